@@ -7,7 +7,9 @@
 #   property  it only reads its receiver, so a language may spell it as a property
 #   internal  a language's own runtime wraps it in something more idiomatic
 #   fallback  it is left out when libtorch has an operator of that name
+#   feature   only a target that lists this feature sees it; every new function has one
 #   tags      `repeatable`: it may be called again after running out of memory
+#             `heavy`: it may run for long, whatever its arguments; `sized`: it does if they are large
 
 enums:
   ErrorKind:
@@ -61,7 +63,7 @@ functions:
     fallback: true
   - func: to_device(Tensor self, Device device, bool non_blocking=False) -> Tensor
     doc: returns the tensor on a device, copying it if it is elsewhere.
-    tags: repeatable
+    tags: [repeatable, sized]
   - func: to_text(Tensor self, int precision=4, int threshold=1000) -> str
     doc: prints a tensor. One with more than threshold elements shows only its edges.
   - func: storage_bytes(Storage self) -> int
@@ -73,17 +75,18 @@ functions:
   - func: from_host(Bytes data, ScalarType dtype, int[] shape) -> Tensor
     doc: copies row-major data into a new CPU tensor, whose size must equal the data's.
     internal: true
-    tags: repeatable
+    tags: [repeatable, sized]
   - func: host_length(Tensor self, ScalarType dtype) -> int
     doc: checks that a tensor can be copied out as dtype, and returns its number of elements.
     internal: true
   - func: copy_to_host(Tensor self, ScalarType dtype, Bytes buffer) -> ()
     doc: copies the logical values of a tensor to the start of a buffer, in row-major order.
     internal: true
-    tags: repeatable
+    tags: [repeatable, sized]
 
-  # Indexing. An index is an integer, a bool, a tensor, a list of integers, None for a new axis,
-  # the string "...", or a slice: a tuple of start, stop and step, each an integer or None.
+  # Indexing. An index is an integer, a bool, a tensor, a list of integers or bools, which may be
+  # nested, None for a new axis, the string "...", or a slice: a tuple of start, stop and step,
+  # each an integer or None.
   - func: index_get(Tensor self, Any[] indices) -> Tensor
     doc: is Python's self[indices].
     internal: true
@@ -91,16 +94,17 @@ functions:
   - func: index_set(Tensor self, Any[] indices, Any value) -> ()
     doc: is Python's self[indices] = value, for a tensor or a number.
     internal: true
+    tags: sized
 
   # For languages with operators. Each side is a tensor or a number, and at least one is a tensor.
   - func: arithmetic(str symbol, Any left, Any right) -> Tensor
     doc: is Python's left + right, or the same with one of - * / % ** @.
     internal: true
-    tags: repeatable
+    tags: [repeatable, sized]
   - func: arithmetic_negate(Tensor operand) -> Tensor
     doc: is Python's -operand.
     internal: true
-    tags: repeatable
+    tags: [repeatable, sized]
 
   # Autograd
   - func: requires_grad(Tensor self) -> bool
@@ -108,12 +112,14 @@ functions:
     property: true
   - func: backward(Tensor self, Tensor? gradient=None, bool? retain_graph=None, bool create_graph=False) -> ()
     doc: adds the gradient of a tensor to each leaf that it was computed from.
+    tags: heavy
   - func: grad(Tensor self) -> Tensor?
     doc: returns the gradient that backward has left on a tensor, if there is one.
   - func: clear_grad(Tensor self) -> ()
     doc: drops the gradient of a tensor.
   - func: autograd_grad(Tensor[] outputs, Tensor[] inputs, Tensor?[]? grad_outputs=None, bool? retain_graph=None, bool create_graph=False, bool allow_unused=False) -> Tensor[]
     doc: returns the gradients of outputs with respect to inputs. With create_graph they can be differentiated again.
+    tags: heavy
   - func: is_grad_enabled() -> bool
     doc: tells whether autograd records the caller's operators.
   - func: is_inference_mode_enabled() -> bool
@@ -157,6 +163,21 @@ functions:
     doc: counts the tensors and other objects that have not been released.
   - func: live_bytes() -> int
     doc: adds up the memory of the live tensors, counting a storage once however many views it has.
+  - func: memory_budget() -> int
+    doc: returns by how many bytes tensors may grow before the garbage collector is run.
+    feature: memory
+  - func: set_memory_budget(int bytes) -> ()
+    doc: sets by how many bytes tensors may grow before the garbage collector is run. 0 is the default, which follows what is live and the memory limit.
+    feature: memory
+  - func: heavy_call_limit() -> int
+    doc: returns how many heavy calls may run at once, in a language whose tasks outnumber its threads.
+    feature: memory
+  - func: set_heavy_call_limit(int count) -> ()
+    doc: sets how many heavy calls may run at once, in a language whose tasks outnumber its threads. 0 is the default, one for each processor and at least four.
+    feature: memory
+  - func: is_operator_available(str name) -> bool
+    doc: tells whether this libtorch can run an operator, such as rms_norm or all.dims. A bare name stands for any of its overloads.
+    feature: availability
 
   # Devices
   - func: parse_device(str name) -> Device
@@ -172,7 +193,7 @@ functions:
   - func: empty_cache(DeviceType device_type) -> ()
     doc: gives the unused memory that libtorch has cached back to the system.
   - func: memory_stats(Device device) -> (int allocated, int peak_allocated, int reserved, int peak_reserved)
-    doc: returns the bytes that an accelerator's allocator has handed out and reserved.
+    doc: returns the bytes that a device's allocator has handed out and reserved.
   - func: current_stream(Device device) -> Stream
     doc: returns the stream that operators on a device are queued on.
   - func: stream_device(Stream self) -> Device
@@ -184,30 +205,53 @@ functions:
   - func: read_safetensors(str path) -> (str[] names, Tensor[] tensors)
     doc: reads the tensors of a safetensors file onto the CPU.
     internal: true
-    tags: repeatable
+    tags: [repeatable, heavy]
   - func: read_safetensors_metadata(str path) -> (str[] keys, str[] values)
     doc: reads the metadata of a safetensors file.
     internal: true
   - func: write_safetensors(str path, str[] names, Tensor[] tensors, str[] keys, str[] values) -> ()
     doc: writes tensors and metadata to a safetensors file, replacing it only once that is done.
     internal: true
+    tags: heavy
   - func: load_script_module(str path, Device? device=None) -> ScriptModule
     doc: loads a TorchScript file. The file is a program, so load only one that you trust.
+    tags: heavy
   - func: script_module_run(ScriptModule self, Any[] inputs, str method="forward") -> Any
-    doc: calls a method of a TorchScript module.
+    doc: calls a method of a TorchScript module. With forward, the module's hooks run too.
     method: run
+    tags: heavy
   - func: script_module_set_training(ScriptModule self, bool training) -> ()
     doc: switches a TorchScript module between training and evaluation.
     method: set_training
   - func: script_module_parameters(ScriptModule self) -> (str[] names, Tensor[] tensors)
-    doc: returns the parameters of a TorchScript module.
+    doc: returns the parameters of a TorchScript module, with a tied one under its first name only.
     method: parameters
+  - func: script_object_type_name(ScriptObject self) -> str
+    doc: returns the name of the class or enum that a script's value belongs to.
+    method: type_name
+    feature: script_objects
+  - func: script_object_attribute_names(ScriptObject self) -> str[]
+    doc: lists the attributes of a script's object. A member of an enum has name and value.
+    method: attribute_names
+    feature: script_objects
+  - func: script_object_attribute(ScriptObject self, str name) -> Any
+    doc: returns an attribute or a property of a script's object.
+    method: attribute
+    feature: script_objects
+  - func: script_object_run(ScriptObject self, str method, Any[] inputs) -> Any
+    doc: calls a method of a script's object.
+    method: run
+    feature: script_objects
+    tags: heavy
   - func: load_exported_model(str path, str name="model", int runners=1) -> ExportedModel
     doc: loads an AOTInductor .pt2 file, to serve up to runners calls at once. The file holds machine code, so load only one that you trust.
+    tags: heavy
   - func: exported_model_run(ExportedModel self, Tensor[] inputs) -> Tensor[]
     doc: runs an exported model on its flattened inputs.
     method: run
+    tags: heavy
   - func: load_library(str path) -> ()
     doc: loads a shared library, which registers its operators.
   - func: call_operator(str name, Any[] arguments, str[] keywords=[]) -> Any[]
     doc: calls a registered operator, such as aten::add.Tensor. The keywords name the last arguments.
+    tags: sized

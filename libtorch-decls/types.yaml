@@ -12,6 +12,7 @@ types:
   Generator: object
   Scalar: scalar
   ScriptModule: object
+  ScriptObject: object
   Storage: object
   Stream: object
   SymBool: bool

@@ -17,7 +17,13 @@ shared_library(
   override_options: libtorch_options + ['unity=on'],
 )
 
-shared_library('myops', '../extension/myops.cpp', dependencies: libtorch, override_options: libtorch_options)
+shared_library(
+  'myops',
+  '../extension/myops.cpp',
+  '../extension/probes.cpp',
+  dependencies: libtorch,
+  override_options: libtorch_options + ['unity=on'],
+)
 
 executable(
   'baseline',

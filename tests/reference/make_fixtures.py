@@ -8,6 +8,7 @@ import struct
 import sys
 from pathlib import Path
 
+import models
 import torch
 from safetensors.torch import save_file
 from torch.nn import functional
@@ -135,5 +136,5 @@ if __name__ == "__main__":
     destination = Path(sys.argv[1])
     destination.mkdir(parents=True, exist_ok=True)
     torch.set_num_threads(1)
-    for make in (training, safetensors, torchscript, attention, exported):
+    for make in (training, safetensors, torchscript, attention, exported, *models.MAKERS):
         make(destination)

@@ -70,12 +70,18 @@ func (m model) train(text *torch.Tensor, steps int) {
 }
 
 func (m model) sample(first *torch.Tensor, alphabet []rune) (text []rune) {
+	character := first.View([]int{1, 1})
+	h := torch.Must(torch.Zeros([]int{1, 1, hidden}))
+	c := h.Clone()
 	torch.NoGrad(func() {
-		character, state := first.View([]int{1, 1}), []*torch.Tensor(nil)
 		for range 200 {
 			text = append(text, alphabet[character.Item().(int)])
-			character, state = m.forward(character, state)
-			character = character.At(0).MulScalar(2).Softmax(-1).Multinomial(1)
+			torch.WithScope(func(scope torch.Scope) {
+				scores, state := m.forward(character, []*torch.Tensor{h, c})
+				scope.Replace(&character, scores.At(0).MulScalar(2).Softmax(-1).Multinomial(1))
+				scope.Replace(&h, state[0])
+				scope.Replace(&c, state[1])
+			})
 		}
 	})
 	return text

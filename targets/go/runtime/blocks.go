@@ -20,6 +20,16 @@ func (s Scope) Keep(t *Tensor) *Tensor {
 	return t
 }
 
+// Replace is for state that each round of a loop makes anew, such as a cache. It keeps next, stores
+// it in *state, and frees the tensor that was there. With [Scope.Keep] alone, an enclosing scope
+// would hold every old value until it ended.
+func (s Scope) Replace(state **Tensor, next *Tensor) {
+	if *state != next {
+		(*state).Free()
+	}
+	*state = s.Keep(next)
+}
+
 // Collect releases the objects that are no longer reachable. This also happens by itself, when
 // they hold much memory.
 func Collect() { abi.Collect() }
@@ -36,8 +46,18 @@ func InferenceMode(body func()) { abi.WithInference(body) }
 // Autocast runs body in mixed precision on one type of device. It panics with a [*Error] unless
 // dtype is [Float16] or [Bfloat16].
 func Autocast(deviceType DeviceType, dtype ScalarType, body func()) {
+	if dtype < 0 { // which the shim takes for none
+		panic(errorf(KindValue, "autocast takes float16 or bfloat16"))
+	}
 	abi.WithAutocast(int(deviceType), int(dtype), body)
 }
 
 // NoAutocast runs body in full precision on one type of device, even inside [Autocast].
 func NoAutocast(deviceType DeviceType, body func()) { abi.WithAutocast(int(deviceType), -1, body) }
+
+// WithOrderedDicts runs body with each dict in a dynamic result as a [Dict], and not a map.
+func WithOrderedDicts(body func()) { abi.WithOrderedDicts(body) }
+
+func init() {
+	abi.Hooks.HeavyCallLimit = func() int { return Must(HeavyCallLimit()) }
+}

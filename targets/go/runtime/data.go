@@ -7,12 +7,6 @@ import (
 	"unsafe"
 )
 
-// Float16Bits is the bit pattern of a [Float16] element.
-type Float16Bits uint16
-
-// Bfloat16Bits is the bit pattern of a [Bfloat16] element.
-type Bfloat16Bits uint16
-
 // An Element is a Go type that has a dtype. That of int is [Int64].
 type Element interface {
 	bool | int | int8 | int16 | int32 | int64 | uint8 | uint16 | uint32 | uint64 |
@@ -41,30 +35,32 @@ func FromSlice[T Element](data []T, shape ...int) (*Tensor, error) {
 	if shape == nil {
 		shape = []int{len(data)}
 	}
-	return fromHost(bytesOf(data), dtypeFor[T](), shape)
+	t, err := fromHost(bytesOf(data), dtypeFor[T](), shape)
+	return t, blame("FromSlice", err)
 }
 
 // FromValue makes a CPU tensor that has no dimensions.
 func FromValue[T Element](value T) (*Tensor, error) {
-	return fromHost(bytesOf([]T{value}), dtypeFor[T](), nil)
+	t, err := fromHost(bytesOf([]T{value}), dtypeFor[T](), nil)
+	return t, blame("FromValue", err)
 }
 
 // ToSlice copies out the values of a tensor in row-major order. T must be its element type.
 func ToSlice[T Element](t *Tensor) ([]T, error) {
 	length, err := hostLength(t, dtypeFor[T]())
 	if err != nil {
-		return nil, err
+		return nil, blame("ToSlice", err)
 	}
 	data := make([]T, length)
 	if err := CopyToSlice(t, data); err != nil {
-		return nil, err
+		return nil, blame("ToSlice", err)
 	}
 	return data, nil
 }
 
 // CopyToSlice is [ToSlice] into the start of a buffer.
 func CopyToSlice[T Element](t *Tensor, buffer []T) error {
-	return copyToHost(t, dtypeFor[T](), bytesOf(buffer))
+	return blame("CopyToSlice", copyToHost(t, dtypeFor[T](), bytesOf(buffer)))
 }
 
 // ToValue returns the only element of a tensor. T must be its element type.
@@ -77,7 +73,7 @@ func ToValue[T Element](t *Tensor) (T, error) {
 	if err == nil {
 		err = CopyToSlice(t, value)
 	}
-	return value[0], err
+	return value[0], blame("ToValue", err)
 }
 
 // String prints a tensor much as Python does.
@@ -110,11 +106,15 @@ func unzip[V any](zipped map[string]V) ([]string, []V) {
 }
 
 // LoadSafetensors reads the tensors of a safetensors file onto the CPU.
-func LoadSafetensors(path string) (map[string]*Tensor, error) { return zip(readSafetensors(path)) }
+func LoadSafetensors(path string) (map[string]*Tensor, error) {
+	tensors, err := zip(readSafetensors(path))
+	return tensors, blame("LoadSafetensors", err)
+}
 
 // LoadSafetensorsMetadata reads the metadata of a safetensors file.
 func LoadSafetensorsMetadata(path string) (map[string]string, error) {
-	return zip(readSafetensorsMetadata(path))
+	metadata, err := zip(readSafetensorsMetadata(path))
+	return metadata, blame("LoadSafetensorsMetadata", err)
 }
 
 // SaveSafetensors writes a safetensors file, which replaces an old one only once it is whole.
@@ -122,5 +122,5 @@ func LoadSafetensorsMetadata(path string) (map[string]string, error) {
 func SaveSafetensors(path string, tensors map[string]*Tensor, metadata map[string]string) error {
 	names, ordered := unzip(tensors)
 	keys, values := unzip(metadata)
-	return writeSafetensors(path, names, ordered, keys, values)
+	return blame("SaveSafetensors", writeSafetensors(path, names, ordered, keys, values))
 }

@@ -9,7 +9,7 @@ import (
 // An Error comes from libtorch, or from the checks in front of it.
 type Error struct {
 	Kind     ErrorKind
-	Operator string // PyTorch's name, such as "add.Tensor"; empty if no operator was reached
+	Operator string // such as "add.Tensor", or "ToSlice" for what is no operator; empty if none was reached
 	Message  string
 	native   *abi.NativeError
 }
@@ -67,4 +67,12 @@ func check(err error) {
 	if err != nil {
 		panic(err)
 	}
+}
+
+// blame has the error of a hidden function name the one that the program called.
+func blame(function string, err error) error {
+	if failure, ok := err.(*Error); ok && failure.Kind != KindLoad {
+		failure.Operator = function
+	}
+	return err
 }

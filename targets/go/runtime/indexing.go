@@ -1,14 +1,19 @@
 package torch
 
+import "cmp"
+
 // A Span is Python's start:stop:step, as an index for [At]. The zero Span is the whole dimension.
 type Span struct{ start, stop, step any }
 
 type ellipsis string
 
-// Indices for [At], besides integers, bools, tensors, []int and other spans.
+type newAxis struct{}
+
+// Indices for [At], besides integers, bools, tensors, other spans, and slices of integers or bools,
+// which may be nested.
 var (
 	Whole    Span                   // :
-	NewAxis  any                    // None
+	NewAxis  any  = newAxis{}       // None
 	Ellipsis any  = ellipsis("...") // ...
 )
 
@@ -25,13 +30,38 @@ func Until(stop int) Span { return Span{stop: stop} }
 func (s Span) Step(step int) Span { return Span{s.start, s.stop, step} }
 
 // At is Python's self[indices].
-func At(self *Tensor, indices ...any) (*Tensor, error) { return indexGet(self, indices) }
+func At(self *Tensor, indices ...any) (*Tensor, error) {
+	if err := checkIndices(indices); err != nil {
+		return nil, blame("At", err)
+	}
+	t, err := indexGet(self, indices)
+	return t, blame("At", err)
+}
 
 // At is [At], but panics on an error.
 func (t *Tensor) At(indices ...any) *Tensor { return Must(At(t, indices...)) }
 
 // SetAt is Python's self[indices] = value, for a tensor or a [Scalar].
-func SetAt(self *Tensor, value any, indices ...any) error { return indexSet(self, indices, value) }
+func SetAt(self *Tensor, value any, indices ...any) error {
+	err := cmp.Or(checkIndices(indices), checkNumber(value))
+	if err == nil {
+		err = indexSet(self, indices, value)
+	}
+	return blame("SetAt", err)
+}
 
 // SetAt is [SetAt], but panics on an error.
 func (t *Tensor) SetAt(value any, indices ...any) { check(SetAt(t, value, indices...)) }
+
+// The shim would take each of these for an index of another meaning.
+func checkIndices(indices []any) error {
+	for _, index := range indices {
+		switch index.(type) {
+		case nil, error, Opt[Scalar]: // as in x.At(f()), where f also returns an error
+			return errorf(KindType, "%v is no index: NewAxis adds an axis, and Must drops a function's error", index)
+		case Tuple, enum:
+			return errorf(KindType, "a %T is no index", index)
+		}
+	}
+	return nil
+}

@@ -27,10 +27,11 @@ build_program() {
 
 # The backend may need only what libtorch and the system have, and the front must export each function.
 links_completely() {
-  local folder exported
+  local folder needs exported
   folder=$(pkg-config --variable=libdir atenbind)
   [ "$SO" = so ] || skip "this uses ldd"
-  ! ldd -r "$folder/libatenbind.so" "$folder/libatenbind_backend.so" 2>&1 | grep -E 'undefined|not found' || return
+  needs=$(ldd -r "$folder/libatenbind.so" "$folder/libatenbind_backend.so" 2>&1)
+  if grep -E 'undefined|not found' <<<"$needs"; then return 1; fi
   exported=$(nm -D --defined-only "$folder/libatenbind.so" | awk '{ print $2, $3 }' | sort)
   diff <(echo "$exported") <(sed -n 's/^ATB_API [^(]*\(atb_[a-z0-9_]*\)(.*/T \1/p' "$1"/include/atenbind/*.h | sort)
 }
@@ -42,11 +43,43 @@ under_sanitizers() {
   [ ! -f "$LIBTORCH/lib/libstdc++.so.6" ] || first=("-Wl,--no-as-needed" "$LIBTORCH/lib/libstdc++.so.6" "-Wl,--allow-shlib-undefined,-rpath,$LIBTORCH/lib")
   export PKG_CONFIG_PATH=$2/sanitized/lib/pkgconfig
   build_program "$HERE/cases" "$1" "$2" "$2/cases-sanitized" -g -fsanitize=address,undefined ${first[@]+"${first[@]}"}
-  ASAN_OPTIONS=allocator_may_return_null=1 UBSAN_OPTIONS=halt_on_error=1 LSAN_OPTIONS=suppressions=$HERE/leaks.txt \
+  ATENBIND_ALLOCATOR=off ASAN_OPTIONS=allocator_may_return_null=1 UBSAN_OPTIONS=halt_on_error=1 LSAN_OPTIONS=suppressions=$HERE/leaks.txt \
     "$2/cases-sanitized" "$FIXTURES" "$2"
 }
 
+exits_with_its_status() {
+  local manner status output
+  build_program "$HERE/exits" "$1" "$2" "$2/exits"
+  for manner in $(yes short | head -n 30) long long long joined; do
+    status=0
+    output=$(timeout 60 "$2/exits" "$FIXTURES" "$manner") || status=$?
+    [ "$status $output" = "7 ended" ] || die "with $manner calls: status $status, output '$output'"
+  done
+}
+
+memory_cases_pass() {
+  local name
+  [ "$SO" = so ] || skip "this reads /proc"
+  build_program "$HERE/memory" "$1" "$2" "$2/memory"
+  for name in counts gives_back sizes_that_grow raw_memory own_allocator turned_off budget accelerator; do
+    "$2/memory" "$FIXTURES/libmyops.so" $name || die "the case $name failed"
+  done
+}
+
+# A folder of our own stands in for the control groups, in a mount namespace.
+budget_follows_the_container() {
+  unshare --map-root-user --mount true || skip "no mount namespace can be made here"
+  mkdir -p "$1/cgroup/memory"
+  echo $((512 << 20)) | tee "$1/cgroup/memory.max" >"$1/cgroup/memory/memory.limit_in_bytes"
+  # shellcheck disable=SC2016 # the inner shell expands them
+  unshare --map-root-user --mount sh -c 'mount --bind "$1/cgroup" /sys/fs/cgroup && "$1/memory" "$2" print_budget' \
+    sh "$1" "$FIXTURES/libmyops.so" | diff - <(echo "64 MB")
+}
+
 extra_checks() {
+  check "c: main returns while workers are inside operators" exits_with_its_status "$1" "$2"
+  check "c: the allocator and the budget" memory_cases_pass "$1" "$2"
+  check "c: the budget follows a container's limit" budget_follows_the_container "$2"
   check "c: the shim exports each function, and has no undefined symbol" links_completely "$1"
   check "c: the cases, with the shim under AddressSanitizer and UBSan" under_sanitizers "$1" "$2"
 }

@@ -39,7 +39,24 @@ build_program() {
   go build -C "$module" "${@:5}" -o "$4" .
 }
 
-is_formatted() { ! gofmt -l "$@" 2>&1 | grep .; }
+is_formatted() {
+  local files
+  files=$(gofmt -l "$@")
+  [ -z "$files" ] || die "gofmt would change: $files"
+}
+
+isolated_cases_pass() {
+  [ "$SO" = so ] || skip "this reads /proc"
+  run_program "$HERE/isolated" isolated "$FIXTURES"
+}
+
+# The package that tells goroutines apart has no cgo, so it can be checked for any processor.
+other_processors_compile() {
+  local processor
+  for processor in arm64 riscv64; do
+    GOOS=linux GOARCH=$processor CGO_ENABLED=0 go vet -C "$1" ./internal/goroutine
+  done
+}
 
 race_detector_is_silent() {
   build_program "$HERE/cases" "$1" "$2" "$2/cases-race" -race -gcflags='atenbind/torch=-N -l'
@@ -52,6 +69,8 @@ extra_checks() {
   use_cache "$2"
   check "go: the package is gofmt-clean" is_formatted "$1"
   check "go: the package passes go vet" go vet -C "$1" ./...
+  check "go: the cases that need a process each" isolated_cases_pass
+  check "go: goroutines are told apart on arm64 and riscv64 too, as far as go vet sees" other_processors_compile "$1"
   check "go: the cases with threads, under -race" race_detector_is_silent "$1" "$2"
 }
 
@@ -76,7 +95,7 @@ consumer_checks() {
 lint_sources() {
   local program
   check "gofmt" is_formatted "$ROOT/targets/go" "$HERE" "$ROOT/examples/go"
-  for program in "$HERE"/{cases,smoke,bench} "$ROOT"/examples/go/*/; do
+  for program in "$HERE"/{cases,isolated,smoke,bench,conversions,memory-bench} "$ROOT/tests/compat/listers/go" "$ROOT"/examples/go/*/; do
     check "go vet ${program#"$ROOT"/}" vet_program "$program" "$1"
   done
 }

@@ -18,7 +18,7 @@ else
 endif
 
 if get_option('models').allowed()
-  backend_sources += files('parts/models/models.cpp')
+  backend_sources += files('units/models.cpp')
 else
   backend_arguments += '-DATB_WITHOUT_MODELS'
 endif

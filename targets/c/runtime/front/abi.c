@@ -19,6 +19,12 @@ bool atb_free_if_quick(atb_handle handle) {
   return !backend || backend->free_if_quick(handle);
 }
 
+void atb_free_later(atb_handle handle) {
+  const atb_backend *backend = atb_get_backend();
+  if (backend)
+    backend->free_later(handle);
+}
+
 const char *atb_error_backtrace(const atb_error *error) {
   return error && error->internal ? atb_get_backend()->error_backtrace(error) : "";
 }
@@ -106,3 +112,21 @@ void atb_prepare_exit(void) {
   if (backend)
     backend->prepare_exit();
 }
+
+#ifdef __GLIBC__
+// NOLINTBEGIN(bugprone-reserved-identifier)
+extern void *__dso_handle;
+int __cxa_thread_atexit_impl(void (*destructor)(void *), void *object, void *library);
+// NOLINTEND(bugprone-reserved-identifier)
+
+static void as_thread_ends(void *unused) {
+  (void)unused;
+  atb_prepare_exit();
+}
+
+// A program that links the shim runs this on its main thread, which may never make a call. The
+// first thing that exit() does is to run the destructors of its own thread.
+__attribute__((constructor)) static void watch_loading_thread(void) {
+  __cxa_thread_atexit_impl(as_thread_ends, NULL, &__dso_handle);
+}
+#endif

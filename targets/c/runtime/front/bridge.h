@@ -37,6 +37,7 @@ typedef struct {
   atb_error *(*call)(atb_frame *frame);
   bool (*free_handle)(atb_handle handle);
   bool (*free_if_quick)(atb_handle handle);
+  void (*free_later)(atb_handle handle);
   atb_scope (*scope_open)(atb_scope parent);
   atb_scope (*scope_close)(atb_scope scope);
   bool (*scope_keep)(atb_scope scope, atb_handle handle);

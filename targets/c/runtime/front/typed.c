@@ -11,7 +11,7 @@ typedef struct {
 } List;
 
 static void release_handles(const atb_value *value) {
-  if (value->tag == ATB_HANDLE)
+  if (value->tag == ATB_HANDLE || value->tag == ATB_OBJECT)
     atb_free(value->handle);
   else if (value->tag >= ATB_LIST && value->tag <= ATB_DICT)
     for (int64_t i = 0; i < value->count; i++)
@@ -52,7 +52,8 @@ static void store(char type, const atb_value *value, void *place) {
 atb_error *atb_invoke(uint64_t id, const atb_value *arguments, const char *outputs,
                       void *const *places) {
   atb_value results[MOST_RESULTS];
-  atb_frame frame = {id, .arguments = arguments, .results = results, .flags = ATB_USE_THREAD};
+  atb_frame frame = {id, .arguments = arguments, .results = results,
+                     .flags = ATB_USE_THREAD | ATB_ALL_TAGS};
   atb_error *error = atb_call(&frame);
   for (size_t i = 0; outputs[i]; i++) {
     if (error)

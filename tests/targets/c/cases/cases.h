@@ -37,6 +37,8 @@ const char *scratch(const char *name);
 void values(void);
 void failures(void);
 void files(void);
+void scripts(void);
+void checks(void);
 void threads(void);
 void lifetimes(void);
 

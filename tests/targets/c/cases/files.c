@@ -1,6 +1,10 @@
 #include "cases.h"
 
+#include <fcntl.h>
 #include <glob.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 static void free_strings(atb_string_list strings) {
   for (int64_t i = 0; i < strings.count; i++)
@@ -27,6 +31,78 @@ static void safetensors(void) {
   globfree(&bad);
 }
 
+static atb_error *save(const char *path, atb_tensor tensor) {
+  atb_string_list none = {0}, names = ATB_ITEMS(char *, "x");
+  return atb_write_safetensors(path, names, ATB_TENSOR_LIST(tensor), none, none);
+}
+
+static atb_tensor read_one(const char *path, int64_t index) {
+  atb_tensor_list tensors;
+  OK(atb_read_safetensors(NULL, &tensors, path));
+  atb_tensor tensor = index < tensors.count ? tensors.items[index] : 0;
+  atb_memory_free(tensors.items);
+  return tensor;
+}
+
+static void unusual_tensors(void) {
+  atb_tensor t;
+  OK(atb_private_efficientzerotensor(&t, ATB_INT_LIST(2), NULL));
+  OK(save(scratch("one"), t));
+  PRINTS(read_one(scratch("one"), 0), "tensor([0., 0.])");
+  PRINTS(read_one(fixture("e8m0.safetensors"), 0),
+         "tensor([0.5000, 1.0000], dtype=float8_e8m0fnu)");
+  for (int i = 0; i < 3; i++) {
+    OK(save(scratch("one"), read_one(fixture("narrow.safetensors"), i)));
+    HAS_SHAPE(read_one(scratch("one"), 0), 2);
+  }
+  OK(atb_read_safetensors_metadata(NULL, NULL, fixture("six.safetensors")));
+  FAILS(atb_read_safetensors(NULL, NULL, fixture("six.safetensors")), RUNTIME, "F6_E2M3, which");
+}
+
+static void saving_over(void) {
+  struct stat status;
+  char link[4096], name[256] = {0};
+  snprintf(link, sizeof link, "%s", scratch("link"));
+  unlink(link);
+  unlink(scratch("linked"));
+  REQUIRE(symlink("linked", link) == 0);
+  OK(save(link, FLOATS(1)));
+  REQUIRE(chmod(scratch("linked"), 0600) == 0);
+  OK(save(link, FLOATS(2)));
+  REQUIRE(lstat(link, &status) == 0 && S_ISLNK(status.st_mode));
+  REQUIRE(stat(link, &status) == 0 && (status.st_mode & 0777) == 0600);
+  PRINTS(read_one(scratch("linked"), 0), "tensor([2.])");
+  OK(save(scratch(memset(name, 'n', 255)), FLOATS(3)));
+
+  unlink(scratch("pipe"));
+  REQUIRE(mkfifo(scratch("pipe"), 0600) == 0);
+  int reader = open(scratch("pipe"), O_RDONLY | O_NONBLOCK);
+  OK(save(scratch("pipe"), FLOATS(4)));
+  REQUIRE(read(reader, name, sizeof name) > 8 && close(reader) == 0);
+}
+
+// Each file's name is a phrase that its error must have, after the path.
+static void other_kinds(void) {
+  glob_t kinds;
+  REQUIRE(glob(fixture("kinds/*"), 0, NULL, &kinds) == 0 && kinds.gl_pathc == 12);
+  for (size_t i = 0; i < kinds.gl_pathc; i++) {
+    const char *path = kinds.gl_pathv[i];
+    atb_error *errors[] = {atb_read_safetensors(NULL, NULL, path),
+                           atb_load_script_module(NULL, path, NULL),
+                           atb_load_exported_model(NULL, path, NULL), atb_load_library(path)};
+    for (int j = 0; j < 4; j++) {
+      REQUIRE(errors[j] && strstr(errors[j]->message, path) == errors[j]->message &&
+              strstr(errors[j]->message + strlen(path), strrchr(path, '/') + 1));
+      atb_error_free(errors[j]);
+    }
+  }
+  globfree(&kinds);
+  FAILS(atb_read_safetensors(NULL, NULL, fixture("nested.pt")), RUNTIME, "load_script_module");
+  FAILS(atb_load_script_module(NULL, fixture("model.pt2"), NULL), RUNTIME, "load_exported_model");
+  FAILS(atb_load_exported_model(NULL, fixture("good.safetensors"), NULL), RUNTIME,
+        "load_safetensors");
+}
+
 static void models(void) {
   atb_script_module module;
   atb_value result;
@@ -51,5 +127,8 @@ static void models(void) {
 
 void files(void) {
   safetensors();
+  unusual_tensors();
+  saving_over();
+  other_kinds();
   models();
 }

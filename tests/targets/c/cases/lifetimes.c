@@ -65,15 +65,15 @@ static uint64_t flags_after(uint64_t function, const atb_value *arguments) {
   return frame.flags;
 }
 
-// The ids of `empty.memory_format`, `rand` and `alias`, which `atenbind ir` gives.
+// The ids of `empty.memory_format`, `rand`, `alias` and `neg`, which `atenbind ir` gives.
 static const uint64_t EMPTY = 0xc278f2e87ace360a, RAND = 0x51f3f0d3cd16b778,
-                      ALIAS = 0x21e683db7b9d9d55;
+                      ALIAS = 0x21e683db7b9d9d55, NEG = 0x113ea80944ed00af;
 
 static void collection_requests(void) {
   int64_t huge = INT64_C(1) << 45, four_megabytes = 1 << 20;
   atb_value arguments[6] = {atb_data_value(ATB_INTS, &huge, 1)};
   REQUIRE(flags_after(EMPTY, arguments) & ATB_RETRY);
-  REQUIRE(!(flags_after(RAND, arguments) & ATB_RETRY));
+  REQUIRE((flags_after(RAND, arguments) & (ATB_RETRY | ATB_COLLECT)) == ATB_COLLECT);
 
   atb_collected();
   arguments[0].data = &four_megabytes;
@@ -81,9 +81,36 @@ static void collection_requests(void) {
   while (copies < 1000 && !(flags_after(EMPTY, arguments) & ATB_COLLECT))
     copies++;
   REQUIRE(copies > 32 && copies <= 65);
+  REQUIRE((flags_after(EMPTY, arguments) & (ATB_COLLECT | ATB_WAIT)) == ATB_WAIT);
   arguments[0] = atb_handle_value(ONES(four_megabytes));
   for (int views = 0; views < 1000; views++)
     REQUIRE(flags_after(ALIAS, arguments) == (ATB_USE_THREAD | ATB_SCOPED));
+}
+
+static bool is_declined(uint64_t function, atb_value first) {
+  atb_value result, arguments[6] = {first};
+  int64_t before = live_handles();
+  atb_frame frame = {function, .arguments = arguments, .results = &result,
+                     .flags = ATB_USE_THREAD | ATB_MAY_DECLINE};
+  OK(atb_call(&frame));
+  REQUIRE(live_handles() == before + !(frame.flags & ATB_DECLINED));
+  return frame.flags & ATB_DECLINED;
+}
+
+static void heavy_calls(void) {
+  int64_t small[] = {8, 8}, large[] = {1000, 1000};
+  REQUIRE(!is_declined(EMPTY, atb_data_value(ATB_INTS, small, 2)));
+  REQUIRE(is_declined(EMPTY, atb_data_value(ATB_INTS, large, 2)));
+  atb_tensor row, x = ONES(1000, 1000);
+  OK(atb_select(&row, x, 0, 0));
+  REQUIRE(is_declined(NEG, atb_handle_value(x)) && !is_declined(NEG, atb_handle_value(row)));
+  REQUIRE(!is_declined(ALIAS, atb_handle_value(x)));
+
+  int64_t before = live_handles();
+  atb_tensor small_one = ONES(1);
+  REQUIRE(atb_free_if_quick(small_one) && !atb_free_if_quick(x) && live_handles() == before);
+  atb_free_later(x);
+  REQUIRE(live_handles() == before - 1);
 }
 
 void lifetimes(void) {
@@ -107,4 +134,5 @@ void lifetimes(void) {
   }
   REQUIRE(live_handles() == 1);
   collection_requests();
+  heavy_calls();
 }

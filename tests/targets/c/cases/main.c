@@ -94,7 +94,7 @@ int main(int argc, char **argv) {
         "libtorch 1.2.3 (ABI 1), but the shim for libtorch " ATB_LIBTORCH_VERSION);
   OK(atb_init(ATB_ABI_VERSION, ATB_LIBTORCH_VERSION));
   OK(atb_set_num_threads(1));
-  void (*const groups[])(void) = {values, failures, files, threads, lifetimes};
+  void (*const groups[])(void) = {values, failures, checks, files, scripts, threads, lifetimes};
   for (size_t i = 0; i < sizeof groups / sizeof *groups; i++) {
     atb_scope scope = atb_scope_begin();
     groups[i]();

@@ -135,7 +135,8 @@ void failures(void) {
 
   float out[3];
   FAILS(atb_copy_to_host(x, ATB_DTYPE_FLOAT32, (atb_bytes){out, 8}), VALUE, "room for 2");
-  FAILS(atb_copy_to_host(x, ATB_DTYPE_INT32, (atb_bytes){out, 12}), VALUE, "Float");
+  FAILS(atb_copy_to_host(x, ATB_DTYPE_INT32, (atb_bytes){out, 12}), VALUE,
+        "float32 elements, not int32");
   OK(atb_to_device(&t, x, (atb_device){ATB_DEVICE_META, -1}, NULL));
   FAILS(atb_copy_to_host(t, ATB_DTYPE_FLOAT32, (atb_bytes){out, 12}), VALUE, "meta");
   FAILS(atb_to_dtype(&t, x, 99, NULL), VALUE, "99");

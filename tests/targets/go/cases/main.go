@@ -23,7 +23,7 @@ func main() {
 	groups := []struct {
 		name string
 		run  func()
-	}{{"values", values}, {"errors", failures}, {"runtime", runtimeFunctions}, {"files", files}, {"threads", threads}, {"memory", memory}}
+	}{{"values", values}, {"errors", failures}, {"runtime", runtimeFunctions}, {"files", files}, {"meanings", meanings}, {"scripts", scripts}, {"threads", threads}, {"memory", memory}}
 	for _, group := range groups {
 		if len(os.Args) < 4 || os.Args[3] == group.name {
 			group.run()

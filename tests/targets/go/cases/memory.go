@@ -55,17 +55,32 @@ func memory() {
 		})
 		equal(must(torch.LiveBytes()), before)
 	})
-	test("out of memory collects, but only to repeat what is safe", func() {
+	test("out of memory collects, whether or not the call can be repeated", func() {
 		before := settled()
-		ones(1)
-		fails(torch.KindOutOfMemory, "", func() { must(torch.Empty([]int{1 << 45})) })
+		for _, call := range []func(){
+			func() { must(torch.Empty([]int{1 << 45})) },
+			func() { must(torch.Rand([]int{1 << 45})) },
+			func() { torch.WithScope(func(torch.Scope) { ones(1).ResizeInPlace([]int{1 << 45}) }) },
+		} {
+			ones(1)
+			fails(torch.KindOutOfMemory, "", call)
+			equal(live(), before)
+		}
+	})
+	test("state that a loop replaces", func() {
+		before := settled()
+		torch.WithScope(func(torch.Scope) {
+			state := zeros(1)
+			for round := range 100 {
+				torch.WithScope(func(scope torch.Scope) {
+					scope.Replace(&state, state.AddScalar(1))
+					scope.Replace(&state, state.AddScalarInPlace(1))
+				})
+				equal(live(), before+1)
+				holds(state, []int{1}, float32(2*round+2))
+			}
+		})
 		equal(live(), before)
-		var first, second runtime.MemStats
-		runtime.ReadMemStats(&first)
-		fails(torch.KindOutOfMemory, "", func() { must(torch.Rand([]int{1 << 45})) })
-		fails(torch.KindOutOfMemory, "", func() { ones(1).ResizeInPlace([]int{1 << 45}) })
-		runtime.ReadMemStats(&second)
-		equal(second.NumForcedGC, first.NumForcedGC)
 	})
 	test("1,000 training steps", training)
 	test("a million calls, half of them failing", func() {

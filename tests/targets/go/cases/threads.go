@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"iter"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -72,6 +73,33 @@ func threads() {
 			torch.NoAutocast(torch.DeviceCpu, func() { equal(must(torch.IsAutocastEnabled(torch.DeviceCpu)), false) })
 			equal(must(torch.IsAutocastEnabled(torch.DeviceCpu)), true)
 		})
+	})
+	test("blocks mix with iterators and coroutines", func() {
+		x := ones(1).SetRequiresGrad()
+		next, stop := iter.Pull(func(yield func(bool) bool) {
+			yield(records(x))
+			torch.NoGrad(func() {
+				for yield(records(x)) {
+				}
+			})
+		})
+		defer stop()
+		pulled := func() bool {
+			value, _ := next()
+			return value
+		}
+		torch.InferenceMode(func() { equal(pulled(), true) })
+		torch.WithScope(func(torch.Scope) { equal([]bool{pulled(), records(x)}, []bool{false, true}) })
+		equal([]bool{pulled(), records(x)}, []bool{false, true})
+	})
+	test("a goroutine that ends in a block leaves nothing to the next", func() {
+		x := ones(1).SetRequiresGrad()
+		for range 100 {
+			workers(8, func(int) {
+				equal(records(x), true)
+				torch.NoGrad(runtime.Goexit)
+			})
+		}
 	})
 	test("a free races with uses", func() {
 		for range 200 {

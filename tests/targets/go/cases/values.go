@@ -115,7 +115,7 @@ func failures() {
 	})
 	test("bad host copies", func() {
 		hasKind(torch.CopyToSlice(ones(3), make([]float32, 2)), torch.KindValue, "room for 2")
-		hasKind(torch.CopyToSlice(ones(3), make([]int32, 3)), torch.KindValue, "Float")
+		hasKind(torch.CopyToSlice(ones(3), make([]int32, 3)), torch.KindValue, "float32 elements, not int32")
 		hasKind(torch.CopyToSlice(ones(3).ToDevice(torch.Meta), make([]float32, 3)), torch.KindValue, "meta")
 		fails(torch.KindValue, "shape", func() { must(torch.FromSlice([]int{1, 2, 3}, 2, 2)) })
 	})

@@ -1,5 +1,8 @@
 #include "boxed.h"
 
+#include "heavy.h"
+#include "queries.h"
+
 #include <ATen/core/dispatch/Dispatcher.h>
 #include <torch/csrc/utils/schema_info.h>
 
@@ -20,6 +23,7 @@ c10::OperatorHandle find_operator(std::string name) {
 }
 
 c10::IValue convert_argument(const Any &any, const c10::Argument &parameter) {
+  any.call->speak_of(parameter.name());
   // As in Python, one integer stands for a whole `int[2]`.
   if (parameter.N() && any.value.tag == ATB_INT)
     return std::vector<int64_t>(static_cast<size_t>(*parameter.N()), any.value.integer);
@@ -58,6 +62,17 @@ bool is_repeatable(const char *name) noexcept {
     c10::OperatorHandle op = find_operator(name);
     torch::utils::SchemaInfo info(op.schema());
     return !info.is_mutable() && !op.hasTag(at::Tag::nondeterministic_seeded);
+  } catch (...) {
+    return false;
+  }
+}
+
+bool is_always_quick(const char *name) noexcept {
+  try {
+    c10::OperatorHandle op = find_operator(name);
+    const auto &results = op.schema().returns();
+    return is_query(op) ||
+           (results.size() == 1 && results[0].alias_info() && !results[0].alias_info()->isWrite());
   } catch (...) {
     return false;
   }

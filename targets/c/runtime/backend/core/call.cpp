@@ -22,6 +22,8 @@ const char *describe(const atb_value &value) {
       "a list",           "a tuple",  "a dict"};
   if (is_none(value))
     return "None";
+  if (value.tag == ATB_UNSIGNED || value.tag == ATB_OBJECT)
+    return kNames[value.tag == ATB_OBJECT ? ATB_HANDLE : ATB_INT];
   return value.tag < 0 || value.tag > ATB_STRINGS ? "an invalid value"
          : value.tag > ATB_DICT                   ? "a list"
                                                   : kNames[value.tag];
@@ -73,7 +75,18 @@ void *Call::add_block(size_t count, size_t size) {
 }
 
 void Call::refuse(atb_error_kind kind, const std::string &problem) const {
-  fail(kind, "argument '" + word_at(function_.parameters, current_) + "' " + problem);
+  std::string name = current_ < 0 ? *inner_parameter_ : word_at(function_.parameters, current_);
+  fail(kind, "argument '" + name + "' " + problem);
+}
+
+void Call::check_enums() {
+  for (int i = 0; i < function_.parameter_count; i++) {
+    const atb_value &value = argument(i);
+    int size = function_.enum_sizes[i];
+    if (size && value.tag == ATB_INT && (value.integer < 0 || value.integer >= size))
+      refuse(ATB_KIND_VALUE,
+             "is " + std::to_string(value.integer) + ", which is no member of its enum");
+  }
 }
 
 void Call::refuse_type(const atb_value &value, const char *expected) const {
@@ -83,7 +96,7 @@ void Call::refuse_type(const atb_value &value, const char *expected) const {
 void Call::refuse_handle(const atb_value &value, const char *expected) const {
   if (is_none(value))
     refuse(ATB_KIND_HANDLE, std::string("needs ") + expected + ", but is nil or absent");
-  if (value.tag != ATB_HANDLE)
+  if (!is_handle(value))
     refuse_type(value, expected);
   Slot *slot = pin(value.handle);
   if (!slot)
@@ -95,7 +108,7 @@ void Call::refuse_handle(const atb_value &value, const char *expected) const {
 Slot &Call::borrow(const atb_value &value, const char *expected) {
   if (C10_UNLIKELY(pins_.size() == pins_.capacity())) // so that nothing throws with a slot pinned
     pins_.reserve(2 * pins_.size());
-  Slot *slot = value.tag == ATB_HANDLE ? pin(value.handle) : nullptr;
+  Slot *slot = is_handle(value) ? pin(value.handle) : nullptr;
   if (!slot)
     refuse_handle(value, expected);
   pins_.push_back(slot);

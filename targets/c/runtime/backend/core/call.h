@@ -23,6 +23,17 @@ public:
     return given.tag == ATB_OMITTED && function_.defaults ? function_.defaults[index] : given;
   }
 
+  // Errors are about a parameter of the script or operator that the call leads to.
+  void speak_of(const std::string &parameter) {
+    current_ = -1;
+    inner_parameter_ = &parameter;
+  }
+
+  // For enums that libtorch takes as plain integers, and would not check.
+  [[gnu::noinline]] void check_enums();
+
+  bool takes_all_tags() const { return frame_.flags & ATB_ALL_TAGS; }
+
   [[noreturn]] void refuse(atb_error_kind kind, const std::string &problem) const;
   [[noreturn, gnu::noinline]] void refuse_type(const atb_value &value, const char *expected) const;
   [[noreturn, gnu::noinline]] void refuse_handle(const atb_value &value,
@@ -84,6 +95,7 @@ private:
   atb_frame &frame_;
   const atb_function &function_;
   int current_ = 0, result_count_ = 0;
+  const std::string *inner_parameter_ = nullptr;
   c10::DeviceType lacking_ = c10::DeviceType::CPU;
   Pins pins_;
   c10::SmallVector<atb_handle, 8> made_;
@@ -110,6 +122,11 @@ private:
   Call *call_;
   atb_value value_;
 };
+
+// A result may be passed back as it came.
+inline bool is_handle(const atb_value &value) {
+  return value.tag == ATB_HANDLE || value.tag == ATB_OBJECT;
+}
 
 inline bool is_none(const atb_value &value) {
   return value.tag == ATB_NONE || value.tag == ATB_OMITTED ||

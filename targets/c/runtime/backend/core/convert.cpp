@@ -32,6 +32,23 @@ void check_data(Call &call, const atb_value &value, int64_t tag, const char *exp
     call.refuse(ATB_KIND_VALUE, "has no data or a negative length");
 }
 
+[[gnu::cold, gnu::noinline]] void check_unsigned(Call &call, const atb_value &value) {
+  if (value.tag != ATB_UNSIGNED)
+    call.refuse_type(value, "an integer");
+  if (value.integer < 0)
+    call.refuse(ATB_KIND_VALUE, "is " + std::to_string(static_cast<uint64_t>(value.integer)) +
+                                    ", which is too large for a signed 64-bit integer");
+}
+
+[[gnu::cold, gnu::noinline]] const at::Scalar &place_unsigned(Call &call, const atb_value &value) {
+#if ATB_LIBTORCH_AT_LEAST(2, 3)
+  return place_scalar(call, static_cast<uint64_t>(value.integer));
+#else
+  check_unsigned(call, value);
+  return place_scalar(call, value.integer);
+#endif
+}
+
 void *allocate(size_t count, size_t size) {
   void *memory = calloc(count ? count : 1, size);
   if (!memory)
@@ -41,6 +58,12 @@ void *allocate(size_t count, size_t size) {
 
 } // namespace
 
+std::string no_member(int64_t number) {
+  return std::to_string(number) + " is no member of its enum in libtorch " TORCH_VERSION
+                                  ", which the shim was built for; the binding was generated for "
+                                  "libtorch " ATB_LIBTORCH_VERSION;
+}
+
 bool read(Call &call, const atb_value &value, As<bool>) {
   if (value.tag != ATB_BOOL)
     call.refuse_type(value, "a bool");
@@ -48,8 +71,8 @@ bool read(Call &call, const atb_value &value, As<bool>) {
 }
 
 int64_t read(Call &call, const atb_value &value, As<int64_t>) {
-  if (value.tag != ATB_INT)
-    call.refuse_type(value, "an integer");
+  if (C10_UNLIKELY(value.tag != ATB_INT))
+    check_unsigned(call, value);
   return value.integer;
 }
 
@@ -63,6 +86,8 @@ c10::DeviceIndex read(Call &call, const atb_value &value, As<c10::DeviceIndex>) 
 double read(Call &call, const atb_value &value, As<double>) {
   if (value.tag == ATB_INT)
     return static_cast<double>(value.integer);
+  if (value.tag == ATB_UNSIGNED)
+    return static_cast<double>(static_cast<uint64_t>(value.integer));
   if (value.tag != ATB_FLOAT)
     call.refuse_type(value, "a float");
   return value.real;
@@ -78,6 +103,8 @@ const at::Scalar &read(Call &call, const atb_value &value, As<at::Scalar>) {
     return place_scalar(call, value.integer != 0);
   case ATB_INT:
     return place_scalar(call, value.integer);
+  case ATB_UNSIGNED:
+    return place_unsigned(call, value);
   case ATB_FLOAT:
     return place_scalar(call, value.real);
   case ATB_COMPLEX:
@@ -111,7 +138,7 @@ c10::Device read(Call &call, const atb_value &value, As<c10::Device>) {
   }
   if (value.tag != ATB_DEVICE)
     call.refuse_type(value, "a device");
-  auto type = to_enum<c10::DeviceType>(value.integer);
+  auto type = read(call, atb_int_value(value.integer), As<c10::DeviceType>{});
   auto index = read(call, atb_int_value(value.count), As<c10::DeviceIndex>{});
   call.note_device(type);
   // A zeroed device is the CPU, which libtorch gives no index.
@@ -227,7 +254,13 @@ void write(Call &, atb_value &out, const c10::SymBool &flag) {
   out = atb_bool_value(flag.guard_bool(__FILE__, __LINE__));
 }
 
-void write(Call &, atb_value &out, const at::Scalar &scalar) {
+void write([[maybe_unused]] Call &call, atb_value &out, const at::Scalar &scalar) {
+#if ATB_LIBTORCH_AT_LEAST(2, 3)
+  if (scalar.type() == at::kUInt64 && scalar.toUInt64() > INT64_MAX && call.takes_all_tags()) {
+    out = atb_unsigned_value(scalar.toUInt64());
+    return;
+  }
+#endif
   if (scalar.isComplex())
     out = atb_complex_value(scalar.toComplexDouble().real(), scalar.toComplexDouble().imag());
   else if (scalar.isFloatingPoint())

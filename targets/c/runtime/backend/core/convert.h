@@ -83,16 +83,19 @@ constexpr int64_t count_of(As<c10::DeviceType>) {
   return c10::COMPILE_TIME_MAX_DEVICE_TYPES;
 }
 
+std::string no_member(int64_t number);
+
 // libtorch indexes tables with its enums, so a value out of range must not reach it.
-template <class E> E to_enum(int64_t number) {
-  if (number < 0 || number >= count_of(As<E>{}))
-    fail(ATB_KIND_VALUE, std::to_string(number) + " is no member of its enum in this libtorch");
-  return static_cast<E>(number);
+template <class E> bool is_member(int64_t number) {
+  return number >= 0 && number < count_of(As<E>{});
 }
 
 template <class E, std::enable_if_t<std::is_enum_v<E>, int> = 0>
 E read(Call &call, const atb_value &value, As<E>) {
-  return to_enum<E>(read(call, value, As<int64_t>{}));
+  int64_t number = read(call, value, As<int64_t>{});
+  if (!is_member<E>(number))
+    call.refuse(ATB_KIND_VALUE, "is wrong: " + no_member(number));
+  return static_cast<E>(number);
 }
 
 // The objects that handles name, besides tensors.

@@ -1,7 +1,8 @@
 #include "declared.h"
 
 #include "boxed.h"
-#include "matching.cpp" // NOLINT(bugprone-suspicious-include): part of this file's unit
+#include "matching.h"
+#include "modes.h"
 #include "routes.h"
 
 #include <ATen/core/dispatch/Dispatcher.h>
@@ -134,6 +135,7 @@ void call_declared(Call &call) {
                         ? parameter.default_value()->deepcopy()
                         : convert_argument({&call, call.argument(source)}, parameter));
   }
+  ForeignCode guard;
   adapter.op.callBoxed(stack);
   int written = 0;
   for (size_t i = 0; i < stack.size() && i < schema.returns().size(); i++)

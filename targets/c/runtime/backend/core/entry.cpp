@@ -1,11 +1,16 @@
-// The backend's entry points: finds a call's function, runs it, and turns what it throws into an
-// error.
+// The backend's entry points: runs a call's function, and turns what it throws into an error.
 #include "../functions/functions.h"
+#include "../memory/accelerators.h"
+#include "../memory/allocator.h"
 #include "../memory/pressure.h"
 #include "boxed.h"
+#include "exit.h"
+#include "heavy.h"
 #include "modes.h"
+#include "queries.h"
 #include "routes.h"
 #include "scopes.h"
+#include "thread_count.h"
 
 namespace atb {
 namespace {
@@ -13,10 +18,12 @@ namespace {
 [[gnu::cold, gnu::noinline]] atb_error *report(atb_frame &frame, const Call &call) noexcept {
   const atb_function &function = call.function();
   atb_error *error = capture_error(function.name, call.lacking_backend());
-  if (error->kind == ATB_KIND_OUT_OF_MEMORY &&
-      (function.flags & ATB_IS_RUNTIME ? (function.flags & ATB_IS_REPEATABLE) != 0
-                                       : !function.mutates && is_repeatable(function.name)))
-    frame.flags |= ATB_RETRY;
+  if (error->kind != ATB_KIND_OUT_OF_MEMORY)
+    return error;
+  bool can_repeat = function.flags & ATB_IS_RUNTIME
+                        ? (function.flags & ATB_IS_REPEATABLE) != 0
+                        : !function.mutates && is_repeatable(function.name);
+  frame.flags |= can_repeat ? ATB_RETRY : ATB_COLLECT;
   return error;
 }
 
@@ -29,38 +36,48 @@ namespace {
   }
 }
 
-[[gnu::noinline]] void invoke_in_modes(const Route &route, Call &call, atb_modes modes) {
-  ModeGuard guard(modes);
-  route.invoke(call, route.target);
-}
-
 [[gnu::hot, gnu::flatten]] atb_error *run(atb_frame *frame) noexcept {
   const Route &route = find_route(frame->function);
   if (!route.function)
     return report_unknown();
+  Thread &thread = this_thread();
+  Inside inside(thread);
+  if (frame->flags & ATB_MAY_DECLINE && is_heavy(*route.function, frame->arguments)) {
+    frame->flags |= ATB_DECLINED;
+    return nullptr;
+  }
+  release_deferred();
   atb_error *error = nullptr;
   Call call(*frame, *route.function);
   try {
-    follow_thread_count();
-    if (frame->modes)
-      invoke_in_modes(route, call, frame->modes);
-    else
-      route.invoke(call, route.target);
+    follow_thread_count(thread);
+    if (C10_UNLIKELY(route.function->enum_sizes))
+      call.check_enums();
+    ModeGuard guard(thread, frame->modes);
+    route.invoke(call, route.target);
     call.finish();
   } catch (...) {
     error = report(*frame, call);
   }
-  if (take_collection_request())
-    frame->flags |= ATB_COLLECT;
+  frame->flags |= collection_flags(thread);
   return error;
 }
 
+// Releasing a tensor runs libtorch's code as well.
+template <auto function, class Id> [[gnu::hot, gnu::flatten]] auto releasing(Id id) noexcept {
+  Inside inside(this_thread());
+  return function(id);
+}
+
 void collected() noexcept {
+  Inside inside(this_thread());
+  release_deferred();
+  int64_t live = measure_accelerators();
   try {
-    note_collection(count_live_bytes());
-  } catch (const std::bad_alloc &) {
-    note_collection(0);
+    live = std::max(live, count_live_bytes());
+  } catch (const std::bad_alloc &) { // NOLINT(bugprone-empty-catch): the budget is smaller, then
   }
+  note_collection(live);
 }
 
 } // namespace
@@ -70,11 +87,27 @@ const atb_backend *atb_open_backend(const atb_function *const *tables) {
   using namespace atb;
   try {
     static const std::string *loaded = new std::string(runtime::libtorch_version());
-    static const atb_backend backend = {
-        TORCH_VERSION,   loaded->c_str(), run,       release, release_if_quick,
-        open_scope,      close_scope,     keep,      unscope, set_autocast,
-        error_backtrace, free_error,      collected, [] {}};
+    static const atb_backend backend = {TORCH_VERSION,
+                                        loaded->c_str(),
+                                        run,
+                                        releasing<release, atb_handle>,
+                                        releasing<release_if_quick, atb_handle>,
+                                        releasing<release_later, atb_handle>,
+                                        open_scope,
+                                        releasing<close_scope, atb_scope>,
+                                        keep,
+                                        unscope,
+                                        set_autocast,
+                                        error_backtrace,
+                                        free_error,
+                                        collected,
+                                        prepare_exit};
+    if (*loaded != TORCH_VERSION) // the front refuses it, and nothing else is safe to call
+      return &backend;
     join_tables(tables);
+    install_allocator();
+    spare_queries_a_copy();
+    guard_exit();
     return &backend;
   } catch (...) {
     return nullptr;

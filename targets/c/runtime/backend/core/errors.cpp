@@ -46,10 +46,12 @@ atb_error_kind kind_of(const c10::Error &error) {
   return is<c10::OutOfMemoryError>(error) ? ATB_KIND_OUT_OF_MEMORY : ATB_KIND_RUNTIME;
 }
 
-// The CPU and MPS allocators throw plain errors, and TorchScript wraps whatever it catches.
+// The CPU and MPS allocators throw plain errors, and a model's runtime turns any error into text.
 bool tells_of_no_memory(const std::string &message) {
-  for (const char *sign : {"DefaultCPUAllocator: can't allocate memory",
-                           "DefaultCPUAllocator: not enough memory", "MPS backend out of memory"})
+  for (const char *sign :
+       {"DefaultCPUAllocator: can't allocate memory", "DefaultCPUAllocator: not enough memory",
+        "CUDA out of memory", "HIP out of memory", "XPU out of memory", "MPS backend out of memory",
+        "CUDA error: out of memory", "HIP error: out of memory", "RuntimeError: std::bad_alloc"})
     if (message.find(sign) != std::string::npos)
       return true;
   return false;
@@ -78,7 +80,8 @@ atb_error_kind describe_current(std::string &message, std::exception_ptr &with_f
 
 // An exception that libtorch rethrew as text has its backtrace inside the message.
 void split_off_backtrace(Error &error) {
-  size_t start = error.message.find("\nException raised from ");
+  size_t start =
+      std::min(error.message.find("\nException raised from "), error.message.find("\nframe #0: "));
   if (start == std::string::npos)
     return;
   error.backtrace = error.message.substr(start + 1);
@@ -92,6 +95,7 @@ void name_frames(Error &error) {
   } catch (const c10::Error &thrown) {
     std::string whole = thrown.what();
     size_t start = whole.rfind("Exception raised from ");
+    start = start == std::string::npos ? whole.find("frame #0: ") : start;
     error.backtrace += start == std::string::npos ? "" : whole.substr(start);
   }
 }

@@ -1,6 +1,8 @@
 #include "handles.h"
 
 #include "../../front/bridge.h"
+#include "../memory/accelerators.h"
+#include "../memory/allocator.h"
 #include "../memory/pressure.h"
 #include "pool.h"
 
@@ -28,12 +30,12 @@ struct Spares {
   bool enrolled;
 
   void push(Slot &slot) {
-    slot.next_spare = std::exchange(first, slot.index);
+    slot.elements_or_next.store(std::exchange(first, slot.index), std::memory_order_relaxed);
     count++;
   }
   Slot &pop() {
     Slot &slot = slots.at(first);
-    first = slot.next_spare;
+    first = slot.elements_or_next.load(std::memory_order_relaxed);
     count--;
     return slot;
   }
@@ -84,6 +86,7 @@ void return_slot(Slot &slot) noexcept {
 struct Memory {
   const void *identity;
   int64_t bytes;
+  bool is_counted; // by the shim's allocator
 };
 
 Memory memory_of(const at::Tensor &tensor) noexcept;
@@ -101,10 +104,24 @@ Memory memory_of(const at::Tensor &tensor) noexcept {
   c10::TensorImpl *impl = tensor.unsafeGetTensorImpl();
   const c10::StorageImpl *storage = impl->unsafe_storage().unsafeGetStorageImpl();
   if (!storage)
-    return {impl, bytes_without_storage(impl)};
+    return {impl, bytes_without_storage(impl), tensor.is_cpu() && has_allocator()};
   bool has_none =
       storage->device_type() == c10::DeviceType::Meta || impl->has_symbolic_sizes_strides();
-  return {storage, has_none ? 0 : static_cast<int64_t>(storage->nbytes())};
+  return {storage, has_none ? 0 : static_cast<int64_t>(storage->nbytes()),
+          storage->data_ptr().get_deleter() == free_tensor_memory};
+}
+
+// The bytes that a handle must add to the pressure itself.
+int64_t uncounted(const at::Tensor &tensor, Memory memory) noexcept {
+  if (C10_LIKELY(memory.is_counted) || !memory.bytes)
+    return 0;
+  return !tensor.is_cpu() && follow_accelerator(tensor.device(), memory.bytes) ? 0 : memory.bytes;
+}
+
+void note_elements(Slot &slot) noexcept {
+  const c10::TensorImpl *impl = slot.tensor.unsafeGetTensorImpl();
+  int64_t count = slot.object || impl->has_symbolic_sizes_strides() ? 0 : impl->numel();
+  slot.elements_or_next.store(std::min<int64_t>(count, UINT32_MAX), std::memory_order_relaxed);
 }
 
 void note_memory(Slot &slot, Memory memory, int64_t charged) noexcept {
@@ -115,6 +132,7 @@ void note_memory(Slot &slot, Memory memory, int64_t charged) noexcept {
 
 atb_handle publish(Slot &slot, Memory memory, int64_t charged, atb_scope owner) noexcept {
   note_memory(slot, memory, charged);
+  note_elements(slot);
   add_pressure(kHandleBytes + charged);
   slot.owner.store(owner, std::memory_order_relaxed);
   uint64_t state = slot.state.load(std::memory_order_relaxed);
@@ -148,6 +166,20 @@ bool names_live(atb_handle handle, uint64_t state) {
   return generation_of(state) == generation_of(handle) && (state & kLive);
 }
 
+struct Deferred {
+  atb_handle handle;
+  Deferred *next;
+};
+
+std::atomic<Deferred *> deferred{nullptr};
+
+[[gnu::cold, gnu::noinline]] void release_all(Deferred *entry) noexcept {
+  while (entry) {
+    release(entry->handle);
+    delete std::exchange(entry, entry->next);
+  }
+}
+
 template <class Visit> void each_live(Visit visit) {
   for (uint32_t index = 1, end = slots.end(); index < end; index++)
     if (Slot *slot = slots.find(index); slot->state.load(std::memory_order_acquire) & kLive)
@@ -158,9 +190,9 @@ template <class Visit> void each_live(Visit visit) {
 
 atb_handle make_handle(at::Tensor &&tensor, const Pins &arguments, atb_scope owner) {
   Memory memory = memory_of(tensor);
-  int64_t charged = memory.bytes;
-  for (const Slot *argument : arguments)
-    if (argument->storage.load(std::memory_order_relaxed) == memory.identity)
+  int64_t charged = uncounted(tensor, memory);
+  for (size_t i = 0; charged && i < arguments.size(); i++)
+    if (arguments[i]->storage.load(std::memory_order_relaxed) == memory.identity)
       charged = 0;
   Slot &slot = take_slot();
   slot.tensor = std::move(tensor);
@@ -170,7 +202,7 @@ atb_handle make_handle(at::Tensor &&tensor, const Pins &arguments, atb_scope own
 atb_handle make_handle(std::unique_ptr<Object> object, atb_scope owner) {
   Slot &slot = take_slot();
   slot.object = std::move(object);
-  return publish(slot, {nullptr, 0}, 0, owner);
+  return publish(slot, {nullptr, 0, true}, 0, owner);
 }
 
 Slot *pin(atb_handle handle) noexcept {
@@ -191,11 +223,12 @@ void unpin(Slot *slot) noexcept {
 [[gnu::noinline]] void measure_again(Slot &slot) noexcept {
   if (!slot.tensor.defined())
     return;
+  note_elements(slot);
   Memory memory = memory_of(slot.tensor);
   int64_t growth = memory.bytes - slot.bytes.load(std::memory_order_relaxed);
   if (!growth && memory.identity == slot.storage.load(std::memory_order_relaxed))
     return;
-  growth = std::max<int64_t>(growth, 0);
+  growth = uncounted(slot.tensor, memory) ? std::max<int64_t>(growth, 0) : 0;
   note_memory(slot, memory, slot.charged.load(std::memory_order_relaxed) + growth);
   add_pressure(growth);
 }
@@ -217,12 +250,34 @@ bool release_if_quick(atb_handle handle) noexcept {
   Slot *slot = pin(handle);
   if (!slot)
     return true;
-  bool quick = !slot->object && !slot->tensor.requires_grad() && slot->tensor.is_cpu() &&
+  bool quick = !slot->object && !slot->tensor.requires_grad() &&
                slot->bytes.load(std::memory_order_relaxed) <= kQuickBytes;
   if (quick)
     release(handle);
   unpin(slot);
   return quick;
+}
+
+void release_later(atb_handle handle) noexcept {
+  if (release_if_quick(handle))
+    return;
+  auto *entry = new (std::nothrow) Deferred{handle, deferred.load()};
+  if (!entry)
+    release(handle);
+  while (entry && !deferred.compare_exchange_weak(entry->next, entry)) {
+  }
+}
+
+void release_deferred() noexcept {
+  if (C10_UNLIKELY(deferred.load(std::memory_order_relaxed)))
+    release_all(deferred.exchange(nullptr));
+}
+
+uint32_t elements_of(atb_handle handle) noexcept {
+  const Slot *slot = slots.find(index_of(handle));
+  return slot && names_live(handle, slot->state.load(std::memory_order_relaxed))
+             ? slot->elements_or_next.load(std::memory_order_relaxed)
+             : 0;
 }
 
 bool is_owned_by(atb_handle handle, atb_scope scope) noexcept {

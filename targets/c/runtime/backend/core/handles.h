@@ -29,8 +29,10 @@ struct alignas(64) Slot {
   // The tensor's memory is noted here, so that counting it never touches a tensor in use.
   std::atomic<const void *> storage{nullptr};
   std::atomic<int64_t> bytes{0};
-  std::atomic<int64_t> charged{0}; // the part of that which this handle added to the pressure
-  uint32_t index = 0, next_spare = 0;
+  std::atomic<int64_t> charged{0}; // the part of that which no allocator counts for us
+  uint32_t index = 0;
+  // While the slot is live, the tensor's elements, up to what fits. While not, the next spare slot.
+  std::atomic<uint32_t> elements_or_next{0};
 };
 
 // The slots that one call has pinned.
@@ -49,6 +51,12 @@ void measure_again(Slot &slot) noexcept;
 
 bool release(atb_handle handle) noexcept;
 bool release_if_quick(atb_handle handle) noexcept;
+void release_later(atb_handle handle) noexcept;
+void release_deferred() noexcept;
+
+// A guess that needs no pin. It is 0 for a handle that is not live, or is no tensor.
+uint32_t elements_of(atb_handle handle) noexcept;
+
 bool is_owned_by(atb_handle handle, atb_scope scope) noexcept;
 
 int64_t count_live_handles() noexcept;

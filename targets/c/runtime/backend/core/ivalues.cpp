@@ -1,8 +1,11 @@
 // Between the ABI's values and IValues, nested to any reasonable depth.
+#include "../functions/functions.h"
 #include "boxed.h"
 
 #include <atenbind/values.h>
 
+#include <ATen/core/class_type.h>
+#include <ATen/core/enum_type.h>
 #include <ATen/core/jit_type.h>
 
 namespace atb {
@@ -78,7 +81,35 @@ c10::IValue convert_handle(const Any &any) {
     return as<at::Storage>(any);
   if (dynamic_cast<ObjectOf<c10::Stream> *>(slot.object.get()))
     return as<c10::Stream>(any);
+  if (dynamic_cast<ObjectOf<ScriptObject> *>(slot.object.get()))
+    return as<ScriptObject>(any).value;
   return as<at::Tensor>(any);
+}
+
+// A member of a script's enum may also be given by its value, or else by its name.
+c10::IValue convert_member(const Any &any, const c10::EnumTypePtr &type, int depth) {
+  c10::IValue given = convert(any, nullptr, depth);
+  if (given.isEnum() && *given.type() == *type)
+    return given;
+  for (bool by_name : {false, true})
+    for (const auto &[name, value] : type->enumNamesValues())
+      if (by_name ? given.isString() && given.toStringRef() == name
+                  : given.type()->kind() == value.type()->kind() && given == value)
+        return c10::IValue(c10::make_intrusive<c10::ivalue::EnumHolder>(type, name, value));
+  any.call->refuse(ATB_KIND_VALUE, "is no member of " + type->annotation_str());
+}
+
+// What an empty list or a None inside one is, only the union's members can tell.
+c10::IValue convert_union(const Any &any, const c10::TypePtr &type, int depth) {
+  c10::IValue given = convert(any, nullptr, depth);
+  if (given.type()->isSubtypeOf(*type))
+    return given;
+  for (const c10::TypePtr &member : type->containedTypes())
+    try {
+      return convert(any, member, depth);
+    } catch (const std::runtime_error &) { // NOLINT(bugprone-empty-catch): the next may fit
+    }
+  any.call->refuse_type(any.value, ("a value of type " + type->annotation_str()).c_str());
 }
 
 c10::IValue infer(const Any &any, int depth) {
@@ -86,6 +117,7 @@ c10::IValue infer(const Any &any, int depth) {
     return {};
   switch (any.value.tag) {
   case ATB_HANDLE:
+  case ATB_OBJECT:
     return convert_handle(any);
   case ATB_DEVICE:
     return as<c10::Device>(any);
@@ -113,6 +145,10 @@ c10::IValue convert(const Any &any, const c10::TypePtr &type, int depth) {
     return convert_tuple(any, type, depth);
   case TypeKind::DictType:
     return convert_dict(any, type, depth);
+  case TypeKind::UnionType:
+    return convert_union(any, type, depth);
+  case TypeKind::EnumType:
+    return convert_member(any, type->expect<c10::EnumType>(), depth);
   case TypeKind::TensorType:
     return as<at::Tensor>(any);
   case TypeKind::BoolType:
@@ -144,19 +180,41 @@ c10::IValue convert(const Any &any, const c10::TypePtr &type, int depth) {
   }
 }
 
-void write_all(Call &call, atb_value &out, int64_t tag, at::ArrayRef<c10::IValue> values) {
+void write_value(Call &call, atb_value &out, c10::IValue value, int depth);
+
+void write_all(Call &call, atb_value &out, int64_t tag, at::ArrayRef<c10::IValue> values,
+               int depth) {
   atb_value *items = write_items(out, tag, values.size());
   for (size_t i = 0; i < values.size(); i++)
-    write(call, items[i], c10::IValue(values[i]));
+    write_value(call, items[i], values[i], depth + 1);
 }
 
-} // namespace
-
-c10::IValue to_ivalue(const Any &any, const c10::TypePtr &type) {
-  return convert(any, type, 0);
+// An operator's schema tells its caller what a handle is. The runtime's results are untyped, and
+// there a plain handle means a tensor.
+template <class T> void write_object(Call &call, atb_value &out, T object, int64_t which) {
+  bool is_typed = !(call.function().flags & ATB_IS_RUNTIME) && which != ATB_OBJECT_SCRIPT;
+  if (!is_typed && !call.takes_all_tags())
+    fail(ATB_KIND_TYPE,
+         std::string("a result is ") + kObjectName<T> + ", which this binding cannot hold");
+  write(call, out, std::move(object));
+  if (!is_typed)
+    out = atb_make_value(ATB_OBJECT, out.integer, which);
 }
 
-void write(Call &call, atb_value &out, c10::IValue &&value) {
+// For a binding that has no script objects: an instance is a dict, and a member is its value.
+void write_as_data(Call &call, atb_value &out, const c10::IValue &value, int depth) {
+  if (value.isEnum())
+    return write_value(call, out, value.toEnumHolder()->value(), depth);
+  const c10::ivalue::Object &object = value.toObjectRef();
+  std::vector<c10::IValue> flat;
+  for (size_t i = 0; i < object.slots().size(); i++)
+    flat.insert(flat.end(), {object.type()->getAttributeName(i), object.getSlot(i)});
+  write_all(call, out, ATB_DICT, flat, depth);
+}
+
+void write_value(Call &call, atb_value &out, c10::IValue value, int depth) {
+  if (depth > kDeepest)
+    fail(ATB_KIND_VALUE, "a result is nested too deeply, or holds itself");
   if (value.isNone()) {
     out = atb_none_value();
   } else if (value.isTensor()) {
@@ -167,25 +225,41 @@ void write(Call &call, atb_value &out, c10::IValue &&value) {
     write(call, out, value.toStringRef());
   } else if (value.isDevice()) {
     write(call, out, value.toDevice());
-  } else if (value.isGenerator() && call.function().schema) {
-    write(call, out, std::move(value).toGenerator());
-  } else if (value.isStorage() && call.function().schema) {
-    write(call, out, std::move(value).toStorage());
-  } else if (value.isStream() && call.function().schema) {
-    write(call, out, std::move(value).toStream());
+  } else if (value.isGenerator()) {
+    write_object(call, out, std::move(value).toGenerator(), ATB_OBJECT_GENERATOR);
+  } else if (value.isStorage()) {
+    write_object(call, out, std::move(value).toStorage(), ATB_OBJECT_STORAGE);
+  } else if (value.isStream()) {
+    write_object(call, out, std::move(value).toStream(), ATB_OBJECT_STREAM);
   } else if (value.isList()) {
-    write_all(call, out, ATB_LIST, value.toListRef());
+    write_all(call, out, ATB_LIST, value.toListRef(), depth);
   } else if (value.isTuple()) {
-    write_all(call, out, ATB_TUPLE, value.toTupleRef().elements().asArrayRef());
+    write_all(call, out, ATB_TUPLE, value.toTupleRef().elements().asArrayRef(), depth);
   } else if (value.isGenericDict()) {
     std::vector<c10::IValue> flat;
     for (const auto &entry : value.toGenericDict())
       flat.insert(flat.end(), {entry.key(), entry.value()});
-    write_all(call, out, ATB_DICT, flat);
+    write_all(call, out, ATB_DICT, flat, depth);
+  } else if (value.isFuture()) {
+    value.toFuture()->waitAndThrow();
+    write_value(call, out, value.toFuture()->value(), depth + 1);
+  } else if (value.isAwait()) {
+    write_value(call, out, value.toAwait()->wait(), depth + 1);
+  } else if (!call.takes_all_tags() && (value.isObject() || value.isEnum())) {
+    write_as_data(call, out, value, depth);
   } else {
-    // That includes other objects in an untyped result, where a handle always means a tensor.
-    fail(ATB_KIND_TYPE, "a result is a " + value.tagKind() + ", which a binding cannot hold");
+    write_object(call, out, ScriptObject{std::move(value)}, ATB_OBJECT_SCRIPT);
   }
+}
+
+} // namespace
+
+c10::IValue to_ivalue(const Any &any, const c10::TypePtr &type) {
+  return convert(any, type, 0);
+}
+
+void write(Call &call, atb_value &out, c10::IValue &&value) {
+  write_value(call, out, std::move(value), 0);
 }
 
 } // namespace atb

@@ -4,8 +4,10 @@
 #include "../functions/functions.h"
 #include "errors.h"
 
-#include <ATen/Parallel.h>
+#include <ATen/ThreadLocalState.h>
 #include <ATen/autocast_mode.h>
+#include <c10/core/InferenceMode.h>
+#include <torch/csrc/jit/python/update_graph_executor_opt.h>
 
 namespace atb {
 namespace {
@@ -24,43 +26,70 @@ int64_t device_in(uint64_t entry) {
   return static_cast<int64_t>(entry >> kDtypeBits) - 1;
 }
 
+at::ScalarType dtype_in(uint64_t entry) {
+  return static_cast<at::ScalarType>(entry & ((1U << kDtypeBits) - 1));
+}
+uint64_t make_entry(int64_t device_type, int64_t dtype) {
+  return static_cast<uint64_t>((device_type + 1) << kDtypeBits | dtype);
+}
+
 #if ATB_LIBTORCH_AT_LEAST(2, 4)
 bool has_autocast(c10::DeviceType type) {
   return at::autocast::is_autocast_available(type);
 }
 
-void switch_autocast(c10::DeviceType type, at::ScalarType dtype, bool enabled) {
-  at::autocast::set_autocast_dtype(type, dtype);
-  at::autocast::set_autocast_enabled(type, enabled);
-}
+using at::autocast::get_autocast_dtype;
+using at::autocast::set_autocast_dtype;
 #else
 bool has_autocast(c10::DeviceType type) {
   return type == c10::kCPU || type == c10::kCUDA || type == c10::kXPU;
 }
 
-void switch_autocast(c10::DeviceType type, at::ScalarType dtype, bool enabled) {
+at::ScalarType get_autocast_dtype(c10::DeviceType type) {
+  using namespace at::autocast;
+  return (type == c10::kCPU    ? get_autocast_cpu_dtype
+          : type == c10::kCUDA ? get_autocast_gpu_dtype
+                               : get_autocast_xpu_dtype)();
+}
+
+void set_autocast_dtype(c10::DeviceType type, at::ScalarType dtype) {
   using namespace at::autocast;
   (type == c10::kCPU    ? set_autocast_cpu_dtype
    : type == c10::kCUDA ? set_autocast_gpu_dtype
                         : set_autocast_xpu_dtype)(dtype);
-  c10::impl::tls_set_dispatch_key_excluded(get_autocast_dispatch_key_from_device_type(type),
-                                           !enabled);
 }
 #endif
 
-void switch_all(atb_modes modes, bool enabled) {
-  if (!(modes >> shift_of(0)))
-    return;
-  // The cache of cast weights would outlive the call, and miss a later change to a weight.
-  at::autocast::set_autocast_cache_enabled(!enabled);
+// Sets the dtypes of these entries, and returns the same entries with the dtypes that they had.
+atb_modes exchange_dtypes(atb_modes modes) {
+  atb_modes before = 0;
   for (int i = 0; i < kEntries; i++)
-    if (uint64_t entry = entry_at(modes, i))
-      switch_autocast(static_cast<c10::DeviceType>(device_in(entry)),
-                      static_cast<at::ScalarType>(entry & ((1U << kDtypeBits) - 1)), enabled);
+    if (uint64_t entry = entry_at(modes, i)) {
+      auto type = static_cast<c10::DeviceType>(device_in(entry));
+      before |= make_entry(device_in(entry), static_cast<int64_t>(get_autocast_dtype(type)))
+                << shift_of(i);
+      set_autocast_dtype(type, dtype_in(entry));
+    }
+  return before;
+}
+
+c10::AutogradState autograd_state(atb_modes modes) {
+  bool inference = modes & ATB_MODE_INFERENCE;
+  return {!(modes & ATB_MODE_NO_GRAD), inference, !inference, !inference};
+}
+
+// The key that libtorch reserves for tests is theirs to leave on. The conformance check does.
+void restore_keys(c10::impl::PODLocalDispatchKeySet &keys,
+                  c10::impl::PODLocalDispatchKeySet found) {
+  const uint64_t testing =
+      c10::DispatchKeySet(c10::DispatchKey::TESTING_ONLY_GenericMode).raw_repr();
+  keys = {(found.included_ & ~testing) | (keys.included_ & testing), found.excluded_};
 }
 
 atb_modes with_autocast(atb_modes modes, int64_t device_type, int64_t dtype) {
-  if (!has_autocast(to_enum<c10::DeviceType>(device_type)))
+  if (!is_member<c10::DeviceType>(device_type))
+    fail(ATB_KIND_VALUE, no_member(device_type));
+  if (!has_autocast(static_cast<c10::DeviceType>(device_type)))
     fail(ATB_KIND_VALUE, "this libtorch has no autocast for that type of device");
   if (dtype != -1 && dtype != static_cast<int64_t>(at::kHalf) &&
       dtype != static_cast<int64_t>(at::kBFloat16))
@@ -72,24 +101,66 @@ atb_modes with_autocast(atb_modes modes, int64_t device_type, int64_t dtype) {
     return modes;
   for (int i = 0; i < kEntries; i++)
     if (!entry_at(modes, i))
-      return modes | static_cast<uint64_t>((device_type + 1) << kDtypeBits | dtype) << shift_of(i);
+      return modes | make_entry(device_type, dtype) << shift_of(i);
   fail(ATB_KIND_VALUE, "autocast can be on for four types of device at most");
 }
 
-std::atomic<int> chosen_threads{0};
-ATB_QUICK_TLS thread_local int applied_threads = -1;
-
 } // namespace
 
-ModeGuard::ModeGuard(atb_modes modes) : modes_(modes) {
-  if (modes & ATB_MODE_INFERENCE)
-    inference_.emplace();
-  grad_.emplace(!(modes & ATB_MODE_NO_GRAD));
-  switch_all(modes, true);
+void ModeGuard::enter(atb_modes modes) {
+  c10::impl::PODLocalDispatchKeySet &keys = *thread_.keys;
+  found_.emplace(Found{*thread_.autograd, keys, 0, false});
+  *thread_.autograd = autograd_state(modes);
+  // What is excluded by default is autocast, for every type of device.
+  constexpr c10::DispatchKeySet kViews(c10::DispatchKey::ADInplaceOrView);
+  c10::DispatchKeySet excluded = keys.excluded() | c10::default_excluded_set;
+  if (modes & ATB_MODE_INFERENCE) {
+    keys.set_included(keys.included() - kViews);
+    keys.set_excluded(excluded | c10::autograd_dispatch_keyset);
+  } else {
+    keys.set_included(keys.included() | kViews);
+    keys.set_excluded(excluded - c10::autograd_dispatch_keyset - kViews);
+  }
+  if (!(modes >> shift_of(0)))
+    return;
+  // The cache of cast weights would outlive the call, and miss a later change to a weight.
+  found_->autocast_cache = at::autocast::is_autocast_cache_enabled();
+  at::autocast::set_autocast_cache_enabled(false);
+  found_->autocast = exchange_dtypes(modes);
+  for (int i = 0; i < kEntries; i++)
+    if (uint64_t entry = entry_at(modes, i))
+      keys.set_excluded(
+          keys.excluded().remove(at::autocast::get_autocast_dispatch_key_from_device_type(
+              static_cast<c10::DeviceType>(device_in(entry)))));
 }
 
-ModeGuard::~ModeGuard() {
-  switch_all(modes_, false);
+void ModeGuard::leave() noexcept {
+  *thread_.autograd = found_ ? found_->autograd : autograd_state(0);
+  restore_keys(*thread_.keys, found_ ? found_->keys : c10::impl::PODLocalDispatchKeySet{});
+  if (found_ && found_->autocast) {
+    exchange_dtypes(found_->autocast);
+    at::autocast::set_autocast_cache_enabled(found_->autocast_cache);
+  }
+}
+
+struct ForeignCode::Saved {
+  at::ThreadLocalState state;
+  at::ScalarType cpu = get_autocast_dtype(c10::kCPU), cuda = get_autocast_dtype(c10::kCUDA);
+  bool autocast_cache = at::autocast::is_autocast_cache_enabled();
+  bool optimizes = torch::jit::getGraphExecutorOptimize();
+};
+
+ForeignCode::ForeignCode() : saved_(std::make_unique<Saved>()) {}
+
+ForeignCode::~ForeignCode() {
+  // The call's ModeGuard sees to the keys.
+  c10::impl::LocalDispatchKeySet keys = c10::impl::tls_local_dispatch_key_set();
+  at::ThreadLocalState::setThreadLocalState(saved_->state);
+  c10::impl::_force_tls_local_dispatch_key_set(keys);
+  set_autocast_dtype(c10::kCPU, saved_->cpu);
+  set_autocast_dtype(c10::kCUDA, saved_->cuda);
+  at::autocast::set_autocast_cache_enabled(saved_->autocast_cache);
+  torch::jit::setGraphExecutorOptimize(saved_->optimizes);
 }
 
 atb_error *set_autocast(atb_modes *modes, int64_t device_type, int64_t dtype) noexcept {
@@ -101,38 +172,7 @@ atb_error *set_autocast(atb_modes *modes, int64_t device_type, int64_t dtype) no
   }
 }
 
-void follow_thread_count() {
-  int chosen = chosen_threads.load(std::memory_order_acquire);
-  if (C10_LIKELY(applied_threads == chosen))
-    return;
-  at::init_num_threads();
-  applied_threads = chosen;
-}
-
 namespace runtime {
-
-static int thread_count(int64_t count) {
-  if (count < 1 || count > 4096)
-    fail(ATB_KIND_VALUE, "a thread count must be from 1 to 4096, not " + std::to_string(count));
-  return static_cast<int>(count);
-}
-
-int64_t num_threads() {
-  return at::get_num_threads();
-}
-
-void set_num_threads(int64_t count) {
-  at::set_num_threads(thread_count(count));
-  chosen_threads.store(thread_count(count), std::memory_order_release);
-}
-
-int64_t num_interop_threads() {
-  return static_cast<int64_t>(at::get_num_interop_threads());
-}
-
-void set_num_interop_threads(int64_t count) {
-  at::set_num_interop_threads(thread_count(count));
-}
 
 bool is_grad_enabled() {
   return c10::GradMode::is_enabled();

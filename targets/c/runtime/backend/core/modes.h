@@ -1,32 +1,64 @@
 // libtorch keeps its modes per OS thread, and hosts move their tasks between threads. So the modes
-// travel with each call, and hold for that call alone.
+// travel with each call: it sets them exactly, and puts back what it found.
 #pragma once
 
+#include "threads.h"
 #include "versions.h"
 
-#include <atenbind/abi.h>
-
-#include <c10/core/GradMode.h>
-#include <c10/core/InferenceMode.h>
+#include <memory>
 
 namespace atb {
 
 class ModeGuard {
 public:
-  explicit ModeGuard(atb_modes modes);
-  ~ModeGuard();
+  ModeGuard(Thread &thread, atb_modes modes) : thread_(thread) {
+    if (C10_UNLIKELY(modes || !has_defaults()))
+      enter(modes);
+  }
+  ~ModeGuard() {
+    if (C10_UNLIKELY(found_ || !has_defaults()))
+      leave();
+  }
   ModeGuard(const ModeGuard &) = delete;
   ModeGuard &operator=(const ModeGuard &) = delete;
 
 private:
-  atb_modes modes_;
-  Optional<c10::InferenceMode> inference_;
-  Optional<c10::AutoGradMode> grad_;
+  struct Found {
+    c10::AutogradState autograd;
+    c10::impl::PODLocalDispatchKeySet keys;
+    atb_modes autocast; // the dtypes that the call replaced
+    bool autocast_cache;
+  };
+
+  // The sets of keys are stored as their difference from the default.
+  bool has_defaults() const {
+    const c10::AutogradState &state = *thread_.autograd;
+    return !(thread_.keys->included_ | thread_.keys->excluded_) && state.get_grad_mode() &&
+           !state.get_inference_mode() && state.get_fw_grad_mode() &&
+           state.get_multithreading_enabled() && !state.get_view_replay_enabled();
+  }
+
+  [[gnu::noinline]] void enter(atb_modes modes);
+  [[gnu::noinline]] void leave() noexcept;
+
+  Thread &thread_;
+  Optional<Found> found_;
+};
+
+// Held around code that is not libtorch's own: a script, an extension, a custom gradient. That can
+// change thread-local state which no operator does, and which is too slow to save on every call.
+class ForeignCode {
+public:
+  ForeignCode();
+  ~ForeignCode();
+  ForeignCode(const ForeignCode &) = delete;
+  ForeignCode &operator=(const ForeignCode &) = delete;
+
+private:
+  struct Saved;
+  std::unique_ptr<Saved> saved_;
 };
 
 atb_error *set_autocast(atb_modes *modes, int64_t device_type, int64_t dtype) noexcept;
-
-// The thread count is also per OS thread. This brings the caller's up to date.
-void follow_thread_count();
 
 } // namespace atb

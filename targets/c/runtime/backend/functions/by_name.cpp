@@ -1,5 +1,7 @@
 // Operators that the binding was not generated for.
 #include "../core/boxed.h"
+#include "../core/modes.h"
+#include "files.h"
 #include "functions.h"
 
 #include <ATen/core/dispatch/Dispatcher.h>
@@ -9,14 +11,20 @@
 namespace atb::runtime {
 
 void load_library(const std::string &path) {
-  if (!dlopen(checked_path(path), RTLD_NOW | RTLD_LOCAL))
-    fail(ATB_KIND_LOAD, dlerror());
+  ForeignCode guard;
+  if (dlopen(checked_path(path), RTLD_NOW | RTLD_LOCAL))
+    return;
+  std::string problem = dlerror();
+  if (path.find('/') != std::string::npos) // a bare name is the loader's to search for
+    refuse_other_kinds(path, FileKind::Library, ATB_KIND_LOAD);
+  fail(ATB_KIND_LOAD, problem);
 }
 
 std::vector<c10::IValue> call_operator(const std::string &name, List arguments,
                                        at::ArrayRef<std::string> keywords) {
   c10::OperatorHandle op = find_operator(name);
   std::vector<c10::IValue> stack = bind_arguments(op.schema(), 0, arguments, keywords);
+  ForeignCode guard;
   op.callBoxed(stack);
   return stack;
 }

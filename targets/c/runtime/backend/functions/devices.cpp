@@ -1,8 +1,10 @@
-// The libtorch in use, its devices, and their random generators. Accelerators are reached through
-// libtorch's hooks, so the shim needs no CUDA or other toolkit to build.
-#include "functions.h"
+// The libtorch in use, and its devices. Accelerators are reached through libtorch's hooks, so the
+// shim needs no CUDA or other toolkit to build.
+#include "../memory/allocator.h"
+#include "../memory/pages.h"
+#include "../memory/pressure.h"
+#include "helpers.h"
 
-#include <ATen/CPUGeneratorImpl.h>
 #include <ATen/Context.h>
 #include <ATen/Version.h>
 
@@ -23,22 +25,6 @@ bool is_accelerator(c10::DeviceType type) {
   return type != c10::kCPU && type != c10::kMeta;
 }
 
-// Starts the backend, and gives the device its index.
-c10::Device resolve(c10::Device device) {
-  require_backend(device.type());
-  if (!is_accelerator(device.type()))
-    return device;
-  if (device.index() >= device_count(device.type()) || !device_available(device.type()))
-    fail(ATB_KIND_VALUE, "there is no device " + device.str());
-#if ATB_LIBTORCH_AT_LEAST(2, 6)
-  at::globalContext().lazyInitDevice(device.type());
-#else
-  if (device.is_cuda())
-    at::globalContext().lazyInitCUDA();
-#endif
-  return device.has_index() ? device : c10::impl::getDeviceGuardImpl(device.type())->getDevice();
-}
-
 [[noreturn]] void lacks(const char *ability, c10::DeviceType type) {
   fail(ATB_KIND_NOT_IMPLEMENTED,
        c10::str("libtorch " TORCH_VERSION " cannot ", ability, " for ", type));
@@ -52,6 +38,21 @@ c10::DeviceAllocator *caching_allocator(c10::DeviceType type) {
 #endif
 
 } // namespace
+
+c10::Device resolve_device(c10::Device device) {
+  require_backend(device.type());
+  if (!is_accelerator(device.type()))
+    return device;
+  if (device.index() >= device_count(device.type()) || !device_available(device.type()))
+    fail(ATB_KIND_VALUE, "there is no device " + device.str());
+#if ATB_LIBTORCH_AT_LEAST(2, 6)
+  at::globalContext().lazyInitDevice(device.type());
+#else
+  if (device.is_cuda())
+    at::globalContext().lazyInitCUDA();
+#endif
+  return device.has_index() ? device : c10::impl::getDeviceGuardImpl(device.type())->getDevice();
+}
 
 // TORCH_VERSION is the release of the headers; this is the one that was loaded.
 std::string libtorch_version() {
@@ -88,7 +89,7 @@ int64_t device_count(c10::DeviceType type) {
 }
 
 void synchronize(c10::Device device) {
-  device = resolve(device);
+  device = resolve_device(device);
   if (device.is_cuda())
     at::detail::getCUDAHooks().deviceSynchronize(device.index());
   else if (device.is_mps())
@@ -104,7 +105,7 @@ void synchronize(c10::Device device) {
 void empty_cache(c10::DeviceType type) {
   require_backend(type);
   if (!is_accelerator(type))
-    return;
+    return type == c10::kCPU ? release_idle_memory() : void();
   if (type == c10::kMPS)
     return at::detail::getMPSHooks().emptyCache();
 #if ATB_LIBTORCH_AT_LEAST(2, 9)
@@ -115,7 +116,14 @@ void empty_cache(c10::DeviceType type) {
 }
 
 std::tuple<int64_t, int64_t, int64_t, int64_t> memory_stats(c10::Device device) {
-  device = resolve(device);
+  device = resolve_device(device);
+  if (device.is_cpu()) {
+    if (!has_allocator())
+      fail(ATB_KIND_NOT_IMPLEMENTED, "the CPU's figures come from the shim's allocator, which "
+                                     "ATENBIND_ALLOCATOR=off or the program's own has replaced");
+    TensorBytes bytes = tensor_bytes();
+    return {bytes.now, bytes.most, bytes.reserved, bytes.most_reserved};
+  }
 #if ATB_LIBTORCH_AT_LEAST(2, 9)
   if (c10::DeviceAllocator *allocator = caching_allocator(device.type())) {
     const auto stats = allocator->getDeviceStats(device.index());
@@ -127,45 +135,12 @@ std::tuple<int64_t, int64_t, int64_t, int64_t> memory_stats(c10::Device device) 
 }
 
 c10::Stream current_stream(c10::Device device) {
-  device = resolve(device);
+  device = resolve_device(device);
   return c10::impl::getDeviceGuardImpl(device.type())->getStream(device);
 }
 
 c10::Device stream_device(const c10::Stream &self) {
   return self.device();
-}
-
-void manual_seed(int64_t seed) {
-  at::manual_seed(static_cast<uint64_t>(seed));
-}
-
-at::Generator new_generator(int64_t seed, Optional<c10::Device> device) {
-  if (!device || device->is_cpu())
-    return at::make_generator<at::CPUGeneratorImpl>(static_cast<uint64_t>(seed));
-  at::Generator shared = at::globalContext().defaultGenerator(resolve(*device));
-  std::lock_guard<std::mutex> lock(shared.mutex());
-  at::Generator own = shared.clone();
-  own.set_current_seed(static_cast<uint64_t>(seed));
-  return own;
-}
-
-int64_t generator_seed(const at::Generator &self) {
-  return static_cast<int64_t>(self.current_seed());
-}
-
-void generator_set_seed(at::Generator self, int64_t seed) {
-  std::lock_guard<std::mutex> lock(self.mutex());
-  self.set_current_seed(static_cast<uint64_t>(seed));
-}
-
-Tensor generator_state(at::Generator self) {
-  std::lock_guard<std::mutex> lock(self.mutex());
-  return self.get_state();
-}
-
-void generator_set_state(at::Generator self, const Tensor &state) {
-  std::lock_guard<std::mutex> lock(self.mutex());
-  self.set_state(state);
 }
 
 } // namespace atb::runtime

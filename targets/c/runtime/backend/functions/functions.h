@@ -4,6 +4,8 @@
 
 #include "../core/convert.h"
 
+#include <ATen/core/ivalue.h>
+
 #include <tuple>
 
 namespace torch::jit {
@@ -18,12 +20,10 @@ using ExportedModel = std::shared_ptr<Exported>;
 template <> inline constexpr const char *kObjectName<ScriptModule> = "a TorchScript module";
 template <> inline constexpr const char *kObjectName<ExportedModel> = "an exported model";
 
-// The system would read a path only up to a NUL.
-inline const char *checked_path(const std::string &path) {
-  if (path.find('\0') != std::string::npos)
-    fail(ATB_KIND_VALUE, "a path holds a NUL character");
-  return path.c_str();
-}
+struct ScriptObject {
+  c10::IValue value;
+};
+template <> inline constexpr const char *kObjectName<ScriptObject> = "a script object";
 
 namespace runtime {
 
@@ -55,7 +55,7 @@ int64_t live_bytes();
 // printing.cpp
 std::string to_text(const Tensor &self, int64_t precision, int64_t threshold);
 
-// syntax.cpp
+// indexing.cpp and arithmetic.cpp
 Tensor index_get(const Tensor &self, List indices);
 void index_set(const Tensor &self, List indices, Any value);
 Tensor arithmetic(StringView symbol, Any left, Any right);
@@ -72,14 +72,25 @@ std::vector<Tensor> autograd_grad(at::TensorList outputs, at::TensorList inputs,
                                   Optional<bool> retain_graph, bool create_graph,
                                   bool allow_unused);
 
-// modes.cpp
+// core/modes.cpp
 bool is_grad_enabled();
 bool is_inference_mode_enabled();
 bool is_autocast_enabled(c10::DeviceType type);
+
+// core/thread_count.cpp and core/heavy.cpp
 int64_t num_threads();
 void set_num_threads(int64_t count);
 int64_t num_interop_threads();
 void set_num_interop_threads(int64_t count);
+int64_t heavy_call_limit();
+void set_heavy_call_limit(int64_t count);
+
+// core/declared.cpp
+bool is_operator_available(const std::string &name);
+
+// memory/pressure.cpp
+int64_t memory_budget();
+void set_memory_budget(int64_t bytes);
 
 // devices.cpp
 std::string libtorch_version();
@@ -93,6 +104,8 @@ void empty_cache(c10::DeviceType type);
 std::tuple<int64_t, int64_t, int64_t, int64_t> memory_stats(c10::Device device);
 c10::Stream current_stream(c10::Device device);
 c10::Device stream_device(const c10::Stream &self);
+
+// generators.cpp
 void manual_seed(int64_t seed);
 at::Generator new_generator(int64_t seed, Optional<c10::Device> device);
 int64_t generator_seed(const at::Generator &self);
@@ -100,13 +113,19 @@ void generator_set_seed(at::Generator self, int64_t seed);
 Tensor generator_state(at::Generator self);
 void generator_set_state(at::Generator self, const Tensor &state);
 
-// safetensors.cpp
+// script_objects.cpp
+std::string script_object_type_name(const ScriptObject &self);
+Strings script_object_attribute_names(const ScriptObject &self);
+c10::IValue script_object_attribute(const ScriptObject &self, const std::string &name);
+c10::IValue script_object_run(const ScriptObject &self, const std::string &method, List inputs);
+
+// parts/safetensors
 NamedTensors read_safetensors(const std::string &path);
 std::tuple<Strings, Strings> read_safetensors_metadata(const std::string &path);
 void write_safetensors(const std::string &path, StringList names, at::TensorList tensors,
                        StringList keys, StringList values);
 
-// models.cpp
+// parts/models
 ScriptModule load_script_module(const std::string &path, Optional<c10::Device> device);
 c10::IValue script_module_run(const ScriptModule &self, List inputs, const std::string &method);
 void script_module_set_training(const ScriptModule &self, bool training);

@@ -1,11 +1,8 @@
 #include "pressure.h"
 
-#include "../../front/bridge.h"
-
-#include <algorithm>
-#include <atomic>
-#include <cstdlib>
-#include <utility>
+#include "../functions/functions.h"
+#include "limit.h"
+#include "pages.h"
 
 #ifdef __GLIBC__
 #include <fstream>
@@ -16,59 +13,136 @@
 namespace atb {
 namespace {
 
-constexpr int64_t kLeastBudget = int64_t{256} << 20;
+constexpr int64_t kUsualBudget = int64_t{256} << 20, kLeastBudget = int64_t{8} << 20;
 constexpr int64_t kBatch = int64_t{1} << 20; // threads share a counter only this often
 
-std::atomic<int64_t> debt{0}, budget{kLeastBudget};
-std::atomic<bool> requested{false};
+std::atomic<int64_t> tensors{0}, most_tensors{0}, most_reserved{0}, others{0};
+std::atomic<int64_t> chosen_budget{0}, live_at_collection{0}, total_at_collection{0};
 
-// A thread that ends takes its unreported bytes with it, which is at most a batch.
-ATB_QUICK_TLS thread_local int64_t unreported = 0;
+// Past the first, callers wait. Past the second, one is asked to collect, and it moves on.
+std::atomic<int64_t> wait_above{0}, ask_above{0};
+std::atomic<bool> may_be_over{false};
 
-#ifdef __GLIBC__
-int64_t resident_bytes() noexcept {
-  int64_t size = 0, resident = 0;
-  std::ifstream("/proc/self/statm") >> size >> resident;
-  return resident * sysconf(_SC_PAGESIZE);
+int64_t total() {
+  return tensors.load(std::memory_order_relaxed) + others.load(std::memory_order_relaxed);
 }
 
-// glibc keeps freed memory in each thread's arena, between whatever small things outlived it.
-// Giving it back costs page faults later, so that waits until the process has really grown.
-void trim_heap() noexcept {
+// It grows with what is live, so that a large model is not collected at every step, and shrinks
+// as the limit comes near.
+int64_t budget() {
+  if (int64_t chosen = chosen_budget.load())
+    return chosen;
+  int64_t live = live_at_collection.load();
+  int64_t room = live < memory_limit() ? (memory_limit() - live) / 8 : kUsualBudget;
+  return std::max(kLeastBudget, std::min(std::max(kUsualBudget, live / 2), room));
+}
+
+void set_lines() {
+  wait_above = ask_above = total_at_collection + budget();
+}
+
+void raise_to(std::atomic<int64_t> &most, int64_t now) {
+  for (int64_t seen = most.load(); seen < now && !most.compare_exchange_weak(seen, now);) {
+  }
+}
+
+#ifdef __GLIBC__
+// Small tensors stay in malloc's heap, where glibc keeps what is freed. Giving that back costs page
+// faults later, so it waits until the heap has really grown.
+void trim_heap() {
+  auto in_heap = [] {
+    int64_t size = 0, resident = 0;
+    std::ifstream("/proc/self/statm") >> size >> resident;
+    return resident * sysconf(_SC_PAGESIZE) - kept_bytes() - tensors.load();
+  };
   static std::atomic<int64_t> after_last_trim{0};
-  if (resident_bytes() - after_last_trim > budget * 3 / 2) {
+  if (in_heap() - after_last_trim > budget() * 3 / 2) {
     malloc_trim(0);
-    after_last_trim = resident_bytes();
+    after_last_trim = in_heap();
   }
 }
 #else
-void trim_heap() noexcept {}
+void trim_heap() {}
 #endif
 
-[[gnu::cold, gnu::noinline]] void report_pressure() noexcept {
-  int64_t batch = std::exchange(unreported, 0);
-  int64_t total = debt.fetch_add(batch, std::memory_order_relaxed) + batch;
-  if (total < 0 || total > budget.load(std::memory_order_relaxed))
-    debt.store(0, std::memory_order_relaxed);
-  if (total > budget.load(std::memory_order_relaxed))
-    requested.store(true, std::memory_order_relaxed);
+[[gnu::cold, gnu::noinline]] void report(Thread &thread) noexcept {
+  int64_t own = thread.tensor_bytes.exchange(0), other = thread.other_bytes.exchange(0);
+  int64_t now = tensors += own;
+  others += other;
+  if (own + other < 0)
+    return release_when_idle();
+  raise_to(most_tensors, now);
+  raise_to(most_reserved, now + kept_bytes());
+  if (total() > wait_above.load()) {
+    thread.has_grown = true;
+    may_be_over = true;
+  }
+}
+
+[[gnu::cold, gnu::noinline]] uint64_t flags_if_over(Thread &thread) noexcept {
+  if (!wait_above.load())
+    set_lines();
+  bool has_grown = std::exchange(thread.has_grown, false);
+  int64_t now = total(), line = ask_above.load();
+  if (now <= wait_above.load()) { // an operator's own temporaries, or collected since
+    may_be_over = false;
+    return 0;
+  }
+  if (now > line && ask_above.compare_exchange_strong(line, now + budget()))
+    return ATB_COLLECT;
+  return has_grown ? ATB_WAIT : 0;
 }
 
 } // namespace
 
+void add_tensor_bytes(int64_t bytes) noexcept {
+  Thread &thread = this_thread();
+  if (std::abs(add_own(thread.tensor_bytes, bytes)) >= kBatch)
+    report(thread);
+}
+
 void add_pressure(int64_t bytes) noexcept {
-  if (std::abs(unreported += bytes) >= kBatch)
-    report_pressure();
+  Thread &thread = this_thread();
+  if (std::abs(add_own(thread.other_bytes, bytes)) >= kBatch)
+    report(thread);
 }
 
-bool take_collection_request() noexcept {
-  return requested.load(std::memory_order_relaxed) && requested.exchange(false);
+uint64_t collection_flags(Thread &thread) noexcept {
+  return C10_UNLIKELY(may_be_over.load(std::memory_order_relaxed)) ? flags_if_over(thread) : 0;
 }
 
+// The lines do not fall when memory is freed by hand or by a scope. So a step that needs more than
+// the budget, and gives it back, is collected in once and not every time.
 void note_collection(int64_t live_bytes) noexcept {
-  budget.store(std::max(kLeastBudget, live_bytes / 2), std::memory_order_relaxed);
-  debt.store(0, std::memory_order_relaxed);
+  report(this_thread());
+  live_at_collection = std::max(live_bytes, tensors.load());
+  total_at_collection = total();
+  set_lines();
   trim_heap();
 }
 
+TensorBytes tensor_bytes() noexcept {
+  int64_t now = tensors.load();
+  for (Thread *thread = first_thread(); thread; thread = thread->next)
+    now += thread->tensor_bytes.load(std::memory_order_relaxed);
+  int64_t reserved = now + kept_bytes();
+  raise_to(most_tensors, now);
+  raise_to(most_reserved, reserved);
+  return {now, most_tensors.load(), reserved, most_reserved.load()};
+}
+
+namespace runtime {
+
+int64_t memory_budget() {
+  return budget();
+}
+
+void set_memory_budget(int64_t bytes) {
+  if (bytes < 0)
+    fail(ATB_KIND_VALUE, "a budget is a number of bytes, or 0 for the default");
+  chosen_budget = bytes ? std::clamp(bytes, kBatch, INT64_MAX / 4) : 0;
+  set_lines();
+}
+
+} // namespace runtime
 } // namespace atb

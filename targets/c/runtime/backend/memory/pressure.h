@@ -1,17 +1,29 @@
 // When to ask the host for a garbage collection. A host's collector sees only its own small
-// wrappers, so the shim counts the native bytes that were allocated and not given back.
+// wrappers, so the shim counts the native bytes that are in use, and asks when they have grown by
+// a budget since the last collection.
 #pragma once
 
-#include <cstdint>
+#include "../core/threads.h"
 
 namespace atb {
 
+// What the shim's allocator hands out, and takes back.
+void add_tensor_bytes(int64_t bytes) noexcept;
+
+// Handles, errors, and tensors from other allocators.
 void add_pressure(int64_t bytes) noexcept;
 
-// True for one caller, each time that the budget is passed.
-bool take_collection_request() noexcept;
+// ATB_COLLECT for one caller each time that the budget is passed, and ATB_WAIT for the others that
+// go on allocating before the collection has ended. Nearly always 0.
+uint64_t collection_flags(Thread &thread) noexcept;
 
-// Starts counting again, with a budget that grows with what is really in use.
+// Starts counting again. `live_bytes` is what the handles hold, where that is known to be more.
 void note_collection(int64_t live_bytes) noexcept;
+
+struct TensorBytes {
+  int64_t now, most, reserved, most_reserved;
+};
+
+TensorBytes tensor_bytes() noexcept;
 
 } // namespace atb

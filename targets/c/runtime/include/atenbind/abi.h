@@ -37,6 +37,9 @@ ATB_API bool atb_free(atb_handle handle);
 // releasing the handle could take long: the caller then uses atb_free.
 ATB_API bool atb_free_if_quick(atb_handle handle);
 
+// For a finalizer that holds up the host. A release that could take long is left to the next call.
+ATB_API void atb_free_later(atb_handle handle);
+
 // Errors -----------------------------------------------------------------------------------------
 
 // A function that can fail returns NULL or an error, which the caller frees.

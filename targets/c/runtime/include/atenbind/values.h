@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <string.h>
 
-// A Scalar is one of the first four values below. The kind that it has decides result types.
+// A Scalar is one of the first five values below. The kind that it has decides result types.
 typedef atb_value atb_scalar;
 
 static inline atb_value atb_make_value(int64_t tag, int64_t integer, int64_t count) {
@@ -24,6 +24,10 @@ static inline atb_value atb_bool_value(bool flag) {
 
 static inline atb_value atb_int_value(int64_t number) {
   return atb_make_value(ATB_INT, number, 0);
+}
+
+static inline atb_value atb_unsigned_value(uint64_t number) {
+  return atb_make_value(ATB_UNSIGNED, (int64_t)number, 0);
 }
 
 static inline atb_value atb_float_value(double number) {

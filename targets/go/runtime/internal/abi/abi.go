@@ -10,7 +10,6 @@ package abi
 // memory, and the error goes just after it.
 static void call_frame(uintptr_t address) {
 	atb_frame *frame = (atb_frame *)address;
-	frame->flags = ATB_USE_THREAD;
 	*(atb_error **)(frame + 1) = atb_call(frame);
 }
 
@@ -39,12 +38,26 @@ const (
 	TagTuple   = C.ATB_TUPLE
 	TagDict    = C.ATB_DICT
 	TagInts    = C.ATB_INTS
+
+	TagUnsigned = C.ATB_UNSIGNED
+	TagObject   = C.ATB_OBJECT
+)
+
+// What a Value with TagObject is, if it is no script's object.
+const (
+	ObjectGenerator = C.ATB_OBJECT_GENERATOR
+	ObjectStorage   = C.ATB_OBJECT_STORAGE
+	ObjectStream    = C.ATB_OBJECT_STREAM
 )
 
 const (
-	flagScoped  = C.ATB_SCOPED
-	flagCollect = C.ATB_COLLECT
-	flagRetry   = C.ATB_RETRY
+	flagScoped     = C.ATB_SCOPED
+	flagCollect    = C.ATB_COLLECT
+	flagRetry      = C.ATB_RETRY
+	flagAllTags    = C.ATB_ALL_TAGS
+	flagWait       = C.ATB_WAIT
+	flagMayDecline = C.ATB_MAY_DECLINE
+	flagDeclined   = C.ATB_DECLINED
 )
 
 // An int is passed as an int64_t, so this fails to compile where it is narrower.
@@ -52,9 +65,11 @@ const _ = unsafe.Sizeof(int(0)) - 8
 
 // Hooks let this package make and read the types of the package above it.
 var Hooks struct {
-	NewError func(kind int, operator, message string, native *NativeError) error
-	PutAny   func(f *Frame, slot *Value, value any)
-	TakeAny  func(f *Frame, slot *Value) any
+	NewError       func(kind int, operator, message string, native *NativeError) error
+	PutAny         func(f *Frame, slot *Value, value any)
+	PutScalar      func(f *Frame, slot *Value, value any)
+	HeavyCallLimit func() int
+	TakeAny        func(f *Frame, slot *Value) any
 }
 
 // A NativeError is kept so that its backtrace, which is slow to make, is made only on request.
@@ -88,14 +103,17 @@ func handshake() error {
 	return takeError(C.atb_init(1, version))
 }
 
-func invoke(memory *frameMemory) { C.call_frame(C.uintptr_t(uintptr(unsafe.Pointer(memory)))) }
+func invoke(memory *frameMemory, flags uint64) {
+	memory.flags = flags | flagAllTags
+	C.call_frame(C.uintptr_t(uintptr(unsafe.Pointer(memory))))
+}
 
 // afterFailure repeats a call once if a collection may help it, and returns its error.
 func afterFailure(memory *frameMemory) error {
 	if memory.flags&flagRetry != 0 {
 		freeError(memory.failure)
 		Collect()
-		invoke(memory)
+		invoke(memory, 0)
 	}
 	return takeError(memory.failure)
 }
@@ -112,48 +130,19 @@ func keepHandle(scope, handle uint64) bool {
 	return bool(C.atb_scope_keep(C.atb_scope(scope), C.atb_handle(handle)))
 }
 
-// A goroutine has no storage of its own, so a block ties it to its OS thread and uses the
-// thread's. No other goroutine runs on that thread meanwhile.
+func openScope(parent uint64) uint64 { return uint64(C.atb_scope_open(C.atb_scope(parent))) }
+func closeScope(scope uint64)        { C.atb_scope_close(C.atb_scope(scope)) }
 
-// InScope runs body in a new scope.
-func InScope(body func(scope uint64)) {
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	parent := C.atb_thread_scope()
-	scope := C.atb_scope_open(parent)
-	C.atb_set_thread_scope(scope)
-	defer func() {
-		C.atb_set_thread_scope(parent)
-		C.atb_scope_close(scope)
-	}()
-	body(uint64(scope))
+func withGrad(modes uint64, enabled bool) uint64 {
+	return uint64(C.atb_modes_with_grad(C.atb_modes(modes), C.bool(enabled)))
 }
 
-func inModes(change func(C.atb_modes) C.atb_modes, body func()) {
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	outer := C.atb_thread_modes()
-	C.atb_set_thread_modes(change(outer))
-	defer C.atb_set_thread_modes(outer)
-	body()
+func withInference(modes uint64) uint64 {
+	return uint64(C.atb_modes_with_inference(C.atb_modes(modes), true))
 }
 
-// WithGrad runs body with autograd on or off.
-func WithGrad(enabled bool, body func()) {
-	inModes(func(modes C.atb_modes) C.atb_modes { return C.atb_modes_with_grad(modes, C.bool(enabled)) }, body)
-}
-
-// WithInference runs body in inference mode.
-func WithInference(body func()) {
-	inModes(func(modes C.atb_modes) C.atb_modes { return C.atb_modes_with_inference(modes, true) }, body)
-}
-
-// WithAutocast runs body with autocast on, or off if dtype is -1. It panics if libtorch refuses.
-func WithAutocast(deviceType, dtype int, body func()) {
-	inModes(func(modes C.atb_modes) C.atb_modes {
-		if err := takeError(C.atb_modes_set_autocast(&modes, C.int64_t(deviceType), C.int64_t(dtype))); err != nil {
-			panic(err)
-		}
-		return modes
-	}, body)
+func withAutocast(modes uint64, deviceType, dtype int) (uint64, error) {
+	changed := C.atb_modes(modes)
+	err := takeError(C.atb_modes_set_autocast(&changed, C.int64_t(deviceType), C.int64_t(dtype)))
+	return uint64(changed), err
 }

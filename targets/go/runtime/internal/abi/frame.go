@@ -48,6 +48,7 @@ type Frame struct {
 	memory             *frameMemory
 	given, taken, used int
 	untidy, succeeded  bool      // whether End has more to do than most calls leave it
+	hasPlace           bool      // among the heavy calls
 	held               []*Object // so that none is collected during the call
 	err, loadErr       error
 	spilled            []unsafe.Pointer
@@ -141,7 +142,15 @@ func (f *Frame) PutObject(slot *Value, object *Object) {
 //go:noinline
 func (f *Frame) Run() {
 	if f.err == nil {
-		if invoke(f.memory); f.memory.failure != nil {
+		around := currentSettings()
+		f.memory.scope, f.memory.modes = around.scope, around.modes
+		if invoke(f.memory, flagMayDecline); f.memory.flags&flagDeclined != 0 {
+			if f.hasPlace = !isCleaner(); f.hasPlace {
+				takePlace()
+			}
+			invoke(f.memory, 0)
+		}
+		if f.memory.failure != nil {
 			f.err = afterFailure(f.memory)
 		}
 	}
@@ -162,7 +171,7 @@ func (f *Frame) Take() *Value {
 
 // TakeObject wraps a result's handle. An absent result is nil.
 func (f *Frame) TakeObject(slot *Value) *Object {
-	if slot.Tag != TagHandle {
+	if slot.Tag != TagHandle && slot.Tag != TagObject {
 		return nil
 	}
 	object := &Object{handle: uint64(slot.First)}
@@ -174,17 +183,22 @@ func (f *Frame) TakeObject(slot *Value) *Object {
 
 // End finishes the call, once its results have been taken.
 func (f *Frame) End() error {
-	err, collect := f.err, f.memory.flags&flagCollect != 0
+	err, flags, hasPlace := f.err, f.memory.flags, f.hasPlace
 	if f.untidy || err != nil {
 		f.tidy()
 	}
 	for i := len(f.held); i > 0; i-- { // quicker than clear, for so few
 		f.held[i-1] = nil
 	}
-	f.given, f.taken, f.used, f.held = 0, 0, 0, f.held[:0]
+	f.given, f.taken, f.used, f.hasPlace, f.held = 0, 0, 0, false, f.held[:0]
 	frames.Put(f)
-	if collect {
+	if flags&flagCollect != 0 && err != nil { // memory ran out, so an earlier collection will not do
 		Collect()
+	} else if flags&(flagCollect|flagWait) != 0 {
+		collectOrWait()
+	}
+	if hasPlace { // only now, so that no heavy call starts over the budget
+		leavePlace()
 	}
 	return err
 }

@@ -2,10 +2,8 @@ package abi
 
 import (
 	"runtime"
-	"runtime/metrics"
 	"sync"
 	"sync/atomic"
-	"time"
 	"unsafe"
 )
 
@@ -30,7 +28,10 @@ var guards = sync.Pool{New: func() any {
 // The collection came after the last write to the cell, which the race detector cannot know.
 //
 //go:norace
-func freeCell(cell *uint64) { freeHandle(*cell) }
+func freeCell(cell *uint64) {
+	noteCleaner()
+	freeHandle(*cell)
+}
 
 func newGuard(handle uint64) unsafe.Pointer {
 	g := guards.Get().(*guard)
@@ -64,18 +65,4 @@ func (o *Object) Unscope() {
 	if o != nil && unscopeHandle(o.handle) {
 		o.leaveToCollector()
 	}
-}
-
-// Collect releases the objects that are no longer reachable.
-func Collect() {
-	runtime.GC()
-	counts := []metrics.Sample{{Name: "/gc/cleanups/queued:cleanups"}, {Name: "/gc/cleanups/executed:cleanups"}}
-	metrics.Read(counts)
-	// Another package's cleanup may block, so the wait has an end.
-	queued, deadline := counts[0].Value.Uint64(), time.Now().Add(2*time.Second)
-	for counts[1].Value.Uint64() < queued && time.Now().Before(deadline) {
-		time.Sleep(50 * time.Microsecond)
-		metrics.Read(counts[1:])
-	}
-	noteCollection()
 }

@@ -19,17 +19,6 @@ constexpr char kMetadata[] = "__metadata__";
   throw std::invalid_argument(problem);
 }
 
-uint64_t element_size(const std::string &dtype) {
-  static const std::map<std::string, uint64_t> kSizes = {
-      {"BOOL", 1}, {"U8", 1},  {"I8", 1},   {"F8_E4M3", 1}, {"F8_E5M2", 1}, {"U16", 2},
-      {"I16", 2},  {"F16", 2}, {"BF16", 2}, {"U32", 4},     {"I32", 4},     {"F32", 4},
-      {"U64", 8},  {"I64", 8}, {"F64", 8},  {"C64", 8}};
-  auto found = kSizes.find(dtype);
-  if (found == kSizes.end())
-    refuse("has the unknown dtype '" + dtype + "'");
-  return found->second;
-}
-
 std::vector<int64_t> sizes_in(const json &entry, const std::string &key) {
   if (!entry.contains(key) || !entry[key].is_array() || entry[key].size() > kMostDimensions)
     refuse("needs '" + key + "', a short list");
@@ -50,7 +39,10 @@ Entry parse_entry(const std::string &name, const json &fields) {
     refuse("needs 'data_offsets' to be a beginning and an end");
   Entry entry{name, fields["dtype"], sizes_in(fields, "shape"), static_cast<uint64_t>(offsets[0]),
               static_cast<uint64_t>(offsets[1])};
-  uint64_t size = element_size(entry.dtype);
+  const Dtype *dtype = find_dtype(entry.dtype);
+  if (!dtype)
+    refuse("has the unknown dtype '" + entry.dtype + "'");
+  uint64_t size = dtype->bits;
   bool is_empty = false;
   for (int64_t extent : entry.shape) {
     is_empty = is_empty || !extent;
@@ -58,6 +50,9 @@ Entry parse_entry(const std::string &name, const json &fields) {
       refuse("has a shape that is too large");
     size *= static_cast<uint64_t>(std::max<int64_t>(extent, 1));
   }
+  if (!is_empty && size % 8)
+    refuse("does not fill whole bytes");
+  size /= 8;
   if ((is_empty ? 0 : size) != entry.end - entry.begin)
     refuse("has " + std::to_string(entry.end - entry.begin) + " bytes, but its shape needs " +
            std::to_string(is_empty ? 0 : size));
@@ -136,6 +131,13 @@ void check_coverage(std::vector<Entry> &entries, uint64_t data_size) {
 
 } // namespace
 
+const Dtype *find_dtype(const std::string &name) {
+  for (const Dtype &dtype : kDtypes)
+    if (name == dtype.name)
+      return &dtype;
+  return nullptr;
+}
+
 uint64_t parse_length(const unsigned char *bytes, uint64_t file_size) {
   if (file_size < kLengthBytes)
     refuse("the file is truncated: it is too short to have a header");
@@ -143,7 +145,7 @@ uint64_t parse_length(const unsigned char *bytes, uint64_t file_size) {
   for (uint64_t i = kLengthBytes; i--;)
     length = length << 8 | bytes[i];
   if (length > kLongestHeader)
-    refuse("this is not a safetensors file: its header would be over 100 MB");
+    refuse("this is not a safetensors file: it does not start with the length of a header");
   if (length > file_size - kLengthBytes)
     refuse("the file is truncated: it ends inside its header");
   return length;

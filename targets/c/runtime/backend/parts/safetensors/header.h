@@ -10,6 +10,38 @@ namespace atb::safetensors {
 
 constexpr uint64_t kLengthBytes = 8; // the header's length comes first, little-endian
 
+struct Dtype {
+  const char *name;
+  uint64_t bits;
+  const char *in_libtorch; // by name, since a release may lack it
+};
+
+inline constexpr Dtype kDtypes[] = {{"BOOL", 8, "Bool"},
+                                    {"U8", 8, "Byte"},
+                                    {"I8", 8, "Char"},
+                                    {"U16", 16, "UInt16"},
+                                    {"I16", 16, "Short"},
+                                    {"U32", 32, "UInt32"},
+                                    {"I32", 32, "Int"},
+                                    {"U64", 64, "UInt64"},
+                                    {"I64", 64, "Long"},
+                                    {"F16", 16, "Half"},
+                                    {"BF16", 16, "BFloat16"},
+                                    {"F32", 32, "Float"},
+                                    {"F64", 64, "Double"},
+                                    {"C64", 64, "ComplexFloat"},
+                                    {"F8_E4M3", 8, "Float8_e4m3fn"},
+                                    {"F8_E4M3FNUZ", 8, "Float8_e4m3fnuz"},
+                                    {"F8_E5M2", 8, "Float8_e5m2"},
+                                    {"F8_E5M2FNUZ", 8, "Float8_e5m2fnuz"},
+                                    {"F8_E8M0", 8, "Float8_e8m0fnu"},
+                                    {"F4", 4, "Float4_e2m1fn_x2"},
+                                    {"F6_E2M3", 6, ""},
+                                    {"F6_E3M2", 6, ""}};
+
+// Null if the format has none of that name.
+const Dtype *find_dtype(const std::string &name);
+
 struct Entry {
   std::string name, dtype;
   std::vector<int64_t> shape;

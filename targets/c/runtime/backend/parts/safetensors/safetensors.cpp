@@ -1,14 +1,13 @@
 // Tensors to and from safetensors files. The format is little-endian, as every supported host is.
-#include "../../functions/functions.h"
+#include "../../functions/files.h"
+#include "../../functions/helpers.h"
 #include "header.h"
 
 #include <ATen/ops/empty.h>
 #include <c10/core/GradMode.h>
 
-#include <cerrno>
 #include <numeric>
 #include <sys/stat.h>
-#include <unistd.h>
 
 namespace atb::runtime {
 namespace {
@@ -16,32 +15,48 @@ namespace {
 using namespace safetensors;
 using File = std::unique_ptr<FILE, int (*)(FILE *)>;
 
-// By libtorch's name, since a release may lack some.
-constexpr std::pair<const char *, const char *> kDtypes[] = {
-    {"BOOL", "Bool"},          {"U8", "Byte"},          {"I8", "Char"},
-    {"I16", "Short"},          {"I32", "Int"},          {"I64", "Long"},
-    {"U16", "UInt16"},         {"U32", "UInt32"},       {"U64", "UInt64"},
-    {"F16", "Half"},           {"F32", "Float"},        {"F64", "Double"},
-    {"BF16", "BFloat16"},      {"C64", "ComplexFloat"}, {"F8_E4M3", "Float8_e4m3fn"},
-    {"F8_E5M2", "Float8_e5m2"}};
-
-at::ScalarType dtype_named(const std::string &name) {
-  for (const auto &[in_file, in_libtorch] : kDtypes)
-    for (int64_t i = 0; name == in_file && i < count_of(As<at::ScalarType>{}); i++)
-      if (strcmp(c10::toString(static_cast<at::ScalarType>(i)), in_libtorch) == 0)
-        return static_cast<at::ScalarType>(i);
-  throw std::invalid_argument("this libtorch has no dtype for " + name);
+at::ScalarType dtype_of(const Entry &entry) {
+  const char *name = find_dtype(entry.dtype)->in_libtorch;
+  for (int64_t i = 0; i < count_of(As<at::ScalarType>{}); i++)
+    if (strcmp(c10::toString(static_cast<at::ScalarType>(i)), name) == 0)
+      return static_cast<at::ScalarType>(i);
+  throw std::invalid_argument("tensor '" + entry.name + "' has the dtype " + entry.dtype +
+                              ", which libtorch " TORCH_VERSION " lacks");
 }
 
-const char *name_of(at::ScalarType dtype) {
-  for (const auto &[in_file, in_libtorch] : kDtypes)
-    if (strcmp(c10::toString(dtype), in_libtorch) == 0)
-      return in_file;
-  fail(ATB_KIND_VALUE, c10::str("safetensors has no dtype for ", dtype));
+const Dtype &dtype_in_file(const std::string &name, const Tensor &tensor) {
+  for (const Dtype &dtype : kDtypes)
+    if (strcmp(c10::toString(tensor.scalar_type()), dtype.in_libtorch) == 0)
+      return dtype;
+  fail(ATB_KIND_VALUE, c10::str("tensor '", name, "' is ", dtype_name(tensor.scalar_type()),
+                                ", for which safetensors has no dtype"));
 }
 
-[[noreturn]] void fail_on(const std::string &path) {
-  fail(ATB_KIND_RUNTIME, path + ": " + std::generic_category().message(errno));
+// A file counts 4-bit numbers, where libtorch counts pairs of them along the last dimension.
+Tensor make_tensor(const Entry &entry) {
+  at::ScalarType dtype = dtype_of(entry);
+  std::vector<int64_t> shape = entry.shape;
+  if (find_dtype(entry.dtype)->bits == 4) {
+    if (shape.empty() || shape.back() % 2)
+      throw std::invalid_argument("tensor '" + entry.name + "' needs an even last dimension");
+    shape.back() /= 2;
+  }
+  return at::empty(shape, at::TensorOptions(dtype));
+}
+
+Entry make_entry(const std::string &name, const Tensor &tensor, uint64_t begin) {
+  try {
+    require_data(tensor);
+  } catch (const std::runtime_error &problem) {
+    fail(ATB_KIND_VALUE, "tensor '" + name + "': " + problem.what());
+  }
+  const Dtype &dtype = dtype_in_file(name, tensor);
+  std::vector<int64_t> shape = tensor.sizes().vec();
+  if (dtype.bits == 4) {
+    shape.resize(std::max<size_t>(shape.size(), 1), 1);
+    shape.back() *= 2;
+  }
+  return {name, dtype.name, shape, begin, begin + tensor.nbytes()};
 }
 
 void read_exactly(FILE *file, void *into, size_t size) {
@@ -51,10 +66,10 @@ void read_exactly(FILE *file, void *into, size_t size) {
 
 // Calls `use` with the header, and the file at the start of its data.
 template <class Use> auto with_file(const std::string &path, Use use) {
-  File file(fopen(checked_path(path), "rb"), fclose);
+  File file(fopen(checked_path(path), "rbe"), fclose);
   struct stat status {};
   if (!file || fstat(fileno(file.get()), &status) != 0)
-    fail_on(path);
+    fail_on_file(path);
   try {
     auto size = static_cast<uint64_t>(status.st_size);
     unsigned char length[kLengthBytes] = {};
@@ -63,6 +78,7 @@ template <class Use> auto with_file(const std::string &path, Use use) {
     read_exactly(file.get(), text.data(), text.size());
     return use(parse_header(text, size - kLengthBytes - text.size()), file.get());
   } catch (const std::invalid_argument &problem) {
+    refuse_other_kinds(path, FileKind::Safetensors);
     fail(ATB_KIND_RUNTIME, path + ": " + problem.what());
   }
 }
@@ -70,27 +86,11 @@ template <class Use> auto with_file(const std::string &path, Use use) {
 bool write_contents(FILE *file, const std::string &header, const std::vector<Tensor> &tensors) {
   bool written = fwrite(header.data(), 1, header.size(), file) == header.size();
   for (const Tensor &tensor : tensors) {
-    Tensor plain = tensor.cpu().resolve_conj().resolve_neg().contiguous();
+    Tensor plain = with_own_data(tensor).cpu().contiguous();
     written = written && (!plain.nbytes() || fwrite(plain.const_data_ptr(), 1, plain.nbytes(),
                                                     file) == plain.nbytes());
   }
-  return written && fflush(file) == 0 && fsync(fileno(file)) == 0;
-}
-
-// A checkpoint that fails halfway must not cost the one before it.
-void replace_file(const std::string &path, const std::string &header,
-                  const std::vector<Tensor> &tensors) {
-  static std::atomic<int> serial{0};
-  std::string draft = c10::str(checked_path(path), ".", getpid(), "-", serial++, ".part");
-  File file(fopen(draft.c_str(), "wb"), fclose);
-  try {
-    if (!file || !write_contents(file.get(), header, tensors) ||
-        rename(draft.c_str(), path.c_str()) != 0)
-      fail_on(path);
-  } catch (...) {
-    unlink(draft.c_str());
-    throw;
-  }
+  return written;
 }
 
 } // namespace
@@ -99,7 +99,7 @@ NamedTensors read_safetensors(const std::string &path) {
   return with_file(path, [](const Header &header, FILE *file) {
     NamedTensors found;
     for (const Entry &entry : header.entries) {
-      Tensor tensor = at::empty(entry.shape, at::TensorOptions(dtype_named(entry.dtype)));
+      Tensor tensor = make_tensor(entry);
       auto *bytes = static_cast<uint8_t *>(tensor.data_ptr());
       read_exactly(file, bytes, tensor.nbytes());
       if (tensor.scalar_type() == at::kBool)
@@ -137,18 +137,15 @@ void write_safetensors(const std::string &path, StringList names, at::TensorList
   Header header;
   std::vector<Tensor> ordered;
   for (size_t i : order) {
-    const Tensor &tensor = ordered.emplace_back(tensors[i]);
     uint64_t begin = header.entries.empty() ? 0 : header.entries.back().end;
-    auto size =
-        static_cast<uint64_t>(host_length(tensor, tensor.scalar_type()) * tensor.element_size());
-    header.entries.push_back(
-        {names[i], name_of(tensor.scalar_type()), tensor.sizes().vec(), begin, begin + size});
+    header.entries.push_back(make_entry(names[i], ordered.emplace_back(tensors[i]), begin));
   }
   for (size_t i = 0; i < keys.size(); i++)
     header.metadata[keys[i]] = values[i];
   c10::NoGradGuard no_grad;
   try {
-    replace_file(path, print_header(header), ordered);
+    std::string text = print_header(header);
+    replace_file(path, [&](FILE *file) { return write_contents(file, text, ordered); });
   } catch (const std::invalid_argument &problem) {
     fail(ATB_KIND_VALUE, problem.what());
   }

@@ -1,0 +1,45 @@
+// exit() runs libtorch's static destructors, and a thread that is still inside an operator then
+// crashes. So the first thing that exit() does is to close a gate, and to wait for the calls that
+// are past it.
+#pragma once
+
+#include "threads.h"
+
+namespace atb {
+
+// Once, when libtorch has loaded.
+void guard_exit() noexcept;
+
+// libtorch registers more destructors as it runs, and the last registered runs first. This puts
+// the gate's handler ahead of them again.
+void prepare_exit() noexcept;
+
+// Has prepare_exit run if this thread is the one to call exit().
+void watch_for_exit() noexcept;
+
+extern std::atomic<bool> gate_is_closed;
+
+// Held while a thread runs libtorch's code.
+class Inside {
+public:
+  explicit Inside(Thread &thread) noexcept : thread_(thread) {
+    add_own(thread.depth, 1);
+    // The thread that closes the gate pauses, in place of a fence on every call.
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+    if (C10_UNLIKELY(gate_is_closed.load(std::memory_order_relaxed)))
+      wait_at_gate();
+  }
+  ~Inside() {
+    std::atomic_thread_fence(std::memory_order_release);
+    add_own(thread_.depth, -1);
+  }
+  Inside(const Inside &) = delete;
+  Inside &operator=(const Inside &) = delete;
+
+private:
+  [[gnu::cold, gnu::noinline]] void wait_at_gate() noexcept;
+
+  Thread &thread_;
+};
+
+} // namespace atb

@@ -1,0 +1,12 @@
+// How many threads an operator may use. libtorch keeps that per OS thread, and the shim one for
+// all.
+#pragma once
+
+#include "threads.h"
+
+namespace atb {
+
+// Brings the caller's count up to date.
+void follow_thread_count(Thread &thread);
+
+} // namespace atb

@@ -1,0 +1,45 @@
+// What the shim keeps for each thread that has called it or used its allocator.
+#pragma once
+
+#include "../../front/bridge.h"
+
+#include <c10/core/AutogradState.h>
+#include <c10/core/impl/LocalDispatchKeySet.h>
+
+#include <atomic>
+
+namespace atb {
+
+// A record outlives its thread and then serves another, so any thread may read the atomic fields
+// of all of them. Only its own thread writes to one.
+struct alignas(64) Thread {
+  std::atomic<int> depth{0}; // of calls into the shim
+  int thread_count = -1;     // the choice of set_num_threads that it has followed
+  bool has_grown = false;    // it has added to the pressure since the budget was passed
+  unsigned device_results = 0;
+  std::atomic<int64_t> tensor_bytes{0}, other_bytes{0}; // not yet in the totals
+  // libtorch's own variables for this thread. Each lookup of one costs a call into the loader.
+  c10::AutogradState *autograd = nullptr;
+  c10::impl::PODLocalDispatchKeySet *keys = nullptr;
+  std::atomic<bool> is_taken{true};
+  Thread *next = nullptr;
+};
+
+extern ATB_QUICK_TLS __thread Thread *own_record;
+
+[[gnu::cold, gnu::noinline]] Thread &enrol_thread() noexcept;
+
+inline Thread &this_thread() noexcept {
+  return C10_LIKELY(own_record) ? *own_record : enrol_thread();
+}
+
+Thread *first_thread() noexcept;
+
+// For a field that one thread writes: no locked instruction is needed.
+template <class T> T add_own(std::atomic<T> &field, T amount) noexcept {
+  T sum = field.load(std::memory_order_relaxed) + amount;
+  field.store(sum, std::memory_order_relaxed);
+  return sum;
+}
+
+} // namespace atb

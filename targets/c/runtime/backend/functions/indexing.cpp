@@ -1,0 +1,101 @@
+// Python's brackets.
+#include "helpers.h"
+
+#include <ATen/TensorIndexing.h>
+
+namespace atb::runtime {
+namespace {
+
+using at::indexing::TensorIndex;
+
+TensorIndex to_slice(const Any &any) {
+  List parts(*any.call, any.value);
+  if (parts.size() != 3)
+    any.call->refuse(ATB_KIND_VALUE, "has a slice that is not start, stop and step");
+  return at::indexing::Slice(as<Optional<c10::SymInt>>(parts[0]),
+                             as<Optional<c10::SymInt>>(parts[1]),
+                             as<Optional<c10::SymInt>>(parts[2]));
+}
+
+// A list as an index, which may be nested. It is a mask if it holds nothing but bools.
+class ListIndex {
+public:
+  explicit ListIndex(const Any &list) { add(list, 0); }
+
+  Tensor tensor() {
+    Tensor places = from_host({items_.data(), items_.size() * sizeof(int64_t)}, at::kLong, shape_);
+    return only_bools_ && !items_.empty() ? places.to(at::kBool) : places;
+  }
+
+private:
+  static constexpr size_t kDeepest = 64;
+
+  void add(const Any &any, size_t depth) {
+    bool is_leaf = !is_list(any.value);
+    auto size = is_leaf ? 0 : static_cast<int64_t>(List(*any.call, any.value).size());
+    if (!is_leaf && depth == shape_.size() && items_.empty() && depth < kDeepest)
+      shape_.push_back(size);
+    if (is_leaf ? depth != shape_.size() : depth >= shape_.size() || shape_[depth] != size)
+      any.call->refuse(ATB_KIND_VALUE, "has a nested list whose rows differ in length or depth");
+    if (is_leaf) {
+      only_bools_ = only_bools_ && any.value.tag == ATB_BOOL;
+      items_.push_back(any.value.tag == ATB_BOOL ? as<bool>(any) : as<int64_t>(any));
+    }
+    for (int64_t i = 0; i < size; i++)
+      add(List(*any.call, any.value)[i], depth + 1);
+  }
+
+  std::vector<int64_t> shape_, items_;
+  bool only_bools_ = true;
+};
+
+TensorIndex to_index(const Any &any) {
+  switch (any.value.tag) {
+  case ATB_NONE:
+    return at::indexing::None;
+  case ATB_BOOL:
+    return as<bool>(any);
+  case ATB_INT:
+  case ATB_UNSIGNED:
+    return as<c10::SymInt>(any);
+  case ATB_HANDLE:
+    return as<Tensor>(any);
+  case ATB_STRING:
+    return as<std::string>(any).c_str(); // libtorch takes only "..."
+  case ATB_TUPLE:
+    return to_slice(any);
+  default:
+    if (!is_list(any.value))
+      any.call->refuse_type(any.value, "an integer, a slice, a list or a tensor as an index");
+    return ListIndex(any).tensor();
+  }
+}
+
+std::vector<TensorIndex> to_indices(const List &list) {
+  std::vector<TensorIndex> indices;
+  for (size_t i = 0; i < list.size(); i++) {
+    list[i].call->argument(1); // so that an error names the indices
+    indices.push_back(to_index(list[i]));
+  }
+  if (indices.empty())
+    indices.emplace_back(at::indexing::Ellipsis);
+  return indices;
+}
+
+} // namespace
+
+Tensor index_get(const Tensor &self, List indices) {
+  return self.index(to_indices(indices));
+}
+
+void index_set(const Tensor &self, List indices, Any value) {
+  if (self.layout() != at::kStrided && !self.is_mkldnn())
+    fail(ATB_KIND_TYPE, "a sparse tensor cannot be assigned to");
+  Tensor target = self;
+  if (is_tensor(value))
+    target.index_put_(to_indices(indices), operand<Tensor>(value, 2));
+  else
+    target.index_put_(to_indices(indices), operand<at::Scalar>(value, 2));
+}
+
+} // namespace atb::runtime

@@ -1,0 +1,118 @@
+#include "allocator.h"
+
+#include "../core/versions.h"
+#include "pages.h"
+#include "pressure.h"
+
+#include <c10/core/CPUAllocator.h>
+#include <c10/core/alignment.h>
+#include <c10/core/impl/alloc_cpu.h>
+
+#include <cstdlib>
+#include <cstring>
+
+namespace atb {
+namespace {
+
+constexpr size_t kLeastPaged = size_t{128} << 10;
+
+// Just before the data. oneDNN frees by address alone, so the context cannot hold this.
+struct Header {
+  size_t size;
+  uint32_t offset; // of the data in its block
+  enum Source : uint32_t { kMalloc, kPages, kLibtorch } source;
+  uintptr_t seal;
+};
+
+uintptr_t seal_of(const void *data) {
+  return ~reinterpret_cast<uintptr_t>(data);
+}
+
+size_t in_pages(size_t size) {
+  return (size + c10::gAlignment + kPageBytes - 1) & ~(kPageBytes - 1);
+}
+
+void *place(void *block, size_t size, Header::Source source) {
+  auto address = reinterpret_cast<uintptr_t>(block);
+  auto offset = static_cast<uint32_t>(
+      ((address + sizeof(Header) + c10::gAlignment - 1) & ~(c10::gAlignment - 1)) - address);
+  void *data = static_cast<char *>(block) + offset;
+  static_cast<Header *>(data)[-1] = {size, offset, source, seal_of(data)};
+  add_tensor_bytes(static_cast<int64_t>(size));
+  return data;
+}
+
+[[gnu::noinline]] void *allocate_large(size_t size) {
+  if (void *pages = size < PTRDIFF_MAX ? take_pages(in_pages(size)) : nullptr)
+    return place(pages, size, Header::kPages);
+  // This nearly always fails as well, with libtorch's usual error.
+  return place(c10::alloc_cpu(size < PTRDIFF_MAX ? size + c10::gAlignment : size), size,
+               Header::kLibtorch);
+}
+
+// malloc has a cache for each thread, which posix_memalign passes by.
+void *allocate_data(size_t size) {
+  void *block = size < kLeastPaged ? malloc(size + sizeof(Header) + c10::gAlignment - 1) : nullptr;
+  return C10_LIKELY(block) ? place(block, size, Header::kMalloc) : allocate_large(size);
+}
+
+struct TensorAllocator final : c10::Allocator {
+#if ATB_LIBTORCH_AT_LEAST(2, 3)
+  c10::DataPtr allocate(size_t size) override {
+    return make(size);
+  }
+  void copy_data(void *to, const void *from, size_t size) const override {
+    default_copy_data(to, from, size);
+  }
+#else
+  c10::DataPtr allocate(size_t size) const override {
+    return make(size);
+  }
+#endif
+
+  c10::DeleterFnPtr raw_deleter() const override {
+    return free_tensor_memory;
+  }
+
+  static c10::DataPtr make(size_t size) {
+    void *data = size ? allocate_data(size) : nullptr;
+    return {data, data, free_tensor_memory, c10::Device(c10::kCPU)};
+  }
+};
+
+c10::Allocator *installed = nullptr;
+
+} // namespace
+
+void install_allocator() {
+  const char *choice = getenv("ATENBIND_ALLOCATOR");
+  if ((choice && strcmp(choice, "off") == 0) ||
+      c10::GetCPUAllocator() != c10::GetDefaultCPUAllocator())
+    return;
+  installed = new TensorAllocator; // storages point at it until the very end of the process
+  c10::SetCPUAllocator(installed);
+}
+
+bool has_allocator() noexcept {
+  return installed && c10::GetCPUAllocator() == installed;
+}
+
+void free_tensor_memory(void *data) noexcept {
+  if (!data)
+    return;
+  Header &header = static_cast<Header *>(data)[-1];
+  // oneDNN gives the current allocator even what it took before the shim was loaded.
+  if (C10_UNLIKELY(header.seal != seal_of(data)))
+    return c10::free_cpu(data);
+  header.seal = 0;
+  add_tensor_bytes(-static_cast<int64_t>(header.size));
+  void *block = static_cast<char *>(data) - header.offset;
+  if (header.source == Header::kMalloc)
+    free(block);
+  else if (header.source == Header::kPages)
+    give_back_pages(block, in_pages(header.size));
+  else
+    c10::free_cpu(block);
+}
+
+} // namespace atb

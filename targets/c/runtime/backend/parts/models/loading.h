@@ -1,0 +1,34 @@
+// The errors of a model that does not load.
+#pragma once
+
+#include "../../core/modes.h"
+#include "../../functions/files.h"
+#include "../../functions/functions.h"
+
+#include <unistd.h>
+
+namespace atb::runtime {
+
+// libtorch's messages about a bad file do not always say which file, or what it was taken for.
+template <class Load>
+auto load_model(const std::string &path, FileKind kind, const char *what, Load load) {
+  if (access(checked_path(path), R_OK) != 0)
+    fail_on_file(path);
+  std::string problem;
+  try {
+    ForeignCode guard;
+    return load();
+  } catch (const c10::OutOfMemoryError &) {
+    throw;
+  } catch (const std::bad_alloc &) {
+    throw;
+  } catch (const c10::Error &error) {
+    problem = error.what_without_backtrace();
+  } catch (const std::exception &error) {
+    problem = error.what();
+  }
+  refuse_other_kinds(path, kind);
+  fail(ATB_KIND_RUNTIME, c10::str("cannot load ", path, " as ", what, ": ", problem));
+}
+
+} // namespace atb::runtime

@@ -1,0 +1,7 @@
+// The optional part that loads models, as one unit.
+// NOLINTBEGIN(bugprone-suspicious-include)
+#include "../parts/models/exported_models.cpp"
+#include "../parts/models/fit_inputs.cpp"
+#include "../parts/models/input_rules.cpp"
+#include "../parts/models/script_modules.cpp"
+// NOLINTEND(bugprone-suspicious-include)

@@ -1,0 +1,222 @@
+package torch
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+
+	"atenbind/torch/internal/abi"
+)
+
+// A Tuple is a tuple among the dynamic values of [CallOperator] and [ScriptModule.Run]. Their
+// arguments may be nil, scalars, strings, devices, enums, tensors and other objects, and tuples,
+// dicts, slices and maps of those. In a result a list is a []any, a script's own class or enum is a
+// [*ScriptObject], and a dict is a map[string]any, or a map[any]any if some key is no string.
+type Tuple []any
+
+// A Dict is a dict with an order of its own, where a map's entries are passed sorted by key.
+// Inside [WithOrderedDicts], results have these in place of maps.
+type Dict []DictEntry
+
+// A DictEntry is one key of a [Dict], and its value.
+type DictEntry struct{ Key, Value any }
+
+// Get returns the value of a key, and whether there is one.
+func (d Dict) Get(key any) (any, bool) {
+	for _, entry := range slices.Backward(d) {
+		if entry.Key == key {
+			return entry.Value, true
+		}
+	}
+	return nil, false
+}
+
+type enum interface{ isEnum() }
+
+const deepestValue = 64
+
+func init() { abi.Hooks.PutAny, abi.Hooks.PutScalar, abi.Hooks.TakeAny = putAny, putScalar, takeAny }
+
+// An enum is an integer to Go, and to TorchScript, but is no number to calculate with.
+func checkNumber(value any) error {
+	if _, ok := value.(enum); ok {
+		return errorf(KindType, "%v is a %[1]T, not a number", value)
+	}
+	return nil
+}
+
+func putScalar(f *abi.Frame, slot *abi.Value, value any) {
+	if err := checkNumber(value); err != nil {
+		f.Fail(err)
+	}
+	putAny(f, slot, value)
+}
+
+func putAny(f *abi.Frame, slot *abi.Value, value any) {
+	switch v := value.(type) {
+	case nil, newAxis:
+		*slot = abi.Value{Tag: abi.TagNone}
+	case int:
+		*slot = abi.Value{Tag: abi.TagInt, First: int64(v)}
+	case float64:
+		*slot = abi.FloatValue(v)
+	case Float16Bits:
+		*slot = abi.FloatValue(float64(v.Float32()))
+	case Bfloat16Bits:
+		*slot = abi.FloatValue(float64(v.Float32()))
+	case interface{ object() *abi.Object }:
+		f.PutObject(slot, v.object())
+	case Device:
+		*slot = abi.Value{Tag: abi.TagDevice, First: int64(v.Type), Second: int64(v.Index)}
+	case Span:
+		putAny(f, slot, Tuple{v.start, v.stop, v.step})
+	case Opt[Scalar]:
+		putAny(f, slot, v.value)
+	case []int:
+		f.PutInts(slot, v)
+	default:
+		if f.Depth++; f.Depth > deepestValue {
+			f.Fail(errorf(KindValue, "a value is nested too deeply"))
+		} else {
+			putReflected(f, slot, reflect.ValueOf(value))
+		}
+		f.Depth--
+	}
+}
+
+func putReflected(f *abi.Frame, slot *abi.Value, v reflect.Value) {
+	switch kind := v.Kind(); {
+	case kind == reflect.Bool:
+		*slot = abi.BoolValue(v.Bool())
+	case v.CanInt():
+		*slot = abi.Value{Tag: abi.TagInt, First: v.Int()}
+	case v.CanUint() && v.Uint() <= math.MaxInt64:
+		*slot = abi.Value{Tag: abi.TagInt, First: int64(v.Uint())}
+	case v.CanUint():
+		*slot = abi.Value{Tag: abi.TagUnsigned, First: int64(v.Uint())}
+	case v.CanFloat():
+		*slot = abi.FloatValue(v.Float())
+	case v.CanComplex():
+		re, im := abi.FloatValue(real(v.Complex())), abi.FloatValue(imag(v.Complex()))
+		*slot = abi.Value{Tag: abi.TagComplex, First: re.First, Second: im.First}
+	case kind == reflect.String:
+		f.PutText(slot, v.String())
+	case v.Type() == reflect.TypeFor[Dict]():
+		items := f.PutItems(slot, abi.TagDict, 2*v.Len())
+		for i, entry := range v.Interface().(Dict) {
+			putAny(f, &items[2*i], entry.Key)
+			putAny(f, &items[2*i+1], entry.Value)
+		}
+	case kind == reflect.Slice || kind == reflect.Array:
+		items := f.PutItems(slot, abi.TagList, v.Len())
+		if v.Type() == reflect.TypeFor[Tuple]() {
+			slot.Tag = abi.TagTuple
+		}
+		for i := range items {
+			putAny(f, &items[i], v.Index(i).Interface())
+		}
+	case kind == reflect.Map:
+		keys := v.MapKeys()
+		slices.SortFunc(keys, compareKeys) // a dict has an order, and it should not be random
+		items := f.PutItems(slot, abi.TagDict, 2*len(keys))
+		for i, key := range keys {
+			putAny(f, &items[2*i], key.Interface())
+			putAny(f, &items[2*i+1], v.MapIndex(key).Interface())
+		}
+	default:
+		f.Fail(errorf(KindType, "libtorch cannot take this %v", v.Type()))
+	}
+}
+
+func compareKeys(a, b reflect.Value) int {
+	a, b = reflect.ValueOf(a.Interface()), reflect.ValueOf(b.Interface()) // the keys of a map[any]T
+	switch {
+	case a.CanInt() && b.CanInt():
+		return cmp.Compare(a.Int(), b.Int())
+	case a.CanUint() && b.CanUint():
+		return cmp.Compare(a.Uint(), b.Uint())
+	case a.CanFloat() && b.CanFloat():
+		return cmp.Compare(a.Float(), b.Float())
+	}
+	return cmp.Compare(fmt.Sprint(a), fmt.Sprint(b))
+}
+
+func takeAny(f *abi.Frame, slot *abi.Value) any {
+	switch slot.Tag {
+	case abi.TagBool:
+		return slot.First != 0
+	case abi.TagInt:
+		return int(slot.First)
+	case abi.TagUnsigned:
+		return uint64(slot.First)
+	case abi.TagFloat:
+		return slot.Float()
+	case abi.TagComplex:
+		return complex(slot.Float(), math.Float64frombits(uint64(slot.Second)))
+	case abi.TagHandle:
+		return (*Tensor)(f.TakeObject(slot))
+	case abi.TagObject:
+		return asObject(f.TakeObject(slot), slot.Second)
+	case abi.TagDevice:
+		if DeviceType(slot.First) == DeviceCpu {
+			return CPU
+		}
+		return Device{DeviceType(slot.First), int(slot.Second)}
+	case abi.TagString:
+		return slot.Text()
+	case abi.TagList:
+		return takeItems(f, slot)
+	case abi.TagTuple:
+		return Tuple(takeItems(f, slot))
+	case abi.TagDict:
+		if abi.WantsOrderedDicts() {
+			return makeDict(takeItems(f, slot))
+		}
+		return makeMap(takeItems(f, slot))
+	}
+	return nil
+}
+
+func asObject(object *abi.Object, which int64) any {
+	switch which {
+	case abi.ObjectGenerator:
+		return (*Generator)(object)
+	case abi.ObjectStorage:
+		return (*Storage)(object)
+	case abi.ObjectStream:
+		return (*Stream)(object)
+	}
+	return (*ScriptObject)(object)
+}
+
+func makeDict(flat []any) Dict {
+	dict := make(Dict, len(flat)/2)
+	for i := range dict {
+		dict[i] = DictEntry{flat[2*i], flat[2*i+1]}
+	}
+	return dict
+}
+
+func takeItems(f *abi.Frame, slot *abi.Value) []any {
+	values := make([]any, slot.Second)
+	for i := range values {
+		values[i] = takeAny(f, &slot.Items()[i])
+	}
+	return values
+}
+
+func makeMap(flat []any) any {
+	byName, byKey := map[string]any{}, map[any]any{}
+	for i := 0; i < len(flat); i += 2 {
+		if name, ok := flat[i].(string); ok {
+			byName[name] = flat[i+1]
+		}
+		byKey[flat[i]] = flat[i+1]
+	}
+	if len(byName) == len(byKey) {
+		return byName
+	}
+	return byKey
+}

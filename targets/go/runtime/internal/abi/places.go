@@ -1,0 +1,42 @@
+package abi
+
+import "sync"
+
+// A call holds an OS thread until it returns. So heavy ones take one of a few places first, and a
+// goroutine that waits for its turn holds no thread.
+var places struct {
+	sync.Mutex
+	taken   int
+	waiting []chan struct{}
+}
+
+func takePlace() {
+	limit := Hooks.HeavyCallLimit()
+	places.Lock()
+	if places.taken < limit && len(places.waiting) == 0 {
+		places.taken++
+		places.Unlock()
+		return
+	}
+	turn := make(chan struct{})
+	places.waiting = append(places.waiting, turn)
+	admit(limit)
+	places.Unlock()
+	<-turn
+}
+
+func leavePlace() {
+	limit := Hooks.HeavyCallLimit()
+	places.Lock()
+	defer places.Unlock()
+	places.taken--
+	admit(limit)
+}
+
+// The limit may have changed, so that more than one, or none, can go on.
+func admit(limit int) {
+	for ; places.taken < limit && len(places.waiting) > 0; places.waiting = places.waiting[1:] {
+		places.taken++
+		close(places.waiting[0])
+	}
+}

@@ -1,0 +1,22 @@
+//go:build !(amd64 || arm64) || purego
+
+// Package goroutine tells goroutines apart. With no assembly for this processor, it ties one to
+// its OS thread, on which no other then runs.
+package goroutine
+
+import (
+	"runtime"
+	"syscall"
+)
+
+// HoldsThread tells whether an ID lasts only between Pin and Unpin.
+const HoldsThread = true
+
+// ID is that of the running thread.
+func ID() uintptr { return uintptr(syscall.Gettid()) }
+
+// Pin keeps the goroutine on its thread.
+func Pin() { runtime.LockOSThread() }
+
+// Unpin undoes one Pin.
+func Unpin() { runtime.UnlockOSThread() }

@@ -1,0 +1,120 @@
+// Operators and functions with which the cases see what the shim does to libtorch's own state.
+#include <ATen/autocast_mode.h>
+#include <c10/core/CPUAllocator.h>
+#include <c10/core/CachingDeviceAllocator.h>
+#include <torch/csrc/jit/python/update_graph_executor_opt.h>
+#include <torch/custom_class.h>
+#include <torch/library.h>
+
+namespace {
+
+std::string thread_state() {
+  const auto &autograd = c10::AutogradState::get_tls_state();
+  const auto keys = c10::impl::tls_local_dispatch_key_set();
+  return c10::str("grad ", autograd.get_grad_mode(), " inference ", autograd.get_inference_mode(),
+                  " forward ", autograd.get_fw_grad_mode(), " autocast ",
+                  at::autocast::is_autocast_enabled(at::kCPU), " ",
+                  at::autocast::get_autocast_dtype(at::kCPU), " cache ",
+                  at::autocast::is_autocast_cache_enabled(), " optimize ",
+                  torch::jit::getGraphExecutorOptimize(), " keys ", keys.included_.raw_repr(), " ",
+                  keys.excluded_.raw_repr());
+}
+
+void disturb(bool then_fail) {
+  c10::AutogradState::set_tls_state({false, true, false, false});
+  at::autocast::set_autocast_enabled(at::kCPU, true);
+  at::autocast::set_autocast_dtype(at::kCPU, at::kHalf);
+  at::autocast::set_autocast_cache_enabled(false);
+  torch::jit::setGraphExecutorOptimize(false);
+  c10::impl::tls_set_dispatch_key_excluded(c10::DispatchKey::AutogradFunctionality, true);
+  TORCH_CHECK(!then_fail, "as asked");
+}
+
+// An accelerator that only counts. Its tensors have no memory.
+struct CountingDevice : c10::DeviceAllocator {
+  static inline int64_t allocated = 0;
+
+  c10::DataPtr allocate(size_t size) override {
+    allocated += static_cast<int64_t>(size);
+    auto release = [](void *bytes) {
+      allocated -= *static_cast<int64_t *>(bytes);
+      delete static_cast<int64_t *>(bytes);
+    };
+    return {nullptr, new int64_t(static_cast<int64_t>(size)), release, {c10::kPrivateUse1, 0}};
+  }
+  c10::CachingDeviceAllocator::DeviceStats getDeviceStats(c10::DeviceIndex) override {
+    c10::CachingDeviceAllocator::DeviceStats stats;
+    stats.allocated_bytes[0].current = allocated;
+    return stats;
+  }
+  void copy_data(void *, const void *, size_t) const override {}
+  bool initialized() override { return true; }
+  void emptyCache(c10::MempoolId_t) override {}
+  void recordStream(const c10::DataPtr &, c10::Stream) override {}
+  void resetAccumulatedStats(c10::DeviceIndex) override {}
+  void resetPeakStats(c10::DeviceIndex) override {}
+};
+
+// Four bytes on that device, after `hidden` more that no tensor shows, as a graph's would be.
+at::Tensor on_device(int64_t hidden) {
+  static CountingDevice device;
+  c10::SetAllocator(c10::kPrivateUse1, &device);
+  CountingDevice::allocated += hidden;
+  return at::detail::make_tensor<c10::TensorImpl>(
+      c10::Storage(c10::Storage::use_byte_size_t(), 4, &device),
+      c10::DispatchKeySet(c10::DispatchKey::PrivateUse1), caffe2::TypeMeta::Make<float>());
+}
+
+struct Counter : torch::CustomClassHolder {
+  int64_t count = 0;
+};
+
+struct OwnAllocator : c10::Allocator {
+  c10::DataPtr allocate(size_t size) override {
+    return c10::GetDefaultCPUAllocator()->allocate(size);
+  }
+  void copy_data(void *to, const void *from, size_t size) const override {
+    default_copy_data(to, from, size);
+  }
+} own_allocator;
+
+} // namespace
+
+TORCH_LIBRARY(probes, library) {
+  library.def("thread_state", thread_state);
+  library.def("disturb", disturb);
+  library.def("on_device", on_device);
+  library.class_<Counter>("Counter").def(
+      "add", [](const c10::intrusive_ptr<Counter> &self, int64_t by) { return self->count += by; });
+  library.def("new_counter", [] { return c10::make_intrusive<Counter>(); });
+}
+
+// These run outside any call of the shim.
+extern "C" {
+
+const char *probe_thread_state() {
+  static std::string state;
+  return (state = thread_state()).c_str();
+}
+
+void probe_disturb() {
+  disturb(false);
+}
+
+void probe_install_allocator() {
+  c10::SetCPUAllocator(&own_allocator);
+}
+
+bool probe_allocator_stays() {
+  return c10::GetCPUAllocator() == &own_allocator;
+}
+
+// As oneDNN does.
+void *probe_raw_allocate(size_t size) {
+  return c10::GetCPUAllocator()->raw_allocate(size);
+}
+
+void probe_raw_free(void *memory) {
+  c10::GetCPUAllocator()->raw_deallocate(memory);
+}
+}
