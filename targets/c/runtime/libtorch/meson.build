@@ -77,7 +77,7 @@ libtorch = declare_dependency(
 # The front loads the accelerators' libraries, so one wheel serves every build of a release. Meson
 # would add the folder of a library that is named by its path to the run path.
 libtorch_beside_wheel = declare_dependency(
-  compile_args: libtorch_flags,
+  compile_args: libtorch_flags + ['-ffile-prefix-map=@0@=torch'.format(libtorch_root)],
   link_args: [
     '-L' + libtorch_root / 'lib',
     '-lc10',
