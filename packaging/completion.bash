@@ -9,6 +9,7 @@ _atenbind() {
     words=$("$1" --help | sed -n 's/^Bundled targets: //p' | tr -d ,)
   elif [ "$previous" = --format ]; then
     words="text markdown json"
+    [ "${COMP_WORDS[1]}" != check ] || words="text github json"
   elif [[ $current == -* ]]; then
     words="--help $("$1" help "${COMP_WORDS[1]}" 2>/dev/null | sed -n 's/^  \(-[a-z-]*\) .*/\1/p')"
   fi

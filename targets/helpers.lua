@@ -133,10 +133,11 @@ function notes(fn)
   return #facts > 0 and join(facts, " ")
 end
 
+-- An error that is a table lets --keep-going skip the operator.
 function lookup(spellings, type)
   local spelling = spellings[type.key] or not type.element and not type.optional and spellings[type.kind]
   if not spelling then
-    error(("the type '%s' is not mapped; add '%s' to this table"):format(type.key, type.key))
+    error({ message = ("the type '%s' is not mapped; add '%s' to this table"):format(type.key, type.key) })
   end
   return spelling
 end
@@ -147,8 +148,8 @@ function claim(scope, name, owner)
   claims[scope] = claims[scope] or {}
   local rival = claims[scope][name]
   if rival and rival ~= owner then
-    error(("the name '%s' in %s is wanted by both %s and %s; rename an operator under 'names' in "
-      .. "atenbind.yaml"):format(name, scope, rival, owner))
+    local message = "the name '%s' in %s is wanted by both %s and %s; rename an operator under 'names' in atenbind.yaml"
+    error({ message = message:format(name, scope, rival, owner), rival = rival, owner = owner })
   end
   claims[scope][name] = owner
   return name

@@ -24,7 +24,7 @@ static void put_visible(FILE *stream, const char *text, size_t most) {
 }
 
 static void report(Context *context, Location where, const char *level, const char *message) {
-  if (context->errors > MOST_ERRORS_SHOWN)
+  if (!context->err || context->errors > MOST_ERRORS_SHOWN)
     return;
   fputs(where.file ? where.file : "atenbind", context->err);
   if (where.line)
@@ -41,8 +41,8 @@ static void report(Context *context, Location where, const char *level, const ch
   va_end(arguments)
 
 void error_at(Context *context, Location where, const char *pattern, ...) {
-  context->errors++;
-  REPORT("error");
+  context->errors += !context->forgiving;
+  REPORT(context->forgiving ? "warning" : "error");
 }
 
 void warning_at(Context *context, Location where, const char *pattern, ...) {
@@ -53,8 +53,17 @@ void note_at(Context *context, Location where, const char *pattern, ...) {
   REPORT("note");
 }
 
+void list_skipped(Context *context) {
+  if (context->skipped.count) {
+    fprintf(context->err, "atenbind: warning: operators skipped (%zu): ", context->skipped.count);
+    put_visible(context->err, join(context->arena, context->skipped, ", "), SIZE_MAX);
+    fputc('\n', context->err);
+  }
+  context->skipped = (Strings){0};
+}
+
 void show_caret(Context *context, const char *line, size_t offset) {
-  if (context->errors > MOST_ERRORS_SHOWN)
+  if (!context->err || context->errors > MOST_ERRORS_SHOWN)
     return;
   size_t start = offset > CARET_REACH ? offset - CARET_REACH : 0;
   fputs("  ", context->err);

@@ -17,9 +17,12 @@ typedef struct {
 
 typedef struct {
   Arena *arena;
-  FILE *out, *err;
+  FILE *out, *err;  // with no `err`, diagnostics are only counted
   const char *data; // the folder that holds libtorch-decls/, targets/ and templates/
   int errors;
+  bool keep_going; // an operator that cannot be bound is skipped
+  bool forgiving;  // errors are only warnings for now, as they are about such an operator
+  Strings skipped;
 } Context;
 
 Context context_open(FILE *out, FILE *err, const char *data);
@@ -28,6 +31,9 @@ void context_close(Context *context);
 void error_at(Context *context, Location where, const char *pattern, ...) PRINTF(3);
 void warning_at(Context *context, Location where, const char *pattern, ...) PRINTF(3);
 void note_at(Context *context, Location where, const char *pattern, ...) PRINTF(3);
+
+// Lists the operators that were skipped since the last call.
+void list_skipped(Context *context);
 
 // Shows `line` under the last diagnostic, with a caret at `offset`.
 void show_caret(Context *context, const char *line, size_t offset);

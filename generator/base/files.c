@@ -48,6 +48,24 @@ bool path_stays_inside(const char *path) {
   }
 }
 
+const char *real_path(Arena *arena, const char *path) {
+  char *real = realpath(path, NULL);
+  const char *copy = real ? format(arena, "%s", real) : NULL;
+  free(real);
+  return copy;
+}
+
+const char *repository_root(Arena *arena) {
+  for (const char *folder = ".", *real; (real = real_path(arena, folder));
+       folder = path_join(arena, folder, "..")) {
+    if (access(path_join(arena, folder, ".git"), F_OK) == 0) // a file, in a worktree or submodule
+      return folder;
+    if (same(real, "/"))
+      break;
+  }
+  return NULL;
+}
+
 bool is_file(const char *path) {
   struct stat status;
   return stat(path, &status) == 0 && S_ISREG(status.st_mode);
@@ -118,11 +136,12 @@ bool file_holds(const char *path, Bytes content) {
   return equal;
 }
 
-static bool make_folder(Arena *arena, const char *path) {
+bool make_folder(Arena *arena, const char *path) {
   if (is_folder(path))
     return true;
   const char *parent = path_parent(arena, path);
-  return (same(parent, path) || make_folder(arena, parent)) && mkdir(path, 0777) == 0;
+  return (same(parent, path) || make_folder(arena, parent)) &&
+         (mkdir(path, 0777) == 0 || (errno == EEXIST && is_folder(path)));
 }
 
 const char *staging_path(Arena *arena, const char *path) {

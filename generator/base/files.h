@@ -19,6 +19,13 @@ const char *path_name(Arena *arena, const char *path);
 // Is this a relative path of plain parts, which cannot lead out of a folder?
 bool path_stays_inside(const char *path);
 
+// The absolute path with no links or dots, or NULL if nothing is there.
+const char *real_path(Arena *arena, const char *path);
+
+// The way from the current folder up to the root of its git repository, or NULL outside one.
+const char *repository_root(Arena *arena);
+
+bool make_folder(Arena *arena, const char *path); // and its parents
 bool is_file(const char *path);
 bool is_folder(const char *path);
 

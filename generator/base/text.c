@@ -160,6 +160,22 @@ void sort_unique(Strings *strings) {
   strings->count = kept;
 }
 
+static unsigned long next_number(const char **version) {
+  unsigned long number = is_digit(**version) ? strtoul(*version, NULL, 10) : 0;
+  *version += strcspn(*version, ".");
+  *version += **version == '.';
+  return number;
+}
+
+int compare_versions(const char *a, const char *b) {
+  while (*a || *b) {
+    unsigned long x = next_number(&a), y = next_number(&b);
+    if (x != y)
+      return x < y ? -1 : 1;
+  }
+  return 0;
+}
+
 // FNV-1a. Function ids are made from it, so it is part of the ABI.
 uint64_t hash_string(const char *string) {
   uint64_t hash = 0xcbf29ce484222325U;

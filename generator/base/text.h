@@ -68,6 +68,9 @@ const char *join(Arena *arena, Strings strings, const char *separator);
 bool contains(Strings strings, const char *string);
 void sort_unique(Strings *strings);
 
+// Orders `2.9.1` before `2.10`, and `1.2` with `1.2.0`.
+int compare_versions(const char *a, const char *b);
+
 uint64_t hash_string(const char *string);
 
 // Returns "; did you mean 'x'?" if a candidate is close to `word`, and "" otherwise.

@@ -18,13 +18,15 @@ const Command COMMANDS[] = {
      "  atenbind generate --libtorch .venv -o bindings\n"
      "  atenbind generate --only 'linalg_*' --only matmul\n"},
     {"check", run_check, "[SOURCE] [--target NAME|DIR]... [--only GLOB]... [-o DIR]",
-     "exit with 1 unless DIR is what generate would write", GENERATE_FLAGS, 0,
+     "exit with 1 unless DIR is what generate would write", GENERATE_FLAGS " --format", 0,
      "  atenbind check\n"
+     "  atenbind check --format github\n"
      "  atenbind check --decls decls -o bindings\n"},
-    {"diff", run_diff, "OLD NEW [--format text|markdown|json]",
+    {"diff", run_diff, "OLD NEW [--used-in DIR] [--fail-on-break] [--format text|markdown|json]",
      "report what changed between two snapshots or libtorch folders",
-     "--format --target --only --keep-going" CONFIG_FLAGS, 2,
+     "--format --used-in --fail-on-break --target --only --keep-going" CONFIG_FLAGS, 2,
      "  atenbind diff 2.10.0 2.14.1\n"
+     "  atenbind diff decls .venv --used-in src --fail-on-break\n"
      "  atenbind diff decls .venv --format markdown > pull-request.md\n"},
     {"ir", run_ir, "[SOURCE]", "print the IR as JSON", SOURCE_FLAGS "--only" CONFIG_FLAGS, 0,
      "  atenbind ir --only add.Tensor\n"
@@ -37,8 +39,8 @@ const Command COMMANDS[] = {
      "-o", 1,
      "  atenbind new-target zig\n"
      "  atenbind generate --target zig\n"},
-    {"doctor", run_doctor, "[--libtorch DIR]", "say what was found, what is wrong, and the fix",
-     "--libtorch", 0,
+    {"doctor", run_doctor, "[--libtorch DIR] [--portable]",
+     "say what was found, what is wrong, and the fix", "--libtorch --portable" CONFIG_FLAGS, 0,
      "  atenbind doctor\n"
      "  atenbind doctor --libtorch .venv\n"},
     {0},
@@ -52,7 +54,8 @@ static void print_overview(Context *context, FILE *stream) {
     fprintf(stream, "  %-12s%s\n", command->name, command->summary);
   fprintf(stream,
           "\nBundled targets: %s\n"
-          "Exit status: 0 for success, 1 if check finds a difference, 2 for bad usage or input.\n"
+          "Exit status: 0 for success, 1 if check finds a difference or --fail-on-break a break,\n"
+          "and 2 for bad usage or input.\n"
           "'atenbind help COMMAND' gives flags and examples; 'atenbind --version' the version.\n",
           join(context->arena, bundled_targets(context), ", "));
 }
@@ -113,6 +116,7 @@ static int dispatch(Context *context, int count, char **words) {
     return print_help(context, command);
   if (strstr(command->flags, "--config") && !apply_config(context, &options))
     return EXIT_BAD_INPUT;
+  context->keep_going = options.keep_going;
   return command->run(context, &options);
 }
 

@@ -36,6 +36,20 @@ static bool check_format(const Config *config) {
   return !config->context->errors;
 }
 
+// This comes before any complaint of an unknown key, which a later version may know.
+static bool check_version(const Config *config) {
+  const Node *node = node_get(config->root, "min_version");
+  const char *text = node_text(config->context, node, "'min_version'");
+  if (text && (!is_digit(*text) || text[strspn(text, "0123456789.")]))
+    error_at(config->context, node->where, "'min_version' must be a version such as %s, not '%s'",
+             ATENBIND_VERSION, text);
+  else if (text && compare_versions(text, ATENBIND_VERSION) > 0)
+    error_at(config->context, node->where,
+             "this project needs atenbind %s or later, and this is %s; upgrade atenbind", text,
+             ATENBIND_VERSION);
+  return !config->context->errors;
+}
+
 static void apply_source(const Config *config, Options *options) {
   Source source = {get_path(config, "decls"), get_path(config, "libtorch"),
                    get_list(config, "yaml", true)};
@@ -61,6 +75,8 @@ static void apply_choices(const Config *config, Options *options) {
   }
   const char *output = get_path(config, "output"), *templates = get_path(config, "templates");
   bool keep_going = node_flag(context, node_get(config->root, "keep_going"), "'keep_going'");
+  options->targets_from_config = !options->targets.count && targets.count;
+  options->pins.names = get_list(config, "shared_names", false);
   options->targets = options->targets.count ? options->targets : targets;
   options->only = options->only.count ? options->only : only;
   if (!options->output)
@@ -76,9 +92,26 @@ static const Node *get_map(const Config *config, const char *key) {
              : NULL;
 }
 
+// The nearest one, from the current folder up to the root of its repository.
+static const char *find_config(Context *context) {
+  const char *root = is_file(CONFIG_FILE) ? NULL : repository_root(context->arena);
+  for (const char *folder = ".";; folder = path_join(context->arena, folder, "..")) {
+    const char *path = path_join(context->arena, folder, CONFIG_FILE);
+    if (is_file(path)) {
+      if (root)
+        note_at(context, NOWHERE, "using %s", path);
+      return path;
+    }
+    if (!root || same(folder, root))
+      return NULL;
+  }
+}
+
 bool apply_config(Context *context, Options *options) {
-  const char *path = options->config ? options->config : CONFIG_FILE;
-  if (!options->config && (options->no_config || !is_file(path)))
+  if (!options->config && !options->no_config)
+    options->config = find_config(context);
+  const char *path = options->config;
+  if (!path)
     return true;
   Config config = {context, read_yaml(context, path), path_parent(context->arena, path)};
   if (!config.root)
@@ -86,11 +119,11 @@ bool apply_config(Context *context, Options *options) {
   if (config.root->kind == NODE_NULL)
     error_at(context, IN_FILE(path), "the configuration is empty; delete it, or write 'format: 1'");
   node_pairs(context, config.root, "a configuration");
-  if (!check_format(&config))
+  if (!check_version(&config) || !check_format(&config))
     return false;
   refuse_unknown_keys(context, config.root,
                       "format decls libtorch yaml extensions targets only output templates "
-                      "keep_going names settings portable package");
+                      "keep_going names settings portable package min_version shared_names");
   apply_source(&config, options);
   apply_choices(&config, options);
   if (node_flag(context, node_get(config.root, "portable"), "'portable'"))

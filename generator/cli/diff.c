@@ -1,79 +1,91 @@
 // atenbind diff
 #include "cli/commands.h"
-#include "cli/report.h"
+#include "cli/render.h"
 #include "cli/source.h"
-#include "cli/targets.h"
+#include "emit/syntax.h"
 #include "ir/build.h"
+#include "upgrade/report.h"
 
-static Items items_of(Arena *arena, Changes changes, Strings only) {
-  Items items = {0};
-  EACH (change, changes) {
-    const Function *function = change->after ? change->after : change->before;
-    if (is_chosen(only, function->schema))
-      PUSH(arena, items, ((Item){change, .function = function}));
-  }
-  return items;
-}
-
-static void add_impacts(Context *context, Target *target, Items items) {
-  EACH (item, items) {
-    const char *name = context->errors ? NULL : spell_function(target, "name", item->function);
-    if (name)
-      PUSH(context->arena, item->impacts,
-           ((Impact){name, breaks_callers(item->change, target_callers(target))}));
-  }
-}
-
-static void add_language(Context *context, Report *report, const TargetSpec *spec,
-                         const Api *before, const Api *after) {
-  PUSH(context->arena, report->languages, spec->name);
-  Target *target = open_target(context, spec, before);
-  add_impacts(context, target, report->removed);
-  close_target(target);
-  target = context->errors ? NULL : open_target(context, spec, after);
-  add_impacts(context, target, report->added);
-  add_impacts(context, target, report->changed);
-  close_target(target);
-}
-
-int run_diff(Context *context, const Options *options) {
-  const char *style = options->format ? options->format : "text";
-  Strings styles = split(context->arena, "text markdown json", " ");
-  if (!contains(styles, style))
-    error_at(context, NOWHERE, "--format is text, markdown or json, not '%s'%s", style,
-             near_miss(context->arena, style, styles));
-  ChosenTargets chosen = choose_targets(context, options);
-
-  // A subset's pattern may match in one release alone, so it is applied to the differences.
-  Options whole = {.names = options->names, .keep_going = options->keep_going};
-  const Api *apis[2] = {0};
-  for (size_t i = 0; i < COUNT(apis) && !context->errors; i++)
-    apis[i] = load_api(context, &whole, source_named(context, options->operands.items[i]));
-  if (!apis[0] || !apis[1])
-    return EXIT_BAD_INPUT;
-  EACH (glob, options->only) {
+// A subset's pattern may match in one release alone.
+static void check_globs(Context *context, Strings globs, Api *const apis[2]) {
+  EACH (glob, globs) {
     bool found = false;
-    for (size_t i = 0; i < COUNT(apis); i++)
+    for (size_t i = 0; i < 2; i++)
       EACH (function, apis[i]->operators)
         found = found || is_chosen((Strings){glob, 1, 0}, (*function)->schema);
     if (!found)
       error_at(context, NOWHERE, "the pattern '%s' matches no operator of either release", *glob);
   }
+}
+
+// A target that does not name its language's sources has files of that kind among its own.
+static Strings emitted_suffixes(Context *context, const TargetSpec *spec, const Api *api) {
+  Output output = {0};
+  Target *target = open_target(context, spec, api);
+  if (target)
+    run_target(target, &output);
+  close_target(target);
+  Strings suffixes = {0};
+  EACH (file, output.files) {
+    const Syntax *syntax = syntax_of(file->path);
+    const char *suffix = suffix_of(file->path);
+    if (syntax ? !syntax->is_data
+               : *suffix == '.' && !same(suffix, ".txt") && !same(suffix, ".json"))
+      PUSH(context->arena, suffixes, suffix);
+  }
+  return suffixes;
+}
+
+static Language read_language(Context *context, const Options *options, const TargetSpec *spec,
+                              Api *const apis[2]) {
+  Language language = {spec->name, .before = read_usage(context, spec, apis[0])};
+  language.after = read_usage(context, spec, apis[1]);
+  if (options->used_in && !language.before.suffixes.count && !context->errors)
+    language.before.suffixes = emitted_suffixes(context, spec, apis[0]);
+  return language;
+}
+
+static bool has_break(Arena *arena, const Report *report) {
+  Items items = all_items(arena, report);
+  EACH (item, items)
+    if (verdict_of(*item).breaks)
+      return true;
+  return false;
+}
+
+int run_diff(Context *context, const Options *options) {
+  const char *style = chosen_format(context, options, "text markdown json");
+  if (options->used_in && !is_folder(options->used_in) && !is_file(options->used_in))
+    error_at(context, IN_FILE(options->used_in), "there is no such folder of sources");
+  ChosenTargets chosen = choose_targets(context, options);
+  Options pinned = *options;
+  pinned.pins = remembered_pins(context, options, chosen);
+  Api *apis[2] = {0};
+  for (size_t i = 0; i < COUNT(apis) && !context->errors; i++) {
+    apis[i] = load_operand(context, &pinned, options->operands.items[i]);
+    if (apis[i] && options->keep_going) // only the targets can tell all that is skipped
+      render_targets(context, options, chosen, apis[i]);
+  }
+  if (!apis[0] || !apis[1])
+    return EXIT_BAD_INPUT;
+  check_globs(context, options->only, apis);
 
   Report report = {.old_label = apis[0]->version ? apis[0]->version : options->operands.items[0],
-                   .new_label = apis[1]->version ? apis[1]->version : options->operands.items[1],
-                   .comparison = compare_apis(context->arena, apis[0], apis[1])};
-  report.added = items_of(context->arena, report.comparison.added, options->only);
-  report.removed = items_of(context->arena, report.comparison.removed, options->only);
-  report.changed = items_of(context->arena, report.comparison.changed, options->only);
+                   .new_label = apis[1]->version ? apis[1]->version : options->operands.items[1]};
   EACH (choice, chosen)
-    if (!context->errors)
-      add_language(context, &report, &choice->spec, apis[0], apis[1]);
+    PUSH(context->arena, report.languages, read_language(context, options, &choice->spec, apis));
+  if (context->errors)
+    return EXIT_BAD_INPUT;
+  find_items(context->arena, &report, apis[0], apis[1]);
+  if (options->used_in)
+    keep_used(context, &report, options->used_in);
+  if (options->used_in && !report.searched)
+    warning_at(context, IN_FILE(options->used_in), "found no sources in the targets' languages");
   if (context->errors)
     return EXIT_BAD_INPUT;
   if (same(style, "json"))
     print_json_report(context, &report);
   else
     print_prose_report(context, &report, same(style, "markdown"));
-  return EXIT_OK;
+  return options->fail_on_break && has_break(context->arena, &report) ? EXIT_DIFFERENT : EXIT_OK;
 }

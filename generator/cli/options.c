@@ -8,11 +8,13 @@ const Flag FLAGS[] = {
     {"--only", "GLOB", "keep only the operators that match; repeatable"},
     {"--templates", "DIR", "let DIR/TARGET/*.tmpl replace those templates of a target"},
     {"--portable", NULL, "write packages that build without the shim, and find it when they run"},
-    {"--keep-going", NULL, "skip and list the operators that have an unknown type"},
-    {"--format", "FORMAT", "text, markdown or json"},
+    {"--keep-going", NULL, "skip and list the operators that cannot be bound"},
+    {"--format", "FORMAT", "text or json; also markdown for diff, and github for check"},
+    {"--used-in", "DIR", "keep the changes that the sources in DIR name, with file and line"},
+    {"--fail-on-break", NULL, "exit with 1 if the report has a change that breaks callers"},
     {"-o", "DIR", "the folder of the output (also --output)"},
-    {"--config", "FILE", "read this in place of ./" CONFIG_FILE},
-    {"--no-config", NULL, "ignore ./" CONFIG_FILE},
+    {"--config", "FILE", "read this in place of the nearest " CONFIG_FILE},
+    {"--no-config", NULL, "ignore any " CONFIG_FILE},
     {NULL, NULL, NULL},
 };
 
@@ -41,6 +43,10 @@ static void store(Context *context, Options *options, const char *flag, const ch
     set_once(context, flag, &options->output, value);
   else if (same(flag, "--config"))
     set_once(context, flag, &options->config, value);
+  else if (same(flag, "--used-in"))
+    set_once(context, flag, &options->used_in, value);
+  else if (same(flag, "--fail-on-break"))
+    options->fail_on_break = true;
   else if (same(flag, "--portable"))
     options->project.portable = true;
   else if (same(flag, "--keep-going"))
@@ -75,9 +81,18 @@ static int parse_flag(Context *context, const Command *command, int count, char 
     return 0;
   }
   store(context, options, flag->name, value);
-  for (int i = 0; i <= takes_next; i++)
+  for (int i = 0; i <= takes_next && !same(flag->name, "--format"); i++)
     PUSH(context->arena, options->flags, words[i]);
   return 1 + takes_next;
+}
+
+const char *chosen_format(Context *context, const Options *options, const char *known) {
+  Strings formats = split(context->arena, known, " ");
+  if (options->format && !contains(formats, options->format))
+    error_at(context, NOWHERE, "--format is one of %s, not '%s'%s",
+             join(context->arena, formats, ", "), options->format,
+             near_miss(context->arena, options->format, formats));
+  return options->format ? options->format : formats.items[0];
 }
 
 bool parse_options(Context *context, const Command *command, int count, char **words,

@@ -3,6 +3,7 @@
 #define ATENBIND_CLI_OPTIONS_H
 
 #include "emit/project.h"
+#include "ir/shared_names.h"
 #include "read/yaml.h"
 
 enum { EXIT_OK = 0, EXIT_DIFFERENT = 1, EXIT_BAD_INPUT = 2 };
@@ -17,12 +18,13 @@ typedef struct {
 
 typedef struct {
   Strings operands;
-  Strings flags; // as given, for repeating them in a hint
+  Strings flags; // as given, but for --format, for repeating them in a hint
   Source source;
   Strings extensions, targets, only;
-  const char *output, *templates, *format, *config;
-  bool keep_going, no_config, help;
-  bool output_from_flag;
+  const char *output, *templates, *format, *config, *used_in;
+  bool keep_going, no_config, help, fail_on_break;
+  bool output_from_flag, targets_from_config;
+  Pins pins;
   const char *config_folder; // that the file's paths are relative to
   const Node *names, *settings;
   Project project;
@@ -49,6 +51,9 @@ extern const Flag FLAGS[];
 bool parse_options(Context *context, const Command *command, int count, char **words,
                    Options *options);
 bool apply_config(Context *context, Options *options);
+
+// The --format that was given, or else the first of the space-separated `known`.
+const char *chosen_format(Context *context, const Options *options, const char *known);
 
 // Reads the configuration's `package`, whose paths are relative to `folder`.
 void read_package(Context *context, const Node *package, const char *folder, Project *project);

@@ -5,7 +5,11 @@
 #include "ir/export.h"
 
 int run_ir(Context *context, const Options *options) {
-  const Api *api = load_api(context, options, options->source);
+  Context quiet = *context; // a fault in the targets is none of this command's
+  quiet.err = NULL;
+  Options pinned = *options;
+  pinned.pins = remembered_pins(&quiet, options, choose_targets(&quiet, options));
+  const Api *api = load_api(context, &pinned, options->source);
   if (!api)
     return EXIT_BAD_INPUT;
   export_json(context->arena, api, context->out);
@@ -50,6 +54,7 @@ int run_show(Context *context, const Options *options) {
   Options whole = *options;
   whole.only = (Strings){0};
   ChosenTargets chosen = choose_targets(context, options);
+  whole.pins = remembered_pins(context, options, chosen);
   const Api *api = context->errors ? NULL : load_api(context, &whole, options->source);
   if (!api)
     return EXIT_BAD_INPUT;
@@ -70,7 +75,12 @@ int run_show(Context *context, const Options *options) {
     }
     close_target(target);
   }
-  for (size_t i = 0; !context->errors && i < found.count; i++)
+  for (size_t i = 0; !context->errors && i < found.count; i++) {
+    const Operator *op = found.items[i]->declaration;
+    add_signature(&texts[i], "module", op->module ? op->module : "");
+    add_signature(&texts[i], "kernels", join(context->arena, op->backends, ", "));
+    add_signature(&texts[i], "tags", join(context->arena, op->tags, ", "));
     fputs(text_string(&texts[i]), context->out);
+  }
   return EXIT_OK;
 }

@@ -8,13 +8,9 @@
 #include "read/snapshot.h"
 
 static int compare_releases(const void *left, const void *right) {
-  char *a = *(char *const *)left, *b = *(char *const *)right;
-  while (*a && *b) {
-    long x = is_digit(*a) ? strtol(a, &a, 10) : -*a++, y = is_digit(*b) ? strtol(b, &b, 10) : -*b++;
-    if (x != y)
-      return x < y ? -1 : 1;
-  }
-  return (*a != 0) - (*b != 0);
+  const char *a = *(const char *const *)left, *b = *(const char *const *)right;
+  int order = compare_versions(a, b);
+  return order ? order : strcmp(a, b);
 }
 
 static Strings releases_in(Arena *arena, const char *folder) {
@@ -58,17 +54,6 @@ static Decls *load_snapshot(Context *context, const char *name) {
            is_folder(name) ? "this folder has no " SNAPSHOT_FILE : "there is no such snapshot",
            join(context->arena, bundled_releases(context), ", "));
   return NULL;
-}
-
-Source source_named(Context *context, const char *operand) {
-  Source source = {0};
-  if (ends_with(operand, ".yaml") || ends_with(operand, ".yml"))
-    PUSH(context->arena, source.yamls, operand);
-  else if (!find_snapshot(context, operand) && is_folder(operand))
-    source.libtorch = operand;
-  else
-    source.decls = operand;
-  return source;
 }
 
 static Decls *load_libtorch(Context *context, const char *folder, const Decls *yaml,
@@ -143,6 +128,10 @@ Decls *load_decls(Context *context, Source source, Strings extensions, bool sear
   return decls;
 }
 
+const Decls *established_operators(Context *context, const Options *options) {
+  return options->keep_going ? load_snapshot(context, bundled_folder(context)) : NULL;
+}
+
 Api *load_api(Context *context, const Options *options, Source source) {
   const Decls *decls = load_decls(context, source, options->extensions, false);
   if (!decls || (context->errors && !decls->operators.count))
@@ -151,6 +140,61 @@ Api *load_api(Context *context, const Options *options, Source source) {
   Api *api =
       build_api(context, decls,
                 (BuildOptions){options->names, context->errors ? (Strings){0} : options->only,
-                               .keep_going = options->keep_going});
+                               .pins = options->pins, .keep_going = options->keep_going,
+                               .established = established_operators(context, options),
+                               .one_of_two = options->operands.count == 2});
   return context->errors ? NULL : api;
+}
+
+// Reads a YAML only to see what it is. Loading it reports its faults.
+static const Decls *peek(const Context *context, const char *path) {
+  Context quiet = *context;
+  quiet.err = NULL;
+  quiet.skipped = (Strings){0};
+  return read_native_functions(&quiet, path);
+}
+
+static bool shares_an_operator(const Decls *a, const Decls *b) {
+  EACH (op, a->operators)
+    if (map_get(&b->by_name, (*op)->schema->name))
+      return true;
+  return false;
+}
+
+static bool is_yaml(const char *path) {
+  return ends_with(path, ".yaml") || ends_with(path, ".yml");
+}
+
+// An operand that is an extension stands for the project's own copy of it.
+static bool is_replaced(Context *context, const Options *options, const Decls *extension) {
+  EACH (operand, options->operands)
+    if (is_yaml(*operand) && shares_an_operator(extension, peek(context, *operand)))
+      return true;
+  return false;
+}
+
+Api *load_operand(Context *context, const Options *options, const char *operand) {
+  Arena *arena = context->arena;
+  Source source = {0};
+  bool adds = is_yaml(operand) && is_extension(peek(context, operand));
+  if (adds)
+    source = (Source){options->source.decls, .libtorch = options->source.libtorch};
+  if (is_yaml(operand))
+    PUSH(arena, source.yamls, operand);
+  else if (!find_snapshot(context, operand) && is_folder(operand))
+    source.libtorch = operand;
+  else
+    source.decls = operand;
+
+  Options own = *options;
+  own.extensions = (Strings){0};
+  EACH (path, options->extensions)
+    if (!is_replaced(context, options, peek(context, *path)))
+      PUSH(arena, own.extensions, *path);
+  EACH (path, options->source.yamls) {
+    const Decls *yaml = peek(context, *path);
+    if (is_extension(yaml) ? !is_replaced(context, options, yaml) : adds)
+      PUSH(arena, source.yamls, *path);
+  }
+  return load_api(context, &own, source);
 }

@@ -10,8 +10,12 @@
 Decls *load_decls(Context *context, Source source, Strings extensions, bool search);
 Api *load_api(Context *context, const Options *options, Source source);
 
-// The source that an operand of `diff` names: a snapshot, a libtorch or a YAML file.
-Source source_named(Context *context, const char *operand);
+// With --keep-going, the newest bundled release, whose operators keep a name that two want.
+const Decls *established_operators(Context *context, const Options *options);
+
+// What `generate` would see with an operand of `diff` in place of that part of its source: a
+// snapshot, a libtorch, libtorch's YAML, or an extension's.
+Api *load_operand(Context *context, const Options *options, const char *operand);
 
 // The releases that have a bundled snapshot, oldest first.
 Strings bundled_releases(Context *context);

@@ -18,16 +18,14 @@ Strings bundled_targets(Context *context) {
 
 static const char *folder_name(Context *context, const char *folder) {
   const char *name = path_name(context->arena, folder);
-  char *real = *name == '.' ? realpath(folder, NULL) : NULL;
-  name = real ? path_name(context->arena, real) : name;
-  free(real);
-  return name;
+  const char *real = *name == '.' ? real_path(context->arena, folder) : NULL;
+  return real ? path_name(context->arena, real) : name;
 }
 
 static bool find_target(Context *context, const char *word, TargetSpec *spec) {
   Strings known = bundled_targets(context);
   if (contains(known, word))
-    *spec = (TargetSpec){word, .folder = bundled(context, "targets", word)};
+    *spec = (TargetSpec){word, .folder = bundled(context, "targets", word), .bundled = true};
   else if (is_target(context, word))
     *spec = (TargetSpec){folder_name(context, word), .folder = word};
   else if (is_folder(word))
@@ -87,6 +85,17 @@ static void check_target_names(Context *context, const Options *options, Strings
     error_at(context, IN_FILE(options->templates),
              "expected a folder here with a target's name (%s), holding its templates",
              join(context->arena, known, ", "));
+}
+
+Pins remembered_pins(Context *context, const Options *options, ChosenTargets chosen) {
+  Pins pins = options->pins;
+  EACH (choice, chosen) {
+    Manifest manifest = read_manifest(context, choice->output, false);
+    EACH (name, manifest.shared)
+      PUSH(context->arena, pins.names, *name);
+    pins.every_extension = pins.every_extension || (manifest.text && !manifest.version);
+  }
+  return pins;
 }
 
 ChosenTargets choose_targets(Context *context, const Options *options) {

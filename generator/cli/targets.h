@@ -17,4 +17,7 @@ Strings bundled_targets(Context *context);
 // Reports errors to the context.
 ChosenTargets choose_targets(Context *context, const Options *options);
 
+// The configuration's pins, and those that the targets' earlier output has recorded.
+Pins remembered_pins(Context *context, const Options *options, ChosenTargets chosen);
+
 #endif

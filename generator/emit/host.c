@@ -1,6 +1,7 @@
 #include "emit/host.h"
 
 #include "emit/lua_ir.h"
+#include "emit/marks.h"
 #include "emit/template.h"
 
 #include <lauxlib.h>
@@ -14,8 +15,20 @@ static Host *host_of(lua_State *lua) {
   return lua_touserdata(lua, lua_upvalueindex(1));
 }
 
+// A copy of a bundled target still finds what that shares with its neighbours in `bundled`.
+static const char *find_in(const Host *host, const char *folder, const char *bundled,
+                           const char *path) {
+  Arena *arena = host->context->arena;
+  const char *own = path_join(arena, folder, path);
+  if (!starts_with(path, "../") || is_file(own) || is_folder(own))
+    return own;
+  const char *shared =
+      format(arena, "%s/%s/%s", host->context->data, bundled, path + strlen("../"));
+  return is_file(shared) || is_folder(shared) ? shared : own;
+}
+
 static const char *in_target(lua_State *lua, const char *path) {
-  return path_join(host_of(lua)->context->arena, host_of(lua)->spec->folder, path);
+  return find_in(host_of(lua), host_of(lua)->spec->folder, "targets", path);
 }
 
 // Chunks are named by a number, because Lua cuts a long name short in its messages.
@@ -51,7 +64,11 @@ static int host_read(lua_State *lua) {
   const char *text = read_text(host_of(lua)->context, path);
   if (!text)
     return give_up(lua);
-  lua_pushstring(lua, text);
+  // The output must not depend on how git checked the target out.
+  if (ends_with(path, ".bat") || ends_with(path, ".cmd"))
+    lua_pushstring(lua, text);
+  else
+    luaL_gsub(lua, text, "\r\n", "\n");
   return 1;
 }
 
@@ -94,7 +111,8 @@ static int host_emit(lua_State *lua) {
     return luaL_error(lua, "the file '%s' is emitted twice", path);
   map_put(arena, &host->output->by_path, path, path);
   PUSH(arena, host->output->files,
-       ((OutputFile){path, {copy_bytes(arena, content, length), length}}));
+       ((OutputFile){path,
+                     with_mark(arena, path, (Bytes){copy_bytes(arena, content, length), length})}));
   return 0;
 }
 
@@ -116,10 +134,11 @@ static const char *find_template(lua_State *lua, const char *name) {
   const char *file = format(arena, "%s.tmpl", name);
   if (spec->overrides && is_file(path_join(arena, spec->overrides, file)))
     return path_join(arena, spec->overrides, file);
-  if (!is_file(path_join(arena, spec->templates, file)))
+  const char *path = find_in(host_of(lua), spec->templates, "templates", file);
+  if (!is_file(path))
     luaL_error(lua, "there is no template %s in %s%s", file, spec->templates,
                near_miss(arena, file, list_folder(arena, spec->templates)));
-  return path_join(arena, spec->templates, file);
+  return path;
 }
 
 // Compiled templates are kept in the second upvalue.

@@ -14,6 +14,10 @@ typedef struct {
   Text rendered;  // the templates being rendered, innermost last
   Map sources;    // by path: each Lua file and template that was loaded
   const char *helpers;
+  // With --keep-going, `claim` and `lookup` blame operators in place of an error.
+  const Api *api;
+  Functions blamed;
+  const char *reason;
 } Host;
 
 // These raise Lua errors, so they run only under call_protected.

@@ -39,12 +39,27 @@ static const char *explain_syntax(Arena *arena, const char *message, Location *w
   return format(arena, "this block is not closed: %s", message);
 }
 
+static void blame(Host *host, const char *owner) {
+  const char *name = owner && strrchr(owner, ' ') ? strrchr(owner, ' ') + 1 : owner;
+  EACH (function, host->api->operators)
+    if (name && same((*function)->schema->name, name))
+      PUSH(host->context->arena, host->blamed, *function);
+}
+
+static const char *text_field(lua_State *lua, const char *key) {
+  lua_pushstring(lua, key);
+  return lua_rawget(lua, 1) == LUA_TSTRING ? lua_tostring(lua, -1) : NULL;
+}
+
 static int report(lua_State *lua) {
   Host *host = lua_touserdata(lua, lua_upvalueindex(1));
   if (lua_isboolean(lua, 1))
     return 1;
   Location where = NOWHERE;
-  const char *message = lua_tostring(lua, 1), *function = NULL;
+  // A table, as targets/helpers.lua raises it, says that one function cannot be bound.
+  bool unbound = lua_istable(lua, 1);
+  const char *message = unbound ? text_field(lua, "message") : lua_tostring(lua, 1);
+  const char *function = NULL;
   message = split_place(host, message ? message : "an error that is not text was raised", &where);
   message = explain_syntax(host->context->arena, message, &where);
   lua_Debug frame;
@@ -57,8 +72,17 @@ static int report(lua_State *lua) {
   }
   if (!where.file)
     where.file = path_join(host->context->arena, host->spec->folder, "target.lua");
-  error_at(host->context, where, "%s%s", message,
-           function ? format(host->context->arena, " (while rendering '%s')", function) : "");
+  if (unbound && host->output && host->context->keep_going) {
+    const char *owner = text_field(lua, "owner");
+    blame(host, owner);
+    blame(host, text_field(lua, "rival"));
+    if (!host->blamed.count)
+      blame(host, function);
+    host->reason = format(host->context->arena, "%s", message);
+  }
+  if (!host->blamed.count)
+    error_at(host->context, where, "%s%s", message,
+             function ? format(host->context->arena, " (while rendering '%s')", function) : "");
   lua_pushboolean(lua, false);
   return 1;
 }

@@ -109,12 +109,21 @@ static void refer(Sink *sink, const char *key, const void *identity, const char 
   store((LuaSink *)sink, key);
 }
 
-void push_api(lua_State *lua, Arena *arena, const Api *api) {
+static LuaSink open_sink(lua_State *lua, Arena *arena) {
   luaL_checkstack(lua, 2 * DEEPEST_RECORD, NULL);
-  LuaSink sink = {{open_table, open_array, close_record, close_array, text, flag, integer, refer},
-                  .lua = lua,
-                  .arena = arena};
+  return (LuaSink){{open_table, open_array, close_record, close_array, text, flag, integer, refer},
+                   .lua = lua,
+                   .arena = arena};
+}
+
+void push_api(lua_State *lua, Arena *arena, const Api *api) {
+  LuaSink sink = open_sink(lua, arena);
   export_api(arena, api, &sink.sink);
+}
+
+void push_function(lua_State *lua, Arena *arena, const Function *function) {
+  LuaSink sink = open_sink(lua, arena);
+  export_function(arena, &sink.sink, function);
 }
 
 static void append(lua_State *lua) {

@@ -8,6 +8,9 @@
 
 void push_api(lua_State *lua, Arena *arena, const Api *api);
 
+// Pushes a function that is not the API's, but has its types.
+void push_function(lua_State *lua, Arena *arena, const Function *function);
+
 // Makes the global `api` list only the runtime functions, types and objects of `view`.
 void narrow_api(lua_State *lua, const Api *view);
 

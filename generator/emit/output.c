@@ -1,65 +1,53 @@
 #include "emit/output.h"
 
-#include "emit/unified_diff.h"
+#include "emit/lock.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <unistd.h>
 
-enum { MOST_DIFFS_SHOWN = 3 };
+typedef struct {
+  const Output *output;
+  Manifest found;
+} Folder;
 
 static const char *place(Context *context, const Output *output, const char *path) {
   return path_join(context->arena, output->folder, path);
 }
 
-static Strings read_manifest(Context *context, const Output *output) {
-  const char *manifest = place(context, output, MANIFEST_FILE);
-  const char *text = is_file(manifest) ? read_text(context, manifest) : NULL;
-  Strings lines = split_lines(context->arena, text ? text : ""), paths = {0};
-  for (size_t i = 0; i < lines.count; i++) {
-    const char *line = lines.items[i];
-    if (path_stays_inside(line) && *line != '#')
-      PUSH(context->arena, paths, line);
-    else if (*line && *line != '#')
-      warning_at(context, (Location){manifest, (int)i + 1, 1},
-                 "ignoring a path that is not inside this folder");
+Manifest manifest_of(Arena *arena, const Output *output) {
+  Manifest manifest = {.version = ATENBIND_VERSION, .shared = output->shared};
+  uint64_t digest = output->inputs;
+  EACH (file, output->files) {
+    PUSH(arena, manifest.paths, file->path);
+    digest += hash_string(file->path) ^ hash_string(file->content.data);
   }
-  return paths;
+  manifest.digest = format(arena, "%016" PRIx64, digest);
+  return manifest;
 }
 
-static const char *print_manifest(Arena *arena, const Output *output, Strings earlier) {
-  Strings paths = {0};
-  EACH (path, earlier)
-    PUSH(arena, paths, *path);
-  EACH (file, output->files)
-    PUSH(arena, paths, file->path);
-  sort_unique(&paths);
-  return format(arena, "# The files that atenbind wrote here.\n%s\n", join(arena, paths, "\n"));
-}
-
-static Strings stale_paths(Context *context, const Output *output, Strings listed) {
+Strings stale_paths(Arena *arena, const Output *output, Strings listed) {
   Strings stale = {0};
   EACH (path, listed)
-    if (!map_get(&output->by_path, *path) && is_file(place(context, output, *path)))
-      PUSH(context->arena, stale, *path);
+    if (!map_get(&output->by_path, *path) && is_file(path_join(arena, output->folder, *path)))
+      PUSH(arena, stale, *path);
   return stale;
 }
-
-typedef struct {
-  const Output *output;
-  Strings listed; // by the manifest that was found
-  bool had_manifest;
-} Folder;
 
 // The manifest names each file before it exists, so that the run after a kill can clean up.
 static bool stage(Context *context, Folder *folder, Strings *staged, Tally *tally) {
   const Output *output = folder->output;
   const char *manifest = place(context, output, MANIFEST_FILE);
-  folder->had_manifest = is_file(manifest);
-  folder->listed = read_manifest(context, output);
+  folder->found = read_manifest(context, output->folder, true);
   unlink(staging_path(context->arena, manifest));
-  EACH (path, folder->listed)
+  EACH (path, folder->found.paths)
     unlink(staging_path(context->arena, place(context, output, *path)));
-  if (!write_file(context, manifest, print_manifest(context->arena, output, folder->listed)))
+  if (output->dropped)
+    return true;
+  Manifest both = folder->found.text ? folder->found : (Manifest){.version = ATENBIND_VERSION};
+  EACH (file, output->files)
+    PUSH(context->arena, both.paths, file->path);
+  if (!write_file(context, manifest, print_manifest(context->arena, both)))
     return false;
   EACH (file, output->files) {
     const char *path = place(context, output, file->path);
@@ -75,15 +63,15 @@ static bool stage(Context *context, Folder *folder, Strings *staged, Tally *tall
 
 static void restore_manifest(Context *context, const Folder *folder) {
   const char *manifest = place(context, folder->output, MANIFEST_FILE);
-  if (folder->had_manifest)
-    write_file(context, manifest, print_manifest(context->arena, &(Output){0}, folder->listed));
+  if (folder->found.text)
+    write_file(context, manifest, folder->found.text);
   else
     unlink(manifest);
 }
 
 static bool remove_stale(Context *context, const Folder *folder, Tally *tally) {
   const Output *output = folder->output;
-  Strings stale = stale_paths(context, output, folder->listed);
+  Strings stale = stale_paths(context->arena, output, folder->found.paths);
   EACH (path, stale) {
     if (unlink(place(context, output, *path)) != 0) {
       error_at(context, IN_FILE(place(context, output, *path)), "cannot remove this stale file: %s",
@@ -95,11 +83,16 @@ static bool remove_stale(Context *context, const Folder *folder, Tally *tally) {
     while (!same(parent, ".") && rmdir(place(context, output, parent)) == 0)
       parent = path_parent(context->arena, parent);
   }
-  return write_file(context, place(context, output, MANIFEST_FILE),
-                    print_manifest(context->arena, output, (Strings){0}));
+  const char *manifest = place(context, output, MANIFEST_FILE);
+  if (!output->dropped)
+    return write_file(context, manifest,
+                      print_manifest(context->arena, manifest_of(context->arena, output)));
+  unlink(manifest);
+  rmdir(output->folder); // unless other files are there
+  return true;
 }
 
-bool write_outputs(Context *context, Outputs outputs, Tally *tally) {
+static bool write_locked(Context *context, Outputs outputs, Tally *tally) {
   VECTOR(Folder) folders = {0};
   Strings staged = {0};
   bool ok = true;
@@ -122,27 +115,9 @@ bool write_outputs(Context *context, Outputs outputs, Tally *tally) {
   return ok;
 }
 
-static size_t check_file(Context *context, const char *path, Bytes expected, bool show_diff) {
-  if (file_holds(path, expected))
-    return 0;
-  fprintf(context->out, "%s: %s\n", is_file(path) ? "changed" : "missing", path);
-  Bytes found = is_file(path) && show_diff ? read_file(context, path) : (Bytes){0};
-  if (found.data)
-    fputs(short_diff(context->arena, path, found.data, expected.data), context->out);
-  return 1;
-}
-
-size_t check_output(Context *context, const Output *output) {
-  size_t differences = 0;
-  EACH (file, output->files)
-    differences += check_file(context, place(context, output, file->path), file->content,
-                              differences < MOST_DIFFS_SHOWN);
-  Strings stale = stale_paths(context, output, read_manifest(context, output));
-  EACH (path, stale)
-    fprintf(context->out, "stale: %s\n", place(context, output, *path));
-  differences += stale.count;
-  const char *manifest = print_manifest(context->arena, output, (Strings){0});
-  return differences ? differences
-                     : check_file(context, place(context, output, MANIFEST_FILE),
-                                  (Bytes){manifest, strlen(manifest)}, true);
+bool write_outputs(Context *context, Outputs outputs, Tally *tally) {
+  Locks locks = lock_outputs(context->arena, outputs, true);
+  bool ok = write_locked(context, outputs, tally);
+  unlock_outputs(locks);
+  return ok;
 }

@@ -1,12 +1,9 @@
-// The files of one target, and the folder that they go to. The folder's `.atenbind-files` lists
-// what atenbind has written there, so that it never removes anything else.
+// The files of one target, and the folder that they go to.
 #ifndef ATENBIND_EMIT_OUTPUT_H
 #define ATENBIND_EMIT_OUTPUT_H
 
-#include "base/files.h"
 #include "base/map.h"
-
-#define MANIFEST_FILE ".atenbind-files"
+#include "emit/manifest.h"
 
 typedef struct {
   const char *path; // inside the folder
@@ -17,6 +14,9 @@ typedef struct {
   const char *folder;
   VECTOR(OutputFile) files;
   Map by_path;
+  Strings shared;  // for the manifest
+  uint64_t inputs; // a hash of all that decides the files, but for atenbind itself
+  bool dropped;    // no target writes here any more
 } Output;
 
 typedef VECTOR(Output *) Outputs;
@@ -25,11 +25,14 @@ typedef struct {
   size_t written, removed, unchanged;
 } Tally;
 
+// What the output's manifest should say.
+Manifest manifest_of(Arena *arena, const Output *output);
+
+// The listed files that are there, and that the output no longer has.
+Strings stale_paths(Arena *arena, const Output *output, Strings listed);
+
 // Writes the files that changed and removes the stale ones. Nothing is replaced until all is
 // written, so a failure leaves the folders as they were, and a kill leaves only whole files.
 bool write_outputs(Context *context, Outputs outputs, Tally *tally);
-
-// Prints how the folder differs, and returns the number of files that do. Writes nothing.
-size_t check_output(Context *context, const Output *output);
 
 #endif

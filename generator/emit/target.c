@@ -21,7 +21,7 @@ struct Target {
   const Function *function;
 };
 
-static void check_keys(lua_State *lua, Arena *arena, int table, const char *known) {
+void check_keys(lua_State *lua, Arena *arena, int table, const char *known) {
   Strings keys = split(arena, known, " ");
   for (lua_pushnil(lua); lua_next(lua, table); lua_pop(lua, 2)) {
     const char *key = luaL_tolstring(lua, -2, NULL);
@@ -200,6 +200,7 @@ Target *open_target(Context *context, const TargetSpec *spec, const Api *api) {
   *target =
       (Target){.host = {.context = context,
                         .spec = spec,
+                        .api = api,
                         .rendered.arena = context->arena,
                         .helpers = path_join(context->arena, context->data, "targets/helpers.lua")},
                .api = api};
@@ -214,9 +215,13 @@ Target *open_target(Context *context, const TargetSpec *spec, const Api *api) {
   return NULL;
 }
 
-static void push_entry(lua_State *lua, const char *name) {
+int push_entry(lua_State *lua, const char *name) {
   lua_getfield(lua, LUA_REGISTRYINDEX, "target");
-  lua_getfield(lua, -1, name);
+  return lua_getfield(lua, -1, name);
+}
+
+bool ask_target(Target *target, lua_CFunction work, void *argument) {
+  return call_protected(target->lua, &target->host, work, argument);
 }
 
 static int generate(lua_State *lua) {
@@ -230,6 +235,11 @@ bool run_target(Target *target, Output *output) {
   bool ok = call_protected(target->lua, &target->host, generate, target);
   target->host.output = NULL;
   return ok;
+}
+
+Functions blamed_operators(const Target *target, const char **reason) {
+  *reason = target->host.reason;
+  return target->host.blamed;
 }
 
 static int spell(lua_State *lua) {
@@ -247,6 +257,24 @@ const char *spell_function(Target *target, const char *aspect, const Function *f
   target->aspect = aspect;
   target->function = function;
   return call_protected(target->lua, &target->host, spell, target) ? target->spelling : NULL;
+}
+
+static int spell_invented(lua_State *lua) {
+  Target *target = lua_touserdata(lua, 1);
+  Arena *arena = target->host.context->arena;
+  push_entry(lua, target->aspect);
+  push_function(lua, arena, target->function);
+  if (lua_pcall(lua, 1, 1, 0) == LUA_OK && lua_type(lua, -1) == LUA_TSTRING)
+    target->spelling = format(arena, "%s", lua_tostring(lua, -1));
+  return 0;
+}
+
+const char *try_spelling(Target *target, const char *aspect, const Function *invented) {
+  target->aspect = aspect;
+  target->function = invented;
+  target->spelling = "";
+  ask_target(target, spell_invented, target);
+  return target->spelling;
 }
 
 const Api *target_view(const Target *target) {

@@ -5,7 +5,7 @@
 
 #include "emit/output.h"
 #include "emit/project.h"
-#include "ir/compare.h"
+#include "ir/ir.h"
 #include "read/yaml.h"
 
 enum { TARGET_INTERFACE = 1 };
@@ -16,7 +16,15 @@ typedef struct {
   const char *overrides; // a folder of templates that replace the target's own, or NULL
   Pairs settings;
   Project project;
+  bool bundled;
 } TargetSpec;
+
+// For a target with no `usage`: how its callers depend on a signature.
+typedef struct {
+  bool names_arguments;      // they may give a required argument by name
+  bool orders_defaults;      // they may give a defaulted argument by position
+  bool always_takes_options; // they pass something for the defaulted arguments, if there are any
+} Callers;
 
 typedef struct Target Target;
 
@@ -24,8 +32,25 @@ typedef struct Target Target;
 Target *open_target(Context *context, const TargetSpec *spec, const Api *api);
 bool run_target(Target *target, Output *output);
 
+// After run_target has failed under --keep-going with no error: the operators of which one must
+// be skipped, and why.
+Functions blamed_operators(const Target *target, const char **reason);
+
 // `aspect` is "name" or "signature". The function belongs to the target's API.
 const char *spell_function(Target *target, const char *aspect, const Function *function);
+
+// As spell_function, for an invented function, or "" if the target cannot spell it. Reports
+// nothing.
+const char *try_spelling(Target *target, const char *aspect, const Function *invented);
+
+// Runs `work` with `argument` as a light userdata, and reports its errors as the target's.
+bool ask_target(Target *target, lua_CFunction work, void *argument);
+
+// Inside `work`: pushes an entry of the target's table, and returns its type.
+int push_entry(lua_State *lua, const char *name);
+
+// Inside `work`: raises an error if the table has a key that is not among the space-separated.
+void check_keys(lua_State *lua, Arena *arena, int table, const char *known);
 
 // What the target sees of the API that it was opened with.
 const Api *target_view(const Target *target);

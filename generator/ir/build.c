@@ -14,7 +14,6 @@ typedef struct {
   Arena *arena;
   BuildOptions options;
   TypeSet types;
-  Strings skipped;
 } Builder;
 
 static bool matches(const char *glob, const Schema *schema) {
@@ -36,12 +35,12 @@ static Function *refuse(Builder *builder, const Function *function, const Argume
   const Schema *schema = function->schema;
   Location where = schema->where;
   where.column += function->declaration->derived ? 0 : argument->offset;
-  bool is_operator = function->origin <= ORIGIN_EXTENSION;
+  bool is_operator = function->origin == ORIGIN_OPERATOR || function->origin == ORIGIN_EXTENSION;
   if (is_operator && !is_chosen(builder->options.only, schema))
     return NULL;
   if (is_operator && builder->options.keep_going) {
     warning_at(builder->context, where, "skipping operator '%s': %s", schema->name, problem);
-    PUSH(builder->arena, builder->skipped, schema->name);
+    PUSH(builder->arena, builder->context->skipped, schema->name);
   } else {
     error_at(builder->context, where, "operator '%s': %s.\n  --keep-going skips such operators.",
              schema->name, problem);
@@ -116,12 +115,34 @@ static const Parameter *find_receiver(const Function *function) {
              : NULL;
 }
 
+static Arguments without_symbols(Arena *arena, Arguments arguments) {
+  Arguments plain = {0};
+  EACH (each, arguments) {
+    Argument argument = *each;
+    if (starts_with(argument.type.base, "Sym"))
+      argument.type.base = lower_case(arena, argument.type.base + strlen("Sym"));
+    PUSH(arena, plain, argument);
+  }
+  return plain;
+}
+
+static const char *plain_schema(Arena *arena, const Schema *schema) {
+  if (!strstr(schema->text, "Sym"))
+    return schema->text;
+  Schema plain = *schema;
+  plain.arguments = without_symbols(arena, schema->arguments);
+  plain.results = without_symbols(arena, schema->results);
+  print_schema(arena, &plain);
+  return plain.text;
+}
+
 static Function *build_function(Builder *builder, const Operator *declaration, Origin origin) {
   Function *function = NEW(builder->arena, Function);
   const Schema *schema = declaration->schema;
   *function = (Function){.declaration = declaration,
                          .schema = schema,
                          .origin = origin,
+                         .plain_schema = plain_schema(builder->arena, schema),
                          .variant = variant_of(schema),
                          .family = family_name(builder->arena, schema)};
   Map parameter_names = {0}, result_names = {0};
@@ -150,9 +171,11 @@ static Functions build_operators(Builder *builder, const Decls *decls) {
     // Only the headers can say that libtorch's build made a variant that `autogen` asks for.
     if (!schema->space && (decls->version || !contains((*op)->tags, "generated")))
       function->kernel = kernel_name(builder->arena, schema);
-    define_abi(builder->arena, function);
     PUSH(builder->arena, operators, function);
   }
+  share_names(&namer, builder->options.pins, operators);
+  EACH (function, operators)
+    define_abi(builder->arena, *function);
   return operators;
 }
 
@@ -172,6 +195,7 @@ static void build_runtime(Builder *builder, Api *api) {
     function->short_name = name;
     function->method_name = entry->method ? entry->method : name;
     function->doc = entry->doc;
+    function->is_fallback = entry->fallback;
     function->feature = entry->feature;
     function->property = entry->property;
     function->kernel = entry->kernel;
@@ -220,10 +244,11 @@ Api *build_api(Context *context, const Decls *decls, BuildOptions options) {
 
   Builder builder = {context, context->arena, options,
                      .types = open_types(context->arena, tables, decls, api)};
-  check_globs(&builder, decls);
-  check_own_names(&builder, decls);
+  if (!options.one_of_two) {
+    check_globs(&builder, decls);
+    check_own_names(&builder, decls);
+  }
   Functions all = build_operators(&builder, decls);
-  find_overloadable(context->arena, all);
   EACH (function, all)
     if (is_chosen(options.only, (*function)->schema))
       PUSH(context->arena, api->operators, *function);
@@ -231,9 +256,7 @@ Api *build_api(Context *context, const Decls *decls, BuildOptions options) {
   build_runtime(&builder, api);
   SORT(api->types, compare_types);
   if (!options.types_only)
-    check_collisions(context, api);
-  if (builder.skipped.count)
-    warning_at(context, NOWHERE, "operators skipped (%zu): %s", builder.skipped.count,
-               join(context->arena, builder.skipped, ", "));
+    check_collisions(context, api, options.keep_going, options.established);
+  list_skipped(context);
   return context->errors > errors ? NULL : api;
 }

@@ -2,14 +2,17 @@
 #ifndef ATENBIND_IR_BUILD_H
 #define ATENBIND_IR_BUILD_H
 
-#include "ir/ir.h"
+#include "ir/shared_names.h"
 #include "read/yaml.h"
 
 typedef struct {
   const Node *names; // a project's own short names, or NULL
   Strings only;      // globs that choose the operators; none chooses all
-  bool keep_going;   // skip an operator that cannot be expressed, with a warning
-  bool types_only;   // let names collide
+  Pins pins;
+  bool keep_going;          // skip an operator that cannot be bound, with a warning
+  const Decls *established; // see `junior`; may be NULL
+  bool one_of_two; // a glob or a name may be meant for the release that this is compared with
+  bool types_only; // let names collide
 } BuildOptions;
 
 // A glob matches `name.overload`, or the name alone. With no glob, every operator is chosen.

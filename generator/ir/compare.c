@@ -1,6 +1,6 @@
 #include "ir/compare.h"
 
-static const Parameter *find_parameter(const Function *function, const char *name) {
+const Parameter *find_parameter(const Function *function, const char *name) {
   EACH (parameter, function->parameters)
     if (same(parameter->name, name))
       return parameter;
@@ -11,9 +11,15 @@ static const Argument *as_written(const Function *function, const Parameter *par
   return &function->schema->arguments.items[parameter - function->parameters.items];
 }
 
-static bool same_default(const Default *a, const Default *b) {
+static bool is_number(const Default *value) {
+  return value->kind == DEFAULT_INT || value->kind == DEFAULT_FLOAT;
+}
+
+bool same_default(const Default *a, const Default *b) {
   if (!a || !b)
     return a == b;
+  if (is_number(a) && is_number(b) && (a->kind == DEFAULT_FLOAT || b->kind == DEFAULT_FLOAT))
+    return strtod(a->text, NULL) == strtod(b->text, NULL);
   if (a->kind != b->kind || a->items.count != b->items.count ||
       (a->text && !same(a->text, b->text)))
     return false;
@@ -27,8 +33,8 @@ static const char *default_text(const Argument *argument) {
   return argument->default_value ? argument->default_value->text : "nothing";
 }
 
-static void describe_parameter(Arena *arena, Change *change, const Parameter *after) {
-  const Parameter *before = find_parameter(change->before, after->name);
+static void describe_parameter(Arena *arena, Change *change, const Parameter *before,
+                               const Parameter *after) {
   const Argument *now = as_written(change->after, after);
   if (!before) {
     PUSH(arena, change->details,
@@ -47,12 +53,54 @@ static void describe_parameter(Arena *arena, Change *change, const Parameter *af
                 default_text(was)));
 }
 
-static bool same_results(const Function *a, const Function *b) {
-  for (size_t i = 0; i < a->results.count && i < b->results.count; i++)
-    if (!same(a->results.items[i].type->key, b->results.items[i].type->key) ||
-        a->results.items[i].is_argument != b->results.items[i].is_argument)
-      return false;
-  return a->results.count == b->results.count;
+const char *role_of(const Result *result) {
+  return result->name ? result->name : result->is_argument ? result->aliases->name : NULL;
+}
+
+bool has_result(const Function *function, const char *role) {
+  EACH (result, function->results)
+    if (role && role_of(result) && same(role_of(result), role))
+      return true;
+  return false;
+}
+
+static void describe_results(Arena *arena, Change *change) {
+  const Function *a = change->before, *b = change->after;
+  bool different = a->results.count != b->results.count, moved = false;
+  Strings renamed = {0};
+  for (size_t i = 0; i < a->results.count && i < b->results.count; i++) {
+    const Result *was = &a->results.items[i], *now = &b->results.items[i];
+    different |= !same(was->type->key, now->type->key) || was->is_argument != now->is_argument;
+    const char *old_role = role_of(was), *role = role_of(now);
+    if (old_role && role && same(old_role, role) && !was->name == !now->name)
+      continue;
+    if (old_role && role && !same(old_role, role) &&
+        (has_result(b, old_role) || has_result(a, role)))
+      moved = true;
+    else if (was->name && now->name)
+      PUSH(arena, renamed, format(arena, "result %s is renamed to %s", was->name, now->name));
+    else if (was->name)
+      PUSH(arena, renamed, format(arena, "result %s has lost its name", was->name));
+  }
+  if (moved)
+    PUSH(arena, change->details, "the results are in another order");
+  else if (different)
+    PUSH(arena, change->details, "the results are different");
+  else
+    EACH (detail, renamed)
+      PUSH(arena, change->details, *detail);
+}
+
+// The parameter of `other` that stands in this one's place, if each name is on one side alone.
+static const Parameter *renamed_in(const Function *other, const Function *function,
+                                   const Parameter *parameter) {
+  size_t place = (size_t)(parameter - function->parameters.items);
+  const Parameter *there = place < other->parameters.count ? &other->parameters.items[place] : NULL;
+  return there && !find_parameter(other, parameter->name) &&
+                 !find_parameter(function, there->name) &&
+                 same(there->type->plain->key, parameter->type->plain->key)
+             ? there
+             : NULL;
 }
 
 static void describe(Arena *arena, Change *change) {
@@ -60,64 +108,23 @@ static void describe(Arena *arena, Change *change) {
   bool reordered = false;
   EACH (parameter, change->before->parameters) {
     const Parameter *kept = find_parameter(change->after, parameter->name);
-    if (!kept)
+    if (!kept && !renamed_in(change->after, change->before, parameter))
       PUSH(arena, change->details, format(arena, "argument %s is gone", parameter->name));
     reordered = reordered || (kept && previous && kept < previous);
     previous = kept ? kept : previous;
   }
-  EACH (parameter, change->after->parameters)
-    describe_parameter(arena, change, parameter);
+  EACH (parameter, change->after->parameters) {
+    const Parameter *renamed = renamed_in(change->before, change->after, parameter);
+    if (renamed)
+      PUSH(arena, change->details,
+           format(arena, "argument %s is renamed to %s", renamed->name, parameter->name));
+    describe_parameter(arena, change,
+                       renamed ? renamed : find_parameter(change->before, parameter->name),
+                       parameter);
+  }
   if (reordered)
     PUSH(arena, change->details, "the arguments are in another order");
-  if (!same_results(change->before, change->after))
-    PUSH(arena, change->details, "the results are different");
-}
-
-// The first parameter from `start` on that has a default, or that has none.
-static const Parameter *next_parameter(const Function *function, const Parameter *start,
-                                       bool defaulted) {
-  EACH (parameter, function->parameters)
-    if ((!start || parameter > start) && (parameter->default_value != NULL) == defaulted)
-      return parameter;
-  return NULL;
-}
-
-static bool required_differ(const Change *change, bool by_name) {
-  const Parameter *a = NULL, *b = NULL;
-  for (;;) {
-    a = next_parameter(change->before, a, false);
-    b = next_parameter(change->after, b, false);
-    if (!a || !b)
-      return a != b;
-    // A name that moved is a swap, which still compiles and is wrong.
-    bool renamed = !same(a->name, b->name);
-    if (!same(a->type->key, b->type->key) ||
-        (renamed && (by_name || find_parameter(change->after, a->name))))
-      return true;
-  }
-}
-
-static bool defaulted_differ(const Change *change, bool by_position) {
-  const Parameter *a = NULL, *in_place = NULL;
-  while ((a = next_parameter(change->before, a, true))) {
-    const Parameter *b = find_parameter(change->after, a->name);
-    in_place = next_parameter(change->after, in_place, true);
-    if (!b || !b->default_value || !same(a->type->key, b->type->key) ||
-        (by_position && b != in_place))
-      return true;
-  }
-  return false;
-}
-
-bool breaks_callers(const Change *change, Callers callers) {
-  if (!change->before || !change->after)
-    return !change->after;
-  bool gains_options =
-      !next_parameter(change->before, NULL, true) && next_parameter(change->after, NULL, true);
-  return !same_results(change->before, change->after) ||
-         required_differ(change, callers.names_arguments) ||
-         defaulted_differ(change, callers.orders_defaults) ||
-         (gains_options && callers.always_takes_options);
+  describe_results(arena, change);
 }
 
 static Map index_by_name(Arena *arena, Functions functions) {
@@ -152,16 +159,16 @@ static void compare_enums(Arena *arena, const Api *before, const Api *after, Com
 }
 
 // The runtime's functions in `api` that `other` has in no form.
-static Strings runtime_only_in(Arena *arena, const Api *api, const Api *other) {
+static Functions runtime_only_in(Arena *arena, const Api *api, const Api *other) {
   Map runtime = index_by_name(arena, other->runtime);
   Map operators = index_by_name(arena, other->operators);
-  Strings names = {0};
+  Functions alone = {0};
   EACH (function, api->runtime) {
     const char *name = (*function)->schema->name;
     if (!map_get(&runtime, name) && !map_get(&operators, name))
-      PUSH(arena, names, name);
+      PUSH(arena, alone, *function);
   }
-  return names;
+  return alone;
 }
 
 Comparison compare_apis(Arena *arena, const Api *before, const Api *after) {

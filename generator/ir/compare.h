@@ -1,15 +1,8 @@
-// What differs between two releases, and what that does to code written for the older one.
+// What differs between two releases.
 #ifndef ATENBIND_IR_COMPARE_H
 #define ATENBIND_IR_COMPARE_H
 
 #include "ir/ir.h"
-
-// How code in some language depends on a signature, beyond its name and required types.
-typedef struct {
-  bool names_arguments;      // it may give a required argument by name
-  bool orders_defaults;      // it may give a defaulted argument by position
-  bool always_takes_options; // it passes something for the defaulted arguments, if there are any
-} Callers;
 
 typedef struct {
   const Function *before, *after; // one is NULL for an added or a removed operator
@@ -26,10 +19,16 @@ typedef struct {
 typedef struct {
   Changes added, removed, changed;
   VECTOR(MemberChange) members;
-  Strings runtime_added, runtime_removed; // queries and predicates
+  Functions runtime_added, runtime_removed; // queries and predicates
 } Comparison;
 
 Comparison compare_apis(Arena *arena, const Api *before, const Api *after);
-bool breaks_callers(const Change *change, Callers callers);
+
+const Parameter *find_parameter(const Function *function, const char *name);
+bool same_default(const Default *a, const Default *b);
+
+// What a result stands for: its name, or that of the argument that it is. NULL if it has neither.
+const char *role_of(const Result *result);
+bool has_result(const Function *function, const char *role);
 
 #endif

@@ -112,10 +112,11 @@ static void export_results(Sink *sink, const Function *function) {
   sink->close_array(sink);
 }
 
-static void export_function(Arena *arena, Sink *sink, const Function *function) {
+void export_function(Arena *arena, Sink *sink, const Function *function) {
   sink->open_record(sink, NULL, "function");
   sink->text(sink, "name", function->schema->name);
   sink->text(sink, "schema", function->schema->text);
+  sink->text(sink, "plain_schema", function->plain_schema);
   sink->text(sink, "doc", function->doc);
   sink->text(sink, "feature", function->feature);
   sink->text(sink, "origin", ORIGIN_NAMES[function->origin]);

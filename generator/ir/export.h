@@ -20,6 +20,7 @@ struct Sink {
 };
 
 void export_api(Arena *arena, const Api *api, Sink *sink);
+void export_function(Arena *arena, Sink *sink, const Function *function);
 void export_json(Arena *arena, const Api *api, FILE *stream);
 
 #endif

@@ -102,10 +102,13 @@ typedef struct Function {
   Visibility visibility;
   Variant variant;
   const char *doc;
+  const char *plain_schema; // for doc comments: it does not change when an int becomes a SymInt
   const char *feature; // that a target must list to see it, or NULL
   const char *short_name, *method_name;
   const char *family;
   bool overloadable, property;
+  bool is_fallback; // the runtime has it only where libtorch has no such operator
+  bool needs_pin;   // it has its family's name, and only the output's manifest can say so next time
   VECTOR(Parameter) parameters;
   VECTOR(Result) results;
   const Parameter *receiver;

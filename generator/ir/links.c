@@ -32,6 +32,8 @@ void link_operators(Arena *arena, Functions operators) {
   Functions **families = group_by(arena, operators, family_key);
   for (size_t i = 0; i < operators.count; i++) {
     Function *function = operators.items[i];
+    function->overloads = (Strings){0};
+    memset(function->variants, 0, sizeof function->variants);
     function->variants[function->variant] = function;
     EACH (other, *variants[i])
       if (!function->variants[(*other)->variant])
@@ -45,38 +47,11 @@ void link_operators(Arena *arena, Functions operators) {
   }
 }
 
-// What a compiler sees of a call that gives only the required arguments. One literal can be an
-// int, a float or a Scalar, so numbers count as one type.
-static const char *call_key(Arena *arena, const Function *function) {
-  Text key = {.arena = arena};
-  text_printf(&key, "%d %d %d %s", function->visibility, function->variant == VARIANT_IN_PLACE,
-              function->variant == VARIANT_OUT, function->family);
-  EACH (parameter, function->parameters) {
-    const Type *type = parameter->type;
-    bool number = type->kind == KIND_INT || type->kind == KIND_FLOAT || type->kind == KIND_SCALAR ||
-                  type->kind == KIND_BOOL;
-    if (!parameter->default_value)
-      text_printf(&key, " %s%s", number ? "number" : type->name, type->list ? "s" : "");
-  }
-  return text_string(&key);
-}
-
-static bool has_family_name(Arena *arena, const Function *function) {
-  const char *mark = function->variant == VARIANT_IN_PLACE ? "_in_place" : "";
-  return same(function->short_name, format(arena, "%s%s", function->family, mark));
-}
-
-// Of overloads that a call cannot tell apart, the family's name goes to the one that has it
-// already, or else to the one that takes the most: `arange(start, end, step=1)`.
-void find_overloadable(Arena *arena, Functions operators) {
-  Functions **rivals = group_by(arena, operators, call_key);
-  for (size_t i = 0; i < operators.count; i++) {
-    Function *function = operators.items[i];
-    function->overloadable =
-        function->visibility == VISIBILITY_PUBLIC && function->variant != VARIANT_OUT;
-    EACH (rival, *rivals[i])
-      if (has_family_name(arena, *rival) ||
-          (*rival != function && (*rival)->parameters.count >= function->parameters.count))
-        function->overloadable = false;
-  }
+void drop_operator(Arena *arena, Api *api, const Function *dropped) {
+  Functions kept = {0};
+  EACH (function, api->operators)
+    if (*function != dropped)
+      PUSH(arena, kept, *function);
+  api->operators = kept;
+  link_operators(arena, kept);
 }

@@ -7,7 +7,6 @@
 // These name only operators in the list, so a subset has no dangling link.
 void link_operators(Arena *arena, Functions operators);
 
-// Judges by all the operators, so that a subset spells each as the whole binding does.
-void find_overloadable(Arena *arena, Functions operators);
+void drop_operator(Arena *arena, Api *api, const Function *dropped);
 
 #endif

@@ -1,5 +1,7 @@
 #include "ir/names.h"
 
+#include "ir/links.h"
+
 // Languages differ in how they join words, so names count as equal if their letters are.
 static const char *name_key(Arena *arena, bool private, const char *name) {
   return format(arena, "%s%s", private ? "_" : "", letters_of(arena, name));
@@ -55,46 +57,85 @@ static const char *implied_name(const Namer *namer, const Schema *schema) {
   return name ? format(arena, "%s_%s", name, in_place ? "in_place" : "out") : NULL;
 }
 
-const char *short_name(const Namer *namer, const Schema *schema) {
-  Arena *arena = namer->arena;
-  bool private = is_private(schema);
+static const char *table_name(const Namer *namer, const Schema *schema) {
   const char *name = map_get(&namer->tables->short_names, schema->name);
   if (name)
     return name;
   name = implied_name(namer, schema);
-  if (name && !map_get(&namer->written, name_key(arena, private, name)))
-    return name;
-
-  const char *words = format(arena, "%s_%s", family_name(arena, schema), schema->overload);
-  const char *mark =
-      variant_of(schema) == VARIANT_IN_PLACE || marked_in_place(schema->base) ? "in_place" : "";
-  name = snake_case(arena, format(arena, "%s_%s", words, mark));
-  // A newcomer yields to the table. `default` is PyTorch's word for the unnamed overload.
-  if (map_get(&namer->implied, name_key(arena, private, name)))
-    name = snake_case(arena, format(arena, "%s_default_%s", words, mark));
-  return name;
+  return name && !map_get(&namer->written, name_key(namer->arena, is_private(schema), name)) ? name
+                                                                                             : NULL;
 }
 
-static void claim(Context *context, Map *owners, const Function *function) {
-  const char *key =
-      name_key(context->arena, function->visibility == VISIBILITY_PRIVATE, function->short_name);
-  const Function *rival = map_put(context->arena, owners, key, function);
-  if (!rival)
-    return;
+static const char *ruled_name(Arena *arena, const Schema *schema, const char *extra) {
+  const char *mark =
+      variant_of(schema) == VARIANT_IN_PLACE || marked_in_place(schema->base) ? "in_place" : "";
+  return snake_case(arena, format(arena, "%s_%s_%s_%s", family_name(arena, schema),
+                                  schema->overload, extra, mark));
+}
+
+// `default` is PyTorch's word for the unnamed overload.
+const char *yielded_name(const Namer *namer, const Schema *schema) {
+  return table_name(namer, schema) ? NULL : ruled_name(namer->arena, schema, "default");
+}
+
+const char *short_name(const Namer *namer, const Schema *schema) {
+  const char *name = table_name(namer, schema);
+  if (name)
+    return name;
+  name = ruled_name(namer->arena, schema, "");
+  bool given_away = map_get(&namer->implied, name_key(namer->arena, is_private(schema), name));
+  return given_away ? yielded_name(namer, schema) : name;
+}
+
+static bool is_operator(const Function *function) {
+  return function->origin == ORIGIN_OPERATOR || function->origin == ORIGIN_EXTENSION;
+}
+
+static int seniority(const Decls *established, const Function *function) {
+  if (!is_operator(function))
+    return 3;
+  if (established && map_get(&established->by_name, function->schema->name))
+    return 2;
+  return function->origin == ORIGIN_OPERATOR;
+}
+
+const Function *junior(const Decls *established, const Function *a, const Function *b) {
+  int lead = seniority(established, a) - seniority(established, b);
+  if (!lead)
+    lead = strcmp(b->schema->name, a->schema->name);
+  return lead < 0 ? a : b;
+}
+
+static void report_collision(Context *context, const Function *function, const Function *rival) {
   error_at(context, function->schema->where,
-           "the name '%s' of operator '%s' collides with that of %s '%s'; give it another under "
+           "%sthe name '%s' of operator '%s' collides with that of %s '%s'; give it another under "
            "'names' in atenbind.yaml",
-           function->short_name, function->schema->name,
-           rival->origin <= ORIGIN_EXTENSION ? "operator" : "the runtime's function",
+           context->forgiving ? "skipping an operator: " : "", function->short_name,
+           function->schema->name, is_operator(rival) ? "operator" : "the runtime's function",
            rival->schema->name);
   if (rival->schema->where.file)
     note_at(context, rival->schema->where, "'%s' is declared here", rival->schema->name);
 }
 
-void check_collisions(Context *context, const Api *api) {
+void check_collisions(Context *context, Api *api, bool keep_going, const Decls *established) {
   Map owners = {0};
-  EACH (function, api->runtime)
-    claim(context, &owners, *function);
-  EACH (function, api->operators)
-    claim(context, &owners, *function);
+  const Functions lists[] = {api->runtime, api->operators};
+  for (size_t i = 0; i < COUNT(lists); i++)
+    EACH (function, lists[i]) {
+      const char *key = name_key(context->arena, (*function)->visibility == VISIBILITY_PRIVATE,
+                                 (*function)->short_name);
+      const Function *rival = map_put(context->arena, &owners, key, *function);
+      if (!rival)
+        continue;
+      const Function *loser = junior(established, *function, rival);
+      const Function *winner = loser == rival ? *function : rival;
+      map_put(context->arena, &owners, key, winner);
+      context->forgiving = keep_going && is_operator(loser);
+      report_collision(context, loser, winner);
+      if (context->forgiving) {
+        PUSH(context->arena, context->skipped, loser->schema->name);
+        drop_operator(context->arena, api, loser);
+      }
+      context->forgiving = false;
+    }
 }

@@ -17,10 +17,18 @@ Namer open_namer(Arena *arena, const Tables *tables);
 bool is_private(const Schema *schema);
 const char *short_name(const Namer *namer, const Schema *schema);
 
+// The name that an operator takes when its own is given away, or NULL if the table names it.
+const char *yielded_name(const Namer *namer, const Schema *schema);
+
 // The name that an operator's overloads share: `sum` for `sum.dim_IntList`.
 const char *family_name(Arena *arena, const Schema *schema);
 
-// Reports any two functions that some spelling of their names would confuse.
-void check_collisions(Context *context, const Api *api);
+// Which of two functions that want one name is skipped by --keep-going. One that `established` has
+// is kept before one that it lacks, and libtorch's before an extension's.
+const Function *junior(const Decls *established, const Function *a, const Function *b);
+
+// Reports any two functions that some spelling of their names would confuse. With `keep_going`,
+// it drops the junior one.
+void check_collisions(Context *context, Api *api, bool keep_going, const Decls *established);
 
 #endif

@@ -85,6 +85,10 @@ Tables *load_tables(Context *context, const Node *extra_names) {
   load_types(context, tables);
   load_names(context, tables, read_yaml(context, table_path(context, "names.yaml")));
   load_names(context, tables, extra_names);
+  Nodes shared = node_texts(context, read_yaml(context, table_path(context, "shared_names.yaml")),
+                            "the shared names");
+  EACH (name, shared)
+    map_put(context->arena, &tables->shared_names, (*name)->text, *name);
   load_runtime(context, tables);
   return tables;
 }

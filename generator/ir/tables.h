@@ -1,4 +1,4 @@
-// The checked-in tables of libtorch-decls/: types.yaml, names.yaml and runtime.yaml.
+// The checked-in tables of libtorch-decls/: types, names, shared names and the runtime.
 #ifndef ATENBIND_IR_TABLES_H
 #define ATENBIND_IR_TABLES_H
 
@@ -19,6 +19,7 @@ typedef struct {
   Strings type_names;
   Map short_names;
   Pairs short_name_rows;
+  Map shared_names; // the operators that have their family's name
   VECTOR(Enumeration) enums;
   VECTOR(RuntimeEntry) runtime;
 } Tables;

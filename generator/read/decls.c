@@ -14,6 +14,22 @@ Operator *add_operator(Context *context, Decls *decls, const Schema *schema) {
   return op;
 }
 
+const Schema *parse_operator(Context *context, const char *source, Location where) {
+  context->forgiving = context->keep_going;
+  const Schema *schema = parse_schema(context, source, where);
+  context->forgiving = false;
+  size_t length = strcspn(source, "(\n");
+  if (!schema && context->keep_going)
+    PUSH(context->arena, context->skipped,
+         copy_bytes(context->arena, source, length < LONGEST_NAME ? length : LONGEST_NAME));
+  return schema;
+}
+
+Operator *declare_operator(Context *context, Decls *decls, const char *source, Location where) {
+  const Schema *schema = parse_operator(context, source, where);
+  return schema ? add_operator(context, decls, schema) : NULL;
+}
+
 Enumeration *add_enumeration(Arena *arena, Decls *decls, const char *name) {
   EACH (enumeration, decls->enums)
     if (same(enumeration->name, name))

@@ -34,6 +34,11 @@ typedef struct {
 
 // Returns NULL, after reporting both places, if the name is taken.
 Operator *add_operator(Context *context, Decls *decls, const Schema *schema);
+
+// With --keep-going, a failure of these only skips the operator. The second also adds it.
+const Schema *parse_operator(Context *context, const char *source, Location where);
+Operator *declare_operator(Context *context, Decls *decls, const char *source, Location where);
+
 Enumeration *add_enumeration(Arena *arena, Decls *decls, const char *name);
 
 // Puts everything in the one order that makes output independent of the input's.

@@ -60,8 +60,8 @@ static enum CXChildVisitResult visit_operator_member(CXCursor cursor, CXCursor p
   Reader *reader = data;
   if (cursor.kind == CXCursor_VarDecl && same(name_of(reader, cursor), "schema_str")) {
     const char *source = string_value(reader, cursor);
-    reader->schema = parse_schema(reader->context, source ? source : "",
-                                  place(reader, clang_getCursorLocation(cursor)));
+    reader->schema = parse_operator(reader->context, source ? source : "",
+                                    place(reader, clang_getCursorLocation(cursor)));
   } else if (cursor.kind == CXCursor_CXXMethod && same(name_of(reader, cursor), "call")) {
     reader->call_arity = clang_Cursor_getNumArguments(cursor);
   }

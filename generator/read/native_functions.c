@@ -78,8 +78,7 @@ static void read_entry(Reader *reader, const Node *entry) {
     return;
   }
   warn_of_unknown_keys(reader, entry);
-  const Schema *schema = parse_schema(context, func->text, func->where);
-  Operator *op = schema ? add_operator(context, reader->decls, schema) : NULL;
+  Operator *op = declare_operator(context, reader->decls, func->text, func->where);
   if (!op)
     return;
   add_words(reader, &op->tags, node_get(entry, "tags"), "'tags'");
@@ -121,8 +120,8 @@ static void derive(Reader *reader, const Operator *declaring, const char *name, 
     return;
   }
   // Parsing holds a derived schema to the same rules as a written one.
-  const Schema *schema = parse_schema(reader->context, draft->text, source->schema->where);
-  Operator *op = schema ? add_operator(reader->context, reader->decls, schema) : NULL;
+  Operator *op =
+      declare_operator(reader->context, reader->decls, draft->text, source->schema->where);
   if (!op)
     return;
   op->derived = true;

@@ -101,8 +101,7 @@ static void read_line(Reader *reader, const char *line) {
   if (starts_with(line, "operator ")) {
     Location where = reader->where;
     where.column += (int)strlen("operator ");
-    const Schema *schema = parse_schema(context, line + strlen("operator "), where);
-    Operator *op = schema ? add_operator(context, reader->decls, schema) : NULL;
+    Operator *op = declare_operator(context, reader->decls, line + strlen("operator "), where);
     reader->op = op ? op : &reader->rejected;
     return;
   }

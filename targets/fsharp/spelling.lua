@@ -174,10 +174,24 @@ function fs.method_header(fn, name, twin)
   return header("member " .. identifier(fn.receiver.short_name) .. "." .. name, fn, twin, fn.receiver)
 end
 
+local function default_text(value)
+  if value.kind == "list" then
+    return "[" .. join(value.items, ", ", default_text) .. "]"
+  end
+  return value.kind == "none" and "None" or value.kind == "string" and '"' .. value.text .. '"' or value.text
+end
+
+-- What the member's header does not say: the operator, and its defaults.
+local function summary(fn)
+  return fn.name .. (#fn.defaulted > 0 and ", where by default " or "") .. join(fn.defaulted, ", ", function(parameter)
+    return parameter.short_name .. " = " .. default_text(parameter.default)
+  end) .. "."
+end
+
 -- The compiler escapes a comment for XML unless it starts with `<`, which none of these can.
-function fs.doc(fn)
+function fs.doc(fn, brief)
   local lines = fn.doc and wrap(comment(fn.doc:gsub("^%l", string.upper)), WIDTH - #INDENT - 4) or {}
-  lines[#lines + 1] = comment(fn.schema)
+  lines[#lines + 1] = comment(brief and not fn.doc and "The operator " .. summary(fn) or fn.plain_schema)
   return "/// " .. join(lines, "\n" .. INDENT .. "/// ")
 end
 

@@ -32,7 +32,7 @@ end
 return {
   sources = ".go",
   calls = function(fn)
-    local calls = { call(fn, (fn.visibility == "private" and "private." or "") .. go.name(fn)) }
+    local calls = { call(fn, (fn.visibility == "private" and "private" or settings.package) .. "." .. go.name(fn)) }
     if go.has_method(fn) then
       calls[2] = call(fn, fn.receiver.type.name .. "." .. pascal(fn.method_name), fn.receiver)
     end

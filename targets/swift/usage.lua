@@ -23,7 +23,7 @@ local function call(form)
     return parameter ~= receiver
   end)
   return {
-    name = (form.owner and form.owner .. "." or "") .. form.name,
+    name = (form.owner or settings.module) .. "." .. form.name,
     is_method = receiver ~= nil,
     inline_labels = true,
     ordered_labels = true,

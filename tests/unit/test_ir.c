@@ -137,6 +137,42 @@ TEST(variants_and_overloads_are_linked) {
   assert_false(function_named(api, "f.opt")->overloadable);
 }
 
+// The short names of the operators that answer to their family's name.
+static const char *sharers(const char *schemas, BuildOptions options) {
+  const Api *api = api_of(schemas, options);
+  Strings names = {0};
+  EACH (function, api->operators)
+    if ((*function)->overloadable || same((*function)->short_name, (*function)->family))
+      PUSH(arena, names, (*function)->schema->name);
+  return join(arena, names, " ");
+}
+
+TEST(a_newcomer_takes_no_shared_name) {
+  static const char *const rows[][3] = {
+      // The table pins add.Scalar and sum.dim_IntList.
+      {"add.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> ()\n"
+       "add.A(Tensor self, int other) -> ()\nadd.B(Tensor self, str mode) -> ()",
+       "", "add.B add.Scalar"},
+      {"sum.dim_IntList(Tensor self, int[] dim, bool keepdim=False) -> ()\n"
+       "sum.A(Tensor self, int[] dim, bool keepdim=False, int n=0) -> ()\n"
+       "sum.B(Tensor self, bool keepdim=False, int[] dim=[]) -> ()",
+       "", "sum.dim_IntList"},
+      {"f(Tensor self, int n=1) -> ()\nf.a(Tensor self, int n) -> ()", "", "f"},
+      {"f.a(int n, int m=1) -> ()\nf.b(int n) -> ()", "", "f.b"},
+      {"f.a(int n, int m=1) -> ()\nf.b(int n) -> ()", "f.a", "f.a"},
+      {"f.a(int n) -> ()\nf.b(float n) -> ()", "", ""},
+      {"f(int n) -> ()\nf.a(int n) -> ()", "f.a", "f.a"},
+      {"f(str s) -> ()\nf.a(int n) -> ()", "f.a", "f f.a"},
+  };
+  for (size_t i = 0; i < COUNT(rows); i++)
+    assert_string_equal(
+        sharers(rows[i][0], (BuildOptions){.pins.names = split(arena, rows[i][1], " ")}),
+        rows[i][2]);
+  assert_string_equal(sharers("x::f.a(int n, int m=1) -> ()\nx::f.b(int n) -> ()",
+                              (BuildOptions){.pins.every_extension = true}),
+                      "x::f.a");
+}
+
 TEST(an_id_follows_the_signature_alone) {
   uint64_t id = build("f(int a=1) -> Tensor")->id;
   assert_true(id == build("f(SymInt a=2) -> Tensor")->id);
@@ -144,8 +180,8 @@ TEST(an_id_follows_the_signature_alone) {
   assert_true(id != build("f(int a=1) -> Tensor[]")->id);
 }
 
-RUN(CASE(types_and_defaults_are_decoded), CASE(what_cannot_be_expressed_is_located),
-    CASE(keep_going_lists_what_it_skips), CASE(names_follow_the_rule_and_the_table),
-    CASE(collisions_name_both_sides), CASE(an_operator_replaces_a_fallback),
-    CASE(receivers_and_results), CASE(variants_and_overloads_are_linked),
-    CASE(an_id_follows_the_signature_alone))
+RUN(CASE(a_newcomer_takes_no_shared_name), CASE(types_and_defaults_are_decoded),
+    CASE(what_cannot_be_expressed_is_located), CASE(keep_going_lists_what_it_skips),
+    CASE(names_follow_the_rule_and_the_table), CASE(collisions_name_both_sides),
+    CASE(an_operator_replaces_a_fallback), CASE(receivers_and_results),
+    CASE(variants_and_overloads_are_linked), CASE(an_id_follows_the_signature_alone))
