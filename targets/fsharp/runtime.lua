@@ -3,8 +3,8 @@
 -- F# compiles files in order. Generated/Objects and Generated/Slices build on the runtime's types.
 local FILES = [[
   Generated/Enums Generated/Shim Runtime/Native Runtime/TorchException Runtime/Loader Runtime/Arguments
-  Runtime/Handle Runtime/Blocks Runtime/Call Runtime/Slots Runtime/Tensor Runtime/Value Generated/Objects
-  Runtime/HostData Runtime/Indexing Generated/Slices Runtime/Safetensors
+  Runtime/Collector Runtime/Handle Generated/ObjectTypes Runtime/Blocks Runtime/Call Runtime/Slots Runtime/Tensor
+  Runtime/Value Generated/Objects Runtime/HostData Runtime/Indexing Generated/Slices Runtime/Safetensors
 ]]
 
 -- The hand-written members, by the type that has them.

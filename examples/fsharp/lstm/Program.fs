@@ -42,7 +42,7 @@ let train (model: Model) (text: Tensor) steps =
     for step in 1..steps do
         use _ = torch.scope ()
         let rows = windows[torch.randint (windows.size 0, [ batch ])]
-        let scores, _ = model.Forward(rows[*, .. window - 1], emptyState batch)
+        let scores, _ = model.Forward(rows[*, TensorIndex.First window], emptyState batch)
         let loss = scores.transpose(1, 2).cross_entropy_loss rows[*, 1..]
         loss.backward ()
         use _ = torch.no_grad ()
@@ -53,14 +53,18 @@ let train (model: Model) (text: Tensor) steps =
         if step = 1 || step % 50 = 0 then
             printfn $"step {step} loss %.4f{float loss}"
 
-let sample (model: Model) (first: Tensor) =
+let sample (model: Model) (first: int) =
     use _ = torch.no_grad ()
+    let codes = ResizeArray [ first ]
+    let mutable state = emptyState 1
 
-    let next (character: Tensor, state) =
-        let scores, state = model.Forward(character, state)
-        Some(int character, ((scores[0] * 2).softmax(-1).multinomial 1, state))
+    while codes.Count < 200 do
+        use scope = torch.scope ()
+        let scores, next = model.Forward(torch.tensor ([ int64 (Seq.last codes) ], [ 1; 1 ]), state)
+        state <- scope.replace (state, next)
+        codes.Add(int ((scores[0] * 2).softmax(-1).multinomial 1))
 
-    Seq.unfold next (first.view [ 1; 1 ], emptyState 1) |> Seq.take 200 |> List.ofSeq
+    codes
 
 let run path steps =
     let characters = [| for character in File.ReadAllText(path).EnumerateRunes() -> character |]
@@ -69,7 +73,7 @@ let run path steps =
     torch.manual_seed 0
     let model = Model alphabet.Length
     train model text steps
-    printfn "sample:\n%s" (String.concat "" [ for code in sample model text[0] -> string alphabet[code] ])
+    printfn "sample:\n%s" (String.concat "" [ for code in sample model (int text[0]) -> string alphabet[code] ])
     0
 
 [<EntryPoint>]

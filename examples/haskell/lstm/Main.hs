@@ -69,10 +69,11 @@ train model text steps = do
 sample :: Model -> Int -> Int -> [T.Tensor] -> IO [Int]
 sample _ 0 _ _ = pure []
 sample model count code state = do
-  character <- T.fromList [1, 1] [code]
-  (scores, nextState) <- forward model character state
-  chances <- T.getItem scores [T.At 0] >>= (`T.mulScalar` 2) >>= (`T.softmax` (-1))
-  next <- T.multinomial chances 1 >>= T.itemAs
+  (next, nextState) <- T.scope $ do
+    character <- T.fromList [1, 1] [code]
+    (scores, moved) <- forward model character state
+    chances <- T.getItem scores [T.At 0] >>= (`T.mulScalar` 2) >>= (`T.softmax` (-1))
+    (,) <$> (T.multinomial chances 1 >>= T.itemAs) <*> T.replaceAll state moved
   (code :) <$> sample model (count - 1) next nextState
 
 main :: IO ()

@@ -7,6 +7,8 @@
 -- > y <- x .@ w .+ b .* (0.5 :: Double)
 module Torch.Infix (Operand, (.+), (.-), (.*), (./), (.%), (.**), (.@)) where
 
+import Data.Word (Word64)
+import Torch.Internal.Error (naming)
 import Torch.Internal.Objects (Tensor)
 import Torch.Internal.Primitives (arithmetic)
 import Torch.Internal.Values
@@ -22,6 +24,10 @@ instance a ~ Tensor => Operand (IO a) where operand = fmap TensorValue
 instance Operand Scalar where operand = pure . scalarValue
 
 instance Operand Int where operand = pure . IntValue
+
+instance Operand Word64 where operand = pure . scalarValue . fromIntegral
+
+instance Operand Integer where operand = pure . scalarValue . fromInteger
 
 instance Operand Double where operand = pure . FloatValue
 
@@ -44,4 +50,4 @@ apply :: (Operand a, Operand b) => String -> a -> b -> IO Tensor
 apply symbol left right = do
   x <- operand left
   y <- operand right
-  arithmetic symbol x y
+  naming ("(." ++ symbol ++ ")") (arithmetic symbol x y)

@@ -114,7 +114,12 @@ consumer_checks() {
   check "fsharp: the examples build as they stand" examples_build "$2"
 }
 
-is_tidy() { ! grep -rnE --include='*.fs' '[[:space:]]$|	|.{121}' "$@"; }
+# grep's status is 1 if it finds nothing, and 2 if it could not look.
+is_tidy() {
+  local status=0
+  grep -rnE --include='*.fs' '[[:space:]]$|	|.{121}' "$@" || status=$?
+  [ $status -eq 1 ]
+}
 
 # The SDK has no formatter, and its compiler's warnings are errors in every build above.
 lint_sources() {

@@ -35,7 +35,7 @@ compile() {
 }
 
 # The parallel collector spins while it waits, which is slow on a busy machine.
-build_program() { compile "$@" -threaded "-with-rtsopts=-N2 -qg"; }
+build_program() { compile "$@" -threaded -rtsopts "-with-rtsopts=-N2 -qg"; }
 
 cases_pass_without_threaded() {
   compile "$HERE/cases" "$1" "$2" "$2/cases-unthreaded"
@@ -48,7 +48,26 @@ ghci_prints_a_tensor() {
     diff - <(echo "tensor([0, 2, 4])")
 }
 
+# The runtime is whole in any subset, and the generated modules are all alike.
+current_ghc_runs() {
+  local tools=$CACHE/ghc-9.10 operator only=()
+  [ "$(uname -sm)" = "Linux x86_64" ] || skip "conda-forge's GHC 9.10 is tested only on x86-64 Linux"
+  conda_install ghc-9.10 ghc-bootstrap=9.10.1 cabal=3.14
+  # It is set up for conda's Clang, but crashes if that one's sysroot is installed. So it gets the system's GCC.
+  sed -i -E -e 's/x86_64-conda-linux-gnu-//; s/"clang\+\+"/"g++"/; s/"clang"/"gcc"/' \
+    -e 's/(--target=|--sysroot=|-Qunused|-Wno-invalid-pp|-Wno-unicode)[^ "]*//g' "$tools"/ghc-bootstrap/lib/ghc-*/lib/settings
+  export PATH=$tools/ghc-bootstrap/bin:$tools/bin:$PATH
+  ghc-pkg recache
+  ghc --numeric-version | grep '^9\.10\.'
+  for operator in transpose matmul detach sum select lstm 'conv2d*' randint _foreach_add; do only+=(--only "$operator"); done
+  "$ATENBIND" generate --no-config --decls "$RELEASE" --target haskell "${only[@]}" -o "$1"
+  build_package "$1/haskell" "$1"
+  build_program "$HERE/smoke" "$1/haskell" "$1" "$1/smoke"
+  "$1/smoke" | diff - "$ROOT/tests/reference/smoke.txt"
+}
+
 extra_checks() {
+  check "haskell: GHC 9.10 builds a subset, and the smoke program" current_ghc_runs "$2/ghc-9.10"
   check "haskell: ghci prints a tensor" ghci_prints_a_tensor "$1" "$2"
   check "haskell: the cases with threads, without -threaded" cases_pass_without_threaded "$1" "$2"
 }
@@ -90,7 +109,7 @@ has_no_warnings() { compile "$1" "$ROOT/out/haskell" "$2" "$2/linted" -fno-code;
 lint_sources() {
   local program
   check "ghc -Wall out/haskell" build_package "$ROOT/out/haskell" "$1"
-  for program in "$HERE"/{cases,smoke,bench} "$ROOT"/examples/haskell/{attention,lstm,serve}; do
+  for program in "$HERE"/{cases,smoke,bench,conversions,memory-bench} "$ROOT"/examples/haskell/{attention,lstm,serve}; do
     check "ghc -Wall ${program#"$ROOT"/}" has_no_warnings "$program" "$1"
   done
 }

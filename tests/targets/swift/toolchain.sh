@@ -5,6 +5,7 @@ toolchain_setup() {
   has swift || skip "swift is not installed"
   local have
   have=$(swift --version 2>&1 | sed -n 's/.*Swift version \([0-9.]*\).*/\1/p')
+  [ -n "$have" ] || die "swift is installed, but does not give its version"
   version_at_least "$have" 6.0 || skip "swift $have is older than 6.0"
 }
 
@@ -41,7 +42,7 @@ example_package_runs() {
   ln -s "$1" "$2/out/swift"
   cd "$2/examples/swift/lstm" || return
   swift build
-  env -u LD_LIBRARY_PATH -u PKG_CONFIG_PATH .build/debug/lstm "$ROOT/examples/text.txt" 1 | grep '^step 1 loss'
+  env -u LD_LIBRARY_PATH -u PKG_CONFIG_PATH .build/debug/lstm "$ROOT/examples/text.txt" 1 | grep '^step 1 loss [0-9]'
 }
 
 consumer_checks() {

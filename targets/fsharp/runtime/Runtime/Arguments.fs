@@ -34,10 +34,13 @@ type Scalar =
     | Int of integer: int64
     | Float of real: float
     | Complex of complex: Complex
+    /// A plain number or a result is this only if it is too large for Int.
+    | Unsigned of unsigned: uint64
 
     static member op_Implicit(value: bool) = Bool value
     static member op_Implicit(value: int) = Int(int64 value)
     static member op_Implicit(value: int64) = Int value
+    static member op_Implicit(value: uint64) = if int64 value < 0L then Unsigned value else Int(int64 value)
     static member op_Implicit(value: float32) = Float(float value)
     static member op_Implicit(value: float) = Float value
     static member op_Implicit(value: Numerics.Complex) = Complex value
@@ -75,6 +78,7 @@ type Optional<'T> =
     static member op_Implicit(value: bool) = Optional.Some(Scalar.Bool value)
     static member op_Implicit(value: int) = Optional.Some(Scalar.Int(int64 value))
     static member op_Implicit(value: int64) = Optional.Some(Scalar.Int value)
+    static member op_Implicit(value: uint64) = Optional.Some(Scalar.op_Implicit value)
     static member op_Implicit(value: float32) = Optional.Some(Scalar.Float(float value))
     static member op_Implicit(value: float) = Optional.Some(Scalar.Float value)
     static member op_Implicit(value: Complex) = Optional.Some(Scalar.Complex value)

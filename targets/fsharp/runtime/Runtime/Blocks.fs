@@ -75,6 +75,29 @@ type Scope internal (block: Block) =
 
         result
 
+    /// For state that a loop carries from one scope to the next: releases the old value, and keeps and
+    /// returns the next. They may be the same object.
+    member scope.replace<'T when 'T :> Handle>(old: 'T, next: 'T) : 'T =
+        scope.Replace([ old ], [ next ])
+        next
+
+    /// The same for state of several parts. What is in both lists stays.
+    member scope.replace<'T when 'T :> Handle>(old: 'T list, next: 'T list) : 'T list =
+        scope.Replace(old, next)
+        next
+
+    /// The same for state of several parts. What is in both arrays stays.
+    member scope.replace<'T when 'T :> Handle>(old: 'T[], next: 'T[]) : 'T[] =
+        scope.Replace(old, next)
+        next
+
+    member private scope.Replace<'T when 'T :> Handle>(old: seq<'T>, next: seq<'T>) : unit =
+        let staying = Collections.Generic.HashSet<obj>(next |> Seq.map (scope.keep >> box))
+
+        for part in old do
+            if not (isNull (box part) || staying.Contains part) then
+                part.Dispose()
+
     interface IDisposable with
         member _.Dispose() = block.End()
 
@@ -104,14 +127,21 @@ type torch =
         let enabled = Convert.ToByte(defaultArg enabled true)
         Block.EnterModes(fun modes -> Native.atb_modes_with_inference (modes, enabled))
 
-    /// Runs the operators that suit it in a lower precision, until the end of the block.
-    static member autocast(device_type: DeviceType, dtype: ScalarType) : IDisposable =
+    static member private Autocast(name: string, device_type: DeviceType, dtype: int64) : IDisposable =
         Block.EnterModes(fun modes ->
             let mutable changed = modes
 
-            match Native.atb_modes_set_autocast (&changed, int64 device_type, int64 dtype) with
+            match Native.atb_modes_set_autocast (&changed, int64 device_type, dtype) with
             | 0n -> changed
-            | error -> raise (TorchException.Of error))
+            | error -> raise (TorchException.Of(error, name)))
+
+    /// Runs the operators that suit it in a lower precision, until the end of the block.
+    static member autocast(device_type: DeviceType, dtype: ScalarType) : IDisposable =
+        // The shim would take this one for "off".
+        if int dtype = -1 then
+            raise (TorchException(ErrorKind.Value, "autocast", "-1 is not a ScalarType"))
+
+        torch.Autocast("autocast", device_type, int64 dtype)
 
     /// Turns autocast off for a kind of device until the end of the block.
-    static member no_autocast(device_type: DeviceType) : IDisposable = torch.autocast (device_type, enum -1)
+    static member no_autocast(device_type: DeviceType) : IDisposable = torch.Autocast("no_autocast", device_type, -1L)

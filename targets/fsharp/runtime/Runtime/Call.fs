@@ -22,7 +22,11 @@ type internal Call private () =
     [<ThreadStatic; DefaultValue>]
     static val mutable private reusable: Call
 
+    // The main thread may never have called the shim, which then cannot see it begin to exit.
+    static let exitHook = lazy AppDomain.CurrentDomain.ProcessExit.Add(fun _ -> Native.atb_prepare_exit ())
+
     let mutable busy = false
+    let mutable name: string = null
     let mutable functionId = 0UL
     let mutable arguments = Pinned.array<Slot> 32
     let mutable given = 0
@@ -41,6 +45,7 @@ type internal Call private () =
 
     member private _.Reset(id: uint64) =
         busy <- true
+        name <- null
         functionId <- id
         given <- 0
         used <- 0
@@ -51,10 +56,16 @@ type internal Call private () =
         // It is busy if a lazy sequence among its arguments calls an operator, or has raised.
         if isNull call || call.Busy then
             Loader.ensureLoaded ()
+            exitHook.Force()
             call <- Call()
             Call.reusable <- call
 
         call.Reset id
+        call
+
+    /// Gives the errors of an internal function the name that the caller knows.
+    member call.As(known: string) : Call =
+        name <- known
         call
 
     /// Memory that stays in place until the call returns.
@@ -97,11 +108,6 @@ type internal Call private () =
         given <- given + 1
         call
 
-    static member private Collect() =
-        GC.Collect()
-        GC.WaitForPendingFinalizers()
-        Native.atb_collected ()
-
     member private _.Attempt(flags: byref<uint64>) : nativeint =
         let block = Block.Current
 
@@ -111,7 +117,7 @@ type internal Call private () =
               Modes = Block.ModesOf block
               Arguments = Pinned.start arguments
               Results = Pinned.start results
-              Flags = 0UL }
+              Flags = Flag.AllTags }
 
         let error = Native.atb_call &&frame
         flags <- frame.Flags
@@ -127,7 +133,7 @@ type internal Call private () =
 
         if error <> 0n && flags &&& Flag.Retry <> 0UL then
             Native.atb_error_free error
-            Call.Collect()
+            Collector.CollectOrWait()
             error <- call.Attempt &flags
 
         held.Clear()
@@ -135,11 +141,11 @@ type internal Call private () =
         taken <- 0
         scoped <- flags &&& Flag.Scoped <> 0UL
 
-        if flags &&& Flag.Collect <> 0UL then
-            Call.Collect()
+        if flags &&& (Flag.Collect ||| Flag.Wait) <> 0UL then
+            Collector.CollectOrWait()
 
         if error <> 0n then
-            raise (TorchException.Of error)
+            raise (TorchException.Of(error, name))
 
         call
 

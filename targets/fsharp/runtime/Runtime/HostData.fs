@@ -53,27 +53,28 @@ module internal Elements =
                   | true, dtype -> element, int64 dtype
                   | _ -> () ]
 
-    let private dtypeOf (element: Type) =
+    let private dtypeOf name (element: Type) =
         match dtypes.TryGetValue element with
         | true, dtype -> dtype
-        | _ -> raise (TorchException(ErrorKind.Value, "", "this libtorch has no dtype for " + element.FullName))
+        | _ -> raise (TorchException(ErrorKind.Value, name, "this libtorch has no dtype for " + element.FullName))
 
     let private bytes (data: nativeptr<'T>) (count: int) =
         Slot(Tag.Bytes, int64 (NativePtr.toNativeInt data), int64 count * int64 sizeof<'T>)
 
     let copyIn (data: ReadOnlySpan<'T>) (shape: Ints) : Tensor =
-        let dtype = dtypeOf typeof<'T>
+        let dtype = dtypeOf "tensor" typeof<'T>
         use start = fixed &MemoryMarshal.GetReference data
-        Call.Start(Shim.FromHost).Add(bytes start data.Length).Int(dtype).IntList(shape).Run(1).TakeTensor()
+        let call = Call.Start(Shim.FromHost).As "tensor"
+        call.Add(bytes start data.Length).Int(dtype).IntList(shape).Run(1).TakeTensor()
 
-    let count<'T> (tensor: Tensor) : int64 =
-        let dtype = dtypeOf typeof<'T>
-        Call.Start(Shim.HostLength).Tensor(tensor).Int(dtype).Run(1).TakeInt()
+    let count<'T> name (tensor: Tensor) : int64 =
+        let dtype = dtypeOf name typeof<'T>
+        Call.Start(Shim.HostLength).As(name).Tensor(tensor).Int(dtype).Run(1).TakeInt()
 
-    let copyOut (tensor: Tensor) (buffer: Span<'T>) : unit =
-        let dtype = dtypeOf typeof<'T>
+    let copyOut name (tensor: Tensor) (buffer: Span<'T>) : unit =
+        let dtype = dtypeOf name typeof<'T>
         use start = fixed &MemoryMarshal.GetReference buffer
-        Call.Start(Shim.CopyToHost).Tensor(tensor).Int(dtype).Add(bytes start buffer.Length).Run()
+        Call.Start(Shim.CopyToHost).As(name).Tensor(tensor).Int(dtype).Add(bytes start buffer.Length).Run()
 
 [<AutoOpen>]
 module HostData =
@@ -105,28 +106,32 @@ module HostData =
 
     type Tensor with
         /// Copies the elements to the start of a buffer of their type, in row-major order.
-        member tensor.copy_to<'T when 'T: unmanaged>(buffer: Span<'T>) : unit = Elements.copyOut tensor buffer
+        member tensor.copy_to<'T when 'T: unmanaged>(buffer: Span<'T>) : unit =
+            Elements.copyOut "copy_to" tensor buffer
 
         /// Copies the elements to the start of an array of their type, in row-major order.
-        member tensor.copy_to<'T when 'T: unmanaged>(buffer: 'T[]) : unit = Elements.copyOut tensor (Span buffer)
+        member tensor.copy_to<'T when 'T: unmanaged>(buffer: 'T[]) : unit =
+            Elements.copyOut "copy_to" tensor (Span buffer)
 
         /// Returns the elements in row-major order. The type must be that of the dtype.
         member tensor.to_array<'T when 'T: unmanaged>() : 'T[] =
-            let count = Elements.count<'T> tensor
+            let count = Elements.count<'T> "to_array" tensor
 
             if count > int64 Array.MaxLength then
-                raise (TorchException(ErrorKind.Value, "", string count + " elements do not fit in a .NET array"))
+                let reason = string count + " elements do not fit in a .NET array"
+                raise (TorchException(ErrorKind.Value, "to_array", reason))
 
             let items = GC.AllocateUninitializedArray<'T>(int count)
-            Elements.copyOut tensor (Span items)
+            Elements.copyOut "to_array" tensor (Span items)
             items
 
         /// Returns the only element. The type must be that of the dtype; `float tensor` converts.
         member tensor.to_item<'T when 'T: unmanaged>() : 'T =
-            match Elements.count<'T> tensor with
+            match Elements.count<'T> "to_item" tensor with
             | 1L ->
                 let item = Array.zeroCreate<'T> 1
-                Elements.copyOut tensor (Span item)
+                Elements.copyOut "to_item" tensor (Span item)
                 item[0]
             | count ->
-                raise (TorchException(ErrorKind.Value, "", "the tensor has " + string count + " elements, not one"))
+                let reason = "the tensor has " + string count + " elements, not one"
+                raise (TorchException(ErrorKind.Value, "to_item", reason))

@@ -54,6 +54,22 @@ module internal Tag =
     [<Literal>]
     let Ints = 14L
 
+    [<Literal>]
+    let Unsigned = 18L
+
+    [<Literal>]
+    let Object = 19L
+
+module internal ObjectKind =
+    [<Literal>]
+    let Generator = 1L
+
+    [<Literal>]
+    let Storage = 2L
+
+    [<Literal>]
+    let Stream = 3L
+
 module internal Flag =
     [<Literal>]
     let Scoped = 2UL
@@ -63,6 +79,12 @@ module internal Flag =
 
     [<Literal>]
     let Retry = 8UL
+
+    [<Literal>]
+    let AllTags = 16UL
+
+    [<Literal>]
+    let Wait = 32UL
 
 /// An atb_frame.
 [<Struct; NoComparison; NoEquality>]
@@ -79,7 +101,8 @@ type internal Frame =
 type internal ErrorFields =
     { Kind: int64
       Operator: nativeint
-      Message: nativeint }
+      Message: nativeint
+      HasBacktrace: int64 }
 
 // A C bool is a byte here, so that no call needs a marshalling stub.
 module internal Native =
@@ -100,6 +123,9 @@ module internal Native =
 
     [<DllImport(Library)>]
     extern void atb_collected()
+
+    [<DllImport(Library)>]
+    extern void atb_prepare_exit()
 
     [<DllImport(Library)>]
     extern nativeint atb_error_backtrace(nativeint error)

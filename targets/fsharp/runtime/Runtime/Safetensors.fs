@@ -9,13 +9,13 @@ let private unzip (entries: seq<KeyValuePair<string, 'T>>) =
 type torch with
     /// Reads the tensors of a safetensors file onto the CPU.
     static member load_safetensors(path: string) : Map<string, Tensor> =
-        let call = Call.Start(Shim.ReadSafetensors).String(path).Run 2
+        let call = Call.Start(Shim.ReadSafetensors).As("load_safetensors").String(path).Run 2
         let names = call.TakeStringList()
         Map(Array.zip names (call.TakeTensorList()))
 
     /// Reads the metadata of a safetensors file.
     static member load_safetensors_metadata(path: string) : Map<string, string> =
-        let call = Call.Start(Shim.ReadSafetensorsMetadata).String(path).Run 2
+        let call = Call.Start(Shim.ReadSafetensorsMetadata).As("load_safetensors_metadata").String(path).Run 2
         let keys = call.TakeStringList()
         Map(Array.zip keys (call.TakeStringList()))
 
@@ -25,5 +25,5 @@ type torch with
         : unit =
         let names, tensors = unzip tensors
         let keys, values = unzip (defaultArg metadata Seq.empty)
-        let call = Call.Start(Shim.WriteSafetensors).String path
+        let call = Call.Start(Shim.WriteSafetensors).As("save_safetensors").String path
         call.StringList(names).TensorList(tensors).StringList(keys).StringList(values).Run()

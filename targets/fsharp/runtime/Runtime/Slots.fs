@@ -10,6 +10,7 @@ open Microsoft.FSharp.NativeInterop
 module Slot =
     let inline ofBool (flag: bool) = Slot(Tag.Bool, (if flag then 1L else 0L), 0L)
     let inline ofInt (number: int64) = Slot(Tag.Int, number, 0L)
+    let inline ofUnsigned (number: uint64) = Slot(Tag.Unsigned, int64 number, 0L)
     let inline ofFloat (number: float) = Slot(Tag.Float, BitConverter.DoubleToInt64Bits number, 0L)
     let ofDevice (device: Device) = Slot(Tag.Device, int64 device.Type, int64 (defaultArg device.Index -1))
 
@@ -25,6 +26,7 @@ module Slot =
         | Scalar.Int number -> ofInt number
         | Scalar.Float number -> ofFloat number
         | Scalar.Complex number -> ofComplex number
+        | Scalar.Unsigned number -> ofUnsigned number
 
     let inline ofItems (call: Call) tag (items: seq<'T>) ([<InlineIfLambda>] convert: 'T -> Slot) =
         let items = Seq.toArray items
@@ -61,7 +63,7 @@ module Slot =
         | :? list<int64> as items -> widenList call items
         | :? array<int> as items -> widenArray call items
         | :? array<int64> as items -> widenArray call items
-        | _ -> Slot(Tag.Ints, 0L, 0L)
+        | _ -> Slot(Tag.None, 0L, 0L) // a null array is not an empty one
 
     let toBool (slot: Slot) = slot.Word <> 0L
     let toInt (slot: Slot) = slot.Word
@@ -77,6 +79,7 @@ module Slot =
         match slot.Tag with
         | Tag.Bool -> Scalar.Bool(toBool slot)
         | Tag.Int -> Scalar.Int slot.Word
+        | Tag.Unsigned -> Scalar.Unsigned(uint64 slot.Word)
         | Tag.Float -> Scalar.Float(toFloat slot)
         | _ -> Scalar.Complex(toComplex slot)
 

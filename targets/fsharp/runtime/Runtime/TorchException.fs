@@ -32,10 +32,17 @@ type TorchException private (kind: ErrorKind, operator: string, reason: string, 
     /// The C++ backtrace, or "". The first use is slow.
     member _.Backtrace = backtrace.Value
 
-    /// Takes over an atb_error.
-    static member internal Of(error: nativeint) =
+    /// Takes over an atb_error, and gives it the name that the caller knows if that is not null.
+    static member internal Of(error: nativeint, name: string) =
         let fields = NativeInterop.NativePtr.read (NativeInterop.NativePtr.ofNativeInt<ErrorFields> error)
-        let operator = Marshal.PtrToStringUTF8 fields.Operator
+        let operator = if isNull name then Marshal.PtrToStringUTF8 fields.Operator else name
         let reason = Marshal.PtrToStringUTF8 fields.Message
-        let owner = NativeError error
-        TorchException(enum (int fields.Kind), operator, reason, lazy (owner.ReadBacktrace()))
+
+        if fields.HasBacktrace = 0L then
+            Native.atb_error_free error
+            TorchException(enum (int fields.Kind), operator, reason)
+        else
+            let owner = NativeError error
+            TorchException(enum (int fields.Kind), operator, reason, lazy (owner.ReadBacktrace()))
+
+    static member internal Of(error: nativeint) = TorchException.Of(error, null)

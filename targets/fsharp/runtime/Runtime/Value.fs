@@ -16,20 +16,31 @@ type Value =
     | Tensor of Tensor
     | List of Value list
     | Tuple of Value list
+    /// In the order of its entries.
     | Dict of (Value * Value) list
-    /// A generator or another object. It is never a result.
+    /// Any object but a tensor. A result is a ScriptObject, a Generator, a Storage or a Stream.
     | Object of Handle
+    /// A result is this only if it is too large for Int.
+    | Unsigned of uint64
 
 /// Turns tensors and values into a call's arguments, and its results into them.
 [<AutoOpen>]
 module internal ValueSlots =
     let private toTensor (call: Call) slot = new Tensor(Slot.toHandle slot, call.Scoped)
 
+    let private toObject (call: Call) (slot: Slot) : Handle =
+        match slot.Extra with
+        | ObjectKind.Generator -> new Generator(uint64 slot.Word, call.Scoped)
+        | ObjectKind.Storage -> new Storage(uint64 slot.Word, call.Scoped)
+        | ObjectKind.Stream -> new Stream(uint64 slot.Word, call.Scoped)
+        | _ -> new ScriptObject(uint64 slot.Word, call.Scoped)
+
     let rec private ofValue (call: Call) value : Slot =
         match value with
         | Value.None -> Slot(Tag.None, 0L, 0L)
         | Value.Bool flag -> Slot.ofBool flag
         | Value.Int number -> Slot.ofInt number
+        | Value.Unsigned number -> Slot.ofUnsigned number
         | Value.Float number -> Slot.ofFloat number
         | Value.Complex number -> Slot.ofComplex number
         | Value.String text -> call.OfString text
@@ -50,11 +61,13 @@ module internal ValueSlots =
         match slot.Tag with
         | Tag.Bool -> Value.Bool(Slot.toBool slot)
         | Tag.Int -> Value.Int(Slot.toInt slot)
+        | Tag.Unsigned -> Value.Unsigned(uint64 slot.Word)
         | Tag.Float -> Value.Float(Slot.toFloat slot)
         | Tag.Complex -> Value.Complex(Slot.toComplex slot)
         | Tag.String -> Value.String(Slot.toString slot)
         | Tag.Device -> Value.Device(Slot.toDevice slot)
         | Tag.Handle -> Value.Tensor(toTensor call slot)
+        | Tag.Object -> Value.Object(toObject call slot)
         | Tag.List -> Value.List(items ())
         | Tag.Tuple -> Value.Tuple(items ())
         | Tag.Dict -> Value.Dict [ for pair in List.chunkBySize 2 (items ()) -> pair[0], pair[1] ]

@@ -16,7 +16,7 @@ type Modes = Word64
 -- | An @atb_value@: three words.
 data Slot
 
--- | An @atb_error@: the kind, the function's name and the message.
+-- | An @atb_error@: the kind, the function's name, the message and whether it has a backtrace.
 data Failure
 
 -- | An @atb_frame@: the function, scope, modes, arguments, results and flags.
@@ -48,20 +48,33 @@ pattern TagComplex = 5
 pattern TagHandle = 6
 pattern TagDevice = 7
 
-pattern TagString, TagBytes, TagList, TagTuple, TagDict, TagInts :: Int64
+pattern TagString, TagBytes, TagList, TagTuple, TagDict, TagInts, TagUnsigned, TagObject :: Int64
 pattern TagString = 8
 pattern TagBytes = 9
 pattern TagList = 10
 pattern TagTuple = 11
 pattern TagDict = 12
 pattern TagInts = 14
+pattern TagUnsigned = 18
+pattern TagObject = 19
 
-flagScoped, flagCollect, flagRetry :: Word64
+pattern ObjectGenerator, ObjectStorage, ObjectStream :: Int64
+pattern ObjectGenerator = 1
+pattern ObjectStorage = 2
+pattern ObjectStream = 3
+
+flagScoped, flagCollect, flagRetry, flagAllTags, flagWait, flagMayDecline, flagDeclined :: Word64
 flagScoped = 2
 flagCollect = 4
 flagRetry = 8
+flagAllTags = 16
+flagWait = 32
+flagMayDecline = 64
+flagDeclined = 128
 
 foreign import ccall safe "atb_init" atbInit :: Int64 -> CString -> IO (Ptr Failure)
+
+foreign import ccall "&atb_prepare_exit" exitFinalizer :: FinalizerPtr ()
 
 foreign import ccall safe "atb_call" atbCall :: Ptr Frame -> IO (Ptr Failure)
 
@@ -69,9 +82,9 @@ foreign import ccall safe "atb_collected" atbCollected :: IO ()
 
 foreign import ccall safe "atb_free" atbFree :: Handle -> IO CBool
 
-foreign import ccall unsafe "atb_free" atbFreeQuickly :: Handle -> IO CBool
+foreign import ccall unsafe "atb_free_if_quick" atbFreeIfQuick :: Handle -> IO CBool
 
-foreign import ccall "&atb_free" handleFinalizer :: FunPtr (Handle -> IO CBool)
+foreign import ccall "&atb_free_later" handleFinalizer :: FunPtr (Handle -> IO ())
 
 foreign import ccall unsafe "atb_value_free" atbValueFree :: Ptr Slot -> IO ()
 

@@ -6,7 +6,7 @@ module Torch.Internal.Arg (Arg (..), Buffer (..), Size (..), measure, writeAll) 
 
 import Control.Monad (foldM)
 import Data.Complex (Complex (..))
-import Data.List (foldl')
+import qualified Data.List as List
 import Data.Maybe (fromMaybe)
 import Foreign
 import Torch.Internal.Abi
@@ -40,6 +40,8 @@ data Buffer = forall a. Buffer !(Ptr a) !Int
 
 fromValue :: Value -> Arg
 fromValue value = case value of
+  UnsignedValue number -> Scalar (UnsignedScalar number)
+  ScriptObjectValue object -> Object object
   NoneValue -> None
   BoolValue flag -> Bool flag
   IntValue number -> Int number
@@ -82,7 +84,7 @@ spareForOther argument = case argument of
   Items _ items -> room id items
   _ -> 0
   where
-    room convert = foldl' (\total item -> total + slotSize + (spareFor $! convert item)) 0
+    room convert = List.foldl' (\total item -> total + slotSize + (spareFor $! convert item)) 0
 {-# NOINLINE spareForOther #-}
 
 -- | Rounded up, so that what follows stays aligned.
@@ -113,9 +115,8 @@ write !slot !spare argument = case argument of
   Device device -> spare <$ fill slot TagDevice (enumValue (deviceType device)) (fromMaybe (-1) (deviceIndex device))
   Bytes (Buffer pointer size) -> spare <$ fill slot TagBytes pointer size
   String text -> do
-    let bytes = Utf8.encode text
-    pokeArray (castPtr spare) bytes
-    fill slot TagString spare (length bytes)
+    end <- Utf8.write (castPtr spare) text
+    fill slot TagString spare (end `minusPtr` spare)
     pure $! spare `plusPtr` stringRoom text
   Ints numbers -> do
     count <- foldM (\index number -> (index + 1) <$ pokeWord spare index number) 0 numbers
@@ -138,6 +139,7 @@ writeObject slot = plain slot TagHandle . handleOf . toReference
 
 writeScalar :: Ptr Slot -> Scalar -> IO ()
 writeScalar slot scalar = case scalar of
+  UnsignedScalar number -> plain slot TagUnsigned number
   BoolScalar flag -> plain slot TagBool (fromEnum flag)
   IntScalar number -> plain slot TagInt number
   FloatScalar number -> plain slot TagFloat number

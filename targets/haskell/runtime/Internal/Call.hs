@@ -10,9 +10,12 @@ import GHC.ForeignPtr (mallocPlainForeignPtrBytes, unsafeForeignPtrToPtr)
 import Torch.Internal.Abi
 import Torch.Internal.Arg (Arg)
 import qualified Torch.Internal.Arg as Arg
+import Torch.Internal.Collector (collectOrWait)
 import Torch.Internal.Context
 import Torch.Internal.Error (takeError)
-import Torch.Internal.Objects (collect, touch)
+import qualified Torch.Internal.Ids as Ids
+import Torch.Internal.Objects (touch)
+import Torch.Internal.Places (inPlace)
 import Torch.Internal.Result (Result)
 import qualified Torch.Internal.Result as Result
 
@@ -32,12 +35,13 @@ call !function arguments !result = do
   pokeWord frame 2 modes
   pokeWord frame 3 slots
   pokeWord frame 4 results
-  -- From here, an asynchronous exception would leak the results or the error.
+  -- An asynchronous exception would leak the results or the error. It can still end a wait for a
+  -- place or for a collection, when neither is loose.
   mask_ $ do
     failure <- callAndRetry frame
     touch arguments
     flags <- peekWord frame 5
-    let finish = touchForeignPtr memory >> when (flags `has` flagCollect) collect
+    let finish = touchForeignPtr memory >> when (flags `has` (flagCollect .|. flagWait)) collectOrWait
     if failure == nullPtr
       then (Result.readAll result $! flags `has` flagScoped) results <* finish
       else takeError failure <* finish >>= throwIO
@@ -45,11 +49,22 @@ call !function arguments !result = do
 
 callAndRetry :: Ptr Frame -> IO (Ptr Failure)
 callAndRetry frame = do
-  failure <- attempt
+  failure <- attempt frame
   flags <- peekWord frame 5
-  if flags `has` flagRetry then atbErrorFree failure >> collect >> attempt else pure failure
+  if flags `has` flagRetry then atbErrorFree failure >> collectOrWait >> attempt frame else pure failure
+
+attempt :: Ptr Frame -> IO (Ptr Failure)
+attempt frame = do
+  failure <- callWith (flagAllTags .|. flagMayDecline)
+  flags <- peekWord frame 5
+  if flags `has` flagDeclined then inPlace heavyCallLimit (callWith flagAllTags) else pure failure
   where
-    attempt = pokeWord frame 5 (0 :: Word64) >> atbCall frame
+    callWith flags = pokeWord frame 5 flags >> atbCall frame
+{-# INLINE attempt #-}
+
+heavyCallLimit :: IO Int
+heavyCallLimit = call Ids.heavyCallLimit [] Result.int
+{-# NOINLINE heavyCallLimit #-}
 
 has :: Word64 -> Word64 -> Bool
 has flags flag = flags .&. flag /= 0

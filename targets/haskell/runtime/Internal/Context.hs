@@ -9,6 +9,8 @@ module Torch.Internal.Context
     ensureLoaded,
     scope,
     keep,
+    replace,
+    replaceAll,
     unscope,
     noGrad,
     enableGrad,
@@ -19,12 +21,14 @@ module Torch.Internal.Context
 where
 
 import Control.Exception (evaluate, mask, mask_, onException, throwIO)
-import Control.Monad (void, when, (<$!>))
+import Control.Monad (unless, void, when, (<$!>))
+import Data.Foldable (for_, toList)
 import Data.IORef (IORef, newIORef, readIORef)
 import Data.IntMap.Strict (IntMap)
 import qualified Data.IntMap.Strict as IntMap
 import Data.Maybe (fromMaybe)
-import Foreign (maybePeek, peek, toBool, with)
+import qualified Data.Set as Set
+import Foreign (maybePeek, newForeignPtr, newStablePtr, nullPtr, peek, toBool, with)
 import Foreign.C (CBool, CLong (..), withCAString)
 import GHC.Conc (ThreadId (..), myThreadId)
 import GHC.Exts (ThreadId#)
@@ -77,7 +81,10 @@ within enter leave action = mask $ \restore -> do
   result <$ finish
 
 loadFailure :: Maybe TorchError
-loadFailure = unsafePerformIO . mask_ $ withCAString release (atbInit abiVersion) >>= maybePeek takeError
+loadFailure = unsafePerformIO . mask_ $ do
+  -- What never dies is finalized when the Haskell runtime shuts down, just before the process exits.
+  _ <- newForeignPtr exitFinalizer nullPtr >>= newStablePtr
+  withCAString release (atbInit abiVersion) >>= maybePeek takeError
 {-# NOINLINE loadFailure #-}
 
 -- | Loads libtorch the first time, and throws every time if that failed.
@@ -98,6 +105,21 @@ keep :: Object a => a -> IO a
 keep object = do
   context <- currentContext
   handOver (atbScopeKeep (contextScope context)) object
+
+-- | For state that a loop carries from one 'scope' to the next: @replace old new@ frees @old@, and
+-- gives @new@ to 'keep'. They may be the same object.
+replace :: Object a => a -> a -> IO a
+replace old new = new <$ replaceAll [old] [new]
+
+-- | 'replace' for a list, a map or another collection. What is in both stays.
+replaceAll :: (Foldable f, Object a) => f a -> f a -> IO (f a)
+replaceAll old new = do
+  for_ new keep
+  for_ old $ \object -> unless (handle object `Set.member` staying) (free object)
+  pure new
+  where
+    handle = handleOf . toReference
+    staying = Set.fromList (map handle (toList new))
 
 -- | Takes an object out of every scope, leaving it to 'free' or the garbage collector.
 unscope :: Object a => a -> IO a

@@ -1,7 +1,7 @@
 -- | The exception that every function throws.
-module Torch.Internal.Error (TorchError (..), errorBacktrace, takeError, refusal, findMember) where
+module Torch.Internal.Error (TorchError (..), errorBacktrace, takeError, refusal, naming, findMember) where
 
-import Control.Exception (Exception)
+import Control.Exception (Exception, catch, throwIO)
 import Data.List (find)
 import Data.Maybe (fromMaybe)
 import Foreign
@@ -34,16 +34,20 @@ errorBacktrace failure = case errorNative failure of
 -- | Takes over an error of the shim. Exceptions must be masked.
 takeError :: Ptr Failure -> IO TorchError
 takeError pointer = do
-  native <- newForeignPtr failureFinalizer pointer
-  withForeignPtr native $ \_ -> do
-    kind <- peekWord pointer 0
-    operator <- peekWord pointer 1 >>= Utf8.decodeTerminated
-    message <- peekWord pointer 2 >>= Utf8.decodeTerminated
-    pure (TorchError (fromMaybe KindRuntime (findMember kind)) operator message (Just native))
+  kind <- peekWord pointer 0
+  operator <- peekWord pointer 1 >>= Utf8.decodeTerminated
+  message <- peekWord pointer 2 >>= Utf8.decodeTerminated
+  hasBacktrace <- (/= (0 :: Int64)) <$> peekWord pointer 3
+  native <- if hasBacktrace then Just <$> newForeignPtr failureFinalizer pointer else Nothing <$ atbErrorFree pointer
+  pure (TorchError (fromMaybe KindRuntime (findMember kind)) operator message native)
+
+-- | Gives an action's errors the name that the caller knows, in place of an internal function's.
+naming :: String -> IO a -> IO a
+naming name action = action `catch` \failure -> throwIO failure {errorOperator = name}
 
 -- | An error that this package finds by itself.
-refusal :: ErrorKind -> String -> String -> TorchError
-refusal kind operator message = TorchError kind operator message Nothing
+refusal :: ErrorKind -> String -> TorchError
+refusal kind message = TorchError kind "" message Nothing
 
 findMember :: Enumeration a => Int64 -> Maybe a
 findMember number = find ((== fromIntegral number) . enumValue) [minBound .. maxBound]

@@ -25,7 +25,7 @@ import Foreign
 import Torch.Internal.Arg (Buffer (..))
 import Torch.Internal.Element
 import Torch.Internal.Enums (ErrorKind (..), ScalarType)
-import Torch.Internal.Error (refusal)
+import Torch.Internal.Error (naming, refusal)
 import Torch.Internal.Objects (Tensor)
 import Torch.Internal.Primitives (copyToHost, fromHost, hostLength)
 import Torch.Runtime (dtype, elementSize)
@@ -34,19 +34,19 @@ import Torch.Runtime (dtype, elementSize)
 fromList :: forall a. Element a => [Int] -> [a] -> IO Tensor
 fromList shape elements = allocaBytesAligned size 16 $ \pointer -> do
   zipWithM_ (pokeElement pointer) [0 ..] elements
-  fromHost (Buffer pointer size) (elementType @a) shape
+  naming "fromList" (fromHost (Buffer pointer size) (elementType @a) shape)
   where
     size = length elements * width @a
 {-# INLINEABLE fromList #-}
 
 -- | Makes a tensor of one dimension.
 vector :: Element a => [a] -> IO Tensor
-vector elements = fromList [length elements] elements
+vector elements = naming "vector" (fromList [length elements] elements)
 {-# INLINEABLE vector #-}
 
 -- | The elements of a tensor of any shape, on any device.
 toList :: forall a. Element a => Tensor -> IO [a]
-toList tensor = do
+toList tensor = naming "toList" $ do
   count <- hostLength tensor (elementType @a)
   bracket (allocate (count * width @a)) free $ \pointer -> do
     copyToHost tensor (elementType @a) (Buffer pointer (count * width @a))
@@ -57,22 +57,22 @@ toList tensor = do
 
 -- | The only element of a tensor.
 itemAs :: forall a. Element a => Tensor -> IO a
-itemAs tensor = do
+itemAs tensor = naming "itemAs" $ do
   count <- hostLength tensor (elementType @a)
   when (count /= 1) . throwIO $
-    refusal KindValue "item" ("the tensor has " ++ show count ++ " elements, not one")
+    refusal KindValue ("the tensor has " ++ show count ++ " elements, not one")
   allocaBytesAligned (width @a) 16 $ \pointer -> do
     copyToHost tensor (elementType @a) (Buffer pointer (width @a))
     peekElement pointer 0
 
 -- | Makes a tensor of any type from the bytes of its elements, in one copy.
 fromByteString :: ScalarType -> [Int] -> ByteString -> IO Tensor
-fromByteString scalarType shape bytes =
+fromByteString scalarType shape bytes = naming "fromByteString" $
   unsafeUseAsCStringLen bytes $ \(pointer, size) -> fromHost (Buffer pointer size) scalarType shape
 
 -- | The bytes of the elements of a tensor, in one copy.
 toByteString :: Tensor -> IO ByteString
-toByteString tensor = do
+toByteString tensor = naming "toByteString" $ do
   scalarType <- dtype tensor
   size <- (*) <$> hostLength tensor scalarType <*> elementSize tensor
   -- The bytes go on the Haskell heap, so that they prompt collections. Ask first whether they fit.
@@ -81,13 +81,20 @@ toByteString tensor = do
 
 -- | Makes a tensor of a shape from a number of elements in memory, in one copy.
 fromPtr :: forall a. StorableElement a => [Int] -> Ptr a -> Int -> IO Tensor
-fromPtr shape pointer count = fromHost (Buffer pointer (count * width @a)) (elementType @a) shape
+fromPtr shape pointer count = naming "fromPtr" $ do
+  buffer <- bufferOf pointer count
+  fromHost buffer (elementType @a) shape
 
 -- | Copies a tensor to the start of memory that has room for a number of elements.
 copyToPtr :: forall a. StorableElement a => Tensor -> Ptr a -> Int -> IO ()
-copyToPtr tensor pointer count = copyToHost tensor (elementType @a) (Buffer pointer (count * width @a))
+copyToPtr tensor pointer count = naming "copyToPtr" (bufferOf pointer count >>= copyToHost tensor (elementType @a))
+
+bufferOf :: forall a. Element a => Ptr a -> Int -> IO Buffer
+bufferOf pointer count
+  | count >= 0 && count <= maxBound `div` width @a = pure (Buffer pointer (count * width @a))
+  | otherwise = throwIO (refusal KindValue ("no memory has " ++ show count ++ " elements"))
 
 -- | Outside the Haskell heap, where running out of memory ends the process.
 allocate :: Int -> IO (Ptr a)
 allocate size = mallocBytes (max 1 size) `catch` \(_ :: IOException) ->
-  throwIO (refusal KindOutOfMemory "copy_to_host" ("the host has no room for " ++ show size ++ " bytes"))
+  throwIO (refusal KindOutOfMemory ("the host has no room for " ++ show size ++ " bytes"))

@@ -2,12 +2,12 @@
 module Torch.Internal.Prelude
   ( module Prelude,
     module Torch.Internal.Enums,
-    module Torch.Internal.Objects,
+    module Torch.Internal.ObjectTypes,
     module Torch.Internal.Values,
   )
 where
 
 import Torch.Internal.Enums hiding (enumValue)
-import Torch.Internal.Objects (ExportedModel, Generator, ScriptModule, Storage, Stream, Tensor)
+import Torch.Internal.ObjectTypes
 import Torch.Internal.Values (Device, Scalar (..), Value)
 import Prelude (Bool (..), Double, IO, Int, Maybe (..), String, (<$>), (<*>))

@@ -62,7 +62,10 @@ plain reader = Slots 1 (const reader)
 
 -- | Chooses a reader by the tag of a slot.
 byTag :: (Int64 -> Result a) -> Result a
-byTag choose = Slots 1 $ \scoped slot -> peekWord slot 0 >>= \tag -> readAll (choose tag) scoped slot
+byTag = byWord 0
+
+byWord :: Int -> (Int64 -> Result a) -> Result a
+byWord index choose = Slots 1 $ \scoped slot -> peekWord slot index >>= \word -> readAll (choose word) scoped slot
 
 none :: Result ()
 none = Same ()
@@ -72,6 +75,9 @@ bool = plain $ \slot -> (/= (0 :: Int64)) <$!> peekWord slot 1
 
 int :: Result Int
 int = plain (`peekWord` 1)
+
+unsigned :: Result Word64
+unsigned = plain (`peekWord` 1)
 
 double :: Result Double
 double = plain (`peekWord` 1)
@@ -83,6 +89,7 @@ scalar :: Result Scalar
 scalar = byTag $ \tag -> case tag of
   TagBool -> BoolScalar <$> bool
   TagInt -> IntScalar <$> int
+  TagUnsigned -> UnsignedScalar <$> unsigned
   TagFloat -> FloatScalar <$> double
   _ -> ComplexScalar <$> complex
 
@@ -91,7 +98,7 @@ enum = plain $ \slot -> do
   number <- peekWord slot 1
   case findMember number of
     Just member -> pure member
-    Nothing -> throwIO (refusal KindValue "result" ("this package has no name for the value " ++ show number))
+    Nothing -> throwIO (refusal KindValue ("this package has no name for the value " ++ show number))
 {-# NOINLINE enum #-}
 
 device :: Result Device
@@ -108,7 +115,7 @@ string = plain $ \slot -> do
 object :: Object a => Result a
 object = Slots 1 $ \scoped slot -> do
   tag <- peekWord slot 0
-  handle <- if tag == TagHandle then peekWord slot 1 else pure 0
+  handle <- if tag == TagHandle || tag == TagObject then peekWord slot 1 else pure 0
   reference <- newReference handle
   unless (scoped || handle == 0) (attachBackstop reference)
   pure $! fromReference reference
@@ -122,9 +129,11 @@ value :: Result Value
 value = byTag $ \tag -> case tag of
   TagBool -> BoolValue <$> bool
   TagInt -> IntValue <$> int
+  TagUnsigned -> UnsignedValue <$> unsigned
   TagFloat -> FloatValue <$> double
   TagComplex -> ComplexValue <$> complex
   TagHandle -> TensorValue <$> tensor
+  TagObject -> otherObject
   TagDevice -> DeviceValue <$> device
   TagString -> StringValue <$> string
   TagList -> ListValue <$> list value
@@ -134,6 +143,13 @@ value = byTag $ \tag -> case tag of
   where
     pairs (key : item : rest) = (key, item) : pairs rest
     pairs _ = []
+
+otherObject :: Result Value
+otherObject = byWord 2 $ \kind -> case kind of
+  ObjectGenerator -> GeneratorValue <$> object
+  ObjectStorage -> StorageValue <$> object
+  ObjectStream -> StreamValue <$> object
+  _ -> ScriptObjectValue <$> object
 
 maybe :: Result a -> Result (Maybe a)
 maybe present = byTag $ \tag -> if tag == TagNone then Same Nothing else Just <$> present

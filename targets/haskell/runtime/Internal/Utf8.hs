@@ -1,6 +1,9 @@
 -- | Text to and from the shim, which is UTF-8 whatever the locale.
-module Torch.Internal.Utf8 (encode, decode, decodeTerminated) where
+module Torch.Internal.Utf8 (write, decode, decodeTerminated) where
 
+import Control.Monad (foldM)
+import Data.ByteString.Builder.Prim (charUtf8, condB, liftFixedToBounded, word8, (>$<))
+import Data.ByteString.Builder.Prim.Internal (runB)
 import Data.Char (ord)
 import Foreign
 import Foreign.C (CString, CStringLen)
@@ -9,19 +12,13 @@ import GHC.IO.Encoding (TextEncoding)
 import GHC.IO.Encoding.Failure (CodingFailureMode (TransliterateCodingFailure))
 import GHC.IO.Encoding.UTF8 (mkUTF8)
 
--- | At most four bytes for each character.
-encode :: String -> [Word8]
-encode = concatMap (map fromIntegral . bytes . ord)
+-- | Writes at most four bytes for each character, and returns their end.
+write :: Ptr Word8 -> String -> IO (Ptr Word8)
+write = foldM (flip (runB (condB isEscape lowByte charUtf8)))
   where
-    bytes code
-      | code < 0x80 = [code]
-      | code < 0x800 = sequenceOf 0xC0 1 code
-      -- GHC puts a byte of a path here when the locale cannot decode it.
-      | code >= 0xDC80 && code <= 0xDCFF = [code - 0xDC00]
-      | code < 0x10000 = sequenceOf 0xE0 2 code
-      | otherwise = sequenceOf 0xF0 3 code
-    sequenceOf lead count code =
-      (lead .|. shiftR code (6 * count)) : [0x80 .|. shiftR code (6 * n) .&. 0x3F | n <- [count - 1, count - 2 .. 0]]
+    -- GHC puts a byte of a path here when the locale cannot decode it.
+    isEscape character = character >= '\xDC80' && character <= '\xDCFF'
+    lowByte = liftFixedToBounded (fromIntegral . ord >$< word8)
 
 decode :: CStringLen -> IO String
 decode = GHC.Foreign.peekCStringLen lenient

@@ -2,23 +2,32 @@
 module Torch.Internal.Values (Scalar (..), Device (..), cpu, cuda, mps, xpu, Value (..), scalarValue) where
 
 import Control.Exception (ArithException (Overflow), throw)
-import Data.Bits (toIntegralSized)
+import Data.Bits (Bits, toIntegralSized)
 import Data.Complex (Complex (..), magnitude, realPart)
+import Data.Maybe (fromMaybe)
+import Data.Word (Word64)
 import Torch.Internal.Enums (DeviceType (..))
-import Torch.Internal.Objects (Generator, Storage, Stream, Tensor)
+import Torch.Internal.ObjectTypes
 
 -- | A number that knows its kind, which can decide the type of a result. The literal @1@ is an
 -- 'IntScalar' and @1.0@ is a 'FloatScalar'. Arithmetic widens as Python's does, but throws
--- 'Overflow' for an integer beyond 64 bits.
+-- 'Overflow' for an integer beyond 64 bits, which must be signed unless an operand is not.
 data Scalar
   = BoolScalar !Bool
   | IntScalar !Int
   | FloatScalar !Double
   | ComplexScalar !(Complex Double)
+  | -- | A literal or a result is this only if it is too large for 'IntScalar'.
+    UnsignedScalar !Word64
   deriving (Eq, Show)
 
+-- So that a match that was written before the last one came stays free of warnings.
+{-# COMPLETE BoolScalar, IntScalar, FloatScalar, ComplexScalar #-}
+
 instance Num Scalar where
-  fromInteger = maybe (throw Overflow) IntScalar . toIntegralSized
+  fromInteger n
+    | n <= toInteger (maxBound :: Int) = IntScalar (exactly n)
+    | otherwise = UnsignedScalar (exactly n)
   (+) = widening (+) (+) (+)
   (-) = widening (-) (-) (-)
   (*) = widening (*) (*) (*)
@@ -31,15 +40,23 @@ instance Fractional Scalar where
   fromRational = FloatScalar . fromRational
   x / y = inexactly (/) (/) x y
 
+exactly :: (Integral a, Bits a) => Integer -> a
+exactly = fromMaybe (throw Overflow) . toIntegralSized
+
 widening ::
   (Integer -> Integer -> Integer) ->
   (Double -> Double -> Double) ->
   (Complex Double -> Complex Double -> Complex Double) ->
   (Scalar -> Scalar -> Scalar)
 widening onIntegers onFloats onComplex x y = case (integer x, integer y) of
-  (Just m, Just n) -> fromInteger (onIntegers m n)
+  (Just m, Just n)
+    | any isUnsigned [x, y] -> fromInteger (onIntegers m n)
+    | otherwise -> IntScalar (exactly (onIntegers m n))
   _ -> inexactly onFloats onComplex x y
   where
+    isUnsigned (UnsignedScalar _) = True
+    isUnsigned _ = False
+    integer (UnsignedScalar n) = Just (toInteger n)
     integer (BoolScalar flag) = Just (if flag then 1 else 0)
     integer (IntScalar n) = Just (toInteger n)
     integer _ = Nothing
@@ -53,6 +70,7 @@ inexactly onFloats onComplex x y = case (x, y) of
   (_, ComplexScalar z) -> ComplexScalar (onComplex (complex x) z)
   _ -> FloatScalar (onFloats (realPart (complex x)) (realPart (complex y)))
   where
+    complex (UnsignedScalar n) = fromIntegral n
     complex (BoolScalar flag) = if flag then 1 else 0
     complex (IntScalar n) = fromIntegral n
     complex (FloatScalar r) = r :+ 0
@@ -92,17 +110,23 @@ data Value
   | StringValue String
   | DeviceValue Device
   | TensorValue Tensor
-  | -- | Only as an argument.
-    GeneratorValue Generator
-  | -- | Only as an argument.
-    StorageValue Storage
-  | -- | Only as an argument.
-    StreamValue Stream
+  | GeneratorValue Generator
+  | StorageValue Storage
+  | StreamValue Stream
   | ListValue [Value]
   | TupleValue [Value]
-  | DictValue [(Value, Value)]
+  | -- | In the order of its entries.
+    DictValue [(Value, Value)]
+  | -- | A result is this only if it is too large for 'IntValue'.
+    UnsignedValue Word64
+  | ScriptObjectValue ScriptObject
+
+-- So that a match that was written before the last two came stays free of warnings.
+{-# COMPLETE NoneValue, BoolValue, IntValue, FloatValue, ComplexValue, StringValue, DeviceValue, TensorValue,
+  GeneratorValue, StorageValue, StreamValue, ListValue, TupleValue, DictValue #-}
 
 scalarValue :: Scalar -> Value
+scalarValue (UnsignedScalar number) = UnsignedValue number
 scalarValue (BoolScalar flag) = BoolValue flag
 scalarValue (IntScalar number) = IntValue number
 scalarValue (FloatScalar number) = FloatValue number

@@ -44,3 +44,6 @@ let fails kind (phrase: string) (body: unit -> 'T) =
     require (error.Kind = kind && error.Reason.Contains phrase) $"got {error.Kind}: {error.Message}"
 
 let grid () = torch.arange(6).view [ 2; 3 ]
+
+type Finalizable(work: unit -> unit) =
+    override _.Finalize() = work ()

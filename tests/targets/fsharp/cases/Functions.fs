@@ -8,6 +8,7 @@ let run () =
         string (grid ()) |> equal "tensor([[0, 1, 2],\n        [3, 4, 5]])"
         $"%A{torch.tensor [ 0.5; -2.0 ]}" |> equal "tensor([ 0.5000, -2.0000], dtype=float64)"
         string (torch.arange 2000) |> equal "tensor([   0,    1,    2, ..., 1997, 1998, 1999], shape=[2000])"
+        require ((string (torch.tensor([ 7.5 ]).to_sparse ())).Contains "7.5") "a sparse tensor shows no values"
 
     test "autograd" <| fun () ->
         let x = torch.tensor([ 3.0 ]).set_requires_grad ()

@@ -107,6 +107,24 @@ let run () =
         settled () |> equal (before + 1L)
         held |> holds [ 1 ] [ 1f ]
 
+    test "a tensor that a finalizer makes outlives the one that it disposes" <| fun () ->
+        let made = ResizeArray()
+
+        inOwnFrame <| fun () ->
+            for round in 1..200 do
+                let held = ref Unchecked.defaultof<Tensor>
+                let own () = held.Value <- torch.ones [ 1 ]
+                let finalize () = held.Value.Dispose(); made.Add(torch.ones [ 1 ])
+
+                // Finalizers run in no stated order, so each of the two is made first in turn.
+                if round % 2 = 0 then own ()
+                let owner = Finalizable finalize
+                if round % 2 = 1 then own ()
+                GC.KeepAlive owner
+
+        settled () |> ignore
+        torch.cat made |> holds [ 200 ] (List.replicate 200 1f)
+
     test "views are not copies" <| fun () ->
         settled () |> ignore
         let before = torch.live_bytes ()
@@ -117,15 +135,30 @@ let run () =
 
         torch.live_bytes () |> equal before
 
-    test "out of memory collects, but only to repeat what is safe" <| fun () ->
+    test "out of memory collects, also where the call cannot be repeated" <| fun () ->
         let before = settled ()
-        inOwnFrame (fun () -> torch.ones [ 1 ] |> ignore)
-        fails ErrorKind.OutOfMemory "" (fun () -> torch.empty [ 1L <<< 45 ])
+
+        for tooLarge in [ (fun () -> torch.empty [ 1L <<< 45 ]); (fun () -> torch.rand [ 1L <<< 45 ]) ] do
+            inOwnFrame (fun () -> torch.ones [ 1 ] |> ignore)
+            fails ErrorKind.OutOfMemory "" tooLarge
+            torch.live_handles () |> equal before
+
+    test "state that a loop replaces" <| fun () ->
+        use _ = torch.scope ()
+        let constant = torch.tensor [ 7 ]
+        let mutable state = [ torch.tensor [ 0 ]; constant ]
+        let before = settled ()
+
+        for _ in 1..50 do
+            use scope = torch.scope ()
+            state <- scope.replace (state, [ state[0] + 1; constant ])
+
+        let count = state[0]
+        let same = using (torch.scope ()) (fun scope -> scope.replace (count, count.add_ constant))
+        let next = using (torch.scope ()) (fun scope -> scope.replace ([| same |], [| -same |]))
+        next[0] |> holds [ 1 ] [ -57 ]
+        fails ErrorKind.Handle "freed" count.relu
         torch.live_handles () |> equal before
-        let collections = GC.CollectionCount 2
-        fails ErrorKind.OutOfMemory "" (fun () -> torch.rand [ 1L <<< 45 ])
-        fails ErrorKind.OutOfMemory "" (fun () -> torch.ones([ 1 ]).resize_ [ 1L <<< 45 ])
-        GC.CollectionCount 2 |> equal collections
 
     test "1,000 training steps" training
     test "a million calls, half of them failing" millionCalls

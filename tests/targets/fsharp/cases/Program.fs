@@ -8,11 +8,13 @@ let groups =
       "errors", Errors.run
       "runtime", Functions.run
       "files", Functions.files
+      "scripts", Scripts.run
       "threads", Threads.run
-      "memory", Memory.run ]
+      "memory", Memory.run
+      "bounds", Isolated.runBounds
+      "exit", Isolated.runExits ]
 
-[<EntryPoint>]
-let main arguments =
+let runGroups (arguments: string[]) =
     torch.set_num_threads 1
 
     for name, run in groups do
@@ -21,3 +23,9 @@ let main arguments =
 
     printfn $"cases: {passed} ok, {failed} wrong"
     if failed > 0 || passed = 0 then 1 else 0
+
+[<EntryPoint>]
+let main arguments =
+    match arguments with
+    | [| _; "--alone"; name |] -> Isolated.runChild name
+    | _ -> runGroups arguments

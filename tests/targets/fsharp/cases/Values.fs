@@ -58,6 +58,19 @@ let private arguments () =
         torch.full([ 1 ], true).dtype |> equal ScalarType.Bool
         torch.full([ 1 ], Complex.ImaginaryOne).dtype |> equal ScalarType.Complex64
 
+    test "integers above the signed range" <| fun () ->
+        let most = UInt64.MaxValue
+        let x = torch.full ([ 1 ], most, dtype = ScalarType.UInt64)
+        x |> holds [ 1 ] [ most ]
+        (x.item (), uint64 x, float x) |> equal (Scalar.Unsigned most, most, 2.0 ** 64.0)
+        torch.call_operator ("aten::item", [ Value.Tensor x ]) |> equal [| Value.Unsigned most |]
+        x[0] <- most - 1UL
+        x |> holds [ 1 ] [ most - 1UL ]
+        torch.tensor [ 1.0 ] * most |> holds [ 1 ] [ 2.0 ** 64.0 ]
+        torch.tensor([ 1e30 ]).clamp (max = most) |> holds [ 1 ] [ 2.0 ** 64.0 ]
+        torch.full([ 1 ], 5UL).item () |> equal (Scalar.Int 5L)
+        (try Some(int64 x) with :? OverflowException -> None) |> equal None
+
     test "receiver is not first" <| fun () ->
         torch.tensor([ 1; 2 ]).where (torch.tensor [ true; false ], torch.tensor [ 8; 9 ]) |> holds [ 2 ] [ 1; 9 ]
 
@@ -89,6 +102,7 @@ let private results () =
         ofInput |> shaped [ 1; 1; 3; 3 ]
         [ ofInput.is_absent; ofWeight.is_absent; ofBias.is_absent ] |> equal [ false; true; true ]
         fails ErrorKind.Handle "absent" ofWeight.relu
+        fails ErrorKind.Handle "absent" (fun () -> input[ofWeight])
         input.conv2d (weight, bias = ofBias) |> holds [ 1; 1; 2; 2 ] [ 4f; 4f; 4f; 4f ]
 
     test "many results" <| fun () ->
@@ -108,6 +122,26 @@ let private syntax () =
         y[1, 1..] |> holds [ 2 ] [ 4L; 5L ]
         y[TensorIndex.Ellipsis, TensorIndex.NewAxis, TensorIndex.Slice(1, -1)] |> holds [ 2; 1; 1 ] [ 1L; 4L ]
         y[-1, [ 2; 0 ]] |> holds [ 2 ] [ 5L; 3L ]
+
+    test "the first and the last n" <| fun () ->
+        let x = torch.arange 3
+
+        for count, first, last in [ 0, [], []; 2, [ 0L; 1L ], [ 1L; 2L ]; 5, [ 0L; 1L; 2L ], [ 0L; 1L; 2L ] ] do
+            x[TensorIndex.First count] |> holds [ first.Length ] first
+            x[TensorIndex.Last count] |> holds [ last.Length ] last
+
+        fails ErrorKind.Value "negative" (fun () -> TensorIndex.First -1)
+
+    test "lists as indices" <| fun () ->
+        let x = grid ()
+        x[*, [ true; false; true ]] |> holds [ 2; 2 ] [ 0L; 2L; 3L; 5L ]
+        x[[| false; true |]] |> holds [ 1; 3 ] [ 3L; 4L; 5L ]
+        x[1, [ [ 2; 0 ]; [ 1; 1 ] ]] |> holds [ 2; 2 ] [ 5L; 3L; 4L; 4L ]
+        x[1, TensorIndex.List [ [ [| 2L |] ] ]] |> holds [ 1; 1; 1 ] [ 5L ]
+        x[[ [ true; false; false ]; [ false; false; true ] ], TensorIndex.Ellipsis] <- 9
+        x |> holds [ 2; 3 ] [ 9L; 1L; 2L; 3L; 4L; 9L ]
+        fails ErrorKind.Type "Char" (fun () -> TensorIndex.List [ 'a' ])
+        fails ErrorKind.Type "multidimensional" (fun () -> TensorIndex.List(array2D [ [ 0 ] ]))
 
     test "mixed indices" <| fun () ->
         let x, i = torch.zeros [ 2; 3; 4; 5 ], torch.arange 3

@@ -1,6 +1,8 @@
 -- | What every case is written with.
 module Check
   ( Case,
+    Skipped (..),
+    skip,
     is,
     holds,
     near,
@@ -8,6 +10,7 @@ module Check
     hasElements,
     fails,
     failsSaying,
+    failsIn,
     floats,
     ints,
     grid,
@@ -21,7 +24,7 @@ module Check
 where
 
 import Control.Concurrent (forkFinally, newEmptyMVar, putMVar, takeMVar)
-import Control.Exception (throwIO, try)
+import Control.Exception (Exception, throwIO, try)
 import Control.Monad (forM, unless)
 import Data.List (isInfixOf)
 import GHC.Stack (HasCallStack)
@@ -30,6 +33,13 @@ import System.Process (getCurrentPid, readProcess)
 import qualified Torch as T
 
 type Case = (String, IO ())
+
+newtype Skipped = Skipped String deriving (Show)
+
+instance Exception Skipped
+
+skip :: String -> IO ()
+skip = throwIO . Skipped
 
 infix 0 `is`, `hasShape`, `hasElements`
 
@@ -61,6 +71,9 @@ failsSaying kind text action = try action >>= either check (const (error ("no er
     check problem =
       holds ("got " ++ show (T.errorKind problem) ++ ", " ++ show problem) $
         T.errorKind problem == kind && text `isInfixOf` T.errorMessage problem
+
+failsIn :: HasCallStack => String -> IO a -> IO ()
+failsIn name action = either T.errorOperator (const "no error") <$> try action `is` name
 
 floats :: [Float] -> IO T.Tensor
 floats = T.vector

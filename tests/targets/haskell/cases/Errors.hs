@@ -6,8 +6,9 @@ import Control.Exception (try)
 import Control.Monad (forM_, unless)
 import Data.List (isInfixOf)
 import Foreign.Marshal (allocaArray)
-import Foreign.Ptr (Ptr)
+import Foreign.Ptr (Ptr, nullPtr)
 import qualified Torch as T
+import Torch.Infix
 
 cases :: [Case]
 cases =
@@ -18,6 +19,8 @@ cases =
     ("a missing backend", missingBackend),
     ("a second backward", secondBackward),
     ("bad host copies", badHostCopies),
+    ("an error names what the caller called", callersNames),
+    ("a gradient of the wrong shape", gradientShape),
     ("the parts of an error", partsOfAnError),
     ("text that is not ASCII", failsSaying T.KindRuntime "naïve 日本 🙂" (T.parseDevice "naïve 日本 🙂")),
     ("autocast to a wide type", fails T.KindValue (T.autocast T.DeviceCpu T.Int64 (pure ())))
@@ -44,6 +47,32 @@ badHostCopies = do
   fails T.KindValue (T.itemAs x :: IO Float)
   fails T.KindValue (T.fromList [2, 2] [True])
   fails T.KindOutOfMemory (T.ones [1] >>= (`T.expand` [2 ^ (45 :: Int)]) >>= T.toByteString)
+
+callersNames :: IO ()
+callersNames = do
+  (x, y) <- (,) <$> T.ones [2] <*> T.ones [3]
+  failsSaying T.KindValue "float32" (T.toList x :: IO [Double])
+  failsIn "toList" (T.toList x :: IO [Double])
+  failsIn "itemAs" (T.itemAs x :: IO Float)
+  failsIn "fromList" (T.fromList [2] [True])
+  failsIn "fromByteString" (T.fromByteString T.Int8 [2] mempty)
+  failsIn "toByteString" (T.toDevice x (T.Device T.DeviceMeta Nothing) >>= T.toByteString)
+  failsIn "fromPtr" (T.fromPtr [0] (nullPtr :: Ptr Float) (2 ^ (62 :: Int))) -- 0 bytes, if it wrapped
+  failsIn "copyToPtr" (T.copyToPtr x (nullPtr :: Ptr Float) 0)
+  failsIn "getItem" (T.getItem x [T.At 9])
+  failsIn "setItem" (T.setItem x [T.All] y)
+  failsIn "setItemScalar" (T.setItemScalar x [T.At 9] 0)
+  failsIn "(.+)" (x .+ y)
+  failsIn "select.int" (x .+ T.select x 0 9)
+  failsIn "loadSafetensors" (T.loadSafetensors "")
+  failsIn "loadSafetensorsMetadata" (T.loadSafetensorsMetadata "")
+  failsIn "saveSafetensors" (T.saveSafetensors "/no such folder/file" mempty mempty)
+
+gradientShape :: IO ()
+gradientShape = do
+  y <- T.ones [3, 1] >>= T.setRequiresGrad >>= T.neg
+  gradient <- T.ones [3, 3]
+  failsIn "backward" (T.backwardWith T.backwardOptions {T.backwardGradient = Just gradient} y)
 
 partsOfAnError :: IO ()
 partsOfAnError = do

@@ -4,7 +4,7 @@ module Lifetimes (cases, memoryCases) where
 import Check
 import Control.Concurrent (forkFinally, killThread, newEmptyMVar, putMVar, takeMVar, threadDelay)
 import Control.Exception (ErrorCall (..), evaluate, throwIO, try)
-import Control.Monad (forM, forM_, forever, replicateM, replicateM_)
+import Control.Monad (foldM, forM, forM_, forever, replicateM, replicateM_)
 import qualified Data.ByteString as Bytes
 import System.FilePath ((</>))
 import qualified Torch as T
@@ -15,6 +15,7 @@ cases =
     ("a free that races with a use", racingFree),
     ("in-place and out results", handedBack),
     ("scopes", scopes),
+    ("state that a loop replaces", replacedState),
     ("a scope left by an exception", scopeAndException),
     ("killed threads", killedThreads),
     ("the garbage collector", collector),
@@ -65,6 +66,20 @@ scopes = leavesNoHandles $ do
   fails T.KindHandle (T.shape inner)
   pure escaped `hasShape` [3]
   T.free escaped
+
+replacedState :: IO ()
+replacedState = leavesNoHandles . T.scope $ do
+  first@[_, constant] <- mapM ints [[0], [7]]
+  before <- T.liveHandles
+  let step state _ = T.scope $ do
+        next <- mapM (`T.addScalar` 1) (take 1 state)
+        T.replaceAll state (next ++ [constant])
+  [count, _] <- foldM step first [1 .. 50 :: Int]
+  same <- T.scope (T.addInPlace count constant >>= T.replace count)
+  pure same `hasElements` [57 :: Int]
+  T.scope (T.neg same >>= T.replace same) `hasElements` [-57 :: Int]
+  fails T.KindHandle (T.shape count)
+  T.liveHandles `is` before
 
 scopeAndException :: IO ()
 scopeAndException = leavesNoHandles $ do

@@ -4,8 +4,9 @@ module Threads (cases) where
 import Check
 import Control.Concurrent
 import Control.Exception (ErrorCall (..), finally, throwIO, try)
-import Control.Monad (forM_, forever, replicateM_, void, when)
+import Control.Monad (foldM, forM_, forever, replicateM_, unless, void)
 import Data.IORef (modifyIORef', newIORef, readIORef)
+import System.Mem (performMinorGC)
 import System.Timeout (timeout)
 import qualified Torch as T
 
@@ -19,7 +20,8 @@ cases =
     ("inference mode", inference),
     ("autocast", autocast),
     ("the thread count reaches every worker", threadCount),
-    ("a long call lets other threads run", when rtsSupportsBoundThreads longCall)
+    ("a long call lets other threads run", othersRunDuring longCall),
+    ("freeing a large graph lets other threads run", othersRunDuring (T.free <$> largeGraph))
   ]
 
 ownErrors :: IO ()
@@ -86,12 +88,21 @@ threadCount :: IO ()
 threadCount = forM_ [2, 1] $ \count ->
   T.setNumThreads count >> inParallel (replicate 8 T.numThreads) `is` replicate 8 count
 
--- Each tick needs a collection, which would wait for the call if it kept hold of its processor.
-longCall :: IO ()
-longCall = T.scope $ do
-  x <- T.ones [2500, 2500]
+longCall :: IO (IO ())
+longCall = T.ones [2500, 2500] >>= \x -> pure (void (T.mm x x))
+
+largeGraph :: IO T.Tensor
+largeGraph = T.scope $ do
+  x <- variable [1]
+  foldM (\y _ -> T.sin y) x [1 .. 300000 :: Int] >>= T.keep
+
+-- Each tick needs a collection, which would wait for an action that kept hold of its processor.
+othersRunDuring :: IO (IO ()) -> IO ()
+othersRunDuring prepare = T.scope $ do
+  unless rtsSupportsBoundThreads (skip "it needs -threaded")
+  action <- prepare
   ticks <- newIORef (0 :: Int)
-  ticker <- forkIO . forever $ T.collect >> modifyIORef' ticks (+ 1) >> threadDelay 1000
+  ticker <- forkIO . forever $ performMinorGC >> modifyIORef' ticks (+ 1) >> threadDelay 1000
   before <- readIORef ticks
-  after <- (T.mm x x >> readIORef ticks) `finally` killThread ticker
+  after <- (action >> readIORef ticks) `finally` killThread ticker
   holds ("the other thread ran " ++ show (after - before) ++ " times") (after - before >= 5)

@@ -3,13 +3,14 @@ module Values (cases) where
 
 import Check
 import Control.Exception (ArithException (Overflow), evaluate, try)
-import Control.Monad (forM_)
+import Control.Monad (forM_, when)
 import qualified Data.ByteString as Bytes
 import Data.Complex (Complex (..))
 import Data.Int (Int16, Int32, Int64, Int8)
 import Data.List (isInfixOf)
 import Data.Word (Word16, Word32, Word64, Word8)
 import Foreign.Marshal (allocaArray, peekArray, withArrayLen)
+import System.Timeout (timeout)
 import qualified Torch as T
 import Torch.Infix
 import qualified Torch.Private as Private
@@ -28,6 +29,7 @@ cases =
     ("the width of a scalar", scalarWidth),
     ("the kind of a scalar", scalarKind),
     ("arithmetic on scalars", scalarArithmetic),
+    ("integers above the signed range", wideIntegers),
     ("undefined results", undefinedResults),
     ("a receiver that is not first", whereOrder),
     ("escapes in a default", escapedDefaults),
@@ -35,13 +37,15 @@ cases =
     ("lists of tensors", tensorLists),
     ("slices", slices),
     ("mixed indices", mixedIndices),
+    ("lists as indices", listIndices),
     ("assignment", assignment),
     ("infix operators", infixOperators),
     ("host copies are logical", logicalCopies),
     ("every element type", elementTypes),
     ("bytes and pointers", bytesAndPointers),
     ("properties", properties),
-    ("printing", printing)
+    ("printing", printing),
+    ("a timeout during show", interruptedShow)
   ]
 
 defaultedScalar, vectorNorm, zeroAlpha, omittedIsNotNone, noneIsNotEmpty, optionalScalar :: IO ()
@@ -95,6 +99,45 @@ scalarArithmetic = do
   pure (2 * T.ComplexScalar (0 :+ 1)) `is` T.ComplexScalar (0 :+ 2)
   try (evaluate (T.IntScalar maxBound + 1)) `is` Left Overflow
 
+wideIntegers :: IO ()
+wideIntegers = do
+  let most = maxBound :: Word64
+  x <- T.fullWith T.fullOptions {T.fullDtype = Just T.Uint64} [1] 18446744073709551615
+  pure x `hasElements` [most]
+  T.item x `is` T.UnsignedScalar most
+  [T.UnsignedValue untyped] <- T.callOperator "aten::item" [T.TensorValue x]
+  pure untyped `is` most
+  T.setItemScalar x [T.At 0] (fromIntegral most - 1)
+  pure x `hasElements` [most - 1]
+  T.vector [1 :: Double] .* most `hasElements` [2 ^ (64 :: Int) :: Double]
+  pure (-9223372036854775808) `is` T.IntScalar minBound
+  forM_ [2 ^ (64 :: Int), -(2 ^ (63 :: Int)) - 1 :: Integer] $ \beyond -> do
+    try (() <$ T.full [1] (fromInteger beyond)) `is` Left Overflow
+    try (() <$ x .+ beyond) `is` Left Overflow
+
+listIndices :: IO ()
+listIndices = do
+  x <- grid
+  T.getItem x [T.All, T.ByBools [True, False, True]] `hasElements` [0, 2, 3, 5 :: Int]
+  T.getItem x [T.At 1, T.ByLists [T.Indices [2, 0], T.Indices [1, 1]]] `hasShape` [2, 2]
+  T.getItem x [T.At 1, T.ByLists [T.Indices [2, 0], T.Indices [1, 1]]] `hasElements` [5, 3, 4, 4 :: Int]
+  T.setItemScalar x [T.ByLists (map T.ByBools [[True, False, False], [False, False, True]]), T.Ellipsis] 9
+  pure x `hasElements` [9, 1, 2, 3, 4, 9 :: Int]
+  failsIn "getItem" (T.getItem x [T.At 0, T.ByLists [T.Indices [0], T.Indices [0, 1]]])
+  failsIn "getItem" (T.getItem x [T.At 0, T.ByLists [T.NewAxis]])
+
+-- The text must still be there for whoever asks next.
+interruptedShow :: IO ()
+interruptedShow = go (5 :: Int) (10000 :: Int)
+  where
+    go wanted tries = when (wanted > 0) $ do
+      holds "no timeout came during show" (tries > 0)
+      x <- T.rand [1000]
+      let text = show x
+      first <- timeout 50 (evaluate (length text))
+      T.toText x `is` text
+      go (maybe (wanted - 1) (const wanted) first) (tries - 1)
+
 undefinedResults :: IO ()
 undefinedResults = do
   x <- T.ones [1, 1, 1, 1]
@@ -104,6 +147,7 @@ undefinedResults = do
   fails T.KindHandle (T.relu weight)
   T.conv2dWith T.conv2dOptions {T.conv2dBias = Just bias} x x `hasElements` [1 :: Float]
   mapM_ (\tensor -> T.keep tensor >>= T.unscope >>= T.free) [weight, bias]
+  fails T.KindHandle (T.getItem x [T.ByTensor weight])
   pure (show weight) `is` "<absent tensor>"
 
 whereOrder :: IO ()
@@ -217,6 +261,8 @@ printing = do
   let text = "tensor([[0, 1, 2],\n        [3, 4, 5]])"
   T.toText x `is` text
   pure (show (T.ListValue [T.TensorValue x])) `is` "ListValue [TensorValue " ++ text ++ "]"
+  sparse <- floats [7.5] >>= T.toSparse
+  holds (show sparse) ("7.5" `isInfixOf` show sparse)
   freed <- grid
   T.free freed
   holds "a freed tensor does not say so" ("freed" `isInfixOf` show freed)

@@ -7,6 +7,7 @@ import Torch
     try equal("\(Tensor([0.5, -2]))", "tensor([ 0.5000, -2.0000], dtype=float64)")
     try equal("\(arange(2000))", "tensor([   0,    1,    2, ..., 1997, 1998, 1999], shape=[2000])")
     try equal("\(Device.cuda(1)) \(ScalarType.float32)", "cuda:1 float32")
+    try require("\(Tensor([7.5]).toSparse())".contains("7.5"), "a sparse tensor shows no values")
   }
   Case("autograd") {
     let x = try Tensor([3.0]).setRequiresGrad()

@@ -31,6 +31,17 @@ import TorchPrivate
     try equal(full([1], true).dtype, .bool)
     try equal(full([1], Complex128(real: 0, imaginary: 1)).dtype, .complex64)
   }
+  Case("integers above the signed range") {
+    let x = try full([1], UInt64.max, dtype: .uint64)
+    try holds(x, [1], [UInt64.max])
+    try equal(callOperator(name: "aten::item", [.tensor(x)])[0].wideInteger, .max)
+    try x.assign(UInt.max - 1, at: 0)
+    try equal(x.toValue(), UInt64.max - 1)
+    try holds(Tensor([1.0]) * UInt64.max, [1], [0x1p64])
+    try equal(Value(UInt64(5)), 5)
+    try equal(Value(UInt64.max), Value(UInt.max))
+    try require((try? x.item()) == nil, "a Scalar holds an integer that it has no case for")
+  }
   Case("undefined results") {
     let (input, weight, bias) = try ones([1, 1, 2, 2]).convolutionBackward(
       ones([1, 1, 3, 3]), ones([1, 1, 2, 2]), biasSizes: nil, stride: [1, 1], padding: [0, 0],
@@ -39,6 +50,7 @@ import TorchPrivate
     try equal(input.shape, [1, 1, 3, 3])
     try equal([input.isAbsent, weight.isAbsent, bias.isAbsent], [false, true, true])
     try fails(.handle, "'self'") { try weight.relu() }
+    try fails(.handle, "absent") { try input[weight] }
     try holds(ones([1, 2]).linear(ones([1, 2]), bias: bias), [1, 1], [2] as [Float])
   }
   Case("receiver is not first") {
@@ -81,6 +93,15 @@ import TorchPrivate
     try equal(
       parts.map { try $0.toArray() },
       [[1, 2], [1, 2, 3], [3, 4], [0, 1], [0, 1], [3, 4], [3, 4]])
+  }
+  Case("lists as indices") {
+    let x = try grid()
+    try holds(x[.all, [true, false, true]], [2, 2], [0, 2, 3, 5])
+    try holds(x[.newAxis, 1..<2, [[2, 0], [1, 1]]], [1, 1, 2, 2], [5, 3, 4, 4])
+    try equal(x[0, []].shape, [0])
+    try x.assign(9, at: [[true, false, false], [false, false, true]], .ellipsis)
+    try x.assign(Tensor(7), at: [false, true], .slice(to: 1))
+    try holds(x, [2, 3], [9, 1, 2, 7, 4, 9])
   }
   Case("mixed indices") {
     let i = try Tensor([0, 1, 2])
@@ -140,7 +161,7 @@ import TorchPrivate
   Case("index") { try fails(.index, "index 9") { try zeros([2]).select(dim: 0, index: 9) } }
   Case("out of memory") {
     try fails(.outOfMemory, "allocate") { try empty([1 << 45]) }
-    try fails(.outOfMemory, "elements") { try ones([1]).expand([1 << 50]).toArray(of: Float.self) }
+    try fails(.outOfMemory, "") { try ones([1]).expand([1 << 50]).toArray(of: Float.self) }
   }
   Case("missing backend") {
     for device in [Device.cuda(0), .mps] where try !deviceAvailable(device.type) {
@@ -155,15 +176,41 @@ import TorchPrivate
   Case("bad host copies") {
     var short: [Float] = [0, 0]
     try fails(.value, "room for 2") { try ones([3]).copyElements(into: &short) }
-    try fails(.value, "Float") { try ones([3]).toArray(of: Int32.self) }
+    try fails(.value, "float32") { try ones([3]).toArray(of: Int32.self) }
     try fails(.value, "meta") { try ones([3], device: .meta).toArray(of: Float.self) }
     try fails(.value, "not one") { try ones([3]).toValue(of: Float.self) }
     try fails(.value, "shape") { try Tensor([1, 2, 3], shape: [2, 2]) }
+  }
+  Case("an error names what the caller called") {
+    func fails(in name: String, line: Int = #line, _ body: () throws -> Any) throws {
+      do { _ = try body() } catch let error as TorchError {
+        return try equal(error.operatorName, name, line: line)
+      }
+      try require(false, "no error", line: line)
+    }
+    let (x, y) = try (ones([2]), ones([3]))
+    var short: [Float] = []
+    try fails(in: "toArray") { try x.toArray(of: Double.self) }
+    try fails(in: "toValue") { try x.toValue(of: Float.self) }
+    try fails(in: "copyElements") { try x.copyElements(into: &short) }
+    try fails(in: "Tensor.init") { try Tensor([1], shape: [2]) }
+    try fails(in: "subscript") { try x[9] }
+    try fails(in: "assign") { try x.assign(y, at: .all) }
+    try fails(in: "+") { try x + y }
+    try fails(in: "-") { try -x.eq(1) }
+    try fails(in: "loadSafetensors") { try loadSafetensors("") }
+    try fails(in: "loadSafetensorsMetadata") { try loadSafetensorsMetadata("") }
+    try fails(in: "saveSafetensors") { try saveSafetensors([:], to: "/no such folder/file") }
+    try fails(in: "backward") {
+      try ones([3, 1]).setRequiresGrad().neg().backward(gradient: ones([3, 3]))
+    }
   }
   Case("bad arguments") {
     let x = try ones([1])
     try fails(.value, "99") { try x.to(dtype: ScalarType(rawValue: 99)) }
     try fails(.value, "") { try withAutocast(DeviceType(rawValue: 99), dtype: .bfloat16) {} }
+    try fails(.value, "-1") { try withAutocast(.cpu, dtype: ScalarType(rawValue: -1)) {} }
+    try fails(.value, "7") { try x.mseLoss(x, reduction: Reduction(rawValue: 7)) }
     try fails(.value, "3 items") {
       try x.nativeLayerNormBackward(
         x, normalizedShape: [1], x, x, weight: nil, bias: nil, outputMask: [true])

@@ -5,8 +5,15 @@
 import Foundation
 import Torch
 
+if CommandLine.arguments[2] == "--alone" {
+  try await childCase(CommandLine.arguments[3])!.body()
+  exit(ownStatus)
+}
+
 try setNumThreads(1)
-let groups = [values(), failures(), runtimeFunctions(), files(), threads(), memory()]
+let groups = [
+  values(), failures(), runtimeFunctions(), files(), scripts(), threads(), memory(), isolated(),
+]
 var (passed, failed) = (0, 0)
 for test in groups.joined() {
   do {

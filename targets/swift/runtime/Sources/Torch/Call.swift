@@ -34,7 +34,7 @@ package struct Call {
     let values = arena.pointee.allocate(arguments + results, of: atb_value.self)
     let frame = atb_frame(
       function: function, scope: 0, modes: 0, arguments: values, results: values + arguments,
-      flags: 0)
+      flags: Self.returnsValues(function) ? UInt64(ATB_ALL_TAGS) : 0)
     state.initialize(to: State(frame: frame, next: values, resultsLeft: results, arena: arena))
   }
 
@@ -46,7 +46,7 @@ package struct Call {
     return self
   }
 
-  /// ARC leaves no garbage, so the shim's requests to collect and to retry go unanswered.
+  /// ARC leaves no garbage, so the shim's requests to collect, wait and retry go unanswered.
   @inline(never) @discardableResult
   package func run() throws -> Call {
     do {
@@ -115,6 +115,7 @@ package struct Call {
     case .string(let text): encode(text: text)
     case .device(let device): atb_value(device)
     case .tensor(let tensor): encode(keeping: tensor)
+    case .object(let number as WideInteger): atb_value(unsigned: number.value)
     case .object(let object): encode(keeping: object)
     case .list(let items): encode(items) { encode($0) }
     case .tuple(let items): encode(items, tag: ATB_TUPLE) { encode($0) }

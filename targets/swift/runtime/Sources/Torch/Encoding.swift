@@ -16,9 +16,19 @@ extension atb_value {
     self.init(tag, Int(bitPattern: data), count: count)
   }
 
+  /// An absent object passes for None as an argument, but never for a new axis as an index.
   @inline(__always)
   init(_ object: Handle) {
-    self.init(object.isAbsent ? ATB_NONE : ATB_HANDLE, Int(truncatingIfNeeded: object.handle))
+    self.init(ATB_HANDLE, Int(truncatingIfNeeded: object.handle))
+  }
+
+  init(unsigned number: UInt64) {
+    self.init(ATB_UNSIGNED, Int(truncatingIfNeeded: number))
+  }
+
+  @inline(__always)
+  init(number: any ScalarConvertible) {
+    if let wide = number.wideInteger { self.init(unsigned: wide) } else { self.init(number.scalar) }
   }
 
   init(_ device: Device) {
@@ -63,10 +73,21 @@ extension atb_value {
     }
   }
 
+  private var otherObject: Handle {
+    switch Int(count) {
+    case ATB_OBJECT_GENERATOR: Generator(owning: handle)
+    case ATB_OBJECT_STORAGE: Storage(owning: handle)
+    case ATB_OBJECT_STREAM: Stream(owning: handle)
+    default: ScriptObject(owning: handle)
+    }
+  }
+
   var dynamic: Value {
     switch Int(tag) {
     case ATB_BOOL, ATB_INT, ATB_FLOAT, ATB_COMPLEX: Value(scalar)
+    case ATB_UNSIGNED: Value(UInt64(bitPattern: integer))
     case ATB_HANDLE: .tensor(Tensor(owning: handle))
+    case ATB_OBJECT: .object(otherObject)
     case ATB_DEVICE: .device(device)
     case ATB_STRING: .string(text)
     case ATB_LIST: .list(items.map(\.dynamic))

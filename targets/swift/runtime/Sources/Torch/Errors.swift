@@ -20,7 +20,16 @@ public struct TorchError: Error, CustomStringConvertible {
     kind = ErrorKind(rawValue: Int(error.pointee.kind))
     operatorName = String(cString: error.pointee.function)
     message = String(cString: error.pointee.message)
-    native = Native(error)
+    if error.pointee.has_backtrace != 0 {
+      native = Native(error)
+    } else {
+      native = nil
+      atb_error_free(error)
+    }
+  }
+
+  fileprivate init(_ error: TorchError, named name: String) {
+    (kind, operatorName, message, native) = (error.kind, name, error.message, error.native)
   }
 
   init(_ kind: ErrorKind, _ message: String) {
@@ -37,4 +46,14 @@ public struct TorchError: Error, CustomStringConvertible {
   }
 
   public var description: String { operatorName.isEmpty ? message : "\(operatorName): \(message)" }
+}
+
+/// Gives a block's errors the name that the caller knows, in place of an internal function's.
+@inline(__always)
+func naming<Result>(_ name: String, _ body: () throws -> Result) throws -> Result {
+  do {
+    return try body()
+  } catch let error as TorchError {
+    throw TorchError(error, named: name)
+  }
 }

@@ -26,8 +26,10 @@ extension Tensor {
   /// Copies row-major elements into a new CPU tensor. With no shape it has one dimension.
   public convenience init<Element: TensorElement>(_ elements: [Element], shape: [Int]? = nil) throws
   {
-    let made = try elements.withUnsafeBytes {
-      try Internal.fromHost(data: $0, dtype: Element.dtype, shape: shape ?? [elements.count])
+    let made = try naming("Tensor.init") {
+      try elements.withUnsafeBytes {
+        try Internal.fromHost(data: $0, dtype: Element.dtype, shape: shape ?? [elements.count])
+      }
     }
     self.init(owning: made.disown())
   }
@@ -40,9 +42,13 @@ extension Tensor {
   /// Copies the elements out in row-major order. `Element` must match the dtype.
   public func toArray<Element: TensorElement>(of _: Element.Type = Element.self) throws -> [Element]
   {
-    let length = try Internal.hostLength(self, dtype: Element.dtype)
-    // An expanded tensor can be larger than any memory, and an Array that cannot allocate traps.
-    guard canAllocate(length * MemoryLayout<Element>.stride) else {
+    try naming("toArray") { try elements(count: Internal.hostLength(self, dtype: Element.dtype)) }
+  }
+
+  private func elements<Element: TensorElement>(count length: Int) throws -> [Element] {
+    // An Array that cannot allocate traps.
+    let (bytes, overflows) = length.multipliedReportingOverflow(by: MemoryLayout<Element>.stride)
+    guard !overflows, canAllocate(bytes) else {
       throw TorchError(.outOfMemory, "cannot allocate an array of \(length) elements")
     }
     return try Array(unsafeUninitializedCapacity: length) { buffer, count in
@@ -53,18 +59,22 @@ extension Tensor {
 
   /// Copies the elements to the start of an array. `Element` must match the dtype.
   public func copyElements<Element: TensorElement>(into array: inout [Element]) throws {
-    try array.withUnsafeMutableBytes {
-      try Internal.copyToHost(self, dtype: Element.dtype, buffer: UnsafeRawBufferPointer($0))
+    try naming("copyElements") {
+      try array.withUnsafeMutableBytes {
+        try Internal.copyToHost(self, dtype: Element.dtype, buffer: UnsafeRawBufferPointer($0))
+      }
     }
   }
 
   /// Returns the only element. `Element` must match the dtype.
   public func toValue<Element: TensorElement>(of _: Element.Type = Element.self) throws -> Element {
-    let length = try Internal.hostLength(self, dtype: Element.dtype)
-    guard length == 1, let element = try toArray(of: Element.self).first else {
-      throw TorchError(.value, "the tensor has \(length) elements, not one")
+    try naming("toValue") {
+      let length = try Internal.hostLength(self, dtype: Element.dtype)
+      guard length == 1 else {
+        throw TorchError(.value, "the tensor has \(length) elements, not one")
+      }
+      return try elements(count: 1)[0]
     }
-    return element
   }
 }
 

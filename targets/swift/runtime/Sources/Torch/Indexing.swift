@@ -4,8 +4,17 @@ public protocol TensorIndex {
   var indexValue: Value { get }
 }
 
+/// Any of those, an array of Bools, or an array of arrays of Ints or Bools, to any depth. It is
+/// a second protocol so that a bare `[]` is still an array of Ints.
+public protocol GeneralIndex {
+  var indexValue: Value { get }
+}
+
+/// What an array may hold to be an index.
+public protocol IndexListItem: GeneralIndex {}
+
 /// An index that Swift has no literal for.
-public struct SpecialIndex: TensorIndex, Sendable {
+public struct SpecialIndex: TensorIndex, GeneralIndex, Sendable {
   public let indexValue: Value
 }
 
@@ -24,6 +33,22 @@ extension TensorIndex where Self == SpecialIndex {
   }
 }
 
+extension GeneralIndex where Self == SpecialIndex {
+  /// Python's `:`.
+  @_disfavoredOverload public static var all: Self { .slice() }
+  /// Python's `None`.
+  @_disfavoredOverload public static var newAxis: Self { .newAxis }
+  /// Python's `...`.
+  @_disfavoredOverload public static var ellipsis: Self { .ellipsis }
+
+  /// Python's `start:stop:step`.
+  @_disfavoredOverload
+  public static func slice(from start: Int? = nil, to stop: Int? = nil, by step: Int? = nil) -> Self
+  {
+    .slice(from: start, to: stop, by: step)
+  }
+}
+
 private func sliceValue(_ start: Int?, _ stop: Int?) -> Value {
   SpecialIndex.slice(from: start, to: stop).indexValue
 }
@@ -31,11 +56,11 @@ private func sliceValue(_ start: Int?, _ stop: Int?) -> Value {
 /// The stop of a slice that includes `last`.
 private func stop(after last: Int) -> Int? { last == -1 || last == .max ? nil : last + 1 }
 
-extension Int: TensorIndex {
+extension Int: TensorIndex, IndexListItem {
   public var indexValue: Value { .int(self) }
 }
 
-extension Bool: TensorIndex {
+extension Bool: TensorIndex, IndexListItem {
   public var indexValue: Value { .bool(self) }
 }
 
@@ -43,43 +68,73 @@ extension Array: TensorIndex where Element == Int {
   public var indexValue: Value { .list(map(Value.int)) }
 }
 
-extension Range: TensorIndex where Bound == Int {
+extension Array: GeneralIndex, IndexListItem where Element: IndexListItem {
+  public var indexValue: Value { .list(map(\.indexValue)) }
+}
+
+extension Range: TensorIndex, GeneralIndex where Bound == Int {
   public var indexValue: Value { sliceValue(lowerBound, upperBound) }
 }
 
-extension ClosedRange: TensorIndex where Bound == Int {
+extension ClosedRange: TensorIndex, GeneralIndex where Bound == Int {
   public var indexValue: Value { sliceValue(lowerBound, stop(after: upperBound)) }
 }
 
-extension PartialRangeFrom: TensorIndex where Bound == Int {
+extension PartialRangeFrom: TensorIndex, GeneralIndex where Bound == Int {
   public var indexValue: Value { sliceValue(lowerBound, nil) }
 }
 
-extension PartialRangeUpTo: TensorIndex where Bound == Int {
+extension PartialRangeUpTo: TensorIndex, GeneralIndex where Bound == Int {
   public var indexValue: Value { sliceValue(nil, upperBound) }
 }
 
-extension PartialRangeThrough: TensorIndex where Bound == Int {
+extension PartialRangeThrough: TensorIndex, GeneralIndex where Bound == Int {
   public var indexValue: Value { sliceValue(nil, stop(after: upperBound)) }
 }
 
-extension Tensor: TensorIndex {
+extension Tensor: TensorIndex, GeneralIndex {
   public var indexValue: Value { .tensor(self) }
 }
 
 extension Tensor {
   /// Python's `self[indices]`. A Swift setter cannot throw, so `assign` writes.
   public subscript(indices: any TensorIndex...) -> Tensor {
-    get throws { try Internal.indexGet(self, indices.map(\.indexValue)) }
+    get throws { try read(at: indices.map(\.indexValue)) }
+  }
+
+  /// Python's `self[indices]`, where one is an array of Bools or of arrays.
+  @_disfavoredOverload
+  public subscript(indices: any GeneralIndex...) -> Tensor {
+    get throws { try read(at: indices.map(\.indexValue)) }
   }
 
   /// Python's `self[indices] = value`.
   public func assign(_ value: Tensor, at indices: any TensorIndex...) throws {
-    try Internal.indexSet(self, indices.map(\.indexValue), .tensor(value))
+    try write(.tensor(value), at: indices.map(\.indexValue))
   }
 
   /// Python's `self[indices] = value`.
   public func assign(_ value: any ScalarConvertible, at indices: any TensorIndex...) throws {
-    try Internal.indexSet(self, indices.map(\.indexValue), Value(value))
+    try write(Value(value), at: indices.map(\.indexValue))
+  }
+
+  /// Python's `self[indices] = value`, where an index is an array of Bools or of arrays.
+  @_disfavoredOverload
+  public func assign(_ value: Tensor, at indices: any GeneralIndex...) throws {
+    try write(.tensor(value), at: indices.map(\.indexValue))
+  }
+
+  /// Python's `self[indices] = value`, where an index is an array of Bools or of arrays.
+  @_disfavoredOverload
+  public func assign(_ value: any ScalarConvertible, at indices: any GeneralIndex...) throws {
+    try write(Value(value), at: indices.map(\.indexValue))
+  }
+
+  private func read(at indices: [Value]) throws -> Tensor {
+    try naming("subscript") { try Internal.indexGet(self, indices) }
+  }
+
+  private func write(_ value: Value, at indices: [Value]) throws {
+    try naming("assign") { try Internal.indexSet(self, indices, value) }
   }
 }

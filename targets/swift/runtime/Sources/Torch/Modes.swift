@@ -41,6 +41,8 @@ final class ModeBlock: Sendable {
 
   static func autocast(_ deviceType: DeviceType, _ dtype: ScalarType?) throws -> ModeBlock {
     try requireLibtorch()
+    // The shim would take this one for "off".
+    guard dtype?.rawValue != -1 else { throw TorchError(.value, "-1 is not a ScalarType") }
     let (device, dtype) = (Int64(deviceType.rawValue), Int64(dtype?.rawValue ?? -1))
     var trial = currentModes
     if let error = atb_modes_set_autocast(&trial, device, dtype) { throw TorchError(error) }
@@ -114,7 +116,7 @@ public func withInferenceMode<Result>(
 public func withAutocast<Result>(
   _ deviceType: DeviceType, dtype: ScalarType?, _ body: () throws -> Result
 ) throws -> Result {
-  try ModeBlock.autocast(deviceType, dtype).run(body)
+  try naming("withAutocast") { try ModeBlock.autocast(deviceType, dtype) }.run(body)
 }
 
 /// Runs a block with autocast to a dtype on a kind of device, or without it if that is nil.
@@ -122,5 +124,6 @@ public func withAutocast<Result>(
   _ deviceType: DeviceType, dtype: ScalarType?, isolation: isolated (any Actor)? = #isolation,
   _ body: () async throws -> Result
 ) async throws -> Result {
-  try await ModeBlock.autocast(deviceType, dtype).run(isolation: isolation, body)
+  let block = try naming("withAutocast") { try ModeBlock.autocast(deviceType, dtype) }
+  return try await block.run(isolation: isolation, body)
 }

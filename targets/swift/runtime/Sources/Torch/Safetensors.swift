@@ -1,13 +1,17 @@
 /// Reads the tensors of a safetensors file onto the CPU.
 public func loadSafetensors(_ path: String) throws -> [String: Tensor] {
-  let (names, tensors) = try Internal.readSafetensors(path)
-  return try dictionary(names, tensors, from: path)
+  try naming("loadSafetensors") {
+    let (names, tensors) = try Internal.readSafetensors(path)
+    return try dictionary(names, tensors, from: path)
+  }
 }
 
 /// Reads the metadata of a safetensors file.
 public func loadSafetensorsMetadata(_ path: String) throws -> [String: String] {
-  let (keys, values) = try Internal.readSafetensorsMetadata(path)
-  return try dictionary(keys, values, from: path)
+  try naming("loadSafetensorsMetadata") {
+    let (keys, values) = try Internal.readSafetensorsMetadata(path)
+    return try dictionary(keys, values, from: path)
+  }
 }
 
 /// Writes a safetensors file, which replaces an old one only once it is whole.
@@ -16,9 +20,11 @@ public func saveSafetensors(
 ) throws {
   let tensors = tensors.sorted { $0.key < $1.key }
   let metadata = metadata.sorted { $0.key < $1.key }
-  try Internal.writeSafetensors(
-    path: path, names: tensors.map(\.key), tensors.map(\.value), keys: metadata.map(\.key),
-    values: metadata.map(\.value))
+  try naming("saveSafetensors") {
+    try Internal.writeSafetensors(
+      path: path, names: tensors.map(\.key), tensors.map(\.value), keys: metadata.map(\.key),
+      values: metadata.map(\.value))
+  }
 }
 
 /// Names that differ in a file can be equal Strings, since those compare in a normal form.

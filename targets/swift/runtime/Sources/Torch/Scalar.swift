@@ -29,6 +29,13 @@ extension Scalar: CustomStringConvertible {
 /// What an operator takes where its schema says `Scalar`.
 public protocol ScalarConvertible {
   var scalar: Scalar { get }
+
+  /// The number, if it is an integer above `Int.max`, for which `scalar` has no case.
+  var wideInteger: UInt64? { get }
+}
+
+extension ScalarConvertible {
+  public var wideInteger: UInt64? { nil }
 }
 
 extension Scalar: ScalarConvertible {
@@ -39,9 +46,13 @@ extension Bool: ScalarConvertible {
   public var scalar: Scalar { .bool(self) }
 }
 
-// Only the integers that always fit in an Int conform.
 extension ScalarConvertible where Self: BinaryInteger {
+  /// Like `Int(self)`, this traps above `Int.max`. Operators take such numbers all the same.
   public var scalar: Scalar { .int(Int(self)) }
+}
+
+extension ScalarConvertible where Self: UnsignedInteger {
+  public var wideInteger: UInt64? { self > Int.max ? UInt64(exactly: self) : nil }
 }
 
 extension Int: ScalarConvertible {}
@@ -52,6 +63,8 @@ extension Int64: ScalarConvertible {}
 extension UInt8: ScalarConvertible {}
 extension UInt16: ScalarConvertible {}
 extension UInt32: ScalarConvertible {}
+extension UInt64: ScalarConvertible {}
+extension UInt: ScalarConvertible {}
 
 extension Float: ScalarConvertible {
   public var scalar: Scalar { .float(Double(self)) }

@@ -8,13 +8,19 @@ public enum Value: Sendable {
   case string(String)
   case device(Device)
   case tensor(Tensor)
-  /// Another object, such as a generator. It can only be an argument.
+  /// Any object but a tensor. A result is a `ScriptObject`, a `Generator`, a `Storage`, a `Stream`,
+  /// or the box of a `wideInteger`.
   case object(Handle)
   case list([Value])
   case tuple([Value])
+  /// In the order of its entries.
   case dictionary([(key: Value, value: Value)])
 
   public init(_ number: some ScalarConvertible) {
+    if let wide = number.wideInteger {
+      self = .object(WideInteger(wide))
+      return
+    }
     switch number.scalar {
     case .bool(let value): self = .bool(value)
     case .int(let value): self = .int(value)
@@ -26,6 +32,16 @@ public enum Value: Sendable {
   /// The tensor, if this is one.
   public var tensor: Tensor? {
     if case .tensor(let tensor) = self { tensor } else { nil }
+  }
+
+  /// The script object, if this is one.
+  public var scriptObject: ScriptObject? {
+    if case .object(let object) = self { object as? ScriptObject } else { nil }
+  }
+
+  /// The number, if this is an integer above `Int.max`.
+  public var wideInteger: UInt64? {
+    if case .object(let box as WideInteger) = self { box.value } else { nil }
   }
 
   /// The items, if this is a list or a tuple.
@@ -42,6 +58,20 @@ public enum Value: Sendable {
   }
 }
 
+/// An integer above `Int.max`. It passes for an object, since a new case of Value would break every
+/// exhaustive switch.
+final class WideInteger: Handle, CustomStringConvertible, @unchecked Sendable {
+  let value: UInt64
+
+  init(_ value: UInt64) {
+    self.value = value
+    super.init(owning: 0)
+  }
+
+  override var isAbsent: Bool { false }
+  var description: String { "\(value)" }
+}
+
 /// Tensors and other objects are equal only to themselves.
 extension Value: Equatable {
   public static func == (left: Value, right: Value) -> Bool {
@@ -54,6 +84,8 @@ extension Value: Equatable {
     case (.string(let left), .string(let right)): left == right
     case (.device(let left), .device(let right)): left == right
     case (.tensor(let left), .tensor(let right)): left === right
+    case (.object(let left as WideInteger), .object(let right as WideInteger)):
+      left.value == right.value
     case (.object(let left), .object(let right)): left === right
     case (.list(let left), .list(let right)), (.tuple(let left), .tuple(let right)): left == right
     case (.dictionary(let left), .dictionary(let right)): left.elementsEqual(right, by: ==)

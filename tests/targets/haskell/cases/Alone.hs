@@ -1,0 +1,177 @@
+-- | Cases that need a process to themselves: bounds on memory and threads, and the way that it ends.
+module Alone (boundCases, exitCases, runChild) where
+
+import Check
+import Control.Concurrent
+import Control.Exception (try)
+import Control.Monad
+import Data.IORef (mkWeakIORef, newIORef)
+import Data.Maybe (isNothing)
+import GHC.Stats (getRTSStats, major_gcs)
+import System.Environment (getExecutablePath)
+import System.Exit (ExitCode (..), exitWith)
+import System.FilePath ((</>))
+import System.IO (readFile')
+import System.Info (os)
+import System.Mem (performGC)
+import System.Posix.Resource
+import System.Process (readProcessWithExitCode)
+import System.Timeout (timeout)
+import qualified Torch as T
+
+boundCases :: FilePath -> [Case]
+boundCases fixtures =
+  [(name, onLinux (child fixtures [] ExitSuccess name)) | (name, _) <- bounds fixtures]
+    ++ [ (name ++ ", with the non-moving collector", onLinux (child fixtures ["-xn"] ExitSuccess name))
+         | name <- ["old garbage", "many workers", "finalizers that call"]
+       ]
+  where
+    onLinux action = if os == "linux" then action else skip "it reads Linux's /proc"
+
+exitCases :: FilePath -> [Case]
+exitCases fixtures =
+  [(name ++ ", ten times", replicateM_ 5 (twice (child fixtures [] ownStatus name))) | (name, _) <- exits fixtures]
+  where
+    twice = inParallel . replicate 2
+
+runChild :: FilePath -> String -> IO ()
+runChild fixtures name = maybe (fail ("no case " ++ name)) id (lookup name (bounds fixtures ++ exits fixtures))
+
+-- | The time limit only turns a hang into a failure.
+child :: FilePath -> [String] -> ExitCode -> String -> IO ()
+child fixtures options expected name = do
+  program <- getExecutablePath
+  let arguments = ["--alone", fixtures, name, "+RTS", "-T", "-I0"] ++ options
+  outcome <- timeout 180000000 (readProcessWithExitCode program arguments "")
+  holds ("it ended with " ++ show outcome) (fmap (\(status, _, _) -> status) outcome == Just expected)
+
+bounds :: FilePath -> [Case]
+bounds fixtures =
+  [ ("graphs", graphs),
+    ("a model's results", modelResults fixtures),
+    ("many workers", growsBy 1000 (workers 16 (replicateM_ 30 (dropped 16)))),
+    ("scoped workers", growsBy 500 (workers 32 (replicateM_ 100 (T.scope (dropped 4))))),
+    ("old garbage", growsBy 600 (replicateM_ 25 (replicateM 4 (T.ones [4 * mega]) >>= \xs -> performGC >> T.cat xs))),
+    ("no needless collections", noNeedlessCollections),
+    ("full memory", fullMemory),
+    ("finalizers that call", finalizersThatCall),
+    ("workers killed while they wait", killedWorkers),
+    ("heavy calls hold few threads", fewThreads),
+    ("a small call passes a long one", smallCallPasses)
+  ]
+
+mega :: Int
+mega = 1024 * 1024
+
+-- | Makes that many megabytes of garbage.
+dropped :: Int -> IO ()
+dropped megabytes = void (T.ones [megabytes * mega `div` 4])
+
+workers :: Int -> IO a -> IO ()
+workers count = void . inParallel . replicate count
+
+processStatus :: String -> IO Int
+processStatus key = do
+  _ : figure : _ <- dropWhile (/= key) . words <$> readFile' "/proc/self/status"
+  readIO figure
+
+-- | The action must raise the peak of resident memory by at most that many megabytes.
+growsBy :: Int -> IO () -> IO ()
+growsBy limit action = do
+  before <- T.ones [1] >>= T.free >> processStatus "VmRSS:"
+  peak <- action >> processStatus "VmHWM:"
+  holds ("memory grew by " ++ show ((peak - before) `div` 1024) ++ " MB") (peak - before <= limit * 1024)
+
+-- Each result is one number, whose graph holds 16 MB.
+graphs :: IO ()
+graphs = do
+  logits <- T.ones [512, 8192] >>= T.setRequiresGrad
+  target <- ints (replicate 512 1)
+  growsBy 800 (replicateM_ 120 (T.crossEntropyLoss logits target))
+
+modelResults :: FilePath -> IO ()
+modelResults fixtures = do
+  model <- T.loadScriptModule (fixtures </> "cnn.pt")
+  image <- T.TensorValue <$> T.ones [1, 3, 224, 224]
+  growsBy 500 . T.noGrad $ replicateM 200 (T.scriptModuleRun model [image]) >>= \results ->
+    forM_ [result | T.TensorValue result <- results] $ \result -> pure result `hasShape` [1, 10]
+
+noNeedlessCollections :: IO ()
+noNeedlessCollections = do
+  weight <- T.ones [4 * mega] >>= T.setRequiresGrad
+  before <- performGC >> major_gcs <$> getRTSStats
+  replicateM_ 60 . T.scope $ T.clearGrad weight >> T.dot weight weight >>= T.backward >> T.grad weight
+  after <- major_gcs <$> getRTSStats
+  holds (show (after - before) ++ " collections, with no garbage") (after - before <= 1)
+
+-- A call by name cannot be repeated, but the next one must find the garbage gone.
+fullMemory :: IO ()
+fullMemory = do
+  x <- T.TensorValue <$> T.ones [32 * mega]
+  garbage <- T.collect >> T.ones [50 * mega]
+  performGC >> performGC >> pure garbage `hasShape` [50 * mega]
+  mapped <- processStatus "VmSize:"
+  let limit = ResourceLimit (toInteger (mapped * 1024 + 100 * mega))
+  setResourceLimit ResourceTotalMemory (ResourceLimits limit limit)
+  fails T.KindOutOfMemory (T.callOperator "aten::neg" [x])
+  length <$> T.callOperator "aten::neg" [x] `is` 1
+
+finalizersThatCall :: IO ()
+finalizersThatCall = growsBy 500 $ do
+  T.setMemoryBudget (32 * mega)
+  done <- newEmptyMVar
+  workers 4 . replicateM_ 5 $ do
+    _ <- newIORef () >>= (`mkWeakIORef` (dropped 40 >> T.collect >> putMVar done ()))
+    dropped 40
+  T.collect >> replicateM_ 20 (takeMVar done)
+
+killedWorkers :: IO ()
+killedWorkers = growsBy 300 $ do
+  T.setMemoryBudget (8 * mega) >> T.setHeavyCallLimit 2
+  forM_ [1 .. 20] $ \round' -> workers 8 (timeout (500 * round') (forever (dropped 4)))
+  workers 8 (replicateM_ 20 (dropped 4))
+
+fewThreads :: IO ()
+fewThreads = do
+  T.setHeavyCallLimit 4
+  x <- T.ones [400, 400]
+  counts <- inParallel (replicate 200 (T.scope (T.mm x x) >> processStatus "Threads:"))
+  holds (show (maximum counts) ++ " threads") (maximum counts < 50)
+
+smallCallPasses :: IO ()
+smallCallPasses = do
+  T.setHeavyCallLimit 1
+  x <- T.ones [mega]
+  _ <- forkIO endlessOperator
+  let untilQueued = timeout 200000 (T.sum x) >>= \total -> unless (isNothing total) untilQueued
+  untilQueued >> threadDelay 200000 >> untilQueued
+  floats [1, 2] >>= T.sum `hasElements` [3 :: Float]
+
+-- | Takes hours, and no memory.
+endlessOperator :: IO ()
+endlessOperator = void (T.ones [1] >>= (`T.expand` [2 ^ (48 :: Int)]) >>= T.sum)
+
+ownStatus :: ExitCode
+ownStatus = ExitFailure 7
+
+-- The main thread never calls the shim.
+exits :: FilePath -> [Case]
+exits fixtures =
+  [ ("exit during short operators", exitDuring (pure (T.ones [64, 64] >>= \x -> void (T.mm x x))) forever),
+    ("exit during a model", exitDuring loadModel forever),
+    ("exit during a long operator", exitDuring (pure (dropped 0)) (const endlessOperator))
+  ]
+  where
+    loadModel = do
+      model <- T.loadScriptModule (fixtures </> "mlp.pt")
+      pure (T.ones [1, 8] >>= \x -> void (T.scriptModuleRun model [T.TensorValue x]))
+    exitDuring :: IO (IO ()) -> (IO () -> IO ()) -> IO ()
+    exitDuring prepare continue = do
+      started <- newEmptyMVar
+      replicateM_ 4 . forkIO $ do
+        outcome <- try (prepare >>= \step -> step <$ step)
+        putMVar started (void outcome)
+        mapM_ continue outcome
+      replicateM_ 4 (takeMVar started >>= either (\failure -> fail (show (failure :: T.TorchError))) pure)
+      threadDelay 20000
+      exitWith ownStatus
