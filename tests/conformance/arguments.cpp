@@ -1,10 +1,12 @@
 // The argument check. A fallback on a dispatch key that no operator has a kernel for sees each
 // call before any kernel would, so this reaches the operators of every backend. What is expected
 // comes from the schemas that libtorch has registered, and nothing from atenbind.
+#include "differences.h"
 #include "samples.h"
 
 #include <ATen/core/dispatch/Dispatcher.h>
 #include <torch/library.h>
+#include <torch/version.h>
 
 #include <deque>
 #include <fstream>
@@ -13,12 +15,15 @@ namespace conformance {
 namespace {
 
 constexpr auto kKey = c10::DispatchKey::TESTING_ONLY_GenericMode;
+constexpr int64_t kNotImplemented = 4; // of ErrorKind
 
 // One way to call an operator.
 struct Pass {
   int pattern = 0; // chooses the bools, and varies the other values
   bool omit_defaulted = false, empty_lists = false;
   int none_at = -1;
+  int extra_at = -1; // a parameter of the binding's that this libtorch lacks, to be given
+  bool extra_is_default = false;
 };
 
 bool is_optional(const c10::Argument &argument) {
@@ -60,8 +65,10 @@ std::deque<Pass> passes_for(const c10::FunctionSchema &schema) {
 
 class ArgumentPlan : public Plan {
 public:
-  explicit ArgumentPlan(const std::string &path) {
+  ArgumentPlan(const std::string &path, bool is_adapted) {
     std::ifstream file(path);
+    if (is_adapted)
+      std::getline(file, generated_for_);
     for (std::string line; std::getline(file, line);)
       lines_.push_back(line);
     current = this;
@@ -72,7 +79,8 @@ public:
       return {};
     if (passes_.empty())
       start(lines_[next_line_++]);
-    Request request = prepare(passes_.front());
+    must_name_.clear();
+    Request request = schema_ ? prepare(passes_.front()) : Request{name_, {}};
     passes_.pop_front();
     calls_++;
     problem_ = "the call did not reach libtorch";
@@ -92,6 +100,17 @@ public:
 
   std::string judge(const Outcome &outcome) override {
     c10::impl::tls_set_dispatch_key_included(kKey, false);
+    if (!must_name_.empty())
+      return reached_ ? "an argument '" + must_name_ + "' was dropped"
+                      : judge_refusal(outcome, must_name_);
+    // Private operators change freely. A public one that this libtorch has must work.
+    if (!schema_ || (outcome.error_kind >= 0 && !reached_ && differences_.any &&
+                     is_private(name_) && std::exchange(is_first_, false))) {
+      refused_.insert(name_);
+      passes_.clear();
+      return judge_refusal(outcome, name_);
+    }
+    is_first_ = false;
     if (outcome.error_kind >= 0)
       return "failed with: " + outcome.message;
     if (outcome.results.size() != results_.size())
@@ -102,8 +121,23 @@ public:
   }
 
   std::string summary(const std::set<std::string> &wrong) override {
-    return c10::str(next_line_ - wrong.size(), " of ", lines_.size(),
-                    " operators have the right arguments and results, in ", calls_, " calls");
+    std::string refusals;
+    size_t right = 0, all_public = 0, right_public = 0;
+    for (size_t i = 0; i < lines_.size(); i++) {
+      std::string name = lines_[i].substr(0, lines_[i].find('('));
+      bool works = i < next_line_ && !wrong.count(name) && !refused_.count(name);
+      refusals += refused_.count(name) ? "REFUSED " + name + "\n" : "";
+      right += works;
+      all_public += !is_private(name);
+      right_public += works && !is_private(name);
+    }
+    std::string line =
+        c10::str(right, " of ", lines_.size(),
+                 " operators have the right arguments and results, in ", calls_, " calls");
+    return generated_for_.empty()
+               ? line
+               : c10::str(refusals, right_public, " of ", all_public, " public operators work; ",
+                          line, "; ", refused_.size(), " are refused by name");
   }
 
   static inline ArgumentPlan *current = nullptr;
@@ -112,12 +146,36 @@ private:
   void start(const std::string &line) {
     name_ = line.substr(0, line.find('('));
     size_t dot = std::min(name_.find('.'), name_.size());
-    schema_ = &c10::Dispatcher::singleton()
-                   .findSchemaOrThrow(("aten::" + name_.substr(0, dot)).c_str(),
-                                      name_.substr(std::min(dot + 1, name_.size())).c_str())
-                   .schema();
+    auto found = c10::Dispatcher::singleton().findSchema(
+        {"aten::" + name_.substr(0, dot), name_.substr(std::min(dot + 1, name_.size()))});
+    TORCH_CHECK(found || !generated_for_.empty(), "libtorch has no ", name_);
+    schema_ = found ? &found->schema() : nullptr;
     has_dimname_ = line.find("Dimname") != std::string::npos;
-    passes_ = passes_for(*schema_);
+    is_first_ = true;
+    passes_ = schema_ ? passes_for(*schema_) : std::deque<Pass>(1);
+    if (!schema_)
+      return;
+    differences_ = generated_for_.empty() ? Differences(*schema_) : Differences(*schema_, line);
+    for (int i = 0; i < static_cast<int>(differences_.extras.size()); i++)
+      passes_.insert(passes_.end(),
+                     {{0, false, false, -1, i, true}, {1, false, false, -1, i, false}});
+  }
+
+  std::string judge_refusal(const Outcome &outcome, const std::string &subject) const {
+    for (const std::string &word : {name_, subject, generated_for_, std::string(TORCH_VERSION)})
+      if (outcome.error_kind != kNotImplemented || outcome.message.find(word) == std::string::npos)
+        return "no refusal names " + word + ": " + outcome.message;
+    return "";
+  }
+
+  // At its default the call goes through, and with any other value it must be refused.
+  void add_extra(Request &request, Sampler &sampler, const Pass &pass) {
+    const c10::Argument &extra = differences_.extras[pass.extra_at];
+    c10::IValue usual = default_of(extra);
+    request.arguments[extra.name()] =
+        pass.extra_is_default ? usual
+                              : sampler.make(extra, !(usual.isBool() && usual.toBool())).sent;
+    must_name_ = pass.extra_is_default ? "" : extra.name();
   }
 
   Request prepare(const Pass &pass) {
@@ -126,18 +184,23 @@ private:
     expected_.clear();
     int flags = 0;
     for (const c10::Argument &argument : schema_->arguments()) {
+      const std::optional<c10::Argument> &ours = differences_.counterparts[expected_.size()];
       Sample sample = sampler.make(argument, flag_for(pass.pattern, flags));
       flags += is_flag(argument);
-      if (pass.none_at == static_cast<int>(expected_.size()))
+      if (pass.none_at == static_cast<int>(expected_.size()) && ours && is_optional(*ours))
         sample = {};
       if (pass.empty_lists && can_be_empty(argument))
         sample = {make_list({}), make_list({})};
-      if (pass.omit_defaulted && argument.default_value())
-        sample.received = default_of(argument);
+      if (!ours)
+        sample.received = argument.default_value() ? default_of(argument) : c10::IValue();
+      else if (pass.omit_defaulted && ours->default_value())
+        sample.received = default_of(*ours);
       else
-        request.arguments[argument.name()] = sample.sent;
+        request.arguments[ours->name()] = sample.sent;
       expected_.push_back(sample.received);
     }
+    if (pass.extra_at >= 0)
+      add_extra(request, sampler, pass);
     results_.clear();
     for (const c10::Argument &result : schema_->returns())
       results_.push_back(make_result(sampler, result, pass));
@@ -176,9 +239,12 @@ private:
 
   std::vector<std::string> lines_;
   size_t next_line_ = 0, calls_ = 0;
-  std::string name_, problem_;
+  std::string generated_for_; // empty if the binding is from this very libtorch
+  std::string name_, problem_, must_name_;
+  Differences differences_;
+  std::set<std::string> refused_;
   const c10::FunctionSchema *schema_ = nullptr;
-  bool has_dimname_ = false, reached_ = false;
+  bool has_dimname_ = false, reached_ = false, is_first_ = false;
   std::deque<Pass> passes_;
   std::vector<c10::IValue> expected_, results_;
 };
@@ -190,7 +256,11 @@ void fallback(const c10::OperatorHandle &op, torch::jit::Stack *stack) {
 } // namespace
 
 std::unique_ptr<Plan> argument_plan(const std::string &path) {
-  return std::make_unique<ArgumentPlan>(path);
+  return std::make_unique<ArgumentPlan>(path, false);
+}
+
+std::unique_ptr<Plan> adapted_plan(const std::string &path) {
+  return std::make_unique<ArgumentPlan>(path, true);
 }
 
 TORCH_LIBRARY_IMPL(_, TESTING_ONLY_GenericMode, library) {

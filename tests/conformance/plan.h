@@ -37,6 +37,10 @@ public:
 // `path` has one schema a line; only the names are taken from it.
 std::unique_ptr<Plan> argument_plan(const std::string &path);
 
+// For a binding from another release than this libtorch. The first line of `path` is that
+// release, and the rest are its schemas.
+std::unique_ptr<Plan> adapted_plan(const std::string &path);
+
 // `path` is what record.py wrote.
 std::unique_ptr<Plan> replay_plan(const std::string &path);
 

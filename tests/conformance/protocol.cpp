@@ -1,5 +1,5 @@
 // The operators that a driver talks to. README.md describes them. The variable ATB_CONFORMANCE
-// chooses the plan: `arguments:FILE` or `replay:FILE`.
+// chooses the plan: `arguments:FILE`, `adapted:FILE` or `replay:FILE`.
 #include "plan.h"
 
 #include <torch/library.h>
@@ -20,8 +20,11 @@ struct Run {
   Run() {
     const char *variable = getenv("ATB_CONFORMANCE");
     std::string choice = variable ? variable : "", path = choice.substr(choice.find(':') + 1);
-    TORCH_CHECK(path != choice, "set ATB_CONFORMANCE to arguments:FILE or replay:FILE");
-    plan = choice.rfind("replay:", 0) == 0 ? replay_plan(path) : argument_plan(path);
+    TORCH_CHECK(path != choice,
+                "set ATB_CONFORMANCE to arguments:FILE, adapted:FILE or replay:FILE");
+    plan = choice.rfind("replay:", 0) == 0    ? replay_plan(path)
+           : choice.rfind("adapted:", 0) == 0 ? adapted_plan(path)
+                                              : argument_plan(path);
     c10::WarningUtils::set_warning_handler(&silence);
   }
 
