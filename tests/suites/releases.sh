@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# older releases (RELEASES, default 2.1.0 2.5.1 2.10.0): import, the shim, and one unchanged program
+# out/c on other releases (RELEASES, default 2.1.0 2.5.1 2.10.0), and generating from each of them
 
 # shellcheck source=tests/suites/import.sh
 source tests/suites/import.sh
@@ -7,6 +7,9 @@ source tests/suites/import.sh
 source tests/suites/conformance.sh
 
 SMOKE_OPERATORS=(requires_grad_ matmul transpose detach sum select)
+# What the oldest release has and the newest lacks or declares otherwise: named tensors, for one.
+OLD_OPERATORS=(rename '*.dimname' '*.Dimname' can_cast 'fbgemm_*' scaled_dot_product_attention set_)
+LEAST_PERCENT=96
 
 release_imports() {
   import_matches_libtorch "$FOLDER/decls"
@@ -14,64 +17,105 @@ release_imports() {
   "$ATENBIND" generate --no-config --decls "$FOLDER/decls" -o "$FOLDER/out"
 }
 
-release_conforms() {
-  build_native "$NATIVE" "libconformance.$SO"
-  build_driver --decls "$FOLDER/decls"
-  arguments_conform "$FOLDER/decls/registered.txt"
-  sed 's/^/# /' "$PACKAGE_WORK/arguments.txt"
+# The shim's own fallbacks never reach the dispatcher, so tests/releases/main.c checks them.
+list_binding() {
+  awk '/func:/ { name = $3 } /fallback: true/ { sub(/\(.*/, "(", name); print "operator " name }' \
+    libtorch-decls/runtime.yaml >"$FOLDER/fallbacks.txt"
+  echo "$RELEASE"
+  grep -vFf "$FOLDER/fallbacks.txt" "libtorch-decls/$RELEASE/snapshot.txt" | sed -n 's/^operator //p'
 }
 
-# smoke_runs FOLDER SOURCE_FLAG...: the subset that the program needs builds much faster.
-smoke_runs() {
-  local folder=$1 operator only=()
-  shift
-  for operator in "${SMOKE_OPERATORS[@]}"; do only+=(--only "$operator"); done
-  PACKAGE=$folder/small/$TARGET PACKAGE_WORK=$folder/smoke-$TARGET
+release_conforms() {
+  local working public
+  build_native "$NATIVE" "libconformance.$SO"
+  build_driver
+  list_binding >"$FOLDER/binding.txt"
+  drive adapted "$FOLDER/binding.txt" | sed '/^REFUSED/d'
+  sed 's/^/# /' "$PACKAGE_WORK/adapted.txt"
+  read -r working _ public _ <"$PACKAGE_WORK/adapted.txt"
+  [ $((100 * working)) -ge $((LEAST_PERCENT * public)) ] || die "under $LEAST_PERCENT% of the public operators work"
+}
+
+availability_is_told() {
+  sed '1d; s/(.*//' "$FOLDER/binding.txt" | run_program "$ROOT/tests/releases" availability >"$FOLDER/unavailable.txt"
+  sed -n '/^REFUSED/p' "$PACKAGE_WORK/adapted.log" | diff - "$FOLDER/unavailable.txt"
+}
+
+test_c() {
+  PACKAGE=$ROOT/out/c PACKAGE_WORK=$FOLDER/c NATIVE=$FOLDER/native
   mkdir -p "$PACKAGE_WORK"
-  "$ATENBIND" generate --no-config "$@" --target "$TARGET" "${only[@]}" -o "$folder/small"
+  check "$VERSION: every operator has the right arguments and results, or is refused" release_conforms
+  check "$VERSION: a program can tell which, and what is missing is an error" availability_is_told
+}
+
+only() { printf -- '--only=%s\n' "$@"; }
+
+# The subset that the program needs builds much faster, and runs on the whole shim.
+smoke_runs() {
+  local flags
+  mapfile -t flags < <(only "${SMOKE_OPERATORS[@]}")
+  PACKAGE=$FOLDER/small/$TARGET PACKAGE_WORK=$FOLDER/smoke-$TARGET
+  mkdir -p "$PACKAGE_WORK"
+  "$ATENBIND" generate --no-config "$@" --target "$TARGET" "${flags[@]}" -o "$FOLDER/small"
   build_package "$PACKAGE" "$PACKAGE_WORK"
   run_program "$HERE/smoke" smoke | diff - tests/reference/smoke.txt
 }
 
-test_smoke() { check "$VERSION: the unchanged $TARGET program" smoke_runs "$FOLDER" "$@"; }
+test_smoke() { check "$VERSION: the unchanged $TARGET program" smoke_runs; }
 
-test_c() {
-  PACKAGE=$FOLDER/out/c PACKAGE_WORK=$FOLDER/c NATIVE=$FOLDER/native
-  check "$VERSION: every operator's arguments and results, from C" release_conforms
+own_shim_runs() {
+  local flags own=$FOLDER/own
+  mapfile -t flags < <(only "${SMOKE_OPERATORS[@]}" "${OLD_OPERATORS[@]}")
+  "$ATENBIND" generate --no-config --decls "$FOLDER/decls" --target c "${flags[@]}" -o "$own"
+  install_shim "$own/c" "$own/shim" -Doptimization=0 -Dsafetensors=disabled -Dmodels=disabled
+  export PKG_CONFIG_PATH=$own/shim/lib/pkgconfig
+  PACKAGE=$own/c PACKAGE_WORK=$own NATIVE=$FOLDER/native
+  run_program "$HERE/smoke" smoke | diff - tests/reference/smoke.txt
+  build_driver --decls "$FOLDER/decls" "${flags[@]}"
+  sed -n 's/^    {"\([^"]*\)", call.*/\1(/p' "$own/conformance/adapters.c" |
+    awk -F '(' 'NR == FNR { wanted[$1]; next } $1 in wanted' - "$FOLDER/decls/registered.txt" >"$own/operators.txt"
+  grep -q Dimname "$own/operators.txt"
+  arguments_conform "$own/operators.txt"
 }
 
-# test_release VERSION [smoke]
+# The newest release's program on the oldest's own shim, and the newest's shim on the oldest libtorch.
+mismatches_name_both_releases() {
+  local program=$FOLDER/smoke-c/smoke
+  [ "$SO" = so ] || skip "this uses LD_LIBRARY_PATH"
+  [ -x "$program" ] || skip "the C program was not built"
+  LD_LIBRARY_PATH=$FOLDER/own/shim/lib says "generated for libtorch $RELEASE .* the shim for libtorch $VERSION" \
+    expect_failure "$program"
+  LD_LIBRARY_PATH=$WORK/shim/lib:$LIBTORCH/lib says "built for libtorch $RELEASE, but .* libtorch $VERSION" \
+    expect_failure "$program"
+}
+
+expect_failure() { ! "$@"; }
+
+test_own_shim() {
+  check "$VERSION: a shim from its own declarations builds and runs" own_shim_runs
+  check "a mismatch names both releases" mismatches_name_both_releases
+}
+
+# test_release VERSION [oldest]
 test_release() (
   VERSION=$1 FOLDER=$WORK/releases/$1 LIBTORCH=$CACHE/libtorch-$1
   export PKG_CONFIG_PATH=$FOLDER/shim/lib/pkgconfig
   conda_install "libtorch-$1" "pytorch=$1=cpu_generic*"
   mkdir -p "$FOLDER"
   check "$1: import and generate" release_imports
-  passed || return 0
-  check "$1: the shim builds" install_shim "$FOLDER/out/c" "$FOLDER/shim" -Doptimization=0
+  check "$1: out/c builds, unedited" install_shim "$ROOT/out/c" "$FOLDER/shim" -Doptimization=0
   passed || return 0
   with_toolchain c test_c
-  [ $# -eq 1 ] || each_target test_smoke --decls "$FOLDER/decls"
+  [ $# -eq 1 ] || { each_target test_smoke && with_toolchain c test_own_shim; }
 )
 
-# The smoke program of the newest release, run on the oldest's shim and on the oldest's libtorch.
-mismatches_name_both_releases() {
-  local program=$WORK/releases/$RELEASE/smoke-c/smoke old=$WORK/releases/$1/shim/lib
-  [ "$SO" = so ] || skip "this uses LD_LIBRARY_PATH"
-  LD_LIBRARY_PATH=$old says "generated for libtorch $RELEASE .* the shim for libtorch $1" expect_failure "$program"
-  LD_LIBRARY_PATH=$CACHE/libtorch-$1/lib says "built for libtorch $RELEASE, but .* libtorch $1" expect_failure "$program"
-}
-
-expect_failure() { ! "$@"; }
-
 run_suite() {
-  local release oldest='' smoke=smoke
-  for release in ${RELEASES:-2.1.0 2.5.1 2.10.0}; do
-    guarded test_release "$release" $smoke
-    oldest=${oldest:-$release} smoke=
-  done
+  local release first=oldest
   use_shim
   passed || return 0
+  for release in ${RELEASES:-2.1.0 2.5.1 2.10.0}; do
+    guarded test_release "$release" $first
+    first=
+  done
   VERSION=$RELEASE FOLDER=$WORK/releases/$RELEASE each_target test_smoke
-  [[ " $(all_targets | xargs) " != *" c "* ]] || check "a mismatch names both releases" mismatches_name_both_releases "$oldest"
 }
