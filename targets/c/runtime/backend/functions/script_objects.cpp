@@ -31,9 +31,10 @@ c10::IValue script_object_attribute(const ScriptObject &self, const std::string 
     const c10::ivalue::Object &object = self.value.toObjectRef();
     if (auto slot = object.type()->findAttributeSlot(name))
       return object.getSlot(*slot);
-    if (auto property = object.type()->getProperty(name)) {
+    // A saved class has its properties only as methods.
+    if (torch::jit::Function *getter = object.type()->findMethod("__" + name + "_getter")) {
       ForeignCode guard;
-      return (*property->getter)({self.value});
+      return (*getter)({self.value});
     }
   }
   fail(ATB_KIND_VALUE, script_object_type_name(self) + " has no attribute '" + name + "'");
