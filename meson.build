@@ -11,6 +11,8 @@ add_project_arguments('-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes',
 
 subdir('generator')
 
+run_paths = llvm.startswith('/usr/lib/') or llvm == '/usr' ? [] : [llvm / 'lib']
+run_paths += get_option('lua') != '' ? [get_option('lua') / 'lib'] : []
 data_folder = get_option('datadir') / 'atenbind'
 atenbind = executable(
   'atenbind',
@@ -21,7 +23,7 @@ atenbind = executable(
   ],
   dependencies: generator,
   install: true,
-  install_rpath: llvm.startswith('/usr/lib/') or llvm == '/usr' ? '' : llvm / 'lib',
+  install_rpath: ':'.join(run_paths),
 )
 
 foreach folder : ['libtorch-decls', 'starter', 'targets', 'templates']

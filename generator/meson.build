@@ -25,10 +25,19 @@ libclang = declare_dependency(
   dependencies: cc.find_library('clang', dirs: llvm / 'lib'),
 )
 
+if get_option('lua') != ''
+  lua = declare_dependency(
+    compile_args: ['-isystem', get_option('lua') / 'include'],
+    dependencies: cc.find_library('lua', dirs: get_option('lua') / 'lib'),
+  )
+else
+  lua = dependency('lua5.4', 'lua-5.4', 'lua5.5', 'lua', version: '>=5.4', include_type: 'system')
+endif
+
 generator_dependencies = [
   libclang,
   dependency('yaml-0.1', include_type: 'system'),
-  dependency('lua5.4', 'lua-5.4', 'lua5.5', 'lua', version: '>=5.4', include_type: 'system'),
+  lua,
   cc.find_library('dl', required: false),
   cc.find_library('m', required: false),
 ]

@@ -103,7 +103,7 @@ typedef struct Function {
   Variant variant;
   const char *doc;
   const char *plain_schema; // for doc comments: it does not change when an int becomes a SymInt
-  const char *feature; // that a target must list to see it, or NULL
+  const char *feature;      // that a target must list to see it, or NULL
   const char *short_name, *method_name;
   const char *family;
   bool overloadable, property;

@@ -5,6 +5,14 @@
 
 static const char YAML_IN_PACKAGES[] = "torchgen/packaged/ATen/native/native_functions.yaml";
 
+// `python3.14t` is a free-threaded Python's, and comes before `python3.14`, as that does
+// `python3.9`.
+static int newest_first(const void *left, const void *right) {
+  const char *a = *(const char *const *)left, *b = *(const char *const *)right;
+  int order = compare_versions(b + strcspn(b, "0123456789"), a + strcspn(a, "0123456789"));
+  return order ? order : strcmp(b, a);
+}
+
 // The folders of Python packages that may belong with `folder`.
 static Strings package_folders(Arena *arena, const char *folder) {
   Strings folders = {0};
@@ -13,9 +21,10 @@ static Strings package_folders(Arena *arena, const char *folder) {
   PUSH(arena, folders, folder);
   PUSH(arena, folders, path_join(arena, folder, "Lib/site-packages"));
   Strings names = list_folder(arena, path_join(arena, folder, "lib"));
-  for (size_t i = names.count; i--;) // newest first
-    if (starts_with(names.items[i], "python")) {
-      const char *python = path_join(arena, folder, format(arena, "lib/%s", names.items[i]));
+  SORT(names, newest_first);
+  EACH (name, names)
+    if (starts_with(*name, "python")) {
+      const char *python = path_join(arena, folder, format(arena, "lib/%s", *name));
       PUSH(arena, folders, path_join(arena, python, "site-packages"));
       PUSH(arena, folders, path_join(arena, python, "dist-packages"));
     }
@@ -37,6 +46,10 @@ Libtorch find_libtorch(Arena *arena, const char *folder) {
     PUSH(arena, roots, path_join(arena, folder, "../../../.."));
   EACH (root, roots)
     if (is_file(path_join(arena, *root, "include/ATen/Operators.h"))) {
+      // Where several Pythons share a prefix, a package's YAML is the one beside it.
+      const char *beside = path_join(arena, path_parent(arena, *root), YAML_IN_PACKAGES);
+      if (root - roots.items >= 2 && is_file(beside))
+        found.yaml = beside;
       found.root = *root;
       found.include = path_join(arena, *root, "include");
       return found;

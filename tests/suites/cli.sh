@@ -1,6 +1,11 @@
 # shellcheck shell=bash
 # the commands as a user meets them, and that out/ is up to date; needs no libtorch
 
+# shellcheck source=tests/cli/projects.sh
+source tests/cli/projects.sh
+# shellcheck source=tests/cli/reports.sh
+source tests/cli/reports.sh
+
 # in_empty_folder COMMAND...
 in_empty_folder() {
   local folder
@@ -16,22 +21,34 @@ gives() {
   local wanted=$1 text=$2 output status=0
   shift 2
   output=$("$ATENBIND" "$@" 2>&1) || status=$?
-  [ "$status" -eq "$wanted" ] && [[ $output == *"$text"* ]] && return
+  if [ "$status" -eq "$wanted" ] && [[ $output == *"$text"* ]]; then return; fi
   printf 'atenbind %s\nshould give status %s and "%s", but gave %s:\n%s\n' "$*" "$wanted" "$text" "$status" "$output"
   return 1
 }
 
+# lacks TEXT COMMAND...: the command must succeed, and not print TEXT.
+lacks() {
+  local output
+  output=$("${@:2}")
+  [[ $output != *"$1"* ]] || die "${*:2} should not print '$1', but printed: $output"
+}
+
+schemas() { printf -- '- func: %s\n' "$@"; }
+
 fingerprint() { find "$1" -type f -exec cksum {} + | sort; }
 
-two_operators() { printf -- '- func: %s\n' 'alpha(Tensor self) -> Tensor' 'zeta(Tensor self, int n=1) -> Tensor'; }
+two_operators() { schemas 'alpha(Tensor self) -> Tensor' 'zeta(Tensor self, int n=1) -> Tensor'; }
 
 usage_is_explained() {
-  local command
+  local command commands flag manual
+  manual=$(tr -d '\134' <"$ROOT/docs/atenbind.1")
   gives 0 "atenbind 0." --version
   gives 2 "Commands:"
-  for command in $("$ATENBIND" --help | sed -n 's/^  \([a-z-]*\) .*/\1/p'); do
+  commands=$("$ATENBIND" --help | sed -n 's/^  \([a-z-]*\) .*/\1/p' | grep .)
+  for command in $commands; do
     gives 0 "  atenbind $command" "$command" --help
-    tr -d '\134' <"$ROOT/docs/atenbind.1" | grep -q "^.BR $command "
+    grep -q "^.BR $command " <<<"$manual"
+    for flag in $("$ATENBIND" help "$command" | sed -n 's/^  \(--[a-z-]*\) .*/\1/p'); do grep -q -e "$flag" <<<"$manual"; done
   done
   gives 2 "did you mean 'generate'?" genrate
   gives 2 "did you mean '--target'?" generate --taget go
@@ -74,19 +91,33 @@ check_tells_what_to_run() {
   [ -f 'my out/go/mine.go' ]
 }
 
+# kill_while_writing NAME: the generator dies once it has begun to stage a file of that name.
+kill_while_writing() {
+  local status=0
+  "$ATENBIND" generate --target c --decls 2.10.0 >/dev/null &
+  until [ -e "out/c/generated/.$1.atenbind-new" ]; do kill -0 $! 2>/dev/null || break; done
+  kill -9 $! 2>/dev/null || true
+  wait $! || status=$?
+  [ $status -eq 137 ]
+}
+
 interruptions_are_harmless() {
-  local delay
+  local name tries killed
   gives 0 "" generate --target c --only add
   fingerprint out >before
-  (ulimit -f 64 && gives 2 "cannot write this file" generate --target c) # as on a full disk
+  (
+    ulimit -f 64 # as on a full disk
+    gives 2 "cannot write this file" generate --target c
+  )
   fingerprint out | diff - before
-  for delay in 0.05 0.1 0.15 0.2 0.25 0.3; do
-    "$ATENBIND" generate --target c --decls 2.10.0 >/dev/null &
-    sleep $delay
-    kill -9 $! 2>/dev/null || true
-    wait $! || true
-    gives 0 "" generate --target c --only add
-    fingerprint out | diff - before
+  for name in operators_a_to_b.c operators_s.c private_g_to_z.c; do
+    # Writing takes milliseconds, so a run may be over before the signal comes.
+    for ((tries = 0, killed = 0; tries < 40 && !killed; tries++)); do
+      if kill_while_writing $name && [ -n "$(find out -name '*.atenbind-new')" ]; then killed=1; fi
+      gives 0 "" generate --target c --only add
+      fingerprint out | diff - before
+    done
+    [ "$killed" -eq 1 ] || die "no run was killed while it wrote $name"
   done
 }
 
@@ -122,7 +153,7 @@ the_bundled_releases_differ() {
   sed 's/int n/SymInt n/' old.yaml >new.yaml
   gives 0 "1 is harmless (such as int to SymInt) and not listed" diff old.yaml new.yaml
   sed 's/alpha(Tensor self/&, int n=0/' old.yaml >new.yaml
-  gives 0 $'alpha: new argument n=0\n    c atb_alpha (breaks), go Alpha' diff old.yaml new.yaml --target c --target go
+  gives 0 $'new argument n=0: breaks c\n    alpha: c atb_alpha (breaks), go Alpha' diff old.yaml new.yaml --target c --target go
   gives 0 "### Private operators removed" diff 2.10.0 "$ROOT/libtorch-decls/2.14.1" --format markdown
   gives 0 "0 added, 0 removed, 0 changed" diff 2.14.1 2.14.1
 }
@@ -132,7 +163,7 @@ a_new_target_generates() {
   gives 0 "3103 operators in out/zig" generate --target targets/zig
   grep -q '^function add(self: Tensor, other: Tensor, alpha: Scalar = omitted) -> (Tensor)' out/zig/operators_a_to_e.zig
   gives 2 "exists already" new-target zig -o targets
-  sed -i.bak 's/fn.schema/fn.shema/' targets/zig/templates/functions.tmpl
+  sed -i.bak 's/fn.plain_schema/fn.shema/' targets/zig/templates/functions.tmpl
   gives 2 "functions.tmpl:7:1: error: unknown function field 'shema'" generate --target targets/zig
 }
 
@@ -151,6 +182,7 @@ the_readme_shows_real_output() {
   # shellcheck disable=SC2016 # the README's own text
   sed -n '/^\$ build\/atenbind show /,/^```/p' "$ROOT/README.md" | sed '1d;$d' >shown
   "$ATENBIND" show softmax.int | diff shown -
+  gives 0 "  tags      core, pointwise" show add.Tensor
 }
 
 the_documented_configuration_works() {
@@ -160,6 +192,7 @@ the_documented_configuration_works() {
   doc_blocks docs/commands.md Extensions yaml >myops.yaml
   cp -R "$ROOT/libtorch-decls/2.14.1" decls
   mkdir -p my-templates/go
+  cp "$ROOT/LICENSE" .
   gives 0 "in out/c, internal/torch, out/zig" generate
   grep -q '^func Vnorm(' internal/torch/operators_v.go
   grep -q '^func MyopsScale(' internal/torch/operators_m.go
@@ -170,7 +203,7 @@ run_suite() {
   check "out/ is what generate writes" "$ATENBIND" check
   for name in usage_is_explained bad_input_leaves_the_output check_tells_what_to_run interruptions_are_harmless \
     a_project_file_is_followed the_bundled_releases_differ a_new_target_generates the_reference_lists_every_field \
-    the_readme_shows_real_output the_documented_configuration_works; do
+    the_readme_shows_real_output the_documented_configuration_works "${PROJECT_CHECKS[@]}" "${REPORT_CHECKS[@]}"; do
     check "${name//_/ }" in_empty_folder $name
   done
 }

@@ -28,6 +28,7 @@ each_source_is_enough() {
   mkdir -p "$IMPORT/headers only é/libtorch"
   ln -sfn "$LIBTORCH/include" "$IMPORT/headers only é/libtorch/include"
   signatures >"$IMPORT/both.txt"
+  [ "$(grep -c '"schema"' "$IMPORT/both.txt")" -gt 3000 ]
   signatures --libtorch "$IMPORT/headers only é" 2>"$IMPORT/note" | diff - "$IMPORT/both.txt"
   grep "no native_functions.yaml" "$IMPORT/note"
   signatures --yaml "$YAML" 2>"$IMPORT/note" | diff - "$IMPORT/both.txt"
@@ -47,7 +48,10 @@ mixed_sources_are_refused() {
   local status=0
   sed 's/^- func: relu(Tensor self)/- func: relu(Tensor self, int novel=0)/' "$YAML" >"$IMPORT/other.yaml"
   "$ATENBIND" import --libtorch "$LIBTORCH" --yaml "$IMPORT/other.yaml" -o "$IMPORT/mixed" 2>"$IMPORT/note" || status=$?
-  [ $status -eq 2 ] && [ ! -e "$IMPORT/mixed" ] && [ "$(grep -c error: "$IMPORT/note")" -eq 1 ] && grep "different release" "$IMPORT/note"
+  [ $status -eq 2 ]
+  [ ! -e "$IMPORT/mixed" ]
+  [ "$(grep -c error: "$IMPORT/note")" -eq 1 ]
+  grep "different release" "$IMPORT/note"
 }
 
 says() { "${@:2}" 2>&1 | grep "$1"; }
@@ -62,13 +66,16 @@ the_environment_is_searched() {
 
 # The guide's project starts on the older bundled release. Building the shim is the other suites' job.
 the_upgrade_guide_works() {
-  mkdir "$IMPORT/project"
+  local status=0
+  mkdir -p "$IMPORT/project/src"
   cd "$IMPORT/project" || return
+  git init -q .
   ln -s "$(dirname "$(dirname "$PYTHON")")" .venv
   export PATH=$BUILD:$PATH
   doc_blocks docs/upgrading.md "Setting up" sh | sh -e
   cp "$ROOT/libtorch-decls/2.10.0/snapshot.txt" decls
-  ! atenbind check >/dev/null || return
+  atenbind check >/dev/null || status=$?
+  [ $status -eq 1 ]
   doc_blocks docs/upgrading.md Upgrading sh | grep -v install.sh | sh -e
   grep "^## libtorch 2.10.0 to $RELEASE" pull-request.md
   atenbind check

@@ -118,6 +118,9 @@ TEST(each_kind_of_installation_is_found) {
        "venv/lib/python3.12/site-packages/torch/__init__.py", "venv/lib/python3.12/site-packages"},
       {"venv/lib/python3.12/site-packages/torch", "venv/lib/python3.12/site-packages/torch", NULL,
        NULL},
+      {"free", "free/lib/python3.14t/site-packages/torch",
+       "free/lib/python3.9/site-packages/torch/include/ATen/Operators.h",
+       "free/lib/python3.14t/site-packages"},
       {"zip é", "zip é/libtorch", NULL, NULL},
   };
   for (size_t i = 0; i < COUNT(rows); i++) {
@@ -128,7 +131,7 @@ TEST(each_kind_of_installation_is_found) {
     }
     Libtorch found = find_libtorch(arena, rows[i][0]);
     assert_string_equal(found.root, rows[i][1]);
-    assert_int_equal(found.yaml != NULL, i < 4);
+    assert_int_equal(found.yaml != NULL, i < 5);
   }
   assert_null(require_libtorch(context, "conda/lib").root);
   assert_error("no libtorch here");
