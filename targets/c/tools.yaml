@@ -1,4 +1,4 @@
 c++ --version: install g++ or clang
 meson --version: install meson 1.0 or later
 pkg-config --version: install pkg-config
-pkg-config --modversion nlohmann_json: safetensors needs nlohmann-json3-dev (Homebrew calls it nlohmann-json)
+pkg-config --modversion nlohmann_json: install nlohmann-json3-dev (Homebrew calls it nlohmann-json)

@@ -25,9 +25,9 @@ struct Differences {
     counterparts.resize(registered.arguments().size());
     for (const c10::Argument &argument : ours.arguments()) {
       auto place = registered.argumentIndexWithName(argument.name());
-      if (!place && argument.name().back() == '_')
-        place =
-            registered.argumentIndexWithName(argument.name().substr(0, argument.name().size() - 1));
+      if (const std::string &name = argument.name(); !place) // `from` became `from_`
+        place = registered.argumentIndexWithName(
+            name.back() == '_' ? name.substr(0, name.size() - 1) : name + "_");
       if (place)
         counterparts[*place] = argument;
       else if (argument.default_value())

@@ -93,8 +93,41 @@ doctor_sees_another_release() {
   local old=$CACHE/libtorch-2.10.0
   conda_install libtorch-2.10.0 "pytorch=2.10.0=cpu_generic*"
   doctor_says 2 "The shim is for libtorch $RELEASE, and the libtorch above is 2.10.0" "$old"
-  [ "$SO" != so ] || LD_LIBRARY_PATH=$old/lib doctor_says 2 "built for libtorch $RELEASE, but .* libtorch 2.10.0" "$LIBTORCH"
 }
+
+doctor_sees_another_release_on_the_path() {
+  [ "$SO" = so ] || skip "this uses LD_LIBRARY_PATH"
+  LD_LIBRARY_PATH=$CACHE/libtorch-2.10.0/lib doctor_says 2 "built for libtorch $RELEASE, but .* libtorch 2.10.0" "$LIBTORCH"
+}
+
+# Only the build's set-up is run: it says where it found libtorch.
+free_threaded_prefix_is_found() {
+  local torch=$OUTSIDE/threads/lib/python3.14t/site-packages/torch
+  mkdir -p "$torch"
+  ln -s "$LIBTORCH"/{include,lib,share} "$torch"
+  meson setup "$OUTSIDE/threads/build" "$ROOT/out/c" "-Dlibtorch=$OUTSIDE/threads" | grep -F "$RELEASE in $torch"
+}
+
+# With no pkg-config files, nlohmann-json is missing.
+missing_part_stops_the_build() {
+  mkdir "$OUTSIDE/partless"
+  export PKG_CONFIG_LIBDIR=$OUTSIDE/partless PKG_CONFIG_PATH='' CMAKE=false
+  sh "$ROOT/out/c/install.sh" "$LIBTORCH" "$OUTSIDE/partless" >"$OUTSIDE/partless/said" 2>&1 && die "it built without the part"
+  grep "nlohmann-json3-dev" "$OUTSIDE/partless/said"
+}
+
+# The shim of install.sh, with conda's libtorch and the MKL libraries that it loads late.
+bundle_runs_alone() {
+  [ "$SO" = so ] || skip "atenbind-bundle is for Linux"
+  apt_install patchelf
+  with_shim cc "$HERE/smoke/main.c" -o "$OUTSIDE/smoke"
+  "$WORK/shim/bin/atenbind-bundle" "$OUTSIDE/smoke" "$OUTSIDE/bundle"
+  env -i LD_DEBUG=libs LD_DEBUG_OUTPUT="$OUTSIDE/loaded" "$OUTSIDE/bundle/smoke" | diff - tests/reference/smoke.txt
+  grep -h "calling init: $OUTSIDE/bundle/libtorch_cpu" "$OUTSIDE"/loaded.*
+  ! grep -h -e "calling init: $LIBTORCH" -e "calling init: $WORK" "$OUTSIDE"/loaded.* || die "those are outside the bundle"
+}
+
+test_bundle() { check "a bundle loads nothing from the shim's or libtorch's folder" bundle_runs_alone; }
 
 doctor_sees_an_old_libstdcxx() {
   local system needed
@@ -109,8 +142,12 @@ doctor_sees_an_old_libstdcxx() {
 test_with_the_shim() {
   each_target test_consumers
   with_toolchain go test_readme
+  with_toolchain c test_bundle
+  check "the shim's build finds libtorch in a free-threaded Python's prefix" free_threaded_prefix_is_found
+  check "a build that lacks a part stops, and says what to install" missing_part_stops_the_build
   check "doctor: a moved libtorch" doctor_sees_a_moved_libtorch
   check "doctor: another release" doctor_sees_another_release
+  check "doctor: another release on the library path" doctor_sees_another_release_on_the_path
   check "doctor: an older libstdc++ loaded first" doctor_sees_an_old_libstdcxx
 }
 

@@ -27,13 +27,15 @@ shim_compiles() {
     zig cc -target "$1" -std=c11 -O0 -g0 -Wall -Wextra -Werror -D_GNU_SOURCE '-DATB_BUILT_FOR=""' '-DATB_LIBTORCH_ROOT=""' \
       -I out/c/include -c "$file" -o "$PORTABILITY/$1.o"
   done
+  zig cc -target "$1" -std=c11 -Wall -Wextra -Werror -c "$PORTABILITY/portable/go/internal/abi/loader.c" -o "$PORTABILITY/$1.o"
   for file in out/c/{backend/units,generated}/*.cpp out/c/backend/parts/{,*/}*.cpp; do compile_cpp "$1" "$file"; done
 }
 
 long_is_not_int64() {
   printf '#include <c10/util/ArrayRef.h>\nc10::IntArrayRef f(const long *p) { return c10::IntArrayRef(p, 1); }\n' >"$PORTABILITY/long.cpp"
   compile_cpp aarch64-linux-gnu "$PORTABILITY/long.cpp"
-  ! compile_cpp aarch64-macos "$PORTABILITY/long.cpp"
+  compile_cpp aarch64-macos "$PORTABILITY/long.cpp" 2>"$PORTABILITY/long.txt" && die "it compiled for macOS"
+  grep "no matching constructor" "$PORTABILITY/long.txt"
 }
 
 header_compiles_for_windows() {
@@ -55,10 +57,12 @@ run_suite() {
     conda_install zig zig
     ZIG=$CACHE/zig/bin/zig
   }
-  gather_headers
+  check "libtorch's headers are gathered" gather_headers
+  passed || return 0
+  check "a portable package is generated" "$ATENBIND" generate --no-config --portable --target go --only abs -o "$PORTABILITY/portable"
   check "the cross-compiler rejects long for int64_t on macOS" long_is_not_int64
-  check "the shim compiles for macOS on arm64" shim_compiles aarch64-macos &
-  check "the shim compiles for Linux on arm64" shim_compiles aarch64-linux-gnu
+  check "the shim and the portable loader compile for macOS on arm64" shim_compiles aarch64-macos &
+  check "the shim and the portable loader compile for Linux on arm64" shim_compiles aarch64-linux-gnu
   wait
   check "the C header compiles for Windows" header_compiles_for_windows
   check "the generator's system layer compiles for macOS" generator_compiles_for_macos

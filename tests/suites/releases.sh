@@ -8,7 +8,7 @@ source tests/suites/conformance.sh
 
 SMOKE_OPERATORS=(requires_grad_ matmul transpose detach sum select)
 # What the oldest release has and the newest lacks or declares otherwise: named tensors, for one.
-OLD_OPERATORS=(rename '*.dimname' '*.Dimname' can_cast 'fbgemm_*' scaled_dot_product_attention set_)
+OLD_OPERATORS=(rename '*.dimname' '*.Dimname' can_cast 'fbgemm_*' scaled_dot_product_attention stft pad_sequence set_)
 LEAST_PERCENT=96
 
 release_imports() {
@@ -56,7 +56,7 @@ smoke_runs() {
   mapfile -t flags < <(only "${SMOKE_OPERATORS[@]}")
   PACKAGE=$FOLDER/small/$TARGET PACKAGE_WORK=$FOLDER/smoke-$TARGET
   mkdir -p "$PACKAGE_WORK"
-  "$ATENBIND" generate --no-config "$@" --target "$TARGET" "${flags[@]}" -o "$FOLDER/small"
+  "$ATENBIND" generate --no-config --target "$TARGET" "${flags[@]}" -o "$FOLDER/small"
   build_package "$PACKAGE" "$PACKAGE_WORK"
   run_program "$HERE/smoke" smoke | diff - tests/reference/smoke.txt
 }
@@ -78,6 +78,25 @@ own_shim_runs() {
   arguments_conform "$own/operators.txt"
 }
 
+# The other way round: that shim's front, with its old schemas, before the newest release's backend.
+own_binding_runs_on_a_later_release() {
+  local own=$FOLDER/own
+  [ "$SO" = so ] || skip "this uses LD_LIBRARY_PATH"
+  mkdir -p "$own/later"
+  ln -sf "$WORK/shim/lib/libatenbind_backend.so" "$own/later"
+  cc -shared -fPIC -D_GNU_SOURCE "-DATB_BUILT_FOR=\"$RELEASE\"" '-DATB_LIBTORCH_ROOT=""' -I "$own/c/include" \
+    "$own"/c/{front,generated}/*.c -o "$own/later/libatenbind.so" -ldl -pthread
+  LIBTORCH=$NEWEST build_native "$WORK/native" libconformance.so
+  echo "$RELEASE" | cat - "$own/operators.txt" >"$own/binding.txt"
+  PACKAGE_WORK=$own NATIVE=$WORK/native LD_LIBRARY_PATH=$own/later drive adapted "$own/binding.txt"
+  grep "^REFUSED rename$" "$own/adapted.log"
+}
+
+unknown_types_are_no_failed_build() {
+  c++ -std=c++20 -fsyntax-only -I out/c -I out/c/include -isystem "$LIBTORCH/include" \
+    -isystem "$LIBTORCH/include/torch/csrc/api/include" tests/releases/future.cpp
+}
+
 # The newest release's program on the oldest's own shim, and the newest's shim on the oldest libtorch.
 mismatches_name_both_releases() {
   local program=$FOLDER/smoke-c/smoke
@@ -93,7 +112,13 @@ expect_failure() { ! "$@"; }
 
 test_own_shim() {
   check "$VERSION: a shim from its own declarations builds and runs" own_shim_runs
+  check "$VERSION: its binding's calls adapt to $RELEASE" own_binding_runs_on_a_later_release
   check "a mismatch names both releases" mismatches_name_both_releases
+}
+
+test_oldest() {
+  each_target test_smoke
+  with_toolchain c test_own_shim
 }
 
 # test_release VERSION [oldest]
@@ -106,13 +131,15 @@ test_release() (
   check "$1: out/c builds, unedited" install_shim "$ROOT/out/c" "$FOLDER/shim" -Doptimization=0
   passed || return 0
   with_toolchain c test_c
-  [ $# -eq 1 ] || { each_target test_smoke && with_toolchain c test_own_shim; }
+  [ $# -eq 1 ] || test_oldest
 )
 
 run_suite() {
   local release first=oldest
   use_shim
   passed || return 0
+  NEWEST=$LIBTORCH
+  check "a later release's unknown types are no failed build" unknown_types_are_no_failed_build
   for release in ${RELEASES:-2.1.0 2.5.1 2.10.0}; do
     guarded test_release "$release" $first
     first=

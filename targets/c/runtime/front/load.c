@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define INSTALL_AGAIN "Build the shim again for it, install its wheel of the shim, or take it off the library path"
+#define INSTALL_AGAIN "Build or install the shim for that release, or take it off the library path"
 
 _Atomic(const atb_backend *) atb_loaded_backend;
 
@@ -29,16 +29,17 @@ __attribute__((format(printf, 1, 2))) static void fail(const char *pattern, ...)
 }
 
 static void explain(const char *backend, const atb_libtorch *found) {
-  const char *cause = found->cause, *folder = found->folder;
+  const char *cause = found->cause, *folder = *found->folder ? found->folder : "this program";
   bool lacks_symbol = strstr(cause, "undefined symbol") || strstr(cause, "Symbol not found");
+  bool is_absent = !*found->folder && !lacks_symbol;
   if (access(backend, F_OK) != 0)
     fail("the shim is incomplete: %s is missing. It belongs beside libatenbind" LIBRARY_SUFFIX,
          backend);
-  else if (!*folder && *ATB_LIBTORCH_ROOT)
+  else if (is_absent && *ATB_LIBTORCH_ROOT)
     fail("libtorch " ATB_BUILT_FOR " is no longer in %s, where the shim was built to find it. If "
          "it has moved, build the shim again with its new folder. (%s)",
          ATB_LIBTORCH_ROOT "/lib", cause);
-  else if (!*folder)
+  else if (is_absent)
     fail("the shim cannot find libtorch " ATB_BUILT_FOR ". It looked in:%s\nActivate a virtualenv, "
          "and run: pip install torch==" ATB_BUILT_FOR,
          found->tried);

@@ -46,15 +46,23 @@ let private inFolder (place: string) folder =
 let private ruledOut (place: string) (reason: string) : string * (unit -> Result<nativeint, string>) =
     place, fun () -> Error reason
 
-// NuGet puts a package's native files in a folder below, unless the program is for one runtime.
+// A shim that the package carries is copied below the program. A script uses it where NuGet unpacked it.
 let private besideExecutable () =
     let system = if OperatingSystem.IsMacOS() then "osx" else "linux"
     let processor = (string RuntimeInformation.ProcessArchitecture).ToLowerInvariant()
-    let carried = Path.Combine(AppContext.BaseDirectory, "runtimes", system + "-" + processor, "native")
+    let assembly = typeof<Slot>.Assembly.Location
+
+    let roots =
+        [ AppContext.BaseDirectory
+          if assembly.Contains "/lib/net" then
+              assembly.Substring(0, assembly.LastIndexOf "/lib/net") ]
 
     [ inFolder "beside the executable" AppContext.BaseDirectory
-      if File.Exists(Path.Combine(carried, fileName ())) then
-          inFolder "beside the executable" carried ]
+      for root in roots do
+          let carried = Path.Combine(root, "runtimes", system + "-" + processor, "native")
+
+          if File.Exists(Path.Combine(carried, fileName ())) then
+              inFolder "beside the executable" carried ]
 
 // The wheel's place in a prefix, and then install.sh's.
 let private inPrefix name =
