@@ -84,6 +84,8 @@ foreign import ccall safe "atb_free" atbFree :: Handle -> IO CBool
 
 foreign import ccall unsafe "atb_free_if_quick" atbFreeIfQuick :: Handle -> IO CBool
 
+foreign import ccall unsafe "atb_free_later" atbFreeLater :: Handle -> IO ()
+
 foreign import ccall "&atb_free_later" handleFinalizer :: FunPtr (Handle -> IO ())
 
 foreign import ccall unsafe "atb_value_free" atbValueFree :: Ptr Slot -> IO ()

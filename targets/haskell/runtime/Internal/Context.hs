@@ -35,6 +35,7 @@ import GHC.Exts (ThreadId#)
 import GHC.IORef (atomicModifyIORef'_)
 import System.IO.Unsafe (unsafePerformIO)
 import Torch.Internal.Abi
+import Torch.Internal.Backstop (attachBackstop)
 import Torch.Internal.Enums (DeviceType, Enumeration (..), ScalarType)
 import Torch.Internal.Error
 import Torch.Internal.Objects

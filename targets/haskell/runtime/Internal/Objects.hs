@@ -1,9 +1,10 @@
 {-# LANGUAGE MagicHash #-}
 {-# LANGUAGE UnboxedTuples #-}
 
--- | What the objects of the shim share, and the garbage collector as their backstop.
+-- | What the objects of the shim share.
 module Torch.Internal.Objects where
 
+import Control.Concurrent (MVar)
 import Control.Monad (unless, void)
 import Foreign (toBool)
 import GHC.Exts
@@ -11,8 +12,9 @@ import GHC.IO (IO (..))
 import Torch.Internal.Abi
 
 -- | A handle, and a cell whose death tells the collector that nothing uses it. The cell is a
--- primitive because the compiler may copy or drop an ordinary constructor.
-data Reference = Reference {-# UNPACK #-} !Handle (MutVar# RealWorld ())
+-- primitive because the compiler may copy or drop an ordinary constructor. It holds what a watcher
+-- of "Torch.Internal.Backstop" waits for, if it has one.
+data Reference = Reference {-# UNPACK #-} !Handle (MutVar# RealWorld (Maybe (MVar ())))
 
 -- | What can be freed, and can belong to a scope.
 class Object a where
@@ -49,17 +51,8 @@ handleOf :: Reference -> Handle
 handleOf (Reference handle _) = handle
 
 newReference :: Handle -> IO Reference
-newReference handle = IO $ \s -> case newMutVar# () s of
+newReference handle = IO $ \s -> case newMutVar# Nothing s of
   (# s', cell #) -> (# s', Reference handle cell #)
-
--- | Has the collector free a handle once its reference is dead. The finalizer is the C function
--- itself, so it needs no Haskell thread, and a collection can wait for it. Every thread is stopped
--- while it runs, so it leaves slow work for later.
-attachBackstop :: Reference -> IO ()
-attachBackstop (Reference handle cell) = case (fromIntegral handle, handleFinalizer) of
-  (I# bits, FunPtr finalizer) -> IO $ \s -> case mkWeakNoFinalizer# cell () s of
-    (# s', weak #) -> case addCFinalizerToWeak# finalizer (int2Addr# bits) 0# nullAddr# weak s' of
-      (# s'', _ #) -> (# s'', () #)
 
 -- | Keeps a value, and all that it refers to, alive until this point.
 touch :: a -> IO ()

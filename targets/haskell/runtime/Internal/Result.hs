@@ -26,6 +26,7 @@ import Control.Monad (unless, (<$!>))
 import Data.Complex (Complex (..))
 import Foreign
 import Torch.Internal.Abi
+import Torch.Internal.Backstop (attachBackstop)
 import Torch.Internal.Enums (Enumeration, ErrorKind (KindValue))
 import Torch.Internal.Error (findMember, refusal)
 import Torch.Internal.Objects

@@ -23,7 +23,7 @@ boundCases :: FilePath -> [Case]
 boundCases fixtures =
   [(name, onLinux (child fixtures [] ExitSuccess name)) | (name, _) <- bounds fixtures]
     ++ [ (name ++ ", with the non-moving collector", onLinux (child fixtures ["-xn"] ExitSuccess name))
-         | name <- ["old garbage", "many workers", "finalizers that call"]
+         | name <- ["old garbage", "many workers", "workers killed while they wait"]
        ]
   where
     onLinux action = if os == "linux" then action else skip "it reads Linux's /proc"
