@@ -182,7 +182,11 @@ def narrow_dtypes(folder):
     def write(name, entries):
         header, size = {"__metadata__": {"note": "narrow"}}, 0
         for dtype, (count, length) in entries.items():
-            header[dtype] = {"dtype": dtype, "shape": [count], "data_offsets": [size, size + length]}
+            header[dtype] = {
+                "dtype": dtype,
+                "shape": [count],
+                "data_offsets": [size, size + length],
+            }
             size += length
         text = json.dumps(header).encode()
         data = bytes([126, 127]) * (size // 2) + bytes(size % 2)

@@ -1,6 +1,7 @@
 // Python's arithmetic operators.
 #include "helpers.h"
 
+#include <ATen/ScalarOps.h>
 #include <ATen/ops/pow.h>
 #include <ATen/ops/remainder.h>
 #include <ATen/ops/rsub.h>
@@ -8,7 +9,7 @@
 namespace atb::runtime {
 namespace {
 
-template <class Right> Tensor apply(StringView symbol, const Tensor &left, const Right &right) {
+Tensor apply(StringView symbol, const Tensor &left, const Tensor &right) {
   if (symbol == "+")
     return left.add(right);
   if (symbol == "-")
@@ -21,10 +22,21 @@ template <class Right> Tensor apply(StringView symbol, const Tensor &left, const
     return left.remainder(right);
   if (symbol == "**")
     return left.pow(right);
-  if constexpr (std::is_same_v<Right, Tensor>)
-    if (symbol == "@")
-      return left.matmul(right);
+  if (symbol == "@")
+    return left.matmul(right);
   fail(ATB_KIND_VALUE, c10::str("these operands have no operator ", symbol));
+}
+
+// Python wraps the number in a tensor for the four basic operators, whose overloads for tensors
+// more layouts have.
+Tensor apply(StringView symbol, const Tensor &left, const at::Scalar &right) {
+  if (symbol == "%")
+    return left.remainder(right);
+  if (symbol == "**")
+    return left.pow(right);
+  if (symbol == "@")
+    fail(ATB_KIND_VALUE, "these operands have no operator @");
+  return apply(symbol, left, at::native::wrapped_scalar_tensor(right));
 }
 
 // As Python's __rsub__ and its like.
@@ -32,7 +44,7 @@ Tensor apply_reflected(StringView symbol, const at::Scalar &left, const Tensor &
   if (symbol == "-")
     return at::rsub(right, left);
   if (symbol == "/")
-    return right.reciprocal().mul(left);
+    return apply("*", right.reciprocal(), left);
   if (symbol == "%")
     return at::remainder(left, right);
   return symbol == "**" ? at::pow(left, right) : apply(symbol, right, left);

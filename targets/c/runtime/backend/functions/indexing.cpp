@@ -71,7 +71,7 @@ TensorIndex to_index(const Any &any) {
   }
 }
 
-std::vector<TensorIndex> to_indices(const List &list) {
+std::vector<TensorIndex> to_indices(const Tensor &self, const List &list) {
   std::vector<TensorIndex> indices;
   for (size_t i = 0; i < list.size(); i++) {
     list[i].call->argument(1); // so that an error names the indices
@@ -79,23 +79,41 @@ std::vector<TensorIndex> to_indices(const List &list) {
   }
   if (indices.empty())
     indices.emplace_back(at::indexing::Ellipsis);
+  // libtorch leaves this out for a nested tensor.
+  if (self.is_nested() && at::indexing::impl::count_specified_dimensions(indices) > self.dim())
+    fail(ATB_KIND_INDEX, c10::str("too many indices for tensor of dimension ", self.dim()));
   return indices;
+}
+
+// libtorch's own assignment asks for the sizes, which a nested tensor does not have.
+void assign_to_nested(const Tensor &self, const std::vector<TensorIndex> &indices,
+                      const Any &value) {
+  for (const TensorIndex &index : indices)
+    if (index.is_tensor() || index.is_boolean())
+      fail(ATB_KIND_NOT_IMPLEMENTED, "a nested tensor can be assigned to only through a view");
+  Tensor view = self.index(indices);
+  if (is_tensor(value))
+    at::indexing::copy_to(view, operand<Tensor>(value, 2));
+  else
+    view.fill_(operand<at::Scalar>(value, 2));
 }
 
 } // namespace
 
 Tensor index_get(const Tensor &self, List indices) {
-  return self.index(to_indices(indices));
+  return self.index(to_indices(self, indices));
 }
 
 void index_set(const Tensor &self, List indices, Any value) {
   if (self.layout() != at::kStrided && !self.is_mkldnn())
     fail(ATB_KIND_TYPE, "a sparse tensor cannot be assigned to");
+  if (self.is_nested())
+    return assign_to_nested(self, to_indices(self, indices), value);
   Tensor target = self;
   if (is_tensor(value))
-    target.index_put_(to_indices(indices), operand<Tensor>(value, 2));
+    target.index_put_(to_indices(self, indices), operand<Tensor>(value, 2));
   else
-    target.index_put_(to_indices(indices), operand<at::Scalar>(value, 2));
+    target.index_put_(to_indices(self, indices), operand<at::Scalar>(value, 2));
 }
 
 } // namespace atb::runtime

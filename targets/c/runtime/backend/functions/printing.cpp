@@ -1,8 +1,8 @@
 // Prints a tensor much as Python does. libtorch's own printer shows every element of any tensor.
 #include "helpers.h"
 
+#include <ATen/core/LegacyTypeDispatch.h>
 #include <ATen/ops/view_as_real_ops.h>
-#include <c10/core/GradMode.h>
 
 #include <cmath>
 #include <iomanip>
@@ -235,7 +235,8 @@ private:
 std::string to_text(const Tensor &self, int64_t precision, int64_t threshold) {
   if (precision < 0 || precision > 30)
     fail(ATB_KIND_VALUE, "the precision must be from 0 to 30");
-  c10::NoGradGuard no_grad;
+  // Autograd cannot track a view of a sparse tensor's values, and need not track any of these.
+  at::AutoDispatchBelowADInplaceOrView untracked;
   Text text(static_cast<int>(precision), threshold);
   text.add(self);
   return text.take();
