@@ -23,13 +23,13 @@ static void must(atb_error *error) {
   }
 }
 
-static void *work(void *place) {
+static void *work(void *is_first) {
   atb_script_module model;
   atb_tensor x, image, kernel;
   must(atb_load_script_module(&model, model_path, NULL));
   must(atb_ones(&image, ATB_INT_LIST(2, 8, 32, 32), NULL));
   must(atb_ones(&kernel, ATB_INT_LIST(8, 8, 3, 3), NULL));
-  if (place == workers && !strcmp(manner, "long")) {
+  if (is_first && !strcmp(manner, "long")) {
     must(atb_ones(&x, ATB_INT_LIST(1), NULL));
     must(atb_expand(&x, x, ATB_INT_LIST(INT64_C(1) << 48), NULL));
     started++;
@@ -64,7 +64,7 @@ int main(int argc, char **argv) {
   if (strcmp(manner, "joined") != 0)
     atexit(as_it_ends);
   for (int i = 0; i < WORKERS; i++)
-    pthread_create(&workers[i], NULL, work, &workers[i]);
+    pthread_create(&workers[i], NULL, work, i ? NULL : &started);
   while (started < WORKERS)
     usleep(1000);
   if (!strcmp(manner, "joined"))

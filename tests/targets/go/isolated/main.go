@@ -124,7 +124,7 @@ var cases = map[string]func(){
 			torch.Collect()
 		}
 	},
-	"waiting scopes hold no thread": func() {
+	"scopes hold no thread while they wait, or while libtorch loads": func() {
 		debug.SetMaxThreads(100 + 2*runtime.NumCPU())
 		var inside, done sync.WaitGroup
 		inside.Add(2000)
@@ -160,7 +160,6 @@ func main() {
 	log.SetFlags(0)
 	if len(os.Args) == 3 {
 		time.AfterFunc(5*time.Minute, func() { log.Fatal("it hangs") })
-		check(torch.SetNumThreads(1))
 		cases[os.Args[2]]()
 		return
 	}

@@ -72,6 +72,7 @@ func currentSettings() (found settings) {
 
 // inBlock runs body with the goroutine's settings, and undoes what it did to them.
 func inBlock(body func(*settings)) {
+	_ = loadError() // so that goroutines wait here, with no thread, while libtorch loads
 	goroutine.Pin()
 	defer goroutine.Unpin()
 	c := findContext(goroutine.ID())
