@@ -204,6 +204,6 @@ run_suite() {
   for name in usage_is_explained bad_input_leaves_the_output check_tells_what_to_run interruptions_are_harmless \
     a_project_file_is_followed the_bundled_releases_differ a_new_target_generates the_reference_lists_every_field \
     the_readme_shows_real_output the_documented_configuration_works "${PROJECT_CHECKS[@]}" "${REPORT_CHECKS[@]}"; do
-    check "${name//_/ }" in_empty_folder $name
+    check "${name//_/ }" in_empty_folder "$name"
   done
 }

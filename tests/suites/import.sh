@@ -84,6 +84,7 @@ the_upgrade_guide_works() {
 run_suite() {
   use_libtorch
   IMPORT=$WORK/import YAML=$(yaml_of "$(dirname "$(dirname "$PYTHON")")")
+  [ -f "$YAML" ] || die "the tests' libtorch has no native_functions.yaml"
   rm -rf "$IMPORT"
   mkdir -p "$IMPORT"
   check "import reproduces the committed snapshot" snapshot_is_reproduced

@@ -13,7 +13,9 @@ Line = tuple[str, int]
 
 def read_kinds() -> list[list[str]]:
     lines = Path(__file__).with_name("kinds.txt").read_text().splitlines()
-    return [[field.strip() for field in line.split("|")] for line in lines if not line.startswith("#")]
+    return [
+        [field.strip() for field in line.split("|")] for line in lines if not line.startswith("#")
+    ]
 
 
 def write_yaml(side: str) -> None:
@@ -48,7 +50,9 @@ def judge_kinds(language: str, source: str, refused: set[Line]) -> list[str]:
         calls = {(source, number) for number, line in enumerate(text, 1) if word in line}
         proven = {"-": not calls & refused, "x": bool(calls & refused), "s": bool(calls - refused)}
         if verdict != right or (old and not (calls and proven[verdict])):
-            problems.append(f"{name}: {right} is right, diff says {verdict}; refused: {sorted(calls & refused)}")
+            problems.append(
+                f"{name}: {right} is right, diff says {verdict}; refused: {sorted(calls & refused)}"
+            )
     # A silent break is one that the compiler lets through.
     named, own = lines_in(used, language, False), {line for line in refused if line[0] == source}
     if named != own:
@@ -63,10 +67,14 @@ def judge(language: str, source: str, log: str) -> None:
     named = lines_in(json.loads(Path("app.json").read_text()), language, False)
     broken = {line for line in refused if line[0].startswith("app/")}
     if named != broken or not broken:
-        problems.append(f"the report names {sorted(named)}, and the compiler refuses {sorted(broken)}")
+        problems.append(
+            f"the report names {sorted(named)}, and the compiler refuses {sorted(broken)}"
+        )
     if problems:
         sys.exit("\n".join(problems))
-    print(f"# {len(read_kinds())} verdicts agree, and the report names just the {len(broken)} lines that break")
+    print(
+        f"# {len(read_kinds())} verdicts agree, and the report names just the {len(broken)} lines that break"
+    )
 
 
 if __name__ == "__main__":
