@@ -80,7 +80,7 @@ DIFFERENCES: list[tuple[str, Callable[[Case], bool], str]] = [
     (
         "Swift's Scalar has no case above Int.max, since a new one would break exhaustive switches",
         lambda case: case.language == "swift" and case.conversion in BY_ITEM and is_wide(case),
-        VALUE_ERROR,
+        "error 0",
     ),
     (
         "F#'s float and int64 take real dtypes, where Python's take a complex number that is real",
