@@ -33,3 +33,12 @@ executable(
   override_options: libtorch_options + ['optimization=2'],
   build_by_default: false,
 )
+
+executable(
+  'allocators',
+  '../benchmarks/allocators.cpp',
+  dependencies: [libtorch, dependency('threads'), cpp.find_library('dl', required: false)],
+  link_args: host_machine.system() == 'linux' ? ['-Wl,--allow-shlib-undefined'] : [],
+  override_options: libtorch_options + ['optimization=2'],
+  build_by_default: false,
+)

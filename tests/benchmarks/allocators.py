@@ -1,0 +1,94 @@
+"""Allocators of tensors under plain C++, against libtorch's own.
+
+usage: python allocators.py PROGRAM FOLDER NAME=LIBRARY...
+
+The programs take turns, and a ratio is the median of those of single turns.
+"""
+
+import statistics
+import sys
+import warnings
+from pathlib import Path
+
+import torch
+from torch import nn
+from usage import Conversation
+
+# The label, the work, the rounds in a turn, and the turns.
+TIMES = [
+    ("One-element add", "add", 20_000, 41),
+    ("Three pointwise operators on 40 MB", "pointwise", 1, 15),
+    ("ResNet-18 on one image", "resnet", 1, 31),
+    ("A transformer's training step", "train", 1, 21),
+]
+PEAKS = [
+    ("Peak: 32 threads, each with a 4 MB tensor", [("threads", 1)]),
+    ("Peak: ResNet-18, keeping 100 results", [("load", 1), ("results", 100)]),
+    ("Peak: 10 training steps", [("load", 1), ("train", 10)]),
+]
+
+
+def convolution(inputs, outputs, size, stride):
+    layer = nn.Conv2d(inputs, outputs, size, stride, size // 2, bias=False)
+    return nn.Sequential(layer, nn.BatchNorm2d(outputs))
+
+
+class Block(nn.Module):
+    def __init__(self, inputs, outputs):
+        super().__init__()
+        stride = outputs // inputs
+        first, second = convolution(inputs, outputs, 3, stride), convolution(outputs, outputs, 3, 1)
+        self.path = nn.Sequential(first, nn.ReLU(), second)
+        self.shortcut = nn.Identity() if stride == 1 else convolution(inputs, outputs, 1, stride)
+
+    def forward(self, x):
+        return (self.path(x) + self.shortcut(x)).relu()
+
+
+def write_models(folder):
+    widths = [64, 64, 64, 128, 128, 256, 256, 512, 512]
+    stem = [convolution(3, 64, 7, 2), nn.ReLU(), nn.MaxPool2d(3, 2, 1)]
+    head = [nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Linear(512, 1000)]
+    resnet = nn.Sequential(*stem, *map(Block, widths, widths[1:]), *head).eval()
+    torch.jit.script(resnet).save(folder / "resnet.pt")
+    layers = (nn.TransformerEncoderLayer(256, 4, 1024, 0.0, batch_first=True) for _ in range(2))
+    torch.jit.script(nn.Sequential(*layers)).save(folder / "transformer.pt")
+
+
+def print_row(*cells):
+    print("|", " | ".join(cells), "|", flush=True)
+
+
+def peak(command, steps):
+    program = Conversation(command)
+    for step in steps:
+        program.ask(*step)
+    return f"{program.finish():.0f} MB"
+
+
+def main(program, folder, *choices):
+    warnings.simplefilter("ignore")
+    write_models(Path(folder))
+    libraries = dict(choice.split("=", 1) for choice in choices)
+    commands = [[program, folder]] + [[program, folder, path] for path in libraries.values()]
+    print()
+    print_row("Work", "libtorch's", *libraries)
+    print("|---" * (len(commands) + 1) + "|")
+    running = [Conversation(command) for command in commands]
+    for each in running:
+        each.ask("load", 1)
+        each.ask("fill", 1)
+    for label, work, rounds, turns in TIMES:
+        times = [[each.ask(work, rounds) for each in running] for _ in range(3 + turns)][3:]
+        ratios = (
+            statistics.median(turn[i] / turn[0] for turn in times) for i in range(1, len(running))
+        )
+        print_row(label, "1", *(f"{ratio:.2f}" for ratio in ratios))
+    for each in running:
+        each.finish()
+    for label, steps in PEAKS:
+        print_row(label, *(peak(command, steps) for command in commands))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
