@@ -25,7 +25,8 @@ inPlace readLimit = bracket_ (withMVarMasked (turn places) (const enter)) leave
   where
     enter = do
       limit <- readLimit
-      entered <- atomicModifyIORef' (taken places) $ \count -> if count < limit then (count + 1, True) else (count, False)
+      entered <- atomicModifyIORef' (taken places) $ \count ->
+        if count < limit then (count + 1, True) else (count, False)
       unless entered (takeMVar (vacated places) >> enter)
     leave = do
       atomicModifyIORef' (taken places) (\count -> (count - 1, ()))
