@@ -63,7 +63,10 @@ def peak(command, steps):
     program = Conversation(command)
     for step in steps:
         program.ask(*step)
-    return f"{program.finish():.0f} MB"
+    # The peak that wait() reports starts from this process's, which has PyTorch loaded.
+    status = Path(f"/proc/{program.process.pid}/status").read_text()
+    program.finish()
+    return f"{int(status.split('VmHWM:')[1].split()[0]) / 1024:.0f} MB"
 
 
 def main(program, folder, *choices):

@@ -118,6 +118,11 @@ class Tripler(nn.Module):
         return x * 3
 
 
+class Outer(nn.Module):
+    def forward(self, x):
+        return x[:, None] + x
+
+
 class Shapes(nn.Module):
     """One input is channels-last, two share their sizes, and the last is written to."""
 
@@ -132,6 +137,7 @@ def packages(folder):
     sequence = {0: batch, 1: time}
     programs = {
         "batch": (Tripler(), (torch.ones(6, 4),), [{0: batch}]),
+        "outer": (Outer(), (torch.ones(6),), [{0: batch}]),
         "shapes": (
             Shapes(),
             (image, torch.ones(5, 4, 2), torch.ones(5, 4, 2), torch.zeros(2, 3)),

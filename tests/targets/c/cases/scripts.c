@@ -126,6 +126,12 @@ static void exported_models(void) {
                                ATB_TENSOR_LIST(image, ONES(1, 10, 2), ONES(1, 10, 2), total)),
         RUNTIME, "at most 9");
 
+  OK(atb_load_exported_model(&model, fixture("outer.pt2"), NULL));
+  atb_error *error = atb_exported_model_run(NULL, model, ATB_TENSOR_LIST(ONES(1 << 22)));
+  REQUIRE(error && !strstr(error->message, "frame #"));
+  REQUIRE(strstr(atb_error_backtrace(error), "frame #"));
+  FAILS(error, OUT_OF_MEMORY, "allocate");
+
   // With no source in the package, the model's own checks are on.
   OK(atb_load_exported_model(&model, fixture("sourceless.pt2"), NULL));
   FAILS(atb_exported_model_run(NULL, model, ATB_TENSOR_LIST(ONES(2, 3))), RUNTIME, "");

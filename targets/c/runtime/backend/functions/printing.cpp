@@ -218,9 +218,9 @@ private:
       out_ += c10::str(", scale=", tensor.q_scale(), ", zero_point=", tensor.q_zero_point());
       return;
     }
-    out_ += ", scale=";
+    out_ += ",\n       scale=";
     add_values(tensor.q_per_channel_scales());
-    out_ += ", zero_point=";
+    out_ += ",\n       zero_point=";
     add_values(tensor.q_per_channel_zero_points());
     out_ += c10::str(", axis=", tensor.q_per_channel_axis());
   }
