@@ -81,7 +81,8 @@ module Slot =
         | Tag.Int -> Scalar.Int slot.Word
         | Tag.Unsigned -> Scalar.Unsigned(uint64 slot.Word)
         | Tag.Float -> Scalar.Float(toFloat slot)
-        | _ -> Scalar.Complex(toComplex slot)
+        | Tag.Complex -> Scalar.Complex(toComplex slot)
+        | _ -> raise (TorchException(ErrorKind.Type, "", "a result is not a number"))
 
     let toItems (convert: Slot -> 'T) (slot: Slot) : 'T[] =
         let data = NativePtr.ofNativeInt<Slot> (nativeint slot.Word)
