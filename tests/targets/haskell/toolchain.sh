@@ -59,7 +59,9 @@ current_ghc_runs() {
   export PATH=$tools/ghc-bootstrap/bin:$tools/bin:$PATH
   ghc-pkg recache
   ghc --numeric-version | grep '^9\.10\.'
-  for operator in transpose matmul detach sum select lstm 'conv2d*' randint _foreach_add; do only+=(--only "$operator"); done
+  for operator in requires_grad_ transpose matmul detach sum select lstm conv2d randint _foreach_add; do
+    only+=(--only "$operator")
+  done
   "$ATENBIND" generate --no-config --decls "$RELEASE" --target haskell "${only[@]}" -o "$1"
   build_package "$1/haskell" "$1"
   build_program "$HERE/smoke" "$1/haskell" "$1" "$1/smoke"
