@@ -38,6 +38,11 @@ static bool advance(Reader *reader) {
     fail(reader, IN_FILE(reader->path),
          format(arena, "this is not YAML text in UTF-8: %s at byte %zu", problem,
                 parser->problem_offset));
+  else if (parser->error == YAML_SCANNER_ERROR &&
+           parser->problem_mark.index == parser->mark.index && parser->unread &&
+           *parser->buffer.pointer == '\t')
+    fail(reader, place(reader, parser->problem_mark),
+         "invalid YAML: indent with spaces, not a tab");
   else
     fail(reader, place(reader, parser->problem_mark),
          format(arena, "invalid YAML: %s %s", problem, parser->context ? parser->context : ""));

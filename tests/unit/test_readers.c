@@ -46,6 +46,7 @@ TEST(bad_yaml_is_explained) {
   static const char *const rows[][2] = {
       {"# nothing\n", "the file is empty"},
       {"name: value\n", "this is not a native_functions.yaml"},
+      {"- func:\n\tf() -> ()", "n.yaml:2:1: error: invalid YAML: indent with spaces, not a tab"},
       {"- func: \"f(", "n.yaml:1:12: error: invalid YAML"},
       {"- tags: core\n", "expected an entry with a schema"},
       {"\x89PNG", "this is not YAML text"},
