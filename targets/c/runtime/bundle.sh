@@ -23,6 +23,8 @@ stays_behind() {
   esac
 }
 
+is_systems() { [[ $1 == /lib/* || $1 == /lib64/* || $1 == /usr/lib/*-linux-*/* || $1 == /usr/lib64/* ]]; }
+
 # loaded_by PROBE: prints the libraries that the shim loads.
 loaded_by() {
   local answer
@@ -63,11 +65,9 @@ gather() {
 gather_for_program() {
   local library moved=''
   while IFS= read -r library; do
-    case $library in
-      */libatenbind.so) moved=yes ;;
-      /lib/* | /lib64/* | /usr/lib/*-linux-*/* | /usr/lib64/*) ;;
-      *) moved=yes && gather "$library" ;;
-    esac
+    [[ $library != */libatenbind.so ]] && is_systems "$library" && continue
+    moved=yes
+    gather "$library"
   done < <(needed_by "$program")
   [ -n "$moved" ] || return 0
   command -v patchelf >/dev/null || die "$program is linked to libraries that must move with it. Install patchelf."
@@ -113,6 +113,7 @@ cp "$probe" "$folder/atenbind"
 unset ATENBIND_CPU_ONLY LD_LIBRARY_PATH VIRTUAL_ENV CONDA_PREFIX
 libraries=$(loaded_by "$folder/atenbind/probe")
 while IFS= read -r library; do
-  stays_behind "$library" || [ -e "$folder/${library##*/}" ] || die "the bundle would still load $library"
+  [[ $library == "$folder"/* ]] || stays_behind "$library" || is_systems "$library" ||
+    die "the bundle would still load $library"
 done <<<"$libraries"
 echo "$destination is ready: $(du -sh "$folder" | cut -f 1)"

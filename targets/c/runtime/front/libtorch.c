@@ -171,12 +171,13 @@ static bool load_found(Finder *finder) {
     atb_add_path(&finder->helpers, "%s/cusparselt/lib", finder->sites.items[i]);
   }
   bool cpu_only = strcmp(variable("ATENBIND_CPU_ONLY"), "1") == 0;
-  if (!cpu_only && holds(folder, "libtorch_cuda" LIBRARY_SUFFIX, path))
-    load_cuda_helpers(finder);
   for (size_t i = 0; i < (cpu_only ? 2 : sizeof names / sizeof *names); i++) {
     snprintf(name, sizeof name, "lib%s" LIBRARY_SUFFIX, names[i]);
     if (holds(folder, name, path) && !load_file(finder, path))
       return false;
+    // After libc10, which chooses the libstdc++.
+    if (i == 0 && !cpu_only && holds(folder, "libtorch_cuda" LIBRARY_SUFFIX, path))
+      load_cuda_helpers(finder);
   }
   return true;
 }
