@@ -1,8 +1,8 @@
 // What a release that does not exist yet may do to an operator's C++ declaration. None of it may
 // fail the build: the operator then has no kernel, and goes through the dispatcher.
-#include <backend/core/detect.h>
+#include "../../targets/c/runtime/backend/core/detect.h"
 
-namespace {
+namespace future {
 
 struct Novel {};
 enum class NovelEnum { Member };
@@ -31,4 +31,4 @@ static_assert(!kHasKernel<Declared<void(NovelEnum)>>);
 static_assert(!kHasKernel<Declared<Novel()>>);
 static_assert(!kHasKernel<Declared<std::tuple<at::Tensor, std::vector<Novel>>()>>);
 
-} // namespace
+} // namespace future

@@ -93,7 +93,7 @@ own_binding_runs_on_a_later_release() {
 }
 
 unknown_types_are_no_failed_build() {
-  c++ -std=c++20 -fsyntax-only -I out/c -I out/c/include -isystem "$LIBTORCH/include" \
+  c++ -std=c++20 -fsyntax-only -I out/c/include -isystem "$LIBTORCH/include" \
     -isystem "$LIBTORCH/include/torch/csrc/api/include" tests/releases/future.cpp
 }
 

@@ -71,7 +71,9 @@ def build_wheel(
     try:
         import mesonpy
     except ImportError:
-        raise SystemExit("error: to build the shim, run `pip install meson-python ninja`.") from None
+        raise SystemExit(
+            "error: to build the shim, run `pip install meson-python ninja`."
+        ) from None
     # The part after a + names the accelerator, and one shim serves them all.
     release = importlib.metadata.version("torch").split("+")[0]
     settings = dict(config_settings or {})
