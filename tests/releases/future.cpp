@@ -7,9 +7,10 @@ namespace future {
 struct Novel {};
 enum class NovelEnum { Member };
 
-template <class Signature> struct Declared {
+template <class Signature> struct Declared;
+template <class R, class... A> struct Declared<R(A...)> {
   static constexpr const char *schema_str = "";
-  static Signature call;
+  static R call(A...);
 };
 
 template <class Op> constexpr bool kHasKernel = atb::Detected<Op>::kSchema != nullptr;
