@@ -50,7 +50,7 @@ under_sanitizers() {
 exits_with_its_status() {
   local manner status output
   build_program "$HERE/exits" "$1" "$2" "$2/exits"
-  for manner in $(yes short | head -n 30) long long long joined; do
+  for manner in $(yes short elsewhere | head -n 15) long long long joined; do
     status=0
     output=$(timeout 60 "$2/exits" "$FIXTURES" "$manner") || status=$?
     [ "$status $output" = "7 ended" ] || die "with $manner calls: status $status, output '$output'"

@@ -32,6 +32,13 @@ static void enums_and_numbers(void) {
               &(atb_full_options){.dtype = ATB_SOME(ATB_DTYPE_UINT64)}));
   OK(atb_item(&item, t));
   REQUIRE(item.tag == ATB_UNSIGNED && (uint64_t)item.integer == UINT64_MAX);
+  atb_any_list results;
+  OK(atb_call_operator(NULL, "fill_.Scalar",
+                       VALUES(atb_handle_value(t), atb_unsigned_value(UINT64_MAX - 1)), NULL));
+  OK(atb_call_operator(&results, "item", VALUES(atb_handle_value(t)), NULL));
+  REQUIRE(results.count == 1 && results.items[0].tag == ATB_UNSIGNED &&
+          results.items[0].integer == -2);
+  atb_memory_free(results.items);
   FAILS(atb_index_get(&t, t, VALUES(atb_unsigned_value(UINT64_MAX))), VALUE, "too large");
 
   int64_t length;

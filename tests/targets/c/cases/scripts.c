@@ -52,6 +52,7 @@ static void kinds_of_value(void) {
   PRINTS(result.handle, "tensor([3., 6.])");
   OK(RUN(&result, methods, "unbox", boxes));
   PRINTS(result.handle, "tensor([1., 2.])");
+  FAILS(RUN(NULL, load("methods.pt"), "unbox", boxes), TYPE, "another loaded module");
   FAILS(atb_script_object_attribute(NULL, boxes.handle, "edges"), VALUE, "Boxes has no attribute");
 
   atb_value colour;

@@ -1,6 +1,7 @@
 // Returns 7 from main while workers are inside operators. The main thread never calls the shim.
 //
-// usage: exits FIXTURES short|long|joined. With `joined`, an exit handler waits for the workers.
+// usage: exits FIXTURES short|long|joined|elsewhere. With `joined`, an exit handler waits for the
+// workers. With `elsewhere`, yet another thread calls exit().
 #include <atenbind.h>
 
 #include <pthread.h>
@@ -56,6 +57,11 @@ static void as_it_ends(void) {
   printf("ended"); // left in the buffer
 }
 
+static void *leave(void *unused) {
+  (void)unused;
+  exit(7);
+}
+
 int main(int argc, char **argv) {
   if (argc != 3)
     return 2;
@@ -69,5 +75,8 @@ int main(int argc, char **argv) {
     usleep(1000);
   if (!strcmp(manner, "joined"))
     atexit(as_it_ends);
+  pthread_t other;
+  if (!strcmp(manner, "elsewhere") && pthread_create(&other, NULL, leave, NULL) == 0)
+    pause();
   return 7;
 }

@@ -15,6 +15,8 @@
 namespace atb {
 namespace {
 
+std::atomic<uint8_t> first_calls[16384]; // by id, which is a hash
+
 [[gnu::cold, gnu::noinline]] atb_error *report(atb_frame &frame, const Call &call) noexcept {
   const atb_function &function = call.function();
   atb_error *error = capture_error(function.name, call.lacking_backend());
@@ -59,6 +61,7 @@ namespace {
   } catch (...) {
     error = report(*frame, call);
   }
+  stay_ahead_of_destructors(thread, first_calls[frame->function % std::size(first_calls)]);
   frame->flags |= collection_flags(thread);
   return error;
 }

@@ -127,14 +127,18 @@ bool is_main_thread() {
 
 #endif
 
-// exit() destroys its own thread's variables first, but so does the end of a thread. Each handler
-// takes a few bytes for ever, so a program that keeps making threads stops adding them.
+// Each handler takes a few bytes for ever, so a program that keeps making threads stops adding
+// them.
+[[gnu::cold, gnu::noinline]] void prepare_exit_within_reason() noexcept {
+  constexpr unsigned kMostHandlers = 50000;
+  static std::atomic<unsigned> added{0};
+  if (added < kMostHandlers && ++added)
+    prepare_exit();
+}
+
+// exit() destroys its own thread's variables first, but so does the end of a thread.
 struct ExitWatch {
-  ~ExitWatch() {
-    static std::atomic<unsigned> ended{0};
-    if (is_main_thread() || (ended < 1000 && ++ended))
-      prepare_exit();
-  }
+  ~ExitWatch() { is_main_thread() ? prepare_exit() : prepare_exit_within_reason(); }
 };
 
 } // namespace
@@ -152,6 +156,14 @@ void prepare_exit() noexcept {
 
 void watch_for_exit() noexcept {
   thread_local ExitWatch watch;
+}
+
+void stay_ahead_of_destructors(Thread &thread, std::atomic<uint8_t> &function_calls) noexcept {
+  constexpr uint8_t kFirstCalls = 8; // TorchScript compiles a model again on its second and third
+  bool is_new = function_calls.load(std::memory_order_relaxed) < kFirstCalls && ++function_calls;
+  thread.calls++;
+  if (C10_UNLIKELY(is_new || !(thread.calls & (thread.calls - 1))))
+    prepare_exit_within_reason();
 }
 
 void Inside::wait_at_gate() noexcept {

@@ -17,6 +17,11 @@ void prepare_exit() noexcept;
 // Has prepare_exit run if this thread is the one to call exit().
 void watch_for_exit() noexcept;
 
+// A thread that the shim has never seen may call exit() too, as Swift's asynchronous main does.
+// libtorch registers its destructors as code first runs, so this has prepare_exit run after a
+// function's first few calls, and ever more rarely after a thread's later ones.
+void stay_ahead_of_destructors(Thread &thread, std::atomic<uint8_t> &function_calls) noexcept;
+
 extern std::atomic<bool> gate_is_closed;
 
 // Held while a thread runs libtorch's code.

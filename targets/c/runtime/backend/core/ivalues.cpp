@@ -174,9 +174,12 @@ c10::IValue convert(const Any &any, const c10::TypePtr &type, int depth) {
     return as<at::MemoryFormat>(any);
   default:
     c10::IValue value = infer(any, depth);
-    if (type && !type->hasFreeVariables() && !value.type()->isSubtypeOf(*type))
-      any.call->refuse_type(any.value, ("a value of type " + type->annotation_str()).c_str());
-    return value;
+    if (!type || type->hasFreeVariables() || value.type()->isSubtypeOf(*type))
+      return value;
+    if (value.type()->annotation_str() == type->annotation_str())
+      any.call->refuse(ATB_KIND_TYPE,
+                       "is a " + type->annotation_str() + " of another loaded module");
+    any.call->refuse_type(any.value, ("a value of type " + type->annotation_str()).c_str());
   }
 }
 
@@ -201,6 +204,16 @@ template <class T> void write_object(Call &call, atb_value &out, T object, int64
     out = atb_make_value(ATB_OBJECT, out.integer, which);
 }
 
+// Newer releases have a tag for integers above INT64_MAX, which isScalar leaves out.
+template <class Value>
+auto wide_integer(const Value &value, int) -> decltype(value.toUInt(), Optional<at::Scalar>()) {
+  return value.isUnsigned() ? at::Scalar(value.toUInt()) : Optional<at::Scalar>();
+}
+
+template <class Value> Optional<at::Scalar> wide_integer(const Value &, long) {
+  return {};
+}
+
 // For a binding that has no script objects: an instance is a dict, and a member is its value.
 void write_as_data(Call &call, atb_value &out, const c10::IValue &value, int depth) {
   if (value.isEnum())
@@ -221,6 +234,8 @@ void write_value(Call &call, atb_value &out, c10::IValue value, int depth) {
     write(call, out, std::move(value).toTensor());
   } else if (value.isScalar()) {
     write(call, out, value.toScalar());
+  } else if (auto wide = wide_integer(value, 0)) {
+    write(call, out, *wide);
   } else if (value.isString()) {
     write(call, out, value.toStringRef());
   } else if (value.isDevice()) {

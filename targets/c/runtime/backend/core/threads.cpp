@@ -38,6 +38,7 @@ Thread &enrol_thread() noexcept {
   static const pthread_key_t key = make_key();
   Thread &record = take_record();
   record.thread_count = -1;
+  record.calls = 0;
   record.autograd = &c10::AutogradState::get_tls_state();
   record.keys = &c10::impl::raw_local_dispatch_key_set;
   pthread_setspecific(key, &record);

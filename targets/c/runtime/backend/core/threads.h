@@ -16,7 +16,8 @@ struct alignas(64) Thread {
   std::atomic<int> depth{0}; // of calls into the shim
   int thread_count = -1;     // the choice of set_num_threads that it has followed
   bool has_grown = false;    // it has added to the pressure since the budget was passed
-  unsigned device_results = 0;
+  uint8_t device_results = 0;
+  uint32_t calls = 0;
   std::atomic<int64_t> tensor_bytes{0}, other_bytes{0}; // not yet in the totals
   // libtorch's own variables for this thread. Each lookup of one costs a call into the loader.
   c10::AutogradState *autograd = nullptr;
