@@ -178,12 +178,15 @@ local function default_text(value)
   if value.kind == "list" then
     return "[" .. join(value.items, ", ", default_text) .. "]"
   end
-  return value.kind == "none" and "None" or value.kind == "string" and '"' .. value.text .. '"' or value.text
+  return value.kind == "string" and '"' .. value.text .. '"' or value.text
 end
 
--- What the member's header does not say: the operator, and its defaults.
+-- What the member's header does not say: the operator, and the defaults that are not None.
 local function summary(fn)
-  return fn.name .. (#fn.defaulted > 0 and ", where by default " or "") .. join(fn.defaulted, ", ", function(parameter)
+  local unusual = filter(fn.defaulted, function(parameter)
+    return parameter.default.kind ~= "none"
+  end)
+  return fn.name .. (#unusual > 0 and ", where by default " or "") .. join(unusual, ", ", function(parameter)
     return parameter.short_name .. " = " .. default_text(parameter.default)
   end) .. "."
 end

@@ -189,7 +189,7 @@ def main(library, ir, fixtures, scratch, seed="0"):
     ours = outcomes(in_shim, [job for job, _ in expected])
     for ((pair, *case), (want, why)), (got, message) in zip(expected, ours, strict=True):
         if got == want:
-            counts[want[0]] += 1
+            counts["error" if want[0] == "error" else "value"] += 1
         elif reason := explain(pair.name, *case[:2], want, got):
             counts[reason] += 1
         else:

@@ -64,7 +64,7 @@ few_hunks_are_comments() {
   local side target counts=()
   for side in 1 2; do "$ATENBIND" generate --no-config --decls "${!side}" -o "$UPGRADE/side$side"; done
   for target in $(all_targets); do
-    counts+=("$( (diff -ruN "$UPGRADE"/side{1,2}/"$target" || true) | awk -v name="$target" -f tests/upgrade/hunks.awk)") ||
+    counts+=("$( (diff -ruN -x .atenbind-files "$UPGRADE"/side{1,2}/"$target" || true) | awk -v name="$target" -f tests/upgrade/hunks.awk)") ||
       die "too many hunks change only comments: ${counts[*]}"
   done
   echo "# $(printf '%s, ' "${counts[@]}" | sed 's/, $//')"
