@@ -274,7 +274,7 @@ func (c call) takeReduction() Reduction {
 //go:noinline
 func (c call) putScalar(v Scalar) {
 	slot := c.Next()
-	abi.Hooks.PutAny(c.Frame, slot, v)
+	abi.Hooks.PutScalar(c.Frame, slot, v)
 }
 
 //go:noinline
@@ -323,6 +323,18 @@ func (c call) putScriptModule(v *ScriptModule) {
 func (c call) takeScriptModule() *ScriptModule {
 	slot := c.Take()
 	return (*ScriptModule)(c.TakeObject(slot))
+}
+
+//go:noinline
+func (c call) putScriptObject(v *ScriptObject) {
+	slot := c.Next()
+	c.PutObject(slot, (*abi.Object)(v))
+}
+
+//go:noinline
+func (c call) takeScriptObject() *ScriptObject {
+	slot := c.Take()
+	return (*ScriptObject)(c.TakeObject(slot))
 }
 
 //go:noinline
@@ -535,7 +547,7 @@ func (c call) putScalarList(v []Scalar) {
 	items := c.PutItems(c.Next(), abi.TagList, len(v))
 	for i, v := range v {
 		slot := &items[i]
-		abi.Hooks.PutAny(c.Frame, slot, v)
+		abi.Hooks.PutScalar(c.Frame, slot, v)
 	}
 }
 

@@ -5,8 +5,6 @@ package torch
 // Abs is the operator abs.
 //
 //	abs(Tensor self) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: core, pointwise.
 func Abs(self *Tensor) (*Tensor, error) {
 	c := begin(0xe445fefd78b846e9)
 	c.putTensor(self)
@@ -15,8 +13,6 @@ func Abs(self *Tensor) (*Tensor, error) {
 }
 
 // Abs is [Abs], but panics on an error.
-//
-//	abs(Tensor self) -> Tensor
 func (t *Tensor) Abs() *Tensor {
 	r1, err := Abs(t)
 	check(err)
@@ -26,8 +22,6 @@ func (t *Tensor) Abs() *Tensor {
 // AbsOut is the operator abs.out.
 //
 //	abs.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func AbsOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xf1c763740e459a91)
 	c.putTensor(self)
@@ -37,8 +31,6 @@ func AbsOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // AbsOut is [AbsOut], but panics on an error.
-//
-//	abs.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) AbsOut(out *Tensor) *Tensor {
 	r1, err := AbsOut(t, out)
 	check(err)
@@ -48,8 +40,6 @@ func (t *Tensor) AbsOut(out *Tensor) *Tensor {
 // AbsInPlace is the operator abs_.
 //
 //	abs_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU.
 func AbsInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0x0b97d8b25302961b)
 	c.putTensor(self)
@@ -58,8 +48,6 @@ func AbsInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // AbsInPlace is [AbsInPlace], but panics on an error.
-//
-//	abs_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) AbsInPlace() *Tensor {
 	r1, err := AbsInPlace(t)
 	check(err)
@@ -77,8 +65,6 @@ func Absolute(self *Tensor) (*Tensor, error) {
 }
 
 // Absolute is [Absolute], but panics on an error.
-//
-//	absolute(Tensor self) -> Tensor
 func (t *Tensor) Absolute() *Tensor {
 	r1, err := Absolute(t)
 	check(err)
@@ -97,8 +83,6 @@ func AbsoluteOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // AbsoluteOut is [AbsoluteOut], but panics on an error.
-//
-//	absolute.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) AbsoluteOut(out *Tensor) *Tensor {
 	r1, err := AbsoluteOut(t, out)
 	check(err)
@@ -116,8 +100,6 @@ func AbsoluteInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // AbsoluteInPlace is [AbsoluteInPlace], but panics on an error.
-//
-//	absolute_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) AbsoluteInPlace() *Tensor {
 	r1, err := AbsoluteInPlace(t)
 	check(err)
@@ -127,8 +109,6 @@ func (t *Tensor) AbsoluteInPlace() *Tensor {
 // Acos is the operator acos.
 //
 //	acos(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 func Acos(self *Tensor) (*Tensor, error) {
 	c := begin(0x47a541601cf87bcd)
 	c.putTensor(self)
@@ -137,8 +117,6 @@ func Acos(self *Tensor) (*Tensor, error) {
 }
 
 // Acos is [Acos], but panics on an error.
-//
-//	acos(Tensor self) -> Tensor
 func (t *Tensor) Acos() *Tensor {
 	r1, err := Acos(t)
 	check(err)
@@ -148,8 +126,6 @@ func (t *Tensor) Acos() *Tensor {
 // AcosOut is the operator acos.out.
 //
 //	acos.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func AcosOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xe4ca17ca0d8b84a5)
 	c.putTensor(self)
@@ -159,8 +135,6 @@ func AcosOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // AcosOut is [AcosOut], but panics on an error.
-//
-//	acos.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) AcosOut(out *Tensor) *Tensor {
 	r1, err := AcosOut(t, out)
 	check(err)
@@ -170,8 +144,6 @@ func (t *Tensor) AcosOut(out *Tensor) *Tensor {
 // AcosInPlace is the operator acos_.
 //
 //	acos_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func AcosInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0x796fe1e191a3d54f)
 	c.putTensor(self)
@@ -180,8 +152,6 @@ func AcosInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // AcosInPlace is [AcosInPlace], but panics on an error.
-//
-//	acos_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) AcosInPlace() *Tensor {
 	r1, err := AcosInPlace(t)
 	check(err)
@@ -191,8 +161,6 @@ func (t *Tensor) AcosInPlace() *Tensor {
 // Acosh is the operator acosh.
 //
 //	acosh(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 func Acosh(self *Tensor) (*Tensor, error) {
 	c := begin(0x6a56e8bd95039c83)
 	c.putTensor(self)
@@ -201,8 +169,6 @@ func Acosh(self *Tensor) (*Tensor, error) {
 }
 
 // Acosh is [Acosh], but panics on an error.
-//
-//	acosh(Tensor self) -> Tensor
 func (t *Tensor) Acosh() *Tensor {
 	r1, err := Acosh(t)
 	check(err)
@@ -212,8 +178,6 @@ func (t *Tensor) Acosh() *Tensor {
 // AcoshOut is the operator acosh.out.
 //
 //	acosh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func AcoshOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x3feadbdcf47d6187)
 	c.putTensor(self)
@@ -223,8 +187,6 @@ func AcoshOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // AcoshOut is [AcoshOut], but panics on an error.
-//
-//	acosh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) AcoshOut(out *Tensor) *Tensor {
 	r1, err := AcoshOut(t, out)
 	check(err)
@@ -234,8 +196,6 @@ func (t *Tensor) AcoshOut(out *Tensor) *Tensor {
 // AcoshInPlace is the operator acosh_.
 //
 //	acosh_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func AcoshInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0x54a0672dd45b8add)
 	c.putTensor(self)
@@ -244,8 +204,6 @@ func AcoshInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // AcoshInPlace is [AcoshInPlace], but panics on an error.
-//
-//	acosh_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) AcoshInPlace() *Tensor {
 	r1, err := AcoshInPlace(t)
 	check(err)
@@ -255,8 +213,6 @@ func (t *Tensor) AcoshInPlace() *Tensor {
 // AdaptiveAvgPool1d is the operator adaptive_avg_pool1d.
 //
 //	adaptive_avg_pool1d(Tensor self, int[1] output_size) -> Tensor
-//
-// Tags: core.
 func AdaptiveAvgPool1d(self *Tensor, outputSize []int) (*Tensor, error) {
 	c := begin(0x48273cf3c37b6d23)
 	c.putTensor(self)
@@ -266,8 +222,6 @@ func AdaptiveAvgPool1d(self *Tensor, outputSize []int) (*Tensor, error) {
 }
 
 // AdaptiveAvgPool1d is [AdaptiveAvgPool1d], but panics on an error.
-//
-//	adaptive_avg_pool1d(Tensor self, int[1] output_size) -> Tensor
 func (t *Tensor) AdaptiveAvgPool1d(outputSize []int) *Tensor {
 	r1, err := AdaptiveAvgPool1d(t, outputSize)
 	check(err)
@@ -277,8 +231,6 @@ func (t *Tensor) AdaptiveAvgPool1d(outputSize []int) *Tensor {
 // AdaptiveAvgPool1dOut is the operator adaptive_avg_pool1d.out.
 //
 //	adaptive_avg_pool1d.out(Tensor self, int[1] output_size, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func AdaptiveAvgPool1dOut(self *Tensor, outputSize []int, out *Tensor) (*Tensor, error) {
 	c := begin(0x579290e23374643b)
 	c.putTensor(self)
@@ -289,8 +241,6 @@ func AdaptiveAvgPool1dOut(self *Tensor, outputSize []int, out *Tensor) (*Tensor,
 }
 
 // AdaptiveAvgPool1dOut is [AdaptiveAvgPool1dOut], but panics on an error.
-//
-//	adaptive_avg_pool1d.out(Tensor self, int[1] output_size, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) AdaptiveAvgPool1dOut(outputSize []int, out *Tensor) *Tensor {
 	r1, err := AdaptiveAvgPool1dOut(t, outputSize, out)
 	check(err)
@@ -299,9 +249,7 @@ func (t *Tensor) AdaptiveAvgPool1dOut(outputSize []int, out *Tensor) *Tensor {
 
 // AdaptiveAvgPool2d is the operator adaptive_avg_pool2d.
 //
-//	adaptive_avg_pool2d(Tensor self, SymInt[2] output_size) -> Tensor
-//
-// Module: nn. Kernels: CompositeImplicitAutograd.
+//	adaptive_avg_pool2d(Tensor self, int[2] output_size) -> Tensor
 func AdaptiveAvgPool2d(self *Tensor, outputSize []int) (*Tensor, error) {
 	c := begin(0x7e5d16ae37658c2a)
 	c.putTensor(self)
@@ -311,8 +259,6 @@ func AdaptiveAvgPool2d(self *Tensor, outputSize []int) (*Tensor, error) {
 }
 
 // AdaptiveAvgPool2d is [AdaptiveAvgPool2d], but panics on an error.
-//
-//	adaptive_avg_pool2d(Tensor self, SymInt[2] output_size) -> Tensor
 func (t *Tensor) AdaptiveAvgPool2d(outputSize []int) *Tensor {
 	r1, err := AdaptiveAvgPool2d(t, outputSize)
 	check(err)
@@ -321,9 +267,7 @@ func (t *Tensor) AdaptiveAvgPool2d(outputSize []int) *Tensor {
 
 // AdaptiveAvgPool2dOut is the operator adaptive_avg_pool2d.out.
 //
-//	adaptive_avg_pool2d.out(Tensor self, SymInt[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
+//	adaptive_avg_pool2d.out(Tensor self, int[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
 func AdaptiveAvgPool2dOut(self *Tensor, outputSize []int, out *Tensor) (*Tensor, error) {
 	c := begin(0xf978d53e48df3700)
 	c.putTensor(self)
@@ -334,8 +278,6 @@ func AdaptiveAvgPool2dOut(self *Tensor, outputSize []int, out *Tensor) (*Tensor,
 }
 
 // AdaptiveAvgPool2dOut is [AdaptiveAvgPool2dOut], but panics on an error.
-//
-//	adaptive_avg_pool2d.out(Tensor self, SymInt[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) AdaptiveAvgPool2dOut(outputSize []int, out *Tensor) *Tensor {
 	r1, err := AdaptiveAvgPool2dOut(t, outputSize, out)
 	check(err)
@@ -344,9 +286,7 @@ func (t *Tensor) AdaptiveAvgPool2dOut(outputSize []int, out *Tensor) *Tensor {
 
 // AdaptiveAvgPool3d is the operator adaptive_avg_pool3d.
 //
-//	adaptive_avg_pool3d(Tensor self, SymInt[3] output_size) -> Tensor
-//
-// Module: nn. Kernels: CompositeImplicitAutograd.
+//	adaptive_avg_pool3d(Tensor self, int[3] output_size) -> Tensor
 func AdaptiveAvgPool3d(self *Tensor, outputSize []int) (*Tensor, error) {
 	c := begin(0x2a16cf34cf9d25dd)
 	c.putTensor(self)
@@ -356,8 +296,6 @@ func AdaptiveAvgPool3d(self *Tensor, outputSize []int) (*Tensor, error) {
 }
 
 // AdaptiveAvgPool3d is [AdaptiveAvgPool3d], but panics on an error.
-//
-//	adaptive_avg_pool3d(Tensor self, SymInt[3] output_size) -> Tensor
 func (t *Tensor) AdaptiveAvgPool3d(outputSize []int) *Tensor {
 	r1, err := AdaptiveAvgPool3d(t, outputSize)
 	check(err)
@@ -366,9 +304,7 @@ func (t *Tensor) AdaptiveAvgPool3d(outputSize []int) *Tensor {
 
 // AdaptiveAvgPool3dOut is the operator adaptive_avg_pool3d.out.
 //
-//	adaptive_avg_pool3d.out(Tensor self, SymInt[3] output_size, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, QuantizedCPU, XPU.
+//	adaptive_avg_pool3d.out(Tensor self, int[3] output_size, *, Tensor(a!) out) -> Tensor(a!)
 func AdaptiveAvgPool3dOut(self *Tensor, outputSize []int, out *Tensor) (*Tensor, error) {
 	c := begin(0x5508e5a6813218e1)
 	c.putTensor(self)
@@ -379,8 +315,6 @@ func AdaptiveAvgPool3dOut(self *Tensor, outputSize []int, out *Tensor) (*Tensor,
 }
 
 // AdaptiveAvgPool3dOut is [AdaptiveAvgPool3dOut], but panics on an error.
-//
-//	adaptive_avg_pool3d.out(Tensor self, SymInt[3] output_size, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) AdaptiveAvgPool3dOut(outputSize []int, out *Tensor) *Tensor {
 	r1, err := AdaptiveAvgPool3dOut(t, outputSize, out)
 	check(err)
@@ -390,8 +324,6 @@ func (t *Tensor) AdaptiveAvgPool3dOut(outputSize []int, out *Tensor) *Tensor {
 // AdaptiveAvgPool3dBackwardOut is the operator adaptive_avg_pool3d_backward.grad_input.
 //
 //	adaptive_avg_pool3d_backward.grad_input(Tensor grad_output, Tensor self, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, XPU.
 func AdaptiveAvgPool3dBackwardOut(gradOutput *Tensor, self *Tensor, gradInput *Tensor) (*Tensor, error) {
 	c := begin(0xeaf4162a9ec4f359)
 	c.putTensor(gradOutput)
@@ -402,8 +334,6 @@ func AdaptiveAvgPool3dBackwardOut(gradOutput *Tensor, self *Tensor, gradInput *T
 }
 
 // AdaptiveAvgPool3dBackwardOut is [AdaptiveAvgPool3dBackwardOut], but panics on an error.
-//
-//	adaptive_avg_pool3d_backward.grad_input(Tensor grad_output, Tensor self, *, Tensor(a!) grad_input) -> Tensor(a!)
 func (t *Tensor) AdaptiveAvgPool3dBackwardOut(gradOutput *Tensor, gradInput *Tensor) *Tensor {
 	r1, err := AdaptiveAvgPool3dBackwardOut(gradOutput, t, gradInput)
 	check(err)
@@ -422,8 +352,6 @@ func AdaptiveMaxPool1d(self *Tensor, outputSize []int) (*Tensor, *Tensor, error)
 }
 
 // AdaptiveMaxPool1d is [AdaptiveMaxPool1d], but panics on an error.
-//
-//	adaptive_max_pool1d(Tensor self, int[1] output_size) -> (Tensor, Tensor)
 func (t *Tensor) AdaptiveMaxPool1d(outputSize []int) (*Tensor, *Tensor) {
 	r1, r2, err := AdaptiveMaxPool1d(t, outputSize)
 	check(err)
@@ -433,8 +361,6 @@ func (t *Tensor) AdaptiveMaxPool1d(outputSize []int) (*Tensor, *Tensor) {
 // AdaptiveMaxPool2d is the operator adaptive_max_pool2d.
 //
 //	adaptive_max_pool2d(Tensor self, int[2] output_size) -> (Tensor, Tensor)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func AdaptiveMaxPool2d(self *Tensor, outputSize []int) (*Tensor, *Tensor, error) {
 	c := begin(0x68721eabb8374d1b)
 	c.putTensor(self)
@@ -444,8 +370,6 @@ func AdaptiveMaxPool2d(self *Tensor, outputSize []int) (*Tensor, *Tensor, error)
 }
 
 // AdaptiveMaxPool2d is [AdaptiveMaxPool2d], but panics on an error.
-//
-//	adaptive_max_pool2d(Tensor self, int[2] output_size) -> (Tensor, Tensor)
 func (t *Tensor) AdaptiveMaxPool2d(outputSize []int) (*Tensor, *Tensor) {
 	r1, r2, err := AdaptiveMaxPool2d(t, outputSize)
 	check(err)
@@ -455,8 +379,6 @@ func (t *Tensor) AdaptiveMaxPool2d(outputSize []int) (*Tensor, *Tensor) {
 // AdaptiveMaxPool2dOut is the operator adaptive_max_pool2d.out.
 //
 //	adaptive_max_pool2d.out(Tensor self, int[2] output_size, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func AdaptiveMaxPool2dOut(self *Tensor, outputSize []int, out *Tensor, indices *Tensor) (*Tensor, *Tensor, error) {
 	c := begin(0xc8fd0706524a8754)
 	c.putTensor(self)
@@ -468,8 +390,6 @@ func AdaptiveMaxPool2dOut(self *Tensor, outputSize []int, out *Tensor, indices *
 }
 
 // AdaptiveMaxPool2dOut is [AdaptiveMaxPool2dOut], but panics on an error.
-//
-//	adaptive_max_pool2d.out(Tensor self, int[2] output_size, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
 func (t *Tensor) AdaptiveMaxPool2dOut(outputSize []int, out *Tensor, indices *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := AdaptiveMaxPool2dOut(t, outputSize, out, indices)
 	check(err)
@@ -479,8 +399,6 @@ func (t *Tensor) AdaptiveMaxPool2dOut(outputSize []int, out *Tensor, indices *Te
 // AdaptiveMaxPool2dBackward is the operator adaptive_max_pool2d_backward.
 //
 //	adaptive_max_pool2d_backward(Tensor grad_output, Tensor self, Tensor indices) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func AdaptiveMaxPool2dBackward(gradOutput *Tensor, self *Tensor, indices *Tensor) (*Tensor, error) {
 	c := begin(0x42b10d308a691a50)
 	c.putTensor(gradOutput)
@@ -491,8 +409,6 @@ func AdaptiveMaxPool2dBackward(gradOutput *Tensor, self *Tensor, indices *Tensor
 }
 
 // AdaptiveMaxPool2dBackward is [AdaptiveMaxPool2dBackward], but panics on an error.
-//
-//	adaptive_max_pool2d_backward(Tensor grad_output, Tensor self, Tensor indices) -> Tensor
 func (t *Tensor) AdaptiveMaxPool2dBackward(gradOutput *Tensor, indices *Tensor) *Tensor {
 	r1, err := AdaptiveMaxPool2dBackward(gradOutput, t, indices)
 	check(err)
@@ -502,8 +418,6 @@ func (t *Tensor) AdaptiveMaxPool2dBackward(gradOutput *Tensor, indices *Tensor) 
 // AdaptiveMaxPool2dBackwardOut is the operator adaptive_max_pool2d_backward.grad_input.
 //
 //	adaptive_max_pool2d_backward.grad_input(Tensor grad_output, Tensor self, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func AdaptiveMaxPool2dBackwardOut(gradOutput *Tensor, self *Tensor, indices *Tensor, gradInput *Tensor) (*Tensor, error) {
 	c := begin(0xdf325cd7818b0e0c)
 	c.putTensor(gradOutput)
@@ -515,8 +429,6 @@ func AdaptiveMaxPool2dBackwardOut(gradOutput *Tensor, self *Tensor, indices *Ten
 }
 
 // AdaptiveMaxPool2dBackwardOut is [AdaptiveMaxPool2dBackwardOut], but panics on an error.
-//
-//	adaptive_max_pool2d_backward.grad_input(Tensor grad_output, Tensor self, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
 func (t *Tensor) AdaptiveMaxPool2dBackwardOut(gradOutput *Tensor, indices *Tensor, gradInput *Tensor) *Tensor {
 	r1, err := AdaptiveMaxPool2dBackwardOut(gradOutput, t, indices, gradInput)
 	check(err)
@@ -526,8 +438,6 @@ func (t *Tensor) AdaptiveMaxPool2dBackwardOut(gradOutput *Tensor, indices *Tenso
 // AdaptiveMaxPool3d is the operator adaptive_max_pool3d.
 //
 //	adaptive_max_pool3d(Tensor self, int[3] output_size) -> (Tensor, Tensor)
-//
-// Module: nn. Kernels: CPU, CUDA, XPU.
 func AdaptiveMaxPool3d(self *Tensor, outputSize []int) (*Tensor, *Tensor, error) {
 	c := begin(0x68719e31005e86ac)
 	c.putTensor(self)
@@ -537,8 +447,6 @@ func AdaptiveMaxPool3d(self *Tensor, outputSize []int) (*Tensor, *Tensor, error)
 }
 
 // AdaptiveMaxPool3d is [AdaptiveMaxPool3d], but panics on an error.
-//
-//	adaptive_max_pool3d(Tensor self, int[3] output_size) -> (Tensor, Tensor)
 func (t *Tensor) AdaptiveMaxPool3d(outputSize []int) (*Tensor, *Tensor) {
 	r1, r2, err := AdaptiveMaxPool3d(t, outputSize)
 	check(err)
@@ -548,8 +456,6 @@ func (t *Tensor) AdaptiveMaxPool3d(outputSize []int) (*Tensor, *Tensor) {
 // AdaptiveMaxPool3dOut is the operator adaptive_max_pool3d.out.
 //
 //	adaptive_max_pool3d.out(Tensor self, int[3] output_size, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
-//
-// Module: nn. Kernels: CPU, CUDA, XPU.
 func AdaptiveMaxPool3dOut(self *Tensor, outputSize []int, out *Tensor, indices *Tensor) (*Tensor, *Tensor, error) {
 	c := begin(0x2015659302d8452b)
 	c.putTensor(self)
@@ -561,8 +467,6 @@ func AdaptiveMaxPool3dOut(self *Tensor, outputSize []int, out *Tensor, indices *
 }
 
 // AdaptiveMaxPool3dOut is [AdaptiveMaxPool3dOut], but panics on an error.
-//
-//	adaptive_max_pool3d.out(Tensor self, int[3] output_size, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
 func (t *Tensor) AdaptiveMaxPool3dOut(outputSize []int, out *Tensor, indices *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := AdaptiveMaxPool3dOut(t, outputSize, out, indices)
 	check(err)
@@ -572,8 +476,6 @@ func (t *Tensor) AdaptiveMaxPool3dOut(outputSize []int, out *Tensor, indices *Te
 // AdaptiveMaxPool3dBackward is the operator adaptive_max_pool3d_backward.
 //
 //	adaptive_max_pool3d_backward(Tensor grad_output, Tensor self, Tensor indices) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, XPU.
 func AdaptiveMaxPool3dBackward(gradOutput *Tensor, self *Tensor, indices *Tensor) (*Tensor, error) {
 	c := begin(0x1794696d8682e59f)
 	c.putTensor(gradOutput)
@@ -584,8 +486,6 @@ func AdaptiveMaxPool3dBackward(gradOutput *Tensor, self *Tensor, indices *Tensor
 }
 
 // AdaptiveMaxPool3dBackward is [AdaptiveMaxPool3dBackward], but panics on an error.
-//
-//	adaptive_max_pool3d_backward(Tensor grad_output, Tensor self, Tensor indices) -> Tensor
 func (t *Tensor) AdaptiveMaxPool3dBackward(gradOutput *Tensor, indices *Tensor) *Tensor {
 	r1, err := AdaptiveMaxPool3dBackward(gradOutput, t, indices)
 	check(err)
@@ -595,8 +495,6 @@ func (t *Tensor) AdaptiveMaxPool3dBackward(gradOutput *Tensor, indices *Tensor) 
 // AdaptiveMaxPool3dBackwardOut is the operator adaptive_max_pool3d_backward.grad_input.
 //
 //	adaptive_max_pool3d_backward.grad_input(Tensor grad_output, Tensor self, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, XPU.
 func AdaptiveMaxPool3dBackwardOut(gradOutput *Tensor, self *Tensor, indices *Tensor, gradInput *Tensor) (*Tensor, error) {
 	c := begin(0x1218758b136832e5)
 	c.putTensor(gradOutput)
@@ -608,8 +506,6 @@ func AdaptiveMaxPool3dBackwardOut(gradOutput *Tensor, self *Tensor, indices *Ten
 }
 
 // AdaptiveMaxPool3dBackwardOut is [AdaptiveMaxPool3dBackwardOut], but panics on an error.
-//
-//	adaptive_max_pool3d_backward.grad_input(Tensor grad_output, Tensor self, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
 func (t *Tensor) AdaptiveMaxPool3dBackwardOut(gradOutput *Tensor, indices *Tensor, gradInput *Tensor) *Tensor {
 	r1, err := AdaptiveMaxPool3dBackwardOut(gradOutput, t, indices, gradInput)
 	check(err)
@@ -624,8 +520,6 @@ type AddScalarOptions struct {
 // AddScalar is the operator add.Scalar.
 //
 //	add.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 func AddScalar(self *Tensor, other Scalar, options ...AddScalarOptions) (*Tensor, error) {
 	c := begin(0x17e8c773d879b962)
 	var o AddScalarOptions
@@ -640,8 +534,6 @@ func AddScalar(self *Tensor, other Scalar, options ...AddScalarOptions) (*Tensor
 }
 
 // AddScalar is [AddScalar], but panics on an error.
-//
-//	add.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
 func (t *Tensor) AddScalar(other Scalar, options ...AddScalarOptions) *Tensor {
 	r1, err := AddScalar(t, other, options...)
 	check(err)
@@ -656,8 +548,6 @@ type AddScalarOutOptions struct {
 // AddScalarOut is the operator add.Scalar_out.
 //
 //	add.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func AddScalarOut(self *Tensor, other Scalar, out *Tensor, options ...AddScalarOutOptions) (*Tensor, error) {
 	c := begin(0x10ef13633f7cf893)
 	var o AddScalarOutOptions
@@ -673,8 +563,6 @@ func AddScalarOut(self *Tensor, other Scalar, out *Tensor, options ...AddScalarO
 }
 
 // AddScalarOut is [AddScalarOut], but panics on an error.
-//
-//	add.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) AddScalarOut(other Scalar, out *Tensor, options ...AddScalarOutOptions) *Tensor {
 	r1, err := AddScalarOut(t, other, out, options...)
 	check(err)
@@ -689,8 +577,6 @@ type AddOptions struct {
 // Add is the operator add.Tensor.
 //
 //	add.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
-//
-// Kernels: MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU, XPU, ZeroTensor. Tags: core, pointwise.
 func Add(self *Tensor, other *Tensor, options ...AddOptions) (*Tensor, error) {
 	c := begin(0xa0bb7a8393e878b0)
 	var o AddOptions
@@ -705,8 +591,6 @@ func Add(self *Tensor, other *Tensor, options ...AddOptions) (*Tensor, error) {
 }
 
 // Add is [Add], but panics on an error.
-//
-//	add.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
 func (t *Tensor) Add(other *Tensor, options ...AddOptions) *Tensor {
 	r1, err := Add(t, other, options...)
 	check(err)
@@ -721,8 +605,6 @@ type AddOutOptions struct {
 // AddOut is the operator add.out.
 //
 //	add.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: MPS, MTIA, MkldnnCPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU, XPU. Tags: pointwise.
 func AddOut(self *Tensor, other *Tensor, out *Tensor, options ...AddOutOptions) (*Tensor, error) {
 	c := begin(0xc2749cc5c37b3c93)
 	var o AddOutOptions
@@ -738,8 +620,6 @@ func AddOut(self *Tensor, other *Tensor, out *Tensor, options ...AddOutOptions) 
 }
 
 // AddOut is [AddOut], but panics on an error.
-//
-//	add.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) AddOut(other *Tensor, out *Tensor, options ...AddOutOptions) *Tensor {
 	r1, err := AddOut(t, other, out, options...)
 	check(err)
@@ -754,8 +634,6 @@ type AddScalarInPlaceOptions struct {
 // AddScalarInPlace is the operator add_.Scalar.
 //
 //	add_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func AddScalarInPlace(self *Tensor, other Scalar, options ...AddScalarInPlaceOptions) (*Tensor, error) {
 	c := begin(0xfa7f480c9321a304)
 	var o AddScalarInPlaceOptions
@@ -770,8 +648,6 @@ func AddScalarInPlace(self *Tensor, other Scalar, options ...AddScalarInPlaceOpt
 }
 
 // AddScalarInPlace is [AddScalarInPlace], but panics on an error.
-//
-//	add_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
 func (t *Tensor) AddScalarInPlace(other Scalar, options ...AddScalarInPlaceOptions) *Tensor {
 	r1, err := AddScalarInPlace(t, other, options...)
 	check(err)
@@ -786,8 +662,6 @@ type AddInPlaceOptions struct {
 // AddInPlace is the operator add_.Tensor.
 //
 //	add_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)
-//
-// Kernels: MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU, XPU. Tags: pointwise.
 func AddInPlace(self *Tensor, other *Tensor, options ...AddInPlaceOptions) (*Tensor, error) {
 	c := begin(0xf107ae1bdb0b65ba)
 	var o AddInPlaceOptions
@@ -802,8 +676,6 @@ func AddInPlace(self *Tensor, other *Tensor, options ...AddInPlaceOptions) (*Ten
 }
 
 // AddInPlace is [AddInPlace], but panics on an error.
-//
-//	add_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)
 func (t *Tensor) AddInPlace(other *Tensor, options ...AddInPlaceOptions) *Tensor {
 	r1, err := AddInPlace(t, other, options...)
 	check(err)
@@ -819,8 +691,6 @@ type AddbmmOptions struct {
 // Addbmm is the operator addbmm.
 //
 //	addbmm(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func Addbmm(self *Tensor, batch1 *Tensor, batch2 *Tensor, options ...AddbmmOptions) (*Tensor, error) {
 	c := begin(0x094edd2d8260c95f)
 	var o AddbmmOptions
@@ -837,8 +707,6 @@ func Addbmm(self *Tensor, batch1 *Tensor, batch2 *Tensor, options ...AddbmmOptio
 }
 
 // Addbmm is [Addbmm], but panics on an error.
-//
-//	addbmm(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
 func (t *Tensor) Addbmm(batch1 *Tensor, batch2 *Tensor, options ...AddbmmOptions) *Tensor {
 	r1, err := Addbmm(t, batch1, batch2, options...)
 	check(err)
@@ -854,8 +722,6 @@ type AddbmmOutOptions struct {
 // AddbmmOut is the operator addbmm.out.
 //
 //	addbmm.out(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func AddbmmOut(self *Tensor, batch1 *Tensor, batch2 *Tensor, out *Tensor, options ...AddbmmOutOptions) (*Tensor, error) {
 	c := begin(0xb8a6417c1152bfaf)
 	var o AddbmmOutOptions
@@ -873,8 +739,6 @@ func AddbmmOut(self *Tensor, batch1 *Tensor, batch2 *Tensor, out *Tensor, option
 }
 
 // AddbmmOut is [AddbmmOut], but panics on an error.
-//
-//	addbmm.out(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) AddbmmOut(batch1 *Tensor, batch2 *Tensor, out *Tensor, options ...AddbmmOutOptions) *Tensor {
 	r1, err := AddbmmOut(t, batch1, batch2, out, options...)
 	check(err)
@@ -890,8 +754,6 @@ type AddbmmInPlaceOptions struct {
 // AddbmmInPlace is the operator addbmm_.
 //
 //	addbmm_(Tensor(a!) self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func AddbmmInPlace(self *Tensor, batch1 *Tensor, batch2 *Tensor, options ...AddbmmInPlaceOptions) (*Tensor, error) {
 	c := begin(0x2ec1aecd9f7d6f1d)
 	var o AddbmmInPlaceOptions
@@ -908,8 +770,6 @@ func AddbmmInPlace(self *Tensor, batch1 *Tensor, batch2 *Tensor, options ...Addb
 }
 
 // AddbmmInPlace is [AddbmmInPlace], but panics on an error.
-//
-//	addbmm_(Tensor(a!) self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
 func (t *Tensor) AddbmmInPlace(batch1 *Tensor, batch2 *Tensor, options ...AddbmmInPlaceOptions) *Tensor {
 	r1, err := AddbmmInPlace(t, batch1, batch2, options...)
 	check(err)
@@ -924,8 +784,6 @@ type AddcdivOptions struct {
 // Addcdiv is the operator addcdiv.
 //
 //	addcdiv(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func Addcdiv(self *Tensor, tensor1 *Tensor, tensor2 *Tensor, options ...AddcdivOptions) (*Tensor, error) {
 	c := begin(0x6c1bf952f26ea16e)
 	var o AddcdivOptions
@@ -941,8 +799,6 @@ func Addcdiv(self *Tensor, tensor1 *Tensor, tensor2 *Tensor, options ...AddcdivO
 }
 
 // Addcdiv is [Addcdiv], but panics on an error.
-//
-//	addcdiv(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor
 func (t *Tensor) Addcdiv(tensor1 *Tensor, tensor2 *Tensor, options ...AddcdivOptions) *Tensor {
 	r1, err := Addcdiv(t, tensor1, tensor2, options...)
 	check(err)
@@ -957,8 +813,6 @@ type AddcdivOutOptions struct {
 // AddcdivOut is the operator addcdiv.out.
 //
 //	addcdiv.out(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func AddcdivOut(self *Tensor, tensor1 *Tensor, tensor2 *Tensor, out *Tensor, options ...AddcdivOutOptions) (*Tensor, error) {
 	c := begin(0x7b55ad12f32ccb7c)
 	var o AddcdivOutOptions
@@ -975,8 +829,6 @@ func AddcdivOut(self *Tensor, tensor1 *Tensor, tensor2 *Tensor, out *Tensor, opt
 }
 
 // AddcdivOut is [AddcdivOut], but panics on an error.
-//
-//	addcdiv.out(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) AddcdivOut(tensor1 *Tensor, tensor2 *Tensor, out *Tensor, options ...AddcdivOutOptions) *Tensor {
 	r1, err := AddcdivOut(t, tensor1, tensor2, out, options...)
 	check(err)
@@ -991,8 +843,6 @@ type AddcdivInPlaceOptions struct {
 // AddcdivInPlace is the operator addcdiv_.
 //
 //	addcdiv_(Tensor(a!) self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func AddcdivInPlace(self *Tensor, tensor1 *Tensor, tensor2 *Tensor, options ...AddcdivInPlaceOptions) (*Tensor, error) {
 	c := begin(0x3bc28d7f71e21d6c)
 	var o AddcdivInPlaceOptions
@@ -1008,8 +858,6 @@ func AddcdivInPlace(self *Tensor, tensor1 *Tensor, tensor2 *Tensor, options ...A
 }
 
 // AddcdivInPlace is [AddcdivInPlace], but panics on an error.
-//
-//	addcdiv_(Tensor(a!) self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor(a!)
 func (t *Tensor) AddcdivInPlace(tensor1 *Tensor, tensor2 *Tensor, options ...AddcdivInPlaceOptions) *Tensor {
 	r1, err := AddcdivInPlace(t, tensor1, tensor2, options...)
 	check(err)
@@ -1024,8 +872,6 @@ type AddcmulOptions struct {
 // Addcmul is the operator addcmul.
 //
 //	addcmul(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func Addcmul(self *Tensor, tensor1 *Tensor, tensor2 *Tensor, options ...AddcmulOptions) (*Tensor, error) {
 	c := begin(0x0673efc6a9bc9111)
 	var o AddcmulOptions
@@ -1041,8 +887,6 @@ func Addcmul(self *Tensor, tensor1 *Tensor, tensor2 *Tensor, options ...AddcmulO
 }
 
 // Addcmul is [Addcmul], but panics on an error.
-//
-//	addcmul(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor
 func (t *Tensor) Addcmul(tensor1 *Tensor, tensor2 *Tensor, options ...AddcmulOptions) *Tensor {
 	r1, err := Addcmul(t, tensor1, tensor2, options...)
 	check(err)
@@ -1057,8 +901,6 @@ type AddcmulOutOptions struct {
 // AddcmulOut is the operator addcmul.out.
 //
 //	addcmul.out(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func AddcmulOut(self *Tensor, tensor1 *Tensor, tensor2 *Tensor, out *Tensor, options ...AddcmulOutOptions) (*Tensor, error) {
 	c := begin(0xb7cb2b22d9a01c7d)
 	var o AddcmulOutOptions
@@ -1075,8 +917,6 @@ func AddcmulOut(self *Tensor, tensor1 *Tensor, tensor2 *Tensor, out *Tensor, opt
 }
 
 // AddcmulOut is [AddcmulOut], but panics on an error.
-//
-//	addcmul.out(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) AddcmulOut(tensor1 *Tensor, tensor2 *Tensor, out *Tensor, options ...AddcmulOutOptions) *Tensor {
 	r1, err := AddcmulOut(t, tensor1, tensor2, out, options...)
 	check(err)
@@ -1091,8 +931,6 @@ type AddcmulInPlaceOptions struct {
 // AddcmulInPlace is the operator addcmul_.
 //
 //	addcmul_(Tensor(a!) self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func AddcmulInPlace(self *Tensor, tensor1 *Tensor, tensor2 *Tensor, options ...AddcmulInPlaceOptions) (*Tensor, error) {
 	c := begin(0x1dac575329ee5f6d)
 	var o AddcmulInPlaceOptions
@@ -1108,8 +946,6 @@ func AddcmulInPlace(self *Tensor, tensor1 *Tensor, tensor2 *Tensor, options ...A
 }
 
 // AddcmulInPlace is [AddcmulInPlace], but panics on an error.
-//
-//	addcmul_(Tensor(a!) self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor(a!)
 func (t *Tensor) AddcmulInPlace(tensor1 *Tensor, tensor2 *Tensor, options ...AddcmulInPlaceOptions) *Tensor {
 	r1, err := AddcmulInPlace(t, tensor1, tensor2, options...)
 	check(err)
@@ -1125,8 +961,6 @@ type AddmmOptions struct {
 // Addmm is the operator addmm.
 //
 //	addmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core.
 func Addmm(self *Tensor, mat1 *Tensor, mat2 *Tensor, options ...AddmmOptions) (*Tensor, error) {
 	c := begin(0x56829647932f93ed)
 	var o AddmmOptions
@@ -1143,8 +977,6 @@ func Addmm(self *Tensor, mat1 *Tensor, mat2 *Tensor, options ...AddmmOptions) (*
 }
 
 // Addmm is [Addmm], but panics on an error.
-//
-//	addmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
 func (t *Tensor) Addmm(mat1 *Tensor, mat2 *Tensor, options ...AddmmOptions) *Tensor {
 	r1, err := Addmm(t, mat1, mat2, options...)
 	check(err)
@@ -1160,8 +992,6 @@ type AddmmDtypeOptions struct {
 // AddmmDtype is the operator addmm.dtype.
 //
 //	addmm.dtype(Tensor self, Tensor mat1, Tensor mat2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1) -> Tensor
-//
-// Kernels: CUDA, XPU.
 func AddmmDtype(self *Tensor, mat1 *Tensor, mat2 *Tensor, outDtype ScalarType, options ...AddmmDtypeOptions) (*Tensor, error) {
 	c := begin(0xd0bc79a0a9610c1f)
 	var o AddmmDtypeOptions
@@ -1179,8 +1009,6 @@ func AddmmDtype(self *Tensor, mat1 *Tensor, mat2 *Tensor, outDtype ScalarType, o
 }
 
 // AddmmDtype is [AddmmDtype], but panics on an error.
-//
-//	addmm.dtype(Tensor self, Tensor mat1, Tensor mat2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1) -> Tensor
 func (t *Tensor) AddmmDtype(mat1 *Tensor, mat2 *Tensor, outDtype ScalarType, options ...AddmmDtypeOptions) *Tensor {
 	r1, err := AddmmDtype(t, mat1, mat2, outDtype, options...)
 	check(err)
@@ -1196,8 +1024,6 @@ type AddmmDtypeOutOptions struct {
 // AddmmDtypeOut is the operator addmm.dtype_out.
 //
 //	addmm.dtype_out(Tensor self, Tensor mat1, Tensor mat2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CUDA, XPU.
 func AddmmDtypeOut(self *Tensor, mat1 *Tensor, mat2 *Tensor, outDtype ScalarType, out *Tensor, options ...AddmmDtypeOutOptions) (*Tensor, error) {
 	c := begin(0x05868c1c698d7d36)
 	var o AddmmDtypeOutOptions
@@ -1216,8 +1042,6 @@ func AddmmDtypeOut(self *Tensor, mat1 *Tensor, mat2 *Tensor, outDtype ScalarType
 }
 
 // AddmmDtypeOut is [AddmmDtypeOut], but panics on an error.
-//
-//	addmm.dtype_out(Tensor self, Tensor mat1, Tensor mat2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) AddmmDtypeOut(mat1 *Tensor, mat2 *Tensor, outDtype ScalarType, out *Tensor, options ...AddmmDtypeOutOptions) *Tensor {
 	r1, err := AddmmDtypeOut(t, mat1, mat2, outDtype, out, options...)
 	check(err)
@@ -1233,8 +1057,6 @@ type AddmmOutOptions struct {
 // AddmmOut is the operator addmm.out.
 //
 //	addmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU, SparseMPS, SparseXPU, XPU.
 func AddmmOut(self *Tensor, mat1 *Tensor, mat2 *Tensor, out *Tensor, options ...AddmmOutOptions) (*Tensor, error) {
 	c := begin(0xf2a105705a830119)
 	var o AddmmOutOptions
@@ -1252,8 +1074,6 @@ func AddmmOut(self *Tensor, mat1 *Tensor, mat2 *Tensor, out *Tensor, options ...
 }
 
 // AddmmOut is [AddmmOut], but panics on an error.
-//
-//	addmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) AddmmOut(mat1 *Tensor, mat2 *Tensor, out *Tensor, options ...AddmmOutOptions) *Tensor {
 	r1, err := AddmmOut(t, mat1, mat2, out, options...)
 	check(err)
@@ -1269,8 +1089,6 @@ type AddmmInPlaceOptions struct {
 // AddmmInPlace is the operator addmm_.
 //
 //	addmm_(Tensor(a!) self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU, SparseMPS, SparseXPU, XPU.
 func AddmmInPlace(self *Tensor, mat1 *Tensor, mat2 *Tensor, options ...AddmmInPlaceOptions) (*Tensor, error) {
 	c := begin(0x1bdcb25f32d11b6b)
 	var o AddmmInPlaceOptions
@@ -1287,8 +1105,6 @@ func AddmmInPlace(self *Tensor, mat1 *Tensor, mat2 *Tensor, options ...AddmmInPl
 }
 
 // AddmmInPlace is [AddmmInPlace], but panics on an error.
-//
-//	addmm_(Tensor(a!) self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
 func (t *Tensor) AddmmInPlace(mat1 *Tensor, mat2 *Tensor, options ...AddmmInPlaceOptions) *Tensor {
 	r1, err := AddmmInPlace(t, mat1, mat2, options...)
 	check(err)
@@ -1304,8 +1120,6 @@ type AddmvOptions struct {
 // Addmv is the operator addmv.
 //
 //	addmv(Tensor self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU, XPU.
 func Addmv(self *Tensor, mat *Tensor, vec *Tensor, options ...AddmvOptions) (*Tensor, error) {
 	c := begin(0x9d19b586f6cb2e69)
 	var o AddmvOptions
@@ -1322,8 +1136,6 @@ func Addmv(self *Tensor, mat *Tensor, vec *Tensor, options ...AddmvOptions) (*Te
 }
 
 // Addmv is [Addmv], but panics on an error.
-//
-//	addmv(Tensor self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1) -> Tensor
 func (t *Tensor) Addmv(mat *Tensor, vec *Tensor, options ...AddmvOptions) *Tensor {
 	r1, err := Addmv(t, mat, vec, options...)
 	check(err)
@@ -1339,8 +1151,6 @@ type AddmvOutOptions struct {
 // AddmvOut is the operator addmv.out.
 //
 //	addmv.out(Tensor self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU, XPU.
 func AddmvOut(self *Tensor, mat *Tensor, vec *Tensor, out *Tensor, options ...AddmvOutOptions) (*Tensor, error) {
 	c := begin(0xa524a5b580390219)
 	var o AddmvOutOptions
@@ -1358,8 +1168,6 @@ func AddmvOut(self *Tensor, mat *Tensor, vec *Tensor, out *Tensor, options ...Ad
 }
 
 // AddmvOut is [AddmvOut], but panics on an error.
-//
-//	addmv.out(Tensor self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) AddmvOut(mat *Tensor, vec *Tensor, out *Tensor, options ...AddmvOutOptions) *Tensor {
 	r1, err := AddmvOut(t, mat, vec, out, options...)
 	check(err)
@@ -1375,8 +1183,6 @@ type AddmvInPlaceOptions struct {
 // AddmvInPlace is the operator addmv_.
 //
 //	addmv_(Tensor(a!) self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU, XPU.
 func AddmvInPlace(self *Tensor, mat *Tensor, vec *Tensor, options ...AddmvInPlaceOptions) (*Tensor, error) {
 	c := begin(0x7f7be2f3eba35655)
 	var o AddmvInPlaceOptions
@@ -1393,8 +1199,6 @@ func AddmvInPlace(self *Tensor, mat *Tensor, vec *Tensor, options ...AddmvInPlac
 }
 
 // AddmvInPlace is [AddmvInPlace], but panics on an error.
-//
-//	addmv_(Tensor(a!) self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
 func (t *Tensor) AddmvInPlace(mat *Tensor, vec *Tensor, options ...AddmvInPlaceOptions) *Tensor {
 	r1, err := AddmvInPlace(t, mat, vec, options...)
 	check(err)
@@ -1410,8 +1214,6 @@ type AddrOptions struct {
 // Addr is the operator addr.
 //
 //	addr(Tensor self, Tensor vec1, Tensor vec2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
-//
-// Kernels: CPU, CUDA, CompositeExplicitAutograd, MPS, XPU.
 func Addr(self *Tensor, vec1 *Tensor, vec2 *Tensor, options ...AddrOptions) (*Tensor, error) {
 	c := begin(0x26c6fa1f56f7839d)
 	var o AddrOptions
@@ -1428,8 +1230,6 @@ func Addr(self *Tensor, vec1 *Tensor, vec2 *Tensor, options ...AddrOptions) (*Te
 }
 
 // Addr is [Addr], but panics on an error.
-//
-//	addr(Tensor self, Tensor vec1, Tensor vec2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
 func (t *Tensor) Addr(vec1 *Tensor, vec2 *Tensor, options ...AddrOptions) *Tensor {
 	r1, err := Addr(t, vec1, vec2, options...)
 	check(err)
@@ -1445,8 +1245,6 @@ type AddrOutOptions struct {
 // AddrOut is the operator addr.out.
 //
 //	addr.out(Tensor self, Tensor vec1, Tensor vec2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, CompositeExplicitAutograd, MPS, XPU.
 func AddrOut(self *Tensor, vec1 *Tensor, vec2 *Tensor, out *Tensor, options ...AddrOutOptions) (*Tensor, error) {
 	c := begin(0x1f459fdd9984bd59)
 	var o AddrOutOptions
@@ -1464,8 +1262,6 @@ func AddrOut(self *Tensor, vec1 *Tensor, vec2 *Tensor, out *Tensor, options ...A
 }
 
 // AddrOut is [AddrOut], but panics on an error.
-//
-//	addr.out(Tensor self, Tensor vec1, Tensor vec2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) AddrOut(vec1 *Tensor, vec2 *Tensor, out *Tensor, options ...AddrOutOptions) *Tensor {
 	r1, err := AddrOut(t, vec1, vec2, out, options...)
 	check(err)
@@ -1481,8 +1277,6 @@ type AddrInPlaceOptions struct {
 // AddrInPlace is the operator addr_.
 //
 //	addr_(Tensor(a!) self, Tensor vec1, Tensor vec2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd.
 func AddrInPlace(self *Tensor, vec1 *Tensor, vec2 *Tensor, options ...AddrInPlaceOptions) (*Tensor, error) {
 	c := begin(0x330b3df27c941fcb)
 	var o AddrInPlaceOptions
@@ -1499,8 +1293,6 @@ func AddrInPlace(self *Tensor, vec1 *Tensor, vec2 *Tensor, options ...AddrInPlac
 }
 
 // AddrInPlace is [AddrInPlace], but panics on an error.
-//
-//	addr_(Tensor(a!) self, Tensor vec1, Tensor vec2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
 func (t *Tensor) AddrInPlace(vec1 *Tensor, vec2 *Tensor, options ...AddrInPlaceOptions) *Tensor {
 	r1, err := AddrInPlace(t, vec1, vec2, options...)
 	check(err)
@@ -1518,8 +1310,6 @@ func Adjoint(self *Tensor) (*Tensor, error) {
 }
 
 // Adjoint is [Adjoint], but panics on an error.
-//
-//	adjoint(Tensor(a) self) -> Tensor(a)
 func (t *Tensor) Adjoint() *Tensor {
 	r1, err := Adjoint(t)
 	check(err)
@@ -1528,9 +1318,7 @@ func (t *Tensor) Adjoint() *Tensor {
 
 // AffineGridGenerator is the operator affine_grid_generator.
 //
-//	affine_grid_generator(Tensor theta, SymInt[] size, bool align_corners) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
+//	affine_grid_generator(Tensor theta, int[] size, bool align_corners) -> Tensor
 func AffineGridGenerator(theta *Tensor, size []int, alignCorners bool) (*Tensor, error) {
 	c := begin(0xcbcd8f81740487e8)
 	c.putTensor(theta)
@@ -1541,8 +1329,6 @@ func AffineGridGenerator(theta *Tensor, size []int, alignCorners bool) (*Tensor,
 }
 
 // AffineGridGenerator is [AffineGridGenerator], but panics on an error.
-//
-//	affine_grid_generator(Tensor theta, SymInt[] size, bool align_corners) -> Tensor
 func (t *Tensor) AffineGridGenerator(size []int, alignCorners bool) *Tensor {
 	r1, err := AffineGridGenerator(t, size, alignCorners)
 	check(err)
@@ -1551,9 +1337,7 @@ func (t *Tensor) AffineGridGenerator(size []int, alignCorners bool) *Tensor {
 
 // AffineGridGeneratorOut is the operator affine_grid_generator.out.
 //
-//	affine_grid_generator.out(Tensor theta, SymInt[] size, bool align_corners, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	affine_grid_generator.out(Tensor theta, int[] size, bool align_corners, *, Tensor(a!) out) -> Tensor(a!)
 func AffineGridGeneratorOut(theta *Tensor, size []int, alignCorners bool, out *Tensor) (*Tensor, error) {
 	c := begin(0xb568050b7d106c5a)
 	c.putTensor(theta)
@@ -1565,8 +1349,6 @@ func AffineGridGeneratorOut(theta *Tensor, size []int, alignCorners bool, out *T
 }
 
 // AffineGridGeneratorOut is [AffineGridGeneratorOut], but panics on an error.
-//
-//	affine_grid_generator.out(Tensor theta, SymInt[] size, bool align_corners, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) AffineGridGeneratorOut(size []int, alignCorners bool, out *Tensor) *Tensor {
 	r1, err := AffineGridGeneratorOut(t, size, alignCorners, out)
 	check(err)
@@ -1575,7 +1357,7 @@ func (t *Tensor) AffineGridGeneratorOut(size []int, alignCorners bool, out *Tens
 
 // AffineGridGeneratorBackward is the operator affine_grid_generator_backward.
 //
-//	affine_grid_generator_backward(Tensor grad, SymInt[] size, bool align_corners) -> Tensor
+//	affine_grid_generator_backward(Tensor grad, int[] size, bool align_corners) -> Tensor
 func AffineGridGeneratorBackward(grad *Tensor, size []int, alignCorners bool) (*Tensor, error) {
 	c := begin(0x6587a712d54b0df4)
 	c.putTensor(grad)
@@ -1586,8 +1368,6 @@ func AffineGridGeneratorBackward(grad *Tensor, size []int, alignCorners bool) (*
 }
 
 // AffineGridGeneratorBackward is [AffineGridGeneratorBackward], but panics on an error.
-//
-//	affine_grid_generator_backward(Tensor grad, SymInt[] size, bool align_corners) -> Tensor
 func (t *Tensor) AffineGridGeneratorBackward(size []int, alignCorners bool) *Tensor {
 	r1, err := AffineGridGeneratorBackward(t, size, alignCorners)
 	check(err)
@@ -1597,8 +1377,6 @@ func (t *Tensor) AffineGridGeneratorBackward(size []int, alignCorners bool) *Ten
 // Alias is the operator alias.
 //
 //	alias(Tensor(a) self) -> Tensor(a)
-//
-// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU. Tags: core.
 func Alias(self *Tensor) (*Tensor, error) {
 	c := begin(0x21e683db7b9d9d55)
 	c.putTensor(self)
@@ -1607,8 +1385,6 @@ func Alias(self *Tensor) (*Tensor, error) {
 }
 
 // Alias is [Alias], but panics on an error.
-//
-//	alias(Tensor(a) self) -> Tensor(a)
 func (t *Tensor) Alias() *Tensor {
 	r1, err := Alias(t)
 	check(err)
@@ -1618,8 +1394,6 @@ func (t *Tensor) Alias() *Tensor {
 // AliasCopy is the operator alias_copy.
 //
 //	alias_copy(Tensor self) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func AliasCopy(self *Tensor) (*Tensor, error) {
 	c := begin(0x89611ce29ba4dc23)
 	c.putTensor(self)
@@ -1628,8 +1402,6 @@ func AliasCopy(self *Tensor) (*Tensor, error) {
 }
 
 // AliasCopy is [AliasCopy], but panics on an error.
-//
-//	alias_copy(Tensor self) -> Tensor
 func (t *Tensor) AliasCopy() *Tensor {
 	r1, err := AliasCopy(t)
 	check(err)
@@ -1639,8 +1411,6 @@ func (t *Tensor) AliasCopy() *Tensor {
 // AliasCopyOut is the operator alias_copy.out.
 //
 //	alias_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, view_copy.
 func AliasCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x7692f37e7ebcf227)
 	c.putTensor(self)
@@ -1650,8 +1420,6 @@ func AliasCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // AliasCopyOut is [AliasCopyOut], but panics on an error.
-//
-//	alias_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) AliasCopyOut(out *Tensor) *Tensor {
 	r1, err := AliasCopyOut(t, out)
 	check(err)
@@ -1661,8 +1429,6 @@ func (t *Tensor) AliasCopyOut(out *Tensor) *Tensor {
 // All is the operator all.
 //
 //	all(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: reduction.
 func All(self *Tensor) (*Tensor, error) {
 	c := begin(0xa6d175b4d518387a)
 	c.putTensor(self)
@@ -1671,8 +1437,6 @@ func All(self *Tensor) (*Tensor, error) {
 }
 
 // All is [All], but panics on an error.
-//
-//	all(Tensor self) -> Tensor
 func (t *Tensor) All() *Tensor {
 	r1, err := All(t)
 	check(err)
@@ -1682,8 +1446,6 @@ func (t *Tensor) All() *Tensor {
 // AllOut is the operator all.all_out.
 //
 //	all.all_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: reduction.
 func AllOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xb77c49878627512c)
 	c.putTensor(self)
@@ -1693,8 +1455,6 @@ func AllOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // AllOut is [AllOut], but panics on an error.
-//
-//	all.all_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) AllOut(out *Tensor) *Tensor {
 	r1, err := AllOut(t, out)
 	check(err)
@@ -1709,8 +1469,6 @@ type AllDimOptions struct {
 // AllDim is the operator all.dim.
 //
 //	all.dim(Tensor self, int dim, bool keepdim=False) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: reduction.
 func AllDim(self *Tensor, dim int, options ...AllDimOptions) (*Tensor, error) {
 	c := begin(0xd4047c1b2cb91226)
 	var o AllDimOptions
@@ -1725,8 +1483,6 @@ func AllDim(self *Tensor, dim int, options ...AllDimOptions) (*Tensor, error) {
 }
 
 // AllDim is [AllDim], but panics on an error.
-//
-//	all.dim(Tensor self, int dim, bool keepdim=False) -> Tensor
 func (t *Tensor) AllDim(dim int, options ...AllDimOptions) *Tensor {
 	r1, err := AllDim(t, dim, options...)
 	check(err)
@@ -1742,8 +1498,6 @@ type AllDimsOptions struct {
 // AllDims is the operator all.dims.
 //
 //	all.dims(Tensor self, int[]? dim=None, bool keepdim=False) -> Tensor
-//
-// Kernels: CPU, CUDA, CompositeExplicitAutograd, XPU. Tags: reduction.
 func AllDims(self *Tensor, options ...AllDimsOptions) (*Tensor, error) {
 	c := begin(0xc685480bcb04958f)
 	var o AllDimsOptions
@@ -1758,8 +1512,6 @@ func AllDims(self *Tensor, options ...AllDimsOptions) (*Tensor, error) {
 }
 
 // AllDims is [AllDims], but panics on an error.
-//
-//	all.dims(Tensor self, int[]? dim=None, bool keepdim=False) -> Tensor
 func (t *Tensor) AllDims(options ...AllDimsOptions) *Tensor {
 	r1, err := AllDims(t, options...)
 	check(err)
@@ -1775,8 +1527,6 @@ type AllDimsOutOptions struct {
 // AllDimsOut is the operator all.dims_out.
 //
 //	all.dims_out(Tensor self, int[]? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, CompositeExplicitAutograd, XPU. Tags: reduction.
 func AllDimsOut(self *Tensor, out *Tensor, options ...AllDimsOutOptions) (*Tensor, error) {
 	c := begin(0x9717e481ba1b747e)
 	var o AllDimsOutOptions
@@ -1792,8 +1542,6 @@ func AllDimsOut(self *Tensor, out *Tensor, options ...AllDimsOutOptions) (*Tenso
 }
 
 // AllDimsOut is [AllDimsOut], but panics on an error.
-//
-//	all.dims_out(Tensor self, int[]? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) AllDimsOut(out *Tensor, options ...AllDimsOutOptions) *Tensor {
 	r1, err := AllDimsOut(t, out, options...)
 	check(err)
@@ -1808,8 +1556,6 @@ type AllDimOutOptions struct {
 // AllDimOut is the operator all.out.
 //
 //	all.out(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: reduction.
 func AllDimOut(self *Tensor, dim int, out *Tensor, options ...AllDimOutOptions) (*Tensor, error) {
 	c := begin(0xbc54af8dfa281024)
 	var o AllDimOutOptions
@@ -1825,8 +1571,6 @@ func AllDimOut(self *Tensor, dim int, out *Tensor, options ...AllDimOutOptions) 
 }
 
 // AllDimOut is [AllDimOut], but panics on an error.
-//
-//	all.out(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) AllDimOut(dim int, out *Tensor, options ...AllDimOutOptions) *Tensor {
 	r1, err := AllDimOut(t, dim, out, options...)
 	check(err)
@@ -1843,8 +1587,6 @@ type AllcloseOptions struct {
 // Allclose is the operator allclose.
 //
 //	allclose(Tensor self, Tensor other, float rtol=1e-05, float atol=1e-08, bool equal_nan=False) -> bool
-//
-// Kernels: CompositeExplicitAutograd. Tags: data_dependent_output.
 func Allclose(self *Tensor, other *Tensor, options ...AllcloseOptions) (bool, error) {
 	c := begin(0xe068911406367323)
 	var o AllcloseOptions
@@ -1861,8 +1603,6 @@ func Allclose(self *Tensor, other *Tensor, options ...AllcloseOptions) (bool, er
 }
 
 // Allclose is [Allclose], but panics on an error.
-//
-//	allclose(Tensor self, Tensor other, float rtol=1e-05, float atol=1e-08, bool equal_nan=False) -> bool
 func (t *Tensor) Allclose(other *Tensor, options ...AllcloseOptions) bool {
 	r1, err := Allclose(t, other, options...)
 	check(err)
@@ -1872,8 +1612,6 @@ func (t *Tensor) Allclose(other *Tensor, options ...AllcloseOptions) bool {
 // AlphaDropout is the operator alpha_dropout.
 //
 //	alpha_dropout(Tensor input, float p, bool train) -> Tensor
-//
-// Tags: maybe_aliasing_or_mutating, nondeterministic_seeded.
 func AlphaDropout(input *Tensor, p float64, train bool) (*Tensor, error) {
 	c := begin(0xe8579a26881189a1)
 	c.putTensor(input)
@@ -1884,8 +1622,6 @@ func AlphaDropout(input *Tensor, p float64, train bool) (*Tensor, error) {
 }
 
 // AlphaDropout is [AlphaDropout], but panics on an error.
-//
-//	alpha_dropout(Tensor input, float p, bool train) -> Tensor
 func (t *Tensor) AlphaDropout(p float64, train bool) *Tensor {
 	r1, err := AlphaDropout(t, p, train)
 	check(err)
@@ -1895,8 +1631,6 @@ func (t *Tensor) AlphaDropout(p float64, train bool) *Tensor {
 // AlphaDropoutInPlace is the operator alpha_dropout_.
 //
 //	alpha_dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)
-//
-// Tags: nondeterministic_seeded.
 func AlphaDropoutInPlace(self *Tensor, p float64, train bool) (*Tensor, error) {
 	c := begin(0x72b905f885639905)
 	c.putTensor(self)
@@ -1907,8 +1641,6 @@ func AlphaDropoutInPlace(self *Tensor, p float64, train bool) (*Tensor, error) {
 }
 
 // AlphaDropoutInPlace is [AlphaDropoutInPlace], but panics on an error.
-//
-//	alpha_dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)
 func (t *Tensor) AlphaDropoutInPlace(p float64, train bool) *Tensor {
 	r1, err := AlphaDropoutInPlace(t, p, train)
 	check(err)
@@ -1924,8 +1656,6 @@ type AmaxOptions struct {
 // Amax is the operator amax.
 //
 //	amax(Tensor self, int[1] dim=[], bool keepdim=False) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
 func Amax(self *Tensor, options ...AmaxOptions) (*Tensor, error) {
 	c := begin(0x34f5e59f9747a117)
 	var o AmaxOptions
@@ -1940,8 +1670,6 @@ func Amax(self *Tensor, options ...AmaxOptions) (*Tensor, error) {
 }
 
 // Amax is [Amax], but panics on an error.
-//
-//	amax(Tensor self, int[1] dim=[], bool keepdim=False) -> Tensor
 func (t *Tensor) Amax(options ...AmaxOptions) *Tensor {
 	r1, err := Amax(t, options...)
 	check(err)
@@ -1957,8 +1685,6 @@ type AmaxOutOptions struct {
 // AmaxOut is the operator amax.out.
 //
 //	amax.out(Tensor self, int[1] dim=[], bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 func AmaxOut(self *Tensor, out *Tensor, options ...AmaxOutOptions) (*Tensor, error) {
 	c := begin(0x8053c08703ab7baf)
 	var o AmaxOutOptions
@@ -1974,8 +1700,6 @@ func AmaxOut(self *Tensor, out *Tensor, options ...AmaxOutOptions) (*Tensor, err
 }
 
 // AmaxOut is [AmaxOut], but panics on an error.
-//
-//	amax.out(Tensor self, int[1] dim=[], bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) AmaxOut(out *Tensor, options ...AmaxOutOptions) *Tensor {
 	r1, err := AmaxOut(t, out, options...)
 	check(err)
@@ -1991,8 +1715,6 @@ type AminOptions struct {
 // Amin is the operator amin.
 //
 //	amin(Tensor self, int[1] dim=[], bool keepdim=False) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
 func Amin(self *Tensor, options ...AminOptions) (*Tensor, error) {
 	c := begin(0x6f0c2823887781b1)
 	var o AminOptions
@@ -2007,8 +1729,6 @@ func Amin(self *Tensor, options ...AminOptions) (*Tensor, error) {
 }
 
 // Amin is [Amin], but panics on an error.
-//
-//	amin(Tensor self, int[1] dim=[], bool keepdim=False) -> Tensor
 func (t *Tensor) Amin(options ...AminOptions) *Tensor {
 	r1, err := Amin(t, options...)
 	check(err)
@@ -2024,8 +1744,6 @@ type AminOutOptions struct {
 // AminOut is the operator amin.out.
 //
 //	amin.out(Tensor self, int[1] dim=[], bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 func AminOut(self *Tensor, out *Tensor, options ...AminOutOptions) (*Tensor, error) {
 	c := begin(0x04ecd496aa60a8dd)
 	var o AminOutOptions
@@ -2041,8 +1759,6 @@ func AminOut(self *Tensor, out *Tensor, options ...AminOutOptions) (*Tensor, err
 }
 
 // AminOut is [AminOut], but panics on an error.
-//
-//	amin.out(Tensor self, int[1] dim=[], bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) AminOut(out *Tensor, options ...AminOutOptions) *Tensor {
 	r1, err := AminOut(t, out, options...)
 	check(err)
@@ -2058,8 +1774,6 @@ type AminmaxOptions struct {
 // Aminmax is the operator aminmax.
 //
 //	aminmax(Tensor self, *, int? dim=None, bool keepdim=False) -> (Tensor min, Tensor max)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 func Aminmax(self *Tensor, options ...AminmaxOptions) (min *Tensor, max *Tensor, err error) {
 	c := begin(0x526e30a92dc9cefc)
 	var o AminmaxOptions
@@ -2074,8 +1788,6 @@ func Aminmax(self *Tensor, options ...AminmaxOptions) (min *Tensor, max *Tensor,
 }
 
 // Aminmax is [Aminmax], but panics on an error.
-//
-//	aminmax(Tensor self, *, int? dim=None, bool keepdim=False) -> (Tensor min, Tensor max)
 func (t *Tensor) Aminmax(options ...AminmaxOptions) (min *Tensor, max *Tensor) {
 	r1, r2, err := Aminmax(t, options...)
 	check(err)
@@ -2091,8 +1803,6 @@ type AminmaxOutOptions struct {
 // AminmaxOut is the operator aminmax.out.
 //
 //	aminmax.out(Tensor self, *, int? dim=None, bool keepdim=False, Tensor(a!) min, Tensor(b!) max) -> (Tensor(a!) min, Tensor(b!) max)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 func AminmaxOut(self *Tensor, min *Tensor, max *Tensor, options ...AminmaxOutOptions) (*Tensor, *Tensor, error) {
 	c := begin(0x6824579f3ee2132e)
 	var o AminmaxOutOptions
@@ -2109,8 +1819,6 @@ func AminmaxOut(self *Tensor, min *Tensor, max *Tensor, options ...AminmaxOutOpt
 }
 
 // AminmaxOut is [AminmaxOut], but panics on an error.
-//
-//	aminmax.out(Tensor self, *, int? dim=None, bool keepdim=False, Tensor(a!) min, Tensor(b!) max) -> (Tensor(a!) min, Tensor(b!) max)
 func (t *Tensor) AminmaxOut(min *Tensor, max *Tensor, options ...AminmaxOutOptions) (*Tensor, *Tensor) {
 	r1, r2, err := AminmaxOut(t, min, max, options...)
 	check(err)
@@ -2120,8 +1828,6 @@ func (t *Tensor) AminmaxOut(min *Tensor, max *Tensor, options ...AminmaxOutOptio
 // Angle is the operator angle.
 //
 //	angle(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, XPU. Tags: pointwise.
 func Angle(self *Tensor) (*Tensor, error) {
 	c := begin(0x79c1bee5438001de)
 	c.putTensor(self)
@@ -2130,8 +1836,6 @@ func Angle(self *Tensor) (*Tensor, error) {
 }
 
 // Angle is [Angle], but panics on an error.
-//
-//	angle(Tensor self) -> Tensor
 func (t *Tensor) Angle() *Tensor {
 	r1, err := Angle(t)
 	check(err)
@@ -2141,8 +1845,6 @@ func (t *Tensor) Angle() *Tensor {
 // AngleOut is the operator angle.out.
 //
 //	angle.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, XPU. Tags: pointwise.
 func AngleOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x44e77c33d26e6d68)
 	c.putTensor(self)
@@ -2152,8 +1854,6 @@ func AngleOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // AngleOut is [AngleOut], but panics on an error.
-//
-//	angle.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) AngleOut(out *Tensor) *Tensor {
 	r1, err := AngleOut(t, out)
 	check(err)
@@ -2163,8 +1863,6 @@ func (t *Tensor) AngleOut(out *Tensor) *Tensor {
 // Any is the operator any.
 //
 //	any(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: core, reduction.
 func Any(self *Tensor) (*Tensor, error) {
 	c := begin(0x2640abf1ef3fa60b)
 	c.putTensor(self)
@@ -2173,8 +1871,6 @@ func Any(self *Tensor) (*Tensor, error) {
 }
 
 // Any is [Any], but panics on an error.
-//
-//	any(Tensor self) -> Tensor
 func (t *Tensor) Any() *Tensor {
 	r1, err := Any(t)
 	check(err)
@@ -2184,8 +1880,6 @@ func (t *Tensor) Any() *Tensor {
 // AnyOut is the operator any.all_out.
 //
 //	any.all_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 func AnyOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x7710e95f2b0e4223)
 	c.putTensor(self)
@@ -2195,8 +1889,6 @@ func AnyOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // AnyOut is [AnyOut], but panics on an error.
-//
-//	any.all_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) AnyOut(out *Tensor) *Tensor {
 	r1, err := AnyOut(t, out)
 	check(err)
@@ -2211,8 +1903,6 @@ type AnyDimOptions struct {
 // AnyDim is the operator any.dim.
 //
 //	any.dim(Tensor self, int dim, bool keepdim=False) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
 func AnyDim(self *Tensor, dim int, options ...AnyDimOptions) (*Tensor, error) {
 	c := begin(0xbca8072b6c6828f1)
 	var o AnyDimOptions
@@ -2227,8 +1917,6 @@ func AnyDim(self *Tensor, dim int, options ...AnyDimOptions) (*Tensor, error) {
 }
 
 // AnyDim is [AnyDim], but panics on an error.
-//
-//	any.dim(Tensor self, int dim, bool keepdim=False) -> Tensor
 func (t *Tensor) AnyDim(dim int, options ...AnyDimOptions) *Tensor {
 	r1, err := AnyDim(t, dim, options...)
 	check(err)
@@ -2244,8 +1932,6 @@ type AnyDimsOptions struct {
 // AnyDims is the operator any.dims.
 //
 //	any.dims(Tensor self, int[]? dim=None, bool keepdim=False) -> Tensor
-//
-// Kernels: CPU, CUDA, CompositeExplicitAutograd, XPU. Tags: core, reduction.
 func AnyDims(self *Tensor, options ...AnyDimsOptions) (*Tensor, error) {
 	c := begin(0xcc0abdeb552c304a)
 	var o AnyDimsOptions
@@ -2260,8 +1946,6 @@ func AnyDims(self *Tensor, options ...AnyDimsOptions) (*Tensor, error) {
 }
 
 // AnyDims is [AnyDims], but panics on an error.
-//
-//	any.dims(Tensor self, int[]? dim=None, bool keepdim=False) -> Tensor
 func (t *Tensor) AnyDims(options ...AnyDimsOptions) *Tensor {
 	r1, err := AnyDims(t, options...)
 	check(err)
@@ -2277,8 +1961,6 @@ type AnyDimsOutOptions struct {
 // AnyDimsOut is the operator any.dims_out.
 //
 //	any.dims_out(Tensor self, int[]? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, CompositeExplicitAutograd, XPU. Tags: reduction.
 func AnyDimsOut(self *Tensor, out *Tensor, options ...AnyDimsOutOptions) (*Tensor, error) {
 	c := begin(0x05dcfd317c68c959)
 	var o AnyDimsOutOptions
@@ -2294,8 +1976,6 @@ func AnyDimsOut(self *Tensor, out *Tensor, options ...AnyDimsOutOptions) (*Tenso
 }
 
 // AnyDimsOut is [AnyDimsOut], but panics on an error.
-//
-//	any.dims_out(Tensor self, int[]? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) AnyDimsOut(out *Tensor, options ...AnyDimsOutOptions) *Tensor {
 	r1, err := AnyDimsOut(t, out, options...)
 	check(err)
@@ -2310,8 +1990,6 @@ type AnyDimOutOptions struct {
 // AnyDimOut is the operator any.out.
 //
 //	any.out(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 func AnyDimOut(self *Tensor, dim int, out *Tensor, options ...AnyDimOutOptions) (*Tensor, error) {
 	c := begin(0x00c2431dfe2654f9)
 	var o AnyDimOutOptions
@@ -2327,8 +2005,6 @@ func AnyDimOut(self *Tensor, dim int, out *Tensor, options ...AnyDimOutOptions) 
 }
 
 // AnyDimOut is [AnyDimOut], but panics on an error.
-//
-//	any.out(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) AnyDimOut(dim int, out *Tensor, options ...AnyDimOutOptions) *Tensor {
 	r1, err := AnyDimOut(t, dim, out, options...)
 	check(err)
@@ -2346,8 +2022,6 @@ type ArangeOptions struct {
 // Arange is the operator arange.
 //
 //	arange(Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func Arange(end Scalar, options ...ArangeOptions) (*Tensor, error) {
 	c := begin(0x3aa3889b0614d36f)
 	var o ArangeOptions
@@ -2366,8 +2040,6 @@ func Arange(end Scalar, options ...ArangeOptions) (*Tensor, error) {
 // ArangeOut is the operator arange.out.
 //
 //	arange.out(Scalar end, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd.
 func ArangeOut(end Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0xd77ac165802172c9)
 	c.putScalar(end)
@@ -2387,8 +2059,6 @@ type ArangeStartOptions struct {
 // ArangeStart is the operator arange.start.
 //
 //	arange.start(Scalar start, Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func ArangeStart(start Scalar, end Scalar, options ...ArangeStartOptions) (*Tensor, error) {
 	c := begin(0x367bad3ab27899e9)
 	var o ArangeStartOptions
@@ -2413,8 +2083,6 @@ type ArangeStepOutOptions struct {
 // ArangeStepOut is the operator arange.start_out.
 //
 //	arange.start_out(Scalar start, Scalar end, Scalar step=1, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, Meta, XPU.
 func ArangeStepOut(start Scalar, end Scalar, out *Tensor, options ...ArangeStepOutOptions) (*Tensor, error) {
 	c := begin(0xeea7640df963081c)
 	var o ArangeStepOutOptions
@@ -2441,8 +2109,6 @@ type ArangeStepOptions struct {
 // ArangeStep is the operator arange.start_step.
 //
 //	arange.start_step(Scalar start, Scalar end, Scalar step=1, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: core.
 func ArangeStep(start Scalar, end Scalar, options ...ArangeStepOptions) (*Tensor, error) {
 	c := begin(0x0228bf0050950c50)
 	var o ArangeStepOptions
@@ -2471,8 +2137,6 @@ func Arccos(self *Tensor) (*Tensor, error) {
 }
 
 // Arccos is [Arccos], but panics on an error.
-//
-//	arccos(Tensor self) -> Tensor
 func (t *Tensor) Arccos() *Tensor {
 	r1, err := Arccos(t)
 	check(err)
@@ -2491,8 +2155,6 @@ func ArccosOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // ArccosOut is [ArccosOut], but panics on an error.
-//
-//	arccos.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ArccosOut(out *Tensor) *Tensor {
 	r1, err := ArccosOut(t, out)
 	check(err)
@@ -2510,8 +2172,6 @@ func ArccosInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // ArccosInPlace is [ArccosInPlace], but panics on an error.
-//
-//	arccos_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) ArccosInPlace() *Tensor {
 	r1, err := ArccosInPlace(t)
 	check(err)
@@ -2529,8 +2189,6 @@ func Arccosh(self *Tensor) (*Tensor, error) {
 }
 
 // Arccosh is [Arccosh], but panics on an error.
-//
-//	arccosh(Tensor self) -> Tensor
 func (t *Tensor) Arccosh() *Tensor {
 	r1, err := Arccosh(t)
 	check(err)
@@ -2549,8 +2207,6 @@ func ArccoshOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // ArccoshOut is [ArccoshOut], but panics on an error.
-//
-//	arccosh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ArccoshOut(out *Tensor) *Tensor {
 	r1, err := ArccoshOut(t, out)
 	check(err)
@@ -2568,8 +2224,6 @@ func ArccoshInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // ArccoshInPlace is [ArccoshInPlace], but panics on an error.
-//
-//	arccosh_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) ArccoshInPlace() *Tensor {
 	r1, err := ArccoshInPlace(t)
 	check(err)
@@ -2587,8 +2241,6 @@ func Arcsin(self *Tensor) (*Tensor, error) {
 }
 
 // Arcsin is [Arcsin], but panics on an error.
-//
-//	arcsin(Tensor self) -> Tensor
 func (t *Tensor) Arcsin() *Tensor {
 	r1, err := Arcsin(t)
 	check(err)
@@ -2607,8 +2259,6 @@ func ArcsinOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // ArcsinOut is [ArcsinOut], but panics on an error.
-//
-//	arcsin.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ArcsinOut(out *Tensor) *Tensor {
 	r1, err := ArcsinOut(t, out)
 	check(err)
@@ -2626,8 +2276,6 @@ func ArcsinInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // ArcsinInPlace is [ArcsinInPlace], but panics on an error.
-//
-//	arcsin_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) ArcsinInPlace() *Tensor {
 	r1, err := ArcsinInPlace(t)
 	check(err)
@@ -2645,8 +2293,6 @@ func Arcsinh(self *Tensor) (*Tensor, error) {
 }
 
 // Arcsinh is [Arcsinh], but panics on an error.
-//
-//	arcsinh(Tensor self) -> Tensor
 func (t *Tensor) Arcsinh() *Tensor {
 	r1, err := Arcsinh(t)
 	check(err)
@@ -2665,8 +2311,6 @@ func ArcsinhOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // ArcsinhOut is [ArcsinhOut], but panics on an error.
-//
-//	arcsinh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ArcsinhOut(out *Tensor) *Tensor {
 	r1, err := ArcsinhOut(t, out)
 	check(err)
@@ -2684,8 +2328,6 @@ func ArcsinhInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // ArcsinhInPlace is [ArcsinhInPlace], but panics on an error.
-//
-//	arcsinh_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) ArcsinhInPlace() *Tensor {
 	r1, err := ArcsinhInPlace(t)
 	check(err)
@@ -2703,8 +2345,6 @@ func Arctan(self *Tensor) (*Tensor, error) {
 }
 
 // Arctan is [Arctan], but panics on an error.
-//
-//	arctan(Tensor self) -> Tensor
 func (t *Tensor) Arctan() *Tensor {
 	r1, err := Arctan(t)
 	check(err)
@@ -2723,8 +2363,6 @@ func ArctanOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // ArctanOut is [ArctanOut], but panics on an error.
-//
-//	arctan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ArctanOut(out *Tensor) *Tensor {
 	r1, err := ArctanOut(t, out)
 	check(err)
@@ -2743,8 +2381,6 @@ func Arctan2(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // Arctan2 is [Arctan2], but panics on an error.
-//
-//	arctan2(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) Arctan2(other *Tensor) *Tensor {
 	r1, err := Arctan2(t, other)
 	check(err)
@@ -2764,8 +2400,6 @@ func Arctan2Out(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // Arctan2Out is [Arctan2Out], but panics on an error.
-//
-//	arctan2.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) Arctan2Out(other *Tensor, out *Tensor) *Tensor {
 	r1, err := Arctan2Out(t, other, out)
 	check(err)
@@ -2784,8 +2418,6 @@ func Arctan2InPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // Arctan2InPlace is [Arctan2InPlace], but panics on an error.
-//
-//	arctan2_(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func (t *Tensor) Arctan2InPlace(other *Tensor) *Tensor {
 	r1, err := Arctan2InPlace(t, other)
 	check(err)
@@ -2803,8 +2435,6 @@ func ArctanInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // ArctanInPlace is [ArctanInPlace], but panics on an error.
-//
-//	arctan_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) ArctanInPlace() *Tensor {
 	r1, err := ArctanInPlace(t)
 	check(err)
@@ -2822,8 +2452,6 @@ func Arctanh(self *Tensor) (*Tensor, error) {
 }
 
 // Arctanh is [Arctanh], but panics on an error.
-//
-//	arctanh(Tensor self) -> Tensor
 func (t *Tensor) Arctanh() *Tensor {
 	r1, err := Arctanh(t)
 	check(err)
@@ -2842,8 +2470,6 @@ func ArctanhOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // ArctanhOut is [ArctanhOut], but panics on an error.
-//
-//	arctanh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ArctanhOut(out *Tensor) *Tensor {
 	r1, err := ArctanhOut(t, out)
 	check(err)
@@ -2861,8 +2487,6 @@ func ArctanhInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // ArctanhInPlace is [ArctanhInPlace], but panics on an error.
-//
-//	arctanh_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) ArctanhInPlace() *Tensor {
 	r1, err := ArctanhInPlace(t)
 	check(err)
@@ -2878,8 +2502,6 @@ type ArgmaxOptions struct {
 // Argmax is the operator argmax.
 //
 //	argmax(Tensor self, int? dim=None, bool keepdim=False) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
 func Argmax(self *Tensor, options ...ArgmaxOptions) (*Tensor, error) {
 	c := begin(0xb20065a273653a9a)
 	var o ArgmaxOptions
@@ -2894,8 +2516,6 @@ func Argmax(self *Tensor, options ...ArgmaxOptions) (*Tensor, error) {
 }
 
 // Argmax is [Argmax], but panics on an error.
-//
-//	argmax(Tensor self, int? dim=None, bool keepdim=False) -> Tensor
 func (t *Tensor) Argmax(options ...ArgmaxOptions) *Tensor {
 	r1, err := Argmax(t, options...)
 	check(err)
@@ -2911,8 +2531,6 @@ type ArgmaxOutOptions struct {
 // ArgmaxOut is the operator argmax.out.
 //
 //	argmax.out(Tensor self, int? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 func ArgmaxOut(self *Tensor, out *Tensor, options ...ArgmaxOutOptions) (*Tensor, error) {
 	c := begin(0xa907d6e97a791ab0)
 	var o ArgmaxOutOptions
@@ -2928,8 +2546,6 @@ func ArgmaxOut(self *Tensor, out *Tensor, options ...ArgmaxOutOptions) (*Tensor,
 }
 
 // ArgmaxOut is [ArgmaxOut], but panics on an error.
-//
-//	argmax.out(Tensor self, int? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ArgmaxOut(out *Tensor, options ...ArgmaxOutOptions) *Tensor {
 	r1, err := ArgmaxOut(t, out, options...)
 	check(err)
@@ -2945,8 +2561,6 @@ type ArgminOptions struct {
 // Argmin is the operator argmin.
 //
 //	argmin(Tensor self, int? dim=None, bool keepdim=False) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
 func Argmin(self *Tensor, options ...ArgminOptions) (*Tensor, error) {
 	c := begin(0x549e81a1902e6020)
 	var o ArgminOptions
@@ -2961,8 +2575,6 @@ func Argmin(self *Tensor, options ...ArgminOptions) (*Tensor, error) {
 }
 
 // Argmin is [Argmin], but panics on an error.
-//
-//	argmin(Tensor self, int? dim=None, bool keepdim=False) -> Tensor
 func (t *Tensor) Argmin(options ...ArgminOptions) *Tensor {
 	r1, err := Argmin(t, options...)
 	check(err)
@@ -2978,8 +2590,6 @@ type ArgminOutOptions struct {
 // ArgminOut is the operator argmin.out.
 //
 //	argmin.out(Tensor self, int? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 func ArgminOut(self *Tensor, out *Tensor, options ...ArgminOutOptions) (*Tensor, error) {
 	c := begin(0x4b397601e2764e92)
 	var o ArgminOutOptions
@@ -2995,8 +2605,6 @@ func ArgminOut(self *Tensor, out *Tensor, options ...ArgminOutOptions) (*Tensor,
 }
 
 // ArgminOut is [ArgminOut], but panics on an error.
-//
-//	argmin.out(Tensor self, int? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ArgminOut(out *Tensor, options ...ArgminOutOptions) *Tensor {
 	r1, err := ArgminOut(t, out, options...)
 	check(err)
@@ -3026,8 +2634,6 @@ func Argsort(self *Tensor, options ...ArgsortOptions) (*Tensor, error) {
 }
 
 // Argsort is [Argsort], but panics on an error.
-//
-//	argsort(Tensor self, int dim=-1, bool descending=False) -> Tensor
 func (t *Tensor) Argsort(options ...ArgsortOptions) *Tensor {
 	r1, err := Argsort(t, options...)
 	check(err)
@@ -3058,8 +2664,6 @@ func ArgsortStable(self *Tensor, stable bool, options ...ArgsortStableOptions) (
 }
 
 // ArgsortStable is [ArgsortStable], but panics on an error.
-//
-//	argsort.stable(Tensor self, *, bool stable, int dim=-1, bool descending=False) -> Tensor
 func (t *Tensor) ArgsortStable(stable bool, options ...ArgsortStableOptions) *Tensor {
 	r1, err := ArgsortStable(t, stable, options...)
 	check(err)
@@ -3091,8 +2695,6 @@ func ArgsortStableOut(self *Tensor, stable bool, out *Tensor, options ...Argsort
 }
 
 // ArgsortStableOut is [ArgsortStableOut], but panics on an error.
-//
-//	argsort.stable_out(Tensor self, *, bool stable, int dim=-1, bool descending=False, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ArgsortStableOut(stable bool, out *Tensor, options ...ArgsortStableOutOptions) *Tensor {
 	r1, err := ArgsortStableOut(t, stable, out, options...)
 	check(err)
@@ -3102,8 +2704,6 @@ func (t *Tensor) ArgsortStableOut(stable bool, out *Tensor, options ...ArgsortSt
 // Argwhere is the operator argwhere.
 //
 //	argwhere(Tensor self) -> Tensor
-//
-// Tags: dynamic_output_shape.
 func Argwhere(self *Tensor) (*Tensor, error) {
 	c := begin(0xa8169457cbbbbb8c)
 	c.putTensor(self)
@@ -3112,8 +2712,6 @@ func Argwhere(self *Tensor) (*Tensor, error) {
 }
 
 // Argwhere is [Argwhere], but panics on an error.
-//
-//	argwhere(Tensor self) -> Tensor
 func (t *Tensor) Argwhere() *Tensor {
 	r1, err := Argwhere(t)
 	check(err)
@@ -3127,9 +2725,7 @@ type AsStridedOptions struct {
 
 // AsStrided is the operator as_strided.
 //
-//	as_strided(Tensor(a) self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor(a)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, Meta, QuantizedCPU, QuantizedCUDA, XPU, ZeroTensor. Tags: core.
+//	as_strided(Tensor(a) self, int[] size, int[] stride, int? storage_offset=None) -> Tensor(a)
 func AsStrided(self *Tensor, size []int, stride []int, options ...AsStridedOptions) (*Tensor, error) {
 	c := begin(0x8d71cf584ce03c1c)
 	var o AsStridedOptions
@@ -3145,8 +2741,6 @@ func AsStrided(self *Tensor, size []int, stride []int, options ...AsStridedOptio
 }
 
 // AsStrided is [AsStrided], but panics on an error.
-//
-//	as_strided(Tensor(a) self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor(a)
 func (t *Tensor) AsStrided(size []int, stride []int, options ...AsStridedOptions) *Tensor {
 	r1, err := AsStrided(t, size, stride, options...)
 	check(err)
@@ -3160,9 +2754,7 @@ type AsStridedInPlaceOptions struct {
 
 // AsStridedInPlace is the operator as_strided_.
 //
-//	as_strided_(Tensor(a!) self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutogradNonFunctional. Tags: inplace_view.
+//	as_strided_(Tensor(a!) self, int[] size, int[] stride, int? storage_offset=None) -> Tensor(a!)
 func AsStridedInPlace(self *Tensor, size []int, stride []int, options ...AsStridedInPlaceOptions) (*Tensor, error) {
 	c := begin(0x50c7a347ac7a60ba)
 	var o AsStridedInPlaceOptions
@@ -3178,8 +2770,6 @@ func AsStridedInPlace(self *Tensor, size []int, stride []int, options ...AsStrid
 }
 
 // AsStridedInPlace is [AsStridedInPlace], but panics on an error.
-//
-//	as_strided_(Tensor(a!) self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor(a!)
 func (t *Tensor) AsStridedInPlace(size []int, stride []int, options ...AsStridedInPlaceOptions) *Tensor {
 	r1, err := AsStridedInPlace(t, size, stride, options...)
 	check(err)
@@ -3193,9 +2783,7 @@ type AsStridedCopyOptions struct {
 
 // AsStridedCopy is the operator as_strided_copy.
 //
-//	as_strided_copy(Tensor self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
+//	as_strided_copy(Tensor self, int[] size, int[] stride, int? storage_offset=None) -> Tensor
 func AsStridedCopy(self *Tensor, size []int, stride []int, options ...AsStridedCopyOptions) (*Tensor, error) {
 	c := begin(0x5d14ea4d1ae619fe)
 	var o AsStridedCopyOptions
@@ -3211,8 +2799,6 @@ func AsStridedCopy(self *Tensor, size []int, stride []int, options ...AsStridedC
 }
 
 // AsStridedCopy is [AsStridedCopy], but panics on an error.
-//
-//	as_strided_copy(Tensor self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor
 func (t *Tensor) AsStridedCopy(size []int, stride []int, options ...AsStridedCopyOptions) *Tensor {
 	r1, err := AsStridedCopy(t, size, stride, options...)
 	check(err)
@@ -3226,9 +2812,7 @@ type AsStridedCopyOutOptions struct {
 
 // AsStridedCopyOut is the operator as_strided_copy.out.
 //
-//	as_strided_copy.out(Tensor self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, view_copy.
+//	as_strided_copy.out(Tensor self, int[] size, int[] stride, int? storage_offset=None, *, Tensor(a!) out) -> Tensor(a!)
 func AsStridedCopyOut(self *Tensor, size []int, stride []int, out *Tensor, options ...AsStridedCopyOutOptions) (*Tensor, error) {
 	c := begin(0x4f36ca08091c9a34)
 	var o AsStridedCopyOutOptions
@@ -3245,8 +2829,6 @@ func AsStridedCopyOut(self *Tensor, size []int, stride []int, out *Tensor, optio
 }
 
 // AsStridedCopyOut is [AsStridedCopyOut], but panics on an error.
-//
-//	as_strided_copy.out(Tensor self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) AsStridedCopyOut(size []int, stride []int, out *Tensor, options ...AsStridedCopyOutOptions) *Tensor {
 	r1, err := AsStridedCopyOut(t, size, stride, out, options...)
 	check(err)
@@ -3260,9 +2842,7 @@ type AsStridedScatterOptions struct {
 
 // AsStridedScatter is the operator as_strided_scatter.
 //
-//	as_strided_scatter(Tensor self, Tensor src, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional.
+//	as_strided_scatter(Tensor self, Tensor src, int[] size, int[] stride, int? storage_offset=None) -> Tensor
 func AsStridedScatter(self *Tensor, src *Tensor, size []int, stride []int, options ...AsStridedScatterOptions) (*Tensor, error) {
 	c := begin(0xe5df8c314688e416)
 	var o AsStridedScatterOptions
@@ -3279,8 +2859,6 @@ func AsStridedScatter(self *Tensor, src *Tensor, size []int, stride []int, optio
 }
 
 // AsStridedScatter is [AsStridedScatter], but panics on an error.
-//
-//	as_strided_scatter(Tensor self, Tensor src, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor
 func (t *Tensor) AsStridedScatter(src *Tensor, size []int, stride []int, options ...AsStridedScatterOptions) *Tensor {
 	r1, err := AsStridedScatter(t, src, size, stride, options...)
 	check(err)
@@ -3294,9 +2872,7 @@ type AsStridedScatterOutOptions struct {
 
 // AsStridedScatterOut is the operator as_strided_scatter.out.
 //
-//	as_strided_scatter.out(Tensor self, Tensor src, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	as_strided_scatter.out(Tensor self, Tensor src, int[] size, int[] stride, int? storage_offset=None, *, Tensor(a!) out) -> Tensor(a!)
 func AsStridedScatterOut(self *Tensor, src *Tensor, size []int, stride []int, out *Tensor, options ...AsStridedScatterOutOptions) (*Tensor, error) {
 	c := begin(0x93110af56d8b7150)
 	var o AsStridedScatterOutOptions
@@ -3314,8 +2890,6 @@ func AsStridedScatterOut(self *Tensor, src *Tensor, size []int, stride []int, ou
 }
 
 // AsStridedScatterOut is [AsStridedScatterOut], but panics on an error.
-//
-//	as_strided_scatter.out(Tensor self, Tensor src, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) AsStridedScatterOut(src *Tensor, size []int, stride []int, out *Tensor, options ...AsStridedScatterOutOptions) *Tensor {
 	r1, err := AsStridedScatterOut(t, src, size, stride, out, options...)
 	check(err)
@@ -3325,8 +2899,6 @@ func (t *Tensor) AsStridedScatterOut(src *Tensor, size []int, stride []int, out 
 // Asin is the operator asin.
 //
 //	asin(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 func Asin(self *Tensor) (*Tensor, error) {
 	c := begin(0x7da556d99eab2cd4)
 	c.putTensor(self)
@@ -3335,8 +2907,6 @@ func Asin(self *Tensor) (*Tensor, error) {
 }
 
 // Asin is [Asin], but panics on an error.
-//
-//	asin(Tensor self) -> Tensor
 func (t *Tensor) Asin() *Tensor {
 	r1, err := Asin(t)
 	check(err)
@@ -3346,8 +2916,6 @@ func (t *Tensor) Asin() *Tensor {
 // AsinOut is the operator asin.out.
 //
 //	asin.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func AsinOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x0709d6e43999ffe2)
 	c.putTensor(self)
@@ -3357,8 +2925,6 @@ func AsinOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // AsinOut is [AsinOut], but panics on an error.
-//
-//	asin.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) AsinOut(out *Tensor) *Tensor {
 	r1, err := AsinOut(t, out)
 	check(err)
@@ -3368,8 +2934,6 @@ func (t *Tensor) AsinOut(out *Tensor) *Tensor {
 // AsinInPlace is the operator asin_.
 //
 //	asin_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func AsinInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0x23707d47d3bfadc0)
 	c.putTensor(self)
@@ -3378,8 +2942,6 @@ func AsinInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // AsinInPlace is [AsinInPlace], but panics on an error.
-//
-//	asin_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) AsinInPlace() *Tensor {
 	r1, err := AsinInPlace(t)
 	check(err)
@@ -3389,8 +2951,6 @@ func (t *Tensor) AsinInPlace() *Tensor {
 // Asinh is the operator asinh.
 //
 //	asinh(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 func Asinh(self *Tensor) (*Tensor, error) {
 	c := begin(0xbfe818c5314b1758)
 	c.putTensor(self)
@@ -3399,8 +2959,6 @@ func Asinh(self *Tensor) (*Tensor, error) {
 }
 
 // Asinh is [Asinh], but panics on an error.
-//
-//	asinh(Tensor self) -> Tensor
 func (t *Tensor) Asinh() *Tensor {
 	r1, err := Asinh(t)
 	check(err)
@@ -3410,8 +2968,6 @@ func (t *Tensor) Asinh() *Tensor {
 // AsinhOut is the operator asinh.out.
 //
 //	asinh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func AsinhOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xd6ee4defa6363626)
 	c.putTensor(self)
@@ -3421,8 +2977,6 @@ func AsinhOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // AsinhOut is [AsinhOut], but panics on an error.
-//
-//	asinh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) AsinhOut(out *Tensor) *Tensor {
 	r1, err := AsinhOut(t, out)
 	check(err)
@@ -3432,8 +2986,6 @@ func (t *Tensor) AsinhOut(out *Tensor) *Tensor {
 // AsinhInPlace is the operator asinh_.
 //
 //	asinh_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func AsinhInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0x80886f0492a64224)
 	c.putTensor(self)
@@ -3442,8 +2994,6 @@ func AsinhInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // AsinhInPlace is [AsinhInPlace], but panics on an error.
-//
-//	asinh_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) AsinhInPlace() *Tensor {
 	r1, err := AsinhInPlace(t)
 	check(err)
@@ -3453,8 +3003,6 @@ func (t *Tensor) AsinhInPlace() *Tensor {
 // Atan is the operator atan.
 //
 //	atan(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 func Atan(self *Tensor) (*Tensor, error) {
 	c := begin(0xc3c333e4dde3b6ed)
 	c.putTensor(self)
@@ -3463,8 +3011,6 @@ func Atan(self *Tensor) (*Tensor, error) {
 }
 
 // Atan is [Atan], but panics on an error.
-//
-//	atan(Tensor self) -> Tensor
 func (t *Tensor) Atan() *Tensor {
 	r1, err := Atan(t)
 	check(err)
@@ -3474,8 +3020,6 @@ func (t *Tensor) Atan() *Tensor {
 // AtanOut is the operator atan.out.
 //
 //	atan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func AtanOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x024396cf3c2263c5)
 	c.putTensor(self)
@@ -3485,8 +3029,6 @@ func AtanOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // AtanOut is [AtanOut], but panics on an error.
-//
-//	atan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) AtanOut(out *Tensor) *Tensor {
 	r1, err := AtanOut(t, out)
 	check(err)
@@ -3496,8 +3038,6 @@ func (t *Tensor) AtanOut(out *Tensor) *Tensor {
 // Atan2 is the operator atan2.
 //
 //	atan2(Tensor self, Tensor other) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 func Atan2(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x018856e046a2a178)
 	c.putTensor(self)
@@ -3507,8 +3047,6 @@ func Atan2(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // Atan2 is [Atan2], but panics on an error.
-//
-//	atan2(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) Atan2(other *Tensor) *Tensor {
 	r1, err := Atan2(t, other)
 	check(err)
@@ -3518,8 +3056,6 @@ func (t *Tensor) Atan2(other *Tensor) *Tensor {
 // Atan2Out is the operator atan2.out.
 //
 //	atan2.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 func Atan2Out(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x1a7fc93d02643bf6)
 	c.putTensor(self)
@@ -3530,8 +3066,6 @@ func Atan2Out(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // Atan2Out is [Atan2Out], but panics on an error.
-//
-//	atan2.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) Atan2Out(other *Tensor, out *Tensor) *Tensor {
 	r1, err := Atan2Out(t, other, out)
 	check(err)
@@ -3541,8 +3075,6 @@ func (t *Tensor) Atan2Out(other *Tensor, out *Tensor) *Tensor {
 // Atan2InPlace is the operator atan2_.
 //
 //	atan2_(Tensor(a!) self, Tensor other) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Atan2InPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x6a950bf9969e94f4)
 	c.putTensor(self)
@@ -3552,8 +3084,6 @@ func Atan2InPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // Atan2InPlace is [Atan2InPlace], but panics on an error.
-//
-//	atan2_(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func (t *Tensor) Atan2InPlace(other *Tensor) *Tensor {
 	r1, err := Atan2InPlace(t, other)
 	check(err)
@@ -3563,8 +3093,6 @@ func (t *Tensor) Atan2InPlace(other *Tensor) *Tensor {
 // AtanInPlace is the operator atan_.
 //
 //	atan_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func AtanInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0x2b8023f6c9ce642f)
 	c.putTensor(self)
@@ -3573,8 +3101,6 @@ func AtanInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // AtanInPlace is [AtanInPlace], but panics on an error.
-//
-//	atan_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) AtanInPlace() *Tensor {
 	r1, err := AtanInPlace(t)
 	check(err)
@@ -3584,8 +3110,6 @@ func (t *Tensor) AtanInPlace() *Tensor {
 // Atanh is the operator atanh.
 //
 //	atanh(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 func Atanh(self *Tensor) (*Tensor, error) {
 	c := begin(0x4dab49d7b7875ca3)
 	c.putTensor(self)
@@ -3594,8 +3118,6 @@ func Atanh(self *Tensor) (*Tensor, error) {
 }
 
 // Atanh is [Atanh], but panics on an error.
-//
-//	atanh(Tensor self) -> Tensor
 func (t *Tensor) Atanh() *Tensor {
 	r1, err := Atanh(t)
 	check(err)
@@ -3605,8 +3127,6 @@ func (t *Tensor) Atanh() *Tensor {
 // AtanhOut is the operator atanh.out.
 //
 //	atanh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func AtanhOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x19ccb98685077ba7)
 	c.putTensor(self)
@@ -3616,8 +3136,6 @@ func AtanhOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // AtanhOut is [AtanhOut], but panics on an error.
-//
-//	atanh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) AtanhOut(out *Tensor) *Tensor {
 	r1, err := AtanhOut(t, out)
 	check(err)
@@ -3627,8 +3145,6 @@ func (t *Tensor) AtanhOut(out *Tensor) *Tensor {
 // AtanhInPlace is the operator atanh_.
 //
 //	atanh_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func AtanhInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0x4bae83ea8d4421bd)
 	c.putTensor(self)
@@ -3637,8 +3153,6 @@ func AtanhInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // AtanhInPlace is [AtanhInPlace], but panics on an error.
-//
-//	atanh_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) AtanhInPlace() *Tensor {
 	r1, err := AtanhInPlace(t)
 	check(err)
@@ -3648,8 +3162,6 @@ func (t *Tensor) AtanhInPlace() *Tensor {
 // Atleast1d is the operator atleast_1d.
 //
 //	atleast_1d(Tensor self) -> Tensor
-//
-// Tags: maybe_aliasing_or_mutating.
 func Atleast1d(self *Tensor) (*Tensor, error) {
 	c := begin(0xf397738150321385)
 	c.putTensor(self)
@@ -3658,8 +3170,6 @@ func Atleast1d(self *Tensor) (*Tensor, error) {
 }
 
 // Atleast1d is [Atleast1d], but panics on an error.
-//
-//	atleast_1d(Tensor self) -> Tensor
 func (t *Tensor) Atleast1d() *Tensor {
 	r1, err := Atleast1d(t)
 	check(err)
@@ -3679,8 +3189,6 @@ func Atleast1dSequence(tensors []*Tensor) ([]*Tensor, error) {
 // Atleast2d is the operator atleast_2d.
 //
 //	atleast_2d(Tensor self) -> Tensor
-//
-// Tags: maybe_aliasing_or_mutating.
 func Atleast2d(self *Tensor) (*Tensor, error) {
 	c := begin(0x73a0aba8726931f2)
 	c.putTensor(self)
@@ -3689,8 +3197,6 @@ func Atleast2d(self *Tensor) (*Tensor, error) {
 }
 
 // Atleast2d is [Atleast2d], but panics on an error.
-//
-//	atleast_2d(Tensor self) -> Tensor
 func (t *Tensor) Atleast2d() *Tensor {
 	r1, err := Atleast2d(t)
 	check(err)
@@ -3710,8 +3216,6 @@ func Atleast2dSequence(tensors []*Tensor) ([]*Tensor, error) {
 // Atleast3d is the operator atleast_3d.
 //
 //	atleast_3d(Tensor self) -> Tensor
-//
-// Tags: maybe_aliasing_or_mutating.
 func Atleast3d(self *Tensor) (*Tensor, error) {
 	c := begin(0x0c36cfb1e55bf163)
 	c.putTensor(self)
@@ -3720,8 +3224,6 @@ func Atleast3d(self *Tensor) (*Tensor, error) {
 }
 
 // Atleast3d is [Atleast3d], but panics on an error.
-//
-//	atleast_3d(Tensor self) -> Tensor
 func (t *Tensor) Atleast3d() *Tensor {
 	r1, err := Atleast3d(t)
 	check(err)
@@ -3749,8 +3251,6 @@ type AvgPool1dOptions struct {
 // AvgPool1d is the operator avg_pool1d.
 //
 //	avg_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, bool ceil_mode=False, bool count_include_pad=True) -> Tensor
-//
-// Tags: core.
 func AvgPool1d(self *Tensor, kernelSize []int, options ...AvgPool1dOptions) (*Tensor, error) {
 	c := begin(0x4e2a19e2aeba4eaf)
 	var o AvgPool1dOptions
@@ -3768,8 +3268,6 @@ func AvgPool1d(self *Tensor, kernelSize []int, options ...AvgPool1dOptions) (*Te
 }
 
 // AvgPool1d is [AvgPool1d], but panics on an error.
-//
-//	avg_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, bool ceil_mode=False, bool count_include_pad=True) -> Tensor
 func (t *Tensor) AvgPool1d(kernelSize []int, options ...AvgPool1dOptions) *Tensor {
 	r1, err := AvgPool1d(t, kernelSize, options...)
 	check(err)
@@ -3787,8 +3285,6 @@ type AvgPool1dOutOptions struct {
 // AvgPool1dOut is the operator avg_pool1d.out.
 //
 //	avg_pool1d.out(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, bool ceil_mode=False, bool count_include_pad=True, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func AvgPool1dOut(self *Tensor, kernelSize []int, out *Tensor, options ...AvgPool1dOutOptions) (*Tensor, error) {
 	c := begin(0xd5bd5718e96baa13)
 	var o AvgPool1dOutOptions
@@ -3807,8 +3303,6 @@ func AvgPool1dOut(self *Tensor, kernelSize []int, out *Tensor, options ...AvgPoo
 }
 
 // AvgPool1dOut is [AvgPool1dOut], but panics on an error.
-//
-//	avg_pool1d.out(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, bool ceil_mode=False, bool count_include_pad=True, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) AvgPool1dOut(kernelSize []int, out *Tensor, options ...AvgPool1dOutOptions) *Tensor {
 	r1, err := AvgPool1dOut(t, kernelSize, out, options...)
 	check(err)
@@ -3827,8 +3321,6 @@ type AvgPool2dOptions struct {
 // AvgPool2d is the operator avg_pool2d.
 //
 //	avg_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, QuantizedCPU, XPU. Tags: core.
 func AvgPool2d(self *Tensor, kernelSize []int, options ...AvgPool2dOptions) (*Tensor, error) {
 	c := begin(0x0e81e7e76f46ba79)
 	var o AvgPool2dOptions
@@ -3847,8 +3339,6 @@ func AvgPool2d(self *Tensor, kernelSize []int, options ...AvgPool2dOptions) (*Te
 }
 
 // AvgPool2d is [AvgPool2d], but panics on an error.
-//
-//	avg_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None) -> Tensor
 func (t *Tensor) AvgPool2d(kernelSize []int, options ...AvgPool2dOptions) *Tensor {
 	r1, err := AvgPool2d(t, kernelSize, options...)
 	check(err)
@@ -3867,8 +3357,6 @@ type AvgPool2dOutOptions struct {
 // AvgPool2dOut is the operator avg_pool2d.out.
 //
 //	avg_pool2d.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
 func AvgPool2dOut(self *Tensor, kernelSize []int, out *Tensor, options ...AvgPool2dOutOptions) (*Tensor, error) {
 	c := begin(0xf73eb420709c3435)
 	var o AvgPool2dOutOptions
@@ -3888,8 +3376,6 @@ func AvgPool2dOut(self *Tensor, kernelSize []int, out *Tensor, options ...AvgPoo
 }
 
 // AvgPool2dOut is [AvgPool2dOut], but panics on an error.
-//
-//	avg_pool2d.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) AvgPool2dOut(kernelSize []int, out *Tensor, options ...AvgPool2dOutOptions) *Tensor {
 	r1, err := AvgPool2dOut(t, kernelSize, out, options...)
 	check(err)
@@ -3899,8 +3385,6 @@ func (t *Tensor) AvgPool2dOut(kernelSize []int, out *Tensor, options ...AvgPool2
 // AvgPool2dBackward is the operator avg_pool2d_backward.
 //
 //	avg_pool2d_backward(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride, int[2] padding, bool ceil_mode, bool count_include_pad, int? divisor_override) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU. Tags: core.
 func AvgPool2dBackward(gradOutput *Tensor, self *Tensor, kernelSize []int, stride []int, padding []int, ceilMode bool, countIncludePad bool, divisorOverride Opt[int]) (*Tensor, error) {
 	c := begin(0x4a043ca5cf697122)
 	c.putTensor(gradOutput)
@@ -3916,8 +3400,6 @@ func AvgPool2dBackward(gradOutput *Tensor, self *Tensor, kernelSize []int, strid
 }
 
 // AvgPool2dBackward is [AvgPool2dBackward], but panics on an error.
-//
-//	avg_pool2d_backward(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride, int[2] padding, bool ceil_mode, bool count_include_pad, int? divisor_override) -> Tensor
 func (t *Tensor) AvgPool2dBackward(gradOutput *Tensor, kernelSize []int, stride []int, padding []int, ceilMode bool, countIncludePad bool, divisorOverride Opt[int]) *Tensor {
 	r1, err := AvgPool2dBackward(gradOutput, t, kernelSize, stride, padding, ceilMode, countIncludePad, divisorOverride)
 	check(err)
@@ -3927,8 +3409,6 @@ func (t *Tensor) AvgPool2dBackward(gradOutput *Tensor, kernelSize []int, stride 
 // AvgPool2dBackwardOut is the operator avg_pool2d_backward.grad_input.
 //
 //	avg_pool2d_backward.grad_input(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride, int[2] padding, bool ceil_mode, bool count_include_pad, int? divisor_override, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
 func AvgPool2dBackwardOut(gradOutput *Tensor, self *Tensor, kernelSize []int, stride []int, padding []int, ceilMode bool, countIncludePad bool, divisorOverride Opt[int], gradInput *Tensor) (*Tensor, error) {
 	c := begin(0x2dd2be04a6975dae)
 	c.putTensor(gradOutput)
@@ -3945,8 +3425,6 @@ func AvgPool2dBackwardOut(gradOutput *Tensor, self *Tensor, kernelSize []int, st
 }
 
 // AvgPool2dBackwardOut is [AvgPool2dBackwardOut], but panics on an error.
-//
-//	avg_pool2d_backward.grad_input(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride, int[2] padding, bool ceil_mode, bool count_include_pad, int? divisor_override, *, Tensor(a!) grad_input) -> Tensor(a!)
 func (t *Tensor) AvgPool2dBackwardOut(gradOutput *Tensor, kernelSize []int, stride []int, padding []int, ceilMode bool, countIncludePad bool, divisorOverride Opt[int], gradInput *Tensor) *Tensor {
 	r1, err := AvgPool2dBackwardOut(gradOutput, t, kernelSize, stride, padding, ceilMode, countIncludePad, divisorOverride, gradInput)
 	check(err)
@@ -3965,8 +3443,6 @@ type AvgPool3dOptions struct {
 // AvgPool3d is the operator avg_pool3d.
 //
 //	avg_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, QuantizedCPU, XPU. Tags: core.
 func AvgPool3d(self *Tensor, kernelSize []int, options ...AvgPool3dOptions) (*Tensor, error) {
 	c := begin(0xa1be68a0da1993c0)
 	var o AvgPool3dOptions
@@ -3985,8 +3461,6 @@ func AvgPool3d(self *Tensor, kernelSize []int, options ...AvgPool3dOptions) (*Te
 }
 
 // AvgPool3d is [AvgPool3d], but panics on an error.
-//
-//	avg_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None) -> Tensor
 func (t *Tensor) AvgPool3d(kernelSize []int, options ...AvgPool3dOptions) *Tensor {
 	r1, err := AvgPool3d(t, kernelSize, options...)
 	check(err)
@@ -4005,8 +3479,6 @@ type AvgPool3dOutOptions struct {
 // AvgPool3dOut is the operator avg_pool3d.out.
 //
 //	avg_pool3d.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
 func AvgPool3dOut(self *Tensor, kernelSize []int, out *Tensor, options ...AvgPool3dOutOptions) (*Tensor, error) {
 	c := begin(0x6e132a2b165ca0d2)
 	var o AvgPool3dOutOptions
@@ -4026,8 +3498,6 @@ func AvgPool3dOut(self *Tensor, kernelSize []int, out *Tensor, options ...AvgPoo
 }
 
 // AvgPool3dOut is [AvgPool3dOut], but panics on an error.
-//
-//	avg_pool3d.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) AvgPool3dOut(kernelSize []int, out *Tensor, options ...AvgPool3dOutOptions) *Tensor {
 	r1, err := AvgPool3dOut(t, kernelSize, out, options...)
 	check(err)
@@ -4037,8 +3507,6 @@ func (t *Tensor) AvgPool3dOut(kernelSize []int, out *Tensor, options ...AvgPool3
 // AvgPool3dBackward is the operator avg_pool3d_backward.
 //
 //	avg_pool3d_backward(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] stride, int[3] padding, bool ceil_mode, bool count_include_pad, int? divisor_override) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
 func AvgPool3dBackward(gradOutput *Tensor, self *Tensor, kernelSize []int, stride []int, padding []int, ceilMode bool, countIncludePad bool, divisorOverride Opt[int]) (*Tensor, error) {
 	c := begin(0xbb2684a444747147)
 	c.putTensor(gradOutput)
@@ -4054,8 +3522,6 @@ func AvgPool3dBackward(gradOutput *Tensor, self *Tensor, kernelSize []int, strid
 }
 
 // AvgPool3dBackward is [AvgPool3dBackward], but panics on an error.
-//
-//	avg_pool3d_backward(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] stride, int[3] padding, bool ceil_mode, bool count_include_pad, int? divisor_override) -> Tensor
 func (t *Tensor) AvgPool3dBackward(gradOutput *Tensor, kernelSize []int, stride []int, padding []int, ceilMode bool, countIncludePad bool, divisorOverride Opt[int]) *Tensor {
 	r1, err := AvgPool3dBackward(gradOutput, t, kernelSize, stride, padding, ceilMode, countIncludePad, divisorOverride)
 	check(err)
@@ -4065,8 +3531,6 @@ func (t *Tensor) AvgPool3dBackward(gradOutput *Tensor, kernelSize []int, stride 
 // AvgPool3dBackwardOut is the operator avg_pool3d_backward.grad_input.
 //
 //	avg_pool3d_backward.grad_input(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] stride, int[3] padding, bool ceil_mode, bool count_include_pad, int? divisor_override, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
 func AvgPool3dBackwardOut(gradOutput *Tensor, self *Tensor, kernelSize []int, stride []int, padding []int, ceilMode bool, countIncludePad bool, divisorOverride Opt[int], gradInput *Tensor) (*Tensor, error) {
 	c := begin(0xaf35f3822fb50c61)
 	c.putTensor(gradOutput)
@@ -4083,8 +3547,6 @@ func AvgPool3dBackwardOut(gradOutput *Tensor, self *Tensor, kernelSize []int, st
 }
 
 // AvgPool3dBackwardOut is [AvgPool3dBackwardOut], but panics on an error.
-//
-//	avg_pool3d_backward.grad_input(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] stride, int[3] padding, bool ceil_mode, bool count_include_pad, int? divisor_override, *, Tensor(a!) grad_input) -> Tensor(a!)
 func (t *Tensor) AvgPool3dBackwardOut(gradOutput *Tensor, kernelSize []int, stride []int, padding []int, ceilMode bool, countIncludePad bool, divisorOverride Opt[int], gradInput *Tensor) *Tensor {
 	r1, err := AvgPool3dBackwardOut(gradOutput, t, kernelSize, stride, padding, ceilMode, countIncludePad, divisorOverride, gradInput)
 	check(err)

@@ -11,8 +11,6 @@ type BaddbmmOptions struct {
 // Baddbmm is the operator baddbmm.
 //
 //	baddbmm(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, SparseCsrCUDA, SparseCsrXPU, XPU.
 func Baddbmm(self *Tensor, batch1 *Tensor, batch2 *Tensor, options ...BaddbmmOptions) (*Tensor, error) {
 	c := begin(0x104a23fa3e32e0df)
 	var o BaddbmmOptions
@@ -29,8 +27,6 @@ func Baddbmm(self *Tensor, batch1 *Tensor, batch2 *Tensor, options ...BaddbmmOpt
 }
 
 // Baddbmm is [Baddbmm], but panics on an error.
-//
-//	baddbmm(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
 func (t *Tensor) Baddbmm(batch1 *Tensor, batch2 *Tensor, options ...BaddbmmOptions) *Tensor {
 	r1, err := Baddbmm(t, batch1, batch2, options...)
 	check(err)
@@ -46,8 +42,6 @@ type BaddbmmDtypeOptions struct {
 // BaddbmmDtype is the operator baddbmm.dtype.
 //
 //	baddbmm.dtype(Tensor self, Tensor batch1, Tensor batch2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1) -> Tensor
-//
-// Kernels: CUDA, XPU.
 func BaddbmmDtype(self *Tensor, batch1 *Tensor, batch2 *Tensor, outDtype ScalarType, options ...BaddbmmDtypeOptions) (*Tensor, error) {
 	c := begin(0xdd3f94eb7618c0b9)
 	var o BaddbmmDtypeOptions
@@ -65,8 +59,6 @@ func BaddbmmDtype(self *Tensor, batch1 *Tensor, batch2 *Tensor, outDtype ScalarT
 }
 
 // BaddbmmDtype is [BaddbmmDtype], but panics on an error.
-//
-//	baddbmm.dtype(Tensor self, Tensor batch1, Tensor batch2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1) -> Tensor
 func (t *Tensor) BaddbmmDtype(batch1 *Tensor, batch2 *Tensor, outDtype ScalarType, options ...BaddbmmDtypeOptions) *Tensor {
 	r1, err := BaddbmmDtype(t, batch1, batch2, outDtype, options...)
 	check(err)
@@ -82,8 +74,6 @@ type BaddbmmDtypeOutOptions struct {
 // BaddbmmDtypeOut is the operator baddbmm.dtype_out.
 //
 //	baddbmm.dtype_out(Tensor self, Tensor batch1, Tensor batch2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CUDA, XPU.
 func BaddbmmDtypeOut(self *Tensor, batch1 *Tensor, batch2 *Tensor, outDtype ScalarType, out *Tensor, options ...BaddbmmDtypeOutOptions) (*Tensor, error) {
 	c := begin(0x78284e2d62e6c20c)
 	var o BaddbmmDtypeOutOptions
@@ -102,8 +92,6 @@ func BaddbmmDtypeOut(self *Tensor, batch1 *Tensor, batch2 *Tensor, outDtype Scal
 }
 
 // BaddbmmDtypeOut is [BaddbmmDtypeOut], but panics on an error.
-//
-//	baddbmm.dtype_out(Tensor self, Tensor batch1, Tensor batch2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) BaddbmmDtypeOut(batch1 *Tensor, batch2 *Tensor, outDtype ScalarType, out *Tensor, options ...BaddbmmDtypeOutOptions) *Tensor {
 	r1, err := BaddbmmDtypeOut(t, batch1, batch2, outDtype, out, options...)
 	check(err)
@@ -119,8 +107,6 @@ type BaddbmmOutOptions struct {
 // BaddbmmOut is the operator baddbmm.out.
 //
 //	baddbmm.out(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, SparseCsrCUDA, SparseCsrXPU, XPU.
 func BaddbmmOut(self *Tensor, batch1 *Tensor, batch2 *Tensor, out *Tensor, options ...BaddbmmOutOptions) (*Tensor, error) {
 	c := begin(0xdf33baa2077f7e2f)
 	var o BaddbmmOutOptions
@@ -138,8 +124,6 @@ func BaddbmmOut(self *Tensor, batch1 *Tensor, batch2 *Tensor, out *Tensor, optio
 }
 
 // BaddbmmOut is [BaddbmmOut], but panics on an error.
-//
-//	baddbmm.out(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) BaddbmmOut(batch1 *Tensor, batch2 *Tensor, out *Tensor, options ...BaddbmmOutOptions) *Tensor {
 	r1, err := BaddbmmOut(t, batch1, batch2, out, options...)
 	check(err)
@@ -155,8 +139,6 @@ type BaddbmmInPlaceOptions struct {
 // BaddbmmInPlace is the operator baddbmm_.
 //
 //	baddbmm_(Tensor(a!) self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, SparseCsrCUDA, SparseCsrXPU, XPU.
 func BaddbmmInPlace(self *Tensor, batch1 *Tensor, batch2 *Tensor, options ...BaddbmmInPlaceOptions) (*Tensor, error) {
 	c := begin(0xe5830658407ed19d)
 	var o BaddbmmInPlaceOptions
@@ -173,8 +155,6 @@ func BaddbmmInPlace(self *Tensor, batch1 *Tensor, batch2 *Tensor, options ...Bad
 }
 
 // BaddbmmInPlace is [BaddbmmInPlace], but panics on an error.
-//
-//	baddbmm_(Tensor(a!) self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
 func (t *Tensor) BaddbmmInPlace(batch1 *Tensor, batch2 *Tensor, options ...BaddbmmInPlaceOptions) *Tensor {
 	r1, err := BaddbmmInPlace(t, batch1, batch2, options...)
 	check(err)
@@ -192,8 +172,6 @@ type BartlettWindowOptions struct {
 // BartlettWindow is the operator bartlett_window.
 //
 //	bartlett_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func BartlettWindow(windowLength int, options ...BartlettWindowOptions) (*Tensor, error) {
 	c := begin(0x3a88a77f77fa1fb9)
 	var o BartlettWindowOptions
@@ -212,8 +190,6 @@ func BartlettWindow(windowLength int, options ...BartlettWindowOptions) (*Tensor
 // BartlettWindowOut is the operator bartlett_window.out.
 //
 //	bartlett_window.out(int window_length, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func BartlettWindowOut(windowLength int, out *Tensor) (*Tensor, error) {
 	c := begin(0x93e82c2e62e98e17)
 	c.putInt(windowLength)
@@ -233,8 +209,6 @@ type BartlettWindowPeriodicOptions struct {
 // BartlettWindowPeriodic is the operator bartlett_window.periodic.
 //
 //	bartlett_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func BartlettWindowPeriodic(windowLength int, periodic bool, options ...BartlettWindowPeriodicOptions) (*Tensor, error) {
 	c := begin(0xd3c302d52dddc0fb)
 	var o BartlettWindowPeriodicOptions
@@ -254,8 +228,6 @@ func BartlettWindowPeriodic(windowLength int, periodic bool, options ...Bartlett
 // BartlettWindowPeriodicOut is the operator bartlett_window.periodic_out.
 //
 //	bartlett_window.periodic_out(int window_length, bool periodic, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func BartlettWindowPeriodicOut(windowLength int, periodic bool, out *Tensor) (*Tensor, error) {
 	c := begin(0x950bf42a44d3dae6)
 	c.putInt(windowLength)
@@ -268,8 +240,6 @@ func BartlettWindowPeriodicOut(windowLength int, periodic bool, out *Tensor) (*T
 // BatchNorm is the operator batch_norm.
 //
 //	batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps, bool cudnn_enabled) -> Tensor
-//
-// Tags: maybe_aliasing_or_mutating.
 func BatchNorm(input *Tensor, weight *Tensor, bias *Tensor, runningMean *Tensor, runningVar *Tensor, training bool, momentum float64, eps float64, cudnnEnabled bool) (*Tensor, error) {
 	c := begin(0xed1cfe9f36a3b0b3)
 	c.putTensor(input)
@@ -286,8 +256,6 @@ func BatchNorm(input *Tensor, weight *Tensor, bias *Tensor, runningMean *Tensor,
 }
 
 // BatchNorm is [BatchNorm], but panics on an error.
-//
-//	batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps, bool cudnn_enabled) -> Tensor
 func (t *Tensor) BatchNorm(weight *Tensor, bias *Tensor, runningMean *Tensor, runningVar *Tensor, training bool, momentum float64, eps float64, cudnnEnabled bool) *Tensor {
 	r1, err := BatchNorm(t, weight, bias, runningMean, runningVar, training, momentum, eps, cudnnEnabled)
 	check(err)
@@ -297,8 +265,6 @@ func (t *Tensor) BatchNorm(weight *Tensor, bias *Tensor, runningMean *Tensor, ru
 // BatchNormBackward is the operator batch_norm_backward.
 //
 //	batch_norm_backward(Tensor grad_out, Tensor input, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, bool update, float eps, bool[3] output_mask, Tensor reserve) -> (Tensor, Tensor, Tensor)
-//
-// Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
 func BatchNormBackward(gradOut *Tensor, input *Tensor, weight *Tensor, runningMean *Tensor, runningVar *Tensor, saveMean *Tensor, saveVar *Tensor, update bool, eps float64, outputMask []bool, reserve *Tensor) (*Tensor, *Tensor, *Tensor, error) {
 	c := begin(0x07b45d7550f121e0)
 	c.putTensor(gradOut)
@@ -317,8 +283,6 @@ func BatchNormBackward(gradOut *Tensor, input *Tensor, weight *Tensor, runningMe
 }
 
 // BatchNormBackward is [BatchNormBackward], but panics on an error.
-//
-//	batch_norm_backward(Tensor grad_out, Tensor input, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, bool update, float eps, bool[3] output_mask, Tensor reserve) -> (Tensor, Tensor, Tensor)
 func (t *Tensor) BatchNormBackward(input *Tensor, weight *Tensor, runningMean *Tensor, runningVar *Tensor, saveMean *Tensor, saveVar *Tensor, update bool, eps float64, outputMask []bool, reserve *Tensor) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := BatchNormBackward(t, input, weight, runningMean, runningVar, saveMean, saveVar, update, eps, outputMask, reserve)
 	check(err)
@@ -328,8 +292,6 @@ func (t *Tensor) BatchNormBackward(input *Tensor, weight *Tensor, runningMean *T
 // BatchNormBackwardElemt is the operator batch_norm_backward_elemt.
 //
 //	batch_norm_backward_elemt(Tensor grad_out, Tensor input, Tensor mean, Tensor invstd, Tensor? weight, Tensor sum_dy, Tensor sum_dy_xmu, Tensor count) -> Tensor
-//
-// Kernels: CUDA, XPU.
 func BatchNormBackwardElemt(gradOut *Tensor, input *Tensor, mean *Tensor, invstd *Tensor, weight *Tensor, sumDy *Tensor, sumDyXmu *Tensor, count *Tensor) (*Tensor, error) {
 	c := begin(0xc704fceb3903f42c)
 	c.putTensor(gradOut)
@@ -345,8 +307,6 @@ func BatchNormBackwardElemt(gradOut *Tensor, input *Tensor, mean *Tensor, invstd
 }
 
 // BatchNormBackwardElemt is [BatchNormBackwardElemt], but panics on an error.
-//
-//	batch_norm_backward_elemt(Tensor grad_out, Tensor input, Tensor mean, Tensor invstd, Tensor? weight, Tensor sum_dy, Tensor sum_dy_xmu, Tensor count) -> Tensor
 func (t *Tensor) BatchNormBackwardElemt(input *Tensor, mean *Tensor, invstd *Tensor, weight *Tensor, sumDy *Tensor, sumDyXmu *Tensor, count *Tensor) *Tensor {
 	r1, err := BatchNormBackwardElemt(t, input, mean, invstd, weight, sumDy, sumDyXmu, count)
 	check(err)
@@ -356,8 +316,6 @@ func (t *Tensor) BatchNormBackwardElemt(input *Tensor, mean *Tensor, invstd *Ten
 // BatchNormBackwardElemtOut is the operator batch_norm_backward_elemt.out.
 //
 //	batch_norm_backward_elemt.out(Tensor grad_out, Tensor input, Tensor mean, Tensor invstd, Tensor? weight, Tensor sum_dy, Tensor sum_dy_xmu, Tensor count, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func BatchNormBackwardElemtOut(gradOut *Tensor, input *Tensor, mean *Tensor, invstd *Tensor, weight *Tensor, sumDy *Tensor, sumDyXmu *Tensor, count *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x2f610d7ff4d74226)
 	c.putTensor(gradOut)
@@ -374,8 +332,6 @@ func BatchNormBackwardElemtOut(gradOut *Tensor, input *Tensor, mean *Tensor, inv
 }
 
 // BatchNormBackwardElemtOut is [BatchNormBackwardElemtOut], but panics on an error.
-//
-//	batch_norm_backward_elemt.out(Tensor grad_out, Tensor input, Tensor mean, Tensor invstd, Tensor? weight, Tensor sum_dy, Tensor sum_dy_xmu, Tensor count, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) BatchNormBackwardElemtOut(input *Tensor, mean *Tensor, invstd *Tensor, weight *Tensor, sumDy *Tensor, sumDyXmu *Tensor, count *Tensor, out *Tensor) *Tensor {
 	r1, err := BatchNormBackwardElemtOut(t, input, mean, invstd, weight, sumDy, sumDyXmu, count, out)
 	check(err)
@@ -385,8 +341,6 @@ func (t *Tensor) BatchNormBackwardElemtOut(input *Tensor, mean *Tensor, invstd *
 // BatchNormBackwardReduce is the operator batch_norm_backward_reduce.
 //
 //	batch_norm_backward_reduce(Tensor grad_out, Tensor input, Tensor mean, Tensor invstd, Tensor? weight, bool input_g, bool weight_g, bool bias_g) -> (Tensor, Tensor, Tensor, Tensor)
-//
-// Kernels: CUDA, XPU.
 func BatchNormBackwardReduce(gradOut *Tensor, input *Tensor, mean *Tensor, invstd *Tensor, weight *Tensor, inputG bool, weightG bool, biasG bool) (*Tensor, *Tensor, *Tensor, *Tensor, error) {
 	c := begin(0x22cc0e32ef090894)
 	c.putTensor(gradOut)
@@ -402,8 +356,6 @@ func BatchNormBackwardReduce(gradOut *Tensor, input *Tensor, mean *Tensor, invst
 }
 
 // BatchNormBackwardReduce is [BatchNormBackwardReduce], but panics on an error.
-//
-//	batch_norm_backward_reduce(Tensor grad_out, Tensor input, Tensor mean, Tensor invstd, Tensor? weight, bool input_g, bool weight_g, bool bias_g) -> (Tensor, Tensor, Tensor, Tensor)
 func (t *Tensor) BatchNormBackwardReduce(input *Tensor, mean *Tensor, invstd *Tensor, weight *Tensor, inputG bool, weightG bool, biasG bool) (*Tensor, *Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, r4, err := BatchNormBackwardReduce(t, input, mean, invstd, weight, inputG, weightG, biasG)
 	check(err)
@@ -413,8 +365,6 @@ func (t *Tensor) BatchNormBackwardReduce(input *Tensor, mean *Tensor, invstd *Te
 // BatchNormBackwardReduceOut is the operator batch_norm_backward_reduce.out.
 //
 //	batch_norm_backward_reduce.out(Tensor grad_out, Tensor input, Tensor mean, Tensor invstd, Tensor? weight, bool input_g, bool weight_g, bool bias_g, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))
-//
-// Tags: generated.
 func BatchNormBackwardReduceOut(gradOut *Tensor, input *Tensor, mean *Tensor, invstd *Tensor, weight *Tensor, inputG bool, weightG bool, biasG bool, out0 *Tensor, out1 *Tensor, out2 *Tensor, out3 *Tensor) (*Tensor, *Tensor, *Tensor, *Tensor, error) {
 	c := begin(0xaf51b9237f21d5e6)
 	c.putTensor(gradOut)
@@ -434,8 +384,6 @@ func BatchNormBackwardReduceOut(gradOut *Tensor, input *Tensor, mean *Tensor, in
 }
 
 // BatchNormBackwardReduceOut is [BatchNormBackwardReduceOut], but panics on an error.
-//
-//	batch_norm_backward_reduce.out(Tensor grad_out, Tensor input, Tensor mean, Tensor invstd, Tensor? weight, bool input_g, bool weight_g, bool bias_g, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))
 func (t *Tensor) BatchNormBackwardReduceOut(input *Tensor, mean *Tensor, invstd *Tensor, weight *Tensor, inputG bool, weightG bool, biasG bool, out0 *Tensor, out1 *Tensor, out2 *Tensor, out3 *Tensor) (*Tensor, *Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, r4, err := BatchNormBackwardReduceOut(t, input, mean, invstd, weight, inputG, weightG, biasG, out0, out1, out2, out3)
 	check(err)
@@ -445,8 +393,6 @@ func (t *Tensor) BatchNormBackwardReduceOut(input *Tensor, mean *Tensor, invstd 
 // BatchNormElemt is the operator batch_norm_elemt.
 //
 //	batch_norm_elemt(Tensor input, Tensor? weight, Tensor? bias, Tensor mean, Tensor invstd, float eps) -> Tensor
-//
-// Kernels: CUDA, XPU.
 func BatchNormElemt(input *Tensor, weight *Tensor, bias *Tensor, mean *Tensor, invstd *Tensor, eps float64) (*Tensor, error) {
 	c := begin(0xe3f0bc25ff030444)
 	c.putTensor(input)
@@ -460,8 +406,6 @@ func BatchNormElemt(input *Tensor, weight *Tensor, bias *Tensor, mean *Tensor, i
 }
 
 // BatchNormElemt is [BatchNormElemt], but panics on an error.
-//
-//	batch_norm_elemt(Tensor input, Tensor? weight, Tensor? bias, Tensor mean, Tensor invstd, float eps) -> Tensor
 func (t *Tensor) BatchNormElemt(weight *Tensor, bias *Tensor, mean *Tensor, invstd *Tensor, eps float64) *Tensor {
 	r1, err := BatchNormElemt(t, weight, bias, mean, invstd, eps)
 	check(err)
@@ -471,8 +415,6 @@ func (t *Tensor) BatchNormElemt(weight *Tensor, bias *Tensor, mean *Tensor, invs
 // BatchNormElemtOut is the operator batch_norm_elemt.out.
 //
 //	batch_norm_elemt.out(Tensor input, Tensor? weight, Tensor? bias, Tensor mean, Tensor invstd, float eps, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CUDA, XPU.
 func BatchNormElemtOut(input *Tensor, weight *Tensor, bias *Tensor, mean *Tensor, invstd *Tensor, eps float64, out *Tensor) (*Tensor, error) {
 	c := begin(0x6f7ae905d1c89c62)
 	c.putTensor(input)
@@ -487,8 +429,6 @@ func BatchNormElemtOut(input *Tensor, weight *Tensor, bias *Tensor, mean *Tensor
 }
 
 // BatchNormElemtOut is [BatchNormElemtOut], but panics on an error.
-//
-//	batch_norm_elemt.out(Tensor input, Tensor? weight, Tensor? bias, Tensor mean, Tensor invstd, float eps, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) BatchNormElemtOut(weight *Tensor, bias *Tensor, mean *Tensor, invstd *Tensor, eps float64, out *Tensor) *Tensor {
 	r1, err := BatchNormElemtOut(t, weight, bias, mean, invstd, eps, out)
 	check(err)
@@ -498,8 +438,6 @@ func (t *Tensor) BatchNormElemtOut(weight *Tensor, bias *Tensor, mean *Tensor, i
 // BatchNormGatherStats is the operator batch_norm_gather_stats.
 //
 //	batch_norm_gather_stats(Tensor input, Tensor mean, Tensor invstd, Tensor? running_mean, Tensor? running_var, float momentum, float eps, int count) -> (Tensor, Tensor)
-//
-// Kernels: CUDA, XPU.
 func BatchNormGatherStats(input *Tensor, mean *Tensor, invstd *Tensor, runningMean *Tensor, runningVar *Tensor, momentum float64, eps float64, count int) (*Tensor, *Tensor, error) {
 	c := begin(0x4371d935645283f0)
 	c.putTensor(input)
@@ -515,8 +453,6 @@ func BatchNormGatherStats(input *Tensor, mean *Tensor, invstd *Tensor, runningMe
 }
 
 // BatchNormGatherStats is [BatchNormGatherStats], but panics on an error.
-//
-//	batch_norm_gather_stats(Tensor input, Tensor mean, Tensor invstd, Tensor? running_mean, Tensor? running_var, float momentum, float eps, int count) -> (Tensor, Tensor)
 func (t *Tensor) BatchNormGatherStats(mean *Tensor, invstd *Tensor, runningMean *Tensor, runningVar *Tensor, momentum float64, eps float64, count int) (*Tensor, *Tensor) {
 	r1, r2, err := BatchNormGatherStats(t, mean, invstd, runningMean, runningVar, momentum, eps, count)
 	check(err)
@@ -526,8 +462,6 @@ func (t *Tensor) BatchNormGatherStats(mean *Tensor, invstd *Tensor, runningMean 
 // BatchNormGatherStatsOut is the operator batch_norm_gather_stats.out.
 //
 //	batch_norm_gather_stats.out(Tensor input, Tensor mean, Tensor invstd, Tensor? running_mean, Tensor? running_var, float momentum, float eps, int count, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-//
-// Tags: generated.
 func BatchNormGatherStatsOut(input *Tensor, mean *Tensor, invstd *Tensor, runningMean *Tensor, runningVar *Tensor, momentum float64, eps float64, count int, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor, error) {
 	c := begin(0xe2832923f2d82d97)
 	c.putTensor(input)
@@ -545,8 +479,6 @@ func BatchNormGatherStatsOut(input *Tensor, mean *Tensor, invstd *Tensor, runnin
 }
 
 // BatchNormGatherStatsOut is [BatchNormGatherStatsOut], but panics on an error.
-//
-//	batch_norm_gather_stats.out(Tensor input, Tensor mean, Tensor invstd, Tensor? running_mean, Tensor? running_var, float momentum, float eps, int count, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 func (t *Tensor) BatchNormGatherStatsOut(mean *Tensor, invstd *Tensor, runningMean *Tensor, runningVar *Tensor, momentum float64, eps float64, count int, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := BatchNormGatherStatsOut(t, mean, invstd, runningMean, runningVar, momentum, eps, count, out0, out1)
 	check(err)
@@ -556,8 +488,6 @@ func (t *Tensor) BatchNormGatherStatsOut(mean *Tensor, invstd *Tensor, runningMe
 // BatchNormGatherStatsWithCounts is the operator batch_norm_gather_stats_with_counts.
 //
 //	batch_norm_gather_stats_with_counts(Tensor input, Tensor mean, Tensor invstd, Tensor? running_mean, Tensor? running_var, float momentum, float eps, Tensor counts) -> (Tensor, Tensor)
-//
-// Kernels: CUDA, XPU.
 func BatchNormGatherStatsWithCounts(input *Tensor, mean *Tensor, invstd *Tensor, runningMean *Tensor, runningVar *Tensor, momentum float64, eps float64, counts *Tensor) (*Tensor, *Tensor, error) {
 	c := begin(0x139c68bbdc030ca9)
 	c.putTensor(input)
@@ -573,8 +503,6 @@ func BatchNormGatherStatsWithCounts(input *Tensor, mean *Tensor, invstd *Tensor,
 }
 
 // BatchNormGatherStatsWithCounts is [BatchNormGatherStatsWithCounts], but panics on an error.
-//
-//	batch_norm_gather_stats_with_counts(Tensor input, Tensor mean, Tensor invstd, Tensor? running_mean, Tensor? running_var, float momentum, float eps, Tensor counts) -> (Tensor, Tensor)
 func (t *Tensor) BatchNormGatherStatsWithCounts(mean *Tensor, invstd *Tensor, runningMean *Tensor, runningVar *Tensor, momentum float64, eps float64, counts *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := BatchNormGatherStatsWithCounts(t, mean, invstd, runningMean, runningVar, momentum, eps, counts)
 	check(err)
@@ -584,8 +512,6 @@ func (t *Tensor) BatchNormGatherStatsWithCounts(mean *Tensor, invstd *Tensor, ru
 // BatchNormGatherStatsWithCountsOut is the operator batch_norm_gather_stats_with_counts.out.
 //
 //	batch_norm_gather_stats_with_counts.out(Tensor input, Tensor mean, Tensor invstd, Tensor? running_mean, Tensor? running_var, float momentum, float eps, Tensor counts, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-//
-// Tags: generated.
 func BatchNormGatherStatsWithCountsOut(input *Tensor, mean *Tensor, invstd *Tensor, runningMean *Tensor, runningVar *Tensor, momentum float64, eps float64, counts *Tensor, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor, error) {
 	c := begin(0x7d219c5a4675a266)
 	c.putTensor(input)
@@ -603,8 +529,6 @@ func BatchNormGatherStatsWithCountsOut(input *Tensor, mean *Tensor, invstd *Tens
 }
 
 // BatchNormGatherStatsWithCountsOut is [BatchNormGatherStatsWithCountsOut], but panics on an error.
-//
-//	batch_norm_gather_stats_with_counts.out(Tensor input, Tensor mean, Tensor invstd, Tensor? running_mean, Tensor? running_var, float momentum, float eps, Tensor counts, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 func (t *Tensor) BatchNormGatherStatsWithCountsOut(mean *Tensor, invstd *Tensor, runningMean *Tensor, runningVar *Tensor, momentum float64, eps float64, counts *Tensor, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := BatchNormGatherStatsWithCountsOut(t, mean, invstd, runningMean, runningVar, momentum, eps, counts, out0, out1)
 	check(err)
@@ -614,8 +538,6 @@ func (t *Tensor) BatchNormGatherStatsWithCountsOut(mean *Tensor, invstd *Tensor,
 // BatchNormStats is the operator batch_norm_stats.
 //
 //	batch_norm_stats(Tensor input, float eps) -> (Tensor, Tensor)
-//
-// Kernels: CUDA, XPU.
 func BatchNormStats(input *Tensor, eps float64) (*Tensor, *Tensor, error) {
 	c := begin(0x289b547c1b465a87)
 	c.putTensor(input)
@@ -625,8 +547,6 @@ func BatchNormStats(input *Tensor, eps float64) (*Tensor, *Tensor, error) {
 }
 
 // BatchNormStats is [BatchNormStats], but panics on an error.
-//
-//	batch_norm_stats(Tensor input, float eps) -> (Tensor, Tensor)
 func (t *Tensor) BatchNormStats(eps float64) (*Tensor, *Tensor) {
 	r1, r2, err := BatchNormStats(t, eps)
 	check(err)
@@ -636,8 +556,6 @@ func (t *Tensor) BatchNormStats(eps float64) (*Tensor, *Tensor) {
 // BatchNormStatsOut is the operator batch_norm_stats.out.
 //
 //	batch_norm_stats.out(Tensor input, float eps, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-//
-// Tags: generated.
 func BatchNormStatsOut(input *Tensor, eps float64, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor, error) {
 	c := begin(0x276bfdfe412a6eb0)
 	c.putTensor(input)
@@ -649,8 +567,6 @@ func BatchNormStatsOut(input *Tensor, eps float64, out0 *Tensor, out1 *Tensor) (
 }
 
 // BatchNormStatsOut is [BatchNormStatsOut], but panics on an error.
-//
-//	batch_norm_stats.out(Tensor input, float eps, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 func (t *Tensor) BatchNormStatsOut(eps float64, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := BatchNormStatsOut(t, eps, out0, out1)
 	check(err)
@@ -660,8 +576,6 @@ func (t *Tensor) BatchNormStatsOut(eps float64, out0 *Tensor, out1 *Tensor) (*Te
 // BatchNormUpdateStats is the operator batch_norm_update_stats.
 //
 //	batch_norm_update_stats(Tensor input, Tensor? running_mean, Tensor? running_var, float momentum) -> (Tensor, Tensor)
-//
-// Kernels: CPU, CUDA, XPU.
 func BatchNormUpdateStats(input *Tensor, runningMean *Tensor, runningVar *Tensor, momentum float64) (*Tensor, *Tensor, error) {
 	c := begin(0x55d21fa0aa5b4983)
 	c.putTensor(input)
@@ -673,8 +587,6 @@ func BatchNormUpdateStats(input *Tensor, runningMean *Tensor, runningVar *Tensor
 }
 
 // BatchNormUpdateStats is [BatchNormUpdateStats], but panics on an error.
-//
-//	batch_norm_update_stats(Tensor input, Tensor? running_mean, Tensor? running_var, float momentum) -> (Tensor, Tensor)
 func (t *Tensor) BatchNormUpdateStats(runningMean *Tensor, runningVar *Tensor, momentum float64) (*Tensor, *Tensor) {
 	r1, r2, err := BatchNormUpdateStats(t, runningMean, runningVar, momentum)
 	check(err)
@@ -684,8 +596,6 @@ func (t *Tensor) BatchNormUpdateStats(runningMean *Tensor, runningVar *Tensor, m
 // BatchNormUpdateStatsOut is the operator batch_norm_update_stats.out.
 //
 //	batch_norm_update_stats.out(Tensor input, Tensor? running_mean, Tensor? running_var, float momentum, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-//
-// Tags: generated.
 func BatchNormUpdateStatsOut(input *Tensor, runningMean *Tensor, runningVar *Tensor, momentum float64, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor, error) {
 	c := begin(0x51aeb07a47286074)
 	c.putTensor(input)
@@ -699,8 +609,6 @@ func BatchNormUpdateStatsOut(input *Tensor, runningMean *Tensor, runningVar *Ten
 }
 
 // BatchNormUpdateStatsOut is [BatchNormUpdateStatsOut], but panics on an error.
-//
-//	batch_norm_update_stats.out(Tensor input, Tensor? running_mean, Tensor? running_var, float momentum, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 func (t *Tensor) BatchNormUpdateStatsOut(runningMean *Tensor, runningVar *Tensor, momentum float64, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := BatchNormUpdateStatsOut(t, runningMean, runningVar, momentum, out0, out1)
 	check(err)
@@ -715,8 +623,6 @@ type BernoulliOptions struct {
 // Bernoulli is the operator bernoulli.
 //
 //	bernoulli(Tensor self, *, Generator? generator=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 func Bernoulli(self *Tensor, options ...BernoulliOptions) (*Tensor, error) {
 	c := begin(0x5553c1a7a1f40fa6)
 	var o BernoulliOptions
@@ -730,8 +636,6 @@ func Bernoulli(self *Tensor, options ...BernoulliOptions) (*Tensor, error) {
 }
 
 // Bernoulli is [Bernoulli], but panics on an error.
-//
-//	bernoulli(Tensor self, *, Generator? generator=None) -> Tensor
 func (t *Tensor) Bernoulli(options ...BernoulliOptions) *Tensor {
 	r1, err := Bernoulli(t, options...)
 	check(err)
@@ -746,8 +650,6 @@ type BernoulliTensorOptions struct {
 // BernoulliTensor is the operator bernoulli.Tensor.
 //
 //	bernoulli.Tensor(Tensor self, Tensor p, *, Generator? generator=None) -> Tensor
-//
-// Tags: generated, nondeterministic_seeded.
 func BernoulliTensor(self *Tensor, p *Tensor, options ...BernoulliTensorOptions) (*Tensor, error) {
 	c := begin(0x4da7345cf432dcd6)
 	var o BernoulliTensorOptions
@@ -762,8 +664,6 @@ func BernoulliTensor(self *Tensor, p *Tensor, options ...BernoulliTensorOptions)
 }
 
 // BernoulliTensor is [BernoulliTensor], but panics on an error.
-//
-//	bernoulli.Tensor(Tensor self, Tensor p, *, Generator? generator=None) -> Tensor
 func (t *Tensor) BernoulliTensor(p *Tensor, options ...BernoulliTensorOptions) *Tensor {
 	r1, err := BernoulliTensor(t, p, options...)
 	check(err)
@@ -778,8 +678,6 @@ type BernoulliTensorOutOptions struct {
 // BernoulliTensorOut is the operator bernoulli.Tensor_out.
 //
 //	bernoulli.Tensor_out(Tensor self, Tensor p, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, nondeterministic_seeded.
 func BernoulliTensorOut(self *Tensor, p *Tensor, out *Tensor, options ...BernoulliTensorOutOptions) (*Tensor, error) {
 	c := begin(0x873327e8515909db)
 	var o BernoulliTensorOutOptions
@@ -795,8 +693,6 @@ func BernoulliTensorOut(self *Tensor, p *Tensor, out *Tensor, options ...Bernoul
 }
 
 // BernoulliTensorOut is [BernoulliTensorOut], but panics on an error.
-//
-//	bernoulli.Tensor_out(Tensor self, Tensor p, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) BernoulliTensorOut(p *Tensor, out *Tensor, options ...BernoulliTensorOutOptions) *Tensor {
 	r1, err := BernoulliTensorOut(t, p, out, options...)
 	check(err)
@@ -812,8 +708,6 @@ type BernoulliPOutOptions struct {
 // BernoulliPOut is the operator bernoulli.float_out.
 //
 //	bernoulli.float_out(Tensor self, float p=0.5, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, nondeterministic_seeded.
 func BernoulliPOut(self *Tensor, out *Tensor, options ...BernoulliPOutOptions) (*Tensor, error) {
 	c := begin(0x9854c4a773e97cd5)
 	var o BernoulliPOutOptions
@@ -829,8 +723,6 @@ func BernoulliPOut(self *Tensor, out *Tensor, options ...BernoulliPOutOptions) (
 }
 
 // BernoulliPOut is [BernoulliPOut], but panics on an error.
-//
-//	bernoulli.float_out(Tensor self, float p=0.5, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) BernoulliPOut(out *Tensor, options ...BernoulliPOutOptions) *Tensor {
 	r1, err := BernoulliPOut(t, out, options...)
 	check(err)
@@ -845,8 +737,6 @@ type BernoulliOutOptions struct {
 // BernoulliOut is the operator bernoulli.out.
 //
 //	bernoulli.out(Tensor self, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
 func BernoulliOut(self *Tensor, out *Tensor, options ...BernoulliOutOptions) (*Tensor, error) {
 	c := begin(0x0a8e0d191051f618)
 	var o BernoulliOutOptions
@@ -861,8 +751,6 @@ func BernoulliOut(self *Tensor, out *Tensor, options ...BernoulliOutOptions) (*T
 }
 
 // BernoulliOut is [BernoulliOut], but panics on an error.
-//
-//	bernoulli.out(Tensor self, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) BernoulliOut(out *Tensor, options ...BernoulliOutOptions) *Tensor {
 	r1, err := BernoulliOut(t, out, options...)
 	check(err)
@@ -877,8 +765,6 @@ type BernoulliPOptions struct {
 // BernoulliP is the operator bernoulli.p.
 //
 //	bernoulli.p(Tensor self, float p, *, Generator? generator=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional. Tags: nondeterministic_seeded.
 func BernoulliP(self *Tensor, p float64, options ...BernoulliPOptions) (*Tensor, error) {
 	c := begin(0x64eed39429b9caec)
 	var o BernoulliPOptions
@@ -893,8 +779,6 @@ func BernoulliP(self *Tensor, p float64, options ...BernoulliPOptions) (*Tensor,
 }
 
 // BernoulliP is [BernoulliP], but panics on an error.
-//
-//	bernoulli.p(Tensor self, float p, *, Generator? generator=None) -> Tensor
 func (t *Tensor) BernoulliP(p float64, options ...BernoulliPOptions) *Tensor {
 	r1, err := BernoulliP(t, p, options...)
 	check(err)
@@ -909,8 +793,6 @@ type BernoulliTensorInPlaceOptions struct {
 // BernoulliTensorInPlace is the operator bernoulli_.Tensor.
 //
 //	bernoulli_.Tensor(Tensor(a!) self, Tensor p, *, Generator? generator=None) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
 func BernoulliTensorInPlace(self *Tensor, p *Tensor, options ...BernoulliTensorInPlaceOptions) (*Tensor, error) {
 	c := begin(0xd3f8ae373c34b10e)
 	var o BernoulliTensorInPlaceOptions
@@ -925,8 +807,6 @@ func BernoulliTensorInPlace(self *Tensor, p *Tensor, options ...BernoulliTensorI
 }
 
 // BernoulliTensorInPlace is [BernoulliTensorInPlace], but panics on an error.
-//
-//	bernoulli_.Tensor(Tensor(a!) self, Tensor p, *, Generator? generator=None) -> Tensor(a!)
 func (t *Tensor) BernoulliTensorInPlace(p *Tensor, options ...BernoulliTensorInPlaceOptions) *Tensor {
 	r1, err := BernoulliTensorInPlace(t, p, options...)
 	check(err)
@@ -942,8 +822,6 @@ type BernoulliInPlaceOptions struct {
 // BernoulliInPlace is the operator bernoulli_.float.
 //
 //	bernoulli_.float(Tensor(a!) self, float p=0.5, *, Generator? generator=None) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
 func BernoulliInPlace(self *Tensor, options ...BernoulliInPlaceOptions) (*Tensor, error) {
 	c := begin(0xcea0ba99b4108efe)
 	var o BernoulliInPlaceOptions
@@ -958,8 +836,6 @@ func BernoulliInPlace(self *Tensor, options ...BernoulliInPlaceOptions) (*Tensor
 }
 
 // BernoulliInPlace is [BernoulliInPlace], but panics on an error.
-//
-//	bernoulli_.float(Tensor(a!) self, float p=0.5, *, Generator? generator=None) -> Tensor(a!)
 func (t *Tensor) BernoulliInPlace(options ...BernoulliInPlaceOptions) *Tensor {
 	r1, err := BernoulliInPlace(t, options...)
 	check(err)
@@ -989,8 +865,6 @@ func Bilinear(input1 *Tensor, input2 *Tensor, weight *Tensor, options ...Bilinea
 }
 
 // Bilinear is [Bilinear], but panics on an error.
-//
-//	bilinear(Tensor input1, Tensor input2, Tensor weight, Tensor? bias=None) -> Tensor
 func (t *Tensor) Bilinear(input2 *Tensor, weight *Tensor, options ...BilinearOptions) *Tensor {
 	r1, err := Bilinear(t, input2, weight, options...)
 	check(err)
@@ -1006,8 +880,6 @@ type BinaryCrossEntropyOptions struct {
 // BinaryCrossEntropy is the operator binary_cross_entropy.
 //
 //	binary_cross_entropy(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func BinaryCrossEntropy(self *Tensor, target *Tensor, options ...BinaryCrossEntropyOptions) (*Tensor, error) {
 	c := begin(0xbf40551093407cc3)
 	var o BinaryCrossEntropyOptions
@@ -1023,8 +895,6 @@ func BinaryCrossEntropy(self *Tensor, target *Tensor, options ...BinaryCrossEntr
 }
 
 // BinaryCrossEntropy is [BinaryCrossEntropy], but panics on an error.
-//
-//	binary_cross_entropy(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean) -> Tensor
 func (t *Tensor) BinaryCrossEntropy(target *Tensor, options ...BinaryCrossEntropyOptions) *Tensor {
 	r1, err := BinaryCrossEntropy(t, target, options...)
 	check(err)
@@ -1040,8 +910,6 @@ type BinaryCrossEntropyOutOptions struct {
 // BinaryCrossEntropyOut is the operator binary_cross_entropy.out.
 //
 //	binary_cross_entropy.out(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func BinaryCrossEntropyOut(self *Tensor, target *Tensor, out *Tensor, options ...BinaryCrossEntropyOutOptions) (*Tensor, error) {
 	c := begin(0x560c2d8c6dbd77bf)
 	var o BinaryCrossEntropyOutOptions
@@ -1058,8 +926,6 @@ func BinaryCrossEntropyOut(self *Tensor, target *Tensor, out *Tensor, options ..
 }
 
 // BinaryCrossEntropyOut is [BinaryCrossEntropyOut], but panics on an error.
-//
-//	binary_cross_entropy.out(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) BinaryCrossEntropyOut(target *Tensor, out *Tensor, options ...BinaryCrossEntropyOutOptions) *Tensor {
 	r1, err := BinaryCrossEntropyOut(t, target, out, options...)
 	check(err)
@@ -1075,8 +941,6 @@ type BinaryCrossEntropyBackwardOptions struct {
 // BinaryCrossEntropyBackward is the operator binary_cross_entropy_backward.
 //
 //	binary_cross_entropy_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func BinaryCrossEntropyBackward(gradOutput *Tensor, self *Tensor, target *Tensor, options ...BinaryCrossEntropyBackwardOptions) (*Tensor, error) {
 	c := begin(0xa319c0b32a396686)
 	var o BinaryCrossEntropyBackwardOptions
@@ -1093,8 +957,6 @@ func BinaryCrossEntropyBackward(gradOutput *Tensor, self *Tensor, target *Tensor
 }
 
 // BinaryCrossEntropyBackward is [BinaryCrossEntropyBackward], but panics on an error.
-//
-//	binary_cross_entropy_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean) -> Tensor
 func (t *Tensor) BinaryCrossEntropyBackward(gradOutput *Tensor, target *Tensor, options ...BinaryCrossEntropyBackwardOptions) *Tensor {
 	r1, err := BinaryCrossEntropyBackward(gradOutput, t, target, options...)
 	check(err)
@@ -1110,8 +972,6 @@ type BinaryCrossEntropyBackwardOutOptions struct {
 // BinaryCrossEntropyBackwardOut is the operator binary_cross_entropy_backward.grad_input.
 //
 //	binary_cross_entropy_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func BinaryCrossEntropyBackwardOut(gradOutput *Tensor, self *Tensor, target *Tensor, gradInput *Tensor, options ...BinaryCrossEntropyBackwardOutOptions) (*Tensor, error) {
 	c := begin(0xa7f9bc9af9f8e372)
 	var o BinaryCrossEntropyBackwardOutOptions
@@ -1129,8 +989,6 @@ func BinaryCrossEntropyBackwardOut(gradOutput *Tensor, self *Tensor, target *Ten
 }
 
 // BinaryCrossEntropyBackwardOut is [BinaryCrossEntropyBackwardOut], but panics on an error.
-//
-//	binary_cross_entropy_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) grad_input) -> Tensor(a!)
 func (t *Tensor) BinaryCrossEntropyBackwardOut(gradOutput *Tensor, target *Tensor, gradInput *Tensor, options ...BinaryCrossEntropyBackwardOutOptions) *Tensor {
 	r1, err := BinaryCrossEntropyBackwardOut(gradOutput, t, target, gradInput, options...)
 	check(err)
@@ -1147,8 +1005,6 @@ type BinaryCrossEntropyWithLogitsOptions struct {
 // BinaryCrossEntropyWithLogits is the operator binary_cross_entropy_with_logits.
 //
 //	binary_cross_entropy_with_logits(Tensor self, Tensor target, Tensor? weight=None, Tensor? pos_weight=None, int reduction=Mean) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func BinaryCrossEntropyWithLogits(self *Tensor, target *Tensor, options ...BinaryCrossEntropyWithLogitsOptions) (*Tensor, error) {
 	c := begin(0x9c10ec5945b6c420)
 	var o BinaryCrossEntropyWithLogitsOptions
@@ -1165,8 +1021,6 @@ func BinaryCrossEntropyWithLogits(self *Tensor, target *Tensor, options ...Binar
 }
 
 // BinaryCrossEntropyWithLogits is [BinaryCrossEntropyWithLogits], but panics on an error.
-//
-//	binary_cross_entropy_with_logits(Tensor self, Tensor target, Tensor? weight=None, Tensor? pos_weight=None, int reduction=Mean) -> Tensor
 func (t *Tensor) BinaryCrossEntropyWithLogits(target *Tensor, options ...BinaryCrossEntropyWithLogitsOptions) *Tensor {
 	r1, err := BinaryCrossEntropyWithLogits(t, target, options...)
 	check(err)
@@ -1183,8 +1037,6 @@ type BinaryCrossEntropyWithLogitsOutOptions struct {
 // BinaryCrossEntropyWithLogitsOut is the operator binary_cross_entropy_with_logits.out.
 //
 //	binary_cross_entropy_with_logits.out(Tensor self, Tensor target, Tensor? weight=None, Tensor? pos_weight=None, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func BinaryCrossEntropyWithLogitsOut(self *Tensor, target *Tensor, out *Tensor, options ...BinaryCrossEntropyWithLogitsOutOptions) (*Tensor, error) {
 	c := begin(0x5bc293335d7ba19a)
 	var o BinaryCrossEntropyWithLogitsOutOptions
@@ -1202,8 +1054,6 @@ func BinaryCrossEntropyWithLogitsOut(self *Tensor, target *Tensor, out *Tensor, 
 }
 
 // BinaryCrossEntropyWithLogitsOut is [BinaryCrossEntropyWithLogitsOut], but panics on an error.
-//
-//	binary_cross_entropy_with_logits.out(Tensor self, Tensor target, Tensor? weight=None, Tensor? pos_weight=None, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) BinaryCrossEntropyWithLogitsOut(target *Tensor, out *Tensor, options ...BinaryCrossEntropyWithLogitsOutOptions) *Tensor {
 	r1, err := BinaryCrossEntropyWithLogitsOut(t, target, out, options...)
 	check(err)
@@ -1218,9 +1068,7 @@ type BincountOptions struct {
 
 // Bincount is the operator bincount.
 //
-//	bincount(Tensor self, Tensor? weights=None, SymInt minlength=0) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
+//	bincount(Tensor self, Tensor? weights=None, int minlength=0) -> Tensor
 func Bincount(self *Tensor, options ...BincountOptions) (*Tensor, error) {
 	c := begin(0x6e1b7b2829272433)
 	var o BincountOptions
@@ -1235,8 +1083,6 @@ func Bincount(self *Tensor, options ...BincountOptions) (*Tensor, error) {
 }
 
 // Bincount is [Bincount], but panics on an error.
-//
-//	bincount(Tensor self, Tensor? weights=None, SymInt minlength=0) -> Tensor
 func (t *Tensor) Bincount(options ...BincountOptions) *Tensor {
 	r1, err := Bincount(t, options...)
 	check(err)
@@ -1251,9 +1097,7 @@ type BincountOutOptions struct {
 
 // BincountOut is the operator bincount.out.
 //
-//	bincount.out(Tensor self, Tensor? weights=None, SymInt minlength=0, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	bincount.out(Tensor self, Tensor? weights=None, int minlength=0, *, Tensor(a!) out) -> Tensor(a!)
 func BincountOut(self *Tensor, out *Tensor, options ...BincountOutOptions) (*Tensor, error) {
 	c := begin(0x32fa80c900c45f13)
 	var o BincountOutOptions
@@ -1269,8 +1113,6 @@ func BincountOut(self *Tensor, out *Tensor, options ...BincountOutOptions) (*Ten
 }
 
 // BincountOut is [BincountOut], but panics on an error.
-//
-//	bincount.out(Tensor self, Tensor? weights=None, SymInt minlength=0, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) BincountOut(out *Tensor, options ...BincountOutOptions) *Tensor {
 	r1, err := BincountOut(t, out, options...)
 	check(err)
@@ -1285,8 +1127,6 @@ type BinomialOptions struct {
 // Binomial is the operator binomial.
 //
 //	binomial(Tensor count, Tensor prob, Generator? generator=None) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
 func Binomial(count *Tensor, prob *Tensor, options ...BinomialOptions) (*Tensor, error) {
 	c := begin(0x5ce28d79b58a5d04)
 	var o BinomialOptions
@@ -1301,8 +1141,6 @@ func Binomial(count *Tensor, prob *Tensor, options ...BinomialOptions) (*Tensor,
 }
 
 // Binomial is [Binomial], but panics on an error.
-//
-//	binomial(Tensor count, Tensor prob, Generator? generator=None) -> Tensor
 func (t *Tensor) Binomial(prob *Tensor, options ...BinomialOptions) *Tensor {
 	r1, err := Binomial(t, prob, options...)
 	check(err)
@@ -1317,8 +1155,6 @@ type BinomialOutOptions struct {
 // BinomialOut is the operator binomial.out.
 //
 //	binomial.out(Tensor count, Tensor prob, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, nondeterministic_seeded.
 func BinomialOut(count *Tensor, prob *Tensor, out *Tensor, options ...BinomialOutOptions) (*Tensor, error) {
 	c := begin(0xf442c20574e8fb1a)
 	var o BinomialOutOptions
@@ -1334,8 +1170,6 @@ func BinomialOut(count *Tensor, prob *Tensor, out *Tensor, options ...BinomialOu
 }
 
 // BinomialOut is [BinomialOut], but panics on an error.
-//
-//	binomial.out(Tensor count, Tensor prob, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) BinomialOut(prob *Tensor, out *Tensor, options ...BinomialOutOptions) *Tensor {
 	r1, err := BinomialOut(t, prob, out, options...)
 	check(err)
@@ -1345,8 +1179,6 @@ func (t *Tensor) BinomialOut(prob *Tensor, out *Tensor, options ...BinomialOutOp
 // BitwiseAndScalar is the operator bitwise_and.Scalar.
 //
 //	bitwise_and.Scalar(Tensor self, Scalar other) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 func BitwiseAndScalar(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0x07ae2b66b9681e20)
 	c.putTensor(self)
@@ -1356,8 +1188,6 @@ func BitwiseAndScalar(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // BitwiseAndScalar is [BitwiseAndScalar], but panics on an error.
-//
-//	bitwise_and.Scalar(Tensor self, Scalar other) -> Tensor
 func (t *Tensor) BitwiseAndScalar(other Scalar) *Tensor {
 	r1, err := BitwiseAndScalar(t, other)
 	check(err)
@@ -1367,8 +1197,6 @@ func (t *Tensor) BitwiseAndScalar(other Scalar) *Tensor {
 // BitwiseAndScalarTensor is the operator bitwise_and.Scalar_Tensor.
 //
 //	bitwise_and.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func BitwiseAndScalarTensor(self Scalar, other *Tensor) (*Tensor, error) {
 	c := begin(0x51e6ca22ede453aa)
 	c.putScalar(self)
@@ -1380,8 +1208,6 @@ func BitwiseAndScalarTensor(self Scalar, other *Tensor) (*Tensor, error) {
 // BitwiseAndScalarTensorOut is the operator bitwise_and.Scalar_Tensor_out.
 //
 //	bitwise_and.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func BitwiseAndScalarTensorOut(self Scalar, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x5244b8e13caa087d)
 	c.putScalar(self)
@@ -1394,8 +1220,6 @@ func BitwiseAndScalarTensorOut(self Scalar, other *Tensor, out *Tensor) (*Tensor
 // BitwiseAndScalarOut is the operator bitwise_and.Scalar_out.
 //
 //	bitwise_and.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func BitwiseAndScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0x020bd70f8c3de637)
 	c.putTensor(self)
@@ -1406,8 +1230,6 @@ func BitwiseAndScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, erro
 }
 
 // BitwiseAndScalarOut is [BitwiseAndScalarOut], but panics on an error.
-//
-//	bitwise_and.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) BitwiseAndScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := BitwiseAndScalarOut(t, other, out)
 	check(err)
@@ -1417,8 +1239,6 @@ func (t *Tensor) BitwiseAndScalarOut(other Scalar, out *Tensor) *Tensor {
 // BitwiseAnd is the operator bitwise_and.Tensor.
 //
 //	bitwise_and.Tensor(Tensor self, Tensor other) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 func BitwiseAnd(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0xae7f5c1808f13472)
 	c.putTensor(self)
@@ -1428,8 +1248,6 @@ func BitwiseAnd(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // BitwiseAnd is [BitwiseAnd], but panics on an error.
-//
-//	bitwise_and.Tensor(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) BitwiseAnd(other *Tensor) *Tensor {
 	r1, err := BitwiseAnd(t, other)
 	check(err)
@@ -1439,8 +1257,6 @@ func (t *Tensor) BitwiseAnd(other *Tensor) *Tensor {
 // BitwiseAndOut is the operator bitwise_and.Tensor_out.
 //
 //	bitwise_and.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func BitwiseAndOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x9e8d1baf6e02f81d)
 	c.putTensor(self)
@@ -1451,8 +1267,6 @@ func BitwiseAndOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // BitwiseAndOut is [BitwiseAndOut], but panics on an error.
-//
-//	bitwise_and.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) BitwiseAndOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := BitwiseAndOut(t, other, out)
 	check(err)
@@ -1462,8 +1276,6 @@ func (t *Tensor) BitwiseAndOut(other *Tensor, out *Tensor) *Tensor {
 // BitwiseAndScalarInPlace is the operator bitwise_and_.Scalar.
 //
 //	bitwise_and_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func BitwiseAndScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0x4653786376337ee8)
 	c.putTensor(self)
@@ -1473,8 +1285,6 @@ func BitwiseAndScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // BitwiseAndScalarInPlace is [BitwiseAndScalarInPlace], but panics on an error.
-//
-//	bitwise_and_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 func (t *Tensor) BitwiseAndScalarInPlace(other Scalar) *Tensor {
 	r1, err := BitwiseAndScalarInPlace(t, other)
 	check(err)
@@ -1484,8 +1294,6 @@ func (t *Tensor) BitwiseAndScalarInPlace(other Scalar) *Tensor {
 // BitwiseAndInPlace is the operator bitwise_and_.Tensor.
 //
 //	bitwise_and_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func BitwiseAndInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x40fe172d35546bca)
 	c.putTensor(self)
@@ -1495,8 +1303,6 @@ func BitwiseAndInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // BitwiseAndInPlace is [BitwiseAndInPlace], but panics on an error.
-//
-//	bitwise_and_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func (t *Tensor) BitwiseAndInPlace(other *Tensor) *Tensor {
 	r1, err := BitwiseAndInPlace(t, other)
 	check(err)
@@ -1506,8 +1312,6 @@ func (t *Tensor) BitwiseAndInPlace(other *Tensor) *Tensor {
 // BitwiseLeftShiftScalarTensor is the operator bitwise_left_shift.Scalar_Tensor.
 //
 //	bitwise_left_shift.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func BitwiseLeftShiftScalarTensor(self Scalar, other *Tensor) (*Tensor, error) {
 	c := begin(0x9487d1fb326a4f01)
 	c.putScalar(self)
@@ -1519,8 +1323,6 @@ func BitwiseLeftShiftScalarTensor(self Scalar, other *Tensor) (*Tensor, error) {
 // BitwiseLeftShiftScalarTensorOut is the operator bitwise_left_shift.Scalar_Tensor_out.
 //
 //	bitwise_left_shift.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func BitwiseLeftShiftScalarTensorOut(self Scalar, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x44664a5495fad3b8)
 	c.putScalar(self)
@@ -1533,8 +1335,6 @@ func BitwiseLeftShiftScalarTensorOut(self Scalar, other *Tensor, out *Tensor) (*
 // BitwiseLeftShift is the operator bitwise_left_shift.Tensor.
 //
 //	bitwise_left_shift.Tensor(Tensor self, Tensor other) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func BitwiseLeftShift(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0xf32a84de95cbf9a7)
 	c.putTensor(self)
@@ -1544,8 +1344,6 @@ func BitwiseLeftShift(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // BitwiseLeftShift is [BitwiseLeftShift], but panics on an error.
-//
-//	bitwise_left_shift.Tensor(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) BitwiseLeftShift(other *Tensor) *Tensor {
 	r1, err := BitwiseLeftShift(t, other)
 	check(err)
@@ -1555,8 +1353,6 @@ func (t *Tensor) BitwiseLeftShift(other *Tensor) *Tensor {
 // BitwiseLeftShiftScalar is the operator bitwise_left_shift.Tensor_Scalar.
 //
 //	bitwise_left_shift.Tensor_Scalar(Tensor self, Scalar other) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func BitwiseLeftShiftScalar(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0xcda583739edc43d1)
 	c.putTensor(self)
@@ -1566,8 +1362,6 @@ func BitwiseLeftShiftScalar(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // BitwiseLeftShiftScalar is [BitwiseLeftShiftScalar], but panics on an error.
-//
-//	bitwise_left_shift.Tensor_Scalar(Tensor self, Scalar other) -> Tensor
 func (t *Tensor) BitwiseLeftShiftScalar(other Scalar) *Tensor {
 	r1, err := BitwiseLeftShiftScalar(t, other)
 	check(err)
@@ -1577,8 +1371,6 @@ func (t *Tensor) BitwiseLeftShiftScalar(other Scalar) *Tensor {
 // BitwiseLeftShiftScalarOut is the operator bitwise_left_shift.Tensor_Scalar_out.
 //
 //	bitwise_left_shift.Tensor_Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func BitwiseLeftShiftScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0x2bd6d72f8c496060)
 	c.putTensor(self)
@@ -1589,8 +1381,6 @@ func BitwiseLeftShiftScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor
 }
 
 // BitwiseLeftShiftScalarOut is [BitwiseLeftShiftScalarOut], but panics on an error.
-//
-//	bitwise_left_shift.Tensor_Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) BitwiseLeftShiftScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := BitwiseLeftShiftScalarOut(t, other, out)
 	check(err)
@@ -1600,8 +1390,6 @@ func (t *Tensor) BitwiseLeftShiftScalarOut(other Scalar, out *Tensor) *Tensor {
 // BitwiseLeftShiftOut is the operator bitwise_left_shift.Tensor_out.
 //
 //	bitwise_left_shift.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func BitwiseLeftShiftOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x034b22a226a672b2)
 	c.putTensor(self)
@@ -1612,8 +1400,6 @@ func BitwiseLeftShiftOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, err
 }
 
 // BitwiseLeftShiftOut is [BitwiseLeftShiftOut], but panics on an error.
-//
-//	bitwise_left_shift.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) BitwiseLeftShiftOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := BitwiseLeftShiftOut(t, other, out)
 	check(err)
@@ -1623,8 +1409,6 @@ func (t *Tensor) BitwiseLeftShiftOut(other *Tensor, out *Tensor) *Tensor {
 // BitwiseLeftShiftInPlace is the operator bitwise_left_shift_.Tensor.
 //
 //	bitwise_left_shift_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func BitwiseLeftShiftInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0xdeb8f420c151926d)
 	c.putTensor(self)
@@ -1634,8 +1418,6 @@ func BitwiseLeftShiftInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // BitwiseLeftShiftInPlace is [BitwiseLeftShiftInPlace], but panics on an error.
-//
-//	bitwise_left_shift_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func (t *Tensor) BitwiseLeftShiftInPlace(other *Tensor) *Tensor {
 	r1, err := BitwiseLeftShiftInPlace(t, other)
 	check(err)
@@ -1645,8 +1427,6 @@ func (t *Tensor) BitwiseLeftShiftInPlace(other *Tensor) *Tensor {
 // BitwiseLeftShiftScalarInPlace is the operator bitwise_left_shift_.Tensor_Scalar.
 //
 //	bitwise_left_shift_.Tensor_Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func BitwiseLeftShiftScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0x4a318c89510a513d)
 	c.putTensor(self)
@@ -1656,8 +1436,6 @@ func BitwiseLeftShiftScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) 
 }
 
 // BitwiseLeftShiftScalarInPlace is [BitwiseLeftShiftScalarInPlace], but panics on an error.
-//
-//	bitwise_left_shift_.Tensor_Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 func (t *Tensor) BitwiseLeftShiftScalarInPlace(other Scalar) *Tensor {
 	r1, err := BitwiseLeftShiftScalarInPlace(t, other)
 	check(err)
@@ -1667,8 +1445,6 @@ func (t *Tensor) BitwiseLeftShiftScalarInPlace(other Scalar) *Tensor {
 // BitwiseNot is the operator bitwise_not.
 //
 //	bitwise_not(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 func BitwiseNot(self *Tensor) (*Tensor, error) {
 	c := begin(0x41bc117c0163b150)
 	c.putTensor(self)
@@ -1677,8 +1453,6 @@ func BitwiseNot(self *Tensor) (*Tensor, error) {
 }
 
 // BitwiseNot is [BitwiseNot], but panics on an error.
-//
-//	bitwise_not(Tensor self) -> Tensor
 func (t *Tensor) BitwiseNot() *Tensor {
 	r1, err := BitwiseNot(t)
 	check(err)
@@ -1688,8 +1462,6 @@ func (t *Tensor) BitwiseNot() *Tensor {
 // BitwiseNotOut is the operator bitwise_not.out.
 //
 //	bitwise_not.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func BitwiseNotOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x2b32f388193151ae)
 	c.putTensor(self)
@@ -1699,8 +1471,6 @@ func BitwiseNotOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // BitwiseNotOut is [BitwiseNotOut], but panics on an error.
-//
-//	bitwise_not.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) BitwiseNotOut(out *Tensor) *Tensor {
 	r1, err := BitwiseNotOut(t, out)
 	check(err)
@@ -1710,8 +1480,6 @@ func (t *Tensor) BitwiseNotOut(out *Tensor) *Tensor {
 // BitwiseNotInPlace is the operator bitwise_not_.
 //
 //	bitwise_not_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func BitwiseNotInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0x5b846a4e454b115c)
 	c.putTensor(self)
@@ -1720,8 +1488,6 @@ func BitwiseNotInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // BitwiseNotInPlace is [BitwiseNotInPlace], but panics on an error.
-//
-//	bitwise_not_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) BitwiseNotInPlace() *Tensor {
 	r1, err := BitwiseNotInPlace(t)
 	check(err)
@@ -1731,8 +1497,6 @@ func (t *Tensor) BitwiseNotInPlace() *Tensor {
 // BitwiseOrScalar is the operator bitwise_or.Scalar.
 //
 //	bitwise_or.Scalar(Tensor self, Scalar other) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 func BitwiseOrScalar(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0x5bb5a21407d8f88e)
 	c.putTensor(self)
@@ -1742,8 +1506,6 @@ func BitwiseOrScalar(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // BitwiseOrScalar is [BitwiseOrScalar], but panics on an error.
-//
-//	bitwise_or.Scalar(Tensor self, Scalar other) -> Tensor
 func (t *Tensor) BitwiseOrScalar(other Scalar) *Tensor {
 	r1, err := BitwiseOrScalar(t, other)
 	check(err)
@@ -1753,8 +1515,6 @@ func (t *Tensor) BitwiseOrScalar(other Scalar) *Tensor {
 // BitwiseOrScalarTensor is the operator bitwise_or.Scalar_Tensor.
 //
 //	bitwise_or.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func BitwiseOrScalarTensor(self Scalar, other *Tensor) (*Tensor, error) {
 	c := begin(0x65027352fe56c668)
 	c.putScalar(self)
@@ -1766,8 +1526,6 @@ func BitwiseOrScalarTensor(self Scalar, other *Tensor) (*Tensor, error) {
 // BitwiseOrScalarTensorOut is the operator bitwise_or.Scalar_Tensor_out.
 //
 //	bitwise_or.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func BitwiseOrScalarTensorOut(self Scalar, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xd9b4f02c94f8e63f)
 	c.putScalar(self)
@@ -1780,8 +1538,6 @@ func BitwiseOrScalarTensorOut(self Scalar, other *Tensor, out *Tensor) (*Tensor,
 // BitwiseOrScalarOut is the operator bitwise_or.Scalar_out.
 //
 //	bitwise_or.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func BitwiseOrScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0xc9b8b255d7ccdde1)
 	c.putTensor(self)
@@ -1792,8 +1548,6 @@ func BitwiseOrScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error
 }
 
 // BitwiseOrScalarOut is [BitwiseOrScalarOut], but panics on an error.
-//
-//	bitwise_or.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) BitwiseOrScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := BitwiseOrScalarOut(t, other, out)
 	check(err)
@@ -1803,8 +1557,6 @@ func (t *Tensor) BitwiseOrScalarOut(other Scalar, out *Tensor) *Tensor {
 // BitwiseOr is the operator bitwise_or.Tensor.
 //
 //	bitwise_or.Tensor(Tensor self, Tensor other) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 func BitwiseOr(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0xa6a9c0dae14425f0)
 	c.putTensor(self)
@@ -1814,8 +1566,6 @@ func BitwiseOr(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // BitwiseOr is [BitwiseOr], but panics on an error.
-//
-//	bitwise_or.Tensor(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) BitwiseOr(other *Tensor) *Tensor {
 	r1, err := BitwiseOr(t, other)
 	check(err)
@@ -1825,8 +1575,6 @@ func (t *Tensor) BitwiseOr(other *Tensor) *Tensor {
 // BitwiseOrOut is the operator bitwise_or.Tensor_out.
 //
 //	bitwise_or.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func BitwiseOrOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x5bf41661b76eb517)
 	c.putTensor(self)
@@ -1837,8 +1585,6 @@ func BitwiseOrOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // BitwiseOrOut is [BitwiseOrOut], but panics on an error.
-//
-//	bitwise_or.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) BitwiseOrOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := BitwiseOrOut(t, other, out)
 	check(err)
@@ -1848,8 +1594,6 @@ func (t *Tensor) BitwiseOrOut(other *Tensor, out *Tensor) *Tensor {
 // BitwiseOrScalarInPlace is the operator bitwise_or_.Scalar.
 //
 //	bitwise_or_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func BitwiseOrScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0xa57d19010038dfde)
 	c.putTensor(self)
@@ -1859,8 +1603,6 @@ func BitwiseOrScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // BitwiseOrScalarInPlace is [BitwiseOrScalarInPlace], but panics on an error.
-//
-//	bitwise_or_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 func (t *Tensor) BitwiseOrScalarInPlace(other Scalar) *Tensor {
 	r1, err := BitwiseOrScalarInPlace(t, other)
 	check(err)
@@ -1870,8 +1612,6 @@ func (t *Tensor) BitwiseOrScalarInPlace(other Scalar) *Tensor {
 // BitwiseOrInPlace is the operator bitwise_or_.Tensor.
 //
 //	bitwise_or_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func BitwiseOrInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0xb390efe45d8b7c70)
 	c.putTensor(self)
@@ -1881,8 +1621,6 @@ func BitwiseOrInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // BitwiseOrInPlace is [BitwiseOrInPlace], but panics on an error.
-//
-//	bitwise_or_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func (t *Tensor) BitwiseOrInPlace(other *Tensor) *Tensor {
 	r1, err := BitwiseOrInPlace(t, other)
 	check(err)
@@ -1892,8 +1630,6 @@ func (t *Tensor) BitwiseOrInPlace(other *Tensor) *Tensor {
 // BitwiseRightShiftScalarTensor is the operator bitwise_right_shift.Scalar_Tensor.
 //
 //	bitwise_right_shift.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func BitwiseRightShiftScalarTensor(self Scalar, other *Tensor) (*Tensor, error) {
 	c := begin(0x263bd36423ac0482)
 	c.putScalar(self)
@@ -1905,8 +1641,6 @@ func BitwiseRightShiftScalarTensor(self Scalar, other *Tensor) (*Tensor, error) 
 // BitwiseRightShiftScalarTensorOut is the operator bitwise_right_shift.Scalar_Tensor_out.
 //
 //	bitwise_right_shift.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func BitwiseRightShiftScalarTensorOut(self Scalar, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xc2caa8bb74c82ec5)
 	c.putScalar(self)
@@ -1919,8 +1653,6 @@ func BitwiseRightShiftScalarTensorOut(self Scalar, other *Tensor, out *Tensor) (
 // BitwiseRightShift is the operator bitwise_right_shift.Tensor.
 //
 //	bitwise_right_shift.Tensor(Tensor self, Tensor other) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func BitwiseRightShift(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x3626214c531ca28a)
 	c.putTensor(self)
@@ -1930,8 +1662,6 @@ func BitwiseRightShift(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // BitwiseRightShift is [BitwiseRightShift], but panics on an error.
-//
-//	bitwise_right_shift.Tensor(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) BitwiseRightShift(other *Tensor) *Tensor {
 	r1, err := BitwiseRightShift(t, other)
 	check(err)
@@ -1941,8 +1671,6 @@ func (t *Tensor) BitwiseRightShift(other *Tensor) *Tensor {
 // BitwiseRightShiftScalar is the operator bitwise_right_shift.Tensor_Scalar.
 //
 //	bitwise_right_shift.Tensor_Scalar(Tensor self, Scalar other) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func BitwiseRightShiftScalar(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0xdbc7d57a7a50c202)
 	c.putTensor(self)
@@ -1952,8 +1680,6 @@ func BitwiseRightShiftScalar(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // BitwiseRightShiftScalar is [BitwiseRightShiftScalar], but panics on an error.
-//
-//	bitwise_right_shift.Tensor_Scalar(Tensor self, Scalar other) -> Tensor
 func (t *Tensor) BitwiseRightShiftScalar(other Scalar) *Tensor {
 	r1, err := BitwiseRightShiftScalar(t, other)
 	check(err)
@@ -1963,8 +1689,6 @@ func (t *Tensor) BitwiseRightShiftScalar(other Scalar) *Tensor {
 // BitwiseRightShiftScalarOut is the operator bitwise_right_shift.Tensor_Scalar_out.
 //
 //	bitwise_right_shift.Tensor_Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func BitwiseRightShiftScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0x52433e1b9601b215)
 	c.putTensor(self)
@@ -1975,8 +1699,6 @@ func BitwiseRightShiftScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tenso
 }
 
 // BitwiseRightShiftScalarOut is [BitwiseRightShiftScalarOut], but panics on an error.
-//
-//	bitwise_right_shift.Tensor_Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) BitwiseRightShiftScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := BitwiseRightShiftScalarOut(t, other, out)
 	check(err)
@@ -1986,8 +1708,6 @@ func (t *Tensor) BitwiseRightShiftScalarOut(other Scalar, out *Tensor) *Tensor {
 // BitwiseRightShiftOut is the operator bitwise_right_shift.Tensor_out.
 //
 //	bitwise_right_shift.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func BitwiseRightShiftOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x9078b682569390c5)
 	c.putTensor(self)
@@ -1998,8 +1718,6 @@ func BitwiseRightShiftOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, er
 }
 
 // BitwiseRightShiftOut is [BitwiseRightShiftOut], but panics on an error.
-//
-//	bitwise_right_shift.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) BitwiseRightShiftOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := BitwiseRightShiftOut(t, other, out)
 	check(err)
@@ -2009,8 +1727,6 @@ func (t *Tensor) BitwiseRightShiftOut(other *Tensor, out *Tensor) *Tensor {
 // BitwiseRightShiftInPlace is the operator bitwise_right_shift_.Tensor.
 //
 //	bitwise_right_shift_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func BitwiseRightShiftInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x8670fcd5fa87fc42)
 	c.putTensor(self)
@@ -2020,8 +1736,6 @@ func BitwiseRightShiftInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // BitwiseRightShiftInPlace is [BitwiseRightShiftInPlace], but panics on an error.
-//
-//	bitwise_right_shift_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func (t *Tensor) BitwiseRightShiftInPlace(other *Tensor) *Tensor {
 	r1, err := BitwiseRightShiftInPlace(t, other)
 	check(err)
@@ -2031,8 +1745,6 @@ func (t *Tensor) BitwiseRightShiftInPlace(other *Tensor) *Tensor {
 // BitwiseRightShiftScalarInPlace is the operator bitwise_right_shift_.Tensor_Scalar.
 //
 //	bitwise_right_shift_.Tensor_Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func BitwiseRightShiftScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0x6209716f664fff7c)
 	c.putTensor(self)
@@ -2042,8 +1754,6 @@ func BitwiseRightShiftScalarInPlace(self *Tensor, other Scalar) (*Tensor, error)
 }
 
 // BitwiseRightShiftScalarInPlace is [BitwiseRightShiftScalarInPlace], but panics on an error.
-//
-//	bitwise_right_shift_.Tensor_Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 func (t *Tensor) BitwiseRightShiftScalarInPlace(other Scalar) *Tensor {
 	r1, err := BitwiseRightShiftScalarInPlace(t, other)
 	check(err)
@@ -2053,8 +1763,6 @@ func (t *Tensor) BitwiseRightShiftScalarInPlace(other Scalar) *Tensor {
 // BitwiseXorScalar is the operator bitwise_xor.Scalar.
 //
 //	bitwise_xor.Scalar(Tensor self, Scalar other) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 func BitwiseXorScalar(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0x1e920ee2fa3e44b8)
 	c.putTensor(self)
@@ -2064,8 +1772,6 @@ func BitwiseXorScalar(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // BitwiseXorScalar is [BitwiseXorScalar], but panics on an error.
-//
-//	bitwise_xor.Scalar(Tensor self, Scalar other) -> Tensor
 func (t *Tensor) BitwiseXorScalar(other Scalar) *Tensor {
 	r1, err := BitwiseXorScalar(t, other)
 	check(err)
@@ -2075,8 +1781,6 @@ func (t *Tensor) BitwiseXorScalar(other Scalar) *Tensor {
 // BitwiseXorScalarTensor is the operator bitwise_xor.Scalar_Tensor.
 //
 //	bitwise_xor.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func BitwiseXorScalarTensor(self Scalar, other *Tensor) (*Tensor, error) {
 	c := begin(0xe18e37b45e093f02)
 	c.putScalar(self)
@@ -2088,8 +1792,6 @@ func BitwiseXorScalarTensor(self Scalar, other *Tensor) (*Tensor, error) {
 // BitwiseXorScalarTensorOut is the operator bitwise_xor.Scalar_Tensor_out.
 //
 //	bitwise_xor.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func BitwiseXorScalarTensorOut(self Scalar, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x7198f52c90ea8645)
 	c.putScalar(self)
@@ -2102,8 +1804,6 @@ func BitwiseXorScalarTensorOut(self Scalar, other *Tensor, out *Tensor) (*Tensor
 // BitwiseXorScalarOut is the operator bitwise_xor.Scalar_out.
 //
 //	bitwise_xor.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func BitwiseXorScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0xb9d2bb0cbf68b0df)
 	c.putTensor(self)
@@ -2114,8 +1814,6 @@ func BitwiseXorScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, erro
 }
 
 // BitwiseXorScalarOut is [BitwiseXorScalarOut], but panics on an error.
-//
-//	bitwise_xor.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) BitwiseXorScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := BitwiseXorScalarOut(t, other, out)
 	check(err)
@@ -2125,8 +1823,6 @@ func (t *Tensor) BitwiseXorScalarOut(other Scalar, out *Tensor) *Tensor {
 // BitwiseXor is the operator bitwise_xor.Tensor.
 //
 //	bitwise_xor.Tensor(Tensor self, Tensor other) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 func BitwiseXor(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x5f862979c26d1a0a)
 	c.putTensor(self)
@@ -2136,8 +1832,6 @@ func BitwiseXor(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // BitwiseXor is [BitwiseXor], but panics on an error.
-//
-//	bitwise_xor.Tensor(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) BitwiseXor(other *Tensor) *Tensor {
 	r1, err := BitwiseXor(t, other)
 	check(err)
@@ -2147,8 +1841,6 @@ func (t *Tensor) BitwiseXor(other *Tensor) *Tensor {
 // BitwiseXorOut is the operator bitwise_xor.Tensor_out.
 //
 //	bitwise_xor.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func BitwiseXorOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x3d0d5fd6cf616f45)
 	c.putTensor(self)
@@ -2159,8 +1851,6 @@ func BitwiseXorOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // BitwiseXorOut is [BitwiseXorOut], but panics on an error.
-//
-//	bitwise_xor.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) BitwiseXorOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := BitwiseXorOut(t, other, out)
 	check(err)
@@ -2170,8 +1860,6 @@ func (t *Tensor) BitwiseXorOut(other *Tensor, out *Tensor) *Tensor {
 // BitwiseXorScalarInPlace is the operator bitwise_xor_.Scalar.
 //
 //	bitwise_xor_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func BitwiseXorScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0x96d3f66ce165f5a0)
 	c.putTensor(self)
@@ -2181,8 +1869,6 @@ func BitwiseXorScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // BitwiseXorScalarInPlace is [BitwiseXorScalarInPlace], but panics on an error.
-//
-//	bitwise_xor_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 func (t *Tensor) BitwiseXorScalarInPlace(other Scalar) *Tensor {
 	r1, err := BitwiseXorScalarInPlace(t, other)
 	check(err)
@@ -2192,8 +1878,6 @@ func (t *Tensor) BitwiseXorScalarInPlace(other Scalar) *Tensor {
 // BitwiseXorInPlace is the operator bitwise_xor_.Tensor.
 //
 //	bitwise_xor_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func BitwiseXorInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x2061aafeca2f7ec2)
 	c.putTensor(self)
@@ -2203,8 +1887,6 @@ func BitwiseXorInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // BitwiseXorInPlace is [BitwiseXorInPlace], but panics on an error.
-//
-//	bitwise_xor_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func (t *Tensor) BitwiseXorInPlace(other *Tensor) *Tensor {
 	r1, err := BitwiseXorInPlace(t, other)
 	check(err)
@@ -2222,8 +1904,6 @@ type BlackmanWindowOptions struct {
 // BlackmanWindow is the operator blackman_window.
 //
 //	blackman_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func BlackmanWindow(windowLength int, options ...BlackmanWindowOptions) (*Tensor, error) {
 	c := begin(0xa4a1f56bb3f7f8be)
 	var o BlackmanWindowOptions
@@ -2242,8 +1922,6 @@ func BlackmanWindow(windowLength int, options ...BlackmanWindowOptions) (*Tensor
 // BlackmanWindowOut is the operator blackman_window.out.
 //
 //	blackman_window.out(int window_length, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func BlackmanWindowOut(windowLength int, out *Tensor) (*Tensor, error) {
 	c := begin(0xc8b71cd82030781a)
 	c.putInt(windowLength)
@@ -2263,8 +1941,6 @@ type BlackmanWindowPeriodicOptions struct {
 // BlackmanWindowPeriodic is the operator blackman_window.periodic.
 //
 //	blackman_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func BlackmanWindowPeriodic(windowLength int, periodic bool, options ...BlackmanWindowPeriodicOptions) (*Tensor, error) {
 	c := begin(0x50234fd968dafb7a)
 	var o BlackmanWindowPeriodicOptions
@@ -2284,8 +1960,6 @@ func BlackmanWindowPeriodic(windowLength int, periodic bool, options ...Blackman
 // BlackmanWindowPeriodicOut is the operator blackman_window.periodic_out.
 //
 //	blackman_window.periodic_out(int window_length, bool periodic, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func BlackmanWindowPeriodicOut(windowLength int, periodic bool, out *Tensor) (*Tensor, error) {
 	c := begin(0xa59ee3036022d589)
 	c.putInt(windowLength)
@@ -2298,8 +1972,6 @@ func BlackmanWindowPeriodicOut(windowLength int, periodic bool, out *Tensor) (*T
 // BlockDiag is the operator block_diag.
 //
 //	block_diag(Tensor[] tensors) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func BlockDiag(tensors []*Tensor) (*Tensor, error) {
 	c := begin(0x3bf50d4dc26fe415)
 	c.putTensorList(tensors)
@@ -2310,8 +1982,6 @@ func BlockDiag(tensors []*Tensor) (*Tensor, error) {
 // BlockDiagOut is the operator block_diag.out.
 //
 //	block_diag.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func BlockDiagOut(tensors []*Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x9acde769098c4d61)
 	c.putTensorList(tensors)
@@ -2323,8 +1993,6 @@ func BlockDiagOut(tensors []*Tensor, out *Tensor) (*Tensor, error) {
 // Bmm is the operator bmm.
 //
 //	bmm(Tensor self, Tensor mat2) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCUDA, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core.
 func Bmm(self *Tensor, mat2 *Tensor) (*Tensor, error) {
 	c := begin(0x310489272683bce2)
 	c.putTensor(self)
@@ -2334,8 +2002,6 @@ func Bmm(self *Tensor, mat2 *Tensor) (*Tensor, error) {
 }
 
 // Bmm is [Bmm], but panics on an error.
-//
-//	bmm(Tensor self, Tensor mat2) -> Tensor
 func (t *Tensor) Bmm(mat2 *Tensor) *Tensor {
 	r1, err := Bmm(t, mat2)
 	check(err)
@@ -2345,8 +2011,6 @@ func (t *Tensor) Bmm(mat2 *Tensor) *Tensor {
 // BmmDtype is the operator bmm.dtype.
 //
 //	bmm.dtype(Tensor self, Tensor mat2, ScalarType out_dtype) -> Tensor
-//
-// Kernels: CUDA, XPU.
 func BmmDtype(self *Tensor, mat2 *Tensor, outDtype ScalarType) (*Tensor, error) {
 	c := begin(0x3d4781189c5b7088)
 	c.putTensor(self)
@@ -2357,8 +2021,6 @@ func BmmDtype(self *Tensor, mat2 *Tensor, outDtype ScalarType) (*Tensor, error) 
 }
 
 // BmmDtype is [BmmDtype], but panics on an error.
-//
-//	bmm.dtype(Tensor self, Tensor mat2, ScalarType out_dtype) -> Tensor
 func (t *Tensor) BmmDtype(mat2 *Tensor, outDtype ScalarType) *Tensor {
 	r1, err := BmmDtype(t, mat2, outDtype)
 	check(err)
@@ -2368,8 +2030,6 @@ func (t *Tensor) BmmDtype(mat2 *Tensor, outDtype ScalarType) *Tensor {
 // BmmDtypeOut is the operator bmm.dtype_out.
 //
 //	bmm.dtype_out(Tensor self, Tensor mat2, ScalarType out_dtype, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CUDA, XPU.
 func BmmDtypeOut(self *Tensor, mat2 *Tensor, outDtype ScalarType, out *Tensor) (*Tensor, error) {
 	c := begin(0x207460f4cc3b9ead)
 	c.putTensor(self)
@@ -2381,8 +2041,6 @@ func BmmDtypeOut(self *Tensor, mat2 *Tensor, outDtype ScalarType, out *Tensor) (
 }
 
 // BmmDtypeOut is [BmmDtypeOut], but panics on an error.
-//
-//	bmm.dtype_out(Tensor self, Tensor mat2, ScalarType out_dtype, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) BmmDtypeOut(mat2 *Tensor, outDtype ScalarType, out *Tensor) *Tensor {
 	r1, err := BmmDtypeOut(t, mat2, outDtype, out)
 	check(err)
@@ -2392,8 +2050,6 @@ func (t *Tensor) BmmDtypeOut(mat2 *Tensor, outDtype ScalarType, out *Tensor) *Te
 // BmmOut is the operator bmm.out.
 //
 //	bmm.out(Tensor self, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCUDA, SparseCsrXPU, SparseMPS, SparseXPU, XPU.
 func BmmOut(self *Tensor, mat2 *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xf22922e4cc1321b4)
 	c.putTensor(self)
@@ -2404,8 +2060,6 @@ func BmmOut(self *Tensor, mat2 *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // BmmOut is [BmmOut], but panics on an error.
-//
-//	bmm.out(Tensor self, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) BmmOut(mat2 *Tensor, out *Tensor) *Tensor {
 	r1, err := BmmOut(t, mat2, out)
 	check(err)
@@ -2424,9 +2078,7 @@ func BroadcastTensors(tensors []*Tensor) ([]*Tensor, error) {
 
 // BroadcastTo is the operator broadcast_to.
 //
-//	broadcast_to(Tensor(a) self, SymInt[] size) -> Tensor(a)
-//
-// Kernels: CompositeImplicitAutograd.
+//	broadcast_to(Tensor(a) self, int[] size) -> Tensor(a)
 func BroadcastTo(self *Tensor, size []int) (*Tensor, error) {
 	c := begin(0xf61ec0db001bfdbd)
 	c.putTensor(self)
@@ -2436,8 +2088,6 @@ func BroadcastTo(self *Tensor, size []int) (*Tensor, error) {
 }
 
 // BroadcastTo is [BroadcastTo], but panics on an error.
-//
-//	broadcast_to(Tensor(a) self, SymInt[] size) -> Tensor(a)
 func (t *Tensor) BroadcastTo(size []int) *Tensor {
 	r1, err := BroadcastTo(t, size)
 	check(err)
@@ -2453,8 +2103,6 @@ type BucketizeScalarOptions struct {
 // BucketizeScalar is the operator bucketize.Scalar.
 //
 //	bucketize.Scalar(Scalar self, Tensor boundaries, *, bool out_int32=False, bool right=False) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func BucketizeScalar(self Scalar, boundaries *Tensor, options ...BucketizeScalarOptions) (*Tensor, error) {
 	c := begin(0xf73ecad5a03552ec)
 	var o BucketizeScalarOptions
@@ -2478,8 +2126,6 @@ type BucketizeScalarOutOptions struct {
 // BucketizeScalarOut is the operator bucketize.Scalar_out.
 //
 //	bucketize.Scalar_out(Scalar self, Tensor boundaries, *, bool out_int32=False, bool right=False, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func BucketizeScalarOut(self Scalar, boundaries *Tensor, out *Tensor, options ...BucketizeScalarOutOptions) (*Tensor, error) {
 	c := begin(0x530136f91537daa1)
 	var o BucketizeScalarOutOptions
@@ -2504,8 +2150,6 @@ type BucketizeOptions struct {
 // Bucketize is the operator bucketize.Tensor.
 //
 //	bucketize.Tensor(Tensor self, Tensor boundaries, *, bool out_int32=False, bool right=False) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func Bucketize(self *Tensor, boundaries *Tensor, options ...BucketizeOptions) (*Tensor, error) {
 	c := begin(0x7c16b795f315b9d8)
 	var o BucketizeOptions
@@ -2521,8 +2165,6 @@ func Bucketize(self *Tensor, boundaries *Tensor, options ...BucketizeOptions) (*
 }
 
 // Bucketize is [Bucketize], but panics on an error.
-//
-//	bucketize.Tensor(Tensor self, Tensor boundaries, *, bool out_int32=False, bool right=False) -> Tensor
 func (t *Tensor) Bucketize(boundaries *Tensor, options ...BucketizeOptions) *Tensor {
 	r1, err := Bucketize(t, boundaries, options...)
 	check(err)
@@ -2538,8 +2180,6 @@ type BucketizeOutOptions struct {
 // BucketizeOut is the operator bucketize.Tensor_out.
 //
 //	bucketize.Tensor_out(Tensor self, Tensor boundaries, *, bool out_int32=False, bool right=False, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func BucketizeOut(self *Tensor, boundaries *Tensor, out *Tensor, options ...BucketizeOutOptions) (*Tensor, error) {
 	c := begin(0x0c0e1ac61ae64125)
 	var o BucketizeOutOptions
@@ -2556,8 +2196,6 @@ func BucketizeOut(self *Tensor, boundaries *Tensor, out *Tensor, options ...Buck
 }
 
 // BucketizeOut is [BucketizeOut], but panics on an error.
-//
-//	bucketize.Tensor_out(Tensor self, Tensor boundaries, *, bool out_int32=False, bool right=False, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) BucketizeOut(boundaries *Tensor, out *Tensor, options ...BucketizeOutOptions) *Tensor {
 	r1, err := BucketizeOut(t, boundaries, out, options...)
 	check(err)

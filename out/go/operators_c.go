@@ -16,8 +16,6 @@ func CanCast(from ScalarType, to ScalarType) (bool, error) {
 // CartesianProd is the operator cartesian_prod.
 //
 //	cartesian_prod(Tensor[] tensors) -> Tensor
-//
-// Tags: maybe_aliasing_or_mutating.
 func CartesianProd(tensors []*Tensor) (*Tensor, error) {
 	c := begin(0xb20126dd470dc05e)
 	c.putTensorList(tensors)
@@ -33,8 +31,6 @@ type CatOptions struct {
 // Cat is the operator cat.
 //
 //	cat(Tensor[] tensors, int dim=0) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: core.
 func Cat(tensors []*Tensor, options ...CatOptions) (*Tensor, error) {
 	c := begin(0x7ce563813e2b9753)
 	var o CatOptions
@@ -55,8 +51,6 @@ type CatOutOptions struct {
 // CatOut is the operator cat.out.
 //
 //	cat.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
 func CatOut(tensors []*Tensor, out *Tensor, options ...CatOutOptions) (*Tensor, error) {
 	c := begin(0xd9dd4cd43be9a613)
 	var o CatOutOptions
@@ -80,8 +74,6 @@ type CauchyOptions struct {
 // Cauchy is the operator cauchy.
 //
 //	cauchy(Tensor self, float median=0, float sigma=1, *, Generator? generator=None) -> Tensor
-//
-// Tags: generated, nondeterministic_seeded.
 func Cauchy(self *Tensor, options ...CauchyOptions) (*Tensor, error) {
 	c := begin(0xf7cd24e96d4cabb4)
 	var o CauchyOptions
@@ -97,8 +89,6 @@ func Cauchy(self *Tensor, options ...CauchyOptions) (*Tensor, error) {
 }
 
 // Cauchy is [Cauchy], but panics on an error.
-//
-//	cauchy(Tensor self, float median=0, float sigma=1, *, Generator? generator=None) -> Tensor
 func (t *Tensor) Cauchy(options ...CauchyOptions) *Tensor {
 	r1, err := Cauchy(t, options...)
 	check(err)
@@ -115,8 +105,6 @@ type CauchyOutOptions struct {
 // CauchyOut is the operator cauchy.out.
 //
 //	cauchy.out(Tensor self, float median=0, float sigma=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, nondeterministic_seeded.
 func CauchyOut(self *Tensor, out *Tensor, options ...CauchyOutOptions) (*Tensor, error) {
 	c := begin(0x8cdec419ed4aabe2)
 	var o CauchyOutOptions
@@ -133,8 +121,6 @@ func CauchyOut(self *Tensor, out *Tensor, options ...CauchyOutOptions) (*Tensor,
 }
 
 // CauchyOut is [CauchyOut], but panics on an error.
-//
-//	cauchy.out(Tensor self, float median=0, float sigma=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) CauchyOut(out *Tensor, options ...CauchyOutOptions) *Tensor {
 	r1, err := CauchyOut(t, out, options...)
 	check(err)
@@ -151,8 +137,6 @@ type CauchyInPlaceOptions struct {
 // CauchyInPlace is the operator cauchy_.
 //
 //	cauchy_(Tensor(a!) self, float median=0, float sigma=1, *, Generator? generator=None) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
 func CauchyInPlace(self *Tensor, options ...CauchyInPlaceOptions) (*Tensor, error) {
 	c := begin(0x081e5c093b8e50ec)
 	var o CauchyInPlaceOptions
@@ -168,8 +152,6 @@ func CauchyInPlace(self *Tensor, options ...CauchyInPlaceOptions) (*Tensor, erro
 }
 
 // CauchyInPlace is [CauchyInPlace], but panics on an error.
-//
-//	cauchy_(Tensor(a!) self, float median=0, float sigma=1, *, Generator? generator=None) -> Tensor(a!)
 func (t *Tensor) CauchyInPlace(options ...CauchyInPlaceOptions) *Tensor {
 	r1, err := CauchyInPlace(t, options...)
 	check(err)
@@ -179,8 +161,6 @@ func (t *Tensor) CauchyInPlace(options ...CauchyInPlaceOptions) *Tensor {
 // CcolIndices is the operator ccol_indices.
 //
 //	ccol_indices(Tensor(a) self) -> Tensor(a)
-//
-// Kernels: CompositeExplicitAutograd, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU.
 func CcolIndices(self *Tensor) (*Tensor, error) {
 	c := begin(0x9e4e0a8730dee490)
 	c.putTensor(self)
@@ -189,8 +169,6 @@ func CcolIndices(self *Tensor) (*Tensor, error) {
 }
 
 // CcolIndices is [CcolIndices], but panics on an error.
-//
-//	ccol_indices(Tensor(a) self) -> Tensor(a)
 func (t *Tensor) CcolIndices() *Tensor {
 	r1, err := CcolIndices(t)
 	check(err)
@@ -200,8 +178,6 @@ func (t *Tensor) CcolIndices() *Tensor {
 // CcolIndicesCopy is the operator ccol_indices_copy.
 //
 //	ccol_indices_copy(Tensor self) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func CcolIndicesCopy(self *Tensor) (*Tensor, error) {
 	c := begin(0xf58871e4ad973954)
 	c.putTensor(self)
@@ -210,8 +186,6 @@ func CcolIndicesCopy(self *Tensor) (*Tensor, error) {
 }
 
 // CcolIndicesCopy is [CcolIndicesCopy], but panics on an error.
-//
-//	ccol_indices_copy(Tensor self) -> Tensor
 func (t *Tensor) CcolIndicesCopy() *Tensor {
 	r1, err := CcolIndicesCopy(t)
 	check(err)
@@ -221,8 +195,6 @@ func (t *Tensor) CcolIndicesCopy() *Tensor {
 // CcolIndicesCopyOut is the operator ccol_indices_copy.out.
 //
 //	ccol_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, view_copy.
 func CcolIndicesCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x4b0ff4c6ae21ed62)
 	c.putTensor(self)
@@ -232,8 +204,6 @@ func CcolIndicesCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // CcolIndicesCopyOut is [CcolIndicesCopyOut], but panics on an error.
-//
-//	ccol_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) CcolIndicesCopyOut(out *Tensor) *Tensor {
 	r1, err := CcolIndicesCopyOut(t, out)
 	check(err)
@@ -264,8 +234,6 @@ func Cdist(x1 *Tensor, x2 *Tensor, options ...CdistOptions) (*Tensor, error) {
 }
 
 // Cdist is [Cdist], but panics on an error.
-//
-//	cdist(Tensor x1, Tensor x2, float p=2, int? compute_mode=None) -> Tensor
 func (t *Tensor) Cdist(x2 *Tensor, options ...CdistOptions) *Tensor {
 	r1, err := Cdist(t, x2, options...)
 	check(err)
@@ -275,8 +243,6 @@ func (t *Tensor) Cdist(x2 *Tensor, options ...CdistOptions) *Tensor {
 // Ceil is the operator ceil.
 //
 //	ceil(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 func Ceil(self *Tensor) (*Tensor, error) {
 	c := begin(0x183eb6231f40528e)
 	c.putTensor(self)
@@ -285,8 +251,6 @@ func Ceil(self *Tensor) (*Tensor, error) {
 }
 
 // Ceil is [Ceil], but panics on an error.
-//
-//	ceil(Tensor self) -> Tensor
 func (t *Tensor) Ceil() *Tensor {
 	r1, err := Ceil(t)
 	check(err)
@@ -296,8 +260,6 @@ func (t *Tensor) Ceil() *Tensor {
 // CeilOut is the operator ceil.out.
 //
 //	ceil.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func CeilOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xda41ad2793002e98)
 	c.putTensor(self)
@@ -307,8 +269,6 @@ func CeilOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // CeilOut is [CeilOut], but panics on an error.
-//
-//	ceil.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) CeilOut(out *Tensor) *Tensor {
 	r1, err := CeilOut(t, out)
 	check(err)
@@ -318,8 +278,6 @@ func (t *Tensor) CeilOut(out *Tensor) *Tensor {
 // CeilInPlace is the operator ceil_.
 //
 //	ceil_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func CeilInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0xdfcd106c9f35032a)
 	c.putTensor(self)
@@ -328,8 +286,6 @@ func CeilInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // CeilInPlace is [CeilInPlace], but panics on an error.
-//
-//	ceil_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) CeilInPlace() *Tensor {
 	r1, err := CeilInPlace(t)
 	check(err)
@@ -344,8 +300,6 @@ type CeluOptions struct {
 // Celu is the operator celu.
 //
 //	celu(Tensor self, Scalar alpha=1.0) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func Celu(self *Tensor, options ...CeluOptions) (*Tensor, error) {
 	c := begin(0xa0fe27cde40155c0)
 	var o CeluOptions
@@ -359,8 +313,6 @@ func Celu(self *Tensor, options ...CeluOptions) (*Tensor, error) {
 }
 
 // Celu is [Celu], but panics on an error.
-//
-//	celu(Tensor self, Scalar alpha=1.0) -> Tensor
 func (t *Tensor) Celu(options ...CeluOptions) *Tensor {
 	r1, err := Celu(t, options...)
 	check(err)
@@ -375,8 +327,6 @@ type CeluOutOptions struct {
 // CeluOut is the operator celu.out.
 //
 //	celu.out(Tensor self, Scalar alpha=1.0, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func CeluOut(self *Tensor, out *Tensor, options ...CeluOutOptions) (*Tensor, error) {
 	c := begin(0x06a89da40c0a28c2)
 	var o CeluOutOptions
@@ -391,8 +341,6 @@ func CeluOut(self *Tensor, out *Tensor, options ...CeluOutOptions) (*Tensor, err
 }
 
 // CeluOut is [CeluOut], but panics on an error.
-//
-//	celu.out(Tensor self, Scalar alpha=1.0, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) CeluOut(out *Tensor, options ...CeluOutOptions) *Tensor {
 	r1, err := CeluOut(t, out, options...)
 	check(err)
@@ -407,8 +355,6 @@ type CeluInPlaceOptions struct {
 // CeluInPlace is the operator celu_.
 //
 //	celu_(Tensor(a!) self, Scalar alpha=1.0) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func CeluInPlace(self *Tensor, options ...CeluInPlaceOptions) (*Tensor, error) {
 	c := begin(0x391a23529423769e)
 	var o CeluInPlaceOptions
@@ -422,8 +368,6 @@ func CeluInPlace(self *Tensor, options ...CeluInPlaceOptions) (*Tensor, error) {
 }
 
 // CeluInPlace is [CeluInPlace], but panics on an error.
-//
-//	celu_(Tensor(a!) self, Scalar alpha=1.0) -> Tensor(a!)
 func (t *Tensor) CeluInPlace(options ...CeluInPlaceOptions) *Tensor {
 	r1, err := CeluInPlace(t, options...)
 	check(err)
@@ -472,8 +416,6 @@ func Chalf(self *Tensor, options ...ChalfOptions) (*Tensor, error) {
 }
 
 // Chalf is [Chalf], but panics on an error.
-//
-//	chalf(Tensor self, *, MemoryFormat? memory_format=None) -> Tensor
 func (t *Tensor) Chalf(options ...ChalfOptions) *Tensor {
 	r1, err := Chalf(t, options...)
 	check(err)
@@ -482,9 +424,7 @@ func (t *Tensor) Chalf(options ...ChalfOptions) *Tensor {
 
 // ChannelShuffle is the operator channel_shuffle.
 //
-//	channel_shuffle(Tensor self, SymInt groups) -> Tensor
-//
-// Kernels: CPU, CUDA, QuantizedCPU, XPU.
+//	channel_shuffle(Tensor self, int groups) -> Tensor
 func ChannelShuffle(self *Tensor, groups int) (*Tensor, error) {
 	c := begin(0x865e85d118dc896d)
 	c.putTensor(self)
@@ -494,8 +434,6 @@ func ChannelShuffle(self *Tensor, groups int) (*Tensor, error) {
 }
 
 // ChannelShuffle is [ChannelShuffle], but panics on an error.
-//
-//	channel_shuffle(Tensor self, SymInt groups) -> Tensor
 func (t *Tensor) ChannelShuffle(groups int) *Tensor {
 	r1, err := ChannelShuffle(t, groups)
 	check(err)
@@ -504,9 +442,7 @@ func (t *Tensor) ChannelShuffle(groups int) *Tensor {
 
 // ChannelShuffleOut is the operator channel_shuffle.out.
 //
-//	channel_shuffle.out(Tensor self, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	channel_shuffle.out(Tensor self, int groups, *, Tensor(a!) out) -> Tensor(a!)
 func ChannelShuffleOut(self *Tensor, groups int, out *Tensor) (*Tensor, error) {
 	c := begin(0x6cbd6dc662426d91)
 	c.putTensor(self)
@@ -517,8 +453,6 @@ func ChannelShuffleOut(self *Tensor, groups int, out *Tensor) (*Tensor, error) {
 }
 
 // ChannelShuffleOut is [ChannelShuffleOut], but panics on an error.
-//
-//	channel_shuffle.out(Tensor self, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ChannelShuffleOut(groups int, out *Tensor) *Tensor {
 	r1, err := ChannelShuffleOut(t, groups, out)
 	check(err)
@@ -533,8 +467,6 @@ type CholeskyInverseOptions struct {
 // CholeskyInverse is the operator cholesky_inverse.
 //
 //	cholesky_inverse(Tensor self, bool upper=False) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS.
 func CholeskyInverse(self *Tensor, options ...CholeskyInverseOptions) (*Tensor, error) {
 	c := begin(0xfeca0dcd632634f0)
 	var o CholeskyInverseOptions
@@ -548,8 +480,6 @@ func CholeskyInverse(self *Tensor, options ...CholeskyInverseOptions) (*Tensor, 
 }
 
 // CholeskyInverse is [CholeskyInverse], but panics on an error.
-//
-//	cholesky_inverse(Tensor self, bool upper=False) -> Tensor
 func (t *Tensor) CholeskyInverse(options ...CholeskyInverseOptions) *Tensor {
 	r1, err := CholeskyInverse(t, options...)
 	check(err)
@@ -564,8 +494,6 @@ type CholeskyInverseOutOptions struct {
 // CholeskyInverseOut is the operator cholesky_inverse.out.
 //
 //	cholesky_inverse.out(Tensor self, bool upper=False, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS.
 func CholeskyInverseOut(self *Tensor, out *Tensor, options ...CholeskyInverseOutOptions) (*Tensor, error) {
 	c := begin(0x29bd55e70f9bb536)
 	var o CholeskyInverseOutOptions
@@ -580,8 +508,6 @@ func CholeskyInverseOut(self *Tensor, out *Tensor, options ...CholeskyInverseOut
 }
 
 // CholeskyInverseOut is [CholeskyInverseOut], but panics on an error.
-//
-//	cholesky_inverse.out(Tensor self, bool upper=False, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) CholeskyInverseOut(out *Tensor, options ...CholeskyInverseOutOptions) *Tensor {
 	r1, err := CholeskyInverseOut(t, out, options...)
 	check(err)
@@ -596,8 +522,6 @@ type CholeskySolveOptions struct {
 // CholeskySolve is the operator cholesky_solve.
 //
 //	cholesky_solve(Tensor self, Tensor input2, bool upper=False) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func CholeskySolve(self *Tensor, input2 *Tensor, options ...CholeskySolveOptions) (*Tensor, error) {
 	c := begin(0xb564614d10424c5e)
 	var o CholeskySolveOptions
@@ -612,8 +536,6 @@ func CholeskySolve(self *Tensor, input2 *Tensor, options ...CholeskySolveOptions
 }
 
 // CholeskySolve is [CholeskySolve], but panics on an error.
-//
-//	cholesky_solve(Tensor self, Tensor input2, bool upper=False) -> Tensor
 func (t *Tensor) CholeskySolve(input2 *Tensor, options ...CholeskySolveOptions) *Tensor {
 	r1, err := CholeskySolve(t, input2, options...)
 	check(err)
@@ -628,8 +550,6 @@ type CholeskySolveOutOptions struct {
 // CholeskySolveOut is the operator cholesky_solve.out.
 //
 //	cholesky_solve.out(Tensor self, Tensor input2, bool upper=False, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd.
 func CholeskySolveOut(self *Tensor, input2 *Tensor, out *Tensor, options ...CholeskySolveOutOptions) (*Tensor, error) {
 	c := begin(0xba7d4e1cb3e39bcc)
 	var o CholeskySolveOutOptions
@@ -645,8 +565,6 @@ func CholeskySolveOut(self *Tensor, input2 *Tensor, out *Tensor, options ...Chol
 }
 
 // CholeskySolveOut is [CholeskySolveOut], but panics on an error.
-//
-//	cholesky_solve.out(Tensor self, Tensor input2, bool upper=False, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) CholeskySolveOut(input2 *Tensor, out *Tensor, options ...CholeskySolveOutOptions) *Tensor {
 	r1, err := CholeskySolveOut(t, input2, out, options...)
 	check(err)
@@ -668,8 +586,6 @@ func ChooseQparamsOptimized(input *Tensor, numel int, nBins int, ratio float64, 
 }
 
 // ChooseQparamsOptimized is [ChooseQparamsOptimized], but panics on an error.
-//
-//	choose_qparams_optimized(Tensor input, int numel, int n_bins, float ratio, int bit_width) -> (Tensor, Tensor)
 func (t *Tensor) ChooseQparamsOptimized(numel int, nBins int, ratio float64, bitWidth int) (*Tensor, *Tensor) {
 	r1, r2, err := ChooseQparamsOptimized(t, numel, nBins, ratio, bitWidth)
 	check(err)
@@ -684,8 +600,6 @@ type ChunkOptions struct {
 // Chunk is the operator chunk.
 //
 //	chunk(Tensor(a -> *) self, int chunks, int dim=0) -> Tensor(a)[]
-//
-// Kernels: CompositeImplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 func Chunk(self *Tensor, chunks int, options ...ChunkOptions) ([]*Tensor, error) {
 	c := begin(0x3a6cc52eb293083b)
 	var o ChunkOptions
@@ -700,8 +614,6 @@ func Chunk(self *Tensor, chunks int, options ...ChunkOptions) ([]*Tensor, error)
 }
 
 // Chunk is [Chunk], but panics on an error.
-//
-//	chunk(Tensor(a -> *) self, int chunks, int dim=0) -> Tensor(a)[]
 func (t *Tensor) Chunk(chunks int, options ...ChunkOptions) []*Tensor {
 	r1, err := Chunk(t, chunks, options...)
 	check(err)
@@ -717,8 +629,6 @@ type ClampOptions struct {
 // Clamp is the operator clamp.
 //
 //	clamp(Tensor self, Scalar? min=None, Scalar? max=None) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 func Clamp(self *Tensor, options ...ClampOptions) (*Tensor, error) {
 	c := begin(0xafd8df21448a6ab4)
 	var o ClampOptions
@@ -733,8 +643,6 @@ func Clamp(self *Tensor, options ...ClampOptions) (*Tensor, error) {
 }
 
 // Clamp is [Clamp], but panics on an error.
-//
-//	clamp(Tensor self, Scalar? min=None, Scalar? max=None) -> Tensor
 func (t *Tensor) Clamp(options ...ClampOptions) *Tensor {
 	r1, err := Clamp(t, options...)
 	check(err)
@@ -750,8 +658,6 @@ type ClampTensorOptions struct {
 // ClampTensor is the operator clamp.Tensor.
 //
 //	clamp.Tensor(Tensor self, Tensor? min=None, Tensor? max=None) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 func ClampTensor(self *Tensor, options ...ClampTensorOptions) (*Tensor, error) {
 	c := begin(0x65869127eaeb84fb)
 	var o ClampTensorOptions
@@ -766,8 +672,6 @@ func ClampTensor(self *Tensor, options ...ClampTensorOptions) (*Tensor, error) {
 }
 
 // ClampTensor is [ClampTensor], but panics on an error.
-//
-//	clamp.Tensor(Tensor self, Tensor? min=None, Tensor? max=None) -> Tensor
 func (t *Tensor) ClampTensor(options ...ClampTensorOptions) *Tensor {
 	r1, err := ClampTensor(t, options...)
 	check(err)
@@ -783,8 +687,6 @@ type ClampTensorOutOptions struct {
 // ClampTensorOut is the operator clamp.Tensor_out.
 //
 //	clamp.Tensor_out(Tensor self, Tensor? min=None, Tensor? max=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func ClampTensorOut(self *Tensor, out *Tensor, options ...ClampTensorOutOptions) (*Tensor, error) {
 	c := begin(0x7bacfaf9f2c0bce4)
 	var o ClampTensorOutOptions
@@ -800,8 +702,6 @@ func ClampTensorOut(self *Tensor, out *Tensor, options ...ClampTensorOutOptions)
 }
 
 // ClampTensorOut is [ClampTensorOut], but panics on an error.
-//
-//	clamp.Tensor_out(Tensor self, Tensor? min=None, Tensor? max=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ClampTensorOut(out *Tensor, options ...ClampTensorOutOptions) *Tensor {
 	r1, err := ClampTensorOut(t, out, options...)
 	check(err)
@@ -817,8 +717,6 @@ type ClampOutOptions struct {
 // ClampOut is the operator clamp.out.
 //
 //	clamp.out(Tensor self, Scalar? min=None, Scalar? max=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func ClampOut(self *Tensor, out *Tensor, options ...ClampOutOptions) (*Tensor, error) {
 	c := begin(0xa8154cc89bb29c06)
 	var o ClampOutOptions
@@ -834,8 +732,6 @@ func ClampOut(self *Tensor, out *Tensor, options ...ClampOutOptions) (*Tensor, e
 }
 
 // ClampOut is [ClampOut], but panics on an error.
-//
-//	clamp.out(Tensor self, Scalar? min=None, Scalar? max=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ClampOut(out *Tensor, options ...ClampOutOptions) *Tensor {
 	r1, err := ClampOut(t, out, options...)
 	check(err)
@@ -851,8 +747,6 @@ type ClampInPlaceOptions struct {
 // ClampInPlace is the operator clamp_.
 //
 //	clamp_(Tensor(a!) self, Scalar? min=None, Scalar? max=None) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func ClampInPlace(self *Tensor, options ...ClampInPlaceOptions) (*Tensor, error) {
 	c := begin(0xf08d3d4cf1ddd764)
 	var o ClampInPlaceOptions
@@ -867,8 +761,6 @@ func ClampInPlace(self *Tensor, options ...ClampInPlaceOptions) (*Tensor, error)
 }
 
 // ClampInPlace is [ClampInPlace], but panics on an error.
-//
-//	clamp_(Tensor(a!) self, Scalar? min=None, Scalar? max=None) -> Tensor(a!)
 func (t *Tensor) ClampInPlace(options ...ClampInPlaceOptions) *Tensor {
 	r1, err := ClampInPlace(t, options...)
 	check(err)
@@ -884,8 +776,6 @@ type ClampTensorInPlaceOptions struct {
 // ClampTensorInPlace is the operator clamp_.Tensor.
 //
 //	clamp_.Tensor(Tensor(a!) self, Tensor? min=None, Tensor? max=None) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func ClampTensorInPlace(self *Tensor, options ...ClampTensorInPlaceOptions) (*Tensor, error) {
 	c := begin(0x416c1af11e05a041)
 	var o ClampTensorInPlaceOptions
@@ -900,8 +790,6 @@ func ClampTensorInPlace(self *Tensor, options ...ClampTensorInPlaceOptions) (*Te
 }
 
 // ClampTensorInPlace is [ClampTensorInPlace], but panics on an error.
-//
-//	clamp_.Tensor(Tensor(a!) self, Tensor? min=None, Tensor? max=None) -> Tensor(a!)
 func (t *Tensor) ClampTensorInPlace(options ...ClampTensorInPlaceOptions) *Tensor {
 	r1, err := ClampTensorInPlace(t, options...)
 	check(err)
@@ -911,8 +799,6 @@ func (t *Tensor) ClampTensorInPlace(options ...ClampTensorInPlaceOptions) *Tenso
 // ClampMax is the operator clamp_max.
 //
 //	clamp_max(Tensor self, Scalar max) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func ClampMax(self *Tensor, max Scalar) (*Tensor, error) {
 	c := begin(0x3c0927dfc278436b)
 	c.putTensor(self)
@@ -922,8 +808,6 @@ func ClampMax(self *Tensor, max Scalar) (*Tensor, error) {
 }
 
 // ClampMax is [ClampMax], but panics on an error.
-//
-//	clamp_max(Tensor self, Scalar max) -> Tensor
 func (t *Tensor) ClampMax(max Scalar) *Tensor {
 	r1, err := ClampMax(t, max)
 	check(err)
@@ -933,8 +817,6 @@ func (t *Tensor) ClampMax(max Scalar) *Tensor {
 // ClampMaxTensor is the operator clamp_max.Tensor.
 //
 //	clamp_max.Tensor(Tensor self, Tensor max) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func ClampMaxTensor(self *Tensor, max *Tensor) (*Tensor, error) {
 	c := begin(0xc9013fbbbbc85679)
 	c.putTensor(self)
@@ -944,8 +826,6 @@ func ClampMaxTensor(self *Tensor, max *Tensor) (*Tensor, error) {
 }
 
 // ClampMaxTensor is [ClampMaxTensor], but panics on an error.
-//
-//	clamp_max.Tensor(Tensor self, Tensor max) -> Tensor
 func (t *Tensor) ClampMaxTensor(max *Tensor) *Tensor {
 	r1, err := ClampMaxTensor(t, max)
 	check(err)
@@ -955,8 +835,6 @@ func (t *Tensor) ClampMaxTensor(max *Tensor) *Tensor {
 // ClampMaxTensorOut is the operator clamp_max.Tensor_out.
 //
 //	clamp_max.Tensor_out(Tensor self, Tensor max, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func ClampMaxTensorOut(self *Tensor, max *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x624dc21ea8d8e628)
 	c.putTensor(self)
@@ -967,8 +845,6 @@ func ClampMaxTensorOut(self *Tensor, max *Tensor, out *Tensor) (*Tensor, error) 
 }
 
 // ClampMaxTensorOut is [ClampMaxTensorOut], but panics on an error.
-//
-//	clamp_max.Tensor_out(Tensor self, Tensor max, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ClampMaxTensorOut(max *Tensor, out *Tensor) *Tensor {
 	r1, err := ClampMaxTensorOut(t, max, out)
 	check(err)
@@ -978,8 +854,6 @@ func (t *Tensor) ClampMaxTensorOut(max *Tensor, out *Tensor) *Tensor {
 // ClampMaxOut is the operator clamp_max.out.
 //
 //	clamp_max.out(Tensor self, Scalar max, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func ClampMaxOut(self *Tensor, max Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0x228a23ee7920a6c3)
 	c.putTensor(self)
@@ -990,8 +864,6 @@ func ClampMaxOut(self *Tensor, max Scalar, out *Tensor) (*Tensor, error) {
 }
 
 // ClampMaxOut is [ClampMaxOut], but panics on an error.
-//
-//	clamp_max.out(Tensor self, Scalar max, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ClampMaxOut(max Scalar, out *Tensor) *Tensor {
 	r1, err := ClampMaxOut(t, max, out)
 	check(err)
@@ -1001,8 +873,6 @@ func (t *Tensor) ClampMaxOut(max Scalar, out *Tensor) *Tensor {
 // ClampMaxInPlace is the operator clamp_max_.
 //
 //	clamp_max_(Tensor(a!) self, Scalar max) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func ClampMaxInPlace(self *Tensor, max Scalar) (*Tensor, error) {
 	c := begin(0xc2ffd5782ee4ec0b)
 	c.putTensor(self)
@@ -1012,8 +882,6 @@ func ClampMaxInPlace(self *Tensor, max Scalar) (*Tensor, error) {
 }
 
 // ClampMaxInPlace is [ClampMaxInPlace], but panics on an error.
-//
-//	clamp_max_(Tensor(a!) self, Scalar max) -> Tensor(a!)
 func (t *Tensor) ClampMaxInPlace(max Scalar) *Tensor {
 	r1, err := ClampMaxInPlace(t, max)
 	check(err)
@@ -1023,8 +891,6 @@ func (t *Tensor) ClampMaxInPlace(max Scalar) *Tensor {
 // ClampMaxTensorInPlace is the operator clamp_max_.Tensor.
 //
 //	clamp_max_.Tensor(Tensor(a!) self, Tensor max) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func ClampMaxTensorInPlace(self *Tensor, max *Tensor) (*Tensor, error) {
 	c := begin(0x3922122144576c0f)
 	c.putTensor(self)
@@ -1034,8 +900,6 @@ func ClampMaxTensorInPlace(self *Tensor, max *Tensor) (*Tensor, error) {
 }
 
 // ClampMaxTensorInPlace is [ClampMaxTensorInPlace], but panics on an error.
-//
-//	clamp_max_.Tensor(Tensor(a!) self, Tensor max) -> Tensor(a!)
 func (t *Tensor) ClampMaxTensorInPlace(max *Tensor) *Tensor {
 	r1, err := ClampMaxTensorInPlace(t, max)
 	check(err)
@@ -1045,8 +909,6 @@ func (t *Tensor) ClampMaxTensorInPlace(max *Tensor) *Tensor {
 // ClampMin is the operator clamp_min.
 //
 //	clamp_min(Tensor self, Scalar min) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func ClampMin(self *Tensor, min Scalar) (*Tensor, error) {
 	c := begin(0x044d07ed9a40a53f)
 	c.putTensor(self)
@@ -1056,8 +918,6 @@ func ClampMin(self *Tensor, min Scalar) (*Tensor, error) {
 }
 
 // ClampMin is [ClampMin], but panics on an error.
-//
-//	clamp_min(Tensor self, Scalar min) -> Tensor
 func (t *Tensor) ClampMin(min Scalar) *Tensor {
 	r1, err := ClampMin(t, min)
 	check(err)
@@ -1067,8 +927,6 @@ func (t *Tensor) ClampMin(min Scalar) *Tensor {
 // ClampMinTensor is the operator clamp_min.Tensor.
 //
 //	clamp_min.Tensor(Tensor self, Tensor min) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func ClampMinTensor(self *Tensor, min *Tensor) (*Tensor, error) {
 	c := begin(0x57567747eb63ab49)
 	c.putTensor(self)
@@ -1078,8 +936,6 @@ func ClampMinTensor(self *Tensor, min *Tensor) (*Tensor, error) {
 }
 
 // ClampMinTensor is [ClampMinTensor], but panics on an error.
-//
-//	clamp_min.Tensor(Tensor self, Tensor min) -> Tensor
 func (t *Tensor) ClampMinTensor(min *Tensor) *Tensor {
 	r1, err := ClampMinTensor(t, min)
 	check(err)
@@ -1089,8 +945,6 @@ func (t *Tensor) ClampMinTensor(min *Tensor) *Tensor {
 // ClampMinTensorOut is the operator clamp_min.Tensor_out.
 //
 //	clamp_min.Tensor_out(Tensor self, Tensor min, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func ClampMinTensorOut(self *Tensor, min *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xe49eeace7dc0fa20)
 	c.putTensor(self)
@@ -1101,8 +955,6 @@ func ClampMinTensorOut(self *Tensor, min *Tensor, out *Tensor) (*Tensor, error) 
 }
 
 // ClampMinTensorOut is [ClampMinTensorOut], but panics on an error.
-//
-//	clamp_min.Tensor_out(Tensor self, Tensor min, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ClampMinTensorOut(min *Tensor, out *Tensor) *Tensor {
 	r1, err := ClampMinTensorOut(t, min, out)
 	check(err)
@@ -1112,8 +964,6 @@ func (t *Tensor) ClampMinTensorOut(min *Tensor, out *Tensor) *Tensor {
 // ClampMinOut is the operator clamp_min.out.
 //
 //	clamp_min.out(Tensor self, Scalar min, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func ClampMinOut(self *Tensor, min Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0x038da53ef5386f53)
 	c.putTensor(self)
@@ -1124,8 +974,6 @@ func ClampMinOut(self *Tensor, min Scalar, out *Tensor) (*Tensor, error) {
 }
 
 // ClampMinOut is [ClampMinOut], but panics on an error.
-//
-//	clamp_min.out(Tensor self, Scalar min, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ClampMinOut(min Scalar, out *Tensor) *Tensor {
 	r1, err := ClampMinOut(t, min, out)
 	check(err)
@@ -1135,8 +983,6 @@ func (t *Tensor) ClampMinOut(min Scalar, out *Tensor) *Tensor {
 // ClampMinInPlace is the operator clamp_min_.
 //
 //	clamp_min_(Tensor(a!) self, Scalar min) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func ClampMinInPlace(self *Tensor, min Scalar) (*Tensor, error) {
 	c := begin(0x4377e29e95c8f85f)
 	c.putTensor(self)
@@ -1146,8 +992,6 @@ func ClampMinInPlace(self *Tensor, min Scalar) (*Tensor, error) {
 }
 
 // ClampMinInPlace is [ClampMinInPlace], but panics on an error.
-//
-//	clamp_min_(Tensor(a!) self, Scalar min) -> Tensor(a!)
 func (t *Tensor) ClampMinInPlace(min Scalar) *Tensor {
 	r1, err := ClampMinInPlace(t, min)
 	check(err)
@@ -1157,8 +1001,6 @@ func (t *Tensor) ClampMinInPlace(min Scalar) *Tensor {
 // ClampMinTensorInPlace is the operator clamp_min_.Tensor.
 //
 //	clamp_min_.Tensor(Tensor(a!) self, Tensor min) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func ClampMinTensorInPlace(self *Tensor, min *Tensor) (*Tensor, error) {
 	c := begin(0x85c9576e5c620153)
 	c.putTensor(self)
@@ -1168,8 +1010,6 @@ func ClampMinTensorInPlace(self *Tensor, min *Tensor) (*Tensor, error) {
 }
 
 // ClampMinTensorInPlace is [ClampMinTensorInPlace], but panics on an error.
-//
-//	clamp_min_.Tensor(Tensor(a!) self, Tensor min) -> Tensor(a!)
 func (t *Tensor) ClampMinTensorInPlace(min *Tensor) *Tensor {
 	r1, err := ClampMinTensorInPlace(t, min)
 	check(err)
@@ -1185,8 +1025,6 @@ type ClipOptions struct {
 // Clip is the operator clip.
 //
 //	clip(Tensor self, Scalar? min=None, Scalar? max=None) -> Tensor
-//
-// Tags: pointwise.
 func Clip(self *Tensor, options ...ClipOptions) (*Tensor, error) {
 	c := begin(0xc75a18bb9abd3d33)
 	var o ClipOptions
@@ -1201,8 +1039,6 @@ func Clip(self *Tensor, options ...ClipOptions) (*Tensor, error) {
 }
 
 // Clip is [Clip], but panics on an error.
-//
-//	clip(Tensor self, Scalar? min=None, Scalar? max=None) -> Tensor
 func (t *Tensor) Clip(options ...ClipOptions) *Tensor {
 	r1, err := Clip(t, options...)
 	check(err)
@@ -1218,8 +1054,6 @@ type ClipTensorOptions struct {
 // ClipTensor is the operator clip.Tensor.
 //
 //	clip.Tensor(Tensor self, Tensor? min=None, Tensor? max=None) -> Tensor
-//
-// Tags: pointwise.
 func ClipTensor(self *Tensor, options ...ClipTensorOptions) (*Tensor, error) {
 	c := begin(0x43b2da236b513356)
 	var o ClipTensorOptions
@@ -1234,8 +1068,6 @@ func ClipTensor(self *Tensor, options ...ClipTensorOptions) (*Tensor, error) {
 }
 
 // ClipTensor is [ClipTensor], but panics on an error.
-//
-//	clip.Tensor(Tensor self, Tensor? min=None, Tensor? max=None) -> Tensor
 func (t *Tensor) ClipTensor(options ...ClipTensorOptions) *Tensor {
 	r1, err := ClipTensor(t, options...)
 	check(err)
@@ -1266,8 +1098,6 @@ func ClipTensorOut(self *Tensor, out *Tensor, options ...ClipTensorOutOptions) (
 }
 
 // ClipTensorOut is [ClipTensorOut], but panics on an error.
-//
-//	clip.Tensor_out(Tensor self, Tensor? min=None, Tensor? max=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ClipTensorOut(out *Tensor, options ...ClipTensorOutOptions) *Tensor {
 	r1, err := ClipTensorOut(t, out, options...)
 	check(err)
@@ -1283,8 +1113,6 @@ type ClipOutOptions struct {
 // ClipOut is the operator clip.out.
 //
 //	clip.out(Tensor self, Scalar? min=None, Scalar? max=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: pointwise.
 func ClipOut(self *Tensor, out *Tensor, options ...ClipOutOptions) (*Tensor, error) {
 	c := begin(0x091628cd608870c3)
 	var o ClipOutOptions
@@ -1300,8 +1128,6 @@ func ClipOut(self *Tensor, out *Tensor, options ...ClipOutOptions) (*Tensor, err
 }
 
 // ClipOut is [ClipOut], but panics on an error.
-//
-//	clip.out(Tensor self, Scalar? min=None, Scalar? max=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ClipOut(out *Tensor, options ...ClipOutOptions) *Tensor {
 	r1, err := ClipOut(t, out, options...)
 	check(err)
@@ -1317,8 +1143,6 @@ type ClipInPlaceOptions struct {
 // ClipInPlace is the operator clip_.
 //
 //	clip_(Tensor(a!) self, Scalar? min=None, Scalar? max=None) -> Tensor(a!)
-//
-// Tags: pointwise.
 func ClipInPlace(self *Tensor, options ...ClipInPlaceOptions) (*Tensor, error) {
 	c := begin(0xeddcf4dd22ed9465)
 	var o ClipInPlaceOptions
@@ -1333,8 +1157,6 @@ func ClipInPlace(self *Tensor, options ...ClipInPlaceOptions) (*Tensor, error) {
 }
 
 // ClipInPlace is [ClipInPlace], but panics on an error.
-//
-//	clip_(Tensor(a!) self, Scalar? min=None, Scalar? max=None) -> Tensor(a!)
 func (t *Tensor) ClipInPlace(options ...ClipInPlaceOptions) *Tensor {
 	r1, err := ClipInPlace(t, options...)
 	check(err)
@@ -1350,8 +1172,6 @@ type ClipTensorInPlaceOptions struct {
 // ClipTensorInPlace is the operator clip_.Tensor.
 //
 //	clip_.Tensor(Tensor(a!) self, Tensor? min=None, Tensor? max=None) -> Tensor(a!)
-//
-// Tags: pointwise.
 func ClipTensorInPlace(self *Tensor, options ...ClipTensorInPlaceOptions) (*Tensor, error) {
 	c := begin(0xd8338528e6abbd32)
 	var o ClipTensorInPlaceOptions
@@ -1366,8 +1186,6 @@ func ClipTensorInPlace(self *Tensor, options ...ClipTensorInPlaceOptions) (*Tens
 }
 
 // ClipTensorInPlace is [ClipTensorInPlace], but panics on an error.
-//
-//	clip_.Tensor(Tensor(a!) self, Tensor? min=None, Tensor? max=None) -> Tensor(a!)
 func (t *Tensor) ClipTensorInPlace(options ...ClipTensorInPlaceOptions) *Tensor {
 	r1, err := ClipTensorInPlace(t, options...)
 	check(err)
@@ -1382,8 +1200,6 @@ type CloneOptions struct {
 // Clone is the operator clone.
 //
 //	clone(Tensor self, *, MemoryFormat? memory_format=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: core, pointwise.
 func Clone(self *Tensor, options ...CloneOptions) (*Tensor, error) {
 	c := begin(0x98f0be06d3a4b9e1)
 	var o CloneOptions
@@ -1397,8 +1213,6 @@ func Clone(self *Tensor, options ...CloneOptions) (*Tensor, error) {
 }
 
 // Clone is [Clone], but panics on an error.
-//
-//	clone(Tensor self, *, MemoryFormat? memory_format=None) -> Tensor
 func (t *Tensor) Clone(options ...CloneOptions) *Tensor {
 	r1, err := Clone(t, options...)
 	check(err)
@@ -1413,8 +1227,6 @@ type CloneOutOptions struct {
 // CloneOut is the operator clone.out.
 //
 //	clone.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func CloneOut(self *Tensor, out *Tensor, options ...CloneOutOptions) (*Tensor, error) {
 	c := begin(0x5d5b1e674b26d459)
 	var o CloneOutOptions
@@ -1429,8 +1241,6 @@ func CloneOut(self *Tensor, out *Tensor, options ...CloneOutOptions) (*Tensor, e
 }
 
 // CloneOut is [CloneOut], but panics on an error.
-//
-//	clone.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) CloneOut(out *Tensor, options ...CloneOutOptions) *Tensor {
 	r1, err := CloneOut(t, out, options...)
 	check(err)
@@ -1448,8 +1258,6 @@ func Coalesce(self *Tensor) (*Tensor, error) {
 }
 
 // Coalesce is [Coalesce], but panics on an error.
-//
-//	coalesce(Tensor(a) self) -> Tensor(a)
 func (t *Tensor) Coalesce() *Tensor {
 	r1, err := Coalesce(t)
 	check(err)
@@ -1458,9 +1266,7 @@ func (t *Tensor) Coalesce() *Tensor {
 
 // Col2im is the operator col2im.
 //
-//	col2im(Tensor self, SymInt[2] output_size, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
+//	col2im(Tensor self, int[2] output_size, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride) -> Tensor
 func Col2im(self *Tensor, outputSize []int, kernelSize []int, dilation []int, padding []int, stride []int) (*Tensor, error) {
 	c := begin(0xfb555cebaff44415)
 	c.putTensor(self)
@@ -1474,8 +1280,6 @@ func Col2im(self *Tensor, outputSize []int, kernelSize []int, dilation []int, pa
 }
 
 // Col2im is [Col2im], but panics on an error.
-//
-//	col2im(Tensor self, SymInt[2] output_size, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride) -> Tensor
 func (t *Tensor) Col2im(outputSize []int, kernelSize []int, dilation []int, padding []int, stride []int) *Tensor {
 	r1, err := Col2im(t, outputSize, kernelSize, dilation, padding, stride)
 	check(err)
@@ -1484,9 +1288,7 @@ func (t *Tensor) Col2im(outputSize []int, kernelSize []int, dilation []int, padd
 
 // Col2imOut is the operator col2im.out.
 //
-//	col2im.out(Tensor self, SymInt[2] output_size, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	col2im.out(Tensor self, int[2] output_size, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride, *, Tensor(a!) out) -> Tensor(a!)
 func Col2imOut(self *Tensor, outputSize []int, kernelSize []int, dilation []int, padding []int, stride []int, out *Tensor) (*Tensor, error) {
 	c := begin(0xa4d75299312c1561)
 	c.putTensor(self)
@@ -1501,8 +1303,6 @@ func Col2imOut(self *Tensor, outputSize []int, kernelSize []int, dilation []int,
 }
 
 // Col2imOut is [Col2imOut], but panics on an error.
-//
-//	col2im.out(Tensor self, SymInt[2] output_size, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) Col2imOut(outputSize []int, kernelSize []int, dilation []int, padding []int, stride []int, out *Tensor) *Tensor {
 	r1, err := Col2imOut(t, outputSize, kernelSize, dilation, padding, stride, out)
 	check(err)
@@ -1512,8 +1312,6 @@ func (t *Tensor) Col2imOut(outputSize []int, kernelSize []int, dilation []int, p
 // ColIndices is the operator col_indices.
 //
 //	col_indices(Tensor(a) self) -> Tensor(a)
-//
-// Kernels: CompositeExplicitAutograd, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU.
 func ColIndices(self *Tensor) (*Tensor, error) {
 	c := begin(0x05b7c1f27eb64d9d)
 	c.putTensor(self)
@@ -1522,8 +1320,6 @@ func ColIndices(self *Tensor) (*Tensor, error) {
 }
 
 // ColIndices is [ColIndices], but panics on an error.
-//
-//	col_indices(Tensor(a) self) -> Tensor(a)
 func (t *Tensor) ColIndices() *Tensor {
 	r1, err := ColIndices(t)
 	check(err)
@@ -1533,8 +1329,6 @@ func (t *Tensor) ColIndices() *Tensor {
 // ColIndicesCopy is the operator col_indices_copy.
 //
 //	col_indices_copy(Tensor self) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func ColIndicesCopy(self *Tensor) (*Tensor, error) {
 	c := begin(0x0a14acd9f30889ab)
 	c.putTensor(self)
@@ -1543,8 +1337,6 @@ func ColIndicesCopy(self *Tensor) (*Tensor, error) {
 }
 
 // ColIndicesCopy is [ColIndicesCopy], but panics on an error.
-//
-//	col_indices_copy(Tensor self) -> Tensor
 func (t *Tensor) ColIndicesCopy() *Tensor {
 	r1, err := ColIndicesCopy(t)
 	check(err)
@@ -1554,8 +1346,6 @@ func (t *Tensor) ColIndicesCopy() *Tensor {
 // ColIndicesCopyOut is the operator col_indices_copy.out.
 //
 //	col_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, view_copy.
 func ColIndicesCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xbeceb4d27444071f)
 	c.putTensor(self)
@@ -1565,8 +1355,6 @@ func ColIndicesCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // ColIndicesCopyOut is [ColIndicesCopyOut], but panics on an error.
-//
-//	col_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ColIndicesCopyOut(out *Tensor) *Tensor {
 	r1, err := ColIndicesCopyOut(t, out)
 	check(err)
@@ -1617,8 +1405,6 @@ func Combinations(self *Tensor, options ...CombinationsOptions) (*Tensor, error)
 }
 
 // Combinations is [Combinations], but panics on an error.
-//
-//	combinations(Tensor self, int r=2, bool with_replacement=False) -> Tensor
 func (t *Tensor) Combinations(options ...CombinationsOptions) *Tensor {
 	r1, err := Combinations(t, options...)
 	check(err)
@@ -1628,8 +1414,6 @@ func (t *Tensor) Combinations(options ...CombinationsOptions) *Tensor {
 // Complex is the operator complex.
 //
 //	complex(Tensor real, Tensor imag) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func Complex(real *Tensor, imag *Tensor) (*Tensor, error) {
 	c := begin(0xe9befc37fa1ce2e2)
 	c.putTensor(real)
@@ -1639,8 +1423,6 @@ func Complex(real *Tensor, imag *Tensor) (*Tensor, error) {
 }
 
 // Complex is [Complex], but panics on an error.
-//
-//	complex(Tensor real, Tensor imag) -> Tensor
 func (t *Tensor) Complex(imag *Tensor) *Tensor {
 	r1, err := Complex(t, imag)
 	check(err)
@@ -1650,8 +1432,6 @@ func (t *Tensor) Complex(imag *Tensor) *Tensor {
 // ComplexOut is the operator complex.out.
 //
 //	complex.out(Tensor real, Tensor imag, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func ComplexOut(real *Tensor, imag *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xa8818f30086322d0)
 	c.putTensor(real)
@@ -1662,8 +1442,6 @@ func ComplexOut(real *Tensor, imag *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // ComplexOut is [ComplexOut], but panics on an error.
-//
-//	complex.out(Tensor real, Tensor imag, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ComplexOut(imag *Tensor, out *Tensor) *Tensor {
 	r1, err := ComplexOut(t, imag, out)
 	check(err)
@@ -1763,8 +1541,6 @@ func Conj(self *Tensor) (*Tensor, error) {
 }
 
 // Conj is [Conj], but panics on an error.
-//
-//	conj(Tensor(a) self) -> Tensor(a)
 func (t *Tensor) Conj() *Tensor {
 	r1, err := Conj(t)
 	check(err)
@@ -1774,8 +1550,6 @@ func (t *Tensor) Conj() *Tensor {
 // ConjPhysical is the operator conj_physical.
 //
 //	conj_physical(Tensor self) -> Tensor
-//
-// Tags: maybe_aliasing_or_mutating, pointwise.
 func ConjPhysical(self *Tensor) (*Tensor, error) {
 	c := begin(0x8286710d726696ff)
 	c.putTensor(self)
@@ -1784,8 +1558,6 @@ func ConjPhysical(self *Tensor) (*Tensor, error) {
 }
 
 // ConjPhysical is [ConjPhysical], but panics on an error.
-//
-//	conj_physical(Tensor self) -> Tensor
 func (t *Tensor) ConjPhysical() *Tensor {
 	r1, err := ConjPhysical(t)
 	check(err)
@@ -1795,8 +1567,6 @@ func (t *Tensor) ConjPhysical() *Tensor {
 // ConjPhysicalOut is the operator conj_physical.out.
 //
 //	conj_physical.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func ConjPhysicalOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x3eae5f7e97b54443)
 	c.putTensor(self)
@@ -1806,8 +1576,6 @@ func ConjPhysicalOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // ConjPhysicalOut is [ConjPhysicalOut], but panics on an error.
-//
-//	conj_physical.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ConjPhysicalOut(out *Tensor) *Tensor {
 	r1, err := ConjPhysicalOut(t, out)
 	check(err)
@@ -1817,8 +1585,6 @@ func (t *Tensor) ConjPhysicalOut(out *Tensor) *Tensor {
 // ConjPhysicalInPlace is the operator conj_physical_.
 //
 //	conj_physical_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU. Tags: pointwise.
 func ConjPhysicalInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0x6dbe93424da58d69)
 	c.putTensor(self)
@@ -1827,8 +1593,6 @@ func ConjPhysicalInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // ConjPhysicalInPlace is [ConjPhysicalInPlace], but panics on an error.
-//
-//	conj_physical_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) ConjPhysicalInPlace() *Tensor {
 	r1, err := ConjPhysicalInPlace(t)
 	check(err)
@@ -1842,9 +1606,7 @@ type ConstantPadNdOptions struct {
 
 // ConstantPadNd is the operator constant_pad_nd.
 //
-//	constant_pad_nd(Tensor self, SymInt[] pad, Scalar value=0) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd, MPS. Tags: core.
+//	constant_pad_nd(Tensor self, int[] pad, Scalar value=0) -> Tensor
 func ConstantPadNd(self *Tensor, pad []int, options ...ConstantPadNdOptions) (*Tensor, error) {
 	c := begin(0x1752488f3e902d40)
 	var o ConstantPadNdOptions
@@ -1859,8 +1621,6 @@ func ConstantPadNd(self *Tensor, pad []int, options ...ConstantPadNdOptions) (*T
 }
 
 // ConstantPadNd is [ConstantPadNd], but panics on an error.
-//
-//	constant_pad_nd(Tensor self, SymInt[] pad, Scalar value=0) -> Tensor
 func (t *Tensor) ConstantPadNd(pad []int, options ...ConstantPadNdOptions) *Tensor {
 	r1, err := ConstantPadNd(t, pad, options...)
 	check(err)
@@ -1874,9 +1634,7 @@ type ConstantPadNdOutOptions struct {
 
 // ConstantPadNdOut is the operator constant_pad_nd.out.
 //
-//	constant_pad_nd.out(Tensor self, SymInt[] pad, Scalar value=0, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	constant_pad_nd.out(Tensor self, int[] pad, Scalar value=0, *, Tensor(a!) out) -> Tensor(a!)
 func ConstantPadNdOut(self *Tensor, pad []int, out *Tensor, options ...ConstantPadNdOutOptions) (*Tensor, error) {
 	c := begin(0x8c892103611e776a)
 	var o ConstantPadNdOutOptions
@@ -1892,8 +1650,6 @@ func ConstantPadNdOut(self *Tensor, pad []int, out *Tensor, options ...ConstantP
 }
 
 // ConstantPadNdOut is [ConstantPadNdOut], but panics on an error.
-//
-//	constant_pad_nd.out(Tensor self, SymInt[] pad, Scalar value=0, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ConstantPadNdOut(pad []int, out *Tensor, options ...ConstantPadNdOutOptions) *Tensor {
 	r1, err := ConstantPadNdOut(t, pad, out, options...)
 	check(err)
@@ -1921,8 +1677,6 @@ func Contiguous(self *Tensor, options ...ContiguousOptions) (*Tensor, error) {
 }
 
 // Contiguous is [Contiguous], but panics on an error.
-//
-//	contiguous(Tensor(a) self, *, MemoryFormat memory_format=contiguous_format) -> Tensor(a)
 func (t *Tensor) Contiguous(options ...ContiguousOptions) *Tensor {
 	r1, err := Contiguous(t, options...)
 	check(err)
@@ -1940,9 +1694,7 @@ type Conv1dOptions struct {
 
 // Conv1d is the operator conv1d.
 //
-//	conv1d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[1] stride=1, SymInt[1] padding=0, SymInt[1] dilation=1, SymInt groups=1) -> Tensor
-//
-// Kernels: CompositeImplicitAutograd.
+//	conv1d(Tensor input, Tensor weight, Tensor? bias=None, int[1] stride=1, int[1] padding=0, int[1] dilation=1, int groups=1) -> Tensor
 func Conv1d(input *Tensor, weight *Tensor, options ...Conv1dOptions) (*Tensor, error) {
 	c := begin(0xf433a306bd074ac9)
 	var o Conv1dOptions
@@ -1961,8 +1713,6 @@ func Conv1d(input *Tensor, weight *Tensor, options ...Conv1dOptions) (*Tensor, e
 }
 
 // Conv1d is [Conv1d], but panics on an error.
-//
-//	conv1d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[1] stride=1, SymInt[1] padding=0, SymInt[1] dilation=1, SymInt groups=1) -> Tensor
 func (t *Tensor) Conv1d(weight *Tensor, options ...Conv1dOptions) *Tensor {
 	r1, err := Conv1d(t, weight, options...)
 	check(err)
@@ -1980,9 +1730,7 @@ type Conv1dPaddingOptions struct {
 
 // Conv1dPadding is the operator conv1d.padding.
 //
-//	conv1d.padding(Tensor input, Tensor weight, Tensor? bias=None, SymInt[1] stride=1, str padding="valid", SymInt[1] dilation=1, SymInt groups=1) -> Tensor
-//
-// Kernels: CompositeImplicitAutograd.
+//	conv1d.padding(Tensor input, Tensor weight, Tensor? bias=None, int[1] stride=1, str padding="valid", int[1] dilation=1, int groups=1) -> Tensor
 func Conv1dPadding(input *Tensor, weight *Tensor, options ...Conv1dPaddingOptions) (*Tensor, error) {
 	c := begin(0xf5255d1a3dd52227)
 	var o Conv1dPaddingOptions
@@ -2001,8 +1749,6 @@ func Conv1dPadding(input *Tensor, weight *Tensor, options ...Conv1dPaddingOption
 }
 
 // Conv1dPadding is [Conv1dPadding], but panics on an error.
-//
-//	conv1d.padding(Tensor input, Tensor weight, Tensor? bias=None, SymInt[1] stride=1, str padding="valid", SymInt[1] dilation=1, SymInt groups=1) -> Tensor
 func (t *Tensor) Conv1dPadding(weight *Tensor, options ...Conv1dPaddingOptions) *Tensor {
 	r1, err := Conv1dPadding(t, weight, options...)
 	check(err)
@@ -2020,9 +1766,7 @@ type Conv2dOptions struct {
 
 // Conv2d is the operator conv2d.
 //
-//	conv2d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, SymInt[2] dilation=1, SymInt groups=1) -> Tensor
-//
-// Kernels: CompositeImplicitAutograd.
+//	conv2d(Tensor input, Tensor weight, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] dilation=1, int groups=1) -> Tensor
 func Conv2d(input *Tensor, weight *Tensor, options ...Conv2dOptions) (*Tensor, error) {
 	c := begin(0xeb9b70e26192cd5e)
 	var o Conv2dOptions
@@ -2041,8 +1785,6 @@ func Conv2d(input *Tensor, weight *Tensor, options ...Conv2dOptions) (*Tensor, e
 }
 
 // Conv2d is [Conv2d], but panics on an error.
-//
-//	conv2d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, SymInt[2] dilation=1, SymInt groups=1) -> Tensor
 func (t *Tensor) Conv2d(weight *Tensor, options ...Conv2dOptions) *Tensor {
 	r1, err := Conv2d(t, weight, options...)
 	check(err)
@@ -2060,9 +1802,7 @@ type Conv2dPaddingOptions struct {
 
 // Conv2dPadding is the operator conv2d.padding.
 //
-//	conv2d.padding(Tensor input, Tensor weight, Tensor? bias=None, SymInt[2] stride=1, str padding="valid", SymInt[2] dilation=1, SymInt groups=1) -> Tensor
-//
-// Kernels: CompositeImplicitAutograd.
+//	conv2d.padding(Tensor input, Tensor weight, Tensor? bias=None, int[2] stride=1, str padding="valid", int[2] dilation=1, int groups=1) -> Tensor
 func Conv2dPadding(input *Tensor, weight *Tensor, options ...Conv2dPaddingOptions) (*Tensor, error) {
 	c := begin(0x939b2d2e51fab224)
 	var o Conv2dPaddingOptions
@@ -2081,8 +1821,6 @@ func Conv2dPadding(input *Tensor, weight *Tensor, options ...Conv2dPaddingOption
 }
 
 // Conv2dPadding is [Conv2dPadding], but panics on an error.
-//
-//	conv2d.padding(Tensor input, Tensor weight, Tensor? bias=None, SymInt[2] stride=1, str padding="valid", SymInt[2] dilation=1, SymInt groups=1) -> Tensor
 func (t *Tensor) Conv2dPadding(weight *Tensor, options ...Conv2dPaddingOptions) *Tensor {
 	r1, err := Conv2dPadding(t, weight, options...)
 	check(err)
@@ -2100,9 +1838,7 @@ type Conv3dOptions struct {
 
 // Conv3d is the operator conv3d.
 //
-//	conv3d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, SymInt[3] dilation=1, SymInt groups=1) -> Tensor
-//
-// Kernels: CompositeImplicitAutograd.
+//	conv3d(Tensor input, Tensor weight, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] dilation=1, int groups=1) -> Tensor
 func Conv3d(input *Tensor, weight *Tensor, options ...Conv3dOptions) (*Tensor, error) {
 	c := begin(0x71cef272fb4a50ab)
 	var o Conv3dOptions
@@ -2121,8 +1857,6 @@ func Conv3d(input *Tensor, weight *Tensor, options ...Conv3dOptions) (*Tensor, e
 }
 
 // Conv3d is [Conv3d], but panics on an error.
-//
-//	conv3d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, SymInt[3] dilation=1, SymInt groups=1) -> Tensor
 func (t *Tensor) Conv3d(weight *Tensor, options ...Conv3dOptions) *Tensor {
 	r1, err := Conv3d(t, weight, options...)
 	check(err)
@@ -2140,9 +1874,7 @@ type Conv3dPaddingOptions struct {
 
 // Conv3dPadding is the operator conv3d.padding.
 //
-//	conv3d.padding(Tensor input, Tensor weight, Tensor? bias=None, SymInt[3] stride=1, str padding="valid", SymInt[3] dilation=1, SymInt groups=1) -> Tensor
-//
-// Kernels: CompositeImplicitAutograd.
+//	conv3d.padding(Tensor input, Tensor weight, Tensor? bias=None, int[3] stride=1, str padding="valid", int[3] dilation=1, int groups=1) -> Tensor
 func Conv3dPadding(input *Tensor, weight *Tensor, options ...Conv3dPaddingOptions) (*Tensor, error) {
 	c := begin(0xa440700a2373b311)
 	var o Conv3dPaddingOptions
@@ -2161,8 +1893,6 @@ func Conv3dPadding(input *Tensor, weight *Tensor, options ...Conv3dPaddingOption
 }
 
 // Conv3dPadding is [Conv3dPadding], but panics on an error.
-//
-//	conv3d.padding(Tensor input, Tensor weight, Tensor? bias=None, SymInt[3] stride=1, str padding="valid", SymInt[3] dilation=1, SymInt groups=1) -> Tensor
 func (t *Tensor) Conv3dPadding(weight *Tensor, options ...Conv3dPaddingOptions) *Tensor {
 	r1, err := Conv3dPadding(t, weight, options...)
 	check(err)
@@ -2171,9 +1901,7 @@ func (t *Tensor) Conv3dPadding(weight *Tensor, options ...Conv3dPaddingOptions) 
 
 // ConvDepthwise3d is the operator conv_depthwise3d.
 //
-//	conv_depthwise3d(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias, SymInt[3] stride, SymInt[3] padding, SymInt[3] dilation) -> Tensor
-//
-// Module: nn. Kernels: CUDA.
+//	conv_depthwise3d(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias, int[3] stride, int[3] padding, int[3] dilation) -> Tensor
 func ConvDepthwise3d(self *Tensor, weight *Tensor, kernelSize []int, bias *Tensor, stride []int, padding []int, dilation []int) (*Tensor, error) {
 	c := begin(0x47f8d3882aface4f)
 	c.putTensor(self)
@@ -2188,8 +1916,6 @@ func ConvDepthwise3d(self *Tensor, weight *Tensor, kernelSize []int, bias *Tenso
 }
 
 // ConvDepthwise3d is [ConvDepthwise3d], but panics on an error.
-//
-//	conv_depthwise3d(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias, SymInt[3] stride, SymInt[3] padding, SymInt[3] dilation) -> Tensor
 func (t *Tensor) ConvDepthwise3d(weight *Tensor, kernelSize []int, bias *Tensor, stride []int, padding []int, dilation []int) *Tensor {
 	r1, err := ConvDepthwise3d(t, weight, kernelSize, bias, stride, padding, dilation)
 	check(err)
@@ -2198,9 +1924,7 @@ func (t *Tensor) ConvDepthwise3d(weight *Tensor, kernelSize []int, bias *Tensor,
 
 // ConvDepthwise3dOut is the operator conv_depthwise3d.out.
 //
-//	conv_depthwise3d.out(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias, SymInt[3] stride, SymInt[3] padding, SymInt[3] dilation, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	conv_depthwise3d.out(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias, int[3] stride, int[3] padding, int[3] dilation, *, Tensor(a!) out) -> Tensor(a!)
 func ConvDepthwise3dOut(self *Tensor, weight *Tensor, kernelSize []int, bias *Tensor, stride []int, padding []int, dilation []int, out *Tensor) (*Tensor, error) {
 	c := begin(0xbaf7ba327b37cd3f)
 	c.putTensor(self)
@@ -2216,8 +1940,6 @@ func ConvDepthwise3dOut(self *Tensor, weight *Tensor, kernelSize []int, bias *Te
 }
 
 // ConvDepthwise3dOut is [ConvDepthwise3dOut], but panics on an error.
-//
-//	conv_depthwise3d.out(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias, SymInt[3] stride, SymInt[3] padding, SymInt[3] dilation, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ConvDepthwise3dOut(weight *Tensor, kernelSize []int, bias *Tensor, stride []int, padding []int, dilation []int, out *Tensor) *Tensor {
 	r1, err := ConvDepthwise3dOut(t, weight, kernelSize, bias, stride, padding, dilation, out)
 	check(err)
@@ -2232,8 +1954,6 @@ type ConvTbcOptions struct {
 // ConvTbc is the operator conv_tbc.
 //
 //	conv_tbc(Tensor self, Tensor weight, Tensor bias, int pad=0) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func ConvTbc(self *Tensor, weight *Tensor, bias *Tensor, options ...ConvTbcOptions) (*Tensor, error) {
 	c := begin(0xb7b4f49188433c60)
 	var o ConvTbcOptions
@@ -2249,8 +1969,6 @@ func ConvTbc(self *Tensor, weight *Tensor, bias *Tensor, options ...ConvTbcOptio
 }
 
 // ConvTbc is [ConvTbc], but panics on an error.
-//
-//	conv_tbc(Tensor self, Tensor weight, Tensor bias, int pad=0) -> Tensor
 func (t *Tensor) ConvTbc(weight *Tensor, bias *Tensor, options ...ConvTbcOptions) *Tensor {
 	r1, err := ConvTbc(t, weight, bias, options...)
 	check(err)
@@ -2265,8 +1983,6 @@ type ConvTbcOutOptions struct {
 // ConvTbcOut is the operator conv_tbc.out.
 //
 //	conv_tbc.out(Tensor self, Tensor weight, Tensor bias, int pad=0, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func ConvTbcOut(self *Tensor, weight *Tensor, bias *Tensor, out *Tensor, options ...ConvTbcOutOptions) (*Tensor, error) {
 	c := begin(0x501aade3fa77a2e6)
 	var o ConvTbcOutOptions
@@ -2283,8 +1999,6 @@ func ConvTbcOut(self *Tensor, weight *Tensor, bias *Tensor, out *Tensor, options
 }
 
 // ConvTbcOut is [ConvTbcOut], but panics on an error.
-//
-//	conv_tbc.out(Tensor self, Tensor weight, Tensor bias, int pad=0, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ConvTbcOut(weight *Tensor, bias *Tensor, out *Tensor, options ...ConvTbcOutOptions) *Tensor {
 	r1, err := ConvTbcOut(t, weight, bias, out, options...)
 	check(err)
@@ -2306,8 +2020,6 @@ func ConvTbcBackward(self *Tensor, input *Tensor, weight *Tensor, bias *Tensor, 
 }
 
 // ConvTbcBackward is [ConvTbcBackward], but panics on an error.
-//
-//	conv_tbc_backward(Tensor self, Tensor input, Tensor weight, Tensor bias, int pad) -> (Tensor, Tensor, Tensor)
 func (t *Tensor) ConvTbcBackward(input *Tensor, weight *Tensor, bias *Tensor, pad int) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := ConvTbcBackward(t, input, weight, bias, pad)
 	check(err)
@@ -2326,9 +2038,7 @@ type ConvTranspose1dOptions struct {
 
 // ConvTranspose1d is the operator conv_transpose1d.
 //
-//	conv_transpose1d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[1] stride=1, SymInt[1] padding=0, SymInt[1] output_padding=0, SymInt groups=1, SymInt[1] dilation=1) -> Tensor
-//
-// Kernels: CompositeImplicitAutograd.
+//	conv_transpose1d(Tensor input, Tensor weight, Tensor? bias=None, int[1] stride=1, int[1] padding=0, int[1] output_padding=0, int groups=1, int[1] dilation=1) -> Tensor
 func ConvTranspose1d(input *Tensor, weight *Tensor, options ...ConvTranspose1dOptions) (*Tensor, error) {
 	c := begin(0x6ea66a94dd0050d6)
 	var o ConvTranspose1dOptions
@@ -2348,8 +2058,6 @@ func ConvTranspose1d(input *Tensor, weight *Tensor, options ...ConvTranspose1dOp
 }
 
 // ConvTranspose1d is [ConvTranspose1d], but panics on an error.
-//
-//	conv_transpose1d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[1] stride=1, SymInt[1] padding=0, SymInt[1] output_padding=0, SymInt groups=1, SymInt[1] dilation=1) -> Tensor
 func (t *Tensor) ConvTranspose1d(weight *Tensor, options ...ConvTranspose1dOptions) *Tensor {
 	r1, err := ConvTranspose1d(t, weight, options...)
 	check(err)
@@ -2368,9 +2076,7 @@ type ConvTranspose2dOptions struct {
 
 // ConvTranspose2d is the operator conv_transpose2d.input.
 //
-//	conv_transpose2d.input(Tensor input, Tensor weight, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, SymInt[2] output_padding=0, SymInt groups=1, SymInt[2] dilation=1) -> Tensor
-//
-// Kernels: CompositeImplicitAutograd.
+//	conv_transpose2d.input(Tensor input, Tensor weight, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] output_padding=0, int groups=1, int[2] dilation=1) -> Tensor
 func ConvTranspose2d(input *Tensor, weight *Tensor, options ...ConvTranspose2dOptions) (*Tensor, error) {
 	c := begin(0xe02d741cc79ab157)
 	var o ConvTranspose2dOptions
@@ -2390,8 +2096,6 @@ func ConvTranspose2d(input *Tensor, weight *Tensor, options ...ConvTranspose2dOp
 }
 
 // ConvTranspose2d is [ConvTranspose2d], but panics on an error.
-//
-//	conv_transpose2d.input(Tensor input, Tensor weight, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, SymInt[2] output_padding=0, SymInt groups=1, SymInt[2] dilation=1) -> Tensor
 func (t *Tensor) ConvTranspose2d(weight *Tensor, options ...ConvTranspose2dOptions) *Tensor {
 	r1, err := ConvTranspose2d(t, weight, options...)
 	check(err)
@@ -2410,9 +2114,7 @@ type ConvTranspose3dOptions struct {
 
 // ConvTranspose3d is the operator conv_transpose3d.input.
 //
-//	conv_transpose3d.input(Tensor input, Tensor weight, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, SymInt[3] output_padding=0, SymInt groups=1, SymInt[3] dilation=1) -> Tensor
-//
-// Kernels: CompositeImplicitAutograd.
+//	conv_transpose3d.input(Tensor input, Tensor weight, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] output_padding=0, int groups=1, int[3] dilation=1) -> Tensor
 func ConvTranspose3d(input *Tensor, weight *Tensor, options ...ConvTranspose3dOptions) (*Tensor, error) {
 	c := begin(0xe80a89d04c754f52)
 	var o ConvTranspose3dOptions
@@ -2432,8 +2134,6 @@ func ConvTranspose3d(input *Tensor, weight *Tensor, options ...ConvTranspose3dOp
 }
 
 // ConvTranspose3d is [ConvTranspose3d], but panics on an error.
-//
-//	conv_transpose3d.input(Tensor input, Tensor weight, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, SymInt[3] output_padding=0, SymInt groups=1, SymInt[3] dilation=1) -> Tensor
 func (t *Tensor) ConvTranspose3d(weight *Tensor, options ...ConvTranspose3dOptions) *Tensor {
 	r1, err := ConvTranspose3d(t, weight, options...)
 	check(err)
@@ -2442,9 +2142,7 @@ func (t *Tensor) ConvTranspose3d(weight *Tensor, options ...ConvTranspose3dOptio
 
 // Convolution is the operator convolution.
 //
-//	convolution(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: core.
+//	convolution(Tensor input, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups) -> Tensor
 func Convolution(input *Tensor, weight *Tensor, bias *Tensor, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int) (*Tensor, error) {
 	c := begin(0x2647941b48b9dd76)
 	c.putTensor(input)
@@ -2461,8 +2159,6 @@ func Convolution(input *Tensor, weight *Tensor, bias *Tensor, stride []int, padd
 }
 
 // Convolution is [Convolution], but panics on an error.
-//
-//	convolution(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups) -> Tensor
 func (t *Tensor) Convolution(weight *Tensor, bias *Tensor, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int) *Tensor {
 	r1, err := Convolution(t, weight, bias, stride, padding, dilation, transposed, outputPadding, groups)
 	check(err)
@@ -2471,9 +2167,7 @@ func (t *Tensor) Convolution(weight *Tensor, bias *Tensor, stride []int, padding
 
 // ConvolutionOut is the operator convolution.out.
 //
-//	convolution.out(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	convolution.out(Tensor input, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, *, Tensor(a!) out) -> Tensor(a!)
 func ConvolutionOut(input *Tensor, weight *Tensor, bias *Tensor, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int, out *Tensor) (*Tensor, error) {
 	c := begin(0x6237480aa308d9f0)
 	c.putTensor(input)
@@ -2491,8 +2185,6 @@ func ConvolutionOut(input *Tensor, weight *Tensor, bias *Tensor, stride []int, p
 }
 
 // ConvolutionOut is [ConvolutionOut], but panics on an error.
-//
-//	convolution.out(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ConvolutionOut(weight *Tensor, bias *Tensor, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int, out *Tensor) *Tensor {
 	r1, err := ConvolutionOut(t, weight, bias, stride, padding, dilation, transposed, outputPadding, groups, out)
 	check(err)
@@ -2501,9 +2193,7 @@ func (t *Tensor) ConvolutionOut(weight *Tensor, bias *Tensor, stride []int, padd
 
 // ConvolutionBackward is the operator convolution_backward.
 //
-//	convolution_backward(Tensor grad_output, Tensor input, Tensor weight, SymInt[]? bias_sizes, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
-//
-// Kernels: CUDA, CompositeExplicitAutograd. Tags: core.
+//	convolution_backward(Tensor grad_output, Tensor input, Tensor weight, int[]? bias_sizes, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
 func ConvolutionBackward(gradOutput *Tensor, input *Tensor, weight *Tensor, biasSizes []int, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int, outputMask []bool) (*Tensor, *Tensor, *Tensor, error) {
 	c := begin(0x51dce11b5fafbee2)
 	c.putTensor(gradOutput)
@@ -2522,8 +2212,6 @@ func ConvolutionBackward(gradOutput *Tensor, input *Tensor, weight *Tensor, bias
 }
 
 // ConvolutionBackward is [ConvolutionBackward], but panics on an error.
-//
-//	convolution_backward(Tensor grad_output, Tensor input, Tensor weight, SymInt[]? bias_sizes, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
 func (t *Tensor) ConvolutionBackward(input *Tensor, weight *Tensor, biasSizes []int, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int, outputMask []bool) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := ConvolutionBackward(t, input, weight, biasSizes, stride, padding, dilation, transposed, outputPadding, groups, outputMask)
 	check(err)
@@ -2532,9 +2220,7 @@ func (t *Tensor) ConvolutionBackward(input *Tensor, weight *Tensor, biasSizes []
 
 // ConvolutionBackwardOut is the operator convolution_backward.out.
 //
-//	convolution_backward.out(Tensor grad_output, Tensor input, Tensor weight, SymInt[]? bias_sizes, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-//
-// Tags: generated.
+//	convolution_backward.out(Tensor grad_output, Tensor input, Tensor weight, int[]? bias_sizes, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func ConvolutionBackwardOut(gradOutput *Tensor, input *Tensor, weight *Tensor, biasSizes []int, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int, outputMask []bool, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor, error) {
 	c := begin(0xd3c2e23daadb5431)
 	c.putTensor(gradOutput)
@@ -2556,8 +2242,6 @@ func ConvolutionBackwardOut(gradOutput *Tensor, input *Tensor, weight *Tensor, b
 }
 
 // ConvolutionBackwardOut is [ConvolutionBackwardOut], but panics on an error.
-//
-//	convolution_backward.out(Tensor grad_output, Tensor input, Tensor weight, SymInt[]? bias_sizes, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func (t *Tensor) ConvolutionBackwardOut(input *Tensor, weight *Tensor, biasSizes []int, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int, outputMask []bool, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := ConvolutionBackwardOut(t, input, weight, biasSizes, stride, padding, dilation, transposed, outputPadding, groups, outputMask, out0, out1, out2)
 	check(err)
@@ -2566,9 +2250,7 @@ func (t *Tensor) ConvolutionBackwardOut(input *Tensor, weight *Tensor, biasSizes
 
 // ConvolutionBackwardOverrideable is the operator convolution_backward_overrideable.
 //
-//	convolution_backward_overrideable(Tensor grad_output, Tensor input, Tensor weight, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool[3] output_mask) -> (Tensor grad_input, Tensor grad_weight, Tensor grad_bias)
-//
-// Kernels: CompositeExplicitAutograd.
+//	convolution_backward_overrideable(Tensor grad_output, Tensor input, Tensor weight, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool[3] output_mask) -> (Tensor grad_input, Tensor grad_weight, Tensor grad_bias)
 func ConvolutionBackwardOverrideable(gradOutput *Tensor, input *Tensor, weight *Tensor, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int, outputMask []bool) (gradInput *Tensor, gradWeight *Tensor, gradBias *Tensor, err error) {
 	c := begin(0x5dec629e4cd548e8)
 	c.putTensor(gradOutput)
@@ -2586,8 +2268,6 @@ func ConvolutionBackwardOverrideable(gradOutput *Tensor, input *Tensor, weight *
 }
 
 // ConvolutionBackwardOverrideable is [ConvolutionBackwardOverrideable], but panics on an error.
-//
-//	convolution_backward_overrideable(Tensor grad_output, Tensor input, Tensor weight, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool[3] output_mask) -> (Tensor grad_input, Tensor grad_weight, Tensor grad_bias)
 func (t *Tensor) ConvolutionBackwardOverrideable(input *Tensor, weight *Tensor, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int, outputMask []bool) (gradInput *Tensor, gradWeight *Tensor, gradBias *Tensor) {
 	r1, r2, r3, err := ConvolutionBackwardOverrideable(t, input, weight, stride, padding, dilation, transposed, outputPadding, groups, outputMask)
 	check(err)
@@ -2596,9 +2276,7 @@ func (t *Tensor) ConvolutionBackwardOverrideable(input *Tensor, weight *Tensor, 
 
 // ConvolutionBackwardOverrideableOut is the operator convolution_backward_overrideable.out.
 //
-//	convolution_backward_overrideable.out(Tensor grad_output, Tensor input, Tensor weight, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-//
-// Tags: generated.
+//	convolution_backward_overrideable.out(Tensor grad_output, Tensor input, Tensor weight, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func ConvolutionBackwardOverrideableOut(gradOutput *Tensor, input *Tensor, weight *Tensor, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int, outputMask []bool, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor, error) {
 	c := begin(0x3131405b6b4fd4ff)
 	c.putTensor(gradOutput)
@@ -2619,8 +2297,6 @@ func ConvolutionBackwardOverrideableOut(gradOutput *Tensor, input *Tensor, weigh
 }
 
 // ConvolutionBackwardOverrideableOut is [ConvolutionBackwardOverrideableOut], but panics on an error.
-//
-//	convolution_backward_overrideable.out(Tensor grad_output, Tensor input, Tensor weight, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func (t *Tensor) ConvolutionBackwardOverrideableOut(input *Tensor, weight *Tensor, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int, outputMask []bool, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := ConvolutionBackwardOverrideableOut(t, input, weight, stride, padding, dilation, transposed, outputPadding, groups, outputMask, out0, out1, out2)
 	check(err)
@@ -2629,9 +2305,7 @@ func (t *Tensor) ConvolutionBackwardOverrideableOut(input *Tensor, weight *Tenso
 
 // ConvolutionOverrideable is the operator convolution_overrideable.
 //
-//	convolution_overrideable(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
+//	convolution_overrideable(Tensor input, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups) -> Tensor
 func ConvolutionOverrideable(input *Tensor, weight *Tensor, bias *Tensor, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int) (*Tensor, error) {
 	c := begin(0x6bef7138ac949931)
 	c.putTensor(input)
@@ -2648,8 +2322,6 @@ func ConvolutionOverrideable(input *Tensor, weight *Tensor, bias *Tensor, stride
 }
 
 // ConvolutionOverrideable is [ConvolutionOverrideable], but panics on an error.
-//
-//	convolution_overrideable(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups) -> Tensor
 func (t *Tensor) ConvolutionOverrideable(weight *Tensor, bias *Tensor, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int) *Tensor {
 	r1, err := ConvolutionOverrideable(t, weight, bias, stride, padding, dilation, transposed, outputPadding, groups)
 	check(err)
@@ -2658,9 +2330,7 @@ func (t *Tensor) ConvolutionOverrideable(weight *Tensor, bias *Tensor, stride []
 
 // ConvolutionOverrideableOut is the operator convolution_overrideable.out.
 //
-//	convolution_overrideable.out(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	convolution_overrideable.out(Tensor input, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, *, Tensor(a!) out) -> Tensor(a!)
 func ConvolutionOverrideableOut(input *Tensor, weight *Tensor, bias *Tensor, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int, out *Tensor) (*Tensor, error) {
 	c := begin(0x4cb5666d7ed13d09)
 	c.putTensor(input)
@@ -2678,8 +2348,6 @@ func ConvolutionOverrideableOut(input *Tensor, weight *Tensor, bias *Tensor, str
 }
 
 // ConvolutionOverrideableOut is [ConvolutionOverrideableOut], but panics on an error.
-//
-//	convolution_overrideable.out(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ConvolutionOverrideableOut(weight *Tensor, bias *Tensor, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int, out *Tensor) *Tensor {
 	r1, err := ConvolutionOverrideableOut(t, weight, bias, stride, padding, dilation, transposed, outputPadding, groups, out)
 	check(err)
@@ -2694,8 +2362,6 @@ type CopyOptions struct {
 // Copy is the operator copy.
 //
 //	copy(Tensor self, Tensor src, bool non_blocking=False) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional, Meta. Tags: core.
 func Copy(self *Tensor, src *Tensor, options ...CopyOptions) (*Tensor, error) {
 	c := begin(0x400dab35703752c6)
 	var o CopyOptions
@@ -2710,8 +2376,6 @@ func Copy(self *Tensor, src *Tensor, options ...CopyOptions) (*Tensor, error) {
 }
 
 // Copy is [Copy], but panics on an error.
-//
-//	copy(Tensor self, Tensor src, bool non_blocking=False) -> Tensor
 func (t *Tensor) Copy(src *Tensor, options ...CopyOptions) *Tensor {
 	r1, err := Copy(t, src, options...)
 	check(err)
@@ -2726,8 +2390,6 @@ type CopyOutOptions struct {
 // CopyOut is the operator copy.out.
 //
 //	copy.out(Tensor self, Tensor src, bool non_blocking=False, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func CopyOut(self *Tensor, src *Tensor, out *Tensor, options ...CopyOutOptions) (*Tensor, error) {
 	c := begin(0xa6f3e6d55af4b5c4)
 	var o CopyOutOptions
@@ -2743,8 +2405,6 @@ func CopyOut(self *Tensor, src *Tensor, out *Tensor, options ...CopyOutOptions) 
 }
 
 // CopyOut is [CopyOut], but panics on an error.
-//
-//	copy.out(Tensor self, Tensor src, bool non_blocking=False, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) CopyOut(src *Tensor, out *Tensor, options ...CopyOutOptions) *Tensor {
 	r1, err := CopyOut(t, src, out, options...)
 	check(err)
@@ -2759,8 +2419,6 @@ type CopyInPlaceOptions struct {
 // CopyInPlace is the operator copy_.
 //
 //	copy_(Tensor(a!) self, Tensor src, bool non_blocking=False) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU.
 func CopyInPlace(self *Tensor, src *Tensor, options ...CopyInPlaceOptions) (*Tensor, error) {
 	c := begin(0x73c1b7e848202930)
 	var o CopyInPlaceOptions
@@ -2775,8 +2433,6 @@ func CopyInPlace(self *Tensor, src *Tensor, options ...CopyInPlaceOptions) (*Ten
 }
 
 // CopyInPlace is [CopyInPlace], but panics on an error.
-//
-//	copy_(Tensor(a!) self, Tensor src, bool non_blocking=False) -> Tensor(a!)
 func (t *Tensor) CopyInPlace(src *Tensor, options ...CopyInPlaceOptions) *Tensor {
 	r1, err := CopyInPlace(t, src, options...)
 	check(err)
@@ -2791,8 +2447,6 @@ type CopySparseToSparseOptions struct {
 // CopySparseToSparse is the operator copy_sparse_to_sparse.
 //
 //	copy_sparse_to_sparse(Tensor self, Tensor src, bool non_blocking=False) -> Tensor
-//
-// Tags: generated.
 func CopySparseToSparse(self *Tensor, src *Tensor, options ...CopySparseToSparseOptions) (*Tensor, error) {
 	c := begin(0x497ccc49618db6ba)
 	var o CopySparseToSparseOptions
@@ -2807,8 +2461,6 @@ func CopySparseToSparse(self *Tensor, src *Tensor, options ...CopySparseToSparse
 }
 
 // CopySparseToSparse is [CopySparseToSparse], but panics on an error.
-//
-//	copy_sparse_to_sparse(Tensor self, Tensor src, bool non_blocking=False) -> Tensor
 func (t *Tensor) CopySparseToSparse(src *Tensor, options ...CopySparseToSparseOptions) *Tensor {
 	r1, err := CopySparseToSparse(t, src, options...)
 	check(err)
@@ -2823,8 +2475,6 @@ type CopySparseToSparseOutOptions struct {
 // CopySparseToSparseOut is the operator copy_sparse_to_sparse.out.
 //
 //	copy_sparse_to_sparse.out(Tensor self, Tensor src, bool non_blocking=False, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func CopySparseToSparseOut(self *Tensor, src *Tensor, out *Tensor, options ...CopySparseToSparseOutOptions) (*Tensor, error) {
 	c := begin(0xdb6780a235a63f28)
 	var o CopySparseToSparseOutOptions
@@ -2840,8 +2490,6 @@ func CopySparseToSparseOut(self *Tensor, src *Tensor, out *Tensor, options ...Co
 }
 
 // CopySparseToSparseOut is [CopySparseToSparseOut], but panics on an error.
-//
-//	copy_sparse_to_sparse.out(Tensor self, Tensor src, bool non_blocking=False, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) CopySparseToSparseOut(src *Tensor, out *Tensor, options ...CopySparseToSparseOutOptions) *Tensor {
 	r1, err := CopySparseToSparseOut(t, src, out, options...)
 	check(err)
@@ -2856,8 +2504,6 @@ type CopySparseToSparseInPlaceOptions struct {
 // CopySparseToSparseInPlace is the operator copy_sparse_to_sparse_.
 //
 //	copy_sparse_to_sparse_(Tensor(a!) self, Tensor src, bool non_blocking=False) -> Tensor(a!)
-//
-// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
 func CopySparseToSparseInPlace(self *Tensor, src *Tensor, options ...CopySparseToSparseInPlaceOptions) (*Tensor, error) {
 	c := begin(0xdbce70c25b31c004)
 	var o CopySparseToSparseInPlaceOptions
@@ -2872,8 +2518,6 @@ func CopySparseToSparseInPlace(self *Tensor, src *Tensor, options ...CopySparseT
 }
 
 // CopySparseToSparseInPlace is [CopySparseToSparseInPlace], but panics on an error.
-//
-//	copy_sparse_to_sparse_(Tensor(a!) self, Tensor src, bool non_blocking=False) -> Tensor(a!)
 func (t *Tensor) CopySparseToSparseInPlace(src *Tensor, options ...CopySparseToSparseInPlaceOptions) *Tensor {
 	r1, err := CopySparseToSparseInPlace(t, src, options...)
 	check(err)
@@ -2883,8 +2527,6 @@ func (t *Tensor) CopySparseToSparseInPlace(src *Tensor, options ...CopySparseToS
 // CopysignScalar is the operator copysign.Scalar.
 //
 //	copysign.Scalar(Tensor self, Scalar other) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func CopysignScalar(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0xeaafb305d3a27203)
 	c.putTensor(self)
@@ -2894,8 +2536,6 @@ func CopysignScalar(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // CopysignScalar is [CopysignScalar], but panics on an error.
-//
-//	copysign.Scalar(Tensor self, Scalar other) -> Tensor
 func (t *Tensor) CopysignScalar(other Scalar) *Tensor {
 	r1, err := CopysignScalar(t, other)
 	check(err)
@@ -2905,8 +2545,6 @@ func (t *Tensor) CopysignScalar(other Scalar) *Tensor {
 // CopysignScalarOut is the operator copysign.Scalar_out.
 //
 //	copysign.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func CopysignScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0x91492e3a83cece7e)
 	c.putTensor(self)
@@ -2917,8 +2555,6 @@ func CopysignScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error)
 }
 
 // CopysignScalarOut is [CopysignScalarOut], but panics on an error.
-//
-//	copysign.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) CopysignScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := CopysignScalarOut(t, other, out)
 	check(err)
@@ -2928,8 +2564,6 @@ func (t *Tensor) CopysignScalarOut(other Scalar, out *Tensor) *Tensor {
 // Copysign is the operator copysign.Tensor.
 //
 //	copysign.Tensor(Tensor self, Tensor other) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Copysign(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x149446d46bec51e5)
 	c.putTensor(self)
@@ -2939,8 +2573,6 @@ func Copysign(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // Copysign is [Copysign], but panics on an error.
-//
-//	copysign.Tensor(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) Copysign(other *Tensor) *Tensor {
 	r1, err := Copysign(t, other)
 	check(err)
@@ -2950,8 +2582,6 @@ func (t *Tensor) Copysign(other *Tensor) *Tensor {
 // CopysignOut is the operator copysign.out.
 //
 //	copysign.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func CopysignOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x14b912a25830e2a0)
 	c.putTensor(self)
@@ -2962,8 +2592,6 @@ func CopysignOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // CopysignOut is [CopysignOut], but panics on an error.
-//
-//	copysign.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) CopysignOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := CopysignOut(t, other, out)
 	check(err)
@@ -2973,8 +2601,6 @@ func (t *Tensor) CopysignOut(other *Tensor, out *Tensor) *Tensor {
 // CopysignScalarInPlace is the operator copysign_.Scalar.
 //
 //	copysign_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd.
 func CopysignScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0x6aa1db51799eec41)
 	c.putTensor(self)
@@ -2984,8 +2610,6 @@ func CopysignScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // CopysignScalarInPlace is [CopysignScalarInPlace], but panics on an error.
-//
-//	copysign_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 func (t *Tensor) CopysignScalarInPlace(other Scalar) *Tensor {
 	r1, err := CopysignScalarInPlace(t, other)
 	check(err)
@@ -2995,8 +2619,6 @@ func (t *Tensor) CopysignScalarInPlace(other Scalar) *Tensor {
 // CopysignInPlace is the operator copysign_.Tensor.
 //
 //	copysign_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func CopysignInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x7c40a1ee44a803eb)
 	c.putTensor(self)
@@ -3006,8 +2628,6 @@ func CopysignInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // CopysignInPlace is [CopysignInPlace], but panics on an error.
-//
-//	copysign_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func (t *Tensor) CopysignInPlace(other *Tensor) *Tensor {
 	r1, err := CopysignInPlace(t, other)
 	check(err)
@@ -3025,8 +2645,6 @@ func Corrcoef(self *Tensor) (*Tensor, error) {
 }
 
 // Corrcoef is [Corrcoef], but panics on an error.
-//
-//	corrcoef(Tensor self) -> Tensor
 func (t *Tensor) Corrcoef() *Tensor {
 	r1, err := Corrcoef(t)
 	check(err)
@@ -3036,8 +2654,6 @@ func (t *Tensor) Corrcoef() *Tensor {
 // Cos is the operator cos.
 //
 //	cos(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: core, pointwise.
 func Cos(self *Tensor) (*Tensor, error) {
 	c := begin(0x2f21fccdd9d74c62)
 	c.putTensor(self)
@@ -3046,8 +2662,6 @@ func Cos(self *Tensor) (*Tensor, error) {
 }
 
 // Cos is [Cos], but panics on an error.
-//
-//	cos(Tensor self) -> Tensor
 func (t *Tensor) Cos() *Tensor {
 	r1, err := Cos(t)
 	check(err)
@@ -3057,8 +2671,6 @@ func (t *Tensor) Cos() *Tensor {
 // CosOut is the operator cos.out.
 //
 //	cos.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func CosOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x061dc282459f87ac)
 	c.putTensor(self)
@@ -3068,8 +2680,6 @@ func CosOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // CosOut is [CosOut], but panics on an error.
-//
-//	cos.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) CosOut(out *Tensor) *Tensor {
 	r1, err := CosOut(t, out)
 	check(err)
@@ -3079,8 +2689,6 @@ func (t *Tensor) CosOut(out *Tensor) *Tensor {
 // CosInPlace is the operator cos_.
 //
 //	cos_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func CosInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0x9dd965f9a3458a7e)
 	c.putTensor(self)
@@ -3089,8 +2697,6 @@ func CosInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // CosInPlace is [CosInPlace], but panics on an error.
-//
-//	cos_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) CosInPlace() *Tensor {
 	r1, err := CosInPlace(t)
 	check(err)
@@ -3100,8 +2706,6 @@ func (t *Tensor) CosInPlace() *Tensor {
 // Cosh is the operator cosh.
 //
 //	cosh(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 func Cosh(self *Tensor) (*Tensor, error) {
 	c := begin(0xe9df64abea0c1962)
 	c.putTensor(self)
@@ -3110,8 +2714,6 @@ func Cosh(self *Tensor) (*Tensor, error) {
 }
 
 // Cosh is [Cosh], but panics on an error.
-//
-//	cosh(Tensor self) -> Tensor
 func (t *Tensor) Cosh() *Tensor {
 	r1, err := Cosh(t)
 	check(err)
@@ -3121,8 +2723,6 @@ func (t *Tensor) Cosh() *Tensor {
 // CoshOut is the operator cosh.out.
 //
 //	cosh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func CoshOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x0e2f9ad78888beac)
 	c.putTensor(self)
@@ -3132,8 +2732,6 @@ func CoshOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // CoshOut is [CoshOut], but panics on an error.
-//
-//	cosh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) CoshOut(out *Tensor) *Tensor {
 	r1, err := CoshOut(t, out)
 	check(err)
@@ -3143,8 +2741,6 @@ func (t *Tensor) CoshOut(out *Tensor) *Tensor {
 // CoshInPlace is the operator cosh_.
 //
 //	cosh_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func CoshInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0xbfcdf2809338997e)
 	c.putTensor(self)
@@ -3153,8 +2749,6 @@ func CoshInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // CoshInPlace is [CoshInPlace], but panics on an error.
-//
-//	cosh_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) CoshInPlace() *Tensor {
 	r1, err := CoshInPlace(t)
 	check(err)
@@ -3186,8 +2780,6 @@ func CosineEmbeddingLoss(input1 *Tensor, input2 *Tensor, target *Tensor, options
 }
 
 // CosineEmbeddingLoss is [CosineEmbeddingLoss], but panics on an error.
-//
-//	cosine_embedding_loss(Tensor input1, Tensor input2, Tensor target, float margin=0.0, int reduction=Mean) -> Tensor
 func (t *Tensor) CosineEmbeddingLoss(input2 *Tensor, target *Tensor, options ...CosineEmbeddingLossOptions) *Tensor {
 	r1, err := CosineEmbeddingLoss(t, input2, target, options...)
 	check(err)
@@ -3218,8 +2810,6 @@ func CosineSimilarity(x1 *Tensor, x2 *Tensor, options ...CosineSimilarityOptions
 }
 
 // CosineSimilarity is [CosineSimilarity], but panics on an error.
-//
-//	cosine_similarity(Tensor x1, Tensor x2, int dim=1, float eps=1e-08) -> Tensor
 func (t *Tensor) CosineSimilarity(x2 *Tensor, options ...CosineSimilarityOptions) *Tensor {
 	r1, err := CosineSimilarity(t, x2, options...)
 	check(err)
@@ -3234,8 +2824,6 @@ type CountNonzeroOptions struct {
 // CountNonzero is the operator count_nonzero.
 //
 //	count_nonzero(Tensor self, int? dim=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: reduction.
 func CountNonzero(self *Tensor, options ...CountNonzeroOptions) (*Tensor, error) {
 	c := begin(0xe82b9ca08714a710)
 	var o CountNonzeroOptions
@@ -3249,8 +2837,6 @@ func CountNonzero(self *Tensor, options ...CountNonzeroOptions) (*Tensor, error)
 }
 
 // CountNonzero is [CountNonzero], but panics on an error.
-//
-//	count_nonzero(Tensor self, int? dim=None) -> Tensor
 func (t *Tensor) CountNonzero(options ...CountNonzeroOptions) *Tensor {
 	r1, err := CountNonzero(t, options...)
 	check(err)
@@ -3260,8 +2846,6 @@ func (t *Tensor) CountNonzero(options ...CountNonzeroOptions) *Tensor {
 // CountNonzeroDims is the operator count_nonzero.dim_IntList.
 //
 //	count_nonzero.dim_IntList(Tensor self, int[] dim) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 func CountNonzeroDims(self *Tensor, dim []int) (*Tensor, error) {
 	c := begin(0x741c77b9100d9fea)
 	c.putTensor(self)
@@ -3271,8 +2855,6 @@ func CountNonzeroDims(self *Tensor, dim []int) (*Tensor, error) {
 }
 
 // CountNonzeroDims is [CountNonzeroDims], but panics on an error.
-//
-//	count_nonzero.dim_IntList(Tensor self, int[] dim) -> Tensor
 func (t *Tensor) CountNonzeroDims(dim []int) *Tensor {
 	r1, err := CountNonzeroDims(t, dim)
 	check(err)
@@ -3282,8 +2864,6 @@ func (t *Tensor) CountNonzeroDims(dim []int) *Tensor {
 // CountNonzeroDimsOut is the operator count_nonzero.dim_IntList_out.
 //
 //	count_nonzero.dim_IntList_out(Tensor self, int[] dim, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func CountNonzeroDimsOut(self *Tensor, dim []int, out *Tensor) (*Tensor, error) {
 	c := begin(0x15e23ed6ad3f1ac9)
 	c.putTensor(self)
@@ -3294,8 +2874,6 @@ func CountNonzeroDimsOut(self *Tensor, dim []int, out *Tensor) (*Tensor, error) 
 }
 
 // CountNonzeroDimsOut is [CountNonzeroDimsOut], but panics on an error.
-//
-//	count_nonzero.dim_IntList_out(Tensor self, int[] dim, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) CountNonzeroDimsOut(dim []int, out *Tensor) *Tensor {
 	r1, err := CountNonzeroDimsOut(t, dim, out)
 	check(err)
@@ -3310,8 +2888,6 @@ type CountNonzeroOutOptions struct {
 // CountNonzeroOut is the operator count_nonzero.out.
 //
 //	count_nonzero.out(Tensor self, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func CountNonzeroOut(self *Tensor, out *Tensor, options ...CountNonzeroOutOptions) (*Tensor, error) {
 	c := begin(0x2db5e162704e774a)
 	var o CountNonzeroOutOptions
@@ -3326,8 +2902,6 @@ func CountNonzeroOut(self *Tensor, out *Tensor, options ...CountNonzeroOutOption
 }
 
 // CountNonzeroOut is [CountNonzeroOut], but panics on an error.
-//
-//	count_nonzero.out(Tensor self, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) CountNonzeroOut(out *Tensor, options ...CountNonzeroOutOptions) *Tensor {
 	r1, err := CountNonzeroOut(t, out, options...)
 	check(err)
@@ -3359,8 +2933,6 @@ func Cov(self *Tensor, options ...CovOptions) (*Tensor, error) {
 }
 
 // Cov is [Cov], but panics on an error.
-//
-//	cov(Tensor self, *, int correction=1, Tensor? fweights=None, Tensor? aweights=None) -> Tensor
 func (t *Tensor) Cov(options ...CovOptions) *Tensor {
 	r1, err := Cov(t, options...)
 	check(err)
@@ -3389,8 +2961,6 @@ func Cross(self *Tensor, other *Tensor, options ...CrossOptions) (*Tensor, error
 }
 
 // Cross is [Cross], but panics on an error.
-//
-//	cross(Tensor self, Tensor other, int? dim=None) -> Tensor
 func (t *Tensor) Cross(other *Tensor, options ...CrossOptions) *Tensor {
 	r1, err := Cross(t, other, options...)
 	check(err)
@@ -3420,8 +2990,6 @@ func CrossOut(self *Tensor, other *Tensor, out *Tensor, options ...CrossOutOptio
 }
 
 // CrossOut is [CrossOut], but panics on an error.
-//
-//	cross.out(Tensor self, Tensor other, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) CrossOut(other *Tensor, out *Tensor, options ...CrossOutOptions) *Tensor {
 	r1, err := CrossOut(t, other, out, options...)
 	check(err)
@@ -3438,9 +3006,7 @@ type CrossEntropyLossOptions struct {
 
 // CrossEntropyLoss is the operator cross_entropy_loss.
 //
-//	cross_entropy_loss(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100, float label_smoothing=0.0) -> Tensor
-//
-// Module: nn. Kernels: CompositeImplicitAutograd.
+//	cross_entropy_loss(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100, float label_smoothing=0.0) -> Tensor
 func CrossEntropyLoss(self *Tensor, target *Tensor, options ...CrossEntropyLossOptions) (*Tensor, error) {
 	c := begin(0xf35dc58a5b36a4a6)
 	var o CrossEntropyLossOptions
@@ -3458,8 +3024,6 @@ func CrossEntropyLoss(self *Tensor, target *Tensor, options ...CrossEntropyLossO
 }
 
 // CrossEntropyLoss is [CrossEntropyLoss], but panics on an error.
-//
-//	cross_entropy_loss(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100, float label_smoothing=0.0) -> Tensor
 func (t *Tensor) CrossEntropyLoss(target *Tensor, options ...CrossEntropyLossOptions) *Tensor {
 	r1, err := CrossEntropyLoss(t, target, options...)
 	check(err)
@@ -3469,8 +3033,6 @@ func (t *Tensor) CrossEntropyLoss(target *Tensor, options ...CrossEntropyLossOpt
 // CrowIndices is the operator crow_indices.
 //
 //	crow_indices(Tensor(a) self) -> Tensor(a)
-//
-// Kernels: CompositeExplicitAutograd, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU.
 func CrowIndices(self *Tensor) (*Tensor, error) {
 	c := begin(0x14db9321d8d70546)
 	c.putTensor(self)
@@ -3479,8 +3041,6 @@ func CrowIndices(self *Tensor) (*Tensor, error) {
 }
 
 // CrowIndices is [CrowIndices], but panics on an error.
-//
-//	crow_indices(Tensor(a) self) -> Tensor(a)
 func (t *Tensor) CrowIndices() *Tensor {
 	r1, err := CrowIndices(t)
 	check(err)
@@ -3490,8 +3050,6 @@ func (t *Tensor) CrowIndices() *Tensor {
 // CrowIndicesCopy is the operator crow_indices_copy.
 //
 //	crow_indices_copy(Tensor self) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func CrowIndicesCopy(self *Tensor) (*Tensor, error) {
 	c := begin(0x52fe7e10c4bcebc2)
 	c.putTensor(self)
@@ -3500,8 +3058,6 @@ func CrowIndicesCopy(self *Tensor) (*Tensor, error) {
 }
 
 // CrowIndicesCopy is [CrowIndicesCopy], but panics on an error.
-//
-//	crow_indices_copy(Tensor self) -> Tensor
 func (t *Tensor) CrowIndicesCopy() *Tensor {
 	r1, err := CrowIndicesCopy(t)
 	check(err)
@@ -3511,8 +3067,6 @@ func (t *Tensor) CrowIndicesCopy() *Tensor {
 // CrowIndicesCopyOut is the operator crow_indices_copy.out.
 //
 //	crow_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, view_copy.
 func CrowIndicesCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x2cfaee421e4fce0c)
 	c.putTensor(self)
@@ -3522,8 +3076,6 @@ func CrowIndicesCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // CrowIndicesCopyOut is [CrowIndicesCopyOut], but panics on an error.
-//
-//	crow_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) CrowIndicesCopyOut(out *Tensor) *Tensor {
 	r1, err := CrowIndicesCopyOut(t, out)
 	check(err)
@@ -3558,8 +3110,6 @@ func CtcLoss(logProbs *Tensor, targets *Tensor, inputLengths []int, targetLength
 }
 
 // CtcLoss is [CtcLoss], but panics on an error.
-//
-//	ctc_loss.IntList(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank=0, int reduction=Mean, bool zero_infinity=False) -> Tensor
 func (t *Tensor) CtcLoss(targets *Tensor, inputLengths []int, targetLengths []int, options ...CtcLossOptions) *Tensor {
 	r1, err := CtcLoss(t, targets, inputLengths, targetLengths, options...)
 	check(err)
@@ -3594,8 +3144,6 @@ func CtcLossTensor(logProbs *Tensor, targets *Tensor, inputLengths *Tensor, targ
 }
 
 // CtcLossTensor is [CtcLossTensor], but panics on an error.
-//
-//	ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank=0, int reduction=Mean, bool zero_infinity=False) -> Tensor
 func (t *Tensor) CtcLossTensor(targets *Tensor, inputLengths *Tensor, targetLengths *Tensor, options ...CtcLossTensorOptions) *Tensor {
 	r1, err := CtcLossTensor(t, targets, inputLengths, targetLengths, options...)
 	check(err)
@@ -3605,8 +3153,6 @@ func (t *Tensor) CtcLossTensor(targets *Tensor, inputLengths *Tensor, targetLeng
 // CudnnAffineGridGenerator is the operator cudnn_affine_grid_generator.
 //
 //	cudnn_affine_grid_generator(Tensor theta, int N, int C, int H, int W) -> Tensor grid
-//
-// Kernels: CUDA.
 func CudnnAffineGridGenerator(theta *Tensor, n int, c_ int, h int, w int) (*Tensor, error) {
 	c := begin(0x9ae3038afd0fc7a4)
 	c.putTensor(theta)
@@ -3619,8 +3165,6 @@ func CudnnAffineGridGenerator(theta *Tensor, n int, c_ int, h int, w int) (*Tens
 }
 
 // CudnnAffineGridGenerator is [CudnnAffineGridGenerator], but panics on an error.
-//
-//	cudnn_affine_grid_generator(Tensor theta, int N, int C, int H, int W) -> Tensor grid
 func (t *Tensor) CudnnAffineGridGenerator(n int, c_ int, h int, w int) *Tensor {
 	r1, err := CudnnAffineGridGenerator(t, n, c_, h, w)
 	check(err)
@@ -3630,8 +3174,6 @@ func (t *Tensor) CudnnAffineGridGenerator(n int, c_ int, h int, w int) *Tensor {
 // CudnnAffineGridGeneratorOut is the operator cudnn_affine_grid_generator.out.
 //
 //	cudnn_affine_grid_generator.out(Tensor theta, int N, int C, int H, int W, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func CudnnAffineGridGeneratorOut(theta *Tensor, n int, c_ int, h int, w int, out *Tensor) (*Tensor, error) {
 	c := begin(0x8f9664c8fbab680a)
 	c.putTensor(theta)
@@ -3645,8 +3187,6 @@ func CudnnAffineGridGeneratorOut(theta *Tensor, n int, c_ int, h int, w int, out
 }
 
 // CudnnAffineGridGeneratorOut is [CudnnAffineGridGeneratorOut], but panics on an error.
-//
-//	cudnn_affine_grid_generator.out(Tensor theta, int N, int C, int H, int W, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) CudnnAffineGridGeneratorOut(n int, c_ int, h int, w int, out *Tensor) *Tensor {
 	r1, err := CudnnAffineGridGeneratorOut(t, n, c_, h, w, out)
 	check(err)
@@ -3656,8 +3196,6 @@ func (t *Tensor) CudnnAffineGridGeneratorOut(n int, c_ int, h int, w int, out *T
 // CudnnAffineGridGeneratorBackward is the operator cudnn_affine_grid_generator_backward.
 //
 //	cudnn_affine_grid_generator_backward(Tensor grad, int N, int C, int H, int W) -> Tensor grad_theta
-//
-// Kernels: CUDA.
 func CudnnAffineGridGeneratorBackward(grad *Tensor, n int, c_ int, h int, w int) (*Tensor, error) {
 	c := begin(0xdc830fb347a688d4)
 	c.putTensor(grad)
@@ -3670,8 +3208,6 @@ func CudnnAffineGridGeneratorBackward(grad *Tensor, n int, c_ int, h int, w int)
 }
 
 // CudnnAffineGridGeneratorBackward is [CudnnAffineGridGeneratorBackward], but panics on an error.
-//
-//	cudnn_affine_grid_generator_backward(Tensor grad, int N, int C, int H, int W) -> Tensor grad_theta
 func (t *Tensor) CudnnAffineGridGeneratorBackward(n int, c_ int, h int, w int) *Tensor {
 	r1, err := CudnnAffineGridGeneratorBackward(t, n, c_, h, w)
 	check(err)
@@ -3681,8 +3217,6 @@ func (t *Tensor) CudnnAffineGridGeneratorBackward(n int, c_ int, h int, w int) *
 // CudnnAffineGridGeneratorBackwardOut is the operator cudnn_affine_grid_generator_backward.out.
 //
 //	cudnn_affine_grid_generator_backward.out(Tensor grad, int N, int C, int H, int W, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func CudnnAffineGridGeneratorBackwardOut(grad *Tensor, n int, c_ int, h int, w int, out *Tensor) (*Tensor, error) {
 	c := begin(0x205d9ef372731166)
 	c.putTensor(grad)
@@ -3696,8 +3230,6 @@ func CudnnAffineGridGeneratorBackwardOut(grad *Tensor, n int, c_ int, h int, w i
 }
 
 // CudnnAffineGridGeneratorBackwardOut is [CudnnAffineGridGeneratorBackwardOut], but panics on an error.
-//
-//	cudnn_affine_grid_generator_backward.out(Tensor grad, int N, int C, int H, int W, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) CudnnAffineGridGeneratorBackwardOut(n int, c_ int, h int, w int, out *Tensor) *Tensor {
 	r1, err := CudnnAffineGridGeneratorBackwardOut(t, n, c_, h, w, out)
 	check(err)
@@ -3707,8 +3239,6 @@ func (t *Tensor) CudnnAffineGridGeneratorBackwardOut(n int, c_ int, h int, w int
 // CudnnBatchNorm is the operator cudnn_batch_norm.
 //
 //	cudnn_batch_norm(Tensor input, Tensor weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float exponential_average_factor, float epsilon) -> (Tensor, Tensor, Tensor, Tensor)
-//
-// Kernels: CUDA.
 func CudnnBatchNorm(input *Tensor, weight *Tensor, bias *Tensor, runningMean *Tensor, runningVar *Tensor, training bool, exponentialAverageFactor float64, epsilon float64) (*Tensor, *Tensor, *Tensor, *Tensor, error) {
 	c := begin(0x74f22a8cb7b23489)
 	c.putTensor(input)
@@ -3724,8 +3254,6 @@ func CudnnBatchNorm(input *Tensor, weight *Tensor, bias *Tensor, runningMean *Te
 }
 
 // CudnnBatchNorm is [CudnnBatchNorm], but panics on an error.
-//
-//	cudnn_batch_norm(Tensor input, Tensor weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float exponential_average_factor, float epsilon) -> (Tensor, Tensor, Tensor, Tensor)
 func (t *Tensor) CudnnBatchNorm(weight *Tensor, bias *Tensor, runningMean *Tensor, runningVar *Tensor, training bool, exponentialAverageFactor float64, epsilon float64) (*Tensor, *Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, r4, err := CudnnBatchNorm(t, weight, bias, runningMean, runningVar, training, exponentialAverageFactor, epsilon)
 	check(err)
@@ -3735,8 +3263,6 @@ func (t *Tensor) CudnnBatchNorm(weight *Tensor, bias *Tensor, runningMean *Tenso
 // CudnnBatchNormOut is the operator cudnn_batch_norm.out.
 //
 //	cudnn_batch_norm.out(Tensor input, Tensor weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float exponential_average_factor, float epsilon, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))
-//
-// Kernels: CUDA.
 func CudnnBatchNormOut(input *Tensor, weight *Tensor, bias *Tensor, runningMean *Tensor, runningVar *Tensor, training bool, exponentialAverageFactor float64, epsilon float64, out0 *Tensor, out1 *Tensor, out2 *Tensor, out3 *Tensor) (*Tensor, *Tensor, *Tensor, *Tensor, error) {
 	c := begin(0x1318beb6f5774beb)
 	c.putTensor(input)
@@ -3756,8 +3282,6 @@ func CudnnBatchNormOut(input *Tensor, weight *Tensor, bias *Tensor, runningMean 
 }
 
 // CudnnBatchNormOut is [CudnnBatchNormOut], but panics on an error.
-//
-//	cudnn_batch_norm.out(Tensor input, Tensor weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float exponential_average_factor, float epsilon, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))
 func (t *Tensor) CudnnBatchNormOut(weight *Tensor, bias *Tensor, runningMean *Tensor, runningVar *Tensor, training bool, exponentialAverageFactor float64, epsilon float64, out0 *Tensor, out1 *Tensor, out2 *Tensor, out3 *Tensor) (*Tensor, *Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, r4, err := CudnnBatchNormOut(t, weight, bias, runningMean, runningVar, training, exponentialAverageFactor, epsilon, out0, out1, out2, out3)
 	check(err)
@@ -3767,8 +3291,6 @@ func (t *Tensor) CudnnBatchNormOut(weight *Tensor, bias *Tensor, runningMean *Te
 // CudnnBatchNormBackward is the operator cudnn_batch_norm_backward.
 //
 //	cudnn_batch_norm_backward(Tensor input, Tensor grad_output, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, float epsilon, Tensor reserveSpace) -> (Tensor, Tensor, Tensor)
-//
-// Kernels: CUDA.
 func CudnnBatchNormBackward(input *Tensor, gradOutput *Tensor, weight *Tensor, runningMean *Tensor, runningVar *Tensor, saveMean *Tensor, saveVar *Tensor, epsilon float64, reserveSpace *Tensor) (*Tensor, *Tensor, *Tensor, error) {
 	c := begin(0xb3b29e01aaa1ec36)
 	c.putTensor(input)
@@ -3785,8 +3307,6 @@ func CudnnBatchNormBackward(input *Tensor, gradOutput *Tensor, weight *Tensor, r
 }
 
 // CudnnBatchNormBackward is [CudnnBatchNormBackward], but panics on an error.
-//
-//	cudnn_batch_norm_backward(Tensor input, Tensor grad_output, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, float epsilon, Tensor reserveSpace) -> (Tensor, Tensor, Tensor)
 func (t *Tensor) CudnnBatchNormBackward(gradOutput *Tensor, weight *Tensor, runningMean *Tensor, runningVar *Tensor, saveMean *Tensor, saveVar *Tensor, epsilon float64, reserveSpace *Tensor) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := CudnnBatchNormBackward(t, gradOutput, weight, runningMean, runningVar, saveMean, saveVar, epsilon, reserveSpace)
 	check(err)
@@ -3796,8 +3316,6 @@ func (t *Tensor) CudnnBatchNormBackward(gradOutput *Tensor, weight *Tensor, runn
 // CudnnBatchNormBackwardOut is the operator cudnn_batch_norm_backward.out.
 //
 //	cudnn_batch_norm_backward.out(Tensor input, Tensor grad_output, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, float epsilon, Tensor reserveSpace, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-//
-// Tags: generated.
 func CudnnBatchNormBackwardOut(input *Tensor, gradOutput *Tensor, weight *Tensor, runningMean *Tensor, runningVar *Tensor, saveMean *Tensor, saveVar *Tensor, epsilon float64, reserveSpace *Tensor, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor, error) {
 	c := begin(0x46fdb7f8e164ba19)
 	c.putTensor(input)
@@ -3817,8 +3335,6 @@ func CudnnBatchNormBackwardOut(input *Tensor, gradOutput *Tensor, weight *Tensor
 }
 
 // CudnnBatchNormBackwardOut is [CudnnBatchNormBackwardOut], but panics on an error.
-//
-//	cudnn_batch_norm_backward.out(Tensor input, Tensor grad_output, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, float epsilon, Tensor reserveSpace, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func (t *Tensor) CudnnBatchNormBackwardOut(gradOutput *Tensor, weight *Tensor, runningMean *Tensor, runningVar *Tensor, saveMean *Tensor, saveVar *Tensor, epsilon float64, reserveSpace *Tensor, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := CudnnBatchNormBackwardOut(t, gradOutput, weight, runningMean, runningVar, saveMean, saveVar, epsilon, reserveSpace, out0, out1, out2)
 	check(err)
@@ -3827,9 +3343,7 @@ func (t *Tensor) CudnnBatchNormBackwardOut(gradOutput *Tensor, weight *Tensor, r
 
 // CudnnConvolution is the operator cudnn_convolution.
 //
-//	cudnn_convolution(Tensor self, Tensor weight, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic, bool allow_tf32) -> Tensor
-//
-// Kernels: CUDA.
+//	cudnn_convolution(Tensor self, Tensor weight, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, bool allow_tf32) -> Tensor
 func CudnnConvolution(self *Tensor, weight *Tensor, padding []int, stride []int, dilation []int, groups int, benchmark bool, deterministic bool, allowTf32 bool) (*Tensor, error) {
 	c := begin(0x7d87e0f645c04602)
 	c.putTensor(self)
@@ -3846,8 +3360,6 @@ func CudnnConvolution(self *Tensor, weight *Tensor, padding []int, stride []int,
 }
 
 // CudnnConvolution is [CudnnConvolution], but panics on an error.
-//
-//	cudnn_convolution(Tensor self, Tensor weight, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic, bool allow_tf32) -> Tensor
 func (t *Tensor) CudnnConvolution(weight *Tensor, padding []int, stride []int, dilation []int, groups int, benchmark bool, deterministic bool, allowTf32 bool) *Tensor {
 	r1, err := CudnnConvolution(t, weight, padding, stride, dilation, groups, benchmark, deterministic, allowTf32)
 	check(err)
@@ -3856,9 +3368,7 @@ func (t *Tensor) CudnnConvolution(weight *Tensor, padding []int, stride []int, d
 
 // CudnnConvolutionOut is the operator cudnn_convolution.out.
 //
-//	cudnn_convolution.out(Tensor self, Tensor weight, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic, bool allow_tf32, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CUDA.
+//	cudnn_convolution.out(Tensor self, Tensor weight, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, bool allow_tf32, *, Tensor(a!) out) -> Tensor(a!)
 func CudnnConvolutionOut(self *Tensor, weight *Tensor, padding []int, stride []int, dilation []int, groups int, benchmark bool, deterministic bool, allowTf32 bool, out *Tensor) (*Tensor, error) {
 	c := begin(0xa6c0594f0b907dac)
 	c.putTensor(self)
@@ -3876,8 +3386,6 @@ func CudnnConvolutionOut(self *Tensor, weight *Tensor, padding []int, stride []i
 }
 
 // CudnnConvolutionOut is [CudnnConvolutionOut], but panics on an error.
-//
-//	cudnn_convolution.out(Tensor self, Tensor weight, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic, bool allow_tf32, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) CudnnConvolutionOut(weight *Tensor, padding []int, stride []int, dilation []int, groups int, benchmark bool, deterministic bool, allowTf32 bool, out *Tensor) *Tensor {
 	r1, err := CudnnConvolutionOut(t, weight, padding, stride, dilation, groups, benchmark, deterministic, allowTf32, out)
 	check(err)
@@ -3886,9 +3394,7 @@ func (t *Tensor) CudnnConvolutionOut(weight *Tensor, padding []int, stride []int
 
 // CudnnConvolutionAddRelu is the operator cudnn_convolution_add_relu.
 //
-//	cudnn_convolution_add_relu(Tensor self, Tensor weight, Tensor z, Scalar? alpha, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, SymInt groups) -> Tensor
-//
-// Kernels: CUDA.
+//	cudnn_convolution_add_relu(Tensor self, Tensor weight, Tensor z, Scalar? alpha, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups) -> Tensor
 func CudnnConvolutionAddRelu(self *Tensor, weight *Tensor, z *Tensor, alpha Scalar, bias *Tensor, stride []int, padding []int, dilation []int, groups int) (*Tensor, error) {
 	c := begin(0x56fa3c03cc7b3e0e)
 	c.putTensor(self)
@@ -3905,8 +3411,6 @@ func CudnnConvolutionAddRelu(self *Tensor, weight *Tensor, z *Tensor, alpha Scal
 }
 
 // CudnnConvolutionAddRelu is [CudnnConvolutionAddRelu], but panics on an error.
-//
-//	cudnn_convolution_add_relu(Tensor self, Tensor weight, Tensor z, Scalar? alpha, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, SymInt groups) -> Tensor
 func (t *Tensor) CudnnConvolutionAddRelu(weight *Tensor, z *Tensor, alpha Scalar, bias *Tensor, stride []int, padding []int, dilation []int, groups int) *Tensor {
 	r1, err := CudnnConvolutionAddRelu(t, weight, z, alpha, bias, stride, padding, dilation, groups)
 	check(err)
@@ -3915,9 +3419,7 @@ func (t *Tensor) CudnnConvolutionAddRelu(weight *Tensor, z *Tensor, alpha Scalar
 
 // CudnnConvolutionAddReluOut is the operator cudnn_convolution_add_relu.out.
 //
-//	cudnn_convolution_add_relu.out(Tensor self, Tensor weight, Tensor z, Scalar? alpha, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	cudnn_convolution_add_relu.out(Tensor self, Tensor weight, Tensor z, Scalar? alpha, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups, *, Tensor(a!) out) -> Tensor(a!)
 func CudnnConvolutionAddReluOut(self *Tensor, weight *Tensor, z *Tensor, alpha Scalar, bias *Tensor, stride []int, padding []int, dilation []int, groups int, out *Tensor) (*Tensor, error) {
 	c := begin(0x5a118d4fb1402220)
 	c.putTensor(self)
@@ -3935,8 +3437,6 @@ func CudnnConvolutionAddReluOut(self *Tensor, weight *Tensor, z *Tensor, alpha S
 }
 
 // CudnnConvolutionAddReluOut is [CudnnConvolutionAddReluOut], but panics on an error.
-//
-//	cudnn_convolution_add_relu.out(Tensor self, Tensor weight, Tensor z, Scalar? alpha, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) CudnnConvolutionAddReluOut(weight *Tensor, z *Tensor, alpha Scalar, bias *Tensor, stride []int, padding []int, dilation []int, groups int, out *Tensor) *Tensor {
 	r1, err := CudnnConvolutionAddReluOut(t, weight, z, alpha, bias, stride, padding, dilation, groups, out)
 	check(err)
@@ -3945,9 +3445,7 @@ func (t *Tensor) CudnnConvolutionAddReluOut(weight *Tensor, z *Tensor, alpha Sca
 
 // CudnnConvolutionRelu is the operator cudnn_convolution_relu.
 //
-//	cudnn_convolution_relu(Tensor self, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, SymInt groups) -> Tensor
-//
-// Kernels: CUDA.
+//	cudnn_convolution_relu(Tensor self, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups) -> Tensor
 func CudnnConvolutionRelu(self *Tensor, weight *Tensor, bias *Tensor, stride []int, padding []int, dilation []int, groups int) (*Tensor, error) {
 	c := begin(0x5bc230c62ffe0c0e)
 	c.putTensor(self)
@@ -3962,8 +3460,6 @@ func CudnnConvolutionRelu(self *Tensor, weight *Tensor, bias *Tensor, stride []i
 }
 
 // CudnnConvolutionRelu is [CudnnConvolutionRelu], but panics on an error.
-//
-//	cudnn_convolution_relu(Tensor self, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, SymInt groups) -> Tensor
 func (t *Tensor) CudnnConvolutionRelu(weight *Tensor, bias *Tensor, stride []int, padding []int, dilation []int, groups int) *Tensor {
 	r1, err := CudnnConvolutionRelu(t, weight, bias, stride, padding, dilation, groups)
 	check(err)
@@ -3972,9 +3468,7 @@ func (t *Tensor) CudnnConvolutionRelu(weight *Tensor, bias *Tensor, stride []int
 
 // CudnnConvolutionReluOut is the operator cudnn_convolution_relu.out.
 //
-//	cudnn_convolution_relu.out(Tensor self, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	cudnn_convolution_relu.out(Tensor self, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups, *, Tensor(a!) out) -> Tensor(a!)
 func CudnnConvolutionReluOut(self *Tensor, weight *Tensor, bias *Tensor, stride []int, padding []int, dilation []int, groups int, out *Tensor) (*Tensor, error) {
 	c := begin(0x4fda4be24db1be34)
 	c.putTensor(self)
@@ -3990,8 +3484,6 @@ func CudnnConvolutionReluOut(self *Tensor, weight *Tensor, bias *Tensor, stride 
 }
 
 // CudnnConvolutionReluOut is [CudnnConvolutionReluOut], but panics on an error.
-//
-//	cudnn_convolution_relu.out(Tensor self, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) CudnnConvolutionReluOut(weight *Tensor, bias *Tensor, stride []int, padding []int, dilation []int, groups int, out *Tensor) *Tensor {
 	r1, err := CudnnConvolutionReluOut(t, weight, bias, stride, padding, dilation, groups, out)
 	check(err)
@@ -4000,9 +3492,7 @@ func (t *Tensor) CudnnConvolutionReluOut(weight *Tensor, bias *Tensor, stride []
 
 // CudnnConvolutionTranspose is the operator cudnn_convolution_transpose.
 //
-//	cudnn_convolution_transpose(Tensor self, Tensor weight, SymInt[] padding, SymInt[] output_padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic, bool allow_tf32) -> Tensor
-//
-// Kernels: CUDA.
+//	cudnn_convolution_transpose(Tensor self, Tensor weight, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, bool allow_tf32) -> Tensor
 func CudnnConvolutionTranspose(self *Tensor, weight *Tensor, padding []int, outputPadding []int, stride []int, dilation []int, groups int, benchmark bool, deterministic bool, allowTf32 bool) (*Tensor, error) {
 	c := begin(0xf603b3c59b203f41)
 	c.putTensor(self)
@@ -4020,8 +3510,6 @@ func CudnnConvolutionTranspose(self *Tensor, weight *Tensor, padding []int, outp
 }
 
 // CudnnConvolutionTranspose is [CudnnConvolutionTranspose], but panics on an error.
-//
-//	cudnn_convolution_transpose(Tensor self, Tensor weight, SymInt[] padding, SymInt[] output_padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic, bool allow_tf32) -> Tensor
 func (t *Tensor) CudnnConvolutionTranspose(weight *Tensor, padding []int, outputPadding []int, stride []int, dilation []int, groups int, benchmark bool, deterministic bool, allowTf32 bool) *Tensor {
 	r1, err := CudnnConvolutionTranspose(t, weight, padding, outputPadding, stride, dilation, groups, benchmark, deterministic, allowTf32)
 	check(err)
@@ -4030,9 +3518,7 @@ func (t *Tensor) CudnnConvolutionTranspose(weight *Tensor, padding []int, output
 
 // CudnnConvolutionTransposeOut is the operator cudnn_convolution_transpose.out.
 //
-//	cudnn_convolution_transpose.out(Tensor self, Tensor weight, SymInt[] padding, SymInt[] output_padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic, bool allow_tf32, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	cudnn_convolution_transpose.out(Tensor self, Tensor weight, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, bool allow_tf32, *, Tensor(a!) out) -> Tensor(a!)
 func CudnnConvolutionTransposeOut(self *Tensor, weight *Tensor, padding []int, outputPadding []int, stride []int, dilation []int, groups int, benchmark bool, deterministic bool, allowTf32 bool, out *Tensor) (*Tensor, error) {
 	c := begin(0xb341e19d591eb7a1)
 	c.putTensor(self)
@@ -4051,8 +3537,6 @@ func CudnnConvolutionTransposeOut(self *Tensor, weight *Tensor, padding []int, o
 }
 
 // CudnnConvolutionTransposeOut is [CudnnConvolutionTransposeOut], but panics on an error.
-//
-//	cudnn_convolution_transpose.out(Tensor self, Tensor weight, SymInt[] padding, SymInt[] output_padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic, bool allow_tf32, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) CudnnConvolutionTransposeOut(weight *Tensor, padding []int, outputPadding []int, stride []int, dilation []int, groups int, benchmark bool, deterministic bool, allowTf32 bool, out *Tensor) *Tensor {
 	r1, err := CudnnConvolutionTransposeOut(t, weight, padding, outputPadding, stride, dilation, groups, benchmark, deterministic, allowTf32, out)
 	check(err)
@@ -4062,8 +3546,6 @@ func (t *Tensor) CudnnConvolutionTransposeOut(weight *Tensor, padding []int, out
 // CudnnGridSampler is the operator cudnn_grid_sampler.
 //
 //	cudnn_grid_sampler(Tensor self, Tensor grid) -> Tensor output
-//
-// Kernels: CUDA.
 func CudnnGridSampler(self *Tensor, grid *Tensor) (*Tensor, error) {
 	c := begin(0x687c2b91520b874a)
 	c.putTensor(self)
@@ -4073,8 +3555,6 @@ func CudnnGridSampler(self *Tensor, grid *Tensor) (*Tensor, error) {
 }
 
 // CudnnGridSampler is [CudnnGridSampler], but panics on an error.
-//
-//	cudnn_grid_sampler(Tensor self, Tensor grid) -> Tensor output
 func (t *Tensor) CudnnGridSampler(grid *Tensor) *Tensor {
 	r1, err := CudnnGridSampler(t, grid)
 	check(err)
@@ -4084,8 +3564,6 @@ func (t *Tensor) CudnnGridSampler(grid *Tensor) *Tensor {
 // CudnnGridSamplerOut is the operator cudnn_grid_sampler.out.
 //
 //	cudnn_grid_sampler.out(Tensor self, Tensor grid, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func CudnnGridSamplerOut(self *Tensor, grid *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x59f40cc598046c68)
 	c.putTensor(self)
@@ -4096,8 +3574,6 @@ func CudnnGridSamplerOut(self *Tensor, grid *Tensor, out *Tensor) (*Tensor, erro
 }
 
 // CudnnGridSamplerOut is [CudnnGridSamplerOut], but panics on an error.
-//
-//	cudnn_grid_sampler.out(Tensor self, Tensor grid, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) CudnnGridSamplerOut(grid *Tensor, out *Tensor) *Tensor {
 	r1, err := CudnnGridSamplerOut(t, grid, out)
 	check(err)
@@ -4107,8 +3583,6 @@ func (t *Tensor) CudnnGridSamplerOut(grid *Tensor, out *Tensor) *Tensor {
 // CudnnGridSamplerBackward is the operator cudnn_grid_sampler_backward.
 //
 //	cudnn_grid_sampler_backward(Tensor self, Tensor grid, Tensor grad_output) -> (Tensor grad_self, Tensor grad_grid)
-//
-// Kernels: CUDA.
 func CudnnGridSamplerBackward(self *Tensor, grid *Tensor, gradOutput *Tensor) (gradSelf *Tensor, gradGrid *Tensor, err error) {
 	c := begin(0xd0673238d2386ca6)
 	c.putTensor(self)
@@ -4119,8 +3593,6 @@ func CudnnGridSamplerBackward(self *Tensor, grid *Tensor, gradOutput *Tensor) (g
 }
 
 // CudnnGridSamplerBackward is [CudnnGridSamplerBackward], but panics on an error.
-//
-//	cudnn_grid_sampler_backward(Tensor self, Tensor grid, Tensor grad_output) -> (Tensor grad_self, Tensor grad_grid)
 func (t *Tensor) CudnnGridSamplerBackward(grid *Tensor, gradOutput *Tensor) (gradSelf *Tensor, gradGrid *Tensor) {
 	r1, r2, err := CudnnGridSamplerBackward(t, grid, gradOutput)
 	check(err)
@@ -4130,8 +3602,6 @@ func (t *Tensor) CudnnGridSamplerBackward(grid *Tensor, gradOutput *Tensor) (gra
 // CudnnGridSamplerBackwardOut is the operator cudnn_grid_sampler_backward.out.
 //
 //	cudnn_grid_sampler_backward.out(Tensor self, Tensor grid, Tensor grad_output, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-//
-// Tags: generated.
 func CudnnGridSamplerBackwardOut(self *Tensor, grid *Tensor, gradOutput *Tensor, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor, error) {
 	c := begin(0xc41c8ab05b196b35)
 	c.putTensor(self)
@@ -4144,8 +3614,6 @@ func CudnnGridSamplerBackwardOut(self *Tensor, grid *Tensor, gradOutput *Tensor,
 }
 
 // CudnnGridSamplerBackwardOut is [CudnnGridSamplerBackwardOut], but panics on an error.
-//
-//	cudnn_grid_sampler_backward.out(Tensor self, Tensor grid, Tensor grad_output, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 func (t *Tensor) CudnnGridSamplerBackwardOut(grid *Tensor, gradOutput *Tensor, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := CudnnGridSamplerBackwardOut(t, grid, gradOutput, out0, out1)
 	check(err)
@@ -4163,8 +3631,6 @@ func CudnnIsAcceptable(self *Tensor) (bool, error) {
 }
 
 // CudnnIsAcceptable is [CudnnIsAcceptable], but panics on an error.
-//
-//	cudnn_is_acceptable(Tensor self) -> bool
 func (t *Tensor) CudnnIsAcceptable() bool {
 	r1, err := CudnnIsAcceptable(t)
 	check(err)
@@ -4174,8 +3640,6 @@ func (t *Tensor) CudnnIsAcceptable() bool {
 // Cummax is the operator cummax.
 //
 //	cummax(Tensor self, int dim) -> (Tensor values, Tensor indices)
-//
-// Kernels: CompositeExplicitAutograd.
 func Cummax(self *Tensor, dim int) (values *Tensor, indices *Tensor, err error) {
 	c := begin(0xecfc49d0a226fbe2)
 	c.putTensor(self)
@@ -4185,8 +3649,6 @@ func Cummax(self *Tensor, dim int) (values *Tensor, indices *Tensor, err error) 
 }
 
 // Cummax is [Cummax], but panics on an error.
-//
-//	cummax(Tensor self, int dim) -> (Tensor values, Tensor indices)
 func (t *Tensor) Cummax(dim int) (values *Tensor, indices *Tensor) {
 	r1, r2, err := Cummax(t, dim)
 	check(err)
@@ -4196,8 +3658,6 @@ func (t *Tensor) Cummax(dim int) (values *Tensor, indices *Tensor) {
 // CummaxOut is the operator cummax.out.
 //
 //	cummax.out(Tensor self, int dim, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
-//
-// Kernels: CompositeExplicitAutograd.
 func CummaxOut(self *Tensor, dim int, values *Tensor, indices *Tensor) (*Tensor, *Tensor, error) {
 	c := begin(0xb24e20963b7a560b)
 	c.putTensor(self)
@@ -4209,8 +3669,6 @@ func CummaxOut(self *Tensor, dim int, values *Tensor, indices *Tensor) (*Tensor,
 }
 
 // CummaxOut is [CummaxOut], but panics on an error.
-//
-//	cummax.out(Tensor self, int dim, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
 func (t *Tensor) CummaxOut(dim int, values *Tensor, indices *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := CummaxOut(t, dim, values, indices)
 	check(err)
@@ -4231,8 +3689,6 @@ func CummaxminBackward(grad *Tensor, input *Tensor, indices *Tensor, dim int) (*
 }
 
 // CummaxminBackward is [CummaxminBackward], but panics on an error.
-//
-//	cummaxmin_backward(Tensor grad, Tensor input, Tensor indices, int dim) -> Tensor
 func (t *Tensor) CummaxminBackward(input *Tensor, indices *Tensor, dim int) *Tensor {
 	r1, err := CummaxminBackward(t, input, indices, dim)
 	check(err)
@@ -4242,8 +3698,6 @@ func (t *Tensor) CummaxminBackward(input *Tensor, indices *Tensor, dim int) *Ten
 // Cummin is the operator cummin.
 //
 //	cummin(Tensor self, int dim) -> (Tensor values, Tensor indices)
-//
-// Kernels: CompositeExplicitAutograd.
 func Cummin(self *Tensor, dim int) (values *Tensor, indices *Tensor, err error) {
 	c := begin(0x08fbba3b0c72ba94)
 	c.putTensor(self)
@@ -4253,8 +3707,6 @@ func Cummin(self *Tensor, dim int) (values *Tensor, indices *Tensor, err error) 
 }
 
 // Cummin is [Cummin], but panics on an error.
-//
-//	cummin(Tensor self, int dim) -> (Tensor values, Tensor indices)
 func (t *Tensor) Cummin(dim int) (values *Tensor, indices *Tensor) {
 	r1, r2, err := Cummin(t, dim)
 	check(err)
@@ -4264,8 +3716,6 @@ func (t *Tensor) Cummin(dim int) (values *Tensor, indices *Tensor) {
 // CumminOut is the operator cummin.out.
 //
 //	cummin.out(Tensor self, int dim, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
-//
-// Kernels: CompositeExplicitAutograd.
 func CumminOut(self *Tensor, dim int, values *Tensor, indices *Tensor) (*Tensor, *Tensor, error) {
 	c := begin(0x5a1b1d4e6e468e7d)
 	c.putTensor(self)
@@ -4277,8 +3727,6 @@ func CumminOut(self *Tensor, dim int, values *Tensor, indices *Tensor) (*Tensor,
 }
 
 // CumminOut is [CumminOut], but panics on an error.
-//
-//	cummin.out(Tensor self, int dim, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
 func (t *Tensor) CumminOut(dim int, values *Tensor, indices *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := CumminOut(t, dim, values, indices)
 	check(err)
@@ -4293,8 +3741,6 @@ type CumprodOptions struct {
 // Cumprod is the operator cumprod.
 //
 //	cumprod(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func Cumprod(self *Tensor, dim int, options ...CumprodOptions) (*Tensor, error) {
 	c := begin(0xc73a90413ce1f0ec)
 	var o CumprodOptions
@@ -4309,8 +3755,6 @@ func Cumprod(self *Tensor, dim int, options ...CumprodOptions) (*Tensor, error) 
 }
 
 // Cumprod is [Cumprod], but panics on an error.
-//
-//	cumprod(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
 func (t *Tensor) Cumprod(dim int, options ...CumprodOptions) *Tensor {
 	r1, err := Cumprod(t, dim, options...)
 	check(err)
@@ -4325,8 +3769,6 @@ type CumprodOutOptions struct {
 // CumprodOut is the operator cumprod.out.
 //
 //	cumprod.out(Tensor self, int dim, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func CumprodOut(self *Tensor, dim int, out *Tensor, options ...CumprodOutOptions) (*Tensor, error) {
 	c := begin(0x2f93d447f314e402)
 	var o CumprodOutOptions
@@ -4342,8 +3784,6 @@ func CumprodOut(self *Tensor, dim int, out *Tensor, options ...CumprodOutOptions
 }
 
 // CumprodOut is [CumprodOut], but panics on an error.
-//
-//	cumprod.out(Tensor self, int dim, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) CumprodOut(dim int, out *Tensor, options ...CumprodOutOptions) *Tensor {
 	r1, err := CumprodOut(t, dim, out, options...)
 	check(err)
@@ -4358,8 +3798,6 @@ type CumprodInPlaceOptions struct {
 // CumprodInPlace is the operator cumprod_.
 //
 //	cumprod_(Tensor(a!) self, int dim, *, ScalarType? dtype=None) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func CumprodInPlace(self *Tensor, dim int, options ...CumprodInPlaceOptions) (*Tensor, error) {
 	c := begin(0x141517b79d531b08)
 	var o CumprodInPlaceOptions
@@ -4374,8 +3812,6 @@ func CumprodInPlace(self *Tensor, dim int, options ...CumprodInPlaceOptions) (*T
 }
 
 // CumprodInPlace is [CumprodInPlace], but panics on an error.
-//
-//	cumprod_(Tensor(a!) self, int dim, *, ScalarType? dtype=None) -> Tensor(a!)
 func (t *Tensor) CumprodInPlace(dim int, options ...CumprodInPlaceOptions) *Tensor {
 	r1, err := CumprodInPlace(t, dim, options...)
 	check(err)
@@ -4396,8 +3832,6 @@ func CumprodBackward(grad *Tensor, input *Tensor, dim int, output *Tensor) (*Ten
 }
 
 // CumprodBackward is [CumprodBackward], but panics on an error.
-//
-//	cumprod_backward(Tensor grad, Tensor input, int dim, Tensor output) -> Tensor
 func (t *Tensor) CumprodBackward(input *Tensor, dim int, output *Tensor) *Tensor {
 	r1, err := CumprodBackward(t, input, dim, output)
 	check(err)
@@ -4412,8 +3846,6 @@ type CumsumOptions struct {
 // Cumsum is the operator cumsum.
 //
 //	cumsum(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 func Cumsum(self *Tensor, dim int, options ...CumsumOptions) (*Tensor, error) {
 	c := begin(0x3a7fd619ae2869aa)
 	var o CumsumOptions
@@ -4428,8 +3860,6 @@ func Cumsum(self *Tensor, dim int, options ...CumsumOptions) (*Tensor, error) {
 }
 
 // Cumsum is [Cumsum], but panics on an error.
-//
-//	cumsum(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
 func (t *Tensor) Cumsum(dim int, options ...CumsumOptions) *Tensor {
 	r1, err := Cumsum(t, dim, options...)
 	check(err)
@@ -4444,8 +3874,6 @@ type CumsumOutOptions struct {
 // CumsumOut is the operator cumsum.out.
 //
 //	cumsum.out(Tensor self, int dim, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func CumsumOut(self *Tensor, dim int, out *Tensor, options ...CumsumOutOptions) (*Tensor, error) {
 	c := begin(0xa8ce6f9fa9f612b4)
 	var o CumsumOutOptions
@@ -4461,8 +3889,6 @@ func CumsumOut(self *Tensor, dim int, out *Tensor, options ...CumsumOutOptions) 
 }
 
 // CumsumOut is [CumsumOut], but panics on an error.
-//
-//	cumsum.out(Tensor self, int dim, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) CumsumOut(dim int, out *Tensor, options ...CumsumOutOptions) *Tensor {
 	r1, err := CumsumOut(t, dim, out, options...)
 	check(err)
@@ -4477,8 +3903,6 @@ type CumsumInPlaceOptions struct {
 // CumsumInPlace is the operator cumsum_.
 //
 //	cumsum_(Tensor(a!) self, int dim, *, ScalarType? dtype=None) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func CumsumInPlace(self *Tensor, dim int, options ...CumsumInPlaceOptions) (*Tensor, error) {
 	c := begin(0x629d4d3e38fa1446)
 	var o CumsumInPlaceOptions
@@ -4493,8 +3917,6 @@ func CumsumInPlace(self *Tensor, dim int, options ...CumsumInPlaceOptions) (*Ten
 }
 
 // CumsumInPlace is [CumsumInPlace], but panics on an error.
-//
-//	cumsum_(Tensor(a!) self, int dim, *, ScalarType? dtype=None) -> Tensor(a!)
 func (t *Tensor) CumsumInPlace(dim int, options ...CumsumInPlaceOptions) *Tensor {
 	r1, err := CumsumInPlace(t, dim, options...)
 	check(err)
@@ -4524,8 +3946,6 @@ func CumulativeTrapezoid(y *Tensor, options ...CumulativeTrapezoidOptions) (*Ten
 }
 
 // CumulativeTrapezoid is [CumulativeTrapezoid], but panics on an error.
-//
-//	cumulative_trapezoid.dx(Tensor y, *, Scalar dx=1, int dim=-1) -> Tensor
 func (t *Tensor) CumulativeTrapezoid(options ...CumulativeTrapezoidOptions) *Tensor {
 	r1, err := CumulativeTrapezoid(t, options...)
 	check(err)
@@ -4554,8 +3974,6 @@ func CumulativeTrapezoidX(y *Tensor, x *Tensor, options ...CumulativeTrapezoidXO
 }
 
 // CumulativeTrapezoidX is [CumulativeTrapezoidX], but panics on an error.
-//
-//	cumulative_trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
 func (t *Tensor) CumulativeTrapezoidX(x *Tensor, options ...CumulativeTrapezoidXOptions) *Tensor {
 	r1, err := CumulativeTrapezoidX(t, x, options...)
 	check(err)

@@ -13,8 +13,6 @@ func Data(self *Tensor) (*Tensor, error) {
 }
 
 // Data is [Data], but panics on an error.
-//
-//	data(Tensor self) -> Tensor
 func (t *Tensor) Data() *Tensor {
 	r1, err := Data(t)
 	check(err)
@@ -24,8 +22,6 @@ func (t *Tensor) Data() *Tensor {
 // Deg2rad is the operator deg2rad.
 //
 //	deg2rad(Tensor self) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
 func Deg2rad(self *Tensor) (*Tensor, error) {
 	c := begin(0x3ef2af8f58b0a608)
 	c.putTensor(self)
@@ -34,8 +30,6 @@ func Deg2rad(self *Tensor) (*Tensor, error) {
 }
 
 // Deg2rad is [Deg2rad], but panics on an error.
-//
-//	deg2rad(Tensor self) -> Tensor
 func (t *Tensor) Deg2rad() *Tensor {
 	r1, err := Deg2rad(t)
 	check(err)
@@ -45,8 +39,6 @@ func (t *Tensor) Deg2rad() *Tensor {
 // Deg2radOut is the operator deg2rad.out.
 //
 //	deg2rad.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
 func Deg2radOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x338cedd90d7e49d6)
 	c.putTensor(self)
@@ -56,8 +48,6 @@ func Deg2radOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // Deg2radOut is [Deg2radOut], but panics on an error.
-//
-//	deg2rad.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) Deg2radOut(out *Tensor) *Tensor {
 	r1, err := Deg2radOut(t, out)
 	check(err)
@@ -67,8 +57,6 @@ func (t *Tensor) Deg2radOut(out *Tensor) *Tensor {
 // Deg2radInPlace is the operator deg2rad_.
 //
 //	deg2rad_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
 func Deg2radInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0x6e34e3803887b9b4)
 	c.putTensor(self)
@@ -77,8 +65,6 @@ func Deg2radInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // Deg2radInPlace is [Deg2radInPlace], but panics on an error.
-//
-//	deg2rad_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) Deg2radInPlace() *Tensor {
 	r1, err := Deg2radInPlace(t)
 	check(err)
@@ -88,8 +74,6 @@ func (t *Tensor) Deg2radInPlace() *Tensor {
 // DenseDim is the operator dense_dim.
 //
 //	dense_dim(Tensor self) -> int
-//
-// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU.
 func DenseDim(self *Tensor) (int, error) {
 	c := begin(0xc1f1e9f93bab4437)
 	c.putTensor(self)
@@ -98,8 +82,6 @@ func DenseDim(self *Tensor) (int, error) {
 }
 
 // DenseDim is [DenseDim], but panics on an error.
-//
-//	dense_dim(Tensor self) -> int
 func (t *Tensor) DenseDim() int {
 	r1, err := DenseDim(t)
 	check(err)
@@ -109,8 +91,6 @@ func (t *Tensor) DenseDim() int {
 // Dequantize is the operator dequantize.self.
 //
 //	dequantize.self(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, QuantizedCPU, QuantizedCUDA, XPU.
 func Dequantize(self *Tensor) (*Tensor, error) {
 	c := begin(0xf367c7249806a5e1)
 	c.putTensor(self)
@@ -119,8 +99,6 @@ func Dequantize(self *Tensor) (*Tensor, error) {
 }
 
 // Dequantize is [Dequantize], but panics on an error.
-//
-//	dequantize.self(Tensor self) -> Tensor
 func (t *Tensor) Dequantize() *Tensor {
 	r1, err := Dequantize(t)
 	check(err)
@@ -130,8 +108,6 @@ func (t *Tensor) Dequantize() *Tensor {
 // DequantizeOut is the operator dequantize.self_out.
 //
 //	dequantize.self_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func DequantizeOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x24af7d8c872f56ae)
 	c.putTensor(self)
@@ -141,8 +117,6 @@ func DequantizeOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // DequantizeOut is [DequantizeOut], but panics on an error.
-//
-//	dequantize.self_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) DequantizeOut(out *Tensor) *Tensor {
 	r1, err := DequantizeOut(t, out)
 	check(err)
@@ -152,8 +126,6 @@ func (t *Tensor) DequantizeOut(out *Tensor) *Tensor {
 // DequantizeTensors is the operator dequantize.tensors.
 //
 //	dequantize.tensors(Tensor[] tensors) -> Tensor[]
-//
-// Kernels: QuantizedCPU.
 func DequantizeTensors(tensors []*Tensor) ([]*Tensor, error) {
 	c := begin(0xaca373242a169fc9)
 	c.putTensorList(tensors)
@@ -164,8 +136,6 @@ func DequantizeTensors(tensors []*Tensor) ([]*Tensor, error) {
 // DequantizeTensorsOut is the operator dequantize.tensors_out.
 //
 //	dequantize.tensors_out(Tensor[] tensors, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func DequantizeTensorsOut(tensors []*Tensor, out []*Tensor) error {
 	c := begin(0x24b01cecd6a5c6ec)
 	c.putTensorList(tensors)
@@ -185,8 +155,6 @@ func Det(self *Tensor) (*Tensor, error) {
 }
 
 // Det is [Det], but panics on an error.
-//
-//	det(Tensor self) -> Tensor
 func (t *Tensor) Det() *Tensor {
 	r1, err := Det(t)
 	check(err)
@@ -196,8 +164,6 @@ func (t *Tensor) Det() *Tensor {
 // Detach is the operator detach.
 //
 //	detach(Tensor(a) self) -> Tensor(a)
-//
-// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 func Detach(self *Tensor) (*Tensor, error) {
 	c := begin(0xbf4e17f4a4066890)
 	c.putTensor(self)
@@ -206,8 +172,6 @@ func Detach(self *Tensor) (*Tensor, error) {
 }
 
 // Detach is [Detach], but panics on an error.
-//
-//	detach(Tensor(a) self) -> Tensor(a)
 func (t *Tensor) Detach() *Tensor {
 	r1, err := Detach(t)
 	check(err)
@@ -217,8 +181,6 @@ func (t *Tensor) Detach() *Tensor {
 // DetachInPlace is the operator detach_.
 //
 //	detach_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 func DetachInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0x8b021fc6d385bc9c)
 	c.putTensor(self)
@@ -227,8 +189,6 @@ func DetachInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // DetachInPlace is [DetachInPlace], but panics on an error.
-//
-//	detach_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) DetachInPlace() *Tensor {
 	r1, err := DetachInPlace(t)
 	check(err)
@@ -238,8 +198,6 @@ func (t *Tensor) DetachInPlace() *Tensor {
 // DetachCopy is the operator detach_copy.
 //
 //	detach_copy(Tensor self) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func DetachCopy(self *Tensor) (*Tensor, error) {
 	c := begin(0xfaa5718c4e874554)
 	c.putTensor(self)
@@ -248,8 +206,6 @@ func DetachCopy(self *Tensor) (*Tensor, error) {
 }
 
 // DetachCopy is [DetachCopy], but panics on an error.
-//
-//	detach_copy(Tensor self) -> Tensor
 func (t *Tensor) DetachCopy() *Tensor {
 	r1, err := DetachCopy(t)
 	check(err)
@@ -259,8 +215,6 @@ func (t *Tensor) DetachCopy() *Tensor {
 // DetachCopyOut is the operator detach_copy.out.
 //
 //	detach_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, view_copy.
 func DetachCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x60f3f635837ad162)
 	c.putTensor(self)
@@ -270,8 +224,6 @@ func DetachCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // DetachCopyOut is [DetachCopyOut], but panics on an error.
-//
-//	detach_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) DetachCopyOut(out *Tensor) *Tensor {
 	r1, err := DetachCopyOut(t, out)
 	check(err)
@@ -299,8 +251,6 @@ func Diag(self *Tensor, options ...DiagOptions) (*Tensor, error) {
 }
 
 // Diag is [Diag], but panics on an error.
-//
-//	diag(Tensor self, int diagonal=0) -> Tensor
 func (t *Tensor) Diag(options ...DiagOptions) *Tensor {
 	r1, err := Diag(t, options...)
 	check(err)
@@ -329,8 +279,6 @@ func DiagOut(self *Tensor, out *Tensor, options ...DiagOutOptions) (*Tensor, err
 }
 
 // DiagOut is [DiagOut], but panics on an error.
-//
-//	diag.out(Tensor self, int diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) DiagOut(out *Tensor, options ...DiagOutOptions) *Tensor {
 	r1, err := DiagOut(t, out, options...)
 	check(err)
@@ -347,8 +295,6 @@ type DiagEmbedOptions struct {
 // DiagEmbed is the operator diag_embed.
 //
 //	diag_embed(Tensor self, int offset=0, int dim1=-2, int dim2=-1) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional.
 func DiagEmbed(self *Tensor, options ...DiagEmbedOptions) (*Tensor, error) {
 	c := begin(0xbf52bd1d8742ada5)
 	var o DiagEmbedOptions
@@ -364,8 +310,6 @@ func DiagEmbed(self *Tensor, options ...DiagEmbedOptions) (*Tensor, error) {
 }
 
 // DiagEmbed is [DiagEmbed], but panics on an error.
-//
-//	diag_embed(Tensor self, int offset=0, int dim1=-2, int dim2=-1) -> Tensor
 func (t *Tensor) DiagEmbed(options ...DiagEmbedOptions) *Tensor {
 	r1, err := DiagEmbed(t, options...)
 	check(err)
@@ -382,8 +326,6 @@ type DiagEmbedOutOptions struct {
 // DiagEmbedOut is the operator diag_embed.out.
 //
 //	diag_embed.out(Tensor self, int offset=0, int dim1=-2, int dim2=-1, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func DiagEmbedOut(self *Tensor, out *Tensor, options ...DiagEmbedOutOptions) (*Tensor, error) {
 	c := begin(0xc1cc576df783f53d)
 	var o DiagEmbedOutOptions
@@ -400,8 +342,6 @@ func DiagEmbedOut(self *Tensor, out *Tensor, options ...DiagEmbedOutOptions) (*T
 }
 
 // DiagEmbedOut is [DiagEmbedOut], but panics on an error.
-//
-//	diag_embed.out(Tensor self, int offset=0, int dim1=-2, int dim2=-1, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) DiagEmbedOut(out *Tensor, options ...DiagEmbedOutOptions) *Tensor {
 	r1, err := DiagEmbedOut(t, out, options...)
 	check(err)
@@ -429,8 +369,6 @@ func Diagflat(self *Tensor, options ...DiagflatOptions) (*Tensor, error) {
 }
 
 // Diagflat is [Diagflat], but panics on an error.
-//
-//	diagflat(Tensor self, int offset=0) -> Tensor
 func (t *Tensor) Diagflat(options ...DiagflatOptions) *Tensor {
 	r1, err := Diagflat(t, options...)
 	check(err)
@@ -447,8 +385,6 @@ type DiagonalOptions struct {
 // Diagonal is the operator diagonal.
 //
 //	diagonal(Tensor(a) self, int offset=0, int dim1=0, int dim2=1) -> Tensor(a)
-//
-// Kernels: CompositeExplicitAutograd. Tags: core.
 func Diagonal(self *Tensor, options ...DiagonalOptions) (*Tensor, error) {
 	c := begin(0x5c5d031486c00a43)
 	var o DiagonalOptions
@@ -464,8 +400,6 @@ func Diagonal(self *Tensor, options ...DiagonalOptions) (*Tensor, error) {
 }
 
 // Diagonal is [Diagonal], but panics on an error.
-//
-//	diagonal(Tensor(a) self, int offset=0, int dim1=0, int dim2=1) -> Tensor(a)
 func (t *Tensor) Diagonal(options ...DiagonalOptions) *Tensor {
 	r1, err := Diagonal(t, options...)
 	check(err)
@@ -474,9 +408,7 @@ func (t *Tensor) Diagonal(options ...DiagonalOptions) *Tensor {
 
 // DiagonalBackward is the operator diagonal_backward.
 //
-//	diagonal_backward(Tensor grad_output, SymInt[] input_sizes, int offset, int dim1, int dim2) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
+//	diagonal_backward(Tensor grad_output, int[] input_sizes, int offset, int dim1, int dim2) -> Tensor
 func DiagonalBackward(gradOutput *Tensor, inputSizes []int, offset int, dim1 int, dim2 int) (*Tensor, error) {
 	c := begin(0x161be1d56d0464a6)
 	c.putTensor(gradOutput)
@@ -489,8 +421,6 @@ func DiagonalBackward(gradOutput *Tensor, inputSizes []int, offset int, dim1 int
 }
 
 // DiagonalBackward is [DiagonalBackward], but panics on an error.
-//
-//	diagonal_backward(Tensor grad_output, SymInt[] input_sizes, int offset, int dim1, int dim2) -> Tensor
 func (t *Tensor) DiagonalBackward(inputSizes []int, offset int, dim1 int, dim2 int) *Tensor {
 	r1, err := DiagonalBackward(t, inputSizes, offset, dim1, dim2)
 	check(err)
@@ -499,9 +429,7 @@ func (t *Tensor) DiagonalBackward(inputSizes []int, offset int, dim1 int, dim2 i
 
 // DiagonalBackwardOut is the operator diagonal_backward.out.
 //
-//	diagonal_backward.out(Tensor grad_output, SymInt[] input_sizes, int offset, int dim1, int dim2, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	diagonal_backward.out(Tensor grad_output, int[] input_sizes, int offset, int dim1, int dim2, *, Tensor(a!) out) -> Tensor(a!)
 func DiagonalBackwardOut(gradOutput *Tensor, inputSizes []int, offset int, dim1 int, dim2 int, out *Tensor) (*Tensor, error) {
 	c := begin(0x2783d4effc7b26cc)
 	c.putTensor(gradOutput)
@@ -515,8 +443,6 @@ func DiagonalBackwardOut(gradOutput *Tensor, inputSizes []int, offset int, dim1 
 }
 
 // DiagonalBackwardOut is [DiagonalBackwardOut], but panics on an error.
-//
-//	diagonal_backward.out(Tensor grad_output, SymInt[] input_sizes, int offset, int dim1, int dim2, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) DiagonalBackwardOut(inputSizes []int, offset int, dim1 int, dim2 int, out *Tensor) *Tensor {
 	r1, err := DiagonalBackwardOut(t, inputSizes, offset, dim1, dim2, out)
 	check(err)
@@ -533,8 +459,6 @@ type DiagonalCopyOptions struct {
 // DiagonalCopy is the operator diagonal_copy.
 //
 //	diagonal_copy(Tensor self, int offset=0, int dim1=0, int dim2=1) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func DiagonalCopy(self *Tensor, options ...DiagonalCopyOptions) (*Tensor, error) {
 	c := begin(0x038bd37e8e2178a7)
 	var o DiagonalCopyOptions
@@ -550,8 +474,6 @@ func DiagonalCopy(self *Tensor, options ...DiagonalCopyOptions) (*Tensor, error)
 }
 
 // DiagonalCopy is [DiagonalCopy], but panics on an error.
-//
-//	diagonal_copy(Tensor self, int offset=0, int dim1=0, int dim2=1) -> Tensor
 func (t *Tensor) DiagonalCopy(options ...DiagonalCopyOptions) *Tensor {
 	r1, err := DiagonalCopy(t, options...)
 	check(err)
@@ -568,8 +490,6 @@ type DiagonalCopyOutOptions struct {
 // DiagonalCopyOut is the operator diagonal_copy.out.
 //
 //	diagonal_copy.out(Tensor self, int offset=0, int dim1=0, int dim2=1, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, view_copy.
 func DiagonalCopyOut(self *Tensor, out *Tensor, options ...DiagonalCopyOutOptions) (*Tensor, error) {
 	c := begin(0xc6856917cae8c003)
 	var o DiagonalCopyOutOptions
@@ -586,8 +506,6 @@ func DiagonalCopyOut(self *Tensor, out *Tensor, options ...DiagonalCopyOutOption
 }
 
 // DiagonalCopyOut is [DiagonalCopyOut], but panics on an error.
-//
-//	diagonal_copy.out(Tensor self, int offset=0, int dim1=0, int dim2=1, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) DiagonalCopyOut(out *Tensor, options ...DiagonalCopyOutOptions) *Tensor {
 	r1, err := DiagonalCopyOut(t, out, options...)
 	check(err)
@@ -604,8 +522,6 @@ type DiagonalScatterOptions struct {
 // DiagonalScatter is the operator diagonal_scatter.
 //
 //	diagonal_scatter(Tensor self, Tensor src, int offset=0, int dim1=0, int dim2=1) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional.
 func DiagonalScatter(self *Tensor, src *Tensor, options ...DiagonalScatterOptions) (*Tensor, error) {
 	c := begin(0x00f285826a2032f7)
 	var o DiagonalScatterOptions
@@ -622,8 +538,6 @@ func DiagonalScatter(self *Tensor, src *Tensor, options ...DiagonalScatterOption
 }
 
 // DiagonalScatter is [DiagonalScatter], but panics on an error.
-//
-//	diagonal_scatter(Tensor self, Tensor src, int offset=0, int dim1=0, int dim2=1) -> Tensor
 func (t *Tensor) DiagonalScatter(src *Tensor, options ...DiagonalScatterOptions) *Tensor {
 	r1, err := DiagonalScatter(t, src, options...)
 	check(err)
@@ -640,8 +554,6 @@ type DiagonalScatterOutOptions struct {
 // DiagonalScatterOut is the operator diagonal_scatter.out.
 //
 //	diagonal_scatter.out(Tensor self, Tensor src, int offset=0, int dim1=0, int dim2=1, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func DiagonalScatterOut(self *Tensor, src *Tensor, out *Tensor, options ...DiagonalScatterOutOptions) (*Tensor, error) {
 	c := begin(0x12c41a1d89a00507)
 	var o DiagonalScatterOutOptions
@@ -659,8 +571,6 @@ func DiagonalScatterOut(self *Tensor, src *Tensor, out *Tensor, options ...Diago
 }
 
 // DiagonalScatterOut is [DiagonalScatterOut], but panics on an error.
-//
-//	diagonal_scatter.out(Tensor self, Tensor src, int offset=0, int dim1=0, int dim2=1, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) DiagonalScatterOut(src *Tensor, out *Tensor, options ...DiagonalScatterOutOptions) *Tensor {
 	r1, err := DiagonalScatterOut(t, src, out, options...)
 	check(err)
@@ -694,8 +604,6 @@ func Diff(self *Tensor, options ...DiffOptions) (*Tensor, error) {
 }
 
 // Diff is [Diff], but panics on an error.
-//
-//	diff(Tensor self, int n=1, int dim=-1, Tensor? prepend=None, Tensor? append=None) -> Tensor
 func (t *Tensor) Diff(options ...DiffOptions) *Tensor {
 	r1, err := Diff(t, options...)
 	check(err)
@@ -730,8 +638,6 @@ func DiffOut(self *Tensor, out *Tensor, options ...DiffOutOptions) (*Tensor, err
 }
 
 // DiffOut is [DiffOut], but panics on an error.
-//
-//	diff.out(Tensor self, int n=1, int dim=-1, Tensor? prepend=None, Tensor? append=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) DiffOut(out *Tensor, options ...DiffOutOptions) *Tensor {
 	r1, err := DiffOut(t, out, options...)
 	check(err)
@@ -741,8 +647,6 @@ func (t *Tensor) DiffOut(out *Tensor, options ...DiffOutOptions) *Tensor {
 // Digamma is the operator digamma.
 //
 //	digamma(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Digamma(self *Tensor) (*Tensor, error) {
 	c := begin(0x1a7176110435c695)
 	c.putTensor(self)
@@ -751,8 +655,6 @@ func Digamma(self *Tensor) (*Tensor, error) {
 }
 
 // Digamma is [Digamma], but panics on an error.
-//
-//	digamma(Tensor self) -> Tensor
 func (t *Tensor) Digamma() *Tensor {
 	r1, err := Digamma(t)
 	check(err)
@@ -762,8 +664,6 @@ func (t *Tensor) Digamma() *Tensor {
 // DigammaOut is the operator digamma.out.
 //
 //	digamma.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func DigammaOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x5e8fcfeed412a69d)
 	c.putTensor(self)
@@ -773,8 +673,6 @@ func DigammaOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // DigammaOut is [DigammaOut], but panics on an error.
-//
-//	digamma.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) DigammaOut(out *Tensor) *Tensor {
 	r1, err := DigammaOut(t, out)
 	check(err)
@@ -784,8 +682,6 @@ func (t *Tensor) DigammaOut(out *Tensor) *Tensor {
 // DigammaInPlace is the operator digamma_.
 //
 //	digamma_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func DigammaInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0xbabfbb969e867217)
 	c.putTensor(self)
@@ -794,8 +690,6 @@ func DigammaInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // DigammaInPlace is [DigammaInPlace], but panics on an error.
-//
-//	digamma_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) DigammaInPlace() *Tensor {
 	r1, err := DigammaInPlace(t)
 	check(err)
@@ -813,8 +707,6 @@ func Dim(self *Tensor) (int, error) {
 }
 
 // Dim is [Dim], but panics on an error.
-//
-//	dim(Tensor self) -> int
 func (t *Tensor) Dim() int {
 	r1, err := Dim(t)
 	check(err)
@@ -829,8 +721,6 @@ type DistOptions struct {
 // Dist is the operator dist.
 //
 //	dist(Tensor self, Tensor other, Scalar p=2) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func Dist(self *Tensor, other *Tensor, options ...DistOptions) (*Tensor, error) {
 	c := begin(0xd677345570382c5a)
 	var o DistOptions
@@ -845,8 +735,6 @@ func Dist(self *Tensor, other *Tensor, options ...DistOptions) (*Tensor, error) 
 }
 
 // Dist is [Dist], but panics on an error.
-//
-//	dist(Tensor self, Tensor other, Scalar p=2) -> Tensor
 func (t *Tensor) Dist(other *Tensor, options ...DistOptions) *Tensor {
 	r1, err := Dist(t, other, options...)
 	check(err)
@@ -861,8 +749,6 @@ type DistOutOptions struct {
 // DistOut is the operator dist.out.
 //
 //	dist.out(Tensor self, Tensor other, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func DistOut(self *Tensor, other *Tensor, out *Tensor, options ...DistOutOptions) (*Tensor, error) {
 	c := begin(0x7917808865543168)
 	var o DistOutOptions
@@ -878,8 +764,6 @@ func DistOut(self *Tensor, other *Tensor, out *Tensor, options ...DistOutOptions
 }
 
 // DistOut is [DistOut], but panics on an error.
-//
-//	dist.out(Tensor self, Tensor other, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) DistOut(other *Tensor, out *Tensor, options ...DistOutOptions) *Tensor {
 	r1, err := DistOut(t, other, out, options...)
 	check(err)
@@ -889,8 +773,6 @@ func (t *Tensor) DistOut(other *Tensor, out *Tensor, options ...DistOutOptions) 
 // DivScalar is the operator div.Scalar.
 //
 //	div.Scalar(Tensor self, Scalar other) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU. Tags: core, pointwise.
 func DivScalar(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0xb2f0345eb81784ea)
 	c.putTensor(self)
@@ -900,8 +782,6 @@ func DivScalar(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // DivScalar is [DivScalar], but panics on an error.
-//
-//	div.Scalar(Tensor self, Scalar other) -> Tensor
 func (t *Tensor) DivScalar(other Scalar) *Tensor {
 	r1, err := DivScalar(t, other)
 	check(err)
@@ -911,8 +791,6 @@ func (t *Tensor) DivScalar(other Scalar) *Tensor {
 // DivScalarMode is the operator div.Scalar_mode.
 //
 //	div.Scalar_mode(Tensor self, Scalar other, *, str? rounding_mode) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 func DivScalarMode(self *Tensor, other Scalar, roundingMode Opt[string]) (*Tensor, error) {
 	c := begin(0xdf85ffabbc2386f8)
 	c.putTensor(self)
@@ -923,8 +801,6 @@ func DivScalarMode(self *Tensor, other Scalar, roundingMode Opt[string]) (*Tenso
 }
 
 // DivScalarMode is [DivScalarMode], but panics on an error.
-//
-//	div.Scalar_mode(Tensor self, Scalar other, *, str? rounding_mode) -> Tensor
 func (t *Tensor) DivScalarMode(other Scalar, roundingMode Opt[string]) *Tensor {
 	r1, err := DivScalarMode(t, other, roundingMode)
 	check(err)
@@ -934,8 +810,6 @@ func (t *Tensor) DivScalarMode(other Scalar, roundingMode Opt[string]) *Tensor {
 // DivScalarModeOut is the operator div.Scalar_mode_out.
 //
 //	div.Scalar_mode_out(Tensor self, Scalar other, *, str? rounding_mode, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func DivScalarModeOut(self *Tensor, other Scalar, roundingMode Opt[string], out *Tensor) (*Tensor, error) {
 	c := begin(0x9fab7ac91ec4b64f)
 	c.putTensor(self)
@@ -947,8 +821,6 @@ func DivScalarModeOut(self *Tensor, other Scalar, roundingMode Opt[string], out 
 }
 
 // DivScalarModeOut is [DivScalarModeOut], but panics on an error.
-//
-//	div.Scalar_mode_out(Tensor self, Scalar other, *, str? rounding_mode, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) DivScalarModeOut(other Scalar, roundingMode Opt[string], out *Tensor) *Tensor {
 	r1, err := DivScalarModeOut(t, other, roundingMode, out)
 	check(err)
@@ -958,8 +830,6 @@ func (t *Tensor) DivScalarModeOut(other Scalar, roundingMode Opt[string], out *T
 // DivScalarOut is the operator div.Scalar_out.
 //
 //	div.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func DivScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0x5d08a3b56f09d9ed)
 	c.putTensor(self)
@@ -970,8 +840,6 @@ func DivScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 }
 
 // DivScalarOut is [DivScalarOut], but panics on an error.
-//
-//	div.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) DivScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := DivScalarOut(t, other, out)
 	check(err)
@@ -981,8 +849,6 @@ func (t *Tensor) DivScalarOut(other Scalar, out *Tensor) *Tensor {
 // Div is the operator div.Tensor.
 //
 //	div.Tensor(Tensor self, Tensor other) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU, ZeroTensor. Tags: core, pointwise.
 func Div(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x656ffae38502822c)
 	c.putTensor(self)
@@ -992,8 +858,6 @@ func Div(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // Div is [Div], but panics on an error.
-//
-//	div.Tensor(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) Div(other *Tensor) *Tensor {
 	r1, err := Div(t, other)
 	check(err)
@@ -1003,8 +867,6 @@ func (t *Tensor) Div(other *Tensor) *Tensor {
 // DivMode is the operator div.Tensor_mode.
 //
 //	div.Tensor_mode(Tensor self, Tensor other, *, str? rounding_mode) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 func DivMode(self *Tensor, other *Tensor, roundingMode Opt[string]) (*Tensor, error) {
 	c := begin(0xdab42fb0916fe4ac)
 	c.putTensor(self)
@@ -1015,8 +877,6 @@ func DivMode(self *Tensor, other *Tensor, roundingMode Opt[string]) (*Tensor, er
 }
 
 // DivMode is [DivMode], but panics on an error.
-//
-//	div.Tensor_mode(Tensor self, Tensor other, *, str? rounding_mode) -> Tensor
 func (t *Tensor) DivMode(other *Tensor, roundingMode Opt[string]) *Tensor {
 	r1, err := DivMode(t, other, roundingMode)
 	check(err)
@@ -1026,8 +886,6 @@ func (t *Tensor) DivMode(other *Tensor, roundingMode Opt[string]) *Tensor {
 // DivOut is the operator div.out.
 //
 //	div.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func DivOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xa200682732ad0bbd)
 	c.putTensor(self)
@@ -1038,8 +896,6 @@ func DivOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // DivOut is [DivOut], but panics on an error.
-//
-//	div.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) DivOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := DivOut(t, other, out)
 	check(err)
@@ -1049,8 +905,6 @@ func (t *Tensor) DivOut(other *Tensor, out *Tensor) *Tensor {
 // DivModeOut is the operator div.out_mode.
 //
 //	div.out_mode(Tensor self, Tensor other, *, str? rounding_mode, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func DivModeOut(self *Tensor, other *Tensor, roundingMode Opt[string], out *Tensor) (*Tensor, error) {
 	c := begin(0x42d42b6dd632add3)
 	c.putTensor(self)
@@ -1062,8 +916,6 @@ func DivModeOut(self *Tensor, other *Tensor, roundingMode Opt[string], out *Tens
 }
 
 // DivModeOut is [DivModeOut], but panics on an error.
-//
-//	div.out_mode(Tensor self, Tensor other, *, str? rounding_mode, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) DivModeOut(other *Tensor, roundingMode Opt[string], out *Tensor) *Tensor {
 	r1, err := DivModeOut(t, other, roundingMode, out)
 	check(err)
@@ -1073,8 +925,6 @@ func (t *Tensor) DivModeOut(other *Tensor, roundingMode Opt[string], out *Tensor
 // DivScalarInPlace is the operator div_.Scalar.
 //
 //	div_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func DivScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0x376a48ae4584dada)
 	c.putTensor(self)
@@ -1084,8 +934,6 @@ func DivScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // DivScalarInPlace is [DivScalarInPlace], but panics on an error.
-//
-//	div_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 func (t *Tensor) DivScalarInPlace(other Scalar) *Tensor {
 	r1, err := DivScalarInPlace(t, other)
 	check(err)
@@ -1095,8 +943,6 @@ func (t *Tensor) DivScalarInPlace(other Scalar) *Tensor {
 // DivScalarModeInPlace is the operator div_.Scalar_mode.
 //
 //	div_.Scalar_mode(Tensor(a!) self, Scalar other, *, str? rounding_mode) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func DivScalarModeInPlace(self *Tensor, other Scalar, roundingMode Opt[string]) (*Tensor, error) {
 	c := begin(0x89a638daac9b18e6)
 	c.putTensor(self)
@@ -1107,8 +953,6 @@ func DivScalarModeInPlace(self *Tensor, other Scalar, roundingMode Opt[string]) 
 }
 
 // DivScalarModeInPlace is [DivScalarModeInPlace], but panics on an error.
-//
-//	div_.Scalar_mode(Tensor(a!) self, Scalar other, *, str? rounding_mode) -> Tensor(a!)
 func (t *Tensor) DivScalarModeInPlace(other Scalar, roundingMode Opt[string]) *Tensor {
 	r1, err := DivScalarModeInPlace(t, other, roundingMode)
 	check(err)
@@ -1118,8 +962,6 @@ func (t *Tensor) DivScalarModeInPlace(other Scalar, roundingMode Opt[string]) *T
 // DivInPlace is the operator div_.Tensor.
 //
 //	div_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func DivInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0xc3ecba1b2a6f429c)
 	c.putTensor(self)
@@ -1129,8 +971,6 @@ func DivInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // DivInPlace is [DivInPlace], but panics on an error.
-//
-//	div_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func (t *Tensor) DivInPlace(other *Tensor) *Tensor {
 	r1, err := DivInPlace(t, other)
 	check(err)
@@ -1140,8 +980,6 @@ func (t *Tensor) DivInPlace(other *Tensor) *Tensor {
 // DivModeInPlace is the operator div_.Tensor_mode.
 //
 //	div_.Tensor_mode(Tensor(a!) self, Tensor other, *, str? rounding_mode) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func DivModeInPlace(self *Tensor, other *Tensor, roundingMode Opt[string]) (*Tensor, error) {
 	c := begin(0xd0de1e827b5215a2)
 	c.putTensor(self)
@@ -1152,8 +990,6 @@ func DivModeInPlace(self *Tensor, other *Tensor, roundingMode Opt[string]) (*Ten
 }
 
 // DivModeInPlace is [DivModeInPlace], but panics on an error.
-//
-//	div_.Tensor_mode(Tensor(a!) self, Tensor other, *, str? rounding_mode) -> Tensor(a!)
 func (t *Tensor) DivModeInPlace(other *Tensor, roundingMode Opt[string]) *Tensor {
 	r1, err := DivModeInPlace(t, other, roundingMode)
 	check(err)
@@ -1172,8 +1008,6 @@ func DivideScalar(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // DivideScalar is [DivideScalar], but panics on an error.
-//
-//	divide.Scalar(Tensor self, Scalar other) -> Tensor
 func (t *Tensor) DivideScalar(other Scalar) *Tensor {
 	r1, err := DivideScalar(t, other)
 	check(err)
@@ -1193,8 +1027,6 @@ func DivideScalarMode(self *Tensor, other Scalar, roundingMode Opt[string]) (*Te
 }
 
 // DivideScalarMode is [DivideScalarMode], but panics on an error.
-//
-//	divide.Scalar_mode(Tensor self, Scalar other, *, str? rounding_mode) -> Tensor
 func (t *Tensor) DivideScalarMode(other Scalar, roundingMode Opt[string]) *Tensor {
 	r1, err := DivideScalarMode(t, other, roundingMode)
 	check(err)
@@ -1213,8 +1045,6 @@ func Divide(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // Divide is [Divide], but panics on an error.
-//
-//	divide.Tensor(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) Divide(other *Tensor) *Tensor {
 	r1, err := Divide(t, other)
 	check(err)
@@ -1234,8 +1064,6 @@ func DivideMode(self *Tensor, other *Tensor, roundingMode Opt[string]) (*Tensor,
 }
 
 // DivideMode is [DivideMode], but panics on an error.
-//
-//	divide.Tensor_mode(Tensor self, Tensor other, *, str? rounding_mode) -> Tensor
 func (t *Tensor) DivideMode(other *Tensor, roundingMode Opt[string]) *Tensor {
 	r1, err := DivideMode(t, other, roundingMode)
 	check(err)
@@ -1255,8 +1083,6 @@ func DivideOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // DivideOut is [DivideOut], but panics on an error.
-//
-//	divide.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) DivideOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := DivideOut(t, other, out)
 	check(err)
@@ -1277,8 +1103,6 @@ func DivideModeOut(self *Tensor, other *Tensor, roundingMode Opt[string], out *T
 }
 
 // DivideModeOut is [DivideModeOut], but panics on an error.
-//
-//	divide.out_mode(Tensor self, Tensor other, *, str? rounding_mode, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) DivideModeOut(other *Tensor, roundingMode Opt[string], out *Tensor) *Tensor {
 	r1, err := DivideModeOut(t, other, roundingMode, out)
 	check(err)
@@ -1297,8 +1121,6 @@ func DivideScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // DivideScalarInPlace is [DivideScalarInPlace], but panics on an error.
-//
-//	divide_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 func (t *Tensor) DivideScalarInPlace(other Scalar) *Tensor {
 	r1, err := DivideScalarInPlace(t, other)
 	check(err)
@@ -1318,8 +1140,6 @@ func DivideScalarModeInPlace(self *Tensor, other Scalar, roundingMode Opt[string
 }
 
 // DivideScalarModeInPlace is [DivideScalarModeInPlace], but panics on an error.
-//
-//	divide_.Scalar_mode(Tensor(a!) self, Scalar other, *, str? rounding_mode) -> Tensor(a!)
 func (t *Tensor) DivideScalarModeInPlace(other Scalar, roundingMode Opt[string]) *Tensor {
 	r1, err := DivideScalarModeInPlace(t, other, roundingMode)
 	check(err)
@@ -1338,8 +1158,6 @@ func DivideInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // DivideInPlace is [DivideInPlace], but panics on an error.
-//
-//	divide_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func (t *Tensor) DivideInPlace(other *Tensor) *Tensor {
 	r1, err := DivideInPlace(t, other)
 	check(err)
@@ -1359,8 +1177,6 @@ func DivideModeInPlace(self *Tensor, other *Tensor, roundingMode Opt[string]) (*
 }
 
 // DivideModeInPlace is [DivideModeInPlace], but panics on an error.
-//
-//	divide_.Tensor_mode(Tensor(a!) self, Tensor other, *, str? rounding_mode) -> Tensor(a!)
 func (t *Tensor) DivideModeInPlace(other *Tensor, roundingMode Opt[string]) *Tensor {
 	r1, err := DivideModeInPlace(t, other, roundingMode)
 	check(err)
@@ -1370,8 +1186,6 @@ func (t *Tensor) DivideModeInPlace(other *Tensor, roundingMode Opt[string]) *Ten
 // Dot is the operator dot.
 //
 //	dot(Tensor self, Tensor tensor) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func Dot(self *Tensor, tensor *Tensor) (*Tensor, error) {
 	c := begin(0x00d88daa1d7763ce)
 	c.putTensor(self)
@@ -1381,8 +1195,6 @@ func Dot(self *Tensor, tensor *Tensor) (*Tensor, error) {
 }
 
 // Dot is [Dot], but panics on an error.
-//
-//	dot(Tensor self, Tensor tensor) -> Tensor
 func (t *Tensor) Dot(tensor *Tensor) *Tensor {
 	r1, err := Dot(t, tensor)
 	check(err)
@@ -1392,8 +1204,6 @@ func (t *Tensor) Dot(tensor *Tensor) *Tensor {
 // DotOut is the operator dot.out.
 //
 //	dot.out(Tensor self, Tensor tensor, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd.
 func DotOut(self *Tensor, tensor *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xaa5ac87475b7d584)
 	c.putTensor(self)
@@ -1404,8 +1214,6 @@ func DotOut(self *Tensor, tensor *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // DotOut is [DotOut], but panics on an error.
-//
-//	dot.out(Tensor self, Tensor tensor, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) DotOut(tensor *Tensor, out *Tensor) *Tensor {
 	r1, err := DotOut(t, tensor, out)
 	check(err)
@@ -1415,8 +1223,6 @@ func (t *Tensor) DotOut(tensor *Tensor, out *Tensor) *Tensor {
 // Dropout is the operator dropout.
 //
 //	dropout(Tensor input, float p, bool train) -> Tensor
-//
-// Tags: maybe_aliasing_or_mutating, nondeterministic_seeded.
 func Dropout(input *Tensor, p float64, train bool) (*Tensor, error) {
 	c := begin(0xd4cc405f69273966)
 	c.putTensor(input)
@@ -1427,8 +1233,6 @@ func Dropout(input *Tensor, p float64, train bool) (*Tensor, error) {
 }
 
 // Dropout is [Dropout], but panics on an error.
-//
-//	dropout(Tensor input, float p, bool train) -> Tensor
 func (t *Tensor) Dropout(p float64, train bool) *Tensor {
 	r1, err := Dropout(t, p, train)
 	check(err)
@@ -1438,8 +1242,6 @@ func (t *Tensor) Dropout(p float64, train bool) *Tensor {
 // DropoutInPlace is the operator dropout_.
 //
 //	dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)
-//
-// Tags: nondeterministic_seeded.
 func DropoutInPlace(self *Tensor, p float64, train bool) (*Tensor, error) {
 	c := begin(0x61d9e52ca14ce276)
 	c.putTensor(self)
@@ -1450,8 +1252,6 @@ func DropoutInPlace(self *Tensor, p float64, train bool) (*Tensor, error) {
 }
 
 // DropoutInPlace is [DropoutInPlace], but panics on an error.
-//
-//	dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)
 func (t *Tensor) DropoutInPlace(p float64, train bool) *Tensor {
 	r1, err := DropoutInPlace(t, p, train)
 	check(err)
@@ -1470,8 +1270,6 @@ func DsplitIndices(self *Tensor, indices []int) ([]*Tensor, error) {
 }
 
 // DsplitIndices is [DsplitIndices], but panics on an error.
-//
-//	dsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
 func (t *Tensor) DsplitIndices(indices []int) []*Tensor {
 	r1, err := DsplitIndices(t, indices)
 	check(err)
@@ -1490,8 +1288,6 @@ func Dsplit(self *Tensor, sections int) ([]*Tensor, error) {
 }
 
 // Dsplit is [Dsplit], but panics on an error.
-//
-//	dsplit.int(Tensor(a -> *) self, int sections) -> Tensor(a)[]
 func (t *Tensor) Dsplit(sections int) []*Tensor {
 	r1, err := Dsplit(t, sections)
 	check(err)

@@ -33,8 +33,6 @@ type EluOptions struct {
 // Elu is the operator elu.
 //
 //	elu(Tensor self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 func Elu(self *Tensor, options ...EluOptions) (*Tensor, error) {
 	c := begin(0xf8fc09fda27eb566)
 	var o EluOptions
@@ -50,8 +48,6 @@ func Elu(self *Tensor, options ...EluOptions) (*Tensor, error) {
 }
 
 // Elu is [Elu], but panics on an error.
-//
-//	elu(Tensor self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1) -> Tensor
 func (t *Tensor) Elu(options ...EluOptions) *Tensor {
 	r1, err := Elu(t, options...)
 	check(err)
@@ -68,8 +64,6 @@ type EluOutOptions struct {
 // EluOut is the operator elu.out.
 //
 //	elu.out(Tensor self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func EluOut(self *Tensor, out *Tensor, options ...EluOutOptions) (*Tensor, error) {
 	c := begin(0xa5ae6f813e435a74)
 	var o EluOutOptions
@@ -86,8 +80,6 @@ func EluOut(self *Tensor, out *Tensor, options ...EluOutOptions) (*Tensor, error
 }
 
 // EluOut is [EluOut], but panics on an error.
-//
-//	elu.out(Tensor self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) EluOut(out *Tensor, options ...EluOutOptions) *Tensor {
 	r1, err := EluOut(t, out, options...)
 	check(err)
@@ -104,8 +96,6 @@ type EluInPlaceOptions struct {
 // EluInPlace is the operator elu_.
 //
 //	elu_(Tensor(a!) self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func EluInPlace(self *Tensor, options ...EluInPlaceOptions) (*Tensor, error) {
 	c := begin(0x19a0633eb91a5d6a)
 	var o EluInPlaceOptions
@@ -121,8 +111,6 @@ func EluInPlace(self *Tensor, options ...EluInPlaceOptions) (*Tensor, error) {
 }
 
 // EluInPlace is [EluInPlace], but panics on an error.
-//
-//	elu_(Tensor(a!) self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1) -> Tensor(a!)
 func (t *Tensor) EluInPlace(options ...EluInPlaceOptions) *Tensor {
 	r1, err := EluInPlace(t, options...)
 	check(err)
@@ -132,8 +120,6 @@ func (t *Tensor) EluInPlace(options ...EluInPlaceOptions) *Tensor {
 // EluBackward is the operator elu_backward.
 //
 //	elu_backward(Tensor grad_output, Scalar alpha, Scalar scale, Scalar input_scale, bool is_result, Tensor self_or_result) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func EluBackward(gradOutput *Tensor, alpha Scalar, scale Scalar, inputScale Scalar, isResult bool, selfOrResult *Tensor) (*Tensor, error) {
 	c := begin(0x66355cca946c31cd)
 	c.putTensor(gradOutput)
@@ -147,8 +133,6 @@ func EluBackward(gradOutput *Tensor, alpha Scalar, scale Scalar, inputScale Scal
 }
 
 // EluBackward is [EluBackward], but panics on an error.
-//
-//	elu_backward(Tensor grad_output, Scalar alpha, Scalar scale, Scalar input_scale, bool is_result, Tensor self_or_result) -> Tensor
 func (t *Tensor) EluBackward(alpha Scalar, scale Scalar, inputScale Scalar, isResult bool, selfOrResult *Tensor) *Tensor {
 	r1, err := EluBackward(t, alpha, scale, inputScale, isResult, selfOrResult)
 	check(err)
@@ -158,8 +142,6 @@ func (t *Tensor) EluBackward(alpha Scalar, scale Scalar, inputScale Scalar, isRe
 // EluBackwardOut is the operator elu_backward.grad_input.
 //
 //	elu_backward.grad_input(Tensor grad_output, Scalar alpha, Scalar scale, Scalar input_scale, bool is_result, Tensor self_or_result, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func EluBackwardOut(gradOutput *Tensor, alpha Scalar, scale Scalar, inputScale Scalar, isResult bool, selfOrResult *Tensor, gradInput *Tensor) (*Tensor, error) {
 	c := begin(0xa8acaf8b105a167f)
 	c.putTensor(gradOutput)
@@ -174,8 +156,6 @@ func EluBackwardOut(gradOutput *Tensor, alpha Scalar, scale Scalar, inputScale S
 }
 
 // EluBackwardOut is [EluBackwardOut], but panics on an error.
-//
-//	elu_backward.grad_input(Tensor grad_output, Scalar alpha, Scalar scale, Scalar input_scale, bool is_result, Tensor self_or_result, *, Tensor(a!) grad_input) -> Tensor(a!)
 func (t *Tensor) EluBackwardOut(alpha Scalar, scale Scalar, inputScale Scalar, isResult bool, selfOrResult *Tensor, gradInput *Tensor) *Tensor {
 	r1, err := EluBackwardOut(t, alpha, scale, inputScale, isResult, selfOrResult, gradInput)
 	check(err)
@@ -191,9 +171,7 @@ type EmbeddingOptions struct {
 
 // Embedding is the operator embedding.
 //
-//	embedding(Tensor weight, Tensor indices, SymInt padding_idx=-1, bool scale_grad_by_freq=False, bool sparse=False) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU. Tags: core.
+//	embedding(Tensor weight, Tensor indices, int padding_idx=-1, bool scale_grad_by_freq=False, bool sparse=False) -> Tensor
 func Embedding(weight *Tensor, indices *Tensor, options ...EmbeddingOptions) (*Tensor, error) {
 	c := begin(0x2ff7c822bfc0bca2)
 	var o EmbeddingOptions
@@ -210,8 +188,6 @@ func Embedding(weight *Tensor, indices *Tensor, options ...EmbeddingOptions) (*T
 }
 
 // Embedding is [Embedding], but panics on an error.
-//
-//	embedding(Tensor weight, Tensor indices, SymInt padding_idx=-1, bool scale_grad_by_freq=False, bool sparse=False) -> Tensor
 func (t *Tensor) Embedding(indices *Tensor, options ...EmbeddingOptions) *Tensor {
 	r1, err := Embedding(t, indices, options...)
 	check(err)
@@ -227,9 +203,7 @@ type EmbeddingOutOptions struct {
 
 // EmbeddingOut is the operator embedding.out.
 //
-//	embedding.out(Tensor weight, Tensor indices, SymInt padding_idx=-1, bool scale_grad_by_freq=False, bool sparse=False, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	embedding.out(Tensor weight, Tensor indices, int padding_idx=-1, bool scale_grad_by_freq=False, bool sparse=False, *, Tensor(a!) out) -> Tensor(a!)
 func EmbeddingOut(weight *Tensor, indices *Tensor, out *Tensor, options ...EmbeddingOutOptions) (*Tensor, error) {
 	c := begin(0x455ab43538c36d58)
 	var o EmbeddingOutOptions
@@ -247,8 +221,6 @@ func EmbeddingOut(weight *Tensor, indices *Tensor, out *Tensor, options ...Embed
 }
 
 // EmbeddingOut is [EmbeddingOut], but panics on an error.
-//
-//	embedding.out(Tensor weight, Tensor indices, SymInt padding_idx=-1, bool scale_grad_by_freq=False, bool sparse=False, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) EmbeddingOut(indices *Tensor, out *Tensor, options ...EmbeddingOutOptions) *Tensor {
 	r1, err := EmbeddingOut(t, indices, out, options...)
 	check(err)
@@ -257,9 +229,7 @@ func (t *Tensor) EmbeddingOut(indices *Tensor, out *Tensor, options ...Embedding
 
 // EmbeddingBackward is the operator embedding_backward.
 //
-//	embedding_backward(Tensor grad, Tensor indices, SymInt num_weights, SymInt padding_idx, bool scale_grad_by_freq, bool sparse) -> Tensor
-//
-// Kernels: CompositeImplicitAutograd.
+//	embedding_backward(Tensor grad, Tensor indices, int num_weights, int padding_idx, bool scale_grad_by_freq, bool sparse) -> Tensor
 func EmbeddingBackward(grad *Tensor, indices *Tensor, numWeights int, paddingIdx int, scaleGradByFreq bool, sparse bool) (*Tensor, error) {
 	c := begin(0x94158e2f6874aebf)
 	c.putTensor(grad)
@@ -273,8 +243,6 @@ func EmbeddingBackward(grad *Tensor, indices *Tensor, numWeights int, paddingIdx
 }
 
 // EmbeddingBackward is [EmbeddingBackward], but panics on an error.
-//
-//	embedding_backward(Tensor grad, Tensor indices, SymInt num_weights, SymInt padding_idx, bool scale_grad_by_freq, bool sparse) -> Tensor
 func (t *Tensor) EmbeddingBackward(indices *Tensor, numWeights int, paddingIdx int, scaleGradByFreq bool, sparse bool) *Tensor {
 	r1, err := EmbeddingBackward(t, indices, numWeights, paddingIdx, scaleGradByFreq, sparse)
 	check(err)
@@ -312,8 +280,6 @@ func EmbeddingBag(weight *Tensor, indices *Tensor, offsets *Tensor, options ...E
 }
 
 // EmbeddingBag is [EmbeddingBag], but panics on an error.
-//
-//	embedding_bag(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False) -> (Tensor, Tensor, Tensor, Tensor)
 func (t *Tensor) EmbeddingBag(indices *Tensor, offsets *Tensor, options ...EmbeddingBagOptions) (*Tensor, *Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, r4, err := EmbeddingBag(t, indices, offsets, options...)
 	check(err)
@@ -339,8 +305,6 @@ func EmbeddingBagPaddingIdx(weight *Tensor, indices *Tensor, offsets *Tensor, sc
 }
 
 // EmbeddingBagPaddingIdx is [EmbeddingBagPaddingIdx], but panics on an error.
-//
-//	embedding_bag.padding_idx(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq, int mode, bool sparse, Tensor? per_sample_weights, bool include_last_offset, int? padding_idx) -> (Tensor, Tensor, Tensor, Tensor)
 func (t *Tensor) EmbeddingBagPaddingIdx(indices *Tensor, offsets *Tensor, scaleGradByFreq bool, mode int, sparse bool, perSampleWeights *Tensor, includeLastOffset bool, paddingIdx Opt[int]) (*Tensor, *Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, r4, err := EmbeddingBagPaddingIdx(t, indices, offsets, scaleGradByFreq, mode, sparse, perSampleWeights, includeLastOffset, paddingIdx)
 	check(err)
@@ -349,9 +313,7 @@ func (t *Tensor) EmbeddingBagPaddingIdx(indices *Tensor, offsets *Tensor, scaleG
 
 // EmbeddingDenseBackward is the operator embedding_dense_backward.
 //
-//	embedding_dense_backward(Tensor grad_output, Tensor indices, SymInt num_weights, SymInt padding_idx, bool scale_grad_by_freq) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: core.
+//	embedding_dense_backward(Tensor grad_output, Tensor indices, int num_weights, int padding_idx, bool scale_grad_by_freq) -> Tensor
 func EmbeddingDenseBackward(gradOutput *Tensor, indices *Tensor, numWeights int, paddingIdx int, scaleGradByFreq bool) (*Tensor, error) {
 	c := begin(0x6696df27e5a79059)
 	c.putTensor(gradOutput)
@@ -364,8 +326,6 @@ func EmbeddingDenseBackward(gradOutput *Tensor, indices *Tensor, numWeights int,
 }
 
 // EmbeddingDenseBackward is [EmbeddingDenseBackward], but panics on an error.
-//
-//	embedding_dense_backward(Tensor grad_output, Tensor indices, SymInt num_weights, SymInt padding_idx, bool scale_grad_by_freq) -> Tensor
 func (t *Tensor) EmbeddingDenseBackward(indices *Tensor, numWeights int, paddingIdx int, scaleGradByFreq bool) *Tensor {
 	r1, err := EmbeddingDenseBackward(t, indices, numWeights, paddingIdx, scaleGradByFreq)
 	check(err)
@@ -374,9 +334,7 @@ func (t *Tensor) EmbeddingDenseBackward(indices *Tensor, numWeights int, padding
 
 // EmbeddingDenseBackwardOut is the operator embedding_dense_backward.out.
 //
-//	embedding_dense_backward.out(Tensor grad_output, Tensor indices, SymInt num_weights, SymInt padding_idx, bool scale_grad_by_freq, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	embedding_dense_backward.out(Tensor grad_output, Tensor indices, int num_weights, int padding_idx, bool scale_grad_by_freq, *, Tensor(a!) out) -> Tensor(a!)
 func EmbeddingDenseBackwardOut(gradOutput *Tensor, indices *Tensor, numWeights int, paddingIdx int, scaleGradByFreq bool, out *Tensor) (*Tensor, error) {
 	c := begin(0xe2eb569a4eedc331)
 	c.putTensor(gradOutput)
@@ -390,8 +348,6 @@ func EmbeddingDenseBackwardOut(gradOutput *Tensor, indices *Tensor, numWeights i
 }
 
 // EmbeddingDenseBackwardOut is [EmbeddingDenseBackwardOut], but panics on an error.
-//
-//	embedding_dense_backward.out(Tensor grad_output, Tensor indices, SymInt num_weights, SymInt padding_idx, bool scale_grad_by_freq, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) EmbeddingDenseBackwardOut(indices *Tensor, numWeights int, paddingIdx int, scaleGradByFreq bool, out *Tensor) *Tensor {
 	r1, err := EmbeddingDenseBackwardOut(t, indices, numWeights, paddingIdx, scaleGradByFreq, out)
 	check(err)
@@ -401,8 +357,6 @@ func (t *Tensor) EmbeddingDenseBackwardOut(indices *Tensor, numWeights int, padd
 // EmbeddingRenorm is the operator embedding_renorm.
 //
 //	embedding_renorm(Tensor self, Tensor indices, float max_norm, float norm_type) -> Tensor
-//
-// Tags: generated.
 func EmbeddingRenorm(self *Tensor, indices *Tensor, maxNorm float64, normType float64) (*Tensor, error) {
 	c := begin(0x64f382ff36e468a8)
 	c.putTensor(self)
@@ -414,8 +368,6 @@ func EmbeddingRenorm(self *Tensor, indices *Tensor, maxNorm float64, normType fl
 }
 
 // EmbeddingRenorm is [EmbeddingRenorm], but panics on an error.
-//
-//	embedding_renorm(Tensor self, Tensor indices, float max_norm, float norm_type) -> Tensor
 func (t *Tensor) EmbeddingRenorm(indices *Tensor, maxNorm float64, normType float64) *Tensor {
 	r1, err := EmbeddingRenorm(t, indices, maxNorm, normType)
 	check(err)
@@ -425,8 +377,6 @@ func (t *Tensor) EmbeddingRenorm(indices *Tensor, maxNorm float64, normType floa
 // EmbeddingRenormOut is the operator embedding_renorm.out.
 //
 //	embedding_renorm.out(Tensor self, Tensor indices, float max_norm, float norm_type, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func EmbeddingRenormOut(self *Tensor, indices *Tensor, maxNorm float64, normType float64, out *Tensor) (*Tensor, error) {
 	c := begin(0xc123465d69280696)
 	c.putTensor(self)
@@ -439,8 +389,6 @@ func EmbeddingRenormOut(self *Tensor, indices *Tensor, maxNorm float64, normType
 }
 
 // EmbeddingRenormOut is [EmbeddingRenormOut], but panics on an error.
-//
-//	embedding_renorm.out(Tensor self, Tensor indices, float max_norm, float norm_type, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) EmbeddingRenormOut(indices *Tensor, maxNorm float64, normType float64, out *Tensor) *Tensor {
 	r1, err := EmbeddingRenormOut(t, indices, maxNorm, normType, out)
 	check(err)
@@ -450,8 +398,6 @@ func (t *Tensor) EmbeddingRenormOut(indices *Tensor, maxNorm float64, normType f
 // EmbeddingRenormInPlace is the operator embedding_renorm_.
 //
 //	embedding_renorm_(Tensor(a!) self, Tensor indices, float max_norm, float norm_type) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, XPU.
 func EmbeddingRenormInPlace(self *Tensor, indices *Tensor, maxNorm float64, normType float64) (*Tensor, error) {
 	c := begin(0xd5e6c976d1e4274c)
 	c.putTensor(self)
@@ -463,8 +409,6 @@ func EmbeddingRenormInPlace(self *Tensor, indices *Tensor, maxNorm float64, norm
 }
 
 // EmbeddingRenormInPlace is [EmbeddingRenormInPlace], but panics on an error.
-//
-//	embedding_renorm_(Tensor(a!) self, Tensor indices, float max_norm, float norm_type) -> Tensor(a!)
 func (t *Tensor) EmbeddingRenormInPlace(indices *Tensor, maxNorm float64, normType float64) *Tensor {
 	r1, err := EmbeddingRenormInPlace(t, indices, maxNorm, normType)
 	check(err)
@@ -486,8 +430,6 @@ func EmbeddingSparseBackward(grad *Tensor, indices *Tensor, numWeights int, padd
 }
 
 // EmbeddingSparseBackward is [EmbeddingSparseBackward], but panics on an error.
-//
-//	embedding_sparse_backward(Tensor grad, Tensor indices, int num_weights, int padding_idx, bool scale_grad_by_freq) -> Tensor
 func (t *Tensor) EmbeddingSparseBackward(indices *Tensor, numWeights int, paddingIdx int, scaleGradByFreq bool) *Tensor {
 	r1, err := EmbeddingSparseBackward(t, indices, numWeights, paddingIdx, scaleGradByFreq)
 	check(err)
@@ -505,9 +447,7 @@ type EmptyOptions struct {
 
 // Empty is the operator empty.memory_format.
 //
-//	empty.memory_format(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, Meta, MkldnnCPU, QuantizedCPU, QuantizedCUDA, QuantizedMeta, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU, XPU. Tags: core.
+//	empty.memory_format(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 func Empty(size []int, options ...EmptyOptions) (*Tensor, error) {
 	c := begin(0xc278f2e87ace360a)
 	var o EmptyOptions
@@ -531,7 +471,7 @@ type EmptyOutOptions struct {
 
 // EmptyOut is the operator empty.out.
 //
-//	empty.out(SymInt[] size, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+//	empty.out(int[] size, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 func EmptyOut(size []int, out *Tensor, options ...EmptyOutOptions) (*Tensor, error) {
 	c := begin(0x0a7a83b7f9ec93cb)
 	var o EmptyOutOptions
@@ -557,8 +497,6 @@ type EmptyLikeOptions struct {
 // EmptyLike is the operator empty_like.
 //
 //	empty_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU.
 func EmptyLike(self *Tensor, options ...EmptyLikeOptions) (*Tensor, error) {
 	c := begin(0x03f68ca226b3e18d)
 	var o EmptyLikeOptions
@@ -576,8 +514,6 @@ func EmptyLike(self *Tensor, options ...EmptyLikeOptions) (*Tensor, error) {
 }
 
 // EmptyLike is [EmptyLike], but panics on an error.
-//
-//	empty_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 func (t *Tensor) EmptyLike(options ...EmptyLikeOptions) *Tensor {
 	r1, err := EmptyLike(t, options...)
 	check(err)
@@ -592,8 +528,6 @@ type EmptyLikeOutOptions struct {
 // EmptyLikeOut is the operator empty_like.out.
 //
 //	empty_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func EmptyLikeOut(self *Tensor, out *Tensor, options ...EmptyLikeOutOptions) (*Tensor, error) {
 	c := begin(0xdd682ec0cd32d393)
 	var o EmptyLikeOutOptions
@@ -608,8 +542,6 @@ func EmptyLikeOut(self *Tensor, out *Tensor, options ...EmptyLikeOutOptions) (*T
 }
 
 // EmptyLikeOut is [EmptyLikeOut], but panics on an error.
-//
-//	empty_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) EmptyLikeOut(out *Tensor, options ...EmptyLikeOutOptions) *Tensor {
 	r1, err := EmptyLikeOut(t, out, options...)
 	check(err)
@@ -626,9 +558,7 @@ type EmptyPermutedOptions struct {
 
 // EmptyPermuted is the operator empty_permuted.
 //
-//	empty_permuted(SymInt[] size, int[] physical_layout, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
+//	empty_permuted(int[] size, int[] physical_layout, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func EmptyPermuted(size []int, physicalLayout []int, options ...EmptyPermutedOptions) (*Tensor, error) {
 	c := begin(0x57900a979f6b64f7)
 	var o EmptyPermutedOptions
@@ -647,9 +577,7 @@ func EmptyPermuted(size []int, physicalLayout []int, options ...EmptyPermutedOpt
 
 // EmptyPermutedOut is the operator empty_permuted.out.
 //
-//	empty_permuted.out(SymInt[] size, int[] physical_layout, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	empty_permuted.out(int[] size, int[] physical_layout, *, Tensor(a!) out) -> Tensor(a!)
 func EmptyPermutedOut(size []int, physicalLayout []int, out *Tensor) (*Tensor, error) {
 	c := begin(0x21f03801369a8f0d)
 	c.putIntList(size)
@@ -671,8 +599,6 @@ type EmptyQuantizedOptions struct {
 // EmptyQuantized is the operator empty_quantized.
 //
 //	empty_quantized(int[] size, Tensor qtensor, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-//
-// Kernels: QuantizedCPU, QuantizedCUDA.
 func EmptyQuantized(size []int, qtensor *Tensor, options ...EmptyQuantizedOptions) (*Tensor, error) {
 	c := begin(0x0c99f2e76a334ba2)
 	var o EmptyQuantizedOptions
@@ -698,8 +624,6 @@ type EmptyQuantizedOutOptions struct {
 // EmptyQuantizedOut is the operator empty_quantized.out.
 //
 //	empty_quantized.out(int[] size, Tensor qtensor, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func EmptyQuantizedOut(size []int, qtensor *Tensor, out *Tensor, options ...EmptyQuantizedOutOptions) (*Tensor, error) {
 	c := begin(0x26a16038e076a20e)
 	var o EmptyQuantizedOutOptions
@@ -724,9 +648,7 @@ type EmptyStridedOptions struct {
 
 // EmptyStrided is the operator empty_strided.
 //
-//	empty_strided(SymInt[] size, SymInt[] stride, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, Meta, QuantizedCPU, QuantizedCUDA, XPU. Tags: core.
+//	empty_strided(int[] size, int[] stride, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func EmptyStrided(size []int, stride []int, options ...EmptyStridedOptions) (*Tensor, error) {
 	c := begin(0x66acee4a3214a6ff)
 	var o EmptyStridedOptions
@@ -745,9 +667,7 @@ func EmptyStrided(size []int, stride []int, options ...EmptyStridedOptions) (*Te
 
 // EmptyStridedOut is the operator empty_strided.out.
 //
-//	empty_strided.out(SymInt[] size, SymInt[] stride, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	empty_strided.out(int[] size, int[] stride, *, Tensor(a!) out) -> Tensor(a!)
 func EmptyStridedOut(size []int, stride []int, out *Tensor) (*Tensor, error) {
 	c := begin(0x86a69b265a490ef1)
 	c.putIntList(size)
@@ -760,8 +680,6 @@ func EmptyStridedOut(size []int, stride []int, out *Tensor) (*Tensor, error) {
 // EqScalar is the operator eq.Scalar.
 //
 //	eq.Scalar(Tensor self, Scalar other) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, XPU. Tags: core, pointwise.
 func EqScalar(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0xf1c7c6b1155c67c1)
 	c.putTensor(self)
@@ -771,8 +689,6 @@ func EqScalar(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // EqScalar is [EqScalar], but panics on an error.
-//
-//	eq.Scalar(Tensor self, Scalar other) -> Tensor
 func (t *Tensor) EqScalar(other Scalar) *Tensor {
 	r1, err := EqScalar(t, other)
 	check(err)
@@ -782,8 +698,6 @@ func (t *Tensor) EqScalar(other Scalar) *Tensor {
 // EqScalarOut is the operator eq.Scalar_out.
 //
 //	eq.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 func EqScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0x7a34fa9410c56d30)
 	c.putTensor(self)
@@ -794,8 +708,6 @@ func EqScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 }
 
 // EqScalarOut is [EqScalarOut], but panics on an error.
-//
-//	eq.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) EqScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := EqScalarOut(t, other, out)
 	check(err)
@@ -805,8 +717,6 @@ func (t *Tensor) EqScalarOut(other Scalar, out *Tensor) *Tensor {
 // Eq is the operator eq.Tensor.
 //
 //	eq.Tensor(Tensor self, Tensor other) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, XPU. Tags: core, pointwise.
 func Eq(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0xb7e2f0b3c6a81633)
 	c.putTensor(self)
@@ -816,8 +726,6 @@ func Eq(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // Eq is [Eq], but panics on an error.
-//
-//	eq.Tensor(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) Eq(other *Tensor) *Tensor {
 	r1, err := Eq(t, other)
 	check(err)
@@ -827,8 +735,6 @@ func (t *Tensor) Eq(other *Tensor) *Tensor {
 // EqOut is the operator eq.Tensor_out.
 //
 //	eq.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 func EqOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xf041f894cb64b72e)
 	c.putTensor(self)
@@ -839,8 +745,6 @@ func EqOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // EqOut is [EqOut], but panics on an error.
-//
-//	eq.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) EqOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := EqOut(t, other, out)
 	check(err)
@@ -850,8 +754,6 @@ func (t *Tensor) EqOut(other *Tensor, out *Tensor) *Tensor {
 // EqScalarInPlace is the operator eq_.Scalar.
 //
 //	eq_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 func EqScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0x244be0ac0b067f7f)
 	c.putTensor(self)
@@ -861,8 +763,6 @@ func EqScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // EqScalarInPlace is [EqScalarInPlace], but panics on an error.
-//
-//	eq_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 func (t *Tensor) EqScalarInPlace(other Scalar) *Tensor {
 	r1, err := EqScalarInPlace(t, other)
 	check(err)
@@ -872,8 +772,6 @@ func (t *Tensor) EqScalarInPlace(other Scalar) *Tensor {
 // EqInPlace is the operator eq_.Tensor.
 //
 //	eq_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 func EqInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0xf2d7169e228005f9)
 	c.putTensor(self)
@@ -883,8 +781,6 @@ func EqInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // EqInPlace is [EqInPlace], but panics on an error.
-//
-//	eq_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func (t *Tensor) EqInPlace(other *Tensor) *Tensor {
 	r1, err := EqInPlace(t, other)
 	check(err)
@@ -894,8 +790,6 @@ func (t *Tensor) EqInPlace(other *Tensor) *Tensor {
 // Equal is the operator equal.
 //
 //	equal(Tensor self, Tensor other) -> bool
-//
-// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: data_dependent_output, pointwise.
 func Equal(self *Tensor, other *Tensor) (bool, error) {
 	c := begin(0xa754a78981c000d1)
 	c.putTensor(self)
@@ -905,8 +799,6 @@ func Equal(self *Tensor, other *Tensor) (bool, error) {
 }
 
 // Equal is [Equal], but panics on an error.
-//
-//	equal(Tensor self, Tensor other) -> bool
 func (t *Tensor) Equal(other *Tensor) bool {
 	r1, err := Equal(t, other)
 	check(err)
@@ -916,8 +808,6 @@ func (t *Tensor) Equal(other *Tensor) bool {
 // Erf is the operator erf.
 //
 //	erf(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 func Erf(self *Tensor) (*Tensor, error) {
 	c := begin(0xbd08e1279fe90666)
 	c.putTensor(self)
@@ -926,8 +816,6 @@ func Erf(self *Tensor) (*Tensor, error) {
 }
 
 // Erf is [Erf], but panics on an error.
-//
-//	erf(Tensor self) -> Tensor
 func (t *Tensor) Erf() *Tensor {
 	r1, err := Erf(t)
 	check(err)
@@ -937,8 +825,6 @@ func (t *Tensor) Erf() *Tensor {
 // ErfOut is the operator erf.out.
 //
 //	erf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func ErfOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x1e50fd52264fcbe0)
 	c.putTensor(self)
@@ -948,8 +834,6 @@ func ErfOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // ErfOut is [ErfOut], but panics on an error.
-//
-//	erf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ErfOut(out *Tensor) *Tensor {
 	r1, err := ErfOut(t, out)
 	check(err)
@@ -959,8 +843,6 @@ func (t *Tensor) ErfOut(out *Tensor) *Tensor {
 // ErfInPlace is the operator erf_.
 //
 //	erf_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func ErfInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0xcbca0f46bff19582)
 	c.putTensor(self)
@@ -969,8 +851,6 @@ func ErfInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // ErfInPlace is [ErfInPlace], but panics on an error.
-//
-//	erf_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) ErfInPlace() *Tensor {
 	r1, err := ErfInPlace(t)
 	check(err)
@@ -980,8 +860,6 @@ func (t *Tensor) ErfInPlace() *Tensor {
 // Erfc is the operator erfc.
 //
 //	erfc(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Erfc(self *Tensor) (*Tensor, error) {
 	c := begin(0x6f1d7feccd3b3e47)
 	c.putTensor(self)
@@ -990,8 +868,6 @@ func Erfc(self *Tensor) (*Tensor, error) {
 }
 
 // Erfc is [Erfc], but panics on an error.
-//
-//	erfc(Tensor self) -> Tensor
 func (t *Tensor) Erfc() *Tensor {
 	r1, err := Erfc(t)
 	check(err)
@@ -1001,8 +877,6 @@ func (t *Tensor) Erfc() *Tensor {
 // ErfcOut is the operator erfc.out.
 //
 //	erfc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func ErfcOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x240e92830bc486bb)
 	c.putTensor(self)
@@ -1012,8 +886,6 @@ func ErfcOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // ErfcOut is [ErfcOut], but panics on an error.
-//
-//	erfc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ErfcOut(out *Tensor) *Tensor {
 	r1, err := ErfcOut(t, out)
 	check(err)
@@ -1023,8 +895,6 @@ func (t *Tensor) ErfcOut(out *Tensor) *Tensor {
 // ErfcInPlace is the operator erfc_.
 //
 //	erfc_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func ErfcInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0x65e2f458f3558e31)
 	c.putTensor(self)
@@ -1033,8 +903,6 @@ func ErfcInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // ErfcInPlace is [ErfcInPlace], but panics on an error.
-//
-//	erfc_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) ErfcInPlace() *Tensor {
 	r1, err := ErfcInPlace(t)
 	check(err)
@@ -1044,8 +912,6 @@ func (t *Tensor) ErfcInPlace() *Tensor {
 // Erfinv is the operator erfinv.
 //
 //	erfinv(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func Erfinv(self *Tensor) (*Tensor, error) {
 	c := begin(0x3983ddc6ad9f13e9)
 	c.putTensor(self)
@@ -1054,8 +920,6 @@ func Erfinv(self *Tensor) (*Tensor, error) {
 }
 
 // Erfinv is [Erfinv], but panics on an error.
-//
-//	erfinv(Tensor self) -> Tensor
 func (t *Tensor) Erfinv() *Tensor {
 	r1, err := Erfinv(t)
 	check(err)
@@ -1065,8 +929,6 @@ func (t *Tensor) Erfinv() *Tensor {
 // ErfinvOut is the operator erfinv.out.
 //
 //	erfinv.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func ErfinvOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xccfcff941664d191)
 	c.putTensor(self)
@@ -1076,8 +938,6 @@ func ErfinvOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // ErfinvOut is [ErfinvOut], but panics on an error.
-//
-//	erfinv.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ErfinvOut(out *Tensor) *Tensor {
 	r1, err := ErfinvOut(t, out)
 	check(err)
@@ -1087,8 +947,6 @@ func (t *Tensor) ErfinvOut(out *Tensor) *Tensor {
 // ErfinvInPlace is the operator erfinv_.
 //
 //	erfinv_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func ErfinvInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0xc007fd34a11ba51b)
 	c.putTensor(self)
@@ -1097,8 +955,6 @@ func ErfinvInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // ErfinvInPlace is [ErfinvInPlace], but panics on an error.
-//
-//	erfinv_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) ErfinvInPlace() *Tensor {
 	r1, err := ErfinvInPlace(t)
 	check(err)
@@ -1108,8 +964,6 @@ func (t *Tensor) ErfinvInPlace() *Tensor {
 // Exp is the operator exp.
 //
 //	exp(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 func Exp(self *Tensor) (*Tensor, error) {
 	c := begin(0x22d4f07e3f97900e)
 	c.putTensor(self)
@@ -1118,8 +972,6 @@ func Exp(self *Tensor) (*Tensor, error) {
 }
 
 // Exp is [Exp], but panics on an error.
-//
-//	exp(Tensor self) -> Tensor
 func (t *Tensor) Exp() *Tensor {
 	r1, err := Exp(t)
 	check(err)
@@ -1129,8 +981,6 @@ func (t *Tensor) Exp() *Tensor {
 // ExpOut is the operator exp.out.
 //
 //	exp.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func ExpOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x771c4e87cd92bf18)
 	c.putTensor(self)
@@ -1140,8 +990,6 @@ func ExpOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // ExpOut is [ExpOut], but panics on an error.
-//
-//	exp.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ExpOut(out *Tensor) *Tensor {
 	r1, err := ExpOut(t, out)
 	check(err)
@@ -1151,8 +999,6 @@ func (t *Tensor) ExpOut(out *Tensor) *Tensor {
 // Exp2 is the operator exp2.
 //
 //	exp2(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Exp2(self *Tensor) (*Tensor, error) {
 	c := begin(0x71d0f021ec78242c)
 	c.putTensor(self)
@@ -1161,8 +1007,6 @@ func Exp2(self *Tensor) (*Tensor, error) {
 }
 
 // Exp2 is [Exp2], but panics on an error.
-//
-//	exp2(Tensor self) -> Tensor
 func (t *Tensor) Exp2() *Tensor {
 	r1, err := Exp2(t)
 	check(err)
@@ -1172,8 +1016,6 @@ func (t *Tensor) Exp2() *Tensor {
 // Exp2Out is the operator exp2.out.
 //
 //	exp2.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Exp2Out(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x06bb33fcb656690a)
 	c.putTensor(self)
@@ -1183,8 +1025,6 @@ func Exp2Out(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // Exp2Out is [Exp2Out], but panics on an error.
-//
-//	exp2.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) Exp2Out(out *Tensor) *Tensor {
 	r1, err := Exp2Out(t, out)
 	check(err)
@@ -1194,8 +1034,6 @@ func (t *Tensor) Exp2Out(out *Tensor) *Tensor {
 // Exp2InPlace is the operator exp2_.
 //
 //	exp2_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Exp2InPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0xa2c649d6e223e5f8)
 	c.putTensor(self)
@@ -1204,8 +1042,6 @@ func Exp2InPlace(self *Tensor) (*Tensor, error) {
 }
 
 // Exp2InPlace is [Exp2InPlace], but panics on an error.
-//
-//	exp2_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) Exp2InPlace() *Tensor {
 	r1, err := Exp2InPlace(t)
 	check(err)
@@ -1215,8 +1051,6 @@ func (t *Tensor) Exp2InPlace() *Tensor {
 // ExpInPlace is the operator exp_.
 //
 //	exp_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func ExpInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0x1b12cd31e18287aa)
 	c.putTensor(self)
@@ -1225,8 +1059,6 @@ func ExpInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // ExpInPlace is [ExpInPlace], but panics on an error.
-//
-//	exp_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) ExpInPlace() *Tensor {
 	r1, err := ExpInPlace(t)
 	check(err)
@@ -1240,9 +1072,7 @@ type ExpandOptions struct {
 
 // Expand is the operator expand.
 //
-//	expand(Tensor(a) self, SymInt[] size, *, bool implicit=False) -> Tensor(a)
-//
-// Kernels: CompositeExplicitAutograd. Tags: core.
+//	expand(Tensor(a) self, int[] size, *, bool implicit=False) -> Tensor(a)
 func Expand(self *Tensor, size []int, options ...ExpandOptions) (*Tensor, error) {
 	c := begin(0x74cb8475fa1487bb)
 	var o ExpandOptions
@@ -1257,8 +1087,6 @@ func Expand(self *Tensor, size []int, options ...ExpandOptions) (*Tensor, error)
 }
 
 // Expand is [Expand], but panics on an error.
-//
-//	expand(Tensor(a) self, SymInt[] size, *, bool implicit=False) -> Tensor(a)
 func (t *Tensor) Expand(size []int, options ...ExpandOptions) *Tensor {
 	r1, err := Expand(t, size, options...)
 	check(err)
@@ -1277,8 +1105,6 @@ func ExpandAs(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // ExpandAs is [ExpandAs], but panics on an error.
-//
-//	expand_as(Tensor(a) self, Tensor other) -> Tensor(a)
 func (t *Tensor) ExpandAs(other *Tensor) *Tensor {
 	r1, err := ExpandAs(t, other)
 	check(err)
@@ -1292,9 +1118,7 @@ type ExpandCopyOptions struct {
 
 // ExpandCopy is the operator expand_copy.
 //
-//	expand_copy(Tensor self, SymInt[] size, *, bool implicit=False) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
+//	expand_copy(Tensor self, int[] size, *, bool implicit=False) -> Tensor
 func ExpandCopy(self *Tensor, size []int, options ...ExpandCopyOptions) (*Tensor, error) {
 	c := begin(0xc16258df79802385)
 	var o ExpandCopyOptions
@@ -1309,8 +1133,6 @@ func ExpandCopy(self *Tensor, size []int, options ...ExpandCopyOptions) (*Tensor
 }
 
 // ExpandCopy is [ExpandCopy], but panics on an error.
-//
-//	expand_copy(Tensor self, SymInt[] size, *, bool implicit=False) -> Tensor
 func (t *Tensor) ExpandCopy(size []int, options ...ExpandCopyOptions) *Tensor {
 	r1, err := ExpandCopy(t, size, options...)
 	check(err)
@@ -1324,9 +1146,7 @@ type ExpandCopyOutOptions struct {
 
 // ExpandCopyOut is the operator expand_copy.out.
 //
-//	expand_copy.out(Tensor self, SymInt[] size, *, bool implicit=False, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, view_copy.
+//	expand_copy.out(Tensor self, int[] size, *, bool implicit=False, Tensor(a!) out) -> Tensor(a!)
 func ExpandCopyOut(self *Tensor, size []int, out *Tensor, options ...ExpandCopyOutOptions) (*Tensor, error) {
 	c := begin(0xf6c34fac24f35b69)
 	var o ExpandCopyOutOptions
@@ -1342,8 +1162,6 @@ func ExpandCopyOut(self *Tensor, size []int, out *Tensor, options ...ExpandCopyO
 }
 
 // ExpandCopyOut is [ExpandCopyOut], but panics on an error.
-//
-//	expand_copy.out(Tensor self, SymInt[] size, *, bool implicit=False, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ExpandCopyOut(size []int, out *Tensor, options ...ExpandCopyOutOptions) *Tensor {
 	r1, err := ExpandCopyOut(t, size, out, options...)
 	check(err)
@@ -1353,8 +1171,6 @@ func (t *Tensor) ExpandCopyOut(size []int, out *Tensor, options ...ExpandCopyOut
 // Expm1 is the operator expm1.
 //
 //	expm1(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 func Expm1(self *Tensor) (*Tensor, error) {
 	c := begin(0x36c347dcd59899f8)
 	c.putTensor(self)
@@ -1363,8 +1179,6 @@ func Expm1(self *Tensor) (*Tensor, error) {
 }
 
 // Expm1 is [Expm1], but panics on an error.
-//
-//	expm1(Tensor self) -> Tensor
 func (t *Tensor) Expm1() *Tensor {
 	r1, err := Expm1(t)
 	check(err)
@@ -1374,8 +1188,6 @@ func (t *Tensor) Expm1() *Tensor {
 // Expm1Out is the operator expm1.out.
 //
 //	expm1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func Expm1Out(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x4b446ac3ee33e546)
 	c.putTensor(self)
@@ -1385,8 +1197,6 @@ func Expm1Out(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // Expm1Out is [Expm1Out], but panics on an error.
-//
-//	expm1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) Expm1Out(out *Tensor) *Tensor {
 	r1, err := Expm1Out(t, out)
 	check(err)
@@ -1396,8 +1206,6 @@ func (t *Tensor) Expm1Out(out *Tensor) *Tensor {
 // Expm1InPlace is the operator expm1_.
 //
 //	expm1_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func Expm1InPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0x58d8e1a48ad95404)
 	c.putTensor(self)
@@ -1406,8 +1214,6 @@ func Expm1InPlace(self *Tensor) (*Tensor, error) {
 }
 
 // Expm1InPlace is [Expm1InPlace], but panics on an error.
-//
-//	expm1_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) Expm1InPlace() *Tensor {
 	r1, err := Expm1InPlace(t)
 	check(err)
@@ -1423,8 +1229,6 @@ type ExponentialOptions struct {
 // Exponential is the operator exponential.
 //
 //	exponential(Tensor self, float lambd=1, *, Generator? generator=None) -> Tensor
-//
-// Tags: generated, nondeterministic_seeded.
 func Exponential(self *Tensor, options ...ExponentialOptions) (*Tensor, error) {
 	c := begin(0xfb9c364f2f66e8a7)
 	var o ExponentialOptions
@@ -1439,8 +1243,6 @@ func Exponential(self *Tensor, options ...ExponentialOptions) (*Tensor, error) {
 }
 
 // Exponential is [Exponential], but panics on an error.
-//
-//	exponential(Tensor self, float lambd=1, *, Generator? generator=None) -> Tensor
 func (t *Tensor) Exponential(options ...ExponentialOptions) *Tensor {
 	r1, err := Exponential(t, options...)
 	check(err)
@@ -1456,8 +1258,6 @@ type ExponentialOutOptions struct {
 // ExponentialOut is the operator exponential.out.
 //
 //	exponential.out(Tensor self, float lambd=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, nondeterministic_seeded.
 func ExponentialOut(self *Tensor, out *Tensor, options ...ExponentialOutOptions) (*Tensor, error) {
 	c := begin(0x2ff61de950d090a3)
 	var o ExponentialOutOptions
@@ -1473,8 +1273,6 @@ func ExponentialOut(self *Tensor, out *Tensor, options ...ExponentialOutOptions)
 }
 
 // ExponentialOut is [ExponentialOut], but panics on an error.
-//
-//	exponential.out(Tensor self, float lambd=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ExponentialOut(out *Tensor, options ...ExponentialOutOptions) *Tensor {
 	r1, err := ExponentialOut(t, out, options...)
 	check(err)
@@ -1490,8 +1288,6 @@ type ExponentialInPlaceOptions struct {
 // ExponentialInPlace is the operator exponential_.
 //
 //	exponential_(Tensor(a!) self, float lambd=1, *, Generator? generator=None) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
 func ExponentialInPlace(self *Tensor, options ...ExponentialInPlaceOptions) (*Tensor, error) {
 	c := begin(0xebc3b262c752a565)
 	var o ExponentialInPlaceOptions
@@ -1506,8 +1302,6 @@ func ExponentialInPlace(self *Tensor, options ...ExponentialInPlaceOptions) (*Te
 }
 
 // ExponentialInPlace is [ExponentialInPlace], but panics on an error.
-//
-//	exponential_(Tensor(a!) self, float lambd=1, *, Generator? generator=None) -> Tensor(a!)
 func (t *Tensor) ExponentialInPlace(options ...ExponentialInPlaceOptions) *Tensor {
 	r1, err := ExponentialInPlace(t, options...)
 	check(err)
@@ -1524,9 +1318,7 @@ type EyeOptions struct {
 
 // Eye is the operator eye.
 //
-//	eye(SymInt n, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
+//	eye(int n, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func Eye(n int, options ...EyeOptions) (*Tensor, error) {
 	c := begin(0xff6bf7a949ff0a3a)
 	var o EyeOptions
@@ -1552,9 +1344,7 @@ type EyeMOptions struct {
 
 // EyeM is the operator eye.m.
 //
-//	eye.m(SymInt n, SymInt m, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
+//	eye.m(int n, int m, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func EyeM(n int, m int, options ...EyeMOptions) (*Tensor, error) {
 	c := begin(0x727474c027c02de7)
 	var o EyeMOptions
@@ -1573,9 +1363,7 @@ func EyeM(n int, m int, options ...EyeMOptions) (*Tensor, error) {
 
 // EyeMOut is the operator eye.m_out.
 //
-//	eye.m_out(SymInt n, SymInt m, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, Meta, XPU.
+//	eye.m_out(int n, int m, *, Tensor(a!) out) -> Tensor(a!)
 func EyeMOut(n int, m int, out *Tensor) (*Tensor, error) {
 	c := begin(0xae49dde2e51d7376)
 	c.putInt(n)
@@ -1587,9 +1375,7 @@ func EyeMOut(n int, m int, out *Tensor) (*Tensor, error) {
 
 // EyeOut is the operator eye.out.
 //
-//	eye.out(SymInt n, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, Meta, XPU.
+//	eye.out(int n, *, Tensor(a!) out) -> Tensor(a!)
 func EyeOut(n int, out *Tensor) (*Tensor, error) {
 	c := begin(0x60b970247da1e8ce)
 	c.putInt(n)

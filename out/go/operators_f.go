@@ -18,8 +18,6 @@ func FakeQuantizePerChannelAffine(self *Tensor, scale *Tensor, zeroPoint *Tensor
 }
 
 // FakeQuantizePerChannelAffine is [FakeQuantizePerChannelAffine], but panics on an error.
-//
-//	fake_quantize_per_channel_affine(Tensor self, Tensor scale, Tensor zero_point, int axis, int quant_min, int quant_max) -> Tensor
 func (t *Tensor) FakeQuantizePerChannelAffine(scale *Tensor, zeroPoint *Tensor, axis int, quantMin int, quantMax int) *Tensor {
 	r1, err := FakeQuantizePerChannelAffine(t, scale, zeroPoint, axis, quantMin, quantMax)
 	check(err)
@@ -30,8 +28,6 @@ func (t *Tensor) FakeQuantizePerChannelAffine(scale *Tensor, zeroPoint *Tensor, 
 // fake_quantize_per_channel_affine_cachemask.
 //
 //	fake_quantize_per_channel_affine_cachemask(Tensor self, Tensor scale, Tensor zero_point, int axis, int quant_min, int quant_max) -> (Tensor output, Tensor mask)
-//
-// Kernels: CPU, CUDA, XPU.
 func FakeQuantizePerChannelAffineCachemask(self *Tensor, scale *Tensor, zeroPoint *Tensor, axis int, quantMin int, quantMax int) (output *Tensor, mask *Tensor, err error) {
 	c := begin(0xa714fdbc3609f225)
 	c.putTensor(self)
@@ -45,8 +41,6 @@ func FakeQuantizePerChannelAffineCachemask(self *Tensor, scale *Tensor, zeroPoin
 }
 
 // FakeQuantizePerChannelAffineCachemask is [FakeQuantizePerChannelAffineCachemask], but panics on an error.
-//
-//	fake_quantize_per_channel_affine_cachemask(Tensor self, Tensor scale, Tensor zero_point, int axis, int quant_min, int quant_max) -> (Tensor output, Tensor mask)
 func (t *Tensor) FakeQuantizePerChannelAffineCachemask(scale *Tensor, zeroPoint *Tensor, axis int, quantMin int, quantMax int) (output *Tensor, mask *Tensor) {
 	r1, r2, err := FakeQuantizePerChannelAffineCachemask(t, scale, zeroPoint, axis, quantMin, quantMax)
 	check(err)
@@ -57,8 +51,6 @@ func (t *Tensor) FakeQuantizePerChannelAffineCachemask(scale *Tensor, zeroPoint 
 // fake_quantize_per_channel_affine_cachemask.out.
 //
 //	fake_quantize_per_channel_affine_cachemask.out(Tensor self, Tensor scale, Tensor zero_point, int axis, int quant_min, int quant_max, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-//
-// Tags: generated.
 func FakeQuantizePerChannelAffineCachemaskOut(self *Tensor, scale *Tensor, zeroPoint *Tensor, axis int, quantMin int, quantMax int, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor, error) {
 	c := begin(0x9a071d849f28992e)
 	c.putTensor(self)
@@ -74,8 +66,6 @@ func FakeQuantizePerChannelAffineCachemaskOut(self *Tensor, scale *Tensor, zeroP
 }
 
 // FakeQuantizePerChannelAffineCachemaskOut is [FakeQuantizePerChannelAffineCachemaskOut], but panics on an error.
-//
-//	fake_quantize_per_channel_affine_cachemask.out(Tensor self, Tensor scale, Tensor zero_point, int axis, int quant_min, int quant_max, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 func (t *Tensor) FakeQuantizePerChannelAffineCachemaskOut(scale *Tensor, zeroPoint *Tensor, axis int, quantMin int, quantMax int, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := FakeQuantizePerChannelAffineCachemaskOut(t, scale, zeroPoint, axis, quantMin, quantMax, out0, out1)
 	check(err)
@@ -95,8 +85,6 @@ func FakeQuantizePerChannelAffineCachemaskBackward(grad *Tensor, mask *Tensor) (
 }
 
 // FakeQuantizePerChannelAffineCachemaskBackward is [FakeQuantizePerChannelAffineCachemaskBackward], but panics on an error.
-//
-//	fake_quantize_per_channel_affine_cachemask_backward(Tensor grad, Tensor mask) -> Tensor
 func (t *Tensor) FakeQuantizePerChannelAffineCachemaskBackward(mask *Tensor) *Tensor {
 	r1, err := FakeQuantizePerChannelAffineCachemaskBackward(t, mask)
 	check(err)
@@ -118,8 +106,6 @@ func FakeQuantizePerTensorAffine(self *Tensor, scale float64, zeroPoint int, qua
 }
 
 // FakeQuantizePerTensorAffine is [FakeQuantizePerTensorAffine], but panics on an error.
-//
-//	fake_quantize_per_tensor_affine(Tensor self, float scale, int zero_point, int quant_min, int quant_max) -> Tensor
 func (t *Tensor) FakeQuantizePerTensorAffine(scale float64, zeroPoint int, quantMin int, quantMax int) *Tensor {
 	r1, err := FakeQuantizePerTensorAffine(t, scale, zeroPoint, quantMin, quantMax)
 	check(err)
@@ -142,8 +128,6 @@ func FakeQuantizePerTensorAffineTensorQparams(self *Tensor, scale *Tensor, zeroP
 }
 
 // FakeQuantizePerTensorAffineTensorQparams is [FakeQuantizePerTensorAffineTensorQparams], but panics on an error.
-//
-//	fake_quantize_per_tensor_affine.tensor_qparams(Tensor self, Tensor scale, Tensor zero_point, int quant_min, int quant_max) -> Tensor
 func (t *Tensor) FakeQuantizePerTensorAffineTensorQparams(scale *Tensor, zeroPoint *Tensor, quantMin int, quantMax int) *Tensor {
 	r1, err := FakeQuantizePerTensorAffineTensorQparams(t, scale, zeroPoint, quantMin, quantMax)
 	check(err)
@@ -153,8 +137,6 @@ func (t *Tensor) FakeQuantizePerTensorAffineTensorQparams(scale *Tensor, zeroPoi
 // FakeQuantizePerTensorAffineCachemask is the operator fake_quantize_per_tensor_affine_cachemask.
 //
 //	fake_quantize_per_tensor_affine_cachemask(Tensor self, float scale, int zero_point, int quant_min, int quant_max) -> (Tensor output, Tensor mask)
-//
-// Kernels: CPU, CUDA, XPU.
 func FakeQuantizePerTensorAffineCachemask(self *Tensor, scale float64, zeroPoint int, quantMin int, quantMax int) (output *Tensor, mask *Tensor, err error) {
 	c := begin(0x6b84caaa01b57944)
 	c.putTensor(self)
@@ -167,8 +149,6 @@ func FakeQuantizePerTensorAffineCachemask(self *Tensor, scale float64, zeroPoint
 }
 
 // FakeQuantizePerTensorAffineCachemask is [FakeQuantizePerTensorAffineCachemask], but panics on an error.
-//
-//	fake_quantize_per_tensor_affine_cachemask(Tensor self, float scale, int zero_point, int quant_min, int quant_max) -> (Tensor output, Tensor mask)
 func (t *Tensor) FakeQuantizePerTensorAffineCachemask(scale float64, zeroPoint int, quantMin int, quantMax int) (output *Tensor, mask *Tensor) {
 	r1, r2, err := FakeQuantizePerTensorAffineCachemask(t, scale, zeroPoint, quantMin, quantMax)
 	check(err)
@@ -179,8 +159,6 @@ func (t *Tensor) FakeQuantizePerTensorAffineCachemask(scale float64, zeroPoint i
 // fake_quantize_per_tensor_affine_cachemask.out.
 //
 //	fake_quantize_per_tensor_affine_cachemask.out(Tensor self, float scale, int zero_point, int quant_min, int quant_max, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-//
-// Tags: generated.
 func FakeQuantizePerTensorAffineCachemaskOut(self *Tensor, scale float64, zeroPoint int, quantMin int, quantMax int, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor, error) {
 	c := begin(0x56a79bb5a19deb8b)
 	c.putTensor(self)
@@ -195,8 +173,6 @@ func FakeQuantizePerTensorAffineCachemaskOut(self *Tensor, scale float64, zeroPo
 }
 
 // FakeQuantizePerTensorAffineCachemaskOut is [FakeQuantizePerTensorAffineCachemaskOut], but panics on an error.
-//
-//	fake_quantize_per_tensor_affine_cachemask.out(Tensor self, float scale, int zero_point, int quant_min, int quant_max, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 func (t *Tensor) FakeQuantizePerTensorAffineCachemaskOut(scale float64, zeroPoint int, quantMin int, quantMax int, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := FakeQuantizePerTensorAffineCachemaskOut(t, scale, zeroPoint, quantMin, quantMax, out0, out1)
 	check(err)
@@ -216,8 +192,6 @@ func FakeQuantizePerTensorAffineCachemaskBackward(grad *Tensor, mask *Tensor) (*
 }
 
 // FakeQuantizePerTensorAffineCachemaskBackward is [FakeQuantizePerTensorAffineCachemaskBackward], but panics on an error.
-//
-//	fake_quantize_per_tensor_affine_cachemask_backward(Tensor grad, Tensor mask) -> Tensor
 func (t *Tensor) FakeQuantizePerTensorAffineCachemaskBackward(mask *Tensor) *Tensor {
 	r1, err := FakeQuantizePerTensorAffineCachemaskBackward(t, mask)
 	check(err)
@@ -237,8 +211,6 @@ func FbgemmLinearFp16Weight(input *Tensor, packedWeight *Tensor, bias *Tensor) (
 }
 
 // FbgemmLinearFp16Weight is [FbgemmLinearFp16Weight], but panics on an error.
-//
-//	fbgemm_linear_fp16_weight(Tensor input, Tensor packed_weight, Tensor bias) -> Tensor
 func (t *Tensor) FbgemmLinearFp16Weight(packedWeight *Tensor, bias *Tensor) *Tensor {
 	r1, err := FbgemmLinearFp16Weight(t, packedWeight, bias)
 	check(err)
@@ -259,8 +231,6 @@ func FbgemmLinearFp16WeightOut(input *Tensor, packedWeight *Tensor, bias *Tensor
 }
 
 // FbgemmLinearFp16WeightOut is [FbgemmLinearFp16WeightOut], but panics on an error.
-//
-//	fbgemm_linear_fp16_weight.out(Tensor input, Tensor packed_weight, Tensor bias, Tensor(a!) output) -> Tensor
 func (t *Tensor) FbgemmLinearFp16WeightOut(packedWeight *Tensor, bias *Tensor, output *Tensor) *Tensor {
 	r1, err := FbgemmLinearFp16WeightOut(t, packedWeight, bias, output)
 	check(err)
@@ -280,8 +250,6 @@ func FbgemmLinearFp16WeightFp32Activation(input *Tensor, packedWeight *Tensor, b
 }
 
 // FbgemmLinearFp16WeightFp32Activation is [FbgemmLinearFp16WeightFp32Activation], but panics on an error.
-//
-//	fbgemm_linear_fp16_weight_fp32_activation(Tensor input, Tensor packed_weight, Tensor? bias) -> Tensor
 func (t *Tensor) FbgemmLinearFp16WeightFp32Activation(packedWeight *Tensor, bias *Tensor) *Tensor {
 	r1, err := FbgemmLinearFp16WeightFp32Activation(t, packedWeight, bias)
 	check(err)
@@ -303,8 +271,6 @@ func FbgemmLinearFp16WeightFp32ActivationOut(input *Tensor, packedWeight *Tensor
 }
 
 // FbgemmLinearFp16WeightFp32ActivationOut is [FbgemmLinearFp16WeightFp32ActivationOut], but panics on an error.
-//
-//	fbgemm_linear_fp16_weight_fp32_activation.out(Tensor input, Tensor packed_weight, Tensor? bias, Tensor(a!) output) -> Tensor
 func (t *Tensor) FbgemmLinearFp16WeightFp32ActivationOut(packedWeight *Tensor, bias *Tensor, output *Tensor) *Tensor {
 	r1, err := FbgemmLinearFp16WeightFp32ActivationOut(t, packedWeight, bias, output)
 	check(err)
@@ -328,8 +294,6 @@ func FbgemmLinearInt8Weight(input *Tensor, weight *Tensor, packed *Tensor, colOf
 }
 
 // FbgemmLinearInt8Weight is [FbgemmLinearInt8Weight], but panics on an error.
-//
-//	fbgemm_linear_int8_weight(Tensor input, Tensor weight, Tensor packed, Tensor col_offsets, Scalar weight_scale, Scalar weight_zero_point, Tensor bias) -> Tensor
 func (t *Tensor) FbgemmLinearInt8Weight(weight *Tensor, packed *Tensor, colOffsets *Tensor, weightScale Scalar, weightZeroPoint Scalar, bias *Tensor) *Tensor {
 	r1, err := FbgemmLinearInt8Weight(t, weight, packed, colOffsets, weightScale, weightZeroPoint, bias)
 	check(err)
@@ -353,8 +317,6 @@ func FbgemmLinearInt8WeightFp32Activation(input *Tensor, weight *Tensor, packed 
 }
 
 // FbgemmLinearInt8WeightFp32Activation is [FbgemmLinearInt8WeightFp32Activation], but panics on an error.
-//
-//	fbgemm_linear_int8_weight_fp32_activation(Tensor input, Tensor weight, Tensor packed, Tensor col_offsets, Scalar weight_scale, Scalar weight_zero_point, Tensor bias) -> Tensor
 func (t *Tensor) FbgemmLinearInt8WeightFp32Activation(weight *Tensor, packed *Tensor, colOffsets *Tensor, weightScale Scalar, weightZeroPoint Scalar, bias *Tensor) *Tensor {
 	r1, err := FbgemmLinearInt8WeightFp32Activation(t, weight, packed, colOffsets, weightScale, weightZeroPoint, bias)
 	check(err)
@@ -372,8 +334,6 @@ func FbgemmLinearQuantizeWeight(input *Tensor) (*Tensor, *Tensor, float64, int, 
 }
 
 // FbgemmLinearQuantizeWeight is [FbgemmLinearQuantizeWeight], but panics on an error.
-//
-//	fbgemm_linear_quantize_weight(Tensor input) -> (Tensor, Tensor, float, int)
 func (t *Tensor) FbgemmLinearQuantizeWeight() (*Tensor, *Tensor, float64, int) {
 	r1, r2, r3, r4, err := FbgemmLinearQuantizeWeight(t)
 	check(err)
@@ -391,8 +351,6 @@ func FbgemmPackGemmMatrixFp16(input *Tensor) (*Tensor, error) {
 }
 
 // FbgemmPackGemmMatrixFp16 is [FbgemmPackGemmMatrixFp16], but panics on an error.
-//
-//	fbgemm_pack_gemm_matrix_fp16(Tensor input) -> Tensor
 func (t *Tensor) FbgemmPackGemmMatrixFp16() *Tensor {
 	r1, err := FbgemmPackGemmMatrixFp16(t)
 	check(err)
@@ -410,8 +368,6 @@ func FbgemmPackQuantizedMatrix(input *Tensor) (*Tensor, error) {
 }
 
 // FbgemmPackQuantizedMatrix is [FbgemmPackQuantizedMatrix], but panics on an error.
-//
-//	fbgemm_pack_quantized_matrix(Tensor input) -> Tensor
 func (t *Tensor) FbgemmPackQuantizedMatrix() *Tensor {
 	r1, err := FbgemmPackQuantizedMatrix(t)
 	check(err)
@@ -431,8 +387,6 @@ func FbgemmPackQuantizedMatrixKn(input *Tensor, k int, n int) (*Tensor, error) {
 }
 
 // FbgemmPackQuantizedMatrixKn is [FbgemmPackQuantizedMatrixKn], but panics on an error.
-//
-//	fbgemm_pack_quantized_matrix.KN(Tensor input, int K, int N) -> Tensor
 func (t *Tensor) FbgemmPackQuantizedMatrixKn(k int, n int) *Tensor {
 	r1, err := FbgemmPackQuantizedMatrixKn(t, k, n)
 	check(err)
@@ -442,8 +396,6 @@ func (t *Tensor) FbgemmPackQuantizedMatrixKn(k int, n int) *Tensor {
 // FeatureAlphaDropout is the operator feature_alpha_dropout.
 //
 //	feature_alpha_dropout(Tensor input, float p, bool train) -> Tensor
-//
-// Tags: maybe_aliasing_or_mutating, nondeterministic_seeded.
 func FeatureAlphaDropout(input *Tensor, p float64, train bool) (*Tensor, error) {
 	c := begin(0x1bf2614570378ac4)
 	c.putTensor(input)
@@ -454,8 +406,6 @@ func FeatureAlphaDropout(input *Tensor, p float64, train bool) (*Tensor, error) 
 }
 
 // FeatureAlphaDropout is [FeatureAlphaDropout], but panics on an error.
-//
-//	feature_alpha_dropout(Tensor input, float p, bool train) -> Tensor
 func (t *Tensor) FeatureAlphaDropout(p float64, train bool) *Tensor {
 	r1, err := FeatureAlphaDropout(t, p, train)
 	check(err)
@@ -465,8 +415,6 @@ func (t *Tensor) FeatureAlphaDropout(p float64, train bool) *Tensor {
 // FeatureAlphaDropoutInPlace is the operator feature_alpha_dropout_.
 //
 //	feature_alpha_dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)
-//
-// Tags: nondeterministic_seeded.
 func FeatureAlphaDropoutInPlace(self *Tensor, p float64, train bool) (*Tensor, error) {
 	c := begin(0xb1ee4cd9f4a5dd3c)
 	c.putTensor(self)
@@ -477,8 +425,6 @@ func FeatureAlphaDropoutInPlace(self *Tensor, p float64, train bool) (*Tensor, e
 }
 
 // FeatureAlphaDropoutInPlace is [FeatureAlphaDropoutInPlace], but panics on an error.
-//
-//	feature_alpha_dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)
 func (t *Tensor) FeatureAlphaDropoutInPlace(p float64, train bool) *Tensor {
 	r1, err := FeatureAlphaDropoutInPlace(t, p, train)
 	check(err)
@@ -488,8 +434,6 @@ func (t *Tensor) FeatureAlphaDropoutInPlace(p float64, train bool) *Tensor {
 // FeatureDropout is the operator feature_dropout.
 //
 //	feature_dropout(Tensor input, float p, bool train) -> Tensor
-//
-// Tags: maybe_aliasing_or_mutating, nondeterministic_seeded.
 func FeatureDropout(input *Tensor, p float64, train bool) (*Tensor, error) {
 	c := begin(0xbd06b6aaffe8414b)
 	c.putTensor(input)
@@ -500,8 +444,6 @@ func FeatureDropout(input *Tensor, p float64, train bool) (*Tensor, error) {
 }
 
 // FeatureDropout is [FeatureDropout], but panics on an error.
-//
-//	feature_dropout(Tensor input, float p, bool train) -> Tensor
 func (t *Tensor) FeatureDropout(p float64, train bool) *Tensor {
 	r1, err := FeatureDropout(t, p, train)
 	check(err)
@@ -511,8 +453,6 @@ func (t *Tensor) FeatureDropout(p float64, train bool) *Tensor {
 // FeatureDropoutInPlace is the operator feature_dropout_.
 //
 //	feature_dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)
-//
-// Tags: nondeterministic_seeded.
 func FeatureDropoutInPlace(self *Tensor, p float64, train bool) (*Tensor, error) {
 	c := begin(0x5c9a0fd2252c331f)
 	c.putTensor(self)
@@ -523,8 +463,6 @@ func FeatureDropoutInPlace(self *Tensor, p float64, train bool) (*Tensor, error)
 }
 
 // FeatureDropoutInPlace is [FeatureDropoutInPlace], but panics on an error.
-//
-//	feature_dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)
 func (t *Tensor) FeatureDropoutInPlace(p float64, train bool) *Tensor {
 	r1, err := FeatureDropoutInPlace(t, p, train)
 	check(err)
@@ -540,9 +478,7 @@ type FftFftOptions struct {
 
 // FftFft is the operator fft_fft.
 //
-//	fft_fft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
-//
-// Module: fft. Kernels: CompositeImplicitAutograd.
+//	fft_fft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
 func FftFft(self *Tensor, options ...FftFftOptions) (*Tensor, error) {
 	c := begin(0x57c35c972bcd9843)
 	var o FftFftOptions
@@ -558,8 +494,6 @@ func FftFft(self *Tensor, options ...FftFftOptions) (*Tensor, error) {
 }
 
 // FftFft is [FftFft], but panics on an error.
-//
-//	fft_fft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
 func (t *Tensor) FftFft(options ...FftFftOptions) *Tensor {
 	r1, err := FftFft(t, options...)
 	check(err)
@@ -575,9 +509,7 @@ type FftFftOutOptions struct {
 
 // FftFftOut is the operator fft_fft.out.
 //
-//	fft_fft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: fft. Kernels: CompositeImplicitAutograd.
+//	fft_fft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 func FftFftOut(self *Tensor, out *Tensor, options ...FftFftOutOptions) (*Tensor, error) {
 	c := begin(0xe24c53dc5f25355b)
 	var o FftFftOutOptions
@@ -594,8 +526,6 @@ func FftFftOut(self *Tensor, out *Tensor, options ...FftFftOutOptions) (*Tensor,
 }
 
 // FftFftOut is [FftFftOut], but panics on an error.
-//
-//	fft_fft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) FftFftOut(out *Tensor, options ...FftFftOutOptions) *Tensor {
 	r1, err := FftFftOut(t, out, options...)
 	check(err)
@@ -611,9 +541,7 @@ type FftFft2Options struct {
 
 // FftFft2 is the operator fft_fft2.
 //
-//	fft_fft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
-//
-// Module: fft. Kernels: CompositeImplicitAutograd.
+//	fft_fft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
 func FftFft2(self *Tensor, options ...FftFft2Options) (*Tensor, error) {
 	c := begin(0x334cb97bedd45fc6)
 	var o FftFft2Options
@@ -629,8 +557,6 @@ func FftFft2(self *Tensor, options ...FftFft2Options) (*Tensor, error) {
 }
 
 // FftFft2 is [FftFft2], but panics on an error.
-//
-//	fft_fft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
 func (t *Tensor) FftFft2(options ...FftFft2Options) *Tensor {
 	r1, err := FftFft2(t, options...)
 	check(err)
@@ -646,9 +572,7 @@ type FftFft2OutOptions struct {
 
 // FftFft2Out is the operator fft_fft2.out.
 //
-//	fft_fft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: fft. Kernels: CompositeImplicitAutograd.
+//	fft_fft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 func FftFft2Out(self *Tensor, out *Tensor, options ...FftFft2OutOptions) (*Tensor, error) {
 	c := begin(0xa9e3b8a428a1de94)
 	var o FftFft2OutOptions
@@ -665,8 +589,6 @@ func FftFft2Out(self *Tensor, out *Tensor, options ...FftFft2OutOptions) (*Tenso
 }
 
 // FftFft2Out is [FftFft2Out], but panics on an error.
-//
-//	fft_fft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) FftFft2Out(out *Tensor, options ...FftFft2OutOptions) *Tensor {
 	r1, err := FftFft2Out(t, out, options...)
 	check(err)
@@ -685,8 +607,6 @@ type FftFftfreqOptions struct {
 // FftFftfreq is the operator fft_fftfreq.
 //
 //	fft_fftfreq(int n, float d=1.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Module: fft. Kernels: CompositeExplicitAutograd.
 func FftFftfreq(n int, options ...FftFftfreqOptions) (*Tensor, error) {
 	c := begin(0xda8430cd7f39cf1e)
 	var o FftFftfreqOptions
@@ -711,8 +631,6 @@ type FftFftfreqOutOptions struct {
 // FftFftfreqOut is the operator fft_fftfreq.out.
 //
 //	fft_fftfreq.out(int n, float d=1.0, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: fft. Kernels: CompositeExplicitAutograd.
 func FftFftfreqOut(n int, out *Tensor, options ...FftFftfreqOutOptions) (*Tensor, error) {
 	c := begin(0x5197c25f08c1d5fe)
 	var o FftFftfreqOutOptions
@@ -735,9 +653,7 @@ type FftFftnOptions struct {
 
 // FftFftn is the operator fft_fftn.
 //
-//	fft_fftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
-//
-// Module: fft. Kernels: CompositeImplicitAutograd.
+//	fft_fftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
 func FftFftn(self *Tensor, options ...FftFftnOptions) (*Tensor, error) {
 	c := begin(0xf9b58e85f6d8ae77)
 	var o FftFftnOptions
@@ -753,8 +669,6 @@ func FftFftn(self *Tensor, options ...FftFftnOptions) (*Tensor, error) {
 }
 
 // FftFftn is [FftFftn], but panics on an error.
-//
-//	fft_fftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
 func (t *Tensor) FftFftn(options ...FftFftnOptions) *Tensor {
 	r1, err := FftFftn(t, options...)
 	check(err)
@@ -770,9 +684,7 @@ type FftFftnOutOptions struct {
 
 // FftFftnOut is the operator fft_fftn.out.
 //
-//	fft_fftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: fft. Kernels: CompositeImplicitAutograd.
+//	fft_fftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 func FftFftnOut(self *Tensor, out *Tensor, options ...FftFftnOutOptions) (*Tensor, error) {
 	c := begin(0x4ccf1cbc6a13b1c3)
 	var o FftFftnOutOptions
@@ -789,8 +701,6 @@ func FftFftnOut(self *Tensor, out *Tensor, options ...FftFftnOutOptions) (*Tenso
 }
 
 // FftFftnOut is [FftFftnOut], but panics on an error.
-//
-//	fft_fftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) FftFftnOut(out *Tensor, options ...FftFftnOutOptions) *Tensor {
 	r1, err := FftFftnOut(t, out, options...)
 	check(err)
@@ -805,8 +715,6 @@ type FftFftshiftOptions struct {
 // FftFftshift is the operator fft_fftshift.
 //
 //	fft_fftshift(Tensor self, int[1]? dim=None) -> Tensor
-//
-// Module: fft.
 func FftFftshift(self *Tensor, options ...FftFftshiftOptions) (*Tensor, error) {
 	c := begin(0x599cdfc68047e869)
 	var o FftFftshiftOptions
@@ -820,8 +728,6 @@ func FftFftshift(self *Tensor, options ...FftFftshiftOptions) (*Tensor, error) {
 }
 
 // FftFftshift is [FftFftshift], but panics on an error.
-//
-//	fft_fftshift(Tensor self, int[1]? dim=None) -> Tensor
 func (t *Tensor) FftFftshift(options ...FftFftshiftOptions) *Tensor {
 	r1, err := FftFftshift(t, options...)
 	check(err)
@@ -837,9 +743,7 @@ type FftHfftOptions struct {
 
 // FftHfft is the operator fft_hfft.
 //
-//	fft_hfft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
-//
-// Module: fft. Kernels: CompositeImplicitAutograd.
+//	fft_hfft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
 func FftHfft(self *Tensor, options ...FftHfftOptions) (*Tensor, error) {
 	c := begin(0x34fd5a151f12b0a3)
 	var o FftHfftOptions
@@ -855,8 +759,6 @@ func FftHfft(self *Tensor, options ...FftHfftOptions) (*Tensor, error) {
 }
 
 // FftHfft is [FftHfft], but panics on an error.
-//
-//	fft_hfft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
 func (t *Tensor) FftHfft(options ...FftHfftOptions) *Tensor {
 	r1, err := FftHfft(t, options...)
 	check(err)
@@ -872,9 +774,7 @@ type FftHfftOutOptions struct {
 
 // FftHfftOut is the operator fft_hfft.out.
 //
-//	fft_hfft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: fft. Kernels: CompositeImplicitAutograd.
+//	fft_hfft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 func FftHfftOut(self *Tensor, out *Tensor, options ...FftHfftOutOptions) (*Tensor, error) {
 	c := begin(0x8d3aa6ccfe0643bb)
 	var o FftHfftOutOptions
@@ -891,8 +791,6 @@ func FftHfftOut(self *Tensor, out *Tensor, options ...FftHfftOutOptions) (*Tenso
 }
 
 // FftHfftOut is [FftHfftOut], but panics on an error.
-//
-//	fft_hfft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) FftHfftOut(out *Tensor, options ...FftHfftOutOptions) *Tensor {
 	r1, err := FftHfftOut(t, out, options...)
 	check(err)
@@ -908,9 +806,7 @@ type FftHfft2Options struct {
 
 // FftHfft2 is the operator fft_hfft2.
 //
-//	fft_hfft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
-//
-// Module: fft. Kernels: CompositeImplicitAutograd.
+//	fft_hfft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
 func FftHfft2(self *Tensor, options ...FftHfft2Options) (*Tensor, error) {
 	c := begin(0x78ec968a41220fa6)
 	var o FftHfft2Options
@@ -926,8 +822,6 @@ func FftHfft2(self *Tensor, options ...FftHfft2Options) (*Tensor, error) {
 }
 
 // FftHfft2 is [FftHfft2], but panics on an error.
-//
-//	fft_hfft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
 func (t *Tensor) FftHfft2(options ...FftHfft2Options) *Tensor {
 	r1, err := FftHfft2(t, options...)
 	check(err)
@@ -943,9 +837,7 @@ type FftHfft2OutOptions struct {
 
 // FftHfft2Out is the operator fft_hfft2.out.
 //
-//	fft_hfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: fft. Kernels: CompositeImplicitAutograd.
+//	fft_hfft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 func FftHfft2Out(self *Tensor, out *Tensor, options ...FftHfft2OutOptions) (*Tensor, error) {
 	c := begin(0x213c26a2c563d4f4)
 	var o FftHfft2OutOptions
@@ -962,8 +854,6 @@ func FftHfft2Out(self *Tensor, out *Tensor, options ...FftHfft2OutOptions) (*Ten
 }
 
 // FftHfft2Out is [FftHfft2Out], but panics on an error.
-//
-//	fft_hfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) FftHfft2Out(out *Tensor, options ...FftHfft2OutOptions) *Tensor {
 	r1, err := FftHfft2Out(t, out, options...)
 	check(err)
@@ -979,9 +869,7 @@ type FftHfftnOptions struct {
 
 // FftHfftn is the operator fft_hfftn.
 //
-//	fft_hfftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
-//
-// Module: fft. Kernels: CompositeImplicitAutograd.
+//	fft_hfftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
 func FftHfftn(self *Tensor, options ...FftHfftnOptions) (*Tensor, error) {
 	c := begin(0x8aea4a7eb693ea17)
 	var o FftHfftnOptions
@@ -997,8 +885,6 @@ func FftHfftn(self *Tensor, options ...FftHfftnOptions) (*Tensor, error) {
 }
 
 // FftHfftn is [FftHfftn], but panics on an error.
-//
-//	fft_hfftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
 func (t *Tensor) FftHfftn(options ...FftHfftnOptions) *Tensor {
 	r1, err := FftHfftn(t, options...)
 	check(err)
@@ -1014,9 +900,7 @@ type FftHfftnOutOptions struct {
 
 // FftHfftnOut is the operator fft_hfftn.out.
 //
-//	fft_hfftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: fft. Kernels: CompositeImplicitAutograd.
+//	fft_hfftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 func FftHfftnOut(self *Tensor, out *Tensor, options ...FftHfftnOutOptions) (*Tensor, error) {
 	c := begin(0xb90793041ca459e3)
 	var o FftHfftnOutOptions
@@ -1033,8 +917,6 @@ func FftHfftnOut(self *Tensor, out *Tensor, options ...FftHfftnOutOptions) (*Ten
 }
 
 // FftHfftnOut is [FftHfftnOut], but panics on an error.
-//
-//	fft_hfftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) FftHfftnOut(out *Tensor, options ...FftHfftnOutOptions) *Tensor {
 	r1, err := FftHfftnOut(t, out, options...)
 	check(err)
@@ -1050,9 +932,7 @@ type FftIfftOptions struct {
 
 // FftIfft is the operator fft_ifft.
 //
-//	fft_ifft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
-//
-// Module: fft. Kernels: CompositeImplicitAutograd.
+//	fft_ifft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
 func FftIfft(self *Tensor, options ...FftIfftOptions) (*Tensor, error) {
 	c := begin(0x6f86ecec0477bf0a)
 	var o FftIfftOptions
@@ -1068,8 +948,6 @@ func FftIfft(self *Tensor, options ...FftIfftOptions) (*Tensor, error) {
 }
 
 // FftIfft is [FftIfft], but panics on an error.
-//
-//	fft_ifft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
 func (t *Tensor) FftIfft(options ...FftIfftOptions) *Tensor {
 	r1, err := FftIfft(t, options...)
 	check(err)
@@ -1085,9 +963,7 @@ type FftIfftOutOptions struct {
 
 // FftIfftOut is the operator fft_ifft.out.
 //
-//	fft_ifft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: fft. Kernels: CompositeImplicitAutograd.
+//	fft_ifft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 func FftIfftOut(self *Tensor, out *Tensor, options ...FftIfftOutOptions) (*Tensor, error) {
 	c := begin(0x59ac88dfc25b9d10)
 	var o FftIfftOutOptions
@@ -1104,8 +980,6 @@ func FftIfftOut(self *Tensor, out *Tensor, options ...FftIfftOutOptions) (*Tenso
 }
 
 // FftIfftOut is [FftIfftOut], but panics on an error.
-//
-//	fft_ifft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) FftIfftOut(out *Tensor, options ...FftIfftOutOptions) *Tensor {
 	r1, err := FftIfftOut(t, out, options...)
 	check(err)
@@ -1121,9 +995,7 @@ type FftIfft2Options struct {
 
 // FftIfft2 is the operator fft_ifft2.
 //
-//	fft_ifft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
-//
-// Module: fft. Kernels: CompositeImplicitAutograd.
+//	fft_ifft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
 func FftIfft2(self *Tensor, options ...FftIfft2Options) (*Tensor, error) {
 	c := begin(0x560a73e22709b679)
 	var o FftIfft2Options
@@ -1139,8 +1011,6 @@ func FftIfft2(self *Tensor, options ...FftIfft2Options) (*Tensor, error) {
 }
 
 // FftIfft2 is [FftIfft2], but panics on an error.
-//
-//	fft_ifft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
 func (t *Tensor) FftIfft2(options ...FftIfft2Options) *Tensor {
 	r1, err := FftIfft2(t, options...)
 	check(err)
@@ -1156,9 +1026,7 @@ type FftIfft2OutOptions struct {
 
 // FftIfft2Out is the operator fft_ifft2.out.
 //
-//	fft_ifft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: fft. Kernels: CompositeImplicitAutograd.
+//	fft_ifft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 func FftIfft2Out(self *Tensor, out *Tensor, options ...FftIfft2OutOptions) (*Tensor, error) {
 	c := begin(0x6c534e9b4df096dd)
 	var o FftIfft2OutOptions
@@ -1175,8 +1043,6 @@ func FftIfft2Out(self *Tensor, out *Tensor, options ...FftIfft2OutOptions) (*Ten
 }
 
 // FftIfft2Out is [FftIfft2Out], but panics on an error.
-//
-//	fft_ifft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) FftIfft2Out(out *Tensor, options ...FftIfft2OutOptions) *Tensor {
 	r1, err := FftIfft2Out(t, out, options...)
 	check(err)
@@ -1192,9 +1058,7 @@ type FftIfftnOptions struct {
 
 // FftIfftn is the operator fft_ifftn.
 //
-//	fft_ifftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
-//
-// Module: fft. Kernels: CompositeImplicitAutograd.
+//	fft_ifftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
 func FftIfftn(self *Tensor, options ...FftIfftnOptions) (*Tensor, error) {
 	c := begin(0x2fc0b62e0eadf8ca)
 	var o FftIfftnOptions
@@ -1210,8 +1074,6 @@ func FftIfftn(self *Tensor, options ...FftIfftnOptions) (*Tensor, error) {
 }
 
 // FftIfftn is [FftIfftn], but panics on an error.
-//
-//	fft_ifftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
 func (t *Tensor) FftIfftn(options ...FftIfftnOptions) *Tensor {
 	r1, err := FftIfftn(t, options...)
 	check(err)
@@ -1227,9 +1089,7 @@ type FftIfftnOutOptions struct {
 
 // FftIfftnOut is the operator fft_ifftn.out.
 //
-//	fft_ifftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: fft. Kernels: CompositeImplicitAutograd.
+//	fft_ifftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 func FftIfftnOut(self *Tensor, out *Tensor, options ...FftIfftnOutOptions) (*Tensor, error) {
 	c := begin(0xaa7b23f8bff980dc)
 	var o FftIfftnOutOptions
@@ -1246,8 +1106,6 @@ func FftIfftnOut(self *Tensor, out *Tensor, options ...FftIfftnOutOptions) (*Ten
 }
 
 // FftIfftnOut is [FftIfftnOut], but panics on an error.
-//
-//	fft_ifftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) FftIfftnOut(out *Tensor, options ...FftIfftnOutOptions) *Tensor {
 	r1, err := FftIfftnOut(t, out, options...)
 	check(err)
@@ -1262,8 +1120,6 @@ type FftIfftshiftOptions struct {
 // FftIfftshift is the operator fft_ifftshift.
 //
 //	fft_ifftshift(Tensor self, int[1]? dim=None) -> Tensor
-//
-// Module: fft.
 func FftIfftshift(self *Tensor, options ...FftIfftshiftOptions) (*Tensor, error) {
 	c := begin(0x949b06c75edb47da)
 	var o FftIfftshiftOptions
@@ -1277,8 +1133,6 @@ func FftIfftshift(self *Tensor, options ...FftIfftshiftOptions) (*Tensor, error)
 }
 
 // FftIfftshift is [FftIfftshift], but panics on an error.
-//
-//	fft_ifftshift(Tensor self, int[1]? dim=None) -> Tensor
 func (t *Tensor) FftIfftshift(options ...FftIfftshiftOptions) *Tensor {
 	r1, err := FftIfftshift(t, options...)
 	check(err)
@@ -1294,9 +1148,7 @@ type FftIhfftOptions struct {
 
 // FftIhfft is the operator fft_ihfft.
 //
-//	fft_ihfft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
-//
-// Module: fft. Kernels: CompositeImplicitAutograd.
+//	fft_ihfft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
 func FftIhfft(self *Tensor, options ...FftIhfftOptions) (*Tensor, error) {
 	c := begin(0x9fc63f0028fdb1e0)
 	var o FftIhfftOptions
@@ -1312,8 +1164,6 @@ func FftIhfft(self *Tensor, options ...FftIhfftOptions) (*Tensor, error) {
 }
 
 // FftIhfft is [FftIhfft], but panics on an error.
-//
-//	fft_ihfft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
 func (t *Tensor) FftIhfft(options ...FftIhfftOptions) *Tensor {
 	r1, err := FftIhfft(t, options...)
 	check(err)
@@ -1329,9 +1179,7 @@ type FftIhfftOutOptions struct {
 
 // FftIhfftOut is the operator fft_ihfft.out.
 //
-//	fft_ihfft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: fft. Kernels: CompositeImplicitAutograd.
+//	fft_ihfft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 func FftIhfftOut(self *Tensor, out *Tensor, options ...FftIhfftOutOptions) (*Tensor, error) {
 	c := begin(0xb7c10868c4ee5112)
 	var o FftIhfftOutOptions
@@ -1348,8 +1196,6 @@ func FftIhfftOut(self *Tensor, out *Tensor, options ...FftIhfftOutOptions) (*Ten
 }
 
 // FftIhfftOut is [FftIhfftOut], but panics on an error.
-//
-//	fft_ihfft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) FftIhfftOut(out *Tensor, options ...FftIhfftOutOptions) *Tensor {
 	r1, err := FftIhfftOut(t, out, options...)
 	check(err)
@@ -1365,9 +1211,7 @@ type FftIhfft2Options struct {
 
 // FftIhfft2 is the operator fft_ihfft2.
 //
-//	fft_ihfft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
-//
-// Module: fft. Kernels: CompositeImplicitAutograd.
+//	fft_ihfft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
 func FftIhfft2(self *Tensor, options ...FftIhfft2Options) (*Tensor, error) {
 	c := begin(0xff93f09087a533af)
 	var o FftIhfft2Options
@@ -1383,8 +1227,6 @@ func FftIhfft2(self *Tensor, options ...FftIhfft2Options) (*Tensor, error) {
 }
 
 // FftIhfft2 is [FftIhfft2], but panics on an error.
-//
-//	fft_ihfft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
 func (t *Tensor) FftIhfft2(options ...FftIhfft2Options) *Tensor {
 	r1, err := FftIhfft2(t, options...)
 	check(err)
@@ -1400,9 +1242,7 @@ type FftIhfft2OutOptions struct {
 
 // FftIhfft2Out is the operator fft_ihfft2.out.
 //
-//	fft_ihfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: fft. Kernels: CompositeImplicitAutograd.
+//	fft_ihfft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 func FftIhfft2Out(self *Tensor, out *Tensor, options ...FftIhfft2OutOptions) (*Tensor, error) {
 	c := begin(0xdb43e76ab78beb57)
 	var o FftIhfft2OutOptions
@@ -1419,8 +1259,6 @@ func FftIhfft2Out(self *Tensor, out *Tensor, options ...FftIhfft2OutOptions) (*T
 }
 
 // FftIhfft2Out is [FftIhfft2Out], but panics on an error.
-//
-//	fft_ihfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) FftIhfft2Out(out *Tensor, options ...FftIhfft2OutOptions) *Tensor {
 	r1, err := FftIhfft2Out(t, out, options...)
 	check(err)
@@ -1436,9 +1274,7 @@ type FftIhfftnOptions struct {
 
 // FftIhfftn is the operator fft_ihfftn.
 //
-//	fft_ihfftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
-//
-// Module: fft. Kernels: CompositeImplicitAutograd.
+//	fft_ihfftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
 func FftIhfftn(self *Tensor, options ...FftIhfftnOptions) (*Tensor, error) {
 	c := begin(0x5f450320b2b9e364)
 	var o FftIhfftnOptions
@@ -1454,8 +1290,6 @@ func FftIhfftn(self *Tensor, options ...FftIhfftnOptions) (*Tensor, error) {
 }
 
 // FftIhfftn is [FftIhfftn], but panics on an error.
-//
-//	fft_ihfftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
 func (t *Tensor) FftIhfftn(options ...FftIhfftnOptions) *Tensor {
 	r1, err := FftIhfftn(t, options...)
 	check(err)
@@ -1471,9 +1305,7 @@ type FftIhfftnOutOptions struct {
 
 // FftIhfftnOut is the operator fft_ihfftn.out.
 //
-//	fft_ihfftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: fft. Kernels: CompositeImplicitAutograd.
+//	fft_ihfftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 func FftIhfftnOut(self *Tensor, out *Tensor, options ...FftIhfftnOutOptions) (*Tensor, error) {
 	c := begin(0x3818bf951735812a)
 	var o FftIhfftnOutOptions
@@ -1490,8 +1322,6 @@ func FftIhfftnOut(self *Tensor, out *Tensor, options ...FftIhfftnOutOptions) (*T
 }
 
 // FftIhfftnOut is [FftIhfftnOut], but panics on an error.
-//
-//	fft_ihfftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) FftIhfftnOut(out *Tensor, options ...FftIhfftnOutOptions) *Tensor {
 	r1, err := FftIhfftnOut(t, out, options...)
 	check(err)
@@ -1507,9 +1337,7 @@ type FftIrfftOptions struct {
 
 // FftIrfft is the operator fft_irfft.
 //
-//	fft_irfft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
-//
-// Module: fft. Kernels: CompositeImplicitAutograd.
+//	fft_irfft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
 func FftIrfft(self *Tensor, options ...FftIrfftOptions) (*Tensor, error) {
 	c := begin(0x11a0638c37655952)
 	var o FftIrfftOptions
@@ -1525,8 +1353,6 @@ func FftIrfft(self *Tensor, options ...FftIrfftOptions) (*Tensor, error) {
 }
 
 // FftIrfft is [FftIrfft], but panics on an error.
-//
-//	fft_irfft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
 func (t *Tensor) FftIrfft(options ...FftIrfftOptions) *Tensor {
 	r1, err := FftIrfft(t, options...)
 	check(err)
@@ -1542,9 +1368,7 @@ type FftIrfftOutOptions struct {
 
 // FftIrfftOut is the operator fft_irfft.out.
 //
-//	fft_irfft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: fft. Kernels: CompositeImplicitAutograd.
+//	fft_irfft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 func FftIrfftOut(self *Tensor, out *Tensor, options ...FftIrfftOutOptions) (*Tensor, error) {
 	c := begin(0x551c6fa052440008)
 	var o FftIrfftOutOptions
@@ -1561,8 +1385,6 @@ func FftIrfftOut(self *Tensor, out *Tensor, options ...FftIrfftOutOptions) (*Ten
 }
 
 // FftIrfftOut is [FftIrfftOut], but panics on an error.
-//
-//	fft_irfft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) FftIrfftOut(out *Tensor, options ...FftIrfftOutOptions) *Tensor {
 	r1, err := FftIrfftOut(t, out, options...)
 	check(err)
@@ -1578,9 +1400,7 @@ type FftIrfft2Options struct {
 
 // FftIrfft2 is the operator fft_irfft2.
 //
-//	fft_irfft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
-//
-// Module: fft. Kernels: CompositeImplicitAutograd.
+//	fft_irfft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
 func FftIrfft2(self *Tensor, options ...FftIrfft2Options) (*Tensor, error) {
 	c := begin(0x12330e15b4ba0161)
 	var o FftIrfft2Options
@@ -1596,8 +1416,6 @@ func FftIrfft2(self *Tensor, options ...FftIrfft2Options) (*Tensor, error) {
 }
 
 // FftIrfft2 is [FftIrfft2], but panics on an error.
-//
-//	fft_irfft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
 func (t *Tensor) FftIrfft2(options ...FftIrfft2Options) *Tensor {
 	r1, err := FftIrfft2(t, options...)
 	check(err)
@@ -1613,9 +1431,7 @@ type FftIrfft2OutOptions struct {
 
 // FftIrfft2Out is the operator fft_irfft2.out.
 //
-//	fft_irfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: fft. Kernels: CompositeImplicitAutograd.
+//	fft_irfft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 func FftIrfft2Out(self *Tensor, out *Tensor, options ...FftIrfft2OutOptions) (*Tensor, error) {
 	c := begin(0xc142c743cd5a6f15)
 	var o FftIrfft2OutOptions
@@ -1632,8 +1448,6 @@ func FftIrfft2Out(self *Tensor, out *Tensor, options ...FftIrfft2OutOptions) (*T
 }
 
 // FftIrfft2Out is [FftIrfft2Out], but panics on an error.
-//
-//	fft_irfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) FftIrfft2Out(out *Tensor, options ...FftIrfft2OutOptions) *Tensor {
 	r1, err := FftIrfft2Out(t, out, options...)
 	check(err)
@@ -1649,9 +1463,7 @@ type FftIrfftnOptions struct {
 
 // FftIrfftn is the operator fft_irfftn.
 //
-//	fft_irfftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
-//
-// Module: fft. Kernels: CompositeImplicitAutograd.
+//	fft_irfftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
 func FftIrfftn(self *Tensor, options ...FftIrfftnOptions) (*Tensor, error) {
 	c := begin(0x6ed0f5f25a2229b2)
 	var o FftIrfftnOptions
@@ -1667,8 +1479,6 @@ func FftIrfftn(self *Tensor, options ...FftIrfftnOptions) (*Tensor, error) {
 }
 
 // FftIrfftn is [FftIrfftn], but panics on an error.
-//
-//	fft_irfftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
 func (t *Tensor) FftIrfftn(options ...FftIrfftnOptions) *Tensor {
 	r1, err := FftIrfftn(t, options...)
 	check(err)
@@ -1684,9 +1494,7 @@ type FftIrfftnOutOptions struct {
 
 // FftIrfftnOut is the operator fft_irfftn.out.
 //
-//	fft_irfftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: fft. Kernels: CompositeImplicitAutograd.
+//	fft_irfftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 func FftIrfftnOut(self *Tensor, out *Tensor, options ...FftIrfftnOutOptions) (*Tensor, error) {
 	c := begin(0x5ffc20624ef69cb4)
 	var o FftIrfftnOutOptions
@@ -1703,8 +1511,6 @@ func FftIrfftnOut(self *Tensor, out *Tensor, options ...FftIrfftnOutOptions) (*T
 }
 
 // FftIrfftnOut is [FftIrfftnOut], but panics on an error.
-//
-//	fft_irfftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) FftIrfftnOut(out *Tensor, options ...FftIrfftnOutOptions) *Tensor {
 	r1, err := FftIrfftnOut(t, out, options...)
 	check(err)
@@ -1720,9 +1526,7 @@ type FftRfftOptions struct {
 
 // FftRfft is the operator fft_rfft.
 //
-//	fft_rfft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
-//
-// Module: fft. Kernels: CompositeImplicitAutograd.
+//	fft_rfft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
 func FftRfft(self *Tensor, options ...FftRfftOptions) (*Tensor, error) {
 	c := begin(0x63cb2fc573c98279)
 	var o FftRfftOptions
@@ -1738,8 +1542,6 @@ func FftRfft(self *Tensor, options ...FftRfftOptions) (*Tensor, error) {
 }
 
 // FftRfft is [FftRfft], but panics on an error.
-//
-//	fft_rfft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
 func (t *Tensor) FftRfft(options ...FftRfftOptions) *Tensor {
 	r1, err := FftRfft(t, options...)
 	check(err)
@@ -1755,9 +1557,7 @@ type FftRfftOutOptions struct {
 
 // FftRfftOut is the operator fft_rfft.out.
 //
-//	fft_rfft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: fft. Kernels: CompositeImplicitAutograd.
+//	fft_rfft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 func FftRfftOut(self *Tensor, out *Tensor, options ...FftRfftOutOptions) (*Tensor, error) {
 	c := begin(0x67f17da51628bb9d)
 	var o FftRfftOutOptions
@@ -1774,8 +1574,6 @@ func FftRfftOut(self *Tensor, out *Tensor, options ...FftRfftOutOptions) (*Tenso
 }
 
 // FftRfftOut is [FftRfftOut], but panics on an error.
-//
-//	fft_rfft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) FftRfftOut(out *Tensor, options ...FftRfftOutOptions) *Tensor {
 	r1, err := FftRfftOut(t, out, options...)
 	check(err)
@@ -1791,9 +1589,7 @@ type FftRfft2Options struct {
 
 // FftRfft2 is the operator fft_rfft2.
 //
-//	fft_rfft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
-//
-// Module: fft. Kernels: CompositeImplicitAutograd.
+//	fft_rfft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
 func FftRfft2(self *Tensor, options ...FftRfft2Options) (*Tensor, error) {
 	c := begin(0x50f9dc179fed76b4)
 	var o FftRfft2Options
@@ -1809,8 +1605,6 @@ func FftRfft2(self *Tensor, options ...FftRfft2Options) (*Tensor, error) {
 }
 
 // FftRfft2 is [FftRfft2], but panics on an error.
-//
-//	fft_rfft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
 func (t *Tensor) FftRfft2(options ...FftRfft2Options) *Tensor {
 	r1, err := FftRfft2(t, options...)
 	check(err)
@@ -1826,9 +1620,7 @@ type FftRfft2OutOptions struct {
 
 // FftRfft2Out is the operator fft_rfft2.out.
 //
-//	fft_rfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: fft. Kernels: CompositeImplicitAutograd.
+//	fft_rfft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 func FftRfft2Out(self *Tensor, out *Tensor, options ...FftRfft2OutOptions) (*Tensor, error) {
 	c := begin(0x93981259c1827aae)
 	var o FftRfft2OutOptions
@@ -1845,8 +1637,6 @@ func FftRfft2Out(self *Tensor, out *Tensor, options ...FftRfft2OutOptions) (*Ten
 }
 
 // FftRfft2Out is [FftRfft2Out], but panics on an error.
-//
-//	fft_rfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) FftRfft2Out(out *Tensor, options ...FftRfft2OutOptions) *Tensor {
 	r1, err := FftRfft2Out(t, out, options...)
 	check(err)
@@ -1865,8 +1655,6 @@ type FftRfftfreqOptions struct {
 // FftRfftfreq is the operator fft_rfftfreq.
 //
 //	fft_rfftfreq(int n, float d=1.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Module: fft. Kernels: CompositeExplicitAutograd.
 func FftRfftfreq(n int, options ...FftRfftfreqOptions) (*Tensor, error) {
 	c := begin(0xc8ad97f9b66767e8)
 	var o FftRfftfreqOptions
@@ -1891,8 +1679,6 @@ type FftRfftfreqOutOptions struct {
 // FftRfftfreqOut is the operator fft_rfftfreq.out.
 //
 //	fft_rfftfreq.out(int n, float d=1.0, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: fft. Kernels: CompositeExplicitAutograd.
 func FftRfftfreqOut(n int, out *Tensor, options ...FftRfftfreqOutOptions) (*Tensor, error) {
 	c := begin(0x724df2e89624dad8)
 	var o FftRfftfreqOutOptions
@@ -1915,9 +1701,7 @@ type FftRfftnOptions struct {
 
 // FftRfftn is the operator fft_rfftn.
 //
-//	fft_rfftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
-//
-// Module: fft. Kernels: CompositeImplicitAutograd.
+//	fft_rfftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
 func FftRfftn(self *Tensor, options ...FftRfftnOptions) (*Tensor, error) {
 	c := begin(0x38e295b9a66d8fd1)
 	var o FftRfftnOptions
@@ -1933,8 +1717,6 @@ func FftRfftn(self *Tensor, options ...FftRfftnOptions) (*Tensor, error) {
 }
 
 // FftRfftn is [FftRfftn], but panics on an error.
-//
-//	fft_rfftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
 func (t *Tensor) FftRfftn(options ...FftRfftnOptions) *Tensor {
 	r1, err := FftRfftn(t, options...)
 	check(err)
@@ -1950,9 +1732,7 @@ type FftRfftnOutOptions struct {
 
 // FftRfftnOut is the operator fft_rfftn.out.
 //
-//	fft_rfftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: fft. Kernels: CompositeImplicitAutograd.
+//	fft_rfftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 func FftRfftnOut(self *Tensor, out *Tensor, options ...FftRfftnOutOptions) (*Tensor, error) {
 	c := begin(0xe1448b30bd5894e1)
 	var o FftRfftnOutOptions
@@ -1969,8 +1749,6 @@ func FftRfftnOut(self *Tensor, out *Tensor, options ...FftRfftnOutOptions) (*Ten
 }
 
 // FftRfftnOut is [FftRfftnOut], but panics on an error.
-//
-//	fft_rfftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) FftRfftnOut(out *Tensor, options ...FftRfftnOutOptions) *Tensor {
 	r1, err := FftRfftnOut(t, out, options...)
 	check(err)
@@ -1980,8 +1758,6 @@ func (t *Tensor) FftRfftnOut(out *Tensor, options ...FftRfftnOutOptions) *Tensor
 // Fill is the operator fill.Scalar.
 //
 //	fill.Scalar(Tensor self, Scalar value) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: core.
 func Fill(self *Tensor, value Scalar) (*Tensor, error) {
 	c := begin(0xb117f1d39523c637)
 	c.putTensor(self)
@@ -1991,8 +1767,6 @@ func Fill(self *Tensor, value Scalar) (*Tensor, error) {
 }
 
 // Fill is [Fill], but panics on an error.
-//
-//	fill.Scalar(Tensor self, Scalar value) -> Tensor
 func (t *Tensor) Fill(value Scalar) *Tensor {
 	r1, err := Fill(t, value)
 	check(err)
@@ -2002,8 +1776,6 @@ func (t *Tensor) Fill(value Scalar) *Tensor {
 // FillOut is the operator fill.Scalar_out.
 //
 //	fill.Scalar_out(Tensor self, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func FillOut(self *Tensor, value Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0x0ab5a0e8b0b3c4f2)
 	c.putTensor(self)
@@ -2014,8 +1786,6 @@ func FillOut(self *Tensor, value Scalar, out *Tensor) (*Tensor, error) {
 }
 
 // FillOut is [FillOut], but panics on an error.
-//
-//	fill.Scalar_out(Tensor self, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) FillOut(value Scalar, out *Tensor) *Tensor {
 	r1, err := FillOut(t, value, out)
 	check(err)
@@ -2025,8 +1795,6 @@ func (t *Tensor) FillOut(value Scalar, out *Tensor) *Tensor {
 // FillTensor is the operator fill.Tensor.
 //
 //	fill.Tensor(Tensor self, Tensor value) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func FillTensor(self *Tensor, value *Tensor) (*Tensor, error) {
 	c := begin(0x6d0706cb7031d94d)
 	c.putTensor(self)
@@ -2036,8 +1804,6 @@ func FillTensor(self *Tensor, value *Tensor) (*Tensor, error) {
 }
 
 // FillTensor is [FillTensor], but panics on an error.
-//
-//	fill.Tensor(Tensor self, Tensor value) -> Tensor
 func (t *Tensor) FillTensor(value *Tensor) *Tensor {
 	r1, err := FillTensor(t, value)
 	check(err)
@@ -2047,8 +1813,6 @@ func (t *Tensor) FillTensor(value *Tensor) *Tensor {
 // FillTensorOut is the operator fill.Tensor_out.
 //
 //	fill.Tensor_out(Tensor self, Tensor value, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func FillTensorOut(self *Tensor, value *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x9a32df412150f14c)
 	c.putTensor(self)
@@ -2059,8 +1823,6 @@ func FillTensorOut(self *Tensor, value *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // FillTensorOut is [FillTensorOut], but panics on an error.
-//
-//	fill.Tensor_out(Tensor self, Tensor value, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) FillTensorOut(value *Tensor, out *Tensor) *Tensor {
 	r1, err := FillTensorOut(t, value, out)
 	check(err)
@@ -2070,8 +1832,6 @@ func (t *Tensor) FillTensorOut(value *Tensor, out *Tensor) *Tensor {
 // FillInPlace is the operator fill_.Scalar.
 //
 //	fill_.Scalar(Tensor(a!) self, Scalar value) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, Meta, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, XPU.
 func FillInPlace(self *Tensor, value Scalar) (*Tensor, error) {
 	c := begin(0x6e659e02a7d81023)
 	c.putTensor(self)
@@ -2081,8 +1841,6 @@ func FillInPlace(self *Tensor, value Scalar) (*Tensor, error) {
 }
 
 // FillInPlace is [FillInPlace], but panics on an error.
-//
-//	fill_.Scalar(Tensor(a!) self, Scalar value) -> Tensor(a!)
 func (t *Tensor) FillInPlace(value Scalar) *Tensor {
 	r1, err := FillInPlace(t, value)
 	check(err)
@@ -2092,8 +1850,6 @@ func (t *Tensor) FillInPlace(value Scalar) *Tensor {
 // FillTensorInPlace is the operator fill_.Tensor.
 //
 //	fill_.Tensor(Tensor(a!) self, Tensor value) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, Meta, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, XPU.
 func FillTensorInPlace(self *Tensor, value *Tensor) (*Tensor, error) {
 	c := begin(0x94857d5929d55849)
 	c.putTensor(self)
@@ -2103,8 +1859,6 @@ func FillTensorInPlace(self *Tensor, value *Tensor) (*Tensor, error) {
 }
 
 // FillTensorInPlace is [FillTensorInPlace], but panics on an error.
-//
-//	fill_.Tensor(Tensor(a!) self, Tensor value) -> Tensor(a!)
 func (t *Tensor) FillTensorInPlace(value *Tensor) *Tensor {
 	r1, err := FillTensorInPlace(t, value)
 	check(err)
@@ -2133,8 +1887,6 @@ func FillDiagonalInPlace(self *Tensor, fillValue Scalar, options ...FillDiagonal
 }
 
 // FillDiagonalInPlace is [FillDiagonalInPlace], but panics on an error.
-//
-//	fill_diagonal_(Tensor(a!) self, Scalar fill_value, bool wrap=False) -> Tensor(a!)
 func (t *Tensor) FillDiagonalInPlace(fillValue Scalar, options ...FillDiagonalInPlaceOptions) *Tensor {
 	r1, err := FillDiagonalInPlace(t, fillValue, options...)
 	check(err)
@@ -2152,8 +1904,6 @@ func Fix(self *Tensor) (*Tensor, error) {
 }
 
 // Fix is [Fix], but panics on an error.
-//
-//	fix(Tensor self) -> Tensor
 func (t *Tensor) Fix() *Tensor {
 	r1, err := Fix(t)
 	check(err)
@@ -2172,8 +1922,6 @@ func FixOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // FixOut is [FixOut], but panics on an error.
-//
-//	fix.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) FixOut(out *Tensor) *Tensor {
 	r1, err := FixOut(t, out)
 	check(err)
@@ -2191,8 +1939,6 @@ func FixInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // FixInPlace is [FixInPlace], but panics on an error.
-//
-//	fix_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) FixInPlace() *Tensor {
 	r1, err := FixInPlace(t)
 	check(err)
@@ -2222,8 +1968,6 @@ func Flatten(self *Tensor, options ...FlattenOptions) (*Tensor, error) {
 }
 
 // Flatten is [Flatten], but panics on an error.
-//
-//	flatten.using_ints(Tensor(a) self, int start_dim=0, int end_dim=-1) -> Tensor(a)
 func (t *Tensor) Flatten(options ...FlattenOptions) *Tensor {
 	r1, err := Flatten(t, options...)
 	check(err)
@@ -2233,8 +1977,6 @@ func (t *Tensor) Flatten(options ...FlattenOptions) *Tensor {
 // FlattenDenseTensors is the operator flatten_dense_tensors.
 //
 //	flatten_dense_tensors(Tensor[] tensors) -> Tensor
-//
-// Module: nn.
 func FlattenDenseTensors(tensors []*Tensor) (*Tensor, error) {
 	c := begin(0xcb0688e454847d11)
 	c.putTensorList(tensors)
@@ -2245,8 +1987,6 @@ func FlattenDenseTensors(tensors []*Tensor) (*Tensor, error) {
 // Flip is the operator flip.
 //
 //	flip(Tensor self, int[] dims) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, XPU. Tags: core.
 func Flip(self *Tensor, dims []int) (*Tensor, error) {
 	c := begin(0x4f4f4ff9170d6535)
 	c.putTensor(self)
@@ -2256,8 +1996,6 @@ func Flip(self *Tensor, dims []int) (*Tensor, error) {
 }
 
 // Flip is [Flip], but panics on an error.
-//
-//	flip(Tensor self, int[] dims) -> Tensor
 func (t *Tensor) Flip(dims []int) *Tensor {
 	r1, err := Flip(t, dims)
 	check(err)
@@ -2267,8 +2005,6 @@ func (t *Tensor) Flip(dims []int) *Tensor {
 // FlipOut is the operator flip.out.
 //
 //	flip.out(Tensor self, int[] dims, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func FlipOut(self *Tensor, dims []int, out *Tensor) (*Tensor, error) {
 	c := begin(0xc0c50cb1e0c9cd81)
 	c.putTensor(self)
@@ -2279,8 +2015,6 @@ func FlipOut(self *Tensor, dims []int, out *Tensor) (*Tensor, error) {
 }
 
 // FlipOut is [FlipOut], but panics on an error.
-//
-//	flip.out(Tensor self, int[] dims, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) FlipOut(dims []int, out *Tensor) *Tensor {
 	r1, err := FlipOut(t, dims, out)
 	check(err)
@@ -2298,8 +2032,6 @@ func Fliplr(self *Tensor) (*Tensor, error) {
 }
 
 // Fliplr is [Fliplr], but panics on an error.
-//
-//	fliplr(Tensor self) -> Tensor
 func (t *Tensor) Fliplr() *Tensor {
 	r1, err := Fliplr(t)
 	check(err)
@@ -2317,8 +2049,6 @@ func Flipud(self *Tensor) (*Tensor, error) {
 }
 
 // Flipud is [Flipud], but panics on an error.
-//
-//	flipud(Tensor self) -> Tensor
 func (t *Tensor) Flipud() *Tensor {
 	r1, err := Flipud(t)
 	check(err)
@@ -2328,8 +2058,6 @@ func (t *Tensor) Flipud() *Tensor {
 // FloatPowerScalarBase is the operator float_power.Scalar.
 //
 //	float_power.Scalar(Scalar self, Tensor exponent) -> Tensor
-//
-// Tags: pointwise.
 func FloatPowerScalarBase(self Scalar, exponent *Tensor) (*Tensor, error) {
 	c := begin(0x8fd755d08a025ca6)
 	c.putScalar(self)
@@ -2341,8 +2069,6 @@ func FloatPowerScalarBase(self Scalar, exponent *Tensor) (*Tensor, error) {
 // FloatPowerScalarBaseOut is the operator float_power.Scalar_out.
 //
 //	float_power.Scalar_out(Scalar self, Tensor exponent, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: pointwise.
 func FloatPowerScalarBaseOut(self Scalar, exponent *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x65d253cbdb3c2653)
 	c.putScalar(self)
@@ -2355,8 +2081,6 @@ func FloatPowerScalarBaseOut(self Scalar, exponent *Tensor, out *Tensor) (*Tenso
 // FloatPowerScalar is the operator float_power.Tensor_Scalar.
 //
 //	float_power.Tensor_Scalar(Tensor self, Scalar exponent) -> Tensor
-//
-// Tags: pointwise.
 func FloatPowerScalar(self *Tensor, exponent Scalar) (*Tensor, error) {
 	c := begin(0x724909240a2c1e26)
 	c.putTensor(self)
@@ -2366,8 +2090,6 @@ func FloatPowerScalar(self *Tensor, exponent Scalar) (*Tensor, error) {
 }
 
 // FloatPowerScalar is [FloatPowerScalar], but panics on an error.
-//
-//	float_power.Tensor_Scalar(Tensor self, Scalar exponent) -> Tensor
 func (t *Tensor) FloatPowerScalar(exponent Scalar) *Tensor {
 	r1, err := FloatPowerScalar(t, exponent)
 	check(err)
@@ -2377,8 +2099,6 @@ func (t *Tensor) FloatPowerScalar(exponent Scalar) *Tensor {
 // FloatPowerScalarOut is the operator float_power.Tensor_Scalar_out.
 //
 //	float_power.Tensor_Scalar_out(Tensor self, Scalar exponent, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: pointwise.
 func FloatPowerScalarOut(self *Tensor, exponent Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0xa96cae231ba50f7b)
 	c.putTensor(self)
@@ -2389,8 +2109,6 @@ func FloatPowerScalarOut(self *Tensor, exponent Scalar, out *Tensor) (*Tensor, e
 }
 
 // FloatPowerScalarOut is [FloatPowerScalarOut], but panics on an error.
-//
-//	float_power.Tensor_Scalar_out(Tensor self, Scalar exponent, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) FloatPowerScalarOut(exponent Scalar, out *Tensor) *Tensor {
 	r1, err := FloatPowerScalarOut(t, exponent, out)
 	check(err)
@@ -2400,8 +2118,6 @@ func (t *Tensor) FloatPowerScalarOut(exponent Scalar, out *Tensor) *Tensor {
 // FloatPower is the operator float_power.Tensor_Tensor.
 //
 //	float_power.Tensor_Tensor(Tensor self, Tensor exponent) -> Tensor
-//
-// Tags: pointwise.
 func FloatPower(self *Tensor, exponent *Tensor) (*Tensor, error) {
 	c := begin(0xe18b60afaeca6286)
 	c.putTensor(self)
@@ -2411,8 +2127,6 @@ func FloatPower(self *Tensor, exponent *Tensor) (*Tensor, error) {
 }
 
 // FloatPower is [FloatPower], but panics on an error.
-//
-//	float_power.Tensor_Tensor(Tensor self, Tensor exponent) -> Tensor
 func (t *Tensor) FloatPower(exponent *Tensor) *Tensor {
 	r1, err := FloatPower(t, exponent)
 	check(err)
@@ -2422,8 +2136,6 @@ func (t *Tensor) FloatPower(exponent *Tensor) *Tensor {
 // FloatPowerOut is the operator float_power.Tensor_Tensor_out.
 //
 //	float_power.Tensor_Tensor_out(Tensor self, Tensor exponent, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: pointwise.
 func FloatPowerOut(self *Tensor, exponent *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xa77c72688073b14b)
 	c.putTensor(self)
@@ -2434,8 +2146,6 @@ func FloatPowerOut(self *Tensor, exponent *Tensor, out *Tensor) (*Tensor, error)
 }
 
 // FloatPowerOut is [FloatPowerOut], but panics on an error.
-//
-//	float_power.Tensor_Tensor_out(Tensor self, Tensor exponent, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) FloatPowerOut(exponent *Tensor, out *Tensor) *Tensor {
 	r1, err := FloatPowerOut(t, exponent, out)
 	check(err)
@@ -2445,8 +2155,6 @@ func (t *Tensor) FloatPowerOut(exponent *Tensor, out *Tensor) *Tensor {
 // FloatPowerScalarInPlace is the operator float_power_.Scalar.
 //
 //	float_power_.Scalar(Tensor(a!) self, Scalar exponent) -> Tensor(a!)
-//
-// Tags: pointwise.
 func FloatPowerScalarInPlace(self *Tensor, exponent Scalar) (*Tensor, error) {
 	c := begin(0xfaed8091dfe4383a)
 	c.putTensor(self)
@@ -2456,8 +2164,6 @@ func FloatPowerScalarInPlace(self *Tensor, exponent Scalar) (*Tensor, error) {
 }
 
 // FloatPowerScalarInPlace is [FloatPowerScalarInPlace], but panics on an error.
-//
-//	float_power_.Scalar(Tensor(a!) self, Scalar exponent) -> Tensor(a!)
 func (t *Tensor) FloatPowerScalarInPlace(exponent Scalar) *Tensor {
 	r1, err := FloatPowerScalarInPlace(t, exponent)
 	check(err)
@@ -2467,8 +2173,6 @@ func (t *Tensor) FloatPowerScalarInPlace(exponent Scalar) *Tensor {
 // FloatPowerInPlace is the operator float_power_.Tensor.
 //
 //	float_power_.Tensor(Tensor(a!) self, Tensor exponent) -> Tensor(a!)
-//
-// Tags: pointwise.
 func FloatPowerInPlace(self *Tensor, exponent *Tensor) (*Tensor, error) {
 	c := begin(0x02d04e14a784fa52)
 	c.putTensor(self)
@@ -2478,8 +2182,6 @@ func FloatPowerInPlace(self *Tensor, exponent *Tensor) (*Tensor, error) {
 }
 
 // FloatPowerInPlace is [FloatPowerInPlace], but panics on an error.
-//
-//	float_power_.Tensor(Tensor(a!) self, Tensor exponent) -> Tensor(a!)
 func (t *Tensor) FloatPowerInPlace(exponent *Tensor) *Tensor {
 	r1, err := FloatPowerInPlace(t, exponent)
 	check(err)
@@ -2489,8 +2191,6 @@ func (t *Tensor) FloatPowerInPlace(exponent *Tensor) *Tensor {
 // Floor is the operator floor.
 //
 //	floor(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 func Floor(self *Tensor) (*Tensor, error) {
 	c := begin(0x96c9a465301e1edb)
 	c.putTensor(self)
@@ -2499,8 +2199,6 @@ func Floor(self *Tensor) (*Tensor, error) {
 }
 
 // Floor is [Floor], but panics on an error.
-//
-//	floor(Tensor self) -> Tensor
 func (t *Tensor) Floor() *Tensor {
 	r1, err := Floor(t)
 	check(err)
@@ -2510,8 +2208,6 @@ func (t *Tensor) Floor() *Tensor {
 // FloorOut is the operator floor.out.
 //
 //	floor.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func FloorOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xca8ef8d7b58c7b8f)
 	c.putTensor(self)
@@ -2521,8 +2217,6 @@ func FloorOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // FloorOut is [FloorOut], but panics on an error.
-//
-//	floor.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) FloorOut(out *Tensor) *Tensor {
 	r1, err := FloorOut(t, out)
 	check(err)
@@ -2532,8 +2226,6 @@ func (t *Tensor) FloorOut(out *Tensor) *Tensor {
 // FloorInPlace is the operator floor_.
 //
 //	floor_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func FloorInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0x151196bc60b145f5)
 	c.putTensor(self)
@@ -2542,8 +2234,6 @@ func FloorInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // FloorInPlace is [FloorInPlace], but panics on an error.
-//
-//	floor_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) FloorInPlace() *Tensor {
 	r1, err := FloorInPlace(t)
 	check(err)
@@ -2553,8 +2243,6 @@ func (t *Tensor) FloorInPlace() *Tensor {
 // FloorDivide is the operator floor_divide.
 //
 //	floor_divide(Tensor self, Tensor other) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU.
 func FloorDivide(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x10294440c48f1ce4)
 	c.putTensor(self)
@@ -2564,8 +2252,6 @@ func FloorDivide(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // FloorDivide is [FloorDivide], but panics on an error.
-//
-//	floor_divide(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) FloorDivide(other *Tensor) *Tensor {
 	r1, err := FloorDivide(t, other)
 	check(err)
@@ -2575,8 +2261,6 @@ func (t *Tensor) FloorDivide(other *Tensor) *Tensor {
 // FloorDivideScalar is the operator floor_divide.Scalar.
 //
 //	floor_divide.Scalar(Tensor self, Scalar other) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func FloorDivideScalar(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0xf1615ac2901246b1)
 	c.putTensor(self)
@@ -2586,8 +2270,6 @@ func FloorDivideScalar(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // FloorDivideScalar is [FloorDivideScalar], but panics on an error.
-//
-//	floor_divide.Scalar(Tensor self, Scalar other) -> Tensor
 func (t *Tensor) FloorDivideScalar(other Scalar) *Tensor {
 	r1, err := FloorDivideScalar(t, other)
 	check(err)
@@ -2597,8 +2279,6 @@ func (t *Tensor) FloorDivideScalar(other Scalar) *Tensor {
 // FloorDivideScalarOut is the operator floor_divide.Scalar_out.
 //
 //	floor_divide.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func FloorDivideScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0x6c8fef1a5da67c80)
 	c.putTensor(self)
@@ -2609,8 +2289,6 @@ func FloorDivideScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, err
 }
 
 // FloorDivideScalarOut is [FloorDivideScalarOut], but panics on an error.
-//
-//	floor_divide.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) FloorDivideScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := FloorDivideScalarOut(t, other, out)
 	check(err)
@@ -2620,8 +2298,6 @@ func (t *Tensor) FloorDivideScalarOut(other Scalar, out *Tensor) *Tensor {
 // FloorDivideOut is the operator floor_divide.out.
 //
 //	floor_divide.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU.
 func FloorDivideOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x2c8100b5ef96db52)
 	c.putTensor(self)
@@ -2632,8 +2308,6 @@ func FloorDivideOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // FloorDivideOut is [FloorDivideOut], but panics on an error.
-//
-//	floor_divide.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) FloorDivideOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := FloorDivideOut(t, other, out)
 	check(err)
@@ -2643,8 +2317,6 @@ func (t *Tensor) FloorDivideOut(other *Tensor, out *Tensor) *Tensor {
 // FloorDivideScalarInPlace is the operator floor_divide_.Scalar.
 //
 //	floor_divide_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd.
 func FloorDivideScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0xfc19726ca6af67cf)
 	c.putTensor(self)
@@ -2654,8 +2326,6 @@ func FloorDivideScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // FloorDivideScalarInPlace is [FloorDivideScalarInPlace], but panics on an error.
-//
-//	floor_divide_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 func (t *Tensor) FloorDivideScalarInPlace(other Scalar) *Tensor {
 	r1, err := FloorDivideScalarInPlace(t, other)
 	check(err)
@@ -2665,8 +2335,6 @@ func (t *Tensor) FloorDivideScalarInPlace(other Scalar) *Tensor {
 // FloorDivideInPlace is the operator floor_divide_.Tensor.
 //
 //	floor_divide_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU.
 func FloorDivideInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x74f40fc95acbf409)
 	c.putTensor(self)
@@ -2676,8 +2344,6 @@ func FloorDivideInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // FloorDivideInPlace is [FloorDivideInPlace], but panics on an error.
-//
-//	floor_divide_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func (t *Tensor) FloorDivideInPlace(other *Tensor) *Tensor {
 	r1, err := FloorDivideInPlace(t, other)
 	check(err)
@@ -2687,8 +2353,6 @@ func (t *Tensor) FloorDivideInPlace(other *Tensor) *Tensor {
 // Fmax is the operator fmax.
 //
 //	fmax(Tensor self, Tensor other) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Fmax(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x08e6508096c71936)
 	c.putTensor(self)
@@ -2698,8 +2362,6 @@ func Fmax(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // Fmax is [Fmax], but panics on an error.
-//
-//	fmax(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) Fmax(other *Tensor) *Tensor {
 	r1, err := Fmax(t, other)
 	check(err)
@@ -2709,8 +2371,6 @@ func (t *Tensor) Fmax(other *Tensor) *Tensor {
 // FmaxOut is the operator fmax.out.
 //
 //	fmax.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func FmaxOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x55e30a737b4f7e48)
 	c.putTensor(self)
@@ -2721,8 +2381,6 @@ func FmaxOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // FmaxOut is [FmaxOut], but panics on an error.
-//
-//	fmax.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) FmaxOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := FmaxOut(t, other, out)
 	check(err)
@@ -2732,8 +2390,6 @@ func (t *Tensor) FmaxOut(other *Tensor, out *Tensor) *Tensor {
 // Fmin is the operator fmin.
 //
 //	fmin(Tensor self, Tensor other) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Fmin(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x28e1469dbc42e844)
 	c.putTensor(self)
@@ -2743,8 +2399,6 @@ func Fmin(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // Fmin is [Fmin], but panics on an error.
-//
-//	fmin(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) Fmin(other *Tensor) *Tensor {
 	r1, err := Fmin(t, other)
 	check(err)
@@ -2754,8 +2408,6 @@ func (t *Tensor) Fmin(other *Tensor) *Tensor {
 // FminOut is the operator fmin.out.
 //
 //	fmin.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func FminOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xec47e7fb9c5b5f32)
 	c.putTensor(self)
@@ -2766,8 +2418,6 @@ func FminOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // FminOut is [FminOut], but panics on an error.
-//
-//	fmin.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) FminOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := FminOut(t, other, out)
 	check(err)
@@ -2777,8 +2427,6 @@ func (t *Tensor) FminOut(other *Tensor, out *Tensor) *Tensor {
 // FmodScalar is the operator fmod.Scalar.
 //
 //	fmod.Scalar(Tensor self, Scalar other) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 func FmodScalar(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0xa439db55f8454785)
 	c.putTensor(self)
@@ -2788,8 +2436,6 @@ func FmodScalar(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // FmodScalar is [FmodScalar], but panics on an error.
-//
-//	fmod.Scalar(Tensor self, Scalar other) -> Tensor
 func (t *Tensor) FmodScalar(other Scalar) *Tensor {
 	r1, err := FmodScalar(t, other)
 	check(err)
@@ -2799,8 +2445,6 @@ func (t *Tensor) FmodScalar(other Scalar) *Tensor {
 // FmodScalarOut is the operator fmod.Scalar_out.
 //
 //	fmod.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func FmodScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0x5c44bbef2be47154)
 	c.putTensor(self)
@@ -2811,8 +2455,6 @@ func FmodScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 }
 
 // FmodScalarOut is [FmodScalarOut], but panics on an error.
-//
-//	fmod.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) FmodScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := FmodScalarOut(t, other, out)
 	check(err)
@@ -2822,8 +2464,6 @@ func (t *Tensor) FmodScalarOut(other Scalar, out *Tensor) *Tensor {
 // Fmod is the operator fmod.Tensor.
 //
 //	fmod.Tensor(Tensor self, Tensor other) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 func Fmod(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x205508b1880f5137)
 	c.putTensor(self)
@@ -2833,8 +2473,6 @@ func Fmod(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // Fmod is [Fmod], but panics on an error.
-//
-//	fmod.Tensor(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) Fmod(other *Tensor) *Tensor {
 	r1, err := Fmod(t, other)
 	check(err)
@@ -2844,8 +2482,6 @@ func (t *Tensor) Fmod(other *Tensor) *Tensor {
 // FmodOut is the operator fmod.Tensor_out.
 //
 //	fmod.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func FmodOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xeda6aab780c7a9a2)
 	c.putTensor(self)
@@ -2856,8 +2492,6 @@ func FmodOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // FmodOut is [FmodOut], but panics on an error.
-//
-//	fmod.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) FmodOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := FmodOut(t, other, out)
 	check(err)
@@ -2867,8 +2501,6 @@ func (t *Tensor) FmodOut(other *Tensor, out *Tensor) *Tensor {
 // FmodScalarInPlace is the operator fmod_.Scalar.
 //
 //	fmod_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func FmodScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0xc4443da5fb71be83)
 	c.putTensor(self)
@@ -2878,8 +2510,6 @@ func FmodScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // FmodScalarInPlace is [FmodScalarInPlace], but panics on an error.
-//
-//	fmod_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 func (t *Tensor) FmodScalarInPlace(other Scalar) *Tensor {
 	r1, err := FmodScalarInPlace(t, other)
 	check(err)
@@ -2889,8 +2519,6 @@ func (t *Tensor) FmodScalarInPlace(other Scalar) *Tensor {
 // FmodInPlace is the operator fmod_.Tensor.
 //
 //	fmod_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func FmodInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x3031078b22d6f01d)
 	c.putTensor(self)
@@ -2900,8 +2528,6 @@ func FmodInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // FmodInPlace is [FmodInPlace], but panics on an error.
-//
-//	fmod_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func (t *Tensor) FmodInPlace(other *Tensor) *Tensor {
 	r1, err := FmodInPlace(t, other)
 	check(err)
@@ -2911,8 +2537,6 @@ func (t *Tensor) FmodInPlace(other *Tensor) *Tensor {
 // Frac is the operator frac.
 //
 //	frac(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func Frac(self *Tensor) (*Tensor, error) {
 	c := begin(0xf2772da0f65cf4e7)
 	c.putTensor(self)
@@ -2921,8 +2545,6 @@ func Frac(self *Tensor) (*Tensor, error) {
 }
 
 // Frac is [Frac], but panics on an error.
-//
-//	frac(Tensor self) -> Tensor
 func (t *Tensor) Frac() *Tensor {
 	r1, err := Frac(t)
 	check(err)
@@ -2932,8 +2554,6 @@ func (t *Tensor) Frac() *Tensor {
 // FracOut is the operator frac.out.
 //
 //	frac.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func FracOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x9c5b410cb6e59cdb)
 	c.putTensor(self)
@@ -2943,8 +2563,6 @@ func FracOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // FracOut is [FracOut], but panics on an error.
-//
-//	frac.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) FracOut(out *Tensor) *Tensor {
 	r1, err := FracOut(t, out)
 	check(err)
@@ -2954,8 +2572,6 @@ func (t *Tensor) FracOut(out *Tensor) *Tensor {
 // FracInPlace is the operator frac_.
 //
 //	frac_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func FracInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0x7dcd31c6f8976691)
 	c.putTensor(self)
@@ -2964,8 +2580,6 @@ func FracInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // FracInPlace is [FracInPlace], but panics on an error.
-//
-//	frac_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) FracInPlace() *Tensor {
 	r1, err := FracInPlace(t)
 	check(err)
@@ -2975,8 +2589,6 @@ func (t *Tensor) FracInPlace() *Tensor {
 // FractionalMaxPool2d is the operator fractional_max_pool2d.
 //
 //	fractional_max_pool2d(Tensor self, int[2] kernel_size, int[2] output_size, Tensor random_samples) -> (Tensor, Tensor)
-//
-// Module: nn. Kernels: CPU, CUDA, XPU.
 func FractionalMaxPool2d(self *Tensor, kernelSize []int, outputSize []int, randomSamples *Tensor) (*Tensor, *Tensor, error) {
 	c := begin(0x922e6d36da7e1b01)
 	c.putTensor(self)
@@ -2988,8 +2600,6 @@ func FractionalMaxPool2d(self *Tensor, kernelSize []int, outputSize []int, rando
 }
 
 // FractionalMaxPool2d is [FractionalMaxPool2d], but panics on an error.
-//
-//	fractional_max_pool2d(Tensor self, int[2] kernel_size, int[2] output_size, Tensor random_samples) -> (Tensor, Tensor)
 func (t *Tensor) FractionalMaxPool2d(kernelSize []int, outputSize []int, randomSamples *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := FractionalMaxPool2d(t, kernelSize, outputSize, randomSamples)
 	check(err)
@@ -2999,8 +2609,6 @@ func (t *Tensor) FractionalMaxPool2d(kernelSize []int, outputSize []int, randomS
 // FractionalMaxPool2dOut is the operator fractional_max_pool2d.output.
 //
 //	fractional_max_pool2d.output(Tensor self, int[2] kernel_size, int[2] output_size, Tensor random_samples, *, Tensor(a!) output, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
-//
-// Module: nn. Kernels: CPU, CUDA, XPU.
 func FractionalMaxPool2dOut(self *Tensor, kernelSize []int, outputSize []int, randomSamples *Tensor, output *Tensor, indices *Tensor) (*Tensor, *Tensor, error) {
 	c := begin(0xffcfa89b1aeb89da)
 	c.putTensor(self)
@@ -3014,8 +2622,6 @@ func FractionalMaxPool2dOut(self *Tensor, kernelSize []int, outputSize []int, ra
 }
 
 // FractionalMaxPool2dOut is [FractionalMaxPool2dOut], but panics on an error.
-//
-//	fractional_max_pool2d.output(Tensor self, int[2] kernel_size, int[2] output_size, Tensor random_samples, *, Tensor(a!) output, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
 func (t *Tensor) FractionalMaxPool2dOut(kernelSize []int, outputSize []int, randomSamples *Tensor, output *Tensor, indices *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := FractionalMaxPool2dOut(t, kernelSize, outputSize, randomSamples, output, indices)
 	check(err)
@@ -3025,8 +2631,6 @@ func (t *Tensor) FractionalMaxPool2dOut(kernelSize []int, outputSize []int, rand
 // FractionalMaxPool2dBackward is the operator fractional_max_pool2d_backward.
 //
 //	fractional_max_pool2d_backward(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] output_size, Tensor indices) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, XPU.
 func FractionalMaxPool2dBackward(gradOutput *Tensor, self *Tensor, kernelSize []int, outputSize []int, indices *Tensor) (*Tensor, error) {
 	c := begin(0x3054e64474506187)
 	c.putTensor(gradOutput)
@@ -3039,8 +2643,6 @@ func FractionalMaxPool2dBackward(gradOutput *Tensor, self *Tensor, kernelSize []
 }
 
 // FractionalMaxPool2dBackward is [FractionalMaxPool2dBackward], but panics on an error.
-//
-//	fractional_max_pool2d_backward(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] output_size, Tensor indices) -> Tensor
 func (t *Tensor) FractionalMaxPool2dBackward(gradOutput *Tensor, kernelSize []int, outputSize []int, indices *Tensor) *Tensor {
 	r1, err := FractionalMaxPool2dBackward(gradOutput, t, kernelSize, outputSize, indices)
 	check(err)
@@ -3050,8 +2652,6 @@ func (t *Tensor) FractionalMaxPool2dBackward(gradOutput *Tensor, kernelSize []in
 // FractionalMaxPool2dBackwardOut is the operator fractional_max_pool2d_backward.grad_input.
 //
 //	fractional_max_pool2d_backward.grad_input(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] output_size, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, XPU.
 func FractionalMaxPool2dBackwardOut(gradOutput *Tensor, self *Tensor, kernelSize []int, outputSize []int, indices *Tensor, gradInput *Tensor) (*Tensor, error) {
 	c := begin(0x56ac30a0d5246a55)
 	c.putTensor(gradOutput)
@@ -3065,8 +2665,6 @@ func FractionalMaxPool2dBackwardOut(gradOutput *Tensor, self *Tensor, kernelSize
 }
 
 // FractionalMaxPool2dBackwardOut is [FractionalMaxPool2dBackwardOut], but panics on an error.
-//
-//	fractional_max_pool2d_backward.grad_input(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] output_size, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
 func (t *Tensor) FractionalMaxPool2dBackwardOut(gradOutput *Tensor, kernelSize []int, outputSize []int, indices *Tensor, gradInput *Tensor) *Tensor {
 	r1, err := FractionalMaxPool2dBackwardOut(gradOutput, t, kernelSize, outputSize, indices, gradInput)
 	check(err)
@@ -3076,8 +2674,6 @@ func (t *Tensor) FractionalMaxPool2dBackwardOut(gradOutput *Tensor, kernelSize [
 // FractionalMaxPool3d is the operator fractional_max_pool3d.
 //
 //	fractional_max_pool3d(Tensor self, int[3] kernel_size, int[3] output_size, Tensor random_samples) -> (Tensor, Tensor)
-//
-// Module: nn. Kernels: CPU, CUDA, XPU.
 func FractionalMaxPool3d(self *Tensor, kernelSize []int, outputSize []int, randomSamples *Tensor) (*Tensor, *Tensor, error) {
 	c := begin(0xcad3d546a91b66d0)
 	c.putTensor(self)
@@ -3089,8 +2685,6 @@ func FractionalMaxPool3d(self *Tensor, kernelSize []int, outputSize []int, rando
 }
 
 // FractionalMaxPool3d is [FractionalMaxPool3d], but panics on an error.
-//
-//	fractional_max_pool3d(Tensor self, int[3] kernel_size, int[3] output_size, Tensor random_samples) -> (Tensor, Tensor)
 func (t *Tensor) FractionalMaxPool3d(kernelSize []int, outputSize []int, randomSamples *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := FractionalMaxPool3d(t, kernelSize, outputSize, randomSamples)
 	check(err)
@@ -3100,8 +2694,6 @@ func (t *Tensor) FractionalMaxPool3d(kernelSize []int, outputSize []int, randomS
 // FractionalMaxPool3dOut is the operator fractional_max_pool3d.output.
 //
 //	fractional_max_pool3d.output(Tensor self, int[3] kernel_size, int[3] output_size, Tensor random_samples, *, Tensor(a!) output, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
-//
-// Module: nn. Kernels: CPU, CUDA, XPU.
 func FractionalMaxPool3dOut(self *Tensor, kernelSize []int, outputSize []int, randomSamples *Tensor, output *Tensor, indices *Tensor) (*Tensor, *Tensor, error) {
 	c := begin(0x517948bb48eab053)
 	c.putTensor(self)
@@ -3115,8 +2707,6 @@ func FractionalMaxPool3dOut(self *Tensor, kernelSize []int, outputSize []int, ra
 }
 
 // FractionalMaxPool3dOut is [FractionalMaxPool3dOut], but panics on an error.
-//
-//	fractional_max_pool3d.output(Tensor self, int[3] kernel_size, int[3] output_size, Tensor random_samples, *, Tensor(a!) output, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
 func (t *Tensor) FractionalMaxPool3dOut(kernelSize []int, outputSize []int, randomSamples *Tensor, output *Tensor, indices *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := FractionalMaxPool3dOut(t, kernelSize, outputSize, randomSamples, output, indices)
 	check(err)
@@ -3126,8 +2716,6 @@ func (t *Tensor) FractionalMaxPool3dOut(kernelSize []int, outputSize []int, rand
 // FractionalMaxPool3dBackward is the operator fractional_max_pool3d_backward.
 //
 //	fractional_max_pool3d_backward(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] output_size, Tensor indices) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, XPU.
 func FractionalMaxPool3dBackward(gradOutput *Tensor, self *Tensor, kernelSize []int, outputSize []int, indices *Tensor) (*Tensor, error) {
 	c := begin(0xefb05f5167d7cb88)
 	c.putTensor(gradOutput)
@@ -3140,8 +2728,6 @@ func FractionalMaxPool3dBackward(gradOutput *Tensor, self *Tensor, kernelSize []
 }
 
 // FractionalMaxPool3dBackward is [FractionalMaxPool3dBackward], but panics on an error.
-//
-//	fractional_max_pool3d_backward(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] output_size, Tensor indices) -> Tensor
 func (t *Tensor) FractionalMaxPool3dBackward(gradOutput *Tensor, kernelSize []int, outputSize []int, indices *Tensor) *Tensor {
 	r1, err := FractionalMaxPool3dBackward(gradOutput, t, kernelSize, outputSize, indices)
 	check(err)
@@ -3151,8 +2737,6 @@ func (t *Tensor) FractionalMaxPool3dBackward(gradOutput *Tensor, kernelSize []in
 // FractionalMaxPool3dBackwardOut is the operator fractional_max_pool3d_backward.grad_input.
 //
 //	fractional_max_pool3d_backward.grad_input(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] output_size, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, XPU.
 func FractionalMaxPool3dBackwardOut(gradOutput *Tensor, self *Tensor, kernelSize []int, outputSize []int, indices *Tensor, gradInput *Tensor) (*Tensor, error) {
 	c := begin(0xefeb95ee344ababc)
 	c.putTensor(gradOutput)
@@ -3166,8 +2750,6 @@ func FractionalMaxPool3dBackwardOut(gradOutput *Tensor, self *Tensor, kernelSize
 }
 
 // FractionalMaxPool3dBackwardOut is [FractionalMaxPool3dBackwardOut], but panics on an error.
-//
-//	fractional_max_pool3d_backward.grad_input(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] output_size, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
 func (t *Tensor) FractionalMaxPool3dBackwardOut(gradOutput *Tensor, kernelSize []int, outputSize []int, indices *Tensor, gradInput *Tensor) *Tensor {
 	r1, err := FractionalMaxPool3dBackwardOut(gradOutput, t, kernelSize, outputSize, indices, gradInput)
 	check(err)
@@ -3177,8 +2759,6 @@ func (t *Tensor) FractionalMaxPool3dBackwardOut(gradOutput *Tensor, kernelSize [
 // Frexp is the operator frexp.Tensor.
 //
 //	frexp.Tensor(Tensor self) -> (Tensor mantissa, Tensor exponent)
-//
-// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func Frexp(self *Tensor) (mantissa *Tensor, exponent *Tensor, err error) {
 	c := begin(0x8b039d83dfa320ea)
 	c.putTensor(self)
@@ -3187,8 +2767,6 @@ func Frexp(self *Tensor) (mantissa *Tensor, exponent *Tensor, err error) {
 }
 
 // Frexp is [Frexp], but panics on an error.
-//
-//	frexp.Tensor(Tensor self) -> (Tensor mantissa, Tensor exponent)
 func (t *Tensor) Frexp() (mantissa *Tensor, exponent *Tensor) {
 	r1, r2, err := Frexp(t)
 	check(err)
@@ -3198,8 +2776,6 @@ func (t *Tensor) Frexp() (mantissa *Tensor, exponent *Tensor) {
 // FrexpOut is the operator frexp.Tensor_out.
 //
 //	frexp.Tensor_out(Tensor self, *, Tensor(a!) mantissa, Tensor(b!) exponent) -> (Tensor(a!) mantissa, Tensor(b!) exponent)
-//
-// Kernels: CPU, CUDA, XPU. Tags: pointwise.
 func FrexpOut(self *Tensor, mantissa *Tensor, exponent *Tensor) (*Tensor, *Tensor, error) {
 	c := begin(0xc60559f5d0b3da90)
 	c.putTensor(self)
@@ -3210,8 +2786,6 @@ func FrexpOut(self *Tensor, mantissa *Tensor, exponent *Tensor) (*Tensor, *Tenso
 }
 
 // FrexpOut is [FrexpOut], but panics on an error.
-//
-//	frexp.Tensor_out(Tensor self, *, Tensor(a!) mantissa, Tensor(b!) exponent) -> (Tensor(a!) mantissa, Tensor(b!) exponent)
 func (t *Tensor) FrexpOut(mantissa *Tensor, exponent *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := FrexpOut(t, mantissa, exponent)
 	check(err)
@@ -3240,8 +2814,6 @@ func FrobeniusNorm(self *Tensor, dim []int, options ...FrobeniusNormOptions) (*T
 }
 
 // FrobeniusNorm is [FrobeniusNorm], but panics on an error.
-//
-//	frobenius_norm.dim(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
 func (t *Tensor) FrobeniusNorm(dim []int, options ...FrobeniusNormOptions) *Tensor {
 	r1, err := FrobeniusNorm(t, dim, options...)
 	check(err)
@@ -3271,8 +2843,6 @@ func FrobeniusNormOut(self *Tensor, dim []int, out *Tensor, options ...Frobenius
 }
 
 // FrobeniusNormOut is [FrobeniusNormOut], but panics on an error.
-//
-//	frobenius_norm.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) FrobeniusNormOut(dim []int, out *Tensor, options ...FrobeniusNormOutOptions) *Tensor {
 	r1, err := FrobeniusNormOut(t, dim, out, options...)
 	check(err)
@@ -3292,8 +2862,6 @@ type FromFileOptions struct {
 // FromFile is the operator from_file.
 //
 //	from_file(str filename, bool? shared=None, int? size=0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CPU.
 func FromFile(filename string, options ...FromFileOptions) (*Tensor, error) {
 	c := begin(0xdd3ccee75ffe48b0)
 	var o FromFileOptions
@@ -3320,8 +2888,6 @@ type FromFileOutOptions struct {
 // FromFileOut is the operator from_file.out.
 //
 //	from_file.out(str filename, bool? shared=None, int? size=0, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func FromFileOut(filename string, out *Tensor, options ...FromFileOutOptions) (*Tensor, error) {
 	c := begin(0xcd0bd13f45856478)
 	var o FromFileOutOptions
@@ -3346,9 +2912,7 @@ type FullOptions struct {
 
 // Full is the operator full.
 //
-//	full(SymInt[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: core.
+//	full(int[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func Full(size []int, fillValue Scalar, options ...FullOptions) (*Tensor, error) {
 	c := begin(0x9e33e16d37cf6121)
 	var o FullOptions
@@ -3367,9 +2931,7 @@ func Full(size []int, fillValue Scalar, options ...FullOptions) (*Tensor, error)
 
 // FullOut is the operator full.out.
 //
-//	full.out(SymInt[] size, Scalar fill_value, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd.
+//	full.out(int[] size, Scalar fill_value, *, Tensor(a!) out) -> Tensor(a!)
 func FullOut(size []int, fillValue Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0x402807fc6add65a7)
 	c.putIntList(size)
@@ -3391,8 +2953,6 @@ type FullLikeOptions struct {
 // FullLike is the operator full_like.
 //
 //	full_like(Tensor self, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: core.
 func FullLike(self *Tensor, fillValue Scalar, options ...FullLikeOptions) (*Tensor, error) {
 	c := begin(0xc7ebd88cf5efc3ea)
 	var o FullLikeOptions
@@ -3411,8 +2971,6 @@ func FullLike(self *Tensor, fillValue Scalar, options ...FullLikeOptions) (*Tens
 }
 
 // FullLike is [FullLike], but panics on an error.
-//
-//	full_like(Tensor self, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 func (t *Tensor) FullLike(fillValue Scalar, options ...FullLikeOptions) *Tensor {
 	r1, err := FullLike(t, fillValue, options...)
 	check(err)
@@ -3427,8 +2985,6 @@ type FullLikeOutOptions struct {
 // FullLikeOut is the operator full_like.out.
 //
 //	full_like.out(Tensor self, Scalar fill_value, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func FullLikeOut(self *Tensor, fillValue Scalar, out *Tensor, options ...FullLikeOutOptions) (*Tensor, error) {
 	c := begin(0x525863752fd4f0f6)
 	var o FullLikeOutOptions
@@ -3444,8 +3000,6 @@ func FullLikeOut(self *Tensor, fillValue Scalar, out *Tensor, options ...FullLik
 }
 
 // FullLikeOut is [FullLikeOut], but panics on an error.
-//
-//	full_like.out(Tensor self, Scalar fill_value, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) FullLikeOut(fillValue Scalar, out *Tensor, options ...FullLikeOutOptions) *Tensor {
 	r1, err := FullLikeOut(t, fillValue, out, options...)
 	check(err)
@@ -3485,8 +3039,6 @@ func FusedMovingAvgObsFakeQuant(self *Tensor, observerOn *Tensor, fakeQuantOn *T
 }
 
 // FusedMovingAvgObsFakeQuant is [FusedMovingAvgObsFakeQuant], but panics on an error.
-//
-//	fused_moving_avg_obs_fake_quant(Tensor self, Tensor observer_on, Tensor fake_quant_on, Tensor(a!) running_min, Tensor(b!) running_max, Tensor(c!) scale, Tensor(d!) zero_point, float averaging_const, int quant_min, int quant_max, int ch_axis, bool per_row_fake_quant=False, bool symmetric_quant=False) -> Tensor
 func (t *Tensor) FusedMovingAvgObsFakeQuant(observerOn *Tensor, fakeQuantOn *Tensor, runningMin *Tensor, runningMax *Tensor, scale *Tensor, zeroPoint *Tensor, averagingConst float64, quantMin int, quantMax int, chAxis int, options ...FusedMovingAvgObsFakeQuantOptions) *Tensor {
 	r1, err := FusedMovingAvgObsFakeQuant(t, observerOn, fakeQuantOn, runningMin, runningMax, scale, zeroPoint, averagingConst, quantMin, quantMax, chAxis, options...)
 	check(err)

@@ -10,8 +10,6 @@ type GatherOptions struct {
 // Gather is the operator gather.
 //
 //	gather(Tensor self, int dim, Tensor index, *, bool sparse_grad=False) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 func Gather(self *Tensor, dim int, index *Tensor, options ...GatherOptions) (*Tensor, error) {
 	c := begin(0x62d1e2f1f6dadaa1)
 	var o GatherOptions
@@ -27,8 +25,6 @@ func Gather(self *Tensor, dim int, index *Tensor, options ...GatherOptions) (*Te
 }
 
 // Gather is [Gather], but panics on an error.
-//
-//	gather(Tensor self, int dim, Tensor index, *, bool sparse_grad=False) -> Tensor
 func (t *Tensor) Gather(dim int, index *Tensor, options ...GatherOptions) *Tensor {
 	r1, err := Gather(t, dim, index, options...)
 	check(err)
@@ -43,8 +39,6 @@ type GatherOutOptions struct {
 // GatherOut is the operator gather.out.
 //
 //	gather.out(Tensor self, int dim, Tensor index, *, bool sparse_grad=False, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func GatherOut(self *Tensor, dim int, index *Tensor, out *Tensor, options ...GatherOutOptions) (*Tensor, error) {
 	c := begin(0xbfd5414d6c833749)
 	var o GatherOutOptions
@@ -61,8 +55,6 @@ func GatherOut(self *Tensor, dim int, index *Tensor, out *Tensor, options ...Gat
 }
 
 // GatherOut is [GatherOut], but panics on an error.
-//
-//	gather.out(Tensor self, int dim, Tensor index, *, bool sparse_grad=False, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) GatherOut(dim int, index *Tensor, out *Tensor, options ...GatherOutOptions) *Tensor {
 	r1, err := GatherOut(t, dim, index, out, options...)
 	check(err)
@@ -84,8 +76,6 @@ func GatherBackward(grad *Tensor, self *Tensor, dim int, index *Tensor, sparseGr
 }
 
 // GatherBackward is [GatherBackward], but panics on an error.
-//
-//	gather_backward(Tensor grad, Tensor self, int dim, Tensor index, bool sparse_grad) -> Tensor
 func (t *Tensor) GatherBackward(grad *Tensor, dim int, index *Tensor, sparseGrad bool) *Tensor {
 	r1, err := GatherBackward(grad, t, dim, index, sparseGrad)
 	check(err)
@@ -95,8 +85,6 @@ func (t *Tensor) GatherBackward(grad *Tensor, dim int, index *Tensor, sparseGrad
 // Gcd is the operator gcd.
 //
 //	gcd(Tensor self, Tensor other) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Gcd(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x4c209855e007258a)
 	c.putTensor(self)
@@ -106,8 +94,6 @@ func Gcd(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // Gcd is [Gcd], but panics on an error.
-//
-//	gcd(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) Gcd(other *Tensor) *Tensor {
 	r1, err := Gcd(t, other)
 	check(err)
@@ -117,8 +103,6 @@ func (t *Tensor) Gcd(other *Tensor) *Tensor {
 // GcdOut is the operator gcd.out.
 //
 //	gcd.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func GcdOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x0680a08841ab41fc)
 	c.putTensor(self)
@@ -129,8 +113,6 @@ func GcdOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // GcdOut is [GcdOut], but panics on an error.
-//
-//	gcd.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) GcdOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := GcdOut(t, other, out)
 	check(err)
@@ -140,8 +122,6 @@ func (t *Tensor) GcdOut(other *Tensor, out *Tensor) *Tensor {
 // GcdInPlace is the operator gcd_.
 //
 //	gcd_(Tensor(a!) self, Tensor other) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func GcdInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0xcc99b15a1ed87036)
 	c.putTensor(self)
@@ -151,8 +131,6 @@ func GcdInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // GcdInPlace is [GcdInPlace], but panics on an error.
-//
-//	gcd_(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func (t *Tensor) GcdInPlace(other *Tensor) *Tensor {
 	r1, err := GcdInPlace(t, other)
 	check(err)
@@ -162,8 +140,6 @@ func (t *Tensor) GcdInPlace(other *Tensor) *Tensor {
 // GeScalar is the operator ge.Scalar.
 //
 //	ge.Scalar(Tensor self, Scalar other) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, XPU. Tags: core, pointwise.
 func GeScalar(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0x407fb5d6431c7647)
 	c.putTensor(self)
@@ -173,8 +149,6 @@ func GeScalar(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // GeScalar is [GeScalar], but panics on an error.
-//
-//	ge.Scalar(Tensor self, Scalar other) -> Tensor
 func (t *Tensor) GeScalar(other Scalar) *Tensor {
 	r1, err := GeScalar(t, other)
 	check(err)
@@ -184,8 +158,6 @@ func (t *Tensor) GeScalar(other Scalar) *Tensor {
 // GeScalarOut is the operator ge.Scalar_out.
 //
 //	ge.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 func GeScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0xb979659668fcc6f2)
 	c.putTensor(self)
@@ -196,8 +168,6 @@ func GeScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 }
 
 // GeScalarOut is [GeScalarOut], but panics on an error.
-//
-//	ge.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) GeScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := GeScalarOut(t, other, out)
 	check(err)
@@ -207,8 +177,6 @@ func (t *Tensor) GeScalarOut(other Scalar, out *Tensor) *Tensor {
 // Ge is the operator ge.Tensor.
 //
 //	ge.Tensor(Tensor self, Tensor other) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 func Ge(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x41f7030bbddcfd09)
 	c.putTensor(self)
@@ -218,8 +186,6 @@ func Ge(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // Ge is [Ge], but panics on an error.
-//
-//	ge.Tensor(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) Ge(other *Tensor) *Tensor {
 	r1, err := Ge(t, other)
 	check(err)
@@ -229,8 +195,6 @@ func (t *Tensor) Ge(other *Tensor) *Tensor {
 // GeOut is the operator ge.Tensor_out.
 //
 //	ge.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 func GeOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xcc69154855f842c0)
 	c.putTensor(self)
@@ -241,8 +205,6 @@ func GeOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // GeOut is [GeOut], but panics on an error.
-//
-//	ge.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) GeOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := GeOut(t, other, out)
 	check(err)
@@ -252,8 +214,6 @@ func (t *Tensor) GeOut(other *Tensor, out *Tensor) *Tensor {
 // GeScalarInPlace is the operator ge_.Scalar.
 //
 //	ge_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 func GeScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0xc30890ac43615545)
 	c.putTensor(self)
@@ -263,8 +223,6 @@ func GeScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // GeScalarInPlace is [GeScalarInPlace], but panics on an error.
-//
-//	ge_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 func (t *Tensor) GeScalarInPlace(other Scalar) *Tensor {
 	r1, err := GeScalarInPlace(t, other)
 	check(err)
@@ -274,8 +232,6 @@ func (t *Tensor) GeScalarInPlace(other Scalar) *Tensor {
 // GeInPlace is the operator ge_.Tensor.
 //
 //	ge_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 func GeInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x945557cbb0c0b1ef)
 	c.putTensor(self)
@@ -285,8 +241,6 @@ func GeInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // GeInPlace is [GeInPlace], but panics on an error.
-//
-//	ge_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func (t *Tensor) GeInPlace(other *Tensor) *Tensor {
 	r1, err := GeInPlace(t, other)
 	check(err)
@@ -301,8 +255,6 @@ type GeluOptions struct {
 // Gelu is the operator gelu.
 //
 //	gelu(Tensor self, *, str approximate='none') -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, XPU. Tags: core, pointwise.
 func Gelu(self *Tensor, options ...GeluOptions) (*Tensor, error) {
 	c := begin(0xec60d0caa53c2883)
 	var o GeluOptions
@@ -316,8 +268,6 @@ func Gelu(self *Tensor, options ...GeluOptions) (*Tensor, error) {
 }
 
 // Gelu is [Gelu], but panics on an error.
-//
-//	gelu(Tensor self, *, str approximate='none') -> Tensor
 func (t *Tensor) Gelu(options ...GeluOptions) *Tensor {
 	r1, err := Gelu(t, options...)
 	check(err)
@@ -332,8 +282,6 @@ type GeluOutOptions struct {
 // GeluOut is the operator gelu.out.
 //
 //	gelu.out(Tensor self, *, str approximate='none', Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func GeluOut(self *Tensor, out *Tensor, options ...GeluOutOptions) (*Tensor, error) {
 	c := begin(0x5ee36498fe082e6f)
 	var o GeluOutOptions
@@ -348,8 +296,6 @@ func GeluOut(self *Tensor, out *Tensor, options ...GeluOutOptions) (*Tensor, err
 }
 
 // GeluOut is [GeluOut], but panics on an error.
-//
-//	gelu.out(Tensor self, *, str approximate='none', Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) GeluOut(out *Tensor, options ...GeluOutOptions) *Tensor {
 	r1, err := GeluOut(t, out, options...)
 	check(err)
@@ -364,8 +310,6 @@ type GeluInPlaceOptions struct {
 // GeluInPlace is the operator gelu_.
 //
 //	gelu_(Tensor(a!) self, *, str approximate='none') -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, XPU.
 func GeluInPlace(self *Tensor, options ...GeluInPlaceOptions) (*Tensor, error) {
 	c := begin(0x28e293f51a069115)
 	var o GeluInPlaceOptions
@@ -379,8 +323,6 @@ func GeluInPlace(self *Tensor, options ...GeluInPlaceOptions) (*Tensor, error) {
 }
 
 // GeluInPlace is [GeluInPlace], but panics on an error.
-//
-//	gelu_(Tensor(a!) self, *, str approximate='none') -> Tensor(a!)
 func (t *Tensor) GeluInPlace(options ...GeluInPlaceOptions) *Tensor {
 	r1, err := GeluInPlace(t, options...)
 	check(err)
@@ -395,8 +337,6 @@ type GeluBackwardOptions struct {
 // GeluBackward is the operator gelu_backward.
 //
 //	gelu_backward(Tensor grad_output, Tensor self, *, str approximate='none') -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: pointwise.
 func GeluBackward(gradOutput *Tensor, self *Tensor, options ...GeluBackwardOptions) (*Tensor, error) {
 	c := begin(0x892edfd6bcfcae12)
 	var o GeluBackwardOptions
@@ -411,8 +351,6 @@ func GeluBackward(gradOutput *Tensor, self *Tensor, options ...GeluBackwardOptio
 }
 
 // GeluBackward is [GeluBackward], but panics on an error.
-//
-//	gelu_backward(Tensor grad_output, Tensor self, *, str approximate='none') -> Tensor
 func (t *Tensor) GeluBackward(gradOutput *Tensor, options ...GeluBackwardOptions) *Tensor {
 	r1, err := GeluBackward(gradOutput, t, options...)
 	check(err)
@@ -427,8 +365,6 @@ type GeluBackwardOutOptions struct {
 // GeluBackwardOut is the operator gelu_backward.grad_input.
 //
 //	gelu_backward.grad_input(Tensor grad_output, Tensor self, *, str approximate='none', Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func GeluBackwardOut(gradOutput *Tensor, self *Tensor, gradInput *Tensor, options ...GeluBackwardOutOptions) (*Tensor, error) {
 	c := begin(0x312c765cbc968328)
 	var o GeluBackwardOutOptions
@@ -444,8 +380,6 @@ func GeluBackwardOut(gradOutput *Tensor, self *Tensor, gradInput *Tensor, option
 }
 
 // GeluBackwardOut is [GeluBackwardOut], but panics on an error.
-//
-//	gelu_backward.grad_input(Tensor grad_output, Tensor self, *, str approximate='none', Tensor(a!) grad_input) -> Tensor(a!)
 func (t *Tensor) GeluBackwardOut(gradOutput *Tensor, gradInput *Tensor, options ...GeluBackwardOutOptions) *Tensor {
 	r1, err := GeluBackwardOut(gradOutput, t, gradInput, options...)
 	check(err)
@@ -460,8 +394,6 @@ type GeometricOptions struct {
 // Geometric is the operator geometric.
 //
 //	geometric(Tensor self, float p, *, Generator? generator=None) -> Tensor
-//
-// Tags: generated, nondeterministic_seeded.
 func Geometric(self *Tensor, p float64, options ...GeometricOptions) (*Tensor, error) {
 	c := begin(0x694f9183beddf1fd)
 	var o GeometricOptions
@@ -476,8 +408,6 @@ func Geometric(self *Tensor, p float64, options ...GeometricOptions) (*Tensor, e
 }
 
 // Geometric is [Geometric], but panics on an error.
-//
-//	geometric(Tensor self, float p, *, Generator? generator=None) -> Tensor
 func (t *Tensor) Geometric(p float64, options ...GeometricOptions) *Tensor {
 	r1, err := Geometric(t, p, options...)
 	check(err)
@@ -492,8 +422,6 @@ type GeometricOutOptions struct {
 // GeometricOut is the operator geometric.out.
 //
 //	geometric.out(Tensor self, float p, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, nondeterministic_seeded.
 func GeometricOut(self *Tensor, p float64, out *Tensor, options ...GeometricOutOptions) (*Tensor, error) {
 	c := begin(0xea198f2c3e9d81e1)
 	var o GeometricOutOptions
@@ -509,8 +437,6 @@ func GeometricOut(self *Tensor, p float64, out *Tensor, options ...GeometricOutO
 }
 
 // GeometricOut is [GeometricOut], but panics on an error.
-//
-//	geometric.out(Tensor self, float p, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) GeometricOut(p float64, out *Tensor, options ...GeometricOutOptions) *Tensor {
 	r1, err := GeometricOut(t, p, out, options...)
 	check(err)
@@ -525,8 +451,6 @@ type GeometricInPlaceOptions struct {
 // GeometricInPlace is the operator geometric_.
 //
 //	geometric_(Tensor(a!) self, float p, *, Generator? generator=None) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
 func GeometricInPlace(self *Tensor, p float64, options ...GeometricInPlaceOptions) (*Tensor, error) {
 	c := begin(0x62fb15fc8aceaa37)
 	var o GeometricInPlaceOptions
@@ -541,8 +465,6 @@ func GeometricInPlace(self *Tensor, p float64, options ...GeometricInPlaceOption
 }
 
 // GeometricInPlace is [GeometricInPlace], but panics on an error.
-//
-//	geometric_(Tensor(a!) self, float p, *, Generator? generator=None) -> Tensor(a!)
 func (t *Tensor) GeometricInPlace(p float64, options ...GeometricInPlaceOptions) *Tensor {
 	r1, err := GeometricInPlace(t, p, options...)
 	check(err)
@@ -552,8 +474,6 @@ func (t *Tensor) GeometricInPlace(p float64, options ...GeometricInPlaceOptions)
 // Geqrf is the operator geqrf.
 //
 //	geqrf(Tensor self) -> (Tensor a, Tensor tau)
-//
-// Kernels: CPU, CUDA, MPS.
 func Geqrf(self *Tensor) (a *Tensor, tau *Tensor, err error) {
 	c := begin(0xc126040994851195)
 	c.putTensor(self)
@@ -562,8 +482,6 @@ func Geqrf(self *Tensor) (a *Tensor, tau *Tensor, err error) {
 }
 
 // Geqrf is [Geqrf], but panics on an error.
-//
-//	geqrf(Tensor self) -> (Tensor a, Tensor tau)
 func (t *Tensor) Geqrf() (a *Tensor, tau *Tensor) {
 	r1, r2, err := Geqrf(t)
 	check(err)
@@ -573,8 +491,6 @@ func (t *Tensor) Geqrf() (a *Tensor, tau *Tensor) {
 // GeqrfOut is the operator geqrf.a.
 //
 //	geqrf.a(Tensor self, *, Tensor(a!) a, Tensor(b!) tau) -> (Tensor(a!) a, Tensor(b!) tau)
-//
-// Kernels: CPU, CUDA, MPS.
 func GeqrfOut(self *Tensor, a *Tensor, tau *Tensor) (*Tensor, *Tensor, error) {
 	c := begin(0x975433f5d97eb393)
 	c.putTensor(self)
@@ -585,8 +501,6 @@ func GeqrfOut(self *Tensor, a *Tensor, tau *Tensor) (*Tensor, *Tensor, error) {
 }
 
 // GeqrfOut is [GeqrfOut], but panics on an error.
-//
-//	geqrf.a(Tensor self, *, Tensor(a!) a, Tensor(b!) tau) -> (Tensor(a!) a, Tensor(b!) tau)
 func (t *Tensor) GeqrfOut(a *Tensor, tau *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := GeqrfOut(t, a, tau)
 	check(err)
@@ -605,8 +519,6 @@ func Ger(self *Tensor, vec2 *Tensor) (*Tensor, error) {
 }
 
 // Ger is [Ger], but panics on an error.
-//
-//	ger(Tensor self, Tensor vec2) -> Tensor
 func (t *Tensor) Ger(vec2 *Tensor) *Tensor {
 	r1, err := Ger(t, vec2)
 	check(err)
@@ -626,8 +538,6 @@ func GerOut(self *Tensor, vec2 *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // GerOut is [GerOut], but panics on an error.
-//
-//	ger.out(Tensor self, Tensor vec2, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) GerOut(vec2 *Tensor, out *Tensor) *Tensor {
 	r1, err := GerOut(t, vec2, out)
 	check(err)
@@ -645,8 +555,6 @@ func GetDevice(self *Tensor) (int, error) {
 }
 
 // GetDevice is [GetDevice], but panics on an error.
-//
-//	get_device(Tensor self) -> int
 func (t *Tensor) GetDevice() int {
 	r1, err := GetDevice(t)
 	check(err)
@@ -661,8 +569,6 @@ type GluOptions struct {
 // Glu is the operator glu.
 //
 //	glu(Tensor self, int dim=-1) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func Glu(self *Tensor, options ...GluOptions) (*Tensor, error) {
 	c := begin(0xd1245320593abe8e)
 	var o GluOptions
@@ -676,8 +582,6 @@ func Glu(self *Tensor, options ...GluOptions) (*Tensor, error) {
 }
 
 // Glu is [Glu], but panics on an error.
-//
-//	glu(Tensor self, int dim=-1) -> Tensor
 func (t *Tensor) Glu(options ...GluOptions) *Tensor {
 	r1, err := Glu(t, options...)
 	check(err)
@@ -692,8 +596,6 @@ type GluOutOptions struct {
 // GluOut is the operator glu.out.
 //
 //	glu.out(Tensor self, int dim=-1, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func GluOut(self *Tensor, out *Tensor, options ...GluOutOptions) (*Tensor, error) {
 	c := begin(0xc128d16867881ae0)
 	var o GluOutOptions
@@ -708,8 +610,6 @@ func GluOut(self *Tensor, out *Tensor, options ...GluOutOptions) (*Tensor, error
 }
 
 // GluOut is [GluOut], but panics on an error.
-//
-//	glu.out(Tensor self, int dim=-1, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) GluOut(out *Tensor, options ...GluOutOptions) *Tensor {
 	r1, err := GluOut(t, out, options...)
 	check(err)
@@ -719,8 +619,6 @@ func (t *Tensor) GluOut(out *Tensor, options ...GluOutOptions) *Tensor {
 // GluBackward is the operator glu_backward.
 //
 //	glu_backward(Tensor grad_output, Tensor self, int dim) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func GluBackward(gradOutput *Tensor, self *Tensor, dim int) (*Tensor, error) {
 	c := begin(0xb720e2e9d455be59)
 	c.putTensor(gradOutput)
@@ -731,8 +629,6 @@ func GluBackward(gradOutput *Tensor, self *Tensor, dim int) (*Tensor, error) {
 }
 
 // GluBackward is [GluBackward], but panics on an error.
-//
-//	glu_backward(Tensor grad_output, Tensor self, int dim) -> Tensor
 func (t *Tensor) GluBackward(gradOutput *Tensor, dim int) *Tensor {
 	r1, err := GluBackward(gradOutput, t, dim)
 	check(err)
@@ -742,8 +638,6 @@ func (t *Tensor) GluBackward(gradOutput *Tensor, dim int) *Tensor {
 // GluBackwardOut is the operator glu_backward.grad_input.
 //
 //	glu_backward.grad_input(Tensor grad_output, Tensor self, int dim, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func GluBackwardOut(gradOutput *Tensor, self *Tensor, dim int, gradInput *Tensor) (*Tensor, error) {
 	c := begin(0xf58db9d93967c1c7)
 	c.putTensor(gradOutput)
@@ -755,8 +649,6 @@ func GluBackwardOut(gradOutput *Tensor, self *Tensor, dim int, gradInput *Tensor
 }
 
 // GluBackwardOut is [GluBackwardOut], but panics on an error.
-//
-//	glu_backward.grad_input(Tensor grad_output, Tensor self, int dim, *, Tensor(a!) grad_input) -> Tensor(a!)
 func (t *Tensor) GluBackwardOut(gradOutput *Tensor, dim int, gradInput *Tensor) *Tensor {
 	r1, err := GluBackwardOut(gradOutput, t, dim, gradInput)
 	check(err)
@@ -766,8 +658,6 @@ func (t *Tensor) GluBackwardOut(gradOutput *Tensor, dim int, gradInput *Tensor) 
 // GluBackwardJvp is the operator glu_backward_jvp.
 //
 //	glu_backward_jvp(Tensor grad_x, Tensor grad_glu, Tensor x, Tensor dgrad_glu, Tensor dx, int dim) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, XPU.
 func GluBackwardJvp(gradX *Tensor, gradGlu *Tensor, x *Tensor, dgradGlu *Tensor, dx *Tensor, dim int) (*Tensor, error) {
 	c := begin(0x600c7208ddeff09e)
 	c.putTensor(gradX)
@@ -781,8 +671,6 @@ func GluBackwardJvp(gradX *Tensor, gradGlu *Tensor, x *Tensor, dgradGlu *Tensor,
 }
 
 // GluBackwardJvp is [GluBackwardJvp], but panics on an error.
-//
-//	glu_backward_jvp(Tensor grad_x, Tensor grad_glu, Tensor x, Tensor dgrad_glu, Tensor dx, int dim) -> Tensor
 func (t *Tensor) GluBackwardJvp(gradGlu *Tensor, x *Tensor, dgradGlu *Tensor, dx *Tensor, dim int) *Tensor {
 	r1, err := GluBackwardJvp(t, gradGlu, x, dgradGlu, dx, dim)
 	check(err)
@@ -792,8 +680,6 @@ func (t *Tensor) GluBackwardJvp(gradGlu *Tensor, x *Tensor, dgradGlu *Tensor, dx
 // GluBackwardJvpOut is the operator glu_backward_jvp.out.
 //
 //	glu_backward_jvp.out(Tensor grad_x, Tensor grad_glu, Tensor x, Tensor dgrad_glu, Tensor dx, int dim, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func GluBackwardJvpOut(gradX *Tensor, gradGlu *Tensor, x *Tensor, dgradGlu *Tensor, dx *Tensor, dim int, out *Tensor) (*Tensor, error) {
 	c := begin(0x9fee208de398ae64)
 	c.putTensor(gradX)
@@ -808,8 +694,6 @@ func GluBackwardJvpOut(gradX *Tensor, gradGlu *Tensor, x *Tensor, dgradGlu *Tens
 }
 
 // GluBackwardJvpOut is [GluBackwardJvpOut], but panics on an error.
-//
-//	glu_backward_jvp.out(Tensor grad_x, Tensor grad_glu, Tensor x, Tensor dgrad_glu, Tensor dx, int dim, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) GluBackwardJvpOut(gradGlu *Tensor, x *Tensor, dgradGlu *Tensor, dx *Tensor, dim int, out *Tensor) *Tensor {
 	r1, err := GluBackwardJvpOut(t, gradGlu, x, dgradGlu, dx, dim, out)
 	check(err)
@@ -819,8 +703,6 @@ func (t *Tensor) GluBackwardJvpOut(gradGlu *Tensor, x *Tensor, dgradGlu *Tensor,
 // GluJvp is the operator glu_jvp.
 //
 //	glu_jvp(Tensor glu, Tensor x, Tensor dx, int dim) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, XPU.
 func GluJvp(glu *Tensor, x *Tensor, dx *Tensor, dim int) (*Tensor, error) {
 	c := begin(0x48a490ebc4a8d9df)
 	c.putTensor(glu)
@@ -832,8 +714,6 @@ func GluJvp(glu *Tensor, x *Tensor, dx *Tensor, dim int) (*Tensor, error) {
 }
 
 // GluJvp is [GluJvp], but panics on an error.
-//
-//	glu_jvp(Tensor glu, Tensor x, Tensor dx, int dim) -> Tensor
 func (t *Tensor) GluJvp(x *Tensor, dx *Tensor, dim int) *Tensor {
 	r1, err := GluJvp(t, x, dx, dim)
 	check(err)
@@ -843,8 +723,6 @@ func (t *Tensor) GluJvp(x *Tensor, dx *Tensor, dim int) *Tensor {
 // GluJvpOut is the operator glu_jvp.out.
 //
 //	glu_jvp.out(Tensor glu, Tensor x, Tensor dx, int dim, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func GluJvpOut(glu *Tensor, x *Tensor, dx *Tensor, dim int, out *Tensor) (*Tensor, error) {
 	c := begin(0x47f7775aa2374a0f)
 	c.putTensor(glu)
@@ -857,8 +735,6 @@ func GluJvpOut(glu *Tensor, x *Tensor, dx *Tensor, dim int, out *Tensor) (*Tenso
 }
 
 // GluJvpOut is [GluJvpOut], but panics on an error.
-//
-//	glu_jvp.out(Tensor glu, Tensor x, Tensor dx, int dim, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) GluJvpOut(x *Tensor, dx *Tensor, dim int, out *Tensor) *Tensor {
 	r1, err := GluJvpOut(t, x, dx, dim, out)
 	check(err)
@@ -887,8 +763,6 @@ func GradientDims(self *Tensor, dim []int, options ...GradientDimsOptions) ([]*T
 }
 
 // GradientDims is [GradientDims], but panics on an error.
-//
-//	gradient.array(Tensor self, *, int[] dim, int edge_order=1) -> Tensor[]
 func (t *Tensor) GradientDims(dim []int, options ...GradientDimsOptions) []*Tensor {
 	r1, err := GradientDims(t, dim, options...)
 	check(err)
@@ -918,8 +792,6 @@ func GradientSpacingDims(self *Tensor, spacing Scalar, dim []int, options ...Gra
 }
 
 // GradientSpacingDims is [GradientSpacingDims], but panics on an error.
-//
-//	gradient.scalararray(Tensor self, *, Scalar spacing, int[] dim, int edge_order=1) -> Tensor[]
 func (t *Tensor) GradientSpacingDims(spacing Scalar, dim []int, options ...GradientSpacingDimsOptions) []*Tensor {
 	r1, err := GradientSpacingDims(t, spacing, dim, options...)
 	check(err)
@@ -951,8 +823,6 @@ func Gradient(self *Tensor, options ...GradientOptions) ([]*Tensor, error) {
 }
 
 // Gradient is [Gradient], but panics on an error.
-//
-//	gradient.scalarint(Tensor self, *, Scalar? spacing=None, int? dim=None, int edge_order=1) -> Tensor[]
 func (t *Tensor) Gradient(options ...GradientOptions) []*Tensor {
 	r1, err := Gradient(t, options...)
 	check(err)
@@ -982,8 +852,6 @@ func GradientSpacingsDims(self *Tensor, spacing []Scalar, dim []int, options ...
 }
 
 // GradientSpacingsDims is [GradientSpacingsDims], but panics on an error.
-//
-//	gradient.scalarrayarray(Tensor self, *, Scalar[] spacing, int[] dim, int edge_order=1) -> Tensor[]
 func (t *Tensor) GradientSpacingsDims(spacing []Scalar, dim []int, options ...GradientSpacingsDimsOptions) []*Tensor {
 	r1, err := GradientSpacingsDims(t, spacing, dim, options...)
 	check(err)
@@ -1014,8 +882,6 @@ func GradientSpacings(self *Tensor, spacing []Scalar, options ...GradientSpacing
 }
 
 // GradientSpacings is [GradientSpacings], but panics on an error.
-//
-//	gradient.scalarrayint(Tensor self, *, Scalar[] spacing, int? dim=None, int edge_order=1) -> Tensor[]
 func (t *Tensor) GradientSpacings(spacing []Scalar, options ...GradientSpacingsOptions) []*Tensor {
 	r1, err := GradientSpacings(t, spacing, options...)
 	check(err)
@@ -1045,8 +911,6 @@ func GradientCoordinatesDims(self *Tensor, spacing []*Tensor, dim []int, options
 }
 
 // GradientCoordinatesDims is [GradientCoordinatesDims], but panics on an error.
-//
-//	gradient.tensorarray(Tensor self, *, Tensor[] spacing, int[] dim, int edge_order=1) -> Tensor[]
 func (t *Tensor) GradientCoordinatesDims(spacing []*Tensor, dim []int, options ...GradientCoordinatesDimsOptions) []*Tensor {
 	r1, err := GradientCoordinatesDims(t, spacing, dim, options...)
 	check(err)
@@ -1077,8 +941,6 @@ func GradientCoordinates(self *Tensor, spacing []*Tensor, options ...GradientCoo
 }
 
 // GradientCoordinates is [GradientCoordinates], but panics on an error.
-//
-//	gradient.tensorarrayint(Tensor self, *, Tensor[] spacing, int? dim=None, int edge_order=1) -> Tensor[]
 func (t *Tensor) GradientCoordinates(spacing []*Tensor, options ...GradientCoordinatesOptions) []*Tensor {
 	r1, err := GradientCoordinates(t, spacing, options...)
 	check(err)
@@ -1097,8 +959,6 @@ func GreaterScalar(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // GreaterScalar is [GreaterScalar], but panics on an error.
-//
-//	greater.Scalar(Tensor self, Scalar other) -> Tensor
 func (t *Tensor) GreaterScalar(other Scalar) *Tensor {
 	r1, err := GreaterScalar(t, other)
 	check(err)
@@ -1118,8 +978,6 @@ func GreaterScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) 
 }
 
 // GreaterScalarOut is [GreaterScalarOut], but panics on an error.
-//
-//	greater.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) GreaterScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := GreaterScalarOut(t, other, out)
 	check(err)
@@ -1138,8 +996,6 @@ func Greater(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // Greater is [Greater], but panics on an error.
-//
-//	greater.Tensor(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) Greater(other *Tensor) *Tensor {
 	r1, err := Greater(t, other)
 	check(err)
@@ -1159,8 +1015,6 @@ func GreaterOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // GreaterOut is [GreaterOut], but panics on an error.
-//
-//	greater.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) GreaterOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := GreaterOut(t, other, out)
 	check(err)
@@ -1179,8 +1033,6 @@ func GreaterScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // GreaterScalarInPlace is [GreaterScalarInPlace], but panics on an error.
-//
-//	greater_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 func (t *Tensor) GreaterScalarInPlace(other Scalar) *Tensor {
 	r1, err := GreaterScalarInPlace(t, other)
 	check(err)
@@ -1199,8 +1051,6 @@ func GreaterInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // GreaterInPlace is [GreaterInPlace], but panics on an error.
-//
-//	greater_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func (t *Tensor) GreaterInPlace(other *Tensor) *Tensor {
 	r1, err := GreaterInPlace(t, other)
 	check(err)
@@ -1219,8 +1069,6 @@ func GreaterEqualScalar(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // GreaterEqualScalar is [GreaterEqualScalar], but panics on an error.
-//
-//	greater_equal.Scalar(Tensor self, Scalar other) -> Tensor
 func (t *Tensor) GreaterEqualScalar(other Scalar) *Tensor {
 	r1, err := GreaterEqualScalar(t, other)
 	check(err)
@@ -1240,8 +1088,6 @@ func GreaterEqualScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, er
 }
 
 // GreaterEqualScalarOut is [GreaterEqualScalarOut], but panics on an error.
-//
-//	greater_equal.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) GreaterEqualScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := GreaterEqualScalarOut(t, other, out)
 	check(err)
@@ -1260,8 +1106,6 @@ func GreaterEqual(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // GreaterEqual is [GreaterEqual], but panics on an error.
-//
-//	greater_equal.Tensor(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) GreaterEqual(other *Tensor) *Tensor {
 	r1, err := GreaterEqual(t, other)
 	check(err)
@@ -1281,8 +1125,6 @@ func GreaterEqualOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) 
 }
 
 // GreaterEqualOut is [GreaterEqualOut], but panics on an error.
-//
-//	greater_equal.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) GreaterEqualOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := GreaterEqualOut(t, other, out)
 	check(err)
@@ -1301,8 +1143,6 @@ func GreaterEqualScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // GreaterEqualScalarInPlace is [GreaterEqualScalarInPlace], but panics on an error.
-//
-//	greater_equal_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 func (t *Tensor) GreaterEqualScalarInPlace(other Scalar) *Tensor {
 	r1, err := GreaterEqualScalarInPlace(t, other)
 	check(err)
@@ -1321,8 +1161,6 @@ func GreaterEqualInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // GreaterEqualInPlace is [GreaterEqualInPlace], but panics on an error.
-//
-//	greater_equal_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func (t *Tensor) GreaterEqualInPlace(other *Tensor) *Tensor {
 	r1, err := GreaterEqualInPlace(t, other)
 	check(err)
@@ -1344,8 +1182,6 @@ func GridSampler(input *Tensor, grid *Tensor, interpolationMode int, paddingMode
 }
 
 // GridSampler is [GridSampler], but panics on an error.
-//
-//	grid_sampler(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor
 func (t *Tensor) GridSampler(grid *Tensor, interpolationMode int, paddingMode int, alignCorners bool) *Tensor {
 	r1, err := GridSampler(t, grid, interpolationMode, paddingMode, alignCorners)
 	check(err)
@@ -1355,8 +1191,6 @@ func (t *Tensor) GridSampler(grid *Tensor, interpolationMode int, paddingMode in
 // GridSampler2d is the operator grid_sampler_2d.
 //
 //	grid_sampler_2d(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core.
 func GridSampler2d(input *Tensor, grid *Tensor, interpolationMode int, paddingMode int, alignCorners bool) (*Tensor, error) {
 	c := begin(0xb7aede0adbba76e1)
 	c.putTensor(input)
@@ -1369,8 +1203,6 @@ func GridSampler2d(input *Tensor, grid *Tensor, interpolationMode int, paddingMo
 }
 
 // GridSampler2d is [GridSampler2d], but panics on an error.
-//
-//	grid_sampler_2d(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor
 func (t *Tensor) GridSampler2d(grid *Tensor, interpolationMode int, paddingMode int, alignCorners bool) *Tensor {
 	r1, err := GridSampler2d(t, grid, interpolationMode, paddingMode, alignCorners)
 	check(err)
@@ -1380,8 +1212,6 @@ func (t *Tensor) GridSampler2d(grid *Tensor, interpolationMode int, paddingMode 
 // GridSampler2dOut is the operator grid_sampler_2d.out.
 //
 //	grid_sampler_2d.out(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func GridSampler2dOut(input *Tensor, grid *Tensor, interpolationMode int, paddingMode int, alignCorners bool, out *Tensor) (*Tensor, error) {
 	c := begin(0xd397586493cb9081)
 	c.putTensor(input)
@@ -1395,8 +1225,6 @@ func GridSampler2dOut(input *Tensor, grid *Tensor, interpolationMode int, paddin
 }
 
 // GridSampler2dOut is [GridSampler2dOut], but panics on an error.
-//
-//	grid_sampler_2d.out(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) GridSampler2dOut(grid *Tensor, interpolationMode int, paddingMode int, alignCorners bool, out *Tensor) *Tensor {
 	r1, err := GridSampler2dOut(t, grid, interpolationMode, paddingMode, alignCorners, out)
 	check(err)
@@ -1406,8 +1234,6 @@ func (t *Tensor) GridSampler2dOut(grid *Tensor, interpolationMode int, paddingMo
 // GridSampler2dBackward is the operator grid_sampler_2d_backward.
 //
 //	grid_sampler_2d_backward(Tensor grad_output, Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, bool[2] output_mask) -> (Tensor, Tensor)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func GridSampler2dBackward(gradOutput *Tensor, input *Tensor, grid *Tensor, interpolationMode int, paddingMode int, alignCorners bool, outputMask []bool) (*Tensor, *Tensor, error) {
 	c := begin(0x7316fa9e58ef00d4)
 	c.putTensor(gradOutput)
@@ -1422,8 +1248,6 @@ func GridSampler2dBackward(gradOutput *Tensor, input *Tensor, grid *Tensor, inte
 }
 
 // GridSampler2dBackward is [GridSampler2dBackward], but panics on an error.
-//
-//	grid_sampler_2d_backward(Tensor grad_output, Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, bool[2] output_mask) -> (Tensor, Tensor)
 func (t *Tensor) GridSampler2dBackward(input *Tensor, grid *Tensor, interpolationMode int, paddingMode int, alignCorners bool, outputMask []bool) (*Tensor, *Tensor) {
 	r1, r2, err := GridSampler2dBackward(t, input, grid, interpolationMode, paddingMode, alignCorners, outputMask)
 	check(err)
@@ -1433,8 +1257,6 @@ func (t *Tensor) GridSampler2dBackward(input *Tensor, grid *Tensor, interpolatio
 // GridSampler2dBackwardOut is the operator grid_sampler_2d_backward.out.
 //
 //	grid_sampler_2d_backward.out(Tensor grad_output, Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, bool[2] output_mask, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-//
-// Tags: generated.
 func GridSampler2dBackwardOut(gradOutput *Tensor, input *Tensor, grid *Tensor, interpolationMode int, paddingMode int, alignCorners bool, outputMask []bool, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor, error) {
 	c := begin(0xdfc61a94afbd618f)
 	c.putTensor(gradOutput)
@@ -1451,8 +1273,6 @@ func GridSampler2dBackwardOut(gradOutput *Tensor, input *Tensor, grid *Tensor, i
 }
 
 // GridSampler2dBackwardOut is [GridSampler2dBackwardOut], but panics on an error.
-//
-//	grid_sampler_2d_backward.out(Tensor grad_output, Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, bool[2] output_mask, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 func (t *Tensor) GridSampler2dBackwardOut(input *Tensor, grid *Tensor, interpolationMode int, paddingMode int, alignCorners bool, outputMask []bool, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := GridSampler2dBackwardOut(t, input, grid, interpolationMode, paddingMode, alignCorners, outputMask, out0, out1)
 	check(err)
@@ -1462,8 +1282,6 @@ func (t *Tensor) GridSampler2dBackwardOut(input *Tensor, grid *Tensor, interpola
 // GridSampler3d is the operator grid_sampler_3d.
 //
 //	grid_sampler_3d(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func GridSampler3d(input *Tensor, grid *Tensor, interpolationMode int, paddingMode int, alignCorners bool) (*Tensor, error) {
 	c := begin(0x3c0eab59e122a8e0)
 	c.putTensor(input)
@@ -1476,8 +1294,6 @@ func GridSampler3d(input *Tensor, grid *Tensor, interpolationMode int, paddingMo
 }
 
 // GridSampler3d is [GridSampler3d], but panics on an error.
-//
-//	grid_sampler_3d(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor
 func (t *Tensor) GridSampler3d(grid *Tensor, interpolationMode int, paddingMode int, alignCorners bool) *Tensor {
 	r1, err := GridSampler3d(t, grid, interpolationMode, paddingMode, alignCorners)
 	check(err)
@@ -1487,8 +1303,6 @@ func (t *Tensor) GridSampler3d(grid *Tensor, interpolationMode int, paddingMode 
 // GridSampler3dOut is the operator grid_sampler_3d.out.
 //
 //	grid_sampler_3d.out(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func GridSampler3dOut(input *Tensor, grid *Tensor, interpolationMode int, paddingMode int, alignCorners bool, out *Tensor) (*Tensor, error) {
 	c := begin(0x21855c128439f04e)
 	c.putTensor(input)
@@ -1502,8 +1316,6 @@ func GridSampler3dOut(input *Tensor, grid *Tensor, interpolationMode int, paddin
 }
 
 // GridSampler3dOut is [GridSampler3dOut], but panics on an error.
-//
-//	grid_sampler_3d.out(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) GridSampler3dOut(grid *Tensor, interpolationMode int, paddingMode int, alignCorners bool, out *Tensor) *Tensor {
 	r1, err := GridSampler3dOut(t, grid, interpolationMode, paddingMode, alignCorners, out)
 	check(err)
@@ -1513,8 +1325,6 @@ func (t *Tensor) GridSampler3dOut(grid *Tensor, interpolationMode int, paddingMo
 // GridSampler3dBackward is the operator grid_sampler_3d_backward.
 //
 //	grid_sampler_3d_backward(Tensor grad_output, Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, bool[2] output_mask) -> (Tensor, Tensor)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func GridSampler3dBackward(gradOutput *Tensor, input *Tensor, grid *Tensor, interpolationMode int, paddingMode int, alignCorners bool, outputMask []bool) (*Tensor, *Tensor, error) {
 	c := begin(0xae808433a23a5915)
 	c.putTensor(gradOutput)
@@ -1529,8 +1339,6 @@ func GridSampler3dBackward(gradOutput *Tensor, input *Tensor, grid *Tensor, inte
 }
 
 // GridSampler3dBackward is [GridSampler3dBackward], but panics on an error.
-//
-//	grid_sampler_3d_backward(Tensor grad_output, Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, bool[2] output_mask) -> (Tensor, Tensor)
 func (t *Tensor) GridSampler3dBackward(input *Tensor, grid *Tensor, interpolationMode int, paddingMode int, alignCorners bool, outputMask []bool) (*Tensor, *Tensor) {
 	r1, r2, err := GridSampler3dBackward(t, input, grid, interpolationMode, paddingMode, alignCorners, outputMask)
 	check(err)
@@ -1540,8 +1348,6 @@ func (t *Tensor) GridSampler3dBackward(input *Tensor, grid *Tensor, interpolatio
 // GridSampler3dBackwardOut is the operator grid_sampler_3d_backward.out.
 //
 //	grid_sampler_3d_backward.out(Tensor grad_output, Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, bool[2] output_mask, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-//
-// Tags: generated.
 func GridSampler3dBackwardOut(gradOutput *Tensor, input *Tensor, grid *Tensor, interpolationMode int, paddingMode int, alignCorners bool, outputMask []bool, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor, error) {
 	c := begin(0x41555bd686ed0b76)
 	c.putTensor(gradOutput)
@@ -1558,8 +1364,6 @@ func GridSampler3dBackwardOut(gradOutput *Tensor, input *Tensor, grid *Tensor, i
 }
 
 // GridSampler3dBackwardOut is [GridSampler3dBackwardOut], but panics on an error.
-//
-//	grid_sampler_3d_backward.out(Tensor grad_output, Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, bool[2] output_mask, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 func (t *Tensor) GridSampler3dBackwardOut(input *Tensor, grid *Tensor, interpolationMode int, paddingMode int, alignCorners bool, outputMask []bool, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := GridSampler3dBackwardOut(t, input, grid, interpolationMode, paddingMode, alignCorners, outputMask, out0, out1)
 	check(err)
@@ -1594,8 +1398,6 @@ func GroupNorm(input *Tensor, numGroups int, options ...GroupNormOptions) (*Tens
 }
 
 // GroupNorm is [GroupNorm], but panics on an error.
-//
-//	group_norm(Tensor input, int num_groups, Tensor? weight=None, Tensor? bias=None, float eps=1e-05, bool cudnn_enabled=True) -> Tensor
 func (t *Tensor) GroupNorm(numGroups int, options ...GroupNormOptions) *Tensor {
 	r1, err := GroupNorm(t, numGroups, options...)
 	check(err)
@@ -1605,8 +1407,6 @@ func (t *Tensor) GroupNorm(numGroups int, options ...GroupNormOptions) *Tensor {
 // GruPacked is the operator gru.data.
 //
 //	gru.data(Tensor data, Tensor batch_sizes, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor)
-//
-// Tags: nondeterministic_seeded.
 func GruPacked(data *Tensor, batchSizes *Tensor, hx *Tensor, params []*Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool) (*Tensor, *Tensor, error) {
 	c := begin(0x45d60c95c5a5cc9b)
 	c.putTensor(data)
@@ -1623,8 +1423,6 @@ func GruPacked(data *Tensor, batchSizes *Tensor, hx *Tensor, params []*Tensor, h
 }
 
 // GruPacked is [GruPacked], but panics on an error.
-//
-//	gru.data(Tensor data, Tensor batch_sizes, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor)
 func (t *Tensor) GruPacked(batchSizes *Tensor, hx *Tensor, params []*Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool) (*Tensor, *Tensor) {
 	r1, r2, err := GruPacked(t, batchSizes, hx, params, hasBiases, numLayers, dropout, train, bidirectional)
 	check(err)
@@ -1634,8 +1432,6 @@ func (t *Tensor) GruPacked(batchSizes *Tensor, hx *Tensor, params []*Tensor, has
 // Gru is the operator gru.input.
 //
 //	gru.input(Tensor input, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor)
-//
-// Tags: nondeterministic_seeded.
 func Gru(input *Tensor, hx *Tensor, params []*Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool, batchFirst bool) (*Tensor, *Tensor, error) {
 	c := begin(0x394d26c6ce1e8050)
 	c.putTensor(input)
@@ -1652,8 +1448,6 @@ func Gru(input *Tensor, hx *Tensor, params []*Tensor, hasBiases bool, numLayers 
 }
 
 // Gru is [Gru], but panics on an error.
-//
-//	gru.input(Tensor input, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor)
 func (t *Tensor) Gru(hx *Tensor, params []*Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool, batchFirst bool) (*Tensor, *Tensor) {
 	r1, r2, err := Gru(t, hx, params, hasBiases, numLayers, dropout, train, bidirectional, batchFirst)
 	check(err)
@@ -1686,8 +1480,6 @@ func GruCell(input *Tensor, hx *Tensor, wIh *Tensor, wHh *Tensor, options ...Gru
 }
 
 // GruCell is [GruCell], but panics on an error.
-//
-//	gru_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> Tensor
 func (t *Tensor) GruCell(hx *Tensor, wIh *Tensor, wHh *Tensor, options ...GruCellOptions) *Tensor {
 	r1, err := GruCell(t, hx, wIh, wHh, options...)
 	check(err)
@@ -1697,8 +1489,6 @@ func (t *Tensor) GruCell(hx *Tensor, wIh *Tensor, wHh *Tensor, options ...GruCel
 // GtScalar is the operator gt.Scalar.
 //
 //	gt.Scalar(Tensor self, Scalar other) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, XPU. Tags: core, pointwise.
 func GtScalar(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0x91dc64eb332b4728)
 	c.putTensor(self)
@@ -1708,8 +1498,6 @@ func GtScalar(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // GtScalar is [GtScalar], but panics on an error.
-//
-//	gt.Scalar(Tensor self, Scalar other) -> Tensor
 func (t *Tensor) GtScalar(other Scalar) *Tensor {
 	r1, err := GtScalar(t, other)
 	check(err)
@@ -1719,8 +1507,6 @@ func (t *Tensor) GtScalar(other Scalar) *Tensor {
 // GtScalarOut is the operator gt.Scalar_out.
 //
 //	gt.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 func GtScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0x8682c041a0e5adef)
 	c.putTensor(self)
@@ -1731,8 +1517,6 @@ func GtScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 }
 
 // GtScalarOut is [GtScalarOut], but panics on an error.
-//
-//	gt.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) GtScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := GtScalarOut(t, other, out)
 	check(err)
@@ -1742,8 +1526,6 @@ func (t *Tensor) GtScalarOut(other Scalar, out *Tensor) *Tensor {
 // Gt is the operator gt.Tensor.
 //
 //	gt.Tensor(Tensor self, Tensor other) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 func Gt(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0xab27f964966958ba)
 	c.putTensor(self)
@@ -1753,8 +1535,6 @@ func Gt(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // Gt is [Gt], but panics on an error.
-//
-//	gt.Tensor(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) Gt(other *Tensor) *Tensor {
 	r1, err := Gt(t, other)
 	check(err)
@@ -1764,8 +1544,6 @@ func (t *Tensor) Gt(other *Tensor) *Tensor {
 // GtOut is the operator gt.Tensor_out.
 //
 //	gt.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 func GtOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x0c15e214c6721095)
 	c.putTensor(self)
@@ -1776,8 +1554,6 @@ func GtOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // GtOut is [GtOut], but panics on an error.
-//
-//	gt.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) GtOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := GtOut(t, other, out)
 	check(err)
@@ -1787,8 +1563,6 @@ func (t *Tensor) GtOut(other *Tensor, out *Tensor) *Tensor {
 // GtScalarInPlace is the operator gt_.Scalar.
 //
 //	gt_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 func GtScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0x8cee7b119f16b670)
 	c.putTensor(self)
@@ -1798,8 +1572,6 @@ func GtScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // GtScalarInPlace is [GtScalarInPlace], but panics on an error.
-//
-//	gt_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 func (t *Tensor) GtScalarInPlace(other Scalar) *Tensor {
 	r1, err := GtScalarInPlace(t, other)
 	check(err)
@@ -1809,8 +1581,6 @@ func (t *Tensor) GtScalarInPlace(other Scalar) *Tensor {
 // GtInPlace is the operator gt_.Tensor.
 //
 //	gt_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 func GtInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x46beb51ceee64c92)
 	c.putTensor(self)
@@ -1820,8 +1590,6 @@ func GtInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // GtInPlace is [GtInPlace], but panics on an error.
-//
-//	gt_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func (t *Tensor) GtInPlace(other *Tensor) *Tensor {
 	r1, err := GtInPlace(t, other)
 	check(err)

@@ -13,8 +13,6 @@ type HammingWindowOptions struct {
 // HammingWindow is the operator hamming_window.
 //
 //	hamming_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func HammingWindow(windowLength int, options ...HammingWindowOptions) (*Tensor, error) {
 	c := begin(0x1aab9d473e091646)
 	var o HammingWindowOptions
@@ -33,8 +31,6 @@ func HammingWindow(windowLength int, options ...HammingWindowOptions) (*Tensor, 
 // HammingWindowOut is the operator hamming_window.out.
 //
 //	hamming_window.out(int window_length, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func HammingWindowOut(windowLength int, out *Tensor) (*Tensor, error) {
 	c := begin(0xfc1c15b17546ddf2)
 	c.putInt(windowLength)
@@ -54,8 +50,6 @@ type HammingWindowPeriodicOptions struct {
 // HammingWindowPeriodic is the operator hamming_window.periodic.
 //
 //	hamming_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func HammingWindowPeriodic(windowLength int, periodic bool, options ...HammingWindowPeriodicOptions) (*Tensor, error) {
 	c := begin(0x79591b212ed4d262)
 	var o HammingWindowPeriodicOptions
@@ -83,8 +77,6 @@ type HammingWindowPeriodicAlphaOptions struct {
 // HammingWindowPeriodicAlpha is the operator hamming_window.periodic_alpha.
 //
 //	hamming_window.periodic_alpha(int window_length, bool periodic, float alpha, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func HammingWindowPeriodicAlpha(windowLength int, periodic bool, alpha float64, options ...HammingWindowPeriodicAlphaOptions) (*Tensor, error) {
 	c := begin(0xe6b5dd993141aa79)
 	var o HammingWindowPeriodicAlphaOptions
@@ -113,8 +105,6 @@ type HammingWindowPeriodicAlphaBetaOptions struct {
 // HammingWindowPeriodicAlphaBeta is the operator hamming_window.periodic_alpha_beta.
 //
 //	hamming_window.periodic_alpha_beta(int window_length, bool periodic, float alpha, float beta, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func HammingWindowPeriodicAlphaBeta(windowLength int, periodic bool, alpha float64, beta float64, options ...HammingWindowPeriodicAlphaBetaOptions) (*Tensor, error) {
 	c := begin(0xf66c29f94b6372e4)
 	var o HammingWindowPeriodicAlphaBetaOptions
@@ -136,8 +126,6 @@ func HammingWindowPeriodicAlphaBeta(windowLength int, periodic bool, alpha float
 // HammingWindowPeriodicAlphaBetaOut is the operator hamming_window.periodic_alpha_beta_out.
 //
 //	hamming_window.periodic_alpha_beta_out(int window_length, bool periodic, float alpha, float beta, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func HammingWindowPeriodicAlphaBetaOut(windowLength int, periodic bool, alpha float64, beta float64, out *Tensor) (*Tensor, error) {
 	c := begin(0xda2085cb9be92cd9)
 	c.putInt(windowLength)
@@ -152,8 +140,6 @@ func HammingWindowPeriodicAlphaBetaOut(windowLength int, periodic bool, alpha fl
 // HammingWindowPeriodicAlphaOut is the operator hamming_window.periodic_alpha_out.
 //
 //	hamming_window.periodic_alpha_out(int window_length, bool periodic, float alpha, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func HammingWindowPeriodicAlphaOut(windowLength int, periodic bool, alpha float64, out *Tensor) (*Tensor, error) {
 	c := begin(0x7d0f94b0dce5593c)
 	c.putInt(windowLength)
@@ -167,8 +153,6 @@ func HammingWindowPeriodicAlphaOut(windowLength int, periodic bool, alpha float6
 // HammingWindowPeriodicOut is the operator hamming_window.periodic_out.
 //
 //	hamming_window.periodic_out(int window_length, bool periodic, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func HammingWindowPeriodicOut(windowLength int, periodic bool, out *Tensor) (*Tensor, error) {
 	c := begin(0x6c34e38df20ee4e1)
 	c.putInt(windowLength)
@@ -189,8 +173,6 @@ type HannWindowOptions struct {
 // HannWindow is the operator hann_window.
 //
 //	hann_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func HannWindow(windowLength int, options ...HannWindowOptions) (*Tensor, error) {
 	c := begin(0xd676546ba1a9c108)
 	var o HannWindowOptions
@@ -209,8 +191,6 @@ func HannWindow(windowLength int, options ...HannWindowOptions) (*Tensor, error)
 // HannWindowOut is the operator hann_window.out.
 //
 //	hann_window.out(int window_length, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func HannWindowOut(windowLength int, out *Tensor) (*Tensor, error) {
 	c := begin(0xc402181390c83e7c)
 	c.putInt(windowLength)
@@ -230,8 +210,6 @@ type HannWindowPeriodicOptions struct {
 // HannWindowPeriodic is the operator hann_window.periodic.
 //
 //	hann_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func HannWindowPeriodic(windowLength int, periodic bool, options ...HannWindowPeriodicOptions) (*Tensor, error) {
 	c := begin(0x517a3405a46d506c)
 	var o HannWindowPeriodicOptions
@@ -251,8 +229,6 @@ func HannWindowPeriodic(windowLength int, periodic bool, options ...HannWindowPe
 // HannWindowPeriodicOut is the operator hann_window.periodic_out.
 //
 //	hann_window.periodic_out(int window_length, bool periodic, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func HannWindowPeriodicOut(windowLength int, periodic bool, out *Tensor) (*Tensor, error) {
 	c := begin(0xbe09fe4c925f8833)
 	c.putInt(windowLength)
@@ -270,8 +246,6 @@ type HardshrinkOptions struct {
 // Hardshrink is the operator hardshrink.
 //
 //	hardshrink(Tensor self, Scalar lambd=0.5) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Hardshrink(self *Tensor, options ...HardshrinkOptions) (*Tensor, error) {
 	c := begin(0xcdd6915d6f049235)
 	var o HardshrinkOptions
@@ -285,8 +259,6 @@ func Hardshrink(self *Tensor, options ...HardshrinkOptions) (*Tensor, error) {
 }
 
 // Hardshrink is [Hardshrink], but panics on an error.
-//
-//	hardshrink(Tensor self, Scalar lambd=0.5) -> Tensor
 func (t *Tensor) Hardshrink(options ...HardshrinkOptions) *Tensor {
 	r1, err := Hardshrink(t, options...)
 	check(err)
@@ -301,8 +273,6 @@ type HardshrinkOutOptions struct {
 // HardshrinkOut is the operator hardshrink.out.
 //
 //	hardshrink.out(Tensor self, Scalar lambd=0.5, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func HardshrinkOut(self *Tensor, out *Tensor, options ...HardshrinkOutOptions) (*Tensor, error) {
 	c := begin(0xaf266e35f8300bd5)
 	var o HardshrinkOutOptions
@@ -317,8 +287,6 @@ func HardshrinkOut(self *Tensor, out *Tensor, options ...HardshrinkOutOptions) (
 }
 
 // HardshrinkOut is [HardshrinkOut], but panics on an error.
-//
-//	hardshrink.out(Tensor self, Scalar lambd=0.5, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) HardshrinkOut(out *Tensor, options ...HardshrinkOutOptions) *Tensor {
 	r1, err := HardshrinkOut(t, out, options...)
 	check(err)
@@ -328,8 +296,6 @@ func (t *Tensor) HardshrinkOut(out *Tensor, options ...HardshrinkOutOptions) *Te
 // HardshrinkBackward is the operator hardshrink_backward.
 //
 //	hardshrink_backward(Tensor grad_out, Tensor self, Scalar lambd) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func HardshrinkBackward(gradOut *Tensor, self *Tensor, lambd Scalar) (*Tensor, error) {
 	c := begin(0xd348548e87ebb679)
 	c.putTensor(gradOut)
@@ -340,8 +306,6 @@ func HardshrinkBackward(gradOut *Tensor, self *Tensor, lambd Scalar) (*Tensor, e
 }
 
 // HardshrinkBackward is [HardshrinkBackward], but panics on an error.
-//
-//	hardshrink_backward(Tensor grad_out, Tensor self, Scalar lambd) -> Tensor
 func (t *Tensor) HardshrinkBackward(gradOut *Tensor, lambd Scalar) *Tensor {
 	r1, err := HardshrinkBackward(gradOut, t, lambd)
 	check(err)
@@ -351,8 +315,6 @@ func (t *Tensor) HardshrinkBackward(gradOut *Tensor, lambd Scalar) *Tensor {
 // HardshrinkBackwardOut is the operator hardshrink_backward.grad_input.
 //
 //	hardshrink_backward.grad_input(Tensor grad_out, Tensor self, Scalar lambd, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func HardshrinkBackwardOut(gradOut *Tensor, self *Tensor, lambd Scalar, gradInput *Tensor) (*Tensor, error) {
 	c := begin(0x9bc71735039440ab)
 	c.putTensor(gradOut)
@@ -364,8 +326,6 @@ func HardshrinkBackwardOut(gradOut *Tensor, self *Tensor, lambd Scalar, gradInpu
 }
 
 // HardshrinkBackwardOut is [HardshrinkBackwardOut], but panics on an error.
-//
-//	hardshrink_backward.grad_input(Tensor grad_out, Tensor self, Scalar lambd, *, Tensor(a!) grad_input) -> Tensor(a!)
 func (t *Tensor) HardshrinkBackwardOut(gradOut *Tensor, lambd Scalar, gradInput *Tensor) *Tensor {
 	r1, err := HardshrinkBackwardOut(gradOut, t, lambd, gradInput)
 	check(err)
@@ -375,8 +335,6 @@ func (t *Tensor) HardshrinkBackwardOut(gradOut *Tensor, lambd Scalar, gradInput 
 // Hardsigmoid is the operator hardsigmoid.
 //
 //	hardsigmoid(Tensor self) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: pointwise.
 func Hardsigmoid(self *Tensor) (*Tensor, error) {
 	c := begin(0x9be6c124f84f0afa)
 	c.putTensor(self)
@@ -385,8 +343,6 @@ func Hardsigmoid(self *Tensor) (*Tensor, error) {
 }
 
 // Hardsigmoid is [Hardsigmoid], but panics on an error.
-//
-//	hardsigmoid(Tensor self) -> Tensor
 func (t *Tensor) Hardsigmoid() *Tensor {
 	r1, err := Hardsigmoid(t)
 	check(err)
@@ -396,8 +352,6 @@ func (t *Tensor) Hardsigmoid() *Tensor {
 // HardsigmoidOut is the operator hardsigmoid.out.
 //
 //	hardsigmoid.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
 func HardsigmoidOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xbc7c6d10acf43874)
 	c.putTensor(self)
@@ -407,8 +361,6 @@ func HardsigmoidOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // HardsigmoidOut is [HardsigmoidOut], but panics on an error.
-//
-//	hardsigmoid.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) HardsigmoidOut(out *Tensor) *Tensor {
 	r1, err := HardsigmoidOut(t, out)
 	check(err)
@@ -418,8 +370,6 @@ func (t *Tensor) HardsigmoidOut(out *Tensor) *Tensor {
 // HardsigmoidInPlace is the operator hardsigmoid_.
 //
 //	hardsigmoid_(Tensor(a!) self) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: pointwise.
 func HardsigmoidInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0x029415731d7596b6)
 	c.putTensor(self)
@@ -428,8 +378,6 @@ func HardsigmoidInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // HardsigmoidInPlace is [HardsigmoidInPlace], but panics on an error.
-//
-//	hardsigmoid_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) HardsigmoidInPlace() *Tensor {
 	r1, err := HardsigmoidInPlace(t)
 	check(err)
@@ -439,8 +387,6 @@ func (t *Tensor) HardsigmoidInPlace() *Tensor {
 // HardsigmoidBackward is the operator hardsigmoid_backward.
 //
 //	hardsigmoid_backward(Tensor grad_output, Tensor self) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func HardsigmoidBackward(gradOutput *Tensor, self *Tensor) (*Tensor, error) {
 	c := begin(0x09f01d9e886eb531)
 	c.putTensor(gradOutput)
@@ -450,8 +396,6 @@ func HardsigmoidBackward(gradOutput *Tensor, self *Tensor) (*Tensor, error) {
 }
 
 // HardsigmoidBackward is [HardsigmoidBackward], but panics on an error.
-//
-//	hardsigmoid_backward(Tensor grad_output, Tensor self) -> Tensor
 func (t *Tensor) HardsigmoidBackward(gradOutput *Tensor) *Tensor {
 	r1, err := HardsigmoidBackward(gradOutput, t)
 	check(err)
@@ -461,8 +405,6 @@ func (t *Tensor) HardsigmoidBackward(gradOutput *Tensor) *Tensor {
 // HardsigmoidBackwardOut is the operator hardsigmoid_backward.grad_input.
 //
 //	hardsigmoid_backward.grad_input(Tensor grad_output, Tensor self, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func HardsigmoidBackwardOut(gradOutput *Tensor, self *Tensor, gradInput *Tensor) (*Tensor, error) {
 	c := begin(0x5f3b3a5555b7fbd5)
 	c.putTensor(gradOutput)
@@ -473,8 +415,6 @@ func HardsigmoidBackwardOut(gradOutput *Tensor, self *Tensor, gradInput *Tensor)
 }
 
 // HardsigmoidBackwardOut is [HardsigmoidBackwardOut], but panics on an error.
-//
-//	hardsigmoid_backward.grad_input(Tensor grad_output, Tensor self, *, Tensor(a!) grad_input) -> Tensor(a!)
 func (t *Tensor) HardsigmoidBackwardOut(gradOutput *Tensor, gradInput *Tensor) *Tensor {
 	r1, err := HardsigmoidBackwardOut(gradOutput, t, gradInput)
 	check(err)
@@ -484,8 +424,6 @@ func (t *Tensor) HardsigmoidBackwardOut(gradOutput *Tensor, gradInput *Tensor) *
 // Hardswish is the operator hardswish.
 //
 //	hardswish(Tensor self) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func Hardswish(self *Tensor) (*Tensor, error) {
 	c := begin(0x40890eff73390b4c)
 	c.putTensor(self)
@@ -494,8 +432,6 @@ func Hardswish(self *Tensor) (*Tensor, error) {
 }
 
 // Hardswish is [Hardswish], but panics on an error.
-//
-//	hardswish(Tensor self) -> Tensor
 func (t *Tensor) Hardswish() *Tensor {
 	r1, err := Hardswish(t)
 	check(err)
@@ -505,8 +441,6 @@ func (t *Tensor) Hardswish() *Tensor {
 // HardswishOut is the operator hardswish.out.
 //
 //	hardswish.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func HardswishOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x1c83f6e1f5a3b52a)
 	c.putTensor(self)
@@ -516,8 +450,6 @@ func HardswishOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // HardswishOut is [HardswishOut], but panics on an error.
-//
-//	hardswish.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) HardswishOut(out *Tensor) *Tensor {
 	r1, err := HardswishOut(t, out)
 	check(err)
@@ -527,8 +459,6 @@ func (t *Tensor) HardswishOut(out *Tensor) *Tensor {
 // HardswishInPlace is the operator hardswish_.
 //
 //	hardswish_(Tensor(a!) self) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func HardswishInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0x09ab7d9561ae88d8)
 	c.putTensor(self)
@@ -537,8 +467,6 @@ func HardswishInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // HardswishInPlace is [HardswishInPlace], but panics on an error.
-//
-//	hardswish_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) HardswishInPlace() *Tensor {
 	r1, err := HardswishInPlace(t)
 	check(err)
@@ -548,8 +476,6 @@ func (t *Tensor) HardswishInPlace() *Tensor {
 // HardswishBackward is the operator hardswish_backward.
 //
 //	hardswish_backward(Tensor grad_output, Tensor self) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func HardswishBackward(gradOutput *Tensor, self *Tensor) (*Tensor, error) {
 	c := begin(0x0cbd9dcfe6b886a7)
 	c.putTensor(gradOutput)
@@ -559,8 +485,6 @@ func HardswishBackward(gradOutput *Tensor, self *Tensor) (*Tensor, error) {
 }
 
 // HardswishBackward is [HardswishBackward], but panics on an error.
-//
-//	hardswish_backward(Tensor grad_output, Tensor self) -> Tensor
 func (t *Tensor) HardswishBackward(gradOutput *Tensor) *Tensor {
 	r1, err := HardswishBackward(gradOutput, t)
 	check(err)
@@ -570,8 +494,6 @@ func (t *Tensor) HardswishBackward(gradOutput *Tensor) *Tensor {
 // HardswishBackwardOut is the operator hardswish_backward.out.
 //
 //	hardswish_backward.out(Tensor grad_output, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func HardswishBackwardOut(gradOutput *Tensor, self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x0304ae18eae759f3)
 	c.putTensor(gradOutput)
@@ -582,8 +504,6 @@ func HardswishBackwardOut(gradOutput *Tensor, self *Tensor, out *Tensor) (*Tenso
 }
 
 // HardswishBackwardOut is [HardswishBackwardOut], but panics on an error.
-//
-//	hardswish_backward.out(Tensor grad_output, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) HardswishBackwardOut(gradOutput *Tensor, out *Tensor) *Tensor {
 	r1, err := HardswishBackwardOut(gradOutput, t, out)
 	check(err)
@@ -599,8 +519,6 @@ type HardtanhOptions struct {
 // Hardtanh is the operator hardtanh.
 //
 //	hardtanh(Tensor self, Scalar min_val=-1, Scalar max_val=1) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core, pointwise.
 func Hardtanh(self *Tensor, options ...HardtanhOptions) (*Tensor, error) {
 	c := begin(0xb2a09bb5f50ffc55)
 	var o HardtanhOptions
@@ -615,8 +533,6 @@ func Hardtanh(self *Tensor, options ...HardtanhOptions) (*Tensor, error) {
 }
 
 // Hardtanh is [Hardtanh], but panics on an error.
-//
-//	hardtanh(Tensor self, Scalar min_val=-1, Scalar max_val=1) -> Tensor
 func (t *Tensor) Hardtanh(options ...HardtanhOptions) *Tensor {
 	r1, err := Hardtanh(t, options...)
 	check(err)
@@ -632,8 +548,6 @@ type HardtanhOutOptions struct {
 // HardtanhOut is the operator hardtanh.out.
 //
 //	hardtanh.out(Tensor self, Scalar min_val=-1, Scalar max_val=1, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
 func HardtanhOut(self *Tensor, out *Tensor, options ...HardtanhOutOptions) (*Tensor, error) {
 	c := begin(0x36bf3fd67a3decd9)
 	var o HardtanhOutOptions
@@ -649,8 +563,6 @@ func HardtanhOut(self *Tensor, out *Tensor, options ...HardtanhOutOptions) (*Ten
 }
 
 // HardtanhOut is [HardtanhOut], but panics on an error.
-//
-//	hardtanh.out(Tensor self, Scalar min_val=-1, Scalar max_val=1, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) HardtanhOut(out *Tensor, options ...HardtanhOutOptions) *Tensor {
 	r1, err := HardtanhOut(t, out, options...)
 	check(err)
@@ -666,8 +578,6 @@ type HardtanhInPlaceOptions struct {
 // HardtanhInPlace is the operator hardtanh_.
 //
 //	hardtanh_(Tensor(a!) self, Scalar min_val=-1, Scalar max_val=1) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: pointwise.
 func HardtanhInPlace(self *Tensor, options ...HardtanhInPlaceOptions) (*Tensor, error) {
 	c := begin(0x29d08c7d02f50ee7)
 	var o HardtanhInPlaceOptions
@@ -682,8 +592,6 @@ func HardtanhInPlace(self *Tensor, options ...HardtanhInPlaceOptions) (*Tensor, 
 }
 
 // HardtanhInPlace is [HardtanhInPlace], but panics on an error.
-//
-//	hardtanh_(Tensor(a!) self, Scalar min_val=-1, Scalar max_val=1) -> Tensor(a!)
 func (t *Tensor) HardtanhInPlace(options ...HardtanhInPlaceOptions) *Tensor {
 	r1, err := HardtanhInPlace(t, options...)
 	check(err)
@@ -693,8 +601,6 @@ func (t *Tensor) HardtanhInPlace(options ...HardtanhInPlaceOptions) *Tensor {
 // HardtanhBackward is the operator hardtanh_backward.
 //
 //	hardtanh_backward(Tensor grad_output, Tensor self, Scalar min_val, Scalar max_val) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func HardtanhBackward(gradOutput *Tensor, self *Tensor, minVal Scalar, maxVal Scalar) (*Tensor, error) {
 	c := begin(0xf745ea990f6139de)
 	c.putTensor(gradOutput)
@@ -706,8 +612,6 @@ func HardtanhBackward(gradOutput *Tensor, self *Tensor, minVal Scalar, maxVal Sc
 }
 
 // HardtanhBackward is [HardtanhBackward], but panics on an error.
-//
-//	hardtanh_backward(Tensor grad_output, Tensor self, Scalar min_val, Scalar max_val) -> Tensor
 func (t *Tensor) HardtanhBackward(gradOutput *Tensor, minVal Scalar, maxVal Scalar) *Tensor {
 	r1, err := HardtanhBackward(gradOutput, t, minVal, maxVal)
 	check(err)
@@ -717,8 +621,6 @@ func (t *Tensor) HardtanhBackward(gradOutput *Tensor, minVal Scalar, maxVal Scal
 // HardtanhBackwardOut is the operator hardtanh_backward.grad_input.
 //
 //	hardtanh_backward.grad_input(Tensor grad_output, Tensor self, Scalar min_val, Scalar max_val, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func HardtanhBackwardOut(gradOutput *Tensor, self *Tensor, minVal Scalar, maxVal Scalar, gradInput *Tensor) (*Tensor, error) {
 	c := begin(0x98dee7a42f3e736c)
 	c.putTensor(gradOutput)
@@ -731,8 +633,6 @@ func HardtanhBackwardOut(gradOutput *Tensor, self *Tensor, minVal Scalar, maxVal
 }
 
 // HardtanhBackwardOut is [HardtanhBackwardOut], but panics on an error.
-//
-//	hardtanh_backward.grad_input(Tensor grad_output, Tensor self, Scalar min_val, Scalar max_val, *, Tensor(a!) grad_input) -> Tensor(a!)
 func (t *Tensor) HardtanhBackwardOut(gradOutput *Tensor, minVal Scalar, maxVal Scalar, gradInput *Tensor) *Tensor {
 	r1, err := HardtanhBackwardOut(gradOutput, t, minVal, maxVal, gradInput)
 	check(err)
@@ -749,8 +649,6 @@ type HashTensorOptions struct {
 // HashTensor is the operator hash_tensor.
 //
 //	hash_tensor(Tensor self, int[1] dim=[], *, bool keepdim=False, int mode=0) -> Tensor
-//
-// Kernels: CPU, CUDA.
 func HashTensor(self *Tensor, options ...HashTensorOptions) (*Tensor, error) {
 	c := begin(0x6ac9f7e94e36ec60)
 	var o HashTensorOptions
@@ -766,8 +664,6 @@ func HashTensor(self *Tensor, options ...HashTensorOptions) (*Tensor, error) {
 }
 
 // HashTensor is [HashTensor], but panics on an error.
-//
-//	hash_tensor(Tensor self, int[1] dim=[], *, bool keepdim=False, int mode=0) -> Tensor
 func (t *Tensor) HashTensor(options ...HashTensorOptions) *Tensor {
 	r1, err := HashTensor(t, options...)
 	check(err)
@@ -784,8 +680,6 @@ type HashTensorOutOptions struct {
 // HashTensorOut is the operator hash_tensor.out.
 //
 //	hash_tensor.out(Tensor self, int[1] dim=[], *, bool keepdim=False, int mode=0, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA.
 func HashTensorOut(self *Tensor, out *Tensor, options ...HashTensorOutOptions) (*Tensor, error) {
 	c := begin(0x7429c95461a1dbea)
 	var o HashTensorOutOptions
@@ -802,8 +696,6 @@ func HashTensorOut(self *Tensor, out *Tensor, options ...HashTensorOutOptions) (
 }
 
 // HashTensorOut is [HashTensorOut], but panics on an error.
-//
-//	hash_tensor.out(Tensor self, int[1] dim=[], *, bool keepdim=False, int mode=0, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) HashTensorOut(out *Tensor, options ...HashTensorOutOptions) *Tensor {
 	r1, err := HashTensorOut(t, out, options...)
 	check(err)
@@ -813,8 +705,6 @@ func (t *Tensor) HashTensorOut(out *Tensor, options ...HashTensorOutOptions) *Te
 // Heaviside is the operator heaviside.
 //
 //	heaviside(Tensor self, Tensor values) -> Tensor
-//
-// Kernels: CPU, CUDA, XPU. Tags: pointwise.
 func Heaviside(self *Tensor, values *Tensor) (*Tensor, error) {
 	c := begin(0xa856e9c0aa8f2a14)
 	c.putTensor(self)
@@ -824,8 +714,6 @@ func Heaviside(self *Tensor, values *Tensor) (*Tensor, error) {
 }
 
 // Heaviside is [Heaviside], but panics on an error.
-//
-//	heaviside(Tensor self, Tensor values) -> Tensor
 func (t *Tensor) Heaviside(values *Tensor) *Tensor {
 	r1, err := Heaviside(t, values)
 	check(err)
@@ -835,8 +723,6 @@ func (t *Tensor) Heaviside(values *Tensor) *Tensor {
 // HeavisideOut is the operator heaviside.out.
 //
 //	heaviside.out(Tensor self, Tensor values, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, XPU. Tags: pointwise.
 func HeavisideOut(self *Tensor, values *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x49ee30ece01b047e)
 	c.putTensor(self)
@@ -847,8 +733,6 @@ func HeavisideOut(self *Tensor, values *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // HeavisideOut is [HeavisideOut], but panics on an error.
-//
-//	heaviside.out(Tensor self, Tensor values, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) HeavisideOut(values *Tensor, out *Tensor) *Tensor {
 	r1, err := HeavisideOut(t, values, out)
 	check(err)
@@ -858,8 +742,6 @@ func (t *Tensor) HeavisideOut(values *Tensor, out *Tensor) *Tensor {
 // HeavisideInPlace is the operator heaviside_.
 //
 //	heaviside_(Tensor(a!) self, Tensor values) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, XPU.
 func HeavisideInPlace(self *Tensor, values *Tensor) (*Tensor, error) {
 	c := begin(0x9a918d306e7536d6)
 	c.putTensor(self)
@@ -869,8 +751,6 @@ func HeavisideInPlace(self *Tensor, values *Tensor) (*Tensor, error) {
 }
 
 // HeavisideInPlace is [HeavisideInPlace], but panics on an error.
-//
-//	heaviside_(Tensor(a!) self, Tensor values) -> Tensor(a!)
 func (t *Tensor) HeavisideInPlace(values *Tensor) *Tensor {
 	r1, err := HeavisideInPlace(t, values)
 	check(err)
@@ -901,8 +781,6 @@ func HingeEmbeddingLoss(self *Tensor, target *Tensor, options ...HingeEmbeddingL
 }
 
 // HingeEmbeddingLoss is [HingeEmbeddingLoss], but panics on an error.
-//
-//	hinge_embedding_loss(Tensor self, Tensor target, float margin=1.0, int reduction=Mean) -> Tensor
 func (t *Tensor) HingeEmbeddingLoss(target *Tensor, options ...HingeEmbeddingLossOptions) *Tensor {
 	r1, err := HingeEmbeddingLoss(t, target, options...)
 	check(err)
@@ -919,8 +797,6 @@ type HistcOptions struct {
 // Histc is the operator histc.
 //
 //	histc(Tensor self, int bins=100, Scalar min=0, Scalar max=0) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func Histc(self *Tensor, options ...HistcOptions) (*Tensor, error) {
 	c := begin(0x32838a5109060da5)
 	var o HistcOptions
@@ -936,8 +812,6 @@ func Histc(self *Tensor, options ...HistcOptions) (*Tensor, error) {
 }
 
 // Histc is [Histc], but panics on an error.
-//
-//	histc(Tensor self, int bins=100, Scalar min=0, Scalar max=0) -> Tensor
 func (t *Tensor) Histc(options ...HistcOptions) *Tensor {
 	r1, err := Histc(t, options...)
 	check(err)
@@ -954,8 +828,6 @@ type HistcOutOptions struct {
 // HistcOut is the operator histc.out.
 //
 //	histc.out(Tensor self, int bins=100, Scalar min=0, Scalar max=0, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func HistcOut(self *Tensor, out *Tensor, options ...HistcOutOptions) (*Tensor, error) {
 	c := begin(0x3663d2bd8645c2d9)
 	var o HistcOutOptions
@@ -972,8 +844,6 @@ func HistcOut(self *Tensor, out *Tensor, options ...HistcOutOptions) (*Tensor, e
 }
 
 // HistcOut is [HistcOut], but panics on an error.
-//
-//	histc.out(Tensor self, int bins=100, Scalar min=0, Scalar max=0, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) HistcOut(out *Tensor, options ...HistcOutOptions) *Tensor {
 	r1, err := HistcOut(t, out, options...)
 	check(err)
@@ -991,8 +861,6 @@ type HistogramOptions struct {
 // Histogram is the operator histogram.bin_ct.
 //
 //	histogram.bin_ct(Tensor self, int bins=100, *, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor bin_edges)
-//
-// Kernels: CPU, MPS, XPU.
 func Histogram(self *Tensor, options ...HistogramOptions) (hist *Tensor, binEdges *Tensor, err error) {
 	c := begin(0xa1c804a044f947b3)
 	var o HistogramOptions
@@ -1009,8 +877,6 @@ func Histogram(self *Tensor, options ...HistogramOptions) (hist *Tensor, binEdge
 }
 
 // Histogram is [Histogram], but panics on an error.
-//
-//	histogram.bin_ct(Tensor self, int bins=100, *, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor bin_edges)
 func (t *Tensor) Histogram(options ...HistogramOptions) (hist *Tensor, binEdges *Tensor) {
 	r1, r2, err := Histogram(t, options...)
 	check(err)
@@ -1028,8 +894,6 @@ type HistogramOutOptions struct {
 // HistogramOut is the operator histogram.bin_ct_out.
 //
 //	histogram.bin_ct_out(Tensor self, int bins=100, *, float[]? range=None, Tensor? weight=None, bool density=False, Tensor(a!) hist, Tensor(b!) bin_edges) -> (Tensor(a!) hist, Tensor(b!) bin_edges)
-//
-// Kernels: CPU, MPS, XPU.
 func HistogramOut(self *Tensor, hist *Tensor, binEdges *Tensor, options ...HistogramOutOptions) (*Tensor, *Tensor, error) {
 	c := begin(0xfd0b3c0f90c3a5f8)
 	var o HistogramOutOptions
@@ -1048,8 +912,6 @@ func HistogramOut(self *Tensor, hist *Tensor, binEdges *Tensor, options ...Histo
 }
 
 // HistogramOut is [HistogramOut], but panics on an error.
-//
-//	histogram.bin_ct_out(Tensor self, int bins=100, *, float[]? range=None, Tensor? weight=None, bool density=False, Tensor(a!) hist, Tensor(b!) bin_edges) -> (Tensor(a!) hist, Tensor(b!) bin_edges)
 func (t *Tensor) HistogramOut(hist *Tensor, binEdges *Tensor, options ...HistogramOutOptions) (*Tensor, *Tensor) {
 	r1, r2, err := HistogramOut(t, hist, binEdges, options...)
 	check(err)
@@ -1065,8 +927,6 @@ type HistogramEdgesOptions struct {
 // HistogramEdges is the operator histogram.bins_tensor.
 //
 //	histogram.bins_tensor(Tensor self, Tensor bins, *, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor bin_edges)
-//
-// Kernels: CPU, MPS, XPU.
 func HistogramEdges(self *Tensor, bins *Tensor, options ...HistogramEdgesOptions) (hist *Tensor, binEdges *Tensor, err error) {
 	c := begin(0x847a5c1c04949de9)
 	var o HistogramEdgesOptions
@@ -1082,8 +942,6 @@ func HistogramEdges(self *Tensor, bins *Tensor, options ...HistogramEdgesOptions
 }
 
 // HistogramEdges is [HistogramEdges], but panics on an error.
-//
-//	histogram.bins_tensor(Tensor self, Tensor bins, *, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor bin_edges)
 func (t *Tensor) HistogramEdges(bins *Tensor, options ...HistogramEdgesOptions) (hist *Tensor, binEdges *Tensor) {
 	r1, r2, err := HistogramEdges(t, bins, options...)
 	check(err)
@@ -1099,8 +957,6 @@ type HistogramEdgesOutOptions struct {
 // HistogramEdgesOut is the operator histogram.bins_tensor_out.
 //
 //	histogram.bins_tensor_out(Tensor self, Tensor bins, *, Tensor? weight=None, bool density=False, Tensor(a!) hist, Tensor(b!) bin_edges) -> (Tensor(a!) hist, Tensor(b!) bin_edges)
-//
-// Kernels: CPU, MPS, XPU.
 func HistogramEdgesOut(self *Tensor, bins *Tensor, hist *Tensor, binEdges *Tensor, options ...HistogramEdgesOutOptions) (*Tensor, *Tensor, error) {
 	c := begin(0xadfa93e6fa1caeb4)
 	var o HistogramEdgesOutOptions
@@ -1118,8 +974,6 @@ func HistogramEdgesOut(self *Tensor, bins *Tensor, hist *Tensor, binEdges *Tenso
 }
 
 // HistogramEdgesOut is [HistogramEdgesOut], but panics on an error.
-//
-//	histogram.bins_tensor_out(Tensor self, Tensor bins, *, Tensor? weight=None, bool density=False, Tensor(a!) hist, Tensor(b!) bin_edges) -> (Tensor(a!) hist, Tensor(b!) bin_edges)
 func (t *Tensor) HistogramEdgesOut(bins *Tensor, hist *Tensor, binEdges *Tensor, options ...HistogramEdgesOutOptions) (*Tensor, *Tensor) {
 	r1, r2, err := HistogramEdgesOut(t, bins, hist, binEdges, options...)
 	check(err)
@@ -1152,8 +1006,6 @@ func Histogramdd(self *Tensor, bins []int, options ...HistogramddOptions) (hist 
 }
 
 // Histogramdd is [Histogramdd], but panics on an error.
-//
-//	histogramdd(Tensor self, int[] bins, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor[] bin_edges)
 func (t *Tensor) Histogramdd(bins []int, options ...HistogramddOptions) (hist *Tensor, binEdges []*Tensor) {
 	r1, r2, err := Histogramdd(t, bins, options...)
 	check(err)
@@ -1186,8 +1038,6 @@ func HistogramddEdges(self *Tensor, bins []*Tensor, options ...HistogramddEdgesO
 }
 
 // HistogramddEdges is [HistogramddEdges], but panics on an error.
-//
-//	histogramdd.TensorList_bins(Tensor self, Tensor[] bins, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor[] bin_edges)
 func (t *Tensor) HistogramddEdges(bins []*Tensor, options ...HistogramddEdgesOptions) (hist *Tensor, binEdges []*Tensor) {
 	r1, r2, err := HistogramddEdges(t, bins, options...)
 	check(err)
@@ -1220,8 +1070,6 @@ func HistogramddIntBins(self *Tensor, bins int, options ...HistogramddIntBinsOpt
 }
 
 // HistogramddIntBins is [HistogramddIntBins], but panics on an error.
-//
-//	histogramdd.int_bins(Tensor self, int bins, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor[] bin_edges)
 func (t *Tensor) HistogramddIntBins(bins int, options ...HistogramddIntBinsOptions) (hist *Tensor, binEdges []*Tensor) {
 	r1, r2, err := HistogramddIntBins(t, bins, options...)
 	check(err)
@@ -1240,8 +1088,6 @@ func HsplitIndices(self *Tensor, indices []int) ([]*Tensor, error) {
 }
 
 // HsplitIndices is [HsplitIndices], but panics on an error.
-//
-//	hsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
 func (t *Tensor) HsplitIndices(indices []int) []*Tensor {
 	r1, err := HsplitIndices(t, indices)
 	check(err)
@@ -1260,8 +1106,6 @@ func Hsplit(self *Tensor, sections int) ([]*Tensor, error) {
 }
 
 // Hsplit is [Hsplit], but panics on an error.
-//
-//	hsplit.int(Tensor(a -> *) self, int sections) -> Tensor(a)[]
 func (t *Tensor) Hsplit(sections int) []*Tensor {
 	r1, err := Hsplit(t, sections)
 	check(err)
@@ -1271,8 +1115,6 @@ func (t *Tensor) Hsplit(sections int) []*Tensor {
 // Hspmm is the operator hspmm.
 //
 //	hspmm(Tensor mat1, Tensor mat2) -> Tensor
-//
-// Kernels: SparseCPU, SparseCUDA, SparseXPU.
 func Hspmm(mat1 *Tensor, mat2 *Tensor) (*Tensor, error) {
 	c := begin(0x88f4c6ad0e6a6dba)
 	c.putTensor(mat1)
@@ -1282,8 +1124,6 @@ func Hspmm(mat1 *Tensor, mat2 *Tensor) (*Tensor, error) {
 }
 
 // Hspmm is [Hspmm], but panics on an error.
-//
-//	hspmm(Tensor mat1, Tensor mat2) -> Tensor
 func (t *Tensor) Hspmm(mat2 *Tensor) *Tensor {
 	r1, err := Hspmm(t, mat2)
 	check(err)
@@ -1293,8 +1133,6 @@ func (t *Tensor) Hspmm(mat2 *Tensor) *Tensor {
 // HspmmOut is the operator hspmm.out.
 //
 //	hspmm.out(Tensor mat1, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: SparseCPU, SparseCUDA, SparseXPU.
 func HspmmOut(mat1 *Tensor, mat2 *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x3f156ce2d0ec1ad4)
 	c.putTensor(mat1)
@@ -1305,8 +1143,6 @@ func HspmmOut(mat1 *Tensor, mat2 *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // HspmmOut is [HspmmOut], but panics on an error.
-//
-//	hspmm.out(Tensor mat1, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) HspmmOut(mat2 *Tensor, out *Tensor) *Tensor {
 	r1, err := HspmmOut(t, mat2, out)
 	check(err)
@@ -1343,8 +1179,6 @@ type HuberLossOptions struct {
 // HuberLoss is the operator huber_loss.
 //
 //	huber_loss(Tensor self, Tensor target, int reduction=Mean, float delta=1.0) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func HuberLoss(self *Tensor, target *Tensor, options ...HuberLossOptions) (*Tensor, error) {
 	c := begin(0xcdd0ce6fbbe1af0d)
 	var o HuberLossOptions
@@ -1360,8 +1194,6 @@ func HuberLoss(self *Tensor, target *Tensor, options ...HuberLossOptions) (*Tens
 }
 
 // HuberLoss is [HuberLoss], but panics on an error.
-//
-//	huber_loss(Tensor self, Tensor target, int reduction=Mean, float delta=1.0) -> Tensor
 func (t *Tensor) HuberLoss(target *Tensor, options ...HuberLossOptions) *Tensor {
 	r1, err := HuberLoss(t, target, options...)
 	check(err)
@@ -1377,8 +1209,6 @@ type HuberLossOutOptions struct {
 // HuberLossOut is the operator huber_loss.out.
 //
 //	huber_loss.out(Tensor self, Tensor target, int reduction=Mean, float delta=1.0, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func HuberLossOut(self *Tensor, target *Tensor, out *Tensor, options ...HuberLossOutOptions) (*Tensor, error) {
 	c := begin(0x23a2db6f8aa74c31)
 	var o HuberLossOutOptions
@@ -1395,8 +1225,6 @@ func HuberLossOut(self *Tensor, target *Tensor, out *Tensor, options ...HuberLos
 }
 
 // HuberLossOut is [HuberLossOut], but panics on an error.
-//
-//	huber_loss.out(Tensor self, Tensor target, int reduction=Mean, float delta=1.0, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) HuberLossOut(target *Tensor, out *Tensor, options ...HuberLossOutOptions) *Tensor {
 	r1, err := HuberLossOut(t, target, out, options...)
 	check(err)
@@ -1406,8 +1234,6 @@ func (t *Tensor) HuberLossOut(target *Tensor, out *Tensor, options ...HuberLossO
 // HuberLossBackward is the operator huber_loss_backward.
 //
 //	huber_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction, float delta) -> Tensor
-//
-// Module: nn. Kernels: CompositeExplicitAutograd.
 func HuberLossBackward(gradOutput *Tensor, self *Tensor, target *Tensor, reduction Reduction, delta float64) (*Tensor, error) {
 	c := begin(0xfbbd173b6e19518a)
 	c.putTensor(gradOutput)
@@ -1420,8 +1246,6 @@ func HuberLossBackward(gradOutput *Tensor, self *Tensor, target *Tensor, reducti
 }
 
 // HuberLossBackward is [HuberLossBackward], but panics on an error.
-//
-//	huber_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction, float delta) -> Tensor
 func (t *Tensor) HuberLossBackward(gradOutput *Tensor, target *Tensor, reduction Reduction, delta float64) *Tensor {
 	r1, err := HuberLossBackward(gradOutput, t, target, reduction, delta)
 	check(err)
@@ -1431,8 +1255,6 @@ func (t *Tensor) HuberLossBackward(gradOutput *Tensor, target *Tensor, reduction
 // HuberLossBackwardOut is the operator huber_loss_backward.out.
 //
 //	huber_loss_backward.out(Tensor grad_output, Tensor self, Tensor target, int reduction, float delta, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func HuberLossBackwardOut(gradOutput *Tensor, self *Tensor, target *Tensor, reduction Reduction, delta float64, gradInput *Tensor) (*Tensor, error) {
 	c := begin(0xd4614fb4e828644f)
 	c.putTensor(gradOutput)
@@ -1446,8 +1268,6 @@ func HuberLossBackwardOut(gradOutput *Tensor, self *Tensor, target *Tensor, redu
 }
 
 // HuberLossBackwardOut is [HuberLossBackwardOut], but panics on an error.
-//
-//	huber_loss_backward.out(Tensor grad_output, Tensor self, Tensor target, int reduction, float delta, *, Tensor(a!) grad_input) -> Tensor(a!)
 func (t *Tensor) HuberLossBackwardOut(gradOutput *Tensor, target *Tensor, reduction Reduction, delta float64, gradInput *Tensor) *Tensor {
 	r1, err := HuberLossBackwardOut(gradOutput, t, target, reduction, delta, gradInput)
 	check(err)
@@ -1457,8 +1277,6 @@ func (t *Tensor) HuberLossBackwardOut(gradOutput *Tensor, target *Tensor, reduct
 // Hypot is the operator hypot.
 //
 //	hypot(Tensor self, Tensor other) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Hypot(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x62dbabbbe01e7a5e)
 	c.putTensor(self)
@@ -1468,8 +1286,6 @@ func Hypot(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // Hypot is [Hypot], but panics on an error.
-//
-//	hypot(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) Hypot(other *Tensor) *Tensor {
 	r1, err := Hypot(t, other)
 	check(err)
@@ -1479,8 +1295,6 @@ func (t *Tensor) Hypot(other *Tensor) *Tensor {
 // HypotOut is the operator hypot.out.
 //
 //	hypot.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func HypotOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xe71c68d135f2fcc0)
 	c.putTensor(self)
@@ -1491,8 +1305,6 @@ func HypotOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // HypotOut is [HypotOut], but panics on an error.
-//
-//	hypot.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) HypotOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := HypotOut(t, other, out)
 	check(err)
@@ -1502,8 +1314,6 @@ func (t *Tensor) HypotOut(other *Tensor, out *Tensor) *Tensor {
 // HypotInPlace is the operator hypot_.
 //
 //	hypot_(Tensor(a!) self, Tensor other) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func HypotInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0xa0a55a24ade86b0a)
 	c.putTensor(self)
@@ -1513,8 +1323,6 @@ func HypotInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // HypotInPlace is [HypotInPlace], but panics on an error.
-//
-//	hypot_(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func (t *Tensor) HypotInPlace(other *Tensor) *Tensor {
 	r1, err := HypotInPlace(t, other)
 	check(err)

@@ -5,8 +5,6 @@ package torch
 // I0 is the operator i0.
 //
 //	i0(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func I0(self *Tensor) (*Tensor, error) {
 	c := begin(0xfbe012e1f90ed702)
 	c.putTensor(self)
@@ -15,8 +13,6 @@ func I0(self *Tensor) (*Tensor, error) {
 }
 
 // I0 is [I0], but panics on an error.
-//
-//	i0(Tensor self) -> Tensor
 func (t *Tensor) I0() *Tensor {
 	r1, err := I0(t)
 	check(err)
@@ -26,8 +22,6 @@ func (t *Tensor) I0() *Tensor {
 // I0Out is the operator i0.out.
 //
 //	i0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func I0Out(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x030150f24f2d14cc)
 	c.putTensor(self)
@@ -37,8 +31,6 @@ func I0Out(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // I0Out is [I0Out], but panics on an error.
-//
-//	i0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) I0Out(out *Tensor) *Tensor {
 	r1, err := I0Out(t, out)
 	check(err)
@@ -48,8 +40,6 @@ func (t *Tensor) I0Out(out *Tensor) *Tensor {
 // I0InPlace is the operator i0_.
 //
 //	i0_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func I0InPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0x1d296dff4fc040de)
 	c.putTensor(self)
@@ -58,8 +48,6 @@ func I0InPlace(self *Tensor) (*Tensor, error) {
 }
 
 // I0InPlace is [I0InPlace], but panics on an error.
-//
-//	i0_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) I0InPlace() *Tensor {
 	r1, err := I0InPlace(t)
 	check(err)
@@ -69,8 +57,6 @@ func (t *Tensor) I0InPlace() *Tensor {
 // Igamma is the operator igamma.
 //
 //	igamma(Tensor self, Tensor other) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Igamma(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x1e451f823e5c85ee)
 	c.putTensor(self)
@@ -80,8 +66,6 @@ func Igamma(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // Igamma is [Igamma], but panics on an error.
-//
-//	igamma(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) Igamma(other *Tensor) *Tensor {
 	r1, err := Igamma(t, other)
 	check(err)
@@ -91,8 +75,6 @@ func (t *Tensor) Igamma(other *Tensor) *Tensor {
 // IgammaOut is the operator igamma.out.
 //
 //	igamma.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func IgammaOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xaf1c318c0284b5d0)
 	c.putTensor(self)
@@ -103,8 +85,6 @@ func IgammaOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // IgammaOut is [IgammaOut], but panics on an error.
-//
-//	igamma.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) IgammaOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := IgammaOut(t, other, out)
 	check(err)
@@ -114,8 +94,6 @@ func (t *Tensor) IgammaOut(other *Tensor, out *Tensor) *Tensor {
 // IgammaInPlace is the operator igamma_.
 //
 //	igamma_(Tensor(a!) self, Tensor other) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func IgammaInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x1299355939b37cfa)
 	c.putTensor(self)
@@ -125,8 +103,6 @@ func IgammaInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // IgammaInPlace is [IgammaInPlace], but panics on an error.
-//
-//	igamma_(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func (t *Tensor) IgammaInPlace(other *Tensor) *Tensor {
 	r1, err := IgammaInPlace(t, other)
 	check(err)
@@ -136,8 +112,6 @@ func (t *Tensor) IgammaInPlace(other *Tensor) *Tensor {
 // Igammac is the operator igammac.
 //
 //	igammac(Tensor self, Tensor other) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Igammac(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x23cbfcccee3b5ce7)
 	c.putTensor(self)
@@ -147,8 +121,6 @@ func Igammac(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // Igammac is [Igammac], but panics on an error.
-//
-//	igammac(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) Igammac(other *Tensor) *Tensor {
 	r1, err := Igammac(t, other)
 	check(err)
@@ -158,8 +130,6 @@ func (t *Tensor) Igammac(other *Tensor) *Tensor {
 // IgammacOut is the operator igammac.out.
 //
 //	igammac.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func IgammacOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x130fc135bb9c42cb)
 	c.putTensor(self)
@@ -170,8 +140,6 @@ func IgammacOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // IgammacOut is [IgammacOut], but panics on an error.
-//
-//	igammac.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) IgammacOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := IgammacOut(t, other, out)
 	check(err)
@@ -181,8 +149,6 @@ func (t *Tensor) IgammacOut(other *Tensor, out *Tensor) *Tensor {
 // IgammacInPlace is the operator igammac_.
 //
 //	igammac_(Tensor(a!) self, Tensor other) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func IgammacInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0xe6d6de34de1bc199)
 	c.putTensor(self)
@@ -192,8 +158,6 @@ func IgammacInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // IgammacInPlace is [IgammacInPlace], but panics on an error.
-//
-//	igammac_(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func (t *Tensor) IgammacInPlace(other *Tensor) *Tensor {
 	r1, err := IgammacInPlace(t, other)
 	check(err)
@@ -203,8 +167,6 @@ func (t *Tensor) IgammacInPlace(other *Tensor) *Tensor {
 // Im2col is the operator im2col.
 //
 //	im2col(Tensor self, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func Im2col(self *Tensor, kernelSize []int, dilation []int, padding []int, stride []int) (*Tensor, error) {
 	c := begin(0x86af84c9314e3fc4)
 	c.putTensor(self)
@@ -217,8 +179,6 @@ func Im2col(self *Tensor, kernelSize []int, dilation []int, padding []int, strid
 }
 
 // Im2col is [Im2col], but panics on an error.
-//
-//	im2col(Tensor self, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride) -> Tensor
 func (t *Tensor) Im2col(kernelSize []int, dilation []int, padding []int, stride []int) *Tensor {
 	r1, err := Im2col(t, kernelSize, dilation, padding, stride)
 	check(err)
@@ -228,8 +188,6 @@ func (t *Tensor) Im2col(kernelSize []int, dilation []int, padding []int, stride 
 // Im2colOut is the operator im2col.out.
 //
 //	im2col.out(Tensor self, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func Im2colOut(self *Tensor, kernelSize []int, dilation []int, padding []int, stride []int, out *Tensor) (*Tensor, error) {
 	c := begin(0xc48f523d9ffce972)
 	c.putTensor(self)
@@ -243,8 +201,6 @@ func Im2colOut(self *Tensor, kernelSize []int, dilation []int, padding []int, st
 }
 
 // Im2colOut is [Im2colOut], but panics on an error.
-//
-//	im2col.out(Tensor self, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) Im2colOut(kernelSize []int, dilation []int, padding []int, stride []int, out *Tensor) *Tensor {
 	r1, err := Im2colOut(t, kernelSize, dilation, padding, stride, out)
 	check(err)
@@ -262,8 +218,6 @@ func Imag(self *Tensor) (*Tensor, error) {
 }
 
 // Imag is [Imag], but panics on an error.
-//
-//	imag(Tensor(a) self) -> Tensor(a)
 func (t *Tensor) Imag() *Tensor {
 	r1, err := Imag(t)
 	check(err)
@@ -273,8 +227,6 @@ func (t *Tensor) Imag() *Tensor {
 // Index is the operator index.Tensor.
 //
 //	index.Tensor(Tensor self, Tensor?[] indices) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core, dynamic_output_shape.
 func Index(self *Tensor, indices []*Tensor) (*Tensor, error) {
 	c := begin(0xe00f0c0d42d4a2ec)
 	c.putTensor(self)
@@ -284,8 +236,6 @@ func Index(self *Tensor, indices []*Tensor) (*Tensor, error) {
 }
 
 // Index is [Index], but panics on an error.
-//
-//	index.Tensor(Tensor self, Tensor?[] indices) -> Tensor
 func (t *Tensor) Index(indices []*Tensor) *Tensor {
 	r1, err := Index(t, indices)
 	check(err)
@@ -295,8 +245,6 @@ func (t *Tensor) Index(indices []*Tensor) *Tensor {
 // IndexOut is the operator index.Tensor_out.
 //
 //	index.Tensor_out(Tensor self, Tensor?[] indices, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func IndexOut(self *Tensor, indices []*Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x1e852683bf351b79)
 	c.putTensor(self)
@@ -307,8 +255,6 @@ func IndexOut(self *Tensor, indices []*Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // IndexOut is [IndexOut], but panics on an error.
-//
-//	index.Tensor_out(Tensor self, Tensor?[] indices, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) IndexOut(indices []*Tensor, out *Tensor) *Tensor {
 	r1, err := IndexOut(t, indices, out)
 	check(err)
@@ -323,8 +269,6 @@ type IndexAddOptions struct {
 // IndexAdd is the operator index_add.
 //
 //	index_add(Tensor self, int dim, Tensor index, Tensor source, *, Scalar alpha=1) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func IndexAdd(self *Tensor, dim int, index *Tensor, source *Tensor, options ...IndexAddOptions) (*Tensor, error) {
 	c := begin(0x0a37b42eca6aac3f)
 	var o IndexAddOptions
@@ -341,8 +285,6 @@ func IndexAdd(self *Tensor, dim int, index *Tensor, source *Tensor, options ...I
 }
 
 // IndexAdd is [IndexAdd], but panics on an error.
-//
-//	index_add(Tensor self, int dim, Tensor index, Tensor source, *, Scalar alpha=1) -> Tensor
 func (t *Tensor) IndexAdd(dim int, index *Tensor, source *Tensor, options ...IndexAddOptions) *Tensor {
 	r1, err := IndexAdd(t, dim, index, source, options...)
 	check(err)
@@ -357,8 +299,6 @@ type IndexAddOutOptions struct {
 // IndexAddOut is the operator index_add.out.
 //
 //	index_add.out(Tensor self, int dim, Tensor index, Tensor source, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func IndexAddOut(self *Tensor, dim int, index *Tensor, source *Tensor, out *Tensor, options ...IndexAddOutOptions) (*Tensor, error) {
 	c := begin(0x3cac47f3da1d3c47)
 	var o IndexAddOutOptions
@@ -376,8 +316,6 @@ func IndexAddOut(self *Tensor, dim int, index *Tensor, source *Tensor, out *Tens
 }
 
 // IndexAddOut is [IndexAddOut], but panics on an error.
-//
-//	index_add.out(Tensor self, int dim, Tensor index, Tensor source, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) IndexAddOut(dim int, index *Tensor, source *Tensor, out *Tensor, options ...IndexAddOutOptions) *Tensor {
 	r1, err := IndexAddOut(t, dim, index, source, out, options...)
 	check(err)
@@ -392,8 +330,6 @@ type IndexAddInPlaceOptions struct {
 // IndexAddInPlace is the operator index_add_.
 //
 //	index_add_(Tensor(a!) self, int dim, Tensor index, Tensor source, *, Scalar alpha=1) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func IndexAddInPlace(self *Tensor, dim int, index *Tensor, source *Tensor, options ...IndexAddInPlaceOptions) (*Tensor, error) {
 	c := begin(0xb2094f9d54b16671)
 	var o IndexAddInPlaceOptions
@@ -410,8 +346,6 @@ func IndexAddInPlace(self *Tensor, dim int, index *Tensor, source *Tensor, optio
 }
 
 // IndexAddInPlace is [IndexAddInPlace], but panics on an error.
-//
-//	index_add_(Tensor(a!) self, int dim, Tensor index, Tensor source, *, Scalar alpha=1) -> Tensor(a!)
 func (t *Tensor) IndexAddInPlace(dim int, index *Tensor, source *Tensor, options ...IndexAddInPlaceOptions) *Tensor {
 	r1, err := IndexAddInPlace(t, dim, index, source, options...)
 	check(err)
@@ -421,8 +355,6 @@ func (t *Tensor) IndexAddInPlace(dim int, index *Tensor, source *Tensor, options
 // IndexCopy is the operator index_copy.
 //
 //	index_copy(Tensor self, int dim, Tensor index, Tensor source) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func IndexCopy(self *Tensor, dim int, index *Tensor, source *Tensor) (*Tensor, error) {
 	c := begin(0x04dba70f6dec9c8f)
 	c.putTensor(self)
@@ -434,8 +366,6 @@ func IndexCopy(self *Tensor, dim int, index *Tensor, source *Tensor) (*Tensor, e
 }
 
 // IndexCopy is [IndexCopy], but panics on an error.
-//
-//	index_copy(Tensor self, int dim, Tensor index, Tensor source) -> Tensor
 func (t *Tensor) IndexCopy(dim int, index *Tensor, source *Tensor) *Tensor {
 	r1, err := IndexCopy(t, dim, index, source)
 	check(err)
@@ -445,8 +375,6 @@ func (t *Tensor) IndexCopy(dim int, index *Tensor, source *Tensor) *Tensor {
 // IndexCopyOut is the operator index_copy.out.
 //
 //	index_copy.out(Tensor self, int dim, Tensor index, Tensor source, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func IndexCopyOut(self *Tensor, dim int, index *Tensor, source *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x0d2dac7a241f67e3)
 	c.putTensor(self)
@@ -459,8 +387,6 @@ func IndexCopyOut(self *Tensor, dim int, index *Tensor, source *Tensor, out *Ten
 }
 
 // IndexCopyOut is [IndexCopyOut], but panics on an error.
-//
-//	index_copy.out(Tensor self, int dim, Tensor index, Tensor source, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) IndexCopyOut(dim int, index *Tensor, source *Tensor, out *Tensor) *Tensor {
 	r1, err := IndexCopyOut(t, dim, index, source, out)
 	check(err)
@@ -470,8 +396,6 @@ func (t *Tensor) IndexCopyOut(dim int, index *Tensor, source *Tensor, out *Tenso
 // IndexCopyInPlace is the operator index_copy_.
 //
 //	index_copy_(Tensor(a!) self, int dim, Tensor index, Tensor source) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func IndexCopyInPlace(self *Tensor, dim int, index *Tensor, source *Tensor) (*Tensor, error) {
 	c := begin(0x29179e73e0293053)
 	c.putTensor(self)
@@ -483,8 +407,6 @@ func IndexCopyInPlace(self *Tensor, dim int, index *Tensor, source *Tensor) (*Te
 }
 
 // IndexCopyInPlace is [IndexCopyInPlace], but panics on an error.
-//
-//	index_copy_(Tensor(a!) self, int dim, Tensor index, Tensor source) -> Tensor(a!)
 func (t *Tensor) IndexCopyInPlace(dim int, index *Tensor, source *Tensor) *Tensor {
 	r1, err := IndexCopyInPlace(t, dim, index, source)
 	check(err)
@@ -494,8 +416,6 @@ func (t *Tensor) IndexCopyInPlace(dim int, index *Tensor, source *Tensor) *Tenso
 // IndexFill is the operator index_fill.int_Scalar.
 //
 //	index_fill.int_Scalar(Tensor self, int dim, Tensor index, Scalar value) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func IndexFill(self *Tensor, dim int, index *Tensor, value Scalar) (*Tensor, error) {
 	c := begin(0xef195771e6a5bbc4)
 	c.putTensor(self)
@@ -507,8 +427,6 @@ func IndexFill(self *Tensor, dim int, index *Tensor, value Scalar) (*Tensor, err
 }
 
 // IndexFill is [IndexFill], but panics on an error.
-//
-//	index_fill.int_Scalar(Tensor self, int dim, Tensor index, Scalar value) -> Tensor
 func (t *Tensor) IndexFill(dim int, index *Tensor, value Scalar) *Tensor {
 	r1, err := IndexFill(t, dim, index, value)
 	check(err)
@@ -518,8 +436,6 @@ func (t *Tensor) IndexFill(dim int, index *Tensor, value Scalar) *Tensor {
 // IndexFillOut is the operator index_fill.int_Scalar_out.
 //
 //	index_fill.int_Scalar_out(Tensor self, int dim, Tensor index, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func IndexFillOut(self *Tensor, dim int, index *Tensor, value Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0xc09ada660d793791)
 	c.putTensor(self)
@@ -532,8 +448,6 @@ func IndexFillOut(self *Tensor, dim int, index *Tensor, value Scalar, out *Tenso
 }
 
 // IndexFillOut is [IndexFillOut], but panics on an error.
-//
-//	index_fill.int_Scalar_out(Tensor self, int dim, Tensor index, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) IndexFillOut(dim int, index *Tensor, value Scalar, out *Tensor) *Tensor {
 	r1, err := IndexFillOut(t, dim, index, value, out)
 	check(err)
@@ -543,8 +457,6 @@ func (t *Tensor) IndexFillOut(dim int, index *Tensor, value Scalar, out *Tensor)
 // IndexFillTensor is the operator index_fill.int_Tensor.
 //
 //	index_fill.int_Tensor(Tensor self, int dim, Tensor index, Tensor value) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func IndexFillTensor(self *Tensor, dim int, index *Tensor, value *Tensor) (*Tensor, error) {
 	c := begin(0x76e2d23a012f2de4)
 	c.putTensor(self)
@@ -556,8 +468,6 @@ func IndexFillTensor(self *Tensor, dim int, index *Tensor, value *Tensor) (*Tens
 }
 
 // IndexFillTensor is [IndexFillTensor], but panics on an error.
-//
-//	index_fill.int_Tensor(Tensor self, int dim, Tensor index, Tensor value) -> Tensor
 func (t *Tensor) IndexFillTensor(dim int, index *Tensor, value *Tensor) *Tensor {
 	r1, err := IndexFillTensor(t, dim, index, value)
 	check(err)
@@ -567,8 +477,6 @@ func (t *Tensor) IndexFillTensor(dim int, index *Tensor, value *Tensor) *Tensor 
 // IndexFillTensorOut is the operator index_fill.int_Tensor_out.
 //
 //	index_fill.int_Tensor_out(Tensor self, int dim, Tensor index, Tensor value, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func IndexFillTensorOut(self *Tensor, dim int, index *Tensor, value *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x7a9adee855f674a9)
 	c.putTensor(self)
@@ -581,8 +489,6 @@ func IndexFillTensorOut(self *Tensor, dim int, index *Tensor, value *Tensor, out
 }
 
 // IndexFillTensorOut is [IndexFillTensorOut], but panics on an error.
-//
-//	index_fill.int_Tensor_out(Tensor self, int dim, Tensor index, Tensor value, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) IndexFillTensorOut(dim int, index *Tensor, value *Tensor, out *Tensor) *Tensor {
 	r1, err := IndexFillTensorOut(t, dim, index, value, out)
 	check(err)
@@ -592,8 +498,6 @@ func (t *Tensor) IndexFillTensorOut(dim int, index *Tensor, value *Tensor, out *
 // IndexFillInPlace is the operator index_fill_.int_Scalar.
 //
 //	index_fill_.int_Scalar(Tensor(a!) self, int dim, Tensor index, Scalar value) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func IndexFillInPlace(self *Tensor, dim int, index *Tensor, value Scalar) (*Tensor, error) {
 	c := begin(0x7a2f5cace9273dcc)
 	c.putTensor(self)
@@ -605,8 +509,6 @@ func IndexFillInPlace(self *Tensor, dim int, index *Tensor, value Scalar) (*Tens
 }
 
 // IndexFillInPlace is [IndexFillInPlace], but panics on an error.
-//
-//	index_fill_.int_Scalar(Tensor(a!) self, int dim, Tensor index, Scalar value) -> Tensor(a!)
 func (t *Tensor) IndexFillInPlace(dim int, index *Tensor, value Scalar) *Tensor {
 	r1, err := IndexFillInPlace(t, dim, index, value)
 	check(err)
@@ -616,8 +518,6 @@ func (t *Tensor) IndexFillInPlace(dim int, index *Tensor, value Scalar) *Tensor 
 // IndexFillTensorInPlace is the operator index_fill_.int_Tensor.
 //
 //	index_fill_.int_Tensor(Tensor(a!) self, int dim, Tensor index, Tensor value) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func IndexFillTensorInPlace(self *Tensor, dim int, index *Tensor, value *Tensor) (*Tensor, error) {
 	c := begin(0xdbb50b7df23d78bc)
 	c.putTensor(self)
@@ -629,8 +529,6 @@ func IndexFillTensorInPlace(self *Tensor, dim int, index *Tensor, value *Tensor)
 }
 
 // IndexFillTensorInPlace is [IndexFillTensorInPlace], but panics on an error.
-//
-//	index_fill_.int_Tensor(Tensor(a!) self, int dim, Tensor index, Tensor value) -> Tensor(a!)
 func (t *Tensor) IndexFillTensorInPlace(dim int, index *Tensor, value *Tensor) *Tensor {
 	r1, err := IndexFillTensorInPlace(t, dim, index, value)
 	check(err)
@@ -645,8 +543,6 @@ type IndexPutOptions struct {
 // IndexPut is the operator index_put.
 //
 //	index_put(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: core.
 func IndexPut(self *Tensor, indices []*Tensor, values *Tensor, options ...IndexPutOptions) (*Tensor, error) {
 	c := begin(0xfa60140a3db00b46)
 	var o IndexPutOptions
@@ -662,8 +558,6 @@ func IndexPut(self *Tensor, indices []*Tensor, values *Tensor, options ...IndexP
 }
 
 // IndexPut is [IndexPut], but panics on an error.
-//
-//	index_put(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor
 func (t *Tensor) IndexPut(indices []*Tensor, values *Tensor, options ...IndexPutOptions) *Tensor {
 	r1, err := IndexPut(t, indices, values, options...)
 	check(err)
@@ -678,8 +572,6 @@ type IndexPutOutOptions struct {
 // IndexPutOut is the operator index_put.out.
 //
 //	index_put.out(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func IndexPutOut(self *Tensor, indices []*Tensor, values *Tensor, out *Tensor, options ...IndexPutOutOptions) (*Tensor, error) {
 	c := begin(0x128436b56cdc5ff8)
 	var o IndexPutOutOptions
@@ -696,8 +588,6 @@ func IndexPutOut(self *Tensor, indices []*Tensor, values *Tensor, out *Tensor, o
 }
 
 // IndexPutOut is [IndexPutOut], but panics on an error.
-//
-//	index_put.out(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) IndexPutOut(indices []*Tensor, values *Tensor, out *Tensor, options ...IndexPutOutOptions) *Tensor {
 	r1, err := IndexPutOut(t, indices, values, out, options...)
 	check(err)
@@ -712,8 +602,6 @@ type IndexPutInPlaceOptions struct {
 // IndexPutInPlace is the operator index_put_.
 //
 //	index_put_(Tensor(a!) self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd.
 func IndexPutInPlace(self *Tensor, indices []*Tensor, values *Tensor, options ...IndexPutInPlaceOptions) (*Tensor, error) {
 	c := begin(0x2eff909f96f55a88)
 	var o IndexPutInPlaceOptions
@@ -729,8 +617,6 @@ func IndexPutInPlace(self *Tensor, indices []*Tensor, values *Tensor, options ..
 }
 
 // IndexPutInPlace is [IndexPutInPlace], but panics on an error.
-//
-//	index_put_(Tensor(a!) self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor(a!)
 func (t *Tensor) IndexPutInPlace(indices []*Tensor, values *Tensor, options ...IndexPutInPlaceOptions) *Tensor {
 	r1, err := IndexPutInPlace(t, indices, values, options...)
 	check(err)
@@ -745,8 +631,6 @@ type IndexReduceOptions struct {
 // IndexReduce is the operator index_reduce.
 //
 //	index_reduce(Tensor self, int dim, Tensor index, Tensor source, str reduce, *, bool include_self=True) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func IndexReduce(self *Tensor, dim int, index *Tensor, source *Tensor, reduce string, options ...IndexReduceOptions) (*Tensor, error) {
 	c := begin(0x334a1cb1e22087d4)
 	var o IndexReduceOptions
@@ -764,8 +648,6 @@ func IndexReduce(self *Tensor, dim int, index *Tensor, source *Tensor, reduce st
 }
 
 // IndexReduce is [IndexReduce], but panics on an error.
-//
-//	index_reduce(Tensor self, int dim, Tensor index, Tensor source, str reduce, *, bool include_self=True) -> Tensor
 func (t *Tensor) IndexReduce(dim int, index *Tensor, source *Tensor, reduce string, options ...IndexReduceOptions) *Tensor {
 	r1, err := IndexReduce(t, dim, index, source, reduce, options...)
 	check(err)
@@ -780,8 +662,6 @@ type IndexReduceOutOptions struct {
 // IndexReduceOut is the operator index_reduce.out.
 //
 //	index_reduce.out(Tensor self, int dim, Tensor index, Tensor source, str reduce, *, bool include_self=True, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func IndexReduceOut(self *Tensor, dim int, index *Tensor, source *Tensor, reduce string, out *Tensor, options ...IndexReduceOutOptions) (*Tensor, error) {
 	c := begin(0xf3027cab5a04ddca)
 	var o IndexReduceOutOptions
@@ -800,8 +680,6 @@ func IndexReduceOut(self *Tensor, dim int, index *Tensor, source *Tensor, reduce
 }
 
 // IndexReduceOut is [IndexReduceOut], but panics on an error.
-//
-//	index_reduce.out(Tensor self, int dim, Tensor index, Tensor source, str reduce, *, bool include_self=True, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) IndexReduceOut(dim int, index *Tensor, source *Tensor, reduce string, out *Tensor, options ...IndexReduceOutOptions) *Tensor {
 	r1, err := IndexReduceOut(t, dim, index, source, reduce, out, options...)
 	check(err)
@@ -816,8 +694,6 @@ type IndexReduceInPlaceOptions struct {
 // IndexReduceInPlace is the operator index_reduce_.
 //
 //	index_reduce_(Tensor(a!) self, int dim, Tensor index, Tensor source, str reduce, *, bool include_self=True) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func IndexReduceInPlace(self *Tensor, dim int, index *Tensor, source *Tensor, reduce string, options ...IndexReduceInPlaceOptions) (*Tensor, error) {
 	c := begin(0x85563816c7be97d2)
 	var o IndexReduceInPlaceOptions
@@ -835,8 +711,6 @@ func IndexReduceInPlace(self *Tensor, dim int, index *Tensor, source *Tensor, re
 }
 
 // IndexReduceInPlace is [IndexReduceInPlace], but panics on an error.
-//
-//	index_reduce_(Tensor(a!) self, int dim, Tensor index, Tensor source, str reduce, *, bool include_self=True) -> Tensor(a!)
 func (t *Tensor) IndexReduceInPlace(dim int, index *Tensor, source *Tensor, reduce string, options ...IndexReduceInPlaceOptions) *Tensor {
 	r1, err := IndexReduceInPlace(t, dim, index, source, reduce, options...)
 	check(err)
@@ -846,8 +720,6 @@ func (t *Tensor) IndexReduceInPlace(dim int, index *Tensor, source *Tensor, redu
 // IndexSelect is the operator index_select.
 //
 //	index_select(Tensor self, int dim, Tensor index) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: core.
 func IndexSelect(self *Tensor, dim int, index *Tensor) (*Tensor, error) {
 	c := begin(0x567ed90df10e276c)
 	c.putTensor(self)
@@ -858,8 +730,6 @@ func IndexSelect(self *Tensor, dim int, index *Tensor) (*Tensor, error) {
 }
 
 // IndexSelect is [IndexSelect], but panics on an error.
-//
-//	index_select(Tensor self, int dim, Tensor index) -> Tensor
 func (t *Tensor) IndexSelect(dim int, index *Tensor) *Tensor {
 	r1, err := IndexSelect(t, dim, index)
 	check(err)
@@ -869,8 +739,6 @@ func (t *Tensor) IndexSelect(dim int, index *Tensor) *Tensor {
 // IndexSelectOut is the operator index_select.out.
 //
 //	index_select.out(Tensor self, int dim, Tensor index, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, XPU.
 func IndexSelectOut(self *Tensor, dim int, index *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x6eb9641c9ad51cee)
 	c.putTensor(self)
@@ -882,8 +750,6 @@ func IndexSelectOut(self *Tensor, dim int, index *Tensor, out *Tensor) (*Tensor,
 }
 
 // IndexSelectOut is [IndexSelectOut], but panics on an error.
-//
-//	index_select.out(Tensor self, int dim, Tensor index, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) IndexSelectOut(dim int, index *Tensor, out *Tensor) *Tensor {
 	r1, err := IndexSelectOut(t, dim, index, out)
 	check(err)
@@ -892,9 +758,7 @@ func (t *Tensor) IndexSelectOut(dim int, index *Tensor, out *Tensor) *Tensor {
 
 // IndexSelectBackward is the operator index_select_backward.
 //
-//	index_select_backward(Tensor grad, SymInt[] self_sizes, int dim, Tensor index) -> Tensor
-//
-// Kernels: CompositeImplicitAutograd.
+//	index_select_backward(Tensor grad, int[] self_sizes, int dim, Tensor index) -> Tensor
 func IndexSelectBackward(grad *Tensor, selfSizes []int, dim int, index *Tensor) (*Tensor, error) {
 	c := begin(0xa9d21728c5c80271)
 	c.putTensor(grad)
@@ -906,8 +770,6 @@ func IndexSelectBackward(grad *Tensor, selfSizes []int, dim int, index *Tensor) 
 }
 
 // IndexSelectBackward is [IndexSelectBackward], but panics on an error.
-//
-//	index_select_backward(Tensor grad, SymInt[] self_sizes, int dim, Tensor index) -> Tensor
 func (t *Tensor) IndexSelectBackward(selfSizes []int, dim int, index *Tensor) *Tensor {
 	r1, err := IndexSelectBackward(t, selfSizes, dim, index)
 	check(err)
@@ -917,8 +779,6 @@ func (t *Tensor) IndexSelectBackward(selfSizes []int, dim int, index *Tensor) *T
 // Indices is the operator indices.
 //
 //	indices(Tensor(a) self) -> Tensor(a)
-//
-// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
 func Indices(self *Tensor) (*Tensor, error) {
 	c := begin(0xa528d67d2f55cb90)
 	c.putTensor(self)
@@ -927,8 +787,6 @@ func Indices(self *Tensor) (*Tensor, error) {
 }
 
 // Indices is [Indices], but panics on an error.
-//
-//	indices(Tensor(a) self) -> Tensor(a)
 func (t *Tensor) Indices() *Tensor {
 	r1, err := Indices(t)
 	check(err)
@@ -938,8 +796,6 @@ func (t *Tensor) Indices() *Tensor {
 // IndicesCopy is the operator indices_copy.
 //
 //	indices_copy(Tensor self) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func IndicesCopy(self *Tensor) (*Tensor, error) {
 	c := begin(0x7319a8df9a388e54)
 	c.putTensor(self)
@@ -948,8 +804,6 @@ func IndicesCopy(self *Tensor) (*Tensor, error) {
 }
 
 // IndicesCopy is [IndicesCopy], but panics on an error.
-//
-//	indices_copy(Tensor self) -> Tensor
 func (t *Tensor) IndicesCopy() *Tensor {
 	r1, err := IndicesCopy(t)
 	check(err)
@@ -959,8 +813,6 @@ func (t *Tensor) IndicesCopy() *Tensor {
 // IndicesCopyOut is the operator indices_copy.out.
 //
 //	indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, view_copy.
 func IndicesCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x0540a7fa67c93c62)
 	c.putTensor(self)
@@ -970,8 +822,6 @@ func IndicesCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // IndicesCopyOut is [IndicesCopyOut], but panics on an error.
-//
-//	indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) IndicesCopyOut(out *Tensor) *Tensor {
 	r1, err := IndicesCopyOut(t, out)
 	check(err)
@@ -981,8 +831,6 @@ func (t *Tensor) IndicesCopyOut(out *Tensor) *Tensor {
 // InfinitelyDifferentiableGeluBackward is the operator infinitely_differentiable_gelu_backward.
 //
 //	infinitely_differentiable_gelu_backward(Tensor grad, Tensor self) -> Tensor
-//
-// Module: nn.
 func InfinitelyDifferentiableGeluBackward(grad *Tensor, self *Tensor) (*Tensor, error) {
 	c := begin(0x178dd2b6b560d6e4)
 	c.putTensor(grad)
@@ -992,8 +840,6 @@ func InfinitelyDifferentiableGeluBackward(grad *Tensor, self *Tensor) (*Tensor, 
 }
 
 // InfinitelyDifferentiableGeluBackward is [InfinitelyDifferentiableGeluBackward], but panics on an error.
-//
-//	infinitely_differentiable_gelu_backward(Tensor grad, Tensor self) -> Tensor
 func (t *Tensor) InfinitelyDifferentiableGeluBackward(grad *Tensor) *Tensor {
 	r1, err := InfinitelyDifferentiableGeluBackward(grad, t)
 	check(err)
@@ -1012,8 +858,6 @@ func Inner(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // Inner is [Inner], but panics on an error.
-//
-//	inner(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) Inner(other *Tensor) *Tensor {
 	r1, err := Inner(t, other)
 	check(err)
@@ -1033,8 +877,6 @@ func InnerOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // InnerOut is [InnerOut], but panics on an error.
-//
-//	inner.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) InnerOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := InnerOut(t, other, out)
 	check(err)
@@ -1060,8 +902,6 @@ func InstanceNorm(input *Tensor, weight *Tensor, bias *Tensor, runningMean *Tens
 }
 
 // InstanceNorm is [InstanceNorm], but panics on an error.
-//
-//	instance_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool use_input_stats, float momentum, float eps, bool cudnn_enabled) -> Tensor
 func (t *Tensor) InstanceNorm(weight *Tensor, bias *Tensor, runningMean *Tensor, runningVar *Tensor, useInputStats bool, momentum float64, eps float64, cudnnEnabled bool) *Tensor {
 	r1, err := InstanceNorm(t, weight, bias, runningMean, runningVar, useInputStats, momentum, eps, cudnnEnabled)
 	check(err)
@@ -1071,8 +911,6 @@ func (t *Tensor) InstanceNorm(weight *Tensor, bias *Tensor, runningMean *Tensor,
 // IntRepr is the operator int_repr.
 //
 //	int_repr(Tensor self) -> Tensor
-//
-// Kernels: QuantizedCPU, QuantizedCUDA.
 func IntRepr(self *Tensor) (*Tensor, error) {
 	c := begin(0x4947b09bd148a7b2)
 	c.putTensor(self)
@@ -1081,8 +919,6 @@ func IntRepr(self *Tensor) (*Tensor, error) {
 }
 
 // IntRepr is [IntRepr], but panics on an error.
-//
-//	int_repr(Tensor self) -> Tensor
 func (t *Tensor) IntRepr() *Tensor {
 	r1, err := IntRepr(t)
 	check(err)
@@ -1092,8 +928,6 @@ func (t *Tensor) IntRepr() *Tensor {
 // IntReprOut is the operator int_repr.out.
 //
 //	int_repr.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func IntReprOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xe1de1fe970675c3c)
 	c.putTensor(self)
@@ -1103,8 +937,6 @@ func IntReprOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // IntReprOut is [IntReprOut], but panics on an error.
-//
-//	int_repr.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) IntReprOut(out *Tensor) *Tensor {
 	r1, err := IntReprOut(t, out)
 	check(err)
@@ -1122,8 +954,6 @@ func Inverse(self *Tensor) (*Tensor, error) {
 }
 
 // Inverse is [Inverse], but panics on an error.
-//
-//	inverse(Tensor self) -> Tensor
 func (t *Tensor) Inverse() *Tensor {
 	r1, err := Inverse(t)
 	check(err)
@@ -1142,8 +972,6 @@ func InverseOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // InverseOut is [InverseOut], but panics on an error.
-//
-//	inverse.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) InverseOut(out *Tensor) *Tensor {
 	r1, err := InverseOut(t, out)
 	check(err)
@@ -1153,8 +981,6 @@ func (t *Tensor) InverseOut(out *Tensor) *Tensor {
 // IsCoalesced is the operator is_coalesced.
 //
 //	is_coalesced(Tensor self) -> bool
-//
-// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
 func IsCoalesced(self *Tensor) (bool, error) {
 	c := begin(0xbe5d9c34f366a13c)
 	c.putTensor(self)
@@ -1163,8 +989,6 @@ func IsCoalesced(self *Tensor) (bool, error) {
 }
 
 // IsCoalesced is [IsCoalesced], but panics on an error.
-//
-//	is_coalesced(Tensor self) -> bool
 func (t *Tensor) IsCoalesced() bool {
 	r1, err := IsCoalesced(t)
 	check(err)
@@ -1182,8 +1006,6 @@ func IsComplex(self *Tensor) (bool, error) {
 }
 
 // IsComplex is [IsComplex], but panics on an error.
-//
-//	is_complex(Tensor self) -> bool
 func (t *Tensor) IsComplex() bool {
 	r1, err := IsComplex(t)
 	check(err)
@@ -1201,8 +1023,6 @@ func IsConj(self *Tensor) (bool, error) {
 }
 
 // IsConj is [IsConj], but panics on an error.
-//
-//	is_conj(Tensor self) -> bool
 func (t *Tensor) IsConj() bool {
 	r1, err := IsConj(t)
 	check(err)
@@ -1220,8 +1040,6 @@ func IsContiguous(self *Tensor) (bool, error) {
 }
 
 // IsContiguous is [IsContiguous], but panics on an error.
-//
-//	is_contiguous(Tensor self) -> bool
 func (t *Tensor) IsContiguous() bool {
 	r1, err := IsContiguous(t)
 	check(err)
@@ -1240,8 +1058,6 @@ func IsContiguousMemoryFormat(self *Tensor, memoryFormat MemoryFormat) (bool, er
 }
 
 // IsContiguousMemoryFormat is [IsContiguousMemoryFormat], but panics on an error.
-//
-//	is_contiguous.memory_format(Tensor self, MemoryFormat memory_format) -> bool
 func (t *Tensor) IsContiguousMemoryFormat(memoryFormat MemoryFormat) bool {
 	r1, err := IsContiguousMemoryFormat(t, memoryFormat)
 	check(err)
@@ -1259,8 +1075,6 @@ func IsDistributed(self *Tensor) (bool, error) {
 }
 
 // IsDistributed is [IsDistributed], but panics on an error.
-//
-//	is_distributed(Tensor self) -> bool
 func (t *Tensor) IsDistributed() bool {
 	r1, err := IsDistributed(t)
 	check(err)
@@ -1278,8 +1092,6 @@ func IsFloatingPoint(self *Tensor) (bool, error) {
 }
 
 // IsFloatingPoint is [IsFloatingPoint], but panics on an error.
-//
-//	is_floating_point(Tensor self) -> bool
 func (t *Tensor) IsFloatingPoint() bool {
 	r1, err := IsFloatingPoint(t)
 	check(err)
@@ -1297,8 +1109,6 @@ func IsInference(self *Tensor) (bool, error) {
 }
 
 // IsInference is [IsInference], but panics on an error.
-//
-//	is_inference(Tensor self) -> bool
 func (t *Tensor) IsInference() bool {
 	r1, err := IsInference(t)
 	check(err)
@@ -1316,8 +1126,6 @@ func IsLeaf(self *Tensor) (bool, error) {
 }
 
 // IsLeaf is [IsLeaf], but panics on an error.
-//
-//	is_leaf(Tensor self) -> bool
 func (t *Tensor) IsLeaf() bool {
 	r1, err := IsLeaf(t)
 	check(err)
@@ -1335,8 +1143,6 @@ func IsNeg(self *Tensor) (bool, error) {
 }
 
 // IsNeg is [IsNeg], but panics on an error.
-//
-//	is_neg(Tensor self) -> bool
 func (t *Tensor) IsNeg() bool {
 	r1, err := IsNeg(t)
 	check(err)
@@ -1354,8 +1160,6 @@ func IsNonzero(self *Tensor) (bool, error) {
 }
 
 // IsNonzero is [IsNonzero], but panics on an error.
-//
-//	is_nonzero(Tensor self) -> bool
 func (t *Tensor) IsNonzero() bool {
 	r1, err := IsNonzero(t)
 	check(err)
@@ -1370,8 +1174,6 @@ type IsPinnedOptions struct {
 // IsPinned is the operator is_pinned.
 //
 //	is_pinned(Tensor self, Device? device=None) -> bool
-//
-// Kernels: CompositeExplicitAutograd, NestedTensorCPU, SparseCPU, SparseCsrCPU.
 func IsPinned(self *Tensor, options ...IsPinnedOptions) (bool, error) {
 	c := begin(0x9bdfa991df830fc6)
 	var o IsPinnedOptions
@@ -1385,8 +1187,6 @@ func IsPinned(self *Tensor, options ...IsPinnedOptions) (bool, error) {
 }
 
 // IsPinned is [IsPinned], but panics on an error.
-//
-//	is_pinned(Tensor self, Device? device=None) -> bool
 func (t *Tensor) IsPinned(options ...IsPinnedOptions) bool {
 	r1, err := IsPinned(t, options...)
 	check(err)
@@ -1396,8 +1196,6 @@ func (t *Tensor) IsPinned(options ...IsPinnedOptions) bool {
 // IsSameSize is the operator is_same_size.
 //
 //	is_same_size(Tensor self, Tensor other) -> bool
-//
-// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 func IsSameSize(self *Tensor, other *Tensor) (bool, error) {
 	c := begin(0x42211779e2402cd8)
 	c.putTensor(self)
@@ -1407,8 +1205,6 @@ func IsSameSize(self *Tensor, other *Tensor) (bool, error) {
 }
 
 // IsSameSize is [IsSameSize], but panics on an error.
-//
-//	is_same_size(Tensor self, Tensor other) -> bool
 func (t *Tensor) IsSameSize(other *Tensor) bool {
 	r1, err := IsSameSize(t, other)
 	check(err)
@@ -1418,8 +1214,6 @@ func (t *Tensor) IsSameSize(other *Tensor) bool {
 // IsSetTo is the operator is_set_to.
 //
 //	is_set_to(Tensor self, Tensor tensor) -> bool
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func IsSetTo(self *Tensor, tensor *Tensor) (bool, error) {
 	c := begin(0x250fa726d3c9b369)
 	c.putTensor(self)
@@ -1429,8 +1223,6 @@ func IsSetTo(self *Tensor, tensor *Tensor) (bool, error) {
 }
 
 // IsSetTo is [IsSetTo], but panics on an error.
-//
-//	is_set_to(Tensor self, Tensor tensor) -> bool
 func (t *Tensor) IsSetTo(tensor *Tensor) bool {
 	r1, err := IsSetTo(t, tensor)
 	check(err)
@@ -1448,8 +1240,6 @@ func IsSigned(self *Tensor) (bool, error) {
 }
 
 // IsSigned is [IsSigned], but panics on an error.
-//
-//	is_signed(Tensor self) -> bool
 func (t *Tensor) IsSigned() bool {
 	r1, err := IsSigned(t)
 	check(err)
@@ -1491,8 +1281,6 @@ func Isclose(self *Tensor, other *Tensor, options ...IscloseOptions) (*Tensor, e
 }
 
 // Isclose is [Isclose], but panics on an error.
-//
-//	isclose(Tensor self, Tensor other, float rtol=1e-05, float atol=1e-08, bool equal_nan=False) -> Tensor
 func (t *Tensor) Isclose(other *Tensor, options ...IscloseOptions) *Tensor {
 	r1, err := Isclose(t, other, options...)
 	check(err)
@@ -1502,8 +1290,6 @@ func (t *Tensor) Isclose(other *Tensor, options ...IscloseOptions) *Tensor {
 // Isfinite is the operator isfinite.
 //
 //	isfinite(Tensor self) -> Tensor
-//
-// Tags: pointwise.
 func Isfinite(self *Tensor) (*Tensor, error) {
 	c := begin(0xea43e02f8e2cb124)
 	c.putTensor(self)
@@ -1512,8 +1298,6 @@ func Isfinite(self *Tensor) (*Tensor, error) {
 }
 
 // Isfinite is [Isfinite], but panics on an error.
-//
-//	isfinite(Tensor self) -> Tensor
 func (t *Tensor) Isfinite() *Tensor {
 	r1, err := Isfinite(t)
 	check(err)
@@ -1529,8 +1313,6 @@ type IsinScalarTensorOptions struct {
 // IsinScalarTensor is the operator isin.Scalar_Tensor.
 //
 //	isin.Scalar_Tensor(Scalar element, Tensor test_elements, *, bool assume_unique=False, bool invert=False) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func IsinScalarTensor(element Scalar, testElements *Tensor, options ...IsinScalarTensorOptions) (*Tensor, error) {
 	c := begin(0x55b4591b5fede98c)
 	var o IsinScalarTensorOptions
@@ -1554,8 +1336,6 @@ type IsinScalarTensorOutOptions struct {
 // IsinScalarTensorOut is the operator isin.Scalar_Tensor_out.
 //
 //	isin.Scalar_Tensor_out(Scalar element, Tensor test_elements, *, bool assume_unique=False, bool invert=False, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func IsinScalarTensorOut(element Scalar, testElements *Tensor, out *Tensor, options ...IsinScalarTensorOutOptions) (*Tensor, error) {
 	c := begin(0xcf304aeeff8bcaa7)
 	var o IsinScalarTensorOutOptions
@@ -1580,8 +1360,6 @@ type IsinScalarOptions struct {
 // IsinScalar is the operator isin.Tensor_Scalar.
 //
 //	isin.Tensor_Scalar(Tensor elements, Scalar test_element, *, bool assume_unique=False, bool invert=False) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func IsinScalar(elements *Tensor, testElement Scalar, options ...IsinScalarOptions) (*Tensor, error) {
 	c := begin(0x8b4fd9dadfa0bdb8)
 	var o IsinScalarOptions
@@ -1597,8 +1375,6 @@ func IsinScalar(elements *Tensor, testElement Scalar, options ...IsinScalarOptio
 }
 
 // IsinScalar is [IsinScalar], but panics on an error.
-//
-//	isin.Tensor_Scalar(Tensor elements, Scalar test_element, *, bool assume_unique=False, bool invert=False) -> Tensor
 func (t *Tensor) IsinScalar(testElement Scalar, options ...IsinScalarOptions) *Tensor {
 	r1, err := IsinScalar(t, testElement, options...)
 	check(err)
@@ -1614,8 +1390,6 @@ type IsinScalarOutOptions struct {
 // IsinScalarOut is the operator isin.Tensor_Scalar_out.
 //
 //	isin.Tensor_Scalar_out(Tensor elements, Scalar test_element, *, bool assume_unique=False, bool invert=False, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func IsinScalarOut(elements *Tensor, testElement Scalar, out *Tensor, options ...IsinScalarOutOptions) (*Tensor, error) {
 	c := begin(0x6b03c970e22b3c33)
 	var o IsinScalarOutOptions
@@ -1632,8 +1406,6 @@ func IsinScalarOut(elements *Tensor, testElement Scalar, out *Tensor, options ..
 }
 
 // IsinScalarOut is [IsinScalarOut], but panics on an error.
-//
-//	isin.Tensor_Scalar_out(Tensor elements, Scalar test_element, *, bool assume_unique=False, bool invert=False, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) IsinScalarOut(testElement Scalar, out *Tensor, options ...IsinScalarOutOptions) *Tensor {
 	r1, err := IsinScalarOut(t, testElement, out, options...)
 	check(err)
@@ -1649,8 +1421,6 @@ type IsinOptions struct {
 // Isin is the operator isin.Tensor_Tensor.
 //
 //	isin.Tensor_Tensor(Tensor elements, Tensor test_elements, *, bool assume_unique=False, bool invert=False) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func Isin(elements *Tensor, testElements *Tensor, options ...IsinOptions) (*Tensor, error) {
 	c := begin(0x461fe5211a2325ed)
 	var o IsinOptions
@@ -1666,8 +1436,6 @@ func Isin(elements *Tensor, testElements *Tensor, options ...IsinOptions) (*Tens
 }
 
 // Isin is [Isin], but panics on an error.
-//
-//	isin.Tensor_Tensor(Tensor elements, Tensor test_elements, *, bool assume_unique=False, bool invert=False) -> Tensor
 func (t *Tensor) Isin(testElements *Tensor, options ...IsinOptions) *Tensor {
 	r1, err := Isin(t, testElements, options...)
 	check(err)
@@ -1683,8 +1451,6 @@ type IsinOutOptions struct {
 // IsinOut is the operator isin.Tensor_Tensor_out.
 //
 //	isin.Tensor_Tensor_out(Tensor elements, Tensor test_elements, *, bool assume_unique=False, bool invert=False, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func IsinOut(elements *Tensor, testElements *Tensor, out *Tensor, options ...IsinOutOptions) (*Tensor, error) {
 	c := begin(0x116ac3309361faaa)
 	var o IsinOutOptions
@@ -1701,8 +1467,6 @@ func IsinOut(elements *Tensor, testElements *Tensor, out *Tensor, options ...Isi
 }
 
 // IsinOut is [IsinOut], but panics on an error.
-//
-//	isin.Tensor_Tensor_out(Tensor elements, Tensor test_elements, *, bool assume_unique=False, bool invert=False, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) IsinOut(testElements *Tensor, out *Tensor, options ...IsinOutOptions) *Tensor {
 	r1, err := IsinOut(t, testElements, out, options...)
 	check(err)
@@ -1712,8 +1476,6 @@ func (t *Tensor) IsinOut(testElements *Tensor, out *Tensor, options ...IsinOutOp
 // Isinf is the operator isinf.
 //
 //	isinf(Tensor self) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU. Tags: core, pointwise.
 func Isinf(self *Tensor) (*Tensor, error) {
 	c := begin(0x16fc836a6206707e)
 	c.putTensor(self)
@@ -1722,8 +1484,6 @@ func Isinf(self *Tensor) (*Tensor, error) {
 }
 
 // Isinf is [Isinf], but panics on an error.
-//
-//	isinf(Tensor self) -> Tensor
 func (t *Tensor) Isinf() *Tensor {
 	r1, err := Isinf(t)
 	check(err)
@@ -1733,8 +1493,6 @@ func (t *Tensor) Isinf() *Tensor {
 // IsinfOut is the operator isinf.out.
 //
 //	isinf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func IsinfOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xf8a03341d1af4808)
 	c.putTensor(self)
@@ -1744,8 +1502,6 @@ func IsinfOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // IsinfOut is [IsinfOut], but panics on an error.
-//
-//	isinf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) IsinfOut(out *Tensor) *Tensor {
 	r1, err := IsinfOut(t, out)
 	check(err)
@@ -1755,8 +1511,6 @@ func (t *Tensor) IsinfOut(out *Tensor) *Tensor {
 // Isnan is the operator isnan.
 //
 //	isnan(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 func Isnan(self *Tensor) (*Tensor, error) {
 	c := begin(0x4f7f13d8478acc18)
 	c.putTensor(self)
@@ -1765,8 +1519,6 @@ func Isnan(self *Tensor) (*Tensor, error) {
 }
 
 // Isnan is [Isnan], but panics on an error.
-//
-//	isnan(Tensor self) -> Tensor
 func (t *Tensor) Isnan() *Tensor {
 	r1, err := Isnan(t)
 	check(err)
@@ -1776,8 +1528,6 @@ func (t *Tensor) Isnan() *Tensor {
 // IsnanOut is the operator isnan.out.
 //
 //	isnan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func IsnanOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x34c495b2a6b2c266)
 	c.putTensor(self)
@@ -1787,8 +1537,6 @@ func IsnanOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // IsnanOut is [IsnanOut], but panics on an error.
-//
-//	isnan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) IsnanOut(out *Tensor) *Tensor {
 	r1, err := IsnanOut(t, out)
 	check(err)
@@ -1798,8 +1546,6 @@ func (t *Tensor) IsnanOut(out *Tensor) *Tensor {
 // Isneginf is the operator isneginf.
 //
 //	isneginf(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func Isneginf(self *Tensor) (*Tensor, error) {
 	c := begin(0x4d1d1b4843d94922)
 	c.putTensor(self)
@@ -1808,8 +1554,6 @@ func Isneginf(self *Tensor) (*Tensor, error) {
 }
 
 // Isneginf is [Isneginf], but panics on an error.
-//
-//	isneginf(Tensor self) -> Tensor
 func (t *Tensor) Isneginf() *Tensor {
 	r1, err := Isneginf(t)
 	check(err)
@@ -1819,8 +1563,6 @@ func (t *Tensor) Isneginf() *Tensor {
 // IsneginfOut is the operator isneginf.out.
 //
 //	isneginf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func IsneginfOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x17a2be5fe24ef3ec)
 	c.putTensor(self)
@@ -1830,8 +1572,6 @@ func IsneginfOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // IsneginfOut is [IsneginfOut], but panics on an error.
-//
-//	isneginf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) IsneginfOut(out *Tensor) *Tensor {
 	r1, err := IsneginfOut(t, out)
 	check(err)
@@ -1841,8 +1581,6 @@ func (t *Tensor) IsneginfOut(out *Tensor) *Tensor {
 // Isposinf is the operator isposinf.
 //
 //	isposinf(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func Isposinf(self *Tensor) (*Tensor, error) {
 	c := begin(0x8597e51f0e7af88a)
 	c.putTensor(self)
@@ -1851,8 +1589,6 @@ func Isposinf(self *Tensor) (*Tensor, error) {
 }
 
 // Isposinf is [Isposinf], but panics on an error.
-//
-//	isposinf(Tensor self) -> Tensor
 func (t *Tensor) Isposinf() *Tensor {
 	r1, err := Isposinf(t)
 	check(err)
@@ -1862,8 +1598,6 @@ func (t *Tensor) Isposinf() *Tensor {
 // IsposinfOut is the operator isposinf.out.
 //
 //	isposinf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func IsposinfOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xd4750691a874cb04)
 	c.putTensor(self)
@@ -1873,8 +1607,6 @@ func IsposinfOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // IsposinfOut is [IsposinfOut], but panics on an error.
-//
-//	isposinf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) IsposinfOut(out *Tensor) *Tensor {
 	r1, err := IsposinfOut(t, out)
 	check(err)
@@ -1892,8 +1624,6 @@ func Isreal(self *Tensor) (*Tensor, error) {
 }
 
 // Isreal is [Isreal], but panics on an error.
-//
-//	isreal(Tensor self) -> Tensor
 func (t *Tensor) Isreal() *Tensor {
 	r1, err := Isreal(t)
 	check(err)
@@ -1936,8 +1666,6 @@ func Istft(self *Tensor, nFft int, options ...IstftOptions) (*Tensor, error) {
 }
 
 // Istft is [Istft], but panics on an error.
-//
-//	istft(Tensor self, int n_fft, int? hop_length=None, int? win_length=None, Tensor? window=None, bool center=True, bool normalized=False, bool? onesided=None, int? length=None, bool return_complex=False) -> Tensor
 func (t *Tensor) Istft(nFft int, options ...IstftOptions) *Tensor {
 	r1, err := Istft(t, nFft, options...)
 	check(err)
@@ -1947,8 +1675,6 @@ func (t *Tensor) Istft(nFft int, options ...IstftOptions) *Tensor {
 // Item is the operator item.
 //
 //	item(Tensor self) -> Scalar
-//
-// Tags: data_dependent_output.
 func Item(self *Tensor) (Scalar, error) {
 	c := begin(0x7b979c686878ed4d)
 	c.putTensor(self)
@@ -1957,8 +1683,6 @@ func Item(self *Tensor) (Scalar, error) {
 }
 
 // Item is [Item], but panics on an error.
-//
-//	item(Tensor self) -> Scalar
 func (t *Tensor) Item() Scalar {
 	r1, err := Item(t)
 	check(err)

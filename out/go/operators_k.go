@@ -13,8 +13,6 @@ type KaiserWindowOptions struct {
 // KaiserWindow is the operator kaiser_window.
 //
 //	kaiser_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func KaiserWindow(windowLength int, options ...KaiserWindowOptions) (*Tensor, error) {
 	c := begin(0xeca74aa0e5c846ac)
 	var o KaiserWindowOptions
@@ -41,8 +39,6 @@ type KaiserWindowBetaOptions struct {
 // KaiserWindowBeta is the operator kaiser_window.beta.
 //
 //	kaiser_window.beta(int window_length, bool periodic, float beta, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func KaiserWindowBeta(windowLength int, periodic bool, beta float64, options ...KaiserWindowBetaOptions) (*Tensor, error) {
 	c := begin(0x5a33105483ae971d)
 	var o KaiserWindowBetaOptions
@@ -63,8 +59,6 @@ func KaiserWindowBeta(windowLength int, periodic bool, beta float64, options ...
 // KaiserWindowBetaOut is the operator kaiser_window.beta_out.
 //
 //	kaiser_window.beta_out(int window_length, bool periodic, float beta, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func KaiserWindowBetaOut(windowLength int, periodic bool, beta float64, out *Tensor) (*Tensor, error) {
 	c := begin(0x3caa59668ca0265a)
 	c.putInt(windowLength)
@@ -78,8 +72,6 @@ func KaiserWindowBetaOut(windowLength int, periodic bool, beta float64, out *Ten
 // KaiserWindowOut is the operator kaiser_window.out.
 //
 //	kaiser_window.out(int window_length, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func KaiserWindowOut(windowLength int, out *Tensor) (*Tensor, error) {
 	c := begin(0x4a61d8ec53931600)
 	c.putInt(windowLength)
@@ -99,8 +91,6 @@ type KaiserWindowPeriodicOptions struct {
 // KaiserWindowPeriodic is the operator kaiser_window.periodic.
 //
 //	kaiser_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func KaiserWindowPeriodic(windowLength int, periodic bool, options ...KaiserWindowPeriodicOptions) (*Tensor, error) {
 	c := begin(0x5526def9c439bc08)
 	var o KaiserWindowPeriodicOptions
@@ -120,8 +110,6 @@ func KaiserWindowPeriodic(windowLength int, periodic bool, options ...KaiserWind
 // KaiserWindowPeriodicOut is the operator kaiser_window.periodic_out.
 //
 //	kaiser_window.periodic_out(int window_length, bool periodic, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func KaiserWindowPeriodicOut(windowLength int, periodic bool, out *Tensor) (*Tensor, error) {
 	c := begin(0x1d82706096f01faf)
 	c.putInt(windowLength)
@@ -155,8 +143,6 @@ func KlDiv(self *Tensor, target *Tensor, options ...KlDivOptions) (*Tensor, erro
 }
 
 // KlDiv is [KlDiv], but panics on an error.
-//
-//	kl_div(Tensor self, Tensor target, int reduction=Mean, *, bool log_target=False) -> Tensor
 func (t *Tensor) KlDiv(target *Tensor, options ...KlDivOptions) *Tensor {
 	r1, err := KlDiv(t, target, options...)
 	check(err)
@@ -175,8 +161,6 @@ func Kron(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // Kron is [Kron], but panics on an error.
-//
-//	kron(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) Kron(other *Tensor) *Tensor {
 	r1, err := Kron(t, other)
 	check(err)
@@ -196,8 +180,6 @@ func KronOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // KronOut is [KronOut], but panics on an error.
-//
-//	kron.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) KronOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := KronOut(t, other, out)
 	check(err)
@@ -212,9 +194,7 @@ type KthvalueOptions struct {
 
 // Kthvalue is the operator kthvalue.
 //
-//	kthvalue(Tensor self, SymInt k, int dim=-1, bool keepdim=False) -> (Tensor values, Tensor indices)
-//
-// Kernels: CompositeExplicitAutograd.
+//	kthvalue(Tensor self, int k, int dim=-1, bool keepdim=False) -> (Tensor values, Tensor indices)
 func Kthvalue(self *Tensor, k int, options ...KthvalueOptions) (values *Tensor, indices *Tensor, err error) {
 	c := begin(0x8964d0babc7cd6d2)
 	var o KthvalueOptions
@@ -230,8 +210,6 @@ func Kthvalue(self *Tensor, k int, options ...KthvalueOptions) (values *Tensor, 
 }
 
 // Kthvalue is [Kthvalue], but panics on an error.
-//
-//	kthvalue(Tensor self, SymInt k, int dim=-1, bool keepdim=False) -> (Tensor values, Tensor indices)
 func (t *Tensor) Kthvalue(k int, options ...KthvalueOptions) (values *Tensor, indices *Tensor) {
 	r1, r2, err := Kthvalue(t, k, options...)
 	check(err)
@@ -246,9 +224,7 @@ type KthvalueOutOptions struct {
 
 // KthvalueOut is the operator kthvalue.values.
 //
-//	kthvalue.values(Tensor self, SymInt k, int dim=-1, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
+//	kthvalue.values(Tensor self, int k, int dim=-1, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
 func KthvalueOut(self *Tensor, k int, values *Tensor, indices *Tensor, options ...KthvalueOutOptions) (*Tensor, *Tensor, error) {
 	c := begin(0x4e9c6737d1deb6c3)
 	var o KthvalueOutOptions
@@ -266,8 +242,6 @@ func KthvalueOut(self *Tensor, k int, values *Tensor, indices *Tensor, options .
 }
 
 // KthvalueOut is [KthvalueOut], but panics on an error.
-//
-//	kthvalue.values(Tensor self, SymInt k, int dim=-1, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
 func (t *Tensor) KthvalueOut(k int, values *Tensor, indices *Tensor, options ...KthvalueOutOptions) (*Tensor, *Tensor) {
 	r1, r2, err := KthvalueOut(t, k, values, indices, options...)
 	check(err)

@@ -10,8 +10,6 @@ type L1LossOptions struct {
 // L1Loss is the operator l1_loss.
 //
 //	l1_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
-//
-// Module: nn.
 func L1Loss(self *Tensor, target *Tensor, options ...L1LossOptions) (*Tensor, error) {
 	c := begin(0xab46472797054bb8)
 	var o L1LossOptions
@@ -26,8 +24,6 @@ func L1Loss(self *Tensor, target *Tensor, options ...L1LossOptions) (*Tensor, er
 }
 
 // L1Loss is [L1Loss], but panics on an error.
-//
-//	l1_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
 func (t *Tensor) L1Loss(target *Tensor, options ...L1LossOptions) *Tensor {
 	r1, err := L1Loss(t, target, options...)
 	check(err)
@@ -44,9 +40,7 @@ type LayerNormOptions struct {
 
 // LayerNorm is the operator layer_norm.
 //
-//	layer_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight=None, Tensor? bias=None, float eps=1e-05, bool cudnn_enable=True) -> Tensor
-//
-// Kernels: CompositeImplicitAutograd.
+//	layer_norm(Tensor input, int[] normalized_shape, Tensor? weight=None, Tensor? bias=None, float eps=1e-05, bool cudnn_enable=True) -> Tensor
 func LayerNorm(input *Tensor, normalizedShape []int, options ...LayerNormOptions) (*Tensor, error) {
 	c := begin(0x047cea8a0c0515e5)
 	var o LayerNormOptions
@@ -64,8 +58,6 @@ func LayerNorm(input *Tensor, normalizedShape []int, options ...LayerNormOptions
 }
 
 // LayerNorm is [LayerNorm], but panics on an error.
-//
-//	layer_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight=None, Tensor? bias=None, float eps=1e-05, bool cudnn_enable=True) -> Tensor
 func (t *Tensor) LayerNorm(normalizedShape []int, options ...LayerNormOptions) *Tensor {
 	r1, err := LayerNorm(t, normalizedShape, options...)
 	check(err)
@@ -75,8 +67,6 @@ func (t *Tensor) LayerNorm(normalizedShape []int, options ...LayerNormOptions) *
 // Lcm is the operator lcm.
 //
 //	lcm(Tensor self, Tensor other) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Lcm(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x56c1e8094607aa60)
 	c.putTensor(self)
@@ -86,8 +76,6 @@ func Lcm(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // Lcm is [Lcm], but panics on an error.
-//
-//	lcm(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) Lcm(other *Tensor) *Tensor {
 	r1, err := Lcm(t, other)
 	check(err)
@@ -97,8 +85,6 @@ func (t *Tensor) Lcm(other *Tensor) *Tensor {
 // LcmOut is the operator lcm.out.
 //
 //	lcm.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func LcmOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xff16c2d40567e62e)
 	c.putTensor(self)
@@ -109,8 +95,6 @@ func LcmOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // LcmOut is [LcmOut], but panics on an error.
-//
-//	lcm.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LcmOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := LcmOut(t, other, out)
 	check(err)
@@ -120,8 +104,6 @@ func (t *Tensor) LcmOut(other *Tensor, out *Tensor) *Tensor {
 // LcmInPlace is the operator lcm_.
 //
 //	lcm_(Tensor(a!) self, Tensor other) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func LcmInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x0e65d985e524189c)
 	c.putTensor(self)
@@ -131,8 +113,6 @@ func LcmInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // LcmInPlace is [LcmInPlace], but panics on an error.
-//
-//	lcm_(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func (t *Tensor) LcmInPlace(other *Tensor) *Tensor {
 	r1, err := LcmInPlace(t, other)
 	check(err)
@@ -142,8 +122,6 @@ func (t *Tensor) LcmInPlace(other *Tensor) *Tensor {
 // Ldexp is the operator ldexp.Tensor.
 //
 //	ldexp.Tensor(Tensor self, Tensor other) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func Ldexp(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0xefc85f6bbe42f454)
 	c.putTensor(self)
@@ -153,8 +131,6 @@ func Ldexp(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // Ldexp is [Ldexp], but panics on an error.
-//
-//	ldexp.Tensor(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) Ldexp(other *Tensor) *Tensor {
 	r1, err := Ldexp(t, other)
 	check(err)
@@ -164,8 +140,6 @@ func (t *Tensor) Ldexp(other *Tensor) *Tensor {
 // LdexpOut is the operator ldexp.out.
 //
 //	ldexp.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func LdexpOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x171c97f261e810b5)
 	c.putTensor(self)
@@ -176,8 +150,6 @@ func LdexpOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // LdexpOut is [LdexpOut], but panics on an error.
-//
-//	ldexp.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LdexpOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := LdexpOut(t, other, out)
 	check(err)
@@ -187,8 +159,6 @@ func (t *Tensor) LdexpOut(other *Tensor, out *Tensor) *Tensor {
 // LdexpInPlace is the operator ldexp_.
 //
 //	ldexp_(Tensor(a!) self, Tensor other) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func LdexpInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x980bc107d4ab508f)
 	c.putTensor(self)
@@ -198,8 +168,6 @@ func LdexpInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // LdexpInPlace is [LdexpInPlace], but panics on an error.
-//
-//	ldexp_(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func (t *Tensor) LdexpInPlace(other *Tensor) *Tensor {
 	r1, err := LdexpInPlace(t, other)
 	check(err)
@@ -209,8 +177,6 @@ func (t *Tensor) LdexpInPlace(other *Tensor) *Tensor {
 // LeScalar is the operator le.Scalar.
 //
 //	le.Scalar(Tensor self, Scalar other) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 func LeScalar(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0x913185b6eb204ecc)
 	c.putTensor(self)
@@ -220,8 +186,6 @@ func LeScalar(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // LeScalar is [LeScalar], but panics on an error.
-//
-//	le.Scalar(Tensor self, Scalar other) -> Tensor
 func (t *Tensor) LeScalar(other Scalar) *Tensor {
 	r1, err := LeScalar(t, other)
 	check(err)
@@ -231,8 +195,6 @@ func (t *Tensor) LeScalar(other Scalar) *Tensor {
 // LeScalarOut is the operator le.Scalar_out.
 //
 //	le.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 func LeScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0xc174adf3edf01d73)
 	c.putTensor(self)
@@ -243,8 +205,6 @@ func LeScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 }
 
 // LeScalarOut is [LeScalarOut], but panics on an error.
-//
-//	le.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LeScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := LeScalarOut(t, other, out)
 	check(err)
@@ -254,8 +214,6 @@ func (t *Tensor) LeScalarOut(other Scalar, out *Tensor) *Tensor {
 // Le is the operator le.Tensor.
 //
 //	le.Tensor(Tensor self, Tensor other) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 func Le(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x232b9082ea03e79e)
 	c.putTensor(self)
@@ -265,8 +223,6 @@ func Le(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // Le is [Le], but panics on an error.
-//
-//	le.Tensor(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) Le(other *Tensor) *Tensor {
 	r1, err := Le(t, other)
 	check(err)
@@ -276,8 +232,6 @@ func (t *Tensor) Le(other *Tensor) *Tensor {
 // LeOut is the operator le.Tensor_out.
 //
 //	le.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 func LeOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xd5a85584ad4ba2e9)
 	c.putTensor(self)
@@ -288,8 +242,6 @@ func LeOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // LeOut is [LeOut], but panics on an error.
-//
-//	le.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LeOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := LeOut(t, other, out)
 	check(err)
@@ -299,8 +251,6 @@ func (t *Tensor) LeOut(other *Tensor, out *Tensor) *Tensor {
 // LeScalarInPlace is the operator le_.Scalar.
 //
 //	le_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 func LeScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0x52e79cdb96286914)
 	c.putTensor(self)
@@ -310,8 +260,6 @@ func LeScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // LeScalarInPlace is [LeScalarInPlace], but panics on an error.
-//
-//	le_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 func (t *Tensor) LeScalarInPlace(other Scalar) *Tensor {
 	r1, err := LeScalarInPlace(t, other)
 	check(err)
@@ -321,8 +269,6 @@ func (t *Tensor) LeScalarInPlace(other Scalar) *Tensor {
 // LeInPlace is the operator le_.Tensor.
 //
 //	le_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 func LeInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0xd74fffac43de2006)
 	c.putTensor(self)
@@ -332,8 +278,6 @@ func LeInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // LeInPlace is [LeInPlace], but panics on an error.
-//
-//	le_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func (t *Tensor) LeInPlace(other *Tensor) *Tensor {
 	r1, err := LeInPlace(t, other)
 	check(err)
@@ -348,8 +292,6 @@ type LeakyReluOptions struct {
 // LeakyRelu is the operator leaky_relu.
 //
 //	leaky_relu(Tensor self, Scalar negative_slope=0.01) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core, pointwise.
 func LeakyRelu(self *Tensor, options ...LeakyReluOptions) (*Tensor, error) {
 	c := begin(0x5c38b8bb19a72e91)
 	var o LeakyReluOptions
@@ -363,8 +305,6 @@ func LeakyRelu(self *Tensor, options ...LeakyReluOptions) (*Tensor, error) {
 }
 
 // LeakyRelu is [LeakyRelu], but panics on an error.
-//
-//	leaky_relu(Tensor self, Scalar negative_slope=0.01) -> Tensor
 func (t *Tensor) LeakyRelu(options ...LeakyReluOptions) *Tensor {
 	r1, err := LeakyRelu(t, options...)
 	check(err)
@@ -379,8 +319,6 @@ type LeakyReluOutOptions struct {
 // LeakyReluOut is the operator leaky_relu.out.
 //
 //	leaky_relu.out(Tensor self, Scalar negative_slope=0.01, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
 func LeakyReluOut(self *Tensor, out *Tensor, options ...LeakyReluOutOptions) (*Tensor, error) {
 	c := begin(0xdbb919f97066ffe1)
 	var o LeakyReluOutOptions
@@ -395,8 +333,6 @@ func LeakyReluOut(self *Tensor, out *Tensor, options ...LeakyReluOutOptions) (*T
 }
 
 // LeakyReluOut is [LeakyReluOut], but panics on an error.
-//
-//	leaky_relu.out(Tensor self, Scalar negative_slope=0.01, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LeakyReluOut(out *Tensor, options ...LeakyReluOutOptions) *Tensor {
 	r1, err := LeakyReluOut(t, out, options...)
 	check(err)
@@ -411,8 +347,6 @@ type LeakyReluInPlaceOptions struct {
 // LeakyReluInPlace is the operator leaky_relu_.
 //
 //	leaky_relu_(Tensor(a!) self, Scalar negative_slope=0.01) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: pointwise.
 func LeakyReluInPlace(self *Tensor, options ...LeakyReluInPlaceOptions) (*Tensor, error) {
 	c := begin(0xa79c1bb036c2fb95)
 	var o LeakyReluInPlaceOptions
@@ -426,8 +360,6 @@ func LeakyReluInPlace(self *Tensor, options ...LeakyReluInPlaceOptions) (*Tensor
 }
 
 // LeakyReluInPlace is [LeakyReluInPlace], but panics on an error.
-//
-//	leaky_relu_(Tensor(a!) self, Scalar negative_slope=0.01) -> Tensor(a!)
 func (t *Tensor) LeakyReluInPlace(options ...LeakyReluInPlaceOptions) *Tensor {
 	r1, err := LeakyReluInPlace(t, options...)
 	check(err)
@@ -437,8 +369,6 @@ func (t *Tensor) LeakyReluInPlace(options ...LeakyReluInPlaceOptions) *Tensor {
 // LeakyReluBackward is the operator leaky_relu_backward.
 //
 //	leaky_relu_backward(Tensor grad_output, Tensor self, Scalar negative_slope, bool self_is_result) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func LeakyReluBackward(gradOutput *Tensor, self *Tensor, negativeSlope Scalar, selfIsResult bool) (*Tensor, error) {
 	c := begin(0xff2ea2331611aaf7)
 	c.putTensor(gradOutput)
@@ -450,8 +380,6 @@ func LeakyReluBackward(gradOutput *Tensor, self *Tensor, negativeSlope Scalar, s
 }
 
 // LeakyReluBackward is [LeakyReluBackward], but panics on an error.
-//
-//	leaky_relu_backward(Tensor grad_output, Tensor self, Scalar negative_slope, bool self_is_result) -> Tensor
 func (t *Tensor) LeakyReluBackward(gradOutput *Tensor, negativeSlope Scalar, selfIsResult bool) *Tensor {
 	r1, err := LeakyReluBackward(gradOutput, t, negativeSlope, selfIsResult)
 	check(err)
@@ -461,8 +389,6 @@ func (t *Tensor) LeakyReluBackward(gradOutput *Tensor, negativeSlope Scalar, sel
 // LeakyReluBackwardOut is the operator leaky_relu_backward.grad_input.
 //
 //	leaky_relu_backward.grad_input(Tensor grad_output, Tensor self, Scalar negative_slope, bool self_is_result, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func LeakyReluBackwardOut(gradOutput *Tensor, self *Tensor, negativeSlope Scalar, selfIsResult bool, gradInput *Tensor) (*Tensor, error) {
 	c := begin(0xbcb425e68dc8e4fb)
 	c.putTensor(gradOutput)
@@ -475,8 +401,6 @@ func LeakyReluBackwardOut(gradOutput *Tensor, self *Tensor, negativeSlope Scalar
 }
 
 // LeakyReluBackwardOut is [LeakyReluBackwardOut], but panics on an error.
-//
-//	leaky_relu_backward.grad_input(Tensor grad_output, Tensor self, Scalar negative_slope, bool self_is_result, *, Tensor(a!) grad_input) -> Tensor(a!)
 func (t *Tensor) LeakyReluBackwardOut(gradOutput *Tensor, negativeSlope Scalar, selfIsResult bool, gradInput *Tensor) *Tensor {
 	r1, err := LeakyReluBackwardOut(gradOutput, t, negativeSlope, selfIsResult, gradInput)
 	check(err)
@@ -486,8 +410,6 @@ func (t *Tensor) LeakyReluBackwardOut(gradOutput *Tensor, negativeSlope Scalar, 
 // Lerp is the operator lerp.Scalar.
 //
 //	lerp.Scalar(Tensor self, Tensor end, Scalar weight) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Lerp(self *Tensor, end *Tensor, weight Scalar) (*Tensor, error) {
 	c := begin(0x6a3d962d2bf0f10c)
 	c.putTensor(self)
@@ -498,8 +420,6 @@ func Lerp(self *Tensor, end *Tensor, weight Scalar) (*Tensor, error) {
 }
 
 // Lerp is [Lerp], but panics on an error.
-//
-//	lerp.Scalar(Tensor self, Tensor end, Scalar weight) -> Tensor
 func (t *Tensor) Lerp(end *Tensor, weight Scalar) *Tensor {
 	r1, err := Lerp(t, end, weight)
 	check(err)
@@ -509,8 +429,6 @@ func (t *Tensor) Lerp(end *Tensor, weight Scalar) *Tensor {
 // LerpOut is the operator lerp.Scalar_out.
 //
 //	lerp.Scalar_out(Tensor self, Tensor end, Scalar weight, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func LerpOut(self *Tensor, end *Tensor, weight Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0x67748bc6bbcd7e63)
 	c.putTensor(self)
@@ -522,8 +440,6 @@ func LerpOut(self *Tensor, end *Tensor, weight Scalar, out *Tensor) (*Tensor, er
 }
 
 // LerpOut is [LerpOut], but panics on an error.
-//
-//	lerp.Scalar_out(Tensor self, Tensor end, Scalar weight, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LerpOut(end *Tensor, weight Scalar, out *Tensor) *Tensor {
 	r1, err := LerpOut(t, end, weight, out)
 	check(err)
@@ -533,8 +449,6 @@ func (t *Tensor) LerpOut(end *Tensor, weight Scalar, out *Tensor) *Tensor {
 // LerpTensor is the operator lerp.Tensor.
 //
 //	lerp.Tensor(Tensor self, Tensor end, Tensor weight) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func LerpTensor(self *Tensor, end *Tensor, weight *Tensor) (*Tensor, error) {
 	c := begin(0x76a328668c3e8172)
 	c.putTensor(self)
@@ -545,8 +459,6 @@ func LerpTensor(self *Tensor, end *Tensor, weight *Tensor) (*Tensor, error) {
 }
 
 // LerpTensor is [LerpTensor], but panics on an error.
-//
-//	lerp.Tensor(Tensor self, Tensor end, Tensor weight) -> Tensor
 func (t *Tensor) LerpTensor(end *Tensor, weight *Tensor) *Tensor {
 	r1, err := LerpTensor(t, end, weight)
 	check(err)
@@ -556,8 +468,6 @@ func (t *Tensor) LerpTensor(end *Tensor, weight *Tensor) *Tensor {
 // LerpTensorOut is the operator lerp.Tensor_out.
 //
 //	lerp.Tensor_out(Tensor self, Tensor end, Tensor weight, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func LerpTensorOut(self *Tensor, end *Tensor, weight *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x202caa6cda0ba3e5)
 	c.putTensor(self)
@@ -569,8 +479,6 @@ func LerpTensorOut(self *Tensor, end *Tensor, weight *Tensor, out *Tensor) (*Ten
 }
 
 // LerpTensorOut is [LerpTensorOut], but panics on an error.
-//
-//	lerp.Tensor_out(Tensor self, Tensor end, Tensor weight, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LerpTensorOut(end *Tensor, weight *Tensor, out *Tensor) *Tensor {
 	r1, err := LerpTensorOut(t, end, weight, out)
 	check(err)
@@ -580,8 +488,6 @@ func (t *Tensor) LerpTensorOut(end *Tensor, weight *Tensor, out *Tensor) *Tensor
 // LerpInPlace is the operator lerp_.Scalar.
 //
 //	lerp_.Scalar(Tensor(a!) self, Tensor end, Scalar weight) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func LerpInPlace(self *Tensor, end *Tensor, weight Scalar) (*Tensor, error) {
 	c := begin(0xdebb4ed45a24ad24)
 	c.putTensor(self)
@@ -592,8 +498,6 @@ func LerpInPlace(self *Tensor, end *Tensor, weight Scalar) (*Tensor, error) {
 }
 
 // LerpInPlace is [LerpInPlace], but panics on an error.
-//
-//	lerp_.Scalar(Tensor(a!) self, Tensor end, Scalar weight) -> Tensor(a!)
 func (t *Tensor) LerpInPlace(end *Tensor, weight Scalar) *Tensor {
 	r1, err := LerpInPlace(t, end, weight)
 	check(err)
@@ -603,8 +507,6 @@ func (t *Tensor) LerpInPlace(end *Tensor, weight Scalar) *Tensor {
 // LerpTensorInPlace is the operator lerp_.Tensor.
 //
 //	lerp_.Tensor(Tensor(a!) self, Tensor end, Tensor weight) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func LerpTensorInPlace(self *Tensor, end *Tensor, weight *Tensor) (*Tensor, error) {
 	c := begin(0xacd5d30a9f64939a)
 	c.putTensor(self)
@@ -615,8 +517,6 @@ func LerpTensorInPlace(self *Tensor, end *Tensor, weight *Tensor) (*Tensor, erro
 }
 
 // LerpTensorInPlace is [LerpTensorInPlace], but panics on an error.
-//
-//	lerp_.Tensor(Tensor(a!) self, Tensor end, Tensor weight) -> Tensor(a!)
 func (t *Tensor) LerpTensorInPlace(end *Tensor, weight *Tensor) *Tensor {
 	r1, err := LerpTensorInPlace(t, end, weight)
 	check(err)
@@ -635,8 +535,6 @@ func LessScalar(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // LessScalar is [LessScalar], but panics on an error.
-//
-//	less.Scalar(Tensor self, Scalar other) -> Tensor
 func (t *Tensor) LessScalar(other Scalar) *Tensor {
 	r1, err := LessScalar(t, other)
 	check(err)
@@ -656,8 +554,6 @@ func LessScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 }
 
 // LessScalarOut is [LessScalarOut], but panics on an error.
-//
-//	less.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LessScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := LessScalarOut(t, other, out)
 	check(err)
@@ -676,8 +572,6 @@ func Less(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // Less is [Less], but panics on an error.
-//
-//	less.Tensor(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) Less(other *Tensor) *Tensor {
 	r1, err := Less(t, other)
 	check(err)
@@ -697,8 +591,6 @@ func LessOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // LessOut is [LessOut], but panics on an error.
-//
-//	less.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LessOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := LessOut(t, other, out)
 	check(err)
@@ -717,8 +609,6 @@ func LessScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // LessScalarInPlace is [LessScalarInPlace], but panics on an error.
-//
-//	less_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 func (t *Tensor) LessScalarInPlace(other Scalar) *Tensor {
 	r1, err := LessScalarInPlace(t, other)
 	check(err)
@@ -737,8 +627,6 @@ func LessInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // LessInPlace is [LessInPlace], but panics on an error.
-//
-//	less_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func (t *Tensor) LessInPlace(other *Tensor) *Tensor {
 	r1, err := LessInPlace(t, other)
 	check(err)
@@ -757,8 +645,6 @@ func LessEqualScalar(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // LessEqualScalar is [LessEqualScalar], but panics on an error.
-//
-//	less_equal.Scalar(Tensor self, Scalar other) -> Tensor
 func (t *Tensor) LessEqualScalar(other Scalar) *Tensor {
 	r1, err := LessEqualScalar(t, other)
 	check(err)
@@ -778,8 +664,6 @@ func LessEqualScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error
 }
 
 // LessEqualScalarOut is [LessEqualScalarOut], but panics on an error.
-//
-//	less_equal.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LessEqualScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := LessEqualScalarOut(t, other, out)
 	check(err)
@@ -798,8 +682,6 @@ func LessEqual(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // LessEqual is [LessEqual], but panics on an error.
-//
-//	less_equal.Tensor(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) LessEqual(other *Tensor) *Tensor {
 	r1, err := LessEqual(t, other)
 	check(err)
@@ -819,8 +701,6 @@ func LessEqualOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // LessEqualOut is [LessEqualOut], but panics on an error.
-//
-//	less_equal.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LessEqualOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := LessEqualOut(t, other, out)
 	check(err)
@@ -839,8 +719,6 @@ func LessEqualScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // LessEqualScalarInPlace is [LessEqualScalarInPlace], but panics on an error.
-//
-//	less_equal_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 func (t *Tensor) LessEqualScalarInPlace(other Scalar) *Tensor {
 	r1, err := LessEqualScalarInPlace(t, other)
 	check(err)
@@ -859,8 +737,6 @@ func LessEqualInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // LessEqualInPlace is [LessEqualInPlace], but panics on an error.
-//
-//	less_equal_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func (t *Tensor) LessEqualInPlace(other *Tensor) *Tensor {
 	r1, err := LessEqualInPlace(t, other)
 	check(err)
@@ -870,8 +746,6 @@ func (t *Tensor) LessEqualInPlace(other *Tensor) *Tensor {
 // Lgamma is the operator lgamma.
 //
 //	lgamma(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Lgamma(self *Tensor) (*Tensor, error) {
 	c := begin(0xc1e4ddd756147fd6)
 	c.putTensor(self)
@@ -880,8 +754,6 @@ func Lgamma(self *Tensor) (*Tensor, error) {
 }
 
 // Lgamma is [Lgamma], but panics on an error.
-//
-//	lgamma(Tensor self) -> Tensor
 func (t *Tensor) Lgamma() *Tensor {
 	r1, err := Lgamma(t)
 	check(err)
@@ -891,8 +763,6 @@ func (t *Tensor) Lgamma() *Tensor {
 // LgammaOut is the operator lgamma.out.
 //
 //	lgamma.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func LgammaOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x911994a4c6ded350)
 	c.putTensor(self)
@@ -902,8 +772,6 @@ func LgammaOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // LgammaOut is [LgammaOut], but panics on an error.
-//
-//	lgamma.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LgammaOut(out *Tensor) *Tensor {
 	r1, err := LgammaOut(t, out)
 	check(err)
@@ -913,8 +781,6 @@ func (t *Tensor) LgammaOut(out *Tensor) *Tensor {
 // LgammaInPlace is the operator lgamma_.
 //
 //	lgamma_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func LgammaInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0x8675620e011cc612)
 	c.putTensor(self)
@@ -923,8 +789,6 @@ func LgammaInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // LgammaInPlace is [LgammaInPlace], but panics on an error.
-//
-//	lgamma_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) LgammaInPlace() *Tensor {
 	r1, err := LgammaInPlace(t)
 	check(err)
@@ -934,8 +798,6 @@ func (t *Tensor) LgammaInPlace() *Tensor {
 // Lift is the operator lift.
 //
 //	lift(Tensor self) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func Lift(self *Tensor) (*Tensor, error) {
 	c := begin(0x5300ad3c9ab0e242)
 	c.putTensor(self)
@@ -944,8 +806,6 @@ func Lift(self *Tensor) (*Tensor, error) {
 }
 
 // Lift is [Lift], but panics on an error.
-//
-//	lift(Tensor self) -> Tensor
 func (t *Tensor) Lift() *Tensor {
 	r1, err := Lift(t)
 	check(err)
@@ -955,8 +815,6 @@ func (t *Tensor) Lift() *Tensor {
 // LiftOut is the operator lift.out.
 //
 //	lift.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func LiftOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x4a0159dfb74a198c)
 	c.putTensor(self)
@@ -966,8 +824,6 @@ func LiftOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // LiftOut is [LiftOut], but panics on an error.
-//
-//	lift.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LiftOut(out *Tensor) *Tensor {
 	r1, err := LiftOut(t, out)
 	check(err)
@@ -977,8 +833,6 @@ func (t *Tensor) LiftOut(out *Tensor) *Tensor {
 // LiftFresh is the operator lift_fresh.
 //
 //	lift_fresh(Tensor(a) self) -> Tensor(a)
-//
-// Kernels: CompositeExplicitAutograd.
 func LiftFresh(self *Tensor) (*Tensor, error) {
 	c := begin(0xd084a898f5fc0789)
 	c.putTensor(self)
@@ -987,8 +841,6 @@ func LiftFresh(self *Tensor) (*Tensor, error) {
 }
 
 // LiftFresh is [LiftFresh], but panics on an error.
-//
-//	lift_fresh(Tensor(a) self) -> Tensor(a)
 func (t *Tensor) LiftFresh() *Tensor {
 	r1, err := LiftFresh(t)
 	check(err)
@@ -998,8 +850,6 @@ func (t *Tensor) LiftFresh() *Tensor {
 // LiftFreshCopy is the operator lift_fresh_copy.
 //
 //	lift_fresh_copy(Tensor self) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func LiftFreshCopy(self *Tensor) (*Tensor, error) {
 	c := begin(0xe59afee85047ef1f)
 	c.putTensor(self)
@@ -1008,8 +858,6 @@ func LiftFreshCopy(self *Tensor) (*Tensor, error) {
 }
 
 // LiftFreshCopy is [LiftFreshCopy], but panics on an error.
-//
-//	lift_fresh_copy(Tensor self) -> Tensor
 func (t *Tensor) LiftFreshCopy() *Tensor {
 	r1, err := LiftFreshCopy(t)
 	check(err)
@@ -1019,8 +867,6 @@ func (t *Tensor) LiftFreshCopy() *Tensor {
 // LiftFreshCopyOut is the operator lift_fresh_copy.out.
 //
 //	lift_fresh_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, view_copy.
 func LiftFreshCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xbd8f7b15dd9cf063)
 	c.putTensor(self)
@@ -1030,8 +876,6 @@ func LiftFreshCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // LiftFreshCopyOut is [LiftFreshCopyOut], but panics on an error.
-//
-//	lift_fresh_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LiftFreshCopyOut(out *Tensor) *Tensor {
 	r1, err := LiftFreshCopyOut(t, out)
 	check(err)
@@ -1049,8 +893,6 @@ type LinalgPowsumOptions struct {
 // LinalgPowsum is the operator linalg__powsum.
 //
 //	linalg__powsum(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-//
-// Module: linalg. Kernels: CPU, CUDA, CompositeExplicitAutograd. Tags: reduction.
 func LinalgPowsum(self *Tensor, options ...LinalgPowsumOptions) (*Tensor, error) {
 	c := begin(0xa6e9f3d272568c74)
 	var o LinalgPowsumOptions
@@ -1067,8 +909,6 @@ func LinalgPowsum(self *Tensor, options ...LinalgPowsumOptions) (*Tensor, error)
 }
 
 // LinalgPowsum is [LinalgPowsum], but panics on an error.
-//
-//	linalg__powsum(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
 func (t *Tensor) LinalgPowsum(options ...LinalgPowsumOptions) *Tensor {
 	r1, err := LinalgPowsum(t, options...)
 	check(err)
@@ -1083,8 +923,6 @@ type LinalgCholeskyOptions struct {
 // LinalgCholesky is the operator linalg_cholesky.
 //
 //	linalg_cholesky(Tensor self, *, bool upper=False) -> Tensor
-//
-// Module: linalg.
 func LinalgCholesky(self *Tensor, options ...LinalgCholeskyOptions) (*Tensor, error) {
 	c := begin(0xc1d0410b0a1f4ac3)
 	var o LinalgCholeskyOptions
@@ -1098,8 +936,6 @@ func LinalgCholesky(self *Tensor, options ...LinalgCholeskyOptions) (*Tensor, er
 }
 
 // LinalgCholesky is [LinalgCholesky], but panics on an error.
-//
-//	linalg_cholesky(Tensor self, *, bool upper=False) -> Tensor
 func (t *Tensor) LinalgCholesky(options ...LinalgCholeskyOptions) *Tensor {
 	r1, err := LinalgCholesky(t, options...)
 	check(err)
@@ -1114,8 +950,6 @@ type LinalgCholeskyOutOptions struct {
 // LinalgCholeskyOut is the operator linalg_cholesky.out.
 //
 //	linalg_cholesky.out(Tensor self, *, bool upper=False, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: linalg.
 func LinalgCholeskyOut(self *Tensor, out *Tensor, options ...LinalgCholeskyOutOptions) (*Tensor, error) {
 	c := begin(0x36a761b1b366ca97)
 	var o LinalgCholeskyOutOptions
@@ -1130,8 +964,6 @@ func LinalgCholeskyOut(self *Tensor, out *Tensor, options ...LinalgCholeskyOutOp
 }
 
 // LinalgCholeskyOut is [LinalgCholeskyOut], but panics on an error.
-//
-//	linalg_cholesky.out(Tensor self, *, bool upper=False, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LinalgCholeskyOut(out *Tensor, options ...LinalgCholeskyOutOptions) *Tensor {
 	r1, err := LinalgCholeskyOut(t, out, options...)
 	check(err)
@@ -1147,8 +979,6 @@ type LinalgCholeskyExOptions struct {
 // LinalgCholeskyEx is the operator linalg_cholesky_ex.
 //
 //	linalg_cholesky_ex(Tensor self, *, bool upper=False, bool check_errors=False) -> (Tensor L, Tensor info)
-//
-// Module: linalg. Kernels: CPU, CUDA, MPS.
 func LinalgCholeskyEx(self *Tensor, options ...LinalgCholeskyExOptions) (l *Tensor, info *Tensor, err error) {
 	c := begin(0xa71990a8fa1cfafe)
 	var o LinalgCholeskyExOptions
@@ -1163,8 +993,6 @@ func LinalgCholeskyEx(self *Tensor, options ...LinalgCholeskyExOptions) (l *Tens
 }
 
 // LinalgCholeskyEx is [LinalgCholeskyEx], but panics on an error.
-//
-//	linalg_cholesky_ex(Tensor self, *, bool upper=False, bool check_errors=False) -> (Tensor L, Tensor info)
 func (t *Tensor) LinalgCholeskyEx(options ...LinalgCholeskyExOptions) (l *Tensor, info *Tensor) {
 	r1, r2, err := LinalgCholeskyEx(t, options...)
 	check(err)
@@ -1180,8 +1008,6 @@ type LinalgCholeskyExOutOptions struct {
 // LinalgCholeskyExOut is the operator linalg_cholesky_ex.L.
 //
 //	linalg_cholesky_ex.L(Tensor self, *, bool upper=False, bool check_errors=False, Tensor(a!) L, Tensor(b!) info) -> (Tensor(a!) L, Tensor(b!) info)
-//
-// Module: linalg. Kernels: CPU, CUDA, MPS.
 func LinalgCholeskyExOut(self *Tensor, l *Tensor, info *Tensor, options ...LinalgCholeskyExOutOptions) (*Tensor, *Tensor, error) {
 	c := begin(0x7a96632cef5bd8a4)
 	var o LinalgCholeskyExOutOptions
@@ -1198,8 +1024,6 @@ func LinalgCholeskyExOut(self *Tensor, l *Tensor, info *Tensor, options ...Linal
 }
 
 // LinalgCholeskyExOut is [LinalgCholeskyExOut], but panics on an error.
-//
-//	linalg_cholesky_ex.L(Tensor self, *, bool upper=False, bool check_errors=False, Tensor(a!) L, Tensor(b!) info) -> (Tensor(a!) L, Tensor(b!) info)
 func (t *Tensor) LinalgCholeskyExOut(l *Tensor, info *Tensor, options ...LinalgCholeskyExOutOptions) (*Tensor, *Tensor) {
 	r1, r2, err := LinalgCholeskyExOut(t, l, info, options...)
 	check(err)
@@ -1214,8 +1038,6 @@ type LinalgCondOptions struct {
 // LinalgCond is the operator linalg_cond.
 //
 //	linalg_cond(Tensor self, Scalar? p=None) -> Tensor
-//
-// Module: linalg.
 func LinalgCond(self *Tensor, options ...LinalgCondOptions) (*Tensor, error) {
 	c := begin(0x8a1dd35ae24aff32)
 	var o LinalgCondOptions
@@ -1229,8 +1051,6 @@ func LinalgCond(self *Tensor, options ...LinalgCondOptions) (*Tensor, error) {
 }
 
 // LinalgCond is [LinalgCond], but panics on an error.
-//
-//	linalg_cond(Tensor self, Scalar? p=None) -> Tensor
 func (t *Tensor) LinalgCond(options ...LinalgCondOptions) *Tensor {
 	r1, err := LinalgCond(t, options...)
 	check(err)
@@ -1245,8 +1065,6 @@ type LinalgCondOutOptions struct {
 // LinalgCondOut is the operator linalg_cond.out.
 //
 //	linalg_cond.out(Tensor self, Scalar? p=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: linalg.
 func LinalgCondOut(self *Tensor, out *Tensor, options ...LinalgCondOutOptions) (*Tensor, error) {
 	c := begin(0xd4e41e3508b2b0ec)
 	var o LinalgCondOutOptions
@@ -1261,8 +1079,6 @@ func LinalgCondOut(self *Tensor, out *Tensor, options ...LinalgCondOutOptions) (
 }
 
 // LinalgCondOut is [LinalgCondOut], but panics on an error.
-//
-//	linalg_cond.out(Tensor self, Scalar? p=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LinalgCondOut(out *Tensor, options ...LinalgCondOutOptions) *Tensor {
 	r1, err := LinalgCondOut(t, out, options...)
 	check(err)
@@ -1272,8 +1088,6 @@ func (t *Tensor) LinalgCondOut(out *Tensor, options ...LinalgCondOutOptions) *Te
 // LinalgCondStr is the operator linalg_cond.p_str.
 //
 //	linalg_cond.p_str(Tensor self, str p) -> Tensor
-//
-// Module: linalg.
 func LinalgCondStr(self *Tensor, p string) (*Tensor, error) {
 	c := begin(0x51126a0e00d42528)
 	c.putTensor(self)
@@ -1283,8 +1097,6 @@ func LinalgCondStr(self *Tensor, p string) (*Tensor, error) {
 }
 
 // LinalgCondStr is [LinalgCondStr], but panics on an error.
-//
-//	linalg_cond.p_str(Tensor self, str p) -> Tensor
 func (t *Tensor) LinalgCondStr(p string) *Tensor {
 	r1, err := LinalgCondStr(t, p)
 	check(err)
@@ -1294,8 +1106,6 @@ func (t *Tensor) LinalgCondStr(p string) *Tensor {
 // LinalgCondStrOut is the operator linalg_cond.p_str_out.
 //
 //	linalg_cond.p_str_out(Tensor self, str p, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: linalg.
 func LinalgCondStrOut(self *Tensor, p string, out *Tensor) (*Tensor, error) {
 	c := begin(0xd20f4a89ac929dd7)
 	c.putTensor(self)
@@ -1306,8 +1116,6 @@ func LinalgCondStrOut(self *Tensor, p string, out *Tensor) (*Tensor, error) {
 }
 
 // LinalgCondStrOut is [LinalgCondStrOut], but panics on an error.
-//
-//	linalg_cond.p_str_out(Tensor self, str p, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LinalgCondStrOut(p string, out *Tensor) *Tensor {
 	r1, err := LinalgCondStrOut(t, p, out)
 	check(err)
@@ -1322,8 +1130,6 @@ type LinalgCrossOptions struct {
 // LinalgCross is the operator linalg_cross.
 //
 //	linalg_cross(Tensor self, Tensor other, *, int dim=-1) -> Tensor
-//
-// Module: linalg. Kernels: CPU, CUDA, MPS, XPU, ZeroTensor.
 func LinalgCross(self *Tensor, other *Tensor, options ...LinalgCrossOptions) (*Tensor, error) {
 	c := begin(0x2ad1c616107aaecb)
 	var o LinalgCrossOptions
@@ -1338,8 +1144,6 @@ func LinalgCross(self *Tensor, other *Tensor, options ...LinalgCrossOptions) (*T
 }
 
 // LinalgCross is [LinalgCross], but panics on an error.
-//
-//	linalg_cross(Tensor self, Tensor other, *, int dim=-1) -> Tensor
 func (t *Tensor) LinalgCross(other *Tensor, options ...LinalgCrossOptions) *Tensor {
 	r1, err := LinalgCross(t, other, options...)
 	check(err)
@@ -1354,8 +1158,6 @@ type LinalgCrossOutOptions struct {
 // LinalgCrossOut is the operator linalg_cross.out.
 //
 //	linalg_cross.out(Tensor self, Tensor other, *, int dim=-1, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
 func LinalgCrossOut(self *Tensor, other *Tensor, out *Tensor, options ...LinalgCrossOutOptions) (*Tensor, error) {
 	c := begin(0xd974fdcf320cc6f7)
 	var o LinalgCrossOutOptions
@@ -1371,8 +1173,6 @@ func LinalgCrossOut(self *Tensor, other *Tensor, out *Tensor, options ...LinalgC
 }
 
 // LinalgCrossOut is [LinalgCrossOut], but panics on an error.
-//
-//	linalg_cross.out(Tensor self, Tensor other, *, int dim=-1, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LinalgCrossOut(other *Tensor, out *Tensor, options ...LinalgCrossOutOptions) *Tensor {
 	r1, err := LinalgCrossOut(t, other, out, options...)
 	check(err)
@@ -1382,8 +1182,6 @@ func (t *Tensor) LinalgCrossOut(other *Tensor, out *Tensor, options ...LinalgCro
 // LinalgDet is the operator linalg_det.
 //
 //	linalg_det(Tensor A) -> Tensor
-//
-// Module: linalg.
 func LinalgDet(a *Tensor) (*Tensor, error) {
 	c := begin(0x22663c0dd73727b5)
 	c.putTensor(a)
@@ -1392,8 +1190,6 @@ func LinalgDet(a *Tensor) (*Tensor, error) {
 }
 
 // LinalgDet is [LinalgDet], but panics on an error.
-//
-//	linalg_det(Tensor A) -> Tensor
 func (t *Tensor) LinalgDet() *Tensor {
 	r1, err := LinalgDet(t)
 	check(err)
@@ -1403,8 +1199,6 @@ func (t *Tensor) LinalgDet() *Tensor {
 // LinalgDetOut is the operator linalg_det.out.
 //
 //	linalg_det.out(Tensor A, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: linalg.
 func LinalgDetOut(a *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x4a14ed90cb8f4c29)
 	c.putTensor(a)
@@ -1414,8 +1208,6 @@ func LinalgDetOut(a *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // LinalgDetOut is [LinalgDetOut], but panics on an error.
-//
-//	linalg_det.out(Tensor A, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LinalgDetOut(out *Tensor) *Tensor {
 	r1, err := LinalgDetOut(t, out)
 	check(err)
@@ -1432,8 +1224,6 @@ type LinalgDiagonalOptions struct {
 // LinalgDiagonal is the operator linalg_diagonal.
 //
 //	linalg_diagonal(Tensor(a) A, *, int offset=0, int dim1=-2, int dim2=-1) -> Tensor(a)
-//
-// Module: linalg.
 func LinalgDiagonal(a *Tensor, options ...LinalgDiagonalOptions) (*Tensor, error) {
 	c := begin(0xcd642705f168376c)
 	var o LinalgDiagonalOptions
@@ -1449,8 +1239,6 @@ func LinalgDiagonal(a *Tensor, options ...LinalgDiagonalOptions) (*Tensor, error
 }
 
 // LinalgDiagonal is [LinalgDiagonal], but panics on an error.
-//
-//	linalg_diagonal(Tensor(a) A, *, int offset=0, int dim1=-2, int dim2=-1) -> Tensor(a)
 func (t *Tensor) LinalgDiagonal(options ...LinalgDiagonalOptions) *Tensor {
 	r1, err := LinalgDiagonal(t, options...)
 	check(err)
@@ -1460,8 +1248,6 @@ func (t *Tensor) LinalgDiagonal(options ...LinalgDiagonalOptions) *Tensor {
 // LinalgEig is the operator linalg_eig.
 //
 //	linalg_eig(Tensor self) -> (Tensor eigenvalues, Tensor eigenvectors)
-//
-// Module: linalg. Kernels: CPU, CUDA.
 func LinalgEig(self *Tensor) (eigenvalues *Tensor, eigenvectors *Tensor, err error) {
 	c := begin(0x393c7165585b7e2b)
 	c.putTensor(self)
@@ -1470,8 +1256,6 @@ func LinalgEig(self *Tensor) (eigenvalues *Tensor, eigenvectors *Tensor, err err
 }
 
 // LinalgEig is [LinalgEig], but panics on an error.
-//
-//	linalg_eig(Tensor self) -> (Tensor eigenvalues, Tensor eigenvectors)
 func (t *Tensor) LinalgEig() (eigenvalues *Tensor, eigenvectors *Tensor) {
 	r1, r2, err := LinalgEig(t)
 	check(err)
@@ -1481,8 +1265,6 @@ func (t *Tensor) LinalgEig() (eigenvalues *Tensor, eigenvectors *Tensor) {
 // LinalgEigOut is the operator linalg_eig.out.
 //
 //	linalg_eig.out(Tensor self, *, Tensor(a!) eigenvalues, Tensor(b!) eigenvectors) -> (Tensor(a!) eigenvalues, Tensor(b!) eigenvectors)
-//
-// Module: linalg. Kernels: CPU, CUDA.
 func LinalgEigOut(self *Tensor, eigenvalues *Tensor, eigenvectors *Tensor) (*Tensor, *Tensor, error) {
 	c := begin(0x9d7498d7521bfc01)
 	c.putTensor(self)
@@ -1493,8 +1275,6 @@ func LinalgEigOut(self *Tensor, eigenvalues *Tensor, eigenvectors *Tensor) (*Ten
 }
 
 // LinalgEigOut is [LinalgEigOut], but panics on an error.
-//
-//	linalg_eig.out(Tensor self, *, Tensor(a!) eigenvalues, Tensor(b!) eigenvectors) -> (Tensor(a!) eigenvalues, Tensor(b!) eigenvectors)
 func (t *Tensor) LinalgEigOut(eigenvalues *Tensor, eigenvectors *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := LinalgEigOut(t, eigenvalues, eigenvectors)
 	check(err)
@@ -1509,8 +1289,6 @@ type LinalgEighOptions struct {
 // LinalgEigh is the operator linalg_eigh.
 //
 //	linalg_eigh(Tensor self, str UPLO="L") -> (Tensor eigenvalues, Tensor eigenvectors)
-//
-// Module: linalg.
 func LinalgEigh(self *Tensor, options ...LinalgEighOptions) (eigenvalues *Tensor, eigenvectors *Tensor, err error) {
 	c := begin(0x21518afec3c0917c)
 	var o LinalgEighOptions
@@ -1524,8 +1302,6 @@ func LinalgEigh(self *Tensor, options ...LinalgEighOptions) (eigenvalues *Tensor
 }
 
 // LinalgEigh is [LinalgEigh], but panics on an error.
-//
-//	linalg_eigh(Tensor self, str UPLO="L") -> (Tensor eigenvalues, Tensor eigenvectors)
 func (t *Tensor) LinalgEigh(options ...LinalgEighOptions) (eigenvalues *Tensor, eigenvectors *Tensor) {
 	r1, r2, err := LinalgEigh(t, options...)
 	check(err)
@@ -1540,8 +1316,6 @@ type LinalgEighOutOptions struct {
 // LinalgEighOut is the operator linalg_eigh.eigvals.
 //
 //	linalg_eigh.eigvals(Tensor self, str UPLO="L", *, Tensor(a!) eigvals, Tensor(b!) eigvecs) -> (Tensor(a!) eigenvalues, Tensor(b!) eigenvectors)
-//
-// Module: linalg.
 func LinalgEighOut(self *Tensor, eigvals *Tensor, eigvecs *Tensor, options ...LinalgEighOutOptions) (eigenvalues *Tensor, eigenvectors *Tensor, err error) {
 	c := begin(0x9d2822b73a3ac31c)
 	var o LinalgEighOutOptions
@@ -1557,8 +1331,6 @@ func LinalgEighOut(self *Tensor, eigvals *Tensor, eigvecs *Tensor, options ...Li
 }
 
 // LinalgEighOut is [LinalgEighOut], but panics on an error.
-//
-//	linalg_eigh.eigvals(Tensor self, str UPLO="L", *, Tensor(a!) eigvals, Tensor(b!) eigvecs) -> (Tensor(a!) eigenvalues, Tensor(b!) eigenvectors)
 func (t *Tensor) LinalgEighOut(eigvals *Tensor, eigvecs *Tensor, options ...LinalgEighOutOptions) (eigenvalues *Tensor, eigenvectors *Tensor) {
 	r1, r2, err := LinalgEighOut(t, eigvals, eigvecs, options...)
 	check(err)
@@ -1568,8 +1340,6 @@ func (t *Tensor) LinalgEighOut(eigvals *Tensor, eigvecs *Tensor, options ...Lina
 // LinalgEigvals is the operator linalg_eigvals.
 //
 //	linalg_eigvals(Tensor self) -> Tensor
-//
-// Module: linalg.
 func LinalgEigvals(self *Tensor) (*Tensor, error) {
 	c := begin(0x111735994bc4a06c)
 	c.putTensor(self)
@@ -1578,8 +1348,6 @@ func LinalgEigvals(self *Tensor) (*Tensor, error) {
 }
 
 // LinalgEigvals is [LinalgEigvals], but panics on an error.
-//
-//	linalg_eigvals(Tensor self) -> Tensor
 func (t *Tensor) LinalgEigvals() *Tensor {
 	r1, err := LinalgEigvals(t)
 	check(err)
@@ -1589,8 +1357,6 @@ func (t *Tensor) LinalgEigvals() *Tensor {
 // LinalgEigvalsOut is the operator linalg_eigvals.out.
 //
 //	linalg_eigvals.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: linalg. Kernels: CPU, CUDA.
 func LinalgEigvalsOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x934a11205d8ab1ca)
 	c.putTensor(self)
@@ -1600,8 +1366,6 @@ func LinalgEigvalsOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // LinalgEigvalsOut is [LinalgEigvalsOut], but panics on an error.
-//
-//	linalg_eigvals.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LinalgEigvalsOut(out *Tensor) *Tensor {
 	r1, err := LinalgEigvalsOut(t, out)
 	check(err)
@@ -1616,8 +1380,6 @@ type LinalgEigvalshOptions struct {
 // LinalgEigvalsh is the operator linalg_eigvalsh.
 //
 //	linalg_eigvalsh(Tensor self, str UPLO="L") -> Tensor
-//
-// Module: linalg.
 func LinalgEigvalsh(self *Tensor, options ...LinalgEigvalshOptions) (*Tensor, error) {
 	c := begin(0x449cce10350e7b07)
 	var o LinalgEigvalshOptions
@@ -1631,8 +1393,6 @@ func LinalgEigvalsh(self *Tensor, options ...LinalgEigvalshOptions) (*Tensor, er
 }
 
 // LinalgEigvalsh is [LinalgEigvalsh], but panics on an error.
-//
-//	linalg_eigvalsh(Tensor self, str UPLO="L") -> Tensor
 func (t *Tensor) LinalgEigvalsh(options ...LinalgEigvalshOptions) *Tensor {
 	r1, err := LinalgEigvalsh(t, options...)
 	check(err)
@@ -1647,8 +1407,6 @@ type LinalgEigvalshOutOptions struct {
 // LinalgEigvalshOut is the operator linalg_eigvalsh.out.
 //
 //	linalg_eigvalsh.out(Tensor self, str UPLO="L", *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: linalg.
 func LinalgEigvalshOut(self *Tensor, out *Tensor, options ...LinalgEigvalshOutOptions) (*Tensor, error) {
 	c := begin(0x9dcb6d7e1d9c6443)
 	var o LinalgEigvalshOutOptions
@@ -1663,8 +1421,6 @@ func LinalgEigvalshOut(self *Tensor, out *Tensor, options ...LinalgEigvalshOutOp
 }
 
 // LinalgEigvalshOut is [LinalgEigvalshOut], but panics on an error.
-//
-//	linalg_eigvalsh.out(Tensor self, str UPLO="L", *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LinalgEigvalshOut(out *Tensor, options ...LinalgEigvalshOutOptions) *Tensor {
 	r1, err := LinalgEigvalshOut(t, out, options...)
 	check(err)
@@ -1674,8 +1430,6 @@ func (t *Tensor) LinalgEigvalshOut(out *Tensor, options ...LinalgEigvalshOutOpti
 // LinalgHouseholderProduct is the operator linalg_householder_product.
 //
 //	linalg_householder_product(Tensor input, Tensor tau) -> Tensor
-//
-// Module: linalg. Kernels: CPU, CUDA, MPS.
 func LinalgHouseholderProduct(input *Tensor, tau *Tensor) (*Tensor, error) {
 	c := begin(0xe3e82cfae77a0600)
 	c.putTensor(input)
@@ -1685,8 +1439,6 @@ func LinalgHouseholderProduct(input *Tensor, tau *Tensor) (*Tensor, error) {
 }
 
 // LinalgHouseholderProduct is [LinalgHouseholderProduct], but panics on an error.
-//
-//	linalg_householder_product(Tensor input, Tensor tau) -> Tensor
 func (t *Tensor) LinalgHouseholderProduct(tau *Tensor) *Tensor {
 	r1, err := LinalgHouseholderProduct(t, tau)
 	check(err)
@@ -1696,8 +1448,6 @@ func (t *Tensor) LinalgHouseholderProduct(tau *Tensor) *Tensor {
 // LinalgHouseholderProductOut is the operator linalg_householder_product.out.
 //
 //	linalg_householder_product.out(Tensor input, Tensor tau, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: linalg. Kernels: CPU, CUDA, MPS.
 func LinalgHouseholderProductOut(input *Tensor, tau *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x1b299bb7d5635ec6)
 	c.putTensor(input)
@@ -1708,8 +1458,6 @@ func LinalgHouseholderProductOut(input *Tensor, tau *Tensor, out *Tensor) (*Tens
 }
 
 // LinalgHouseholderProductOut is [LinalgHouseholderProductOut], but panics on an error.
-//
-//	linalg_householder_product.out(Tensor input, Tensor tau, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LinalgHouseholderProductOut(tau *Tensor, out *Tensor) *Tensor {
 	r1, err := LinalgHouseholderProductOut(t, tau, out)
 	check(err)
@@ -1719,8 +1467,6 @@ func (t *Tensor) LinalgHouseholderProductOut(tau *Tensor, out *Tensor) *Tensor {
 // LinalgInv is the operator linalg_inv.
 //
 //	linalg_inv(Tensor A) -> Tensor
-//
-// Module: linalg.
 func LinalgInv(a *Tensor) (*Tensor, error) {
 	c := begin(0x0ba6e51afa7993df)
 	c.putTensor(a)
@@ -1729,8 +1475,6 @@ func LinalgInv(a *Tensor) (*Tensor, error) {
 }
 
 // LinalgInv is [LinalgInv], but panics on an error.
-//
-//	linalg_inv(Tensor A) -> Tensor
 func (t *Tensor) LinalgInv() *Tensor {
 	r1, err := LinalgInv(t)
 	check(err)
@@ -1740,8 +1484,6 @@ func (t *Tensor) LinalgInv() *Tensor {
 // LinalgInvOut is the operator linalg_inv.out.
 //
 //	linalg_inv.out(Tensor A, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: linalg.
 func LinalgInvOut(a *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xfd47a03ce34d1c8f)
 	c.putTensor(a)
@@ -1751,8 +1493,6 @@ func LinalgInvOut(a *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // LinalgInvOut is [LinalgInvOut], but panics on an error.
-//
-//	linalg_inv.out(Tensor A, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LinalgInvOut(out *Tensor) *Tensor {
 	r1, err := LinalgInvOut(t, out)
 	check(err)
@@ -1767,8 +1507,6 @@ type LinalgInvExOptions struct {
 // LinalgInvEx is the operator linalg_inv_ex.
 //
 //	linalg_inv_ex(Tensor A, *, bool check_errors=False) -> (Tensor inverse, Tensor info)
-//
-// Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
 func LinalgInvEx(a *Tensor, options ...LinalgInvExOptions) (inverse *Tensor, info *Tensor, err error) {
 	c := begin(0xca28494b941e6ba4)
 	var o LinalgInvExOptions
@@ -1782,8 +1520,6 @@ func LinalgInvEx(a *Tensor, options ...LinalgInvExOptions) (inverse *Tensor, inf
 }
 
 // LinalgInvEx is [LinalgInvEx], but panics on an error.
-//
-//	linalg_inv_ex(Tensor A, *, bool check_errors=False) -> (Tensor inverse, Tensor info)
 func (t *Tensor) LinalgInvEx(options ...LinalgInvExOptions) (inverse *Tensor, info *Tensor) {
 	r1, r2, err := LinalgInvEx(t, options...)
 	check(err)
@@ -1798,8 +1534,6 @@ type LinalgInvExOutOptions struct {
 // LinalgInvExOut is the operator linalg_inv_ex.inverse.
 //
 //	linalg_inv_ex.inverse(Tensor A, *, bool check_errors=False, Tensor(a!) inverse, Tensor(b!) info) -> (Tensor(a!) inverse, Tensor(b!) info)
-//
-// Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
 func LinalgInvExOut(a *Tensor, inverse *Tensor, info *Tensor, options ...LinalgInvExOutOptions) (*Tensor, *Tensor, error) {
 	c := begin(0xb93a32d4947f753a)
 	var o LinalgInvExOutOptions
@@ -1815,8 +1549,6 @@ func LinalgInvExOut(a *Tensor, inverse *Tensor, info *Tensor, options ...LinalgI
 }
 
 // LinalgInvExOut is [LinalgInvExOut], but panics on an error.
-//
-//	linalg_inv_ex.inverse(Tensor A, *, bool check_errors=False, Tensor(a!) inverse, Tensor(b!) info) -> (Tensor(a!) inverse, Tensor(b!) info)
 func (t *Tensor) LinalgInvExOut(inverse *Tensor, info *Tensor, options ...LinalgInvExOutOptions) (*Tensor, *Tensor) {
 	r1, r2, err := LinalgInvExOut(t, inverse, info, options...)
 	check(err)
@@ -1831,8 +1563,6 @@ type LinalgLdlFactorOptions struct {
 // LinalgLdlFactor is the operator linalg_ldl_factor.
 //
 //	linalg_ldl_factor(Tensor self, *, bool hermitian=False) -> (Tensor LD, Tensor pivots)
-//
-// Module: linalg.
 func LinalgLdlFactor(self *Tensor, options ...LinalgLdlFactorOptions) (ld *Tensor, pivots *Tensor, err error) {
 	c := begin(0x872d8f24433931c9)
 	var o LinalgLdlFactorOptions
@@ -1846,8 +1576,6 @@ func LinalgLdlFactor(self *Tensor, options ...LinalgLdlFactorOptions) (ld *Tenso
 }
 
 // LinalgLdlFactor is [LinalgLdlFactor], but panics on an error.
-//
-//	linalg_ldl_factor(Tensor self, *, bool hermitian=False) -> (Tensor LD, Tensor pivots)
 func (t *Tensor) LinalgLdlFactor(options ...LinalgLdlFactorOptions) (ld *Tensor, pivots *Tensor) {
 	r1, r2, err := LinalgLdlFactor(t, options...)
 	check(err)
@@ -1862,8 +1590,6 @@ type LinalgLdlFactorOutOptions struct {
 // LinalgLdlFactorOut is the operator linalg_ldl_factor.out.
 //
 //	linalg_ldl_factor.out(Tensor self, *, bool hermitian=False, Tensor(a!) LD, Tensor(b!) pivots) -> (Tensor(a!) LD, Tensor(b!) pivots)
-//
-// Module: linalg.
 func LinalgLdlFactorOut(self *Tensor, ld *Tensor, pivots *Tensor, options ...LinalgLdlFactorOutOptions) (*Tensor, *Tensor, error) {
 	c := begin(0x8bd39822c2db67ec)
 	var o LinalgLdlFactorOutOptions
@@ -1879,8 +1605,6 @@ func LinalgLdlFactorOut(self *Tensor, ld *Tensor, pivots *Tensor, options ...Lin
 }
 
 // LinalgLdlFactorOut is [LinalgLdlFactorOut], but panics on an error.
-//
-//	linalg_ldl_factor.out(Tensor self, *, bool hermitian=False, Tensor(a!) LD, Tensor(b!) pivots) -> (Tensor(a!) LD, Tensor(b!) pivots)
 func (t *Tensor) LinalgLdlFactorOut(ld *Tensor, pivots *Tensor, options ...LinalgLdlFactorOutOptions) (*Tensor, *Tensor) {
 	r1, r2, err := LinalgLdlFactorOut(t, ld, pivots, options...)
 	check(err)
@@ -1896,8 +1620,6 @@ type LinalgLdlFactorExOptions struct {
 // LinalgLdlFactorEx is the operator linalg_ldl_factor_ex.
 //
 //	linalg_ldl_factor_ex(Tensor self, *, bool hermitian=False, bool check_errors=False) -> (Tensor LD, Tensor pivots, Tensor info)
-//
-// Module: linalg. Kernels: CPU, CUDA.
 func LinalgLdlFactorEx(self *Tensor, options ...LinalgLdlFactorExOptions) (ld *Tensor, pivots *Tensor, info *Tensor, err error) {
 	c := begin(0xd64dc8532835ce5c)
 	var o LinalgLdlFactorExOptions
@@ -1912,8 +1634,6 @@ func LinalgLdlFactorEx(self *Tensor, options ...LinalgLdlFactorExOptions) (ld *T
 }
 
 // LinalgLdlFactorEx is [LinalgLdlFactorEx], but panics on an error.
-//
-//	linalg_ldl_factor_ex(Tensor self, *, bool hermitian=False, bool check_errors=False) -> (Tensor LD, Tensor pivots, Tensor info)
 func (t *Tensor) LinalgLdlFactorEx(options ...LinalgLdlFactorExOptions) (ld *Tensor, pivots *Tensor, info *Tensor) {
 	r1, r2, r3, err := LinalgLdlFactorEx(t, options...)
 	check(err)
@@ -1929,8 +1649,6 @@ type LinalgLdlFactorExOutOptions struct {
 // LinalgLdlFactorExOut is the operator linalg_ldl_factor_ex.out.
 //
 //	linalg_ldl_factor_ex.out(Tensor self, *, bool hermitian=False, bool check_errors=False, Tensor(a!) LD, Tensor(b!) pivots, Tensor(c!) info) -> (Tensor(a!) LD, Tensor(b!) pivots, Tensor(c!) info)
-//
-// Module: linalg. Kernels: CPU, CUDA.
 func LinalgLdlFactorExOut(self *Tensor, ld *Tensor, pivots *Tensor, info *Tensor, options ...LinalgLdlFactorExOutOptions) (*Tensor, *Tensor, *Tensor, error) {
 	c := begin(0x4fd2abb32e26183f)
 	var o LinalgLdlFactorExOutOptions
@@ -1948,8 +1666,6 @@ func LinalgLdlFactorExOut(self *Tensor, ld *Tensor, pivots *Tensor, info *Tensor
 }
 
 // LinalgLdlFactorExOut is [LinalgLdlFactorExOut], but panics on an error.
-//
-//	linalg_ldl_factor_ex.out(Tensor self, *, bool hermitian=False, bool check_errors=False, Tensor(a!) LD, Tensor(b!) pivots, Tensor(c!) info) -> (Tensor(a!) LD, Tensor(b!) pivots, Tensor(c!) info)
 func (t *Tensor) LinalgLdlFactorExOut(ld *Tensor, pivots *Tensor, info *Tensor, options ...LinalgLdlFactorExOutOptions) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := LinalgLdlFactorExOut(t, ld, pivots, info, options...)
 	check(err)
@@ -1964,8 +1680,6 @@ type LinalgLdlSolveOptions struct {
 // LinalgLdlSolve is the operator linalg_ldl_solve.
 //
 //	linalg_ldl_solve(Tensor LD, Tensor pivots, Tensor B, *, bool hermitian=False) -> Tensor
-//
-// Module: linalg. Kernels: CPU, CUDA.
 func LinalgLdlSolve(ld *Tensor, pivots *Tensor, b *Tensor, options ...LinalgLdlSolveOptions) (*Tensor, error) {
 	c := begin(0x898855b430fa1d8f)
 	var o LinalgLdlSolveOptions
@@ -1981,8 +1695,6 @@ func LinalgLdlSolve(ld *Tensor, pivots *Tensor, b *Tensor, options ...LinalgLdlS
 }
 
 // LinalgLdlSolve is [LinalgLdlSolve], but panics on an error.
-//
-//	linalg_ldl_solve(Tensor LD, Tensor pivots, Tensor B, *, bool hermitian=False) -> Tensor
 func (t *Tensor) LinalgLdlSolve(pivots *Tensor, b *Tensor, options ...LinalgLdlSolveOptions) *Tensor {
 	r1, err := LinalgLdlSolve(t, pivots, b, options...)
 	check(err)
@@ -1997,8 +1709,6 @@ type LinalgLdlSolveOutOptions struct {
 // LinalgLdlSolveOut is the operator linalg_ldl_solve.out.
 //
 //	linalg_ldl_solve.out(Tensor LD, Tensor pivots, Tensor B, *, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: linalg. Kernels: CPU, CUDA.
 func LinalgLdlSolveOut(ld *Tensor, pivots *Tensor, b *Tensor, out *Tensor, options ...LinalgLdlSolveOutOptions) (*Tensor, error) {
 	c := begin(0x6567a29eedd96813)
 	var o LinalgLdlSolveOutOptions
@@ -2015,8 +1725,6 @@ func LinalgLdlSolveOut(ld *Tensor, pivots *Tensor, b *Tensor, out *Tensor, optio
 }
 
 // LinalgLdlSolveOut is [LinalgLdlSolveOut], but panics on an error.
-//
-//	linalg_ldl_solve.out(Tensor LD, Tensor pivots, Tensor B, *, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LinalgLdlSolveOut(pivots *Tensor, b *Tensor, out *Tensor, options ...LinalgLdlSolveOutOptions) *Tensor {
 	r1, err := LinalgLdlSolveOut(t, pivots, b, out, options...)
 	check(err)
@@ -2032,8 +1740,6 @@ type LinalgLstsqOptions struct {
 // LinalgLstsq is the operator linalg_lstsq.
 //
 //	linalg_lstsq(Tensor self, Tensor b, float? rcond=None, *, str? driver=None) -> (Tensor solution, Tensor residuals, Tensor rank, Tensor singular_values)
-//
-// Module: linalg. Kernels: CompositeExplicitAutograd. Tags: dynamic_output_shape.
 func LinalgLstsq(self *Tensor, b *Tensor, options ...LinalgLstsqOptions) (solution *Tensor, residuals *Tensor, rank *Tensor, singularValues *Tensor, err error) {
 	c := begin(0xf95c22a7b9836fcf)
 	var o LinalgLstsqOptions
@@ -2049,8 +1755,6 @@ func LinalgLstsq(self *Tensor, b *Tensor, options ...LinalgLstsqOptions) (soluti
 }
 
 // LinalgLstsq is [LinalgLstsq], but panics on an error.
-//
-//	linalg_lstsq(Tensor self, Tensor b, float? rcond=None, *, str? driver=None) -> (Tensor solution, Tensor residuals, Tensor rank, Tensor singular_values)
 func (t *Tensor) LinalgLstsq(b *Tensor, options ...LinalgLstsqOptions) (solution *Tensor, residuals *Tensor, rank *Tensor, singularValues *Tensor) {
 	r1, r2, r3, r4, err := LinalgLstsq(t, b, options...)
 	check(err)
@@ -2066,8 +1770,6 @@ type LinalgLstsqOutOptions struct {
 // LinalgLstsqOut is the operator linalg_lstsq.out.
 //
 //	linalg_lstsq.out(Tensor self, Tensor b, float? rcond=None, *, str? driver=None, Tensor(a!) solution, Tensor(b!) residuals, Tensor(c!) rank, Tensor(d!) singular_values) -> (Tensor(a!) solution, Tensor(b!) residuals, Tensor(c!) rank, Tensor(d!) singular_values)
-//
-// Module: linalg. Kernels: CPU, CUDA, MPS. Tags: dynamic_output_shape.
 func LinalgLstsqOut(self *Tensor, b *Tensor, solution *Tensor, residuals *Tensor, rank *Tensor, singularValues *Tensor, options ...LinalgLstsqOutOptions) (*Tensor, *Tensor, *Tensor, *Tensor, error) {
 	c := begin(0x65f267448dae3eb2)
 	var o LinalgLstsqOutOptions
@@ -2087,8 +1789,6 @@ func LinalgLstsqOut(self *Tensor, b *Tensor, solution *Tensor, residuals *Tensor
 }
 
 // LinalgLstsqOut is [LinalgLstsqOut], but panics on an error.
-//
-//	linalg_lstsq.out(Tensor self, Tensor b, float? rcond=None, *, str? driver=None, Tensor(a!) solution, Tensor(b!) residuals, Tensor(c!) rank, Tensor(d!) singular_values) -> (Tensor(a!) solution, Tensor(b!) residuals, Tensor(c!) rank, Tensor(d!) singular_values)
 func (t *Tensor) LinalgLstsqOut(b *Tensor, solution *Tensor, residuals *Tensor, rank *Tensor, singularValues *Tensor, options ...LinalgLstsqOutOptions) (*Tensor, *Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, r4, err := LinalgLstsqOut(t, b, solution, residuals, rank, singularValues, options...)
 	check(err)
@@ -2103,8 +1803,6 @@ type LinalgLuOptions struct {
 // LinalgLu is the operator linalg_lu.
 //
 //	linalg_lu(Tensor A, *, bool pivot=True) -> (Tensor P, Tensor L, Tensor U)
-//
-// Module: linalg. Kernels: CPU, CUDA, MPS.
 func LinalgLu(a *Tensor, options ...LinalgLuOptions) (p *Tensor, l *Tensor, u *Tensor, err error) {
 	c := begin(0xe204e33b2edb7b0b)
 	var o LinalgLuOptions
@@ -2118,8 +1816,6 @@ func LinalgLu(a *Tensor, options ...LinalgLuOptions) (p *Tensor, l *Tensor, u *T
 }
 
 // LinalgLu is [LinalgLu], but panics on an error.
-//
-//	linalg_lu(Tensor A, *, bool pivot=True) -> (Tensor P, Tensor L, Tensor U)
 func (t *Tensor) LinalgLu(options ...LinalgLuOptions) (p *Tensor, l *Tensor, u *Tensor) {
 	r1, r2, r3, err := LinalgLu(t, options...)
 	check(err)
@@ -2134,8 +1830,6 @@ type LinalgLuOutOptions struct {
 // LinalgLuOut is the operator linalg_lu.out.
 //
 //	linalg_lu.out(Tensor A, *, bool pivot=True, Tensor(a!) P, Tensor(b!) L, Tensor(c!) U) -> (Tensor(a!) P, Tensor(b!) L, Tensor(c!) U)
-//
-// Module: linalg. Kernels: CPU, CUDA, MPS.
 func LinalgLuOut(a *Tensor, p *Tensor, l *Tensor, u *Tensor, options ...LinalgLuOutOptions) (*Tensor, *Tensor, *Tensor, error) {
 	c := begin(0xf5233bd6a6ecdd94)
 	var o LinalgLuOutOptions
@@ -2152,8 +1846,6 @@ func LinalgLuOut(a *Tensor, p *Tensor, l *Tensor, u *Tensor, options ...LinalgLu
 }
 
 // LinalgLuOut is [LinalgLuOut], but panics on an error.
-//
-//	linalg_lu.out(Tensor A, *, bool pivot=True, Tensor(a!) P, Tensor(b!) L, Tensor(c!) U) -> (Tensor(a!) P, Tensor(b!) L, Tensor(c!) U)
 func (t *Tensor) LinalgLuOut(p *Tensor, l *Tensor, u *Tensor, options ...LinalgLuOutOptions) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := LinalgLuOut(t, p, l, u, options...)
 	check(err)
@@ -2168,8 +1860,6 @@ type LinalgLuFactorOptions struct {
 // LinalgLuFactor is the operator linalg_lu_factor.
 //
 //	linalg_lu_factor(Tensor A, *, bool pivot=True) -> (Tensor LU, Tensor pivots)
-//
-// Module: linalg.
 func LinalgLuFactor(a *Tensor, options ...LinalgLuFactorOptions) (lu *Tensor, pivots *Tensor, err error) {
 	c := begin(0x1a331f506df30b52)
 	var o LinalgLuFactorOptions
@@ -2183,8 +1873,6 @@ func LinalgLuFactor(a *Tensor, options ...LinalgLuFactorOptions) (lu *Tensor, pi
 }
 
 // LinalgLuFactor is [LinalgLuFactor], but panics on an error.
-//
-//	linalg_lu_factor(Tensor A, *, bool pivot=True) -> (Tensor LU, Tensor pivots)
 func (t *Tensor) LinalgLuFactor(options ...LinalgLuFactorOptions) (lu *Tensor, pivots *Tensor) {
 	r1, r2, err := LinalgLuFactor(t, options...)
 	check(err)
@@ -2199,8 +1887,6 @@ type LinalgLuFactorOutOptions struct {
 // LinalgLuFactorOut is the operator linalg_lu_factor.out.
 //
 //	linalg_lu_factor.out(Tensor A, *, bool pivot=True, Tensor(a!) LU, Tensor(b!) pivots) -> (Tensor(a!) LU, Tensor(b!) pivots)
-//
-// Module: linalg.
 func LinalgLuFactorOut(a *Tensor, lu *Tensor, pivots *Tensor, options ...LinalgLuFactorOutOptions) (*Tensor, *Tensor, error) {
 	c := begin(0x2c8027e217adbf46)
 	var o LinalgLuFactorOutOptions
@@ -2216,8 +1902,6 @@ func LinalgLuFactorOut(a *Tensor, lu *Tensor, pivots *Tensor, options ...LinalgL
 }
 
 // LinalgLuFactorOut is [LinalgLuFactorOut], but panics on an error.
-//
-//	linalg_lu_factor.out(Tensor A, *, bool pivot=True, Tensor(a!) LU, Tensor(b!) pivots) -> (Tensor(a!) LU, Tensor(b!) pivots)
 func (t *Tensor) LinalgLuFactorOut(lu *Tensor, pivots *Tensor, options ...LinalgLuFactorOutOptions) (*Tensor, *Tensor) {
 	r1, r2, err := LinalgLuFactorOut(t, lu, pivots, options...)
 	check(err)
@@ -2233,8 +1917,6 @@ type LinalgLuFactorExOptions struct {
 // LinalgLuFactorEx is the operator linalg_lu_factor_ex.
 //
 //	linalg_lu_factor_ex(Tensor A, *, bool pivot=True, bool check_errors=False) -> (Tensor LU, Tensor pivots, Tensor info)
-//
-// Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
 func LinalgLuFactorEx(a *Tensor, options ...LinalgLuFactorExOptions) (lu *Tensor, pivots *Tensor, info *Tensor, err error) {
 	c := begin(0xfb2e789c8db3adf9)
 	var o LinalgLuFactorExOptions
@@ -2249,8 +1931,6 @@ func LinalgLuFactorEx(a *Tensor, options ...LinalgLuFactorExOptions) (lu *Tensor
 }
 
 // LinalgLuFactorEx is [LinalgLuFactorEx], but panics on an error.
-//
-//	linalg_lu_factor_ex(Tensor A, *, bool pivot=True, bool check_errors=False) -> (Tensor LU, Tensor pivots, Tensor info)
 func (t *Tensor) LinalgLuFactorEx(options ...LinalgLuFactorExOptions) (lu *Tensor, pivots *Tensor, info *Tensor) {
 	r1, r2, r3, err := LinalgLuFactorEx(t, options...)
 	check(err)
@@ -2266,8 +1946,6 @@ type LinalgLuFactorExOutOptions struct {
 // LinalgLuFactorExOut is the operator linalg_lu_factor_ex.out.
 //
 //	linalg_lu_factor_ex.out(Tensor A, *, bool pivot=True, bool check_errors=False, Tensor(a!) LU, Tensor(b!) pivots, Tensor(c!) info) -> (Tensor(a!) LU, Tensor(b!) pivots, Tensor(c!) info)
-//
-// Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
 func LinalgLuFactorExOut(a *Tensor, lu *Tensor, pivots *Tensor, info *Tensor, options ...LinalgLuFactorExOutOptions) (*Tensor, *Tensor, *Tensor, error) {
 	c := begin(0xd2fd56373846fd03)
 	var o LinalgLuFactorExOutOptions
@@ -2285,8 +1963,6 @@ func LinalgLuFactorExOut(a *Tensor, lu *Tensor, pivots *Tensor, info *Tensor, op
 }
 
 // LinalgLuFactorExOut is [LinalgLuFactorExOut], but panics on an error.
-//
-//	linalg_lu_factor_ex.out(Tensor A, *, bool pivot=True, bool check_errors=False, Tensor(a!) LU, Tensor(b!) pivots, Tensor(c!) info) -> (Tensor(a!) LU, Tensor(b!) pivots, Tensor(c!) info)
 func (t *Tensor) LinalgLuFactorExOut(lu *Tensor, pivots *Tensor, info *Tensor, options ...LinalgLuFactorExOutOptions) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := LinalgLuFactorExOut(t, lu, pivots, info, options...)
 	check(err)
@@ -2302,8 +1978,6 @@ type LinalgLuSolveOptions struct {
 // LinalgLuSolve is the operator linalg_lu_solve.
 //
 //	linalg_lu_solve(Tensor LU, Tensor pivots, Tensor B, *, bool left=True, bool adjoint=False) -> Tensor
-//
-// Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
 func LinalgLuSolve(lu *Tensor, pivots *Tensor, b *Tensor, options ...LinalgLuSolveOptions) (*Tensor, error) {
 	c := begin(0x1f8f6f837235048a)
 	var o LinalgLuSolveOptions
@@ -2320,8 +1994,6 @@ func LinalgLuSolve(lu *Tensor, pivots *Tensor, b *Tensor, options ...LinalgLuSol
 }
 
 // LinalgLuSolve is [LinalgLuSolve], but panics on an error.
-//
-//	linalg_lu_solve(Tensor LU, Tensor pivots, Tensor B, *, bool left=True, bool adjoint=False) -> Tensor
 func (t *Tensor) LinalgLuSolve(pivots *Tensor, b *Tensor, options ...LinalgLuSolveOptions) *Tensor {
 	r1, err := LinalgLuSolve(t, pivots, b, options...)
 	check(err)
@@ -2337,8 +2009,6 @@ type LinalgLuSolveOutOptions struct {
 // LinalgLuSolveOut is the operator linalg_lu_solve.out.
 //
 //	linalg_lu_solve.out(Tensor LU, Tensor pivots, Tensor B, *, bool left=True, bool adjoint=False, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
 func LinalgLuSolveOut(lu *Tensor, pivots *Tensor, b *Tensor, out *Tensor, options ...LinalgLuSolveOutOptions) (*Tensor, error) {
 	c := begin(0x7c08d0783604482c)
 	var o LinalgLuSolveOutOptions
@@ -2356,8 +2026,6 @@ func LinalgLuSolveOut(lu *Tensor, pivots *Tensor, b *Tensor, out *Tensor, option
 }
 
 // LinalgLuSolveOut is [LinalgLuSolveOut], but panics on an error.
-//
-//	linalg_lu_solve.out(Tensor LU, Tensor pivots, Tensor B, *, bool left=True, bool adjoint=False, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LinalgLuSolveOut(pivots *Tensor, b *Tensor, out *Tensor, options ...LinalgLuSolveOutOptions) *Tensor {
 	r1, err := LinalgLuSolveOut(t, pivots, b, out, options...)
 	check(err)
@@ -2367,8 +2035,6 @@ func (t *Tensor) LinalgLuSolveOut(pivots *Tensor, b *Tensor, out *Tensor, option
 // LinalgMatmul is the operator linalg_matmul.
 //
 //	linalg_matmul(Tensor self, Tensor other) -> Tensor
-//
-// Module: linalg.
 func LinalgMatmul(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x931c1c5c23990688)
 	c.putTensor(self)
@@ -2378,8 +2044,6 @@ func LinalgMatmul(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // LinalgMatmul is [LinalgMatmul], but panics on an error.
-//
-//	linalg_matmul(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) LinalgMatmul(other *Tensor) *Tensor {
 	r1, err := LinalgMatmul(t, other)
 	check(err)
@@ -2389,8 +2053,6 @@ func (t *Tensor) LinalgMatmul(other *Tensor) *Tensor {
 // LinalgMatmulOut is the operator linalg_matmul.out.
 //
 //	linalg_matmul.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: linalg.
 func LinalgMatmulOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x4c41a5f5e4fab546)
 	c.putTensor(self)
@@ -2401,8 +2063,6 @@ func LinalgMatmulOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) 
 }
 
 // LinalgMatmulOut is [LinalgMatmulOut], but panics on an error.
-//
-//	linalg_matmul.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LinalgMatmulOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := LinalgMatmulOut(t, other, out)
 	check(err)
@@ -2412,8 +2072,6 @@ func (t *Tensor) LinalgMatmulOut(other *Tensor, out *Tensor) *Tensor {
 // LinalgMatrixExp is the operator linalg_matrix_exp.
 //
 //	linalg_matrix_exp(Tensor self) -> Tensor
-//
-// Module: linalg. Kernels: CPU, CUDA, MPS.
 func LinalgMatrixExp(self *Tensor) (*Tensor, error) {
 	c := begin(0xb65210bd587ce148)
 	c.putTensor(self)
@@ -2422,8 +2080,6 @@ func LinalgMatrixExp(self *Tensor) (*Tensor, error) {
 }
 
 // LinalgMatrixExp is [LinalgMatrixExp], but panics on an error.
-//
-//	linalg_matrix_exp(Tensor self) -> Tensor
 func (t *Tensor) LinalgMatrixExp() *Tensor {
 	r1, err := LinalgMatrixExp(t)
 	check(err)
@@ -2433,8 +2089,6 @@ func (t *Tensor) LinalgMatrixExp() *Tensor {
 // LinalgMatrixExpOut is the operator linalg_matrix_exp.out.
 //
 //	linalg_matrix_exp.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func LinalgMatrixExpOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x4220f03a4b2bc396)
 	c.putTensor(self)
@@ -2444,8 +2098,6 @@ func LinalgMatrixExpOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // LinalgMatrixExpOut is [LinalgMatrixExpOut], but panics on an error.
-//
-//	linalg_matrix_exp.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LinalgMatrixExpOut(out *Tensor) *Tensor {
 	r1, err := LinalgMatrixExpOut(t, out)
 	check(err)
@@ -2462,8 +2114,6 @@ type LinalgMatrixNormOrdOptions struct {
 // LinalgMatrixNormOrd is the operator linalg_matrix_norm.
 //
 //	linalg_matrix_norm(Tensor self, Scalar ord, int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-//
-// Module: linalg.
 func LinalgMatrixNormOrd(self *Tensor, ord Scalar, options ...LinalgMatrixNormOrdOptions) (*Tensor, error) {
 	c := begin(0xfc78cf9cfd763ba7)
 	var o LinalgMatrixNormOrdOptions
@@ -2480,8 +2130,6 @@ func LinalgMatrixNormOrd(self *Tensor, ord Scalar, options ...LinalgMatrixNormOr
 }
 
 // LinalgMatrixNormOrd is [LinalgMatrixNormOrd], but panics on an error.
-//
-//	linalg_matrix_norm(Tensor self, Scalar ord, int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
 func (t *Tensor) LinalgMatrixNormOrd(ord Scalar, options ...LinalgMatrixNormOrdOptions) *Tensor {
 	r1, err := LinalgMatrixNormOrd(t, ord, options...)
 	check(err)
@@ -2498,8 +2146,6 @@ type LinalgMatrixNormOrdOutOptions struct {
 // LinalgMatrixNormOrdOut is the operator linalg_matrix_norm.out.
 //
 //	linalg_matrix_norm.out(Tensor self, Scalar ord, int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: linalg.
 func LinalgMatrixNormOrdOut(self *Tensor, ord Scalar, out *Tensor, options ...LinalgMatrixNormOrdOutOptions) (*Tensor, error) {
 	c := begin(0x41028bd6847c0f03)
 	var o LinalgMatrixNormOrdOutOptions
@@ -2517,8 +2163,6 @@ func LinalgMatrixNormOrdOut(self *Tensor, ord Scalar, out *Tensor, options ...Li
 }
 
 // LinalgMatrixNormOrdOut is [LinalgMatrixNormOrdOut], but panics on an error.
-//
-//	linalg_matrix_norm.out(Tensor self, Scalar ord, int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LinalgMatrixNormOrdOut(ord Scalar, out *Tensor, options ...LinalgMatrixNormOrdOutOptions) *Tensor {
 	r1, err := LinalgMatrixNormOrdOut(t, ord, out, options...)
 	check(err)
@@ -2536,8 +2180,6 @@ type LinalgMatrixNormOptions struct {
 // LinalgMatrixNorm is the operator linalg_matrix_norm.str_ord.
 //
 //	linalg_matrix_norm.str_ord(Tensor self, str ord='fro', int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-//
-// Module: linalg.
 func LinalgMatrixNorm(self *Tensor, options ...LinalgMatrixNormOptions) (*Tensor, error) {
 	c := begin(0xbfa18ab8bdd83fb5)
 	var o LinalgMatrixNormOptions
@@ -2554,8 +2196,6 @@ func LinalgMatrixNorm(self *Tensor, options ...LinalgMatrixNormOptions) (*Tensor
 }
 
 // LinalgMatrixNorm is [LinalgMatrixNorm], but panics on an error.
-//
-//	linalg_matrix_norm.str_ord(Tensor self, str ord='fro', int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
 func (t *Tensor) LinalgMatrixNorm(options ...LinalgMatrixNormOptions) *Tensor {
 	r1, err := LinalgMatrixNorm(t, options...)
 	check(err)
@@ -2573,8 +2213,6 @@ type LinalgMatrixNormOutOptions struct {
 // LinalgMatrixNormOut is the operator linalg_matrix_norm.str_ord_out.
 //
 //	linalg_matrix_norm.str_ord_out(Tensor self, str ord='fro', int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: linalg.
 func LinalgMatrixNormOut(self *Tensor, out *Tensor, options ...LinalgMatrixNormOutOptions) (*Tensor, error) {
 	c := begin(0xa8f51f9da3585d9e)
 	var o LinalgMatrixNormOutOptions
@@ -2592,8 +2230,6 @@ func LinalgMatrixNormOut(self *Tensor, out *Tensor, options ...LinalgMatrixNormO
 }
 
 // LinalgMatrixNormOut is [LinalgMatrixNormOut], but panics on an error.
-//
-//	linalg_matrix_norm.str_ord_out(Tensor self, str ord='fro', int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LinalgMatrixNormOut(out *Tensor, options ...LinalgMatrixNormOutOptions) *Tensor {
 	r1, err := LinalgMatrixNormOut(t, out, options...)
 	check(err)
@@ -2603,8 +2239,6 @@ func (t *Tensor) LinalgMatrixNormOut(out *Tensor, options ...LinalgMatrixNormOut
 // LinalgMatrixPower is the operator linalg_matrix_power.
 //
 //	linalg_matrix_power(Tensor self, int n) -> Tensor
-//
-// Module: linalg.
 func LinalgMatrixPower(self *Tensor, n int) (*Tensor, error) {
 	c := begin(0x683f3ec4c4357aaf)
 	c.putTensor(self)
@@ -2614,8 +2248,6 @@ func LinalgMatrixPower(self *Tensor, n int) (*Tensor, error) {
 }
 
 // LinalgMatrixPower is [LinalgMatrixPower], but panics on an error.
-//
-//	linalg_matrix_power(Tensor self, int n) -> Tensor
 func (t *Tensor) LinalgMatrixPower(n int) *Tensor {
 	r1, err := LinalgMatrixPower(t, n)
 	check(err)
@@ -2625,8 +2257,6 @@ func (t *Tensor) LinalgMatrixPower(n int) *Tensor {
 // LinalgMatrixPowerOut is the operator linalg_matrix_power.out.
 //
 //	linalg_matrix_power.out(Tensor self, int n, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: linalg.
 func LinalgMatrixPowerOut(self *Tensor, n int, out *Tensor) (*Tensor, error) {
 	c := begin(0x294bb6e8f70021ff)
 	c.putTensor(self)
@@ -2637,8 +2267,6 @@ func LinalgMatrixPowerOut(self *Tensor, n int, out *Tensor) (*Tensor, error) {
 }
 
 // LinalgMatrixPowerOut is [LinalgMatrixPowerOut], but panics on an error.
-//
-//	linalg_matrix_power.out(Tensor self, int n, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LinalgMatrixPowerOut(n int, out *Tensor) *Tensor {
 	r1, err := LinalgMatrixPowerOut(t, n, out)
 	check(err)
@@ -2653,8 +2281,6 @@ type LinalgMatrixRankTolOptions struct {
 // LinalgMatrixRankTol is the operator linalg_matrix_rank.
 //
 //	linalg_matrix_rank(Tensor self, float tol, bool hermitian=False) -> Tensor
-//
-// Module: linalg.
 func LinalgMatrixRankTol(self *Tensor, tol float64, options ...LinalgMatrixRankTolOptions) (*Tensor, error) {
 	c := begin(0x18a384d8d429cb5f)
 	var o LinalgMatrixRankTolOptions
@@ -2669,8 +2295,6 @@ func LinalgMatrixRankTol(self *Tensor, tol float64, options ...LinalgMatrixRankT
 }
 
 // LinalgMatrixRankTol is [LinalgMatrixRankTol], but panics on an error.
-//
-//	linalg_matrix_rank(Tensor self, float tol, bool hermitian=False) -> Tensor
 func (t *Tensor) LinalgMatrixRankTol(tol float64, options ...LinalgMatrixRankTolOptions) *Tensor {
 	r1, err := LinalgMatrixRankTol(t, tol, options...)
 	check(err)
@@ -2687,8 +2311,6 @@ type LinalgMatrixRankOptions struct {
 // LinalgMatrixRank is the operator linalg_matrix_rank.atol_rtol_float.
 //
 //	linalg_matrix_rank.atol_rtol_float(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False) -> Tensor
-//
-// Module: linalg.
 func LinalgMatrixRank(self *Tensor, options ...LinalgMatrixRankOptions) (*Tensor, error) {
 	c := begin(0xdb4c524e311ebda6)
 	var o LinalgMatrixRankOptions
@@ -2704,8 +2326,6 @@ func LinalgMatrixRank(self *Tensor, options ...LinalgMatrixRankOptions) (*Tensor
 }
 
 // LinalgMatrixRank is [LinalgMatrixRank], but panics on an error.
-//
-//	linalg_matrix_rank.atol_rtol_float(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False) -> Tensor
 func (t *Tensor) LinalgMatrixRank(options ...LinalgMatrixRankOptions) *Tensor {
 	r1, err := LinalgMatrixRank(t, options...)
 	check(err)
@@ -2722,8 +2342,6 @@ type LinalgMatrixRankOutOptions struct {
 // LinalgMatrixRankOut is the operator linalg_matrix_rank.atol_rtol_float_out.
 //
 //	linalg_matrix_rank.atol_rtol_float_out(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: linalg.
 func LinalgMatrixRankOut(self *Tensor, out *Tensor, options ...LinalgMatrixRankOutOptions) (*Tensor, error) {
 	c := begin(0xaa9a9cbf017fdf0d)
 	var o LinalgMatrixRankOutOptions
@@ -2740,8 +2358,6 @@ func LinalgMatrixRankOut(self *Tensor, out *Tensor, options ...LinalgMatrixRankO
 }
 
 // LinalgMatrixRankOut is [LinalgMatrixRankOut], but panics on an error.
-//
-//	linalg_matrix_rank.atol_rtol_float_out(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LinalgMatrixRankOut(out *Tensor, options ...LinalgMatrixRankOutOptions) *Tensor {
 	r1, err := LinalgMatrixRankOut(t, out, options...)
 	check(err)
@@ -2758,8 +2374,6 @@ type LinalgMatrixRankTensorOptions struct {
 // LinalgMatrixRankTensor is the operator linalg_matrix_rank.atol_rtol_tensor.
 //
 //	linalg_matrix_rank.atol_rtol_tensor(Tensor input, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False) -> Tensor
-//
-// Module: linalg.
 func LinalgMatrixRankTensor(input *Tensor, options ...LinalgMatrixRankTensorOptions) (*Tensor, error) {
 	c := begin(0xd8fbca6ecc3d7099)
 	var o LinalgMatrixRankTensorOptions
@@ -2775,8 +2389,6 @@ func LinalgMatrixRankTensor(input *Tensor, options ...LinalgMatrixRankTensorOpti
 }
 
 // LinalgMatrixRankTensor is [LinalgMatrixRankTensor], but panics on an error.
-//
-//	linalg_matrix_rank.atol_rtol_tensor(Tensor input, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False) -> Tensor
 func (t *Tensor) LinalgMatrixRankTensor(options ...LinalgMatrixRankTensorOptions) *Tensor {
 	r1, err := LinalgMatrixRankTensor(t, options...)
 	check(err)
@@ -2793,8 +2405,6 @@ type LinalgMatrixRankTensorOutOptions struct {
 // LinalgMatrixRankTensorOut is the operator linalg_matrix_rank.atol_rtol_tensor_out.
 //
 //	linalg_matrix_rank.atol_rtol_tensor_out(Tensor input, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: linalg.
 func LinalgMatrixRankTensorOut(input *Tensor, out *Tensor, options ...LinalgMatrixRankTensorOutOptions) (*Tensor, error) {
 	c := begin(0xaacea5d97240c732)
 	var o LinalgMatrixRankTensorOutOptions
@@ -2811,8 +2421,6 @@ func LinalgMatrixRankTensorOut(input *Tensor, out *Tensor, options ...LinalgMatr
 }
 
 // LinalgMatrixRankTensorOut is [LinalgMatrixRankTensorOut], but panics on an error.
-//
-//	linalg_matrix_rank.atol_rtol_tensor_out(Tensor input, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LinalgMatrixRankTensorOut(out *Tensor, options ...LinalgMatrixRankTensorOutOptions) *Tensor {
 	r1, err := LinalgMatrixRankTensorOut(t, out, options...)
 	check(err)
@@ -2827,8 +2435,6 @@ type LinalgMatrixRankTolOutOptions struct {
 // LinalgMatrixRankTolOut is the operator linalg_matrix_rank.out.
 //
 //	linalg_matrix_rank.out(Tensor self, float tol, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: linalg.
 func LinalgMatrixRankTolOut(self *Tensor, tol float64, out *Tensor, options ...LinalgMatrixRankTolOutOptions) (*Tensor, error) {
 	c := begin(0x0a3c60ae71f1b0b7)
 	var o LinalgMatrixRankTolOutOptions
@@ -2844,8 +2450,6 @@ func LinalgMatrixRankTolOut(self *Tensor, tol float64, out *Tensor, options ...L
 }
 
 // LinalgMatrixRankTolOut is [LinalgMatrixRankTolOut], but panics on an error.
-//
-//	linalg_matrix_rank.out(Tensor self, float tol, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LinalgMatrixRankTolOut(tol float64, out *Tensor, options ...LinalgMatrixRankTolOutOptions) *Tensor {
 	r1, err := LinalgMatrixRankTolOut(t, tol, out, options...)
 	check(err)
@@ -2860,8 +2464,6 @@ type LinalgMatrixRankTolTensorOutOptions struct {
 // LinalgMatrixRankTolTensorOut is the operator linalg_matrix_rank.out_tol_tensor.
 //
 //	linalg_matrix_rank.out_tol_tensor(Tensor input, Tensor tol, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: linalg.
 func LinalgMatrixRankTolTensorOut(input *Tensor, tol *Tensor, out *Tensor, options ...LinalgMatrixRankTolTensorOutOptions) (*Tensor, error) {
 	c := begin(0x9e87c4488dd74bc8)
 	var o LinalgMatrixRankTolTensorOutOptions
@@ -2877,8 +2479,6 @@ func LinalgMatrixRankTolTensorOut(input *Tensor, tol *Tensor, out *Tensor, optio
 }
 
 // LinalgMatrixRankTolTensorOut is [LinalgMatrixRankTolTensorOut], but panics on an error.
-//
-//	linalg_matrix_rank.out_tol_tensor(Tensor input, Tensor tol, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LinalgMatrixRankTolTensorOut(tol *Tensor, out *Tensor, options ...LinalgMatrixRankTolTensorOutOptions) *Tensor {
 	r1, err := LinalgMatrixRankTolTensorOut(t, tol, out, options...)
 	check(err)
@@ -2893,8 +2493,6 @@ type LinalgMatrixRankTolTensorOptions struct {
 // LinalgMatrixRankTolTensor is the operator linalg_matrix_rank.tol_tensor.
 //
 //	linalg_matrix_rank.tol_tensor(Tensor input, Tensor tol, bool hermitian=False) -> Tensor
-//
-// Module: linalg.
 func LinalgMatrixRankTolTensor(input *Tensor, tol *Tensor, options ...LinalgMatrixRankTolTensorOptions) (*Tensor, error) {
 	c := begin(0x6298453eaf455a1f)
 	var o LinalgMatrixRankTolTensorOptions
@@ -2909,8 +2507,6 @@ func LinalgMatrixRankTolTensor(input *Tensor, tol *Tensor, options ...LinalgMatr
 }
 
 // LinalgMatrixRankTolTensor is [LinalgMatrixRankTolTensor], but panics on an error.
-//
-//	linalg_matrix_rank.tol_tensor(Tensor input, Tensor tol, bool hermitian=False) -> Tensor
 func (t *Tensor) LinalgMatrixRankTolTensor(tol *Tensor, options ...LinalgMatrixRankTolTensorOptions) *Tensor {
 	r1, err := LinalgMatrixRankTolTensor(t, tol, options...)
 	check(err)
@@ -2920,8 +2516,6 @@ func (t *Tensor) LinalgMatrixRankTolTensor(tol *Tensor, options ...LinalgMatrixR
 // LinalgMatrixSqrth is the operator linalg_matrix_sqrth.
 //
 //	linalg_matrix_sqrth(Tensor self) -> Tensor
-//
-// Module: linalg. Kernels: CPU, CUDA.
 func LinalgMatrixSqrth(self *Tensor) (*Tensor, error) {
 	c := begin(0x095776f456ac2ea5)
 	c.putTensor(self)
@@ -2930,8 +2524,6 @@ func LinalgMatrixSqrth(self *Tensor) (*Tensor, error) {
 }
 
 // LinalgMatrixSqrth is [LinalgMatrixSqrth], but panics on an error.
-//
-//	linalg_matrix_sqrth(Tensor self) -> Tensor
 func (t *Tensor) LinalgMatrixSqrth() *Tensor {
 	r1, err := LinalgMatrixSqrth(t)
 	check(err)
@@ -2941,8 +2533,6 @@ func (t *Tensor) LinalgMatrixSqrth() *Tensor {
 // LinalgMatrixSqrthOut is the operator linalg_matrix_sqrth.out.
 //
 //	linalg_matrix_sqrth.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func LinalgMatrixSqrthOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x94b8c1fd8864a5ed)
 	c.putTensor(self)
@@ -2952,8 +2542,6 @@ func LinalgMatrixSqrthOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // LinalgMatrixSqrthOut is [LinalgMatrixSqrthOut], but panics on an error.
-//
-//	linalg_matrix_sqrth.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LinalgMatrixSqrthOut(out *Tensor) *Tensor {
 	r1, err := LinalgMatrixSqrthOut(t, out)
 	check(err)
@@ -2963,8 +2551,6 @@ func (t *Tensor) LinalgMatrixSqrthOut(out *Tensor) *Tensor {
 // LinalgMultiDot is the operator linalg_multi_dot.
 //
 //	linalg_multi_dot(Tensor[] tensors) -> Tensor
-//
-// Module: linalg.
 func LinalgMultiDot(tensors []*Tensor) (*Tensor, error) {
 	c := begin(0xe48851d04553808d)
 	c.putTensorList(tensors)
@@ -2975,8 +2561,6 @@ func LinalgMultiDot(tensors []*Tensor) (*Tensor, error) {
 // LinalgMultiDotOut is the operator linalg_multi_dot.out.
 //
 //	linalg_multi_dot.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: linalg.
 func LinalgMultiDotOut(tensors []*Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xe8f51e6b5d19a969)
 	c.putTensorList(tensors)
@@ -2996,8 +2580,6 @@ type LinalgNormOptions struct {
 // LinalgNorm is the operator linalg_norm.
 //
 //	linalg_norm(Tensor self, Scalar? ord=None, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-//
-// Module: linalg.
 func LinalgNorm(self *Tensor, options ...LinalgNormOptions) (*Tensor, error) {
 	c := begin(0xf43a81135e0f6edb)
 	var o LinalgNormOptions
@@ -3014,8 +2596,6 @@ func LinalgNorm(self *Tensor, options ...LinalgNormOptions) (*Tensor, error) {
 }
 
 // LinalgNorm is [LinalgNorm], but panics on an error.
-//
-//	linalg_norm(Tensor self, Scalar? ord=None, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
 func (t *Tensor) LinalgNorm(options ...LinalgNormOptions) *Tensor {
 	r1, err := LinalgNorm(t, options...)
 	check(err)
@@ -3032,8 +2612,6 @@ type LinalgNormStrOptions struct {
 // LinalgNormStr is the operator linalg_norm.ord_str.
 //
 //	linalg_norm.ord_str(Tensor self, str ord, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-//
-// Module: linalg.
 func LinalgNormStr(self *Tensor, ord string, options ...LinalgNormStrOptions) (*Tensor, error) {
 	c := begin(0xd05c723b8519cbc2)
 	var o LinalgNormStrOptions
@@ -3050,8 +2628,6 @@ func LinalgNormStr(self *Tensor, ord string, options ...LinalgNormStrOptions) (*
 }
 
 // LinalgNormStr is [LinalgNormStr], but panics on an error.
-//
-//	linalg_norm.ord_str(Tensor self, str ord, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
 func (t *Tensor) LinalgNormStr(ord string, options ...LinalgNormStrOptions) *Tensor {
 	r1, err := LinalgNormStr(t, ord, options...)
 	check(err)
@@ -3068,8 +2644,6 @@ type LinalgNormStrOutOptions struct {
 // LinalgNormStrOut is the operator linalg_norm.ord_str_out.
 //
 //	linalg_norm.ord_str_out(Tensor self, str ord, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: linalg.
 func LinalgNormStrOut(self *Tensor, ord string, out *Tensor, options ...LinalgNormStrOutOptions) (*Tensor, error) {
 	c := begin(0x09edf734fc757b7d)
 	var o LinalgNormStrOutOptions
@@ -3087,8 +2661,6 @@ func LinalgNormStrOut(self *Tensor, ord string, out *Tensor, options ...LinalgNo
 }
 
 // LinalgNormStrOut is [LinalgNormStrOut], but panics on an error.
-//
-//	linalg_norm.ord_str_out(Tensor self, str ord, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LinalgNormStrOut(ord string, out *Tensor, options ...LinalgNormStrOutOptions) *Tensor {
 	r1, err := LinalgNormStrOut(t, ord, out, options...)
 	check(err)
@@ -3106,8 +2678,6 @@ type LinalgNormOutOptions struct {
 // LinalgNormOut is the operator linalg_norm.out.
 //
 //	linalg_norm.out(Tensor self, Scalar? ord=None, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: linalg.
 func LinalgNormOut(self *Tensor, out *Tensor, options ...LinalgNormOutOptions) (*Tensor, error) {
 	c := begin(0x32f08d645ea1ab07)
 	var o LinalgNormOutOptions
@@ -3125,8 +2695,6 @@ func LinalgNormOut(self *Tensor, out *Tensor, options ...LinalgNormOutOptions) (
 }
 
 // LinalgNormOut is [LinalgNormOut], but panics on an error.
-//
-//	linalg_norm.out(Tensor self, Scalar? ord=None, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LinalgNormOut(out *Tensor, options ...LinalgNormOutOptions) *Tensor {
 	r1, err := LinalgNormOut(t, out, options...)
 	check(err)
@@ -3141,8 +2709,6 @@ type LinalgPinvRcondOptions struct {
 // LinalgPinvRcond is the operator linalg_pinv.
 //
 //	linalg_pinv(Tensor self, float rcond, bool hermitian=False) -> Tensor
-//
-// Module: linalg.
 func LinalgPinvRcond(self *Tensor, rcond float64, options ...LinalgPinvRcondOptions) (*Tensor, error) {
 	c := begin(0x69d1422fed1ee3d7)
 	var o LinalgPinvRcondOptions
@@ -3157,8 +2723,6 @@ func LinalgPinvRcond(self *Tensor, rcond float64, options ...LinalgPinvRcondOpti
 }
 
 // LinalgPinvRcond is [LinalgPinvRcond], but panics on an error.
-//
-//	linalg_pinv(Tensor self, float rcond, bool hermitian=False) -> Tensor
 func (t *Tensor) LinalgPinvRcond(rcond float64, options ...LinalgPinvRcondOptions) *Tensor {
 	r1, err := LinalgPinvRcond(t, rcond, options...)
 	check(err)
@@ -3175,8 +2739,6 @@ type LinalgPinvOptions struct {
 // LinalgPinv is the operator linalg_pinv.atol_rtol_float.
 //
 //	linalg_pinv.atol_rtol_float(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False) -> Tensor
-//
-// Module: linalg.
 func LinalgPinv(self *Tensor, options ...LinalgPinvOptions) (*Tensor, error) {
 	c := begin(0xd5b4787eb4a66ba1)
 	var o LinalgPinvOptions
@@ -3192,8 +2754,6 @@ func LinalgPinv(self *Tensor, options ...LinalgPinvOptions) (*Tensor, error) {
 }
 
 // LinalgPinv is [LinalgPinv], but panics on an error.
-//
-//	linalg_pinv.atol_rtol_float(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False) -> Tensor
 func (t *Tensor) LinalgPinv(options ...LinalgPinvOptions) *Tensor {
 	r1, err := LinalgPinv(t, options...)
 	check(err)
@@ -3210,8 +2770,6 @@ type LinalgPinvOutOptions struct {
 // LinalgPinvOut is the operator linalg_pinv.atol_rtol_float_out.
 //
 //	linalg_pinv.atol_rtol_float_out(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: linalg.
 func LinalgPinvOut(self *Tensor, out *Tensor, options ...LinalgPinvOutOptions) (*Tensor, error) {
 	c := begin(0x0c25fc8acd15c614)
 	var o LinalgPinvOutOptions
@@ -3228,8 +2786,6 @@ func LinalgPinvOut(self *Tensor, out *Tensor, options ...LinalgPinvOutOptions) (
 }
 
 // LinalgPinvOut is [LinalgPinvOut], but panics on an error.
-//
-//	linalg_pinv.atol_rtol_float_out(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LinalgPinvOut(out *Tensor, options ...LinalgPinvOutOptions) *Tensor {
 	r1, err := LinalgPinvOut(t, out, options...)
 	check(err)
@@ -3246,8 +2802,6 @@ type LinalgPinvTensorOptions struct {
 // LinalgPinvTensor is the operator linalg_pinv.atol_rtol_tensor.
 //
 //	linalg_pinv.atol_rtol_tensor(Tensor self, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False) -> Tensor
-//
-// Module: linalg. Kernels: CompositeExplicitAutogradNonFunctional.
 func LinalgPinvTensor(self *Tensor, options ...LinalgPinvTensorOptions) (*Tensor, error) {
 	c := begin(0x0316acba3ead6750)
 	var o LinalgPinvTensorOptions
@@ -3263,8 +2817,6 @@ func LinalgPinvTensor(self *Tensor, options ...LinalgPinvTensorOptions) (*Tensor
 }
 
 // LinalgPinvTensor is [LinalgPinvTensor], but panics on an error.
-//
-//	linalg_pinv.atol_rtol_tensor(Tensor self, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False) -> Tensor
 func (t *Tensor) LinalgPinvTensor(options ...LinalgPinvTensorOptions) *Tensor {
 	r1, err := LinalgPinvTensor(t, options...)
 	check(err)
@@ -3281,8 +2833,6 @@ type LinalgPinvTensorOutOptions struct {
 // LinalgPinvTensorOut is the operator linalg_pinv.atol_rtol_tensor_out.
 //
 //	linalg_pinv.atol_rtol_tensor_out(Tensor self, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: linalg. Kernels: CompositeExplicitAutograd.
 func LinalgPinvTensorOut(self *Tensor, out *Tensor, options ...LinalgPinvTensorOutOptions) (*Tensor, error) {
 	c := begin(0xbfc44c43f5ef5f9b)
 	var o LinalgPinvTensorOutOptions
@@ -3299,8 +2849,6 @@ func LinalgPinvTensorOut(self *Tensor, out *Tensor, options ...LinalgPinvTensorO
 }
 
 // LinalgPinvTensorOut is [LinalgPinvTensorOut], but panics on an error.
-//
-//	linalg_pinv.atol_rtol_tensor_out(Tensor self, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LinalgPinvTensorOut(out *Tensor, options ...LinalgPinvTensorOutOptions) *Tensor {
 	r1, err := LinalgPinvTensorOut(t, out, options...)
 	check(err)
@@ -3315,8 +2863,6 @@ type LinalgPinvRcondOutOptions struct {
 // LinalgPinvRcondOut is the operator linalg_pinv.out.
 //
 //	linalg_pinv.out(Tensor self, float rcond, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: linalg.
 func LinalgPinvRcondOut(self *Tensor, rcond float64, out *Tensor, options ...LinalgPinvRcondOutOptions) (*Tensor, error) {
 	c := begin(0x3f539fb7d07185d3)
 	var o LinalgPinvRcondOutOptions
@@ -3332,8 +2878,6 @@ func LinalgPinvRcondOut(self *Tensor, rcond float64, out *Tensor, options ...Lin
 }
 
 // LinalgPinvRcondOut is [LinalgPinvRcondOut], but panics on an error.
-//
-//	linalg_pinv.out(Tensor self, float rcond, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LinalgPinvRcondOut(rcond float64, out *Tensor, options ...LinalgPinvRcondOutOptions) *Tensor {
 	r1, err := LinalgPinvRcondOut(t, rcond, out, options...)
 	check(err)
@@ -3348,8 +2892,6 @@ type LinalgPinvRcondTensorOutOptions struct {
 // LinalgPinvRcondTensorOut is the operator linalg_pinv.out_rcond_tensor.
 //
 //	linalg_pinv.out_rcond_tensor(Tensor self, Tensor rcond, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: linalg.
 func LinalgPinvRcondTensorOut(self *Tensor, rcond *Tensor, out *Tensor, options ...LinalgPinvRcondTensorOutOptions) (*Tensor, error) {
 	c := begin(0x830d09262c5890ff)
 	var o LinalgPinvRcondTensorOutOptions
@@ -3365,8 +2907,6 @@ func LinalgPinvRcondTensorOut(self *Tensor, rcond *Tensor, out *Tensor, options 
 }
 
 // LinalgPinvRcondTensorOut is [LinalgPinvRcondTensorOut], but panics on an error.
-//
-//	linalg_pinv.out_rcond_tensor(Tensor self, Tensor rcond, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LinalgPinvRcondTensorOut(rcond *Tensor, out *Tensor, options ...LinalgPinvRcondTensorOutOptions) *Tensor {
 	r1, err := LinalgPinvRcondTensorOut(t, rcond, out, options...)
 	check(err)
@@ -3381,8 +2921,6 @@ type LinalgPinvRcondTensorOptions struct {
 // LinalgPinvRcondTensor is the operator linalg_pinv.rcond_tensor.
 //
 //	linalg_pinv.rcond_tensor(Tensor self, Tensor rcond, bool hermitian=False) -> Tensor
-//
-// Module: linalg.
 func LinalgPinvRcondTensor(self *Tensor, rcond *Tensor, options ...LinalgPinvRcondTensorOptions) (*Tensor, error) {
 	c := begin(0x3519b8e83d92f33c)
 	var o LinalgPinvRcondTensorOptions
@@ -3397,8 +2935,6 @@ func LinalgPinvRcondTensor(self *Tensor, rcond *Tensor, options ...LinalgPinvRco
 }
 
 // LinalgPinvRcondTensor is [LinalgPinvRcondTensor], but panics on an error.
-//
-//	linalg_pinv.rcond_tensor(Tensor self, Tensor rcond, bool hermitian=False) -> Tensor
 func (t *Tensor) LinalgPinvRcondTensor(rcond *Tensor, options ...LinalgPinvRcondTensorOptions) *Tensor {
 	r1, err := LinalgPinvRcondTensor(t, rcond, options...)
 	check(err)
@@ -3408,8 +2944,6 @@ func (t *Tensor) LinalgPinvRcondTensor(rcond *Tensor, options ...LinalgPinvRcond
 // LinalgPolar is the operator linalg_polar.
 //
 //	linalg_polar(Tensor A) -> (Tensor U, Tensor H)
-//
-// Module: linalg. Kernels: CPU, CUDA, MPS.
 func LinalgPolar(a *Tensor) (u *Tensor, h *Tensor, err error) {
 	c := begin(0xb644e1bb92d086a1)
 	c.putTensor(a)
@@ -3418,8 +2952,6 @@ func LinalgPolar(a *Tensor) (u *Tensor, h *Tensor, err error) {
 }
 
 // LinalgPolar is [LinalgPolar], but panics on an error.
-//
-//	linalg_polar(Tensor A) -> (Tensor U, Tensor H)
 func (t *Tensor) LinalgPolar() (u *Tensor, h *Tensor) {
 	r1, r2, err := LinalgPolar(t)
 	check(err)
@@ -3429,8 +2961,6 @@ func (t *Tensor) LinalgPolar() (u *Tensor, h *Tensor) {
 // LinalgPolarOut is the operator linalg_polar.out.
 //
 //	linalg_polar.out(Tensor A, *, Tensor(a!) U, Tensor(b!) H) -> (Tensor(a!) U, Tensor(b!) H)
-//
-// Module: linalg. Kernels: CPU, CUDA, MPS.
 func LinalgPolarOut(a *Tensor, u *Tensor, h *Tensor) (*Tensor, *Tensor, error) {
 	c := begin(0x4ca612a21b1a9f4a)
 	c.putTensor(a)
@@ -3441,8 +2971,6 @@ func LinalgPolarOut(a *Tensor, u *Tensor, h *Tensor) (*Tensor, *Tensor, error) {
 }
 
 // LinalgPolarOut is [LinalgPolarOut], but panics on an error.
-//
-//	linalg_polar.out(Tensor A, *, Tensor(a!) U, Tensor(b!) H) -> (Tensor(a!) U, Tensor(b!) H)
 func (t *Tensor) LinalgPolarOut(u *Tensor, h *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := LinalgPolarOut(t, u, h)
 	check(err)
@@ -3457,8 +2985,6 @@ type LinalgQrOptions struct {
 // LinalgQr is the operator linalg_qr.
 //
 //	linalg_qr(Tensor A, str mode='reduced') -> (Tensor Q, Tensor R)
-//
-// Module: linalg. Kernels: CPU, CUDA, MPS.
 func LinalgQr(a *Tensor, options ...LinalgQrOptions) (q *Tensor, r *Tensor, err error) {
 	c := begin(0x75ed743f6d9eb110)
 	var o LinalgQrOptions
@@ -3472,8 +2998,6 @@ func LinalgQr(a *Tensor, options ...LinalgQrOptions) (q *Tensor, r *Tensor, err 
 }
 
 // LinalgQr is [LinalgQr], but panics on an error.
-//
-//	linalg_qr(Tensor A, str mode='reduced') -> (Tensor Q, Tensor R)
 func (t *Tensor) LinalgQr(options ...LinalgQrOptions) (q *Tensor, r *Tensor) {
 	r1, r2, err := LinalgQr(t, options...)
 	check(err)
@@ -3488,8 +3012,6 @@ type LinalgQrOutOptions struct {
 // LinalgQrOut is the operator linalg_qr.out.
 //
 //	linalg_qr.out(Tensor A, str mode='reduced', *, Tensor(a!) Q, Tensor(b!) R) -> (Tensor(a!) Q, Tensor(b!) R)
-//
-// Module: linalg. Kernels: CPU, CUDA, MPS.
 func LinalgQrOut(a *Tensor, q *Tensor, r *Tensor, options ...LinalgQrOutOptions) (*Tensor, *Tensor, error) {
 	c := begin(0x69e1754888e57a51)
 	var o LinalgQrOutOptions
@@ -3505,8 +3027,6 @@ func LinalgQrOut(a *Tensor, q *Tensor, r *Tensor, options ...LinalgQrOutOptions)
 }
 
 // LinalgQrOut is [LinalgQrOut], but panics on an error.
-//
-//	linalg_qr.out(Tensor A, str mode='reduced', *, Tensor(a!) Q, Tensor(b!) R) -> (Tensor(a!) Q, Tensor(b!) R)
 func (t *Tensor) LinalgQrOut(q *Tensor, r *Tensor, options ...LinalgQrOutOptions) (*Tensor, *Tensor) {
 	r1, r2, err := LinalgQrOut(t, q, r, options...)
 	check(err)
@@ -3516,8 +3036,6 @@ func (t *Tensor) LinalgQrOut(q *Tensor, r *Tensor, options ...LinalgQrOutOptions
 // LinalgSlogdet is the operator linalg_slogdet.
 //
 //	linalg_slogdet(Tensor A) -> (Tensor sign, Tensor logabsdet)
-//
-// Module: linalg.
 func LinalgSlogdet(a *Tensor) (sign *Tensor, logabsdet *Tensor, err error) {
 	c := begin(0x498169e4c5fb3003)
 	c.putTensor(a)
@@ -3526,8 +3044,6 @@ func LinalgSlogdet(a *Tensor) (sign *Tensor, logabsdet *Tensor, err error) {
 }
 
 // LinalgSlogdet is [LinalgSlogdet], but panics on an error.
-//
-//	linalg_slogdet(Tensor A) -> (Tensor sign, Tensor logabsdet)
 func (t *Tensor) LinalgSlogdet() (sign *Tensor, logabsdet *Tensor) {
 	r1, r2, err := LinalgSlogdet(t)
 	check(err)
@@ -3537,8 +3053,6 @@ func (t *Tensor) LinalgSlogdet() (sign *Tensor, logabsdet *Tensor) {
 // LinalgSlogdetOut is the operator linalg_slogdet.out.
 //
 //	linalg_slogdet.out(Tensor A, *, Tensor(a!) sign, Tensor(b!) logabsdet) -> (Tensor(a!) sign, Tensor(b!) logabsdet)
-//
-// Module: linalg.
 func LinalgSlogdetOut(a *Tensor, sign *Tensor, logabsdet *Tensor) (*Tensor, *Tensor, error) {
 	c := begin(0xf93700f4aea7b199)
 	c.putTensor(a)
@@ -3549,8 +3063,6 @@ func LinalgSlogdetOut(a *Tensor, sign *Tensor, logabsdet *Tensor) (*Tensor, *Ten
 }
 
 // LinalgSlogdetOut is [LinalgSlogdetOut], but panics on an error.
-//
-//	linalg_slogdet.out(Tensor A, *, Tensor(a!) sign, Tensor(b!) logabsdet) -> (Tensor(a!) sign, Tensor(b!) logabsdet)
 func (t *Tensor) LinalgSlogdetOut(sign *Tensor, logabsdet *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := LinalgSlogdetOut(t, sign, logabsdet)
 	check(err)
@@ -3565,8 +3077,6 @@ type LinalgSolveOptions struct {
 // LinalgSolve is the operator linalg_solve.
 //
 //	linalg_solve(Tensor A, Tensor B, *, bool left=True) -> Tensor
-//
-// Module: linalg.
 func LinalgSolve(a *Tensor, b *Tensor, options ...LinalgSolveOptions) (*Tensor, error) {
 	c := begin(0xa79f09103c3bfd17)
 	var o LinalgSolveOptions
@@ -3581,8 +3091,6 @@ func LinalgSolve(a *Tensor, b *Tensor, options ...LinalgSolveOptions) (*Tensor, 
 }
 
 // LinalgSolve is [LinalgSolve], but panics on an error.
-//
-//	linalg_solve(Tensor A, Tensor B, *, bool left=True) -> Tensor
 func (t *Tensor) LinalgSolve(b *Tensor, options ...LinalgSolveOptions) *Tensor {
 	r1, err := LinalgSolve(t, b, options...)
 	check(err)
@@ -3597,8 +3105,6 @@ type LinalgSolveOutOptions struct {
 // LinalgSolveOut is the operator linalg_solve.out.
 //
 //	linalg_solve.out(Tensor A, Tensor B, *, bool left=True, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: linalg.
 func LinalgSolveOut(a *Tensor, b *Tensor, out *Tensor, options ...LinalgSolveOutOptions) (*Tensor, error) {
 	c := begin(0x8cb42d9572bee6af)
 	var o LinalgSolveOutOptions
@@ -3614,8 +3120,6 @@ func LinalgSolveOut(a *Tensor, b *Tensor, out *Tensor, options ...LinalgSolveOut
 }
 
 // LinalgSolveOut is [LinalgSolveOut], but panics on an error.
-//
-//	linalg_solve.out(Tensor A, Tensor B, *, bool left=True, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LinalgSolveOut(b *Tensor, out *Tensor, options ...LinalgSolveOutOptions) *Tensor {
 	r1, err := LinalgSolveOut(t, b, out, options...)
 	check(err)
@@ -3631,8 +3135,6 @@ type LinalgSolveExOptions struct {
 // LinalgSolveEx is the operator linalg_solve_ex.
 //
 //	linalg_solve_ex(Tensor A, Tensor B, *, bool left=True, bool check_errors=False) -> (Tensor result, Tensor info)
-//
-// Module: linalg.
 func LinalgSolveEx(a *Tensor, b *Tensor, options ...LinalgSolveExOptions) (result *Tensor, info *Tensor, err error) {
 	c := begin(0x5ff2400e9757ae24)
 	var o LinalgSolveExOptions
@@ -3648,8 +3150,6 @@ func LinalgSolveEx(a *Tensor, b *Tensor, options ...LinalgSolveExOptions) (resul
 }
 
 // LinalgSolveEx is [LinalgSolveEx], but panics on an error.
-//
-//	linalg_solve_ex(Tensor A, Tensor B, *, bool left=True, bool check_errors=False) -> (Tensor result, Tensor info)
 func (t *Tensor) LinalgSolveEx(b *Tensor, options ...LinalgSolveExOptions) (result *Tensor, info *Tensor) {
 	r1, r2, err := LinalgSolveEx(t, b, options...)
 	check(err)
@@ -3665,8 +3165,6 @@ type LinalgSolveExOutOptions struct {
 // LinalgSolveExOut is the operator linalg_solve_ex.out.
 //
 //	linalg_solve_ex.out(Tensor A, Tensor B, *, bool left=True, bool check_errors=False, Tensor(a!) result, Tensor(b!) info) -> (Tensor(a!) result, Tensor(b!) info)
-//
-// Module: linalg.
 func LinalgSolveExOut(a *Tensor, b *Tensor, result *Tensor, info *Tensor, options ...LinalgSolveExOutOptions) (*Tensor, *Tensor, error) {
 	c := begin(0x93bbc1c93f3fa539)
 	var o LinalgSolveExOutOptions
@@ -3684,8 +3182,6 @@ func LinalgSolveExOut(a *Tensor, b *Tensor, result *Tensor, info *Tensor, option
 }
 
 // LinalgSolveExOut is [LinalgSolveExOut], but panics on an error.
-//
-//	linalg_solve_ex.out(Tensor A, Tensor B, *, bool left=True, bool check_errors=False, Tensor(a!) result, Tensor(b!) info) -> (Tensor(a!) result, Tensor(b!) info)
 func (t *Tensor) LinalgSolveExOut(b *Tensor, result *Tensor, info *Tensor, options ...LinalgSolveExOutOptions) (*Tensor, *Tensor) {
 	r1, r2, err := LinalgSolveExOut(t, b, result, info, options...)
 	check(err)
@@ -3701,8 +3197,6 @@ type LinalgSolveTriangularOptions struct {
 // LinalgSolveTriangular is the operator linalg_solve_triangular.
 //
 //	linalg_solve_triangular(Tensor self, Tensor B, *, bool upper, bool left=True, bool unitriangular=False) -> Tensor
-//
-// Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
 func LinalgSolveTriangular(self *Tensor, b *Tensor, upper bool, options ...LinalgSolveTriangularOptions) (*Tensor, error) {
 	c := begin(0xbe08b10886d870d9)
 	var o LinalgSolveTriangularOptions
@@ -3719,8 +3213,6 @@ func LinalgSolveTriangular(self *Tensor, b *Tensor, upper bool, options ...Linal
 }
 
 // LinalgSolveTriangular is [LinalgSolveTriangular], but panics on an error.
-//
-//	linalg_solve_triangular(Tensor self, Tensor B, *, bool upper, bool left=True, bool unitriangular=False) -> Tensor
 func (t *Tensor) LinalgSolveTriangular(b *Tensor, upper bool, options ...LinalgSolveTriangularOptions) *Tensor {
 	r1, err := LinalgSolveTriangular(t, b, upper, options...)
 	check(err)
@@ -3736,8 +3228,6 @@ type LinalgSolveTriangularOutOptions struct {
 // LinalgSolveTriangularOut is the operator linalg_solve_triangular.out.
 //
 //	linalg_solve_triangular.out(Tensor self, Tensor B, *, bool upper, bool left=True, bool unitriangular=False, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
 func LinalgSolveTriangularOut(self *Tensor, b *Tensor, upper bool, out *Tensor, options ...LinalgSolveTriangularOutOptions) (*Tensor, error) {
 	c := begin(0x67d168fbc632c9c9)
 	var o LinalgSolveTriangularOutOptions
@@ -3755,8 +3245,6 @@ func LinalgSolveTriangularOut(self *Tensor, b *Tensor, upper bool, out *Tensor, 
 }
 
 // LinalgSolveTriangularOut is [LinalgSolveTriangularOut], but panics on an error.
-//
-//	linalg_solve_triangular.out(Tensor self, Tensor B, *, bool upper, bool left=True, bool unitriangular=False, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LinalgSolveTriangularOut(b *Tensor, upper bool, out *Tensor, options ...LinalgSolveTriangularOutOptions) *Tensor {
 	r1, err := LinalgSolveTriangularOut(t, b, upper, out, options...)
 	check(err)
@@ -3772,8 +3260,6 @@ type LinalgSvdOptions struct {
 // LinalgSvd is the operator linalg_svd.
 //
 //	linalg_svd(Tensor A, bool full_matrices=True, *, str? driver=None) -> (Tensor U, Tensor S, Tensor Vh)
-//
-// Module: linalg.
 func LinalgSvd(a *Tensor, options ...LinalgSvdOptions) (u *Tensor, s *Tensor, vh *Tensor, err error) {
 	c := begin(0x84f5b30124fefc37)
 	var o LinalgSvdOptions
@@ -3788,8 +3274,6 @@ func LinalgSvd(a *Tensor, options ...LinalgSvdOptions) (u *Tensor, s *Tensor, vh
 }
 
 // LinalgSvd is [LinalgSvd], but panics on an error.
-//
-//	linalg_svd(Tensor A, bool full_matrices=True, *, str? driver=None) -> (Tensor U, Tensor S, Tensor Vh)
 func (t *Tensor) LinalgSvd(options ...LinalgSvdOptions) (u *Tensor, s *Tensor, vh *Tensor) {
 	r1, r2, r3, err := LinalgSvd(t, options...)
 	check(err)
@@ -3805,8 +3289,6 @@ type LinalgSvdOutOptions struct {
 // LinalgSvdOut is the operator linalg_svd.U.
 //
 //	linalg_svd.U(Tensor A, bool full_matrices=True, *, str? driver=None, Tensor(a!) U, Tensor(b!) S, Tensor(c!) Vh) -> (Tensor(a!) U, Tensor(b!) S, Tensor(c!) Vh)
-//
-// Module: linalg.
 func LinalgSvdOut(a *Tensor, u *Tensor, s *Tensor, vh *Tensor, options ...LinalgSvdOutOptions) (*Tensor, *Tensor, *Tensor, error) {
 	c := begin(0xfb8bf4b39423f85a)
 	var o LinalgSvdOutOptions
@@ -3824,8 +3306,6 @@ func LinalgSvdOut(a *Tensor, u *Tensor, s *Tensor, vh *Tensor, options ...Linalg
 }
 
 // LinalgSvdOut is [LinalgSvdOut], but panics on an error.
-//
-//	linalg_svd.U(Tensor A, bool full_matrices=True, *, str? driver=None, Tensor(a!) U, Tensor(b!) S, Tensor(c!) Vh) -> (Tensor(a!) U, Tensor(b!) S, Tensor(c!) Vh)
 func (t *Tensor) LinalgSvdOut(u *Tensor, s *Tensor, vh *Tensor, options ...LinalgSvdOutOptions) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := LinalgSvdOut(t, u, s, vh, options...)
 	check(err)
@@ -3840,8 +3320,6 @@ type LinalgSvdvalsOptions struct {
 // LinalgSvdvals is the operator linalg_svdvals.
 //
 //	linalg_svdvals(Tensor A, *, str? driver=None) -> Tensor
-//
-// Module: linalg.
 func LinalgSvdvals(a *Tensor, options ...LinalgSvdvalsOptions) (*Tensor, error) {
 	c := begin(0xdc5fbc12cd010783)
 	var o LinalgSvdvalsOptions
@@ -3855,8 +3333,6 @@ func LinalgSvdvals(a *Tensor, options ...LinalgSvdvalsOptions) (*Tensor, error) 
 }
 
 // LinalgSvdvals is [LinalgSvdvals], but panics on an error.
-//
-//	linalg_svdvals(Tensor A, *, str? driver=None) -> Tensor
 func (t *Tensor) LinalgSvdvals(options ...LinalgSvdvalsOptions) *Tensor {
 	r1, err := LinalgSvdvals(t, options...)
 	check(err)
@@ -3871,8 +3347,6 @@ type LinalgSvdvalsOutOptions struct {
 // LinalgSvdvalsOut is the operator linalg_svdvals.out.
 //
 //	linalg_svdvals.out(Tensor A, *, str? driver=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: linalg.
 func LinalgSvdvalsOut(a *Tensor, out *Tensor, options ...LinalgSvdvalsOutOptions) (*Tensor, error) {
 	c := begin(0xf6594d6ff689407f)
 	var o LinalgSvdvalsOutOptions
@@ -3887,8 +3361,6 @@ func LinalgSvdvalsOut(a *Tensor, out *Tensor, options ...LinalgSvdvalsOutOptions
 }
 
 // LinalgSvdvalsOut is [LinalgSvdvalsOut], but panics on an error.
-//
-//	linalg_svdvals.out(Tensor A, *, str? driver=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LinalgSvdvalsOut(out *Tensor, options ...LinalgSvdvalsOutOptions) *Tensor {
 	r1, err := LinalgSvdvalsOut(t, out, options...)
 	check(err)
@@ -3903,8 +3375,6 @@ type LinalgTensorinvOptions struct {
 // LinalgTensorinv is the operator linalg_tensorinv.
 //
 //	linalg_tensorinv(Tensor self, int ind=2) -> Tensor
-//
-// Module: linalg.
 func LinalgTensorinv(self *Tensor, options ...LinalgTensorinvOptions) (*Tensor, error) {
 	c := begin(0xe0e71171c464ba4d)
 	var o LinalgTensorinvOptions
@@ -3918,8 +3388,6 @@ func LinalgTensorinv(self *Tensor, options ...LinalgTensorinvOptions) (*Tensor, 
 }
 
 // LinalgTensorinv is [LinalgTensorinv], but panics on an error.
-//
-//	linalg_tensorinv(Tensor self, int ind=2) -> Tensor
 func (t *Tensor) LinalgTensorinv(options ...LinalgTensorinvOptions) *Tensor {
 	r1, err := LinalgTensorinv(t, options...)
 	check(err)
@@ -3934,8 +3402,6 @@ type LinalgTensorinvOutOptions struct {
 // LinalgTensorinvOut is the operator linalg_tensorinv.out.
 //
 //	linalg_tensorinv.out(Tensor self, int ind=2, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: linalg.
 func LinalgTensorinvOut(self *Tensor, out *Tensor, options ...LinalgTensorinvOutOptions) (*Tensor, error) {
 	c := begin(0xe73051a3e7d58901)
 	var o LinalgTensorinvOutOptions
@@ -3950,8 +3416,6 @@ func LinalgTensorinvOut(self *Tensor, out *Tensor, options ...LinalgTensorinvOut
 }
 
 // LinalgTensorinvOut is [LinalgTensorinvOut], but panics on an error.
-//
-//	linalg_tensorinv.out(Tensor self, int ind=2, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LinalgTensorinvOut(out *Tensor, options ...LinalgTensorinvOutOptions) *Tensor {
 	r1, err := LinalgTensorinvOut(t, out, options...)
 	check(err)
@@ -3966,8 +3430,6 @@ type LinalgTensorsolveOptions struct {
 // LinalgTensorsolve is the operator linalg_tensorsolve.
 //
 //	linalg_tensorsolve(Tensor self, Tensor other, int[]? dims=None) -> Tensor
-//
-// Module: linalg.
 func LinalgTensorsolve(self *Tensor, other *Tensor, options ...LinalgTensorsolveOptions) (*Tensor, error) {
 	c := begin(0x9effa1377afd85fa)
 	var o LinalgTensorsolveOptions
@@ -3982,8 +3444,6 @@ func LinalgTensorsolve(self *Tensor, other *Tensor, options ...LinalgTensorsolve
 }
 
 // LinalgTensorsolve is [LinalgTensorsolve], but panics on an error.
-//
-//	linalg_tensorsolve(Tensor self, Tensor other, int[]? dims=None) -> Tensor
 func (t *Tensor) LinalgTensorsolve(other *Tensor, options ...LinalgTensorsolveOptions) *Tensor {
 	r1, err := LinalgTensorsolve(t, other, options...)
 	check(err)
@@ -3998,8 +3458,6 @@ type LinalgTensorsolveOutOptions struct {
 // LinalgTensorsolveOut is the operator linalg_tensorsolve.out.
 //
 //	linalg_tensorsolve.out(Tensor self, Tensor other, int[]? dims=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: linalg.
 func LinalgTensorsolveOut(self *Tensor, other *Tensor, out *Tensor, options ...LinalgTensorsolveOutOptions) (*Tensor, error) {
 	c := begin(0xdc7c931bff006afc)
 	var o LinalgTensorsolveOutOptions
@@ -4015,8 +3473,6 @@ func LinalgTensorsolveOut(self *Tensor, other *Tensor, out *Tensor, options ...L
 }
 
 // LinalgTensorsolveOut is [LinalgTensorsolveOut], but panics on an error.
-//
-//	linalg_tensorsolve.out(Tensor self, Tensor other, int[]? dims=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LinalgTensorsolveOut(other *Tensor, out *Tensor, options ...LinalgTensorsolveOutOptions) *Tensor {
 	r1, err := LinalgTensorsolveOut(t, other, out, options...)
 	check(err)
@@ -4030,9 +3486,7 @@ type LinalgVanderOptions struct {
 
 // LinalgVander is the operator linalg_vander.
 //
-//	linalg_vander(Tensor x, *, SymInt? N=None) -> Tensor
-//
-// Module: linalg. Kernels: CompositeImplicitAutograd.
+//	linalg_vander(Tensor x, *, int? N=None) -> Tensor
 func LinalgVander(x *Tensor, options ...LinalgVanderOptions) (*Tensor, error) {
 	c := begin(0x17855af699fc80f3)
 	var o LinalgVanderOptions
@@ -4046,8 +3500,6 @@ func LinalgVander(x *Tensor, options ...LinalgVanderOptions) (*Tensor, error) {
 }
 
 // LinalgVander is [LinalgVander], but panics on an error.
-//
-//	linalg_vander(Tensor x, *, SymInt? N=None) -> Tensor
 func (t *Tensor) LinalgVander(options ...LinalgVanderOptions) *Tensor {
 	r1, err := LinalgVander(t, options...)
 	check(err)
@@ -4062,8 +3514,6 @@ type LinalgVecdotOptions struct {
 // LinalgVecdot is the operator linalg_vecdot.
 //
 //	linalg_vecdot(Tensor x, Tensor y, *, int dim=-1) -> Tensor
-//
-// Module: linalg.
 func LinalgVecdot(x *Tensor, y *Tensor, options ...LinalgVecdotOptions) (*Tensor, error) {
 	c := begin(0x080f9624a355aec3)
 	var o LinalgVecdotOptions
@@ -4078,8 +3528,6 @@ func LinalgVecdot(x *Tensor, y *Tensor, options ...LinalgVecdotOptions) (*Tensor
 }
 
 // LinalgVecdot is [LinalgVecdot], but panics on an error.
-//
-//	linalg_vecdot(Tensor x, Tensor y, *, int dim=-1) -> Tensor
 func (t *Tensor) LinalgVecdot(y *Tensor, options ...LinalgVecdotOptions) *Tensor {
 	r1, err := LinalgVecdot(t, y, options...)
 	check(err)
@@ -4094,8 +3542,6 @@ type LinalgVecdotOutOptions struct {
 // LinalgVecdotOut is the operator linalg_vecdot.out.
 //
 //	linalg_vecdot.out(Tensor x, Tensor y, *, int dim=-1, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: linalg.
 func LinalgVecdotOut(x *Tensor, y *Tensor, out *Tensor, options ...LinalgVecdotOutOptions) (*Tensor, error) {
 	c := begin(0x52fa7eecc68439e3)
 	var o LinalgVecdotOutOptions
@@ -4111,8 +3557,6 @@ func LinalgVecdotOut(x *Tensor, y *Tensor, out *Tensor, options ...LinalgVecdotO
 }
 
 // LinalgVecdotOut is [LinalgVecdotOut], but panics on an error.
-//
-//	linalg_vecdot.out(Tensor x, Tensor y, *, int dim=-1, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LinalgVecdotOut(y *Tensor, out *Tensor, options ...LinalgVecdotOutOptions) *Tensor {
 	r1, err := LinalgVecdotOut(t, y, out, options...)
 	check(err)
@@ -4130,8 +3574,6 @@ type LinalgVectorNormOptions struct {
 // LinalgVectorNorm is the operator linalg_vector_norm.
 //
 //	linalg_vector_norm(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-//
-// Module: linalg. Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, XPU. Tags: reduction.
 func LinalgVectorNorm(self *Tensor, options ...LinalgVectorNormOptions) (*Tensor, error) {
 	c := begin(0x6a7454666428ff3a)
 	var o LinalgVectorNormOptions
@@ -4148,8 +3590,6 @@ func LinalgVectorNorm(self *Tensor, options ...LinalgVectorNormOptions) (*Tensor
 }
 
 // LinalgVectorNorm is [LinalgVectorNorm], but panics on an error.
-//
-//	linalg_vector_norm(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
 func (t *Tensor) LinalgVectorNorm(options ...LinalgVectorNormOptions) *Tensor {
 	r1, err := LinalgVectorNorm(t, options...)
 	check(err)
@@ -4167,8 +3607,6 @@ type LinalgVectorNormOutOptions struct {
 // LinalgVectorNormOut is the operator linalg_vector_norm.out.
 //
 //	linalg_vector_norm.out(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: linalg. Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 func LinalgVectorNormOut(self *Tensor, out *Tensor, options ...LinalgVectorNormOutOptions) (*Tensor, error) {
 	c := begin(0x98be8ec3dec6e410)
 	var o LinalgVectorNormOutOptions
@@ -4186,8 +3624,6 @@ func LinalgVectorNormOut(self *Tensor, out *Tensor, options ...LinalgVectorNormO
 }
 
 // LinalgVectorNormOut is [LinalgVectorNormOut], but panics on an error.
-//
-//	linalg_vector_norm.out(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LinalgVectorNormOut(out *Tensor, options ...LinalgVectorNormOutOptions) *Tensor {
 	r1, err := LinalgVectorNormOut(t, out, options...)
 	check(err)
@@ -4202,8 +3638,6 @@ type LinearOptions struct {
 // Linear is the operator linear.
 //
 //	linear(Tensor input, Tensor weight, Tensor? bias=None) -> Tensor
-//
-// Module: nn. Kernels: CompositeImplicitAutograd, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 func Linear(input *Tensor, weight *Tensor, options ...LinearOptions) (*Tensor, error) {
 	c := begin(0x73134b726c777058)
 	var o LinearOptions
@@ -4218,8 +3652,6 @@ func Linear(input *Tensor, weight *Tensor, options ...LinearOptions) (*Tensor, e
 }
 
 // Linear is [Linear], but panics on an error.
-//
-//	linear(Tensor input, Tensor weight, Tensor? bias=None) -> Tensor
 func (t *Tensor) Linear(weight *Tensor, options ...LinearOptions) *Tensor {
 	r1, err := Linear(t, weight, options...)
 	check(err)
@@ -4234,8 +3666,6 @@ type LinearOutOptions struct {
 // LinearOut is the operator linear.out.
 //
 //	linear.out(Tensor input, Tensor weight, Tensor? bias=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CompositeExplicitAutograd.
 func LinearOut(input *Tensor, weight *Tensor, out *Tensor, options ...LinearOutOptions) (*Tensor, error) {
 	c := begin(0xde4a98414c46f6da)
 	var o LinearOutOptions
@@ -4251,8 +3681,6 @@ func LinearOut(input *Tensor, weight *Tensor, out *Tensor, options ...LinearOutO
 }
 
 // LinearOut is [LinearOut], but panics on an error.
-//
-//	linear.out(Tensor input, Tensor weight, Tensor? bias=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LinearOut(weight *Tensor, out *Tensor, options ...LinearOutOptions) *Tensor {
 	r1, err := LinearOut(t, weight, out, options...)
 	check(err)
@@ -4262,8 +3690,6 @@ func (t *Tensor) LinearOut(weight *Tensor, out *Tensor, options ...LinearOutOpti
 // LinearBackward is the operator linear_backward.
 //
 //	linear_backward(Tensor self, Tensor grad_output, Tensor weight, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
-//
-// Kernels: MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 func LinearBackward(self *Tensor, gradOutput *Tensor, weight *Tensor, outputMask []bool) (*Tensor, *Tensor, *Tensor, error) {
 	c := begin(0x35c455cb78cf420d)
 	c.putTensor(self)
@@ -4275,8 +3701,6 @@ func LinearBackward(self *Tensor, gradOutput *Tensor, weight *Tensor, outputMask
 }
 
 // LinearBackward is [LinearBackward], but panics on an error.
-//
-//	linear_backward(Tensor self, Tensor grad_output, Tensor weight, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
 func (t *Tensor) LinearBackward(gradOutput *Tensor, weight *Tensor, outputMask []bool) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := LinearBackward(t, gradOutput, weight, outputMask)
 	check(err)
@@ -4286,8 +3710,6 @@ func (t *Tensor) LinearBackward(gradOutput *Tensor, weight *Tensor, outputMask [
 // LinearBackwardOut is the operator linear_backward.out.
 //
 //	linear_backward.out(Tensor self, Tensor grad_output, Tensor weight, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-//
-// Tags: generated.
 func LinearBackwardOut(self *Tensor, gradOutput *Tensor, weight *Tensor, outputMask []bool, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor, error) {
 	c := begin(0x4a4af511ac397aa2)
 	c.putTensor(self)
@@ -4302,8 +3724,6 @@ func LinearBackwardOut(self *Tensor, gradOutput *Tensor, weight *Tensor, outputM
 }
 
 // LinearBackwardOut is [LinearBackwardOut], but panics on an error.
-//
-//	linear_backward.out(Tensor self, Tensor grad_output, Tensor weight, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func (t *Tensor) LinearBackwardOut(gradOutput *Tensor, weight *Tensor, outputMask []bool, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := LinearBackwardOut(t, gradOutput, weight, outputMask, out0, out1, out2)
 	check(err)
@@ -4321,8 +3741,6 @@ type LinspaceOptions struct {
 // Linspace is the operator linspace.
 //
 //	linspace(Scalar start, Scalar end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func Linspace(start Scalar, end Scalar, steps int, options ...LinspaceOptions) (*Tensor, error) {
 	c := begin(0xafe6bd6a76a76f00)
 	var o LinspaceOptions
@@ -4351,8 +3769,6 @@ type LinspaceScalarTensorOptions struct {
 // LinspaceScalarTensor is the operator linspace.Scalar_Tensor.
 //
 //	linspace.Scalar_Tensor(Scalar start, Tensor end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func LinspaceScalarTensor(start Scalar, end *Tensor, steps int, options ...LinspaceScalarTensorOptions) (*Tensor, error) {
 	c := begin(0x86fb044023aca767)
 	var o LinspaceScalarTensorOptions
@@ -4373,8 +3789,6 @@ func LinspaceScalarTensor(start Scalar, end *Tensor, steps int, options ...Linsp
 // LinspaceScalarTensorOut is the operator linspace.Scalar_Tensor_out.
 //
 //	linspace.Scalar_Tensor_out(Scalar start, Tensor end, int steps, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd.
 func LinspaceScalarTensorOut(start Scalar, end *Tensor, steps int, out *Tensor) (*Tensor, error) {
 	c := begin(0x71d64d263f42bd46)
 	c.putScalar(start)
@@ -4396,8 +3810,6 @@ type LinspaceTensorScalarOptions struct {
 // LinspaceTensorScalar is the operator linspace.Tensor_Scalar.
 //
 //	linspace.Tensor_Scalar(Tensor start, Scalar end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func LinspaceTensorScalar(start *Tensor, end Scalar, steps int, options ...LinspaceTensorScalarOptions) (*Tensor, error) {
 	c := begin(0xf8d56b6522b93557)
 	var o LinspaceTensorScalarOptions
@@ -4416,8 +3828,6 @@ func LinspaceTensorScalar(start *Tensor, end Scalar, steps int, options ...Linsp
 }
 
 // LinspaceTensorScalar is [LinspaceTensorScalar], but panics on an error.
-//
-//	linspace.Tensor_Scalar(Tensor start, Scalar end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func (t *Tensor) LinspaceTensorScalar(end Scalar, steps int, options ...LinspaceTensorScalarOptions) *Tensor {
 	r1, err := LinspaceTensorScalar(t, end, steps, options...)
 	check(err)
@@ -4427,8 +3837,6 @@ func (t *Tensor) LinspaceTensorScalar(end Scalar, steps int, options ...Linspace
 // LinspaceTensorScalarOut is the operator linspace.Tensor_Scalar_out.
 //
 //	linspace.Tensor_Scalar_out(Tensor start, Scalar end, int steps, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd.
 func LinspaceTensorScalarOut(start *Tensor, end Scalar, steps int, out *Tensor) (*Tensor, error) {
 	c := begin(0x0b5e5b4f511c0a56)
 	c.putTensor(start)
@@ -4440,8 +3848,6 @@ func LinspaceTensorScalarOut(start *Tensor, end Scalar, steps int, out *Tensor) 
 }
 
 // LinspaceTensorScalarOut is [LinspaceTensorScalarOut], but panics on an error.
-//
-//	linspace.Tensor_Scalar_out(Tensor start, Scalar end, int steps, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LinspaceTensorScalarOut(end Scalar, steps int, out *Tensor) *Tensor {
 	r1, err := LinspaceTensorScalarOut(t, end, steps, out)
 	check(err)
@@ -4459,8 +3865,6 @@ type LinspaceTensorTensorOptions struct {
 // LinspaceTensorTensor is the operator linspace.Tensor_Tensor.
 //
 //	linspace.Tensor_Tensor(Tensor start, Tensor end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func LinspaceTensorTensor(start *Tensor, end *Tensor, steps int, options ...LinspaceTensorTensorOptions) (*Tensor, error) {
 	c := begin(0x171bb6c821a50c9f)
 	var o LinspaceTensorTensorOptions
@@ -4479,8 +3883,6 @@ func LinspaceTensorTensor(start *Tensor, end *Tensor, steps int, options ...Lins
 }
 
 // LinspaceTensorTensor is [LinspaceTensorTensor], but panics on an error.
-//
-//	linspace.Tensor_Tensor(Tensor start, Tensor end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func (t *Tensor) LinspaceTensorTensor(end *Tensor, steps int, options ...LinspaceTensorTensorOptions) *Tensor {
 	r1, err := LinspaceTensorTensor(t, end, steps, options...)
 	check(err)
@@ -4490,8 +3892,6 @@ func (t *Tensor) LinspaceTensorTensor(end *Tensor, steps int, options ...Linspac
 // LinspaceTensorTensorOut is the operator linspace.Tensor_Tensor_out.
 //
 //	linspace.Tensor_Tensor_out(Tensor start, Tensor end, int steps, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd.
 func LinspaceTensorTensorOut(start *Tensor, end *Tensor, steps int, out *Tensor) (*Tensor, error) {
 	c := begin(0x702d46d531f94b46)
 	c.putTensor(start)
@@ -4503,8 +3903,6 @@ func LinspaceTensorTensorOut(start *Tensor, end *Tensor, steps int, out *Tensor)
 }
 
 // LinspaceTensorTensorOut is [LinspaceTensorTensorOut], but panics on an error.
-//
-//	linspace.Tensor_Tensor_out(Tensor start, Tensor end, int steps, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LinspaceTensorTensorOut(end *Tensor, steps int, out *Tensor) *Tensor {
 	r1, err := LinspaceTensorTensorOut(t, end, steps, out)
 	check(err)
@@ -4514,8 +3912,6 @@ func (t *Tensor) LinspaceTensorTensorOut(end *Tensor, steps int, out *Tensor) *T
 // LinspaceOut is the operator linspace.out.
 //
 //	linspace.out(Scalar start, Scalar end, int steps, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, Meta, XPU.
 func LinspaceOut(start Scalar, end Scalar, steps int, out *Tensor) (*Tensor, error) {
 	c := begin(0x92f5292d297853bc)
 	c.putScalar(start)
@@ -4529,8 +3925,6 @@ func LinspaceOut(start Scalar, end Scalar, steps int, out *Tensor) (*Tensor, err
 // Log is the operator log.
 //
 //	log(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 func Log(self *Tensor) (*Tensor, error) {
 	c := begin(0x60b6e4c83399309f)
 	c.putTensor(self)
@@ -4539,8 +3933,6 @@ func Log(self *Tensor) (*Tensor, error) {
 }
 
 // Log is [Log], but panics on an error.
-//
-//	log(Tensor self) -> Tensor
 func (t *Tensor) Log() *Tensor {
 	r1, err := Log(t)
 	check(err)
@@ -4550,8 +3942,6 @@ func (t *Tensor) Log() *Tensor {
 // LogOut is the operator log.out.
 //
 //	log.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func LogOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x95e4b3633895cce3)
 	c.putTensor(self)
@@ -4561,8 +3951,6 @@ func LogOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // LogOut is [LogOut], but panics on an error.
-//
-//	log.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LogOut(out *Tensor) *Tensor {
 	r1, err := LogOut(t, out)
 	check(err)
@@ -4572,8 +3960,6 @@ func (t *Tensor) LogOut(out *Tensor) *Tensor {
 // Log10 is the operator log10.
 //
 //	log10(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 func Log10(self *Tensor) (*Tensor, error) {
 	c := begin(0x2109336370e840c6)
 	c.putTensor(self)
@@ -4582,8 +3968,6 @@ func Log10(self *Tensor) (*Tensor, error) {
 }
 
 // Log10 is [Log10], but panics on an error.
-//
-//	log10(Tensor self) -> Tensor
 func (t *Tensor) Log10() *Tensor {
 	r1, err := Log10(t)
 	check(err)
@@ -4593,8 +3977,6 @@ func (t *Tensor) Log10() *Tensor {
 // Log10Out is the operator log10.out.
 //
 //	log10.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Log10Out(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xaf9aff795757df40)
 	c.putTensor(self)
@@ -4604,8 +3986,6 @@ func Log10Out(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // Log10Out is [Log10Out], but panics on an error.
-//
-//	log10.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) Log10Out(out *Tensor) *Tensor {
 	r1, err := Log10Out(t, out)
 	check(err)
@@ -4615,8 +3995,6 @@ func (t *Tensor) Log10Out(out *Tensor) *Tensor {
 // Log10InPlace is the operator log10_.
 //
 //	log10_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Log10InPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0x6225ce69e70031a2)
 	c.putTensor(self)
@@ -4625,8 +4003,6 @@ func Log10InPlace(self *Tensor) (*Tensor, error) {
 }
 
 // Log10InPlace is [Log10InPlace], but panics on an error.
-//
-//	log10_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) Log10InPlace() *Tensor {
 	r1, err := Log10InPlace(t)
 	check(err)
@@ -4636,8 +4012,6 @@ func (t *Tensor) Log10InPlace() *Tensor {
 // Log1p is the operator log1p.
 //
 //	log1p(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 func Log1p(self *Tensor) (*Tensor, error) {
 	c := begin(0x9eab4341d2a93386)
 	c.putTensor(self)
@@ -4646,8 +4020,6 @@ func Log1p(self *Tensor) (*Tensor, error) {
 }
 
 // Log1p is [Log1p], but panics on an error.
-//
-//	log1p(Tensor self) -> Tensor
 func (t *Tensor) Log1p() *Tensor {
 	r1, err := Log1p(t)
 	check(err)
@@ -4657,8 +4029,6 @@ func (t *Tensor) Log1p() *Tensor {
 // Log1pOut is the operator log1p.out.
 //
 //	log1p.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func Log1pOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x6393db5da1521380)
 	c.putTensor(self)
@@ -4668,8 +4038,6 @@ func Log1pOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // Log1pOut is [Log1pOut], but panics on an error.
-//
-//	log1p.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) Log1pOut(out *Tensor) *Tensor {
 	r1, err := Log1pOut(t, out)
 	check(err)
@@ -4679,8 +4047,6 @@ func (t *Tensor) Log1pOut(out *Tensor) *Tensor {
 // Log1pInPlace is the operator log1p_.
 //
 //	log1p_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func Log1pInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0xeff029331dca3662)
 	c.putTensor(self)
@@ -4689,8 +4055,6 @@ func Log1pInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // Log1pInPlace is [Log1pInPlace], but panics on an error.
-//
-//	log1p_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) Log1pInPlace() *Tensor {
 	r1, err := Log1pInPlace(t)
 	check(err)
@@ -4700,8 +4064,6 @@ func (t *Tensor) Log1pInPlace() *Tensor {
 // Log2 is the operator log2.
 //
 //	log2(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 func Log2(self *Tensor) (*Tensor, error) {
 	c := begin(0x8988891877641ff7)
 	c.putTensor(self)
@@ -4710,8 +4072,6 @@ func Log2(self *Tensor) (*Tensor, error) {
 }
 
 // Log2 is [Log2], but panics on an error.
-//
-//	log2(Tensor self) -> Tensor
 func (t *Tensor) Log2() *Tensor {
 	r1, err := Log2(t)
 	check(err)
@@ -4721,8 +4081,6 @@ func (t *Tensor) Log2() *Tensor {
 // Log2Out is the operator log2.out.
 //
 //	log2.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func Log2Out(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x90a6f956af91572b)
 	c.putTensor(self)
@@ -4732,8 +4090,6 @@ func Log2Out(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // Log2Out is [Log2Out], but panics on an error.
-//
-//	log2.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) Log2Out(out *Tensor) *Tensor {
 	r1, err := Log2Out(t, out)
 	check(err)
@@ -4743,8 +4099,6 @@ func (t *Tensor) Log2Out(out *Tensor) *Tensor {
 // Log2InPlace is the operator log2_.
 //
 //	log2_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func Log2InPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0x7f1af7c665352d01)
 	c.putTensor(self)
@@ -4753,8 +4107,6 @@ func Log2InPlace(self *Tensor) (*Tensor, error) {
 }
 
 // Log2InPlace is [Log2InPlace], but panics on an error.
-//
-//	log2_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) Log2InPlace() *Tensor {
 	r1, err := Log2InPlace(t)
 	check(err)
@@ -4764,8 +4116,6 @@ func (t *Tensor) Log2InPlace() *Tensor {
 // LogInPlace is the operator log_.
 //
 //	log_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func LogInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0x2f9e35ed57bf0849)
 	c.putTensor(self)
@@ -4774,8 +4124,6 @@ func LogInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // LogInPlace is [LogInPlace], but panics on an error.
-//
-//	log_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) LogInPlace() *Tensor {
 	r1, err := LogInPlace(t)
 	check(err)
@@ -4792,8 +4140,6 @@ type LogNormalOptions struct {
 // LogNormal is the operator log_normal.
 //
 //	log_normal(Tensor self, float mean=1, float std=2, *, Generator? generator=None) -> Tensor
-//
-// Tags: generated, nondeterministic_seeded.
 func LogNormal(self *Tensor, options ...LogNormalOptions) (*Tensor, error) {
 	c := begin(0xd40d938d03ca39b8)
 	var o LogNormalOptions
@@ -4809,8 +4155,6 @@ func LogNormal(self *Tensor, options ...LogNormalOptions) (*Tensor, error) {
 }
 
 // LogNormal is [LogNormal], but panics on an error.
-//
-//	log_normal(Tensor self, float mean=1, float std=2, *, Generator? generator=None) -> Tensor
 func (t *Tensor) LogNormal(options ...LogNormalOptions) *Tensor {
 	r1, err := LogNormal(t, options...)
 	check(err)
@@ -4827,8 +4171,6 @@ type LogNormalOutOptions struct {
 // LogNormalOut is the operator log_normal.out.
 //
 //	log_normal.out(Tensor self, float mean=1, float std=2, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, nondeterministic_seeded.
 func LogNormalOut(self *Tensor, out *Tensor, options ...LogNormalOutOptions) (*Tensor, error) {
 	c := begin(0xfc68b9246dd5f5fa)
 	var o LogNormalOutOptions
@@ -4845,8 +4187,6 @@ func LogNormalOut(self *Tensor, out *Tensor, options ...LogNormalOutOptions) (*T
 }
 
 // LogNormalOut is [LogNormalOut], but panics on an error.
-//
-//	log_normal.out(Tensor self, float mean=1, float std=2, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LogNormalOut(out *Tensor, options ...LogNormalOutOptions) *Tensor {
 	r1, err := LogNormalOut(t, out, options...)
 	check(err)
@@ -4863,8 +4203,6 @@ type LogNormalInPlaceOptions struct {
 // LogNormalInPlace is the operator log_normal_.
 //
 //	log_normal_(Tensor(a!) self, float mean=1, float std=2, *, Generator? generator=None) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
 func LogNormalInPlace(self *Tensor, options ...LogNormalInPlaceOptions) (*Tensor, error) {
 	c := begin(0xb79d73be2aa73cf2)
 	var o LogNormalInPlaceOptions
@@ -4880,8 +4218,6 @@ func LogNormalInPlace(self *Tensor, options ...LogNormalInPlaceOptions) (*Tensor
 }
 
 // LogNormalInPlace is [LogNormalInPlace], but panics on an error.
-//
-//	log_normal_(Tensor(a!) self, float mean=1, float std=2, *, Generator? generator=None) -> Tensor(a!)
 func (t *Tensor) LogNormalInPlace(options ...LogNormalInPlaceOptions) *Tensor {
 	r1, err := LogNormalInPlace(t, options...)
 	check(err)
@@ -4891,8 +4227,6 @@ func (t *Tensor) LogNormalInPlace(options ...LogNormalInPlaceOptions) *Tensor {
 // LogSigmoid is the operator log_sigmoid.
 //
 //	log_sigmoid(Tensor self) -> Tensor
-//
-// Module: nn.
 func LogSigmoid(self *Tensor) (*Tensor, error) {
 	c := begin(0x3d98d7dea67988b0)
 	c.putTensor(self)
@@ -4901,8 +4235,6 @@ func LogSigmoid(self *Tensor) (*Tensor, error) {
 }
 
 // LogSigmoid is [LogSigmoid], but panics on an error.
-//
-//	log_sigmoid(Tensor self) -> Tensor
 func (t *Tensor) LogSigmoid() *Tensor {
 	r1, err := LogSigmoid(t)
 	check(err)
@@ -4912,8 +4244,6 @@ func (t *Tensor) LogSigmoid() *Tensor {
 // LogSigmoidOut is the operator log_sigmoid.out.
 //
 //	log_sigmoid.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn.
 func LogSigmoidOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x0bb23b5b6779d60e)
 	c.putTensor(self)
@@ -4923,8 +4253,6 @@ func LogSigmoidOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // LogSigmoidOut is [LogSigmoidOut], but panics on an error.
-//
-//	log_sigmoid.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LogSigmoidOut(out *Tensor) *Tensor {
 	r1, err := LogSigmoidOut(t, out)
 	check(err)
@@ -4934,8 +4262,6 @@ func (t *Tensor) LogSigmoidOut(out *Tensor) *Tensor {
 // LogSigmoidBackward is the operator log_sigmoid_backward.
 //
 //	log_sigmoid_backward(Tensor grad_output, Tensor self, Tensor buffer) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func LogSigmoidBackward(gradOutput *Tensor, self *Tensor, buffer *Tensor) (*Tensor, error) {
 	c := begin(0xf01d1eed69ced896)
 	c.putTensor(gradOutput)
@@ -4946,8 +4272,6 @@ func LogSigmoidBackward(gradOutput *Tensor, self *Tensor, buffer *Tensor) (*Tens
 }
 
 // LogSigmoidBackward is [LogSigmoidBackward], but panics on an error.
-//
-//	log_sigmoid_backward(Tensor grad_output, Tensor self, Tensor buffer) -> Tensor
 func (t *Tensor) LogSigmoidBackward(gradOutput *Tensor, buffer *Tensor) *Tensor {
 	r1, err := LogSigmoidBackward(gradOutput, t, buffer)
 	check(err)
@@ -4957,8 +4281,6 @@ func (t *Tensor) LogSigmoidBackward(gradOutput *Tensor, buffer *Tensor) *Tensor 
 // LogSigmoidBackwardOut is the operator log_sigmoid_backward.grad_input.
 //
 //	log_sigmoid_backward.grad_input(Tensor grad_output, Tensor self, Tensor buffer, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func LogSigmoidBackwardOut(gradOutput *Tensor, self *Tensor, buffer *Tensor, gradInput *Tensor) (*Tensor, error) {
 	c := begin(0x1de7fafbe125aaca)
 	c.putTensor(gradOutput)
@@ -4970,8 +4292,6 @@ func LogSigmoidBackwardOut(gradOutput *Tensor, self *Tensor, buffer *Tensor, gra
 }
 
 // LogSigmoidBackwardOut is [LogSigmoidBackwardOut], but panics on an error.
-//
-//	log_sigmoid_backward.grad_input(Tensor grad_output, Tensor self, Tensor buffer, *, Tensor(a!) grad_input) -> Tensor(a!)
 func (t *Tensor) LogSigmoidBackwardOut(gradOutput *Tensor, buffer *Tensor, gradInput *Tensor) *Tensor {
 	r1, err := LogSigmoidBackwardOut(gradOutput, t, buffer, gradInput)
 	check(err)
@@ -4981,8 +4301,6 @@ func (t *Tensor) LogSigmoidBackwardOut(gradOutput *Tensor, buffer *Tensor, gradI
 // LogSigmoidForward is the operator log_sigmoid_forward.
 //
 //	log_sigmoid_forward(Tensor self) -> (Tensor output, Tensor buffer)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func LogSigmoidForward(self *Tensor) (output *Tensor, buffer *Tensor, err error) {
 	c := begin(0x289b888dfb673219)
 	c.putTensor(self)
@@ -4991,8 +4309,6 @@ func LogSigmoidForward(self *Tensor) (output *Tensor, buffer *Tensor, err error)
 }
 
 // LogSigmoidForward is [LogSigmoidForward], but panics on an error.
-//
-//	log_sigmoid_forward(Tensor self) -> (Tensor output, Tensor buffer)
 func (t *Tensor) LogSigmoidForward() (output *Tensor, buffer *Tensor) {
 	r1, r2, err := LogSigmoidForward(t)
 	check(err)
@@ -5002,8 +4318,6 @@ func (t *Tensor) LogSigmoidForward() (output *Tensor, buffer *Tensor) {
 // LogSigmoidForwardOut is the operator log_sigmoid_forward.output.
 //
 //	log_sigmoid_forward.output(Tensor self, *, Tensor(a!) output, Tensor(b!) buffer) -> (Tensor(a!), Tensor(b!))
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func LogSigmoidForwardOut(self *Tensor, output *Tensor, buffer *Tensor) (*Tensor, *Tensor, error) {
 	c := begin(0x5df0a4c0c9f866ff)
 	c.putTensor(self)
@@ -5014,8 +4328,6 @@ func LogSigmoidForwardOut(self *Tensor, output *Tensor, buffer *Tensor) (*Tensor
 }
 
 // LogSigmoidForwardOut is [LogSigmoidForwardOut], but panics on an error.
-//
-//	log_sigmoid_forward.output(Tensor self, *, Tensor(a!) output, Tensor(b!) buffer) -> (Tensor(a!), Tensor(b!))
 func (t *Tensor) LogSigmoidForwardOut(output *Tensor, buffer *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := LogSigmoidForwardOut(t, output, buffer)
 	check(err)
@@ -5044,8 +4356,6 @@ func LogSoftmax(self *Tensor, dim int, options ...LogSoftmaxOptions) (*Tensor, e
 }
 
 // LogSoftmax is [LogSoftmax], but panics on an error.
-//
-//	log_softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
 func (t *Tensor) LogSoftmax(dim int, options ...LogSoftmaxOptions) *Tensor {
 	r1, err := LogSoftmax(t, dim, options...)
 	check(err)
@@ -5060,8 +4370,6 @@ type LogSoftmaxOutOptions struct {
 // LogSoftmaxOut is the operator log_softmax.int_out.
 //
 //	log_softmax.int_out(Tensor self, int dim, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd.
 func LogSoftmaxOut(self *Tensor, dim int, out *Tensor, options ...LogSoftmaxOutOptions) (*Tensor, error) {
 	c := begin(0x4f2209aec3f798b5)
 	var o LogSoftmaxOutOptions
@@ -5077,8 +4385,6 @@ func LogSoftmaxOut(self *Tensor, dim int, out *Tensor, options ...LogSoftmaxOutO
 }
 
 // LogSoftmaxOut is [LogSoftmaxOut], but panics on an error.
-//
-//	log_softmax.int_out(Tensor self, int dim, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LogSoftmaxOut(dim int, out *Tensor, options ...LogSoftmaxOutOptions) *Tensor {
 	r1, err := LogSoftmaxOut(t, dim, out, options...)
 	check(err)
@@ -5088,8 +4394,6 @@ func (t *Tensor) LogSoftmaxOut(dim int, out *Tensor, options ...LogSoftmaxOutOpt
 // Logaddexp is the operator logaddexp.
 //
 //	logaddexp(Tensor self, Tensor other) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Logaddexp(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0xb745ca5c7e4ca358)
 	c.putTensor(self)
@@ -5099,8 +4403,6 @@ func Logaddexp(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // Logaddexp is [Logaddexp], but panics on an error.
-//
-//	logaddexp(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) Logaddexp(other *Tensor) *Tensor {
 	r1, err := Logaddexp(t, other)
 	check(err)
@@ -5110,8 +4412,6 @@ func (t *Tensor) Logaddexp(other *Tensor) *Tensor {
 // LogaddexpOut is the operator logaddexp.out.
 //
 //	logaddexp.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func LogaddexpOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x2667ad25517adad6)
 	c.putTensor(self)
@@ -5122,8 +4422,6 @@ func LogaddexpOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // LogaddexpOut is [LogaddexpOut], but panics on an error.
-//
-//	logaddexp.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LogaddexpOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := LogaddexpOut(t, other, out)
 	check(err)
@@ -5133,8 +4431,6 @@ func (t *Tensor) LogaddexpOut(other *Tensor, out *Tensor) *Tensor {
 // Logaddexp2 is the operator logaddexp2.
 //
 //	logaddexp2(Tensor self, Tensor other) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Logaddexp2(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x8bd62fc42c105d90)
 	c.putTensor(self)
@@ -5144,8 +4440,6 @@ func Logaddexp2(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // Logaddexp2 is [Logaddexp2], but panics on an error.
-//
-//	logaddexp2(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) Logaddexp2(other *Tensor) *Tensor {
 	r1, err := Logaddexp2(t, other)
 	check(err)
@@ -5155,8 +4449,6 @@ func (t *Tensor) Logaddexp2(other *Tensor) *Tensor {
 // Logaddexp2Out is the operator logaddexp2.out.
 //
 //	logaddexp2.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Logaddexp2Out(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x71c5faeb9ae9f7de)
 	c.putTensor(self)
@@ -5167,8 +4459,6 @@ func Logaddexp2Out(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // Logaddexp2Out is [Logaddexp2Out], but panics on an error.
-//
-//	logaddexp2.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) Logaddexp2Out(other *Tensor, out *Tensor) *Tensor {
 	r1, err := Logaddexp2Out(t, other, out)
 	check(err)
@@ -5178,8 +4468,6 @@ func (t *Tensor) Logaddexp2Out(other *Tensor, out *Tensor) *Tensor {
 // Logcumsumexp is the operator logcumsumexp.
 //
 //	logcumsumexp(Tensor self, int dim) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func Logcumsumexp(self *Tensor, dim int) (*Tensor, error) {
 	c := begin(0xd4c81f24db12085d)
 	c.putTensor(self)
@@ -5189,8 +4477,6 @@ func Logcumsumexp(self *Tensor, dim int) (*Tensor, error) {
 }
 
 // Logcumsumexp is [Logcumsumexp], but panics on an error.
-//
-//	logcumsumexp(Tensor self, int dim) -> Tensor
 func (t *Tensor) Logcumsumexp(dim int) *Tensor {
 	r1, err := Logcumsumexp(t, dim)
 	check(err)
@@ -5200,8 +4486,6 @@ func (t *Tensor) Logcumsumexp(dim int) *Tensor {
 // LogcumsumexpOut is the operator logcumsumexp.out.
 //
 //	logcumsumexp.out(Tensor self, int dim, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd.
 func LogcumsumexpOut(self *Tensor, dim int, out *Tensor) (*Tensor, error) {
 	c := begin(0x0bc02729d936554d)
 	c.putTensor(self)
@@ -5212,8 +4496,6 @@ func LogcumsumexpOut(self *Tensor, dim int, out *Tensor) (*Tensor, error) {
 }
 
 // LogcumsumexpOut is [LogcumsumexpOut], but panics on an error.
-//
-//	logcumsumexp.out(Tensor self, int dim, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LogcumsumexpOut(dim int, out *Tensor) *Tensor {
 	r1, err := LogcumsumexpOut(t, dim, out)
 	check(err)
@@ -5231,8 +4513,6 @@ func Logdet(self *Tensor) (*Tensor, error) {
 }
 
 // Logdet is [Logdet], but panics on an error.
-//
-//	logdet(Tensor self) -> Tensor
 func (t *Tensor) Logdet() *Tensor {
 	r1, err := Logdet(t)
 	check(err)
@@ -5242,8 +4522,6 @@ func (t *Tensor) Logdet() *Tensor {
 // LogicalAnd is the operator logical_and.
 //
 //	logical_and(Tensor self, Tensor other) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 func LogicalAnd(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0xbb862dc095583bcf)
 	c.putTensor(self)
@@ -5253,8 +4531,6 @@ func LogicalAnd(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // LogicalAnd is [LogicalAnd], but panics on an error.
-//
-//	logical_and(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) LogicalAnd(other *Tensor) *Tensor {
 	r1, err := LogicalAnd(t, other)
 	check(err)
@@ -5264,8 +4540,6 @@ func (t *Tensor) LogicalAnd(other *Tensor) *Tensor {
 // LogicalAndOut is the operator logical_and.out.
 //
 //	logical_and.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func LogicalAndOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x1084f8db0fb805c3)
 	c.putTensor(self)
@@ -5276,8 +4550,6 @@ func LogicalAndOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // LogicalAndOut is [LogicalAndOut], but panics on an error.
-//
-//	logical_and.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LogicalAndOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := LogicalAndOut(t, other, out)
 	check(err)
@@ -5287,8 +4559,6 @@ func (t *Tensor) LogicalAndOut(other *Tensor, out *Tensor) *Tensor {
 // LogicalAndInPlace is the operator logical_and_.
 //
 //	logical_and_(Tensor(a!) self, Tensor other) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func LogicalAndInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0xceecb7d92fe87f81)
 	c.putTensor(self)
@@ -5298,8 +4568,6 @@ func LogicalAndInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // LogicalAndInPlace is [LogicalAndInPlace], but panics on an error.
-//
-//	logical_and_(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func (t *Tensor) LogicalAndInPlace(other *Tensor) *Tensor {
 	r1, err := LogicalAndInPlace(t, other)
 	check(err)
@@ -5309,8 +4577,6 @@ func (t *Tensor) LogicalAndInPlace(other *Tensor) *Tensor {
 // LogicalNot is the operator logical_not.
 //
 //	logical_not(Tensor self) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU. Tags: core, pointwise.
 func LogicalNot(self *Tensor) (*Tensor, error) {
 	c := begin(0x473e6dd9da2f4144)
 	c.putTensor(self)
@@ -5319,8 +4585,6 @@ func LogicalNot(self *Tensor) (*Tensor, error) {
 }
 
 // LogicalNot is [LogicalNot], but panics on an error.
-//
-//	logical_not(Tensor self) -> Tensor
 func (t *Tensor) LogicalNot() *Tensor {
 	r1, err := LogicalNot(t)
 	check(err)
@@ -5330,8 +4594,6 @@ func (t *Tensor) LogicalNot() *Tensor {
 // LogicalNotOut is the operator logical_not.out.
 //
 //	logical_not.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func LogicalNotOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x8d0a4c310280b712)
 	c.putTensor(self)
@@ -5341,8 +4603,6 @@ func LogicalNotOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // LogicalNotOut is [LogicalNotOut], but panics on an error.
-//
-//	logical_not.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LogicalNotOut(out *Tensor) *Tensor {
 	r1, err := LogicalNotOut(t, out)
 	check(err)
@@ -5352,8 +4612,6 @@ func (t *Tensor) LogicalNotOut(out *Tensor) *Tensor {
 // LogicalNotInPlace is the operator logical_not_.
 //
 //	logical_not_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU. Tags: pointwise.
 func LogicalNotInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0x554225ebe35cd610)
 	c.putTensor(self)
@@ -5362,8 +4620,6 @@ func LogicalNotInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // LogicalNotInPlace is [LogicalNotInPlace], but panics on an error.
-//
-//	logical_not_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) LogicalNotInPlace() *Tensor {
 	r1, err := LogicalNotInPlace(t)
 	check(err)
@@ -5373,8 +4629,6 @@ func (t *Tensor) LogicalNotInPlace() *Tensor {
 // LogicalOr is the operator logical_or.
 //
 //	logical_or(Tensor self, Tensor other) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 func LogicalOr(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x478301c8d489e40d)
 	c.putTensor(self)
@@ -5384,8 +4638,6 @@ func LogicalOr(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // LogicalOr is [LogicalOr], but panics on an error.
-//
-//	logical_or(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) LogicalOr(other *Tensor) *Tensor {
 	r1, err := LogicalOr(t, other)
 	check(err)
@@ -5395,8 +4647,6 @@ func (t *Tensor) LogicalOr(other *Tensor) *Tensor {
 // LogicalOrOut is the operator logical_or.out.
 //
 //	logical_or.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func LogicalOrOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x53b82372b0f61f2d)
 	c.putTensor(self)
@@ -5407,8 +4657,6 @@ func LogicalOrOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // LogicalOrOut is [LogicalOrOut], but panics on an error.
-//
-//	logical_or.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LogicalOrOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := LogicalOrOut(t, other, out)
 	check(err)
@@ -5418,8 +4666,6 @@ func (t *Tensor) LogicalOrOut(other *Tensor, out *Tensor) *Tensor {
 // LogicalOrInPlace is the operator logical_or_.
 //
 //	logical_or_(Tensor(a!) self, Tensor other) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func LogicalOrInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0xa24f32b90be317f7)
 	c.putTensor(self)
@@ -5429,8 +4675,6 @@ func LogicalOrInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // LogicalOrInPlace is [LogicalOrInPlace], but panics on an error.
-//
-//	logical_or_(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func (t *Tensor) LogicalOrInPlace(other *Tensor) *Tensor {
 	r1, err := LogicalOrInPlace(t, other)
 	check(err)
@@ -5440,8 +4684,6 @@ func (t *Tensor) LogicalOrInPlace(other *Tensor) *Tensor {
 // LogicalXor is the operator logical_xor.
 //
 //	logical_xor(Tensor self, Tensor other) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 func LogicalXor(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x37bcf16a03bbb14f)
 	c.putTensor(self)
@@ -5451,8 +4693,6 @@ func LogicalXor(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // LogicalXor is [LogicalXor], but panics on an error.
-//
-//	logical_xor(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) LogicalXor(other *Tensor) *Tensor {
 	r1, err := LogicalXor(t, other)
 	check(err)
@@ -5462,8 +4702,6 @@ func (t *Tensor) LogicalXor(other *Tensor) *Tensor {
 // LogicalXorOut is the operator logical_xor.out.
 //
 //	logical_xor.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func LogicalXorOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xd77d65c48302be43)
 	c.putTensor(self)
@@ -5474,8 +4712,6 @@ func LogicalXorOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // LogicalXorOut is [LogicalXorOut], but panics on an error.
-//
-//	logical_xor.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LogicalXorOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := LogicalXorOut(t, other, out)
 	check(err)
@@ -5485,8 +4721,6 @@ func (t *Tensor) LogicalXorOut(other *Tensor, out *Tensor) *Tensor {
 // LogicalXorInPlace is the operator logical_xor_.
 //
 //	logical_xor_(Tensor(a!) self, Tensor other) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func LogicalXorInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x6f1018e6ea526c01)
 	c.putTensor(self)
@@ -5496,8 +4730,6 @@ func LogicalXorInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // LogicalXorInPlace is [LogicalXorInPlace], but panics on an error.
-//
-//	logical_xor_(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func (t *Tensor) LogicalXorInPlace(other *Tensor) *Tensor {
 	r1, err := LogicalXorInPlace(t, other)
 	check(err)
@@ -5512,8 +4744,6 @@ type LogitOptions struct {
 // Logit is the operator logit.
 //
 //	logit(Tensor self, float? eps=None) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func Logit(self *Tensor, options ...LogitOptions) (*Tensor, error) {
 	c := begin(0x5e8b7b2c560a4b0d)
 	var o LogitOptions
@@ -5527,8 +4757,6 @@ func Logit(self *Tensor, options ...LogitOptions) (*Tensor, error) {
 }
 
 // Logit is [Logit], but panics on an error.
-//
-//	logit(Tensor self, float? eps=None) -> Tensor
 func (t *Tensor) Logit(options ...LogitOptions) *Tensor {
 	r1, err := Logit(t, options...)
 	check(err)
@@ -5543,8 +4771,6 @@ type LogitOutOptions struct {
 // LogitOut is the operator logit.out.
 //
 //	logit.out(Tensor self, float? eps=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func LogitOut(self *Tensor, out *Tensor, options ...LogitOutOptions) (*Tensor, error) {
 	c := begin(0x55e65d15c858aa91)
 	var o LogitOutOptions
@@ -5559,8 +4785,6 @@ func LogitOut(self *Tensor, out *Tensor, options ...LogitOutOptions) (*Tensor, e
 }
 
 // LogitOut is [LogitOut], but panics on an error.
-//
-//	logit.out(Tensor self, float? eps=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LogitOut(out *Tensor, options ...LogitOutOptions) *Tensor {
 	r1, err := LogitOut(t, out, options...)
 	check(err)
@@ -5575,8 +4799,6 @@ type LogitInPlaceOptions struct {
 // LogitInPlace is the operator logit_.
 //
 //	logit_(Tensor(a!) self, float? eps=None) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, XPU. Tags: pointwise.
 func LogitInPlace(self *Tensor, options ...LogitInPlaceOptions) (*Tensor, error) {
 	c := begin(0x65233444a403f8a3)
 	var o LogitInPlaceOptions
@@ -5590,8 +4812,6 @@ func LogitInPlace(self *Tensor, options ...LogitInPlaceOptions) (*Tensor, error)
 }
 
 // LogitInPlace is [LogitInPlace], but panics on an error.
-//
-//	logit_(Tensor(a!) self, float? eps=None) -> Tensor(a!)
 func (t *Tensor) LogitInPlace(options ...LogitInPlaceOptions) *Tensor {
 	r1, err := LogitInPlace(t, options...)
 	check(err)
@@ -5606,8 +4826,6 @@ type LogitBackwardOptions struct {
 // LogitBackward is the operator logit_backward.
 //
 //	logit_backward(Tensor grad_output, Tensor self, float? eps=None) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func LogitBackward(gradOutput *Tensor, self *Tensor, options ...LogitBackwardOptions) (*Tensor, error) {
 	c := begin(0x7e300f220eb25298)
 	var o LogitBackwardOptions
@@ -5622,8 +4840,6 @@ func LogitBackward(gradOutput *Tensor, self *Tensor, options ...LogitBackwardOpt
 }
 
 // LogitBackward is [LogitBackward], but panics on an error.
-//
-//	logit_backward(Tensor grad_output, Tensor self, float? eps=None) -> Tensor
 func (t *Tensor) LogitBackward(gradOutput *Tensor, options ...LogitBackwardOptions) *Tensor {
 	r1, err := LogitBackward(gradOutput, t, options...)
 	check(err)
@@ -5638,8 +4854,6 @@ type LogitBackwardOutOptions struct {
 // LogitBackwardOut is the operator logit_backward.grad_input.
 //
 //	logit_backward.grad_input(Tensor grad_output, Tensor self, float? eps=None, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func LogitBackwardOut(gradOutput *Tensor, self *Tensor, gradInput *Tensor, options ...LogitBackwardOutOptions) (*Tensor, error) {
 	c := begin(0xe17e25f6070f3542)
 	var o LogitBackwardOutOptions
@@ -5655,8 +4869,6 @@ func LogitBackwardOut(gradOutput *Tensor, self *Tensor, gradInput *Tensor, optio
 }
 
 // LogitBackwardOut is [LogitBackwardOut], but panics on an error.
-//
-//	logit_backward.grad_input(Tensor grad_output, Tensor self, float? eps=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 func (t *Tensor) LogitBackwardOut(gradOutput *Tensor, gradInput *Tensor, options ...LogitBackwardOutOptions) *Tensor {
 	r1, err := LogitBackwardOut(gradOutput, t, gradInput, options...)
 	check(err)
@@ -5675,8 +4887,6 @@ type LogspaceOptions struct {
 // Logspace is the operator logspace.
 //
 //	logspace(Scalar start, Scalar end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func Logspace(start Scalar, end Scalar, steps int, options ...LogspaceOptions) (*Tensor, error) {
 	c := begin(0xe033d3339dccff4a)
 	var o LogspaceOptions
@@ -5707,8 +4917,6 @@ type LogspaceScalarTensorOptions struct {
 // LogspaceScalarTensor is the operator logspace.Scalar_Tensor.
 //
 //	logspace.Scalar_Tensor(Scalar start, Tensor end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func LogspaceScalarTensor(start Scalar, end *Tensor, steps int, options ...LogspaceScalarTensorOptions) (*Tensor, error) {
 	c := begin(0x2a1c3831302cbc57)
 	var o LogspaceScalarTensorOptions
@@ -5735,8 +4943,6 @@ type LogspaceScalarTensorOutOptions struct {
 // LogspaceScalarTensorOut is the operator logspace.Scalar_Tensor_out.
 //
 //	logspace.Scalar_Tensor_out(Scalar start, Tensor end, int steps, float base=10.0, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd.
 func LogspaceScalarTensorOut(start Scalar, end *Tensor, steps int, out *Tensor, options ...LogspaceScalarTensorOutOptions) (*Tensor, error) {
 	c := begin(0x7005d62367b26304)
 	var o LogspaceScalarTensorOutOptions
@@ -5764,8 +4970,6 @@ type LogspaceTensorScalarOptions struct {
 // LogspaceTensorScalar is the operator logspace.Tensor_Scalar.
 //
 //	logspace.Tensor_Scalar(Tensor start, Scalar end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func LogspaceTensorScalar(start *Tensor, end Scalar, steps int, options ...LogspaceTensorScalarOptions) (*Tensor, error) {
 	c := begin(0xec69404d3b44586f)
 	var o LogspaceTensorScalarOptions
@@ -5785,8 +4989,6 @@ func LogspaceTensorScalar(start *Tensor, end Scalar, steps int, options ...Logsp
 }
 
 // LogspaceTensorScalar is [LogspaceTensorScalar], but panics on an error.
-//
-//	logspace.Tensor_Scalar(Tensor start, Scalar end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func (t *Tensor) LogspaceTensorScalar(end Scalar, steps int, options ...LogspaceTensorScalarOptions) *Tensor {
 	r1, err := LogspaceTensorScalar(t, end, steps, options...)
 	check(err)
@@ -5801,8 +5003,6 @@ type LogspaceTensorScalarOutOptions struct {
 // LogspaceTensorScalarOut is the operator logspace.Tensor_Scalar_out.
 //
 //	logspace.Tensor_Scalar_out(Tensor start, Scalar end, int steps, float base=10.0, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd.
 func LogspaceTensorScalarOut(start *Tensor, end Scalar, steps int, out *Tensor, options ...LogspaceTensorScalarOutOptions) (*Tensor, error) {
 	c := begin(0x499816b0da284f84)
 	var o LogspaceTensorScalarOutOptions
@@ -5819,8 +5019,6 @@ func LogspaceTensorScalarOut(start *Tensor, end Scalar, steps int, out *Tensor, 
 }
 
 // LogspaceTensorScalarOut is [LogspaceTensorScalarOut], but panics on an error.
-//
-//	logspace.Tensor_Scalar_out(Tensor start, Scalar end, int steps, float base=10.0, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LogspaceTensorScalarOut(end Scalar, steps int, out *Tensor, options ...LogspaceTensorScalarOutOptions) *Tensor {
 	r1, err := LogspaceTensorScalarOut(t, end, steps, out, options...)
 	check(err)
@@ -5839,8 +5037,6 @@ type LogspaceTensorTensorOptions struct {
 // LogspaceTensorTensor is the operator logspace.Tensor_Tensor.
 //
 //	logspace.Tensor_Tensor(Tensor start, Tensor end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func LogspaceTensorTensor(start *Tensor, end *Tensor, steps int, options ...LogspaceTensorTensorOptions) (*Tensor, error) {
 	c := begin(0x1af4b29971de71b7)
 	var o LogspaceTensorTensorOptions
@@ -5860,8 +5056,6 @@ func LogspaceTensorTensor(start *Tensor, end *Tensor, steps int, options ...Logs
 }
 
 // LogspaceTensorTensor is [LogspaceTensorTensor], but panics on an error.
-//
-//	logspace.Tensor_Tensor(Tensor start, Tensor end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func (t *Tensor) LogspaceTensorTensor(end *Tensor, steps int, options ...LogspaceTensorTensorOptions) *Tensor {
 	r1, err := LogspaceTensorTensor(t, end, steps, options...)
 	check(err)
@@ -5876,8 +5070,6 @@ type LogspaceTensorTensorOutOptions struct {
 // LogspaceTensorTensorOut is the operator logspace.Tensor_Tensor_out.
 //
 //	logspace.Tensor_Tensor_out(Tensor start, Tensor end, int steps, float base=10.0, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd.
 func LogspaceTensorTensorOut(start *Tensor, end *Tensor, steps int, out *Tensor, options ...LogspaceTensorTensorOutOptions) (*Tensor, error) {
 	c := begin(0x8768938b32974904)
 	var o LogspaceTensorTensorOutOptions
@@ -5894,8 +5086,6 @@ func LogspaceTensorTensorOut(start *Tensor, end *Tensor, steps int, out *Tensor,
 }
 
 // LogspaceTensorTensorOut is [LogspaceTensorTensorOut], but panics on an error.
-//
-//	logspace.Tensor_Tensor_out(Tensor start, Tensor end, int steps, float base=10.0, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LogspaceTensorTensorOut(end *Tensor, steps int, out *Tensor, options ...LogspaceTensorTensorOutOptions) *Tensor {
 	r1, err := LogspaceTensorTensorOut(t, end, steps, out, options...)
 	check(err)
@@ -5910,8 +5100,6 @@ type LogspaceOutOptions struct {
 // LogspaceOut is the operator logspace.out.
 //
 //	logspace.out(Scalar start, Scalar end, int steps, float base=10.0, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, Meta, XPU.
 func LogspaceOut(start Scalar, end Scalar, steps int, out *Tensor, options ...LogspaceOutOptions) (*Tensor, error) {
 	c := begin(0xc1a6c43e06d3fa4e)
 	var o LogspaceOutOptions
@@ -5935,8 +5123,6 @@ type LogsumexpOptions struct {
 // Logsumexp is the operator logsumexp.
 //
 //	logsumexp(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: reduction.
 func Logsumexp(self *Tensor, dim []int, options ...LogsumexpOptions) (*Tensor, error) {
 	c := begin(0x5154cd205a590cf2)
 	var o LogsumexpOptions
@@ -5951,8 +5137,6 @@ func Logsumexp(self *Tensor, dim []int, options ...LogsumexpOptions) (*Tensor, e
 }
 
 // Logsumexp is [Logsumexp], but panics on an error.
-//
-//	logsumexp(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
 func (t *Tensor) Logsumexp(dim []int, options ...LogsumexpOptions) *Tensor {
 	r1, err := Logsumexp(t, dim, options...)
 	check(err)
@@ -5967,8 +5151,6 @@ type LogsumexpOutOptions struct {
 // LogsumexpOut is the operator logsumexp.out.
 //
 //	logsumexp.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutogradNonFunctional. Tags: reduction.
 func LogsumexpOut(self *Tensor, dim []int, out *Tensor, options ...LogsumexpOutOptions) (*Tensor, error) {
 	c := begin(0xc007e5a441279828)
 	var o LogsumexpOutOptions
@@ -5984,8 +5166,6 @@ func LogsumexpOut(self *Tensor, dim []int, out *Tensor, options ...LogsumexpOutO
 }
 
 // LogsumexpOut is [LogsumexpOut], but panics on an error.
-//
-//	logsumexp.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LogsumexpOut(dim []int, out *Tensor, options ...LogsumexpOutOptions) *Tensor {
 	r1, err := LogsumexpOut(t, dim, out, options...)
 	check(err)
@@ -5995,8 +5175,6 @@ func (t *Tensor) LogsumexpOut(dim []int, out *Tensor, options ...LogsumexpOutOpt
 // LstmPacked is the operator lstm.data.
 //
 //	lstm.data(Tensor data, Tensor batch_sizes, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor, Tensor)
-//
-// Tags: nondeterministic_seeded.
 func LstmPacked(data *Tensor, batchSizes *Tensor, hx []*Tensor, params []*Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool) (*Tensor, *Tensor, *Tensor, error) {
 	c := begin(0xcd1145a656a59cc7)
 	c.putTensor(data)
@@ -6013,8 +5191,6 @@ func LstmPacked(data *Tensor, batchSizes *Tensor, hx []*Tensor, params []*Tensor
 }
 
 // LstmPacked is [LstmPacked], but panics on an error.
-//
-//	lstm.data(Tensor data, Tensor batch_sizes, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor, Tensor)
 func (t *Tensor) LstmPacked(batchSizes *Tensor, hx []*Tensor, params []*Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := LstmPacked(t, batchSizes, hx, params, hasBiases, numLayers, dropout, train, bidirectional)
 	check(err)
@@ -6024,8 +5200,6 @@ func (t *Tensor) LstmPacked(batchSizes *Tensor, hx []*Tensor, params []*Tensor, 
 // Lstm is the operator lstm.input.
 //
 //	lstm.input(Tensor input, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor, Tensor)
-//
-// Tags: nondeterministic_seeded.
 func Lstm(input *Tensor, hx []*Tensor, params []*Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool, batchFirst bool) (*Tensor, *Tensor, *Tensor, error) {
 	c := begin(0x36e6d6099da73356)
 	c.putTensor(input)
@@ -6042,8 +5216,6 @@ func Lstm(input *Tensor, hx []*Tensor, params []*Tensor, hasBiases bool, numLaye
 }
 
 // Lstm is [Lstm], but panics on an error.
-//
-//	lstm.input(Tensor input, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor, Tensor)
 func (t *Tensor) Lstm(hx []*Tensor, params []*Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool, batchFirst bool) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := Lstm(t, hx, params, hasBiases, numLayers, dropout, train, bidirectional, batchFirst)
 	check(err)
@@ -6076,8 +5248,6 @@ func LstmCell(input *Tensor, hx []*Tensor, wIh *Tensor, wHh *Tensor, options ...
 }
 
 // LstmCell is [LstmCell], but panics on an error.
-//
-//	lstm_cell(Tensor input, Tensor[] hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> (Tensor, Tensor)
 func (t *Tensor) LstmCell(hx []*Tensor, wIh *Tensor, wHh *Tensor, options ...LstmCellOptions) (*Tensor, *Tensor) {
 	r1, r2, err := LstmCell(t, hx, wIh, wHh, options...)
 	check(err)
@@ -6087,8 +5257,6 @@ func (t *Tensor) LstmCell(hx []*Tensor, wIh *Tensor, wHh *Tensor, options ...Lst
 // LstmMpsBackward is the operator lstm_mps_backward.
 //
 //	lstm_mps_backward(Tensor? grad_y, Tensor? grad_hy, Tensor? grad_cy, Tensor z_state, Tensor cell_state_fwd, Tensor input, Tensor layersOutputs, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor[], Tensor[])
-//
-// Kernels: MPS.
 func LstmMpsBackward(gradY *Tensor, gradHy *Tensor, gradCy *Tensor, zState *Tensor, cellStateFwd *Tensor, input *Tensor, layersOutputs *Tensor, hx []*Tensor, params []*Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool, batchFirst bool) (*Tensor, []*Tensor, []*Tensor, error) {
 	c := begin(0x6d36eb8d70695e6d)
 	c.putTensor(gradY)
@@ -6113,8 +5281,6 @@ func LstmMpsBackward(gradY *Tensor, gradHy *Tensor, gradCy *Tensor, zState *Tens
 // LstmMpsBackwardOut is the operator lstm_mps_backward.out.
 //
 //	lstm_mps_backward.out(Tensor? grad_y, Tensor? grad_hy, Tensor? grad_cy, Tensor z_state, Tensor cell_state_fwd, Tensor input, Tensor layersOutputs, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first, *, Tensor(a!) out0, Tensor(b!)[] out1, Tensor(c!)[] out2) -> ()
-//
-// Tags: generated.
 func LstmMpsBackwardOut(gradY *Tensor, gradHy *Tensor, gradCy *Tensor, zState *Tensor, cellStateFwd *Tensor, input *Tensor, layersOutputs *Tensor, hx []*Tensor, params []*Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool, batchFirst bool, out0 *Tensor, out1 []*Tensor, out2 []*Tensor) error {
 	c := begin(0xce991ba6536da1e4)
 	c.putTensor(gradY)
@@ -6142,8 +5308,6 @@ func LstmMpsBackwardOut(gradY *Tensor, gradHy *Tensor, gradCy *Tensor, zState *T
 // LtScalar is the operator lt.Scalar.
 //
 //	lt.Scalar(Tensor self, Scalar other) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 func LtScalar(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0x5cda784de12cc83b)
 	c.putTensor(self)
@@ -6153,8 +5317,6 @@ func LtScalar(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // LtScalar is [LtScalar], but panics on an error.
-//
-//	lt.Scalar(Tensor self, Scalar other) -> Tensor
 func (t *Tensor) LtScalar(other Scalar) *Tensor {
 	r1, err := LtScalar(t, other)
 	check(err)
@@ -6164,8 +5326,6 @@ func (t *Tensor) LtScalar(other Scalar) *Tensor {
 // LtScalarOut is the operator lt.Scalar_out.
 //
 //	lt.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 func LtScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0xe54c2d1d96402a86)
 	c.putTensor(self)
@@ -6176,8 +5336,6 @@ func LtScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 }
 
 // LtScalarOut is [LtScalarOut], but panics on an error.
-//
-//	lt.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LtScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := LtScalarOut(t, other, out)
 	check(err)
@@ -6187,8 +5345,6 @@ func (t *Tensor) LtScalarOut(other Scalar, out *Tensor) *Tensor {
 // Lt is the operator lt.Tensor.
 //
 //	lt.Tensor(Tensor self, Tensor other) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 func Lt(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x8abcc8aebbbcf1fd)
 	c.putTensor(self)
@@ -6198,8 +5354,6 @@ func Lt(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // Lt is [Lt], but panics on an error.
-//
-//	lt.Tensor(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) Lt(other *Tensor) *Tensor {
 	r1, err := Lt(t, other)
 	check(err)
@@ -6209,8 +5363,6 @@ func (t *Tensor) Lt(other *Tensor) *Tensor {
 // LtOut is the operator lt.Tensor_out.
 //
 //	lt.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 func LtOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x123fa8637abde4d4)
 	c.putTensor(self)
@@ -6221,8 +5373,6 @@ func LtOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // LtOut is [LtOut], but panics on an error.
-//
-//	lt.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LtOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := LtOut(t, other, out)
 	check(err)
@@ -6232,8 +5382,6 @@ func (t *Tensor) LtOut(other *Tensor, out *Tensor) *Tensor {
 // LtScalarInPlace is the operator lt_.Scalar.
 //
 //	lt_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 func LtScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0x9db0fbdcad683199)
 	c.putTensor(self)
@@ -6243,8 +5391,6 @@ func LtScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // LtScalarInPlace is [LtScalarInPlace], but panics on an error.
-//
-//	lt_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 func (t *Tensor) LtScalarInPlace(other Scalar) *Tensor {
 	r1, err := LtScalarInPlace(t, other)
 	check(err)
@@ -6254,8 +5400,6 @@ func (t *Tensor) LtScalarInPlace(other Scalar) *Tensor {
 // LtInPlace is the operator lt_.Tensor.
 //
 //	lt_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 func LtInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x2967b7871681f143)
 	c.putTensor(self)
@@ -6265,8 +5409,6 @@ func LtInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // LtInPlace is [LtInPlace], but panics on an error.
-//
-//	lt_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func (t *Tensor) LtInPlace(other *Tensor) *Tensor {
 	r1, err := LtInPlace(t, other)
 	check(err)
@@ -6286,8 +5428,6 @@ func LuSolve(self *Tensor, luData *Tensor, luPivots *Tensor) (*Tensor, error) {
 }
 
 // LuSolve is [LuSolve], but panics on an error.
-//
-//	lu_solve(Tensor self, Tensor LU_data, Tensor LU_pivots) -> Tensor
 func (t *Tensor) LuSolve(luData *Tensor, luPivots *Tensor) *Tensor {
 	r1, err := LuSolve(t, luData, luPivots)
 	check(err)
@@ -6308,8 +5448,6 @@ func LuSolveOut(self *Tensor, luData *Tensor, luPivots *Tensor, out *Tensor) (*T
 }
 
 // LuSolveOut is [LuSolveOut], but panics on an error.
-//
-//	lu_solve.out(Tensor self, Tensor LU_data, Tensor LU_pivots, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) LuSolveOut(luData *Tensor, luPivots *Tensor, out *Tensor) *Tensor {
 	r1, err := LuSolveOut(t, luData, luPivots, out)
 	check(err)
@@ -6325,8 +5463,6 @@ type LuUnpackOptions struct {
 // LuUnpack is the operator lu_unpack.
 //
 //	lu_unpack(Tensor LU_data, Tensor LU_pivots, bool unpack_data=True, bool unpack_pivots=True) -> (Tensor P, Tensor L, Tensor U)
-//
-// Kernels: CPU, CUDA, MPS.
 func LuUnpack(luData *Tensor, luPivots *Tensor, options ...LuUnpackOptions) (p *Tensor, l *Tensor, u *Tensor, err error) {
 	c := begin(0x8b4ad038c05335de)
 	var o LuUnpackOptions
@@ -6342,8 +5478,6 @@ func LuUnpack(luData *Tensor, luPivots *Tensor, options ...LuUnpackOptions) (p *
 }
 
 // LuUnpack is [LuUnpack], but panics on an error.
-//
-//	lu_unpack(Tensor LU_data, Tensor LU_pivots, bool unpack_data=True, bool unpack_pivots=True) -> (Tensor P, Tensor L, Tensor U)
 func (t *Tensor) LuUnpack(luPivots *Tensor, options ...LuUnpackOptions) (p *Tensor, l *Tensor, u *Tensor) {
 	r1, r2, r3, err := LuUnpack(t, luPivots, options...)
 	check(err)
@@ -6359,8 +5493,6 @@ type LuUnpackOutOptions struct {
 // LuUnpackOut is the operator lu_unpack.out.
 //
 //	lu_unpack.out(Tensor LU_data, Tensor LU_pivots, bool unpack_data=True, bool unpack_pivots=True, *, Tensor(a!) P, Tensor(b!) L, Tensor(c!) U) -> (Tensor(a!) P, Tensor(b!) L, Tensor(c!) U)
-//
-// Kernels: CPU, CUDA, MPS.
 func LuUnpackOut(luData *Tensor, luPivots *Tensor, p *Tensor, l *Tensor, u *Tensor, options ...LuUnpackOutOptions) (*Tensor, *Tensor, *Tensor, error) {
 	c := begin(0xa879ebb6a5bdc63b)
 	var o LuUnpackOutOptions
@@ -6379,8 +5511,6 @@ func LuUnpackOut(luData *Tensor, luPivots *Tensor, p *Tensor, l *Tensor, u *Tens
 }
 
 // LuUnpackOut is [LuUnpackOut], but panics on an error.
-//
-//	lu_unpack.out(Tensor LU_data, Tensor LU_pivots, bool unpack_data=True, bool unpack_pivots=True, *, Tensor(a!) P, Tensor(b!) L, Tensor(c!) U) -> (Tensor(a!) P, Tensor(b!) L, Tensor(c!) U)
 func (t *Tensor) LuUnpackOut(luPivots *Tensor, p *Tensor, l *Tensor, u *Tensor, options ...LuUnpackOutOptions) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := LuUnpackOut(t, luPivots, p, l, u, options...)
 	check(err)

@@ -13,8 +13,6 @@ func MH(self *Tensor) (*Tensor, error) {
 }
 
 // MH is [MH], but panics on an error.
-//
-//	mH(Tensor(a) self) -> Tensor(a)
 func (t *Tensor) MH() *Tensor {
 	r1, err := MH(t)
 	check(err)
@@ -32,8 +30,6 @@ func MT(self *Tensor) (*Tensor, error) {
 }
 
 // MT is [MT], but panics on an error.
-//
-//	mT(Tensor(a) self) -> Tensor(a)
 func (t *Tensor) MT() *Tensor {
 	r1, err := MT(t)
 	check(err)
@@ -65,8 +61,6 @@ func MarginRankingLoss(input1 *Tensor, input2 *Tensor, target *Tensor, options .
 }
 
 // MarginRankingLoss is [MarginRankingLoss], but panics on an error.
-//
-//	margin_ranking_loss(Tensor input1, Tensor input2, Tensor target, float margin=0.0, int reduction=Mean) -> Tensor
 func (t *Tensor) MarginRankingLoss(input2 *Tensor, target *Tensor, options ...MarginRankingLossOptions) *Tensor {
 	r1, err := MarginRankingLoss(t, input2, target, options...)
 	check(err)
@@ -76,8 +70,6 @@ func (t *Tensor) MarginRankingLoss(input2 *Tensor, target *Tensor, options ...Ma
 // MaskedFill is the operator masked_fill.Scalar.
 //
 //	masked_fill.Scalar(Tensor self, Tensor mask, Scalar value) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU. Tags: pointwise.
 func MaskedFill(self *Tensor, mask *Tensor, value Scalar) (*Tensor, error) {
 	c := begin(0x13605699719e54de)
 	c.putTensor(self)
@@ -88,8 +80,6 @@ func MaskedFill(self *Tensor, mask *Tensor, value Scalar) (*Tensor, error) {
 }
 
 // MaskedFill is [MaskedFill], but panics on an error.
-//
-//	masked_fill.Scalar(Tensor self, Tensor mask, Scalar value) -> Tensor
 func (t *Tensor) MaskedFill(mask *Tensor, value Scalar) *Tensor {
 	r1, err := MaskedFill(t, mask, value)
 	check(err)
@@ -99,8 +89,6 @@ func (t *Tensor) MaskedFill(mask *Tensor, value Scalar) *Tensor {
 // MaskedFillOut is the operator masked_fill.Scalar_out.
 //
 //	masked_fill.Scalar_out(Tensor self, Tensor mask, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func MaskedFillOut(self *Tensor, mask *Tensor, value Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0x1472f45f64670685)
 	c.putTensor(self)
@@ -112,8 +100,6 @@ func MaskedFillOut(self *Tensor, mask *Tensor, value Scalar, out *Tensor) (*Tens
 }
 
 // MaskedFillOut is [MaskedFillOut], but panics on an error.
-//
-//	masked_fill.Scalar_out(Tensor self, Tensor mask, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) MaskedFillOut(mask *Tensor, value Scalar, out *Tensor) *Tensor {
 	r1, err := MaskedFillOut(t, mask, value, out)
 	check(err)
@@ -123,8 +109,6 @@ func (t *Tensor) MaskedFillOut(mask *Tensor, value Scalar, out *Tensor) *Tensor 
 // MaskedFillTensor is the operator masked_fill.Tensor.
 //
 //	masked_fill.Tensor(Tensor self, Tensor mask, Tensor value) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func MaskedFillTensor(self *Tensor, mask *Tensor, value *Tensor) (*Tensor, error) {
 	c := begin(0x1e84e1a4ce0517ec)
 	c.putTensor(self)
@@ -135,8 +119,6 @@ func MaskedFillTensor(self *Tensor, mask *Tensor, value *Tensor) (*Tensor, error
 }
 
 // MaskedFillTensor is [MaskedFillTensor], but panics on an error.
-//
-//	masked_fill.Tensor(Tensor self, Tensor mask, Tensor value) -> Tensor
 func (t *Tensor) MaskedFillTensor(mask *Tensor, value *Tensor) *Tensor {
 	r1, err := MaskedFillTensor(t, mask, value)
 	check(err)
@@ -146,8 +128,6 @@ func (t *Tensor) MaskedFillTensor(mask *Tensor, value *Tensor) *Tensor {
 // MaskedFillTensorOut is the operator masked_fill.Tensor_out.
 //
 //	masked_fill.Tensor_out(Tensor self, Tensor mask, Tensor value, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func MaskedFillTensorOut(self *Tensor, mask *Tensor, value *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x5e7854b41675a43f)
 	c.putTensor(self)
@@ -159,8 +139,6 @@ func MaskedFillTensorOut(self *Tensor, mask *Tensor, value *Tensor, out *Tensor)
 }
 
 // MaskedFillTensorOut is [MaskedFillTensorOut], but panics on an error.
-//
-//	masked_fill.Tensor_out(Tensor self, Tensor mask, Tensor value, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) MaskedFillTensorOut(mask *Tensor, value *Tensor, out *Tensor) *Tensor {
 	r1, err := MaskedFillTensorOut(t, mask, value, out)
 	check(err)
@@ -170,8 +148,6 @@ func (t *Tensor) MaskedFillTensorOut(mask *Tensor, value *Tensor, out *Tensor) *
 // MaskedFillInPlace is the operator masked_fill_.Scalar.
 //
 //	masked_fill_.Scalar(Tensor(a!) self, Tensor mask, Scalar value) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, XPU.
 func MaskedFillInPlace(self *Tensor, mask *Tensor, value Scalar) (*Tensor, error) {
 	c := begin(0x2b61c8f276809dc2)
 	c.putTensor(self)
@@ -182,8 +158,6 @@ func MaskedFillInPlace(self *Tensor, mask *Tensor, value Scalar) (*Tensor, error
 }
 
 // MaskedFillInPlace is [MaskedFillInPlace], but panics on an error.
-//
-//	masked_fill_.Scalar(Tensor(a!) self, Tensor mask, Scalar value) -> Tensor(a!)
 func (t *Tensor) MaskedFillInPlace(mask *Tensor, value Scalar) *Tensor {
 	r1, err := MaskedFillInPlace(t, mask, value)
 	check(err)
@@ -193,8 +167,6 @@ func (t *Tensor) MaskedFillInPlace(mask *Tensor, value Scalar) *Tensor {
 // MaskedFillTensorInPlace is the operator masked_fill_.Tensor.
 //
 //	masked_fill_.Tensor(Tensor(a!) self, Tensor mask, Tensor value) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, XPU.
 func MaskedFillTensorInPlace(self *Tensor, mask *Tensor, value *Tensor) (*Tensor, error) {
 	c := begin(0x6dd42858af3558d8)
 	c.putTensor(self)
@@ -205,8 +177,6 @@ func MaskedFillTensorInPlace(self *Tensor, mask *Tensor, value *Tensor) (*Tensor
 }
 
 // MaskedFillTensorInPlace is [MaskedFillTensorInPlace], but panics on an error.
-//
-//	masked_fill_.Tensor(Tensor(a!) self, Tensor mask, Tensor value) -> Tensor(a!)
 func (t *Tensor) MaskedFillTensorInPlace(mask *Tensor, value *Tensor) *Tensor {
 	r1, err := MaskedFillTensorInPlace(t, mask, value)
 	check(err)
@@ -216,8 +186,6 @@ func (t *Tensor) MaskedFillTensorInPlace(mask *Tensor, value *Tensor) *Tensor {
 // MaskedScatter is the operator masked_scatter.
 //
 //	masked_scatter(Tensor self, Tensor mask, Tensor source) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: core.
 func MaskedScatter(self *Tensor, mask *Tensor, source *Tensor) (*Tensor, error) {
 	c := begin(0x3c9e9b4323b1dfe4)
 	c.putTensor(self)
@@ -228,8 +196,6 @@ func MaskedScatter(self *Tensor, mask *Tensor, source *Tensor) (*Tensor, error) 
 }
 
 // MaskedScatter is [MaskedScatter], but panics on an error.
-//
-//	masked_scatter(Tensor self, Tensor mask, Tensor source) -> Tensor
 func (t *Tensor) MaskedScatter(mask *Tensor, source *Tensor) *Tensor {
 	r1, err := MaskedScatter(t, mask, source)
 	check(err)
@@ -239,8 +205,6 @@ func (t *Tensor) MaskedScatter(mask *Tensor, source *Tensor) *Tensor {
 // MaskedScatterOut is the operator masked_scatter.out.
 //
 //	masked_scatter.out(Tensor self, Tensor mask, Tensor source, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func MaskedScatterOut(self *Tensor, mask *Tensor, source *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xd69ae75a5b0f29ca)
 	c.putTensor(self)
@@ -252,8 +216,6 @@ func MaskedScatterOut(self *Tensor, mask *Tensor, source *Tensor, out *Tensor) (
 }
 
 // MaskedScatterOut is [MaskedScatterOut], but panics on an error.
-//
-//	masked_scatter.out(Tensor self, Tensor mask, Tensor source, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) MaskedScatterOut(mask *Tensor, source *Tensor, out *Tensor) *Tensor {
 	r1, err := MaskedScatterOut(t, mask, source, out)
 	check(err)
@@ -263,8 +225,6 @@ func (t *Tensor) MaskedScatterOut(mask *Tensor, source *Tensor, out *Tensor) *Te
 // MaskedScatterInPlace is the operator masked_scatter_.
 //
 //	masked_scatter_(Tensor(a!) self, Tensor mask, Tensor source) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func MaskedScatterInPlace(self *Tensor, mask *Tensor, source *Tensor) (*Tensor, error) {
 	c := begin(0x3d1a8540c5c09b56)
 	c.putTensor(self)
@@ -275,8 +235,6 @@ func MaskedScatterInPlace(self *Tensor, mask *Tensor, source *Tensor) (*Tensor, 
 }
 
 // MaskedScatterInPlace is [MaskedScatterInPlace], but panics on an error.
-//
-//	masked_scatter_(Tensor(a!) self, Tensor mask, Tensor source) -> Tensor(a!)
 func (t *Tensor) MaskedScatterInPlace(mask *Tensor, source *Tensor) *Tensor {
 	r1, err := MaskedScatterInPlace(t, mask, source)
 	check(err)
@@ -285,9 +243,7 @@ func (t *Tensor) MaskedScatterInPlace(mask *Tensor, source *Tensor) *Tensor {
 
 // MaskedScatterBackward is the operator masked_scatter_backward.
 //
-//	masked_scatter_backward(Tensor grad_output, Tensor mask, SymInt[] sizes) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
+//	masked_scatter_backward(Tensor grad_output, Tensor mask, int[] sizes) -> Tensor
 func MaskedScatterBackward(gradOutput *Tensor, mask *Tensor, sizes []int) (*Tensor, error) {
 	c := begin(0x9b722d3b10ac3be6)
 	c.putTensor(gradOutput)
@@ -298,8 +254,6 @@ func MaskedScatterBackward(gradOutput *Tensor, mask *Tensor, sizes []int) (*Tens
 }
 
 // MaskedScatterBackward is [MaskedScatterBackward], but panics on an error.
-//
-//	masked_scatter_backward(Tensor grad_output, Tensor mask, SymInt[] sizes) -> Tensor
 func (t *Tensor) MaskedScatterBackward(mask *Tensor, sizes []int) *Tensor {
 	r1, err := MaskedScatterBackward(t, mask, sizes)
 	check(err)
@@ -309,8 +263,6 @@ func (t *Tensor) MaskedScatterBackward(mask *Tensor, sizes []int) *Tensor {
 // MaskedSelect is the operator masked_select.
 //
 //	masked_select(Tensor self, Tensor mask) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
 func MaskedSelect(self *Tensor, mask *Tensor) (*Tensor, error) {
 	c := begin(0x8afb2371e202dc78)
 	c.putTensor(self)
@@ -320,8 +272,6 @@ func MaskedSelect(self *Tensor, mask *Tensor) (*Tensor, error) {
 }
 
 // MaskedSelect is [MaskedSelect], but panics on an error.
-//
-//	masked_select(Tensor self, Tensor mask) -> Tensor
 func (t *Tensor) MaskedSelect(mask *Tensor) *Tensor {
 	r1, err := MaskedSelect(t, mask)
 	check(err)
@@ -331,8 +281,6 @@ func (t *Tensor) MaskedSelect(mask *Tensor) *Tensor {
 // MaskedSelectOut is the operator masked_select.out.
 //
 //	masked_select.out(Tensor self, Tensor mask, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
 func MaskedSelectOut(self *Tensor, mask *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x26045269fdff1f3a)
 	c.putTensor(self)
@@ -343,8 +291,6 @@ func MaskedSelectOut(self *Tensor, mask *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // MaskedSelectOut is [MaskedSelectOut], but panics on an error.
-//
-//	masked_select.out(Tensor self, Tensor mask, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) MaskedSelectOut(mask *Tensor, out *Tensor) *Tensor {
 	r1, err := MaskedSelectOut(t, mask, out)
 	check(err)
@@ -364,8 +310,6 @@ func MaskedSelectBackward(grad *Tensor, input *Tensor, mask *Tensor) (*Tensor, e
 }
 
 // MaskedSelectBackward is [MaskedSelectBackward], but panics on an error.
-//
-//	masked_select_backward(Tensor grad, Tensor input, Tensor mask) -> Tensor
 func (t *Tensor) MaskedSelectBackward(input *Tensor, mask *Tensor) *Tensor {
 	r1, err := MaskedSelectBackward(t, input, mask)
 	check(err)
@@ -375,8 +319,6 @@ func (t *Tensor) MaskedSelectBackward(input *Tensor, mask *Tensor) *Tensor {
 // Matmul is the operator matmul.
 //
 //	matmul(Tensor self, Tensor other) -> Tensor
-//
-// Kernels: CompositeImplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 func Matmul(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x35d9e676d734d082)
 	c.putTensor(self)
@@ -386,8 +328,6 @@ func Matmul(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // Matmul is [Matmul], but panics on an error.
-//
-//	matmul(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) Matmul(other *Tensor) *Tensor {
 	r1, err := Matmul(t, other)
 	check(err)
@@ -397,8 +337,6 @@ func (t *Tensor) Matmul(other *Tensor) *Tensor {
 // MatmulOut is the operator matmul.out.
 //
 //	matmul.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CompositeImplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 func MatmulOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x96e83b97ae621b64)
 	c.putTensor(self)
@@ -409,8 +347,6 @@ func MatmulOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // MatmulOut is [MatmulOut], but panics on an error.
-//
-//	matmul.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) MatmulOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := MatmulOut(t, other, out)
 	check(err)
@@ -420,8 +356,6 @@ func (t *Tensor) MatmulOut(other *Tensor, out *Tensor) *Tensor {
 // MatmulBackward is the operator matmul_backward.
 //
 //	matmul_backward(Tensor grad, Tensor self, Tensor other, bool[2] mask) -> (Tensor, Tensor)
-//
-// Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 func MatmulBackward(grad *Tensor, self *Tensor, other *Tensor, mask []bool) (*Tensor, *Tensor, error) {
 	c := begin(0x800d31e2b4a64c65)
 	c.putTensor(grad)
@@ -433,8 +367,6 @@ func MatmulBackward(grad *Tensor, self *Tensor, other *Tensor, mask []bool) (*Te
 }
 
 // MatmulBackward is [MatmulBackward], but panics on an error.
-//
-//	matmul_backward(Tensor grad, Tensor self, Tensor other, bool[2] mask) -> (Tensor, Tensor)
 func (t *Tensor) MatmulBackward(grad *Tensor, other *Tensor, mask []bool) (*Tensor, *Tensor) {
 	r1, r2, err := MatmulBackward(grad, t, other, mask)
 	check(err)
@@ -444,8 +376,6 @@ func (t *Tensor) MatmulBackward(grad *Tensor, other *Tensor, mask []bool) (*Tens
 // MatmulBackwardOut is the operator matmul_backward.out.
 //
 //	matmul_backward.out(Tensor grad, Tensor self, Tensor other, bool[2] mask, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-//
-// Tags: generated.
 func MatmulBackwardOut(grad *Tensor, self *Tensor, other *Tensor, mask []bool, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor, error) {
 	c := begin(0xc1390a8513b81936)
 	c.putTensor(grad)
@@ -459,8 +389,6 @@ func MatmulBackwardOut(grad *Tensor, self *Tensor, other *Tensor, mask []bool, o
 }
 
 // MatmulBackwardOut is [MatmulBackwardOut], but panics on an error.
-//
-//	matmul_backward.out(Tensor grad, Tensor self, Tensor other, bool[2] mask, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 func (t *Tensor) MatmulBackwardOut(grad *Tensor, other *Tensor, mask []bool, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := MatmulBackwardOut(grad, t, other, mask, out0, out1)
 	check(err)
@@ -478,8 +406,6 @@ func MatrixH(self *Tensor) (*Tensor, error) {
 }
 
 // MatrixH is [MatrixH], but panics on an error.
-//
-//	matrix_H(Tensor(a) self) -> Tensor(a)
 func (t *Tensor) MatrixH() *Tensor {
 	r1, err := MatrixH(t)
 	check(err)
@@ -497,8 +423,6 @@ func MatrixExp(self *Tensor) (*Tensor, error) {
 }
 
 // MatrixExp is [MatrixExp], but panics on an error.
-//
-//	matrix_exp(Tensor self) -> Tensor
 func (t *Tensor) MatrixExp() *Tensor {
 	r1, err := MatrixExp(t)
 	check(err)
@@ -517,8 +441,6 @@ func MatrixExpBackward(self *Tensor, grad *Tensor) (*Tensor, error) {
 }
 
 // MatrixExpBackward is [MatrixExpBackward], but panics on an error.
-//
-//	matrix_exp_backward(Tensor self, Tensor grad) -> Tensor
 func (t *Tensor) MatrixExpBackward(grad *Tensor) *Tensor {
 	r1, err := MatrixExpBackward(t, grad)
 	check(err)
@@ -537,8 +459,6 @@ func MatrixPower(self *Tensor, n int) (*Tensor, error) {
 }
 
 // MatrixPower is [MatrixPower], but panics on an error.
-//
-//	matrix_power(Tensor self, int n) -> Tensor
 func (t *Tensor) MatrixPower(n int) *Tensor {
 	r1, err := MatrixPower(t, n)
 	check(err)
@@ -558,8 +478,6 @@ func MatrixPowerOut(self *Tensor, n int, out *Tensor) (*Tensor, error) {
 }
 
 // MatrixPowerOut is [MatrixPowerOut], but panics on an error.
-//
-//	matrix_power.out(Tensor self, int n, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) MatrixPowerOut(n int, out *Tensor) *Tensor {
 	r1, err := MatrixPowerOut(t, n, out)
 	check(err)
@@ -569,8 +487,6 @@ func (t *Tensor) MatrixPowerOut(n int, out *Tensor) *Tensor {
 // Max is the operator max.
 //
 //	max(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: reduction.
 func Max(self *Tensor) (*Tensor, error) {
 	c := begin(0x3cc3646766b5add7)
 	c.putTensor(self)
@@ -579,8 +495,6 @@ func Max(self *Tensor) (*Tensor, error) {
 }
 
 // Max is [Max], but panics on an error.
-//
-//	max(Tensor self) -> Tensor
 func (t *Tensor) Max() *Tensor {
 	r1, err := Max(t)
 	check(err)
@@ -595,8 +509,6 @@ type MaxDimOptions struct {
 // MaxDim is the operator max.dim.
 //
 //	max.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, QuantizedCUDA, XPU. Tags: core, reduction.
 func MaxDim(self *Tensor, dim int, options ...MaxDimOptions) (values *Tensor, indices *Tensor, err error) {
 	c := begin(0x52492a1171fa534a)
 	var o MaxDimOptions
@@ -611,8 +523,6 @@ func MaxDim(self *Tensor, dim int, options ...MaxDimOptions) (values *Tensor, in
 }
 
 // MaxDim is [MaxDim], but panics on an error.
-//
-//	max.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
 func (t *Tensor) MaxDim(dim int, options ...MaxDimOptions) (values *Tensor, indices *Tensor) {
 	r1, r2, err := MaxDim(t, dim, options...)
 	check(err)
@@ -627,8 +537,6 @@ type MaxDimOutOptions struct {
 // MaxDimOut is the operator max.dim_max.
 //
 //	max.dim_max(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) max, Tensor(b!) max_values) -> (Tensor(a!) values, Tensor(b!) indices)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: reduction.
 func MaxDimOut(self *Tensor, dim int, max *Tensor, maxValues *Tensor, options ...MaxDimOutOptions) (values *Tensor, indices *Tensor, err error) {
 	c := begin(0x1c004fb9086117fe)
 	var o MaxDimOutOptions
@@ -645,8 +553,6 @@ func MaxDimOut(self *Tensor, dim int, max *Tensor, maxValues *Tensor, options ..
 }
 
 // MaxDimOut is [MaxDimOut], but panics on an error.
-//
-//	max.dim_max(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) max, Tensor(b!) max_values) -> (Tensor(a!) values, Tensor(b!) indices)
 func (t *Tensor) MaxDimOut(dim int, max *Tensor, maxValues *Tensor, options ...MaxDimOutOptions) (values *Tensor, indices *Tensor) {
 	r1, r2, err := MaxDimOut(t, dim, max, maxValues, options...)
 	check(err)
@@ -656,8 +562,6 @@ func (t *Tensor) MaxDimOut(dim int, max *Tensor, maxValues *Tensor, options ...M
 // MaxOther is the operator max.other.
 //
 //	max.other(Tensor self, Tensor other) -> Tensor
-//
-// Tags: pointwise.
 func MaxOther(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x8ccf5b9bf4533ede)
 	c.putTensor(self)
@@ -667,8 +571,6 @@ func MaxOther(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // MaxOther is [MaxOther], but panics on an error.
-//
-//	max.other(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) MaxOther(other *Tensor) *Tensor {
 	r1, err := MaxOther(t, other)
 	check(err)
@@ -678,8 +580,6 @@ func (t *Tensor) MaxOther(other *Tensor) *Tensor {
 // MaxOtherOut is the operator max.out.
 //
 //	max.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: pointwise.
 func MaxOtherOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xcbd8a3beb6258d34)
 	c.putTensor(self)
@@ -690,8 +590,6 @@ func MaxOtherOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // MaxOtherOut is [MaxOtherOut], but panics on an error.
-//
-//	max.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) MaxOtherOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := MaxOtherOut(t, other, out)
 	check(err)
@@ -701,8 +599,6 @@ func (t *Tensor) MaxOtherOut(other *Tensor, out *Tensor) *Tensor {
 // MaxOut is the operator max.unary_out.
 //
 //	max.unary_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, QuantizedCPU, XPU. Tags: reduction.
 func MaxOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xf6e6368a148e94e3)
 	c.putTensor(self)
@@ -712,8 +608,6 @@ func MaxOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // MaxOut is [MaxOut], but panics on an error.
-//
-//	max.unary_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) MaxOut(out *Tensor) *Tensor {
 	r1, err := MaxOut(t, out)
 	check(err)
@@ -748,8 +642,6 @@ func MaxPool1d(self *Tensor, kernelSize []int, options ...MaxPool1dOptions) (*Te
 }
 
 // MaxPool1d is [MaxPool1d], but panics on an error.
-//
-//	max_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False) -> Tensor
 func (t *Tensor) MaxPool1d(kernelSize []int, options ...MaxPool1dOptions) *Tensor {
 	r1, err := MaxPool1d(t, kernelSize, options...)
 	check(err)
@@ -784,8 +676,6 @@ func MaxPool1dWithIndices(self *Tensor, kernelSize []int, options ...MaxPool1dWi
 }
 
 // MaxPool1dWithIndices is [MaxPool1dWithIndices], but panics on an error.
-//
-//	max_pool1d_with_indices(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False) -> (Tensor, Tensor)
 func (t *Tensor) MaxPool1dWithIndices(kernelSize []int, options ...MaxPool1dWithIndicesOptions) (*Tensor, *Tensor) {
 	r1, r2, err := MaxPool1dWithIndices(t, kernelSize, options...)
 	check(err)
@@ -803,8 +693,6 @@ type MaxPool2dOptions struct {
 // MaxPool2d is the operator max_pool2d.
 //
 //	max_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
-//
-// Kernels: CompositeImplicitAutograd, MPS.
 func MaxPool2d(self *Tensor, kernelSize []int, options ...MaxPool2dOptions) (*Tensor, error) {
 	c := begin(0xab6f18a77f1df4ea)
 	var o MaxPool2dOptions
@@ -822,8 +710,6 @@ func MaxPool2d(self *Tensor, kernelSize []int, options ...MaxPool2dOptions) (*Te
 }
 
 // MaxPool2d is [MaxPool2d], but panics on an error.
-//
-//	max_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
 func (t *Tensor) MaxPool2d(kernelSize []int, options ...MaxPool2dOptions) *Tensor {
 	r1, err := MaxPool2d(t, kernelSize, options...)
 	check(err)
@@ -841,8 +727,6 @@ type MaxPool2dBackwardOptions struct {
 // MaxPool2dBackward is the operator max_pool2d_backward.
 //
 //	max_pool2d_backward(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
-//
-// Kernels: MPS.
 func MaxPool2dBackward(gradOutput *Tensor, self *Tensor, kernelSize []int, options ...MaxPool2dBackwardOptions) (*Tensor, error) {
 	c := begin(0xffc77102cc7bd803)
 	var o MaxPool2dBackwardOptions
@@ -861,8 +745,6 @@ func MaxPool2dBackward(gradOutput *Tensor, self *Tensor, kernelSize []int, optio
 }
 
 // MaxPool2dBackward is [MaxPool2dBackward], but panics on an error.
-//
-//	max_pool2d_backward(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
 func (t *Tensor) MaxPool2dBackward(gradOutput *Tensor, kernelSize []int, options ...MaxPool2dBackwardOptions) *Tensor {
 	r1, err := MaxPool2dBackward(gradOutput, t, kernelSize, options...)
 	check(err)
@@ -880,8 +762,6 @@ type MaxPool2dBackwardOutOptions struct {
 // MaxPool2dBackwardOut is the operator max_pool2d_backward.out.
 //
 //	max_pool2d_backward.out(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func MaxPool2dBackwardOut(gradOutput *Tensor, self *Tensor, kernelSize []int, out *Tensor, options ...MaxPool2dBackwardOutOptions) (*Tensor, error) {
 	c := begin(0xcac52ea10a0061bf)
 	var o MaxPool2dBackwardOutOptions
@@ -901,8 +781,6 @@ func MaxPool2dBackwardOut(gradOutput *Tensor, self *Tensor, kernelSize []int, ou
 }
 
 // MaxPool2dBackwardOut is [MaxPool2dBackwardOut], but panics on an error.
-//
-//	max_pool2d_backward.out(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) MaxPool2dBackwardOut(gradOutput *Tensor, kernelSize []int, out *Tensor, options ...MaxPool2dBackwardOutOptions) *Tensor {
 	r1, err := MaxPool2dBackwardOut(gradOutput, t, kernelSize, out, options...)
 	check(err)
@@ -920,8 +798,6 @@ type MaxPool2dWithIndicesOptions struct {
 // MaxPool2dWithIndices is the operator max_pool2d_with_indices.
 //
 //	max_pool2d_with_indices(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> (Tensor, Tensor)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 func MaxPool2dWithIndices(self *Tensor, kernelSize []int, options ...MaxPool2dWithIndicesOptions) (*Tensor, *Tensor, error) {
 	c := begin(0x557ffad775cf5d24)
 	var o MaxPool2dWithIndicesOptions
@@ -939,8 +815,6 @@ func MaxPool2dWithIndices(self *Tensor, kernelSize []int, options ...MaxPool2dWi
 }
 
 // MaxPool2dWithIndices is [MaxPool2dWithIndices], but panics on an error.
-//
-//	max_pool2d_with_indices(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> (Tensor, Tensor)
 func (t *Tensor) MaxPool2dWithIndices(kernelSize []int, options ...MaxPool2dWithIndicesOptions) (*Tensor, *Tensor) {
 	r1, r2, err := MaxPool2dWithIndices(t, kernelSize, options...)
 	check(err)
@@ -958,8 +832,6 @@ type MaxPool2dWithIndicesOutOptions struct {
 // MaxPool2dWithIndicesOut is the operator max_pool2d_with_indices.out.
 //
 //	max_pool2d_with_indices.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func MaxPool2dWithIndicesOut(self *Tensor, kernelSize []int, out *Tensor, indices *Tensor, options ...MaxPool2dWithIndicesOutOptions) (*Tensor, *Tensor, error) {
 	c := begin(0xb02de143e4f93497)
 	var o MaxPool2dWithIndicesOutOptions
@@ -979,8 +851,6 @@ func MaxPool2dWithIndicesOut(self *Tensor, kernelSize []int, out *Tensor, indice
 }
 
 // MaxPool2dWithIndicesOut is [MaxPool2dWithIndicesOut], but panics on an error.
-//
-//	max_pool2d_with_indices.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
 func (t *Tensor) MaxPool2dWithIndicesOut(kernelSize []int, out *Tensor, indices *Tensor, options ...MaxPool2dWithIndicesOutOptions) (*Tensor, *Tensor) {
 	r1, r2, err := MaxPool2dWithIndicesOut(t, kernelSize, out, indices, options...)
 	check(err)
@@ -990,8 +860,6 @@ func (t *Tensor) MaxPool2dWithIndicesOut(kernelSize []int, out *Tensor, indices 
 // MaxPool2dWithIndicesBackward is the operator max_pool2d_with_indices_backward.
 //
 //	max_pool2d_with_indices_backward(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride, int[2] padding, int[2] dilation, bool ceil_mode, Tensor indices) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 func MaxPool2dWithIndicesBackward(gradOutput *Tensor, self *Tensor, kernelSize []int, stride []int, padding []int, dilation []int, ceilMode bool, indices *Tensor) (*Tensor, error) {
 	c := begin(0x52d6440a0cbda560)
 	c.putTensor(gradOutput)
@@ -1007,8 +875,6 @@ func MaxPool2dWithIndicesBackward(gradOutput *Tensor, self *Tensor, kernelSize [
 }
 
 // MaxPool2dWithIndicesBackward is [MaxPool2dWithIndicesBackward], but panics on an error.
-//
-//	max_pool2d_with_indices_backward(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride, int[2] padding, int[2] dilation, bool ceil_mode, Tensor indices) -> Tensor
 func (t *Tensor) MaxPool2dWithIndicesBackward(gradOutput *Tensor, kernelSize []int, stride []int, padding []int, dilation []int, ceilMode bool, indices *Tensor) *Tensor {
 	r1, err := MaxPool2dWithIndicesBackward(gradOutput, t, kernelSize, stride, padding, dilation, ceilMode, indices)
 	check(err)
@@ -1018,8 +884,6 @@ func (t *Tensor) MaxPool2dWithIndicesBackward(gradOutput *Tensor, kernelSize []i
 // MaxPool2dWithIndicesBackwardOut is the operator max_pool2d_with_indices_backward.grad_input.
 //
 //	max_pool2d_with_indices_backward.grad_input(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride, int[2] padding, int[2] dilation, bool ceil_mode, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func MaxPool2dWithIndicesBackwardOut(gradOutput *Tensor, self *Tensor, kernelSize []int, stride []int, padding []int, dilation []int, ceilMode bool, indices *Tensor, gradInput *Tensor) (*Tensor, error) {
 	c := begin(0x3362c3f7da241f22)
 	c.putTensor(gradOutput)
@@ -1036,8 +900,6 @@ func MaxPool2dWithIndicesBackwardOut(gradOutput *Tensor, self *Tensor, kernelSiz
 }
 
 // MaxPool2dWithIndicesBackwardOut is [MaxPool2dWithIndicesBackwardOut], but panics on an error.
-//
-//	max_pool2d_with_indices_backward.grad_input(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride, int[2] padding, int[2] dilation, bool ceil_mode, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
 func (t *Tensor) MaxPool2dWithIndicesBackwardOut(gradOutput *Tensor, kernelSize []int, stride []int, padding []int, dilation []int, ceilMode bool, indices *Tensor, gradInput *Tensor) *Tensor {
 	r1, err := MaxPool2dWithIndicesBackwardOut(gradOutput, t, kernelSize, stride, padding, dilation, ceilMode, indices, gradInput)
 	check(err)
@@ -1072,8 +934,6 @@ func MaxPool3d(self *Tensor, kernelSize []int, options ...MaxPool3dOptions) (*Te
 }
 
 // MaxPool3d is [MaxPool3d], but panics on an error.
-//
-//	max_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor
 func (t *Tensor) MaxPool3d(kernelSize []int, options ...MaxPool3dOptions) *Tensor {
 	r1, err := MaxPool3d(t, kernelSize, options...)
 	check(err)
@@ -1091,8 +951,6 @@ type MaxPool3dWithIndicesOptions struct {
 // MaxPool3dWithIndices is the operator max_pool3d_with_indices.
 //
 //	max_pool3d_with_indices(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> (Tensor, Tensor)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 func MaxPool3dWithIndices(self *Tensor, kernelSize []int, options ...MaxPool3dWithIndicesOptions) (*Tensor, *Tensor, error) {
 	c := begin(0xc8707821ad2b923d)
 	var o MaxPool3dWithIndicesOptions
@@ -1110,8 +968,6 @@ func MaxPool3dWithIndices(self *Tensor, kernelSize []int, options ...MaxPool3dWi
 }
 
 // MaxPool3dWithIndices is [MaxPool3dWithIndices], but panics on an error.
-//
-//	max_pool3d_with_indices(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> (Tensor, Tensor)
 func (t *Tensor) MaxPool3dWithIndices(kernelSize []int, options ...MaxPool3dWithIndicesOptions) (*Tensor, *Tensor) {
 	r1, r2, err := MaxPool3dWithIndices(t, kernelSize, options...)
 	check(err)
@@ -1129,8 +985,6 @@ type MaxPool3dWithIndicesOutOptions struct {
 // MaxPool3dWithIndicesOut is the operator max_pool3d_with_indices.out.
 //
 //	max_pool3d_with_indices.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func MaxPool3dWithIndicesOut(self *Tensor, kernelSize []int, out *Tensor, indices *Tensor, options ...MaxPool3dWithIndicesOutOptions) (*Tensor, *Tensor, error) {
 	c := begin(0x857f4c3098fc83da)
 	var o MaxPool3dWithIndicesOutOptions
@@ -1150,8 +1004,6 @@ func MaxPool3dWithIndicesOut(self *Tensor, kernelSize []int, out *Tensor, indice
 }
 
 // MaxPool3dWithIndicesOut is [MaxPool3dWithIndicesOut], but panics on an error.
-//
-//	max_pool3d_with_indices.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
 func (t *Tensor) MaxPool3dWithIndicesOut(kernelSize []int, out *Tensor, indices *Tensor, options ...MaxPool3dWithIndicesOutOptions) (*Tensor, *Tensor) {
 	r1, r2, err := MaxPool3dWithIndicesOut(t, kernelSize, out, indices, options...)
 	check(err)
@@ -1161,8 +1013,6 @@ func (t *Tensor) MaxPool3dWithIndicesOut(kernelSize []int, out *Tensor, indices 
 // MaxPool3dWithIndicesBackward is the operator max_pool3d_with_indices_backward.
 //
 //	max_pool3d_with_indices_backward(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] stride, int[3] padding, int[3] dilation, bool ceil_mode, Tensor indices) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func MaxPool3dWithIndicesBackward(gradOutput *Tensor, self *Tensor, kernelSize []int, stride []int, padding []int, dilation []int, ceilMode bool, indices *Tensor) (*Tensor, error) {
 	c := begin(0x616fa8ceb9b57973)
 	c.putTensor(gradOutput)
@@ -1178,8 +1028,6 @@ func MaxPool3dWithIndicesBackward(gradOutput *Tensor, self *Tensor, kernelSize [
 }
 
 // MaxPool3dWithIndicesBackward is [MaxPool3dWithIndicesBackward], but panics on an error.
-//
-//	max_pool3d_with_indices_backward(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] stride, int[3] padding, int[3] dilation, bool ceil_mode, Tensor indices) -> Tensor
 func (t *Tensor) MaxPool3dWithIndicesBackward(gradOutput *Tensor, kernelSize []int, stride []int, padding []int, dilation []int, ceilMode bool, indices *Tensor) *Tensor {
 	r1, err := MaxPool3dWithIndicesBackward(gradOutput, t, kernelSize, stride, padding, dilation, ceilMode, indices)
 	check(err)
@@ -1189,8 +1037,6 @@ func (t *Tensor) MaxPool3dWithIndicesBackward(gradOutput *Tensor, kernelSize []i
 // MaxPool3dWithIndicesBackwardOut is the operator max_pool3d_with_indices_backward.grad_input.
 //
 //	max_pool3d_with_indices_backward.grad_input(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] stride, int[3] padding, int[3] dilation, bool ceil_mode, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func MaxPool3dWithIndicesBackwardOut(gradOutput *Tensor, self *Tensor, kernelSize []int, stride []int, padding []int, dilation []int, ceilMode bool, indices *Tensor, gradInput *Tensor) (*Tensor, error) {
 	c := begin(0xb3c66e83d8d7b463)
 	c.putTensor(gradOutput)
@@ -1207,8 +1053,6 @@ func MaxPool3dWithIndicesBackwardOut(gradOutput *Tensor, self *Tensor, kernelSiz
 }
 
 // MaxPool3dWithIndicesBackwardOut is [MaxPool3dWithIndicesBackwardOut], but panics on an error.
-//
-//	max_pool3d_with_indices_backward.grad_input(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] stride, int[3] padding, int[3] dilation, bool ceil_mode, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
 func (t *Tensor) MaxPool3dWithIndicesBackwardOut(gradOutput *Tensor, kernelSize []int, stride []int, padding []int, dilation []int, ceilMode bool, indices *Tensor, gradInput *Tensor) *Tensor {
 	r1, err := MaxPool3dWithIndicesBackwardOut(gradOutput, t, kernelSize, stride, padding, dilation, ceilMode, indices, gradInput)
 	check(err)
@@ -1217,9 +1061,7 @@ func (t *Tensor) MaxPool3dWithIndicesBackwardOut(gradOutput *Tensor, kernelSize 
 
 // MaxUnpool2d is the operator max_unpool2d.
 //
-//	max_unpool2d(Tensor self, Tensor indices, SymInt[2] output_size) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	max_unpool2d(Tensor self, Tensor indices, int[2] output_size) -> Tensor
 func MaxUnpool2d(self *Tensor, indices *Tensor, outputSize []int) (*Tensor, error) {
 	c := begin(0x91d5b8a174cf35f6)
 	c.putTensor(self)
@@ -1230,8 +1072,6 @@ func MaxUnpool2d(self *Tensor, indices *Tensor, outputSize []int) (*Tensor, erro
 }
 
 // MaxUnpool2d is [MaxUnpool2d], but panics on an error.
-//
-//	max_unpool2d(Tensor self, Tensor indices, SymInt[2] output_size) -> Tensor
 func (t *Tensor) MaxUnpool2d(indices *Tensor, outputSize []int) *Tensor {
 	r1, err := MaxUnpool2d(t, indices, outputSize)
 	check(err)
@@ -1240,9 +1080,7 @@ func (t *Tensor) MaxUnpool2d(indices *Tensor, outputSize []int) *Tensor {
 
 // MaxUnpool2dOut is the operator max_unpool2d.out.
 //
-//	max_unpool2d.out(Tensor self, Tensor indices, SymInt[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	max_unpool2d.out(Tensor self, Tensor indices, int[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
 func MaxUnpool2dOut(self *Tensor, indices *Tensor, outputSize []int, out *Tensor) (*Tensor, error) {
 	c := begin(0xb9a45c55136787f0)
 	c.putTensor(self)
@@ -1254,8 +1092,6 @@ func MaxUnpool2dOut(self *Tensor, indices *Tensor, outputSize []int, out *Tensor
 }
 
 // MaxUnpool2dOut is [MaxUnpool2dOut], but panics on an error.
-//
-//	max_unpool2d.out(Tensor self, Tensor indices, SymInt[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) MaxUnpool2dOut(indices *Tensor, outputSize []int, out *Tensor) *Tensor {
 	r1, err := MaxUnpool2dOut(t, indices, outputSize, out)
 	check(err)
@@ -1264,9 +1100,7 @@ func (t *Tensor) MaxUnpool2dOut(indices *Tensor, outputSize []int, out *Tensor) 
 
 // MaxUnpool3d is the operator max_unpool3d.
 //
-//	max_unpool3d(Tensor self, Tensor indices, SymInt[3] output_size, int[3] stride, int[3] padding) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	max_unpool3d(Tensor self, Tensor indices, int[3] output_size, int[3] stride, int[3] padding) -> Tensor
 func MaxUnpool3d(self *Tensor, indices *Tensor, outputSize []int, stride []int, padding []int) (*Tensor, error) {
 	c := begin(0x7a4e1e01adc7383d)
 	c.putTensor(self)
@@ -1279,8 +1113,6 @@ func MaxUnpool3d(self *Tensor, indices *Tensor, outputSize []int, stride []int, 
 }
 
 // MaxUnpool3d is [MaxUnpool3d], but panics on an error.
-//
-//	max_unpool3d(Tensor self, Tensor indices, SymInt[3] output_size, int[3] stride, int[3] padding) -> Tensor
 func (t *Tensor) MaxUnpool3d(indices *Tensor, outputSize []int, stride []int, padding []int) *Tensor {
 	r1, err := MaxUnpool3d(t, indices, outputSize, stride, padding)
 	check(err)
@@ -1289,9 +1121,7 @@ func (t *Tensor) MaxUnpool3d(indices *Tensor, outputSize []int, stride []int, pa
 
 // MaxUnpool3dOut is the operator max_unpool3d.out.
 //
-//	max_unpool3d.out(Tensor self, Tensor indices, SymInt[3] output_size, int[3] stride, int[3] padding, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	max_unpool3d.out(Tensor self, Tensor indices, int[3] output_size, int[3] stride, int[3] padding, *, Tensor(a!) out) -> Tensor(a!)
 func MaxUnpool3dOut(self *Tensor, indices *Tensor, outputSize []int, stride []int, padding []int, out *Tensor) (*Tensor, error) {
 	c := begin(0xcaf27cc0be2fe1e1)
 	c.putTensor(self)
@@ -1305,8 +1135,6 @@ func MaxUnpool3dOut(self *Tensor, indices *Tensor, outputSize []int, stride []in
 }
 
 // MaxUnpool3dOut is [MaxUnpool3dOut], but panics on an error.
-//
-//	max_unpool3d.out(Tensor self, Tensor indices, SymInt[3] output_size, int[3] stride, int[3] padding, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) MaxUnpool3dOut(indices *Tensor, outputSize []int, stride []int, padding []int, out *Tensor) *Tensor {
 	r1, err := MaxUnpool3dOut(t, indices, outputSize, stride, padding, out)
 	check(err)
@@ -1316,8 +1144,6 @@ func (t *Tensor) MaxUnpool3dOut(indices *Tensor, outputSize []int, stride []int,
 // Maximum is the operator maximum.
 //
 //	maximum(Tensor self, Tensor other) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 func Maximum(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x009681f64293c68a)
 	c.putTensor(self)
@@ -1327,8 +1153,6 @@ func Maximum(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // Maximum is [Maximum], but panics on an error.
-//
-//	maximum(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) Maximum(other *Tensor) *Tensor {
 	r1, err := Maximum(t, other)
 	check(err)
@@ -1338,8 +1162,6 @@ func (t *Tensor) Maximum(other *Tensor) *Tensor {
 // MaximumOut is the operator maximum.out.
 //
 //	maximum.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func MaximumOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x25c128cf8ed134fc)
 	c.putTensor(self)
@@ -1350,8 +1172,6 @@ func MaximumOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // MaximumOut is [MaximumOut], but panics on an error.
-//
-//	maximum.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) MaximumOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := MaximumOut(t, other, out)
 	check(err)
@@ -1366,8 +1186,6 @@ type MeanOptions struct {
 // Mean is the operator mean.
 //
 //	mean(Tensor self, *, ScalarType? dtype=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: core, reduction.
 func Mean(self *Tensor, options ...MeanOptions) (*Tensor, error) {
 	c := begin(0x2d7ca14d29e1bc64)
 	var o MeanOptions
@@ -1381,8 +1199,6 @@ func Mean(self *Tensor, options ...MeanOptions) (*Tensor, error) {
 }
 
 // Mean is [Mean], but panics on an error.
-//
-//	mean(Tensor self, *, ScalarType? dtype=None) -> Tensor
 func (t *Tensor) Mean(options ...MeanOptions) *Tensor {
 	r1, err := Mean(t, options...)
 	check(err)
@@ -1398,8 +1214,6 @@ type MeanDimOptions struct {
 // MeanDim is the operator mean.dim.
 //
 //	mean.dim(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core, reduction.
 func MeanDim(self *Tensor, dim []int, options ...MeanDimOptions) (*Tensor, error) {
 	c := begin(0x4760e6e29e8abe9a)
 	var o MeanDimOptions
@@ -1415,8 +1229,6 @@ func MeanDim(self *Tensor, dim []int, options ...MeanDimOptions) (*Tensor, error
 }
 
 // MeanDim is [MeanDim], but panics on an error.
-//
-//	mean.dim(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
 func (t *Tensor) MeanDim(dim []int, options ...MeanDimOptions) *Tensor {
 	r1, err := MeanDim(t, dim, options...)
 	check(err)
@@ -1431,8 +1243,6 @@ type MeanOutOptions struct {
 // MeanOut is the operator mean.dtype_out.
 //
 //	mean.dtype_out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd. Tags: reduction.
 func MeanOut(self *Tensor, out *Tensor, options ...MeanOutOptions) (*Tensor, error) {
 	c := begin(0xee161ea69cf76f51)
 	var o MeanOutOptions
@@ -1447,8 +1257,6 @@ func MeanOut(self *Tensor, out *Tensor, options ...MeanOutOptions) (*Tensor, err
 }
 
 // MeanOut is [MeanOut], but panics on an error.
-//
-//	mean.dtype_out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) MeanOut(out *Tensor, options ...MeanOutOptions) *Tensor {
 	r1, err := MeanOut(t, out, options...)
 	check(err)
@@ -1464,8 +1272,6 @@ type MeanDimOutOptions struct {
 // MeanDimOut is the operator mean.out.
 //
 //	mean.out(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: reduction.
 func MeanDimOut(self *Tensor, dim []int, out *Tensor, options ...MeanDimOutOptions) (*Tensor, error) {
 	c := begin(0x958f27c809d5cff8)
 	var o MeanDimOutOptions
@@ -1482,8 +1288,6 @@ func MeanDimOut(self *Tensor, dim []int, out *Tensor, options ...MeanDimOutOptio
 }
 
 // MeanDimOut is [MeanDimOut], but panics on an error.
-//
-//	mean.out(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) MeanDimOut(dim []int, out *Tensor, options ...MeanDimOutOptions) *Tensor {
 	r1, err := MeanDimOut(t, dim, out, options...)
 	check(err)
@@ -1493,8 +1297,6 @@ func (t *Tensor) MeanDimOut(dim []int, out *Tensor, options ...MeanDimOutOptions
 // Median is the operator median.
 //
 //	median(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func Median(self *Tensor) (*Tensor, error) {
 	c := begin(0x4e6a9303a4b59655)
 	c.putTensor(self)
@@ -1503,8 +1305,6 @@ func Median(self *Tensor) (*Tensor, error) {
 }
 
 // Median is [Median], but panics on an error.
-//
-//	median(Tensor self) -> Tensor
 func (t *Tensor) Median() *Tensor {
 	r1, err := Median(t)
 	check(err)
@@ -1519,8 +1319,6 @@ type MedianDimOptions struct {
 // MedianDim is the operator median.dim.
 //
 //	median.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
-//
-// Kernels: CompositeExplicitAutograd.
 func MedianDim(self *Tensor, dim int, options ...MedianDimOptions) (values *Tensor, indices *Tensor, err error) {
 	c := begin(0xf65f5bb0133f70d0)
 	var o MedianDimOptions
@@ -1535,8 +1333,6 @@ func MedianDim(self *Tensor, dim int, options ...MedianDimOptions) (values *Tens
 }
 
 // MedianDim is [MedianDim], but panics on an error.
-//
-//	median.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
 func (t *Tensor) MedianDim(dim int, options ...MedianDimOptions) (values *Tensor, indices *Tensor) {
 	r1, r2, err := MedianDim(t, dim, options...)
 	check(err)
@@ -1551,8 +1347,6 @@ type MedianDimOutOptions struct {
 // MedianDimOut is the operator median.dim_values.
 //
 //	median.dim_values(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func MedianDimOut(self *Tensor, dim int, values *Tensor, indices *Tensor, options ...MedianDimOutOptions) (*Tensor, *Tensor, error) {
 	c := begin(0xdbf686d5617e03ca)
 	var o MedianDimOutOptions
@@ -1569,8 +1363,6 @@ func MedianDimOut(self *Tensor, dim int, values *Tensor, indices *Tensor, option
 }
 
 // MedianDimOut is [MedianDimOut], but panics on an error.
-//
-//	median.dim_values(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
 func (t *Tensor) MedianDimOut(dim int, values *Tensor, indices *Tensor, options ...MedianDimOutOptions) (*Tensor, *Tensor) {
 	r1, r2, err := MedianDimOut(t, dim, values, indices, options...)
 	check(err)
@@ -1580,8 +1372,6 @@ func (t *Tensor) MedianDimOut(dim int, values *Tensor, indices *Tensor, options 
 // MedianOut is the operator median.out.
 //
 //	median.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func MedianOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xe3812001ec7adfdd)
 	c.putTensor(self)
@@ -1591,8 +1381,6 @@ func MedianOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // MedianOut is [MedianOut], but panics on an error.
-//
-//	median.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) MedianOut(out *Tensor) *Tensor {
 	r1, err := MedianOut(t, out)
 	check(err)
@@ -1623,8 +1411,6 @@ func MeshgridIndexing(tensors []*Tensor, indexing string) ([]*Tensor, error) {
 // Min is the operator min.
 //
 //	min(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: reduction.
 func Min(self *Tensor) (*Tensor, error) {
 	c := begin(0x3d45812acfbc9115)
 	c.putTensor(self)
@@ -1633,8 +1419,6 @@ func Min(self *Tensor) (*Tensor, error) {
 }
 
 // Min is [Min], but panics on an error.
-//
-//	min(Tensor self) -> Tensor
 func (t *Tensor) Min() *Tensor {
 	r1, err := Min(t)
 	check(err)
@@ -1649,8 +1433,6 @@ type MinDimOptions struct {
 // MinDim is the operator min.dim.
 //
 //	min.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, QuantizedCUDA, XPU. Tags: core, reduction.
 func MinDim(self *Tensor, dim int, options ...MinDimOptions) (values *Tensor, indices *Tensor, err error) {
 	c := begin(0xb6790fe15d02c710)
 	var o MinDimOptions
@@ -1665,8 +1447,6 @@ func MinDim(self *Tensor, dim int, options ...MinDimOptions) (values *Tensor, in
 }
 
 // MinDim is [MinDim], but panics on an error.
-//
-//	min.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
 func (t *Tensor) MinDim(dim int, options ...MinDimOptions) (values *Tensor, indices *Tensor) {
 	r1, r2, err := MinDim(t, dim, options...)
 	check(err)
@@ -1681,8 +1461,6 @@ type MinDimOutOptions struct {
 // MinDimOut is the operator min.dim_min.
 //
 //	min.dim_min(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) min, Tensor(b!) min_indices) -> (Tensor(a!) values, Tensor(b!) indices)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: reduction.
 func MinDimOut(self *Tensor, dim int, min *Tensor, minIndices *Tensor, options ...MinDimOutOptions) (values *Tensor, indices *Tensor, err error) {
 	c := begin(0xaa3a5651b3bc0ee9)
 	var o MinDimOutOptions
@@ -1699,8 +1477,6 @@ func MinDimOut(self *Tensor, dim int, min *Tensor, minIndices *Tensor, options .
 }
 
 // MinDimOut is [MinDimOut], but panics on an error.
-//
-//	min.dim_min(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) min, Tensor(b!) min_indices) -> (Tensor(a!) values, Tensor(b!) indices)
 func (t *Tensor) MinDimOut(dim int, min *Tensor, minIndices *Tensor, options ...MinDimOutOptions) (values *Tensor, indices *Tensor) {
 	r1, r2, err := MinDimOut(t, dim, min, minIndices, options...)
 	check(err)
@@ -1710,8 +1486,6 @@ func (t *Tensor) MinDimOut(dim int, min *Tensor, minIndices *Tensor, options ...
 // MinOther is the operator min.other.
 //
 //	min.other(Tensor self, Tensor other) -> Tensor
-//
-// Tags: pointwise.
 func MinOther(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x8db4f72f0b93d068)
 	c.putTensor(self)
@@ -1721,8 +1495,6 @@ func MinOther(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // MinOther is [MinOther], but panics on an error.
-//
-//	min.other(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) MinOther(other *Tensor) *Tensor {
 	r1, err := MinOther(t, other)
 	check(err)
@@ -1732,8 +1504,6 @@ func (t *Tensor) MinOther(other *Tensor) *Tensor {
 // MinOtherOut is the operator min.out.
 //
 //	min.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: pointwise.
 func MinOtherOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x8a1fc4d8aeaa0236)
 	c.putTensor(self)
@@ -1744,8 +1514,6 @@ func MinOtherOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // MinOtherOut is [MinOtherOut], but panics on an error.
-//
-//	min.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) MinOtherOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := MinOtherOut(t, other, out)
 	check(err)
@@ -1755,8 +1523,6 @@ func (t *Tensor) MinOtherOut(other *Tensor, out *Tensor) *Tensor {
 // MinOut is the operator min.unary_out.
 //
 //	min.unary_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, QuantizedCPU, XPU. Tags: reduction.
 func MinOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x66541b0a33f20cb9)
 	c.putTensor(self)
@@ -1766,8 +1532,6 @@ func MinOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // MinOut is [MinOut], but panics on an error.
-//
-//	min.unary_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) MinOut(out *Tensor) *Tensor {
 	r1, err := MinOut(t, out)
 	check(err)
@@ -1777,8 +1541,6 @@ func (t *Tensor) MinOut(out *Tensor) *Tensor {
 // Minimum is the operator minimum.
 //
 //	minimum(Tensor self, Tensor other) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 func Minimum(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x3e80118bebc4f218)
 	c.putTensor(self)
@@ -1788,8 +1550,6 @@ func Minimum(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // Minimum is [Minimum], but panics on an error.
-//
-//	minimum(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) Minimum(other *Tensor) *Tensor {
 	r1, err := Minimum(t, other)
 	check(err)
@@ -1799,8 +1559,6 @@ func (t *Tensor) Minimum(other *Tensor) *Tensor {
 // MinimumOut is the operator minimum.out.
 //
 //	minimum.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func MinimumOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x8fa932449a754616)
 	c.putTensor(self)
@@ -1811,8 +1569,6 @@ func MinimumOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // MinimumOut is [MinimumOut], but panics on an error.
-//
-//	minimum.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) MinimumOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := MinimumOut(t, other, out)
 	check(err)
@@ -1822,8 +1578,6 @@ func (t *Tensor) MinimumOut(other *Tensor, out *Tensor) *Tensor {
 // MiopenBatchNorm is the operator miopen_batch_norm.
 //
 //	miopen_batch_norm(Tensor input, Tensor weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float exponential_average_factor, float epsilon) -> (Tensor, Tensor, Tensor)
-//
-// Kernels: CUDA.
 func MiopenBatchNorm(input *Tensor, weight *Tensor, bias *Tensor, runningMean *Tensor, runningVar *Tensor, training bool, exponentialAverageFactor float64, epsilon float64) (*Tensor, *Tensor, *Tensor, error) {
 	c := begin(0x4c53094a0d0e223e)
 	c.putTensor(input)
@@ -1839,8 +1593,6 @@ func MiopenBatchNorm(input *Tensor, weight *Tensor, bias *Tensor, runningMean *T
 }
 
 // MiopenBatchNorm is [MiopenBatchNorm], but panics on an error.
-//
-//	miopen_batch_norm(Tensor input, Tensor weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float exponential_average_factor, float epsilon) -> (Tensor, Tensor, Tensor)
 func (t *Tensor) MiopenBatchNorm(weight *Tensor, bias *Tensor, runningMean *Tensor, runningVar *Tensor, training bool, exponentialAverageFactor float64, epsilon float64) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := MiopenBatchNorm(t, weight, bias, runningMean, runningVar, training, exponentialAverageFactor, epsilon)
 	check(err)
@@ -1850,8 +1602,6 @@ func (t *Tensor) MiopenBatchNorm(weight *Tensor, bias *Tensor, runningMean *Tens
 // MiopenBatchNormOut is the operator miopen_batch_norm.out.
 //
 //	miopen_batch_norm.out(Tensor input, Tensor weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float exponential_average_factor, float epsilon, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-//
-// Tags: generated.
 func MiopenBatchNormOut(input *Tensor, weight *Tensor, bias *Tensor, runningMean *Tensor, runningVar *Tensor, training bool, exponentialAverageFactor float64, epsilon float64, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor, error) {
 	c := begin(0xa27ab5711db58805)
 	c.putTensor(input)
@@ -1870,8 +1620,6 @@ func MiopenBatchNormOut(input *Tensor, weight *Tensor, bias *Tensor, runningMean
 }
 
 // MiopenBatchNormOut is [MiopenBatchNormOut], but panics on an error.
-//
-//	miopen_batch_norm.out(Tensor input, Tensor weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float exponential_average_factor, float epsilon, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func (t *Tensor) MiopenBatchNormOut(weight *Tensor, bias *Tensor, runningMean *Tensor, runningVar *Tensor, training bool, exponentialAverageFactor float64, epsilon float64, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := MiopenBatchNormOut(t, weight, bias, runningMean, runningVar, training, exponentialAverageFactor, epsilon, out0, out1, out2)
 	check(err)
@@ -1881,8 +1629,6 @@ func (t *Tensor) MiopenBatchNormOut(weight *Tensor, bias *Tensor, runningMean *T
 // MiopenBatchNormBackward is the operator miopen_batch_norm_backward.
 //
 //	miopen_batch_norm_backward(Tensor input, Tensor grad_output, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, float epsilon) -> (Tensor, Tensor, Tensor)
-//
-// Kernels: CUDA.
 func MiopenBatchNormBackward(input *Tensor, gradOutput *Tensor, weight *Tensor, runningMean *Tensor, runningVar *Tensor, saveMean *Tensor, saveVar *Tensor, epsilon float64) (*Tensor, *Tensor, *Tensor, error) {
 	c := begin(0xeb078c060b8a88cb)
 	c.putTensor(input)
@@ -1898,8 +1644,6 @@ func MiopenBatchNormBackward(input *Tensor, gradOutput *Tensor, weight *Tensor, 
 }
 
 // MiopenBatchNormBackward is [MiopenBatchNormBackward], but panics on an error.
-//
-//	miopen_batch_norm_backward(Tensor input, Tensor grad_output, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, float epsilon) -> (Tensor, Tensor, Tensor)
 func (t *Tensor) MiopenBatchNormBackward(gradOutput *Tensor, weight *Tensor, runningMean *Tensor, runningVar *Tensor, saveMean *Tensor, saveVar *Tensor, epsilon float64) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := MiopenBatchNormBackward(t, gradOutput, weight, runningMean, runningVar, saveMean, saveVar, epsilon)
 	check(err)
@@ -1909,8 +1653,6 @@ func (t *Tensor) MiopenBatchNormBackward(gradOutput *Tensor, weight *Tensor, run
 // MiopenBatchNormBackwardOut is the operator miopen_batch_norm_backward.out.
 //
 //	miopen_batch_norm_backward.out(Tensor input, Tensor grad_output, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, float epsilon, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-//
-// Tags: generated.
 func MiopenBatchNormBackwardOut(input *Tensor, gradOutput *Tensor, weight *Tensor, runningMean *Tensor, runningVar *Tensor, saveMean *Tensor, saveVar *Tensor, epsilon float64, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor, error) {
 	c := begin(0x376cd83a812df01c)
 	c.putTensor(input)
@@ -1929,8 +1671,6 @@ func MiopenBatchNormBackwardOut(input *Tensor, gradOutput *Tensor, weight *Tenso
 }
 
 // MiopenBatchNormBackwardOut is [MiopenBatchNormBackwardOut], but panics on an error.
-//
-//	miopen_batch_norm_backward.out(Tensor input, Tensor grad_output, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, float epsilon, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func (t *Tensor) MiopenBatchNormBackwardOut(gradOutput *Tensor, weight *Tensor, runningMean *Tensor, runningVar *Tensor, saveMean *Tensor, saveVar *Tensor, epsilon float64, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := MiopenBatchNormBackwardOut(t, gradOutput, weight, runningMean, runningVar, saveMean, saveVar, epsilon, out0, out1, out2)
 	check(err)
@@ -1939,9 +1679,7 @@ func (t *Tensor) MiopenBatchNormBackwardOut(gradOutput *Tensor, weight *Tensor, 
 
 // MiopenConvolution is the operator miopen_convolution.
 //
-//	miopen_convolution(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic) -> Tensor
-//
-// Kernels: CUDA.
+//	miopen_convolution(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic) -> Tensor
 func MiopenConvolution(self *Tensor, weight *Tensor, bias *Tensor, padding []int, stride []int, dilation []int, groups int, benchmark bool, deterministic bool) (*Tensor, error) {
 	c := begin(0xaf37f551b71f9830)
 	c.putTensor(self)
@@ -1958,8 +1696,6 @@ func MiopenConvolution(self *Tensor, weight *Tensor, bias *Tensor, padding []int
 }
 
 // MiopenConvolution is [MiopenConvolution], but panics on an error.
-//
-//	miopen_convolution(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic) -> Tensor
 func (t *Tensor) MiopenConvolution(weight *Tensor, bias *Tensor, padding []int, stride []int, dilation []int, groups int, benchmark bool, deterministic bool) *Tensor {
 	r1, err := MiopenConvolution(t, weight, bias, padding, stride, dilation, groups, benchmark, deterministic)
 	check(err)
@@ -1968,9 +1704,7 @@ func (t *Tensor) MiopenConvolution(weight *Tensor, bias *Tensor, padding []int, 
 
 // MiopenConvolutionOut is the operator miopen_convolution.out.
 //
-//	miopen_convolution.out(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	miopen_convolution.out(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, *, Tensor(a!) out) -> Tensor(a!)
 func MiopenConvolutionOut(self *Tensor, weight *Tensor, bias *Tensor, padding []int, stride []int, dilation []int, groups int, benchmark bool, deterministic bool, out *Tensor) (*Tensor, error) {
 	c := begin(0x6bea3a1a6ec9f84e)
 	c.putTensor(self)
@@ -1988,8 +1722,6 @@ func MiopenConvolutionOut(self *Tensor, weight *Tensor, bias *Tensor, padding []
 }
 
 // MiopenConvolutionOut is [MiopenConvolutionOut], but panics on an error.
-//
-//	miopen_convolution.out(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) MiopenConvolutionOut(weight *Tensor, bias *Tensor, padding []int, stride []int, dilation []int, groups int, benchmark bool, deterministic bool, out *Tensor) *Tensor {
 	r1, err := MiopenConvolutionOut(t, weight, bias, padding, stride, dilation, groups, benchmark, deterministic, out)
 	check(err)
@@ -1998,9 +1730,7 @@ func (t *Tensor) MiopenConvolutionOut(weight *Tensor, bias *Tensor, padding []in
 
 // MiopenConvolutionAddRelu is the operator miopen_convolution_add_relu.
 //
-//	miopen_convolution_add_relu(Tensor self, Tensor weight, Tensor z, Scalar? alpha, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, SymInt groups) -> Tensor
-//
-// Kernels: CUDA.
+//	miopen_convolution_add_relu(Tensor self, Tensor weight, Tensor z, Scalar? alpha, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups) -> Tensor
 func MiopenConvolutionAddRelu(self *Tensor, weight *Tensor, z *Tensor, alpha Scalar, bias *Tensor, stride []int, padding []int, dilation []int, groups int) (*Tensor, error) {
 	c := begin(0x5f9f9ae3263183f2)
 	c.putTensor(self)
@@ -2017,8 +1747,6 @@ func MiopenConvolutionAddRelu(self *Tensor, weight *Tensor, z *Tensor, alpha Sca
 }
 
 // MiopenConvolutionAddRelu is [MiopenConvolutionAddRelu], but panics on an error.
-//
-//	miopen_convolution_add_relu(Tensor self, Tensor weight, Tensor z, Scalar? alpha, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, SymInt groups) -> Tensor
 func (t *Tensor) MiopenConvolutionAddRelu(weight *Tensor, z *Tensor, alpha Scalar, bias *Tensor, stride []int, padding []int, dilation []int, groups int) *Tensor {
 	r1, err := MiopenConvolutionAddRelu(t, weight, z, alpha, bias, stride, padding, dilation, groups)
 	check(err)
@@ -2027,9 +1755,7 @@ func (t *Tensor) MiopenConvolutionAddRelu(weight *Tensor, z *Tensor, alpha Scala
 
 // MiopenConvolutionRelu is the operator miopen_convolution_relu.
 //
-//	miopen_convolution_relu(Tensor self, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, SymInt groups) -> Tensor
-//
-// Kernels: CUDA.
+//	miopen_convolution_relu(Tensor self, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups) -> Tensor
 func MiopenConvolutionRelu(self *Tensor, weight *Tensor, bias *Tensor, stride []int, padding []int, dilation []int, groups int) (*Tensor, error) {
 	c := begin(0xa7b560ea74dc53f2)
 	c.putTensor(self)
@@ -2044,8 +1770,6 @@ func MiopenConvolutionRelu(self *Tensor, weight *Tensor, bias *Tensor, stride []
 }
 
 // MiopenConvolutionRelu is [MiopenConvolutionRelu], but panics on an error.
-//
-//	miopen_convolution_relu(Tensor self, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, SymInt groups) -> Tensor
 func (t *Tensor) MiopenConvolutionRelu(weight *Tensor, bias *Tensor, stride []int, padding []int, dilation []int, groups int) *Tensor {
 	r1, err := MiopenConvolutionRelu(t, weight, bias, stride, padding, dilation, groups)
 	check(err)
@@ -2054,9 +1778,7 @@ func (t *Tensor) MiopenConvolutionRelu(weight *Tensor, bias *Tensor, stride []in
 
 // MiopenConvolutionTranspose is the operator miopen_convolution_transpose.
 //
-//	miopen_convolution_transpose(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] output_padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic) -> Tensor
-//
-// Kernels: CUDA.
+//	miopen_convolution_transpose(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic) -> Tensor
 func MiopenConvolutionTranspose(self *Tensor, weight *Tensor, bias *Tensor, padding []int, outputPadding []int, stride []int, dilation []int, groups int, benchmark bool, deterministic bool) (*Tensor, error) {
 	c := begin(0x19abea17d4a3e5db)
 	c.putTensor(self)
@@ -2074,8 +1796,6 @@ func MiopenConvolutionTranspose(self *Tensor, weight *Tensor, bias *Tensor, padd
 }
 
 // MiopenConvolutionTranspose is [MiopenConvolutionTranspose], but panics on an error.
-//
-//	miopen_convolution_transpose(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] output_padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic) -> Tensor
 func (t *Tensor) MiopenConvolutionTranspose(weight *Tensor, bias *Tensor, padding []int, outputPadding []int, stride []int, dilation []int, groups int, benchmark bool, deterministic bool) *Tensor {
 	r1, err := MiopenConvolutionTranspose(t, weight, bias, padding, outputPadding, stride, dilation, groups, benchmark, deterministic)
 	check(err)
@@ -2084,9 +1804,7 @@ func (t *Tensor) MiopenConvolutionTranspose(weight *Tensor, bias *Tensor, paddin
 
 // MiopenConvolutionTransposeOut is the operator miopen_convolution_transpose.out.
 //
-//	miopen_convolution_transpose.out(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] output_padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	miopen_convolution_transpose.out(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, *, Tensor(a!) out) -> Tensor(a!)
 func MiopenConvolutionTransposeOut(self *Tensor, weight *Tensor, bias *Tensor, padding []int, outputPadding []int, stride []int, dilation []int, groups int, benchmark bool, deterministic bool, out *Tensor) (*Tensor, error) {
 	c := begin(0xdced26ab4214eb9f)
 	c.putTensor(self)
@@ -2105,8 +1823,6 @@ func MiopenConvolutionTransposeOut(self *Tensor, weight *Tensor, bias *Tensor, p
 }
 
 // MiopenConvolutionTransposeOut is [MiopenConvolutionTransposeOut], but panics on an error.
-//
-//	miopen_convolution_transpose.out(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] output_padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) MiopenConvolutionTransposeOut(weight *Tensor, bias *Tensor, padding []int, outputPadding []int, stride []int, dilation []int, groups int, benchmark bool, deterministic bool, out *Tensor) *Tensor {
 	r1, err := MiopenConvolutionTransposeOut(t, weight, bias, padding, outputPadding, stride, dilation, groups, benchmark, deterministic, out)
 	check(err)
@@ -2116,8 +1832,6 @@ func (t *Tensor) MiopenConvolutionTransposeOut(weight *Tensor, bias *Tensor, pad
 // MiopenCtcLoss is the operator miopen_ctc_loss.
 //
 //	miopen_ctc_loss(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank, bool deterministic, bool zero_infinity) -> (Tensor, Tensor)
-//
-// Kernels: CUDA.
 func MiopenCtcLoss(logProbs *Tensor, targets *Tensor, inputLengths []int, targetLengths []int, blank int, deterministic bool, zeroInfinity bool) (*Tensor, *Tensor, error) {
 	c := begin(0xac229df9a7f179c4)
 	c.putTensor(logProbs)
@@ -2132,8 +1846,6 @@ func MiopenCtcLoss(logProbs *Tensor, targets *Tensor, inputLengths []int, target
 }
 
 // MiopenCtcLoss is [MiopenCtcLoss], but panics on an error.
-//
-//	miopen_ctc_loss(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank, bool deterministic, bool zero_infinity) -> (Tensor, Tensor)
 func (t *Tensor) MiopenCtcLoss(targets *Tensor, inputLengths []int, targetLengths []int, blank int, deterministic bool, zeroInfinity bool) (*Tensor, *Tensor) {
 	r1, r2, err := MiopenCtcLoss(t, targets, inputLengths, targetLengths, blank, deterministic, zeroInfinity)
 	check(err)
@@ -2143,8 +1855,6 @@ func (t *Tensor) MiopenCtcLoss(targets *Tensor, inputLengths []int, targetLength
 // MiopenCtcLossTensor is the operator miopen_ctc_loss.Tensor.
 //
 //	miopen_ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank, bool deterministic, bool zero_infinity) -> (Tensor, Tensor)
-//
-// Kernels: CUDA.
 func MiopenCtcLossTensor(logProbs *Tensor, targets *Tensor, inputLengths *Tensor, targetLengths *Tensor, blank int, deterministic bool, zeroInfinity bool) (*Tensor, *Tensor, error) {
 	c := begin(0xc8de965ae8892405)
 	c.putTensor(logProbs)
@@ -2159,8 +1869,6 @@ func MiopenCtcLossTensor(logProbs *Tensor, targets *Tensor, inputLengths *Tensor
 }
 
 // MiopenCtcLossTensor is [MiopenCtcLossTensor], but panics on an error.
-//
-//	miopen_ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank, bool deterministic, bool zero_infinity) -> (Tensor, Tensor)
 func (t *Tensor) MiopenCtcLossTensor(targets *Tensor, inputLengths *Tensor, targetLengths *Tensor, blank int, deterministic bool, zeroInfinity bool) (*Tensor, *Tensor) {
 	r1, r2, err := MiopenCtcLossTensor(t, targets, inputLengths, targetLengths, blank, deterministic, zeroInfinity)
 	check(err)
@@ -2170,8 +1878,6 @@ func (t *Tensor) MiopenCtcLossTensor(targets *Tensor, inputLengths *Tensor, targ
 // MiopenCtcLossOut is the operator miopen_ctc_loss.out.
 //
 //	miopen_ctc_loss.out(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank, bool deterministic, bool zero_infinity, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-//
-// Tags: generated.
 func MiopenCtcLossOut(logProbs *Tensor, targets *Tensor, inputLengths []int, targetLengths []int, blank int, deterministic bool, zeroInfinity bool, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor, error) {
 	c := begin(0x4d2bcb4c9adf7343)
 	c.putTensor(logProbs)
@@ -2188,8 +1894,6 @@ func MiopenCtcLossOut(logProbs *Tensor, targets *Tensor, inputLengths []int, tar
 }
 
 // MiopenCtcLossOut is [MiopenCtcLossOut], but panics on an error.
-//
-//	miopen_ctc_loss.out(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank, bool deterministic, bool zero_infinity, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 func (t *Tensor) MiopenCtcLossOut(targets *Tensor, inputLengths []int, targetLengths []int, blank int, deterministic bool, zeroInfinity bool, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := MiopenCtcLossOut(t, targets, inputLengths, targetLengths, blank, deterministic, zeroInfinity, out0, out1)
 	check(err)
@@ -2198,9 +1902,7 @@ func (t *Tensor) MiopenCtcLossOut(targets *Tensor, inputLengths []int, targetLen
 
 // MiopenDepthwiseConvolution is the operator miopen_depthwise_convolution.
 //
-//	miopen_depthwise_convolution(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic) -> Tensor
-//
-// Kernels: CUDA.
+//	miopen_depthwise_convolution(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic) -> Tensor
 func MiopenDepthwiseConvolution(self *Tensor, weight *Tensor, bias *Tensor, padding []int, stride []int, dilation []int, groups int, benchmark bool, deterministic bool) (*Tensor, error) {
 	c := begin(0x9a57e2827c9a83e6)
 	c.putTensor(self)
@@ -2217,8 +1919,6 @@ func MiopenDepthwiseConvolution(self *Tensor, weight *Tensor, bias *Tensor, padd
 }
 
 // MiopenDepthwiseConvolution is [MiopenDepthwiseConvolution], but panics on an error.
-//
-//	miopen_depthwise_convolution(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic) -> Tensor
 func (t *Tensor) MiopenDepthwiseConvolution(weight *Tensor, bias *Tensor, padding []int, stride []int, dilation []int, groups int, benchmark bool, deterministic bool) *Tensor {
 	r1, err := MiopenDepthwiseConvolution(t, weight, bias, padding, stride, dilation, groups, benchmark, deterministic)
 	check(err)
@@ -2227,9 +1927,7 @@ func (t *Tensor) MiopenDepthwiseConvolution(weight *Tensor, bias *Tensor, paddin
 
 // MiopenDepthwiseConvolutionOut is the operator miopen_depthwise_convolution.out.
 //
-//	miopen_depthwise_convolution.out(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	miopen_depthwise_convolution.out(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, *, Tensor(a!) out) -> Tensor(a!)
 func MiopenDepthwiseConvolutionOut(self *Tensor, weight *Tensor, bias *Tensor, padding []int, stride []int, dilation []int, groups int, benchmark bool, deterministic bool, out *Tensor) (*Tensor, error) {
 	c := begin(0xdd14df1f64617008)
 	c.putTensor(self)
@@ -2247,8 +1945,6 @@ func MiopenDepthwiseConvolutionOut(self *Tensor, weight *Tensor, bias *Tensor, p
 }
 
 // MiopenDepthwiseConvolutionOut is [MiopenDepthwiseConvolutionOut], but panics on an error.
-//
-//	miopen_depthwise_convolution.out(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) MiopenDepthwiseConvolutionOut(weight *Tensor, bias *Tensor, padding []int, stride []int, dilation []int, groups int, benchmark bool, deterministic bool, out *Tensor) *Tensor {
 	r1, err := MiopenDepthwiseConvolutionOut(t, weight, bias, padding, stride, dilation, groups, benchmark, deterministic, out)
 	check(err)
@@ -2258,8 +1954,6 @@ func (t *Tensor) MiopenDepthwiseConvolutionOut(weight *Tensor, bias *Tensor, pad
 // MiopenRnn is the operator miopen_rnn.
 //
 //	miopen_rnn(Tensor input, Tensor[] weight, int weight_stride0, Tensor hx, Tensor? cx, int mode, int hidden_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state) -> (Tensor, Tensor, Tensor, Tensor, Tensor)
-//
-// Kernels: CUDA. Tags: nondeterministic_seeded.
 func MiopenRnn(input *Tensor, weight []*Tensor, weightStride0 int, hx *Tensor, cx *Tensor, mode int, hiddenSize int, numLayers int, batchFirst bool, dropout float64, train bool, bidirectional bool, batchSizes []int, dropoutState *Tensor) (*Tensor, *Tensor, *Tensor, *Tensor, *Tensor, error) {
 	c := begin(0xdbd5f13b17489b0f)
 	c.putTensor(input)
@@ -2281,8 +1975,6 @@ func MiopenRnn(input *Tensor, weight []*Tensor, weightStride0 int, hx *Tensor, c
 }
 
 // MiopenRnn is [MiopenRnn], but panics on an error.
-//
-//	miopen_rnn(Tensor input, Tensor[] weight, int weight_stride0, Tensor hx, Tensor? cx, int mode, int hidden_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state) -> (Tensor, Tensor, Tensor, Tensor, Tensor)
 func (t *Tensor) MiopenRnn(weight []*Tensor, weightStride0 int, hx *Tensor, cx *Tensor, mode int, hiddenSize int, numLayers int, batchFirst bool, dropout float64, train bool, bidirectional bool, batchSizes []int, dropoutState *Tensor) (*Tensor, *Tensor, *Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, r4, r5, err := MiopenRnn(t, weight, weightStride0, hx, cx, mode, hiddenSize, numLayers, batchFirst, dropout, train, bidirectional, batchSizes, dropoutState)
 	check(err)
@@ -2292,8 +1984,6 @@ func (t *Tensor) MiopenRnn(weight []*Tensor, weightStride0 int, hx *Tensor, cx *
 // MiopenRnnOut is the operator miopen_rnn.out.
 //
 //	miopen_rnn.out(Tensor input, Tensor[] weight, int weight_stride0, Tensor hx, Tensor? cx, int mode, int hidden_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3, Tensor(e!) out4) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!), Tensor(e!))
-//
-// Tags: generated, nondeterministic_seeded.
 func MiopenRnnOut(input *Tensor, weight []*Tensor, weightStride0 int, hx *Tensor, cx *Tensor, mode int, hiddenSize int, numLayers int, batchFirst bool, dropout float64, train bool, bidirectional bool, batchSizes []int, dropoutState *Tensor, out0 *Tensor, out1 *Tensor, out2 *Tensor, out3 *Tensor, out4 *Tensor) (*Tensor, *Tensor, *Tensor, *Tensor, *Tensor, error) {
 	c := begin(0x09adbc962bf77717)
 	c.putTensor(input)
@@ -2320,8 +2010,6 @@ func MiopenRnnOut(input *Tensor, weight []*Tensor, weightStride0 int, hx *Tensor
 }
 
 // MiopenRnnOut is [MiopenRnnOut], but panics on an error.
-//
-//	miopen_rnn.out(Tensor input, Tensor[] weight, int weight_stride0, Tensor hx, Tensor? cx, int mode, int hidden_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3, Tensor(e!) out4) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!), Tensor(e!))
 func (t *Tensor) MiopenRnnOut(weight []*Tensor, weightStride0 int, hx *Tensor, cx *Tensor, mode int, hiddenSize int, numLayers int, batchFirst bool, dropout float64, train bool, bidirectional bool, batchSizes []int, dropoutState *Tensor, out0 *Tensor, out1 *Tensor, out2 *Tensor, out3 *Tensor, out4 *Tensor) (*Tensor, *Tensor, *Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, r4, r5, err := MiopenRnnOut(t, weight, weightStride0, hx, cx, mode, hiddenSize, numLayers, batchFirst, dropout, train, bidirectional, batchSizes, dropoutState, out0, out1, out2, out3, out4)
 	check(err)
@@ -2331,8 +2019,6 @@ func (t *Tensor) MiopenRnnOut(weight []*Tensor, weightStride0 int, hx *Tensor, c
 // MiopenRnnBackward is the operator miopen_rnn_backward.
 //
 //	miopen_rnn_backward(Tensor input, Tensor[] weight, int weight_stride0, Tensor weight_buf, Tensor hx, Tensor? cx, Tensor output, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, int mode, int hidden_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state, Tensor reserve, bool[4] output_mask) -> (Tensor, Tensor, Tensor, Tensor[])
-//
-// Kernels: CUDA.
 func MiopenRnnBackward(input *Tensor, weight []*Tensor, weightStride0 int, weightBuf *Tensor, hx *Tensor, cx *Tensor, output *Tensor, gradOutput *Tensor, gradHy *Tensor, gradCy *Tensor, mode int, hiddenSize int, numLayers int, batchFirst bool, dropout float64, train bool, bidirectional bool, batchSizes []int, dropoutState *Tensor, reserve *Tensor, outputMask []bool) (*Tensor, *Tensor, *Tensor, []*Tensor, error) {
 	c := begin(0xd2e0f793c953aa35)
 	c.putTensor(input)
@@ -2361,8 +2047,6 @@ func MiopenRnnBackward(input *Tensor, weight []*Tensor, weightStride0 int, weigh
 }
 
 // MiopenRnnBackward is [MiopenRnnBackward], but panics on an error.
-//
-//	miopen_rnn_backward(Tensor input, Tensor[] weight, int weight_stride0, Tensor weight_buf, Tensor hx, Tensor? cx, Tensor output, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, int mode, int hidden_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state, Tensor reserve, bool[4] output_mask) -> (Tensor, Tensor, Tensor, Tensor[])
 func (t *Tensor) MiopenRnnBackward(weight []*Tensor, weightStride0 int, weightBuf *Tensor, hx *Tensor, cx *Tensor, output *Tensor, gradOutput *Tensor, gradHy *Tensor, gradCy *Tensor, mode int, hiddenSize int, numLayers int, batchFirst bool, dropout float64, train bool, bidirectional bool, batchSizes []int, dropoutState *Tensor, reserve *Tensor, outputMask []bool) (*Tensor, *Tensor, *Tensor, []*Tensor) {
 	r1, r2, r3, r4, err := MiopenRnnBackward(t, weight, weightStride0, weightBuf, hx, cx, output, gradOutput, gradHy, gradCy, mode, hiddenSize, numLayers, batchFirst, dropout, train, bidirectional, batchSizes, dropoutState, reserve, outputMask)
 	check(err)
@@ -2372,8 +2056,6 @@ func (t *Tensor) MiopenRnnBackward(weight []*Tensor, weightStride0 int, weightBu
 // MiopenRnnBackwardOut is the operator miopen_rnn_backward.out.
 //
 //	miopen_rnn_backward.out(Tensor input, Tensor[] weight, int weight_stride0, Tensor weight_buf, Tensor hx, Tensor? cx, Tensor output, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, int mode, int hidden_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state, Tensor reserve, bool[4] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!)[] out3) -> ()
-//
-// Tags: generated.
 func MiopenRnnBackwardOut(input *Tensor, weight []*Tensor, weightStride0 int, weightBuf *Tensor, hx *Tensor, cx *Tensor, output *Tensor, gradOutput *Tensor, gradHy *Tensor, gradCy *Tensor, mode int, hiddenSize int, numLayers int, batchFirst bool, dropout float64, train bool, bidirectional bool, batchSizes []int, dropoutState *Tensor, reserve *Tensor, outputMask []bool, out0 *Tensor, out1 *Tensor, out2 *Tensor, out3 []*Tensor) error {
 	c := begin(0xc84181e5a1890827)
 	c.putTensor(input)
@@ -2406,8 +2088,6 @@ func MiopenRnnBackwardOut(input *Tensor, weight []*Tensor, weightStride0 int, we
 }
 
 // MiopenRnnBackwardOut is [MiopenRnnBackwardOut], but panics on an error.
-//
-//	miopen_rnn_backward.out(Tensor input, Tensor[] weight, int weight_stride0, Tensor weight_buf, Tensor hx, Tensor? cx, Tensor output, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, int mode, int hidden_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state, Tensor reserve, bool[4] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!)[] out3) -> ()
 func (t *Tensor) MiopenRnnBackwardOut(weight []*Tensor, weightStride0 int, weightBuf *Tensor, hx *Tensor, cx *Tensor, output *Tensor, gradOutput *Tensor, gradHy *Tensor, gradCy *Tensor, mode int, hiddenSize int, numLayers int, batchFirst bool, dropout float64, train bool, bidirectional bool, batchSizes []int, dropoutState *Tensor, reserve *Tensor, outputMask []bool, out0 *Tensor, out1 *Tensor, out2 *Tensor, out3 []*Tensor) {
 	check(MiopenRnnBackwardOut(t, weight, weightStride0, weightBuf, hx, cx, output, gradOutput, gradHy, gradCy, mode, hiddenSize, numLayers, batchFirst, dropout, train, bidirectional, batchSizes, dropoutState, reserve, outputMask, out0, out1, out2, out3))
 }
@@ -2415,8 +2095,6 @@ func (t *Tensor) MiopenRnnBackwardOut(weight []*Tensor, weightStride0 int, weigh
 // Mish is the operator mish.
 //
 //	mish(Tensor self) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Mish(self *Tensor) (*Tensor, error) {
 	c := begin(0x951eaf84e8131cee)
 	c.putTensor(self)
@@ -2425,8 +2103,6 @@ func Mish(self *Tensor) (*Tensor, error) {
 }
 
 // Mish is [Mish], but panics on an error.
-//
-//	mish(Tensor self) -> Tensor
 func (t *Tensor) Mish() *Tensor {
 	r1, err := Mish(t)
 	check(err)
@@ -2436,8 +2112,6 @@ func (t *Tensor) Mish() *Tensor {
 // MishOut is the operator mish.out.
 //
 //	mish.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func MishOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x72bc7a3a44391ef8)
 	c.putTensor(self)
@@ -2447,8 +2121,6 @@ func MishOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // MishOut is [MishOut], but panics on an error.
-//
-//	mish.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) MishOut(out *Tensor) *Tensor {
 	r1, err := MishOut(t, out)
 	check(err)
@@ -2458,8 +2130,6 @@ func (t *Tensor) MishOut(out *Tensor) *Tensor {
 // MishInPlace is the operator mish_.
 //
 //	mish_(Tensor(a!) self) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func MishInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0x11137414e209c9ca)
 	c.putTensor(self)
@@ -2468,8 +2138,6 @@ func MishInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // MishInPlace is [MishInPlace], but panics on an error.
-//
-//	mish_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) MishInPlace() *Tensor {
 	r1, err := MishInPlace(t)
 	check(err)
@@ -2479,8 +2147,6 @@ func (t *Tensor) MishInPlace() *Tensor {
 // MishBackward is the operator mish_backward.
 //
 //	mish_backward(Tensor grad_output, Tensor self) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, CompositeImplicitAutograd, MPS, XPU.
 func MishBackward(gradOutput *Tensor, self *Tensor) (*Tensor, error) {
 	c := begin(0x891555bbeb2bd94d)
 	c.putTensor(gradOutput)
@@ -2490,8 +2156,6 @@ func MishBackward(gradOutput *Tensor, self *Tensor) (*Tensor, error) {
 }
 
 // MishBackward is [MishBackward], but panics on an error.
-//
-//	mish_backward(Tensor grad_output, Tensor self) -> Tensor
 func (t *Tensor) MishBackward(gradOutput *Tensor) *Tensor {
 	r1, err := MishBackward(gradOutput, t)
 	check(err)
@@ -2501,8 +2165,6 @@ func (t *Tensor) MishBackward(gradOutput *Tensor) *Tensor {
 // MkldnnAdaptiveAvgPool2d is the operator mkldnn_adaptive_avg_pool2d.
 //
 //	mkldnn_adaptive_avg_pool2d(Tensor self, int[2] output_size) -> Tensor
-//
-// Kernels: MkldnnCPU.
 func MkldnnAdaptiveAvgPool2d(self *Tensor, outputSize []int) (*Tensor, error) {
 	c := begin(0x0a41f25f4901e895)
 	c.putTensor(self)
@@ -2512,8 +2174,6 @@ func MkldnnAdaptiveAvgPool2d(self *Tensor, outputSize []int) (*Tensor, error) {
 }
 
 // MkldnnAdaptiveAvgPool2d is [MkldnnAdaptiveAvgPool2d], but panics on an error.
-//
-//	mkldnn_adaptive_avg_pool2d(Tensor self, int[2] output_size) -> Tensor
 func (t *Tensor) MkldnnAdaptiveAvgPool2d(outputSize []int) *Tensor {
 	r1, err := MkldnnAdaptiveAvgPool2d(t, outputSize)
 	check(err)
@@ -2523,8 +2183,6 @@ func (t *Tensor) MkldnnAdaptiveAvgPool2d(outputSize []int) *Tensor {
 // MkldnnAdaptiveAvgPool2dOut is the operator mkldnn_adaptive_avg_pool2d.out.
 //
 //	mkldnn_adaptive_avg_pool2d.out(Tensor self, int[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: MkldnnCPU.
 func MkldnnAdaptiveAvgPool2dOut(self *Tensor, outputSize []int, out *Tensor) (*Tensor, error) {
 	c := begin(0xd5a7a7e356c37389)
 	c.putTensor(self)
@@ -2535,8 +2193,6 @@ func MkldnnAdaptiveAvgPool2dOut(self *Tensor, outputSize []int, out *Tensor) (*T
 }
 
 // MkldnnAdaptiveAvgPool2dOut is [MkldnnAdaptiveAvgPool2dOut], but panics on an error.
-//
-//	mkldnn_adaptive_avg_pool2d.out(Tensor self, int[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) MkldnnAdaptiveAvgPool2dOut(outputSize []int, out *Tensor) *Tensor {
 	r1, err := MkldnnAdaptiveAvgPool2dOut(t, outputSize, out)
 	check(err)
@@ -2546,8 +2202,6 @@ func (t *Tensor) MkldnnAdaptiveAvgPool2dOut(outputSize []int, out *Tensor) *Tens
 // MkldnnAdaptiveAvgPool2dBackward is the operator mkldnn_adaptive_avg_pool2d_backward.
 //
 //	mkldnn_adaptive_avg_pool2d_backward(Tensor grad_output, Tensor self) -> Tensor
-//
-// Kernels: MkldnnCPU.
 func MkldnnAdaptiveAvgPool2dBackward(gradOutput *Tensor, self *Tensor) (*Tensor, error) {
 	c := begin(0x82f70528b555874d)
 	c.putTensor(gradOutput)
@@ -2557,8 +2211,6 @@ func MkldnnAdaptiveAvgPool2dBackward(gradOutput *Tensor, self *Tensor) (*Tensor,
 }
 
 // MkldnnAdaptiveAvgPool2dBackward is [MkldnnAdaptiveAvgPool2dBackward], but panics on an error.
-//
-//	mkldnn_adaptive_avg_pool2d_backward(Tensor grad_output, Tensor self) -> Tensor
 func (t *Tensor) MkldnnAdaptiveAvgPool2dBackward(gradOutput *Tensor) *Tensor {
 	r1, err := MkldnnAdaptiveAvgPool2dBackward(gradOutput, t)
 	check(err)
@@ -2568,8 +2220,6 @@ func (t *Tensor) MkldnnAdaptiveAvgPool2dBackward(gradOutput *Tensor) *Tensor {
 // MkldnnAdaptiveAvgPool2dBackwardOut is the operator mkldnn_adaptive_avg_pool2d_backward.out.
 //
 //	mkldnn_adaptive_avg_pool2d_backward.out(Tensor grad_output, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func MkldnnAdaptiveAvgPool2dBackwardOut(gradOutput *Tensor, self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xb9b50ffb045b8c7d)
 	c.putTensor(gradOutput)
@@ -2580,8 +2230,6 @@ func MkldnnAdaptiveAvgPool2dBackwardOut(gradOutput *Tensor, self *Tensor, out *T
 }
 
 // MkldnnAdaptiveAvgPool2dBackwardOut is [MkldnnAdaptiveAvgPool2dBackwardOut], but panics on an error.
-//
-//	mkldnn_adaptive_avg_pool2d_backward.out(Tensor grad_output, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) MkldnnAdaptiveAvgPool2dBackwardOut(gradOutput *Tensor, out *Tensor) *Tensor {
 	r1, err := MkldnnAdaptiveAvgPool2dBackwardOut(gradOutput, t, out)
 	check(err)
@@ -2590,9 +2238,7 @@ func (t *Tensor) MkldnnAdaptiveAvgPool2dBackwardOut(gradOutput *Tensor, out *Ten
 
 // MkldnnConvolution is the operator mkldnn_convolution.
 //
-//	mkldnn_convolution(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
+//	mkldnn_convolution(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups) -> Tensor
 func MkldnnConvolution(self *Tensor, weight *Tensor, bias *Tensor, padding []int, stride []int, dilation []int, groups int) (*Tensor, error) {
 	c := begin(0x4aac11ce2b2bbfa7)
 	c.putTensor(self)
@@ -2607,8 +2253,6 @@ func MkldnnConvolution(self *Tensor, weight *Tensor, bias *Tensor, padding []int
 }
 
 // MkldnnConvolution is [MkldnnConvolution], but panics on an error.
-//
-//	mkldnn_convolution(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups) -> Tensor
 func (t *Tensor) MkldnnConvolution(weight *Tensor, bias *Tensor, padding []int, stride []int, dilation []int, groups int) *Tensor {
 	r1, err := MkldnnConvolution(t, weight, bias, padding, stride, dilation, groups)
 	check(err)
@@ -2617,9 +2261,7 @@ func (t *Tensor) MkldnnConvolution(weight *Tensor, bias *Tensor, padding []int, 
 
 // MkldnnConvolutionOut is the operator mkldnn_convolution.out.
 //
-//	mkldnn_convolution.out(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	mkldnn_convolution.out(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups, *, Tensor(a!) out) -> Tensor(a!)
 func MkldnnConvolutionOut(self *Tensor, weight *Tensor, bias *Tensor, padding []int, stride []int, dilation []int, groups int, out *Tensor) (*Tensor, error) {
 	c := begin(0xf7a2df6fe98121ef)
 	c.putTensor(self)
@@ -2635,8 +2277,6 @@ func MkldnnConvolutionOut(self *Tensor, weight *Tensor, bias *Tensor, padding []
 }
 
 // MkldnnConvolutionOut is [MkldnnConvolutionOut], but panics on an error.
-//
-//	mkldnn_convolution.out(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) MkldnnConvolutionOut(weight *Tensor, bias *Tensor, padding []int, stride []int, dilation []int, groups int, out *Tensor) *Tensor {
 	r1, err := MkldnnConvolutionOut(t, weight, bias, padding, stride, dilation, groups, out)
 	check(err)
@@ -2651,8 +2291,6 @@ type MkldnnLinearOptions struct {
 // MkldnnLinear is the operator mkldnn_linear.
 //
 //	mkldnn_linear(Tensor self, Tensor weight, Tensor? bias=None) -> Tensor
-//
-// Module: nn. Kernels: MkldnnCPU.
 func MkldnnLinear(self *Tensor, weight *Tensor, options ...MkldnnLinearOptions) (*Tensor, error) {
 	c := begin(0xd800a4376d5c951f)
 	var o MkldnnLinearOptions
@@ -2667,8 +2305,6 @@ func MkldnnLinear(self *Tensor, weight *Tensor, options ...MkldnnLinearOptions) 
 }
 
 // MkldnnLinear is [MkldnnLinear], but panics on an error.
-//
-//	mkldnn_linear(Tensor self, Tensor weight, Tensor? bias=None) -> Tensor
 func (t *Tensor) MkldnnLinear(weight *Tensor, options ...MkldnnLinearOptions) *Tensor {
 	r1, err := MkldnnLinear(t, weight, options...)
 	check(err)
@@ -2683,8 +2319,6 @@ type MkldnnLinearOutOptions struct {
 // MkldnnLinearOut is the operator mkldnn_linear.out.
 //
 //	mkldnn_linear.out(Tensor self, Tensor weight, Tensor? bias=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func MkldnnLinearOut(self *Tensor, weight *Tensor, out *Tensor, options ...MkldnnLinearOutOptions) (*Tensor, error) {
 	c := begin(0xd1b5f55b3750bedf)
 	var o MkldnnLinearOutOptions
@@ -2700,8 +2334,6 @@ func MkldnnLinearOut(self *Tensor, weight *Tensor, out *Tensor, options ...Mkldn
 }
 
 // MkldnnLinearOut is [MkldnnLinearOut], but panics on an error.
-//
-//	mkldnn_linear.out(Tensor self, Tensor weight, Tensor? bias=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) MkldnnLinearOut(weight *Tensor, out *Tensor, options ...MkldnnLinearOutOptions) *Tensor {
 	r1, err := MkldnnLinearOut(t, weight, out, options...)
 	check(err)
@@ -2711,8 +2343,6 @@ func (t *Tensor) MkldnnLinearOut(weight *Tensor, out *Tensor, options ...MkldnnL
 // MkldnnLinearBackward is the operator mkldnn_linear_backward.
 //
 //	mkldnn_linear_backward(Tensor self, Tensor grad_output, Tensor weight, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
-//
-// Kernels: MkldnnCPU.
 func MkldnnLinearBackward(self *Tensor, gradOutput *Tensor, weight *Tensor, outputMask []bool) (*Tensor, *Tensor, *Tensor, error) {
 	c := begin(0xb75ec9ce31bb9642)
 	c.putTensor(self)
@@ -2724,8 +2354,6 @@ func MkldnnLinearBackward(self *Tensor, gradOutput *Tensor, weight *Tensor, outp
 }
 
 // MkldnnLinearBackward is [MkldnnLinearBackward], but panics on an error.
-//
-//	mkldnn_linear_backward(Tensor self, Tensor grad_output, Tensor weight, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
 func (t *Tensor) MkldnnLinearBackward(gradOutput *Tensor, weight *Tensor, outputMask []bool) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := MkldnnLinearBackward(t, gradOutput, weight, outputMask)
 	check(err)
@@ -2735,8 +2363,6 @@ func (t *Tensor) MkldnnLinearBackward(gradOutput *Tensor, weight *Tensor, output
 // MkldnnLinearBackwardOut is the operator mkldnn_linear_backward.out.
 //
 //	mkldnn_linear_backward.out(Tensor self, Tensor grad_output, Tensor weight, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-//
-// Tags: generated.
 func MkldnnLinearBackwardOut(self *Tensor, gradOutput *Tensor, weight *Tensor, outputMask []bool, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor, error) {
 	c := begin(0xcd7494210134ba09)
 	c.putTensor(self)
@@ -2751,8 +2377,6 @@ func MkldnnLinearBackwardOut(self *Tensor, gradOutput *Tensor, weight *Tensor, o
 }
 
 // MkldnnLinearBackwardOut is [MkldnnLinearBackwardOut], but panics on an error.
-//
-//	mkldnn_linear_backward.out(Tensor self, Tensor grad_output, Tensor weight, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func (t *Tensor) MkldnnLinearBackwardOut(gradOutput *Tensor, weight *Tensor, outputMask []bool, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := MkldnnLinearBackwardOut(t, gradOutput, weight, outputMask, out0, out1, out2)
 	check(err)
@@ -2762,8 +2386,6 @@ func (t *Tensor) MkldnnLinearBackwardOut(gradOutput *Tensor, weight *Tensor, out
 // MkldnnLinearBackwardInput is the operator mkldnn_linear_backward_input.
 //
 //	mkldnn_linear_backward_input(int[] input_size, Tensor grad_output, Tensor weight) -> Tensor
-//
-// Kernels: MkldnnCPU.
 func MkldnnLinearBackwardInput(inputSize []int, gradOutput *Tensor, weight *Tensor) (*Tensor, error) {
 	c := begin(0x80c3a04a809dee79)
 	c.putIntList(inputSize)
@@ -2776,8 +2398,6 @@ func MkldnnLinearBackwardInput(inputSize []int, gradOutput *Tensor, weight *Tens
 // MkldnnLinearBackwardInputOut is the operator mkldnn_linear_backward_input.out.
 //
 //	mkldnn_linear_backward_input.out(int[] input_size, Tensor grad_output, Tensor weight, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func MkldnnLinearBackwardInputOut(inputSize []int, gradOutput *Tensor, weight *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xede85cbdd11f04a9)
 	c.putIntList(inputSize)
@@ -2791,8 +2411,6 @@ func MkldnnLinearBackwardInputOut(inputSize []int, gradOutput *Tensor, weight *T
 // MkldnnLinearBackwardWeights is the operator mkldnn_linear_backward_weights.
 //
 //	mkldnn_linear_backward_weights(Tensor grad_output, Tensor input, Tensor weight, bool bias_defined) -> (Tensor, Tensor)
-//
-// Kernels: MkldnnCPU.
 func MkldnnLinearBackwardWeights(gradOutput *Tensor, input *Tensor, weight *Tensor, biasDefined bool) (*Tensor, *Tensor, error) {
 	c := begin(0x15815201f5fa3f01)
 	c.putTensor(gradOutput)
@@ -2804,8 +2422,6 @@ func MkldnnLinearBackwardWeights(gradOutput *Tensor, input *Tensor, weight *Tens
 }
 
 // MkldnnLinearBackwardWeights is [MkldnnLinearBackwardWeights], but panics on an error.
-//
-//	mkldnn_linear_backward_weights(Tensor grad_output, Tensor input, Tensor weight, bool bias_defined) -> (Tensor, Tensor)
 func (t *Tensor) MkldnnLinearBackwardWeights(input *Tensor, weight *Tensor, biasDefined bool) (*Tensor, *Tensor) {
 	r1, r2, err := MkldnnLinearBackwardWeights(t, input, weight, biasDefined)
 	check(err)
@@ -2815,8 +2431,6 @@ func (t *Tensor) MkldnnLinearBackwardWeights(input *Tensor, weight *Tensor, bias
 // MkldnnLinearBackwardWeightsOut is the operator mkldnn_linear_backward_weights.out.
 //
 //	mkldnn_linear_backward_weights.out(Tensor grad_output, Tensor input, Tensor weight, bool bias_defined, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-//
-// Tags: generated.
 func MkldnnLinearBackwardWeightsOut(gradOutput *Tensor, input *Tensor, weight *Tensor, biasDefined bool, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor, error) {
 	c := begin(0x43998d504fca9922)
 	c.putTensor(gradOutput)
@@ -2830,8 +2444,6 @@ func MkldnnLinearBackwardWeightsOut(gradOutput *Tensor, input *Tensor, weight *T
 }
 
 // MkldnnLinearBackwardWeightsOut is [MkldnnLinearBackwardWeightsOut], but panics on an error.
-//
-//	mkldnn_linear_backward_weights.out(Tensor grad_output, Tensor input, Tensor weight, bool bias_defined, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 func (t *Tensor) MkldnnLinearBackwardWeightsOut(input *Tensor, weight *Tensor, biasDefined bool, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := MkldnnLinearBackwardWeightsOut(t, input, weight, biasDefined, out0, out1)
 	check(err)
@@ -2849,8 +2461,6 @@ type MkldnnMaxPool2dOptions struct {
 // MkldnnMaxPool2d is the operator mkldnn_max_pool2d.
 //
 //	mkldnn_max_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
-//
-// Kernels: MkldnnCPU.
 func MkldnnMaxPool2d(self *Tensor, kernelSize []int, options ...MkldnnMaxPool2dOptions) (*Tensor, error) {
 	c := begin(0xe02c7d96446bda93)
 	var o MkldnnMaxPool2dOptions
@@ -2868,8 +2478,6 @@ func MkldnnMaxPool2d(self *Tensor, kernelSize []int, options ...MkldnnMaxPool2dO
 }
 
 // MkldnnMaxPool2d is [MkldnnMaxPool2d], but panics on an error.
-//
-//	mkldnn_max_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
 func (t *Tensor) MkldnnMaxPool2d(kernelSize []int, options ...MkldnnMaxPool2dOptions) *Tensor {
 	r1, err := MkldnnMaxPool2d(t, kernelSize, options...)
 	check(err)
@@ -2887,8 +2495,6 @@ type MkldnnMaxPool2dOutOptions struct {
 // MkldnnMaxPool2dOut is the operator mkldnn_max_pool2d.out.
 //
 //	mkldnn_max_pool2d.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func MkldnnMaxPool2dOut(self *Tensor, kernelSize []int, out *Tensor, options ...MkldnnMaxPool2dOutOptions) (*Tensor, error) {
 	c := begin(0x65fdb047b16859b7)
 	var o MkldnnMaxPool2dOutOptions
@@ -2907,8 +2513,6 @@ func MkldnnMaxPool2dOut(self *Tensor, kernelSize []int, out *Tensor, options ...
 }
 
 // MkldnnMaxPool2dOut is [MkldnnMaxPool2dOut], but panics on an error.
-//
-//	mkldnn_max_pool2d.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) MkldnnMaxPool2dOut(kernelSize []int, out *Tensor, options ...MkldnnMaxPool2dOutOptions) *Tensor {
 	r1, err := MkldnnMaxPool2dOut(t, kernelSize, out, options...)
 	check(err)
@@ -2926,8 +2530,6 @@ type MkldnnMaxPool2dBackwardOptions struct {
 // MkldnnMaxPool2dBackward is the operator mkldnn_max_pool2d_backward.
 //
 //	mkldnn_max_pool2d_backward(Tensor grad_output, Tensor output, Tensor input, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
-//
-// Kernels: MkldnnCPU.
 func MkldnnMaxPool2dBackward(gradOutput *Tensor, output *Tensor, input *Tensor, kernelSize []int, options ...MkldnnMaxPool2dBackwardOptions) (*Tensor, error) {
 	c := begin(0xac19bd06be174108)
 	var o MkldnnMaxPool2dBackwardOptions
@@ -2947,8 +2549,6 @@ func MkldnnMaxPool2dBackward(gradOutput *Tensor, output *Tensor, input *Tensor, 
 }
 
 // MkldnnMaxPool2dBackward is [MkldnnMaxPool2dBackward], but panics on an error.
-//
-//	mkldnn_max_pool2d_backward(Tensor grad_output, Tensor output, Tensor input, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
 func (t *Tensor) MkldnnMaxPool2dBackward(output *Tensor, input *Tensor, kernelSize []int, options ...MkldnnMaxPool2dBackwardOptions) *Tensor {
 	r1, err := MkldnnMaxPool2dBackward(t, output, input, kernelSize, options...)
 	check(err)
@@ -2966,8 +2566,6 @@ type MkldnnMaxPool2dBackwardOutOptions struct {
 // MkldnnMaxPool2dBackwardOut is the operator mkldnn_max_pool2d_backward.out.
 //
 //	mkldnn_max_pool2d_backward.out(Tensor grad_output, Tensor output, Tensor input, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func MkldnnMaxPool2dBackwardOut(gradOutput *Tensor, output *Tensor, input *Tensor, kernelSize []int, out *Tensor, options ...MkldnnMaxPool2dBackwardOutOptions) (*Tensor, error) {
 	c := begin(0x62bdad31e9dd2ac6)
 	var o MkldnnMaxPool2dBackwardOutOptions
@@ -2988,8 +2586,6 @@ func MkldnnMaxPool2dBackwardOut(gradOutput *Tensor, output *Tensor, input *Tenso
 }
 
 // MkldnnMaxPool2dBackwardOut is [MkldnnMaxPool2dBackwardOut], but panics on an error.
-//
-//	mkldnn_max_pool2d_backward.out(Tensor grad_output, Tensor output, Tensor input, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) MkldnnMaxPool2dBackwardOut(output *Tensor, input *Tensor, kernelSize []int, out *Tensor, options ...MkldnnMaxPool2dBackwardOutOptions) *Tensor {
 	r1, err := MkldnnMaxPool2dBackwardOut(t, output, input, kernelSize, out, options...)
 	check(err)
@@ -3007,8 +2603,6 @@ type MkldnnMaxPool3dOptions struct {
 // MkldnnMaxPool3d is the operator mkldnn_max_pool3d.
 //
 //	mkldnn_max_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor
-//
-// Kernels: MkldnnCPU.
 func MkldnnMaxPool3d(self *Tensor, kernelSize []int, options ...MkldnnMaxPool3dOptions) (*Tensor, error) {
 	c := begin(0x02ea024fce95809c)
 	var o MkldnnMaxPool3dOptions
@@ -3026,8 +2620,6 @@ func MkldnnMaxPool3d(self *Tensor, kernelSize []int, options ...MkldnnMaxPool3dO
 }
 
 // MkldnnMaxPool3d is [MkldnnMaxPool3d], but panics on an error.
-//
-//	mkldnn_max_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor
 func (t *Tensor) MkldnnMaxPool3d(kernelSize []int, options ...MkldnnMaxPool3dOptions) *Tensor {
 	r1, err := MkldnnMaxPool3d(t, kernelSize, options...)
 	check(err)
@@ -3045,8 +2637,6 @@ type MkldnnMaxPool3dOutOptions struct {
 // MkldnnMaxPool3dOut is the operator mkldnn_max_pool3d.out.
 //
 //	mkldnn_max_pool3d.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func MkldnnMaxPool3dOut(self *Tensor, kernelSize []int, out *Tensor, options ...MkldnnMaxPool3dOutOptions) (*Tensor, error) {
 	c := begin(0x0512c4c217f661ea)
 	var o MkldnnMaxPool3dOutOptions
@@ -3065,8 +2655,6 @@ func MkldnnMaxPool3dOut(self *Tensor, kernelSize []int, out *Tensor, options ...
 }
 
 // MkldnnMaxPool3dOut is [MkldnnMaxPool3dOut], but panics on an error.
-//
-//	mkldnn_max_pool3d.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) MkldnnMaxPool3dOut(kernelSize []int, out *Tensor, options ...MkldnnMaxPool3dOutOptions) *Tensor {
 	r1, err := MkldnnMaxPool3dOut(t, kernelSize, out, options...)
 	check(err)
@@ -3084,8 +2672,6 @@ type MkldnnMaxPool3dBackwardOptions struct {
 // MkldnnMaxPool3dBackward is the operator mkldnn_max_pool3d_backward.
 //
 //	mkldnn_max_pool3d_backward(Tensor grad_output, Tensor output, Tensor input, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor
-//
-// Kernels: MkldnnCPU.
 func MkldnnMaxPool3dBackward(gradOutput *Tensor, output *Tensor, input *Tensor, kernelSize []int, options ...MkldnnMaxPool3dBackwardOptions) (*Tensor, error) {
 	c := begin(0x2982e26e99483009)
 	var o MkldnnMaxPool3dBackwardOptions
@@ -3105,8 +2691,6 @@ func MkldnnMaxPool3dBackward(gradOutput *Tensor, output *Tensor, input *Tensor, 
 }
 
 // MkldnnMaxPool3dBackward is [MkldnnMaxPool3dBackward], but panics on an error.
-//
-//	mkldnn_max_pool3d_backward(Tensor grad_output, Tensor output, Tensor input, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor
 func (t *Tensor) MkldnnMaxPool3dBackward(output *Tensor, input *Tensor, kernelSize []int, options ...MkldnnMaxPool3dBackwardOptions) *Tensor {
 	r1, err := MkldnnMaxPool3dBackward(t, output, input, kernelSize, options...)
 	check(err)
@@ -3124,8 +2708,6 @@ type MkldnnMaxPool3dBackwardOutOptions struct {
 // MkldnnMaxPool3dBackwardOut is the operator mkldnn_max_pool3d_backward.out.
 //
 //	mkldnn_max_pool3d_backward.out(Tensor grad_output, Tensor output, Tensor input, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func MkldnnMaxPool3dBackwardOut(gradOutput *Tensor, output *Tensor, input *Tensor, kernelSize []int, out *Tensor, options ...MkldnnMaxPool3dBackwardOutOptions) (*Tensor, error) {
 	c := begin(0x6033bf5f0aeeb049)
 	var o MkldnnMaxPool3dBackwardOutOptions
@@ -3146,8 +2728,6 @@ func MkldnnMaxPool3dBackwardOut(gradOutput *Tensor, output *Tensor, input *Tenso
 }
 
 // MkldnnMaxPool3dBackwardOut is [MkldnnMaxPool3dBackwardOut], but panics on an error.
-//
-//	mkldnn_max_pool3d_backward.out(Tensor grad_output, Tensor output, Tensor input, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) MkldnnMaxPool3dBackwardOut(output *Tensor, input *Tensor, kernelSize []int, out *Tensor, options ...MkldnnMaxPool3dBackwardOutOptions) *Tensor {
 	r1, err := MkldnnMaxPool3dBackwardOut(t, output, input, kernelSize, out, options...)
 	check(err)
@@ -3165,9 +2745,7 @@ type MkldnnReorderConv2dWeightOptions struct {
 
 // MkldnnReorderConv2dWeight is the operator mkldnn_reorder_conv2d_weight.
 //
-//	mkldnn_reorder_conv2d_weight(Tensor self, SymInt[2] padding=0, SymInt[2] stride=1, SymInt[2] dilation=1, SymInt groups=1, SymInt[]? input_size=None) -> Tensor
-//
-// Module: nn. Kernels: MkldnnCPU.
+//	mkldnn_reorder_conv2d_weight(Tensor self, int[2] padding=0, int[2] stride=1, int[2] dilation=1, int groups=1, int[]? input_size=None) -> Tensor
 func MkldnnReorderConv2dWeight(self *Tensor, options ...MkldnnReorderConv2dWeightOptions) (*Tensor, error) {
 	c := begin(0x077b76625c4062db)
 	var o MkldnnReorderConv2dWeightOptions
@@ -3185,8 +2763,6 @@ func MkldnnReorderConv2dWeight(self *Tensor, options ...MkldnnReorderConv2dWeigh
 }
 
 // MkldnnReorderConv2dWeight is [MkldnnReorderConv2dWeight], but panics on an error.
-//
-//	mkldnn_reorder_conv2d_weight(Tensor self, SymInt[2] padding=0, SymInt[2] stride=1, SymInt[2] dilation=1, SymInt groups=1, SymInt[]? input_size=None) -> Tensor
 func (t *Tensor) MkldnnReorderConv2dWeight(options ...MkldnnReorderConv2dWeightOptions) *Tensor {
 	r1, err := MkldnnReorderConv2dWeight(t, options...)
 	check(err)
@@ -3204,9 +2780,7 @@ type MkldnnReorderConv2dWeightOutOptions struct {
 
 // MkldnnReorderConv2dWeightOut is the operator mkldnn_reorder_conv2d_weight.out.
 //
-//	mkldnn_reorder_conv2d_weight.out(Tensor self, SymInt[2] padding=0, SymInt[2] stride=1, SymInt[2] dilation=1, SymInt groups=1, SymInt[]? input_size=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	mkldnn_reorder_conv2d_weight.out(Tensor self, int[2] padding=0, int[2] stride=1, int[2] dilation=1, int groups=1, int[]? input_size=None, *, Tensor(a!) out) -> Tensor(a!)
 func MkldnnReorderConv2dWeightOut(self *Tensor, out *Tensor, options ...MkldnnReorderConv2dWeightOutOptions) (*Tensor, error) {
 	c := begin(0x6597ae3dac97a06b)
 	var o MkldnnReorderConv2dWeightOutOptions
@@ -3225,8 +2799,6 @@ func MkldnnReorderConv2dWeightOut(self *Tensor, out *Tensor, options ...MkldnnRe
 }
 
 // MkldnnReorderConv2dWeightOut is [MkldnnReorderConv2dWeightOut], but panics on an error.
-//
-//	mkldnn_reorder_conv2d_weight.out(Tensor self, SymInt[2] padding=0, SymInt[2] stride=1, SymInt[2] dilation=1, SymInt groups=1, SymInt[]? input_size=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) MkldnnReorderConv2dWeightOut(out *Tensor, options ...MkldnnReorderConv2dWeightOutOptions) *Tensor {
 	r1, err := MkldnnReorderConv2dWeightOut(t, out, options...)
 	check(err)
@@ -3244,9 +2816,7 @@ type MkldnnReorderConv3dWeightOptions struct {
 
 // MkldnnReorderConv3dWeight is the operator mkldnn_reorder_conv3d_weight.
 //
-//	mkldnn_reorder_conv3d_weight(Tensor self, SymInt[3] padding=0, SymInt[3] stride=1, SymInt[3] dilation=1, SymInt groups=1, SymInt[]? input_size=None) -> Tensor
-//
-// Module: nn. Kernels: MkldnnCPU.
+//	mkldnn_reorder_conv3d_weight(Tensor self, int[3] padding=0, int[3] stride=1, int[3] dilation=1, int groups=1, int[]? input_size=None) -> Tensor
 func MkldnnReorderConv3dWeight(self *Tensor, options ...MkldnnReorderConv3dWeightOptions) (*Tensor, error) {
 	c := begin(0xfba7672fa427b952)
 	var o MkldnnReorderConv3dWeightOptions
@@ -3264,8 +2834,6 @@ func MkldnnReorderConv3dWeight(self *Tensor, options ...MkldnnReorderConv3dWeigh
 }
 
 // MkldnnReorderConv3dWeight is [MkldnnReorderConv3dWeight], but panics on an error.
-//
-//	mkldnn_reorder_conv3d_weight(Tensor self, SymInt[3] padding=0, SymInt[3] stride=1, SymInt[3] dilation=1, SymInt groups=1, SymInt[]? input_size=None) -> Tensor
 func (t *Tensor) MkldnnReorderConv3dWeight(options ...MkldnnReorderConv3dWeightOptions) *Tensor {
 	r1, err := MkldnnReorderConv3dWeight(t, options...)
 	check(err)
@@ -3283,9 +2851,7 @@ type MkldnnReorderConv3dWeightOutOptions struct {
 
 // MkldnnReorderConv3dWeightOut is the operator mkldnn_reorder_conv3d_weight.out.
 //
-//	mkldnn_reorder_conv3d_weight.out(Tensor self, SymInt[3] padding=0, SymInt[3] stride=1, SymInt[3] dilation=1, SymInt groups=1, SymInt[]? input_size=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	mkldnn_reorder_conv3d_weight.out(Tensor self, int[3] padding=0, int[3] stride=1, int[3] dilation=1, int groups=1, int[]? input_size=None, *, Tensor(a!) out) -> Tensor(a!)
 func MkldnnReorderConv3dWeightOut(self *Tensor, out *Tensor, options ...MkldnnReorderConv3dWeightOutOptions) (*Tensor, error) {
 	c := begin(0x912923c2a60fd2a8)
 	var o MkldnnReorderConv3dWeightOutOptions
@@ -3304,8 +2870,6 @@ func MkldnnReorderConv3dWeightOut(self *Tensor, out *Tensor, options ...MkldnnRe
 }
 
 // MkldnnReorderConv3dWeightOut is [MkldnnReorderConv3dWeightOut], but panics on an error.
-//
-//	mkldnn_reorder_conv3d_weight.out(Tensor self, SymInt[3] padding=0, SymInt[3] stride=1, SymInt[3] dilation=1, SymInt groups=1, SymInt[]? input_size=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) MkldnnReorderConv3dWeightOut(out *Tensor, options ...MkldnnReorderConv3dWeightOutOptions) *Tensor {
 	r1, err := MkldnnReorderConv3dWeightOut(t, out, options...)
 	check(err)
@@ -3315,8 +2879,6 @@ func (t *Tensor) MkldnnReorderConv3dWeightOut(out *Tensor, options ...MkldnnReor
 // MkldnnRnnLayer is the operator mkldnn_rnn_layer.
 //
 //	mkldnn_rnn_layer(Tensor input, Tensor weight0, Tensor weight1, Tensor weight2, Tensor weight3, Tensor hx_, Tensor cx_, bool reverse, int[] batch_sizes, int mode, int hidden_size, int num_layers, bool has_biases, bool bidirectional, bool batch_first, bool train) -> (Tensor, Tensor, Tensor, Tensor)
-//
-// Kernels: CPU, MkldnnCPU.
 func MkldnnRnnLayer(input *Tensor, weight0 *Tensor, weight1 *Tensor, weight2 *Tensor, weight3 *Tensor, hx *Tensor, cx *Tensor, reverse bool, batchSizes []int, mode int, hiddenSize int, numLayers int, hasBiases bool, bidirectional bool, batchFirst bool, train bool) (*Tensor, *Tensor, *Tensor, *Tensor, error) {
 	c := begin(0xa00bf6fb090d3546)
 	c.putTensor(input)
@@ -3340,8 +2902,6 @@ func MkldnnRnnLayer(input *Tensor, weight0 *Tensor, weight1 *Tensor, weight2 *Te
 }
 
 // MkldnnRnnLayer is [MkldnnRnnLayer], but panics on an error.
-//
-//	mkldnn_rnn_layer(Tensor input, Tensor weight0, Tensor weight1, Tensor weight2, Tensor weight3, Tensor hx_, Tensor cx_, bool reverse, int[] batch_sizes, int mode, int hidden_size, int num_layers, bool has_biases, bool bidirectional, bool batch_first, bool train) -> (Tensor, Tensor, Tensor, Tensor)
 func (t *Tensor) MkldnnRnnLayer(weight0 *Tensor, weight1 *Tensor, weight2 *Tensor, weight3 *Tensor, hx *Tensor, cx *Tensor, reverse bool, batchSizes []int, mode int, hiddenSize int, numLayers int, hasBiases bool, bidirectional bool, batchFirst bool, train bool) (*Tensor, *Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, r4, err := MkldnnRnnLayer(t, weight0, weight1, weight2, weight3, hx, cx, reverse, batchSizes, mode, hiddenSize, numLayers, hasBiases, bidirectional, batchFirst, train)
 	check(err)
@@ -3351,8 +2911,6 @@ func (t *Tensor) MkldnnRnnLayer(weight0 *Tensor, weight1 *Tensor, weight2 *Tenso
 // MkldnnRnnLayerOut is the operator mkldnn_rnn_layer.out.
 //
 //	mkldnn_rnn_layer.out(Tensor input, Tensor weight0, Tensor weight1, Tensor weight2, Tensor weight3, Tensor hx_, Tensor cx_, bool reverse, int[] batch_sizes, int mode, int hidden_size, int num_layers, bool has_biases, bool bidirectional, bool batch_first, bool train, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))
-//
-// Tags: generated.
 func MkldnnRnnLayerOut(input *Tensor, weight0 *Tensor, weight1 *Tensor, weight2 *Tensor, weight3 *Tensor, hx *Tensor, cx *Tensor, reverse bool, batchSizes []int, mode int, hiddenSize int, numLayers int, hasBiases bool, bidirectional bool, batchFirst bool, train bool, out0 *Tensor, out1 *Tensor, out2 *Tensor, out3 *Tensor) (*Tensor, *Tensor, *Tensor, *Tensor, error) {
 	c := begin(0x303a6b939d179148)
 	c.putTensor(input)
@@ -3380,8 +2938,6 @@ func MkldnnRnnLayerOut(input *Tensor, weight0 *Tensor, weight1 *Tensor, weight2 
 }
 
 // MkldnnRnnLayerOut is [MkldnnRnnLayerOut], but panics on an error.
-//
-//	mkldnn_rnn_layer.out(Tensor input, Tensor weight0, Tensor weight1, Tensor weight2, Tensor weight3, Tensor hx_, Tensor cx_, bool reverse, int[] batch_sizes, int mode, int hidden_size, int num_layers, bool has_biases, bool bidirectional, bool batch_first, bool train, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))
 func (t *Tensor) MkldnnRnnLayerOut(weight0 *Tensor, weight1 *Tensor, weight2 *Tensor, weight3 *Tensor, hx *Tensor, cx *Tensor, reverse bool, batchSizes []int, mode int, hiddenSize int, numLayers int, hasBiases bool, bidirectional bool, batchFirst bool, train bool, out0 *Tensor, out1 *Tensor, out2 *Tensor, out3 *Tensor) (*Tensor, *Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, r4, err := MkldnnRnnLayerOut(t, weight0, weight1, weight2, weight3, hx, cx, reverse, batchSizes, mode, hiddenSize, numLayers, hasBiases, bidirectional, batchFirst, train, out0, out1, out2, out3)
 	check(err)
@@ -3391,8 +2947,6 @@ func (t *Tensor) MkldnnRnnLayerOut(weight0 *Tensor, weight1 *Tensor, weight2 *Te
 // MkldnnRnnLayerBackward is the operator mkldnn_rnn_layer_backward.
 //
 //	mkldnn_rnn_layer_backward(Tensor input, Tensor weight1, Tensor weight2, Tensor weight3, Tensor weight4, Tensor hx_, Tensor cx_tmp, Tensor output, Tensor hy_, Tensor cy_, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, bool reverse, int mode, int hidden_size, int num_layers, bool has_biases, bool train, bool bidirectional, int[] batch_sizes, bool batch_first, Tensor workspace) -> (Tensor, Tensor, Tensor, Tensor, Tensor, Tensor, Tensor)
-//
-// Kernels: CPU.
 func MkldnnRnnLayerBackward(input *Tensor, weight1 *Tensor, weight2 *Tensor, weight3 *Tensor, weight4 *Tensor, hx *Tensor, cxTmp *Tensor, output *Tensor, hy *Tensor, cy *Tensor, gradOutput *Tensor, gradHy *Tensor, gradCy *Tensor, reverse bool, mode int, hiddenSize int, numLayers int, hasBiases bool, train bool, bidirectional bool, batchSizes []int, batchFirst bool, workspace *Tensor) (*Tensor, *Tensor, *Tensor, *Tensor, *Tensor, *Tensor, *Tensor, error) {
 	c := begin(0xcdab7254f3bf5304)
 	c.putTensor(input)
@@ -3423,8 +2977,6 @@ func MkldnnRnnLayerBackward(input *Tensor, weight1 *Tensor, weight2 *Tensor, wei
 }
 
 // MkldnnRnnLayerBackward is [MkldnnRnnLayerBackward], but panics on an error.
-//
-//	mkldnn_rnn_layer_backward(Tensor input, Tensor weight1, Tensor weight2, Tensor weight3, Tensor weight4, Tensor hx_, Tensor cx_tmp, Tensor output, Tensor hy_, Tensor cy_, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, bool reverse, int mode, int hidden_size, int num_layers, bool has_biases, bool train, bool bidirectional, int[] batch_sizes, bool batch_first, Tensor workspace) -> (Tensor, Tensor, Tensor, Tensor, Tensor, Tensor, Tensor)
 func (t *Tensor) MkldnnRnnLayerBackward(weight1 *Tensor, weight2 *Tensor, weight3 *Tensor, weight4 *Tensor, hx *Tensor, cxTmp *Tensor, output *Tensor, hy *Tensor, cy *Tensor, gradOutput *Tensor, gradHy *Tensor, gradCy *Tensor, reverse bool, mode int, hiddenSize int, numLayers int, hasBiases bool, train bool, bidirectional bool, batchSizes []int, batchFirst bool, workspace *Tensor) (*Tensor, *Tensor, *Tensor, *Tensor, *Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, r4, r5, r6, r7, err := MkldnnRnnLayerBackward(t, weight1, weight2, weight3, weight4, hx, cxTmp, output, hy, cy, gradOutput, gradHy, gradCy, reverse, mode, hiddenSize, numLayers, hasBiases, train, bidirectional, batchSizes, batchFirst, workspace)
 	check(err)
@@ -3434,8 +2986,6 @@ func (t *Tensor) MkldnnRnnLayerBackward(weight1 *Tensor, weight2 *Tensor, weight
 // MkldnnRnnLayerBackwardOut is the operator mkldnn_rnn_layer_backward.out.
 //
 //	mkldnn_rnn_layer_backward.out(Tensor input, Tensor weight1, Tensor weight2, Tensor weight3, Tensor weight4, Tensor hx_, Tensor cx_tmp, Tensor output, Tensor hy_, Tensor cy_, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, bool reverse, int mode, int hidden_size, int num_layers, bool has_biases, bool train, bool bidirectional, int[] batch_sizes, bool batch_first, Tensor workspace, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3, Tensor(e!) out4, Tensor(f!) out5, Tensor(g!) out6) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!), Tensor(e!), Tensor(f!), Tensor(g!))
-//
-// Tags: generated.
 func MkldnnRnnLayerBackwardOut(input *Tensor, weight1 *Tensor, weight2 *Tensor, weight3 *Tensor, weight4 *Tensor, hx *Tensor, cxTmp *Tensor, output *Tensor, hy *Tensor, cy *Tensor, gradOutput *Tensor, gradHy *Tensor, gradCy *Tensor, reverse bool, mode int, hiddenSize int, numLayers int, hasBiases bool, train bool, bidirectional bool, batchSizes []int, batchFirst bool, workspace *Tensor, out0 *Tensor, out1 *Tensor, out2 *Tensor, out3 *Tensor, out4 *Tensor, out5 *Tensor, out6 *Tensor) (*Tensor, *Tensor, *Tensor, *Tensor, *Tensor, *Tensor, *Tensor, error) {
 	c := begin(0x217f8e1ab6a7782f)
 	c.putTensor(input)
@@ -3473,8 +3023,6 @@ func MkldnnRnnLayerBackwardOut(input *Tensor, weight1 *Tensor, weight2 *Tensor, 
 }
 
 // MkldnnRnnLayerBackwardOut is [MkldnnRnnLayerBackwardOut], but panics on an error.
-//
-//	mkldnn_rnn_layer_backward.out(Tensor input, Tensor weight1, Tensor weight2, Tensor weight3, Tensor weight4, Tensor hx_, Tensor cx_tmp, Tensor output, Tensor hy_, Tensor cy_, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, bool reverse, int mode, int hidden_size, int num_layers, bool has_biases, bool train, bool bidirectional, int[] batch_sizes, bool batch_first, Tensor workspace, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3, Tensor(e!) out4, Tensor(f!) out5, Tensor(g!) out6) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!), Tensor(e!), Tensor(f!), Tensor(g!))
 func (t *Tensor) MkldnnRnnLayerBackwardOut(weight1 *Tensor, weight2 *Tensor, weight3 *Tensor, weight4 *Tensor, hx *Tensor, cxTmp *Tensor, output *Tensor, hy *Tensor, cy *Tensor, gradOutput *Tensor, gradHy *Tensor, gradCy *Tensor, reverse bool, mode int, hiddenSize int, numLayers int, hasBiases bool, train bool, bidirectional bool, batchSizes []int, batchFirst bool, workspace *Tensor, out0 *Tensor, out1 *Tensor, out2 *Tensor, out3 *Tensor, out4 *Tensor, out5 *Tensor, out6 *Tensor) (*Tensor, *Tensor, *Tensor, *Tensor, *Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, r4, r5, r6, r7, err := MkldnnRnnLayerBackwardOut(t, weight1, weight2, weight3, weight4, hx, cxTmp, output, hy, cy, gradOutput, gradHy, gradCy, reverse, mode, hiddenSize, numLayers, hasBiases, train, bidirectional, batchSizes, batchFirst, workspace, out0, out1, out2, out3, out4, out5, out6)
 	check(err)
@@ -3484,8 +3032,6 @@ func (t *Tensor) MkldnnRnnLayerBackwardOut(weight1 *Tensor, weight2 *Tensor, wei
 // Mm is the operator mm.
 //
 //	mm(Tensor self, Tensor mat2) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core.
 func Mm(self *Tensor, mat2 *Tensor) (*Tensor, error) {
 	c := begin(0x441c3f262326ea62)
 	c.putTensor(self)
@@ -3495,8 +3041,6 @@ func Mm(self *Tensor, mat2 *Tensor) (*Tensor, error) {
 }
 
 // Mm is [Mm], but panics on an error.
-//
-//	mm(Tensor self, Tensor mat2) -> Tensor
 func (t *Tensor) Mm(mat2 *Tensor) *Tensor {
 	r1, err := Mm(t, mat2)
 	check(err)
@@ -3506,8 +3050,6 @@ func (t *Tensor) Mm(mat2 *Tensor) *Tensor {
 // MmDtype is the operator mm.dtype.
 //
 //	mm.dtype(Tensor self, Tensor mat2, ScalarType out_dtype) -> Tensor
-//
-// Kernels: CUDA, XPU.
 func MmDtype(self *Tensor, mat2 *Tensor, outDtype ScalarType) (*Tensor, error) {
 	c := begin(0xef70ac1048434608)
 	c.putTensor(self)
@@ -3518,8 +3060,6 @@ func MmDtype(self *Tensor, mat2 *Tensor, outDtype ScalarType) (*Tensor, error) {
 }
 
 // MmDtype is [MmDtype], but panics on an error.
-//
-//	mm.dtype(Tensor self, Tensor mat2, ScalarType out_dtype) -> Tensor
 func (t *Tensor) MmDtype(mat2 *Tensor, outDtype ScalarType) *Tensor {
 	r1, err := MmDtype(t, mat2, outDtype)
 	check(err)
@@ -3529,8 +3069,6 @@ func (t *Tensor) MmDtype(mat2 *Tensor, outDtype ScalarType) *Tensor {
 // MmDtypeOut is the operator mm.dtype_out.
 //
 //	mm.dtype_out(Tensor self, Tensor mat2, ScalarType out_dtype, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CUDA, XPU.
 func MmDtypeOut(self *Tensor, mat2 *Tensor, outDtype ScalarType, out *Tensor) (*Tensor, error) {
 	c := begin(0x454810ebc499772d)
 	c.putTensor(self)
@@ -3542,8 +3080,6 @@ func MmDtypeOut(self *Tensor, mat2 *Tensor, outDtype ScalarType, out *Tensor) (*
 }
 
 // MmDtypeOut is [MmDtypeOut], but panics on an error.
-//
-//	mm.dtype_out(Tensor self, Tensor mat2, ScalarType out_dtype, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) MmDtypeOut(mat2 *Tensor, outDtype ScalarType, out *Tensor) *Tensor {
 	r1, err := MmDtypeOut(t, mat2, outDtype, out)
 	check(err)
@@ -3553,8 +3089,6 @@ func (t *Tensor) MmDtypeOut(mat2 *Tensor, outDtype ScalarType, out *Tensor) *Ten
 // MmOut is the operator mm.out.
 //
 //	mm.out(Tensor self, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU.
 func MmOut(self *Tensor, mat2 *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x57a4038db8e88234)
 	c.putTensor(self)
@@ -3565,8 +3099,6 @@ func MmOut(self *Tensor, mat2 *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // MmOut is [MmOut], but panics on an error.
-//
-//	mm.out(Tensor self, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) MmOut(mat2 *Tensor, out *Tensor) *Tensor {
 	r1, err := MmOut(t, mat2, out)
 	check(err)
@@ -3582,8 +3114,6 @@ type ModeOptions struct {
 // Mode is the operator mode.
 //
 //	mode(Tensor self, int dim=-1, bool keepdim=False) -> (Tensor values, Tensor indices)
-//
-// Kernels: CPU, CUDA, XPU.
 func Mode(self *Tensor, options ...ModeOptions) (values *Tensor, indices *Tensor, err error) {
 	c := begin(0x6960fff5bc5b9df3)
 	var o ModeOptions
@@ -3598,8 +3128,6 @@ func Mode(self *Tensor, options ...ModeOptions) (values *Tensor, indices *Tensor
 }
 
 // Mode is [Mode], but panics on an error.
-//
-//	mode(Tensor self, int dim=-1, bool keepdim=False) -> (Tensor values, Tensor indices)
 func (t *Tensor) Mode(options ...ModeOptions) (values *Tensor, indices *Tensor) {
 	r1, r2, err := Mode(t, options...)
 	check(err)
@@ -3615,8 +3143,6 @@ type ModeOutOptions struct {
 // ModeOut is the operator mode.values.
 //
 //	mode.values(Tensor self, int dim=-1, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
-//
-// Kernels: CompositeExplicitAutograd.
 func ModeOut(self *Tensor, values *Tensor, indices *Tensor, options ...ModeOutOptions) (*Tensor, *Tensor, error) {
 	c := begin(0xed89ee6647f660ba)
 	var o ModeOutOptions
@@ -3633,8 +3159,6 @@ func ModeOut(self *Tensor, values *Tensor, indices *Tensor, options ...ModeOutOp
 }
 
 // ModeOut is [ModeOut], but panics on an error.
-//
-//	mode.values(Tensor self, int dim=-1, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
 func (t *Tensor) ModeOut(values *Tensor, indices *Tensor, options ...ModeOutOptions) (*Tensor, *Tensor) {
 	r1, r2, err := ModeOut(t, values, indices, options...)
 	check(err)
@@ -3654,8 +3178,6 @@ func Moveaxis(self *Tensor, source int, destination int) (*Tensor, error) {
 }
 
 // Moveaxis is [Moveaxis], but panics on an error.
-//
-//	moveaxis.int(Tensor(a) self, int source, int destination) -> Tensor(a)
 func (t *Tensor) Moveaxis(source int, destination int) *Tensor {
 	r1, err := Moveaxis(t, source, destination)
 	check(err)
@@ -3675,8 +3197,6 @@ func MoveaxisList(self *Tensor, source []int, destination []int) (*Tensor, error
 }
 
 // MoveaxisList is [MoveaxisList], but panics on an error.
-//
-//	moveaxis.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)
 func (t *Tensor) MoveaxisList(source []int, destination []int) *Tensor {
 	r1, err := MoveaxisList(t, source, destination)
 	check(err)
@@ -3696,8 +3216,6 @@ func Movedim(self *Tensor, source int, destination int) (*Tensor, error) {
 }
 
 // Movedim is [Movedim], but panics on an error.
-//
-//	movedim.int(Tensor(a) self, int source, int destination) -> Tensor(a)
 func (t *Tensor) Movedim(source int, destination int) *Tensor {
 	r1, err := Movedim(t, source, destination)
 	check(err)
@@ -3717,8 +3235,6 @@ func MovedimList(self *Tensor, source []int, destination []int) (*Tensor, error)
 }
 
 // MovedimList is [MovedimList], but panics on an error.
-//
-//	movedim.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)
 func (t *Tensor) MovedimList(source []int, destination []int) *Tensor {
 	r1, err := MovedimList(t, source, destination)
 	check(err)
@@ -3727,9 +3243,7 @@ func (t *Tensor) MovedimList(source []int, destination []int) *Tensor {
 
 // MpsConvolutionBackward is the operator mps_convolution_backward.
 //
-//	mps_convolution_backward(Tensor self, Tensor grad_output, Tensor weight, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
-//
-// Kernels: MPS.
+//	mps_convolution_backward(Tensor self, Tensor grad_output, Tensor weight, int[] padding, int[] stride, int[] dilation, int groups, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
 func MpsConvolutionBackward(self *Tensor, gradOutput *Tensor, weight *Tensor, padding []int, stride []int, dilation []int, groups int, outputMask []bool) (*Tensor, *Tensor, *Tensor, error) {
 	c := begin(0x5e4b4c05ec1493a4)
 	c.putTensor(self)
@@ -3745,8 +3259,6 @@ func MpsConvolutionBackward(self *Tensor, gradOutput *Tensor, weight *Tensor, pa
 }
 
 // MpsConvolutionBackward is [MpsConvolutionBackward], but panics on an error.
-//
-//	mps_convolution_backward(Tensor self, Tensor grad_output, Tensor weight, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
 func (t *Tensor) MpsConvolutionBackward(gradOutput *Tensor, weight *Tensor, padding []int, stride []int, dilation []int, groups int, outputMask []bool) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := MpsConvolutionBackward(t, gradOutput, weight, padding, stride, dilation, groups, outputMask)
 	check(err)
@@ -3755,9 +3267,7 @@ func (t *Tensor) MpsConvolutionBackward(gradOutput *Tensor, weight *Tensor, padd
 
 // MpsConvolutionBackwardOut is the operator mps_convolution_backward.out.
 //
-//	mps_convolution_backward.out(Tensor self, Tensor grad_output, Tensor weight, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-//
-// Tags: generated.
+//	mps_convolution_backward.out(Tensor self, Tensor grad_output, Tensor weight, int[] padding, int[] stride, int[] dilation, int groups, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func MpsConvolutionBackwardOut(self *Tensor, gradOutput *Tensor, weight *Tensor, padding []int, stride []int, dilation []int, groups int, outputMask []bool, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor, error) {
 	c := begin(0x9643d4717f67dba7)
 	c.putTensor(self)
@@ -3776,8 +3286,6 @@ func MpsConvolutionBackwardOut(self *Tensor, gradOutput *Tensor, weight *Tensor,
 }
 
 // MpsConvolutionBackwardOut is [MpsConvolutionBackwardOut], but panics on an error.
-//
-//	mps_convolution_backward.out(Tensor self, Tensor grad_output, Tensor weight, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func (t *Tensor) MpsConvolutionBackwardOut(gradOutput *Tensor, weight *Tensor, padding []int, stride []int, dilation []int, groups int, outputMask []bool, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := MpsConvolutionBackwardOut(t, gradOutput, weight, padding, stride, dilation, groups, outputMask, out0, out1, out2)
 	check(err)
@@ -3786,9 +3294,7 @@ func (t *Tensor) MpsConvolutionBackwardOut(gradOutput *Tensor, weight *Tensor, p
 
 // MpsConvolutionTransposeBackward is the operator mps_convolution_transpose_backward.
 //
-//	mps_convolution_transpose_backward(Tensor self, Tensor grad_output, Tensor weight, SymInt[] padding, SymInt[] output_padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool[2] output_mask) -> (Tensor, Tensor)
-//
-// Kernels: MPS.
+//	mps_convolution_transpose_backward(Tensor self, Tensor grad_output, Tensor weight, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool[2] output_mask) -> (Tensor, Tensor)
 func MpsConvolutionTransposeBackward(self *Tensor, gradOutput *Tensor, weight *Tensor, padding []int, outputPadding []int, stride []int, dilation []int, groups int, outputMask []bool) (*Tensor, *Tensor, error) {
 	c := begin(0x3bf7e22c2e5043c8)
 	c.putTensor(self)
@@ -3805,8 +3311,6 @@ func MpsConvolutionTransposeBackward(self *Tensor, gradOutput *Tensor, weight *T
 }
 
 // MpsConvolutionTransposeBackward is [MpsConvolutionTransposeBackward], but panics on an error.
-//
-//	mps_convolution_transpose_backward(Tensor self, Tensor grad_output, Tensor weight, SymInt[] padding, SymInt[] output_padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool[2] output_mask) -> (Tensor, Tensor)
 func (t *Tensor) MpsConvolutionTransposeBackward(gradOutput *Tensor, weight *Tensor, padding []int, outputPadding []int, stride []int, dilation []int, groups int, outputMask []bool) (*Tensor, *Tensor) {
 	r1, r2, err := MpsConvolutionTransposeBackward(t, gradOutput, weight, padding, outputPadding, stride, dilation, groups, outputMask)
 	check(err)
@@ -3815,9 +3319,7 @@ func (t *Tensor) MpsConvolutionTransposeBackward(gradOutput *Tensor, weight *Ten
 
 // MpsConvolutionTransposeBackwardOut is the operator mps_convolution_transpose_backward.out.
 //
-//	mps_convolution_transpose_backward.out(Tensor self, Tensor grad_output, Tensor weight, SymInt[] padding, SymInt[] output_padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool[2] output_mask, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-//
-// Tags: generated.
+//	mps_convolution_transpose_backward.out(Tensor self, Tensor grad_output, Tensor weight, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool[2] output_mask, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 func MpsConvolutionTransposeBackwardOut(self *Tensor, gradOutput *Tensor, weight *Tensor, padding []int, outputPadding []int, stride []int, dilation []int, groups int, outputMask []bool, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor, error) {
 	c := begin(0xc8b1d7f164dd8cd7)
 	c.putTensor(self)
@@ -3836,8 +3338,6 @@ func MpsConvolutionTransposeBackwardOut(self *Tensor, gradOutput *Tensor, weight
 }
 
 // MpsConvolutionTransposeBackwardOut is [MpsConvolutionTransposeBackwardOut], but panics on an error.
-//
-//	mps_convolution_transpose_backward.out(Tensor self, Tensor grad_output, Tensor weight, SymInt[] padding, SymInt[] output_padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool[2] output_mask, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 func (t *Tensor) MpsConvolutionTransposeBackwardOut(gradOutput *Tensor, weight *Tensor, padding []int, outputPadding []int, stride []int, dilation []int, groups int, outputMask []bool, out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := MpsConvolutionTransposeBackwardOut(t, gradOutput, weight, padding, outputPadding, stride, dilation, groups, outputMask, out0, out1)
 	check(err)
@@ -3852,8 +3352,6 @@ type MseLossOptions struct {
 // MseLoss is the operator mse_loss.
 //
 //	mse_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func MseLoss(self *Tensor, target *Tensor, options ...MseLossOptions) (*Tensor, error) {
 	c := begin(0x3987b4bb790a89da)
 	var o MseLossOptions
@@ -3868,8 +3366,6 @@ func MseLoss(self *Tensor, target *Tensor, options ...MseLossOptions) (*Tensor, 
 }
 
 // MseLoss is [MseLoss], but panics on an error.
-//
-//	mse_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
 func (t *Tensor) MseLoss(target *Tensor, options ...MseLossOptions) *Tensor {
 	r1, err := MseLoss(t, target, options...)
 	check(err)
@@ -3884,8 +3380,6 @@ type MseLossOutOptions struct {
 // MseLossOut is the operator mse_loss.out.
 //
 //	mse_loss.out(Tensor self, Tensor target, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func MseLossOut(self *Tensor, target *Tensor, out *Tensor, options ...MseLossOutOptions) (*Tensor, error) {
 	c := begin(0x0786c830396fbc1c)
 	var o MseLossOutOptions
@@ -3901,8 +3395,6 @@ func MseLossOut(self *Tensor, target *Tensor, out *Tensor, options ...MseLossOut
 }
 
 // MseLossOut is [MseLossOut], but panics on an error.
-//
-//	mse_loss.out(Tensor self, Tensor target, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) MseLossOut(target *Tensor, out *Tensor, options ...MseLossOutOptions) *Tensor {
 	r1, err := MseLossOut(t, target, out, options...)
 	check(err)
@@ -3912,8 +3404,6 @@ func (t *Tensor) MseLossOut(target *Tensor, out *Tensor, options ...MseLossOutOp
 // MseLossBackward is the operator mse_loss_backward.
 //
 //	mse_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func MseLossBackward(gradOutput *Tensor, self *Tensor, target *Tensor, reduction Reduction) (*Tensor, error) {
 	c := begin(0x5f4af9646f7406e9)
 	c.putTensor(gradOutput)
@@ -3925,8 +3415,6 @@ func MseLossBackward(gradOutput *Tensor, self *Tensor, target *Tensor, reduction
 }
 
 // MseLossBackward is [MseLossBackward], but panics on an error.
-//
-//	mse_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction) -> Tensor
 func (t *Tensor) MseLossBackward(gradOutput *Tensor, target *Tensor, reduction Reduction) *Tensor {
 	r1, err := MseLossBackward(gradOutput, t, target, reduction)
 	check(err)
@@ -3936,8 +3424,6 @@ func (t *Tensor) MseLossBackward(gradOutput *Tensor, target *Tensor, reduction R
 // MseLossBackwardOut is the operator mse_loss_backward.grad_input.
 //
 //	mse_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, int reduction, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func MseLossBackwardOut(gradOutput *Tensor, self *Tensor, target *Tensor, reduction Reduction, gradInput *Tensor) (*Tensor, error) {
 	c := begin(0xb61a3280ecca1699)
 	c.putTensor(gradOutput)
@@ -3950,8 +3436,6 @@ func MseLossBackwardOut(gradOutput *Tensor, self *Tensor, target *Tensor, reduct
 }
 
 // MseLossBackwardOut is [MseLossBackwardOut], but panics on an error.
-//
-//	mse_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, int reduction, *, Tensor(a!) grad_input) -> Tensor(a!)
 func (t *Tensor) MseLossBackwardOut(gradOutput *Tensor, target *Tensor, reduction Reduction, gradInput *Tensor) *Tensor {
 	r1, err := MseLossBackwardOut(gradOutput, t, target, reduction, gradInput)
 	check(err)
@@ -3969,8 +3453,6 @@ func Msort(self *Tensor) (*Tensor, error) {
 }
 
 // Msort is [Msort], but panics on an error.
-//
-//	msort(Tensor self) -> Tensor
 func (t *Tensor) Msort() *Tensor {
 	r1, err := Msort(t)
 	check(err)
@@ -3989,8 +3471,6 @@ func MsortOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // MsortOut is [MsortOut], but panics on an error.
-//
-//	msort.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) MsortOut(out *Tensor) *Tensor {
 	r1, err := MsortOut(t, out)
 	check(err)
@@ -4000,8 +3480,6 @@ func (t *Tensor) MsortOut(out *Tensor) *Tensor {
 // MulScalar is the operator mul.Scalar.
 //
 //	mul.Scalar(Tensor self, Scalar other) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU. Tags: core, pointwise.
 func MulScalar(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0x653dd0a8ae1a48df)
 	c.putTensor(self)
@@ -4011,8 +3489,6 @@ func MulScalar(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // MulScalar is [MulScalar], but panics on an error.
-//
-//	mul.Scalar(Tensor self, Scalar other) -> Tensor
 func (t *Tensor) MulScalar(other Scalar) *Tensor {
 	r1, err := MulScalar(t, other)
 	check(err)
@@ -4022,8 +3498,6 @@ func (t *Tensor) MulScalar(other Scalar) *Tensor {
 // MulScalarOut is the operator mul.Scalar_out.
 //
 //	mul.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func MulScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0x5608f40c4986a4fa)
 	c.putTensor(self)
@@ -4034,8 +3508,6 @@ func MulScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 }
 
 // MulScalarOut is [MulScalarOut], but panics on an error.
-//
-//	mul.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) MulScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := MulScalarOut(t, other, out)
 	check(err)
@@ -4045,8 +3517,6 @@ func (t *Tensor) MulScalarOut(other Scalar, out *Tensor) *Tensor {
 // Mul is the operator mul.Tensor.
 //
 //	mul.Tensor(Tensor self, Tensor other) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU, ZeroTensor. Tags: core, pointwise.
 func Mul(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x6ba404d9ae30cd61)
 	c.putTensor(self)
@@ -4056,8 +3526,6 @@ func Mul(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // Mul is [Mul], but panics on an error.
-//
-//	mul.Tensor(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) Mul(other *Tensor) *Tensor {
 	r1, err := Mul(t, other)
 	check(err)
@@ -4067,8 +3535,6 @@ func (t *Tensor) Mul(other *Tensor) *Tensor {
 // MulOut is the operator mul.out.
 //
 //	mul.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func MulOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xe07b5fd13375b1bc)
 	c.putTensor(self)
@@ -4079,8 +3545,6 @@ func MulOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // MulOut is [MulOut], but panics on an error.
-//
-//	mul.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) MulOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := MulOut(t, other, out)
 	check(err)
@@ -4090,8 +3554,6 @@ func (t *Tensor) MulOut(other *Tensor, out *Tensor) *Tensor {
 // MulScalarInPlace is the operator mul_.Scalar.
 //
 //	mul_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU. Tags: pointwise.
 func MulScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0x06d3601e13238a9d)
 	c.putTensor(self)
@@ -4101,8 +3563,6 @@ func MulScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // MulScalarInPlace is [MulScalarInPlace], but panics on an error.
-//
-//	mul_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 func (t *Tensor) MulScalarInPlace(other Scalar) *Tensor {
 	r1, err := MulScalarInPlace(t, other)
 	check(err)
@@ -4112,8 +3572,6 @@ func (t *Tensor) MulScalarInPlace(other Scalar) *Tensor {
 // MulInPlace is the operator mul_.Tensor.
 //
 //	mul_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func MulInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0xdb3343cbcebe9867)
 	c.putTensor(self)
@@ -4123,8 +3581,6 @@ func MulInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // MulInPlace is [MulInPlace], but panics on an error.
-//
-//	mul_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func (t *Tensor) MulInPlace(other *Tensor) *Tensor {
 	r1, err := MulInPlace(t, other)
 	check(err)
@@ -4142,8 +3598,6 @@ type MultiMarginLossOptions struct {
 // MultiMarginLoss is the operator multi_margin_loss.
 //
 //	multi_margin_loss(Tensor self, Tensor target, Scalar p=1, Scalar margin=1, Tensor? weight=None, int reduction=Mean) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, XPU.
 func MultiMarginLoss(self *Tensor, target *Tensor, options ...MultiMarginLossOptions) (*Tensor, error) {
 	c := begin(0xef20c7f52a9bfae9)
 	var o MultiMarginLossOptions
@@ -4161,8 +3615,6 @@ func MultiMarginLoss(self *Tensor, target *Tensor, options ...MultiMarginLossOpt
 }
 
 // MultiMarginLoss is [MultiMarginLoss], but panics on an error.
-//
-//	multi_margin_loss(Tensor self, Tensor target, Scalar p=1, Scalar margin=1, Tensor? weight=None, int reduction=Mean) -> Tensor
 func (t *Tensor) MultiMarginLoss(target *Tensor, options ...MultiMarginLossOptions) *Tensor {
 	r1, err := MultiMarginLoss(t, target, options...)
 	check(err)
@@ -4180,8 +3632,6 @@ type MultiMarginLossOutOptions struct {
 // MultiMarginLossOut is the operator multi_margin_loss.out.
 //
 //	multi_margin_loss.out(Tensor self, Tensor target, Scalar p=1, Scalar margin=1, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, XPU.
 func MultiMarginLossOut(self *Tensor, target *Tensor, out *Tensor, options ...MultiMarginLossOutOptions) (*Tensor, error) {
 	c := begin(0x542a1e8c0ff65ac1)
 	var o MultiMarginLossOutOptions
@@ -4200,8 +3650,6 @@ func MultiMarginLossOut(self *Tensor, target *Tensor, out *Tensor, options ...Mu
 }
 
 // MultiMarginLossOut is [MultiMarginLossOut], but panics on an error.
-//
-//	multi_margin_loss.out(Tensor self, Tensor target, Scalar p=1, Scalar margin=1, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) MultiMarginLossOut(target *Tensor, out *Tensor, options ...MultiMarginLossOutOptions) *Tensor {
 	r1, err := MultiMarginLossOut(t, target, out, options...)
 	check(err)
@@ -4217,8 +3665,6 @@ type MultiMarginLossBackwardOptions struct {
 // MultiMarginLossBackward is the operator multi_margin_loss_backward.
 //
 //	multi_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target, Scalar p, Scalar margin, Tensor? weight=None, int reduction=Mean) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, XPU.
 func MultiMarginLossBackward(gradOutput *Tensor, self *Tensor, target *Tensor, p Scalar, margin Scalar, options ...MultiMarginLossBackwardOptions) (*Tensor, error) {
 	c := begin(0xb7ddf02c5b1ce96e)
 	var o MultiMarginLossBackwardOptions
@@ -4237,8 +3683,6 @@ func MultiMarginLossBackward(gradOutput *Tensor, self *Tensor, target *Tensor, p
 }
 
 // MultiMarginLossBackward is [MultiMarginLossBackward], but panics on an error.
-//
-//	multi_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target, Scalar p, Scalar margin, Tensor? weight=None, int reduction=Mean) -> Tensor
 func (t *Tensor) MultiMarginLossBackward(gradOutput *Tensor, target *Tensor, p Scalar, margin Scalar, options ...MultiMarginLossBackwardOptions) *Tensor {
 	r1, err := MultiMarginLossBackward(gradOutput, t, target, p, margin, options...)
 	check(err)
@@ -4254,8 +3698,6 @@ type MultiMarginLossBackwardOutOptions struct {
 // MultiMarginLossBackwardOut is the operator multi_margin_loss_backward.grad_input.
 //
 //	multi_margin_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Scalar p, Scalar margin, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, XPU.
 func MultiMarginLossBackwardOut(gradOutput *Tensor, self *Tensor, target *Tensor, p Scalar, margin Scalar, gradInput *Tensor, options ...MultiMarginLossBackwardOutOptions) (*Tensor, error) {
 	c := begin(0xa054d676dfa0f5d4)
 	var o MultiMarginLossBackwardOutOptions
@@ -4275,8 +3717,6 @@ func MultiMarginLossBackwardOut(gradOutput *Tensor, self *Tensor, target *Tensor
 }
 
 // MultiMarginLossBackwardOut is [MultiMarginLossBackwardOut], but panics on an error.
-//
-//	multi_margin_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Scalar p, Scalar margin, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) grad_input) -> Tensor(a!)
 func (t *Tensor) MultiMarginLossBackwardOut(gradOutput *Tensor, target *Tensor, p Scalar, margin Scalar, gradInput *Tensor, options ...MultiMarginLossBackwardOutOptions) *Tensor {
 	r1, err := MultiMarginLossBackwardOut(gradOutput, t, target, p, margin, gradInput, options...)
 	check(err)
@@ -4291,8 +3731,6 @@ type MultilabelMarginLossOptions struct {
 // MultilabelMarginLoss is the operator multilabel_margin_loss.
 //
 //	multilabel_margin_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
-//
-// Module: nn.
 func MultilabelMarginLoss(self *Tensor, target *Tensor, options ...MultilabelMarginLossOptions) (*Tensor, error) {
 	c := begin(0x6b0be3b9ddedb693)
 	var o MultilabelMarginLossOptions
@@ -4307,8 +3745,6 @@ func MultilabelMarginLoss(self *Tensor, target *Tensor, options ...MultilabelMar
 }
 
 // MultilabelMarginLoss is [MultilabelMarginLoss], but panics on an error.
-//
-//	multilabel_margin_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
 func (t *Tensor) MultilabelMarginLoss(target *Tensor, options ...MultilabelMarginLossOptions) *Tensor {
 	r1, err := MultilabelMarginLoss(t, target, options...)
 	check(err)
@@ -4323,8 +3759,6 @@ type MultilabelMarginLossOutOptions struct {
 // MultilabelMarginLossOut is the operator multilabel_margin_loss.out.
 //
 //	multilabel_margin_loss.out(Tensor self, Tensor target, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn.
 func MultilabelMarginLossOut(self *Tensor, target *Tensor, out *Tensor, options ...MultilabelMarginLossOutOptions) (*Tensor, error) {
 	c := begin(0xb5e24f4543851e0f)
 	var o MultilabelMarginLossOutOptions
@@ -4340,8 +3774,6 @@ func MultilabelMarginLossOut(self *Tensor, target *Tensor, out *Tensor, options 
 }
 
 // MultilabelMarginLossOut is [MultilabelMarginLossOut], but panics on an error.
-//
-//	multilabel_margin_loss.out(Tensor self, Tensor target, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) MultilabelMarginLossOut(target *Tensor, out *Tensor, options ...MultilabelMarginLossOutOptions) *Tensor {
 	r1, err := MultilabelMarginLossOut(t, target, out, options...)
 	check(err)
@@ -4351,8 +3783,6 @@ func (t *Tensor) MultilabelMarginLossOut(target *Tensor, out *Tensor, options ..
 // MultilabelMarginLossBackward is the operator multilabel_margin_loss_backward.
 //
 //	multilabel_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction, Tensor is_target) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, XPU.
 func MultilabelMarginLossBackward(gradOutput *Tensor, self *Tensor, target *Tensor, reduction Reduction, isTarget *Tensor) (*Tensor, error) {
 	c := begin(0xb9114ef0d6e95e51)
 	c.putTensor(gradOutput)
@@ -4365,8 +3795,6 @@ func MultilabelMarginLossBackward(gradOutput *Tensor, self *Tensor, target *Tens
 }
 
 // MultilabelMarginLossBackward is [MultilabelMarginLossBackward], but panics on an error.
-//
-//	multilabel_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction, Tensor is_target) -> Tensor
 func (t *Tensor) MultilabelMarginLossBackward(gradOutput *Tensor, target *Tensor, reduction Reduction, isTarget *Tensor) *Tensor {
 	r1, err := MultilabelMarginLossBackward(gradOutput, t, target, reduction, isTarget)
 	check(err)
@@ -4376,8 +3804,6 @@ func (t *Tensor) MultilabelMarginLossBackward(gradOutput *Tensor, target *Tensor
 // MultilabelMarginLossBackwardOut is the operator multilabel_margin_loss_backward.grad_input.
 //
 //	multilabel_margin_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, int reduction, Tensor is_target, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, XPU.
 func MultilabelMarginLossBackwardOut(gradOutput *Tensor, self *Tensor, target *Tensor, reduction Reduction, isTarget *Tensor, gradInput *Tensor) (*Tensor, error) {
 	c := begin(0xe6d512136db64af1)
 	c.putTensor(gradOutput)
@@ -4391,8 +3817,6 @@ func MultilabelMarginLossBackwardOut(gradOutput *Tensor, self *Tensor, target *T
 }
 
 // MultilabelMarginLossBackwardOut is [MultilabelMarginLossBackwardOut], but panics on an error.
-//
-//	multilabel_margin_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, int reduction, Tensor is_target, *, Tensor(a!) grad_input) -> Tensor(a!)
 func (t *Tensor) MultilabelMarginLossBackwardOut(gradOutput *Tensor, target *Tensor, reduction Reduction, isTarget *Tensor, gradInput *Tensor) *Tensor {
 	r1, err := MultilabelMarginLossBackwardOut(gradOutput, t, target, reduction, isTarget, gradInput)
 	check(err)
@@ -4402,8 +3826,6 @@ func (t *Tensor) MultilabelMarginLossBackwardOut(gradOutput *Tensor, target *Ten
 // MultilabelMarginLossForward is the operator multilabel_margin_loss_forward.
 //
 //	multilabel_margin_loss_forward(Tensor self, Tensor target, int reduction) -> (Tensor output, Tensor is_target)
-//
-// Module: nn. Kernels: CPU, CUDA, XPU.
 func MultilabelMarginLossForward(self *Tensor, target *Tensor, reduction Reduction) (output *Tensor, isTarget *Tensor, err error) {
 	c := begin(0xa9d2ca9ed00d7b6e)
 	c.putTensor(self)
@@ -4414,8 +3836,6 @@ func MultilabelMarginLossForward(self *Tensor, target *Tensor, reduction Reducti
 }
 
 // MultilabelMarginLossForward is [MultilabelMarginLossForward], but panics on an error.
-//
-//	multilabel_margin_loss_forward(Tensor self, Tensor target, int reduction) -> (Tensor output, Tensor is_target)
 func (t *Tensor) MultilabelMarginLossForward(target *Tensor, reduction Reduction) (output *Tensor, isTarget *Tensor) {
 	r1, r2, err := MultilabelMarginLossForward(t, target, reduction)
 	check(err)
@@ -4425,8 +3845,6 @@ func (t *Tensor) MultilabelMarginLossForward(target *Tensor, reduction Reduction
 // MultilabelMarginLossForwardOut is the operator multilabel_margin_loss_forward.output.
 //
 //	multilabel_margin_loss_forward.output(Tensor self, Tensor target, int reduction, *, Tensor(a!) output, Tensor(b!) is_target) -> (Tensor(a!), Tensor(b!))
-//
-// Module: nn. Kernels: CPU, CUDA, XPU.
 func MultilabelMarginLossForwardOut(self *Tensor, target *Tensor, reduction Reduction, output *Tensor, isTarget *Tensor) (*Tensor, *Tensor, error) {
 	c := begin(0x1c21883ca70c49e2)
 	c.putTensor(self)
@@ -4439,8 +3857,6 @@ func MultilabelMarginLossForwardOut(self *Tensor, target *Tensor, reduction Redu
 }
 
 // MultilabelMarginLossForwardOut is [MultilabelMarginLossForwardOut], but panics on an error.
-//
-//	multilabel_margin_loss_forward.output(Tensor self, Tensor target, int reduction, *, Tensor(a!) output, Tensor(b!) is_target) -> (Tensor(a!), Tensor(b!))
 func (t *Tensor) MultilabelMarginLossForwardOut(target *Tensor, reduction Reduction, output *Tensor, isTarget *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := MultilabelMarginLossForwardOut(t, target, reduction, output, isTarget)
 	check(err)
@@ -4455,9 +3871,7 @@ type MultinomialOptions struct {
 
 // Multinomial is the operator multinomial.
 //
-//	multinomial(Tensor self, SymInt num_samples, bool replacement=False, *, Generator? generator=None) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
+//	multinomial(Tensor self, int num_samples, bool replacement=False, *, Generator? generator=None) -> Tensor
 func Multinomial(self *Tensor, numSamples int, options ...MultinomialOptions) (*Tensor, error) {
 	c := begin(0x7d34223ad3b01582)
 	var o MultinomialOptions
@@ -4473,8 +3887,6 @@ func Multinomial(self *Tensor, numSamples int, options ...MultinomialOptions) (*
 }
 
 // Multinomial is [Multinomial], but panics on an error.
-//
-//	multinomial(Tensor self, SymInt num_samples, bool replacement=False, *, Generator? generator=None) -> Tensor
 func (t *Tensor) Multinomial(numSamples int, options ...MultinomialOptions) *Tensor {
 	r1, err := Multinomial(t, numSamples, options...)
 	check(err)
@@ -4489,9 +3901,7 @@ type MultinomialOutOptions struct {
 
 // MultinomialOut is the operator multinomial.out.
 //
-//	multinomial.out(Tensor self, SymInt num_samples, bool replacement=False, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
+//	multinomial.out(Tensor self, int num_samples, bool replacement=False, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 func MultinomialOut(self *Tensor, numSamples int, out *Tensor, options ...MultinomialOutOptions) (*Tensor, error) {
 	c := begin(0xf1807764a71d1fe4)
 	var o MultinomialOutOptions
@@ -4508,8 +3918,6 @@ func MultinomialOut(self *Tensor, numSamples int, out *Tensor, options ...Multin
 }
 
 // MultinomialOut is [MultinomialOut], but panics on an error.
-//
-//	multinomial.out(Tensor self, SymInt num_samples, bool replacement=False, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) MultinomialOut(numSamples int, out *Tensor, options ...MultinomialOutOptions) *Tensor {
 	r1, err := MultinomialOut(t, numSamples, out, options...)
 	check(err)
@@ -4528,8 +3936,6 @@ func MultiplyScalar(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // MultiplyScalar is [MultiplyScalar], but panics on an error.
-//
-//	multiply.Scalar(Tensor self, Scalar other) -> Tensor
 func (t *Tensor) MultiplyScalar(other Scalar) *Tensor {
 	r1, err := MultiplyScalar(t, other)
 	check(err)
@@ -4548,8 +3954,6 @@ func Multiply(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // Multiply is [Multiply], but panics on an error.
-//
-//	multiply.Tensor(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) Multiply(other *Tensor) *Tensor {
 	r1, err := Multiply(t, other)
 	check(err)
@@ -4569,8 +3973,6 @@ func MultiplyOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // MultiplyOut is [MultiplyOut], but panics on an error.
-//
-//	multiply.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) MultiplyOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := MultiplyOut(t, other, out)
 	check(err)
@@ -4589,8 +3991,6 @@ func MultiplyScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // MultiplyScalarInPlace is [MultiplyScalarInPlace], but panics on an error.
-//
-//	multiply_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 func (t *Tensor) MultiplyScalarInPlace(other Scalar) *Tensor {
 	r1, err := MultiplyScalarInPlace(t, other)
 	check(err)
@@ -4609,8 +4009,6 @@ func MultiplyInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // MultiplyInPlace is [MultiplyInPlace], but panics on an error.
-//
-//	multiply_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func (t *Tensor) MultiplyInPlace(other *Tensor) *Tensor {
 	r1, err := MultiplyInPlace(t, other)
 	check(err)
@@ -4620,8 +4018,6 @@ func (t *Tensor) MultiplyInPlace(other *Tensor) *Tensor {
 // Mv is the operator mv.
 //
 //	mv(Tensor self, Tensor vec) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
 func Mv(self *Tensor, vec *Tensor) (*Tensor, error) {
 	c := begin(0xcaf6ab936901780f)
 	c.putTensor(self)
@@ -4631,8 +4027,6 @@ func Mv(self *Tensor, vec *Tensor) (*Tensor, error) {
 }
 
 // Mv is [Mv], but panics on an error.
-//
-//	mv(Tensor self, Tensor vec) -> Tensor
 func (t *Tensor) Mv(vec *Tensor) *Tensor {
 	r1, err := Mv(t, vec)
 	check(err)
@@ -4642,8 +4036,6 @@ func (t *Tensor) Mv(vec *Tensor) *Tensor {
 // MvOut is the operator mv.out.
 //
 //	mv.out(Tensor self, Tensor vec, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd.
 func MvOut(self *Tensor, vec *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xf8475f5851fef27b)
 	c.putTensor(self)
@@ -4654,8 +4046,6 @@ func MvOut(self *Tensor, vec *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // MvOut is [MvOut], but panics on an error.
-//
-//	mv.out(Tensor self, Tensor vec, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) MvOut(vec *Tensor, out *Tensor) *Tensor {
 	r1, err := MvOut(t, vec, out)
 	check(err)
@@ -4665,8 +4055,6 @@ func (t *Tensor) MvOut(vec *Tensor, out *Tensor) *Tensor {
 // Mvlgamma is the operator mvlgamma.
 //
 //	mvlgamma(Tensor self, int p) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func Mvlgamma(self *Tensor, p int) (*Tensor, error) {
 	c := begin(0x25d720cacdad559e)
 	c.putTensor(self)
@@ -4676,8 +4064,6 @@ func Mvlgamma(self *Tensor, p int) (*Tensor, error) {
 }
 
 // Mvlgamma is [Mvlgamma], but panics on an error.
-//
-//	mvlgamma(Tensor self, int p) -> Tensor
 func (t *Tensor) Mvlgamma(p int) *Tensor {
 	r1, err := Mvlgamma(t, p)
 	check(err)
@@ -4687,8 +4073,6 @@ func (t *Tensor) Mvlgamma(p int) *Tensor {
 // MvlgammaOut is the operator mvlgamma.out.
 //
 //	mvlgamma.out(Tensor self, int p, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func MvlgammaOut(self *Tensor, p int, out *Tensor) (*Tensor, error) {
 	c := begin(0x41896f542cd556b8)
 	c.putTensor(self)
@@ -4699,8 +4083,6 @@ func MvlgammaOut(self *Tensor, p int, out *Tensor) (*Tensor, error) {
 }
 
 // MvlgammaOut is [MvlgammaOut], but panics on an error.
-//
-//	mvlgamma.out(Tensor self, int p, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) MvlgammaOut(p int, out *Tensor) *Tensor {
 	r1, err := MvlgammaOut(t, p, out)
 	check(err)
@@ -4710,8 +4092,6 @@ func (t *Tensor) MvlgammaOut(p int, out *Tensor) *Tensor {
 // MvlgammaInPlace is the operator mvlgamma_.
 //
 //	mvlgamma_(Tensor(a!) self, int p) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func MvlgammaInPlace(self *Tensor, p int) (*Tensor, error) {
 	c := begin(0x23bcc679f6feeac4)
 	c.putTensor(self)
@@ -4721,8 +4101,6 @@ func MvlgammaInPlace(self *Tensor, p int) (*Tensor, error) {
 }
 
 // MvlgammaInPlace is [MvlgammaInPlace], but panics on an error.
-//
-//	mvlgamma_(Tensor(a!) self, int p) -> Tensor(a!)
 func (t *Tensor) MvlgammaInPlace(p int) *Tensor {
 	r1, err := MvlgammaInPlace(t, p)
 	check(err)

@@ -12,8 +12,6 @@ type NanToNumOptions struct {
 // NanToNum is the operator nan_to_num.
 //
 //	nan_to_num(Tensor self, float? nan=None, float? posinf=None, float? neginf=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseMPS, SparseXPU. Tags: pointwise.
 func NanToNum(self *Tensor, options ...NanToNumOptions) (*Tensor, error) {
 	c := begin(0x305033e186251697)
 	var o NanToNumOptions
@@ -29,8 +27,6 @@ func NanToNum(self *Tensor, options ...NanToNumOptions) (*Tensor, error) {
 }
 
 // NanToNum is [NanToNum], but panics on an error.
-//
-//	nan_to_num(Tensor self, float? nan=None, float? posinf=None, float? neginf=None) -> Tensor
 func (t *Tensor) NanToNum(options ...NanToNumOptions) *Tensor {
 	r1, err := NanToNum(t, options...)
 	check(err)
@@ -47,8 +43,6 @@ type NanToNumOutOptions struct {
 // NanToNumOut is the operator nan_to_num.out.
 //
 //	nan_to_num.out(Tensor self, float? nan=None, float? posinf=None, float? neginf=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func NanToNumOut(self *Tensor, out *Tensor, options ...NanToNumOutOptions) (*Tensor, error) {
 	c := begin(0xb3b2cebd4586d42b)
 	var o NanToNumOutOptions
@@ -65,8 +59,6 @@ func NanToNumOut(self *Tensor, out *Tensor, options ...NanToNumOutOptions) (*Ten
 }
 
 // NanToNumOut is [NanToNumOut], but panics on an error.
-//
-//	nan_to_num.out(Tensor self, float? nan=None, float? posinf=None, float? neginf=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) NanToNumOut(out *Tensor, options ...NanToNumOutOptions) *Tensor {
 	r1, err := NanToNumOut(t, out, options...)
 	check(err)
@@ -83,8 +75,6 @@ type NanToNumInPlaceOptions struct {
 // NanToNumInPlace is the operator nan_to_num_.
 //
 //	nan_to_num_(Tensor(a!) self, float? nan=None, float? posinf=None, float? neginf=None) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseMPS, SparseXPU. Tags: pointwise.
 func NanToNumInPlace(self *Tensor, options ...NanToNumInPlaceOptions) (*Tensor, error) {
 	c := begin(0xdcccf84936e0e153)
 	var o NanToNumInPlaceOptions
@@ -100,8 +90,6 @@ func NanToNumInPlace(self *Tensor, options ...NanToNumInPlaceOptions) (*Tensor, 
 }
 
 // NanToNumInPlace is [NanToNumInPlace], but panics on an error.
-//
-//	nan_to_num_(Tensor(a!) self, float? nan=None, float? posinf=None, float? neginf=None) -> Tensor(a!)
 func (t *Tensor) NanToNumInPlace(options ...NanToNumInPlaceOptions) *Tensor {
 	r1, err := NanToNumInPlace(t, options...)
 	check(err)
@@ -133,8 +121,6 @@ func Nanmean(self *Tensor, options ...NanmeanOptions) (*Tensor, error) {
 }
 
 // Nanmean is [Nanmean], but panics on an error.
-//
-//	nanmean(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
 func (t *Tensor) Nanmean(options ...NanmeanOptions) *Tensor {
 	r1, err := Nanmean(t, options...)
 	check(err)
@@ -167,8 +153,6 @@ func NanmeanOut(self *Tensor, out *Tensor, options ...NanmeanOutOptions) (*Tenso
 }
 
 // NanmeanOut is [NanmeanOut], but panics on an error.
-//
-//	nanmean.out(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) NanmeanOut(out *Tensor, options ...NanmeanOutOptions) *Tensor {
 	r1, err := NanmeanOut(t, out, options...)
 	check(err)
@@ -178,8 +162,6 @@ func (t *Tensor) NanmeanOut(out *Tensor, options ...NanmeanOutOptions) *Tensor {
 // Nanmedian is the operator nanmedian.
 //
 //	nanmedian(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func Nanmedian(self *Tensor) (*Tensor, error) {
 	c := begin(0xe6704b24faf14e32)
 	c.putTensor(self)
@@ -188,8 +170,6 @@ func Nanmedian(self *Tensor) (*Tensor, error) {
 }
 
 // Nanmedian is [Nanmedian], but panics on an error.
-//
-//	nanmedian(Tensor self) -> Tensor
 func (t *Tensor) Nanmedian() *Tensor {
 	r1, err := Nanmedian(t)
 	check(err)
@@ -204,8 +184,6 @@ type NanmedianDimOptions struct {
 // NanmedianDim is the operator nanmedian.dim.
 //
 //	nanmedian.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
-//
-// Kernels: CompositeExplicitAutograd.
 func NanmedianDim(self *Tensor, dim int, options ...NanmedianDimOptions) (values *Tensor, indices *Tensor, err error) {
 	c := begin(0x9179b498b8c49265)
 	var o NanmedianDimOptions
@@ -220,8 +198,6 @@ func NanmedianDim(self *Tensor, dim int, options ...NanmedianDimOptions) (values
 }
 
 // NanmedianDim is [NanmedianDim], but panics on an error.
-//
-//	nanmedian.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
 func (t *Tensor) NanmedianDim(dim int, options ...NanmedianDimOptions) (values *Tensor, indices *Tensor) {
 	r1, r2, err := NanmedianDim(t, dim, options...)
 	check(err)
@@ -236,8 +212,6 @@ type NanmedianDimOutOptions struct {
 // NanmedianDimOut is the operator nanmedian.dim_values.
 //
 //	nanmedian.dim_values(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func NanmedianDimOut(self *Tensor, dim int, values *Tensor, indices *Tensor, options ...NanmedianDimOutOptions) (*Tensor, *Tensor, error) {
 	c := begin(0x198c9e44c8385d1f)
 	var o NanmedianDimOutOptions
@@ -254,8 +228,6 @@ func NanmedianDimOut(self *Tensor, dim int, values *Tensor, indices *Tensor, opt
 }
 
 // NanmedianDimOut is [NanmedianDimOut], but panics on an error.
-//
-//	nanmedian.dim_values(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
 func (t *Tensor) NanmedianDimOut(dim int, values *Tensor, indices *Tensor, options ...NanmedianDimOutOptions) (*Tensor, *Tensor) {
 	r1, r2, err := NanmedianDimOut(t, dim, values, indices, options...)
 	check(err)
@@ -265,8 +237,6 @@ func (t *Tensor) NanmedianDimOut(dim int, values *Tensor, indices *Tensor, optio
 // NanmedianOut is the operator nanmedian.out.
 //
 //	nanmedian.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func NanmedianOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x6586f255c0eab7bc)
 	c.putTensor(self)
@@ -276,8 +246,6 @@ func NanmedianOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // NanmedianOut is [NanmedianOut], but panics on an error.
-//
-//	nanmedian.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) NanmedianOut(out *Tensor) *Tensor {
 	r1, err := NanmedianOut(t, out)
 	check(err)
@@ -310,8 +278,6 @@ func Nanquantile(self *Tensor, q *Tensor, options ...NanquantileOptions) (*Tenso
 }
 
 // Nanquantile is [Nanquantile], but panics on an error.
-//
-//	nanquantile(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
 func (t *Tensor) Nanquantile(q *Tensor, options ...NanquantileOptions) *Tensor {
 	r1, err := Nanquantile(t, q, options...)
 	check(err)
@@ -345,8 +311,6 @@ func NanquantileOut(self *Tensor, q *Tensor, out *Tensor, options ...Nanquantile
 }
 
 // NanquantileOut is [NanquantileOut], but panics on an error.
-//
-//	nanquantile.out(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear', Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) NanquantileOut(q *Tensor, out *Tensor, options ...NanquantileOutOptions) *Tensor {
 	r1, err := NanquantileOut(t, q, out, options...)
 	check(err)
@@ -379,8 +343,6 @@ func NanquantileScalar(self *Tensor, q float64, options ...NanquantileScalarOpti
 }
 
 // NanquantileScalar is [NanquantileScalar], but panics on an error.
-//
-//	nanquantile.scalar(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
 func (t *Tensor) NanquantileScalar(q float64, options ...NanquantileScalarOptions) *Tensor {
 	r1, err := NanquantileScalar(t, q, options...)
 	check(err)
@@ -414,8 +376,6 @@ func NanquantileScalarOut(self *Tensor, q float64, out *Tensor, options ...Nanqu
 }
 
 // NanquantileScalarOut is [NanquantileScalarOut], but panics on an error.
-//
-//	nanquantile.scalar_out(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear', Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) NanquantileScalarOut(q float64, out *Tensor, options ...NanquantileScalarOutOptions) *Tensor {
 	r1, err := NanquantileScalarOut(t, q, out, options...)
 	check(err)
@@ -432,8 +392,6 @@ type NansumOptions struct {
 // Nansum is the operator nansum.
 //
 //	nansum(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 func Nansum(self *Tensor, options ...NansumOptions) (*Tensor, error) {
 	c := begin(0xc7ea874e797ce567)
 	var o NansumOptions
@@ -449,8 +407,6 @@ func Nansum(self *Tensor, options ...NansumOptions) (*Tensor, error) {
 }
 
 // Nansum is [Nansum], but panics on an error.
-//
-//	nansum(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
 func (t *Tensor) Nansum(options ...NansumOptions) *Tensor {
 	r1, err := Nansum(t, options...)
 	check(err)
@@ -467,8 +423,6 @@ type NansumOutOptions struct {
 // NansumOut is the operator nansum.out.
 //
 //	nansum.out(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 func NansumOut(self *Tensor, out *Tensor, options ...NansumOutOptions) (*Tensor, error) {
 	c := begin(0x3057cad9e521c0eb)
 	var o NansumOutOptions
@@ -485,8 +439,6 @@ func NansumOut(self *Tensor, out *Tensor, options ...NansumOutOptions) (*Tensor,
 }
 
 // NansumOut is [NansumOut], but panics on an error.
-//
-//	nansum.out(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) NansumOut(out *Tensor, options ...NansumOutOptions) *Tensor {
 	r1, err := NansumOut(t, out, options...)
 	check(err)
@@ -495,9 +447,7 @@ func (t *Tensor) NansumOut(out *Tensor, options ...NansumOutOptions) *Tensor {
 
 // Narrow is the operator narrow.
 //
-//	narrow(Tensor(a) self, int dim, SymInt start, SymInt length) -> Tensor(a)
-//
-// Kernels: CompositeImplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
+//	narrow(Tensor(a) self, int dim, int start, int length) -> Tensor(a)
 func Narrow(self *Tensor, dim int, start int, length int) (*Tensor, error) {
 	c := begin(0x4fd6c2b6f326595b)
 	c.putTensor(self)
@@ -509,8 +459,6 @@ func Narrow(self *Tensor, dim int, start int, length int) (*Tensor, error) {
 }
 
 // Narrow is [Narrow], but panics on an error.
-//
-//	narrow(Tensor(a) self, int dim, SymInt start, SymInt length) -> Tensor(a)
 func (t *Tensor) Narrow(dim int, start int, length int) *Tensor {
 	r1, err := Narrow(t, dim, start, length)
 	check(err)
@@ -519,9 +467,7 @@ func (t *Tensor) Narrow(dim int, start int, length int) *Tensor {
 
 // NarrowTensor is the operator narrow.Tensor.
 //
-//	narrow.Tensor(Tensor(a) self, int dim, Tensor start, SymInt length) -> Tensor(a)
-//
-// Kernels: CompositeImplicitAutograd.
+//	narrow.Tensor(Tensor(a) self, int dim, Tensor start, int length) -> Tensor(a)
 func NarrowTensor(self *Tensor, dim int, start *Tensor, length int) (*Tensor, error) {
 	c := begin(0xd3803375a4fb6938)
 	c.putTensor(self)
@@ -533,8 +479,6 @@ func NarrowTensor(self *Tensor, dim int, start *Tensor, length int) (*Tensor, er
 }
 
 // NarrowTensor is [NarrowTensor], but panics on an error.
-//
-//	narrow.Tensor(Tensor(a) self, int dim, Tensor start, SymInt length) -> Tensor(a)
 func (t *Tensor) NarrowTensor(dim int, start *Tensor, length int) *Tensor {
 	r1, err := NarrowTensor(t, dim, start, length)
 	check(err)
@@ -543,9 +487,7 @@ func (t *Tensor) NarrowTensor(dim int, start *Tensor, length int) *Tensor {
 
 // NarrowCopy is the operator narrow_copy.
 //
-//	narrow_copy(Tensor self, int dim, SymInt start, SymInt length) -> Tensor
-//
-// Kernels: CPU, CompositeExplicitAutogradNonFunctional, SparseCPU, SparseCUDA, SparseMPS, SparseXPU. Tags: view_copy.
+//	narrow_copy(Tensor self, int dim, int start, int length) -> Tensor
 func NarrowCopy(self *Tensor, dim int, start int, length int) (*Tensor, error) {
 	c := begin(0xd0f06e240d5d43df)
 	c.putTensor(self)
@@ -557,8 +499,6 @@ func NarrowCopy(self *Tensor, dim int, start int, length int) (*Tensor, error) {
 }
 
 // NarrowCopy is [NarrowCopy], but panics on an error.
-//
-//	narrow_copy(Tensor self, int dim, SymInt start, SymInt length) -> Tensor
 func (t *Tensor) NarrowCopy(dim int, start int, length int) *Tensor {
 	r1, err := NarrowCopy(t, dim, start, length)
 	check(err)
@@ -567,9 +507,7 @@ func (t *Tensor) NarrowCopy(dim int, start int, length int) *Tensor {
 
 // NarrowCopyOut is the operator narrow_copy.out.
 //
-//	narrow_copy.out(Tensor self, int dim, SymInt start, SymInt length, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU.
+//	narrow_copy.out(Tensor self, int dim, int start, int length, *, Tensor(a!) out) -> Tensor(a!)
 func NarrowCopyOut(self *Tensor, dim int, start int, length int, out *Tensor) (*Tensor, error) {
 	c := begin(0x49e0aafd3e2d6047)
 	c.putTensor(self)
@@ -582,8 +520,6 @@ func NarrowCopyOut(self *Tensor, dim int, start int, length int, out *Tensor) (*
 }
 
 // NarrowCopyOut is [NarrowCopyOut], but panics on an error.
-//
-//	narrow_copy.out(Tensor self, int dim, SymInt start, SymInt length, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) NarrowCopyOut(dim int, start int, length int, out *Tensor) *Tensor {
 	r1, err := NarrowCopyOut(t, dim, start, length, out)
 	check(err)
@@ -593,8 +529,6 @@ func (t *Tensor) NarrowCopyOut(dim int, start int, length int, out *Tensor) *Ten
 // NativeBatchNorm is the operator native_batch_norm.
 //
 //	native_batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor)
-//
-// Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
 func NativeBatchNorm(input *Tensor, weight *Tensor, bias *Tensor, runningMean *Tensor, runningVar *Tensor, training bool, momentum float64, eps float64) (*Tensor, *Tensor, *Tensor, error) {
 	c := begin(0xe06731a6e6511429)
 	c.putTensor(input)
@@ -610,8 +544,6 @@ func NativeBatchNorm(input *Tensor, weight *Tensor, bias *Tensor, runningMean *T
 }
 
 // NativeBatchNorm is [NativeBatchNorm], but panics on an error.
-//
-//	native_batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor)
 func (t *Tensor) NativeBatchNorm(weight *Tensor, bias *Tensor, runningMean *Tensor, runningVar *Tensor, training bool, momentum float64, eps float64) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := NativeBatchNorm(t, weight, bias, runningMean, runningVar, training, momentum, eps)
 	check(err)
@@ -621,8 +553,6 @@ func (t *Tensor) NativeBatchNorm(weight *Tensor, bias *Tensor, runningMean *Tens
 // NativeBatchNormOut is the operator native_batch_norm.out.
 //
 //	native_batch_norm.out(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps, *, Tensor(a!) out, Tensor(b!) save_mean, Tensor(c!) save_invstd) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func NativeBatchNormOut(input *Tensor, weight *Tensor, bias *Tensor, runningMean *Tensor, runningVar *Tensor, training bool, momentum float64, eps float64, out *Tensor, saveMean *Tensor, saveInvstd *Tensor) (*Tensor, *Tensor, *Tensor, error) {
 	c := begin(0xf2ef2d668d0add32)
 	c.putTensor(input)
@@ -641,8 +571,6 @@ func NativeBatchNormOut(input *Tensor, weight *Tensor, bias *Tensor, runningMean
 }
 
 // NativeBatchNormOut is [NativeBatchNormOut], but panics on an error.
-//
-//	native_batch_norm.out(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps, *, Tensor(a!) out, Tensor(b!) save_mean, Tensor(c!) save_invstd) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func (t *Tensor) NativeBatchNormOut(weight *Tensor, bias *Tensor, runningMean *Tensor, runningVar *Tensor, training bool, momentum float64, eps float64, out *Tensor, saveMean *Tensor, saveInvstd *Tensor) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := NativeBatchNormOut(t, weight, bias, runningMean, runningVar, training, momentum, eps, out, saveMean, saveInvstd)
 	check(err)
@@ -652,8 +580,6 @@ func (t *Tensor) NativeBatchNormOut(weight *Tensor, bias *Tensor, runningMean *T
 // NativeBatchNormBackward is the operator native_batch_norm_backward.
 //
 //	native_batch_norm_backward(Tensor grad_out, Tensor input, Tensor? weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_invstd, bool train, float eps, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
-//
-// Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
 func NativeBatchNormBackward(gradOut *Tensor, input *Tensor, weight *Tensor, runningMean *Tensor, runningVar *Tensor, saveMean *Tensor, saveInvstd *Tensor, train bool, eps float64, outputMask []bool) (*Tensor, *Tensor, *Tensor, error) {
 	c := begin(0x0a4cbb02e5221472)
 	c.putTensor(gradOut)
@@ -671,8 +597,6 @@ func NativeBatchNormBackward(gradOut *Tensor, input *Tensor, weight *Tensor, run
 }
 
 // NativeBatchNormBackward is [NativeBatchNormBackward], but panics on an error.
-//
-//	native_batch_norm_backward(Tensor grad_out, Tensor input, Tensor? weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_invstd, bool train, float eps, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
 func (t *Tensor) NativeBatchNormBackward(input *Tensor, weight *Tensor, runningMean *Tensor, runningVar *Tensor, saveMean *Tensor, saveInvstd *Tensor, train bool, eps float64, outputMask []bool) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := NativeBatchNormBackward(t, input, weight, runningMean, runningVar, saveMean, saveInvstd, train, eps, outputMask)
 	check(err)
@@ -682,8 +606,6 @@ func (t *Tensor) NativeBatchNormBackward(input *Tensor, weight *Tensor, runningM
 // NativeBatchNormBackwardOut is the operator native_batch_norm_backward.out.
 //
 //	native_batch_norm_backward.out(Tensor grad_out, Tensor input, Tensor? weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_invstd, bool train, float eps, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-//
-// Tags: generated.
 func NativeBatchNormBackwardOut(gradOut *Tensor, input *Tensor, weight *Tensor, runningMean *Tensor, runningVar *Tensor, saveMean *Tensor, saveInvstd *Tensor, train bool, eps float64, outputMask []bool, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor, error) {
 	c := begin(0x4d8101e68f603af5)
 	c.putTensor(gradOut)
@@ -704,8 +626,6 @@ func NativeBatchNormBackwardOut(gradOut *Tensor, input *Tensor, weight *Tensor, 
 }
 
 // NativeBatchNormBackwardOut is [NativeBatchNormBackwardOut], but panics on an error.
-//
-//	native_batch_norm_backward.out(Tensor grad_out, Tensor input, Tensor? weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_invstd, bool train, float eps, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func (t *Tensor) NativeBatchNormBackwardOut(input *Tensor, weight *Tensor, runningMean *Tensor, runningVar *Tensor, saveMean *Tensor, saveInvstd *Tensor, train bool, eps float64, outputMask []bool, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := NativeBatchNormBackwardOut(t, input, weight, runningMean, runningVar, saveMean, saveInvstd, train, eps, outputMask, out0, out1, out2)
 	check(err)
@@ -714,9 +634,7 @@ func (t *Tensor) NativeBatchNormBackwardOut(input *Tensor, weight *Tensor, runni
 
 // NativeChannelShuffle is the operator native_channel_shuffle.
 //
-//	native_channel_shuffle(Tensor self, SymInt groups) -> Tensor
-//
-// Kernels: CPU, CompositeImplicitAutograd.
+//	native_channel_shuffle(Tensor self, int groups) -> Tensor
 func NativeChannelShuffle(self *Tensor, groups int) (*Tensor, error) {
 	c := begin(0xfff01ae001bf5cf3)
 	c.putTensor(self)
@@ -726,8 +644,6 @@ func NativeChannelShuffle(self *Tensor, groups int) (*Tensor, error) {
 }
 
 // NativeChannelShuffle is [NativeChannelShuffle], but panics on an error.
-//
-//	native_channel_shuffle(Tensor self, SymInt groups) -> Tensor
 func (t *Tensor) NativeChannelShuffle(groups int) *Tensor {
 	r1, err := NativeChannelShuffle(t, groups)
 	check(err)
@@ -737,8 +653,6 @@ func (t *Tensor) NativeChannelShuffle(groups int) *Tensor {
 // NativeDropout is the operator native_dropout.
 //
 //	native_dropout(Tensor input, float p, bool? train) -> (Tensor, Tensor)
-//
-// Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: core, nondeterministic_seeded.
 func NativeDropout(input *Tensor, p float64, train Opt[bool]) (*Tensor, *Tensor, error) {
 	c := begin(0x5c4a2d75dcf6a368)
 	c.putTensor(input)
@@ -749,8 +663,6 @@ func NativeDropout(input *Tensor, p float64, train Opt[bool]) (*Tensor, *Tensor,
 }
 
 // NativeDropout is [NativeDropout], but panics on an error.
-//
-//	native_dropout(Tensor input, float p, bool? train) -> (Tensor, Tensor)
 func (t *Tensor) NativeDropout(p float64, train Opt[bool]) (*Tensor, *Tensor) {
 	r1, r2, err := NativeDropout(t, p, train)
 	check(err)
@@ -760,8 +672,6 @@ func (t *Tensor) NativeDropout(p float64, train Opt[bool]) (*Tensor, *Tensor) {
 // NativeDropoutOut is the operator native_dropout.out.
 //
 //	native_dropout.out(Tensor input, float p, bool? train, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-//
-// Tags: generated, nondeterministic_seeded.
 func NativeDropoutOut(input *Tensor, p float64, train Opt[bool], out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor, error) {
 	c := begin(0x6d4d772af84c11a7)
 	c.putTensor(input)
@@ -774,8 +684,6 @@ func NativeDropoutOut(input *Tensor, p float64, train Opt[bool], out0 *Tensor, o
 }
 
 // NativeDropoutOut is [NativeDropoutOut], but panics on an error.
-//
-//	native_dropout.out(Tensor input, float p, bool? train, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 func (t *Tensor) NativeDropoutOut(p float64, train Opt[bool], out0 *Tensor, out1 *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := NativeDropoutOut(t, p, train, out0, out1)
 	check(err)
@@ -785,8 +693,6 @@ func (t *Tensor) NativeDropoutOut(p float64, train Opt[bool], out0 *Tensor, out1
 // NativeDropoutBackward is the operator native_dropout_backward.
 //
 //	native_dropout_backward(Tensor grad_output, Tensor mask, float scale) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: pointwise.
 func NativeDropoutBackward(gradOutput *Tensor, mask *Tensor, scale float64) (*Tensor, error) {
 	c := begin(0x78cb94c35258d4fb)
 	c.putTensor(gradOutput)
@@ -797,8 +703,6 @@ func NativeDropoutBackward(gradOutput *Tensor, mask *Tensor, scale float64) (*Te
 }
 
 // NativeDropoutBackward is [NativeDropoutBackward], but panics on an error.
-//
-//	native_dropout_backward(Tensor grad_output, Tensor mask, float scale) -> Tensor
 func (t *Tensor) NativeDropoutBackward(mask *Tensor, scale float64) *Tensor {
 	r1, err := NativeDropoutBackward(t, mask, scale)
 	check(err)
@@ -808,8 +712,6 @@ func (t *Tensor) NativeDropoutBackward(mask *Tensor, scale float64) *Tensor {
 // NativeDropoutBackwardOut is the operator native_dropout_backward.out.
 //
 //	native_dropout_backward.out(Tensor grad_output, Tensor mask, float scale, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func NativeDropoutBackwardOut(gradOutput *Tensor, mask *Tensor, scale float64, out *Tensor) (*Tensor, error) {
 	c := begin(0xcf9679b01f8c829b)
 	c.putTensor(gradOutput)
@@ -821,8 +723,6 @@ func NativeDropoutBackwardOut(gradOutput *Tensor, mask *Tensor, scale float64, o
 }
 
 // NativeDropoutBackwardOut is [NativeDropoutBackwardOut], but panics on an error.
-//
-//	native_dropout_backward.out(Tensor grad_output, Tensor mask, float scale, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) NativeDropoutBackwardOut(mask *Tensor, scale float64, out *Tensor) *Tensor {
 	r1, err := NativeDropoutBackwardOut(t, mask, scale, out)
 	check(err)
@@ -831,9 +731,7 @@ func (t *Tensor) NativeDropoutBackwardOut(mask *Tensor, scale float64, out *Tens
 
 // NativeGroupNorm is the operator native_group_norm.
 //
-//	native_group_norm(Tensor input, Tensor? weight, Tensor? bias, SymInt N, SymInt C, SymInt HxW, int group, float eps) -> (Tensor, Tensor, Tensor)
-//
-// Kernels: CPU, CUDA, CompositeExplicitAutograd, MPS, XPU. Tags: core.
+//	native_group_norm(Tensor input, Tensor? weight, Tensor? bias, int N, int C, int HxW, int group, float eps) -> (Tensor, Tensor, Tensor)
 func NativeGroupNorm(input *Tensor, weight *Tensor, bias *Tensor, n int, c_ int, hxW int, group int, eps float64) (*Tensor, *Tensor, *Tensor, error) {
 	c := begin(0x1d4b920af2dcd909)
 	c.putTensor(input)
@@ -849,8 +747,6 @@ func NativeGroupNorm(input *Tensor, weight *Tensor, bias *Tensor, n int, c_ int,
 }
 
 // NativeGroupNorm is [NativeGroupNorm], but panics on an error.
-//
-//	native_group_norm(Tensor input, Tensor? weight, Tensor? bias, SymInt N, SymInt C, SymInt HxW, int group, float eps) -> (Tensor, Tensor, Tensor)
 func (t *Tensor) NativeGroupNorm(weight *Tensor, bias *Tensor, n int, c_ int, hxW int, group int, eps float64) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := NativeGroupNorm(t, weight, bias, n, c_, hxW, group, eps)
 	check(err)
@@ -859,9 +755,7 @@ func (t *Tensor) NativeGroupNorm(weight *Tensor, bias *Tensor, n int, c_ int, hx
 
 // NativeGroupNormOut is the operator native_group_norm.out.
 //
-//	native_group_norm.out(Tensor input, Tensor? weight, Tensor? bias, SymInt N, SymInt C, SymInt HxW, int group, float eps, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-//
-// Tags: generated.
+//	native_group_norm.out(Tensor input, Tensor? weight, Tensor? bias, int N, int C, int HxW, int group, float eps, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func NativeGroupNormOut(input *Tensor, weight *Tensor, bias *Tensor, n int, c_ int, hxW int, group int, eps float64, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor, error) {
 	c := begin(0xabf7f72787290122)
 	c.putTensor(input)
@@ -880,8 +774,6 @@ func NativeGroupNormOut(input *Tensor, weight *Tensor, bias *Tensor, n int, c_ i
 }
 
 // NativeGroupNormOut is [NativeGroupNormOut], but panics on an error.
-//
-//	native_group_norm.out(Tensor input, Tensor? weight, Tensor? bias, SymInt N, SymInt C, SymInt HxW, int group, float eps, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func (t *Tensor) NativeGroupNormOut(weight *Tensor, bias *Tensor, n int, c_ int, hxW int, group int, eps float64, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := NativeGroupNormOut(t, weight, bias, n, c_, hxW, group, eps, out0, out1, out2)
 	check(err)
@@ -890,9 +782,7 @@ func (t *Tensor) NativeGroupNormOut(weight *Tensor, bias *Tensor, n int, c_ int,
 
 // NativeGroupNormBackward is the operator native_group_norm_backward.
 //
-//	native_group_norm_backward(Tensor grad_out, Tensor input, Tensor mean, Tensor rstd, Tensor? weight, SymInt N, SymInt C, SymInt HxW, int group, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: core.
+//	native_group_norm_backward(Tensor grad_out, Tensor input, Tensor mean, Tensor rstd, Tensor? weight, int N, int C, int HxW, int group, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
 func NativeGroupNormBackward(gradOut *Tensor, input *Tensor, mean *Tensor, rstd *Tensor, weight *Tensor, n int, c_ int, hxW int, group int, outputMask []bool) (*Tensor, *Tensor, *Tensor, error) {
 	c := begin(0xf2f0ba1439079a73)
 	c.putTensor(gradOut)
@@ -910,8 +800,6 @@ func NativeGroupNormBackward(gradOut *Tensor, input *Tensor, mean *Tensor, rstd 
 }
 
 // NativeGroupNormBackward is [NativeGroupNormBackward], but panics on an error.
-//
-//	native_group_norm_backward(Tensor grad_out, Tensor input, Tensor mean, Tensor rstd, Tensor? weight, SymInt N, SymInt C, SymInt HxW, int group, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
 func (t *Tensor) NativeGroupNormBackward(input *Tensor, mean *Tensor, rstd *Tensor, weight *Tensor, n int, c_ int, hxW int, group int, outputMask []bool) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := NativeGroupNormBackward(t, input, mean, rstd, weight, n, c_, hxW, group, outputMask)
 	check(err)
@@ -920,9 +808,7 @@ func (t *Tensor) NativeGroupNormBackward(input *Tensor, mean *Tensor, rstd *Tens
 
 // NativeGroupNormBackwardOut is the operator native_group_norm_backward.out.
 //
-//	native_group_norm_backward.out(Tensor grad_out, Tensor input, Tensor mean, Tensor rstd, Tensor? weight, SymInt N, SymInt C, SymInt HxW, int group, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-//
-// Tags: generated.
+//	native_group_norm_backward.out(Tensor grad_out, Tensor input, Tensor mean, Tensor rstd, Tensor? weight, int N, int C, int HxW, int group, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func NativeGroupNormBackwardOut(gradOut *Tensor, input *Tensor, mean *Tensor, rstd *Tensor, weight *Tensor, n int, c_ int, hxW int, group int, outputMask []bool, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor, error) {
 	c := begin(0x640b93014d0ebd78)
 	c.putTensor(gradOut)
@@ -943,8 +829,6 @@ func NativeGroupNormBackwardOut(gradOut *Tensor, input *Tensor, mean *Tensor, rs
 }
 
 // NativeGroupNormBackwardOut is [NativeGroupNormBackwardOut], but panics on an error.
-//
-//	native_group_norm_backward.out(Tensor grad_out, Tensor input, Tensor mean, Tensor rstd, Tensor? weight, SymInt N, SymInt C, SymInt HxW, int group, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func (t *Tensor) NativeGroupNormBackwardOut(input *Tensor, mean *Tensor, rstd *Tensor, weight *Tensor, n int, c_ int, hxW int, group int, outputMask []bool, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := NativeGroupNormBackwardOut(t, input, mean, rstd, weight, n, c_, hxW, group, outputMask, out0, out1, out2)
 	check(err)
@@ -953,9 +837,7 @@ func (t *Tensor) NativeGroupNormBackwardOut(input *Tensor, mean *Tensor, rstd *T
 
 // NativeLayerNorm is the operator native_layer_norm.
 //
-//	native_layer_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight, Tensor? bias, float eps) -> (Tensor, Tensor, Tensor)
-//
-// Kernels: CPU, CUDA, CompositeExplicitAutograd, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: core.
+//	native_layer_norm(Tensor input, int[] normalized_shape, Tensor? weight, Tensor? bias, float eps) -> (Tensor, Tensor, Tensor)
 func NativeLayerNorm(input *Tensor, normalizedShape []int, weight *Tensor, bias *Tensor, eps float64) (*Tensor, *Tensor, *Tensor, error) {
 	c := begin(0x18f87dd7a0abdc1f)
 	c.putTensor(input)
@@ -968,8 +850,6 @@ func NativeLayerNorm(input *Tensor, normalizedShape []int, weight *Tensor, bias 
 }
 
 // NativeLayerNorm is [NativeLayerNorm], but panics on an error.
-//
-//	native_layer_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight, Tensor? bias, float eps) -> (Tensor, Tensor, Tensor)
 func (t *Tensor) NativeLayerNorm(normalizedShape []int, weight *Tensor, bias *Tensor, eps float64) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := NativeLayerNorm(t, normalizedShape, weight, bias, eps)
 	check(err)
@@ -978,9 +858,7 @@ func (t *Tensor) NativeLayerNorm(normalizedShape []int, weight *Tensor, bias *Te
 
 // NativeLayerNormOut is the operator native_layer_norm.out.
 //
-//	native_layer_norm.out(Tensor input, SymInt[] normalized_shape, Tensor? weight, Tensor? bias, float eps, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-//
-// Tags: generated.
+//	native_layer_norm.out(Tensor input, int[] normalized_shape, Tensor? weight, Tensor? bias, float eps, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func NativeLayerNormOut(input *Tensor, normalizedShape []int, weight *Tensor, bias *Tensor, eps float64, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor, error) {
 	c := begin(0x5350fcdd443e8a2c)
 	c.putTensor(input)
@@ -996,8 +874,6 @@ func NativeLayerNormOut(input *Tensor, normalizedShape []int, weight *Tensor, bi
 }
 
 // NativeLayerNormOut is [NativeLayerNormOut], but panics on an error.
-//
-//	native_layer_norm.out(Tensor input, SymInt[] normalized_shape, Tensor? weight, Tensor? bias, float eps, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func (t *Tensor) NativeLayerNormOut(normalizedShape []int, weight *Tensor, bias *Tensor, eps float64, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := NativeLayerNormOut(t, normalizedShape, weight, bias, eps, out0, out1, out2)
 	check(err)
@@ -1006,9 +882,7 @@ func (t *Tensor) NativeLayerNormOut(normalizedShape []int, weight *Tensor, bias 
 
 // NativeLayerNormBackward is the operator native_layer_norm_backward.
 //
-//	native_layer_norm_backward(Tensor grad_out, Tensor input, SymInt[] normalized_shape, Tensor mean, Tensor rstd, Tensor? weight, Tensor? bias, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
-//
-// Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: core.
+//	native_layer_norm_backward(Tensor grad_out, Tensor input, int[] normalized_shape, Tensor mean, Tensor rstd, Tensor? weight, Tensor? bias, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
 func NativeLayerNormBackward(gradOut *Tensor, input *Tensor, normalizedShape []int, mean *Tensor, rstd *Tensor, weight *Tensor, bias *Tensor, outputMask []bool) (*Tensor, *Tensor, *Tensor, error) {
 	c := begin(0x022cde35cbae8076)
 	c.putTensor(gradOut)
@@ -1024,8 +898,6 @@ func NativeLayerNormBackward(gradOut *Tensor, input *Tensor, normalizedShape []i
 }
 
 // NativeLayerNormBackward is [NativeLayerNormBackward], but panics on an error.
-//
-//	native_layer_norm_backward(Tensor grad_out, Tensor input, SymInt[] normalized_shape, Tensor mean, Tensor rstd, Tensor? weight, Tensor? bias, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
 func (t *Tensor) NativeLayerNormBackward(input *Tensor, normalizedShape []int, mean *Tensor, rstd *Tensor, weight *Tensor, bias *Tensor, outputMask []bool) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := NativeLayerNormBackward(t, input, normalizedShape, mean, rstd, weight, bias, outputMask)
 	check(err)
@@ -1034,9 +906,7 @@ func (t *Tensor) NativeLayerNormBackward(input *Tensor, normalizedShape []int, m
 
 // NativeLayerNormBackwardOut is the operator native_layer_norm_backward.out.
 //
-//	native_layer_norm_backward.out(Tensor grad_out, Tensor input, SymInt[] normalized_shape, Tensor mean, Tensor rstd, Tensor? weight, Tensor? bias, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-//
-// Tags: generated.
+//	native_layer_norm_backward.out(Tensor grad_out, Tensor input, int[] normalized_shape, Tensor mean, Tensor rstd, Tensor? weight, Tensor? bias, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func NativeLayerNormBackwardOut(gradOut *Tensor, input *Tensor, normalizedShape []int, mean *Tensor, rstd *Tensor, weight *Tensor, bias *Tensor, outputMask []bool, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor, error) {
 	c := begin(0x71794cf84a98f151)
 	c.putTensor(gradOut)
@@ -1055,8 +925,6 @@ func NativeLayerNormBackwardOut(gradOut *Tensor, input *Tensor, normalizedShape 
 }
 
 // NativeLayerNormBackwardOut is [NativeLayerNormBackwardOut], but panics on an error.
-//
-//	native_layer_norm_backward.out(Tensor grad_out, Tensor input, SymInt[] normalized_shape, Tensor mean, Tensor rstd, Tensor? weight, Tensor? bias, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func (t *Tensor) NativeLayerNormBackwardOut(input *Tensor, normalizedShape []int, mean *Tensor, rstd *Tensor, weight *Tensor, bias *Tensor, outputMask []bool, out0 *Tensor, out1 *Tensor, out2 *Tensor) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := NativeLayerNormBackwardOut(t, input, normalizedShape, mean, rstd, weight, bias, outputMask, out0, out1, out2)
 	check(err)
@@ -1071,8 +939,6 @@ type NativeNormOptions struct {
 // NativeNorm is the operator native_norm.
 //
 //	native_norm(Tensor self, Scalar p=2) -> Tensor
-//
-// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
 func NativeNorm(self *Tensor, options ...NativeNormOptions) (*Tensor, error) {
 	c := begin(0x6740c1e6996ed7a5)
 	var o NativeNormOptions
@@ -1086,8 +952,6 @@ func NativeNorm(self *Tensor, options ...NativeNormOptions) (*Tensor, error) {
 }
 
 // NativeNorm is [NativeNorm], but panics on an error.
-//
-//	native_norm(Tensor self, Scalar p=2) -> Tensor
 func (t *Tensor) NativeNorm(options ...NativeNormOptions) *Tensor {
 	r1, err := NativeNorm(t, options...)
 	check(err)
@@ -1097,8 +961,6 @@ func (t *Tensor) NativeNorm(options ...NativeNormOptions) *Tensor {
 // NativeNormDim is the operator native_norm.ScalarOpt_dim_dtype.
 //
 //	native_norm.ScalarOpt_dim_dtype(Tensor self, Scalar? p, int[1] dim, bool keepdim, ScalarType? dtype) -> Tensor
-//
-// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
 func NativeNormDim(self *Tensor, p Scalar, dim []int, keepdim bool, dtype Opt[ScalarType]) (*Tensor, error) {
 	c := begin(0x916df458201bbd70)
 	c.putTensor(self)
@@ -1111,8 +973,6 @@ func NativeNormDim(self *Tensor, p Scalar, dim []int, keepdim bool, dtype Opt[Sc
 }
 
 // NativeNormDim is [NativeNormDim], but panics on an error.
-//
-//	native_norm.ScalarOpt_dim_dtype(Tensor self, Scalar? p, int[1] dim, bool keepdim, ScalarType? dtype) -> Tensor
 func (t *Tensor) NativeNormDim(p Scalar, dim []int, keepdim bool, dtype Opt[ScalarType]) *Tensor {
 	r1, err := NativeNormDim(t, p, dim, keepdim, dtype)
 	check(err)
@@ -1122,8 +982,6 @@ func (t *Tensor) NativeNormDim(p Scalar, dim []int, keepdim bool, dtype Opt[Scal
 // NativeNormDimOut is the operator native_norm.ScalarOpt_dim_dtype_out.
 //
 //	native_norm.ScalarOpt_dim_dtype_out(Tensor self, Scalar? p, int[1] dim, bool keepdim, ScalarType? dtype, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func NativeNormDimOut(self *Tensor, p Scalar, dim []int, keepdim bool, dtype Opt[ScalarType], out *Tensor) (*Tensor, error) {
 	c := begin(0x4339a1046bb8c577)
 	c.putTensor(self)
@@ -1137,8 +995,6 @@ func NativeNormDimOut(self *Tensor, p Scalar, dim []int, keepdim bool, dtype Opt
 }
 
 // NativeNormDimOut is [NativeNormDimOut], but panics on an error.
-//
-//	native_norm.ScalarOpt_dim_dtype_out(Tensor self, Scalar? p, int[1] dim, bool keepdim, ScalarType? dtype, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) NativeNormDimOut(p Scalar, dim []int, keepdim bool, dtype Opt[ScalarType], out *Tensor) *Tensor {
 	r1, err := NativeNormDimOut(t, p, dim, keepdim, dtype, out)
 	check(err)
@@ -1153,8 +1009,6 @@ type NativeNormOutOptions struct {
 // NativeNormOut is the operator native_norm.out.
 //
 //	native_norm.out(Tensor self, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func NativeNormOut(self *Tensor, out *Tensor, options ...NativeNormOutOptions) (*Tensor, error) {
 	c := begin(0x3803037ab97d0ef1)
 	var o NativeNormOutOptions
@@ -1169,8 +1023,6 @@ func NativeNormOut(self *Tensor, out *Tensor, options ...NativeNormOutOptions) (
 }
 
 // NativeNormOut is [NativeNormOut], but panics on an error.
-//
-//	native_norm.out(Tensor self, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) NativeNormOut(out *Tensor, options ...NativeNormOutOptions) *Tensor {
 	r1, err := NativeNormOut(t, out, options...)
 	check(err)
@@ -1180,8 +1032,6 @@ func (t *Tensor) NativeNormOut(out *Tensor, options ...NativeNormOutOptions) *Te
 // NeScalar is the operator ne.Scalar.
 //
 //	ne.Scalar(Tensor self, Scalar other) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 func NeScalar(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0x52422c73b0cb3f9e)
 	c.putTensor(self)
@@ -1191,8 +1041,6 @@ func NeScalar(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // NeScalar is [NeScalar], but panics on an error.
-//
-//	ne.Scalar(Tensor self, Scalar other) -> Tensor
 func (t *Tensor) NeScalar(other Scalar) *Tensor {
 	r1, err := NeScalar(t, other)
 	check(err)
@@ -1202,8 +1050,6 @@ func (t *Tensor) NeScalar(other Scalar) *Tensor {
 // NeScalarOut is the operator ne.Scalar_out.
 //
 //	ne.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 func NeScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0xd6280f0a1a3ba8d1)
 	c.putTensor(self)
@@ -1214,8 +1060,6 @@ func NeScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 }
 
 // NeScalarOut is [NeScalarOut], but panics on an error.
-//
-//	ne.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) NeScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := NeScalarOut(t, other, out)
 	check(err)
@@ -1225,8 +1069,6 @@ func (t *Tensor) NeScalarOut(other Scalar, out *Tensor) *Tensor {
 // Ne is the operator ne.Tensor.
 //
 //	ne.Tensor(Tensor self, Tensor other) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 func Ne(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0xd731042982cb6300)
 	c.putTensor(self)
@@ -1236,8 +1078,6 @@ func Ne(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // Ne is [Ne], but panics on an error.
-//
-//	ne.Tensor(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) Ne(other *Tensor) *Tensor {
 	r1, err := Ne(t, other)
 	check(err)
@@ -1247,8 +1087,6 @@ func (t *Tensor) Ne(other *Tensor) *Tensor {
 // NeOut is the operator ne.Tensor_out.
 //
 //	ne.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 func NeOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xa89495a8592b40c7)
 	c.putTensor(self)
@@ -1259,8 +1097,6 @@ func NeOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // NeOut is [NeOut], but panics on an error.
-//
-//	ne.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) NeOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := NeOut(t, other, out)
 	check(err)
@@ -1270,8 +1106,6 @@ func (t *Tensor) NeOut(other *Tensor, out *Tensor) *Tensor {
 // NeScalarInPlace is the operator ne_.Scalar.
 //
 //	ne_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 func NeScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0x274732882bba5d4e)
 	c.putTensor(self)
@@ -1281,8 +1115,6 @@ func NeScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // NeScalarInPlace is [NeScalarInPlace], but panics on an error.
-//
-//	ne_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 func (t *Tensor) NeScalarInPlace(other Scalar) *Tensor {
 	r1, err := NeScalarInPlace(t, other)
 	check(err)
@@ -1292,8 +1124,6 @@ func (t *Tensor) NeScalarInPlace(other Scalar) *Tensor {
 // NeInPlace is the operator ne_.Tensor.
 //
 //	ne_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 func NeInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x06c21d10d67a70a0)
 	c.putTensor(self)
@@ -1303,8 +1133,6 @@ func NeInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // NeInPlace is [NeInPlace], but panics on an error.
-//
-//	ne_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func (t *Tensor) NeInPlace(other *Tensor) *Tensor {
 	r1, err := NeInPlace(t, other)
 	check(err)
@@ -1314,8 +1142,6 @@ func (t *Tensor) NeInPlace(other *Tensor) *Tensor {
 // Neg is the operator neg.
 //
 //	neg(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 func Neg(self *Tensor) (*Tensor, error) {
 	c := begin(0x113ea80944ed00af)
 	c.putTensor(self)
@@ -1324,8 +1150,6 @@ func Neg(self *Tensor) (*Tensor, error) {
 }
 
 // Neg is [Neg], but panics on an error.
-//
-//	neg(Tensor self) -> Tensor
 func (t *Tensor) Neg() *Tensor {
 	r1, err := Neg(t)
 	check(err)
@@ -1335,8 +1159,6 @@ func (t *Tensor) Neg() *Tensor {
 // NegOut is the operator neg.out.
 //
 //	neg.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func NegOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x91420bcc0b4bab33)
 	c.putTensor(self)
@@ -1346,8 +1168,6 @@ func NegOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // NegOut is [NegOut], but panics on an error.
-//
-//	neg.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) NegOut(out *Tensor) *Tensor {
 	r1, err := NegOut(t, out)
 	check(err)
@@ -1357,8 +1177,6 @@ func (t *Tensor) NegOut(out *Tensor) *Tensor {
 // NegInPlace is the operator neg_.
 //
 //	neg_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func NegInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0xef1587e3b5018839)
 	c.putTensor(self)
@@ -1367,8 +1185,6 @@ func NegInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // NegInPlace is [NegInPlace], but panics on an error.
-//
-//	neg_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) NegInPlace() *Tensor {
 	r1, err := NegInPlace(t)
 	check(err)
@@ -1386,8 +1202,6 @@ func Negative(self *Tensor) (*Tensor, error) {
 }
 
 // Negative is [Negative], but panics on an error.
-//
-//	negative(Tensor self) -> Tensor
 func (t *Tensor) Negative() *Tensor {
 	r1, err := Negative(t)
 	check(err)
@@ -1406,8 +1220,6 @@ func NegativeOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // NegativeOut is [NegativeOut], but panics on an error.
-//
-//	negative.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) NegativeOut(out *Tensor) *Tensor {
 	r1, err := NegativeOut(t, out)
 	check(err)
@@ -1425,8 +1237,6 @@ func NegativeInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // NegativeInPlace is [NegativeInPlace], but panics on an error.
-//
-//	negative_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) NegativeInPlace() *Tensor {
 	r1, err := NegativeInPlace(t)
 	check(err)
@@ -1441,8 +1251,6 @@ type NestedToPaddedTensorOptions struct {
 // NestedToPaddedTensor is the operator nested_to_padded_tensor.
 //
 //	nested_to_padded_tensor(Tensor self, float padding, int[]? output_size=None) -> Tensor
-//
-// Module: nested.
 func NestedToPaddedTensor(self *Tensor, padding float64, options ...NestedToPaddedTensorOptions) (*Tensor, error) {
 	c := begin(0xdfe69d430b2998da)
 	var o NestedToPaddedTensorOptions
@@ -1457,8 +1265,6 @@ func NestedToPaddedTensor(self *Tensor, padding float64, options ...NestedToPadd
 }
 
 // NestedToPaddedTensor is [NestedToPaddedTensor], but panics on an error.
-//
-//	nested_to_padded_tensor(Tensor self, float padding, int[]? output_size=None) -> Tensor
 func (t *Tensor) NestedToPaddedTensor(padding float64, options ...NestedToPaddedTensorOptions) *Tensor {
 	r1, err := NestedToPaddedTensor(t, padding, options...)
 	check(err)
@@ -1475,9 +1281,7 @@ type NewEmptyOptions struct {
 
 // NewEmpty is the operator new_empty.
 //
-//	new_empty(Tensor self, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
+//	new_empty(Tensor self, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func NewEmpty(self *Tensor, size []int, options ...NewEmptyOptions) (*Tensor, error) {
 	c := begin(0xb2889cd506e52a18)
 	var o NewEmptyOptions
@@ -1495,8 +1299,6 @@ func NewEmpty(self *Tensor, size []int, options ...NewEmptyOptions) (*Tensor, er
 }
 
 // NewEmpty is [NewEmpty], but panics on an error.
-//
-//	new_empty(Tensor self, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func (t *Tensor) NewEmpty(size []int, options ...NewEmptyOptions) *Tensor {
 	r1, err := NewEmpty(t, size, options...)
 	check(err)
@@ -1505,9 +1307,7 @@ func (t *Tensor) NewEmpty(size []int, options ...NewEmptyOptions) *Tensor {
 
 // NewEmptyOut is the operator new_empty.out.
 //
-//	new_empty.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	new_empty.out(Tensor self, int[] size, *, Tensor(a!) out) -> Tensor(a!)
 func NewEmptyOut(self *Tensor, size []int, out *Tensor) (*Tensor, error) {
 	c := begin(0xf726fc98ccd9272c)
 	c.putTensor(self)
@@ -1518,8 +1318,6 @@ func NewEmptyOut(self *Tensor, size []int, out *Tensor) (*Tensor, error) {
 }
 
 // NewEmptyOut is [NewEmptyOut], but panics on an error.
-//
-//	new_empty.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) NewEmptyOut(size []int, out *Tensor) *Tensor {
 	r1, err := NewEmptyOut(t, size, out)
 	check(err)
@@ -1536,9 +1334,7 @@ type NewEmptyStridedOptions struct {
 
 // NewEmptyStrided is the operator new_empty_strided.
 //
-//	new_empty_strided(Tensor self, SymInt[] size, SymInt[] stride, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional.
+//	new_empty_strided(Tensor self, int[] size, int[] stride, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func NewEmptyStrided(self *Tensor, size []int, stride []int, options ...NewEmptyStridedOptions) (*Tensor, error) {
 	c := begin(0x1c940f23164e7783)
 	var o NewEmptyStridedOptions
@@ -1557,8 +1353,6 @@ func NewEmptyStrided(self *Tensor, size []int, stride []int, options ...NewEmpty
 }
 
 // NewEmptyStrided is [NewEmptyStrided], but panics on an error.
-//
-//	new_empty_strided(Tensor self, SymInt[] size, SymInt[] stride, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func (t *Tensor) NewEmptyStrided(size []int, stride []int, options ...NewEmptyStridedOptions) *Tensor {
 	r1, err := NewEmptyStrided(t, size, stride, options...)
 	check(err)
@@ -1567,9 +1361,7 @@ func (t *Tensor) NewEmptyStrided(size []int, stride []int, options ...NewEmptySt
 
 // NewEmptyStridedOut is the operator new_empty_strided.out.
 //
-//	new_empty_strided.out(Tensor self, SymInt[] size, SymInt[] stride, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	new_empty_strided.out(Tensor self, int[] size, int[] stride, *, Tensor(a!) out) -> Tensor(a!)
 func NewEmptyStridedOut(self *Tensor, size []int, stride []int, out *Tensor) (*Tensor, error) {
 	c := begin(0x8e8f581b4d5dc681)
 	c.putTensor(self)
@@ -1581,8 +1373,6 @@ func NewEmptyStridedOut(self *Tensor, size []int, stride []int, out *Tensor) (*T
 }
 
 // NewEmptyStridedOut is [NewEmptyStridedOut], but panics on an error.
-//
-//	new_empty_strided.out(Tensor self, SymInt[] size, SymInt[] stride, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) NewEmptyStridedOut(size []int, stride []int, out *Tensor) *Tensor {
 	r1, err := NewEmptyStridedOut(t, size, stride, out)
 	check(err)
@@ -1599,9 +1389,7 @@ type NewFullOptions struct {
 
 // NewFull is the operator new_full.
 //
-//	new_full(Tensor self, SymInt[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
+//	new_full(Tensor self, int[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func NewFull(self *Tensor, size []int, fillValue Scalar, options ...NewFullOptions) (*Tensor, error) {
 	c := begin(0x338efc0526cb79a3)
 	var o NewFullOptions
@@ -1620,8 +1408,6 @@ func NewFull(self *Tensor, size []int, fillValue Scalar, options ...NewFullOptio
 }
 
 // NewFull is [NewFull], but panics on an error.
-//
-//	new_full(Tensor self, SymInt[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func (t *Tensor) NewFull(size []int, fillValue Scalar, options ...NewFullOptions) *Tensor {
 	r1, err := NewFull(t, size, fillValue, options...)
 	check(err)
@@ -1630,9 +1416,7 @@ func (t *Tensor) NewFull(size []int, fillValue Scalar, options ...NewFullOptions
 
 // NewFullOut is the operator new_full.out.
 //
-//	new_full.out(Tensor self, SymInt[] size, Scalar fill_value, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	new_full.out(Tensor self, int[] size, Scalar fill_value, *, Tensor(a!) out) -> Tensor(a!)
 func NewFullOut(self *Tensor, size []int, fillValue Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0x881a28dcdb0fe0ad)
 	c.putTensor(self)
@@ -1644,8 +1428,6 @@ func NewFullOut(self *Tensor, size []int, fillValue Scalar, out *Tensor) (*Tenso
 }
 
 // NewFullOut is [NewFullOut], but panics on an error.
-//
-//	new_full.out(Tensor self, SymInt[] size, Scalar fill_value, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) NewFullOut(size []int, fillValue Scalar, out *Tensor) *Tensor {
 	r1, err := NewFullOut(t, size, fillValue, out)
 	check(err)
@@ -1662,9 +1444,7 @@ type NewOnesOptions struct {
 
 // NewOnes is the operator new_ones.
 //
-//	new_ones(Tensor self, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
+//	new_ones(Tensor self, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func NewOnes(self *Tensor, size []int, options ...NewOnesOptions) (*Tensor, error) {
 	c := begin(0xf1296e92ab566dec)
 	var o NewOnesOptions
@@ -1682,8 +1462,6 @@ func NewOnes(self *Tensor, size []int, options ...NewOnesOptions) (*Tensor, erro
 }
 
 // NewOnes is [NewOnes], but panics on an error.
-//
-//	new_ones(Tensor self, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func (t *Tensor) NewOnes(size []int, options ...NewOnesOptions) *Tensor {
 	r1, err := NewOnes(t, size, options...)
 	check(err)
@@ -1692,9 +1470,7 @@ func (t *Tensor) NewOnes(size []int, options ...NewOnesOptions) *Tensor {
 
 // NewOnesOut is the operator new_ones.out.
 //
-//	new_ones.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	new_ones.out(Tensor self, int[] size, *, Tensor(a!) out) -> Tensor(a!)
 func NewOnesOut(self *Tensor, size []int, out *Tensor) (*Tensor, error) {
 	c := begin(0xe5a945a6af579090)
 	c.putTensor(self)
@@ -1705,8 +1481,6 @@ func NewOnesOut(self *Tensor, size []int, out *Tensor) (*Tensor, error) {
 }
 
 // NewOnesOut is [NewOnesOut], but panics on an error.
-//
-//	new_ones.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) NewOnesOut(size []int, out *Tensor) *Tensor {
 	r1, err := NewOnesOut(t, size, out)
 	check(err)
@@ -1723,9 +1497,7 @@ type NewZerosOptions struct {
 
 // NewZeros is the operator new_zeros.
 //
-//	new_zeros(Tensor self, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
+//	new_zeros(Tensor self, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func NewZeros(self *Tensor, size []int, options ...NewZerosOptions) (*Tensor, error) {
 	c := begin(0x7dd64fa85f3d8cc6)
 	var o NewZerosOptions
@@ -1743,8 +1515,6 @@ func NewZeros(self *Tensor, size []int, options ...NewZerosOptions) (*Tensor, er
 }
 
 // NewZeros is [NewZeros], but panics on an error.
-//
-//	new_zeros(Tensor self, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func (t *Tensor) NewZeros(size []int, options ...NewZerosOptions) *Tensor {
 	r1, err := NewZeros(t, size, options...)
 	check(err)
@@ -1753,9 +1523,7 @@ func (t *Tensor) NewZeros(size []int, options ...NewZerosOptions) *Tensor {
 
 // NewZerosOut is the operator new_zeros.out.
 //
-//	new_zeros.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	new_zeros.out(Tensor self, int[] size, *, Tensor(a!) out) -> Tensor(a!)
 func NewZerosOut(self *Tensor, size []int, out *Tensor) (*Tensor, error) {
 	c := begin(0x5045b6e23914ac32)
 	c.putTensor(self)
@@ -1766,8 +1534,6 @@ func NewZerosOut(self *Tensor, size []int, out *Tensor) (*Tensor, error) {
 }
 
 // NewZerosOut is [NewZerosOut], but panics on an error.
-//
-//	new_zeros.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) NewZerosOut(size []int, out *Tensor) *Tensor {
 	r1, err := NewZerosOut(t, size, out)
 	check(err)
@@ -1777,8 +1543,6 @@ func (t *Tensor) NewZerosOut(size []int, out *Tensor) *Tensor {
 // Nextafter is the operator nextafter.
 //
 //	nextafter(Tensor self, Tensor other) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Nextafter(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x93cdebc6b4718977)
 	c.putTensor(self)
@@ -1788,8 +1552,6 @@ func Nextafter(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // Nextafter is [Nextafter], but panics on an error.
-//
-//	nextafter(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) Nextafter(other *Tensor) *Tensor {
 	r1, err := Nextafter(t, other)
 	check(err)
@@ -1799,8 +1561,6 @@ func (t *Tensor) Nextafter(other *Tensor) *Tensor {
 // NextafterOut is the operator nextafter.out.
 //
 //	nextafter.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func NextafterOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x4ce4b3e85a359cdb)
 	c.putTensor(self)
@@ -1811,8 +1571,6 @@ func NextafterOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // NextafterOut is [NextafterOut], but panics on an error.
-//
-//	nextafter.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) NextafterOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := NextafterOut(t, other, out)
 	check(err)
@@ -1822,8 +1580,6 @@ func (t *Tensor) NextafterOut(other *Tensor, out *Tensor) *Tensor {
 // NextafterInPlace is the operator nextafter_.
 //
 //	nextafter_(Tensor(a!) self, Tensor other) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func NextafterInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x873b9d9986207409)
 	c.putTensor(self)
@@ -1833,8 +1589,6 @@ func NextafterInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // NextafterInPlace is [NextafterInPlace], but panics on an error.
-//
-//	nextafter_(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func (t *Tensor) NextafterInPlace(other *Tensor) *Tensor {
 	r1, err := NextafterInPlace(t, other)
 	check(err)
@@ -1850,9 +1604,7 @@ type NllLossOptions struct {
 
 // NllLoss is the operator nll_loss.
 //
-//	nll_loss(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100) -> Tensor
-//
-// Module: nn. Kernels: CompositeImplicitAutograd.
+//	nll_loss(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100) -> Tensor
 func NllLoss(self *Tensor, target *Tensor, options ...NllLossOptions) (*Tensor, error) {
 	c := begin(0xdb40f651d5d83189)
 	var o NllLossOptions
@@ -1869,8 +1621,6 @@ func NllLoss(self *Tensor, target *Tensor, options ...NllLossOptions) (*Tensor, 
 }
 
 // NllLoss is [NllLoss], but panics on an error.
-//
-//	nll_loss(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100) -> Tensor
 func (t *Tensor) NllLoss(target *Tensor, options ...NllLossOptions) *Tensor {
 	r1, err := NllLoss(t, target, options...)
 	check(err)
@@ -1886,9 +1636,7 @@ type NllLossOutOptions struct {
 
 // NllLossOut is the operator nll_loss.out.
 //
-//	nll_loss.out(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn.
+//	nll_loss.out(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100, *, Tensor(a!) out) -> Tensor(a!)
 func NllLossOut(self *Tensor, target *Tensor, out *Tensor, options ...NllLossOutOptions) (*Tensor, error) {
 	c := begin(0x0eee79ce3ccd20ad)
 	var o NllLossOutOptions
@@ -1906,8 +1654,6 @@ func NllLossOut(self *Tensor, target *Tensor, out *Tensor, options ...NllLossOut
 }
 
 // NllLossOut is [NllLossOut], but panics on an error.
-//
-//	nll_loss.out(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) NllLossOut(target *Tensor, out *Tensor, options ...NllLossOutOptions) *Tensor {
 	r1, err := NllLossOut(t, target, out, options...)
 	check(err)
@@ -1923,9 +1669,7 @@ type NllLoss2dOptions struct {
 
 // NllLoss2d is the operator nll_loss2d.
 //
-//	nll_loss2d(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100) -> Tensor
-//
-// Module: nn. Kernels: CompositeImplicitAutograd.
+//	nll_loss2d(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100) -> Tensor
 func NllLoss2d(self *Tensor, target *Tensor, options ...NllLoss2dOptions) (*Tensor, error) {
 	c := begin(0xb06adeb107847b73)
 	var o NllLoss2dOptions
@@ -1942,8 +1686,6 @@ func NllLoss2d(self *Tensor, target *Tensor, options ...NllLoss2dOptions) (*Tens
 }
 
 // NllLoss2d is [NllLoss2d], but panics on an error.
-//
-//	nll_loss2d(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100) -> Tensor
 func (t *Tensor) NllLoss2d(target *Tensor, options ...NllLoss2dOptions) *Tensor {
 	r1, err := NllLoss2d(t, target, options...)
 	check(err)
@@ -1959,9 +1701,7 @@ type NllLoss2dOutOptions struct {
 
 // NllLoss2dOut is the operator nll_loss2d.out.
 //
-//	nll_loss2d.out(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn.
+//	nll_loss2d.out(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100, *, Tensor(a!) out) -> Tensor(a!)
 func NllLoss2dOut(self *Tensor, target *Tensor, out *Tensor, options ...NllLoss2dOutOptions) (*Tensor, error) {
 	c := begin(0x5070bb74d935ef9b)
 	var o NllLoss2dOutOptions
@@ -1979,8 +1719,6 @@ func NllLoss2dOut(self *Tensor, target *Tensor, out *Tensor, options ...NllLoss2
 }
 
 // NllLoss2dOut is [NllLoss2dOut], but panics on an error.
-//
-//	nll_loss2d.out(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) NllLoss2dOut(target *Tensor, out *Tensor, options ...NllLoss2dOutOptions) *Tensor {
 	r1, err := NllLoss2dOut(t, target, out, options...)
 	check(err)
@@ -1989,9 +1727,7 @@ func (t *Tensor) NllLoss2dOut(target *Tensor, out *Tensor, options ...NllLoss2dO
 
 // NllLoss2dBackward is the operator nll_loss2d_backward.
 //
-//	nll_loss2d_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index, Tensor total_weight) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	nll_loss2d_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, Tensor total_weight) -> Tensor
 func NllLoss2dBackward(gradOutput *Tensor, self *Tensor, target *Tensor, weight *Tensor, reduction Reduction, ignoreIndex int, totalWeight *Tensor) (*Tensor, error) {
 	c := begin(0xf2bea3ea70f91b8e)
 	c.putTensor(gradOutput)
@@ -2006,8 +1742,6 @@ func NllLoss2dBackward(gradOutput *Tensor, self *Tensor, target *Tensor, weight 
 }
 
 // NllLoss2dBackward is [NllLoss2dBackward], but panics on an error.
-//
-//	nll_loss2d_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index, Tensor total_weight) -> Tensor
 func (t *Tensor) NllLoss2dBackward(gradOutput *Tensor, target *Tensor, weight *Tensor, reduction Reduction, ignoreIndex int, totalWeight *Tensor) *Tensor {
 	r1, err := NllLoss2dBackward(gradOutput, t, target, weight, reduction, ignoreIndex, totalWeight)
 	check(err)
@@ -2016,9 +1750,7 @@ func (t *Tensor) NllLoss2dBackward(gradOutput *Tensor, target *Tensor, weight *T
 
 // NllLoss2dBackwardOut is the operator nll_loss2d_backward.grad_input.
 //
-//	nll_loss2d_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index, Tensor total_weight, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	nll_loss2d_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, Tensor total_weight, *, Tensor(a!) grad_input) -> Tensor(a!)
 func NllLoss2dBackwardOut(gradOutput *Tensor, self *Tensor, target *Tensor, weight *Tensor, reduction Reduction, ignoreIndex int, totalWeight *Tensor, gradInput *Tensor) (*Tensor, error) {
 	c := begin(0x31b950b13f0cac00)
 	c.putTensor(gradOutput)
@@ -2034,8 +1766,6 @@ func NllLoss2dBackwardOut(gradOutput *Tensor, self *Tensor, target *Tensor, weig
 }
 
 // NllLoss2dBackwardOut is [NllLoss2dBackwardOut], but panics on an error.
-//
-//	nll_loss2d_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index, Tensor total_weight, *, Tensor(a!) grad_input) -> Tensor(a!)
 func (t *Tensor) NllLoss2dBackwardOut(gradOutput *Tensor, target *Tensor, weight *Tensor, reduction Reduction, ignoreIndex int, totalWeight *Tensor, gradInput *Tensor) *Tensor {
 	r1, err := NllLoss2dBackwardOut(gradOutput, t, target, weight, reduction, ignoreIndex, totalWeight, gradInput)
 	check(err)
@@ -2044,9 +1774,7 @@ func (t *Tensor) NllLoss2dBackwardOut(gradOutput *Tensor, target *Tensor, weight
 
 // NllLoss2dForward is the operator nll_loss2d_forward.
 //
-//	nll_loss2d_forward(Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index) -> (Tensor output, Tensor total_weight)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	nll_loss2d_forward(Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index) -> (Tensor output, Tensor total_weight)
 func NllLoss2dForward(self *Tensor, target *Tensor, weight *Tensor, reduction Reduction, ignoreIndex int) (output *Tensor, totalWeight *Tensor, err error) {
 	c := begin(0x760721223d6dc852)
 	c.putTensor(self)
@@ -2059,8 +1787,6 @@ func NllLoss2dForward(self *Tensor, target *Tensor, weight *Tensor, reduction Re
 }
 
 // NllLoss2dForward is [NllLoss2dForward], but panics on an error.
-//
-//	nll_loss2d_forward(Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index) -> (Tensor output, Tensor total_weight)
 func (t *Tensor) NllLoss2dForward(target *Tensor, weight *Tensor, reduction Reduction, ignoreIndex int) (output *Tensor, totalWeight *Tensor) {
 	r1, r2, err := NllLoss2dForward(t, target, weight, reduction, ignoreIndex)
 	check(err)
@@ -2069,9 +1795,7 @@ func (t *Tensor) NllLoss2dForward(target *Tensor, weight *Tensor, reduction Redu
 
 // NllLoss2dForwardOut is the operator nll_loss2d_forward.output.
 //
-//	nll_loss2d_forward.output(Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index, *, Tensor(a!) output, Tensor(b!) total_weight) -> (Tensor(a!), Tensor(b!))
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	nll_loss2d_forward.output(Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, *, Tensor(a!) output, Tensor(b!) total_weight) -> (Tensor(a!), Tensor(b!))
 func NllLoss2dForwardOut(self *Tensor, target *Tensor, weight *Tensor, reduction Reduction, ignoreIndex int, output *Tensor, totalWeight *Tensor) (*Tensor, *Tensor, error) {
 	c := begin(0x935cab1a03c0b601)
 	c.putTensor(self)
@@ -2086,8 +1810,6 @@ func NllLoss2dForwardOut(self *Tensor, target *Tensor, weight *Tensor, reduction
 }
 
 // NllLoss2dForwardOut is [NllLoss2dForwardOut], but panics on an error.
-//
-//	nll_loss2d_forward.output(Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index, *, Tensor(a!) output, Tensor(b!) total_weight) -> (Tensor(a!), Tensor(b!))
 func (t *Tensor) NllLoss2dForwardOut(target *Tensor, weight *Tensor, reduction Reduction, ignoreIndex int, output *Tensor, totalWeight *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := NllLoss2dForwardOut(t, target, weight, reduction, ignoreIndex, output, totalWeight)
 	check(err)
@@ -2096,9 +1818,7 @@ func (t *Tensor) NllLoss2dForwardOut(target *Tensor, weight *Tensor, reduction R
 
 // NllLossBackward is the operator nll_loss_backward.
 //
-//	nll_loss_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index, Tensor total_weight) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	nll_loss_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, Tensor total_weight) -> Tensor
 func NllLossBackward(gradOutput *Tensor, self *Tensor, target *Tensor, weight *Tensor, reduction Reduction, ignoreIndex int, totalWeight *Tensor) (*Tensor, error) {
 	c := begin(0x1479b156144f98dc)
 	c.putTensor(gradOutput)
@@ -2113,8 +1833,6 @@ func NllLossBackward(gradOutput *Tensor, self *Tensor, target *Tensor, weight *T
 }
 
 // NllLossBackward is [NllLossBackward], but panics on an error.
-//
-//	nll_loss_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index, Tensor total_weight) -> Tensor
 func (t *Tensor) NllLossBackward(gradOutput *Tensor, target *Tensor, weight *Tensor, reduction Reduction, ignoreIndex int, totalWeight *Tensor) *Tensor {
 	r1, err := NllLossBackward(gradOutput, t, target, weight, reduction, ignoreIndex, totalWeight)
 	check(err)
@@ -2123,9 +1841,7 @@ func (t *Tensor) NllLossBackward(gradOutput *Tensor, target *Tensor, weight *Ten
 
 // NllLossBackwardOut is the operator nll_loss_backward.grad_input.
 //
-//	nll_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index, Tensor total_weight, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	nll_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, Tensor total_weight, *, Tensor(a!) grad_input) -> Tensor(a!)
 func NllLossBackwardOut(gradOutput *Tensor, self *Tensor, target *Tensor, weight *Tensor, reduction Reduction, ignoreIndex int, totalWeight *Tensor, gradInput *Tensor) (*Tensor, error) {
 	c := begin(0x7fec531c15a2e43a)
 	c.putTensor(gradOutput)
@@ -2141,8 +1857,6 @@ func NllLossBackwardOut(gradOutput *Tensor, self *Tensor, target *Tensor, weight
 }
 
 // NllLossBackwardOut is [NllLossBackwardOut], but panics on an error.
-//
-//	nll_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index, Tensor total_weight, *, Tensor(a!) grad_input) -> Tensor(a!)
 func (t *Tensor) NllLossBackwardOut(gradOutput *Tensor, target *Tensor, weight *Tensor, reduction Reduction, ignoreIndex int, totalWeight *Tensor, gradInput *Tensor) *Tensor {
 	r1, err := NllLossBackwardOut(gradOutput, t, target, weight, reduction, ignoreIndex, totalWeight, gradInput)
 	check(err)
@@ -2151,9 +1865,7 @@ func (t *Tensor) NllLossBackwardOut(gradOutput *Tensor, target *Tensor, weight *
 
 // NllLossForward is the operator nll_loss_forward.
 //
-//	nll_loss_forward(Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index) -> (Tensor output, Tensor total_weight)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	nll_loss_forward(Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index) -> (Tensor output, Tensor total_weight)
 func NllLossForward(self *Tensor, target *Tensor, weight *Tensor, reduction Reduction, ignoreIndex int) (output *Tensor, totalWeight *Tensor, err error) {
 	c := begin(0x28834284977743a4)
 	c.putTensor(self)
@@ -2166,8 +1878,6 @@ func NllLossForward(self *Tensor, target *Tensor, weight *Tensor, reduction Redu
 }
 
 // NllLossForward is [NllLossForward], but panics on an error.
-//
-//	nll_loss_forward(Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index) -> (Tensor output, Tensor total_weight)
 func (t *Tensor) NllLossForward(target *Tensor, weight *Tensor, reduction Reduction, ignoreIndex int) (output *Tensor, totalWeight *Tensor) {
 	r1, r2, err := NllLossForward(t, target, weight, reduction, ignoreIndex)
 	check(err)
@@ -2176,9 +1886,7 @@ func (t *Tensor) NllLossForward(target *Tensor, weight *Tensor, reduction Reduct
 
 // NllLossForwardOut is the operator nll_loss_forward.output.
 //
-//	nll_loss_forward.output(Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index, *, Tensor(a!) output, Tensor(b!) total_weight) -> (Tensor(a!), Tensor(b!))
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	nll_loss_forward.output(Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, *, Tensor(a!) output, Tensor(b!) total_weight) -> (Tensor(a!), Tensor(b!))
 func NllLossForwardOut(self *Tensor, target *Tensor, weight *Tensor, reduction Reduction, ignoreIndex int, output *Tensor, totalWeight *Tensor) (*Tensor, *Tensor, error) {
 	c := begin(0xfc1563f3faec141b)
 	c.putTensor(self)
@@ -2193,8 +1901,6 @@ func NllLossForwardOut(self *Tensor, target *Tensor, weight *Tensor, reduction R
 }
 
 // NllLossForwardOut is [NllLossForwardOut], but panics on an error.
-//
-//	nll_loss_forward.output(Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index, *, Tensor(a!) output, Tensor(b!) total_weight) -> (Tensor(a!), Tensor(b!))
 func (t *Tensor) NllLossForwardOut(target *Tensor, weight *Tensor, reduction Reduction, ignoreIndex int, output *Tensor, totalWeight *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := NllLossForwardOut(t, target, weight, reduction, ignoreIndex, output, totalWeight)
 	check(err)
@@ -2210,9 +1916,7 @@ type NllLossNdOptions struct {
 
 // NllLossNd is the operator nll_loss_nd.
 //
-//	nll_loss_nd(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100) -> Tensor
-//
-// Module: nn. Kernels: CompositeImplicitAutograd.
+//	nll_loss_nd(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100) -> Tensor
 func NllLossNd(self *Tensor, target *Tensor, options ...NllLossNdOptions) (*Tensor, error) {
 	c := begin(0x6d9ad0eeaf410f30)
 	var o NllLossNdOptions
@@ -2229,8 +1933,6 @@ func NllLossNd(self *Tensor, target *Tensor, options ...NllLossNdOptions) (*Tens
 }
 
 // NllLossNd is [NllLossNd], but panics on an error.
-//
-//	nll_loss_nd(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100) -> Tensor
 func (t *Tensor) NllLossNd(target *Tensor, options ...NllLossNdOptions) *Tensor {
 	r1, err := NllLossNd(t, target, options...)
 	check(err)
@@ -2240,8 +1942,6 @@ func (t *Tensor) NllLossNd(target *Tensor, options ...NllLossNdOptions) *Tensor 
 // Nonzero is the operator nonzero.
 //
 //	nonzero(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: core, dynamic_output_shape.
 func Nonzero(self *Tensor) (*Tensor, error) {
 	c := begin(0xeade061e9ca9ac1c)
 	c.putTensor(self)
@@ -2250,8 +1950,6 @@ func Nonzero(self *Tensor) (*Tensor, error) {
 }
 
 // Nonzero is [Nonzero], but panics on an error.
-//
-//	nonzero(Tensor self) -> Tensor
 func (t *Tensor) Nonzero() *Tensor {
 	r1, err := Nonzero(t)
 	check(err)
@@ -2261,8 +1959,6 @@ func (t *Tensor) Nonzero() *Tensor {
 // NonzeroOut is the operator nonzero.out.
 //
 //	nonzero.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
 func NonzeroOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x3924dd4602d4f1fa)
 	c.putTensor(self)
@@ -2272,8 +1968,6 @@ func NonzeroOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // NonzeroOut is [NonzeroOut], but panics on an error.
-//
-//	nonzero.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) NonzeroOut(out *Tensor) *Tensor {
 	r1, err := NonzeroOut(t, out)
 	check(err)
@@ -2291,8 +1985,6 @@ func NonzeroNumpy(self *Tensor) ([]*Tensor, error) {
 }
 
 // NonzeroNumpy is [NonzeroNumpy], but panics on an error.
-//
-//	nonzero_numpy(Tensor self) -> Tensor[]
 func (t *Tensor) NonzeroNumpy() []*Tensor {
 	r1, err := NonzeroNumpy(t)
 	check(err)
@@ -2306,9 +1998,7 @@ type NonzeroStaticOptions struct {
 
 // NonzeroStatic is the operator nonzero_static.
 //
-//	nonzero_static(Tensor self, *, SymInt size, int fill_value=-1) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU.
+//	nonzero_static(Tensor self, *, int size, int fill_value=-1) -> Tensor
 func NonzeroStatic(self *Tensor, size int, options ...NonzeroStaticOptions) (*Tensor, error) {
 	c := begin(0x1220b2662c766999)
 	var o NonzeroStaticOptions
@@ -2323,8 +2013,6 @@ func NonzeroStatic(self *Tensor, size int, options ...NonzeroStaticOptions) (*Te
 }
 
 // NonzeroStatic is [NonzeroStatic], but panics on an error.
-//
-//	nonzero_static(Tensor self, *, SymInt size, int fill_value=-1) -> Tensor
 func (t *Tensor) NonzeroStatic(size int, options ...NonzeroStaticOptions) *Tensor {
 	r1, err := NonzeroStatic(t, size, options...)
 	check(err)
@@ -2338,9 +2026,7 @@ type NonzeroStaticOutOptions struct {
 
 // NonzeroStaticOut is the operator nonzero_static.out.
 //
-//	nonzero_static.out(Tensor self, *, SymInt size, int fill_value=-1, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
+//	nonzero_static.out(Tensor self, *, int size, int fill_value=-1, Tensor(a!) out) -> Tensor(a!)
 func NonzeroStaticOut(self *Tensor, size int, out *Tensor, options ...NonzeroStaticOutOptions) (*Tensor, error) {
 	c := begin(0x45f6f66033eb9b0d)
 	var o NonzeroStaticOutOptions
@@ -2356,8 +2042,6 @@ func NonzeroStaticOut(self *Tensor, size int, out *Tensor, options ...NonzeroSta
 }
 
 // NonzeroStaticOut is [NonzeroStaticOut], but panics on an error.
-//
-//	nonzero_static.out(Tensor self, *, SymInt size, int fill_value=-1, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) NonzeroStaticOut(size int, out *Tensor, options ...NonzeroStaticOutOptions) *Tensor {
 	r1, err := NonzeroStaticOut(t, size, out, options...)
 	check(err)
@@ -2372,8 +2056,6 @@ type NormOptions struct {
 // Norm is the operator norm.Scalar.
 //
 //	norm.Scalar(Tensor self, Scalar p=2) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: reduction.
 func Norm(self *Tensor, options ...NormOptions) (*Tensor, error) {
 	c := begin(0x678d26bd048cb7cb)
 	var o NormOptions
@@ -2387,8 +2069,6 @@ func Norm(self *Tensor, options ...NormOptions) (*Tensor, error) {
 }
 
 // Norm is [Norm], but panics on an error.
-//
-//	norm.Scalar(Tensor self, Scalar p=2) -> Tensor
 func (t *Tensor) Norm(options ...NormOptions) *Tensor {
 	r1, err := Norm(t, options...)
 	check(err)
@@ -2403,8 +2083,6 @@ type NormDimOptions struct {
 // NormDim is the operator norm.ScalarOpt_dim.
 //
 //	norm.ScalarOpt_dim(Tensor self, Scalar? p, int[1] dim, bool keepdim=False) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: reduction.
 func NormDim(self *Tensor, p Scalar, dim []int, options ...NormDimOptions) (*Tensor, error) {
 	c := begin(0x3d03cc557618a037)
 	var o NormDimOptions
@@ -2420,8 +2098,6 @@ func NormDim(self *Tensor, p Scalar, dim []int, options ...NormDimOptions) (*Ten
 }
 
 // NormDim is [NormDim], but panics on an error.
-//
-//	norm.ScalarOpt_dim(Tensor self, Scalar? p, int[1] dim, bool keepdim=False) -> Tensor
 func (t *Tensor) NormDim(p Scalar, dim []int, options ...NormDimOptions) *Tensor {
 	r1, err := NormDim(t, p, dim, options...)
 	check(err)
@@ -2431,8 +2107,6 @@ func (t *Tensor) NormDim(p Scalar, dim []int, options ...NormDimOptions) *Tensor
 // NormDimDtype is the operator norm.ScalarOpt_dim_dtype.
 //
 //	norm.ScalarOpt_dim_dtype(Tensor self, Scalar? p, int[1] dim, bool keepdim, *, ScalarType dtype) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: reduction.
 func NormDimDtype(self *Tensor, p Scalar, dim []int, keepdim bool, dtype ScalarType) (*Tensor, error) {
 	c := begin(0x8149d1b7f7f12063)
 	c.putTensor(self)
@@ -2445,8 +2119,6 @@ func NormDimDtype(self *Tensor, p Scalar, dim []int, keepdim bool, dtype ScalarT
 }
 
 // NormDimDtype is [NormDimDtype], but panics on an error.
-//
-//	norm.ScalarOpt_dim_dtype(Tensor self, Scalar? p, int[1] dim, bool keepdim, *, ScalarType dtype) -> Tensor
 func (t *Tensor) NormDimDtype(p Scalar, dim []int, keepdim bool, dtype ScalarType) *Tensor {
 	r1, err := NormDimDtype(t, p, dim, keepdim, dtype)
 	check(err)
@@ -2456,8 +2128,6 @@ func (t *Tensor) NormDimDtype(p Scalar, dim []int, keepdim bool, dtype ScalarTyp
 // NormDtype is the operator norm.ScalarOpt_dtype.
 //
 //	norm.ScalarOpt_dtype(Tensor self, Scalar? p, *, ScalarType dtype) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: reduction.
 func NormDtype(self *Tensor, p Scalar, dtype ScalarType) (*Tensor, error) {
 	c := begin(0x976facb5d2af9da9)
 	c.putTensor(self)
@@ -2468,8 +2138,6 @@ func NormDtype(self *Tensor, p Scalar, dtype ScalarType) (*Tensor, error) {
 }
 
 // NormDtype is [NormDtype], but panics on an error.
-//
-//	norm.ScalarOpt_dtype(Tensor self, Scalar? p, *, ScalarType dtype) -> Tensor
 func (t *Tensor) NormDtype(p Scalar, dtype ScalarType) *Tensor {
 	r1, err := NormDtype(t, p, dtype)
 	check(err)
@@ -2479,8 +2147,6 @@ func (t *Tensor) NormDtype(p Scalar, dtype ScalarType) *Tensor {
 // NormDtypeOut is the operator norm.ScalarOpt_dtype_out.
 //
 //	norm.ScalarOpt_dtype_out(Tensor self, Scalar? p, *, ScalarType dtype, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func NormDtypeOut(self *Tensor, p Scalar, dtype ScalarType, out *Tensor) (*Tensor, error) {
 	c := begin(0x65e3fa5eb5413e52)
 	c.putTensor(self)
@@ -2492,8 +2158,6 @@ func NormDtypeOut(self *Tensor, p Scalar, dtype ScalarType, out *Tensor) (*Tenso
 }
 
 // NormDtypeOut is [NormDtypeOut], but panics on an error.
-//
-//	norm.ScalarOpt_dtype_out(Tensor self, Scalar? p, *, ScalarType dtype, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) NormDtypeOut(p Scalar, dtype ScalarType, out *Tensor) *Tensor {
 	r1, err := NormDtypeOut(t, p, dtype, out)
 	check(err)
@@ -2508,8 +2172,6 @@ type NormOutOptions struct {
 // NormOut is the operator norm.Scalar_out.
 //
 //	norm.Scalar_out(Tensor self, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func NormOut(self *Tensor, out *Tensor, options ...NormOutOptions) (*Tensor, error) {
 	c := begin(0x1dbf8e9c65b74702)
 	var o NormOutOptions
@@ -2524,8 +2186,6 @@ func NormOut(self *Tensor, out *Tensor, options ...NormOutOptions) (*Tensor, err
 }
 
 // NormOut is [NormOut], but panics on an error.
-//
-//	norm.Scalar_out(Tensor self, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) NormOut(out *Tensor, options ...NormOutOptions) *Tensor {
 	r1, err := NormOut(t, out, options...)
 	check(err)
@@ -2535,8 +2195,6 @@ func (t *Tensor) NormOut(out *Tensor, options ...NormOutOptions) *Tensor {
 // NormDimDtypeOut is the operator norm.dtype_out.
 //
 //	norm.dtype_out(Tensor self, Scalar? p, int[1] dim, bool keepdim, *, ScalarType dtype, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 func NormDimDtypeOut(self *Tensor, p Scalar, dim []int, keepdim bool, dtype ScalarType, out *Tensor) (*Tensor, error) {
 	c := begin(0x3e515f4a56b7e3e1)
 	c.putTensor(self)
@@ -2550,8 +2208,6 @@ func NormDimDtypeOut(self *Tensor, p Scalar, dim []int, keepdim bool, dtype Scal
 }
 
 // NormDimDtypeOut is [NormDimDtypeOut], but panics on an error.
-//
-//	norm.dtype_out(Tensor self, Scalar? p, int[1] dim, bool keepdim, *, ScalarType dtype, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) NormDimDtypeOut(p Scalar, dim []int, keepdim bool, dtype ScalarType, out *Tensor) *Tensor {
 	r1, err := NormDimDtypeOut(t, p, dim, keepdim, dtype, out)
 	check(err)
@@ -2566,8 +2222,6 @@ type NormDimOutOptions struct {
 // NormDimOut is the operator norm.out.
 //
 //	norm.out(Tensor self, Scalar? p, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 func NormDimOut(self *Tensor, p Scalar, dim []int, out *Tensor, options ...NormDimOutOptions) (*Tensor, error) {
 	c := begin(0x572bb3accc7d4fa9)
 	var o NormDimOutOptions
@@ -2584,8 +2238,6 @@ func NormDimOut(self *Tensor, p Scalar, dim []int, out *Tensor, options ...NormD
 }
 
 // NormDimOut is [NormDimOut], but panics on an error.
-//
-//	norm.out(Tensor self, Scalar? p, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) NormDimOut(p Scalar, dim []int, out *Tensor, options ...NormDimOutOptions) *Tensor {
 	r1, err := NormDimOut(t, p, dim, out, options...)
 	check(err)
@@ -2615,8 +2267,6 @@ func NormExceptDim(v *Tensor, options ...NormExceptDimOptions) (*Tensor, error) 
 }
 
 // NormExceptDim is [NormExceptDim], but panics on an error.
-//
-//	norm_except_dim(Tensor v, int pow=2, int dim=0) -> Tensor
 func (t *Tensor) NormExceptDim(options ...NormExceptDimOptions) *Tensor {
 	r1, err := NormExceptDim(t, options...)
 	check(err)
@@ -2631,8 +2281,6 @@ type NormalOptions struct {
 // Normal is the operator normal.Tensor_Tensor.
 //
 //	normal.Tensor_Tensor(Tensor mean, Tensor std, *, Generator? generator=None) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
 func Normal(mean *Tensor, std *Tensor, options ...NormalOptions) (*Tensor, error) {
 	c := begin(0x6d2ad1706b3c30ef)
 	var o NormalOptions
@@ -2647,8 +2295,6 @@ func Normal(mean *Tensor, std *Tensor, options ...NormalOptions) (*Tensor, error
 }
 
 // Normal is [Normal], but panics on an error.
-//
-//	normal.Tensor_Tensor(Tensor mean, Tensor std, *, Generator? generator=None) -> Tensor
 func (t *Tensor) Normal(std *Tensor, options ...NormalOptions) *Tensor {
 	r1, err := Normal(t, std, options...)
 	check(err)
@@ -2663,8 +2309,6 @@ type NormalOutOptions struct {
 // NormalOut is the operator normal.Tensor_Tensor_out.
 //
 //	normal.Tensor_Tensor_out(Tensor mean, Tensor std, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
 func NormalOut(mean *Tensor, std *Tensor, out *Tensor, options ...NormalOutOptions) (*Tensor, error) {
 	c := begin(0xfdf4f485eec93f78)
 	var o NormalOutOptions
@@ -2680,8 +2324,6 @@ func NormalOut(mean *Tensor, std *Tensor, out *Tensor, options ...NormalOutOptio
 }
 
 // NormalOut is [NormalOut], but panics on an error.
-//
-//	normal.Tensor_Tensor_out(Tensor mean, Tensor std, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) NormalOut(std *Tensor, out *Tensor, options ...NormalOutOptions) *Tensor {
 	r1, err := NormalOut(t, std, out, options...)
 	check(err)
@@ -2697,8 +2339,6 @@ type NormalTensorFloatOptions struct {
 // NormalTensorFloat is the operator normal.Tensor_float.
 //
 //	normal.Tensor_float(Tensor mean, float std=1, *, Generator? generator=None) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
 func NormalTensorFloat(mean *Tensor, options ...NormalTensorFloatOptions) (*Tensor, error) {
 	c := begin(0x1369e05ad1333e87)
 	var o NormalTensorFloatOptions
@@ -2713,8 +2353,6 @@ func NormalTensorFloat(mean *Tensor, options ...NormalTensorFloatOptions) (*Tens
 }
 
 // NormalTensorFloat is [NormalTensorFloat], but panics on an error.
-//
-//	normal.Tensor_float(Tensor mean, float std=1, *, Generator? generator=None) -> Tensor
 func (t *Tensor) NormalTensorFloat(options ...NormalTensorFloatOptions) *Tensor {
 	r1, err := NormalTensorFloat(t, options...)
 	check(err)
@@ -2730,8 +2368,6 @@ type NormalTensorFloatOutOptions struct {
 // NormalTensorFloatOut is the operator normal.Tensor_float_out.
 //
 //	normal.Tensor_float_out(Tensor mean, float std=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
 func NormalTensorFloatOut(mean *Tensor, out *Tensor, options ...NormalTensorFloatOutOptions) (*Tensor, error) {
 	c := begin(0xd1e4d4ea40eff8f6)
 	var o NormalTensorFloatOutOptions
@@ -2747,8 +2383,6 @@ func NormalTensorFloatOut(mean *Tensor, out *Tensor, options ...NormalTensorFloa
 }
 
 // NormalTensorFloatOut is [NormalTensorFloatOut], but panics on an error.
-//
-//	normal.Tensor_float_out(Tensor mean, float std=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) NormalTensorFloatOut(out *Tensor, options ...NormalTensorFloatOutOptions) *Tensor {
 	r1, err := NormalTensorFloatOut(t, out, options...)
 	check(err)
@@ -2763,8 +2397,6 @@ type NormalFloatTensorOptions struct {
 // NormalFloatTensor is the operator normal.float_Tensor.
 //
 //	normal.float_Tensor(float mean, Tensor std, *, Generator? generator=None) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
 func NormalFloatTensor(mean float64, std *Tensor, options ...NormalFloatTensorOptions) (*Tensor, error) {
 	c := begin(0xc7168bb1fd15c943)
 	var o NormalFloatTensorOptions
@@ -2786,8 +2418,6 @@ type NormalFloatTensorOutOptions struct {
 // NormalFloatTensorOut is the operator normal.float_Tensor_out.
 //
 //	normal.float_Tensor_out(float mean, Tensor std, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
 func NormalFloatTensorOut(mean float64, std *Tensor, out *Tensor, options ...NormalFloatTensorOutOptions) (*Tensor, error) {
 	c := begin(0x06da3cf4065eb5f6)
 	var o NormalFloatTensorOutOptions
@@ -2813,9 +2443,7 @@ type NormalFloatFloatOptions struct {
 
 // NormalFloatFloat is the operator normal.float_float.
 //
-//	normal.float_float(float mean, float std, SymInt[] size, *, Generator? generator=None, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
+//	normal.float_float(float mean, float std, int[] size, *, Generator? generator=None, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func NormalFloatFloat(mean float64, std float64, size []int, options ...NormalFloatFloatOptions) (*Tensor, error) {
 	c := begin(0xd1d3317d979e0760)
 	var o NormalFloatFloatOptions
@@ -2841,9 +2469,7 @@ type NormalFloatFloatOutOptions struct {
 
 // NormalFloatFloatOut is the operator normal.float_float_out.
 //
-//	normal.float_float_out(float mean, float std, SymInt[] size, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
+//	normal.float_float_out(float mean, float std, int[] size, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 func NormalFloatFloatOut(mean float64, std float64, size []int, out *Tensor, options ...NormalFloatFloatOutOptions) (*Tensor, error) {
 	c := begin(0x1d9c2aba2ee1e42b)
 	var o NormalFloatFloatOutOptions
@@ -2869,8 +2495,6 @@ type NormalFunctionalOutOptions struct {
 // NormalFunctionalOut is the operator normal.out.
 //
 //	normal.out(Tensor self, float mean=0, float std=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, nondeterministic_seeded.
 func NormalFunctionalOut(self *Tensor, out *Tensor, options ...NormalFunctionalOutOptions) (*Tensor, error) {
 	c := begin(0xfad5bb652678794b)
 	var o NormalFunctionalOutOptions
@@ -2887,8 +2511,6 @@ func NormalFunctionalOut(self *Tensor, out *Tensor, options ...NormalFunctionalO
 }
 
 // NormalFunctionalOut is [NormalFunctionalOut], but panics on an error.
-//
-//	normal.out(Tensor self, float mean=0, float std=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) NormalFunctionalOut(out *Tensor, options ...NormalFunctionalOutOptions) *Tensor {
 	r1, err := NormalFunctionalOut(t, out, options...)
 	check(err)
@@ -2905,8 +2527,6 @@ type NormalInPlaceOptions struct {
 // NormalInPlace is the operator normal_.
 //
 //	normal_(Tensor(a!) self, float mean=0, float std=1, *, Generator? generator=None) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, Meta, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, XPU. Tags: nondeterministic_seeded.
 func NormalInPlace(self *Tensor, options ...NormalInPlaceOptions) (*Tensor, error) {
 	c := begin(0x776a10a866783bdb)
 	var o NormalInPlaceOptions
@@ -2922,8 +2542,6 @@ func NormalInPlace(self *Tensor, options ...NormalInPlaceOptions) (*Tensor, erro
 }
 
 // NormalInPlace is [NormalInPlace], but panics on an error.
-//
-//	normal_(Tensor(a!) self, float mean=0, float std=1, *, Generator? generator=None) -> Tensor(a!)
 func (t *Tensor) NormalInPlace(options ...NormalInPlaceOptions) *Tensor {
 	r1, err := NormalInPlace(t, options...)
 	check(err)
@@ -2940,8 +2558,6 @@ type NormalFunctionalOptions struct {
 // NormalFunctional is the operator normal_functional.
 //
 //	normal_functional(Tensor self, float mean=0, float std=1, *, Generator? generator=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 func NormalFunctional(self *Tensor, options ...NormalFunctionalOptions) (*Tensor, error) {
 	c := begin(0x9570d6b4a1f9ab03)
 	var o NormalFunctionalOptions
@@ -2957,8 +2573,6 @@ func NormalFunctional(self *Tensor, options ...NormalFunctionalOptions) (*Tensor
 }
 
 // NormalFunctional is [NormalFunctional], but panics on an error.
-//
-//	normal_functional(Tensor self, float mean=0, float std=1, *, Generator? generator=None) -> Tensor
 func (t *Tensor) NormalFunctional(options ...NormalFunctionalOptions) *Tensor {
 	r1, err := NormalFunctional(t, options...)
 	check(err)
@@ -2977,8 +2591,6 @@ func NotEqualScalar(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // NotEqualScalar is [NotEqualScalar], but panics on an error.
-//
-//	not_equal.Scalar(Tensor self, Scalar other) -> Tensor
 func (t *Tensor) NotEqualScalar(other Scalar) *Tensor {
 	r1, err := NotEqualScalar(t, other)
 	check(err)
@@ -2998,8 +2610,6 @@ func NotEqualScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error)
 }
 
 // NotEqualScalarOut is [NotEqualScalarOut], but panics on an error.
-//
-//	not_equal.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) NotEqualScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := NotEqualScalarOut(t, other, out)
 	check(err)
@@ -3018,8 +2628,6 @@ func NotEqual(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // NotEqual is [NotEqual], but panics on an error.
-//
-//	not_equal.Tensor(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) NotEqual(other *Tensor) *Tensor {
 	r1, err := NotEqual(t, other)
 	check(err)
@@ -3039,8 +2647,6 @@ func NotEqualOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // NotEqualOut is [NotEqualOut], but panics on an error.
-//
-//	not_equal.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) NotEqualOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := NotEqualOut(t, other, out)
 	check(err)
@@ -3059,8 +2665,6 @@ func NotEqualScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // NotEqualScalarInPlace is [NotEqualScalarInPlace], but panics on an error.
-//
-//	not_equal_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 func (t *Tensor) NotEqualScalarInPlace(other Scalar) *Tensor {
 	r1, err := NotEqualScalarInPlace(t, other)
 	check(err)
@@ -3079,8 +2683,6 @@ func NotEqualInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // NotEqualInPlace is [NotEqualInPlace], but panics on an error.
-//
-//	not_equal_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func (t *Tensor) NotEqualInPlace(other *Tensor) *Tensor {
 	r1, err := NotEqualInPlace(t, other)
 	check(err)
@@ -3108,8 +2710,6 @@ func NuclearNorm(self *Tensor, options ...NuclearNormOptions) (*Tensor, error) {
 }
 
 // NuclearNorm is [NuclearNorm], but panics on an error.
-//
-//	nuclear_norm(Tensor self, bool keepdim=False) -> Tensor
 func (t *Tensor) NuclearNorm(options ...NuclearNormOptions) *Tensor {
 	r1, err := NuclearNorm(t, options...)
 	check(err)
@@ -3138,8 +2738,6 @@ func NuclearNormDim(self *Tensor, dim []int, options ...NuclearNormDimOptions) (
 }
 
 // NuclearNormDim is [NuclearNormDim], but panics on an error.
-//
-//	nuclear_norm.dim(Tensor self, int[2] dim, bool keepdim=False) -> Tensor
 func (t *Tensor) NuclearNormDim(dim []int, options ...NuclearNormDimOptions) *Tensor {
 	r1, err := NuclearNormDim(t, dim, options...)
 	check(err)
@@ -3169,8 +2767,6 @@ func NuclearNormDimOut(self *Tensor, dim []int, out *Tensor, options ...NuclearN
 }
 
 // NuclearNormDimOut is [NuclearNormDimOut], but panics on an error.
-//
-//	nuclear_norm.dim_out(Tensor self, int[2] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) NuclearNormDimOut(dim []int, out *Tensor, options ...NuclearNormDimOutOptions) *Tensor {
 	r1, err := NuclearNormDimOut(t, dim, out, options...)
 	check(err)
@@ -3199,8 +2795,6 @@ func NuclearNormOut(self *Tensor, out *Tensor, options ...NuclearNormOutOptions)
 }
 
 // NuclearNormOut is [NuclearNormOut], but panics on an error.
-//
-//	nuclear_norm.out(Tensor self, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) NuclearNormOut(out *Tensor, options ...NuclearNormOutOptions) *Tensor {
 	r1, err := NuclearNormOut(t, out, options...)
 	check(err)
@@ -3218,8 +2812,6 @@ func Numel(self *Tensor) (int, error) {
 }
 
 // Numel is [Numel], but panics on an error.
-//
-//	numel(Tensor self) -> int
 func (t *Tensor) Numel() int {
 	r1, err := Numel(t)
 	check(err)
@@ -3237,8 +2829,6 @@ func NumpyT(self *Tensor) (*Tensor, error) {
 }
 
 // NumpyT is [NumpyT], but panics on an error.
-//
-//	numpy_T(Tensor(a) self) -> Tensor(a)
 func (t *Tensor) NumpyT() *Tensor {
 	r1, err := NumpyT(t)
 	check(err)

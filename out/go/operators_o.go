@@ -14,8 +14,6 @@ func OpAndScalar(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // OpAndScalar is [OpAndScalar], but panics on an error.
-//
-//	__and__.Scalar(Tensor self, Scalar other) -> Tensor
 func (t *Tensor) OpAndScalar(other Scalar) *Tensor {
 	r1, err := OpAndScalar(t, other)
 	check(err)
@@ -34,8 +32,6 @@ func OpAnd(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // OpAnd is [OpAnd], but panics on an error.
-//
-//	__and__.Tensor(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) OpAnd(other *Tensor) *Tensor {
 	r1, err := OpAnd(t, other)
 	check(err)
@@ -54,8 +50,6 @@ func OpAndScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // OpAndScalarInPlace is [OpAndScalarInPlace], but panics on an error.
-//
-//	__iand__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 func (t *Tensor) OpAndScalarInPlace(other Scalar) *Tensor {
 	r1, err := OpAndScalarInPlace(t, other)
 	check(err)
@@ -74,8 +68,6 @@ func OpAndInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // OpAndInPlace is [OpAndInPlace], but panics on an error.
-//
-//	__iand__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func (t *Tensor) OpAndInPlace(other *Tensor) *Tensor {
 	r1, err := OpAndInPlace(t, other)
 	check(err)
@@ -85,8 +77,6 @@ func (t *Tensor) OpAndInPlace(other *Tensor) *Tensor {
 // OpLshiftScalarInPlace is the operator __ilshift__.Scalar.
 //
 //	__ilshift__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func OpLshiftScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0xf5a0b546c3143287)
 	c.putTensor(self)
@@ -96,8 +86,6 @@ func OpLshiftScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // OpLshiftScalarInPlace is [OpLshiftScalarInPlace], but panics on an error.
-//
-//	__ilshift__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 func (t *Tensor) OpLshiftScalarInPlace(other Scalar) *Tensor {
 	r1, err := OpLshiftScalarInPlace(t, other)
 	check(err)
@@ -107,8 +95,6 @@ func (t *Tensor) OpLshiftScalarInPlace(other Scalar) *Tensor {
 // OpLshiftInPlace is the operator __ilshift__.Tensor.
 //
 //	__ilshift__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func OpLshiftInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x6903215744554aa1)
 	c.putTensor(self)
@@ -118,8 +104,6 @@ func OpLshiftInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // OpLshiftInPlace is [OpLshiftInPlace], but panics on an error.
-//
-//	__ilshift__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func (t *Tensor) OpLshiftInPlace(other *Tensor) *Tensor {
 	r1, err := OpLshiftInPlace(t, other)
 	check(err)
@@ -138,8 +122,6 @@ func OpOrScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // OpOrScalarInPlace is [OpOrScalarInPlace], but panics on an error.
-//
-//	__ior__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 func (t *Tensor) OpOrScalarInPlace(other Scalar) *Tensor {
 	r1, err := OpOrScalarInPlace(t, other)
 	check(err)
@@ -158,8 +140,6 @@ func OpOrInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // OpOrInPlace is [OpOrInPlace], but panics on an error.
-//
-//	__ior__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func (t *Tensor) OpOrInPlace(other *Tensor) *Tensor {
 	r1, err := OpOrInPlace(t, other)
 	check(err)
@@ -169,8 +149,6 @@ func (t *Tensor) OpOrInPlace(other *Tensor) *Tensor {
 // OpRshiftScalarInPlace is the operator __irshift__.Scalar.
 //
 //	__irshift__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func OpRshiftScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0x3fc25138a4cfa669)
 	c.putTensor(self)
@@ -180,8 +158,6 @@ func OpRshiftScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // OpRshiftScalarInPlace is [OpRshiftScalarInPlace], but panics on an error.
-//
-//	__irshift__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 func (t *Tensor) OpRshiftScalarInPlace(other Scalar) *Tensor {
 	r1, err := OpRshiftScalarInPlace(t, other)
 	check(err)
@@ -191,8 +167,6 @@ func (t *Tensor) OpRshiftScalarInPlace(other Scalar) *Tensor {
 // OpRshiftInPlace is the operator __irshift__.Tensor.
 //
 //	__irshift__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func OpRshiftInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0xa0e684a3fb67f553)
 	c.putTensor(self)
@@ -202,8 +176,6 @@ func OpRshiftInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // OpRshiftInPlace is [OpRshiftInPlace], but panics on an error.
-//
-//	__irshift__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func (t *Tensor) OpRshiftInPlace(other *Tensor) *Tensor {
 	r1, err := OpRshiftInPlace(t, other)
 	check(err)
@@ -213,8 +185,6 @@ func (t *Tensor) OpRshiftInPlace(other *Tensor) *Tensor {
 // OpXorScalarInPlace is the operator __ixor__.Scalar.
 //
 //	__ixor__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-//
-// Tags: pointwise.
 func OpXorScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0x0374cb93ade524b2)
 	c.putTensor(self)
@@ -224,8 +194,6 @@ func OpXorScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // OpXorScalarInPlace is [OpXorScalarInPlace], but panics on an error.
-//
-//	__ixor__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 func (t *Tensor) OpXorScalarInPlace(other Scalar) *Tensor {
 	r1, err := OpXorScalarInPlace(t, other)
 	check(err)
@@ -235,8 +203,6 @@ func (t *Tensor) OpXorScalarInPlace(other Scalar) *Tensor {
 // OpXorInPlace is the operator __ixor__.Tensor.
 //
 //	__ixor__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-//
-// Tags: pointwise.
 func OpXorInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0xaf9aed3a8439b734)
 	c.putTensor(self)
@@ -246,8 +212,6 @@ func OpXorInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // OpXorInPlace is [OpXorInPlace], but panics on an error.
-//
-//	__ixor__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func (t *Tensor) OpXorInPlace(other *Tensor) *Tensor {
 	r1, err := OpXorInPlace(t, other)
 	check(err)
@@ -257,8 +221,6 @@ func (t *Tensor) OpXorInPlace(other *Tensor) *Tensor {
 // OpLshiftScalar is the operator __lshift__.Scalar.
 //
 //	__lshift__.Scalar(Tensor self, Scalar other) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func OpLshiftScalar(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0xeeff67d45893b04b)
 	c.putTensor(self)
@@ -268,8 +230,6 @@ func OpLshiftScalar(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // OpLshiftScalar is [OpLshiftScalar], but panics on an error.
-//
-//	__lshift__.Scalar(Tensor self, Scalar other) -> Tensor
 func (t *Tensor) OpLshiftScalar(other Scalar) *Tensor {
 	r1, err := OpLshiftScalar(t, other)
 	check(err)
@@ -279,8 +239,6 @@ func (t *Tensor) OpLshiftScalar(other Scalar) *Tensor {
 // OpLshiftScalarOut is the operator __lshift__.Scalar_out.
 //
 //	__lshift__.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func OpLshiftScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0x7057a03a0b6d6c36)
 	c.putTensor(self)
@@ -291,8 +249,6 @@ func OpLshiftScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error)
 }
 
 // OpLshiftScalarOut is [OpLshiftScalarOut], but panics on an error.
-//
-//	__lshift__.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) OpLshiftScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := OpLshiftScalarOut(t, other, out)
 	check(err)
@@ -302,8 +258,6 @@ func (t *Tensor) OpLshiftScalarOut(other Scalar, out *Tensor) *Tensor {
 // OpLshift is the operator __lshift__.Tensor.
 //
 //	__lshift__.Tensor(Tensor self, Tensor other) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func OpLshift(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x125c7ec52537aacd)
 	c.putTensor(self)
@@ -313,8 +267,6 @@ func OpLshift(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // OpLshift is [OpLshift], but panics on an error.
-//
-//	__lshift__.Tensor(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) OpLshift(other *Tensor) *Tensor {
 	r1, err := OpLshift(t, other)
 	check(err)
@@ -324,8 +276,6 @@ func (t *Tensor) OpLshift(other *Tensor) *Tensor {
 // OpLshiftOut is the operator __lshift__.Tensor_out.
 //
 //	__lshift__.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func OpLshiftOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x3932516609fed5c4)
 	c.putTensor(self)
@@ -336,8 +286,6 @@ func OpLshiftOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // OpLshiftOut is [OpLshiftOut], but panics on an error.
-//
-//	__lshift__.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) OpLshiftOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := OpLshiftOut(t, other, out)
 	check(err)
@@ -356,8 +304,6 @@ func OpOrScalar(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // OpOrScalar is [OpOrScalar], but panics on an error.
-//
-//	__or__.Scalar(Tensor self, Scalar other) -> Tensor
 func (t *Tensor) OpOrScalar(other Scalar) *Tensor {
 	r1, err := OpOrScalar(t, other)
 	check(err)
@@ -376,8 +322,6 @@ func OpOr(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // OpOr is [OpOr], but panics on an error.
-//
-//	__or__.Tensor(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) OpOr(other *Tensor) *Tensor {
 	r1, err := OpOr(t, other)
 	check(err)
@@ -387,8 +331,6 @@ func (t *Tensor) OpOr(other *Tensor) *Tensor {
 // OpRshiftScalar is the operator __rshift__.Scalar.
 //
 //	__rshift__.Scalar(Tensor self, Scalar other) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func OpRshiftScalar(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0x3f23deea1c86c07d)
 	c.putTensor(self)
@@ -398,8 +340,6 @@ func OpRshiftScalar(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // OpRshiftScalar is [OpRshiftScalar], but panics on an error.
-//
-//	__rshift__.Scalar(Tensor self, Scalar other) -> Tensor
 func (t *Tensor) OpRshiftScalar(other Scalar) *Tensor {
 	r1, err := OpRshiftScalar(t, other)
 	check(err)
@@ -409,8 +349,6 @@ func (t *Tensor) OpRshiftScalar(other Scalar) *Tensor {
 // OpRshiftScalarOut is the operator __rshift__.Scalar_out.
 //
 //	__rshift__.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func OpRshiftScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0x0e8e1ec531f67d7c)
 	c.putTensor(self)
@@ -421,8 +359,6 @@ func OpRshiftScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error)
 }
 
 // OpRshiftScalarOut is [OpRshiftScalarOut], but panics on an error.
-//
-//	__rshift__.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) OpRshiftScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := OpRshiftScalarOut(t, other, out)
 	check(err)
@@ -432,8 +368,6 @@ func (t *Tensor) OpRshiftScalarOut(other Scalar, out *Tensor) *Tensor {
 // OpRshift is the operator __rshift__.Tensor.
 //
 //	__rshift__.Tensor(Tensor self, Tensor other) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func OpRshift(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x987f898e205882cf)
 	c.putTensor(self)
@@ -443,8 +377,6 @@ func OpRshift(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // OpRshift is [OpRshift], but panics on an error.
-//
-//	__rshift__.Tensor(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) OpRshift(other *Tensor) *Tensor {
 	r1, err := OpRshift(t, other)
 	check(err)
@@ -454,8 +386,6 @@ func (t *Tensor) OpRshift(other *Tensor) *Tensor {
 // OpRshiftOut is the operator __rshift__.Tensor_out.
 //
 //	__rshift__.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func OpRshiftOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xabf1835183af8e4a)
 	c.putTensor(self)
@@ -466,8 +396,6 @@ func OpRshiftOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // OpRshiftOut is [OpRshiftOut], but panics on an error.
-//
-//	__rshift__.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) OpRshiftOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := OpRshiftOut(t, other, out)
 	check(err)
@@ -477,8 +405,6 @@ func (t *Tensor) OpRshiftOut(other *Tensor, out *Tensor) *Tensor {
 // OpXorScalar is the operator __xor__.Scalar.
 //
 //	__xor__.Scalar(Tensor self, Scalar other) -> Tensor
-//
-// Tags: pointwise.
 func OpXorScalar(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0x6219a3f01f5c1fe0)
 	c.putTensor(self)
@@ -488,8 +414,6 @@ func OpXorScalar(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // OpXorScalar is [OpXorScalar], but panics on an error.
-//
-//	__xor__.Scalar(Tensor self, Scalar other) -> Tensor
 func (t *Tensor) OpXorScalar(other Scalar) *Tensor {
 	r1, err := OpXorScalar(t, other)
 	check(err)
@@ -499,8 +423,6 @@ func (t *Tensor) OpXorScalar(other Scalar) *Tensor {
 // OpXor is the operator __xor__.Tensor.
 //
 //	__xor__.Tensor(Tensor self, Tensor other) -> Tensor
-//
-// Tags: pointwise.
 func OpXor(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x8b9773664bba1132)
 	c.putTensor(self)
@@ -510,8 +432,6 @@ func OpXor(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // OpXor is [OpXor], but panics on an error.
-//
-//	__xor__.Tensor(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) OpXor(other *Tensor) *Tensor {
 	r1, err := OpXor(t, other)
 	check(err)
@@ -526,8 +446,6 @@ type OneHotOptions struct {
 // OneHot is the operator one_hot.
 //
 //	one_hot(Tensor self, int num_classes=-1) -> Tensor
-//
-// Module: nn. Tags: dynamic_output_shape.
 func OneHot(self *Tensor, options ...OneHotOptions) (*Tensor, error) {
 	c := begin(0xc6d70fca98d51a39)
 	var o OneHotOptions
@@ -541,8 +459,6 @@ func OneHot(self *Tensor, options ...OneHotOptions) (*Tensor, error) {
 }
 
 // OneHot is [OneHot], but panics on an error.
-//
-//	one_hot(Tensor self, int num_classes=-1) -> Tensor
 func (t *Tensor) OneHot(options ...OneHotOptions) *Tensor {
 	r1, err := OneHot(t, options...)
 	check(err)
@@ -559,9 +475,7 @@ type OnesOptions struct {
 
 // Ones is the operator ones.
 //
-//	ones(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd, Meta.
+//	ones(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func Ones(size []int, options ...OnesOptions) (*Tensor, error) {
 	c := begin(0x850ed0fd2c1a63e6)
 	var o OnesOptions
@@ -579,9 +493,7 @@ func Ones(size []int, options ...OnesOptions) (*Tensor, error) {
 
 // OnesOut is the operator ones.out.
 //
-//	ones.out(SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd.
+//	ones.out(int[] size, *, Tensor(a!) out) -> Tensor(a!)
 func OnesOut(size []int, out *Tensor) (*Tensor, error) {
 	c := begin(0xcf6af33c63f76e8e)
 	c.putIntList(size)
@@ -602,8 +514,6 @@ type OnesLikeOptions struct {
 // OnesLike is the operator ones_like.
 //
 //	ones_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 func OnesLike(self *Tensor, options ...OnesLikeOptions) (*Tensor, error) {
 	c := begin(0x2265c48d641a62b3)
 	var o OnesLikeOptions
@@ -621,8 +531,6 @@ func OnesLike(self *Tensor, options ...OnesLikeOptions) (*Tensor, error) {
 }
 
 // OnesLike is [OnesLike], but panics on an error.
-//
-//	ones_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 func (t *Tensor) OnesLike(options ...OnesLikeOptions) *Tensor {
 	r1, err := OnesLike(t, options...)
 	check(err)
@@ -637,8 +545,6 @@ type OnesLikeOutOptions struct {
 // OnesLikeOut is the operator ones_like.out.
 //
 //	ones_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func OnesLikeOut(self *Tensor, out *Tensor, options ...OnesLikeOutOptions) (*Tensor, error) {
 	c := begin(0xad472688ab140619)
 	var o OnesLikeOutOptions
@@ -653,8 +559,6 @@ func OnesLikeOut(self *Tensor, out *Tensor, options ...OnesLikeOutOptions) (*Ten
 }
 
 // OnesLikeOut is [OnesLikeOut], but panics on an error.
-//
-//	ones_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) OnesLikeOut(out *Tensor, options ...OnesLikeOutOptions) *Tensor {
 	r1, err := OnesLikeOut(t, out, options...)
 	check(err)
@@ -673,8 +577,6 @@ func Orgqr(self *Tensor, input2 *Tensor) (*Tensor, error) {
 }
 
 // Orgqr is [Orgqr], but panics on an error.
-//
-//	orgqr(Tensor self, Tensor input2) -> Tensor
 func (t *Tensor) Orgqr(input2 *Tensor) *Tensor {
 	r1, err := Orgqr(t, input2)
 	check(err)
@@ -694,8 +596,6 @@ func OrgqrOut(self *Tensor, input2 *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // OrgqrOut is [OrgqrOut], but panics on an error.
-//
-//	orgqr.out(Tensor self, Tensor input2, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) OrgqrOut(input2 *Tensor, out *Tensor) *Tensor {
 	r1, err := OrgqrOut(t, input2, out)
 	check(err)
@@ -711,8 +611,6 @@ type OrmqrOptions struct {
 // Ormqr is the operator ormqr.
 //
 //	ormqr(Tensor self, Tensor input2, Tensor input3, bool left=True, bool transpose=False) -> Tensor
-//
-// Kernels: CPU, CUDA.
 func Ormqr(self *Tensor, input2 *Tensor, input3 *Tensor, options ...OrmqrOptions) (*Tensor, error) {
 	c := begin(0x90220fe15f9b4907)
 	var o OrmqrOptions
@@ -729,8 +627,6 @@ func Ormqr(self *Tensor, input2 *Tensor, input3 *Tensor, options ...OrmqrOptions
 }
 
 // Ormqr is [Ormqr], but panics on an error.
-//
-//	ormqr(Tensor self, Tensor input2, Tensor input3, bool left=True, bool transpose=False) -> Tensor
 func (t *Tensor) Ormqr(input2 *Tensor, input3 *Tensor, options ...OrmqrOptions) *Tensor {
 	r1, err := Ormqr(t, input2, input3, options...)
 	check(err)
@@ -746,8 +642,6 @@ type OrmqrOutOptions struct {
 // OrmqrOut is the operator ormqr.out.
 //
 //	ormqr.out(Tensor self, Tensor input2, Tensor input3, bool left=True, bool transpose=False, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA.
 func OrmqrOut(self *Tensor, input2 *Tensor, input3 *Tensor, out *Tensor, options ...OrmqrOutOptions) (*Tensor, error) {
 	c := begin(0xb92856371edaee47)
 	var o OrmqrOutOptions
@@ -765,8 +659,6 @@ func OrmqrOut(self *Tensor, input2 *Tensor, input3 *Tensor, out *Tensor, options
 }
 
 // OrmqrOut is [OrmqrOut], but panics on an error.
-//
-//	ormqr.out(Tensor self, Tensor input2, Tensor input3, bool left=True, bool transpose=False, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) OrmqrOut(input2 *Tensor, input3 *Tensor, out *Tensor, options ...OrmqrOutOptions) *Tensor {
 	r1, err := OrmqrOut(t, input2, input3, out, options...)
 	check(err)
@@ -785,8 +677,6 @@ func Outer(self *Tensor, vec2 *Tensor) (*Tensor, error) {
 }
 
 // Outer is [Outer], but panics on an error.
-//
-//	outer(Tensor self, Tensor vec2) -> Tensor
 func (t *Tensor) Outer(vec2 *Tensor) *Tensor {
 	r1, err := Outer(t, vec2)
 	check(err)
@@ -806,8 +696,6 @@ func OuterOut(self *Tensor, vec2 *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // OuterOut is [OuterOut], but panics on an error.
-//
-//	outer.out(Tensor self, Tensor vec2, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) OuterOut(vec2 *Tensor, out *Tensor) *Tensor {
 	r1, err := OuterOut(t, vec2, out)
 	check(err)
@@ -825,8 +713,6 @@ func OutputNr(self *Tensor) (int, error) {
 }
 
 // OutputNr is [OutputNr], but panics on an error.
-//
-//	output_nr(Tensor self) -> int
 func (t *Tensor) OutputNr() int {
 	r1, err := OutputNr(t)
 	check(err)

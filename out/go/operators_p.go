@@ -10,9 +10,7 @@ type PadOptions struct {
 
 // Pad is the operator pad.
 //
-//	pad(Tensor self, SymInt[] pad, str mode="constant", float? value=None) -> Tensor
-//
-// Module: nn. Kernels: CompositeImplicitAutograd.
+//	pad(Tensor self, int[] pad, str mode="constant", float? value=None) -> Tensor
 func Pad(self *Tensor, pad []int, options ...PadOptions) (*Tensor, error) {
 	c := begin(0x47921a3667452613)
 	var o PadOptions
@@ -28,8 +26,6 @@ func Pad(self *Tensor, pad []int, options ...PadOptions) (*Tensor, error) {
 }
 
 // Pad is [Pad], but panics on an error.
-//
-//	pad(Tensor self, SymInt[] pad, str mode="constant", float? value=None) -> Tensor
 func (t *Tensor) Pad(pad []int, options ...PadOptions) *Tensor {
 	r1, err := Pad(t, pad, options...)
 	check(err)
@@ -46,8 +42,6 @@ type PadSequenceOptions struct {
 // PadSequence is the operator pad_sequence.
 //
 //	pad_sequence(Tensor[] sequences, bool batch_first=False, float padding_value=0.0, str padding_side="right") -> Tensor
-//
-// Module: nn.
 func PadSequence(sequences []*Tensor, options ...PadSequenceOptions) (*Tensor, error) {
 	c := begin(0xb833c851b7ece4e5)
 	var o PadSequenceOptions
@@ -88,8 +82,6 @@ func PairwiseDistance(x1 *Tensor, x2 *Tensor, options ...PairwiseDistanceOptions
 }
 
 // PairwiseDistance is [PairwiseDistance], but panics on an error.
-//
-//	pairwise_distance(Tensor x1, Tensor x2, float p=2, float eps=1e-06, bool keepdim=False) -> Tensor
 func (t *Tensor) PairwiseDistance(x2 *Tensor, options ...PairwiseDistanceOptions) *Tensor {
 	r1, err := PairwiseDistance(t, x2, options...)
 	check(err)
@@ -117,8 +109,6 @@ func Pdist(self *Tensor, options ...PdistOptions) (*Tensor, error) {
 }
 
 // Pdist is [Pdist], but panics on an error.
-//
-//	pdist(Tensor self, float p=2) -> Tensor
 func (t *Tensor) Pdist(options ...PdistOptions) *Tensor {
 	r1, err := Pdist(t, options...)
 	check(err)
@@ -128,8 +118,6 @@ func (t *Tensor) Pdist(options ...PdistOptions) *Tensor {
 // Permute is the operator permute.
 //
 //	permute(Tensor(a) self, int[] dims) -> Tensor(a)
-//
-// Kernels: CompositeExplicitAutograd, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU. Tags: core.
 func Permute(self *Tensor, dims []int) (*Tensor, error) {
 	c := begin(0xf7ca9b3226f0ca4e)
 	c.putTensor(self)
@@ -139,8 +127,6 @@ func Permute(self *Tensor, dims []int) (*Tensor, error) {
 }
 
 // Permute is [Permute], but panics on an error.
-//
-//	permute(Tensor(a) self, int[] dims) -> Tensor(a)
 func (t *Tensor) Permute(dims []int) *Tensor {
 	r1, err := Permute(t, dims)
 	check(err)
@@ -150,8 +136,6 @@ func (t *Tensor) Permute(dims []int) *Tensor {
 // PermuteCopy is the operator permute_copy.
 //
 //	permute_copy(Tensor self, int[] dims) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func PermuteCopy(self *Tensor, dims []int) (*Tensor, error) {
 	c := begin(0xd9ffe5f81242c178)
 	c.putTensor(self)
@@ -161,8 +145,6 @@ func PermuteCopy(self *Tensor, dims []int) (*Tensor, error) {
 }
 
 // PermuteCopy is [PermuteCopy], but panics on an error.
-//
-//	permute_copy(Tensor self, int[] dims) -> Tensor
 func (t *Tensor) PermuteCopy(dims []int) *Tensor {
 	r1, err := PermuteCopy(t, dims)
 	check(err)
@@ -172,8 +154,6 @@ func (t *Tensor) PermuteCopy(dims []int) *Tensor {
 // PermuteCopyOut is the operator permute_copy.out.
 //
 //	permute_copy.out(Tensor self, int[] dims, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, view_copy.
 func PermuteCopyOut(self *Tensor, dims []int, out *Tensor) (*Tensor, error) {
 	c := begin(0x0ee5332484a470ba)
 	c.putTensor(self)
@@ -184,8 +164,6 @@ func PermuteCopyOut(self *Tensor, dims []int, out *Tensor) (*Tensor, error) {
 }
 
 // PermuteCopyOut is [PermuteCopyOut], but panics on an error.
-//
-//	permute_copy.out(Tensor self, int[] dims, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) PermuteCopyOut(dims []int, out *Tensor) *Tensor {
 	r1, err := PermuteCopyOut(t, dims, out)
 	check(err)
@@ -213,8 +191,6 @@ func PinMemory(self *Tensor, options ...PinMemoryOptions) (*Tensor, error) {
 }
 
 // PinMemory is [PinMemory], but panics on an error.
-//
-//	pin_memory(Tensor(a) self, Device? device=None) -> Tensor(a)
 func (t *Tensor) PinMemory(options ...PinMemoryOptions) *Tensor {
 	r1, err := PinMemory(t, options...)
 	check(err)
@@ -242,8 +218,6 @@ func Pinverse(self *Tensor, options ...PinverseOptions) (*Tensor, error) {
 }
 
 // Pinverse is [Pinverse], but panics on an error.
-//
-//	pinverse(Tensor self, float rcond=1e-15) -> Tensor
 func (t *Tensor) Pinverse(options ...PinverseOptions) *Tensor {
 	r1, err := Pinverse(t, options...)
 	check(err)
@@ -253,8 +227,6 @@ func (t *Tensor) Pinverse(options ...PinverseOptions) *Tensor {
 // PixelShuffle is the operator pixel_shuffle.
 //
 //	pixel_shuffle(Tensor self, int upscale_factor) -> Tensor
-//
-// Kernels: CPU, CompositeExplicitAutogradNonFunctional, MPS.
 func PixelShuffle(self *Tensor, upscaleFactor int) (*Tensor, error) {
 	c := begin(0x1c4740f9dc674d99)
 	c.putTensor(self)
@@ -264,8 +236,6 @@ func PixelShuffle(self *Tensor, upscaleFactor int) (*Tensor, error) {
 }
 
 // PixelShuffle is [PixelShuffle], but panics on an error.
-//
-//	pixel_shuffle(Tensor self, int upscale_factor) -> Tensor
 func (t *Tensor) PixelShuffle(upscaleFactor int) *Tensor {
 	r1, err := PixelShuffle(t, upscaleFactor)
 	check(err)
@@ -275,8 +245,6 @@ func (t *Tensor) PixelShuffle(upscaleFactor int) *Tensor {
 // PixelShuffleOut is the operator pixel_shuffle.out.
 //
 //	pixel_shuffle.out(Tensor self, int upscale_factor, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func PixelShuffleOut(self *Tensor, upscaleFactor int, out *Tensor) (*Tensor, error) {
 	c := begin(0x4f434595cea190e9)
 	c.putTensor(self)
@@ -287,8 +255,6 @@ func PixelShuffleOut(self *Tensor, upscaleFactor int, out *Tensor) (*Tensor, err
 }
 
 // PixelShuffleOut is [PixelShuffleOut], but panics on an error.
-//
-//	pixel_shuffle.out(Tensor self, int upscale_factor, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) PixelShuffleOut(upscaleFactor int, out *Tensor) *Tensor {
 	r1, err := PixelShuffleOut(t, upscaleFactor, out)
 	check(err)
@@ -298,8 +264,6 @@ func (t *Tensor) PixelShuffleOut(upscaleFactor int, out *Tensor) *Tensor {
 // PixelUnshuffle is the operator pixel_unshuffle.
 //
 //	pixel_unshuffle(Tensor self, int downscale_factor) -> Tensor
-//
-// Kernels: CPU, CompositeExplicitAutogradNonFunctional, MPS.
 func PixelUnshuffle(self *Tensor, downscaleFactor int) (*Tensor, error) {
 	c := begin(0x59333de7fb4c442b)
 	c.putTensor(self)
@@ -309,8 +273,6 @@ func PixelUnshuffle(self *Tensor, downscaleFactor int) (*Tensor, error) {
 }
 
 // PixelUnshuffle is [PixelUnshuffle], but panics on an error.
-//
-//	pixel_unshuffle(Tensor self, int downscale_factor) -> Tensor
 func (t *Tensor) PixelUnshuffle(downscaleFactor int) *Tensor {
 	r1, err := PixelUnshuffle(t, downscaleFactor)
 	check(err)
@@ -320,8 +282,6 @@ func (t *Tensor) PixelUnshuffle(downscaleFactor int) *Tensor {
 // PixelUnshuffleOut is the operator pixel_unshuffle.out.
 //
 //	pixel_unshuffle.out(Tensor self, int downscale_factor, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func PixelUnshuffleOut(self *Tensor, downscaleFactor int, out *Tensor) (*Tensor, error) {
 	c := begin(0x73b631fcdeee620b)
 	c.putTensor(self)
@@ -332,8 +292,6 @@ func PixelUnshuffleOut(self *Tensor, downscaleFactor int, out *Tensor) (*Tensor,
 }
 
 // PixelUnshuffleOut is [PixelUnshuffleOut], but panics on an error.
-//
-//	pixel_unshuffle.out(Tensor self, int downscale_factor, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) PixelUnshuffleOut(downscaleFactor int, out *Tensor) *Tensor {
 	r1, err := PixelUnshuffleOut(t, downscaleFactor, out)
 	check(err)
@@ -348,8 +306,6 @@ type PoissonOptions struct {
 // Poisson is the operator poisson.
 //
 //	poisson(Tensor self, Generator? generator=None) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
 func Poisson(self *Tensor, options ...PoissonOptions) (*Tensor, error) {
 	c := begin(0x5559acbd3d334cdf)
 	var o PoissonOptions
@@ -363,8 +319,6 @@ func Poisson(self *Tensor, options ...PoissonOptions) (*Tensor, error) {
 }
 
 // Poisson is [Poisson], but panics on an error.
-//
-//	poisson(Tensor self, Generator? generator=None) -> Tensor
 func (t *Tensor) Poisson(options ...PoissonOptions) *Tensor {
 	r1, err := Poisson(t, options...)
 	check(err)
@@ -379,8 +333,6 @@ type PoissonOutOptions struct {
 // PoissonOut is the operator poisson.out.
 //
 //	poisson.out(Tensor self, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, nondeterministic_seeded.
 func PoissonOut(self *Tensor, out *Tensor, options ...PoissonOutOptions) (*Tensor, error) {
 	c := begin(0xe37fd40256ac4dd3)
 	var o PoissonOutOptions
@@ -395,8 +347,6 @@ func PoissonOut(self *Tensor, out *Tensor, options ...PoissonOutOptions) (*Tenso
 }
 
 // PoissonOut is [PoissonOut], but panics on an error.
-//
-//	poisson.out(Tensor self, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) PoissonOut(out *Tensor, options ...PoissonOutOptions) *Tensor {
 	r1, err := PoissonOut(t, out, options...)
 	check(err)
@@ -419,8 +369,6 @@ func PoissonNllLoss(input *Tensor, target *Tensor, logInput bool, full bool, eps
 }
 
 // PoissonNllLoss is [PoissonNllLoss], but panics on an error.
-//
-//	poisson_nll_loss(Tensor input, Tensor target, bool log_input, bool full, float eps, int reduction) -> Tensor
 func (t *Tensor) PoissonNllLoss(target *Tensor, logInput bool, full bool, eps float64, reduction Reduction) *Tensor {
 	r1, err := PoissonNllLoss(t, target, logInput, full, eps, reduction)
 	check(err)
@@ -430,8 +378,6 @@ func (t *Tensor) PoissonNllLoss(target *Tensor, logInput bool, full bool, eps fl
 // Polar is the operator polar.
 //
 //	polar(Tensor abs, Tensor angle) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func Polar(abs *Tensor, angle *Tensor) (*Tensor, error) {
 	c := begin(0x4874b49d7f52e837)
 	c.putTensor(abs)
@@ -441,8 +387,6 @@ func Polar(abs *Tensor, angle *Tensor) (*Tensor, error) {
 }
 
 // Polar is [Polar], but panics on an error.
-//
-//	polar(Tensor abs, Tensor angle) -> Tensor
 func (t *Tensor) Polar(angle *Tensor) *Tensor {
 	r1, err := Polar(t, angle)
 	check(err)
@@ -452,8 +396,6 @@ func (t *Tensor) Polar(angle *Tensor) *Tensor {
 // PolarOut is the operator polar.out.
 //
 //	polar.out(Tensor abs, Tensor angle, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func PolarOut(abs *Tensor, angle *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x17f64713606647f7)
 	c.putTensor(abs)
@@ -464,8 +406,6 @@ func PolarOut(abs *Tensor, angle *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // PolarOut is [PolarOut], but panics on an error.
-//
-//	polar.out(Tensor abs, Tensor angle, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) PolarOut(angle *Tensor, out *Tensor) *Tensor {
 	r1, err := PolarOut(t, angle, out)
 	check(err)
@@ -475,8 +415,6 @@ func (t *Tensor) PolarOut(angle *Tensor, out *Tensor) *Tensor {
 // Polygamma is the operator polygamma.
 //
 //	polygamma(int n, Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Polygamma(n int, self *Tensor) (*Tensor, error) {
 	c := begin(0x383d0d463f6c5d13)
 	c.putInt(n)
@@ -486,8 +424,6 @@ func Polygamma(n int, self *Tensor) (*Tensor, error) {
 }
 
 // Polygamma is [Polygamma], but panics on an error.
-//
-//	polygamma(int n, Tensor self) -> Tensor
 func (t *Tensor) Polygamma(n int) *Tensor {
 	r1, err := Polygamma(n, t)
 	check(err)
@@ -497,8 +433,6 @@ func (t *Tensor) Polygamma(n int) *Tensor {
 // PolygammaOut is the operator polygamma.out.
 //
 //	polygamma.out(int n, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func PolygammaOut(n int, self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x2b4f2f5e381ce0bb)
 	c.putInt(n)
@@ -509,8 +443,6 @@ func PolygammaOut(n int, self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // PolygammaOut is [PolygammaOut], but panics on an error.
-//
-//	polygamma.out(int n, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) PolygammaOut(n int, out *Tensor) *Tensor {
 	r1, err := PolygammaOut(n, t, out)
 	check(err)
@@ -520,8 +452,6 @@ func (t *Tensor) PolygammaOut(n int, out *Tensor) *Tensor {
 // PolygammaInPlace is the operator polygamma_.
 //
 //	polygamma_(Tensor(a!) self, int n) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func PolygammaInPlace(self *Tensor, n int) (*Tensor, error) {
 	c := begin(0x3947c8665dfecd53)
 	c.putTensor(self)
@@ -531,8 +461,6 @@ func PolygammaInPlace(self *Tensor, n int) (*Tensor, error) {
 }
 
 // PolygammaInPlace is [PolygammaInPlace], but panics on an error.
-//
-//	polygamma_(Tensor(a!) self, int n) -> Tensor(a!)
 func (t *Tensor) PolygammaInPlace(n int) *Tensor {
 	r1, err := PolygammaInPlace(t, n)
 	check(err)
@@ -542,8 +470,6 @@ func (t *Tensor) PolygammaInPlace(n int) *Tensor {
 // Positive is the operator positive.
 //
 //	positive(Tensor(a) self) -> Tensor(a)
-//
-// Tags: pointwise.
 func Positive(self *Tensor) (*Tensor, error) {
 	c := begin(0xd55c291aaec0be08)
 	c.putTensor(self)
@@ -552,8 +478,6 @@ func Positive(self *Tensor) (*Tensor, error) {
 }
 
 // Positive is [Positive], but panics on an error.
-//
-//	positive(Tensor(a) self) -> Tensor(a)
 func (t *Tensor) Positive() *Tensor {
 	r1, err := Positive(t)
 	check(err)
@@ -563,8 +487,6 @@ func (t *Tensor) Positive() *Tensor {
 // PowScalarBase is the operator pow.Scalar.
 //
 //	pow.Scalar(Scalar self, Tensor exponent) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 func PowScalarBase(self Scalar, exponent *Tensor) (*Tensor, error) {
 	c := begin(0x9f4ec13598ce9664)
 	c.putScalar(self)
@@ -576,8 +498,6 @@ func PowScalarBase(self Scalar, exponent *Tensor) (*Tensor, error) {
 // PowScalarBaseOut is the operator pow.Scalar_out.
 //
 //	pow.Scalar_out(Scalar self, Tensor exponent, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func PowScalarBaseOut(self Scalar, exponent *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xd097bfb37684becd)
 	c.putScalar(self)
@@ -590,8 +510,6 @@ func PowScalarBaseOut(self Scalar, exponent *Tensor, out *Tensor) (*Tensor, erro
 // PowScalar is the operator pow.Tensor_Scalar.
 //
 //	pow.Tensor_Scalar(Tensor self, Scalar exponent) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 func PowScalar(self *Tensor, exponent Scalar) (*Tensor, error) {
 	c := begin(0x70724c9b843a983c)
 	c.putTensor(self)
@@ -601,8 +519,6 @@ func PowScalar(self *Tensor, exponent Scalar) (*Tensor, error) {
 }
 
 // PowScalar is [PowScalar], but panics on an error.
-//
-//	pow.Tensor_Scalar(Tensor self, Scalar exponent) -> Tensor
 func (t *Tensor) PowScalar(exponent Scalar) *Tensor {
 	r1, err := PowScalar(t, exponent)
 	check(err)
@@ -612,8 +528,6 @@ func (t *Tensor) PowScalar(exponent Scalar) *Tensor {
 // PowScalarOut is the operator pow.Tensor_Scalar_out.
 //
 //	pow.Tensor_Scalar_out(Tensor self, Scalar exponent, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func PowScalarOut(self *Tensor, exponent Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0xf4c0f3a18541772d)
 	c.putTensor(self)
@@ -624,8 +538,6 @@ func PowScalarOut(self *Tensor, exponent Scalar, out *Tensor) (*Tensor, error) {
 }
 
 // PowScalarOut is [PowScalarOut], but panics on an error.
-//
-//	pow.Tensor_Scalar_out(Tensor self, Scalar exponent, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) PowScalarOut(exponent Scalar, out *Tensor) *Tensor {
 	r1, err := PowScalarOut(t, exponent, out)
 	check(err)
@@ -635,8 +547,6 @@ func (t *Tensor) PowScalarOut(exponent Scalar, out *Tensor) *Tensor {
 // Pow is the operator pow.Tensor_Tensor.
 //
 //	pow.Tensor_Tensor(Tensor self, Tensor exponent) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 func Pow(self *Tensor, exponent *Tensor) (*Tensor, error) {
 	c := begin(0x2cb41949c0823734)
 	c.putTensor(self)
@@ -646,8 +556,6 @@ func Pow(self *Tensor, exponent *Tensor) (*Tensor, error) {
 }
 
 // Pow is [Pow], but panics on an error.
-//
-//	pow.Tensor_Tensor(Tensor self, Tensor exponent) -> Tensor
 func (t *Tensor) Pow(exponent *Tensor) *Tensor {
 	r1, err := Pow(t, exponent)
 	check(err)
@@ -657,8 +565,6 @@ func (t *Tensor) Pow(exponent *Tensor) *Tensor {
 // PowOut is the operator pow.Tensor_Tensor_out.
 //
 //	pow.Tensor_Tensor_out(Tensor self, Tensor exponent, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func PowOut(self *Tensor, exponent *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x7686d8ce318f198d)
 	c.putTensor(self)
@@ -669,8 +575,6 @@ func PowOut(self *Tensor, exponent *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // PowOut is [PowOut], but panics on an error.
-//
-//	pow.Tensor_Tensor_out(Tensor self, Tensor exponent, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) PowOut(exponent *Tensor, out *Tensor) *Tensor {
 	r1, err := PowOut(t, exponent, out)
 	check(err)
@@ -680,8 +584,6 @@ func (t *Tensor) PowOut(exponent *Tensor, out *Tensor) *Tensor {
 // PowScalarInPlace is the operator pow_.Scalar.
 //
 //	pow_.Scalar(Tensor(a!) self, Scalar exponent) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func PowScalarInPlace(self *Tensor, exponent Scalar) (*Tensor, error) {
 	c := begin(0xbf70aa955793fc00)
 	c.putTensor(self)
@@ -691,8 +593,6 @@ func PowScalarInPlace(self *Tensor, exponent Scalar) (*Tensor, error) {
 }
 
 // PowScalarInPlace is [PowScalarInPlace], but panics on an error.
-//
-//	pow_.Scalar(Tensor(a!) self, Scalar exponent) -> Tensor(a!)
 func (t *Tensor) PowScalarInPlace(exponent Scalar) *Tensor {
 	r1, err := PowScalarInPlace(t, exponent)
 	check(err)
@@ -702,8 +602,6 @@ func (t *Tensor) PowScalarInPlace(exponent Scalar) *Tensor {
 // PowInPlace is the operator pow_.Tensor.
 //
 //	pow_.Tensor(Tensor(a!) self, Tensor exponent) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func PowInPlace(self *Tensor, exponent *Tensor) (*Tensor, error) {
 	c := begin(0xdd8dd534c4e7b7b0)
 	c.putTensor(self)
@@ -713,8 +611,6 @@ func PowInPlace(self *Tensor, exponent *Tensor) (*Tensor, error) {
 }
 
 // PowInPlace is [PowInPlace], but panics on an error.
-//
-//	pow_.Tensor(Tensor(a!) self, Tensor exponent) -> Tensor(a!)
 func (t *Tensor) PowInPlace(exponent *Tensor) *Tensor {
 	r1, err := PowInPlace(t, exponent)
 	check(err)
@@ -733,8 +629,6 @@ func Prelu(self *Tensor, weight *Tensor) (*Tensor, error) {
 }
 
 // Prelu is [Prelu], but panics on an error.
-//
-//	prelu(Tensor self, Tensor weight) -> Tensor
 func (t *Tensor) Prelu(weight *Tensor) *Tensor {
 	r1, err := Prelu(t, weight)
 	check(err)
@@ -749,8 +643,6 @@ type ProdOptions struct {
 // Prod is the operator prod.
 //
 //	prod(Tensor self, *, ScalarType? dtype=None) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
 func Prod(self *Tensor, options ...ProdOptions) (*Tensor, error) {
 	c := begin(0xe8fb2c01d21813e4)
 	var o ProdOptions
@@ -764,8 +656,6 @@ func Prod(self *Tensor, options ...ProdOptions) (*Tensor, error) {
 }
 
 // Prod is [Prod], but panics on an error.
-//
-//	prod(Tensor self, *, ScalarType? dtype=None) -> Tensor
 func (t *Tensor) Prod(options ...ProdOptions) *Tensor {
 	r1, err := Prod(t, options...)
 	check(err)
@@ -781,8 +671,6 @@ type ProdDimOptions struct {
 // ProdDim is the operator prod.dim_int.
 //
 //	prod.dim_int(Tensor self, int dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
 func ProdDim(self *Tensor, dim int, options ...ProdDimOptions) (*Tensor, error) {
 	c := begin(0x1839fa5ed1a6fe6e)
 	var o ProdDimOptions
@@ -798,8 +686,6 @@ func ProdDim(self *Tensor, dim int, options ...ProdDimOptions) (*Tensor, error) 
 }
 
 // ProdDim is [ProdDim], but panics on an error.
-//
-//	prod.dim_int(Tensor self, int dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
 func (t *Tensor) ProdDim(dim int, options ...ProdDimOptions) *Tensor {
 	r1, err := ProdDim(t, dim, options...)
 	check(err)
@@ -815,8 +701,6 @@ type ProdDimOutOptions struct {
 // ProdDimOut is the operator prod.int_out.
 //
 //	prod.int_out(Tensor self, int dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 func ProdDimOut(self *Tensor, dim int, out *Tensor, options ...ProdDimOutOptions) (*Tensor, error) {
 	c := begin(0x5a8017bd21a19220)
 	var o ProdDimOutOptions
@@ -833,8 +717,6 @@ func ProdDimOut(self *Tensor, dim int, out *Tensor, options ...ProdDimOutOptions
 }
 
 // ProdDimOut is [ProdDimOut], but panics on an error.
-//
-//	prod.int_out(Tensor self, int dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ProdDimOut(dim int, out *Tensor, options ...ProdDimOutOptions) *Tensor {
 	r1, err := ProdDimOut(t, dim, out, options...)
 	check(err)
@@ -849,8 +731,6 @@ type ProdOutOptions struct {
 // ProdOut is the operator prod.out.
 //
 //	prod.out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func ProdOut(self *Tensor, out *Tensor, options ...ProdOutOptions) (*Tensor, error) {
 	c := begin(0x0d86a2bbab637cd2)
 	var o ProdOutOptions
@@ -865,8 +745,6 @@ func ProdOut(self *Tensor, out *Tensor, options ...ProdOutOptions) (*Tensor, err
 }
 
 // ProdOut is [ProdOut], but panics on an error.
-//
-//	prod.out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ProdOut(out *Tensor, options ...ProdOutOptions) *Tensor {
 	r1, err := ProdOut(t, out, options...)
 	check(err)
@@ -892,8 +770,6 @@ type PutOptions struct {
 // Put is the operator put.
 //
 //	put(Tensor self, Tensor index, Tensor source, bool accumulate=False) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func Put(self *Tensor, index *Tensor, source *Tensor, options ...PutOptions) (*Tensor, error) {
 	c := begin(0xe6174c5ba540f079)
 	var o PutOptions
@@ -909,8 +785,6 @@ func Put(self *Tensor, index *Tensor, source *Tensor, options ...PutOptions) (*T
 }
 
 // Put is [Put], but panics on an error.
-//
-//	put(Tensor self, Tensor index, Tensor source, bool accumulate=False) -> Tensor
 func (t *Tensor) Put(index *Tensor, source *Tensor, options ...PutOptions) *Tensor {
 	r1, err := Put(t, index, source, options...)
 	check(err)
@@ -925,8 +799,6 @@ type PutOutOptions struct {
 // PutOut is the operator put.out.
 //
 //	put.out(Tensor self, Tensor index, Tensor source, bool accumulate=False, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func PutOut(self *Tensor, index *Tensor, source *Tensor, out *Tensor, options ...PutOutOptions) (*Tensor, error) {
 	c := begin(0x3efdefb8615e76b9)
 	var o PutOutOptions
@@ -943,8 +815,6 @@ func PutOut(self *Tensor, index *Tensor, source *Tensor, out *Tensor, options ..
 }
 
 // PutOut is [PutOut], but panics on an error.
-//
-//	put.out(Tensor self, Tensor index, Tensor source, bool accumulate=False, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) PutOut(index *Tensor, source *Tensor, out *Tensor, options ...PutOutOptions) *Tensor {
 	r1, err := PutOut(t, index, source, out, options...)
 	check(err)
@@ -959,8 +829,6 @@ type PutInPlaceOptions struct {
 // PutInPlace is the operator put_.
 //
 //	put_(Tensor(a!) self, Tensor index, Tensor source, bool accumulate=False) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, XPU.
 func PutInPlace(self *Tensor, index *Tensor, source *Tensor, options ...PutInPlaceOptions) (*Tensor, error) {
 	c := begin(0x6982ccea30f76983)
 	var o PutInPlaceOptions
@@ -976,8 +844,6 @@ func PutInPlace(self *Tensor, index *Tensor, source *Tensor, options ...PutInPla
 }
 
 // PutInPlace is [PutInPlace], but panics on an error.
-//
-//	put_(Tensor(a!) self, Tensor index, Tensor source, bool accumulate=False) -> Tensor(a!)
 func (t *Tensor) PutInPlace(index *Tensor, source *Tensor, options ...PutInPlaceOptions) *Tensor {
 	r1, err := PutInPlace(t, index, source, options...)
 	check(err)

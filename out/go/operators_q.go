@@ -5,8 +5,6 @@ package torch
 // QPerChannelAxis is the operator q_per_channel_axis.
 //
 //	q_per_channel_axis(Tensor self) -> int
-//
-// Kernels: QuantizedCPU, QuantizedCUDA.
 func QPerChannelAxis(self *Tensor) (int, error) {
 	c := begin(0x28113ef9d29d8890)
 	c.putTensor(self)
@@ -15,8 +13,6 @@ func QPerChannelAxis(self *Tensor) (int, error) {
 }
 
 // QPerChannelAxis is [QPerChannelAxis], but panics on an error.
-//
-//	q_per_channel_axis(Tensor self) -> int
 func (t *Tensor) QPerChannelAxis() int {
 	r1, err := QPerChannelAxis(t)
 	check(err)
@@ -26,8 +22,6 @@ func (t *Tensor) QPerChannelAxis() int {
 // QPerChannelScales is the operator q_per_channel_scales.
 //
 //	q_per_channel_scales(Tensor self) -> Tensor
-//
-// Kernels: QuantizedCPU, QuantizedCUDA.
 func QPerChannelScales(self *Tensor) (*Tensor, error) {
 	c := begin(0x224a001fd9f9a720)
 	c.putTensor(self)
@@ -36,8 +30,6 @@ func QPerChannelScales(self *Tensor) (*Tensor, error) {
 }
 
 // QPerChannelScales is [QPerChannelScales], but panics on an error.
-//
-//	q_per_channel_scales(Tensor self) -> Tensor
 func (t *Tensor) QPerChannelScales() *Tensor {
 	r1, err := QPerChannelScales(t)
 	check(err)
@@ -47,8 +39,6 @@ func (t *Tensor) QPerChannelScales() *Tensor {
 // QPerChannelScalesOut is the operator q_per_channel_scales.out.
 //
 //	q_per_channel_scales.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func QPerChannelScalesOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xb0b73750e0fcbe7e)
 	c.putTensor(self)
@@ -58,8 +48,6 @@ func QPerChannelScalesOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // QPerChannelScalesOut is [QPerChannelScalesOut], but panics on an error.
-//
-//	q_per_channel_scales.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) QPerChannelScalesOut(out *Tensor) *Tensor {
 	r1, err := QPerChannelScalesOut(t, out)
 	check(err)
@@ -69,8 +57,6 @@ func (t *Tensor) QPerChannelScalesOut(out *Tensor) *Tensor {
 // QPerChannelZeroPoints is the operator q_per_channel_zero_points.
 //
 //	q_per_channel_zero_points(Tensor self) -> Tensor
-//
-// Kernels: QuantizedCPU, QuantizedCUDA.
 func QPerChannelZeroPoints(self *Tensor) (*Tensor, error) {
 	c := begin(0x9d3b8ff98305d24d)
 	c.putTensor(self)
@@ -79,8 +65,6 @@ func QPerChannelZeroPoints(self *Tensor) (*Tensor, error) {
 }
 
 // QPerChannelZeroPoints is [QPerChannelZeroPoints], but panics on an error.
-//
-//	q_per_channel_zero_points(Tensor self) -> Tensor
 func (t *Tensor) QPerChannelZeroPoints() *Tensor {
 	r1, err := QPerChannelZeroPoints(t)
 	check(err)
@@ -90,8 +74,6 @@ func (t *Tensor) QPerChannelZeroPoints() *Tensor {
 // QPerChannelZeroPointsOut is the operator q_per_channel_zero_points.out.
 //
 //	q_per_channel_zero_points.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func QPerChannelZeroPointsOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x77515bc57aa7f025)
 	c.putTensor(self)
@@ -101,8 +83,6 @@ func QPerChannelZeroPointsOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // QPerChannelZeroPointsOut is [QPerChannelZeroPointsOut], but panics on an error.
-//
-//	q_per_channel_zero_points.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) QPerChannelZeroPointsOut(out *Tensor) *Tensor {
 	r1, err := QPerChannelZeroPointsOut(t, out)
 	check(err)
@@ -112,8 +92,6 @@ func (t *Tensor) QPerChannelZeroPointsOut(out *Tensor) *Tensor {
 // QScale is the operator q_scale.
 //
 //	q_scale(Tensor self) -> float
-//
-// Kernels: QuantizedCPU, QuantizedCUDA.
 func QScale(self *Tensor) (float64, error) {
 	c := begin(0xcd838b4153ec0eb0)
 	c.putTensor(self)
@@ -122,8 +100,6 @@ func QScale(self *Tensor) (float64, error) {
 }
 
 // QScale is [QScale], but panics on an error.
-//
-//	q_scale(Tensor self) -> float
 func (t *Tensor) QScale() float64 {
 	r1, err := QScale(t)
 	check(err)
@@ -133,8 +109,6 @@ func (t *Tensor) QScale() float64 {
 // QZeroPoint is the operator q_zero_point.
 //
 //	q_zero_point(Tensor self) -> int
-//
-// Kernels: QuantizedCPU, QuantizedCUDA.
 func QZeroPoint(self *Tensor) (int, error) {
 	c := begin(0x4f7a49a2bd2767e6)
 	c.putTensor(self)
@@ -143,8 +117,6 @@ func QZeroPoint(self *Tensor) (int, error) {
 }
 
 // QZeroPoint is [QZeroPoint], but panics on an error.
-//
-//	q_zero_point(Tensor self) -> int
 func (t *Tensor) QZeroPoint() int {
 	r1, err := QZeroPoint(t)
 	check(err)
@@ -154,8 +126,6 @@ func (t *Tensor) QZeroPoint() int {
 // Qscheme is the operator qscheme.
 //
 //	qscheme(Tensor self) -> QScheme
-//
-// Kernels: QuantizedCPU, QuantizedCUDA.
 func Qscheme(self *Tensor) (QScheme, error) {
 	c := begin(0xf87011420f5bb7d3)
 	c.putTensor(self)
@@ -164,8 +134,6 @@ func Qscheme(self *Tensor) (QScheme, error) {
 }
 
 // Qscheme is [Qscheme], but panics on an error.
-//
-//	qscheme(Tensor self) -> QScheme
 func (t *Tensor) Qscheme() QScheme {
 	r1, err := Qscheme(t)
 	check(err)
@@ -198,8 +166,6 @@ func Quantile(self *Tensor, q *Tensor, options ...QuantileOptions) (*Tensor, err
 }
 
 // Quantile is [Quantile], but panics on an error.
-//
-//	quantile(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
 func (t *Tensor) Quantile(q *Tensor, options ...QuantileOptions) *Tensor {
 	r1, err := Quantile(t, q, options...)
 	check(err)
@@ -233,8 +199,6 @@ func QuantileOut(self *Tensor, q *Tensor, out *Tensor, options ...QuantileOutOpt
 }
 
 // QuantileOut is [QuantileOut], but panics on an error.
-//
-//	quantile.out(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear', Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) QuantileOut(q *Tensor, out *Tensor, options ...QuantileOutOptions) *Tensor {
 	r1, err := QuantileOut(t, q, out, options...)
 	check(err)
@@ -267,8 +231,6 @@ func QuantileScalar(self *Tensor, q float64, options ...QuantileScalarOptions) (
 }
 
 // QuantileScalar is [QuantileScalar], but panics on an error.
-//
-//	quantile.scalar(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
 func (t *Tensor) QuantileScalar(q float64, options ...QuantileScalarOptions) *Tensor {
 	r1, err := QuantileScalar(t, q, options...)
 	check(err)
@@ -302,8 +264,6 @@ func QuantileScalarOut(self *Tensor, q float64, out *Tensor, options ...Quantile
 }
 
 // QuantileScalarOut is [QuantileScalarOut], but panics on an error.
-//
-//	quantile.scalar_out(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear', Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) QuantileScalarOut(q float64, out *Tensor, options ...QuantileScalarOutOptions) *Tensor {
 	r1, err := QuantileScalarOut(t, q, out, options...)
 	check(err)
@@ -313,8 +273,6 @@ func (t *Tensor) QuantileScalarOut(q float64, out *Tensor, options ...QuantileSc
 // QuantizePerChannel is the operator quantize_per_channel.
 //
 //	quantize_per_channel(Tensor self, Tensor scales, Tensor zero_points, int axis, ScalarType dtype) -> Tensor
-//
-// Kernels: CPU, CUDA, XPU.
 func QuantizePerChannel(self *Tensor, scales *Tensor, zeroPoints *Tensor, axis int, dtype ScalarType) (*Tensor, error) {
 	c := begin(0x0e593b591b0372b2)
 	c.putTensor(self)
@@ -327,8 +285,6 @@ func QuantizePerChannel(self *Tensor, scales *Tensor, zeroPoints *Tensor, axis i
 }
 
 // QuantizePerChannel is [QuantizePerChannel], but panics on an error.
-//
-//	quantize_per_channel(Tensor self, Tensor scales, Tensor zero_points, int axis, ScalarType dtype) -> Tensor
 func (t *Tensor) QuantizePerChannel(scales *Tensor, zeroPoints *Tensor, axis int, dtype ScalarType) *Tensor {
 	r1, err := QuantizePerChannel(t, scales, zeroPoints, axis, dtype)
 	check(err)
@@ -338,8 +294,6 @@ func (t *Tensor) QuantizePerChannel(scales *Tensor, zeroPoints *Tensor, axis int
 // QuantizePerChannelOut is the operator quantize_per_channel.out.
 //
 //	quantize_per_channel.out(Tensor self, Tensor scales, Tensor zero_points, int axis, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func QuantizePerChannelOut(self *Tensor, scales *Tensor, zeroPoints *Tensor, axis int, dtype ScalarType, out *Tensor) (*Tensor, error) {
 	c := begin(0x397ffd95dbe2f3dc)
 	c.putTensor(self)
@@ -353,8 +307,6 @@ func QuantizePerChannelOut(self *Tensor, scales *Tensor, zeroPoints *Tensor, axi
 }
 
 // QuantizePerChannelOut is [QuantizePerChannelOut], but panics on an error.
-//
-//	quantize_per_channel.out(Tensor self, Tensor scales, Tensor zero_points, int axis, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) QuantizePerChannelOut(scales *Tensor, zeroPoints *Tensor, axis int, dtype ScalarType, out *Tensor) *Tensor {
 	r1, err := QuantizePerChannelOut(t, scales, zeroPoints, axis, dtype, out)
 	check(err)
@@ -364,8 +316,6 @@ func (t *Tensor) QuantizePerChannelOut(scales *Tensor, zeroPoints *Tensor, axis 
 // QuantizePerTensor is the operator quantize_per_tensor.
 //
 //	quantize_per_tensor(Tensor self, float scale, int zero_point, ScalarType dtype) -> Tensor
-//
-// Kernels: CPU, CUDA, XPU.
 func QuantizePerTensor(self *Tensor, scale float64, zeroPoint int, dtype ScalarType) (*Tensor, error) {
 	c := begin(0x1fbefa7b145649c7)
 	c.putTensor(self)
@@ -377,8 +327,6 @@ func QuantizePerTensor(self *Tensor, scale float64, zeroPoint int, dtype ScalarT
 }
 
 // QuantizePerTensor is [QuantizePerTensor], but panics on an error.
-//
-//	quantize_per_tensor(Tensor self, float scale, int zero_point, ScalarType dtype) -> Tensor
 func (t *Tensor) QuantizePerTensor(scale float64, zeroPoint int, dtype ScalarType) *Tensor {
 	r1, err := QuantizePerTensor(t, scale, zeroPoint, dtype)
 	check(err)
@@ -388,8 +336,6 @@ func (t *Tensor) QuantizePerTensor(scale float64, zeroPoint int, dtype ScalarTyp
 // QuantizePerTensorOut is the operator quantize_per_tensor.out.
 //
 //	quantize_per_tensor.out(Tensor self, float scale, int zero_point, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func QuantizePerTensorOut(self *Tensor, scale float64, zeroPoint int, dtype ScalarType, out *Tensor) (*Tensor, error) {
 	c := begin(0x1896945ed5c83657)
 	c.putTensor(self)
@@ -402,8 +348,6 @@ func QuantizePerTensorOut(self *Tensor, scale float64, zeroPoint int, dtype Scal
 }
 
 // QuantizePerTensorOut is [QuantizePerTensorOut], but panics on an error.
-//
-//	quantize_per_tensor.out(Tensor self, float scale, int zero_point, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) QuantizePerTensorOut(scale float64, zeroPoint int, dtype ScalarType, out *Tensor) *Tensor {
 	r1, err := QuantizePerTensorOut(t, scale, zeroPoint, dtype, out)
 	check(err)
@@ -413,8 +357,6 @@ func (t *Tensor) QuantizePerTensorOut(scale float64, zeroPoint int, dtype Scalar
 // QuantizePerTensorTensorQparams is the operator quantize_per_tensor.tensor_qparams.
 //
 //	quantize_per_tensor.tensor_qparams(Tensor self, Tensor scale, Tensor zero_point, ScalarType dtype) -> Tensor
-//
-// Kernels: CPU, CUDA, XPU.
 func QuantizePerTensorTensorQparams(self *Tensor, scale *Tensor, zeroPoint *Tensor, dtype ScalarType) (*Tensor, error) {
 	c := begin(0xeae8f88196011d7d)
 	c.putTensor(self)
@@ -426,8 +368,6 @@ func QuantizePerTensorTensorQparams(self *Tensor, scale *Tensor, zeroPoint *Tens
 }
 
 // QuantizePerTensorTensorQparams is [QuantizePerTensorTensorQparams], but panics on an error.
-//
-//	quantize_per_tensor.tensor_qparams(Tensor self, Tensor scale, Tensor zero_point, ScalarType dtype) -> Tensor
 func (t *Tensor) QuantizePerTensorTensorQparams(scale *Tensor, zeroPoint *Tensor, dtype ScalarType) *Tensor {
 	r1, err := QuantizePerTensorTensorQparams(t, scale, zeroPoint, dtype)
 	check(err)
@@ -437,8 +377,6 @@ func (t *Tensor) QuantizePerTensorTensorQparams(scale *Tensor, zeroPoint *Tensor
 // QuantizePerTensorTensorQparamsOut is the operator quantize_per_tensor.tensor_qparams_out.
 //
 //	quantize_per_tensor.tensor_qparams_out(Tensor self, Tensor scale, Tensor zero_point, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func QuantizePerTensorTensorQparamsOut(self *Tensor, scale *Tensor, zeroPoint *Tensor, dtype ScalarType, out *Tensor) (*Tensor, error) {
 	c := begin(0x6b3aeaf301c9968c)
 	c.putTensor(self)
@@ -451,8 +389,6 @@ func QuantizePerTensorTensorQparamsOut(self *Tensor, scale *Tensor, zeroPoint *T
 }
 
 // QuantizePerTensorTensorQparamsOut is [QuantizePerTensorTensorQparamsOut], but panics on an error.
-//
-//	quantize_per_tensor.tensor_qparams_out(Tensor self, Tensor scale, Tensor zero_point, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) QuantizePerTensorTensorQparamsOut(scale *Tensor, zeroPoint *Tensor, dtype ScalarType, out *Tensor) *Tensor {
 	r1, err := QuantizePerTensorTensorQparamsOut(t, scale, zeroPoint, dtype, out)
 	check(err)
@@ -462,8 +398,6 @@ func (t *Tensor) QuantizePerTensorTensorQparamsOut(scale *Tensor, zeroPoint *Ten
 // QuantizePerTensorTensors is the operator quantize_per_tensor.tensors.
 //
 //	quantize_per_tensor.tensors(Tensor[] tensors, Tensor scales, Tensor zero_points, ScalarType dtype) -> Tensor[]
-//
-// Kernels: CPU.
 func QuantizePerTensorTensors(tensors []*Tensor, scales *Tensor, zeroPoints *Tensor, dtype ScalarType) ([]*Tensor, error) {
 	c := begin(0x7c7f456eebf8f92a)
 	c.putTensorList(tensors)
@@ -477,8 +411,6 @@ func QuantizePerTensorTensors(tensors []*Tensor, scales *Tensor, zeroPoints *Ten
 // QuantizePerTensorTensorsOut is the operator quantize_per_tensor.tensors_out.
 //
 //	quantize_per_tensor.tensors_out(Tensor[] tensors, Tensor scales, Tensor zero_points, ScalarType dtype, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func QuantizePerTensorTensorsOut(tensors []*Tensor, scales *Tensor, zeroPoints *Tensor, dtype ScalarType, out []*Tensor) error {
 	c := begin(0xe90c7e1cd0499dd3)
 	c.putTensorList(tensors)
@@ -493,8 +425,6 @@ func QuantizePerTensorTensorsOut(tensors []*Tensor, scales *Tensor, zeroPoints *
 // QuantizePerTensorDynamic is the operator quantize_per_tensor_dynamic.
 //
 //	quantize_per_tensor_dynamic(Tensor self, ScalarType dtype, bool reduce_range) -> Tensor
-//
-// Kernels: CPU, CUDA, XPU.
 func QuantizePerTensorDynamic(self *Tensor, dtype ScalarType, reduceRange bool) (*Tensor, error) {
 	c := begin(0xfa3a244178186d6b)
 	c.putTensor(self)
@@ -505,8 +435,6 @@ func QuantizePerTensorDynamic(self *Tensor, dtype ScalarType, reduceRange bool) 
 }
 
 // QuantizePerTensorDynamic is [QuantizePerTensorDynamic], but panics on an error.
-//
-//	quantize_per_tensor_dynamic(Tensor self, ScalarType dtype, bool reduce_range) -> Tensor
 func (t *Tensor) QuantizePerTensorDynamic(dtype ScalarType, reduceRange bool) *Tensor {
 	r1, err := QuantizePerTensorDynamic(t, dtype, reduceRange)
 	check(err)
@@ -516,8 +444,6 @@ func (t *Tensor) QuantizePerTensorDynamic(dtype ScalarType, reduceRange bool) *T
 // QuantizePerTensorDynamicOut is the operator quantize_per_tensor_dynamic.out.
 //
 //	quantize_per_tensor_dynamic.out(Tensor self, ScalarType dtype, bool reduce_range, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func QuantizePerTensorDynamicOut(self *Tensor, dtype ScalarType, reduceRange bool, out *Tensor) (*Tensor, error) {
 	c := begin(0xf77a10fde3000e83)
 	c.putTensor(self)
@@ -529,8 +455,6 @@ func QuantizePerTensorDynamicOut(self *Tensor, dtype ScalarType, reduceRange boo
 }
 
 // QuantizePerTensorDynamicOut is [QuantizePerTensorDynamicOut], but panics on an error.
-//
-//	quantize_per_tensor_dynamic.out(Tensor self, ScalarType dtype, bool reduce_range, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) QuantizePerTensorDynamicOut(dtype ScalarType, reduceRange bool, out *Tensor) *Tensor {
 	r1, err := QuantizePerTensorDynamicOut(t, dtype, reduceRange, out)
 	check(err)
@@ -540,8 +464,6 @@ func (t *Tensor) QuantizePerTensorDynamicOut(dtype ScalarType, reduceRange bool,
 // QuantizedBatchNorm is the operator quantized_batch_norm.
 //
 //	quantized_batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor mean, Tensor var, float eps, float output_scale, int output_zero_point) -> Tensor
-//
-// Kernels: QuantizedCPU.
 func QuantizedBatchNorm(input *Tensor, weight *Tensor, bias *Tensor, mean *Tensor, var_ *Tensor, eps float64, outputScale float64, outputZeroPoint int) (*Tensor, error) {
 	c := begin(0xeea899d970666fc9)
 	c.putTensor(input)
@@ -557,8 +479,6 @@ func QuantizedBatchNorm(input *Tensor, weight *Tensor, bias *Tensor, mean *Tenso
 }
 
 // QuantizedBatchNorm is [QuantizedBatchNorm], but panics on an error.
-//
-//	quantized_batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor mean, Tensor var, float eps, float output_scale, int output_zero_point) -> Tensor
 func (t *Tensor) QuantizedBatchNorm(weight *Tensor, bias *Tensor, mean *Tensor, var_ *Tensor, eps float64, outputScale float64, outputZeroPoint int) *Tensor {
 	r1, err := QuantizedBatchNorm(t, weight, bias, mean, var_, eps, outputScale, outputZeroPoint)
 	check(err)
@@ -568,8 +488,6 @@ func (t *Tensor) QuantizedBatchNorm(weight *Tensor, bias *Tensor, mean *Tensor, 
 // QuantizedBatchNormOut is the operator quantized_batch_norm.out.
 //
 //	quantized_batch_norm.out(Tensor input, Tensor? weight, Tensor? bias, Tensor mean, Tensor var, float eps, float output_scale, int output_zero_point, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func QuantizedBatchNormOut(input *Tensor, weight *Tensor, bias *Tensor, mean *Tensor, var_ *Tensor, eps float64, outputScale float64, outputZeroPoint int, out *Tensor) (*Tensor, error) {
 	c := begin(0xc05b5e7eec405fd9)
 	c.putTensor(input)
@@ -586,8 +504,6 @@ func QuantizedBatchNormOut(input *Tensor, weight *Tensor, bias *Tensor, mean *Te
 }
 
 // QuantizedBatchNormOut is [QuantizedBatchNormOut], but panics on an error.
-//
-//	quantized_batch_norm.out(Tensor input, Tensor? weight, Tensor? bias, Tensor mean, Tensor var, float eps, float output_scale, int output_zero_point, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) QuantizedBatchNormOut(weight *Tensor, bias *Tensor, mean *Tensor, var_ *Tensor, eps float64, outputScale float64, outputZeroPoint int, out *Tensor) *Tensor {
 	r1, err := QuantizedBatchNormOut(t, weight, bias, mean, var_, eps, outputScale, outputZeroPoint, out)
 	check(err)
@@ -618,8 +534,6 @@ func QuantizedGruCell(input *Tensor, hx *Tensor, wIh *Tensor, wHh *Tensor, bIh *
 }
 
 // QuantizedGruCell is [QuantizedGruCell], but panics on an error.
-//
-//	quantized_gru_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor b_ih, Tensor b_hh, Tensor packed_ih, Tensor packed_hh, Tensor col_offsets_ih, Tensor col_offsets_hh, Scalar scale_ih, Scalar scale_hh, Scalar zero_point_ih, Scalar zero_point_hh) -> Tensor
 func (t *Tensor) QuantizedGruCell(hx *Tensor, wIh *Tensor, wHh *Tensor, bIh *Tensor, bHh *Tensor, packedIh *Tensor, packedHh *Tensor, colOffsetsIh *Tensor, colOffsetsHh *Tensor, scaleIh Scalar, scaleHh Scalar, zeroPointIh Scalar, zeroPointHh Scalar) *Tensor {
 	r1, err := QuantizedGruCell(t, hx, wIh, wHh, bIh, bHh, packedIh, packedHh, colOffsetsIh, colOffsetsHh, scaleIh, scaleHh, zeroPointIh, zeroPointHh)
 	check(err)
@@ -650,8 +564,6 @@ func QuantizedLstmCell(input *Tensor, hx []*Tensor, wIh *Tensor, wHh *Tensor, bI
 }
 
 // QuantizedLstmCell is [QuantizedLstmCell], but panics on an error.
-//
-//	quantized_lstm_cell(Tensor input, Tensor[] hx, Tensor w_ih, Tensor w_hh, Tensor b_ih, Tensor b_hh, Tensor packed_ih, Tensor packed_hh, Tensor col_offsets_ih, Tensor col_offsets_hh, Scalar scale_ih, Scalar scale_hh, Scalar zero_point_ih, Scalar zero_point_hh) -> (Tensor, Tensor)
 func (t *Tensor) QuantizedLstmCell(hx []*Tensor, wIh *Tensor, wHh *Tensor, bIh *Tensor, bHh *Tensor, packedIh *Tensor, packedHh *Tensor, colOffsetsIh *Tensor, colOffsetsHh *Tensor, scaleIh Scalar, scaleHh Scalar, zeroPointIh Scalar, zeroPointHh Scalar) (*Tensor, *Tensor) {
 	r1, r2, err := QuantizedLstmCell(t, hx, wIh, wHh, bIh, bHh, packedIh, packedHh, colOffsetsIh, colOffsetsHh, scaleIh, scaleHh, zeroPointIh, zeroPointHh)
 	check(err)
@@ -669,8 +581,6 @@ type QuantizedMaxPool1dOptions struct {
 // QuantizedMaxPool1d is the operator quantized_max_pool1d.
 //
 //	quantized_max_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False) -> Tensor
-//
-// Kernels: QuantizedCPU.
 func QuantizedMaxPool1d(self *Tensor, kernelSize []int, options ...QuantizedMaxPool1dOptions) (*Tensor, error) {
 	c := begin(0x27985c7d4138b859)
 	var o QuantizedMaxPool1dOptions
@@ -688,8 +598,6 @@ func QuantizedMaxPool1d(self *Tensor, kernelSize []int, options ...QuantizedMaxP
 }
 
 // QuantizedMaxPool1d is [QuantizedMaxPool1d], but panics on an error.
-//
-//	quantized_max_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False) -> Tensor
 func (t *Tensor) QuantizedMaxPool1d(kernelSize []int, options ...QuantizedMaxPool1dOptions) *Tensor {
 	r1, err := QuantizedMaxPool1d(t, kernelSize, options...)
 	check(err)
@@ -707,8 +615,6 @@ type QuantizedMaxPool1dOutOptions struct {
 // QuantizedMaxPool1dOut is the operator quantized_max_pool1d.out.
 //
 //	quantized_max_pool1d.out(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func QuantizedMaxPool1dOut(self *Tensor, kernelSize []int, out *Tensor, options ...QuantizedMaxPool1dOutOptions) (*Tensor, error) {
 	c := begin(0x7c505c6c557b1cb9)
 	var o QuantizedMaxPool1dOutOptions
@@ -727,8 +633,6 @@ func QuantizedMaxPool1dOut(self *Tensor, kernelSize []int, out *Tensor, options 
 }
 
 // QuantizedMaxPool1dOut is [QuantizedMaxPool1dOut], but panics on an error.
-//
-//	quantized_max_pool1d.out(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) QuantizedMaxPool1dOut(kernelSize []int, out *Tensor, options ...QuantizedMaxPool1dOutOptions) *Tensor {
 	r1, err := QuantizedMaxPool1dOut(t, kernelSize, out, options...)
 	check(err)
@@ -746,8 +650,6 @@ type QuantizedMaxPool2dOptions struct {
 // QuantizedMaxPool2d is the operator quantized_max_pool2d.
 //
 //	quantized_max_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
-//
-// Kernels: QuantizedCPU, QuantizedCUDA.
 func QuantizedMaxPool2d(self *Tensor, kernelSize []int, options ...QuantizedMaxPool2dOptions) (*Tensor, error) {
 	c := begin(0xf6d8d6f3c1f18cb8)
 	var o QuantizedMaxPool2dOptions
@@ -765,8 +667,6 @@ func QuantizedMaxPool2d(self *Tensor, kernelSize []int, options ...QuantizedMaxP
 }
 
 // QuantizedMaxPool2d is [QuantizedMaxPool2d], but panics on an error.
-//
-//	quantized_max_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
 func (t *Tensor) QuantizedMaxPool2d(kernelSize []int, options ...QuantizedMaxPool2dOptions) *Tensor {
 	r1, err := QuantizedMaxPool2d(t, kernelSize, options...)
 	check(err)
@@ -784,8 +684,6 @@ type QuantizedMaxPool2dOutOptions struct {
 // QuantizedMaxPool2dOut is the operator quantized_max_pool2d.out.
 //
 //	quantized_max_pool2d.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func QuantizedMaxPool2dOut(self *Tensor, kernelSize []int, out *Tensor, options ...QuantizedMaxPool2dOutOptions) (*Tensor, error) {
 	c := begin(0x714e9b1c73fd9b06)
 	var o QuantizedMaxPool2dOutOptions
@@ -804,8 +702,6 @@ func QuantizedMaxPool2dOut(self *Tensor, kernelSize []int, out *Tensor, options 
 }
 
 // QuantizedMaxPool2dOut is [QuantizedMaxPool2dOut], but panics on an error.
-//
-//	quantized_max_pool2d.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) QuantizedMaxPool2dOut(kernelSize []int, out *Tensor, options ...QuantizedMaxPool2dOutOptions) *Tensor {
 	r1, err := QuantizedMaxPool2dOut(t, kernelSize, out, options...)
 	check(err)
@@ -823,8 +719,6 @@ type QuantizedMaxPool3dOptions struct {
 // QuantizedMaxPool3d is the operator quantized_max_pool3d.
 //
 //	quantized_max_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor
-//
-// Kernels: QuantizedCPU.
 func QuantizedMaxPool3d(self *Tensor, kernelSize []int, options ...QuantizedMaxPool3dOptions) (*Tensor, error) {
 	c := begin(0x18f24378167f1aaf)
 	var o QuantizedMaxPool3dOptions
@@ -842,8 +736,6 @@ func QuantizedMaxPool3d(self *Tensor, kernelSize []int, options ...QuantizedMaxP
 }
 
 // QuantizedMaxPool3d is [QuantizedMaxPool3d], but panics on an error.
-//
-//	quantized_max_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor
 func (t *Tensor) QuantizedMaxPool3d(kernelSize []int, options ...QuantizedMaxPool3dOptions) *Tensor {
 	r1, err := QuantizedMaxPool3d(t, kernelSize, options...)
 	check(err)
@@ -861,8 +753,6 @@ type QuantizedMaxPool3dOutOptions struct {
 // QuantizedMaxPool3dOut is the operator quantized_max_pool3d.out.
 //
 //	quantized_max_pool3d.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func QuantizedMaxPool3dOut(self *Tensor, kernelSize []int, out *Tensor, options ...QuantizedMaxPool3dOutOptions) (*Tensor, error) {
 	c := begin(0x66b4c2486a354de3)
 	var o QuantizedMaxPool3dOutOptions
@@ -881,8 +771,6 @@ func QuantizedMaxPool3dOut(self *Tensor, kernelSize []int, out *Tensor, options 
 }
 
 // QuantizedMaxPool3dOut is [QuantizedMaxPool3dOut], but panics on an error.
-//
-//	quantized_max_pool3d.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) QuantizedMaxPool3dOut(kernelSize []int, out *Tensor, options ...QuantizedMaxPool3dOutOptions) *Tensor {
 	r1, err := QuantizedMaxPool3dOut(t, kernelSize, out, options...)
 	check(err)
@@ -913,8 +801,6 @@ func QuantizedRnnReluCell(input *Tensor, hx *Tensor, wIh *Tensor, wHh *Tensor, b
 }
 
 // QuantizedRnnReluCell is [QuantizedRnnReluCell], but panics on an error.
-//
-//	quantized_rnn_relu_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor b_ih, Tensor b_hh, Tensor packed_ih, Tensor packed_hh, Tensor col_offsets_ih, Tensor col_offsets_hh, Scalar scale_ih, Scalar scale_hh, Scalar zero_point_ih, Scalar zero_point_hh) -> Tensor
 func (t *Tensor) QuantizedRnnReluCell(hx *Tensor, wIh *Tensor, wHh *Tensor, bIh *Tensor, bHh *Tensor, packedIh *Tensor, packedHh *Tensor, colOffsetsIh *Tensor, colOffsetsHh *Tensor, scaleIh Scalar, scaleHh Scalar, zeroPointIh Scalar, zeroPointHh Scalar) *Tensor {
 	r1, err := QuantizedRnnReluCell(t, hx, wIh, wHh, bIh, bHh, packedIh, packedHh, colOffsetsIh, colOffsetsHh, scaleIh, scaleHh, zeroPointIh, zeroPointHh)
 	check(err)
@@ -945,8 +831,6 @@ func QuantizedRnnTanhCell(input *Tensor, hx *Tensor, wIh *Tensor, wHh *Tensor, b
 }
 
 // QuantizedRnnTanhCell is [QuantizedRnnTanhCell], but panics on an error.
-//
-//	quantized_rnn_tanh_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor b_ih, Tensor b_hh, Tensor packed_ih, Tensor packed_hh, Tensor col_offsets_ih, Tensor col_offsets_hh, Scalar scale_ih, Scalar scale_hh, Scalar zero_point_ih, Scalar zero_point_hh) -> Tensor
 func (t *Tensor) QuantizedRnnTanhCell(hx *Tensor, wIh *Tensor, wHh *Tensor, bIh *Tensor, bHh *Tensor, packedIh *Tensor, packedHh *Tensor, colOffsetsIh *Tensor, colOffsetsHh *Tensor, scaleIh Scalar, scaleHh Scalar, zeroPointIh Scalar, zeroPointHh Scalar) *Tensor {
 	r1, err := QuantizedRnnTanhCell(t, hx, wIh, wHh, bIh, bHh, packedIh, packedHh, colOffsetsIh, colOffsetsHh, scaleIh, scaleHh, zeroPointIh, zeroPointHh)
 	check(err)

@@ -5,8 +5,6 @@ package torch
 // Rad2deg is the operator rad2deg.
 //
 //	rad2deg(Tensor self) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
 func Rad2deg(self *Tensor) (*Tensor, error) {
 	c := begin(0x47d5267796155f70)
 	c.putTensor(self)
@@ -15,8 +13,6 @@ func Rad2deg(self *Tensor) (*Tensor, error) {
 }
 
 // Rad2deg is [Rad2deg], but panics on an error.
-//
-//	rad2deg(Tensor self) -> Tensor
 func (t *Tensor) Rad2deg() *Tensor {
 	r1, err := Rad2deg(t)
 	check(err)
@@ -26,8 +22,6 @@ func (t *Tensor) Rad2deg() *Tensor {
 // Rad2degOut is the operator rad2deg.out.
 //
 //	rad2deg.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
 func Rad2degOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x3c3dfb9e52ecdc4e)
 	c.putTensor(self)
@@ -37,8 +31,6 @@ func Rad2degOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // Rad2degOut is [Rad2degOut], but panics on an error.
-//
-//	rad2deg.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) Rad2degOut(out *Tensor) *Tensor {
 	r1, err := Rad2degOut(t, out)
 	check(err)
@@ -48,8 +40,6 @@ func (t *Tensor) Rad2degOut(out *Tensor) *Tensor {
 // Rad2degInPlace is the operator rad2deg_.
 //
 //	rad2deg_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
 func Rad2degInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0xf28f2ed33c7e3fbc)
 	c.putTensor(self)
@@ -58,8 +48,6 @@ func Rad2degInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // Rad2degInPlace is [Rad2degInPlace], but panics on an error.
-//
-//	rad2deg_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) Rad2degInPlace() *Tensor {
 	r1, err := Rad2degInPlace(t)
 	check(err)
@@ -76,9 +64,7 @@ type RandOptions struct {
 
 // Rand is the operator rand.
 //
-//	rand(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: core, nondeterministic_seeded.
+//	rand(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func Rand(size []int, options ...RandOptions) (*Tensor, error) {
 	c := begin(0x51f3f0d3cd16b778)
 	var o RandOptions
@@ -104,9 +90,7 @@ type RandGeneratorOptions struct {
 
 // RandGenerator is the operator rand.generator.
 //
-//	rand.generator(SymInt[] size, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
+//	rand.generator(int[] size, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func RandGenerator(size []int, generator *Generator, options ...RandGeneratorOptions) (*Tensor, error) {
 	c := begin(0x1678c5f252dab484)
 	var o RandGeneratorOptions
@@ -125,9 +109,7 @@ func RandGenerator(size []int, generator *Generator, options ...RandGeneratorOpt
 
 // RandGeneratorOut is the operator rand.generator_out.
 //
-//	rand.generator_out(SymInt[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: nondeterministic_seeded.
+//	rand.generator_out(int[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
 func RandGeneratorOut(size []int, generator *Generator, out *Tensor) (*Tensor, error) {
 	c := begin(0x017702602c92c425)
 	c.putIntList(size)
@@ -139,9 +121,7 @@ func RandGeneratorOut(size []int, generator *Generator, out *Tensor) (*Tensor, e
 
 // RandOut is the operator rand.out.
 //
-//	rand.out(SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
+//	rand.out(int[] size, *, Tensor(a!) out) -> Tensor(a!)
 func RandOut(size []int, out *Tensor) (*Tensor, error) {
 	c := begin(0xecd7bd58442b0c40)
 	c.putIntList(size)
@@ -162,8 +142,6 @@ type RandLikeOptions struct {
 // RandLike is the operator rand_like.
 //
 //	rand_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 func RandLike(self *Tensor, options ...RandLikeOptions) (*Tensor, error) {
 	c := begin(0xf9ff5ccff009b9d5)
 	var o RandLikeOptions
@@ -181,8 +159,6 @@ func RandLike(self *Tensor, options ...RandLikeOptions) (*Tensor, error) {
 }
 
 // RandLike is [RandLike], but panics on an error.
-//
-//	rand_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 func (t *Tensor) RandLike(options ...RandLikeOptions) *Tensor {
 	r1, err := RandLike(t, options...)
 	check(err)
@@ -201,8 +177,6 @@ type RandLikeGeneratorOptions struct {
 // RandLikeGenerator is the operator rand_like.generator.
 //
 //	rand_like.generator(Tensor self, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 func RandLikeGenerator(self *Tensor, generator *Generator, options ...RandLikeGeneratorOptions) (*Tensor, error) {
 	c := begin(0xf1243854146cf0e9)
 	var o RandLikeGeneratorOptions
@@ -221,8 +195,6 @@ func RandLikeGenerator(self *Tensor, generator *Generator, options ...RandLikeGe
 }
 
 // RandLikeGenerator is [RandLikeGenerator], but panics on an error.
-//
-//	rand_like.generator(Tensor self, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 func (t *Tensor) RandLikeGenerator(generator *Generator, options ...RandLikeGeneratorOptions) *Tensor {
 	r1, err := RandLikeGenerator(t, generator, options...)
 	check(err)
@@ -237,8 +209,6 @@ type RandLikeGeneratorOutOptions struct {
 // RandLikeGeneratorOut is the operator rand_like.generator_out.
 //
 //	rand_like.generator_out(Tensor self, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, nondeterministic_seeded.
 func RandLikeGeneratorOut(self *Tensor, generator *Generator, out *Tensor, options ...RandLikeGeneratorOutOptions) (*Tensor, error) {
 	c := begin(0xd5a7535d38fc00c0)
 	var o RandLikeGeneratorOutOptions
@@ -254,8 +224,6 @@ func RandLikeGeneratorOut(self *Tensor, generator *Generator, out *Tensor, optio
 }
 
 // RandLikeGeneratorOut is [RandLikeGeneratorOut], but panics on an error.
-//
-//	rand_like.generator_out(Tensor self, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) RandLikeGeneratorOut(generator *Generator, out *Tensor, options ...RandLikeGeneratorOutOptions) *Tensor {
 	r1, err := RandLikeGeneratorOut(t, generator, out, options...)
 	check(err)
@@ -270,8 +238,6 @@ type RandLikeOutOptions struct {
 // RandLikeOut is the operator rand_like.out.
 //
 //	rand_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, nondeterministic_seeded.
 func RandLikeOut(self *Tensor, out *Tensor, options ...RandLikeOutOptions) (*Tensor, error) {
 	c := begin(0x42ccde24eef4b88b)
 	var o RandLikeOutOptions
@@ -286,8 +252,6 @@ func RandLikeOut(self *Tensor, out *Tensor, options ...RandLikeOutOptions) (*Ten
 }
 
 // RandLikeOut is [RandLikeOut], but panics on an error.
-//
-//	rand_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) RandLikeOut(out *Tensor, options ...RandLikeOutOptions) *Tensor {
 	r1, err := RandLikeOut(t, out, options...)
 	check(err)
@@ -304,9 +268,7 @@ type RandintOptions struct {
 
 // Randint is the operator randint.
 //
-//	randint(SymInt high, SymInt[] size, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
+//	randint(int high, int[] size, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func Randint(high int, size []int, options ...RandintOptions) (*Tensor, error) {
 	c := begin(0x74f8c897d48c5b60)
 	var o RandintOptions
@@ -333,9 +295,7 @@ type RandintGeneratorOptions struct {
 
 // RandintGenerator is the operator randint.generator.
 //
-//	randint.generator(SymInt high, SymInt[] size, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
+//	randint.generator(int high, int[] size, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func RandintGenerator(high int, size []int, generator *Generator, options ...RandintGeneratorOptions) (*Tensor, error) {
 	c := begin(0xef544224556051c2)
 	var o RandintGeneratorOptions
@@ -355,9 +315,7 @@ func RandintGenerator(high int, size []int, generator *Generator, options ...Ran
 
 // RandintGeneratorOut is the operator randint.generator_out.
 //
-//	randint.generator_out(SymInt high, SymInt[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
+//	randint.generator_out(int high, int[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
 func RandintGeneratorOut(high int, size []int, generator *Generator, out *Tensor) (*Tensor, error) {
 	c := begin(0x805a6bcee3944011)
 	c.putInt(high)
@@ -378,9 +336,7 @@ type RandintLowOptions struct {
 
 // RandintLow is the operator randint.low.
 //
-//	randint.low(SymInt low, SymInt high, SymInt[] size, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
+//	randint.low(int low, int high, int[] size, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func RandintLow(low int, high int, size []int, options ...RandintLowOptions) (*Tensor, error) {
 	c := begin(0x1c8591dc295b72ef)
 	var o RandintLowOptions
@@ -408,9 +364,7 @@ type RandintLowGeneratorOptions struct {
 
 // RandintLowGenerator is the operator randint.low_generator.
 //
-//	randint.low_generator(SymInt low, SymInt high, SymInt[] size, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
+//	randint.low_generator(int low, int high, int[] size, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func RandintLowGenerator(low int, high int, size []int, generator *Generator, options ...RandintLowGeneratorOptions) (*Tensor, error) {
 	c := begin(0x9e0fb25ee116b446)
 	var o RandintLowGeneratorOptions
@@ -431,9 +385,7 @@ func RandintLowGenerator(low int, high int, size []int, generator *Generator, op
 
 // RandintLowGeneratorOut is the operator randint.low_generator_out.
 //
-//	randint.low_generator_out(SymInt low, SymInt high, SymInt[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
+//	randint.low_generator_out(int low, int high, int[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
 func RandintLowGeneratorOut(low int, high int, size []int, generator *Generator, out *Tensor) (*Tensor, error) {
 	c := begin(0xf23101565fa636b9)
 	c.putInt(low)
@@ -447,9 +399,7 @@ func RandintLowGeneratorOut(low int, high int, size []int, generator *Generator,
 
 // RandintLowOut is the operator randint.low_out.
 //
-//	randint.low_out(SymInt low, SymInt high, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
+//	randint.low_out(int low, int high, int[] size, *, Tensor(a!) out) -> Tensor(a!)
 func RandintLowOut(low int, high int, size []int, out *Tensor) (*Tensor, error) {
 	c := begin(0x8d098405518cc5a4)
 	c.putInt(low)
@@ -462,9 +412,7 @@ func RandintLowOut(low int, high int, size []int, out *Tensor) (*Tensor, error) 
 
 // RandintOut is the operator randint.out.
 //
-//	randint.out(SymInt high, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
+//	randint.out(int high, int[] size, *, Tensor(a!) out) -> Tensor(a!)
 func RandintOut(high int, size []int, out *Tensor) (*Tensor, error) {
 	c := begin(0x1ba6d740e75457b0)
 	c.putInt(high)
@@ -485,9 +433,7 @@ type RandintLikeOptions struct {
 
 // RandintLike is the operator randint_like.
 //
-//	randint_like(Tensor self, SymInt high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
+//	randint_like(Tensor self, int high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 func RandintLike(self *Tensor, high int, options ...RandintLikeOptions) (*Tensor, error) {
 	c := begin(0xc7230c69ed4f5609)
 	var o RandintLikeOptions
@@ -506,8 +452,6 @@ func RandintLike(self *Tensor, high int, options ...RandintLikeOptions) (*Tensor
 }
 
 // RandintLike is [RandintLike], but panics on an error.
-//
-//	randint_like(Tensor self, SymInt high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 func (t *Tensor) RandintLike(high int, options ...RandintLikeOptions) *Tensor {
 	r1, err := RandintLike(t, high, options...)
 	check(err)
@@ -526,8 +470,6 @@ type RandintLikeTensorOptions struct {
 // RandintLikeTensor is the operator randint_like.Tensor.
 //
 //	randint_like.Tensor(Tensor self, Tensor high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 func RandintLikeTensor(self *Tensor, high *Tensor, options ...RandintLikeTensorOptions) (*Tensor, error) {
 	c := begin(0x7ceb617eb7a785ee)
 	var o RandintLikeTensorOptions
@@ -546,8 +488,6 @@ func RandintLikeTensor(self *Tensor, high *Tensor, options ...RandintLikeTensorO
 }
 
 // RandintLikeTensor is [RandintLikeTensor], but panics on an error.
-//
-//	randint_like.Tensor(Tensor self, Tensor high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 func (t *Tensor) RandintLikeTensor(high *Tensor, options ...RandintLikeTensorOptions) *Tensor {
 	r1, err := RandintLikeTensor(t, high, options...)
 	check(err)
@@ -566,8 +506,6 @@ type RandintLikeTensorGeneratorOptions struct {
 // RandintLikeTensorGenerator is the operator randint_like.Tensor_generator.
 //
 //	randint_like.Tensor_generator(Tensor self, Tensor high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 func RandintLikeTensorGenerator(self *Tensor, high *Tensor, generator *Generator, options ...RandintLikeTensorGeneratorOptions) (*Tensor, error) {
 	c := begin(0x55da73e13c0a9151)
 	var o RandintLikeTensorGeneratorOptions
@@ -587,8 +525,6 @@ func RandintLikeTensorGenerator(self *Tensor, high *Tensor, generator *Generator
 }
 
 // RandintLikeTensorGenerator is [RandintLikeTensorGenerator], but panics on an error.
-//
-//	randint_like.Tensor_generator(Tensor self, Tensor high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 func (t *Tensor) RandintLikeTensorGenerator(high *Tensor, generator *Generator, options ...RandintLikeTensorGeneratorOptions) *Tensor {
 	r1, err := RandintLikeTensorGenerator(t, high, generator, options...)
 	check(err)
@@ -603,8 +539,6 @@ type RandintLikeTensorGeneratorOutOptions struct {
 // RandintLikeTensorGeneratorOut is the operator randint_like.Tensor_generator_out.
 //
 //	randint_like.Tensor_generator_out(Tensor self, Tensor high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, nondeterministic_seeded.
 func RandintLikeTensorGeneratorOut(self *Tensor, high *Tensor, generator *Generator, out *Tensor, options ...RandintLikeTensorGeneratorOutOptions) (*Tensor, error) {
 	c := begin(0x58fb3471e18a49a4)
 	var o RandintLikeTensorGeneratorOutOptions
@@ -621,8 +555,6 @@ func RandintLikeTensorGeneratorOut(self *Tensor, high *Tensor, generator *Genera
 }
 
 // RandintLikeTensorGeneratorOut is [RandintLikeTensorGeneratorOut], but panics on an error.
-//
-//	randint_like.Tensor_generator_out(Tensor self, Tensor high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) RandintLikeTensorGeneratorOut(high *Tensor, generator *Generator, out *Tensor, options ...RandintLikeTensorGeneratorOutOptions) *Tensor {
 	r1, err := RandintLikeTensorGeneratorOut(t, high, generator, out, options...)
 	check(err)
@@ -637,8 +569,6 @@ type RandintLikeTensorOutOptions struct {
 // RandintLikeTensorOut is the operator randint_like.Tensor_out.
 //
 //	randint_like.Tensor_out(Tensor self, Tensor high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, nondeterministic_seeded.
 func RandintLikeTensorOut(self *Tensor, high *Tensor, out *Tensor, options ...RandintLikeTensorOutOptions) (*Tensor, error) {
 	c := begin(0x707ffc9efe3c3fbb)
 	var o RandintLikeTensorOutOptions
@@ -654,8 +584,6 @@ func RandintLikeTensorOut(self *Tensor, high *Tensor, out *Tensor, options ...Ra
 }
 
 // RandintLikeTensorOut is [RandintLikeTensorOut], but panics on an error.
-//
-//	randint_like.Tensor_out(Tensor self, Tensor high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) RandintLikeTensorOut(high *Tensor, out *Tensor, options ...RandintLikeTensorOutOptions) *Tensor {
 	r1, err := RandintLikeTensorOut(t, high, out, options...)
 	check(err)
@@ -673,9 +601,7 @@ type RandintLikeGeneratorOptions struct {
 
 // RandintLikeGenerator is the operator randint_like.generator.
 //
-//	randint_like.generator(Tensor self, SymInt high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
+//	randint_like.generator(Tensor self, int high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 func RandintLikeGenerator(self *Tensor, high int, generator *Generator, options ...RandintLikeGeneratorOptions) (*Tensor, error) {
 	c := begin(0x5a55f196fb88681f)
 	var o RandintLikeGeneratorOptions
@@ -695,8 +621,6 @@ func RandintLikeGenerator(self *Tensor, high int, generator *Generator, options 
 }
 
 // RandintLikeGenerator is [RandintLikeGenerator], but panics on an error.
-//
-//	randint_like.generator(Tensor self, SymInt high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 func (t *Tensor) RandintLikeGenerator(high int, generator *Generator, options ...RandintLikeGeneratorOptions) *Tensor {
 	r1, err := RandintLikeGenerator(t, high, generator, options...)
 	check(err)
@@ -710,9 +634,7 @@ type RandintLikeGeneratorOutOptions struct {
 
 // RandintLikeGeneratorOut is the operator randint_like.generator_out.
 //
-//	randint_like.generator_out(Tensor self, SymInt high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, nondeterministic_seeded.
+//	randint_like.generator_out(Tensor self, int high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 func RandintLikeGeneratorOut(self *Tensor, high int, generator *Generator, out *Tensor, options ...RandintLikeGeneratorOutOptions) (*Tensor, error) {
 	c := begin(0x31d665d32efb7608)
 	var o RandintLikeGeneratorOutOptions
@@ -729,8 +651,6 @@ func RandintLikeGeneratorOut(self *Tensor, high int, generator *Generator, out *
 }
 
 // RandintLikeGeneratorOut is [RandintLikeGeneratorOut], but panics on an error.
-//
-//	randint_like.generator_out(Tensor self, SymInt high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) RandintLikeGeneratorOut(high int, generator *Generator, out *Tensor, options ...RandintLikeGeneratorOutOptions) *Tensor {
 	r1, err := RandintLikeGeneratorOut(t, high, generator, out, options...)
 	check(err)
@@ -748,9 +668,7 @@ type RandintLikeLowOptions struct {
 
 // RandintLikeLow is the operator randint_like.low_dtype.
 //
-//	randint_like.low_dtype(Tensor self, SymInt low, SymInt high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
+//	randint_like.low_dtype(Tensor self, int low, int high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 func RandintLikeLow(self *Tensor, low int, high int, options ...RandintLikeLowOptions) (*Tensor, error) {
 	c := begin(0x2d208f0577b238c7)
 	var o RandintLikeLowOptions
@@ -770,8 +688,6 @@ func RandintLikeLow(self *Tensor, low int, high int, options ...RandintLikeLowOp
 }
 
 // RandintLikeLow is [RandintLikeLow], but panics on an error.
-//
-//	randint_like.low_dtype(Tensor self, SymInt low, SymInt high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 func (t *Tensor) RandintLikeLow(low int, high int, options ...RandintLikeLowOptions) *Tensor {
 	r1, err := RandintLikeLow(t, low, high, options...)
 	check(err)
@@ -785,9 +701,7 @@ type RandintLikeLowOutOptions struct {
 
 // RandintLikeLowOut is the operator randint_like.low_dtype_out.
 //
-//	randint_like.low_dtype_out(Tensor self, SymInt low, SymInt high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, nondeterministic_seeded.
+//	randint_like.low_dtype_out(Tensor self, int low, int high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 func RandintLikeLowOut(self *Tensor, low int, high int, out *Tensor, options ...RandintLikeLowOutOptions) (*Tensor, error) {
 	c := begin(0xb154d8cbd61aae86)
 	var o RandintLikeLowOutOptions
@@ -804,8 +718,6 @@ func RandintLikeLowOut(self *Tensor, low int, high int, out *Tensor, options ...
 }
 
 // RandintLikeLowOut is [RandintLikeLowOut], but panics on an error.
-//
-//	randint_like.low_dtype_out(Tensor self, SymInt low, SymInt high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) RandintLikeLowOut(low int, high int, out *Tensor, options ...RandintLikeLowOutOptions) *Tensor {
 	r1, err := RandintLikeLowOut(t, low, high, out, options...)
 	check(err)
@@ -823,9 +735,7 @@ type RandintLikeLowGeneratorOptions struct {
 
 // RandintLikeLowGenerator is the operator randint_like.low_generator_dtype.
 //
-//	randint_like.low_generator_dtype(Tensor self, SymInt low, SymInt high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
+//	randint_like.low_generator_dtype(Tensor self, int low, int high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 func RandintLikeLowGenerator(self *Tensor, low int, high int, generator *Generator, options ...RandintLikeLowGeneratorOptions) (*Tensor, error) {
 	c := begin(0x2eb80d52863ccd56)
 	var o RandintLikeLowGeneratorOptions
@@ -846,8 +756,6 @@ func RandintLikeLowGenerator(self *Tensor, low int, high int, generator *Generat
 }
 
 // RandintLikeLowGenerator is [RandintLikeLowGenerator], but panics on an error.
-//
-//	randint_like.low_generator_dtype(Tensor self, SymInt low, SymInt high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 func (t *Tensor) RandintLikeLowGenerator(low int, high int, generator *Generator, options ...RandintLikeLowGeneratorOptions) *Tensor {
 	r1, err := RandintLikeLowGenerator(t, low, high, generator, options...)
 	check(err)
@@ -861,9 +769,7 @@ type RandintLikeLowGeneratorOutOptions struct {
 
 // RandintLikeLowGeneratorOut is the operator randint_like.low_generator_dtype_out.
 //
-//	randint_like.low_generator_dtype_out(Tensor self, SymInt low, SymInt high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, nondeterministic_seeded.
+//	randint_like.low_generator_dtype_out(Tensor self, int low, int high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 func RandintLikeLowGeneratorOut(self *Tensor, low int, high int, generator *Generator, out *Tensor, options ...RandintLikeLowGeneratorOutOptions) (*Tensor, error) {
 	c := begin(0xda7e89da2d7d7ad7)
 	var o RandintLikeLowGeneratorOutOptions
@@ -881,8 +787,6 @@ func RandintLikeLowGeneratorOut(self *Tensor, low int, high int, generator *Gene
 }
 
 // RandintLikeLowGeneratorOut is [RandintLikeLowGeneratorOut], but panics on an error.
-//
-//	randint_like.low_generator_dtype_out(Tensor self, SymInt low, SymInt high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) RandintLikeLowGeneratorOut(low int, high int, generator *Generator, out *Tensor, options ...RandintLikeLowGeneratorOutOptions) *Tensor {
 	r1, err := RandintLikeLowGeneratorOut(t, low, high, generator, out, options...)
 	check(err)
@@ -896,9 +800,7 @@ type RandintLikeOutOptions struct {
 
 // RandintLikeOut is the operator randint_like.out.
 //
-//	randint_like.out(Tensor self, SymInt high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, nondeterministic_seeded.
+//	randint_like.out(Tensor self, int high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 func RandintLikeOut(self *Tensor, high int, out *Tensor, options ...RandintLikeOutOptions) (*Tensor, error) {
 	c := begin(0xfe48435d121ebc07)
 	var o RandintLikeOutOptions
@@ -914,8 +816,6 @@ func RandintLikeOut(self *Tensor, high int, out *Tensor, options ...RandintLikeO
 }
 
 // RandintLikeOut is [RandintLikeOut], but panics on an error.
-//
-//	randint_like.out(Tensor self, SymInt high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) RandintLikeOut(high int, out *Tensor, options ...RandintLikeOutOptions) *Tensor {
 	r1, err := RandintLikeOut(t, high, out, options...)
 	check(err)
@@ -932,9 +832,7 @@ type RandnOptions struct {
 
 // Randn is the operator randn.
 //
-//	randn(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: core, nondeterministic_seeded.
+//	randn(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func Randn(size []int, options ...RandnOptions) (*Tensor, error) {
 	c := begin(0xe5a8fe15a63275b2)
 	var o RandnOptions
@@ -960,9 +858,7 @@ type RandnGeneratorOptions struct {
 
 // RandnGenerator is the operator randn.generator.
 //
-//	randn.generator(SymInt[] size, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
+//	randn.generator(int[] size, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func RandnGenerator(size []int, generator *Generator, options ...RandnGeneratorOptions) (*Tensor, error) {
 	c := begin(0x18880d26fde180a6)
 	var o RandnGeneratorOptions
@@ -981,9 +877,7 @@ func RandnGenerator(size []int, generator *Generator, options ...RandnGeneratorO
 
 // RandnGeneratorOut is the operator randn.generator_out.
 //
-//	randn.generator_out(SymInt[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: nondeterministic_seeded.
+//	randn.generator_out(int[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
 func RandnGeneratorOut(size []int, generator *Generator, out *Tensor) (*Tensor, error) {
 	c := begin(0x7c735dd6cf52ffc7)
 	c.putIntList(size)
@@ -995,9 +889,7 @@ func RandnGeneratorOut(size []int, generator *Generator, out *Tensor) (*Tensor, 
 
 // RandnOut is the operator randn.out.
 //
-//	randn.out(SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: nondeterministic_seeded.
+//	randn.out(int[] size, *, Tensor(a!) out) -> Tensor(a!)
 func RandnOut(size []int, out *Tensor) (*Tensor, error) {
 	c := begin(0xaff7c666cc07ff5a)
 	c.putIntList(size)
@@ -1018,8 +910,6 @@ type RandnLikeOptions struct {
 // RandnLike is the operator randn_like.
 //
 //	randn_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd, CompositeImplicitAutogradNestedTensor. Tags: nondeterministic_seeded.
 func RandnLike(self *Tensor, options ...RandnLikeOptions) (*Tensor, error) {
 	c := begin(0x90eda1b077255b6f)
 	var o RandnLikeOptions
@@ -1037,8 +927,6 @@ func RandnLike(self *Tensor, options ...RandnLikeOptions) (*Tensor, error) {
 }
 
 // RandnLike is [RandnLike], but panics on an error.
-//
-//	randn_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 func (t *Tensor) RandnLike(options ...RandnLikeOptions) *Tensor {
 	r1, err := RandnLike(t, options...)
 	check(err)
@@ -1057,8 +945,6 @@ type RandnLikeGeneratorOptions struct {
 // RandnLikeGenerator is the operator randn_like.generator.
 //
 //	randn_like.generator(Tensor self, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd, CompositeImplicitAutogradNestedTensor. Tags: nondeterministic_seeded.
 func RandnLikeGenerator(self *Tensor, generator *Generator, options ...RandnLikeGeneratorOptions) (*Tensor, error) {
 	c := begin(0x44cc4e8ff9ef407b)
 	var o RandnLikeGeneratorOptions
@@ -1077,8 +963,6 @@ func RandnLikeGenerator(self *Tensor, generator *Generator, options ...RandnLike
 }
 
 // RandnLikeGenerator is [RandnLikeGenerator], but panics on an error.
-//
-//	randn_like.generator(Tensor self, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 func (t *Tensor) RandnLikeGenerator(generator *Generator, options ...RandnLikeGeneratorOptions) *Tensor {
 	r1, err := RandnLikeGenerator(t, generator, options...)
 	check(err)
@@ -1093,8 +977,6 @@ type RandnLikeGeneratorOutOptions struct {
 // RandnLikeGeneratorOut is the operator randn_like.generator_out.
 //
 //	randn_like.generator_out(Tensor self, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, nondeterministic_seeded.
 func RandnLikeGeneratorOut(self *Tensor, generator *Generator, out *Tensor, options ...RandnLikeGeneratorOutOptions) (*Tensor, error) {
 	c := begin(0xd816d02ae271b202)
 	var o RandnLikeGeneratorOutOptions
@@ -1110,8 +992,6 @@ func RandnLikeGeneratorOut(self *Tensor, generator *Generator, out *Tensor, opti
 }
 
 // RandnLikeGeneratorOut is [RandnLikeGeneratorOut], but panics on an error.
-//
-//	randn_like.generator_out(Tensor self, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) RandnLikeGeneratorOut(generator *Generator, out *Tensor, options ...RandnLikeGeneratorOutOptions) *Tensor {
 	r1, err := RandnLikeGeneratorOut(t, generator, out, options...)
 	check(err)
@@ -1126,8 +1006,6 @@ type RandnLikeOutOptions struct {
 // RandnLikeOut is the operator randn_like.out.
 //
 //	randn_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, nondeterministic_seeded.
 func RandnLikeOut(self *Tensor, out *Tensor, options ...RandnLikeOutOptions) (*Tensor, error) {
 	c := begin(0x14b4ad73720685b5)
 	var o RandnLikeOutOptions
@@ -1142,8 +1020,6 @@ func RandnLikeOut(self *Tensor, out *Tensor, options ...RandnLikeOutOptions) (*T
 }
 
 // RandnLikeOut is [RandnLikeOut], but panics on an error.
-//
-//	randn_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) RandnLikeOut(out *Tensor, options ...RandnLikeOutOptions) *Tensor {
 	r1, err := RandnLikeOut(t, out, options...)
 	check(err)
@@ -1158,8 +1034,6 @@ type RandomOptions struct {
 // Random is the operator random.
 //
 //	random(Tensor self, *, Generator? generator=None) -> Tensor
-//
-// Tags: generated, nondeterministic_seeded.
 func Random(self *Tensor, options ...RandomOptions) (*Tensor, error) {
 	c := begin(0x9cf0924dcf6e1a7d)
 	var o RandomOptions
@@ -1173,8 +1047,6 @@ func Random(self *Tensor, options ...RandomOptions) (*Tensor, error) {
 }
 
 // Random is [Random], but panics on an error.
-//
-//	random(Tensor self, *, Generator? generator=None) -> Tensor
 func (t *Tensor) Random(options ...RandomOptions) *Tensor {
 	r1, err := Random(t, options...)
 	check(err)
@@ -1189,8 +1061,6 @@ type RandomFromOptions struct {
 // RandomFrom is the operator random.from.
 //
 //	random.from(Tensor self, int from, int? to, *, Generator? generator=None) -> Tensor
-//
-// Tags: generated, nondeterministic_seeded.
 func RandomFrom(self *Tensor, from int, to Opt[int], options ...RandomFromOptions) (*Tensor, error) {
 	c := begin(0x570605900d24aa61)
 	var o RandomFromOptions
@@ -1206,8 +1076,6 @@ func RandomFrom(self *Tensor, from int, to Opt[int], options ...RandomFromOption
 }
 
 // RandomFrom is [RandomFrom], but panics on an error.
-//
-//	random.from(Tensor self, int from, int? to, *, Generator? generator=None) -> Tensor
 func (t *Tensor) RandomFrom(from int, to Opt[int], options ...RandomFromOptions) *Tensor {
 	r1, err := RandomFrom(t, from, to, options...)
 	check(err)
@@ -1222,8 +1090,6 @@ type RandomFromOutOptions struct {
 // RandomFromOut is the operator random.from_out.
 //
 //	random.from_out(Tensor self, int from, int? to, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, nondeterministic_seeded.
 func RandomFromOut(self *Tensor, from int, to Opt[int], out *Tensor, options ...RandomFromOutOptions) (*Tensor, error) {
 	c := begin(0x8d4400e7e0e48c12)
 	var o RandomFromOutOptions
@@ -1240,8 +1106,6 @@ func RandomFromOut(self *Tensor, from int, to Opt[int], out *Tensor, options ...
 }
 
 // RandomFromOut is [RandomFromOut], but panics on an error.
-//
-//	random.from_out(Tensor self, int from, int? to, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) RandomFromOut(from int, to Opt[int], out *Tensor, options ...RandomFromOutOptions) *Tensor {
 	r1, err := RandomFromOut(t, from, to, out, options...)
 	check(err)
@@ -1256,8 +1120,6 @@ type RandomOutOptions struct {
 // RandomOut is the operator random.out.
 //
 //	random.out(Tensor self, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, nondeterministic_seeded.
 func RandomOut(self *Tensor, out *Tensor, options ...RandomOutOptions) (*Tensor, error) {
 	c := begin(0xe278653016d7fca5)
 	var o RandomOutOptions
@@ -1272,8 +1134,6 @@ func RandomOut(self *Tensor, out *Tensor, options ...RandomOutOptions) (*Tensor,
 }
 
 // RandomOut is [RandomOut], but panics on an error.
-//
-//	random.out(Tensor self, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) RandomOut(out *Tensor, options ...RandomOutOptions) *Tensor {
 	r1, err := RandomOut(t, out, options...)
 	check(err)
@@ -1288,8 +1148,6 @@ type RandomToOptions struct {
 // RandomTo is the operator random.to.
 //
 //	random.to(Tensor self, int to, *, Generator? generator=None) -> Tensor
-//
-// Tags: generated, nondeterministic_seeded.
 func RandomTo(self *Tensor, to int, options ...RandomToOptions) (*Tensor, error) {
 	c := begin(0xcedff109f0310316)
 	var o RandomToOptions
@@ -1304,8 +1162,6 @@ func RandomTo(self *Tensor, to int, options ...RandomToOptions) (*Tensor, error)
 }
 
 // RandomTo is [RandomTo], but panics on an error.
-//
-//	random.to(Tensor self, int to, *, Generator? generator=None) -> Tensor
 func (t *Tensor) RandomTo(to int, options ...RandomToOptions) *Tensor {
 	r1, err := RandomTo(t, to, options...)
 	check(err)
@@ -1320,8 +1176,6 @@ type RandomToOutOptions struct {
 // RandomToOut is the operator random.to_out.
 //
 //	random.to_out(Tensor self, int to, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, nondeterministic_seeded.
 func RandomToOut(self *Tensor, to int, out *Tensor, options ...RandomToOutOptions) (*Tensor, error) {
 	c := begin(0xa2788cb164b09a9f)
 	var o RandomToOutOptions
@@ -1337,8 +1191,6 @@ func RandomToOut(self *Tensor, to int, out *Tensor, options ...RandomToOutOption
 }
 
 // RandomToOut is [RandomToOut], but panics on an error.
-//
-//	random.to_out(Tensor self, int to, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) RandomToOut(to int, out *Tensor, options ...RandomToOutOptions) *Tensor {
 	r1, err := RandomToOut(t, to, out, options...)
 	check(err)
@@ -1353,8 +1205,6 @@ type RandomInPlaceOptions struct {
 // RandomInPlace is the operator random_.
 //
 //	random_(Tensor(a!) self, *, Generator? generator=None) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
 func RandomInPlace(self *Tensor, options ...RandomInPlaceOptions) (*Tensor, error) {
 	c := begin(0xfe19ecfebb5a6a7b)
 	var o RandomInPlaceOptions
@@ -1368,8 +1218,6 @@ func RandomInPlace(self *Tensor, options ...RandomInPlaceOptions) (*Tensor, erro
 }
 
 // RandomInPlace is [RandomInPlace], but panics on an error.
-//
-//	random_(Tensor(a!) self, *, Generator? generator=None) -> Tensor(a!)
 func (t *Tensor) RandomInPlace(options ...RandomInPlaceOptions) *Tensor {
 	r1, err := RandomInPlace(t, options...)
 	check(err)
@@ -1384,8 +1232,6 @@ type RandomFromInPlaceOptions struct {
 // RandomFromInPlace is the operator random_.from.
 //
 //	random_.from(Tensor(a!) self, int from, int? to, *, Generator? generator=None) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
 func RandomFromInPlace(self *Tensor, from int, to Opt[int], options ...RandomFromInPlaceOptions) (*Tensor, error) {
 	c := begin(0x17cce12b6c5f5837)
 	var o RandomFromInPlaceOptions
@@ -1401,8 +1247,6 @@ func RandomFromInPlace(self *Tensor, from int, to Opt[int], options ...RandomFro
 }
 
 // RandomFromInPlace is [RandomFromInPlace], but panics on an error.
-//
-//	random_.from(Tensor(a!) self, int from, int? to, *, Generator? generator=None) -> Tensor(a!)
 func (t *Tensor) RandomFromInPlace(from int, to Opt[int], options ...RandomFromInPlaceOptions) *Tensor {
 	r1, err := RandomFromInPlace(t, from, to, options...)
 	check(err)
@@ -1417,8 +1261,6 @@ type RandomToInPlaceOptions struct {
 // RandomToInPlace is the operator random_.to.
 //
 //	random_.to(Tensor(a!) self, int to, *, Generator? generator=None) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
 func RandomToInPlace(self *Tensor, to int, options ...RandomToInPlaceOptions) (*Tensor, error) {
 	c := begin(0x8bd1bcd9fde69634)
 	var o RandomToInPlaceOptions
@@ -1433,8 +1275,6 @@ func RandomToInPlace(self *Tensor, to int, options ...RandomToInPlaceOptions) (*
 }
 
 // RandomToInPlace is [RandomToInPlace], but panics on an error.
-//
-//	random_.to(Tensor(a!) self, int to, *, Generator? generator=None) -> Tensor(a!)
 func (t *Tensor) RandomToInPlace(to int, options ...RandomToInPlaceOptions) *Tensor {
 	r1, err := RandomToInPlace(t, to, options...)
 	check(err)
@@ -1451,9 +1291,7 @@ type RandpermOptions struct {
 
 // Randperm is the operator randperm.
 //
-//	randperm(SymInt n, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: core, nondeterministic_seeded.
+//	randperm(int n, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func Randperm(n int, options ...RandpermOptions) (*Tensor, error) {
 	c := begin(0x5bd8db0eb986fe04)
 	var o RandpermOptions
@@ -1479,9 +1317,7 @@ type RandpermGeneratorOptions struct {
 
 // RandpermGenerator is the operator randperm.generator.
 //
-//	randperm.generator(SymInt n, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
+//	randperm.generator(int n, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func RandpermGenerator(n int, generator *Generator, options ...RandpermGeneratorOptions) (*Tensor, error) {
 	c := begin(0x1d6400f51718201c)
 	var o RandpermGeneratorOptions
@@ -1500,9 +1336,7 @@ func RandpermGenerator(n int, generator *Generator, options ...RandpermGenerator
 
 // RandpermGeneratorOut is the operator randperm.generator_out.
 //
-//	randperm.generator_out(SymInt n, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
+//	randperm.generator_out(int n, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
 func RandpermGeneratorOut(n int, generator *Generator, out *Tensor) (*Tensor, error) {
 	c := begin(0xf29a90066ce91c31)
 	c.putInt(n)
@@ -1514,9 +1348,7 @@ func RandpermGeneratorOut(n int, generator *Generator, out *Tensor) (*Tensor, er
 
 // RandpermOut is the operator randperm.out.
 //
-//	randperm.out(SymInt n, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
+//	randperm.out(int n, *, Tensor(a!) out) -> Tensor(a!)
 func RandpermOut(n int, out *Tensor) (*Tensor, error) {
 	c := begin(0xf897d32b2d63b288)
 	c.putInt(n)
@@ -1536,8 +1368,6 @@ type RangeOptions struct {
 // Range is the operator range.
 //
 //	range(Scalar start, Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func Range(start Scalar, end Scalar, options ...RangeOptions) (*Tensor, error) {
 	c := begin(0x612080f27518cb90)
 	var o RangeOptions
@@ -1562,8 +1392,6 @@ type RangeStepOutOptions struct {
 // RangeStepOut is the operator range.out.
 //
 //	range.out(Scalar start, Scalar end, Scalar step=1, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, Meta, XPU.
 func RangeStepOut(start Scalar, end Scalar, out *Tensor, options ...RangeStepOutOptions) (*Tensor, error) {
 	c := begin(0x0ed454043a5d8390)
 	var o RangeStepOutOptions
@@ -1581,8 +1409,6 @@ func RangeStepOut(start Scalar, end Scalar, out *Tensor, options ...RangeStepOut
 // RangeOut is the operator range.out_.
 //
 //	range.out_(Scalar start, Scalar end, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd.
 func RangeOut(start Scalar, end Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0x9bd9b2f3ccbb9fff)
 	c.putScalar(start)
@@ -1604,8 +1430,6 @@ type RangeStepOptions struct {
 // RangeStep is the operator range.step.
 //
 //	range.step(Scalar start, Scalar end, Scalar step=1, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func RangeStep(start Scalar, end Scalar, options ...RangeStepOptions) (*Tensor, error) {
 	c := begin(0xf1058a1fbe18e074)
 	var o RangeStepOptions
@@ -1634,8 +1458,6 @@ func Ravel(self *Tensor) (*Tensor, error) {
 }
 
 // Ravel is [Ravel], but panics on an error.
-//
-//	ravel(Tensor(a) self) -> Tensor(a)
 func (t *Tensor) Ravel() *Tensor {
 	r1, err := Ravel(t)
 	check(err)
@@ -1653,8 +1475,6 @@ func Real(self *Tensor) (*Tensor, error) {
 }
 
 // Real is [Real], but panics on an error.
-//
-//	real(Tensor(a) self) -> Tensor(a)
 func (t *Tensor) Real() *Tensor {
 	r1, err := Real(t)
 	check(err)
@@ -1664,8 +1484,6 @@ func (t *Tensor) Real() *Tensor {
 // Reciprocal is the operator reciprocal.
 //
 //	reciprocal(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 func Reciprocal(self *Tensor) (*Tensor, error) {
 	c := begin(0xb36830d04ecb7aa3)
 	c.putTensor(self)
@@ -1674,8 +1492,6 @@ func Reciprocal(self *Tensor) (*Tensor, error) {
 }
 
 // Reciprocal is [Reciprocal], but panics on an error.
-//
-//	reciprocal(Tensor self) -> Tensor
 func (t *Tensor) Reciprocal() *Tensor {
 	r1, err := Reciprocal(t)
 	check(err)
@@ -1685,8 +1501,6 @@ func (t *Tensor) Reciprocal() *Tensor {
 // ReciprocalOut is the operator reciprocal.out.
 //
 //	reciprocal.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func ReciprocalOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xd37805a73fe9b5a7)
 	c.putTensor(self)
@@ -1696,8 +1510,6 @@ func ReciprocalOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // ReciprocalOut is [ReciprocalOut], but panics on an error.
-//
-//	reciprocal.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ReciprocalOut(out *Tensor) *Tensor {
 	r1, err := ReciprocalOut(t, out)
 	check(err)
@@ -1707,8 +1519,6 @@ func (t *Tensor) ReciprocalOut(out *Tensor) *Tensor {
 // ReciprocalInPlace is the operator reciprocal_.
 //
 //	reciprocal_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func ReciprocalInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0xd041f4fd124aebbd)
 	c.putTensor(self)
@@ -1717,8 +1527,6 @@ func ReciprocalInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // ReciprocalInPlace is [ReciprocalInPlace], but panics on an error.
-//
-//	reciprocal_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) ReciprocalInPlace() *Tensor {
 	r1, err := ReciprocalInPlace(t)
 	check(err)
@@ -1728,8 +1536,6 @@ func (t *Tensor) ReciprocalInPlace() *Tensor {
 // RecordStream is the operator record_stream.
 //
 //	record_stream(Tensor(a!) self, Stream s) -> ()
-//
-// Kernels: CUDA, XPU.
 func RecordStream(self *Tensor, s *Stream) error {
 	c := begin(0x35be9c0ba031ade5)
 	c.putTensor(self)
@@ -1739,17 +1545,13 @@ func RecordStream(self *Tensor, s *Stream) error {
 }
 
 // RecordStream is [RecordStream], but panics on an error.
-//
-//	record_stream(Tensor(a!) self, Stream s) -> ()
 func (t *Tensor) RecordStream(s *Stream) {
 	check(RecordStream(t, s))
 }
 
 // ReflectionPad1d is the operator reflection_pad1d.
 //
-//	reflection_pad1d(Tensor self, SymInt[2] padding) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core.
+//	reflection_pad1d(Tensor self, int[2] padding) -> Tensor
 func ReflectionPad1d(self *Tensor, padding []int) (*Tensor, error) {
 	c := begin(0xc7c61d1f2840267e)
 	c.putTensor(self)
@@ -1759,8 +1561,6 @@ func ReflectionPad1d(self *Tensor, padding []int) (*Tensor, error) {
 }
 
 // ReflectionPad1d is [ReflectionPad1d], but panics on an error.
-//
-//	reflection_pad1d(Tensor self, SymInt[2] padding) -> Tensor
 func (t *Tensor) ReflectionPad1d(padding []int) *Tensor {
 	r1, err := ReflectionPad1d(t, padding)
 	check(err)
@@ -1769,9 +1569,7 @@ func (t *Tensor) ReflectionPad1d(padding []int) *Tensor {
 
 // ReflectionPad1dOut is the operator reflection_pad1d.out.
 //
-//	reflection_pad1d.out(Tensor self, SymInt[2] padding, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
+//	reflection_pad1d.out(Tensor self, int[2] padding, *, Tensor(a!) out) -> Tensor(a!)
 func ReflectionPad1dOut(self *Tensor, padding []int, out *Tensor) (*Tensor, error) {
 	c := begin(0xd33c5bde1028095c)
 	c.putTensor(self)
@@ -1782,8 +1580,6 @@ func ReflectionPad1dOut(self *Tensor, padding []int, out *Tensor) (*Tensor, erro
 }
 
 // ReflectionPad1dOut is [ReflectionPad1dOut], but panics on an error.
-//
-//	reflection_pad1d.out(Tensor self, SymInt[2] padding, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ReflectionPad1dOut(padding []int, out *Tensor) *Tensor {
 	r1, err := ReflectionPad1dOut(t, padding, out)
 	check(err)
@@ -1792,9 +1588,7 @@ func (t *Tensor) ReflectionPad1dOut(padding []int, out *Tensor) *Tensor {
 
 // ReflectionPad1dBackward is the operator reflection_pad1d_backward.
 //
-//	reflection_pad1d_backward(Tensor grad_output, Tensor self, SymInt[2] padding) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	reflection_pad1d_backward(Tensor grad_output, Tensor self, int[2] padding) -> Tensor
 func ReflectionPad1dBackward(gradOutput *Tensor, self *Tensor, padding []int) (*Tensor, error) {
 	c := begin(0x3bf0c0ab83208523)
 	c.putTensor(gradOutput)
@@ -1805,8 +1599,6 @@ func ReflectionPad1dBackward(gradOutput *Tensor, self *Tensor, padding []int) (*
 }
 
 // ReflectionPad1dBackward is [ReflectionPad1dBackward], but panics on an error.
-//
-//	reflection_pad1d_backward(Tensor grad_output, Tensor self, SymInt[2] padding) -> Tensor
 func (t *Tensor) ReflectionPad1dBackward(gradOutput *Tensor, padding []int) *Tensor {
 	r1, err := ReflectionPad1dBackward(gradOutput, t, padding)
 	check(err)
@@ -1815,9 +1607,7 @@ func (t *Tensor) ReflectionPad1dBackward(gradOutput *Tensor, padding []int) *Ten
 
 // ReflectionPad1dBackwardOut is the operator reflection_pad1d_backward.grad_input.
 //
-//	reflection_pad1d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[2] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	reflection_pad1d_backward.grad_input(Tensor grad_output, Tensor self, int[2] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
 func ReflectionPad1dBackwardOut(gradOutput *Tensor, self *Tensor, padding []int, gradInput *Tensor) (*Tensor, error) {
 	c := begin(0x7032a836b35fbb5f)
 	c.putTensor(gradOutput)
@@ -1829,8 +1619,6 @@ func ReflectionPad1dBackwardOut(gradOutput *Tensor, self *Tensor, padding []int,
 }
 
 // ReflectionPad1dBackwardOut is [ReflectionPad1dBackwardOut], but panics on an error.
-//
-//	reflection_pad1d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[2] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
 func (t *Tensor) ReflectionPad1dBackwardOut(gradOutput *Tensor, padding []int, gradInput *Tensor) *Tensor {
 	r1, err := ReflectionPad1dBackwardOut(gradOutput, t, padding, gradInput)
 	check(err)
@@ -1839,9 +1627,7 @@ func (t *Tensor) ReflectionPad1dBackwardOut(gradOutput *Tensor, padding []int, g
 
 // ReflectionPad2d is the operator reflection_pad2d.
 //
-//	reflection_pad2d(Tensor self, SymInt[4] padding) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core.
+//	reflection_pad2d(Tensor self, int[4] padding) -> Tensor
 func ReflectionPad2d(self *Tensor, padding []int) (*Tensor, error) {
 	c := begin(0xae35712acb660843)
 	c.putTensor(self)
@@ -1851,8 +1637,6 @@ func ReflectionPad2d(self *Tensor, padding []int) (*Tensor, error) {
 }
 
 // ReflectionPad2d is [ReflectionPad2d], but panics on an error.
-//
-//	reflection_pad2d(Tensor self, SymInt[4] padding) -> Tensor
 func (t *Tensor) ReflectionPad2d(padding []int) *Tensor {
 	r1, err := ReflectionPad2d(t, padding)
 	check(err)
@@ -1861,9 +1645,7 @@ func (t *Tensor) ReflectionPad2d(padding []int) *Tensor {
 
 // ReflectionPad2dOut is the operator reflection_pad2d.out.
 //
-//	reflection_pad2d.out(Tensor self, SymInt[4] padding, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
+//	reflection_pad2d.out(Tensor self, int[4] padding, *, Tensor(a!) out) -> Tensor(a!)
 func ReflectionPad2dOut(self *Tensor, padding []int, out *Tensor) (*Tensor, error) {
 	c := begin(0xf98c26946b899843)
 	c.putTensor(self)
@@ -1874,8 +1656,6 @@ func ReflectionPad2dOut(self *Tensor, padding []int, out *Tensor) (*Tensor, erro
 }
 
 // ReflectionPad2dOut is [ReflectionPad2dOut], but panics on an error.
-//
-//	reflection_pad2d.out(Tensor self, SymInt[4] padding, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ReflectionPad2dOut(padding []int, out *Tensor) *Tensor {
 	r1, err := ReflectionPad2dOut(t, padding, out)
 	check(err)
@@ -1884,9 +1664,7 @@ func (t *Tensor) ReflectionPad2dOut(padding []int, out *Tensor) *Tensor {
 
 // ReflectionPad2dBackward is the operator reflection_pad2d_backward.
 //
-//	reflection_pad2d_backward(Tensor grad_output, Tensor self, SymInt[4] padding) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	reflection_pad2d_backward(Tensor grad_output, Tensor self, int[4] padding) -> Tensor
 func ReflectionPad2dBackward(gradOutput *Tensor, self *Tensor, padding []int) (*Tensor, error) {
 	c := begin(0xe928936b4e64c68a)
 	c.putTensor(gradOutput)
@@ -1897,8 +1675,6 @@ func ReflectionPad2dBackward(gradOutput *Tensor, self *Tensor, padding []int) (*
 }
 
 // ReflectionPad2dBackward is [ReflectionPad2dBackward], but panics on an error.
-//
-//	reflection_pad2d_backward(Tensor grad_output, Tensor self, SymInt[4] padding) -> Tensor
 func (t *Tensor) ReflectionPad2dBackward(gradOutput *Tensor, padding []int) *Tensor {
 	r1, err := ReflectionPad2dBackward(gradOutput, t, padding)
 	check(err)
@@ -1907,9 +1683,7 @@ func (t *Tensor) ReflectionPad2dBackward(gradOutput *Tensor, padding []int) *Ten
 
 // ReflectionPad2dBackwardOut is the operator reflection_pad2d_backward.grad_input.
 //
-//	reflection_pad2d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[4] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	reflection_pad2d_backward.grad_input(Tensor grad_output, Tensor self, int[4] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
 func ReflectionPad2dBackwardOut(gradOutput *Tensor, self *Tensor, padding []int, gradInput *Tensor) (*Tensor, error) {
 	c := begin(0x365ffd51c7396a8c)
 	c.putTensor(gradOutput)
@@ -1921,8 +1695,6 @@ func ReflectionPad2dBackwardOut(gradOutput *Tensor, self *Tensor, padding []int,
 }
 
 // ReflectionPad2dBackwardOut is [ReflectionPad2dBackwardOut], but panics on an error.
-//
-//	reflection_pad2d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[4] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
 func (t *Tensor) ReflectionPad2dBackwardOut(gradOutput *Tensor, padding []int, gradInput *Tensor) *Tensor {
 	r1, err := ReflectionPad2dBackwardOut(gradOutput, t, padding, gradInput)
 	check(err)
@@ -1931,9 +1703,7 @@ func (t *Tensor) ReflectionPad2dBackwardOut(gradOutput *Tensor, padding []int, g
 
 // ReflectionPad3d is the operator reflection_pad3d.
 //
-//	reflection_pad3d(Tensor self, SymInt[6] padding) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
+//	reflection_pad3d(Tensor self, int[6] padding) -> Tensor
 func ReflectionPad3d(self *Tensor, padding []int) (*Tensor, error) {
 	c := begin(0x3b6f0e37671c6960)
 	c.putTensor(self)
@@ -1943,8 +1713,6 @@ func ReflectionPad3d(self *Tensor, padding []int) (*Tensor, error) {
 }
 
 // ReflectionPad3d is [ReflectionPad3d], but panics on an error.
-//
-//	reflection_pad3d(Tensor self, SymInt[6] padding) -> Tensor
 func (t *Tensor) ReflectionPad3d(padding []int) *Tensor {
 	r1, err := ReflectionPad3d(t, padding)
 	check(err)
@@ -1953,9 +1721,7 @@ func (t *Tensor) ReflectionPad3d(padding []int) *Tensor {
 
 // ReflectionPad3dOut is the operator reflection_pad3d.out.
 //
-//	reflection_pad3d.out(Tensor self, SymInt[6] padding, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	reflection_pad3d.out(Tensor self, int[6] padding, *, Tensor(a!) out) -> Tensor(a!)
 func ReflectionPad3dOut(self *Tensor, padding []int, out *Tensor) (*Tensor, error) {
 	c := begin(0x36b9e45367e43092)
 	c.putTensor(self)
@@ -1966,8 +1732,6 @@ func ReflectionPad3dOut(self *Tensor, padding []int, out *Tensor) (*Tensor, erro
 }
 
 // ReflectionPad3dOut is [ReflectionPad3dOut], but panics on an error.
-//
-//	reflection_pad3d.out(Tensor self, SymInt[6] padding, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ReflectionPad3dOut(padding []int, out *Tensor) *Tensor {
 	r1, err := ReflectionPad3dOut(t, padding, out)
 	check(err)
@@ -1976,9 +1740,7 @@ func (t *Tensor) ReflectionPad3dOut(padding []int, out *Tensor) *Tensor {
 
 // ReflectionPad3dBackward is the operator reflection_pad3d_backward.
 //
-//	reflection_pad3d_backward(Tensor grad_output, Tensor self, SymInt[6] padding) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	reflection_pad3d_backward(Tensor grad_output, Tensor self, int[6] padding) -> Tensor
 func ReflectionPad3dBackward(gradOutput *Tensor, self *Tensor, padding []int) (*Tensor, error) {
 	c := begin(0x0f950d09559ed471)
 	c.putTensor(gradOutput)
@@ -1989,8 +1751,6 @@ func ReflectionPad3dBackward(gradOutput *Tensor, self *Tensor, padding []int) (*
 }
 
 // ReflectionPad3dBackward is [ReflectionPad3dBackward], but panics on an error.
-//
-//	reflection_pad3d_backward(Tensor grad_output, Tensor self, SymInt[6] padding) -> Tensor
 func (t *Tensor) ReflectionPad3dBackward(gradOutput *Tensor, padding []int) *Tensor {
 	r1, err := ReflectionPad3dBackward(gradOutput, t, padding)
 	check(err)
@@ -1999,9 +1759,7 @@ func (t *Tensor) ReflectionPad3dBackward(gradOutput *Tensor, padding []int) *Ten
 
 // ReflectionPad3dBackwardOut is the operator reflection_pad3d_backward.grad_input.
 //
-//	reflection_pad3d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[6] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	reflection_pad3d_backward.grad_input(Tensor grad_output, Tensor self, int[6] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
 func ReflectionPad3dBackwardOut(gradOutput *Tensor, self *Tensor, padding []int, gradInput *Tensor) (*Tensor, error) {
 	c := begin(0xe82553edb379ab89)
 	c.putTensor(gradOutput)
@@ -2013,8 +1771,6 @@ func ReflectionPad3dBackwardOut(gradOutput *Tensor, self *Tensor, padding []int,
 }
 
 // ReflectionPad3dBackwardOut is [ReflectionPad3dBackwardOut], but panics on an error.
-//
-//	reflection_pad3d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[6] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
 func (t *Tensor) ReflectionPad3dBackwardOut(gradOutput *Tensor, padding []int, gradInput *Tensor) *Tensor {
 	r1, err := ReflectionPad3dBackwardOut(gradOutput, t, padding, gradInput)
 	check(err)
@@ -2024,8 +1780,6 @@ func (t *Tensor) ReflectionPad3dBackwardOut(gradOutput *Tensor, padding []int, g
 // Relu is the operator relu.
 //
 //	relu(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 func Relu(self *Tensor) (*Tensor, error) {
 	c := begin(0x685dd7e0ef195491)
 	c.putTensor(self)
@@ -2034,8 +1788,6 @@ func Relu(self *Tensor) (*Tensor, error) {
 }
 
 // Relu is [Relu], but panics on an error.
-//
-//	relu(Tensor self) -> Tensor
 func (t *Tensor) Relu() *Tensor {
 	r1, err := Relu(t)
 	check(err)
@@ -2045,8 +1797,6 @@ func (t *Tensor) Relu() *Tensor {
 // ReluOut is the operator relu.out.
 //
 //	relu.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func ReluOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xb320d3225f2b4429)
 	c.putTensor(self)
@@ -2056,8 +1806,6 @@ func ReluOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // ReluOut is [ReluOut], but panics on an error.
-//
-//	relu.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ReluOut(out *Tensor) *Tensor {
 	r1, err := ReluOut(t, out)
 	check(err)
@@ -2067,8 +1815,6 @@ func (t *Tensor) ReluOut(out *Tensor) *Tensor {
 // Relu6 is the operator relu6.
 //
 //	relu6(Tensor self) -> Tensor
-//
-// Module: nn. Tags: pointwise.
 func Relu6(self *Tensor) (*Tensor, error) {
 	c := begin(0xa432fc61d6b8dacd)
 	c.putTensor(self)
@@ -2077,8 +1823,6 @@ func Relu6(self *Tensor) (*Tensor, error) {
 }
 
 // Relu6 is [Relu6], but panics on an error.
-//
-//	relu6(Tensor self) -> Tensor
 func (t *Tensor) Relu6() *Tensor {
 	r1, err := Relu6(t)
 	check(err)
@@ -2088,8 +1832,6 @@ func (t *Tensor) Relu6() *Tensor {
 // Relu6InPlace is the operator relu6_.
 //
 //	relu6_(Tensor(a!) self) -> Tensor(a!)
-//
-// Module: nn.
 func Relu6InPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0x754e7e366938aa4f)
 	c.putTensor(self)
@@ -2098,8 +1840,6 @@ func Relu6InPlace(self *Tensor) (*Tensor, error) {
 }
 
 // Relu6InPlace is [Relu6InPlace], but panics on an error.
-//
-//	relu6_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) Relu6InPlace() *Tensor {
 	r1, err := Relu6InPlace(t)
 	check(err)
@@ -2109,8 +1849,6 @@ func (t *Tensor) Relu6InPlace() *Tensor {
 // ReluInPlace is the operator relu_.
 //
 //	relu_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func ReluInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0x1bd9ad855868ba63)
 	c.putTensor(self)
@@ -2119,8 +1857,6 @@ func ReluInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // ReluInPlace is [ReluInPlace], but panics on an error.
-//
-//	relu_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) ReluInPlace() *Tensor {
 	r1, err := ReluInPlace(t)
 	check(err)
@@ -2130,8 +1866,6 @@ func (t *Tensor) ReluInPlace() *Tensor {
 // RemainderScalar is the operator remainder.Scalar.
 //
 //	remainder.Scalar(Tensor self, Scalar other) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 func RemainderScalar(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0x191a03516071a0fa)
 	c.putTensor(self)
@@ -2141,8 +1875,6 @@ func RemainderScalar(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // RemainderScalar is [RemainderScalar], but panics on an error.
-//
-//	remainder.Scalar(Tensor self, Scalar other) -> Tensor
 func (t *Tensor) RemainderScalar(other Scalar) *Tensor {
 	r1, err := RemainderScalar(t, other)
 	check(err)
@@ -2152,8 +1884,6 @@ func (t *Tensor) RemainderScalar(other Scalar) *Tensor {
 // RemainderScalarTensor is the operator remainder.Scalar_Tensor.
 //
 //	remainder.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func RemainderScalarTensor(self Scalar, other *Tensor) (*Tensor, error) {
 	c := begin(0x447b8cd238b68fa4)
 	c.putScalar(self)
@@ -2165,8 +1895,6 @@ func RemainderScalarTensor(self Scalar, other *Tensor) (*Tensor, error) {
 // RemainderScalarTensorOut is the operator remainder.Scalar_Tensor_out.
 //
 //	remainder.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func RemainderScalarTensorOut(self Scalar, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x2709a96819b8f7fb)
 	c.putScalar(self)
@@ -2179,8 +1907,6 @@ func RemainderScalarTensorOut(self Scalar, other *Tensor, out *Tensor) (*Tensor,
 // RemainderScalarOut is the operator remainder.Scalar_out.
 //
 //	remainder.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func RemainderScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0x88491995c6a9159d)
 	c.putTensor(self)
@@ -2191,8 +1917,6 @@ func RemainderScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error
 }
 
 // RemainderScalarOut is [RemainderScalarOut], but panics on an error.
-//
-//	remainder.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) RemainderScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := RemainderScalarOut(t, other, out)
 	check(err)
@@ -2202,8 +1926,6 @@ func (t *Tensor) RemainderScalarOut(other Scalar, out *Tensor) *Tensor {
 // Remainder is the operator remainder.Tensor.
 //
 //	remainder.Tensor(Tensor self, Tensor other) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 func Remainder(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x08de516c0fc3ad3c)
 	c.putTensor(self)
@@ -2213,8 +1935,6 @@ func Remainder(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // Remainder is [Remainder], but panics on an error.
-//
-//	remainder.Tensor(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) Remainder(other *Tensor) *Tensor {
 	r1, err := Remainder(t, other)
 	check(err)
@@ -2224,8 +1944,6 @@ func (t *Tensor) Remainder(other *Tensor) *Tensor {
 // RemainderOut is the operator remainder.Tensor_out.
 //
 //	remainder.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func RemainderOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xf0b7fb72d0d0b013)
 	c.putTensor(self)
@@ -2236,8 +1954,6 @@ func RemainderOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // RemainderOut is [RemainderOut], but panics on an error.
-//
-//	remainder.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) RemainderOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := RemainderOut(t, other, out)
 	check(err)
@@ -2247,8 +1963,6 @@ func (t *Tensor) RemainderOut(other *Tensor, out *Tensor) *Tensor {
 // RemainderScalarInPlace is the operator remainder_.Scalar.
 //
 //	remainder_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func RemainderScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0x37b9e35ae03266ca)
 	c.putTensor(self)
@@ -2258,8 +1972,6 @@ func RemainderScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // RemainderScalarInPlace is [RemainderScalarInPlace], but panics on an error.
-//
-//	remainder_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 func (t *Tensor) RemainderScalarInPlace(other Scalar) *Tensor {
 	r1, err := RemainderScalarInPlace(t, other)
 	check(err)
@@ -2269,8 +1981,6 @@ func (t *Tensor) RemainderScalarInPlace(other Scalar) *Tensor {
 // RemainderInPlace is the operator remainder_.Tensor.
 //
 //	remainder_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func RemainderInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0xc5bc703e86f48acc)
 	c.putTensor(self)
@@ -2280,8 +1990,6 @@ func RemainderInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // RemainderInPlace is [RemainderInPlace], but panics on an error.
-//
-//	remainder_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func (t *Tensor) RemainderInPlace(other *Tensor) *Tensor {
 	r1, err := RemainderInPlace(t, other)
 	check(err)
@@ -2291,8 +1999,6 @@ func (t *Tensor) RemainderInPlace(other *Tensor) *Tensor {
 // Renorm is the operator renorm.
 //
 //	renorm(Tensor self, Scalar p, int dim, Scalar maxnorm) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func Renorm(self *Tensor, p Scalar, dim int, maxnorm Scalar) (*Tensor, error) {
 	c := begin(0x7cedcb95ff69b863)
 	c.putTensor(self)
@@ -2304,8 +2010,6 @@ func Renorm(self *Tensor, p Scalar, dim int, maxnorm Scalar) (*Tensor, error) {
 }
 
 // Renorm is [Renorm], but panics on an error.
-//
-//	renorm(Tensor self, Scalar p, int dim, Scalar maxnorm) -> Tensor
 func (t *Tensor) Renorm(p Scalar, dim int, maxnorm Scalar) *Tensor {
 	r1, err := Renorm(t, p, dim, maxnorm)
 	check(err)
@@ -2315,8 +2019,6 @@ func (t *Tensor) Renorm(p Scalar, dim int, maxnorm Scalar) *Tensor {
 // RenormOut is the operator renorm.out.
 //
 //	renorm.out(Tensor self, Scalar p, int dim, Scalar maxnorm, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func RenormOut(self *Tensor, p Scalar, dim int, maxnorm Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0xdc3016bc497baad3)
 	c.putTensor(self)
@@ -2329,8 +2031,6 @@ func RenormOut(self *Tensor, p Scalar, dim int, maxnorm Scalar, out *Tensor) (*T
 }
 
 // RenormOut is [RenormOut], but panics on an error.
-//
-//	renorm.out(Tensor self, Scalar p, int dim, Scalar maxnorm, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) RenormOut(p Scalar, dim int, maxnorm Scalar, out *Tensor) *Tensor {
 	r1, err := RenormOut(t, p, dim, maxnorm, out)
 	check(err)
@@ -2340,8 +2040,6 @@ func (t *Tensor) RenormOut(p Scalar, dim int, maxnorm Scalar, out *Tensor) *Tens
 // RenormInPlace is the operator renorm_.
 //
 //	renorm_(Tensor(a!) self, Scalar p, int dim, Scalar maxnorm) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func RenormInPlace(self *Tensor, p Scalar, dim int, maxnorm Scalar) (*Tensor, error) {
 	c := begin(0xa4bddcecead071b7)
 	c.putTensor(self)
@@ -2353,8 +2051,6 @@ func RenormInPlace(self *Tensor, p Scalar, dim int, maxnorm Scalar) (*Tensor, er
 }
 
 // RenormInPlace is [RenormInPlace], but panics on an error.
-//
-//	renorm_(Tensor(a!) self, Scalar p, int dim, Scalar maxnorm) -> Tensor(a!)
 func (t *Tensor) RenormInPlace(p Scalar, dim int, maxnorm Scalar) *Tensor {
 	r1, err := RenormInPlace(t, p, dim, maxnorm)
 	check(err)
@@ -2363,9 +2059,7 @@ func (t *Tensor) RenormInPlace(p Scalar, dim int, maxnorm Scalar) *Tensor {
 
 // Repeat is the operator repeat.
 //
-//	repeat(Tensor self, SymInt[] repeats) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd, MPS. Tags: core.
+//	repeat(Tensor self, int[] repeats) -> Tensor
 func Repeat(self *Tensor, repeats []int) (*Tensor, error) {
 	c := begin(0x615ba6b6f5f34d22)
 	c.putTensor(self)
@@ -2375,8 +2069,6 @@ func Repeat(self *Tensor, repeats []int) (*Tensor, error) {
 }
 
 // Repeat is [Repeat], but panics on an error.
-//
-//	repeat(Tensor self, SymInt[] repeats) -> Tensor
 func (t *Tensor) Repeat(repeats []int) *Tensor {
 	r1, err := Repeat(t, repeats)
 	check(err)
@@ -2385,9 +2077,7 @@ func (t *Tensor) Repeat(repeats []int) *Tensor {
 
 // RepeatOut is the operator repeat.out.
 //
-//	repeat.out(Tensor self, SymInt[] repeats, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	repeat.out(Tensor self, int[] repeats, *, Tensor(a!) out) -> Tensor(a!)
 func RepeatOut(self *Tensor, repeats []int, out *Tensor) (*Tensor, error) {
 	c := begin(0xa081650c08260250)
 	c.putTensor(self)
@@ -2398,8 +2088,6 @@ func RepeatOut(self *Tensor, repeats []int, out *Tensor) (*Tensor, error) {
 }
 
 // RepeatOut is [RepeatOut], but panics on an error.
-//
-//	repeat.out(Tensor self, SymInt[] repeats, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) RepeatOut(repeats []int, out *Tensor) *Tensor {
 	r1, err := RepeatOut(t, repeats, out)
 	check(err)
@@ -2413,9 +2101,7 @@ type RepeatInterleaveIndicesOptions struct {
 
 // RepeatInterleaveIndices is the operator repeat_interleave.Tensor.
 //
-//	repeat_interleave.Tensor(Tensor repeats, *, SymInt? output_size=None) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
+//	repeat_interleave.Tensor(Tensor repeats, *, int? output_size=None) -> Tensor
 func RepeatInterleaveIndices(repeats *Tensor, options ...RepeatInterleaveIndicesOptions) (*Tensor, error) {
 	c := begin(0x6113cad576c54ee6)
 	var o RepeatInterleaveIndicesOptions
@@ -2429,8 +2115,6 @@ func RepeatInterleaveIndices(repeats *Tensor, options ...RepeatInterleaveIndices
 }
 
 // RepeatInterleaveIndices is [RepeatInterleaveIndices], but panics on an error.
-//
-//	repeat_interleave.Tensor(Tensor repeats, *, SymInt? output_size=None) -> Tensor
 func (t *Tensor) RepeatInterleaveIndices(options ...RepeatInterleaveIndicesOptions) *Tensor {
 	r1, err := RepeatInterleaveIndices(t, options...)
 	check(err)
@@ -2444,9 +2128,7 @@ type RepeatInterleaveIndicesOutOptions struct {
 
 // RepeatInterleaveIndicesOut is the operator repeat_interleave.Tensor_out.
 //
-//	repeat_interleave.Tensor_out(Tensor repeats, *, SymInt? output_size=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	repeat_interleave.Tensor_out(Tensor repeats, *, int? output_size=None, Tensor(a!) out) -> Tensor(a!)
 func RepeatInterleaveIndicesOut(repeats *Tensor, out *Tensor, options ...RepeatInterleaveIndicesOutOptions) (*Tensor, error) {
 	c := begin(0x2e6e71b2c4a73db3)
 	var o RepeatInterleaveIndicesOutOptions
@@ -2461,8 +2143,6 @@ func RepeatInterleaveIndicesOut(repeats *Tensor, out *Tensor, options ...RepeatI
 }
 
 // RepeatInterleaveIndicesOut is [RepeatInterleaveIndicesOut], but panics on an error.
-//
-//	repeat_interleave.Tensor_out(Tensor repeats, *, SymInt? output_size=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) RepeatInterleaveIndicesOut(out *Tensor, options ...RepeatInterleaveIndicesOutOptions) *Tensor {
 	r1, err := RepeatInterleaveIndicesOut(t, out, options...)
 	check(err)
@@ -2477,9 +2157,7 @@ type RepeatInterleaveTensorOptions struct {
 
 // RepeatInterleaveTensor is the operator repeat_interleave.self_Tensor.
 //
-//	repeat_interleave.self_Tensor(Tensor self, Tensor repeats, int? dim=None, *, SymInt? output_size=None) -> Tensor
-//
-// Kernels: CompositeImplicitAutograd.
+//	repeat_interleave.self_Tensor(Tensor self, Tensor repeats, int? dim=None, *, int? output_size=None) -> Tensor
 func RepeatInterleaveTensor(self *Tensor, repeats *Tensor, options ...RepeatInterleaveTensorOptions) (*Tensor, error) {
 	c := begin(0x7726808fa5d7efca)
 	var o RepeatInterleaveTensorOptions
@@ -2495,8 +2173,6 @@ func RepeatInterleaveTensor(self *Tensor, repeats *Tensor, options ...RepeatInte
 }
 
 // RepeatInterleaveTensor is [RepeatInterleaveTensor], but panics on an error.
-//
-//	repeat_interleave.self_Tensor(Tensor self, Tensor repeats, int? dim=None, *, SymInt? output_size=None) -> Tensor
 func (t *Tensor) RepeatInterleaveTensor(repeats *Tensor, options ...RepeatInterleaveTensorOptions) *Tensor {
 	r1, err := RepeatInterleaveTensor(t, repeats, options...)
 	check(err)
@@ -2511,9 +2187,7 @@ type RepeatInterleaveOptions struct {
 
 // RepeatInterleave is the operator repeat_interleave.self_int.
 //
-//	repeat_interleave.self_int(Tensor self, SymInt repeats, int? dim=None, *, SymInt? output_size=None) -> Tensor
-//
-// Kernels: CompositeImplicitAutograd.
+//	repeat_interleave.self_int(Tensor self, int repeats, int? dim=None, *, int? output_size=None) -> Tensor
 func RepeatInterleave(self *Tensor, repeats int, options ...RepeatInterleaveOptions) (*Tensor, error) {
 	c := begin(0x9b9347bb61f58c22)
 	var o RepeatInterleaveOptions
@@ -2529,8 +2203,6 @@ func RepeatInterleave(self *Tensor, repeats int, options ...RepeatInterleaveOpti
 }
 
 // RepeatInterleave is [RepeatInterleave], but panics on an error.
-//
-//	repeat_interleave.self_int(Tensor self, SymInt repeats, int? dim=None, *, SymInt? output_size=None) -> Tensor
 func (t *Tensor) RepeatInterleave(repeats int, options ...RepeatInterleaveOptions) *Tensor {
 	r1, err := RepeatInterleave(t, repeats, options...)
 	check(err)
@@ -2539,9 +2211,7 @@ func (t *Tensor) RepeatInterleave(repeats int, options ...RepeatInterleaveOption
 
 // ReplicationPad1d is the operator replication_pad1d.
 //
-//	replication_pad1d(Tensor self, SymInt[2] padding) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	replication_pad1d(Tensor self, int[2] padding) -> Tensor
 func ReplicationPad1d(self *Tensor, padding []int) (*Tensor, error) {
 	c := begin(0xa1f0dfc60ae94715)
 	c.putTensor(self)
@@ -2551,8 +2221,6 @@ func ReplicationPad1d(self *Tensor, padding []int) (*Tensor, error) {
 }
 
 // ReplicationPad1d is [ReplicationPad1d], but panics on an error.
-//
-//	replication_pad1d(Tensor self, SymInt[2] padding) -> Tensor
 func (t *Tensor) ReplicationPad1d(padding []int) *Tensor {
 	r1, err := ReplicationPad1d(t, padding)
 	check(err)
@@ -2561,9 +2229,7 @@ func (t *Tensor) ReplicationPad1d(padding []int) *Tensor {
 
 // ReplicationPad1dOut is the operator replication_pad1d.out.
 //
-//	replication_pad1d.out(Tensor self, SymInt[2] padding, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	replication_pad1d.out(Tensor self, int[2] padding, *, Tensor(a!) out) -> Tensor(a!)
 func ReplicationPad1dOut(self *Tensor, padding []int, out *Tensor) (*Tensor, error) {
 	c := begin(0x7af184bf8cff7db9)
 	c.putTensor(self)
@@ -2574,8 +2240,6 @@ func ReplicationPad1dOut(self *Tensor, padding []int, out *Tensor) (*Tensor, err
 }
 
 // ReplicationPad1dOut is [ReplicationPad1dOut], but panics on an error.
-//
-//	replication_pad1d.out(Tensor self, SymInt[2] padding, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ReplicationPad1dOut(padding []int, out *Tensor) *Tensor {
 	r1, err := ReplicationPad1dOut(t, padding, out)
 	check(err)
@@ -2584,9 +2248,7 @@ func (t *Tensor) ReplicationPad1dOut(padding []int, out *Tensor) *Tensor {
 
 // ReplicationPad1dBackward is the operator replication_pad1d_backward.
 //
-//	replication_pad1d_backward(Tensor grad_output, Tensor self, SymInt[2] padding) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	replication_pad1d_backward(Tensor grad_output, Tensor self, int[2] padding) -> Tensor
 func ReplicationPad1dBackward(gradOutput *Tensor, self *Tensor, padding []int) (*Tensor, error) {
 	c := begin(0x1825660419e478f0)
 	c.putTensor(gradOutput)
@@ -2597,8 +2259,6 @@ func ReplicationPad1dBackward(gradOutput *Tensor, self *Tensor, padding []int) (
 }
 
 // ReplicationPad1dBackward is [ReplicationPad1dBackward], but panics on an error.
-//
-//	replication_pad1d_backward(Tensor grad_output, Tensor self, SymInt[2] padding) -> Tensor
 func (t *Tensor) ReplicationPad1dBackward(gradOutput *Tensor, padding []int) *Tensor {
 	r1, err := ReplicationPad1dBackward(gradOutput, t, padding)
 	check(err)
@@ -2607,9 +2267,7 @@ func (t *Tensor) ReplicationPad1dBackward(gradOutput *Tensor, padding []int) *Te
 
 // ReplicationPad1dBackwardOut is the operator replication_pad1d_backward.grad_input.
 //
-//	replication_pad1d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[2] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	replication_pad1d_backward.grad_input(Tensor grad_output, Tensor self, int[2] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
 func ReplicationPad1dBackwardOut(gradOutput *Tensor, self *Tensor, padding []int, gradInput *Tensor) (*Tensor, error) {
 	c := begin(0xc600217dba699e1e)
 	c.putTensor(gradOutput)
@@ -2621,8 +2279,6 @@ func ReplicationPad1dBackwardOut(gradOutput *Tensor, self *Tensor, padding []int
 }
 
 // ReplicationPad1dBackwardOut is [ReplicationPad1dBackwardOut], but panics on an error.
-//
-//	replication_pad1d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[2] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
 func (t *Tensor) ReplicationPad1dBackwardOut(gradOutput *Tensor, padding []int, gradInput *Tensor) *Tensor {
 	r1, err := ReplicationPad1dBackwardOut(gradOutput, t, padding, gradInput)
 	check(err)
@@ -2631,9 +2287,7 @@ func (t *Tensor) ReplicationPad1dBackwardOut(gradOutput *Tensor, padding []int, 
 
 // ReplicationPad2d is the operator replication_pad2d.
 //
-//	replication_pad2d(Tensor self, SymInt[4] padding) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
+//	replication_pad2d(Tensor self, int[4] padding) -> Tensor
 func ReplicationPad2d(self *Tensor, padding []int) (*Tensor, error) {
 	c := begin(0x5a7219a70b9c5634)
 	c.putTensor(self)
@@ -2643,8 +2297,6 @@ func ReplicationPad2d(self *Tensor, padding []int) (*Tensor, error) {
 }
 
 // ReplicationPad2d is [ReplicationPad2d], but panics on an error.
-//
-//	replication_pad2d(Tensor self, SymInt[4] padding) -> Tensor
 func (t *Tensor) ReplicationPad2d(padding []int) *Tensor {
 	r1, err := ReplicationPad2d(t, padding)
 	check(err)
@@ -2653,9 +2305,7 @@ func (t *Tensor) ReplicationPad2d(padding []int) *Tensor {
 
 // ReplicationPad2dOut is the operator replication_pad2d.out.
 //
-//	replication_pad2d.out(Tensor self, SymInt[4] padding, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	replication_pad2d.out(Tensor self, int[4] padding, *, Tensor(a!) out) -> Tensor(a!)
 func ReplicationPad2dOut(self *Tensor, padding []int, out *Tensor) (*Tensor, error) {
 	c := begin(0x48fdcda1adb60da6)
 	c.putTensor(self)
@@ -2666,8 +2316,6 @@ func ReplicationPad2dOut(self *Tensor, padding []int, out *Tensor) (*Tensor, err
 }
 
 // ReplicationPad2dOut is [ReplicationPad2dOut], but panics on an error.
-//
-//	replication_pad2d.out(Tensor self, SymInt[4] padding, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ReplicationPad2dOut(padding []int, out *Tensor) *Tensor {
 	r1, err := ReplicationPad2dOut(t, padding, out)
 	check(err)
@@ -2676,9 +2324,7 @@ func (t *Tensor) ReplicationPad2dOut(padding []int, out *Tensor) *Tensor {
 
 // ReplicationPad2dBackward is the operator replication_pad2d_backward.
 //
-//	replication_pad2d_backward(Tensor grad_output, Tensor self, SymInt[4] padding) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	replication_pad2d_backward(Tensor grad_output, Tensor self, int[4] padding) -> Tensor
 func ReplicationPad2dBackward(gradOutput *Tensor, self *Tensor, padding []int) (*Tensor, error) {
 	c := begin(0x3094afdf6b94f07d)
 	c.putTensor(gradOutput)
@@ -2689,8 +2335,6 @@ func ReplicationPad2dBackward(gradOutput *Tensor, self *Tensor, padding []int) (
 }
 
 // ReplicationPad2dBackward is [ReplicationPad2dBackward], but panics on an error.
-//
-//	replication_pad2d_backward(Tensor grad_output, Tensor self, SymInt[4] padding) -> Tensor
 func (t *Tensor) ReplicationPad2dBackward(gradOutput *Tensor, padding []int) *Tensor {
 	r1, err := ReplicationPad2dBackward(gradOutput, t, padding)
 	check(err)
@@ -2699,9 +2343,7 @@ func (t *Tensor) ReplicationPad2dBackward(gradOutput *Tensor, padding []int) *Te
 
 // ReplicationPad2dBackwardOut is the operator replication_pad2d_backward.grad_input.
 //
-//	replication_pad2d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[4] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	replication_pad2d_backward.grad_input(Tensor grad_output, Tensor self, int[4] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
 func ReplicationPad2dBackwardOut(gradOutput *Tensor, self *Tensor, padding []int, gradInput *Tensor) (*Tensor, error) {
 	c := begin(0xd85ddea753c72795)
 	c.putTensor(gradOutput)
@@ -2713,8 +2355,6 @@ func ReplicationPad2dBackwardOut(gradOutput *Tensor, self *Tensor, padding []int
 }
 
 // ReplicationPad2dBackwardOut is [ReplicationPad2dBackwardOut], but panics on an error.
-//
-//	replication_pad2d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[4] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
 func (t *Tensor) ReplicationPad2dBackwardOut(gradOutput *Tensor, padding []int, gradInput *Tensor) *Tensor {
 	r1, err := ReplicationPad2dBackwardOut(gradOutput, t, padding, gradInput)
 	check(err)
@@ -2723,9 +2363,7 @@ func (t *Tensor) ReplicationPad2dBackwardOut(gradOutput *Tensor, padding []int, 
 
 // ReplicationPad3d is the operator replication_pad3d.
 //
-//	replication_pad3d(Tensor self, SymInt[6] padding) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
+//	replication_pad3d(Tensor self, int[6] padding) -> Tensor
 func ReplicationPad3d(self *Tensor, padding []int) (*Tensor, error) {
 	c := begin(0xda69b22b7cafe0b7)
 	c.putTensor(self)
@@ -2735,8 +2373,6 @@ func ReplicationPad3d(self *Tensor, padding []int) (*Tensor, error) {
 }
 
 // ReplicationPad3d is [ReplicationPad3d], but panics on an error.
-//
-//	replication_pad3d(Tensor self, SymInt[6] padding) -> Tensor
 func (t *Tensor) ReplicationPad3d(padding []int) *Tensor {
 	r1, err := ReplicationPad3d(t, padding)
 	check(err)
@@ -2745,9 +2381,7 @@ func (t *Tensor) ReplicationPad3d(padding []int) *Tensor {
 
 // ReplicationPad3dOut is the operator replication_pad3d.out.
 //
-//	replication_pad3d.out(Tensor self, SymInt[6] padding, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	replication_pad3d.out(Tensor self, int[6] padding, *, Tensor(a!) out) -> Tensor(a!)
 func ReplicationPad3dOut(self *Tensor, padding []int, out *Tensor) (*Tensor, error) {
 	c := begin(0x3b6de54e6ecd5d67)
 	c.putTensor(self)
@@ -2758,8 +2392,6 @@ func ReplicationPad3dOut(self *Tensor, padding []int, out *Tensor) (*Tensor, err
 }
 
 // ReplicationPad3dOut is [ReplicationPad3dOut], but panics on an error.
-//
-//	replication_pad3d.out(Tensor self, SymInt[6] padding, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ReplicationPad3dOut(padding []int, out *Tensor) *Tensor {
 	r1, err := ReplicationPad3dOut(t, padding, out)
 	check(err)
@@ -2768,9 +2400,7 @@ func (t *Tensor) ReplicationPad3dOut(padding []int, out *Tensor) *Tensor {
 
 // ReplicationPad3dBackward is the operator replication_pad3d_backward.
 //
-//	replication_pad3d_backward(Tensor grad_output, Tensor self, SymInt[6] padding) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	replication_pad3d_backward(Tensor grad_output, Tensor self, int[6] padding) -> Tensor
 func ReplicationPad3dBackward(gradOutput *Tensor, self *Tensor, padding []int) (*Tensor, error) {
 	c := begin(0xcdcc6d4f7bac88f6)
 	c.putTensor(gradOutput)
@@ -2781,8 +2411,6 @@ func ReplicationPad3dBackward(gradOutput *Tensor, self *Tensor, padding []int) (
 }
 
 // ReplicationPad3dBackward is [ReplicationPad3dBackward], but panics on an error.
-//
-//	replication_pad3d_backward(Tensor grad_output, Tensor self, SymInt[6] padding) -> Tensor
 func (t *Tensor) ReplicationPad3dBackward(gradOutput *Tensor, padding []int) *Tensor {
 	r1, err := ReplicationPad3dBackward(gradOutput, t, padding)
 	check(err)
@@ -2791,9 +2419,7 @@ func (t *Tensor) ReplicationPad3dBackward(gradOutput *Tensor, padding []int) *Te
 
 // ReplicationPad3dBackwardOut is the operator replication_pad3d_backward.grad_input.
 //
-//	replication_pad3d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[6] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	replication_pad3d_backward.grad_input(Tensor grad_output, Tensor self, int[6] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
 func ReplicationPad3dBackwardOut(gradOutput *Tensor, self *Tensor, padding []int, gradInput *Tensor) (*Tensor, error) {
 	c := begin(0x6e4c07ba37050618)
 	c.putTensor(gradOutput)
@@ -2805,8 +2431,6 @@ func ReplicationPad3dBackwardOut(gradOutput *Tensor, self *Tensor, padding []int
 }
 
 // ReplicationPad3dBackwardOut is [ReplicationPad3dBackwardOut], but panics on an error.
-//
-//	replication_pad3d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[6] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
 func (t *Tensor) ReplicationPad3dBackwardOut(gradOutput *Tensor, padding []int, gradInput *Tensor) *Tensor {
 	r1, err := ReplicationPad3dBackwardOut(gradOutput, t, padding, gradInput)
 	check(err)
@@ -2815,9 +2439,7 @@ func (t *Tensor) ReplicationPad3dBackwardOut(gradOutput *Tensor, padding []int, 
 
 // Reshape is the operator reshape.
 //
-//	reshape(Tensor(a) self, SymInt[] shape) -> Tensor(a)
-//
-// Kernels: CompositeImplicitAutograd, CompositeImplicitAutogradNestedTensor.
+//	reshape(Tensor(a) self, int[] shape) -> Tensor(a)
 func Reshape(self *Tensor, shape []int) (*Tensor, error) {
 	c := begin(0x1d401755157e1c44)
 	c.putTensor(self)
@@ -2827,8 +2449,6 @@ func Reshape(self *Tensor, shape []int) (*Tensor, error) {
 }
 
 // Reshape is [Reshape], but panics on an error.
-//
-//	reshape(Tensor(a) self, SymInt[] shape) -> Tensor(a)
 func (t *Tensor) Reshape(shape []int) *Tensor {
 	r1, err := Reshape(t, shape)
 	check(err)
@@ -2838,8 +2458,6 @@ func (t *Tensor) Reshape(shape []int) *Tensor {
 // ReshapeAs is the operator reshape_as.
 //
 //	reshape_as(Tensor(a) self, Tensor other) -> Tensor(a)
-//
-// Kernels: CompositeImplicitAutograd, CompositeImplicitAutogradNestedTensor.
 func ReshapeAs(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x0888eded09ae1fdf)
 	c.putTensor(self)
@@ -2849,8 +2467,6 @@ func ReshapeAs(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // ReshapeAs is [ReshapeAs], but panics on an error.
-//
-//	reshape_as(Tensor(a) self, Tensor other) -> Tensor(a)
 func (t *Tensor) ReshapeAs(other *Tensor) *Tensor {
 	r1, err := ReshapeAs(t, other)
 	check(err)
@@ -2864,9 +2480,7 @@ type ResizeOptions struct {
 
 // Resize is the operator resize.
 //
-//	resize(Tensor self, SymInt[] size, *, MemoryFormat? memory_format=None) -> Tensor
-//
-// Tags: generated.
+//	resize(Tensor self, int[] size, *, MemoryFormat? memory_format=None) -> Tensor
 func Resize(self *Tensor, size []int, options ...ResizeOptions) (*Tensor, error) {
 	c := begin(0x33c94170d6d2311d)
 	var o ResizeOptions
@@ -2881,8 +2495,6 @@ func Resize(self *Tensor, size []int, options ...ResizeOptions) (*Tensor, error)
 }
 
 // Resize is [Resize], but panics on an error.
-//
-//	resize(Tensor self, SymInt[] size, *, MemoryFormat? memory_format=None) -> Tensor
 func (t *Tensor) Resize(size []int, options ...ResizeOptions) *Tensor {
 	r1, err := Resize(t, size, options...)
 	check(err)
@@ -2896,9 +2508,7 @@ type ResizeOutOptions struct {
 
 // ResizeOut is the operator resize.out.
 //
-//	resize.out(Tensor self, SymInt[] size, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	resize.out(Tensor self, int[] size, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 func ResizeOut(self *Tensor, size []int, out *Tensor, options ...ResizeOutOptions) (*Tensor, error) {
 	c := begin(0x135160fc2dbd8135)
 	var o ResizeOutOptions
@@ -2914,8 +2524,6 @@ func ResizeOut(self *Tensor, size []int, out *Tensor, options ...ResizeOutOption
 }
 
 // ResizeOut is [ResizeOut], but panics on an error.
-//
-//	resize.out(Tensor self, SymInt[] size, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ResizeOut(size []int, out *Tensor, options ...ResizeOutOptions) *Tensor {
 	r1, err := ResizeOut(t, size, out, options...)
 	check(err)
@@ -2929,9 +2537,7 @@ type ResizeInPlaceOptions struct {
 
 // ResizeInPlace is the operator resize_.
 //
-//	resize_(Tensor(a!) self, SymInt[] size, *, MemoryFormat? memory_format=None) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, Meta, QuantizedCPU, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, XPU. Tags: core, inplace_view.
+//	resize_(Tensor(a!) self, int[] size, *, MemoryFormat? memory_format=None) -> Tensor(a!)
 func ResizeInPlace(self *Tensor, size []int, options ...ResizeInPlaceOptions) (*Tensor, error) {
 	c := begin(0xb5a3ad1e664bbb9d)
 	var o ResizeInPlaceOptions
@@ -2946,8 +2552,6 @@ func ResizeInPlace(self *Tensor, size []int, options ...ResizeInPlaceOptions) (*
 }
 
 // ResizeInPlace is [ResizeInPlace], but panics on an error.
-//
-//	resize_(Tensor(a!) self, SymInt[] size, *, MemoryFormat? memory_format=None) -> Tensor(a!)
 func (t *Tensor) ResizeInPlace(size []int, options ...ResizeInPlaceOptions) *Tensor {
 	r1, err := ResizeInPlace(t, size, options...)
 	check(err)
@@ -2962,8 +2566,6 @@ type ResizeAsOptions struct {
 // ResizeAs is the operator resize_as.
 //
 //	resize_as(Tensor self, Tensor the_template, *, MemoryFormat? memory_format=None) -> Tensor
-//
-// Tags: generated.
 func ResizeAs(self *Tensor, theTemplate *Tensor, options ...ResizeAsOptions) (*Tensor, error) {
 	c := begin(0x46bf6979cdc90666)
 	var o ResizeAsOptions
@@ -2978,8 +2580,6 @@ func ResizeAs(self *Tensor, theTemplate *Tensor, options ...ResizeAsOptions) (*T
 }
 
 // ResizeAs is [ResizeAs], but panics on an error.
-//
-//	resize_as(Tensor self, Tensor the_template, *, MemoryFormat? memory_format=None) -> Tensor
 func (t *Tensor) ResizeAs(theTemplate *Tensor, options ...ResizeAsOptions) *Tensor {
 	r1, err := ResizeAs(t, theTemplate, options...)
 	check(err)
@@ -2994,8 +2594,6 @@ type ResizeAsOutOptions struct {
 // ResizeAsOut is the operator resize_as.out.
 //
 //	resize_as.out(Tensor self, Tensor the_template, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func ResizeAsOut(self *Tensor, theTemplate *Tensor, out *Tensor, options ...ResizeAsOutOptions) (*Tensor, error) {
 	c := begin(0xa29ecb2145b83a50)
 	var o ResizeAsOutOptions
@@ -3011,8 +2609,6 @@ func ResizeAsOut(self *Tensor, theTemplate *Tensor, out *Tensor, options ...Resi
 }
 
 // ResizeAsOut is [ResizeAsOut], but panics on an error.
-//
-//	resize_as.out(Tensor self, Tensor the_template, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ResizeAsOut(theTemplate *Tensor, out *Tensor, options ...ResizeAsOutOptions) *Tensor {
 	r1, err := ResizeAsOut(t, theTemplate, out, options...)
 	check(err)
@@ -3027,8 +2623,6 @@ type ResizeAsInPlaceOptions struct {
 // ResizeAsInPlace is the operator resize_as_.
 //
 //	resize_as_(Tensor(a!) self, Tensor the_template, *, MemoryFormat? memory_format=None) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 func ResizeAsInPlace(self *Tensor, theTemplate *Tensor, options ...ResizeAsInPlaceOptions) (*Tensor, error) {
 	c := begin(0x9eade88218573c58)
 	var o ResizeAsInPlaceOptions
@@ -3043,8 +2637,6 @@ func ResizeAsInPlace(self *Tensor, theTemplate *Tensor, options ...ResizeAsInPla
 }
 
 // ResizeAsInPlace is [ResizeAsInPlace], but panics on an error.
-//
-//	resize_as_(Tensor(a!) self, Tensor the_template, *, MemoryFormat? memory_format=None) -> Tensor(a!)
 func (t *Tensor) ResizeAsInPlace(theTemplate *Tensor, options ...ResizeAsInPlaceOptions) *Tensor {
 	r1, err := ResizeAsInPlace(t, theTemplate, options...)
 	check(err)
@@ -3054,8 +2646,6 @@ func (t *Tensor) ResizeAsInPlace(theTemplate *Tensor, options ...ResizeAsInPlace
 // ResizeAsSparse is the operator resize_as_sparse.
 //
 //	resize_as_sparse(Tensor self, Tensor the_template) -> Tensor
-//
-// Tags: generated.
 func ResizeAsSparse(self *Tensor, theTemplate *Tensor) (*Tensor, error) {
 	c := begin(0xc65e67aa67525224)
 	c.putTensor(self)
@@ -3065,8 +2655,6 @@ func ResizeAsSparse(self *Tensor, theTemplate *Tensor) (*Tensor, error) {
 }
 
 // ResizeAsSparse is [ResizeAsSparse], but panics on an error.
-//
-//	resize_as_sparse(Tensor self, Tensor the_template) -> Tensor
 func (t *Tensor) ResizeAsSparse(theTemplate *Tensor) *Tensor {
 	r1, err := ResizeAsSparse(t, theTemplate)
 	check(err)
@@ -3076,8 +2664,6 @@ func (t *Tensor) ResizeAsSparse(theTemplate *Tensor) *Tensor {
 // ResizeAsSparseOut is the operator resize_as_sparse.out.
 //
 //	resize_as_sparse.out(Tensor self, Tensor the_template, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func ResizeAsSparseOut(self *Tensor, theTemplate *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x1ae19563627b96ba)
 	c.putTensor(self)
@@ -3088,8 +2674,6 @@ func ResizeAsSparseOut(self *Tensor, theTemplate *Tensor, out *Tensor) (*Tensor,
 }
 
 // ResizeAsSparseOut is [ResizeAsSparseOut], but panics on an error.
-//
-//	resize_as_sparse.out(Tensor self, Tensor the_template, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ResizeAsSparseOut(theTemplate *Tensor, out *Tensor) *Tensor {
 	r1, err := ResizeAsSparseOut(t, theTemplate, out)
 	check(err)
@@ -3099,8 +2683,6 @@ func (t *Tensor) ResizeAsSparseOut(theTemplate *Tensor, out *Tensor) *Tensor {
 // ResizeAsSparseInPlace is the operator resize_as_sparse_.
 //
 //	resize_as_sparse_(Tensor(a!) self, Tensor the_template) -> Tensor(a!)
-//
-// Kernels: SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseXPU.
 func ResizeAsSparseInPlace(self *Tensor, theTemplate *Tensor) (*Tensor, error) {
 	c := begin(0xec2e14e3c6509f62)
 	c.putTensor(self)
@@ -3110,8 +2692,6 @@ func ResizeAsSparseInPlace(self *Tensor, theTemplate *Tensor) (*Tensor, error) {
 }
 
 // ResizeAsSparseInPlace is [ResizeAsSparseInPlace], but panics on an error.
-//
-//	resize_as_sparse_(Tensor(a!) self, Tensor the_template) -> Tensor(a!)
 func (t *Tensor) ResizeAsSparseInPlace(theTemplate *Tensor) *Tensor {
 	r1, err := ResizeAsSparseInPlace(t, theTemplate)
 	check(err)
@@ -3129,8 +2709,6 @@ func ResolveConj(self *Tensor) (*Tensor, error) {
 }
 
 // ResolveConj is [ResolveConj], but panics on an error.
-//
-//	resolve_conj(Tensor(a) self) -> Tensor(a)
 func (t *Tensor) ResolveConj() *Tensor {
 	r1, err := ResolveConj(t)
 	check(err)
@@ -3148,8 +2726,6 @@ func ResolveNeg(self *Tensor) (*Tensor, error) {
 }
 
 // ResolveNeg is [ResolveNeg], but panics on an error.
-//
-//	resolve_neg(Tensor(a) self) -> Tensor(a)
 func (t *Tensor) ResolveNeg() *Tensor {
 	r1, err := ResolveNeg(t)
 	check(err)
@@ -3168,8 +2744,6 @@ func ResultTypeScalar(tensor *Tensor, other Scalar) (ScalarType, error) {
 }
 
 // ResultTypeScalar is [ResultTypeScalar], but panics on an error.
-//
-//	result_type.Scalar(Tensor tensor, Scalar other) -> ScalarType
 func (t *Tensor) ResultTypeScalar(other Scalar) ScalarType {
 	r1, err := ResultTypeScalar(t, other)
 	check(err)
@@ -3210,8 +2784,6 @@ func ResultType(tensor *Tensor, other *Tensor) (ScalarType, error) {
 }
 
 // ResultType is [ResultType], but panics on an error.
-//
-//	result_type.Tensor(Tensor tensor, Tensor other) -> ScalarType
 func (t *Tensor) ResultType(other *Tensor) ScalarType {
 	r1, err := ResultType(t, other)
 	check(err)
@@ -3229,8 +2801,6 @@ func RetainGrad(self *Tensor) error {
 }
 
 // RetainGrad is [RetainGrad], but panics on an error.
-//
-//	retain_grad(Tensor(a!) self) -> ()
 func (t *Tensor) RetainGrad() {
 	check(RetainGrad(t))
 }
@@ -3246,8 +2816,6 @@ func RetainsGrad(self *Tensor) (bool, error) {
 }
 
 // RetainsGrad is [RetainsGrad], but panics on an error.
-//
-//	retains_grad(Tensor self) -> bool
 func (t *Tensor) RetainsGrad() bool {
 	r1, err := RetainsGrad(t)
 	check(err)
@@ -3262,9 +2830,7 @@ type RmsNormOptions struct {
 
 // RmsNorm is the operator rms_norm.
 //
-//	rms_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight=None, float? eps=None) -> Tensor
-//
-// Kernels: CompositeImplicitAutograd.
+//	rms_norm(Tensor input, int[] normalized_shape, Tensor? weight=None, float? eps=None) -> Tensor
 func RmsNorm(input *Tensor, normalizedShape []int, options ...RmsNormOptions) (*Tensor, error) {
 	c := begin(0xb6f9893f0d2e8982)
 	var o RmsNormOptions
@@ -3280,8 +2846,6 @@ func RmsNorm(input *Tensor, normalizedShape []int, options ...RmsNormOptions) (*
 }
 
 // RmsNorm is [RmsNorm], but panics on an error.
-//
-//	rms_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight=None, float? eps=None) -> Tensor
 func (t *Tensor) RmsNorm(normalizedShape []int, options ...RmsNormOptions) *Tensor {
 	r1, err := RmsNorm(t, normalizedShape, options...)
 	check(err)
@@ -3291,8 +2855,6 @@ func (t *Tensor) RmsNorm(normalizedShape []int, options ...RmsNormOptions) *Tens
 // RnnReluPacked is the operator rnn_relu.data.
 //
 //	rnn_relu.data(Tensor data, Tensor batch_sizes, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor)
-//
-// Tags: nondeterministic_seeded.
 func RnnReluPacked(data *Tensor, batchSizes *Tensor, hx *Tensor, params []*Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool) (*Tensor, *Tensor, error) {
 	c := begin(0xe1fb06e5c38763e0)
 	c.putTensor(data)
@@ -3309,8 +2871,6 @@ func RnnReluPacked(data *Tensor, batchSizes *Tensor, hx *Tensor, params []*Tenso
 }
 
 // RnnReluPacked is [RnnReluPacked], but panics on an error.
-//
-//	rnn_relu.data(Tensor data, Tensor batch_sizes, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor)
 func (t *Tensor) RnnReluPacked(batchSizes *Tensor, hx *Tensor, params []*Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool) (*Tensor, *Tensor) {
 	r1, r2, err := RnnReluPacked(t, batchSizes, hx, params, hasBiases, numLayers, dropout, train, bidirectional)
 	check(err)
@@ -3320,8 +2880,6 @@ func (t *Tensor) RnnReluPacked(batchSizes *Tensor, hx *Tensor, params []*Tensor,
 // RnnRelu is the operator rnn_relu.input.
 //
 //	rnn_relu.input(Tensor input, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor)
-//
-// Tags: nondeterministic_seeded.
 func RnnRelu(input *Tensor, hx *Tensor, params []*Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool, batchFirst bool) (*Tensor, *Tensor, error) {
 	c := begin(0xb3569d65007ac473)
 	c.putTensor(input)
@@ -3338,8 +2896,6 @@ func RnnRelu(input *Tensor, hx *Tensor, params []*Tensor, hasBiases bool, numLay
 }
 
 // RnnRelu is [RnnRelu], but panics on an error.
-//
-//	rnn_relu.input(Tensor input, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor)
 func (t *Tensor) RnnRelu(hx *Tensor, params []*Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool, batchFirst bool) (*Tensor, *Tensor) {
 	r1, r2, err := RnnRelu(t, hx, params, hasBiases, numLayers, dropout, train, bidirectional, batchFirst)
 	check(err)
@@ -3372,8 +2928,6 @@ func RnnReluCell(input *Tensor, hx *Tensor, wIh *Tensor, wHh *Tensor, options ..
 }
 
 // RnnReluCell is [RnnReluCell], but panics on an error.
-//
-//	rnn_relu_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> Tensor
 func (t *Tensor) RnnReluCell(hx *Tensor, wIh *Tensor, wHh *Tensor, options ...RnnReluCellOptions) *Tensor {
 	r1, err := RnnReluCell(t, hx, wIh, wHh, options...)
 	check(err)
@@ -3383,8 +2937,6 @@ func (t *Tensor) RnnReluCell(hx *Tensor, wIh *Tensor, wHh *Tensor, options ...Rn
 // RnnTanhPacked is the operator rnn_tanh.data.
 //
 //	rnn_tanh.data(Tensor data, Tensor batch_sizes, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor)
-//
-// Tags: nondeterministic_seeded.
 func RnnTanhPacked(data *Tensor, batchSizes *Tensor, hx *Tensor, params []*Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool) (*Tensor, *Tensor, error) {
 	c := begin(0x148e84338faf481b)
 	c.putTensor(data)
@@ -3401,8 +2953,6 @@ func RnnTanhPacked(data *Tensor, batchSizes *Tensor, hx *Tensor, params []*Tenso
 }
 
 // RnnTanhPacked is [RnnTanhPacked], but panics on an error.
-//
-//	rnn_tanh.data(Tensor data, Tensor batch_sizes, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor)
 func (t *Tensor) RnnTanhPacked(batchSizes *Tensor, hx *Tensor, params []*Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool) (*Tensor, *Tensor) {
 	r1, r2, err := RnnTanhPacked(t, batchSizes, hx, params, hasBiases, numLayers, dropout, train, bidirectional)
 	check(err)
@@ -3412,8 +2962,6 @@ func (t *Tensor) RnnTanhPacked(batchSizes *Tensor, hx *Tensor, params []*Tensor,
 // RnnTanh is the operator rnn_tanh.input.
 //
 //	rnn_tanh.input(Tensor input, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor)
-//
-// Tags: nondeterministic_seeded.
 func RnnTanh(input *Tensor, hx *Tensor, params []*Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool, batchFirst bool) (*Tensor, *Tensor, error) {
 	c := begin(0x08059e649827fbd0)
 	c.putTensor(input)
@@ -3430,8 +2978,6 @@ func RnnTanh(input *Tensor, hx *Tensor, params []*Tensor, hasBiases bool, numLay
 }
 
 // RnnTanh is [RnnTanh], but panics on an error.
-//
-//	rnn_tanh.input(Tensor input, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor)
 func (t *Tensor) RnnTanh(hx *Tensor, params []*Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool, batchFirst bool) (*Tensor, *Tensor) {
 	r1, r2, err := RnnTanh(t, hx, params, hasBiases, numLayers, dropout, train, bidirectional, batchFirst)
 	check(err)
@@ -3464,8 +3010,6 @@ func RnnTanhCell(input *Tensor, hx *Tensor, wIh *Tensor, wHh *Tensor, options ..
 }
 
 // RnnTanhCell is [RnnTanhCell], but panics on an error.
-//
-//	rnn_tanh_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> Tensor
 func (t *Tensor) RnnTanhCell(hx *Tensor, wIh *Tensor, wHh *Tensor, options ...RnnTanhCellOptions) *Tensor {
 	r1, err := RnnTanhCell(t, hx, wIh, wHh, options...)
 	check(err)
@@ -3479,9 +3023,7 @@ type RollOptions struct {
 
 // Roll is the operator roll.
 //
-//	roll(Tensor self, SymInt[1] shifts, int[1] dims=[]) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU.
+//	roll(Tensor self, int[1] shifts, int[1] dims=[]) -> Tensor
 func Roll(self *Tensor, shifts []int, options ...RollOptions) (*Tensor, error) {
 	c := begin(0x2b0895af54712c96)
 	var o RollOptions
@@ -3496,8 +3038,6 @@ func Roll(self *Tensor, shifts []int, options ...RollOptions) (*Tensor, error) {
 }
 
 // Roll is [Roll], but panics on an error.
-//
-//	roll(Tensor self, SymInt[1] shifts, int[1] dims=[]) -> Tensor
 func (t *Tensor) Roll(shifts []int, options ...RollOptions) *Tensor {
 	r1, err := Roll(t, shifts, options...)
 	check(err)
@@ -3511,9 +3051,7 @@ type RollOutOptions struct {
 
 // RollOut is the operator roll.out.
 //
-//	roll.out(Tensor self, SymInt[1] shifts, int[1] dims=[], *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	roll.out(Tensor self, int[1] shifts, int[1] dims=[], *, Tensor(a!) out) -> Tensor(a!)
 func RollOut(self *Tensor, shifts []int, out *Tensor, options ...RollOutOptions) (*Tensor, error) {
 	c := begin(0xef1a2647d83b1400)
 	var o RollOutOptions
@@ -3529,8 +3067,6 @@ func RollOut(self *Tensor, shifts []int, out *Tensor, options ...RollOutOptions)
 }
 
 // RollOut is [RollOut], but panics on an error.
-//
-//	roll.out(Tensor self, SymInt[1] shifts, int[1] dims=[], *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) RollOut(shifts []int, out *Tensor, options ...RollOutOptions) *Tensor {
 	r1, err := RollOut(t, shifts, out, options...)
 	check(err)
@@ -3546,8 +3082,6 @@ type Rot90Options struct {
 // Rot90 is the operator rot90.
 //
 //	rot90(Tensor self, int k=1, int[] dims=[0,1]) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func Rot90(self *Tensor, options ...Rot90Options) (*Tensor, error) {
 	c := begin(0x58ea09d86ae91dc2)
 	var o Rot90Options
@@ -3562,8 +3096,6 @@ func Rot90(self *Tensor, options ...Rot90Options) (*Tensor, error) {
 }
 
 // Rot90 is [Rot90], but panics on an error.
-//
-//	rot90(Tensor self, int k=1, int[] dims=[0,1]) -> Tensor
 func (t *Tensor) Rot90(options ...Rot90Options) *Tensor {
 	r1, err := Rot90(t, options...)
 	check(err)
@@ -3579,8 +3111,6 @@ type Rot90OutOptions struct {
 // Rot90Out is the operator rot90.out.
 //
 //	rot90.out(Tensor self, int k=1, int[] dims=[0,1], *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func Rot90Out(self *Tensor, out *Tensor, options ...Rot90OutOptions) (*Tensor, error) {
 	c := begin(0x25defa44c9890bf4)
 	var o Rot90OutOptions
@@ -3596,8 +3126,6 @@ func Rot90Out(self *Tensor, out *Tensor, options ...Rot90OutOptions) (*Tensor, e
 }
 
 // Rot90Out is [Rot90Out], but panics on an error.
-//
-//	rot90.out(Tensor self, int k=1, int[] dims=[0,1], *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) Rot90Out(out *Tensor, options ...Rot90OutOptions) *Tensor {
 	r1, err := Rot90Out(t, out, options...)
 	check(err)
@@ -3607,8 +3135,6 @@ func (t *Tensor) Rot90Out(out *Tensor, options ...Rot90OutOptions) *Tensor {
 // Round is the operator round.
 //
 //	round(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 func Round(self *Tensor) (*Tensor, error) {
 	c := begin(0x6ba360a93247ed89)
 	c.putTensor(self)
@@ -3617,8 +3143,6 @@ func Round(self *Tensor) (*Tensor, error) {
 }
 
 // Round is [Round], but panics on an error.
-//
-//	round(Tensor self) -> Tensor
 func (t *Tensor) Round() *Tensor {
 	r1, err := Round(t)
 	check(err)
@@ -3628,8 +3152,6 @@ func (t *Tensor) Round() *Tensor {
 // RoundDecimals is the operator round.decimals.
 //
 //	round.decimals(Tensor self, *, int decimals) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func RoundDecimals(self *Tensor, decimals int) (*Tensor, error) {
 	c := begin(0x9fea20c690204d62)
 	c.putTensor(self)
@@ -3639,8 +3161,6 @@ func RoundDecimals(self *Tensor, decimals int) (*Tensor, error) {
 }
 
 // RoundDecimals is [RoundDecimals], but panics on an error.
-//
-//	round.decimals(Tensor self, *, int decimals) -> Tensor
 func (t *Tensor) RoundDecimals(decimals int) *Tensor {
 	r1, err := RoundDecimals(t, decimals)
 	check(err)
@@ -3650,8 +3170,6 @@ func (t *Tensor) RoundDecimals(decimals int) *Tensor {
 // RoundDecimalsOut is the operator round.decimals_out.
 //
 //	round.decimals_out(Tensor self, *, int decimals, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func RoundDecimalsOut(self *Tensor, decimals int, out *Tensor) (*Tensor, error) {
 	c := begin(0xad649d2ee2715eb5)
 	c.putTensor(self)
@@ -3662,8 +3180,6 @@ func RoundDecimalsOut(self *Tensor, decimals int, out *Tensor) (*Tensor, error) 
 }
 
 // RoundDecimalsOut is [RoundDecimalsOut], but panics on an error.
-//
-//	round.decimals_out(Tensor self, *, int decimals, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) RoundDecimalsOut(decimals int, out *Tensor) *Tensor {
 	r1, err := RoundDecimalsOut(t, decimals, out)
 	check(err)
@@ -3673,8 +3189,6 @@ func (t *Tensor) RoundDecimalsOut(decimals int, out *Tensor) *Tensor {
 // RoundOut is the operator round.out.
 //
 //	round.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func RoundOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xa382f5758093bfb1)
 	c.putTensor(self)
@@ -3684,8 +3198,6 @@ func RoundOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // RoundOut is [RoundOut], but panics on an error.
-//
-//	round.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) RoundOut(out *Tensor) *Tensor {
 	r1, err := RoundOut(t, out)
 	check(err)
@@ -3695,8 +3207,6 @@ func (t *Tensor) RoundOut(out *Tensor) *Tensor {
 // RoundInPlace is the operator round_.
 //
 //	round_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func RoundInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0x4b9a7329d127fa7b)
 	c.putTensor(self)
@@ -3705,8 +3215,6 @@ func RoundInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // RoundInPlace is [RoundInPlace], but panics on an error.
-//
-//	round_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) RoundInPlace() *Tensor {
 	r1, err := RoundInPlace(t)
 	check(err)
@@ -3716,8 +3224,6 @@ func (t *Tensor) RoundInPlace() *Tensor {
 // RoundDecimalsInPlace is the operator round_.decimals.
 //
 //	round_.decimals(Tensor(a!) self, *, int decimals) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func RoundDecimalsInPlace(self *Tensor, decimals int) (*Tensor, error) {
 	c := begin(0x59c19568f228245c)
 	c.putTensor(self)
@@ -3727,8 +3233,6 @@ func RoundDecimalsInPlace(self *Tensor, decimals int) (*Tensor, error) {
 }
 
 // RoundDecimalsInPlace is [RoundDecimalsInPlace], but panics on an error.
-//
-//	round_.decimals(Tensor(a!) self, *, int decimals) -> Tensor(a!)
 func (t *Tensor) RoundDecimalsInPlace(decimals int) *Tensor {
 	r1, err := RoundDecimalsInPlace(t, decimals)
 	check(err)
@@ -3738,8 +3242,6 @@ func (t *Tensor) RoundDecimalsInPlace(decimals int) *Tensor {
 // RowIndices is the operator row_indices.
 //
 //	row_indices(Tensor(a) self) -> Tensor(a)
-//
-// Kernels: CompositeExplicitAutograd, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU.
 func RowIndices(self *Tensor) (*Tensor, error) {
 	c := begin(0xed3a3dfcc2aa0547)
 	c.putTensor(self)
@@ -3748,8 +3250,6 @@ func RowIndices(self *Tensor) (*Tensor, error) {
 }
 
 // RowIndices is [RowIndices], but panics on an error.
-//
-//	row_indices(Tensor(a) self) -> Tensor(a)
 func (t *Tensor) RowIndices() *Tensor {
 	r1, err := RowIndices(t)
 	check(err)
@@ -3759,8 +3259,6 @@ func (t *Tensor) RowIndices() *Tensor {
 // RowIndicesCopy is the operator row_indices_copy.
 //
 //	row_indices_copy(Tensor self) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func RowIndicesCopy(self *Tensor) (*Tensor, error) {
 	c := begin(0x693d371f75a559dd)
 	c.putTensor(self)
@@ -3769,8 +3267,6 @@ func RowIndicesCopy(self *Tensor) (*Tensor, error) {
 }
 
 // RowIndicesCopy is [RowIndicesCopy], but panics on an error.
-//
-//	row_indices_copy(Tensor self) -> Tensor
 func (t *Tensor) RowIndicesCopy() *Tensor {
 	r1, err := RowIndicesCopy(t)
 	check(err)
@@ -3780,8 +3276,6 @@ func (t *Tensor) RowIndicesCopy() *Tensor {
 // RowIndicesCopyOut is the operator row_indices_copy.out.
 //
 //	row_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, view_copy.
 func RowIndicesCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x32d203f3f11557f5)
 	c.putTensor(self)
@@ -3791,8 +3285,6 @@ func RowIndicesCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // RowIndicesCopyOut is [RowIndicesCopyOut], but panics on an error.
-//
-//	row_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) RowIndicesCopyOut(out *Tensor) *Tensor {
 	r1, err := RowIndicesCopyOut(t, out)
 	check(err)
@@ -3831,8 +3323,6 @@ type RreluOptions struct {
 // Rrelu is the operator rrelu.
 //
 //	rrelu(Tensor self, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor
-//
-// Tags: nondeterministic_seeded, pointwise.
 func Rrelu(self *Tensor, options ...RreluOptions) (*Tensor, error) {
 	c := begin(0xb0aacab3915e519d)
 	var o RreluOptions
@@ -3849,8 +3339,6 @@ func Rrelu(self *Tensor, options ...RreluOptions) (*Tensor, error) {
 }
 
 // Rrelu is [Rrelu], but panics on an error.
-//
-//	rrelu(Tensor self, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor
 func (t *Tensor) Rrelu(options ...RreluOptions) *Tensor {
 	r1, err := Rrelu(t, options...)
 	check(err)
@@ -3868,8 +3356,6 @@ type RreluInPlaceOptions struct {
 // RreluInPlace is the operator rrelu_.
 //
 //	rrelu_(Tensor(a!) self, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor(a!)
-//
-// Tags: nondeterministic_seeded.
 func RreluInPlace(self *Tensor, options ...RreluInPlaceOptions) (*Tensor, error) {
 	c := begin(0x97fa39d4efa89059)
 	var o RreluInPlaceOptions
@@ -3886,8 +3372,6 @@ func RreluInPlace(self *Tensor, options ...RreluInPlaceOptions) (*Tensor, error)
 }
 
 // RreluInPlace is [RreluInPlace], but panics on an error.
-//
-//	rrelu_(Tensor(a!) self, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor(a!)
 func (t *Tensor) RreluInPlace(options ...RreluInPlaceOptions) *Tensor {
 	r1, err := RreluInPlace(t, options...)
 	check(err)
@@ -3905,8 +3389,6 @@ type RreluWithNoiseOptions struct {
 // RreluWithNoise is the operator rrelu_with_noise.
 //
 //	rrelu_with_noise(Tensor self, Tensor(b!) noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, XPU. Tags: nondeterministic_seeded.
 func RreluWithNoise(self *Tensor, noise *Tensor, options ...RreluWithNoiseOptions) (*Tensor, error) {
 	c := begin(0x4aa77601a8538dcc)
 	var o RreluWithNoiseOptions
@@ -3924,8 +3406,6 @@ func RreluWithNoise(self *Tensor, noise *Tensor, options ...RreluWithNoiseOption
 }
 
 // RreluWithNoise is [RreluWithNoise], but panics on an error.
-//
-//	rrelu_with_noise(Tensor self, Tensor(b!) noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor
 func (t *Tensor) RreluWithNoise(noise *Tensor, options ...RreluWithNoiseOptions) *Tensor {
 	r1, err := RreluWithNoise(t, noise, options...)
 	check(err)
@@ -3943,8 +3423,6 @@ type RreluWithNoiseOutOptions struct {
 // RreluWithNoiseOut is the operator rrelu_with_noise.out.
 //
 //	rrelu_with_noise.out(Tensor self, Tensor(b!) noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, XPU. Tags: nondeterministic_seeded.
 func RreluWithNoiseOut(self *Tensor, noise *Tensor, out *Tensor, options ...RreluWithNoiseOutOptions) (*Tensor, error) {
 	c := begin(0xb3071929a269a6ae)
 	var o RreluWithNoiseOutOptions
@@ -3963,8 +3441,6 @@ func RreluWithNoiseOut(self *Tensor, noise *Tensor, out *Tensor, options ...Rrel
 }
 
 // RreluWithNoiseOut is [RreluWithNoiseOut], but panics on an error.
-//
-//	rrelu_with_noise.out(Tensor self, Tensor(b!) noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) RreluWithNoiseOut(noise *Tensor, out *Tensor, options ...RreluWithNoiseOutOptions) *Tensor {
 	r1, err := RreluWithNoiseOut(t, noise, out, options...)
 	check(err)
@@ -3982,8 +3458,6 @@ type RreluWithNoiseInPlaceOptions struct {
 // RreluWithNoiseInPlace is the operator rrelu_with_noise_.
 //
 //	rrelu_with_noise_(Tensor(a!) self, Tensor(b!) noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, XPU. Tags: nondeterministic_seeded.
 func RreluWithNoiseInPlace(self *Tensor, noise *Tensor, options ...RreluWithNoiseInPlaceOptions) (*Tensor, error) {
 	c := begin(0x40e7505a5e5be6e2)
 	var o RreluWithNoiseInPlaceOptions
@@ -4001,8 +3475,6 @@ func RreluWithNoiseInPlace(self *Tensor, noise *Tensor, options ...RreluWithNois
 }
 
 // RreluWithNoiseInPlace is [RreluWithNoiseInPlace], but panics on an error.
-//
-//	rrelu_with_noise_(Tensor(a!) self, Tensor(b!) noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor(a!)
 func (t *Tensor) RreluWithNoiseInPlace(noise *Tensor, options ...RreluWithNoiseInPlaceOptions) *Tensor {
 	r1, err := RreluWithNoiseInPlace(t, noise, options...)
 	check(err)
@@ -4012,8 +3484,6 @@ func (t *Tensor) RreluWithNoiseInPlace(noise *Tensor, options ...RreluWithNoiseI
 // RreluWithNoiseBackward is the operator rrelu_with_noise_backward.
 //
 //	rrelu_with_noise_backward(Tensor grad_output, Tensor self, Tensor noise, Scalar lower, Scalar upper, bool training, bool self_is_result) -> Tensor
-//
-// Module: nn. Kernels: CompositeExplicitAutograd.
 func RreluWithNoiseBackward(gradOutput *Tensor, self *Tensor, noise *Tensor, lower Scalar, upper Scalar, training bool, selfIsResult bool) (*Tensor, error) {
 	c := begin(0xe3b5f6985921f3ff)
 	c.putTensor(gradOutput)
@@ -4028,8 +3498,6 @@ func RreluWithNoiseBackward(gradOutput *Tensor, self *Tensor, noise *Tensor, low
 }
 
 // RreluWithNoiseBackward is [RreluWithNoiseBackward], but panics on an error.
-//
-//	rrelu_with_noise_backward(Tensor grad_output, Tensor self, Tensor noise, Scalar lower, Scalar upper, bool training, bool self_is_result) -> Tensor
 func (t *Tensor) RreluWithNoiseBackward(gradOutput *Tensor, noise *Tensor, lower Scalar, upper Scalar, training bool, selfIsResult bool) *Tensor {
 	r1, err := RreluWithNoiseBackward(gradOutput, t, noise, lower, upper, training, selfIsResult)
 	check(err)
@@ -4039,8 +3507,6 @@ func (t *Tensor) RreluWithNoiseBackward(gradOutput *Tensor, noise *Tensor, lower
 // RreluWithNoiseBackwardOut is the operator rrelu_with_noise_backward.out.
 //
 //	rrelu_with_noise_backward.out(Tensor grad_output, Tensor self, Tensor noise, Scalar lower, Scalar upper, bool training, bool self_is_result, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func RreluWithNoiseBackwardOut(gradOutput *Tensor, self *Tensor, noise *Tensor, lower Scalar, upper Scalar, training bool, selfIsResult bool, out *Tensor) (*Tensor, error) {
 	c := begin(0xa3c07b0608ae6cbb)
 	c.putTensor(gradOutput)
@@ -4056,8 +3522,6 @@ func RreluWithNoiseBackwardOut(gradOutput *Tensor, self *Tensor, noise *Tensor, 
 }
 
 // RreluWithNoiseBackwardOut is [RreluWithNoiseBackwardOut], but panics on an error.
-//
-//	rrelu_with_noise_backward.out(Tensor grad_output, Tensor self, Tensor noise, Scalar lower, Scalar upper, bool training, bool self_is_result, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) RreluWithNoiseBackwardOut(gradOutput *Tensor, noise *Tensor, lower Scalar, upper Scalar, training bool, selfIsResult bool, out *Tensor) *Tensor {
 	r1, err := RreluWithNoiseBackwardOut(gradOutput, t, noise, lower, upper, training, selfIsResult, out)
 	check(err)
@@ -4075,8 +3539,6 @@ type RreluWithNoiseFunctionalOptions struct {
 // RreluWithNoiseFunctional is the operator rrelu_with_noise_functional.
 //
 //	rrelu_with_noise_functional(Tensor self, Tensor noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> (Tensor, Tensor noise_out)
-//
-// Tags: generated, nondeterministic_seeded.
 func RreluWithNoiseFunctional(self *Tensor, noise *Tensor, options ...RreluWithNoiseFunctionalOptions) (*Tensor, *Tensor, error) {
 	c := begin(0xb298c2247a7dad71)
 	var o RreluWithNoiseFunctionalOptions
@@ -4094,8 +3556,6 @@ func RreluWithNoiseFunctional(self *Tensor, noise *Tensor, options ...RreluWithN
 }
 
 // RreluWithNoiseFunctional is [RreluWithNoiseFunctional], but panics on an error.
-//
-//	rrelu_with_noise_functional(Tensor self, Tensor noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> (Tensor, Tensor noise_out)
 func (t *Tensor) RreluWithNoiseFunctional(noise *Tensor, options ...RreluWithNoiseFunctionalOptions) (*Tensor, *Tensor) {
 	r1, r2, err := RreluWithNoiseFunctional(t, noise, options...)
 	check(err)
@@ -4105,8 +3565,6 @@ func (t *Tensor) RreluWithNoiseFunctional(noise *Tensor, options ...RreluWithNoi
 // Rsqrt is the operator rsqrt.
 //
 //	rsqrt(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 func Rsqrt(self *Tensor) (*Tensor, error) {
 	c := begin(0x4defc5bf0569f88d)
 	c.putTensor(self)
@@ -4115,8 +3573,6 @@ func Rsqrt(self *Tensor) (*Tensor, error) {
 }
 
 // Rsqrt is [Rsqrt], but panics on an error.
-//
-//	rsqrt(Tensor self) -> Tensor
 func (t *Tensor) Rsqrt() *Tensor {
 	r1, err := Rsqrt(t)
 	check(err)
@@ -4126,8 +3582,6 @@ func (t *Tensor) Rsqrt() *Tensor {
 // RsqrtOut is the operator rsqrt.out.
 //
 //	rsqrt.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func RsqrtOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x942e5afa6cb3d2e5)
 	c.putTensor(self)
@@ -4137,8 +3591,6 @@ func RsqrtOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // RsqrtOut is [RsqrtOut], but panics on an error.
-//
-//	rsqrt.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) RsqrtOut(out *Tensor) *Tensor {
 	r1, err := RsqrtOut(t, out)
 	check(err)
@@ -4148,8 +3600,6 @@ func (t *Tensor) RsqrtOut(out *Tensor) *Tensor {
 // RsqrtInPlace is the operator rsqrt_.
 //
 //	rsqrt_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func RsqrtInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0xdfd6e50cfe069c0f)
 	c.putTensor(self)
@@ -4158,8 +3608,6 @@ func RsqrtInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // RsqrtInPlace is [RsqrtInPlace], but panics on an error.
-//
-//	rsqrt_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) RsqrtInPlace() *Tensor {
 	r1, err := RsqrtInPlace(t)
 	check(err)
@@ -4174,8 +3622,6 @@ type RsubScalarOptions struct {
 // RsubScalar is the operator rsub.Scalar.
 //
 //	rsub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func RsubScalar(self *Tensor, other Scalar, options ...RsubScalarOptions) (*Tensor, error) {
 	c := begin(0x38bce1f05b75e509)
 	var o RsubScalarOptions
@@ -4190,8 +3636,6 @@ func RsubScalar(self *Tensor, other Scalar, options ...RsubScalarOptions) (*Tens
 }
 
 // RsubScalar is [RsubScalar], but panics on an error.
-//
-//	rsub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
 func (t *Tensor) RsubScalar(other Scalar, options ...RsubScalarOptions) *Tensor {
 	r1, err := RsubScalar(t, other, options...)
 	check(err)
@@ -4206,8 +3650,6 @@ type RsubScalarOutOptions struct {
 // RsubScalarOut is the operator rsub.Scalar_out.
 //
 //	rsub.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func RsubScalarOut(self *Tensor, other Scalar, out *Tensor, options ...RsubScalarOutOptions) (*Tensor, error) {
 	c := begin(0xc43e445fc4fa3fea)
 	var o RsubScalarOutOptions
@@ -4223,8 +3665,6 @@ func RsubScalarOut(self *Tensor, other Scalar, out *Tensor, options ...RsubScala
 }
 
 // RsubScalarOut is [RsubScalarOut], but panics on an error.
-//
-//	rsub.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) RsubScalarOut(other Scalar, out *Tensor, options ...RsubScalarOutOptions) *Tensor {
 	r1, err := RsubScalarOut(t, other, out, options...)
 	check(err)
@@ -4239,8 +3679,6 @@ type RsubOptions struct {
 // Rsub is the operator rsub.Tensor.
 //
 //	rsub.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU.
 func Rsub(self *Tensor, other *Tensor, options ...RsubOptions) (*Tensor, error) {
 	c := begin(0x376b747ad82c2cef)
 	var o RsubOptions
@@ -4255,8 +3693,6 @@ func Rsub(self *Tensor, other *Tensor, options ...RsubOptions) (*Tensor, error) 
 }
 
 // Rsub is [Rsub], but panics on an error.
-//
-//	rsub.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
 func (t *Tensor) Rsub(other *Tensor, options ...RsubOptions) *Tensor {
 	r1, err := Rsub(t, other, options...)
 	check(err)
@@ -4271,8 +3707,6 @@ type RsubOutOptions struct {
 // RsubOut is the operator rsub.Tensor_out.
 //
 //	rsub.Tensor_out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func RsubOut(self *Tensor, other *Tensor, out *Tensor, options ...RsubOutOptions) (*Tensor, error) {
 	c := begin(0xb0db8f136cadaa04)
 	var o RsubOutOptions
@@ -4288,8 +3722,6 @@ func RsubOut(self *Tensor, other *Tensor, out *Tensor, options ...RsubOutOptions
 }
 
 // RsubOut is [RsubOut], but panics on an error.
-//
-//	rsub.Tensor_out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) RsubOut(other *Tensor, out *Tensor, options ...RsubOutOptions) *Tensor {
 	r1, err := RsubOut(t, other, out, options...)
 	check(err)

@@ -23,8 +23,6 @@ func SetRequiresGrad(self *Tensor, options ...SetRequiresGradOptions) (*Tensor, 
 }
 
 // SetRequiresGrad is [SetRequiresGrad], but panics on an error.
-//
-//	requires_grad_(Tensor(a!) self, bool requires_grad=True) -> Tensor(a!)
 func (t *Tensor) SetRequiresGrad(options ...SetRequiresGradOptions) *Tensor {
 	r1, err := SetRequiresGrad(t, options...)
 	check(err)
@@ -42,8 +40,6 @@ type ScalarTensorOptions struct {
 // ScalarTensor is the operator scalar_tensor.
 //
 //	scalar_tensor(Scalar s, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: core.
 func ScalarTensor(s Scalar, options ...ScalarTensorOptions) (*Tensor, error) {
 	c := begin(0x0283b0971ce4c5cd)
 	var o ScalarTensorOptions
@@ -62,8 +58,6 @@ func ScalarTensor(s Scalar, options ...ScalarTensorOptions) (*Tensor, error) {
 // ScalarTensorOut is the operator scalar_tensor.out.
 //
 //	scalar_tensor.out(Scalar s, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func ScalarTensorOut(s Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0x540bb91bf36d0a57)
 	c.putScalar(s)
@@ -84,8 +78,6 @@ type ScaledDotProductAttentionOptions struct {
 // ScaledDotProductAttention is the operator scaled_dot_product_attention.
 //
 //	scaled_dot_product_attention(Tensor query, Tensor key, Tensor value, Tensor? attn_mask=None, float dropout_p=0.0, bool is_causal=False, *, float? scale=None, bool enable_gqa=False) -> Tensor
-//
-// Module: nn. Tags: nondeterministic_seeded.
 func ScaledDotProductAttention(query *Tensor, key *Tensor, value *Tensor, options ...ScaledDotProductAttentionOptions) (*Tensor, error) {
 	c := begin(0xe1c5fb03a25fd50a)
 	var o ScaledDotProductAttentionOptions
@@ -105,8 +97,6 @@ func ScaledDotProductAttention(query *Tensor, key *Tensor, value *Tensor, option
 }
 
 // ScaledDotProductAttention is [ScaledDotProductAttention], but panics on an error.
-//
-//	scaled_dot_product_attention(Tensor query, Tensor key, Tensor value, Tensor? attn_mask=None, float dropout_p=0.0, bool is_causal=False, *, float? scale=None, bool enable_gqa=False) -> Tensor
 func (t *Tensor) ScaledDotProductAttention(key *Tensor, value *Tensor, options ...ScaledDotProductAttentionOptions) *Tensor {
 	r1, err := ScaledDotProductAttention(t, key, value, options...)
 	check(err)
@@ -116,8 +106,6 @@ func (t *Tensor) ScaledDotProductAttention(key *Tensor, value *Tensor, options .
 // ScatterSrcReduce is the operator scatter.reduce.
 //
 //	scatter.reduce(Tensor self, int dim, Tensor index, Tensor src, *, str reduce) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func ScatterSrcReduce(self *Tensor, dim int, index *Tensor, src *Tensor, reduce string) (*Tensor, error) {
 	c := begin(0x6be39b05658a6f21)
 	c.putTensor(self)
@@ -130,8 +118,6 @@ func ScatterSrcReduce(self *Tensor, dim int, index *Tensor, src *Tensor, reduce 
 }
 
 // ScatterSrcReduce is [ScatterSrcReduce], but panics on an error.
-//
-//	scatter.reduce(Tensor self, int dim, Tensor index, Tensor src, *, str reduce) -> Tensor
 func (t *Tensor) ScatterSrcReduce(dim int, index *Tensor, src *Tensor, reduce string) *Tensor {
 	r1, err := ScatterSrcReduce(t, dim, index, src, reduce)
 	check(err)
@@ -141,8 +127,6 @@ func (t *Tensor) ScatterSrcReduce(dim int, index *Tensor, src *Tensor, reduce st
 // ScatterSrcReduceOut is the operator scatter.reduce_out.
 //
 //	scatter.reduce_out(Tensor self, int dim, Tensor index, Tensor src, *, str reduce, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func ScatterSrcReduceOut(self *Tensor, dim int, index *Tensor, src *Tensor, reduce string, out *Tensor) (*Tensor, error) {
 	c := begin(0x9c4167564f1f0bd6)
 	c.putTensor(self)
@@ -156,8 +140,6 @@ func ScatterSrcReduceOut(self *Tensor, dim int, index *Tensor, src *Tensor, redu
 }
 
 // ScatterSrcReduceOut is [ScatterSrcReduceOut], but panics on an error.
-//
-//	scatter.reduce_out(Tensor self, int dim, Tensor index, Tensor src, *, str reduce, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ScatterSrcReduceOut(dim int, index *Tensor, src *Tensor, reduce string, out *Tensor) *Tensor {
 	r1, err := ScatterSrcReduceOut(t, dim, index, src, reduce, out)
 	check(err)
@@ -167,8 +149,6 @@ func (t *Tensor) ScatterSrcReduceOut(dim int, index *Tensor, src *Tensor, reduce
 // Scatter is the operator scatter.src.
 //
 //	scatter.src(Tensor self, int dim, Tensor index, Tensor src) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 func Scatter(self *Tensor, dim int, index *Tensor, src *Tensor) (*Tensor, error) {
 	c := begin(0xc8806b823d87d8da)
 	c.putTensor(self)
@@ -180,8 +160,6 @@ func Scatter(self *Tensor, dim int, index *Tensor, src *Tensor) (*Tensor, error)
 }
 
 // Scatter is [Scatter], but panics on an error.
-//
-//	scatter.src(Tensor self, int dim, Tensor index, Tensor src) -> Tensor
 func (t *Tensor) Scatter(dim int, index *Tensor, src *Tensor) *Tensor {
 	r1, err := Scatter(t, dim, index, src)
 	check(err)
@@ -191,8 +169,6 @@ func (t *Tensor) Scatter(dim int, index *Tensor, src *Tensor) *Tensor {
 // ScatterOut is the operator scatter.src_out.
 //
 //	scatter.src_out(Tensor self, int dim, Tensor index, Tensor src, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func ScatterOut(self *Tensor, dim int, index *Tensor, src *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xe8925b58d830915f)
 	c.putTensor(self)
@@ -205,8 +181,6 @@ func ScatterOut(self *Tensor, dim int, index *Tensor, src *Tensor, out *Tensor) 
 }
 
 // ScatterOut is [ScatterOut], but panics on an error.
-//
-//	scatter.src_out(Tensor self, int dim, Tensor index, Tensor src, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ScatterOut(dim int, index *Tensor, src *Tensor, out *Tensor) *Tensor {
 	r1, err := ScatterOut(t, dim, index, src, out)
 	check(err)
@@ -216,8 +190,6 @@ func (t *Tensor) ScatterOut(dim int, index *Tensor, src *Tensor, out *Tensor) *T
 // ScatterValue is the operator scatter.value.
 //
 //	scatter.value(Tensor self, int dim, Tensor index, Scalar value) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 func ScatterValue(self *Tensor, dim int, index *Tensor, value Scalar) (*Tensor, error) {
 	c := begin(0x5d22abec3e250f9d)
 	c.putTensor(self)
@@ -229,8 +201,6 @@ func ScatterValue(self *Tensor, dim int, index *Tensor, value Scalar) (*Tensor, 
 }
 
 // ScatterValue is [ScatterValue], but panics on an error.
-//
-//	scatter.value(Tensor self, int dim, Tensor index, Scalar value) -> Tensor
 func (t *Tensor) ScatterValue(dim int, index *Tensor, value Scalar) *Tensor {
 	r1, err := ScatterValue(t, dim, index, value)
 	check(err)
@@ -240,8 +210,6 @@ func (t *Tensor) ScatterValue(dim int, index *Tensor, value Scalar) *Tensor {
 // ScatterValueOut is the operator scatter.value_out.
 //
 //	scatter.value_out(Tensor self, int dim, Tensor index, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func ScatterValueOut(self *Tensor, dim int, index *Tensor, value Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0x5c39436278e59d2e)
 	c.putTensor(self)
@@ -254,8 +222,6 @@ func ScatterValueOut(self *Tensor, dim int, index *Tensor, value Scalar, out *Te
 }
 
 // ScatterValueOut is [ScatterValueOut], but panics on an error.
-//
-//	scatter.value_out(Tensor self, int dim, Tensor index, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ScatterValueOut(dim int, index *Tensor, value Scalar, out *Tensor) *Tensor {
 	r1, err := ScatterValueOut(t, dim, index, value, out)
 	check(err)
@@ -265,8 +231,6 @@ func (t *Tensor) ScatterValueOut(dim int, index *Tensor, value Scalar, out *Tens
 // ScatterValueReduce is the operator scatter.value_reduce.
 //
 //	scatter.value_reduce(Tensor self, int dim, Tensor index, Scalar value, *, str reduce) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func ScatterValueReduce(self *Tensor, dim int, index *Tensor, value Scalar, reduce string) (*Tensor, error) {
 	c := begin(0x0d32c6d57517f5c3)
 	c.putTensor(self)
@@ -279,8 +243,6 @@ func ScatterValueReduce(self *Tensor, dim int, index *Tensor, value Scalar, redu
 }
 
 // ScatterValueReduce is [ScatterValueReduce], but panics on an error.
-//
-//	scatter.value_reduce(Tensor self, int dim, Tensor index, Scalar value, *, str reduce) -> Tensor
 func (t *Tensor) ScatterValueReduce(dim int, index *Tensor, value Scalar, reduce string) *Tensor {
 	r1, err := ScatterValueReduce(t, dim, index, value, reduce)
 	check(err)
@@ -290,8 +252,6 @@ func (t *Tensor) ScatterValueReduce(dim int, index *Tensor, value Scalar, reduce
 // ScatterValueReduceOut is the operator scatter.value_reduce_out.
 //
 //	scatter.value_reduce_out(Tensor self, int dim, Tensor index, Scalar value, *, str reduce, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func ScatterValueReduceOut(self *Tensor, dim int, index *Tensor, value Scalar, reduce string, out *Tensor) (*Tensor, error) {
 	c := begin(0x655f896f306bf210)
 	c.putTensor(self)
@@ -305,8 +265,6 @@ func ScatterValueReduceOut(self *Tensor, dim int, index *Tensor, value Scalar, r
 }
 
 // ScatterValueReduceOut is [ScatterValueReduceOut], but panics on an error.
-//
-//	scatter.value_reduce_out(Tensor self, int dim, Tensor index, Scalar value, *, str reduce, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ScatterValueReduceOut(dim int, index *Tensor, value Scalar, reduce string, out *Tensor) *Tensor {
 	r1, err := ScatterValueReduceOut(t, dim, index, value, reduce, out)
 	check(err)
@@ -316,8 +274,6 @@ func (t *Tensor) ScatterValueReduceOut(dim int, index *Tensor, value Scalar, red
 // ScatterSrcReduceInPlace is the operator scatter_.reduce.
 //
 //	scatter_.reduce(Tensor(a!) self, int dim, Tensor index, Tensor src, *, str reduce) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func ScatterSrcReduceInPlace(self *Tensor, dim int, index *Tensor, src *Tensor, reduce string) (*Tensor, error) {
 	c := begin(0x08a49c24d39b29a9)
 	c.putTensor(self)
@@ -330,8 +286,6 @@ func ScatterSrcReduceInPlace(self *Tensor, dim int, index *Tensor, src *Tensor, 
 }
 
 // ScatterSrcReduceInPlace is [ScatterSrcReduceInPlace], but panics on an error.
-//
-//	scatter_.reduce(Tensor(a!) self, int dim, Tensor index, Tensor src, *, str reduce) -> Tensor(a!)
 func (t *Tensor) ScatterSrcReduceInPlace(dim int, index *Tensor, src *Tensor, reduce string) *Tensor {
 	r1, err := ScatterSrcReduceInPlace(t, dim, index, src, reduce)
 	check(err)
@@ -341,8 +295,6 @@ func (t *Tensor) ScatterSrcReduceInPlace(dim int, index *Tensor, src *Tensor, re
 // ScatterInPlace is the operator scatter_.src.
 //
 //	scatter_.src(Tensor(a!) self, int dim, Tensor index, Tensor src) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func ScatterInPlace(self *Tensor, dim int, index *Tensor, src *Tensor) (*Tensor, error) {
 	c := begin(0x1d826355a8f1163c)
 	c.putTensor(self)
@@ -354,8 +306,6 @@ func ScatterInPlace(self *Tensor, dim int, index *Tensor, src *Tensor) (*Tensor,
 }
 
 // ScatterInPlace is [ScatterInPlace], but panics on an error.
-//
-//	scatter_.src(Tensor(a!) self, int dim, Tensor index, Tensor src) -> Tensor(a!)
 func (t *Tensor) ScatterInPlace(dim int, index *Tensor, src *Tensor) *Tensor {
 	r1, err := ScatterInPlace(t, dim, index, src)
 	check(err)
@@ -365,8 +315,6 @@ func (t *Tensor) ScatterInPlace(dim int, index *Tensor, src *Tensor) *Tensor {
 // ScatterValueInPlace is the operator scatter_.value.
 //
 //	scatter_.value(Tensor(a!) self, int dim, Tensor index, Scalar value) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func ScatterValueInPlace(self *Tensor, dim int, index *Tensor, value Scalar) (*Tensor, error) {
 	c := begin(0x42012821cd9ca0a3)
 	c.putTensor(self)
@@ -378,8 +326,6 @@ func ScatterValueInPlace(self *Tensor, dim int, index *Tensor, value Scalar) (*T
 }
 
 // ScatterValueInPlace is [ScatterValueInPlace], but panics on an error.
-//
-//	scatter_.value(Tensor(a!) self, int dim, Tensor index, Scalar value) -> Tensor(a!)
 func (t *Tensor) ScatterValueInPlace(dim int, index *Tensor, value Scalar) *Tensor {
 	r1, err := ScatterValueInPlace(t, dim, index, value)
 	check(err)
@@ -389,8 +335,6 @@ func (t *Tensor) ScatterValueInPlace(dim int, index *Tensor, value Scalar) *Tens
 // ScatterValueReduceInPlace is the operator scatter_.value_reduce.
 //
 //	scatter_.value_reduce(Tensor(a!) self, int dim, Tensor index, Scalar value, *, str reduce) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func ScatterValueReduceInPlace(self *Tensor, dim int, index *Tensor, value Scalar, reduce string) (*Tensor, error) {
 	c := begin(0xfff14e154b8a9a7b)
 	c.putTensor(self)
@@ -403,8 +347,6 @@ func ScatterValueReduceInPlace(self *Tensor, dim int, index *Tensor, value Scala
 }
 
 // ScatterValueReduceInPlace is [ScatterValueReduceInPlace], but panics on an error.
-//
-//	scatter_.value_reduce(Tensor(a!) self, int dim, Tensor index, Scalar value, *, str reduce) -> Tensor(a!)
 func (t *Tensor) ScatterValueReduceInPlace(dim int, index *Tensor, value Scalar, reduce string) *Tensor {
 	r1, err := ScatterValueReduceInPlace(t, dim, index, value, reduce)
 	check(err)
@@ -414,8 +356,6 @@ func (t *Tensor) ScatterValueReduceInPlace(dim int, index *Tensor, value Scalar,
 // ScatterAdd is the operator scatter_add.
 //
 //	scatter_add(Tensor self, int dim, Tensor index, Tensor src) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 func ScatterAdd(self *Tensor, dim int, index *Tensor, src *Tensor) (*Tensor, error) {
 	c := begin(0x2aa73b4d66ad602a)
 	c.putTensor(self)
@@ -427,8 +367,6 @@ func ScatterAdd(self *Tensor, dim int, index *Tensor, src *Tensor) (*Tensor, err
 }
 
 // ScatterAdd is [ScatterAdd], but panics on an error.
-//
-//	scatter_add(Tensor self, int dim, Tensor index, Tensor src) -> Tensor
 func (t *Tensor) ScatterAdd(dim int, index *Tensor, src *Tensor) *Tensor {
 	r1, err := ScatterAdd(t, dim, index, src)
 	check(err)
@@ -438,8 +376,6 @@ func (t *Tensor) ScatterAdd(dim int, index *Tensor, src *Tensor) *Tensor {
 // ScatterAddOut is the operator scatter_add.out.
 //
 //	scatter_add.out(Tensor self, int dim, Tensor index, Tensor src, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func ScatterAddOut(self *Tensor, dim int, index *Tensor, src *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x6446a9d0ffe14a5c)
 	c.putTensor(self)
@@ -452,8 +388,6 @@ func ScatterAddOut(self *Tensor, dim int, index *Tensor, src *Tensor, out *Tenso
 }
 
 // ScatterAddOut is [ScatterAddOut], but panics on an error.
-//
-//	scatter_add.out(Tensor self, int dim, Tensor index, Tensor src, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ScatterAddOut(dim int, index *Tensor, src *Tensor, out *Tensor) *Tensor {
 	r1, err := ScatterAddOut(t, dim, index, src, out)
 	check(err)
@@ -463,8 +397,6 @@ func (t *Tensor) ScatterAddOut(dim int, index *Tensor, src *Tensor, out *Tensor)
 // ScatterAddInPlace is the operator scatter_add_.
 //
 //	scatter_add_(Tensor(a!) self, int dim, Tensor index, Tensor src) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func ScatterAddInPlace(self *Tensor, dim int, index *Tensor, src *Tensor) (*Tensor, error) {
 	c := begin(0x89a24751dff780dc)
 	c.putTensor(self)
@@ -476,8 +408,6 @@ func ScatterAddInPlace(self *Tensor, dim int, index *Tensor, src *Tensor) (*Tens
 }
 
 // ScatterAddInPlace is [ScatterAddInPlace], but panics on an error.
-//
-//	scatter_add_(Tensor(a!) self, int dim, Tensor index, Tensor src) -> Tensor(a!)
 func (t *Tensor) ScatterAddInPlace(dim int, index *Tensor, src *Tensor) *Tensor {
 	r1, err := ScatterAddInPlace(t, dim, index, src)
 	check(err)
@@ -492,8 +422,6 @@ type ScatterReduceOptions struct {
 // ScatterReduce is the operator scatter_reduce.two.
 //
 //	scatter_reduce.two(Tensor self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 func ScatterReduce(self *Tensor, dim int, index *Tensor, src *Tensor, reduce string, options ...ScatterReduceOptions) (*Tensor, error) {
 	c := begin(0x8ed67cfa221aaf31)
 	var o ScatterReduceOptions
@@ -511,8 +439,6 @@ func ScatterReduce(self *Tensor, dim int, index *Tensor, src *Tensor, reduce str
 }
 
 // ScatterReduce is [ScatterReduce], but panics on an error.
-//
-//	scatter_reduce.two(Tensor self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True) -> Tensor
 func (t *Tensor) ScatterReduce(dim int, index *Tensor, src *Tensor, reduce string, options ...ScatterReduceOptions) *Tensor {
 	r1, err := ScatterReduce(t, dim, index, src, reduce, options...)
 	check(err)
@@ -527,8 +453,6 @@ type ScatterReduceOutOptions struct {
 // ScatterReduceOut is the operator scatter_reduce.two_out.
 //
 //	scatter_reduce.two_out(Tensor self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func ScatterReduceOut(self *Tensor, dim int, index *Tensor, src *Tensor, reduce string, out *Tensor, options ...ScatterReduceOutOptions) (*Tensor, error) {
 	c := begin(0xdd8f254f7203131a)
 	var o ScatterReduceOutOptions
@@ -547,8 +471,6 @@ func ScatterReduceOut(self *Tensor, dim int, index *Tensor, src *Tensor, reduce 
 }
 
 // ScatterReduceOut is [ScatterReduceOut], but panics on an error.
-//
-//	scatter_reduce.two_out(Tensor self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ScatterReduceOut(dim int, index *Tensor, src *Tensor, reduce string, out *Tensor, options ...ScatterReduceOutOptions) *Tensor {
 	r1, err := ScatterReduceOut(t, dim, index, src, reduce, out, options...)
 	check(err)
@@ -563,8 +485,6 @@ type ScatterReduceInPlaceOptions struct {
 // ScatterReduceInPlace is the operator scatter_reduce_.two.
 //
 //	scatter_reduce_.two(Tensor(a!) self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func ScatterReduceInPlace(self *Tensor, dim int, index *Tensor, src *Tensor, reduce string, options ...ScatterReduceInPlaceOptions) (*Tensor, error) {
 	c := begin(0x88b49e3c71e98881)
 	var o ScatterReduceInPlaceOptions
@@ -582,8 +502,6 @@ func ScatterReduceInPlace(self *Tensor, dim int, index *Tensor, src *Tensor, red
 }
 
 // ScatterReduceInPlace is [ScatterReduceInPlace], but panics on an error.
-//
-//	scatter_reduce_.two(Tensor(a!) self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True) -> Tensor(a!)
 func (t *Tensor) ScatterReduceInPlace(dim int, index *Tensor, src *Tensor, reduce string, options ...ScatterReduceInPlaceOptions) *Tensor {
 	r1, err := ScatterReduceInPlace(t, dim, index, src, reduce, options...)
 	check(err)
@@ -601,8 +519,6 @@ type SearchsortedScalarOptions struct {
 // SearchsortedScalar is the operator searchsorted.Scalar.
 //
 //	searchsorted.Scalar(Tensor sorted_sequence, Scalar self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func SearchsortedScalar(sortedSequence *Tensor, self Scalar, options ...SearchsortedScalarOptions) (*Tensor, error) {
 	c := begin(0xadbd3106deae0ce4)
 	var o SearchsortedScalarOptions
@@ -620,8 +536,6 @@ func SearchsortedScalar(sortedSequence *Tensor, self Scalar, options ...Searchso
 }
 
 // SearchsortedScalar is [SearchsortedScalar], but panics on an error.
-//
-//	searchsorted.Scalar(Tensor sorted_sequence, Scalar self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None) -> Tensor
 func (t *Tensor) SearchsortedScalar(self Scalar, options ...SearchsortedScalarOptions) *Tensor {
 	r1, err := SearchsortedScalar(t, self, options...)
 	check(err)
@@ -639,8 +553,6 @@ type SearchsortedScalarOutOptions struct {
 // SearchsortedScalarOut is the operator searchsorted.Scalar_out.
 //
 //	searchsorted.Scalar_out(Tensor sorted_sequence, Scalar self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func SearchsortedScalarOut(sortedSequence *Tensor, self Scalar, out *Tensor, options ...SearchsortedScalarOutOptions) (*Tensor, error) {
 	c := begin(0x68b6c03a67337a87)
 	var o SearchsortedScalarOutOptions
@@ -659,8 +571,6 @@ func SearchsortedScalarOut(sortedSequence *Tensor, self Scalar, out *Tensor, opt
 }
 
 // SearchsortedScalarOut is [SearchsortedScalarOut], but panics on an error.
-//
-//	searchsorted.Scalar_out(Tensor sorted_sequence, Scalar self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SearchsortedScalarOut(self Scalar, out *Tensor, options ...SearchsortedScalarOutOptions) *Tensor {
 	r1, err := SearchsortedScalarOut(t, self, out, options...)
 	check(err)
@@ -678,8 +588,6 @@ type SearchsortedOptions struct {
 // Searchsorted is the operator searchsorted.Tensor.
 //
 //	searchsorted.Tensor(Tensor sorted_sequence, Tensor self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func Searchsorted(sortedSequence *Tensor, self *Tensor, options ...SearchsortedOptions) (*Tensor, error) {
 	c := begin(0x02dacbef31e8c65a)
 	var o SearchsortedOptions
@@ -697,8 +605,6 @@ func Searchsorted(sortedSequence *Tensor, self *Tensor, options ...SearchsortedO
 }
 
 // Searchsorted is [Searchsorted], but panics on an error.
-//
-//	searchsorted.Tensor(Tensor sorted_sequence, Tensor self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None) -> Tensor
 func (t *Tensor) Searchsorted(sortedSequence *Tensor, options ...SearchsortedOptions) *Tensor {
 	r1, err := Searchsorted(sortedSequence, t, options...)
 	check(err)
@@ -716,8 +622,6 @@ type SearchsortedOutOptions struct {
 // SearchsortedOut is the operator searchsorted.Tensor_out.
 //
 //	searchsorted.Tensor_out(Tensor sorted_sequence, Tensor self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func SearchsortedOut(sortedSequence *Tensor, self *Tensor, out *Tensor, options ...SearchsortedOutOptions) (*Tensor, error) {
 	c := begin(0xb86c6146da13e631)
 	var o SearchsortedOutOptions
@@ -736,8 +640,6 @@ func SearchsortedOut(sortedSequence *Tensor, self *Tensor, out *Tensor, options 
 }
 
 // SearchsortedOut is [SearchsortedOut], but panics on an error.
-//
-//	searchsorted.Tensor_out(Tensor sorted_sequence, Tensor self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SearchsortedOut(sortedSequence *Tensor, out *Tensor, options ...SearchsortedOutOptions) *Tensor {
 	r1, err := SearchsortedOut(sortedSequence, t, out, options...)
 	check(err)
@@ -757,8 +659,6 @@ type SegmentReduceOptions struct {
 // SegmentReduce is the operator segment_reduce.
 //
 //	segment_reduce(Tensor data, str reduce, *, Tensor? lengths=None, Tensor? indices=None, Tensor? offsets=None, int axis=0, bool unsafe=False, Scalar? initial=None) -> Tensor
-//
-// Kernels: CPU, CUDA, XPU.
 func SegmentReduce(data *Tensor, reduce string, options ...SegmentReduceOptions) (*Tensor, error) {
 	c := begin(0x285d16de71602a91)
 	var o SegmentReduceOptions
@@ -778,8 +678,6 @@ func SegmentReduce(data *Tensor, reduce string, options ...SegmentReduceOptions)
 }
 
 // SegmentReduce is [SegmentReduce], but panics on an error.
-//
-//	segment_reduce(Tensor data, str reduce, *, Tensor? lengths=None, Tensor? indices=None, Tensor? offsets=None, int axis=0, bool unsafe=False, Scalar? initial=None) -> Tensor
 func (t *Tensor) SegmentReduce(reduce string, options ...SegmentReduceOptions) *Tensor {
 	r1, err := SegmentReduce(t, reduce, options...)
 	check(err)
@@ -799,8 +697,6 @@ type SegmentReduceOutOptions struct {
 // SegmentReduceOut is the operator segment_reduce.out.
 //
 //	segment_reduce.out(Tensor data, str reduce, *, Tensor? lengths=None, Tensor? indices=None, Tensor? offsets=None, int axis=0, bool unsafe=False, Scalar? initial=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func SegmentReduceOut(data *Tensor, reduce string, out *Tensor, options ...SegmentReduceOutOptions) (*Tensor, error) {
 	c := begin(0x272f4a3917247865)
 	var o SegmentReduceOutOptions
@@ -821,8 +717,6 @@ func SegmentReduceOut(data *Tensor, reduce string, out *Tensor, options ...Segme
 }
 
 // SegmentReduceOut is [SegmentReduceOut], but panics on an error.
-//
-//	segment_reduce.out(Tensor data, str reduce, *, Tensor? lengths=None, Tensor? indices=None, Tensor? offsets=None, int axis=0, bool unsafe=False, Scalar? initial=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SegmentReduceOut(reduce string, out *Tensor, options ...SegmentReduceOutOptions) *Tensor {
 	r1, err := SegmentReduceOut(t, reduce, out, options...)
 	check(err)
@@ -831,9 +725,7 @@ func (t *Tensor) SegmentReduceOut(reduce string, out *Tensor, options ...Segment
 
 // Select is the operator select.int.
 //
-//	select.int(Tensor(a) self, int dim, SymInt index) -> Tensor(a)
-//
-// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU. Tags: core.
+//	select.int(Tensor(a) self, int dim, int index) -> Tensor(a)
 func Select(self *Tensor, dim int, index int) (*Tensor, error) {
 	c := begin(0xd271cfc8dfd450ee)
 	c.putTensor(self)
@@ -844,8 +736,6 @@ func Select(self *Tensor, dim int, index int) (*Tensor, error) {
 }
 
 // Select is [Select], but panics on an error.
-//
-//	select.int(Tensor(a) self, int dim, SymInt index) -> Tensor(a)
 func (t *Tensor) Select(dim int, index int) *Tensor {
 	r1, err := Select(t, dim, index)
 	check(err)
@@ -854,9 +744,7 @@ func (t *Tensor) Select(dim int, index int) *Tensor {
 
 // SelectBackward is the operator select_backward.
 //
-//	select_backward(Tensor grad_output, SymInt[] input_sizes, int dim, SymInt index) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional.
+//	select_backward(Tensor grad_output, int[] input_sizes, int dim, int index) -> Tensor
 func SelectBackward(gradOutput *Tensor, inputSizes []int, dim int, index int) (*Tensor, error) {
 	c := begin(0xb50774fce665056c)
 	c.putTensor(gradOutput)
@@ -868,8 +756,6 @@ func SelectBackward(gradOutput *Tensor, inputSizes []int, dim int, index int) (*
 }
 
 // SelectBackward is [SelectBackward], but panics on an error.
-//
-//	select_backward(Tensor grad_output, SymInt[] input_sizes, int dim, SymInt index) -> Tensor
 func (t *Tensor) SelectBackward(inputSizes []int, dim int, index int) *Tensor {
 	r1, err := SelectBackward(t, inputSizes, dim, index)
 	check(err)
@@ -878,9 +764,7 @@ func (t *Tensor) SelectBackward(inputSizes []int, dim int, index int) *Tensor {
 
 // SelectBackwardOut is the operator select_backward.out.
 //
-//	select_backward.out(Tensor grad_output, SymInt[] input_sizes, int dim, SymInt index, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	select_backward.out(Tensor grad_output, int[] input_sizes, int dim, int index, *, Tensor(a!) out) -> Tensor(a!)
 func SelectBackwardOut(gradOutput *Tensor, inputSizes []int, dim int, index int, out *Tensor) (*Tensor, error) {
 	c := begin(0xe58307a713f40cba)
 	c.putTensor(gradOutput)
@@ -893,8 +777,6 @@ func SelectBackwardOut(gradOutput *Tensor, inputSizes []int, dim int, index int,
 }
 
 // SelectBackwardOut is [SelectBackwardOut], but panics on an error.
-//
-//	select_backward.out(Tensor grad_output, SymInt[] input_sizes, int dim, SymInt index, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SelectBackwardOut(inputSizes []int, dim int, index int, out *Tensor) *Tensor {
 	r1, err := SelectBackwardOut(t, inputSizes, dim, index, out)
 	check(err)
@@ -903,9 +785,7 @@ func (t *Tensor) SelectBackwardOut(inputSizes []int, dim int, index int, out *Te
 
 // SelectCopy is the operator select_copy.int.
 //
-//	select_copy.int(Tensor self, int dim, SymInt index) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU. Tags: view_copy.
+//	select_copy.int(Tensor self, int dim, int index) -> Tensor
 func SelectCopy(self *Tensor, dim int, index int) (*Tensor, error) {
 	c := begin(0x250fa19e19e250c0)
 	c.putTensor(self)
@@ -916,8 +796,6 @@ func SelectCopy(self *Tensor, dim int, index int) (*Tensor, error) {
 }
 
 // SelectCopy is [SelectCopy], but panics on an error.
-//
-//	select_copy.int(Tensor self, int dim, SymInt index) -> Tensor
 func (t *Tensor) SelectCopy(dim int, index int) *Tensor {
 	r1, err := SelectCopy(t, dim, index)
 	check(err)
@@ -926,9 +804,7 @@ func (t *Tensor) SelectCopy(dim int, index int) *Tensor {
 
 // SelectCopyOut is the operator select_copy.int_out.
 //
-//	select_copy.int_out(Tensor self, int dim, SymInt index, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, view_copy.
+//	select_copy.int_out(Tensor self, int dim, int index, *, Tensor(a!) out) -> Tensor(a!)
 func SelectCopyOut(self *Tensor, dim int, index int, out *Tensor) (*Tensor, error) {
 	c := begin(0xec5a35dfdde0543d)
 	c.putTensor(self)
@@ -940,8 +816,6 @@ func SelectCopyOut(self *Tensor, dim int, index int, out *Tensor) (*Tensor, erro
 }
 
 // SelectCopyOut is [SelectCopyOut], but panics on an error.
-//
-//	select_copy.int_out(Tensor self, int dim, SymInt index, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SelectCopyOut(dim int, index int, out *Tensor) *Tensor {
 	r1, err := SelectCopyOut(t, dim, index, out)
 	check(err)
@@ -950,9 +824,7 @@ func (t *Tensor) SelectCopyOut(dim int, index int, out *Tensor) *Tensor {
 
 // SelectScatter is the operator select_scatter.
 //
-//	select_scatter(Tensor self, Tensor src, int dim, SymInt index) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional. Tags: core.
+//	select_scatter(Tensor self, Tensor src, int dim, int index) -> Tensor
 func SelectScatter(self *Tensor, src *Tensor, dim int, index int) (*Tensor, error) {
 	c := begin(0x7dd64eecfa306a6f)
 	c.putTensor(self)
@@ -964,8 +836,6 @@ func SelectScatter(self *Tensor, src *Tensor, dim int, index int) (*Tensor, erro
 }
 
 // SelectScatter is [SelectScatter], but panics on an error.
-//
-//	select_scatter(Tensor self, Tensor src, int dim, SymInt index) -> Tensor
 func (t *Tensor) SelectScatter(src *Tensor, dim int, index int) *Tensor {
 	r1, err := SelectScatter(t, src, dim, index)
 	check(err)
@@ -974,9 +844,7 @@ func (t *Tensor) SelectScatter(src *Tensor, dim int, index int) *Tensor {
 
 // SelectScatterOut is the operator select_scatter.out.
 //
-//	select_scatter.out(Tensor self, Tensor src, int dim, SymInt index, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	select_scatter.out(Tensor self, Tensor src, int dim, int index, *, Tensor(a!) out) -> Tensor(a!)
 func SelectScatterOut(self *Tensor, src *Tensor, dim int, index int, out *Tensor) (*Tensor, error) {
 	c := begin(0xcaee7629270ccdab)
 	c.putTensor(self)
@@ -989,8 +857,6 @@ func SelectScatterOut(self *Tensor, src *Tensor, dim int, index int, out *Tensor
 }
 
 // SelectScatterOut is [SelectScatterOut], but panics on an error.
-//
-//	select_scatter.out(Tensor self, Tensor src, int dim, SymInt index, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SelectScatterOut(src *Tensor, dim int, index int, out *Tensor) *Tensor {
 	r1, err := SelectScatterOut(t, src, dim, index, out)
 	check(err)
@@ -1000,8 +866,6 @@ func (t *Tensor) SelectScatterOut(src *Tensor, dim int, index int, out *Tensor) 
 // Selu is the operator selu.
 //
 //	selu(Tensor self) -> Tensor
-//
-// Tags: pointwise.
 func Selu(self *Tensor) (*Tensor, error) {
 	c := begin(0x412f74f514a06448)
 	c.putTensor(self)
@@ -1010,8 +874,6 @@ func Selu(self *Tensor) (*Tensor, error) {
 }
 
 // Selu is [Selu], but panics on an error.
-//
-//	selu(Tensor self) -> Tensor
 func (t *Tensor) Selu() *Tensor {
 	r1, err := Selu(t)
 	check(err)
@@ -1021,8 +883,6 @@ func (t *Tensor) Selu() *Tensor {
 // SeluInPlace is the operator selu_.
 //
 //	selu_(Tensor(a!) self) -> Tensor(a!)
-//
-// Tags: pointwise.
 func SeluInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0x1f27c4ec4db6cdf4)
 	c.putTensor(self)
@@ -1031,8 +891,6 @@ func SeluInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // SeluInPlace is [SeluInPlace], but panics on an error.
-//
-//	selu_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) SeluInPlace() *Tensor {
 	r1, err := SeluInPlace(t)
 	check(err)
@@ -1042,8 +900,6 @@ func (t *Tensor) SeluInPlace() *Tensor {
 // Set is the operator set.
 //
 //	set(Tensor self) -> Tensor
-//
-// Tags: generated.
 func Set(self *Tensor) (*Tensor, error) {
 	c := begin(0x1307541432415de1)
 	c.putTensor(self)
@@ -1052,8 +908,6 @@ func Set(self *Tensor) (*Tensor, error) {
 }
 
 // Set is [Set], but panics on an error.
-//
-//	set(Tensor self) -> Tensor
 func (t *Tensor) Set() *Tensor {
 	r1, err := Set(t)
 	check(err)
@@ -1063,8 +917,6 @@ func (t *Tensor) Set() *Tensor {
 // SetOut is the operator set.out.
 //
 //	set.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func SetOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xaf688c292e8f6039)
 	c.putTensor(self)
@@ -1074,8 +926,6 @@ func SetOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SetOut is [SetOut], but panics on an error.
-//
-//	set.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SetOut(out *Tensor) *Tensor {
 	r1, err := SetOut(t, out)
 	check(err)
@@ -1085,8 +935,6 @@ func (t *Tensor) SetOut(out *Tensor) *Tensor {
 // SetStorage is the operator set.source_Storage.
 //
 //	set.source_Storage(Tensor self, Storage source) -> Tensor
-//
-// Tags: generated.
 func SetStorage(self *Tensor, source *Storage) (*Tensor, error) {
 	c := begin(0xb181649ec75fed76)
 	c.putTensor(self)
@@ -1096,8 +944,6 @@ func SetStorage(self *Tensor, source *Storage) (*Tensor, error) {
 }
 
 // SetStorage is [SetStorage], but panics on an error.
-//
-//	set.source_Storage(Tensor self, Storage source) -> Tensor
 func (t *Tensor) SetStorage(source *Storage) *Tensor {
 	r1, err := SetStorage(t, source)
 	check(err)
@@ -1107,8 +953,6 @@ func (t *Tensor) SetStorage(source *Storage) *Tensor {
 // SetStorageOut is the operator set.source_Storage_out.
 //
 //	set.source_Storage_out(Tensor self, Storage source, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func SetStorageOut(self *Tensor, source *Storage, out *Tensor) (*Tensor, error) {
 	c := begin(0xae6a8c88e73ec8e5)
 	c.putTensor(self)
@@ -1119,8 +963,6 @@ func SetStorageOut(self *Tensor, source *Storage, out *Tensor) (*Tensor, error) 
 }
 
 // SetStorageOut is [SetStorageOut], but panics on an error.
-//
-//	set.source_Storage_out(Tensor self, Storage source, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SetStorageOut(source *Storage, out *Tensor) *Tensor {
 	r1, err := SetStorageOut(t, source, out)
 	check(err)
@@ -1134,9 +976,7 @@ type SetStorageStridedOptions struct {
 
 // SetStorageStrided is the operator set.source_Storage_storage_offset.
 //
-//	set.source_Storage_storage_offset(Tensor self, Storage source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[]) -> Tensor
-//
-// Tags: generated.
+//	set.source_Storage_storage_offset(Tensor self, Storage source, int storage_offset, int[] size, int[] stride=[]) -> Tensor
 func SetStorageStrided(self *Tensor, source *Storage, storageOffset int, size []int, options ...SetStorageStridedOptions) (*Tensor, error) {
 	c := begin(0x41e69abc8602c3fe)
 	var o SetStorageStridedOptions
@@ -1153,8 +993,6 @@ func SetStorageStrided(self *Tensor, source *Storage, storageOffset int, size []
 }
 
 // SetStorageStrided is [SetStorageStrided], but panics on an error.
-//
-//	set.source_Storage_storage_offset(Tensor self, Storage source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[]) -> Tensor
 func (t *Tensor) SetStorageStrided(source *Storage, storageOffset int, size []int, options ...SetStorageStridedOptions) *Tensor {
 	r1, err := SetStorageStrided(t, source, storageOffset, size, options...)
 	check(err)
@@ -1168,9 +1006,7 @@ type SetStorageStridedOutOptions struct {
 
 // SetStorageStridedOut is the operator set.source_Storage_storage_offset_out.
 //
-//	set.source_Storage_storage_offset_out(Tensor self, Storage source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[], *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	set.source_Storage_storage_offset_out(Tensor self, Storage source, int storage_offset, int[] size, int[] stride=[], *, Tensor(a!) out) -> Tensor(a!)
 func SetStorageStridedOut(self *Tensor, source *Storage, storageOffset int, size []int, out *Tensor, options ...SetStorageStridedOutOptions) (*Tensor, error) {
 	c := begin(0xb1bc1df26d067c73)
 	var o SetStorageStridedOutOptions
@@ -1188,8 +1024,6 @@ func SetStorageStridedOut(self *Tensor, source *Storage, storageOffset int, size
 }
 
 // SetStorageStridedOut is [SetStorageStridedOut], but panics on an error.
-//
-//	set.source_Storage_storage_offset_out(Tensor self, Storage source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[], *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SetStorageStridedOut(source *Storage, storageOffset int, size []int, out *Tensor, options ...SetStorageStridedOutOptions) *Tensor {
 	r1, err := SetStorageStridedOut(t, source, storageOffset, size, out, options...)
 	check(err)
@@ -1199,8 +1033,6 @@ func (t *Tensor) SetStorageStridedOut(source *Storage, storageOffset int, size [
 // SetTensor is the operator set.source_Tensor.
 //
 //	set.source_Tensor(Tensor self, Tensor source) -> Tensor
-//
-// Tags: generated.
 func SetTensor(self *Tensor, source *Tensor) (*Tensor, error) {
 	c := begin(0x1e6bcbe0d12ccedc)
 	c.putTensor(self)
@@ -1210,8 +1042,6 @@ func SetTensor(self *Tensor, source *Tensor) (*Tensor, error) {
 }
 
 // SetTensor is [SetTensor], but panics on an error.
-//
-//	set.source_Tensor(Tensor self, Tensor source) -> Tensor
 func (t *Tensor) SetTensor(source *Tensor) *Tensor {
 	r1, err := SetTensor(t, source)
 	check(err)
@@ -1221,8 +1051,6 @@ func (t *Tensor) SetTensor(source *Tensor) *Tensor {
 // SetTensorOut is the operator set.source_Tensor_out.
 //
 //	set.source_Tensor_out(Tensor self, Tensor source, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func SetTensorOut(self *Tensor, source *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xba661fab850000c9)
 	c.putTensor(self)
@@ -1233,8 +1061,6 @@ func SetTensorOut(self *Tensor, source *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SetTensorOut is [SetTensorOut], but panics on an error.
-//
-//	set.source_Tensor_out(Tensor self, Tensor source, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SetTensorOut(source *Tensor, out *Tensor) *Tensor {
 	r1, err := SetTensorOut(t, source, out)
 	check(err)
@@ -1244,8 +1070,6 @@ func (t *Tensor) SetTensorOut(source *Tensor, out *Tensor) *Tensor {
 // SetInPlace is the operator set_.
 //
 //	set_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: inplace_view.
 func SetInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0x526112b39b4ccc53)
 	c.putTensor(self)
@@ -1254,8 +1078,6 @@ func SetInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // SetInPlace is [SetInPlace], but panics on an error.
-//
-//	set_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) SetInPlace() *Tensor {
 	r1, err := SetInPlace(t)
 	check(err)
@@ -1265,8 +1087,6 @@ func (t *Tensor) SetInPlace() *Tensor {
 // SetStorageInPlace is the operator set_.source_Storage.
 //
 //	set_.source_Storage(Tensor(a!) self, Storage source) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: inplace_view.
 func SetStorageInPlace(self *Tensor, source *Storage) (*Tensor, error) {
 	c := begin(0xf0095ac405803254)
 	c.putTensor(self)
@@ -1276,8 +1096,6 @@ func SetStorageInPlace(self *Tensor, source *Storage) (*Tensor, error) {
 }
 
 // SetStorageInPlace is [SetStorageInPlace], but panics on an error.
-//
-//	set_.source_Storage(Tensor(a!) self, Storage source) -> Tensor(a!)
 func (t *Tensor) SetStorageInPlace(source *Storage) *Tensor {
 	r1, err := SetStorageInPlace(t, source)
 	check(err)
@@ -1291,9 +1109,7 @@ type SetStorageStridedInPlaceOptions struct {
 
 // SetStorageStridedInPlace is the operator set_.source_Storage_storage_offset.
 //
-//	set_.source_Storage_storage_offset(Tensor(a!) self, Storage source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[]) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, Meta, QuantizedCPU, QuantizedCUDA, XPU. Tags: inplace_view.
+//	set_.source_Storage_storage_offset(Tensor(a!) self, Storage source, int storage_offset, int[] size, int[] stride=[]) -> Tensor(a!)
 func SetStorageStridedInPlace(self *Tensor, source *Storage, storageOffset int, size []int, options ...SetStorageStridedInPlaceOptions) (*Tensor, error) {
 	c := begin(0x13f3dfb2a8e36dc0)
 	var o SetStorageStridedInPlaceOptions
@@ -1310,8 +1126,6 @@ func SetStorageStridedInPlace(self *Tensor, source *Storage, storageOffset int, 
 }
 
 // SetStorageStridedInPlace is [SetStorageStridedInPlace], but panics on an error.
-//
-//	set_.source_Storage_storage_offset(Tensor(a!) self, Storage source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[]) -> Tensor(a!)
 func (t *Tensor) SetStorageStridedInPlace(source *Storage, storageOffset int, size []int, options ...SetStorageStridedInPlaceOptions) *Tensor {
 	r1, err := SetStorageStridedInPlace(t, source, storageOffset, size, options...)
 	check(err)
@@ -1321,8 +1135,6 @@ func (t *Tensor) SetStorageStridedInPlace(source *Storage, storageOffset int, si
 // SetTensorInPlace is the operator set_.source_Tensor.
 //
 //	set_.source_Tensor(Tensor(a!) self, Tensor source) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: inplace_view.
 func SetTensorInPlace(self *Tensor, source *Tensor) (*Tensor, error) {
 	c := begin(0x82648b8d7142cf26)
 	c.putTensor(self)
@@ -1332,8 +1144,6 @@ func SetTensorInPlace(self *Tensor, source *Tensor) (*Tensor, error) {
 }
 
 // SetTensorInPlace is [SetTensorInPlace], but panics on an error.
-//
-//	set_.source_Tensor(Tensor(a!) self, Tensor source) -> Tensor(a!)
 func (t *Tensor) SetTensorInPlace(source *Tensor) *Tensor {
 	r1, err := SetTensorInPlace(t, source)
 	check(err)
@@ -1347,9 +1157,7 @@ type SetTensorStridedInPlaceOptions struct {
 
 // SetTensorStridedInPlace is the operator set_.source_Tensor_storage_offset.
 //
-//	set_.source_Tensor_storage_offset(Tensor(a!) self, Tensor source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[]) -> Tensor(a!)
-//
-// Kernels: CompositeImplicitAutograd. Tags: inplace_view.
+//	set_.source_Tensor_storage_offset(Tensor(a!) self, Tensor source, int storage_offset, int[] size, int[] stride=[]) -> Tensor(a!)
 func SetTensorStridedInPlace(self *Tensor, source *Tensor, storageOffset int, size []int, options ...SetTensorStridedInPlaceOptions) (*Tensor, error) {
 	c := begin(0x090b8968209425c6)
 	var o SetTensorStridedInPlaceOptions
@@ -1366,8 +1174,6 @@ func SetTensorStridedInPlace(self *Tensor, source *Tensor, storageOffset int, si
 }
 
 // SetTensorStridedInPlace is [SetTensorStridedInPlace], but panics on an error.
-//
-//	set_.source_Tensor_storage_offset(Tensor(a!) self, Tensor source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[]) -> Tensor(a!)
 func (t *Tensor) SetTensorStridedInPlace(source *Tensor, storageOffset int, size []int, options ...SetTensorStridedInPlaceOptions) *Tensor {
 	r1, err := SetTensorStridedInPlace(t, source, storageOffset, size, options...)
 	check(err)
@@ -1386,8 +1192,6 @@ func SetData(self *Tensor, newData *Tensor) error {
 }
 
 // SetData is [SetData], but panics on an error.
-//
-//	set_data(Tensor(a!) self, Tensor new_data) -> ()
 func (t *Tensor) SetData(newData *Tensor) {
 	check(SetData(t, newData))
 }
@@ -1395,8 +1199,6 @@ func (t *Tensor) SetData(newData *Tensor) {
 // Sgn is the operator sgn.
 //
 //	sgn(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func Sgn(self *Tensor) (*Tensor, error) {
 	c := begin(0x5c3109e64a3a6361)
 	c.putTensor(self)
@@ -1405,8 +1207,6 @@ func Sgn(self *Tensor) (*Tensor, error) {
 }
 
 // Sgn is [Sgn], but panics on an error.
-//
-//	sgn(Tensor self) -> Tensor
 func (t *Tensor) Sgn() *Tensor {
 	r1, err := Sgn(t)
 	check(err)
@@ -1416,8 +1216,6 @@ func (t *Tensor) Sgn() *Tensor {
 // SgnOut is the operator sgn.out.
 //
 //	sgn.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func SgnOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x33c1d0459053c8b9)
 	c.putTensor(self)
@@ -1427,8 +1225,6 @@ func SgnOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SgnOut is [SgnOut], but panics on an error.
-//
-//	sgn.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SgnOut(out *Tensor) *Tensor {
 	r1, err := SgnOut(t, out)
 	check(err)
@@ -1438,8 +1234,6 @@ func (t *Tensor) SgnOut(out *Tensor) *Tensor {
 // SgnInPlace is the operator sgn_.
 //
 //	sgn_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func SgnInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0xaee45470d177e8d3)
 	c.putTensor(self)
@@ -1448,8 +1242,6 @@ func SgnInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // SgnInPlace is [SgnInPlace], but panics on an error.
-//
-//	sgn_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) SgnInPlace() *Tensor {
 	r1, err := SgnInPlace(t)
 	check(err)
@@ -1459,8 +1251,6 @@ func (t *Tensor) SgnInPlace() *Tensor {
 // Sigmoid is the operator sigmoid.
 //
 //	sigmoid(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MkldnnCPU, QuantizedCPU, XPU. Tags: core, pointwise.
 func Sigmoid(self *Tensor) (*Tensor, error) {
 	c := begin(0xc5d433fe91a92479)
 	c.putTensor(self)
@@ -1469,8 +1259,6 @@ func Sigmoid(self *Tensor) (*Tensor, error) {
 }
 
 // Sigmoid is [Sigmoid], but panics on an error.
-//
-//	sigmoid(Tensor self) -> Tensor
 func (t *Tensor) Sigmoid() *Tensor {
 	r1, err := Sigmoid(t)
 	check(err)
@@ -1480,8 +1268,6 @@ func (t *Tensor) Sigmoid() *Tensor {
 // SigmoidOut is the operator sigmoid.out.
 //
 //	sigmoid.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SigmoidOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x22de3ef5ae4dade1)
 	c.putTensor(self)
@@ -1491,8 +1277,6 @@ func SigmoidOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SigmoidOut is [SigmoidOut], but panics on an error.
-//
-//	sigmoid.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SigmoidOut(out *Tensor) *Tensor {
 	r1, err := SigmoidOut(t, out)
 	check(err)
@@ -1502,8 +1286,6 @@ func (t *Tensor) SigmoidOut(out *Tensor) *Tensor {
 // SigmoidInPlace is the operator sigmoid_.
 //
 //	sigmoid_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU. Tags: pointwise.
 func SigmoidInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0x0eade1ac487cd14b)
 	c.putTensor(self)
@@ -1512,8 +1294,6 @@ func SigmoidInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // SigmoidInPlace is [SigmoidInPlace], but panics on an error.
-//
-//	sigmoid_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) SigmoidInPlace() *Tensor {
 	r1, err := SigmoidInPlace(t)
 	check(err)
@@ -1523,8 +1303,6 @@ func (t *Tensor) SigmoidInPlace() *Tensor {
 // SigmoidBackward is the operator sigmoid_backward.
 //
 //	sigmoid_backward(Tensor grad_output, Tensor output) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SigmoidBackward(gradOutput *Tensor, output *Tensor) (*Tensor, error) {
 	c := begin(0xf09e39c117cc0cbf)
 	c.putTensor(gradOutput)
@@ -1534,8 +1312,6 @@ func SigmoidBackward(gradOutput *Tensor, output *Tensor) (*Tensor, error) {
 }
 
 // SigmoidBackward is [SigmoidBackward], but panics on an error.
-//
-//	sigmoid_backward(Tensor grad_output, Tensor output) -> Tensor
 func (t *Tensor) SigmoidBackward(output *Tensor) *Tensor {
 	r1, err := SigmoidBackward(t, output)
 	check(err)
@@ -1545,8 +1321,6 @@ func (t *Tensor) SigmoidBackward(output *Tensor) *Tensor {
 // SigmoidBackwardOut is the operator sigmoid_backward.grad_input.
 //
 //	sigmoid_backward.grad_input(Tensor grad_output, Tensor output, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SigmoidBackwardOut(gradOutput *Tensor, output *Tensor, gradInput *Tensor) (*Tensor, error) {
 	c := begin(0x7f883da6ec3f1ccd)
 	c.putTensor(gradOutput)
@@ -1557,8 +1331,6 @@ func SigmoidBackwardOut(gradOutput *Tensor, output *Tensor, gradInput *Tensor) (
 }
 
 // SigmoidBackwardOut is [SigmoidBackwardOut], but panics on an error.
-//
-//	sigmoid_backward.grad_input(Tensor grad_output, Tensor output, *, Tensor(a!) grad_input) -> Tensor(a!)
 func (t *Tensor) SigmoidBackwardOut(output *Tensor, gradInput *Tensor) *Tensor {
 	r1, err := SigmoidBackwardOut(t, output, gradInput)
 	check(err)
@@ -1568,8 +1340,6 @@ func (t *Tensor) SigmoidBackwardOut(output *Tensor, gradInput *Tensor) *Tensor {
 // Sign is the operator sign.
 //
 //	sign(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 func Sign(self *Tensor) (*Tensor, error) {
 	c := begin(0xd3577b85dbf13e3a)
 	c.putTensor(self)
@@ -1578,8 +1348,6 @@ func Sign(self *Tensor) (*Tensor, error) {
 }
 
 // Sign is [Sign], but panics on an error.
-//
-//	sign(Tensor self) -> Tensor
 func (t *Tensor) Sign() *Tensor {
 	r1, err := Sign(t)
 	check(err)
@@ -1589,8 +1357,6 @@ func (t *Tensor) Sign() *Tensor {
 // SignOut is the operator sign.out.
 //
 //	sign.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func SignOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xbe3daa66073ce034)
 	c.putTensor(self)
@@ -1600,8 +1366,6 @@ func SignOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SignOut is [SignOut], but panics on an error.
-//
-//	sign.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SignOut(out *Tensor) *Tensor {
 	r1, err := SignOut(t, out)
 	check(err)
@@ -1611,8 +1375,6 @@ func (t *Tensor) SignOut(out *Tensor) *Tensor {
 // SignInPlace is the operator sign_.
 //
 //	sign_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func SignInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0x6f3a1e3e91b03ff6)
 	c.putTensor(self)
@@ -1621,8 +1383,6 @@ func SignInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // SignInPlace is [SignInPlace], but panics on an error.
-//
-//	sign_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) SignInPlace() *Tensor {
 	r1, err := SignInPlace(t)
 	check(err)
@@ -1632,8 +1392,6 @@ func (t *Tensor) SignInPlace() *Tensor {
 // Signbit is the operator signbit.
 //
 //	signbit(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func Signbit(self *Tensor) (*Tensor, error) {
 	c := begin(0xfcac8140c266b11d)
 	c.putTensor(self)
@@ -1642,8 +1400,6 @@ func Signbit(self *Tensor) (*Tensor, error) {
 }
 
 // Signbit is [Signbit], but panics on an error.
-//
-//	signbit(Tensor self) -> Tensor
 func (t *Tensor) Signbit() *Tensor {
 	r1, err := Signbit(t)
 	check(err)
@@ -1653,8 +1409,6 @@ func (t *Tensor) Signbit() *Tensor {
 // SignbitOut is the operator signbit.out.
 //
 //	signbit.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func SignbitOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x9211ecd5f83bedb5)
 	c.putTensor(self)
@@ -1664,8 +1418,6 @@ func SignbitOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SignbitOut is [SignbitOut], but panics on an error.
-//
-//	signbit.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SignbitOut(out *Tensor) *Tensor {
 	r1, err := SignbitOut(t, out)
 	check(err)
@@ -1675,8 +1427,6 @@ func (t *Tensor) SignbitOut(out *Tensor) *Tensor {
 // Silu is the operator silu.
 //
 //	silu(Tensor self) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: pointwise.
 func Silu(self *Tensor) (*Tensor, error) {
 	c := begin(0x3c6584b99bfbb184)
 	c.putTensor(self)
@@ -1685,8 +1435,6 @@ func Silu(self *Tensor) (*Tensor, error) {
 }
 
 // Silu is [Silu], but panics on an error.
-//
-//	silu(Tensor self) -> Tensor
 func (t *Tensor) Silu() *Tensor {
 	r1, err := Silu(t)
 	check(err)
@@ -1696,8 +1444,6 @@ func (t *Tensor) Silu() *Tensor {
 // SiluOut is the operator silu.out.
 //
 //	silu.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func SiluOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xa8f78a9c90fb35d2)
 	c.putTensor(self)
@@ -1707,8 +1453,6 @@ func SiluOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SiluOut is [SiluOut], but panics on an error.
-//
-//	silu.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SiluOut(out *Tensor) *Tensor {
 	r1, err := SiluOut(t, out)
 	check(err)
@@ -1718,8 +1462,6 @@ func (t *Tensor) SiluOut(out *Tensor) *Tensor {
 // SiluInPlace is the operator silu_.
 //
 //	silu_(Tensor(a!) self) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: pointwise.
 func SiluInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0x336327030909b150)
 	c.putTensor(self)
@@ -1728,8 +1470,6 @@ func SiluInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // SiluInPlace is [SiluInPlace], but panics on an error.
-//
-//	silu_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) SiluInPlace() *Tensor {
 	r1, err := SiluInPlace(t)
 	check(err)
@@ -1739,8 +1479,6 @@ func (t *Tensor) SiluInPlace() *Tensor {
 // SiluBackward is the operator silu_backward.
 //
 //	silu_backward(Tensor grad_output, Tensor self) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, CompositeImplicitAutograd, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: pointwise.
 func SiluBackward(gradOutput *Tensor, self *Tensor) (*Tensor, error) {
 	c := begin(0x9ef22a086255952f)
 	c.putTensor(gradOutput)
@@ -1750,8 +1488,6 @@ func SiluBackward(gradOutput *Tensor, self *Tensor) (*Tensor, error) {
 }
 
 // SiluBackward is [SiluBackward], but panics on an error.
-//
-//	silu_backward(Tensor grad_output, Tensor self) -> Tensor
 func (t *Tensor) SiluBackward(gradOutput *Tensor) *Tensor {
 	r1, err := SiluBackward(gradOutput, t)
 	check(err)
@@ -1761,8 +1497,6 @@ func (t *Tensor) SiluBackward(gradOutput *Tensor) *Tensor {
 // SiluBackwardOut is the operator silu_backward.grad_input.
 //
 //	silu_backward.grad_input(Tensor grad_output, Tensor self, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SiluBackwardOut(gradOutput *Tensor, self *Tensor, gradInput *Tensor) (*Tensor, error) {
 	c := begin(0x05a7d3e8fe490707)
 	c.putTensor(gradOutput)
@@ -1773,8 +1507,6 @@ func SiluBackwardOut(gradOutput *Tensor, self *Tensor, gradInput *Tensor) (*Tens
 }
 
 // SiluBackwardOut is [SiluBackwardOut], but panics on an error.
-//
-//	silu_backward.grad_input(Tensor grad_output, Tensor self, *, Tensor(a!) grad_input) -> Tensor(a!)
 func (t *Tensor) SiluBackwardOut(gradOutput *Tensor, gradInput *Tensor) *Tensor {
 	r1, err := SiluBackwardOut(gradOutput, t, gradInput)
 	check(err)
@@ -1784,8 +1516,6 @@ func (t *Tensor) SiluBackwardOut(gradOutput *Tensor, gradInput *Tensor) *Tensor 
 // Sin is the operator sin.
 //
 //	sin(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 func Sin(self *Tensor) (*Tensor, error) {
 	c := begin(0x5723ad990f14886b)
 	c.putTensor(self)
@@ -1794,8 +1524,6 @@ func Sin(self *Tensor) (*Tensor, error) {
 }
 
 // Sin is [Sin], but panics on an error.
-//
-//	sin(Tensor self) -> Tensor
 func (t *Tensor) Sin() *Tensor {
 	r1, err := Sin(t)
 	check(err)
@@ -1805,8 +1533,6 @@ func (t *Tensor) Sin() *Tensor {
 // SinOut is the operator sin.out.
 //
 //	sin.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func SinOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x4e746ee13d93825f)
 	c.putTensor(self)
@@ -1816,8 +1542,6 @@ func SinOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SinOut is [SinOut], but panics on an error.
-//
-//	sin.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SinOut(out *Tensor) *Tensor {
 	r1, err := SinOut(t, out)
 	check(err)
@@ -1827,8 +1551,6 @@ func (t *Tensor) SinOut(out *Tensor) *Tensor {
 // SinInPlace is the operator sin_.
 //
 //	sin_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func SinInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0x18954ed323cdb9e5)
 	c.putTensor(self)
@@ -1837,8 +1559,6 @@ func SinInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // SinInPlace is [SinInPlace], but panics on an error.
-//
-//	sin_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) SinInPlace() *Tensor {
 	r1, err := SinInPlace(t)
 	check(err)
@@ -1848,8 +1568,6 @@ func (t *Tensor) SinInPlace() *Tensor {
 // Sinc is the operator sinc.
 //
 //	sinc(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Sinc(self *Tensor) (*Tensor, error) {
 	c := begin(0x69cf16f4bb09b8d8)
 	c.putTensor(self)
@@ -1858,8 +1576,6 @@ func Sinc(self *Tensor) (*Tensor, error) {
 }
 
 // Sinc is [Sinc], but panics on an error.
-//
-//	sinc(Tensor self) -> Tensor
 func (t *Tensor) Sinc() *Tensor {
 	r1, err := Sinc(t)
 	check(err)
@@ -1869,8 +1585,6 @@ func (t *Tensor) Sinc() *Tensor {
 // SincOut is the operator sinc.out.
 //
 //	sinc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SincOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x8470175f358d32a6)
 	c.putTensor(self)
@@ -1880,8 +1594,6 @@ func SincOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SincOut is [SincOut], but panics on an error.
-//
-//	sinc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SincOut(out *Tensor) *Tensor {
 	r1, err := SincOut(t, out)
 	check(err)
@@ -1891,8 +1603,6 @@ func (t *Tensor) SincOut(out *Tensor) *Tensor {
 // SincInPlace is the operator sinc_.
 //
 //	sinc_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SincInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0xc052c983f77a12a4)
 	c.putTensor(self)
@@ -1901,8 +1611,6 @@ func SincInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // SincInPlace is [SincInPlace], but panics on an error.
-//
-//	sinc_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) SincInPlace() *Tensor {
 	r1, err := SincInPlace(t)
 	check(err)
@@ -1912,8 +1620,6 @@ func (t *Tensor) SincInPlace() *Tensor {
 // Sinh is the operator sinh.
 //
 //	sinh(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 func Sinh(self *Tensor) (*Tensor, error) {
 	c := begin(0x3612c5cc08c01acd)
 	c.putTensor(self)
@@ -1922,8 +1628,6 @@ func Sinh(self *Tensor) (*Tensor, error) {
 }
 
 // Sinh is [Sinh], but panics on an error.
-//
-//	sinh(Tensor self) -> Tensor
 func (t *Tensor) Sinh() *Tensor {
 	r1, err := Sinh(t)
 	check(err)
@@ -1933,8 +1637,6 @@ func (t *Tensor) Sinh() *Tensor {
 // SinhOut is the operator sinh.out.
 //
 //	sinh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func SinhOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xa6b5a160062651a5)
 	c.putTensor(self)
@@ -1944,8 +1646,6 @@ func SinhOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SinhOut is [SinhOut], but panics on an error.
-//
-//	sinh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SinhOut(out *Tensor) *Tensor {
 	r1, err := SinhOut(t, out)
 	check(err)
@@ -1955,8 +1655,6 @@ func (t *Tensor) SinhOut(out *Tensor) *Tensor {
 // SinhInPlace is the operator sinh_.
 //
 //	sinh_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func SinhInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0x835191387c186a4f)
 	c.putTensor(self)
@@ -1965,8 +1663,6 @@ func SinhInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // SinhInPlace is [SinhInPlace], but panics on an error.
-//
-//	sinh_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) SinhInPlace() *Tensor {
 	r1, err := SinhInPlace(t)
 	check(err)
@@ -1985,8 +1681,6 @@ func Size(self *Tensor, dim int) (int, error) {
 }
 
 // Size is [Size], but panics on an error.
-//
-//	size.int(Tensor self, int dim) -> int
 func (t *Tensor) Size(dim int) int {
 	r1, err := Size(t, dim)
 	check(err)
@@ -2003,9 +1697,7 @@ type SliceOptions struct {
 
 // Slice is the operator slice.Tensor.
 //
-//	slice.Tensor(Tensor(a) self, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1) -> Tensor(a)
-//
-// Kernels: CompositeExplicitAutograd. Tags: core.
+//	slice.Tensor(Tensor(a) self, int dim=0, int? start=None, int? end=None, int step=1) -> Tensor(a)
 func Slice(self *Tensor, options ...SliceOptions) (*Tensor, error) {
 	c := begin(0x518c1047ef5609c7)
 	var o SliceOptions
@@ -2022,8 +1714,6 @@ func Slice(self *Tensor, options ...SliceOptions) (*Tensor, error) {
 }
 
 // Slice is [Slice], but panics on an error.
-//
-//	slice.Tensor(Tensor(a) self, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1) -> Tensor(a)
 func (t *Tensor) Slice(options ...SliceOptions) *Tensor {
 	r1, err := Slice(t, options...)
 	check(err)
@@ -2032,9 +1722,7 @@ func (t *Tensor) Slice(options ...SliceOptions) *Tensor {
 
 // SliceBackward is the operator slice_backward.
 //
-//	slice_backward(Tensor grad_output, SymInt[] input_sizes, int dim, SymInt start, SymInt end, SymInt step) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
+//	slice_backward(Tensor grad_output, int[] input_sizes, int dim, int start, int end, int step) -> Tensor
 func SliceBackward(gradOutput *Tensor, inputSizes []int, dim int, start int, end int, step int) (*Tensor, error) {
 	c := begin(0x62265bd8a2061f69)
 	c.putTensor(gradOutput)
@@ -2048,8 +1736,6 @@ func SliceBackward(gradOutput *Tensor, inputSizes []int, dim int, start int, end
 }
 
 // SliceBackward is [SliceBackward], but panics on an error.
-//
-//	slice_backward(Tensor grad_output, SymInt[] input_sizes, int dim, SymInt start, SymInt end, SymInt step) -> Tensor
 func (t *Tensor) SliceBackward(inputSizes []int, dim int, start int, end int, step int) *Tensor {
 	r1, err := SliceBackward(t, inputSizes, dim, start, end, step)
 	check(err)
@@ -2058,9 +1744,7 @@ func (t *Tensor) SliceBackward(inputSizes []int, dim int, start int, end int, st
 
 // SliceBackwardOut is the operator slice_backward.out.
 //
-//	slice_backward.out(Tensor grad_output, SymInt[] input_sizes, int dim, SymInt start, SymInt end, SymInt step, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	slice_backward.out(Tensor grad_output, int[] input_sizes, int dim, int start, int end, int step, *, Tensor(a!) out) -> Tensor(a!)
 func SliceBackwardOut(gradOutput *Tensor, inputSizes []int, dim int, start int, end int, step int, out *Tensor) (*Tensor, error) {
 	c := begin(0x520262d187adbdd1)
 	c.putTensor(gradOutput)
@@ -2075,8 +1759,6 @@ func SliceBackwardOut(gradOutput *Tensor, inputSizes []int, dim int, start int, 
 }
 
 // SliceBackwardOut is [SliceBackwardOut], but panics on an error.
-//
-//	slice_backward.out(Tensor grad_output, SymInt[] input_sizes, int dim, SymInt start, SymInt end, SymInt step, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SliceBackwardOut(inputSizes []int, dim int, start int, end int, step int, out *Tensor) *Tensor {
 	r1, err := SliceBackwardOut(t, inputSizes, dim, start, end, step, out)
 	check(err)
@@ -2093,9 +1775,7 @@ type SliceCopyOptions struct {
 
 // SliceCopy is the operator slice_copy.Tensor.
 //
-//	slice_copy.Tensor(Tensor self, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
+//	slice_copy.Tensor(Tensor self, int dim=0, int? start=None, int? end=None, int step=1) -> Tensor
 func SliceCopy(self *Tensor, options ...SliceCopyOptions) (*Tensor, error) {
 	c := begin(0x917c7a1261427f09)
 	var o SliceCopyOptions
@@ -2112,8 +1792,6 @@ func SliceCopy(self *Tensor, options ...SliceCopyOptions) (*Tensor, error) {
 }
 
 // SliceCopy is [SliceCopy], but panics on an error.
-//
-//	slice_copy.Tensor(Tensor self, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1) -> Tensor
 func (t *Tensor) SliceCopy(options ...SliceCopyOptions) *Tensor {
 	r1, err := SliceCopy(t, options...)
 	check(err)
@@ -2130,9 +1808,7 @@ type SliceCopyOutOptions struct {
 
 // SliceCopyOut is the operator slice_copy.Tensor_out.
 //
-//	slice_copy.Tensor_out(Tensor self, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, view_copy.
+//	slice_copy.Tensor_out(Tensor self, int dim=0, int? start=None, int? end=None, int step=1, *, Tensor(a!) out) -> Tensor(a!)
 func SliceCopyOut(self *Tensor, out *Tensor, options ...SliceCopyOutOptions) (*Tensor, error) {
 	c := begin(0x80f6ef700e06ffc8)
 	var o SliceCopyOutOptions
@@ -2150,8 +1826,6 @@ func SliceCopyOut(self *Tensor, out *Tensor, options ...SliceCopyOutOptions) (*T
 }
 
 // SliceCopyOut is [SliceCopyOut], but panics on an error.
-//
-//	slice_copy.Tensor_out(Tensor self, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SliceCopyOut(out *Tensor, options ...SliceCopyOutOptions) *Tensor {
 	r1, err := SliceCopyOut(t, out, options...)
 	check(err)
@@ -2168,9 +1842,7 @@ type SliceInverseOptions struct {
 
 // SliceInverse is the operator slice_inverse.
 //
-//	slice_inverse(Tensor(a) self, Tensor src, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1) -> Tensor(a)
-//
-// Kernels: CompositeExplicitAutograd.
+//	slice_inverse(Tensor(a) self, Tensor src, int dim=0, int? start=None, int? end=None, int step=1) -> Tensor(a)
 func SliceInverse(self *Tensor, src *Tensor, options ...SliceInverseOptions) (*Tensor, error) {
 	c := begin(0xde2298c0c92380f8)
 	var o SliceInverseOptions
@@ -2188,8 +1860,6 @@ func SliceInverse(self *Tensor, src *Tensor, options ...SliceInverseOptions) (*T
 }
 
 // SliceInverse is [SliceInverse], but panics on an error.
-//
-//	slice_inverse(Tensor(a) self, Tensor src, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1) -> Tensor(a)
 func (t *Tensor) SliceInverse(src *Tensor, options ...SliceInverseOptions) *Tensor {
 	r1, err := SliceInverse(t, src, options...)
 	check(err)
@@ -2206,9 +1876,7 @@ type SliceScatterOptions struct {
 
 // SliceScatter is the operator slice_scatter.
 //
-//	slice_scatter(Tensor self, Tensor src, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional. Tags: core, view_copy.
+//	slice_scatter(Tensor self, Tensor src, int dim=0, int? start=None, int? end=None, int step=1) -> Tensor
 func SliceScatter(self *Tensor, src *Tensor, options ...SliceScatterOptions) (*Tensor, error) {
 	c := begin(0xff11996efab47f9e)
 	var o SliceScatterOptions
@@ -2226,8 +1894,6 @@ func SliceScatter(self *Tensor, src *Tensor, options ...SliceScatterOptions) (*T
 }
 
 // SliceScatter is [SliceScatter], but panics on an error.
-//
-//	slice_scatter(Tensor self, Tensor src, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1) -> Tensor
 func (t *Tensor) SliceScatter(src *Tensor, options ...SliceScatterOptions) *Tensor {
 	r1, err := SliceScatter(t, src, options...)
 	check(err)
@@ -2244,9 +1910,7 @@ type SliceScatterOutOptions struct {
 
 // SliceScatterOut is the operator slice_scatter.out.
 //
-//	slice_scatter.out(Tensor self, Tensor src, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, view_copy.
+//	slice_scatter.out(Tensor self, Tensor src, int dim=0, int? start=None, int? end=None, int step=1, *, Tensor(a!) out) -> Tensor(a!)
 func SliceScatterOut(self *Tensor, src *Tensor, out *Tensor, options ...SliceScatterOutOptions) (*Tensor, error) {
 	c := begin(0x487efd12e9c46f08)
 	var o SliceScatterOutOptions
@@ -2265,8 +1929,6 @@ func SliceScatterOut(self *Tensor, src *Tensor, out *Tensor, options ...SliceSca
 }
 
 // SliceScatterOut is [SliceScatterOut], but panics on an error.
-//
-//	slice_scatter.out(Tensor self, Tensor src, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SliceScatterOut(src *Tensor, out *Tensor, options ...SliceScatterOutOptions) *Tensor {
 	r1, err := SliceScatterOut(t, src, out, options...)
 	check(err)
@@ -2284,8 +1946,6 @@ func Slogdet(self *Tensor) (sign *Tensor, logabsdet *Tensor, err error) {
 }
 
 // Slogdet is [Slogdet], but panics on an error.
-//
-//	slogdet(Tensor self) -> (Tensor sign, Tensor logabsdet)
 func (t *Tensor) Slogdet() (sign *Tensor, logabsdet *Tensor) {
 	r1, r2, err := Slogdet(t)
 	check(err)
@@ -2305,8 +1965,6 @@ func SlogdetOut(self *Tensor, sign *Tensor, logabsdet *Tensor) (*Tensor, *Tensor
 }
 
 // SlogdetOut is [SlogdetOut], but panics on an error.
-//
-//	slogdet.out(Tensor self, *, Tensor(a!) sign, Tensor(b!) logabsdet) -> (Tensor(a!) sign, Tensor(b!) logabsdet)
 func (t *Tensor) SlogdetOut(sign *Tensor, logabsdet *Tensor) (*Tensor, *Tensor) {
 	r1, r2, err := SlogdetOut(t, sign, logabsdet)
 	check(err)
@@ -2322,9 +1980,7 @@ type SlowConv3dOptions struct {
 
 // SlowConv3d is the operator slow_conv3d.
 //
-//	slow_conv3d(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0) -> Tensor
-//
-// Module: nn.
+//	slow_conv3d(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0) -> Tensor
 func SlowConv3d(self *Tensor, weight *Tensor, kernelSize []int, options ...SlowConv3dOptions) (*Tensor, error) {
 	c := begin(0x62e80584ca5e179f)
 	var o SlowConv3dOptions
@@ -2342,8 +1998,6 @@ func SlowConv3d(self *Tensor, weight *Tensor, kernelSize []int, options ...SlowC
 }
 
 // SlowConv3d is [SlowConv3d], but panics on an error.
-//
-//	slow_conv3d(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0) -> Tensor
 func (t *Tensor) SlowConv3d(weight *Tensor, kernelSize []int, options ...SlowConv3dOptions) *Tensor {
 	r1, err := SlowConv3d(t, weight, kernelSize, options...)
 	check(err)
@@ -2359,9 +2013,7 @@ type SlowConv3dOutOptions struct {
 
 // SlowConv3dOut is the operator slow_conv3d.out.
 //
-//	slow_conv3d.out(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn.
+//	slow_conv3d.out(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0, *, Tensor(a!) out) -> Tensor(a!)
 func SlowConv3dOut(self *Tensor, weight *Tensor, kernelSize []int, out *Tensor, options ...SlowConv3dOutOptions) (*Tensor, error) {
 	c := begin(0xa1dd7d7ff035c117)
 	var o SlowConv3dOutOptions
@@ -2380,8 +2032,6 @@ func SlowConv3dOut(self *Tensor, weight *Tensor, kernelSize []int, out *Tensor, 
 }
 
 // SlowConv3dOut is [SlowConv3dOut], but panics on an error.
-//
-//	slow_conv3d.out(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SlowConv3dOut(weight *Tensor, kernelSize []int, out *Tensor, options ...SlowConv3dOutOptions) *Tensor {
 	r1, err := SlowConv3dOut(t, weight, kernelSize, out, options...)
 	check(err)
@@ -2390,9 +2040,7 @@ func (t *Tensor) SlowConv3dOut(weight *Tensor, kernelSize []int, out *Tensor, op
 
 // SlowConv3dForward is the operator slow_conv3d_forward.
 //
-//	slow_conv3d_forward(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias, SymInt[3] stride, SymInt[3] padding) -> Tensor
-//
-// Module: nn. Kernels: CPU.
+//	slow_conv3d_forward(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias, int[3] stride, int[3] padding) -> Tensor
 func SlowConv3dForward(self *Tensor, weight *Tensor, kernelSize []int, bias *Tensor, stride []int, padding []int) (*Tensor, error) {
 	c := begin(0x8d77d974f4bcbba5)
 	c.putTensor(self)
@@ -2406,8 +2054,6 @@ func SlowConv3dForward(self *Tensor, weight *Tensor, kernelSize []int, bias *Ten
 }
 
 // SlowConv3dForward is [SlowConv3dForward], but panics on an error.
-//
-//	slow_conv3d_forward(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias, SymInt[3] stride, SymInt[3] padding) -> Tensor
 func (t *Tensor) SlowConv3dForward(weight *Tensor, kernelSize []int, bias *Tensor, stride []int, padding []int) *Tensor {
 	r1, err := SlowConv3dForward(t, weight, kernelSize, bias, stride, padding)
 	check(err)
@@ -2416,9 +2062,7 @@ func (t *Tensor) SlowConv3dForward(weight *Tensor, kernelSize []int, bias *Tenso
 
 // SlowConv3dForwardOut is the operator slow_conv3d_forward.output.
 //
-//	slow_conv3d_forward.output(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias, SymInt[3] stride, SymInt[3] padding, *, Tensor(a!) output) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU.
+//	slow_conv3d_forward.output(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias, int[3] stride, int[3] padding, *, Tensor(a!) output) -> Tensor(a!)
 func SlowConv3dForwardOut(self *Tensor, weight *Tensor, kernelSize []int, bias *Tensor, stride []int, padding []int, output *Tensor) (*Tensor, error) {
 	c := begin(0x14a739b082bfd675)
 	c.putTensor(self)
@@ -2433,8 +2077,6 @@ func SlowConv3dForwardOut(self *Tensor, weight *Tensor, kernelSize []int, bias *
 }
 
 // SlowConv3dForwardOut is [SlowConv3dForwardOut], but panics on an error.
-//
-//	slow_conv3d_forward.output(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias, SymInt[3] stride, SymInt[3] padding, *, Tensor(a!) output) -> Tensor(a!)
 func (t *Tensor) SlowConv3dForwardOut(weight *Tensor, kernelSize []int, bias *Tensor, stride []int, padding []int, output *Tensor) *Tensor {
 	r1, err := SlowConv3dForwardOut(t, weight, kernelSize, bias, stride, padding, output)
 	check(err)
@@ -2451,9 +2093,7 @@ type SlowConvDilated2dOptions struct {
 
 // SlowConvDilated2d is the operator slow_conv_dilated2d.
 //
-//	slow_conv_dilated2d(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, SymInt[2] dilation=1) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA.
+//	slow_conv_dilated2d(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] dilation=1) -> Tensor
 func SlowConvDilated2d(self *Tensor, weight *Tensor, kernelSize []int, options ...SlowConvDilated2dOptions) (*Tensor, error) {
 	c := begin(0x6e42070ad9810bb4)
 	var o SlowConvDilated2dOptions
@@ -2472,8 +2112,6 @@ func SlowConvDilated2d(self *Tensor, weight *Tensor, kernelSize []int, options .
 }
 
 // SlowConvDilated2d is [SlowConvDilated2d], but panics on an error.
-//
-//	slow_conv_dilated2d(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, SymInt[2] dilation=1) -> Tensor
 func (t *Tensor) SlowConvDilated2d(weight *Tensor, kernelSize []int, options ...SlowConvDilated2dOptions) *Tensor {
 	r1, err := SlowConvDilated2d(t, weight, kernelSize, options...)
 	check(err)
@@ -2490,9 +2128,7 @@ type SlowConvDilated2dOutOptions struct {
 
 // SlowConvDilated2dOut is the operator slow_conv_dilated2d.out.
 //
-//	slow_conv_dilated2d.out(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, SymInt[2] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	slow_conv_dilated2d.out(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
 func SlowConvDilated2dOut(self *Tensor, weight *Tensor, kernelSize []int, out *Tensor, options ...SlowConvDilated2dOutOptions) (*Tensor, error) {
 	c := begin(0xa79e6f817899d5fe)
 	var o SlowConvDilated2dOutOptions
@@ -2512,8 +2148,6 @@ func SlowConvDilated2dOut(self *Tensor, weight *Tensor, kernelSize []int, out *T
 }
 
 // SlowConvDilated2dOut is [SlowConvDilated2dOut], but panics on an error.
-//
-//	slow_conv_dilated2d.out(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, SymInt[2] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SlowConvDilated2dOut(weight *Tensor, kernelSize []int, out *Tensor, options ...SlowConvDilated2dOutOptions) *Tensor {
 	r1, err := SlowConvDilated2dOut(t, weight, kernelSize, out, options...)
 	check(err)
@@ -2530,9 +2164,7 @@ type SlowConvDilated3dOptions struct {
 
 // SlowConvDilated3d is the operator slow_conv_dilated3d.
 //
-//	slow_conv_dilated3d(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, SymInt[3] dilation=1) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA.
+//	slow_conv_dilated3d(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] dilation=1) -> Tensor
 func SlowConvDilated3d(self *Tensor, weight *Tensor, kernelSize []int, options ...SlowConvDilated3dOptions) (*Tensor, error) {
 	c := begin(0x56f7a98b18257a27)
 	var o SlowConvDilated3dOptions
@@ -2551,8 +2183,6 @@ func SlowConvDilated3d(self *Tensor, weight *Tensor, kernelSize []int, options .
 }
 
 // SlowConvDilated3d is [SlowConvDilated3d], but panics on an error.
-//
-//	slow_conv_dilated3d(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, SymInt[3] dilation=1) -> Tensor
 func (t *Tensor) SlowConvDilated3d(weight *Tensor, kernelSize []int, options ...SlowConvDilated3dOptions) *Tensor {
 	r1, err := SlowConvDilated3d(t, weight, kernelSize, options...)
 	check(err)
@@ -2569,9 +2199,7 @@ type SlowConvDilated3dOutOptions struct {
 
 // SlowConvDilated3dOut is the operator slow_conv_dilated3d.out.
 //
-//	slow_conv_dilated3d.out(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, SymInt[3] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	slow_conv_dilated3d.out(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
 func SlowConvDilated3dOut(self *Tensor, weight *Tensor, kernelSize []int, out *Tensor, options ...SlowConvDilated3dOutOptions) (*Tensor, error) {
 	c := begin(0x612977943c0b1887)
 	var o SlowConvDilated3dOutOptions
@@ -2591,8 +2219,6 @@ func SlowConvDilated3dOut(self *Tensor, weight *Tensor, kernelSize []int, out *T
 }
 
 // SlowConvDilated3dOut is [SlowConvDilated3dOut], but panics on an error.
-//
-//	slow_conv_dilated3d.out(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, SymInt[3] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SlowConvDilated3dOut(weight *Tensor, kernelSize []int, out *Tensor, options ...SlowConvDilated3dOutOptions) *Tensor {
 	r1, err := SlowConvDilated3dOut(t, weight, kernelSize, out, options...)
 	check(err)
@@ -2610,9 +2236,7 @@ type SlowConvTranspose2dOptions struct {
 
 // SlowConvTranspose2d is the operator slow_conv_transpose2d.
 //
-//	slow_conv_transpose2d(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, SymInt[2] output_padding=0, SymInt[2] dilation=1) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA.
+//	slow_conv_transpose2d(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] output_padding=0, int[2] dilation=1) -> Tensor
 func SlowConvTranspose2d(self *Tensor, weight *Tensor, kernelSize []int, options ...SlowConvTranspose2dOptions) (*Tensor, error) {
 	c := begin(0x930ddf3349be251f)
 	var o SlowConvTranspose2dOptions
@@ -2632,8 +2256,6 @@ func SlowConvTranspose2d(self *Tensor, weight *Tensor, kernelSize []int, options
 }
 
 // SlowConvTranspose2d is [SlowConvTranspose2d], but panics on an error.
-//
-//	slow_conv_transpose2d(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, SymInt[2] output_padding=0, SymInt[2] dilation=1) -> Tensor
 func (t *Tensor) SlowConvTranspose2d(weight *Tensor, kernelSize []int, options ...SlowConvTranspose2dOptions) *Tensor {
 	r1, err := SlowConvTranspose2d(t, weight, kernelSize, options...)
 	check(err)
@@ -2651,9 +2273,7 @@ type SlowConvTranspose2dOutOptions struct {
 
 // SlowConvTranspose2dOut is the operator slow_conv_transpose2d.out.
 //
-//	slow_conv_transpose2d.out(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, SymInt[2] output_padding=0, SymInt[2] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA.
+//	slow_conv_transpose2d.out(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] output_padding=0, int[2] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
 func SlowConvTranspose2dOut(self *Tensor, weight *Tensor, kernelSize []int, out *Tensor, options ...SlowConvTranspose2dOutOptions) (*Tensor, error) {
 	c := begin(0xd2e1d42e47f29f1f)
 	var o SlowConvTranspose2dOutOptions
@@ -2674,8 +2294,6 @@ func SlowConvTranspose2dOut(self *Tensor, weight *Tensor, kernelSize []int, out 
 }
 
 // SlowConvTranspose2dOut is [SlowConvTranspose2dOut], but panics on an error.
-//
-//	slow_conv_transpose2d.out(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, SymInt[2] output_padding=0, SymInt[2] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SlowConvTranspose2dOut(weight *Tensor, kernelSize []int, out *Tensor, options ...SlowConvTranspose2dOutOptions) *Tensor {
 	r1, err := SlowConvTranspose2dOut(t, weight, kernelSize, out, options...)
 	check(err)
@@ -2693,9 +2311,7 @@ type SlowConvTranspose3dOptions struct {
 
 // SlowConvTranspose3d is the operator slow_conv_transpose3d.
 //
-//	slow_conv_transpose3d(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, SymInt[3] output_padding=0, SymInt[3] dilation=1) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA.
+//	slow_conv_transpose3d(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] output_padding=0, int[3] dilation=1) -> Tensor
 func SlowConvTranspose3d(self *Tensor, weight *Tensor, kernelSize []int, options ...SlowConvTranspose3dOptions) (*Tensor, error) {
 	c := begin(0x363aa5d710c40878)
 	var o SlowConvTranspose3dOptions
@@ -2715,8 +2331,6 @@ func SlowConvTranspose3d(self *Tensor, weight *Tensor, kernelSize []int, options
 }
 
 // SlowConvTranspose3d is [SlowConvTranspose3d], but panics on an error.
-//
-//	slow_conv_transpose3d(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, SymInt[3] output_padding=0, SymInt[3] dilation=1) -> Tensor
 func (t *Tensor) SlowConvTranspose3d(weight *Tensor, kernelSize []int, options ...SlowConvTranspose3dOptions) *Tensor {
 	r1, err := SlowConvTranspose3d(t, weight, kernelSize, options...)
 	check(err)
@@ -2734,9 +2348,7 @@ type SlowConvTranspose3dOutOptions struct {
 
 // SlowConvTranspose3dOut is the operator slow_conv_transpose3d.out.
 //
-//	slow_conv_transpose3d.out(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, SymInt[3] output_padding=0, SymInt[3] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA.
+//	slow_conv_transpose3d.out(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] output_padding=0, int[3] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
 func SlowConvTranspose3dOut(self *Tensor, weight *Tensor, kernelSize []int, out *Tensor, options ...SlowConvTranspose3dOutOptions) (*Tensor, error) {
 	c := begin(0x1e61ac600f37359a)
 	var o SlowConvTranspose3dOutOptions
@@ -2757,8 +2369,6 @@ func SlowConvTranspose3dOut(self *Tensor, weight *Tensor, kernelSize []int, out 
 }
 
 // SlowConvTranspose3dOut is [SlowConvTranspose3dOut], but panics on an error.
-//
-//	slow_conv_transpose3d.out(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, SymInt[3] output_padding=0, SymInt[3] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SlowConvTranspose3dOut(weight *Tensor, kernelSize []int, out *Tensor, options ...SlowConvTranspose3dOutOptions) *Tensor {
 	r1, err := SlowConvTranspose3dOut(t, weight, kernelSize, out, options...)
 	check(err)
@@ -2777,8 +2387,6 @@ func Smm(self *Tensor, mat2 *Tensor) (*Tensor, error) {
 }
 
 // Smm is [Smm], but panics on an error.
-//
-//	smm(Tensor self, Tensor mat2) -> Tensor
 func (t *Tensor) Smm(mat2 *Tensor) *Tensor {
 	r1, err := Smm(t, mat2)
 	check(err)
@@ -2794,8 +2402,6 @@ type SmoothL1LossOptions struct {
 // SmoothL1Loss is the operator smooth_l1_loss.
 //
 //	smooth_l1_loss(Tensor self, Tensor target, int reduction=Mean, float beta=1.0) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func SmoothL1Loss(self *Tensor, target *Tensor, options ...SmoothL1LossOptions) (*Tensor, error) {
 	c := begin(0x5da5f24cca23902d)
 	var o SmoothL1LossOptions
@@ -2811,8 +2417,6 @@ func SmoothL1Loss(self *Tensor, target *Tensor, options ...SmoothL1LossOptions) 
 }
 
 // SmoothL1Loss is [SmoothL1Loss], but panics on an error.
-//
-//	smooth_l1_loss(Tensor self, Tensor target, int reduction=Mean, float beta=1.0) -> Tensor
 func (t *Tensor) SmoothL1Loss(target *Tensor, options ...SmoothL1LossOptions) *Tensor {
 	r1, err := SmoothL1Loss(t, target, options...)
 	check(err)
@@ -2828,8 +2432,6 @@ type SmoothL1LossOutOptions struct {
 // SmoothL1LossOut is the operator smooth_l1_loss.out.
 //
 //	smooth_l1_loss.out(Tensor self, Tensor target, int reduction=Mean, float beta=1.0, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func SmoothL1LossOut(self *Tensor, target *Tensor, out *Tensor, options ...SmoothL1LossOutOptions) (*Tensor, error) {
 	c := begin(0x2737bcaafc823179)
 	var o SmoothL1LossOutOptions
@@ -2846,8 +2448,6 @@ func SmoothL1LossOut(self *Tensor, target *Tensor, out *Tensor, options ...Smoot
 }
 
 // SmoothL1LossOut is [SmoothL1LossOut], but panics on an error.
-//
-//	smooth_l1_loss.out(Tensor self, Tensor target, int reduction=Mean, float beta=1.0, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SmoothL1LossOut(target *Tensor, out *Tensor, options ...SmoothL1LossOutOptions) *Tensor {
 	r1, err := SmoothL1LossOut(t, target, out, options...)
 	check(err)
@@ -2857,8 +2457,6 @@ func (t *Tensor) SmoothL1LossOut(target *Tensor, out *Tensor, options ...SmoothL
 // SmoothL1LossBackward is the operator smooth_l1_loss_backward.
 //
 //	smooth_l1_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction, float beta) -> Tensor
-//
-// Module: nn. Kernels: CompositeExplicitAutograd.
 func SmoothL1LossBackward(gradOutput *Tensor, self *Tensor, target *Tensor, reduction Reduction, beta float64) (*Tensor, error) {
 	c := begin(0xf5a1744a5dc9b114)
 	c.putTensor(gradOutput)
@@ -2871,8 +2469,6 @@ func SmoothL1LossBackward(gradOutput *Tensor, self *Tensor, target *Tensor, redu
 }
 
 // SmoothL1LossBackward is [SmoothL1LossBackward], but panics on an error.
-//
-//	smooth_l1_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction, float beta) -> Tensor
 func (t *Tensor) SmoothL1LossBackward(gradOutput *Tensor, target *Tensor, reduction Reduction, beta float64) *Tensor {
 	r1, err := SmoothL1LossBackward(gradOutput, t, target, reduction, beta)
 	check(err)
@@ -2882,8 +2478,6 @@ func (t *Tensor) SmoothL1LossBackward(gradOutput *Tensor, target *Tensor, reduct
 // SmoothL1LossBackwardOut is the operator smooth_l1_loss_backward.grad_input.
 //
 //	smooth_l1_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, int reduction, float beta, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func SmoothL1LossBackwardOut(gradOutput *Tensor, self *Tensor, target *Tensor, reduction Reduction, beta float64, gradInput *Tensor) (*Tensor, error) {
 	c := begin(0x14092f36025bbf50)
 	c.putTensor(gradOutput)
@@ -2897,8 +2491,6 @@ func SmoothL1LossBackwardOut(gradOutput *Tensor, self *Tensor, target *Tensor, r
 }
 
 // SmoothL1LossBackwardOut is [SmoothL1LossBackwardOut], but panics on an error.
-//
-//	smooth_l1_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, int reduction, float beta, *, Tensor(a!) grad_input) -> Tensor(a!)
 func (t *Tensor) SmoothL1LossBackwardOut(gradOutput *Tensor, target *Tensor, reduction Reduction, beta float64, gradInput *Tensor) *Tensor {
 	r1, err := SmoothL1LossBackwardOut(gradOutput, t, target, reduction, beta, gradInput)
 	check(err)
@@ -2913,8 +2505,6 @@ type SoftMarginLossOptions struct {
 // SoftMarginLoss is the operator soft_margin_loss.
 //
 //	soft_margin_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
-//
-// Module: nn. Kernels: CompositeExplicitAutograd.
 func SoftMarginLoss(self *Tensor, target *Tensor, options ...SoftMarginLossOptions) (*Tensor, error) {
 	c := begin(0x80d23778da2888e6)
 	var o SoftMarginLossOptions
@@ -2929,8 +2519,6 @@ func SoftMarginLoss(self *Tensor, target *Tensor, options ...SoftMarginLossOptio
 }
 
 // SoftMarginLoss is [SoftMarginLoss], but panics on an error.
-//
-//	soft_margin_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
 func (t *Tensor) SoftMarginLoss(target *Tensor, options ...SoftMarginLossOptions) *Tensor {
 	r1, err := SoftMarginLoss(t, target, options...)
 	check(err)
@@ -2945,8 +2533,6 @@ type SoftMarginLossOutOptions struct {
 // SoftMarginLossOut is the operator soft_margin_loss.out.
 //
 //	soft_margin_loss.out(Tensor self, Tensor target, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CompositeExplicitAutograd.
 func SoftMarginLossOut(self *Tensor, target *Tensor, out *Tensor, options ...SoftMarginLossOutOptions) (*Tensor, error) {
 	c := begin(0x92e741a321afc678)
 	var o SoftMarginLossOutOptions
@@ -2962,8 +2548,6 @@ func SoftMarginLossOut(self *Tensor, target *Tensor, out *Tensor, options ...Sof
 }
 
 // SoftMarginLossOut is [SoftMarginLossOut], but panics on an error.
-//
-//	soft_margin_loss.out(Tensor self, Tensor target, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SoftMarginLossOut(target *Tensor, out *Tensor, options ...SoftMarginLossOutOptions) *Tensor {
 	r1, err := SoftMarginLossOut(t, target, out, options...)
 	check(err)
@@ -2973,8 +2557,6 @@ func (t *Tensor) SoftMarginLossOut(target *Tensor, out *Tensor, options ...SoftM
 // SoftMarginLossBackward is the operator soft_margin_loss_backward.
 //
 //	soft_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction) -> Tensor
-//
-// Module: nn. Kernels: CompositeExplicitAutograd.
 func SoftMarginLossBackward(gradOutput *Tensor, self *Tensor, target *Tensor, reduction Reduction) (*Tensor, error) {
 	c := begin(0x364fccee40a79e8d)
 	c.putTensor(gradOutput)
@@ -2986,8 +2568,6 @@ func SoftMarginLossBackward(gradOutput *Tensor, self *Tensor, target *Tensor, re
 }
 
 // SoftMarginLossBackward is [SoftMarginLossBackward], but panics on an error.
-//
-//	soft_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction) -> Tensor
 func (t *Tensor) SoftMarginLossBackward(gradOutput *Tensor, target *Tensor, reduction Reduction) *Tensor {
 	r1, err := SoftMarginLossBackward(gradOutput, t, target, reduction)
 	check(err)
@@ -2997,8 +2577,6 @@ func (t *Tensor) SoftMarginLossBackward(gradOutput *Tensor, target *Tensor, redu
 // SoftMarginLossBackwardOut is the operator soft_margin_loss_backward.grad_input.
 //
 //	soft_margin_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, int reduction, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CompositeExplicitAutograd.
 func SoftMarginLossBackwardOut(gradOutput *Tensor, self *Tensor, target *Tensor, reduction Reduction, gradInput *Tensor) (*Tensor, error) {
 	c := begin(0x458ec620c64dbd4d)
 	c.putTensor(gradOutput)
@@ -3011,8 +2589,6 @@ func SoftMarginLossBackwardOut(gradOutput *Tensor, self *Tensor, target *Tensor,
 }
 
 // SoftMarginLossBackwardOut is [SoftMarginLossBackwardOut], but panics on an error.
-//
-//	soft_margin_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, int reduction, *, Tensor(a!) grad_input) -> Tensor(a!)
 func (t *Tensor) SoftMarginLossBackwardOut(gradOutput *Tensor, target *Tensor, reduction Reduction, gradInput *Tensor) *Tensor {
 	r1, err := SoftMarginLossBackwardOut(gradOutput, t, target, reduction, gradInput)
 	check(err)
@@ -3041,8 +2617,6 @@ func Softmax(self *Tensor, dim int, options ...SoftmaxOptions) (*Tensor, error) 
 }
 
 // Softmax is [Softmax], but panics on an error.
-//
-//	softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
 func (t *Tensor) Softmax(dim int, options ...SoftmaxOptions) *Tensor {
 	r1, err := Softmax(t, dim, options...)
 	check(err)
@@ -3057,8 +2631,6 @@ type SoftmaxOutOptions struct {
 // SoftmaxOut is the operator softmax.int_out.
 //
 //	softmax.int_out(Tensor self, int dim, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd.
 func SoftmaxOut(self *Tensor, dim int, out *Tensor, options ...SoftmaxOutOptions) (*Tensor, error) {
 	c := begin(0x268ef56eacb8d460)
 	var o SoftmaxOutOptions
@@ -3074,8 +2646,6 @@ func SoftmaxOut(self *Tensor, dim int, out *Tensor, options ...SoftmaxOutOptions
 }
 
 // SoftmaxOut is [SoftmaxOut], but panics on an error.
-//
-//	softmax.int_out(Tensor self, int dim, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SoftmaxOut(dim int, out *Tensor, options ...SoftmaxOutOptions) *Tensor {
 	r1, err := SoftmaxOut(t, dim, out, options...)
 	check(err)
@@ -3091,8 +2661,6 @@ type SoftplusOptions struct {
 // Softplus is the operator softplus.
 //
 //	softplus(Tensor self, Scalar beta=1, Scalar threshold=20) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Softplus(self *Tensor, options ...SoftplusOptions) (*Tensor, error) {
 	c := begin(0xdb2f3b024d90aca4)
 	var o SoftplusOptions
@@ -3107,8 +2675,6 @@ func Softplus(self *Tensor, options ...SoftplusOptions) (*Tensor, error) {
 }
 
 // Softplus is [Softplus], but panics on an error.
-//
-//	softplus(Tensor self, Scalar beta=1, Scalar threshold=20) -> Tensor
 func (t *Tensor) Softplus(options ...SoftplusOptions) *Tensor {
 	r1, err := Softplus(t, options...)
 	check(err)
@@ -3124,8 +2690,6 @@ type SoftplusOutOptions struct {
 // SoftplusOut is the operator softplus.out.
 //
 //	softplus.out(Tensor self, Scalar beta=1, Scalar threshold=20, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func SoftplusOut(self *Tensor, out *Tensor, options ...SoftplusOutOptions) (*Tensor, error) {
 	c := begin(0xa2523d6ece5b1bee)
 	var o SoftplusOutOptions
@@ -3141,8 +2705,6 @@ func SoftplusOut(self *Tensor, out *Tensor, options ...SoftplusOutOptions) (*Ten
 }
 
 // SoftplusOut is [SoftplusOut], but panics on an error.
-//
-//	softplus.out(Tensor self, Scalar beta=1, Scalar threshold=20, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SoftplusOut(out *Tensor, options ...SoftplusOutOptions) *Tensor {
 	r1, err := SoftplusOut(t, out, options...)
 	check(err)
@@ -3152,8 +2714,6 @@ func (t *Tensor) SoftplusOut(out *Tensor, options ...SoftplusOutOptions) *Tensor
 // SoftplusBackward is the operator softplus_backward.
 //
 //	softplus_backward(Tensor grad_output, Tensor self, Scalar beta, Scalar threshold) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func SoftplusBackward(gradOutput *Tensor, self *Tensor, beta Scalar, threshold Scalar) (*Tensor, error) {
 	c := begin(0xd046a0ad53d3f275)
 	c.putTensor(gradOutput)
@@ -3165,8 +2725,6 @@ func SoftplusBackward(gradOutput *Tensor, self *Tensor, beta Scalar, threshold S
 }
 
 // SoftplusBackward is [SoftplusBackward], but panics on an error.
-//
-//	softplus_backward(Tensor grad_output, Tensor self, Scalar beta, Scalar threshold) -> Tensor
 func (t *Tensor) SoftplusBackward(gradOutput *Tensor, beta Scalar, threshold Scalar) *Tensor {
 	r1, err := SoftplusBackward(gradOutput, t, beta, threshold)
 	check(err)
@@ -3176,8 +2734,6 @@ func (t *Tensor) SoftplusBackward(gradOutput *Tensor, beta Scalar, threshold Sca
 // SoftplusBackwardOut is the operator softplus_backward.grad_input.
 //
 //	softplus_backward.grad_input(Tensor grad_output, Tensor self, Scalar beta, Scalar threshold, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func SoftplusBackwardOut(gradOutput *Tensor, self *Tensor, beta Scalar, threshold Scalar, gradInput *Tensor) (*Tensor, error) {
 	c := begin(0xd171499e6c7b248d)
 	c.putTensor(gradOutput)
@@ -3190,8 +2746,6 @@ func SoftplusBackwardOut(gradOutput *Tensor, self *Tensor, beta Scalar, threshol
 }
 
 // SoftplusBackwardOut is [SoftplusBackwardOut], but panics on an error.
-//
-//	softplus_backward.grad_input(Tensor grad_output, Tensor self, Scalar beta, Scalar threshold, *, Tensor(a!) grad_input) -> Tensor(a!)
 func (t *Tensor) SoftplusBackwardOut(gradOutput *Tensor, beta Scalar, threshold Scalar, gradInput *Tensor) *Tensor {
 	r1, err := SoftplusBackwardOut(gradOutput, t, beta, threshold, gradInput)
 	check(err)
@@ -3206,8 +2760,6 @@ type SoftshrinkOptions struct {
 // Softshrink is the operator softshrink.
 //
 //	softshrink(Tensor self, Scalar lambd=0.5) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Softshrink(self *Tensor, options ...SoftshrinkOptions) (*Tensor, error) {
 	c := begin(0xd2e1e7202515587a)
 	var o SoftshrinkOptions
@@ -3221,8 +2773,6 @@ func Softshrink(self *Tensor, options ...SoftshrinkOptions) (*Tensor, error) {
 }
 
 // Softshrink is [Softshrink], but panics on an error.
-//
-//	softshrink(Tensor self, Scalar lambd=0.5) -> Tensor
 func (t *Tensor) Softshrink(options ...SoftshrinkOptions) *Tensor {
 	r1, err := Softshrink(t, options...)
 	check(err)
@@ -3237,8 +2787,6 @@ type SoftshrinkOutOptions struct {
 // SoftshrinkOut is the operator softshrink.out.
 //
 //	softshrink.out(Tensor self, Scalar lambd=0.5, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func SoftshrinkOut(self *Tensor, out *Tensor, options ...SoftshrinkOutOptions) (*Tensor, error) {
 	c := begin(0x861f98f41208011c)
 	var o SoftshrinkOutOptions
@@ -3253,8 +2801,6 @@ func SoftshrinkOut(self *Tensor, out *Tensor, options ...SoftshrinkOutOptions) (
 }
 
 // SoftshrinkOut is [SoftshrinkOut], but panics on an error.
-//
-//	softshrink.out(Tensor self, Scalar lambd=0.5, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SoftshrinkOut(out *Tensor, options ...SoftshrinkOutOptions) *Tensor {
 	r1, err := SoftshrinkOut(t, out, options...)
 	check(err)
@@ -3264,8 +2810,6 @@ func (t *Tensor) SoftshrinkOut(out *Tensor, options ...SoftshrinkOutOptions) *Te
 // SoftshrinkBackward is the operator softshrink_backward.
 //
 //	softshrink_backward(Tensor grad_output, Tensor self, Scalar lambd) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func SoftshrinkBackward(gradOutput *Tensor, self *Tensor, lambd Scalar) (*Tensor, error) {
 	c := begin(0x9e593b2a790ecc47)
 	c.putTensor(gradOutput)
@@ -3276,8 +2820,6 @@ func SoftshrinkBackward(gradOutput *Tensor, self *Tensor, lambd Scalar) (*Tensor
 }
 
 // SoftshrinkBackward is [SoftshrinkBackward], but panics on an error.
-//
-//	softshrink_backward(Tensor grad_output, Tensor self, Scalar lambd) -> Tensor
 func (t *Tensor) SoftshrinkBackward(gradOutput *Tensor, lambd Scalar) *Tensor {
 	r1, err := SoftshrinkBackward(gradOutput, t, lambd)
 	check(err)
@@ -3287,8 +2829,6 @@ func (t *Tensor) SoftshrinkBackward(gradOutput *Tensor, lambd Scalar) *Tensor {
 // SoftshrinkBackwardOut is the operator softshrink_backward.grad_input.
 //
 //	softshrink_backward.grad_input(Tensor grad_output, Tensor self, Scalar lambd, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 func SoftshrinkBackwardOut(gradOutput *Tensor, self *Tensor, lambd Scalar, gradInput *Tensor) (*Tensor, error) {
 	c := begin(0x5a5a6ff95020c965)
 	c.putTensor(gradOutput)
@@ -3300,8 +2840,6 @@ func SoftshrinkBackwardOut(gradOutput *Tensor, self *Tensor, lambd Scalar, gradI
 }
 
 // SoftshrinkBackwardOut is [SoftshrinkBackwardOut], but panics on an error.
-//
-//	softshrink_backward.grad_input(Tensor grad_output, Tensor self, Scalar lambd, *, Tensor(a!) grad_input) -> Tensor(a!)
 func (t *Tensor) SoftshrinkBackwardOut(gradOutput *Tensor, lambd Scalar, gradInput *Tensor) *Tensor {
 	r1, err := SoftshrinkBackwardOut(gradOutput, t, lambd, gradInput)
 	check(err)
@@ -3317,8 +2855,6 @@ type SortOptions struct {
 // Sort is the operator sort.
 //
 //	sort(Tensor self, int dim=-1, bool descending=False) -> (Tensor values, Tensor indices)
-//
-// Kernels: CompositeExplicitAutograd. Tags: core.
 func Sort(self *Tensor, options ...SortOptions) (values *Tensor, indices *Tensor, err error) {
 	c := begin(0xd7a075f1af541d01)
 	var o SortOptions
@@ -3333,8 +2869,6 @@ func Sort(self *Tensor, options ...SortOptions) (values *Tensor, indices *Tensor
 }
 
 // Sort is [Sort], but panics on an error.
-//
-//	sort(Tensor self, int dim=-1, bool descending=False) -> (Tensor values, Tensor indices)
 func (t *Tensor) Sort(options ...SortOptions) (values *Tensor, indices *Tensor) {
 	r1, r2, err := Sort(t, options...)
 	check(err)
@@ -3350,8 +2884,6 @@ type SortStableOptions struct {
 // SortStable is the operator sort.stable.
 //
 //	sort.stable(Tensor self, *, bool? stable, int dim=-1, bool descending=False) -> (Tensor values, Tensor indices)
-//
-// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
 func SortStable(self *Tensor, stable Opt[bool], options ...SortStableOptions) (values *Tensor, indices *Tensor, err error) {
 	c := begin(0x8710daf52c493df8)
 	var o SortStableOptions
@@ -3367,8 +2899,6 @@ func SortStable(self *Tensor, stable Opt[bool], options ...SortStableOptions) (v
 }
 
 // SortStable is [SortStable], but panics on an error.
-//
-//	sort.stable(Tensor self, *, bool? stable, int dim=-1, bool descending=False) -> (Tensor values, Tensor indices)
 func (t *Tensor) SortStable(stable Opt[bool], options ...SortStableOptions) (values *Tensor, indices *Tensor) {
 	r1, r2, err := SortStable(t, stable, options...)
 	check(err)
@@ -3384,8 +2914,6 @@ type SortOutOptions struct {
 // SortOut is the operator sort.values.
 //
 //	sort.values(Tensor self, int dim=-1, bool descending=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
-//
-// Kernels: CompositeExplicitAutograd.
 func SortOut(self *Tensor, values *Tensor, indices *Tensor, options ...SortOutOptions) (*Tensor, *Tensor, error) {
 	c := begin(0xaff5340d72d2f48a)
 	var o SortOutOptions
@@ -3402,8 +2930,6 @@ func SortOut(self *Tensor, values *Tensor, indices *Tensor, options ...SortOutOp
 }
 
 // SortOut is [SortOut], but panics on an error.
-//
-//	sort.values(Tensor self, int dim=-1, bool descending=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
 func (t *Tensor) SortOut(values *Tensor, indices *Tensor, options ...SortOutOptions) (*Tensor, *Tensor) {
 	r1, r2, err := SortOut(t, values, indices, options...)
 	check(err)
@@ -3419,8 +2945,6 @@ type SortStableOutOptions struct {
 // SortStableOut is the operator sort.values_stable.
 //
 //	sort.values_stable(Tensor self, *, bool? stable, int dim=-1, bool descending=False, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func SortStableOut(self *Tensor, stable Opt[bool], values *Tensor, indices *Tensor, options ...SortStableOutOptions) (*Tensor, *Tensor, error) {
 	c := begin(0x7cf2df030b6e678e)
 	var o SortStableOutOptions
@@ -3438,8 +2962,6 @@ func SortStableOut(self *Tensor, stable Opt[bool], values *Tensor, indices *Tens
 }
 
 // SortStableOut is [SortStableOut], but panics on an error.
-//
-//	sort.values_stable(Tensor self, *, bool? stable, int dim=-1, bool descending=False, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
 func (t *Tensor) SortStableOut(stable Opt[bool], values *Tensor, indices *Tensor, options ...SortStableOutOptions) (*Tensor, *Tensor) {
 	r1, r2, err := SortStableOut(t, stable, values, indices, options...)
 	check(err)
@@ -3475,8 +2997,6 @@ func SparseBscTensorUnsized(ccolIndices *Tensor, rowIndices *Tensor, values *Ten
 }
 
 // SparseBscTensorUnsized is [SparseBscTensorUnsized], but panics on an error.
-//
-//	sparse_bsc_tensor.ccol_row_value(Tensor ccol_indices, Tensor row_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 func (t *Tensor) SparseBscTensorUnsized(rowIndices *Tensor, values *Tensor, options ...SparseBscTensorUnsizedOptions) *Tensor {
 	r1, err := SparseBscTensorUnsized(t, rowIndices, values, options...)
 	check(err)
@@ -3513,8 +3033,6 @@ func SparseBscTensor(ccolIndices *Tensor, rowIndices *Tensor, values *Tensor, si
 }
 
 // SparseBscTensor is [SparseBscTensor], but panics on an error.
-//
-//	sparse_bsc_tensor.ccol_row_value_size(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 func (t *Tensor) SparseBscTensor(rowIndices *Tensor, values *Tensor, size []int, options ...SparseBscTensorOptions) *Tensor {
 	r1, err := SparseBscTensor(t, rowIndices, values, size, options...)
 	check(err)
@@ -3550,8 +3068,6 @@ func SparseBsrTensorUnsized(crowIndices *Tensor, colIndices *Tensor, values *Ten
 }
 
 // SparseBsrTensorUnsized is [SparseBsrTensorUnsized], but panics on an error.
-//
-//	sparse_bsr_tensor.crow_col_value(Tensor crow_indices, Tensor col_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 func (t *Tensor) SparseBsrTensorUnsized(colIndices *Tensor, values *Tensor, options ...SparseBsrTensorUnsizedOptions) *Tensor {
 	r1, err := SparseBsrTensorUnsized(t, colIndices, values, options...)
 	check(err)
@@ -3588,8 +3104,6 @@ func SparseBsrTensor(crowIndices *Tensor, colIndices *Tensor, values *Tensor, si
 }
 
 // SparseBsrTensor is [SparseBsrTensor], but panics on an error.
-//
-//	sparse_bsr_tensor.crow_col_value_size(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 func (t *Tensor) SparseBsrTensor(colIndices *Tensor, values *Tensor, size []int, options ...SparseBsrTensorOptions) *Tensor {
 	r1, err := SparseBsrTensor(t, colIndices, values, size, options...)
 	check(err)
@@ -3607,8 +3121,6 @@ type SparseCompressedTensorUnsizedOptions struct {
 // SparseCompressedTensorUnsized is the operator sparse_compressed_tensor.comp_plain_value.
 //
 //	sparse_compressed_tensor.comp_plain_value(Tensor compressed_indices, Tensor plain_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func SparseCompressedTensorUnsized(compressedIndices *Tensor, plainIndices *Tensor, values *Tensor, options ...SparseCompressedTensorUnsizedOptions) (*Tensor, error) {
 	c := begin(0xe366b65737486ee6)
 	var o SparseCompressedTensorUnsizedOptions
@@ -3627,8 +3139,6 @@ func SparseCompressedTensorUnsized(compressedIndices *Tensor, plainIndices *Tens
 }
 
 // SparseCompressedTensorUnsized is [SparseCompressedTensorUnsized], but panics on an error.
-//
-//	sparse_compressed_tensor.comp_plain_value(Tensor compressed_indices, Tensor plain_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 func (t *Tensor) SparseCompressedTensorUnsized(plainIndices *Tensor, values *Tensor, options ...SparseCompressedTensorUnsizedOptions) *Tensor {
 	r1, err := SparseCompressedTensorUnsized(t, plainIndices, values, options...)
 	check(err)
@@ -3645,9 +3155,7 @@ type SparseCompressedTensorOptions struct {
 
 // SparseCompressedTensor is the operator sparse_compressed_tensor.comp_plain_value_size.
 //
-//	sparse_compressed_tensor.comp_plain_value_size(Tensor compressed_indices, Tensor plain_indices, Tensor values, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
+//	sparse_compressed_tensor.comp_plain_value_size(Tensor compressed_indices, Tensor plain_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 func SparseCompressedTensor(compressedIndices *Tensor, plainIndices *Tensor, values *Tensor, size []int, options ...SparseCompressedTensorOptions) (*Tensor, error) {
 	c := begin(0xd757b96a6a89f8cb)
 	var o SparseCompressedTensorOptions
@@ -3667,8 +3175,6 @@ func SparseCompressedTensor(compressedIndices *Tensor, plainIndices *Tensor, val
 }
 
 // SparseCompressedTensor is [SparseCompressedTensor], but panics on an error.
-//
-//	sparse_compressed_tensor.comp_plain_value_size(Tensor compressed_indices, Tensor plain_indices, Tensor values, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 func (t *Tensor) SparseCompressedTensor(plainIndices *Tensor, values *Tensor, size []int, options ...SparseCompressedTensorOptions) *Tensor {
 	r1, err := SparseCompressedTensor(t, plainIndices, values, size, options...)
 	check(err)
@@ -3705,8 +3211,6 @@ func SparseCooTensorUnsized(indices *Tensor, values *Tensor, options ...SparseCo
 }
 
 // SparseCooTensorUnsized is [SparseCooTensorUnsized], but panics on an error.
-//
-//	sparse_coo_tensor.indices(Tensor indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool? is_coalesced=None) -> Tensor
 func (t *Tensor) SparseCooTensorUnsized(values *Tensor, options ...SparseCooTensorUnsizedOptions) *Tensor {
 	r1, err := SparseCooTensorUnsized(t, values, options...)
 	check(err)
@@ -3744,8 +3248,6 @@ func SparseCooTensor(indices *Tensor, values *Tensor, size []int, options ...Spa
 }
 
 // SparseCooTensor is [SparseCooTensor], but panics on an error.
-//
-//	sparse_coo_tensor.indices_size(Tensor indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool? is_coalesced=None) -> Tensor
 func (t *Tensor) SparseCooTensor(values *Tensor, size []int, options ...SparseCooTensorOptions) *Tensor {
 	r1, err := SparseCooTensor(t, values, size, options...)
 	check(err)
@@ -3763,8 +3265,6 @@ type SparseCooTensorEmptyOptions struct {
 // SparseCooTensorEmpty is the operator sparse_coo_tensor.size.
 //
 //	sparse_coo_tensor.size(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func SparseCooTensorEmpty(size []int, options ...SparseCooTensorEmptyOptions) (*Tensor, error) {
 	c := begin(0x1ddc27763f8408a4)
 	var o SparseCooTensorEmptyOptions
@@ -3783,8 +3283,6 @@ func SparseCooTensorEmpty(size []int, options ...SparseCooTensorEmptyOptions) (*
 // SparseCooTensorEmptyOut is the operator sparse_coo_tensor.size_out.
 //
 //	sparse_coo_tensor.size_out(int[] size, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func SparseCooTensorEmptyOut(size []int, out *Tensor) (*Tensor, error) {
 	c := begin(0xefe4e81368c0feb3)
 	c.putIntList(size)
@@ -3822,8 +3320,6 @@ func SparseCscTensorUnsized(ccolIndices *Tensor, rowIndices *Tensor, values *Ten
 }
 
 // SparseCscTensorUnsized is [SparseCscTensorUnsized], but panics on an error.
-//
-//	sparse_csc_tensor.ccol_row_value(Tensor ccol_indices, Tensor row_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 func (t *Tensor) SparseCscTensorUnsized(rowIndices *Tensor, values *Tensor, options ...SparseCscTensorUnsizedOptions) *Tensor {
 	r1, err := SparseCscTensorUnsized(t, rowIndices, values, options...)
 	check(err)
@@ -3860,8 +3356,6 @@ func SparseCscTensor(ccolIndices *Tensor, rowIndices *Tensor, values *Tensor, si
 }
 
 // SparseCscTensor is [SparseCscTensor], but panics on an error.
-//
-//	sparse_csc_tensor.ccol_row_value_size(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 func (t *Tensor) SparseCscTensor(rowIndices *Tensor, values *Tensor, size []int, options ...SparseCscTensorOptions) *Tensor {
 	r1, err := SparseCscTensor(t, rowIndices, values, size, options...)
 	check(err)
@@ -3897,8 +3391,6 @@ func SparseCsrTensorUnsized(crowIndices *Tensor, colIndices *Tensor, values *Ten
 }
 
 // SparseCsrTensorUnsized is [SparseCsrTensorUnsized], but panics on an error.
-//
-//	sparse_csr_tensor.crow_col_value(Tensor crow_indices, Tensor col_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 func (t *Tensor) SparseCsrTensorUnsized(colIndices *Tensor, values *Tensor, options ...SparseCsrTensorUnsizedOptions) *Tensor {
 	r1, err := SparseCsrTensorUnsized(t, colIndices, values, options...)
 	check(err)
@@ -3935,8 +3427,6 @@ func SparseCsrTensor(crowIndices *Tensor, colIndices *Tensor, values *Tensor, si
 }
 
 // SparseCsrTensor is [SparseCsrTensor], but panics on an error.
-//
-//	sparse_csr_tensor.crow_col_value_size(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 func (t *Tensor) SparseCsrTensor(colIndices *Tensor, values *Tensor, size []int, options ...SparseCsrTensorOptions) *Tensor {
 	r1, err := SparseCsrTensor(t, colIndices, values, size, options...)
 	check(err)
@@ -3946,8 +3436,6 @@ func (t *Tensor) SparseCsrTensor(colIndices *Tensor, values *Tensor, size []int,
 // SparseDim is the operator sparse_dim.
 //
 //	sparse_dim(Tensor self) -> int
-//
-// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU.
 func SparseDim(self *Tensor) (int, error) {
 	c := begin(0xefbaf35263ece588)
 	c.putTensor(self)
@@ -3956,8 +3444,6 @@ func SparseDim(self *Tensor) (int, error) {
 }
 
 // SparseDim is [SparseDim], but panics on an error.
-//
-//	sparse_dim(Tensor self) -> int
 func (t *Tensor) SparseDim() int {
 	r1, err := SparseDim(t)
 	check(err)
@@ -3967,8 +3453,6 @@ func (t *Tensor) SparseDim() int {
 // SparseMask is the operator sparse_mask.
 //
 //	sparse_mask(Tensor self, Tensor mask) -> Tensor
-//
-// Kernels: SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU.
 func SparseMask(self *Tensor, mask *Tensor) (*Tensor, error) {
 	c := begin(0x888abf4b7d2b353f)
 	c.putTensor(self)
@@ -3978,8 +3462,6 @@ func SparseMask(self *Tensor, mask *Tensor) (*Tensor, error) {
 }
 
 // SparseMask is [SparseMask], but panics on an error.
-//
-//	sparse_mask(Tensor self, Tensor mask) -> Tensor
 func (t *Tensor) SparseMask(mask *Tensor) *Tensor {
 	r1, err := SparseMask(t, mask)
 	check(err)
@@ -3989,8 +3471,6 @@ func (t *Tensor) SparseMask(mask *Tensor) *Tensor {
 // SparseMaskOut is the operator sparse_mask.out.
 //
 //	sparse_mask.out(Tensor self, Tensor mask, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func SparseMaskOut(self *Tensor, mask *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xd4598f914c600307)
 	c.putTensor(self)
@@ -4001,8 +3481,6 @@ func SparseMaskOut(self *Tensor, mask *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SparseMaskOut is [SparseMaskOut], but panics on an error.
-//
-//	sparse_mask.out(Tensor self, Tensor mask, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SparseMaskOut(mask *Tensor, out *Tensor) *Tensor {
 	r1, err := SparseMaskOut(t, mask, out)
 	check(err)
@@ -4012,8 +3490,6 @@ func (t *Tensor) SparseMaskOut(mask *Tensor, out *Tensor) *Tensor {
 // SparseResize is the operator sparse_resize.
 //
 //	sparse_resize(Tensor self, int[] size, int sparse_dim, int dense_dim) -> Tensor
-//
-// Tags: generated.
 func SparseResize(self *Tensor, size []int, sparseDim int, denseDim int) (*Tensor, error) {
 	c := begin(0x568187275c381e7c)
 	c.putTensor(self)
@@ -4025,8 +3501,6 @@ func SparseResize(self *Tensor, size []int, sparseDim int, denseDim int) (*Tenso
 }
 
 // SparseResize is [SparseResize], but panics on an error.
-//
-//	sparse_resize(Tensor self, int[] size, int sparse_dim, int dense_dim) -> Tensor
 func (t *Tensor) SparseResize(size []int, sparseDim int, denseDim int) *Tensor {
 	r1, err := SparseResize(t, size, sparseDim, denseDim)
 	check(err)
@@ -4036,8 +3510,6 @@ func (t *Tensor) SparseResize(size []int, sparseDim int, denseDim int) *Tensor {
 // SparseResizeOut is the operator sparse_resize.out.
 //
 //	sparse_resize.out(Tensor self, int[] size, int sparse_dim, int dense_dim, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func SparseResizeOut(self *Tensor, size []int, sparseDim int, denseDim int, out *Tensor) (*Tensor, error) {
 	c := begin(0x429fdae842d1fea2)
 	c.putTensor(self)
@@ -4050,8 +3522,6 @@ func SparseResizeOut(self *Tensor, size []int, sparseDim int, denseDim int, out 
 }
 
 // SparseResizeOut is [SparseResizeOut], but panics on an error.
-//
-//	sparse_resize.out(Tensor self, int[] size, int sparse_dim, int dense_dim, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SparseResizeOut(size []int, sparseDim int, denseDim int, out *Tensor) *Tensor {
 	r1, err := SparseResizeOut(t, size, sparseDim, denseDim, out)
 	check(err)
@@ -4061,8 +3531,6 @@ func (t *Tensor) SparseResizeOut(size []int, sparseDim int, denseDim int, out *T
 // SparseResizeInPlace is the operator sparse_resize_.
 //
 //	sparse_resize_(Tensor(a!) self, int[] size, int sparse_dim, int dense_dim) -> Tensor(a!)
-//
-// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
 func SparseResizeInPlace(self *Tensor, size []int, sparseDim int, denseDim int) (*Tensor, error) {
 	c := begin(0xd29ff343e7ade03a)
 	c.putTensor(self)
@@ -4074,8 +3542,6 @@ func SparseResizeInPlace(self *Tensor, size []int, sparseDim int, denseDim int) 
 }
 
 // SparseResizeInPlace is [SparseResizeInPlace], but panics on an error.
-//
-//	sparse_resize_(Tensor(a!) self, int[] size, int sparse_dim, int dense_dim) -> Tensor(a!)
 func (t *Tensor) SparseResizeInPlace(size []int, sparseDim int, denseDim int) *Tensor {
 	r1, err := SparseResizeInPlace(t, size, sparseDim, denseDim)
 	check(err)
@@ -4085,8 +3551,6 @@ func (t *Tensor) SparseResizeInPlace(size []int, sparseDim int, denseDim int) *T
 // SparseResizeAndClear is the operator sparse_resize_and_clear.
 //
 //	sparse_resize_and_clear(Tensor self, int[] size, int sparse_dim, int dense_dim) -> Tensor
-//
-// Tags: generated.
 func SparseResizeAndClear(self *Tensor, size []int, sparseDim int, denseDim int) (*Tensor, error) {
 	c := begin(0x6bca8d12a18ef1a4)
 	c.putTensor(self)
@@ -4098,8 +3562,6 @@ func SparseResizeAndClear(self *Tensor, size []int, sparseDim int, denseDim int)
 }
 
 // SparseResizeAndClear is [SparseResizeAndClear], but panics on an error.
-//
-//	sparse_resize_and_clear(Tensor self, int[] size, int sparse_dim, int dense_dim) -> Tensor
 func (t *Tensor) SparseResizeAndClear(size []int, sparseDim int, denseDim int) *Tensor {
 	r1, err := SparseResizeAndClear(t, size, sparseDim, denseDim)
 	check(err)
@@ -4109,8 +3571,6 @@ func (t *Tensor) SparseResizeAndClear(size []int, sparseDim int, denseDim int) *
 // SparseResizeAndClearOut is the operator sparse_resize_and_clear.out.
 //
 //	sparse_resize_and_clear.out(Tensor self, int[] size, int sparse_dim, int dense_dim, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func SparseResizeAndClearOut(self *Tensor, size []int, sparseDim int, denseDim int, out *Tensor) (*Tensor, error) {
 	c := begin(0x69a6788c40daf2fa)
 	c.putTensor(self)
@@ -4123,8 +3583,6 @@ func SparseResizeAndClearOut(self *Tensor, size []int, sparseDim int, denseDim i
 }
 
 // SparseResizeAndClearOut is [SparseResizeAndClearOut], but panics on an error.
-//
-//	sparse_resize_and_clear.out(Tensor self, int[] size, int sparse_dim, int dense_dim, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SparseResizeAndClearOut(size []int, sparseDim int, denseDim int, out *Tensor) *Tensor {
 	r1, err := SparseResizeAndClearOut(t, size, sparseDim, denseDim, out)
 	check(err)
@@ -4134,8 +3592,6 @@ func (t *Tensor) SparseResizeAndClearOut(size []int, sparseDim int, denseDim int
 // SparseResizeAndClearInPlace is the operator sparse_resize_and_clear_.
 //
 //	sparse_resize_and_clear_(Tensor(a!) self, int[] size, int sparse_dim, int dense_dim) -> Tensor(a!)
-//
-// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
 func SparseResizeAndClearInPlace(self *Tensor, size []int, sparseDim int, denseDim int) (*Tensor, error) {
 	c := begin(0x689e64fc7769b942)
 	c.putTensor(self)
@@ -4147,8 +3603,6 @@ func SparseResizeAndClearInPlace(self *Tensor, size []int, sparseDim int, denseD
 }
 
 // SparseResizeAndClearInPlace is [SparseResizeAndClearInPlace], but panics on an error.
-//
-//	sparse_resize_and_clear_(Tensor(a!) self, int[] size, int sparse_dim, int dense_dim) -> Tensor(a!)
 func (t *Tensor) SparseResizeAndClearInPlace(size []int, sparseDim int, denseDim int) *Tensor {
 	r1, err := SparseResizeAndClearInPlace(t, size, sparseDim, denseDim)
 	check(err)
@@ -4164,8 +3618,6 @@ type SparseSampledAddmmOptions struct {
 // SparseSampledAddmm is the operator sparse_sampled_addmm.
 //
 //	sparse_sampled_addmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
-//
-// Module: sparse. Kernels: SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU.
 func SparseSampledAddmm(self *Tensor, mat1 *Tensor, mat2 *Tensor, options ...SparseSampledAddmmOptions) (*Tensor, error) {
 	c := begin(0x154df30ba239d59d)
 	var o SparseSampledAddmmOptions
@@ -4182,8 +3634,6 @@ func SparseSampledAddmm(self *Tensor, mat1 *Tensor, mat2 *Tensor, options ...Spa
 }
 
 // SparseSampledAddmm is [SparseSampledAddmm], but panics on an error.
-//
-//	sparse_sampled_addmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
 func (t *Tensor) SparseSampledAddmm(mat1 *Tensor, mat2 *Tensor, options ...SparseSampledAddmmOptions) *Tensor {
 	r1, err := SparseSampledAddmm(t, mat1, mat2, options...)
 	check(err)
@@ -4199,8 +3649,6 @@ type SparseSampledAddmmOutOptions struct {
 // SparseSampledAddmmOut is the operator sparse_sampled_addmm.out.
 //
 //	sparse_sampled_addmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: sparse. Kernels: SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU.
 func SparseSampledAddmmOut(self *Tensor, mat1 *Tensor, mat2 *Tensor, out *Tensor, options ...SparseSampledAddmmOutOptions) (*Tensor, error) {
 	c := begin(0x51367155c3f54349)
 	var o SparseSampledAddmmOutOptions
@@ -4218,8 +3666,6 @@ func SparseSampledAddmmOut(self *Tensor, mat1 *Tensor, mat2 *Tensor, out *Tensor
 }
 
 // SparseSampledAddmmOut is [SparseSampledAddmmOut], but panics on an error.
-//
-//	sparse_sampled_addmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SparseSampledAddmmOut(mat1 *Tensor, mat2 *Tensor, out *Tensor, options ...SparseSampledAddmmOutOptions) *Tensor {
 	r1, err := SparseSampledAddmmOut(t, mat1, mat2, out, options...)
 	check(err)
@@ -4229,8 +3675,6 @@ func (t *Tensor) SparseSampledAddmmOut(mat1 *Tensor, mat2 *Tensor, out *Tensor, 
 // SpecialAiryAi is the operator special_airy_ai.
 //
 //	special_airy_ai(Tensor x) -> Tensor
-//
-// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 func SpecialAiryAi(x *Tensor) (*Tensor, error) {
 	c := begin(0x1bdb63354493d973)
 	c.putTensor(x)
@@ -4239,8 +3683,6 @@ func SpecialAiryAi(x *Tensor) (*Tensor, error) {
 }
 
 // SpecialAiryAi is [SpecialAiryAi], but panics on an error.
-//
-//	special_airy_ai(Tensor x) -> Tensor
 func (t *Tensor) SpecialAiryAi() *Tensor {
 	r1, err := SpecialAiryAi(t)
 	check(err)
@@ -4250,8 +3692,6 @@ func (t *Tensor) SpecialAiryAi() *Tensor {
 // SpecialAiryAiOut is the operator special_airy_ai.out.
 //
 //	special_airy_ai.out(Tensor x, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 func SpecialAiryAiOut(x *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xb0e855b67b8fe143)
 	c.putTensor(x)
@@ -4261,8 +3701,6 @@ func SpecialAiryAiOut(x *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SpecialAiryAiOut is [SpecialAiryAiOut], but panics on an error.
-//
-//	special_airy_ai.out(Tensor x, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialAiryAiOut(out *Tensor) *Tensor {
 	r1, err := SpecialAiryAiOut(t, out)
 	check(err)
@@ -4272,8 +3710,6 @@ func (t *Tensor) SpecialAiryAiOut(out *Tensor) *Tensor {
 // SpecialBesselJ0 is the operator special_bessel_j0.
 //
 //	special_bessel_j0(Tensor self) -> Tensor
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialBesselJ0(self *Tensor) (*Tensor, error) {
 	c := begin(0x19bab67f23e09388)
 	c.putTensor(self)
@@ -4282,8 +3718,6 @@ func SpecialBesselJ0(self *Tensor) (*Tensor, error) {
 }
 
 // SpecialBesselJ0 is [SpecialBesselJ0], but panics on an error.
-//
-//	special_bessel_j0(Tensor self) -> Tensor
 func (t *Tensor) SpecialBesselJ0() *Tensor {
 	r1, err := SpecialBesselJ0(t)
 	check(err)
@@ -4293,8 +3727,6 @@ func (t *Tensor) SpecialBesselJ0() *Tensor {
 // SpecialBesselJ0Out is the operator special_bessel_j0.out.
 //
 //	special_bessel_j0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialBesselJ0Out(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x060c96880f45ea56)
 	c.putTensor(self)
@@ -4304,8 +3736,6 @@ func SpecialBesselJ0Out(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SpecialBesselJ0Out is [SpecialBesselJ0Out], but panics on an error.
-//
-//	special_bessel_j0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialBesselJ0Out(out *Tensor) *Tensor {
 	r1, err := SpecialBesselJ0Out(t, out)
 	check(err)
@@ -4315,8 +3745,6 @@ func (t *Tensor) SpecialBesselJ0Out(out *Tensor) *Tensor {
 // SpecialBesselJ1 is the operator special_bessel_j1.
 //
 //	special_bessel_j1(Tensor self) -> Tensor
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialBesselJ1(self *Tensor) (*Tensor, error) {
 	c := begin(0xc4ba01b923fe18cb)
 	c.putTensor(self)
@@ -4325,8 +3753,6 @@ func SpecialBesselJ1(self *Tensor) (*Tensor, error) {
 }
 
 // SpecialBesselJ1 is [SpecialBesselJ1], but panics on an error.
-//
-//	special_bessel_j1(Tensor self) -> Tensor
 func (t *Tensor) SpecialBesselJ1() *Tensor {
 	r1, err := SpecialBesselJ1(t)
 	check(err)
@@ -4336,8 +3762,6 @@ func (t *Tensor) SpecialBesselJ1() *Tensor {
 // SpecialBesselJ1Out is the operator special_bessel_j1.out.
 //
 //	special_bessel_j1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialBesselJ1Out(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x3ed652e266e7e5bf)
 	c.putTensor(self)
@@ -4347,8 +3771,6 @@ func SpecialBesselJ1Out(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SpecialBesselJ1Out is [SpecialBesselJ1Out], but panics on an error.
-//
-//	special_bessel_j1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialBesselJ1Out(out *Tensor) *Tensor {
 	r1, err := SpecialBesselJ1Out(t, out)
 	check(err)
@@ -4358,8 +3780,6 @@ func (t *Tensor) SpecialBesselJ1Out(out *Tensor) *Tensor {
 // SpecialBesselY0 is the operator special_bessel_y0.
 //
 //	special_bessel_y0(Tensor self) -> Tensor
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialBesselY0(self *Tensor) (*Tensor, error) {
 	c := begin(0xf46358b340f139af)
 	c.putTensor(self)
@@ -4368,8 +3788,6 @@ func SpecialBesselY0(self *Tensor) (*Tensor, error) {
 }
 
 // SpecialBesselY0 is [SpecialBesselY0], but panics on an error.
-//
-//	special_bessel_y0(Tensor self) -> Tensor
 func (t *Tensor) SpecialBesselY0() *Tensor {
 	r1, err := SpecialBesselY0(t)
 	check(err)
@@ -4379,8 +3797,6 @@ func (t *Tensor) SpecialBesselY0() *Tensor {
 // SpecialBesselY0Out is the operator special_bessel_y0.out.
 //
 //	special_bessel_y0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialBesselY0Out(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xc92841141861e633)
 	c.putTensor(self)
@@ -4390,8 +3806,6 @@ func SpecialBesselY0Out(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SpecialBesselY0Out is [SpecialBesselY0Out], but panics on an error.
-//
-//	special_bessel_y0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialBesselY0Out(out *Tensor) *Tensor {
 	r1, err := SpecialBesselY0Out(t, out)
 	check(err)
@@ -4401,8 +3815,6 @@ func (t *Tensor) SpecialBesselY0Out(out *Tensor) *Tensor {
 // SpecialBesselY1 is the operator special_bessel_y1.
 //
 //	special_bessel_y1(Tensor self) -> Tensor
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialBesselY1(self *Tensor) (*Tensor, error) {
 	c := begin(0x0b7f138533ffac4c)
 	c.putTensor(self)
@@ -4411,8 +3823,6 @@ func SpecialBesselY1(self *Tensor) (*Tensor, error) {
 }
 
 // SpecialBesselY1 is [SpecialBesselY1], but panics on an error.
-//
-//	special_bessel_y1(Tensor self) -> Tensor
 func (t *Tensor) SpecialBesselY1() *Tensor {
 	r1, err := SpecialBesselY1(t)
 	check(err)
@@ -4422,8 +3832,6 @@ func (t *Tensor) SpecialBesselY1() *Tensor {
 // SpecialBesselY1Out is the operator special_bessel_y1.out.
 //
 //	special_bessel_y1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialBesselY1Out(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x46a51d9efd17a82a)
 	c.putTensor(self)
@@ -4433,8 +3841,6 @@ func SpecialBesselY1Out(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SpecialBesselY1Out is [SpecialBesselY1Out], but panics on an error.
-//
-//	special_bessel_y1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialBesselY1Out(out *Tensor) *Tensor {
 	r1, err := SpecialBesselY1Out(t, out)
 	check(err)
@@ -4444,8 +3850,6 @@ func (t *Tensor) SpecialBesselY1Out(out *Tensor) *Tensor {
 // SpecialChebyshevPolynomialT is the operator special_chebyshev_polynomial_t.
 //
 //	special_chebyshev_polynomial_t(Tensor x, Tensor n) -> Tensor
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialChebyshevPolynomialT(x *Tensor, n *Tensor) (*Tensor, error) {
 	c := begin(0xd25c2f065ae2e887)
 	c.putTensor(x)
@@ -4455,8 +3859,6 @@ func SpecialChebyshevPolynomialT(x *Tensor, n *Tensor) (*Tensor, error) {
 }
 
 // SpecialChebyshevPolynomialT is [SpecialChebyshevPolynomialT], but panics on an error.
-//
-//	special_chebyshev_polynomial_t(Tensor x, Tensor n) -> Tensor
 func (t *Tensor) SpecialChebyshevPolynomialT(n *Tensor) *Tensor {
 	r1, err := SpecialChebyshevPolynomialT(t, n)
 	check(err)
@@ -4466,8 +3868,6 @@ func (t *Tensor) SpecialChebyshevPolynomialT(n *Tensor) *Tensor {
 // SpecialChebyshevPolynomialTNScalar is the operator special_chebyshev_polynomial_t.n_scalar.
 //
 //	special_chebyshev_polynomial_t.n_scalar(Tensor x, Scalar n) -> Tensor
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialChebyshevPolynomialTNScalar(x *Tensor, n Scalar) (*Tensor, error) {
 	c := begin(0x61123007de59557b)
 	c.putTensor(x)
@@ -4477,8 +3877,6 @@ func SpecialChebyshevPolynomialTNScalar(x *Tensor, n Scalar) (*Tensor, error) {
 }
 
 // SpecialChebyshevPolynomialTNScalar is [SpecialChebyshevPolynomialTNScalar], but panics on an error.
-//
-//	special_chebyshev_polynomial_t.n_scalar(Tensor x, Scalar n) -> Tensor
 func (t *Tensor) SpecialChebyshevPolynomialTNScalar(n Scalar) *Tensor {
 	r1, err := SpecialChebyshevPolynomialTNScalar(t, n)
 	check(err)
@@ -4489,8 +3887,6 @@ func (t *Tensor) SpecialChebyshevPolynomialTNScalar(n Scalar) *Tensor {
 // special_chebyshev_polynomial_t.n_scalar_out.
 //
 //	special_chebyshev_polynomial_t.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialChebyshevPolynomialTNScalarOut(x *Tensor, n Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0x0f31c125328f6880)
 	c.putTensor(x)
@@ -4501,8 +3897,6 @@ func SpecialChebyshevPolynomialTNScalarOut(x *Tensor, n Scalar, out *Tensor) (*T
 }
 
 // SpecialChebyshevPolynomialTNScalarOut is [SpecialChebyshevPolynomialTNScalarOut], but panics on an error.
-//
-//	special_chebyshev_polynomial_t.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialChebyshevPolynomialTNScalarOut(n Scalar, out *Tensor) *Tensor {
 	r1, err := SpecialChebyshevPolynomialTNScalarOut(t, n, out)
 	check(err)
@@ -4512,8 +3906,6 @@ func (t *Tensor) SpecialChebyshevPolynomialTNScalarOut(n Scalar, out *Tensor) *T
 // SpecialChebyshevPolynomialTOut is the operator special_chebyshev_polynomial_t.out.
 //
 //	special_chebyshev_polynomial_t.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialChebyshevPolynomialTOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x875449d05862f4a3)
 	c.putTensor(x)
@@ -4524,8 +3916,6 @@ func SpecialChebyshevPolynomialTOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor,
 }
 
 // SpecialChebyshevPolynomialTOut is [SpecialChebyshevPolynomialTOut], but panics on an error.
-//
-//	special_chebyshev_polynomial_t.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialChebyshevPolynomialTOut(n *Tensor, out *Tensor) *Tensor {
 	r1, err := SpecialChebyshevPolynomialTOut(t, n, out)
 	check(err)
@@ -4535,8 +3925,6 @@ func (t *Tensor) SpecialChebyshevPolynomialTOut(n *Tensor, out *Tensor) *Tensor 
 // SpecialChebyshevPolynomialTXScalar is the operator special_chebyshev_polynomial_t.x_scalar.
 //
 //	special_chebyshev_polynomial_t.x_scalar(Scalar x, Tensor n) -> Tensor
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialChebyshevPolynomialTXScalar(x Scalar, n *Tensor) (*Tensor, error) {
 	c := begin(0x86fd1ba3a2a7c5b3)
 	c.putScalar(x)
@@ -4549,8 +3937,6 @@ func SpecialChebyshevPolynomialTXScalar(x Scalar, n *Tensor) (*Tensor, error) {
 // special_chebyshev_polynomial_t.x_scalar_out.
 //
 //	special_chebyshev_polynomial_t.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialChebyshevPolynomialTXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xb03a97e5098ea5c8)
 	c.putScalar(x)
@@ -4563,8 +3949,6 @@ func SpecialChebyshevPolynomialTXScalarOut(x Scalar, n *Tensor, out *Tensor) (*T
 // SpecialChebyshevPolynomialU is the operator special_chebyshev_polynomial_u.
 //
 //	special_chebyshev_polynomial_u(Tensor x, Tensor n) -> Tensor
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialChebyshevPolynomialU(x *Tensor, n *Tensor) (*Tensor, error) {
 	c := begin(0x5e0cddd8e3ffc4a4)
 	c.putTensor(x)
@@ -4574,8 +3958,6 @@ func SpecialChebyshevPolynomialU(x *Tensor, n *Tensor) (*Tensor, error) {
 }
 
 // SpecialChebyshevPolynomialU is [SpecialChebyshevPolynomialU], but panics on an error.
-//
-//	special_chebyshev_polynomial_u(Tensor x, Tensor n) -> Tensor
 func (t *Tensor) SpecialChebyshevPolynomialU(n *Tensor) *Tensor {
 	r1, err := SpecialChebyshevPolynomialU(t, n)
 	check(err)
@@ -4585,8 +3967,6 @@ func (t *Tensor) SpecialChebyshevPolynomialU(n *Tensor) *Tensor {
 // SpecialChebyshevPolynomialUNScalar is the operator special_chebyshev_polynomial_u.n_scalar.
 //
 //	special_chebyshev_polynomial_u.n_scalar(Tensor x, Scalar n) -> Tensor
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialChebyshevPolynomialUNScalar(x *Tensor, n Scalar) (*Tensor, error) {
 	c := begin(0x035307d145036ce2)
 	c.putTensor(x)
@@ -4596,8 +3976,6 @@ func SpecialChebyshevPolynomialUNScalar(x *Tensor, n Scalar) (*Tensor, error) {
 }
 
 // SpecialChebyshevPolynomialUNScalar is [SpecialChebyshevPolynomialUNScalar], but panics on an error.
-//
-//	special_chebyshev_polynomial_u.n_scalar(Tensor x, Scalar n) -> Tensor
 func (t *Tensor) SpecialChebyshevPolynomialUNScalar(n Scalar) *Tensor {
 	r1, err := SpecialChebyshevPolynomialUNScalar(t, n)
 	check(err)
@@ -4608,8 +3986,6 @@ func (t *Tensor) SpecialChebyshevPolynomialUNScalar(n Scalar) *Tensor {
 // special_chebyshev_polynomial_u.n_scalar_out.
 //
 //	special_chebyshev_polynomial_u.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialChebyshevPolynomialUNScalarOut(x *Tensor, n Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0xc46f2dcd499558cb)
 	c.putTensor(x)
@@ -4620,8 +3996,6 @@ func SpecialChebyshevPolynomialUNScalarOut(x *Tensor, n Scalar, out *Tensor) (*T
 }
 
 // SpecialChebyshevPolynomialUNScalarOut is [SpecialChebyshevPolynomialUNScalarOut], but panics on an error.
-//
-//	special_chebyshev_polynomial_u.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialChebyshevPolynomialUNScalarOut(n Scalar, out *Tensor) *Tensor {
 	r1, err := SpecialChebyshevPolynomialUNScalarOut(t, n, out)
 	check(err)
@@ -4631,8 +4005,6 @@ func (t *Tensor) SpecialChebyshevPolynomialUNScalarOut(n Scalar, out *Tensor) *T
 // SpecialChebyshevPolynomialUOut is the operator special_chebyshev_polynomial_u.out.
 //
 //	special_chebyshev_polynomial_u.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialChebyshevPolynomialUOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xec09f8b773520e3a)
 	c.putTensor(x)
@@ -4643,8 +4015,6 @@ func SpecialChebyshevPolynomialUOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor,
 }
 
 // SpecialChebyshevPolynomialUOut is [SpecialChebyshevPolynomialUOut], but panics on an error.
-//
-//	special_chebyshev_polynomial_u.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialChebyshevPolynomialUOut(n *Tensor, out *Tensor) *Tensor {
 	r1, err := SpecialChebyshevPolynomialUOut(t, n, out)
 	check(err)
@@ -4654,8 +4024,6 @@ func (t *Tensor) SpecialChebyshevPolynomialUOut(n *Tensor, out *Tensor) *Tensor 
 // SpecialChebyshevPolynomialUXScalar is the operator special_chebyshev_polynomial_u.x_scalar.
 //
 //	special_chebyshev_polynomial_u.x_scalar(Scalar x, Tensor n) -> Tensor
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialChebyshevPolynomialUXScalar(x Scalar, n *Tensor) (*Tensor, error) {
 	c := begin(0x43582dc811726a42)
 	c.putScalar(x)
@@ -4668,8 +4036,6 @@ func SpecialChebyshevPolynomialUXScalar(x Scalar, n *Tensor) (*Tensor, error) {
 // special_chebyshev_polynomial_u.x_scalar_out.
 //
 //	special_chebyshev_polynomial_u.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialChebyshevPolynomialUXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x35a377caba0b4b73)
 	c.putScalar(x)
@@ -4682,8 +4048,6 @@ func SpecialChebyshevPolynomialUXScalarOut(x Scalar, n *Tensor, out *Tensor) (*T
 // SpecialChebyshevPolynomialV is the operator special_chebyshev_polynomial_v.
 //
 //	special_chebyshev_polynomial_v(Tensor x, Tensor n) -> Tensor
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialChebyshevPolynomialV(x *Tensor, n *Tensor) (*Tensor, error) {
 	c := begin(0xf794e3a6d39575bd)
 	c.putTensor(x)
@@ -4693,8 +4057,6 @@ func SpecialChebyshevPolynomialV(x *Tensor, n *Tensor) (*Tensor, error) {
 }
 
 // SpecialChebyshevPolynomialV is [SpecialChebyshevPolynomialV], but panics on an error.
-//
-//	special_chebyshev_polynomial_v(Tensor x, Tensor n) -> Tensor
 func (t *Tensor) SpecialChebyshevPolynomialV(n *Tensor) *Tensor {
 	r1, err := SpecialChebyshevPolynomialV(t, n)
 	check(err)
@@ -4704,8 +4066,6 @@ func (t *Tensor) SpecialChebyshevPolynomialV(n *Tensor) *Tensor {
 // SpecialChebyshevPolynomialVNScalar is the operator special_chebyshev_polynomial_v.n_scalar.
 //
 //	special_chebyshev_polynomial_v.n_scalar(Tensor x, Scalar n) -> Tensor
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialChebyshevPolynomialVNScalar(x *Tensor, n Scalar) (*Tensor, error) {
 	c := begin(0xe8703a0ffb3a1029)
 	c.putTensor(x)
@@ -4715,8 +4075,6 @@ func SpecialChebyshevPolynomialVNScalar(x *Tensor, n Scalar) (*Tensor, error) {
 }
 
 // SpecialChebyshevPolynomialVNScalar is [SpecialChebyshevPolynomialVNScalar], but panics on an error.
-//
-//	special_chebyshev_polynomial_v.n_scalar(Tensor x, Scalar n) -> Tensor
 func (t *Tensor) SpecialChebyshevPolynomialVNScalar(n Scalar) *Tensor {
 	r1, err := SpecialChebyshevPolynomialVNScalar(t, n)
 	check(err)
@@ -4727,8 +4085,6 @@ func (t *Tensor) SpecialChebyshevPolynomialVNScalar(n Scalar) *Tensor {
 // special_chebyshev_polynomial_v.n_scalar_out.
 //
 //	special_chebyshev_polynomial_v.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialChebyshevPolynomialVNScalarOut(x *Tensor, n Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0x79b315275f18db82)
 	c.putTensor(x)
@@ -4739,8 +4095,6 @@ func SpecialChebyshevPolynomialVNScalarOut(x *Tensor, n Scalar, out *Tensor) (*T
 }
 
 // SpecialChebyshevPolynomialVNScalarOut is [SpecialChebyshevPolynomialVNScalarOut], but panics on an error.
-//
-//	special_chebyshev_polynomial_v.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialChebyshevPolynomialVNScalarOut(n Scalar, out *Tensor) *Tensor {
 	r1, err := SpecialChebyshevPolynomialVNScalarOut(t, n, out)
 	check(err)
@@ -4750,8 +4104,6 @@ func (t *Tensor) SpecialChebyshevPolynomialVNScalarOut(n Scalar, out *Tensor) *T
 // SpecialChebyshevPolynomialVOut is the operator special_chebyshev_polynomial_v.out.
 //
 //	special_chebyshev_polynomial_v.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialChebyshevPolynomialVOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x0f13809875ef4ab5)
 	c.putTensor(x)
@@ -4762,8 +4114,6 @@ func SpecialChebyshevPolynomialVOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor,
 }
 
 // SpecialChebyshevPolynomialVOut is [SpecialChebyshevPolynomialVOut], but panics on an error.
-//
-//	special_chebyshev_polynomial_v.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialChebyshevPolynomialVOut(n *Tensor, out *Tensor) *Tensor {
 	r1, err := SpecialChebyshevPolynomialVOut(t, n, out)
 	check(err)
@@ -4773,8 +4123,6 @@ func (t *Tensor) SpecialChebyshevPolynomialVOut(n *Tensor, out *Tensor) *Tensor 
 // SpecialChebyshevPolynomialVXScalar is the operator special_chebyshev_polynomial_v.x_scalar.
 //
 //	special_chebyshev_polynomial_v.x_scalar(Scalar x, Tensor n) -> Tensor
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialChebyshevPolynomialVXScalar(x Scalar, n *Tensor) (*Tensor, error) {
 	c := begin(0x3a71b3d27bb33295)
 	c.putScalar(x)
@@ -4787,8 +4135,6 @@ func SpecialChebyshevPolynomialVXScalar(x Scalar, n *Tensor) (*Tensor, error) {
 // special_chebyshev_polynomial_v.x_scalar_out.
 //
 //	special_chebyshev_polynomial_v.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialChebyshevPolynomialVXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xfa2e662055cc8e0e)
 	c.putScalar(x)
@@ -4801,8 +4147,6 @@ func SpecialChebyshevPolynomialVXScalarOut(x Scalar, n *Tensor, out *Tensor) (*T
 // SpecialChebyshevPolynomialW is the operator special_chebyshev_polynomial_w.
 //
 //	special_chebyshev_polynomial_w(Tensor x, Tensor n) -> Tensor
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialChebyshevPolynomialW(x *Tensor, n *Tensor) (*Tensor, error) {
 	c := begin(0x67901aa0f0f6983a)
 	c.putTensor(x)
@@ -4812,8 +4156,6 @@ func SpecialChebyshevPolynomialW(x *Tensor, n *Tensor) (*Tensor, error) {
 }
 
 // SpecialChebyshevPolynomialW is [SpecialChebyshevPolynomialW], but panics on an error.
-//
-//	special_chebyshev_polynomial_w(Tensor x, Tensor n) -> Tensor
 func (t *Tensor) SpecialChebyshevPolynomialW(n *Tensor) *Tensor {
 	r1, err := SpecialChebyshevPolynomialW(t, n)
 	check(err)
@@ -4823,8 +4165,6 @@ func (t *Tensor) SpecialChebyshevPolynomialW(n *Tensor) *Tensor {
 // SpecialChebyshevPolynomialWNScalar is the operator special_chebyshev_polynomial_w.n_scalar.
 //
 //	special_chebyshev_polynomial_w.n_scalar(Tensor x, Scalar n) -> Tensor
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialChebyshevPolynomialWNScalar(x *Tensor, n Scalar) (*Tensor, error) {
 	c := begin(0xc0469f647770c3f8)
 	c.putTensor(x)
@@ -4834,8 +4174,6 @@ func SpecialChebyshevPolynomialWNScalar(x *Tensor, n Scalar) (*Tensor, error) {
 }
 
 // SpecialChebyshevPolynomialWNScalar is [SpecialChebyshevPolynomialWNScalar], but panics on an error.
-//
-//	special_chebyshev_polynomial_w.n_scalar(Tensor x, Scalar n) -> Tensor
 func (t *Tensor) SpecialChebyshevPolynomialWNScalar(n Scalar) *Tensor {
 	r1, err := SpecialChebyshevPolynomialWNScalar(t, n)
 	check(err)
@@ -4846,8 +4184,6 @@ func (t *Tensor) SpecialChebyshevPolynomialWNScalar(n Scalar) *Tensor {
 // special_chebyshev_polynomial_w.n_scalar_out.
 //
 //	special_chebyshev_polynomial_w.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialChebyshevPolynomialWNScalarOut(x *Tensor, n Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0xee8c252dc677b275)
 	c.putTensor(x)
@@ -4858,8 +4194,6 @@ func SpecialChebyshevPolynomialWNScalarOut(x *Tensor, n Scalar, out *Tensor) (*T
 }
 
 // SpecialChebyshevPolynomialWNScalarOut is [SpecialChebyshevPolynomialWNScalarOut], but panics on an error.
-//
-//	special_chebyshev_polynomial_w.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialChebyshevPolynomialWNScalarOut(n Scalar, out *Tensor) *Tensor {
 	r1, err := SpecialChebyshevPolynomialWNScalarOut(t, n, out)
 	check(err)
@@ -4869,8 +4203,6 @@ func (t *Tensor) SpecialChebyshevPolynomialWNScalarOut(n Scalar, out *Tensor) *T
 // SpecialChebyshevPolynomialWOut is the operator special_chebyshev_polynomial_w.out.
 //
 //	special_chebyshev_polynomial_w.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialChebyshevPolynomialWOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x5de244fa5e1b8674)
 	c.putTensor(x)
@@ -4881,8 +4213,6 @@ func SpecialChebyshevPolynomialWOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor,
 }
 
 // SpecialChebyshevPolynomialWOut is [SpecialChebyshevPolynomialWOut], but panics on an error.
-//
-//	special_chebyshev_polynomial_w.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialChebyshevPolynomialWOut(n *Tensor, out *Tensor) *Tensor {
 	r1, err := SpecialChebyshevPolynomialWOut(t, n, out)
 	check(err)
@@ -4892,8 +4222,6 @@ func (t *Tensor) SpecialChebyshevPolynomialWOut(n *Tensor, out *Tensor) *Tensor 
 // SpecialChebyshevPolynomialWXScalar is the operator special_chebyshev_polynomial_w.x_scalar.
 //
 //	special_chebyshev_polynomial_w.x_scalar(Scalar x, Tensor n) -> Tensor
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialChebyshevPolynomialWXScalar(x Scalar, n *Tensor) (*Tensor, error) {
 	c := begin(0x216256a46fbbea8c)
 	c.putScalar(x)
@@ -4906,8 +4234,6 @@ func SpecialChebyshevPolynomialWXScalar(x Scalar, n *Tensor) (*Tensor, error) {
 // special_chebyshev_polynomial_w.x_scalar_out.
 //
 //	special_chebyshev_polynomial_w.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialChebyshevPolynomialWXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x8c6d5472d11ebe21)
 	c.putScalar(x)
@@ -4920,8 +4246,6 @@ func SpecialChebyshevPolynomialWXScalarOut(x Scalar, n *Tensor, out *Tensor) (*T
 // SpecialDigamma is the operator special_digamma.
 //
 //	special_digamma(Tensor self) -> Tensor
-//
-// Module: special.
 func SpecialDigamma(self *Tensor) (*Tensor, error) {
 	c := begin(0x79529dfcfdb8d49d)
 	c.putTensor(self)
@@ -4930,8 +4254,6 @@ func SpecialDigamma(self *Tensor) (*Tensor, error) {
 }
 
 // SpecialDigamma is [SpecialDigamma], but panics on an error.
-//
-//	special_digamma(Tensor self) -> Tensor
 func (t *Tensor) SpecialDigamma() *Tensor {
 	r1, err := SpecialDigamma(t)
 	check(err)
@@ -4941,8 +4263,6 @@ func (t *Tensor) SpecialDigamma() *Tensor {
 // SpecialDigammaOut is the operator special_digamma.out.
 //
 //	special_digamma.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special.
 func SpecialDigammaOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x932a813ea8719035)
 	c.putTensor(self)
@@ -4952,8 +4272,6 @@ func SpecialDigammaOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SpecialDigammaOut is [SpecialDigammaOut], but panics on an error.
-//
-//	special_digamma.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialDigammaOut(out *Tensor) *Tensor {
 	r1, err := SpecialDigammaOut(t, out)
 	check(err)
@@ -4963,8 +4281,6 @@ func (t *Tensor) SpecialDigammaOut(out *Tensor) *Tensor {
 // SpecialEntr is the operator special_entr.
 //
 //	special_entr(Tensor self) -> Tensor
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialEntr(self *Tensor) (*Tensor, error) {
 	c := begin(0x16802ffba1ae7636)
 	c.putTensor(self)
@@ -4973,8 +4289,6 @@ func SpecialEntr(self *Tensor) (*Tensor, error) {
 }
 
 // SpecialEntr is [SpecialEntr], but panics on an error.
-//
-//	special_entr(Tensor self) -> Tensor
 func (t *Tensor) SpecialEntr() *Tensor {
 	r1, err := SpecialEntr(t)
 	check(err)
@@ -4984,8 +4298,6 @@ func (t *Tensor) SpecialEntr() *Tensor {
 // SpecialEntrOut is the operator special_entr.out.
 //
 //	special_entr.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialEntrOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xfba9467b2bba5d30)
 	c.putTensor(self)
@@ -4995,8 +4307,6 @@ func SpecialEntrOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SpecialEntrOut is [SpecialEntrOut], but panics on an error.
-//
-//	special_entr.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialEntrOut(out *Tensor) *Tensor {
 	r1, err := SpecialEntrOut(t, out)
 	check(err)
@@ -5006,8 +4316,6 @@ func (t *Tensor) SpecialEntrOut(out *Tensor) *Tensor {
 // SpecialErf is the operator special_erf.
 //
 //	special_erf(Tensor self) -> Tensor
-//
-// Module: special.
 func SpecialErf(self *Tensor) (*Tensor, error) {
 	c := begin(0x4dc990a34ab98a1e)
 	c.putTensor(self)
@@ -5016,8 +4324,6 @@ func SpecialErf(self *Tensor) (*Tensor, error) {
 }
 
 // SpecialErf is [SpecialErf], but panics on an error.
-//
-//	special_erf(Tensor self) -> Tensor
 func (t *Tensor) SpecialErf() *Tensor {
 	r1, err := SpecialErf(t)
 	check(err)
@@ -5027,8 +4333,6 @@ func (t *Tensor) SpecialErf() *Tensor {
 // SpecialErfOut is the operator special_erf.out.
 //
 //	special_erf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special.
 func SpecialErfOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xa6bafd280d9a6928)
 	c.putTensor(self)
@@ -5038,8 +4342,6 @@ func SpecialErfOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SpecialErfOut is [SpecialErfOut], but panics on an error.
-//
-//	special_erf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialErfOut(out *Tensor) *Tensor {
 	r1, err := SpecialErfOut(t, out)
 	check(err)
@@ -5049,8 +4351,6 @@ func (t *Tensor) SpecialErfOut(out *Tensor) *Tensor {
 // SpecialErfc is the operator special_erfc.
 //
 //	special_erfc(Tensor self) -> Tensor
-//
-// Module: special.
 func SpecialErfc(self *Tensor) (*Tensor, error) {
 	c := begin(0xe2822a8132ac102f)
 	c.putTensor(self)
@@ -5059,8 +4359,6 @@ func SpecialErfc(self *Tensor) (*Tensor, error) {
 }
 
 // SpecialErfc is [SpecialErfc], but panics on an error.
-//
-//	special_erfc(Tensor self) -> Tensor
 func (t *Tensor) SpecialErfc() *Tensor {
 	r1, err := SpecialErfc(t)
 	check(err)
@@ -5070,8 +4368,6 @@ func (t *Tensor) SpecialErfc() *Tensor {
 // SpecialErfcOut is the operator special_erfc.out.
 //
 //	special_erfc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special.
 func SpecialErfcOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x83c9948d9c5ed1b3)
 	c.putTensor(self)
@@ -5081,8 +4377,6 @@ func SpecialErfcOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SpecialErfcOut is [SpecialErfcOut], but panics on an error.
-//
-//	special_erfc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialErfcOut(out *Tensor) *Tensor {
 	r1, err := SpecialErfcOut(t, out)
 	check(err)
@@ -5092,8 +4386,6 @@ func (t *Tensor) SpecialErfcOut(out *Tensor) *Tensor {
 // SpecialErfcx is the operator special_erfcx.
 //
 //	special_erfcx(Tensor self) -> Tensor
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialErfcx(self *Tensor) (*Tensor, error) {
 	c := begin(0x7cb0dce8b3698b69)
 	c.putTensor(self)
@@ -5102,8 +4394,6 @@ func SpecialErfcx(self *Tensor) (*Tensor, error) {
 }
 
 // SpecialErfcx is [SpecialErfcx], but panics on an error.
-//
-//	special_erfcx(Tensor self) -> Tensor
 func (t *Tensor) SpecialErfcx() *Tensor {
 	r1, err := SpecialErfcx(t)
 	check(err)
@@ -5113,8 +4403,6 @@ func (t *Tensor) SpecialErfcx() *Tensor {
 // SpecialErfcxOut is the operator special_erfcx.out.
 //
 //	special_erfcx.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialErfcxOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x7b8a130cf640b011)
 	c.putTensor(self)
@@ -5124,8 +4412,6 @@ func SpecialErfcxOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SpecialErfcxOut is [SpecialErfcxOut], but panics on an error.
-//
-//	special_erfcx.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialErfcxOut(out *Tensor) *Tensor {
 	r1, err := SpecialErfcxOut(t, out)
 	check(err)
@@ -5135,8 +4421,6 @@ func (t *Tensor) SpecialErfcxOut(out *Tensor) *Tensor {
 // SpecialErfinv is the operator special_erfinv.
 //
 //	special_erfinv(Tensor self) -> Tensor
-//
-// Module: special.
 func SpecialErfinv(self *Tensor) (*Tensor, error) {
 	c := begin(0xd350d568dc3014f1)
 	c.putTensor(self)
@@ -5145,8 +4429,6 @@ func SpecialErfinv(self *Tensor) (*Tensor, error) {
 }
 
 // SpecialErfinv is [SpecialErfinv], but panics on an error.
-//
-//	special_erfinv(Tensor self) -> Tensor
 func (t *Tensor) SpecialErfinv() *Tensor {
 	r1, err := SpecialErfinv(t)
 	check(err)
@@ -5156,8 +4438,6 @@ func (t *Tensor) SpecialErfinv() *Tensor {
 // SpecialErfinvOut is the operator special_erfinv.out.
 //
 //	special_erfinv.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special.
 func SpecialErfinvOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x78f26982ed522489)
 	c.putTensor(self)
@@ -5167,8 +4447,6 @@ func SpecialErfinvOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SpecialErfinvOut is [SpecialErfinvOut], but panics on an error.
-//
-//	special_erfinv.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialErfinvOut(out *Tensor) *Tensor {
 	r1, err := SpecialErfinvOut(t, out)
 	check(err)
@@ -5178,8 +4456,6 @@ func (t *Tensor) SpecialErfinvOut(out *Tensor) *Tensor {
 // SpecialExp2 is the operator special_exp2.
 //
 //	special_exp2(Tensor self) -> Tensor
-//
-// Module: special.
 func SpecialExp2(self *Tensor) (*Tensor, error) {
 	c := begin(0x22da2748a6c86f64)
 	c.putTensor(self)
@@ -5188,8 +4464,6 @@ func SpecialExp2(self *Tensor) (*Tensor, error) {
 }
 
 // SpecialExp2 is [SpecialExp2], but panics on an error.
-//
-//	special_exp2(Tensor self) -> Tensor
 func (t *Tensor) SpecialExp2() *Tensor {
 	r1, err := SpecialExp2(t)
 	check(err)
@@ -5199,8 +4473,6 @@ func (t *Tensor) SpecialExp2() *Tensor {
 // SpecialExp2Out is the operator special_exp2.out.
 //
 //	special_exp2.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special.
 func SpecialExp2Out(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x9ea6ceb454173a32)
 	c.putTensor(self)
@@ -5210,8 +4482,6 @@ func SpecialExp2Out(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SpecialExp2Out is [SpecialExp2Out], but panics on an error.
-//
-//	special_exp2.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialExp2Out(out *Tensor) *Tensor {
 	r1, err := SpecialExp2Out(t, out)
 	check(err)
@@ -5221,8 +4491,6 @@ func (t *Tensor) SpecialExp2Out(out *Tensor) *Tensor {
 // SpecialExpit is the operator special_expit.
 //
 //	special_expit(Tensor self) -> Tensor
-//
-// Module: special.
 func SpecialExpit(self *Tensor) (*Tensor, error) {
 	c := begin(0x6bbb5b01a61950cb)
 	c.putTensor(self)
@@ -5231,8 +4499,6 @@ func SpecialExpit(self *Tensor) (*Tensor, error) {
 }
 
 // SpecialExpit is [SpecialExpit], but panics on an error.
-//
-//	special_expit(Tensor self) -> Tensor
 func (t *Tensor) SpecialExpit() *Tensor {
 	r1, err := SpecialExpit(t)
 	check(err)
@@ -5242,8 +4508,6 @@ func (t *Tensor) SpecialExpit() *Tensor {
 // SpecialExpitOut is the operator special_expit.out.
 //
 //	special_expit.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special.
 func SpecialExpitOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x0e0cf909e6bd0dbf)
 	c.putTensor(self)
@@ -5253,8 +4517,6 @@ func SpecialExpitOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SpecialExpitOut is [SpecialExpitOut], but panics on an error.
-//
-//	special_expit.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialExpitOut(out *Tensor) *Tensor {
 	r1, err := SpecialExpitOut(t, out)
 	check(err)
@@ -5264,8 +4526,6 @@ func (t *Tensor) SpecialExpitOut(out *Tensor) *Tensor {
 // SpecialExpm1 is the operator special_expm1.
 //
 //	special_expm1(Tensor self) -> Tensor
-//
-// Module: special.
 func SpecialExpm1(self *Tensor) (*Tensor, error) {
 	c := begin(0x47bae431c66f9710)
 	c.putTensor(self)
@@ -5274,8 +4534,6 @@ func SpecialExpm1(self *Tensor) (*Tensor, error) {
 }
 
 // SpecialExpm1 is [SpecialExpm1], but panics on an error.
-//
-//	special_expm1(Tensor self) -> Tensor
 func (t *Tensor) SpecialExpm1() *Tensor {
 	r1, err := SpecialExpm1(t)
 	check(err)
@@ -5285,8 +4543,6 @@ func (t *Tensor) SpecialExpm1() *Tensor {
 // SpecialExpm1Out is the operator special_expm1.out.
 //
 //	special_expm1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special.
 func SpecialExpm1Out(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xc4f6b22c703c9dee)
 	c.putTensor(self)
@@ -5296,8 +4552,6 @@ func SpecialExpm1Out(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SpecialExpm1Out is [SpecialExpm1Out], but panics on an error.
-//
-//	special_expm1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialExpm1Out(out *Tensor) *Tensor {
 	r1, err := SpecialExpm1Out(t, out)
 	check(err)
@@ -5307,8 +4561,6 @@ func (t *Tensor) SpecialExpm1Out(out *Tensor) *Tensor {
 // SpecialGammainc is the operator special_gammainc.
 //
 //	special_gammainc(Tensor self, Tensor other) -> Tensor
-//
-// Module: special.
 func SpecialGammainc(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x5644ceff2c9f820f)
 	c.putTensor(self)
@@ -5318,8 +4570,6 @@ func SpecialGammainc(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // SpecialGammainc is [SpecialGammainc], but panics on an error.
-//
-//	special_gammainc(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) SpecialGammainc(other *Tensor) *Tensor {
 	r1, err := SpecialGammainc(t, other)
 	check(err)
@@ -5329,8 +4579,6 @@ func (t *Tensor) SpecialGammainc(other *Tensor) *Tensor {
 // SpecialGammaincOut is the operator special_gammainc.out.
 //
 //	special_gammainc.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special.
 func SpecialGammaincOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x9734605433fbec83)
 	c.putTensor(self)
@@ -5341,8 +4589,6 @@ func SpecialGammaincOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, erro
 }
 
 // SpecialGammaincOut is [SpecialGammaincOut], but panics on an error.
-//
-//	special_gammainc.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialGammaincOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := SpecialGammaincOut(t, other, out)
 	check(err)
@@ -5352,8 +4598,6 @@ func (t *Tensor) SpecialGammaincOut(other *Tensor, out *Tensor) *Tensor {
 // SpecialGammaincc is the operator special_gammaincc.
 //
 //	special_gammaincc(Tensor self, Tensor other) -> Tensor
-//
-// Module: special.
 func SpecialGammaincc(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x46b4081075a3383c)
 	c.putTensor(self)
@@ -5363,8 +4607,6 @@ func SpecialGammaincc(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // SpecialGammaincc is [SpecialGammaincc], but panics on an error.
-//
-//	special_gammaincc(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) SpecialGammaincc(other *Tensor) *Tensor {
 	r1, err := SpecialGammaincc(t, other)
 	check(err)
@@ -5374,8 +4616,6 @@ func (t *Tensor) SpecialGammaincc(other *Tensor) *Tensor {
 // SpecialGammainccOut is the operator special_gammaincc.out.
 //
 //	special_gammaincc.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special.
 func SpecialGammainccOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x5b89924f9be0f6fa)
 	c.putTensor(self)
@@ -5386,8 +4626,6 @@ func SpecialGammainccOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, err
 }
 
 // SpecialGammainccOut is [SpecialGammainccOut], but panics on an error.
-//
-//	special_gammaincc.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialGammainccOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := SpecialGammainccOut(t, other, out)
 	check(err)
@@ -5397,8 +4635,6 @@ func (t *Tensor) SpecialGammainccOut(other *Tensor, out *Tensor) *Tensor {
 // SpecialGammaln is the operator special_gammaln.
 //
 //	special_gammaln(Tensor self) -> Tensor
-//
-// Module: special.
 func SpecialGammaln(self *Tensor) (*Tensor, error) {
 	c := begin(0x707f48d1e628e462)
 	c.putTensor(self)
@@ -5407,8 +4643,6 @@ func SpecialGammaln(self *Tensor) (*Tensor, error) {
 }
 
 // SpecialGammaln is [SpecialGammaln], but panics on an error.
-//
-//	special_gammaln(Tensor self) -> Tensor
 func (t *Tensor) SpecialGammaln() *Tensor {
 	r1, err := SpecialGammaln(t)
 	check(err)
@@ -5418,8 +4652,6 @@ func (t *Tensor) SpecialGammaln() *Tensor {
 // SpecialGammalnOut is the operator special_gammaln.out.
 //
 //	special_gammaln.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special.
 func SpecialGammalnOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x19c1179b07bdcfac)
 	c.putTensor(self)
@@ -5429,8 +4661,6 @@ func SpecialGammalnOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SpecialGammalnOut is [SpecialGammalnOut], but panics on an error.
-//
-//	special_gammaln.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialGammalnOut(out *Tensor) *Tensor {
 	r1, err := SpecialGammalnOut(t, out)
 	check(err)
@@ -5440,8 +4670,6 @@ func (t *Tensor) SpecialGammalnOut(out *Tensor) *Tensor {
 // SpecialHermitePolynomialH is the operator special_hermite_polynomial_h.
 //
 //	special_hermite_polynomial_h(Tensor x, Tensor n) -> Tensor
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialHermitePolynomialH(x *Tensor, n *Tensor) (*Tensor, error) {
 	c := begin(0xbab1e66c4a6bf448)
 	c.putTensor(x)
@@ -5451,8 +4679,6 @@ func SpecialHermitePolynomialH(x *Tensor, n *Tensor) (*Tensor, error) {
 }
 
 // SpecialHermitePolynomialH is [SpecialHermitePolynomialH], but panics on an error.
-//
-//	special_hermite_polynomial_h(Tensor x, Tensor n) -> Tensor
 func (t *Tensor) SpecialHermitePolynomialH(n *Tensor) *Tensor {
 	r1, err := SpecialHermitePolynomialH(t, n)
 	check(err)
@@ -5462,8 +4688,6 @@ func (t *Tensor) SpecialHermitePolynomialH(n *Tensor) *Tensor {
 // SpecialHermitePolynomialHNScalar is the operator special_hermite_polynomial_h.n_scalar.
 //
 //	special_hermite_polynomial_h.n_scalar(Tensor x, Scalar n) -> Tensor
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialHermitePolynomialHNScalar(x *Tensor, n Scalar) (*Tensor, error) {
 	c := begin(0xf0d17500ca34f4b6)
 	c.putTensor(x)
@@ -5473,8 +4697,6 @@ func SpecialHermitePolynomialHNScalar(x *Tensor, n Scalar) (*Tensor, error) {
 }
 
 // SpecialHermitePolynomialHNScalar is [SpecialHermitePolynomialHNScalar], but panics on an error.
-//
-//	special_hermite_polynomial_h.n_scalar(Tensor x, Scalar n) -> Tensor
 func (t *Tensor) SpecialHermitePolynomialHNScalar(n Scalar) *Tensor {
 	r1, err := SpecialHermitePolynomialHNScalar(t, n)
 	check(err)
@@ -5484,8 +4706,6 @@ func (t *Tensor) SpecialHermitePolynomialHNScalar(n Scalar) *Tensor {
 // SpecialHermitePolynomialHNScalarOut is the operator special_hermite_polynomial_h.n_scalar_out.
 //
 //	special_hermite_polynomial_h.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialHermitePolynomialHNScalarOut(x *Tensor, n Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0x100cba3ec66d0fef)
 	c.putTensor(x)
@@ -5496,8 +4716,6 @@ func SpecialHermitePolynomialHNScalarOut(x *Tensor, n Scalar, out *Tensor) (*Ten
 }
 
 // SpecialHermitePolynomialHNScalarOut is [SpecialHermitePolynomialHNScalarOut], but panics on an error.
-//
-//	special_hermite_polynomial_h.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialHermitePolynomialHNScalarOut(n Scalar, out *Tensor) *Tensor {
 	r1, err := SpecialHermitePolynomialHNScalarOut(t, n, out)
 	check(err)
@@ -5507,8 +4725,6 @@ func (t *Tensor) SpecialHermitePolynomialHNScalarOut(n Scalar, out *Tensor) *Ten
 // SpecialHermitePolynomialHOut is the operator special_hermite_polynomial_h.out.
 //
 //	special_hermite_polynomial_h.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialHermitePolynomialHOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x7d20a178e96e863e)
 	c.putTensor(x)
@@ -5519,8 +4735,6 @@ func SpecialHermitePolynomialHOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor, e
 }
 
 // SpecialHermitePolynomialHOut is [SpecialHermitePolynomialHOut], but panics on an error.
-//
-//	special_hermite_polynomial_h.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialHermitePolynomialHOut(n *Tensor, out *Tensor) *Tensor {
 	r1, err := SpecialHermitePolynomialHOut(t, n, out)
 	check(err)
@@ -5530,8 +4744,6 @@ func (t *Tensor) SpecialHermitePolynomialHOut(n *Tensor, out *Tensor) *Tensor {
 // SpecialHermitePolynomialHXScalar is the operator special_hermite_polynomial_h.x_scalar.
 //
 //	special_hermite_polynomial_h.x_scalar(Scalar x, Tensor n) -> Tensor
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialHermitePolynomialHXScalar(x Scalar, n *Tensor) (*Tensor, error) {
 	c := begin(0x747ec4d16f94126e)
 	c.putScalar(x)
@@ -5543,8 +4755,6 @@ func SpecialHermitePolynomialHXScalar(x Scalar, n *Tensor) (*Tensor, error) {
 // SpecialHermitePolynomialHXScalarOut is the operator special_hermite_polynomial_h.x_scalar_out.
 //
 //	special_hermite_polynomial_h.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialHermitePolynomialHXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xb3d9a7ea5f916ecf)
 	c.putScalar(x)
@@ -5557,8 +4767,6 @@ func SpecialHermitePolynomialHXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Ten
 // SpecialHermitePolynomialHe is the operator special_hermite_polynomial_he.
 //
 //	special_hermite_polynomial_he(Tensor x, Tensor n) -> Tensor
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialHermitePolynomialHe(x *Tensor, n *Tensor) (*Tensor, error) {
 	c := begin(0xcac467d896b8887d)
 	c.putTensor(x)
@@ -5568,8 +4776,6 @@ func SpecialHermitePolynomialHe(x *Tensor, n *Tensor) (*Tensor, error) {
 }
 
 // SpecialHermitePolynomialHe is [SpecialHermitePolynomialHe], but panics on an error.
-//
-//	special_hermite_polynomial_he(Tensor x, Tensor n) -> Tensor
 func (t *Tensor) SpecialHermitePolynomialHe(n *Tensor) *Tensor {
 	r1, err := SpecialHermitePolynomialHe(t, n)
 	check(err)
@@ -5579,8 +4785,6 @@ func (t *Tensor) SpecialHermitePolynomialHe(n *Tensor) *Tensor {
 // SpecialHermitePolynomialHeNScalar is the operator special_hermite_polynomial_he.n_scalar.
 //
 //	special_hermite_polynomial_he.n_scalar(Tensor x, Scalar n) -> Tensor
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialHermitePolynomialHeNScalar(x *Tensor, n Scalar) (*Tensor, error) {
 	c := begin(0x17785ce3b8035869)
 	c.putTensor(x)
@@ -5590,8 +4794,6 @@ func SpecialHermitePolynomialHeNScalar(x *Tensor, n Scalar) (*Tensor, error) {
 }
 
 // SpecialHermitePolynomialHeNScalar is [SpecialHermitePolynomialHeNScalar], but panics on an error.
-//
-//	special_hermite_polynomial_he.n_scalar(Tensor x, Scalar n) -> Tensor
 func (t *Tensor) SpecialHermitePolynomialHeNScalar(n Scalar) *Tensor {
 	r1, err := SpecialHermitePolynomialHeNScalar(t, n)
 	check(err)
@@ -5601,8 +4803,6 @@ func (t *Tensor) SpecialHermitePolynomialHeNScalar(n Scalar) *Tensor {
 // SpecialHermitePolynomialHeNScalarOut is the operator special_hermite_polynomial_he.n_scalar_out.
 //
 //	special_hermite_polynomial_he.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialHermitePolynomialHeNScalarOut(x *Tensor, n Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0xf6e2ae037d2091c2)
 	c.putTensor(x)
@@ -5613,8 +4813,6 @@ func SpecialHermitePolynomialHeNScalarOut(x *Tensor, n Scalar, out *Tensor) (*Te
 }
 
 // SpecialHermitePolynomialHeNScalarOut is [SpecialHermitePolynomialHeNScalarOut], but panics on an error.
-//
-//	special_hermite_polynomial_he.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialHermitePolynomialHeNScalarOut(n Scalar, out *Tensor) *Tensor {
 	r1, err := SpecialHermitePolynomialHeNScalarOut(t, n, out)
 	check(err)
@@ -5624,8 +4822,6 @@ func (t *Tensor) SpecialHermitePolynomialHeNScalarOut(n Scalar, out *Tensor) *Te
 // SpecialHermitePolynomialHeOut is the operator special_hermite_polynomial_he.out.
 //
 //	special_hermite_polynomial_he.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialHermitePolynomialHeOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x2994061be805a5f5)
 	c.putTensor(x)
@@ -5636,8 +4832,6 @@ func SpecialHermitePolynomialHeOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor, 
 }
 
 // SpecialHermitePolynomialHeOut is [SpecialHermitePolynomialHeOut], but panics on an error.
-//
-//	special_hermite_polynomial_he.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialHermitePolynomialHeOut(n *Tensor, out *Tensor) *Tensor {
 	r1, err := SpecialHermitePolynomialHeOut(t, n, out)
 	check(err)
@@ -5647,8 +4841,6 @@ func (t *Tensor) SpecialHermitePolynomialHeOut(n *Tensor, out *Tensor) *Tensor {
 // SpecialHermitePolynomialHeXScalar is the operator special_hermite_polynomial_he.x_scalar.
 //
 //	special_hermite_polynomial_he.x_scalar(Scalar x, Tensor n) -> Tensor
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialHermitePolynomialHeXScalar(x Scalar, n *Tensor) (*Tensor, error) {
 	c := begin(0xb8fb12894fcf73d5)
 	c.putScalar(x)
@@ -5660,8 +4852,6 @@ func SpecialHermitePolynomialHeXScalar(x Scalar, n *Tensor) (*Tensor, error) {
 // SpecialHermitePolynomialHeXScalarOut is the operator special_hermite_polynomial_he.x_scalar_out.
 //
 //	special_hermite_polynomial_he.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialHermitePolynomialHeXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xf3b6c33c08298b4e)
 	c.putScalar(x)
@@ -5674,8 +4864,6 @@ func SpecialHermitePolynomialHeXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Te
 // SpecialI0 is the operator special_i0.
 //
 //	special_i0(Tensor self) -> Tensor
-//
-// Module: special.
 func SpecialI0(self *Tensor) (*Tensor, error) {
 	c := begin(0xb18e7938211dd0ba)
 	c.putTensor(self)
@@ -5684,8 +4872,6 @@ func SpecialI0(self *Tensor) (*Tensor, error) {
 }
 
 // SpecialI0 is [SpecialI0], but panics on an error.
-//
-//	special_i0(Tensor self) -> Tensor
 func (t *Tensor) SpecialI0() *Tensor {
 	r1, err := SpecialI0(t)
 	check(err)
@@ -5695,8 +4881,6 @@ func (t *Tensor) SpecialI0() *Tensor {
 // SpecialI0Out is the operator special_i0.out.
 //
 //	special_i0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special.
 func SpecialI0Out(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xd82ce71c1f52bfb4)
 	c.putTensor(self)
@@ -5706,8 +4890,6 @@ func SpecialI0Out(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SpecialI0Out is [SpecialI0Out], but panics on an error.
-//
-//	special_i0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialI0Out(out *Tensor) *Tensor {
 	r1, err := SpecialI0Out(t, out)
 	check(err)
@@ -5717,8 +4899,6 @@ func (t *Tensor) SpecialI0Out(out *Tensor) *Tensor {
 // SpecialI0e is the operator special_i0e.
 //
 //	special_i0e(Tensor self) -> Tensor
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialI0e(self *Tensor) (*Tensor, error) {
 	c := begin(0x80f9e8190cdf8ed1)
 	c.putTensor(self)
@@ -5727,8 +4907,6 @@ func SpecialI0e(self *Tensor) (*Tensor, error) {
 }
 
 // SpecialI0e is [SpecialI0e], but panics on an error.
-//
-//	special_i0e(Tensor self) -> Tensor
 func (t *Tensor) SpecialI0e() *Tensor {
 	r1, err := SpecialI0e(t)
 	check(err)
@@ -5738,8 +4916,6 @@ func (t *Tensor) SpecialI0e() *Tensor {
 // SpecialI0eOut is the operator special_i0e.out.
 //
 //	special_i0e.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialI0eOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x83a27494dab063e9)
 	c.putTensor(self)
@@ -5749,8 +4925,6 @@ func SpecialI0eOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SpecialI0eOut is [SpecialI0eOut], but panics on an error.
-//
-//	special_i0e.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialI0eOut(out *Tensor) *Tensor {
 	r1, err := SpecialI0eOut(t, out)
 	check(err)
@@ -5760,8 +4934,6 @@ func (t *Tensor) SpecialI0eOut(out *Tensor) *Tensor {
 // SpecialI1 is the operator special_i1.
 //
 //	special_i1(Tensor self) -> Tensor
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialI1(self *Tensor) (*Tensor, error) {
 	c := begin(0x32fe3f827d2c1e35)
 	c.putTensor(self)
@@ -5770,8 +4942,6 @@ func SpecialI1(self *Tensor) (*Tensor, error) {
 }
 
 // SpecialI1 is [SpecialI1], but panics on an error.
-//
-//	special_i1(Tensor self) -> Tensor
 func (t *Tensor) SpecialI1() *Tensor {
 	r1, err := SpecialI1(t)
 	check(err)
@@ -5781,8 +4951,6 @@ func (t *Tensor) SpecialI1() *Tensor {
 // SpecialI1Out is the operator special_i1.out.
 //
 //	special_i1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialI1Out(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xa0cee83dd73891bd)
 	c.putTensor(self)
@@ -5792,8 +4960,6 @@ func SpecialI1Out(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SpecialI1Out is [SpecialI1Out], but panics on an error.
-//
-//	special_i1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialI1Out(out *Tensor) *Tensor {
 	r1, err := SpecialI1Out(t, out)
 	check(err)
@@ -5803,8 +4969,6 @@ func (t *Tensor) SpecialI1Out(out *Tensor) *Tensor {
 // SpecialI1e is the operator special_i1e.
 //
 //	special_i1e(Tensor self) -> Tensor
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialI1e(self *Tensor) (*Tensor, error) {
 	c := begin(0xdb296837e775d3c4)
 	c.putTensor(self)
@@ -5813,8 +4977,6 @@ func SpecialI1e(self *Tensor) (*Tensor, error) {
 }
 
 // SpecialI1e is [SpecialI1e], but panics on an error.
-//
-//	special_i1e(Tensor self) -> Tensor
 func (t *Tensor) SpecialI1e() *Tensor {
 	r1, err := SpecialI1e(t)
 	check(err)
@@ -5824,8 +4986,6 @@ func (t *Tensor) SpecialI1e() *Tensor {
 // SpecialI1eOut is the operator special_i1e.out.
 //
 //	special_i1e.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialI1eOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xba99c393f0849692)
 	c.putTensor(self)
@@ -5835,8 +4995,6 @@ func SpecialI1eOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SpecialI1eOut is [SpecialI1eOut], but panics on an error.
-//
-//	special_i1e.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialI1eOut(out *Tensor) *Tensor {
 	r1, err := SpecialI1eOut(t, out)
 	check(err)
@@ -5846,8 +5004,6 @@ func (t *Tensor) SpecialI1eOut(out *Tensor) *Tensor {
 // SpecialLaguerrePolynomialL is the operator special_laguerre_polynomial_l.
 //
 //	special_laguerre_polynomial_l(Tensor x, Tensor n) -> Tensor
-//
-// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 func SpecialLaguerrePolynomialL(x *Tensor, n *Tensor) (*Tensor, error) {
 	c := begin(0xf2cbf43fe4eaa4db)
 	c.putTensor(x)
@@ -5857,8 +5013,6 @@ func SpecialLaguerrePolynomialL(x *Tensor, n *Tensor) (*Tensor, error) {
 }
 
 // SpecialLaguerrePolynomialL is [SpecialLaguerrePolynomialL], but panics on an error.
-//
-//	special_laguerre_polynomial_l(Tensor x, Tensor n) -> Tensor
 func (t *Tensor) SpecialLaguerrePolynomialL(n *Tensor) *Tensor {
 	r1, err := SpecialLaguerrePolynomialL(t, n)
 	check(err)
@@ -5868,8 +5022,6 @@ func (t *Tensor) SpecialLaguerrePolynomialL(n *Tensor) *Tensor {
 // SpecialLaguerrePolynomialLNScalar is the operator special_laguerre_polynomial_l.n_scalar.
 //
 //	special_laguerre_polynomial_l.n_scalar(Tensor x, Scalar n) -> Tensor
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialLaguerrePolynomialLNScalar(x *Tensor, n Scalar) (*Tensor, error) {
 	c := begin(0x853dd09059a12b6f)
 	c.putTensor(x)
@@ -5879,8 +5031,6 @@ func SpecialLaguerrePolynomialLNScalar(x *Tensor, n Scalar) (*Tensor, error) {
 }
 
 // SpecialLaguerrePolynomialLNScalar is [SpecialLaguerrePolynomialLNScalar], but panics on an error.
-//
-//	special_laguerre_polynomial_l.n_scalar(Tensor x, Scalar n) -> Tensor
 func (t *Tensor) SpecialLaguerrePolynomialLNScalar(n Scalar) *Tensor {
 	r1, err := SpecialLaguerrePolynomialLNScalar(t, n)
 	check(err)
@@ -5890,8 +5040,6 @@ func (t *Tensor) SpecialLaguerrePolynomialLNScalar(n Scalar) *Tensor {
 // SpecialLaguerrePolynomialLNScalarOut is the operator special_laguerre_polynomial_l.n_scalar_out.
 //
 //	special_laguerre_polynomial_l.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialLaguerrePolynomialLNScalarOut(x *Tensor, n Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0x3393dae0b9679c54)
 	c.putTensor(x)
@@ -5902,8 +5050,6 @@ func SpecialLaguerrePolynomialLNScalarOut(x *Tensor, n Scalar, out *Tensor) (*Te
 }
 
 // SpecialLaguerrePolynomialLNScalarOut is [SpecialLaguerrePolynomialLNScalarOut], but panics on an error.
-//
-//	special_laguerre_polynomial_l.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialLaguerrePolynomialLNScalarOut(n Scalar, out *Tensor) *Tensor {
 	r1, err := SpecialLaguerrePolynomialLNScalarOut(t, n, out)
 	check(err)
@@ -5913,8 +5059,6 @@ func (t *Tensor) SpecialLaguerrePolynomialLNScalarOut(n Scalar, out *Tensor) *Te
 // SpecialLaguerrePolynomialLOut is the operator special_laguerre_polynomial_l.out.
 //
 //	special_laguerre_polynomial_l.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 func SpecialLaguerrePolynomialLOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x5b80cc2b79179487)
 	c.putTensor(x)
@@ -5925,8 +5069,6 @@ func SpecialLaguerrePolynomialLOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor, 
 }
 
 // SpecialLaguerrePolynomialLOut is [SpecialLaguerrePolynomialLOut], but panics on an error.
-//
-//	special_laguerre_polynomial_l.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialLaguerrePolynomialLOut(n *Tensor, out *Tensor) *Tensor {
 	r1, err := SpecialLaguerrePolynomialLOut(t, n, out)
 	check(err)
@@ -5936,8 +5078,6 @@ func (t *Tensor) SpecialLaguerrePolynomialLOut(n *Tensor, out *Tensor) *Tensor {
 // SpecialLaguerrePolynomialLXScalar is the operator special_laguerre_polynomial_l.x_scalar.
 //
 //	special_laguerre_polynomial_l.x_scalar(Scalar x, Tensor n) -> Tensor
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialLaguerrePolynomialLXScalar(x Scalar, n *Tensor) (*Tensor, error) {
 	c := begin(0x0f6165707cf22b1f)
 	c.putScalar(x)
@@ -5949,8 +5089,6 @@ func SpecialLaguerrePolynomialLXScalar(x Scalar, n *Tensor) (*Tensor, error) {
 // SpecialLaguerrePolynomialLXScalarOut is the operator special_laguerre_polynomial_l.x_scalar_out.
 //
 //	special_laguerre_polynomial_l.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialLaguerrePolynomialLXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x12720d47a363c964)
 	c.putScalar(x)
@@ -5963,8 +5101,6 @@ func SpecialLaguerrePolynomialLXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Te
 // SpecialLegendrePolynomialP is the operator special_legendre_polynomial_p.
 //
 //	special_legendre_polynomial_p(Tensor x, Tensor n) -> Tensor
-//
-// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 func SpecialLegendrePolynomialP(x *Tensor, n *Tensor) (*Tensor, error) {
 	c := begin(0x7b47e02409303a9c)
 	c.putTensor(x)
@@ -5974,8 +5110,6 @@ func SpecialLegendrePolynomialP(x *Tensor, n *Tensor) (*Tensor, error) {
 }
 
 // SpecialLegendrePolynomialP is [SpecialLegendrePolynomialP], but panics on an error.
-//
-//	special_legendre_polynomial_p(Tensor x, Tensor n) -> Tensor
 func (t *Tensor) SpecialLegendrePolynomialP(n *Tensor) *Tensor {
 	r1, err := SpecialLegendrePolynomialP(t, n)
 	check(err)
@@ -5985,8 +5119,6 @@ func (t *Tensor) SpecialLegendrePolynomialP(n *Tensor) *Tensor {
 // SpecialLegendrePolynomialPNScalar is the operator special_legendre_polynomial_p.n_scalar.
 //
 //	special_legendre_polynomial_p.n_scalar(Tensor x, Scalar n) -> Tensor
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialLegendrePolynomialPNScalar(x *Tensor, n Scalar) (*Tensor, error) {
 	c := begin(0x7a959961ee86a6fa)
 	c.putTensor(x)
@@ -5996,8 +5128,6 @@ func SpecialLegendrePolynomialPNScalar(x *Tensor, n Scalar) (*Tensor, error) {
 }
 
 // SpecialLegendrePolynomialPNScalar is [SpecialLegendrePolynomialPNScalar], but panics on an error.
-//
-//	special_legendre_polynomial_p.n_scalar(Tensor x, Scalar n) -> Tensor
 func (t *Tensor) SpecialLegendrePolynomialPNScalar(n Scalar) *Tensor {
 	r1, err := SpecialLegendrePolynomialPNScalar(t, n)
 	check(err)
@@ -6007,8 +5137,6 @@ func (t *Tensor) SpecialLegendrePolynomialPNScalar(n Scalar) *Tensor {
 // SpecialLegendrePolynomialPNScalarOut is the operator special_legendre_polynomial_p.n_scalar_out.
 //
 //	special_legendre_polynomial_p.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialLegendrePolynomialPNScalarOut(x *Tensor, n Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0xad58cf9886c2d1f3)
 	c.putTensor(x)
@@ -6019,8 +5147,6 @@ func SpecialLegendrePolynomialPNScalarOut(x *Tensor, n Scalar, out *Tensor) (*Te
 }
 
 // SpecialLegendrePolynomialPNScalarOut is [SpecialLegendrePolynomialPNScalarOut], but panics on an error.
-//
-//	special_legendre_polynomial_p.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialLegendrePolynomialPNScalarOut(n Scalar, out *Tensor) *Tensor {
 	r1, err := SpecialLegendrePolynomialPNScalarOut(t, n, out)
 	check(err)
@@ -6030,8 +5156,6 @@ func (t *Tensor) SpecialLegendrePolynomialPNScalarOut(n Scalar, out *Tensor) *Te
 // SpecialLegendrePolynomialPOut is the operator special_legendre_polynomial_p.out.
 //
 //	special_legendre_polynomial_p.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 func SpecialLegendrePolynomialPOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x3850658860275e02)
 	c.putTensor(x)
@@ -6042,8 +5166,6 @@ func SpecialLegendrePolynomialPOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor, 
 }
 
 // SpecialLegendrePolynomialPOut is [SpecialLegendrePolynomialPOut], but panics on an error.
-//
-//	special_legendre_polynomial_p.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialLegendrePolynomialPOut(n *Tensor, out *Tensor) *Tensor {
 	r1, err := SpecialLegendrePolynomialPOut(t, n, out)
 	check(err)
@@ -6053,8 +5175,6 @@ func (t *Tensor) SpecialLegendrePolynomialPOut(n *Tensor, out *Tensor) *Tensor {
 // SpecialLegendrePolynomialPXScalar is the operator special_legendre_polynomial_p.x_scalar.
 //
 //	special_legendre_polynomial_p.x_scalar(Scalar x, Tensor n) -> Tensor
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialLegendrePolynomialPXScalar(x Scalar, n *Tensor) (*Tensor, error) {
 	c := begin(0x79b90fa42689d75a)
 	c.putScalar(x)
@@ -6066,8 +5186,6 @@ func SpecialLegendrePolynomialPXScalar(x Scalar, n *Tensor) (*Tensor, error) {
 // SpecialLegendrePolynomialPXScalarOut is the operator special_legendre_polynomial_p.x_scalar_out.
 //
 //	special_legendre_polynomial_p.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialLegendrePolynomialPXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x4450d2074aed8a1b)
 	c.putScalar(x)
@@ -6080,8 +5198,6 @@ func SpecialLegendrePolynomialPXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Te
 // SpecialLog1p is the operator special_log1p.
 //
 //	special_log1p(Tensor self) -> Tensor
-//
-// Module: special.
 func SpecialLog1p(self *Tensor) (*Tensor, error) {
 	c := begin(0x2dc4c8eba9a5d7fe)
 	c.putTensor(self)
@@ -6090,8 +5206,6 @@ func SpecialLog1p(self *Tensor) (*Tensor, error) {
 }
 
 // SpecialLog1p is [SpecialLog1p], but panics on an error.
-//
-//	special_log1p(Tensor self) -> Tensor
 func (t *Tensor) SpecialLog1p() *Tensor {
 	r1, err := SpecialLog1p(t)
 	check(err)
@@ -6101,8 +5215,6 @@ func (t *Tensor) SpecialLog1p() *Tensor {
 // SpecialLog1pOut is the operator special_log1p.out.
 //
 //	special_log1p.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special.
 func SpecialLog1pOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xf6baede792f8f688)
 	c.putTensor(self)
@@ -6112,8 +5224,6 @@ func SpecialLog1pOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SpecialLog1pOut is [SpecialLog1pOut], but panics on an error.
-//
-//	special_log1p.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialLog1pOut(out *Tensor) *Tensor {
 	r1, err := SpecialLog1pOut(t, out)
 	check(err)
@@ -6123,8 +5233,6 @@ func (t *Tensor) SpecialLog1pOut(out *Tensor) *Tensor {
 // SpecialLogNdtr is the operator special_log_ndtr.
 //
 //	special_log_ndtr(Tensor self) -> Tensor
-//
-// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 func SpecialLogNdtr(self *Tensor) (*Tensor, error) {
 	c := begin(0xcae47ce40eb8fea8)
 	c.putTensor(self)
@@ -6133,8 +5241,6 @@ func SpecialLogNdtr(self *Tensor) (*Tensor, error) {
 }
 
 // SpecialLogNdtr is [SpecialLogNdtr], but panics on an error.
-//
-//	special_log_ndtr(Tensor self) -> Tensor
 func (t *Tensor) SpecialLogNdtr() *Tensor {
 	r1, err := SpecialLogNdtr(t)
 	check(err)
@@ -6144,8 +5250,6 @@ func (t *Tensor) SpecialLogNdtr() *Tensor {
 // SpecialLogNdtrOut is the operator special_log_ndtr.out.
 //
 //	special_log_ndtr.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 func SpecialLogNdtrOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x3188552edd263af6)
 	c.putTensor(self)
@@ -6155,8 +5259,6 @@ func SpecialLogNdtrOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SpecialLogNdtrOut is [SpecialLogNdtrOut], but panics on an error.
-//
-//	special_log_ndtr.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialLogNdtrOut(out *Tensor) *Tensor {
 	r1, err := SpecialLogNdtrOut(t, out)
 	check(err)
@@ -6171,8 +5273,6 @@ type SpecialLogSoftmaxOptions struct {
 // SpecialLogSoftmax is the operator special_log_softmax.
 //
 //	special_log_softmax(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
-//
-// Module: special.
 func SpecialLogSoftmax(self *Tensor, dim int, options ...SpecialLogSoftmaxOptions) (*Tensor, error) {
 	c := begin(0x100683567206cab3)
 	var o SpecialLogSoftmaxOptions
@@ -6187,8 +5287,6 @@ func SpecialLogSoftmax(self *Tensor, dim int, options ...SpecialLogSoftmaxOption
 }
 
 // SpecialLogSoftmax is [SpecialLogSoftmax], but panics on an error.
-//
-//	special_log_softmax(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
 func (t *Tensor) SpecialLogSoftmax(dim int, options ...SpecialLogSoftmaxOptions) *Tensor {
 	r1, err := SpecialLogSoftmax(t, dim, options...)
 	check(err)
@@ -6203,8 +5301,6 @@ type SpecialLogitOptions struct {
 // SpecialLogit is the operator special_logit.
 //
 //	special_logit(Tensor self, float? eps=None) -> Tensor
-//
-// Module: special.
 func SpecialLogit(self *Tensor, options ...SpecialLogitOptions) (*Tensor, error) {
 	c := begin(0x0d73bc82dfea8db5)
 	var o SpecialLogitOptions
@@ -6218,8 +5314,6 @@ func SpecialLogit(self *Tensor, options ...SpecialLogitOptions) (*Tensor, error)
 }
 
 // SpecialLogit is [SpecialLogit], but panics on an error.
-//
-//	special_logit(Tensor self, float? eps=None) -> Tensor
 func (t *Tensor) SpecialLogit(options ...SpecialLogitOptions) *Tensor {
 	r1, err := SpecialLogit(t, options...)
 	check(err)
@@ -6234,8 +5328,6 @@ type SpecialLogitOutOptions struct {
 // SpecialLogitOut is the operator special_logit.out.
 //
 //	special_logit.out(Tensor self, float? eps=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special.
 func SpecialLogitOut(self *Tensor, out *Tensor, options ...SpecialLogitOutOptions) (*Tensor, error) {
 	c := begin(0xf129284a6b1779a9)
 	var o SpecialLogitOutOptions
@@ -6250,8 +5342,6 @@ func SpecialLogitOut(self *Tensor, out *Tensor, options ...SpecialLogitOutOption
 }
 
 // SpecialLogitOut is [SpecialLogitOut], but panics on an error.
-//
-//	special_logit.out(Tensor self, float? eps=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialLogitOut(out *Tensor, options ...SpecialLogitOutOptions) *Tensor {
 	r1, err := SpecialLogitOut(t, out, options...)
 	check(err)
@@ -6266,8 +5356,6 @@ type SpecialLogsumexpOptions struct {
 // SpecialLogsumexp is the operator special_logsumexp.
 //
 //	special_logsumexp(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
-//
-// Module: special.
 func SpecialLogsumexp(self *Tensor, dim []int, options ...SpecialLogsumexpOptions) (*Tensor, error) {
 	c := begin(0x3b9acd7fad5bc6fa)
 	var o SpecialLogsumexpOptions
@@ -6282,8 +5370,6 @@ func SpecialLogsumexp(self *Tensor, dim []int, options ...SpecialLogsumexpOption
 }
 
 // SpecialLogsumexp is [SpecialLogsumexp], but panics on an error.
-//
-//	special_logsumexp(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
 func (t *Tensor) SpecialLogsumexp(dim []int, options ...SpecialLogsumexpOptions) *Tensor {
 	r1, err := SpecialLogsumexp(t, dim, options...)
 	check(err)
@@ -6298,8 +5384,6 @@ type SpecialLogsumexpOutOptions struct {
 // SpecialLogsumexpOut is the operator special_logsumexp.out.
 //
 //	special_logsumexp.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special.
 func SpecialLogsumexpOut(self *Tensor, dim []int, out *Tensor, options ...SpecialLogsumexpOutOptions) (*Tensor, error) {
 	c := begin(0x301f17c716086c60)
 	var o SpecialLogsumexpOutOptions
@@ -6315,8 +5399,6 @@ func SpecialLogsumexpOut(self *Tensor, dim []int, out *Tensor, options ...Specia
 }
 
 // SpecialLogsumexpOut is [SpecialLogsumexpOut], but panics on an error.
-//
-//	special_logsumexp.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialLogsumexpOut(dim []int, out *Tensor, options ...SpecialLogsumexpOutOptions) *Tensor {
 	r1, err := SpecialLogsumexpOut(t, dim, out, options...)
 	check(err)
@@ -6326,8 +5408,6 @@ func (t *Tensor) SpecialLogsumexpOut(dim []int, out *Tensor, options ...SpecialL
 // SpecialModifiedBesselI0 is the operator special_modified_bessel_i0.
 //
 //	special_modified_bessel_i0(Tensor self) -> Tensor
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialModifiedBesselI0(self *Tensor) (*Tensor, error) {
 	c := begin(0x0bde2c6a4b3c8085)
 	c.putTensor(self)
@@ -6336,8 +5416,6 @@ func SpecialModifiedBesselI0(self *Tensor) (*Tensor, error) {
 }
 
 // SpecialModifiedBesselI0 is [SpecialModifiedBesselI0], but panics on an error.
-//
-//	special_modified_bessel_i0(Tensor self) -> Tensor
 func (t *Tensor) SpecialModifiedBesselI0() *Tensor {
 	r1, err := SpecialModifiedBesselI0(t)
 	check(err)
@@ -6347,8 +5425,6 @@ func (t *Tensor) SpecialModifiedBesselI0() *Tensor {
 // SpecialModifiedBesselI0Out is the operator special_modified_bessel_i0.out.
 //
 //	special_modified_bessel_i0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialModifiedBesselI0Out(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xde9f0820f316accd)
 	c.putTensor(self)
@@ -6358,8 +5434,6 @@ func SpecialModifiedBesselI0Out(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SpecialModifiedBesselI0Out is [SpecialModifiedBesselI0Out], but panics on an error.
-//
-//	special_modified_bessel_i0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialModifiedBesselI0Out(out *Tensor) *Tensor {
 	r1, err := SpecialModifiedBesselI0Out(t, out)
 	check(err)
@@ -6369,8 +5443,6 @@ func (t *Tensor) SpecialModifiedBesselI0Out(out *Tensor) *Tensor {
 // SpecialModifiedBesselI1 is the operator special_modified_bessel_i1.
 //
 //	special_modified_bessel_i1(Tensor self) -> Tensor
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialModifiedBesselI1(self *Tensor) (*Tensor, error) {
 	c := begin(0x903f6fe75a86438a)
 	c.putTensor(self)
@@ -6379,8 +5451,6 @@ func SpecialModifiedBesselI1(self *Tensor) (*Tensor, error) {
 }
 
 // SpecialModifiedBesselI1 is [SpecialModifiedBesselI1], but panics on an error.
-//
-//	special_modified_bessel_i1(Tensor self) -> Tensor
 func (t *Tensor) SpecialModifiedBesselI1() *Tensor {
 	r1, err := SpecialModifiedBesselI1(t)
 	check(err)
@@ -6390,8 +5460,6 @@ func (t *Tensor) SpecialModifiedBesselI1() *Tensor {
 // SpecialModifiedBesselI1Out is the operator special_modified_bessel_i1.out.
 //
 //	special_modified_bessel_i1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialModifiedBesselI1Out(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x54b651a9455d5c04)
 	c.putTensor(self)
@@ -6401,8 +5469,6 @@ func SpecialModifiedBesselI1Out(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SpecialModifiedBesselI1Out is [SpecialModifiedBesselI1Out], but panics on an error.
-//
-//	special_modified_bessel_i1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialModifiedBesselI1Out(out *Tensor) *Tensor {
 	r1, err := SpecialModifiedBesselI1Out(t, out)
 	check(err)
@@ -6412,8 +5478,6 @@ func (t *Tensor) SpecialModifiedBesselI1Out(out *Tensor) *Tensor {
 // SpecialModifiedBesselK0 is the operator special_modified_bessel_k0.
 //
 //	special_modified_bessel_k0(Tensor self) -> Tensor
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialModifiedBesselK0(self *Tensor) (*Tensor, error) {
 	c := begin(0x6674636fbf40cce3)
 	c.putTensor(self)
@@ -6422,8 +5486,6 @@ func SpecialModifiedBesselK0(self *Tensor) (*Tensor, error) {
 }
 
 // SpecialModifiedBesselK0 is [SpecialModifiedBesselK0], but panics on an error.
-//
-//	special_modified_bessel_k0(Tensor self) -> Tensor
 func (t *Tensor) SpecialModifiedBesselK0() *Tensor {
 	r1, err := SpecialModifiedBesselK0(t)
 	check(err)
@@ -6433,8 +5495,6 @@ func (t *Tensor) SpecialModifiedBesselK0() *Tensor {
 // SpecialModifiedBesselK0Out is the operator special_modified_bessel_k0.out.
 //
 //	special_modified_bessel_k0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialModifiedBesselK0Out(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xf3d62d8752fa1967)
 	c.putTensor(self)
@@ -6444,8 +5504,6 @@ func SpecialModifiedBesselK0Out(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SpecialModifiedBesselK0Out is [SpecialModifiedBesselK0Out], but panics on an error.
-//
-//	special_modified_bessel_k0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialModifiedBesselK0Out(out *Tensor) *Tensor {
 	r1, err := SpecialModifiedBesselK0Out(t, out)
 	check(err)
@@ -6455,8 +5513,6 @@ func (t *Tensor) SpecialModifiedBesselK0Out(out *Tensor) *Tensor {
 // SpecialModifiedBesselK1 is the operator special_modified_bessel_k1.
 //
 //	special_modified_bessel_k1(Tensor self) -> Tensor
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialModifiedBesselK1(self *Tensor) (*Tensor, error) {
 	c := begin(0xd34862c2f728b1a0)
 	c.putTensor(self)
@@ -6465,8 +5521,6 @@ func SpecialModifiedBesselK1(self *Tensor) (*Tensor, error) {
 }
 
 // SpecialModifiedBesselK1 is [SpecialModifiedBesselK1], but panics on an error.
-//
-//	special_modified_bessel_k1(Tensor self) -> Tensor
 func (t *Tensor) SpecialModifiedBesselK1() *Tensor {
 	r1, err := SpecialModifiedBesselK1(t)
 	check(err)
@@ -6476,8 +5530,6 @@ func (t *Tensor) SpecialModifiedBesselK1() *Tensor {
 // SpecialModifiedBesselK1Out is the operator special_modified_bessel_k1.out.
 //
 //	special_modified_bessel_k1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialModifiedBesselK1Out(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xfaf35855909185fe)
 	c.putTensor(self)
@@ -6487,8 +5539,6 @@ func SpecialModifiedBesselK1Out(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SpecialModifiedBesselK1Out is [SpecialModifiedBesselK1Out], but panics on an error.
-//
-//	special_modified_bessel_k1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialModifiedBesselK1Out(out *Tensor) *Tensor {
 	r1, err := SpecialModifiedBesselK1Out(t, out)
 	check(err)
@@ -6498,8 +5548,6 @@ func (t *Tensor) SpecialModifiedBesselK1Out(out *Tensor) *Tensor {
 // SpecialMultigammaln is the operator special_multigammaln.
 //
 //	special_multigammaln(Tensor self, int p) -> Tensor
-//
-// Module: special.
 func SpecialMultigammaln(self *Tensor, p int) (*Tensor, error) {
 	c := begin(0xaa25ce8224422e3c)
 	c.putTensor(self)
@@ -6509,8 +5557,6 @@ func SpecialMultigammaln(self *Tensor, p int) (*Tensor, error) {
 }
 
 // SpecialMultigammaln is [SpecialMultigammaln], but panics on an error.
-//
-//	special_multigammaln(Tensor self, int p) -> Tensor
 func (t *Tensor) SpecialMultigammaln(p int) *Tensor {
 	r1, err := SpecialMultigammaln(t, p)
 	check(err)
@@ -6520,8 +5566,6 @@ func (t *Tensor) SpecialMultigammaln(p int) *Tensor {
 // SpecialMultigammalnOut is the operator special_multigammaln.out.
 //
 //	special_multigammaln.out(Tensor self, int p, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special.
 func SpecialMultigammalnOut(self *Tensor, p int, out *Tensor) (*Tensor, error) {
 	c := begin(0x22671c659d291452)
 	c.putTensor(self)
@@ -6532,8 +5576,6 @@ func SpecialMultigammalnOut(self *Tensor, p int, out *Tensor) (*Tensor, error) {
 }
 
 // SpecialMultigammalnOut is [SpecialMultigammalnOut], but panics on an error.
-//
-//	special_multigammaln.out(Tensor self, int p, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialMultigammalnOut(p int, out *Tensor) *Tensor {
 	r1, err := SpecialMultigammalnOut(t, p, out)
 	check(err)
@@ -6543,8 +5585,6 @@ func (t *Tensor) SpecialMultigammalnOut(p int, out *Tensor) *Tensor {
 // SpecialNdtr is the operator special_ndtr.
 //
 //	special_ndtr(Tensor self) -> Tensor
-//
-// Module: special.
 func SpecialNdtr(self *Tensor) (*Tensor, error) {
 	c := begin(0xc0935a64a8c5d67f)
 	c.putTensor(self)
@@ -6553,8 +5593,6 @@ func SpecialNdtr(self *Tensor) (*Tensor, error) {
 }
 
 // SpecialNdtr is [SpecialNdtr], but panics on an error.
-//
-//	special_ndtr(Tensor self) -> Tensor
 func (t *Tensor) SpecialNdtr() *Tensor {
 	r1, err := SpecialNdtr(t)
 	check(err)
@@ -6564,8 +5602,6 @@ func (t *Tensor) SpecialNdtr() *Tensor {
 // SpecialNdtrOut is the operator special_ndtr.out.
 //
 //	special_ndtr.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special.
 func SpecialNdtrOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x3772d6b95acbfac3)
 	c.putTensor(self)
@@ -6575,8 +5611,6 @@ func SpecialNdtrOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SpecialNdtrOut is [SpecialNdtrOut], but panics on an error.
-//
-//	special_ndtr.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialNdtrOut(out *Tensor) *Tensor {
 	r1, err := SpecialNdtrOut(t, out)
 	check(err)
@@ -6586,8 +5620,6 @@ func (t *Tensor) SpecialNdtrOut(out *Tensor) *Tensor {
 // SpecialNdtri is the operator special_ndtri.
 //
 //	special_ndtri(Tensor self) -> Tensor
-//
-// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 func SpecialNdtri(self *Tensor) (*Tensor, error) {
 	c := begin(0x336f437da2ec9eee)
 	c.putTensor(self)
@@ -6596,8 +5628,6 @@ func SpecialNdtri(self *Tensor) (*Tensor, error) {
 }
 
 // SpecialNdtri is [SpecialNdtri], but panics on an error.
-//
-//	special_ndtri(Tensor self) -> Tensor
 func (t *Tensor) SpecialNdtri() *Tensor {
 	r1, err := SpecialNdtri(t)
 	check(err)
@@ -6607,8 +5637,6 @@ func (t *Tensor) SpecialNdtri() *Tensor {
 // SpecialNdtriOut is the operator special_ndtri.out.
 //
 //	special_ndtri.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 func SpecialNdtriOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x5dbcd93d5949c4f8)
 	c.putTensor(self)
@@ -6618,8 +5646,6 @@ func SpecialNdtriOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SpecialNdtriOut is [SpecialNdtriOut], but panics on an error.
-//
-//	special_ndtri.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialNdtriOut(out *Tensor) *Tensor {
 	r1, err := SpecialNdtriOut(t, out)
 	check(err)
@@ -6629,8 +5655,6 @@ func (t *Tensor) SpecialNdtriOut(out *Tensor) *Tensor {
 // SpecialPolygamma is the operator special_polygamma.
 //
 //	special_polygamma(int n, Tensor self) -> Tensor
-//
-// Module: special.
 func SpecialPolygamma(n int, self *Tensor) (*Tensor, error) {
 	c := begin(0xd15510d1c5e7cefb)
 	c.putInt(n)
@@ -6640,8 +5664,6 @@ func SpecialPolygamma(n int, self *Tensor) (*Tensor, error) {
 }
 
 // SpecialPolygamma is [SpecialPolygamma], but panics on an error.
-//
-//	special_polygamma(int n, Tensor self) -> Tensor
 func (t *Tensor) SpecialPolygamma(n int) *Tensor {
 	r1, err := SpecialPolygamma(n, t)
 	check(err)
@@ -6651,8 +5673,6 @@ func (t *Tensor) SpecialPolygamma(n int) *Tensor {
 // SpecialPolygammaOut is the operator special_polygamma.out.
 //
 //	special_polygamma.out(int n, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special.
 func SpecialPolygammaOut(n int, self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x57682ea594e20393)
 	c.putInt(n)
@@ -6663,8 +5683,6 @@ func SpecialPolygammaOut(n int, self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SpecialPolygammaOut is [SpecialPolygammaOut], but panics on an error.
-//
-//	special_polygamma.out(int n, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialPolygammaOut(n int, out *Tensor) *Tensor {
 	r1, err := SpecialPolygammaOut(n, t, out)
 	check(err)
@@ -6674,8 +5692,6 @@ func (t *Tensor) SpecialPolygammaOut(n int, out *Tensor) *Tensor {
 // SpecialPsi is the operator special_psi.
 //
 //	special_psi(Tensor self) -> Tensor
-//
-// Module: special.
 func SpecialPsi(self *Tensor) (*Tensor, error) {
 	c := begin(0x8a4489dd7edbe4cd)
 	c.putTensor(self)
@@ -6684,8 +5700,6 @@ func SpecialPsi(self *Tensor) (*Tensor, error) {
 }
 
 // SpecialPsi is [SpecialPsi], but panics on an error.
-//
-//	special_psi(Tensor self) -> Tensor
 func (t *Tensor) SpecialPsi() *Tensor {
 	r1, err := SpecialPsi(t)
 	check(err)
@@ -6695,8 +5709,6 @@ func (t *Tensor) SpecialPsi() *Tensor {
 // SpecialPsiOut is the operator special_psi.out.
 //
 //	special_psi.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special.
 func SpecialPsiOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x89c375aa02524fa5)
 	c.putTensor(self)
@@ -6706,8 +5718,6 @@ func SpecialPsiOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SpecialPsiOut is [SpecialPsiOut], but panics on an error.
-//
-//	special_psi.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialPsiOut(out *Tensor) *Tensor {
 	r1, err := SpecialPsiOut(t, out)
 	check(err)
@@ -6722,8 +5732,6 @@ type SpecialRoundOptions struct {
 // SpecialRound is the operator special_round.
 //
 //	special_round(Tensor self, *, int decimals=0) -> Tensor
-//
-// Module: special.
 func SpecialRound(self *Tensor, options ...SpecialRoundOptions) (*Tensor, error) {
 	c := begin(0x97a6a2bcd3ec2e76)
 	var o SpecialRoundOptions
@@ -6737,8 +5745,6 @@ func SpecialRound(self *Tensor, options ...SpecialRoundOptions) (*Tensor, error)
 }
 
 // SpecialRound is [SpecialRound], but panics on an error.
-//
-//	special_round(Tensor self, *, int decimals=0) -> Tensor
 func (t *Tensor) SpecialRound(options ...SpecialRoundOptions) *Tensor {
 	r1, err := SpecialRound(t, options...)
 	check(err)
@@ -6753,8 +5759,6 @@ type SpecialRoundOutOptions struct {
 // SpecialRoundOut is the operator special_round.out.
 //
 //	special_round.out(Tensor self, *, int decimals=0, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special.
 func SpecialRoundOut(self *Tensor, out *Tensor, options ...SpecialRoundOutOptions) (*Tensor, error) {
 	c := begin(0x389d350f5f7ab1dc)
 	var o SpecialRoundOutOptions
@@ -6769,8 +5773,6 @@ func SpecialRoundOut(self *Tensor, out *Tensor, options ...SpecialRoundOutOption
 }
 
 // SpecialRoundOut is [SpecialRoundOut], but panics on an error.
-//
-//	special_round.out(Tensor self, *, int decimals=0, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialRoundOut(out *Tensor, options ...SpecialRoundOutOptions) *Tensor {
 	r1, err := SpecialRoundOut(t, out, options...)
 	check(err)
@@ -6780,8 +5782,6 @@ func (t *Tensor) SpecialRoundOut(out *Tensor, options ...SpecialRoundOutOptions)
 // SpecialScaledModifiedBesselK0 is the operator special_scaled_modified_bessel_k0.
 //
 //	special_scaled_modified_bessel_k0(Tensor x) -> Tensor
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialScaledModifiedBesselK0(x *Tensor) (*Tensor, error) {
 	c := begin(0x9006db00dd7b4638)
 	c.putTensor(x)
@@ -6790,8 +5790,6 @@ func SpecialScaledModifiedBesselK0(x *Tensor) (*Tensor, error) {
 }
 
 // SpecialScaledModifiedBesselK0 is [SpecialScaledModifiedBesselK0], but panics on an error.
-//
-//	special_scaled_modified_bessel_k0(Tensor x) -> Tensor
 func (t *Tensor) SpecialScaledModifiedBesselK0() *Tensor {
 	r1, err := SpecialScaledModifiedBesselK0(t)
 	check(err)
@@ -6801,8 +5799,6 @@ func (t *Tensor) SpecialScaledModifiedBesselK0() *Tensor {
 // SpecialScaledModifiedBesselK0Out is the operator special_scaled_modified_bessel_k0.out.
 //
 //	special_scaled_modified_bessel_k0.out(Tensor x, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialScaledModifiedBesselK0Out(x *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xdc70412a926fe6b2)
 	c.putTensor(x)
@@ -6812,8 +5808,6 @@ func SpecialScaledModifiedBesselK0Out(x *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SpecialScaledModifiedBesselK0Out is [SpecialScaledModifiedBesselK0Out], but panics on an error.
-//
-//	special_scaled_modified_bessel_k0.out(Tensor x, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialScaledModifiedBesselK0Out(out *Tensor) *Tensor {
 	r1, err := SpecialScaledModifiedBesselK0Out(t, out)
 	check(err)
@@ -6823,8 +5817,6 @@ func (t *Tensor) SpecialScaledModifiedBesselK0Out(out *Tensor) *Tensor {
 // SpecialScaledModifiedBesselK1 is the operator special_scaled_modified_bessel_k1.
 //
 //	special_scaled_modified_bessel_k1(Tensor x) -> Tensor
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialScaledModifiedBesselK1(x *Tensor) (*Tensor, error) {
 	c := begin(0x480d1fa3da828af1)
 	c.putTensor(x)
@@ -6833,8 +5825,6 @@ func SpecialScaledModifiedBesselK1(x *Tensor) (*Tensor, error) {
 }
 
 // SpecialScaledModifiedBesselK1 is [SpecialScaledModifiedBesselK1], but panics on an error.
-//
-//	special_scaled_modified_bessel_k1(Tensor x) -> Tensor
 func (t *Tensor) SpecialScaledModifiedBesselK1() *Tensor {
 	r1, err := SpecialScaledModifiedBesselK1(t)
 	check(err)
@@ -6844,8 +5834,6 @@ func (t *Tensor) SpecialScaledModifiedBesselK1() *Tensor {
 // SpecialScaledModifiedBesselK1Out is the operator special_scaled_modified_bessel_k1.out.
 //
 //	special_scaled_modified_bessel_k1.out(Tensor x, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialScaledModifiedBesselK1Out(x *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xab9b880caffadf4d)
 	c.putTensor(x)
@@ -6855,8 +5843,6 @@ func SpecialScaledModifiedBesselK1Out(x *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SpecialScaledModifiedBesselK1Out is [SpecialScaledModifiedBesselK1Out], but panics on an error.
-//
-//	special_scaled_modified_bessel_k1.out(Tensor x, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialScaledModifiedBesselK1Out(out *Tensor) *Tensor {
 	r1, err := SpecialScaledModifiedBesselK1Out(t, out)
 	check(err)
@@ -6866,8 +5852,6 @@ func (t *Tensor) SpecialScaledModifiedBesselK1Out(out *Tensor) *Tensor {
 // SpecialShiftedChebyshevPolynomialT is the operator special_shifted_chebyshev_polynomial_t.
 //
 //	special_shifted_chebyshev_polynomial_t(Tensor x, Tensor n) -> Tensor
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialT(x *Tensor, n *Tensor) (*Tensor, error) {
 	c := begin(0xef1b6005a6fe1451)
 	c.putTensor(x)
@@ -6877,8 +5861,6 @@ func SpecialShiftedChebyshevPolynomialT(x *Tensor, n *Tensor) (*Tensor, error) {
 }
 
 // SpecialShiftedChebyshevPolynomialT is [SpecialShiftedChebyshevPolynomialT], but panics on an error.
-//
-//	special_shifted_chebyshev_polynomial_t(Tensor x, Tensor n) -> Tensor
 func (t *Tensor) SpecialShiftedChebyshevPolynomialT(n *Tensor) *Tensor {
 	r1, err := SpecialShiftedChebyshevPolynomialT(t, n)
 	check(err)
@@ -6889,8 +5871,6 @@ func (t *Tensor) SpecialShiftedChebyshevPolynomialT(n *Tensor) *Tensor {
 // special_shifted_chebyshev_polynomial_t.n_scalar.
 //
 //	special_shifted_chebyshev_polynomial_t.n_scalar(Tensor x, Scalar n) -> Tensor
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialTNScalar(x *Tensor, n Scalar) (*Tensor, error) {
 	c := begin(0xc5e4a1c2ae8056bd)
 	c.putTensor(x)
@@ -6900,8 +5880,6 @@ func SpecialShiftedChebyshevPolynomialTNScalar(x *Tensor, n Scalar) (*Tensor, er
 }
 
 // SpecialShiftedChebyshevPolynomialTNScalar is [SpecialShiftedChebyshevPolynomialTNScalar], but panics on an error.
-//
-//	special_shifted_chebyshev_polynomial_t.n_scalar(Tensor x, Scalar n) -> Tensor
 func (t *Tensor) SpecialShiftedChebyshevPolynomialTNScalar(n Scalar) *Tensor {
 	r1, err := SpecialShiftedChebyshevPolynomialTNScalar(t, n)
 	check(err)
@@ -6912,8 +5890,6 @@ func (t *Tensor) SpecialShiftedChebyshevPolynomialTNScalar(n Scalar) *Tensor {
 // special_shifted_chebyshev_polynomial_t.n_scalar_out.
 //
 //	special_shifted_chebyshev_polynomial_t.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialTNScalarOut(x *Tensor, n Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0x7f60f9a07fac11f6)
 	c.putTensor(x)
@@ -6924,8 +5900,6 @@ func SpecialShiftedChebyshevPolynomialTNScalarOut(x *Tensor, n Scalar, out *Tens
 }
 
 // SpecialShiftedChebyshevPolynomialTNScalarOut is [SpecialShiftedChebyshevPolynomialTNScalarOut], but panics on an error.
-//
-//	special_shifted_chebyshev_polynomial_t.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialShiftedChebyshevPolynomialTNScalarOut(n Scalar, out *Tensor) *Tensor {
 	r1, err := SpecialShiftedChebyshevPolynomialTNScalarOut(t, n, out)
 	check(err)
@@ -6936,8 +5910,6 @@ func (t *Tensor) SpecialShiftedChebyshevPolynomialTNScalarOut(n Scalar, out *Ten
 // special_shifted_chebyshev_polynomial_t.out.
 //
 //	special_shifted_chebyshev_polynomial_t.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialTOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xdc7fb744571ed5c9)
 	c.putTensor(x)
@@ -6948,8 +5920,6 @@ func SpecialShiftedChebyshevPolynomialTOut(x *Tensor, n *Tensor, out *Tensor) (*
 }
 
 // SpecialShiftedChebyshevPolynomialTOut is [SpecialShiftedChebyshevPolynomialTOut], but panics on an error.
-//
-//	special_shifted_chebyshev_polynomial_t.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialShiftedChebyshevPolynomialTOut(n *Tensor, out *Tensor) *Tensor {
 	r1, err := SpecialShiftedChebyshevPolynomialTOut(t, n, out)
 	check(err)
@@ -6960,8 +5930,6 @@ func (t *Tensor) SpecialShiftedChebyshevPolynomialTOut(n *Tensor, out *Tensor) *
 // special_shifted_chebyshev_polynomial_t.x_scalar.
 //
 //	special_shifted_chebyshev_polynomial_t.x_scalar(Scalar x, Tensor n) -> Tensor
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialTXScalar(x Scalar, n *Tensor) (*Tensor, error) {
 	c := begin(0x0999040375f10191)
 	c.putScalar(x)
@@ -6974,8 +5942,6 @@ func SpecialShiftedChebyshevPolynomialTXScalar(x Scalar, n *Tensor) (*Tensor, er
 // special_shifted_chebyshev_polynomial_t.x_scalar_out.
 //
 //	special_shifted_chebyshev_polynomial_t.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialTXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xda1135d43efeb5ea)
 	c.putScalar(x)
@@ -6988,8 +5954,6 @@ func SpecialShiftedChebyshevPolynomialTXScalarOut(x Scalar, n *Tensor, out *Tens
 // SpecialShiftedChebyshevPolynomialU is the operator special_shifted_chebyshev_polynomial_u.
 //
 //	special_shifted_chebyshev_polynomial_u(Tensor x, Tensor n) -> Tensor
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialU(x *Tensor, n *Tensor) (*Tensor, error) {
 	c := begin(0x6808a3e5175818fe)
 	c.putTensor(x)
@@ -6999,8 +5963,6 @@ func SpecialShiftedChebyshevPolynomialU(x *Tensor, n *Tensor) (*Tensor, error) {
 }
 
 // SpecialShiftedChebyshevPolynomialU is [SpecialShiftedChebyshevPolynomialU], but panics on an error.
-//
-//	special_shifted_chebyshev_polynomial_u(Tensor x, Tensor n) -> Tensor
 func (t *Tensor) SpecialShiftedChebyshevPolynomialU(n *Tensor) *Tensor {
 	r1, err := SpecialShiftedChebyshevPolynomialU(t, n)
 	check(err)
@@ -7011,8 +5973,6 @@ func (t *Tensor) SpecialShiftedChebyshevPolynomialU(n *Tensor) *Tensor {
 // special_shifted_chebyshev_polynomial_u.n_scalar.
 //
 //	special_shifted_chebyshev_polynomial_u.n_scalar(Tensor x, Scalar n) -> Tensor
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialUNScalar(x *Tensor, n Scalar) (*Tensor, error) {
 	c := begin(0x64d7f8df177efacc)
 	c.putTensor(x)
@@ -7022,8 +5982,6 @@ func SpecialShiftedChebyshevPolynomialUNScalar(x *Tensor, n Scalar) (*Tensor, er
 }
 
 // SpecialShiftedChebyshevPolynomialUNScalar is [SpecialShiftedChebyshevPolynomialUNScalar], but panics on an error.
-//
-//	special_shifted_chebyshev_polynomial_u.n_scalar(Tensor x, Scalar n) -> Tensor
 func (t *Tensor) SpecialShiftedChebyshevPolynomialUNScalar(n Scalar) *Tensor {
 	r1, err := SpecialShiftedChebyshevPolynomialUNScalar(t, n)
 	check(err)
@@ -7034,8 +5992,6 @@ func (t *Tensor) SpecialShiftedChebyshevPolynomialUNScalar(n Scalar) *Tensor {
 // special_shifted_chebyshev_polynomial_u.n_scalar_out.
 //
 //	special_shifted_chebyshev_polynomial_u.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialUNScalarOut(x *Tensor, n Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0x25df8e15e23b2e59)
 	c.putTensor(x)
@@ -7046,8 +6002,6 @@ func SpecialShiftedChebyshevPolynomialUNScalarOut(x *Tensor, n Scalar, out *Tens
 }
 
 // SpecialShiftedChebyshevPolynomialUNScalarOut is [SpecialShiftedChebyshevPolynomialUNScalarOut], but panics on an error.
-//
-//	special_shifted_chebyshev_polynomial_u.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialShiftedChebyshevPolynomialUNScalarOut(n Scalar, out *Tensor) *Tensor {
 	r1, err := SpecialShiftedChebyshevPolynomialUNScalarOut(t, n, out)
 	check(err)
@@ -7058,8 +6012,6 @@ func (t *Tensor) SpecialShiftedChebyshevPolynomialUNScalarOut(n Scalar, out *Ten
 // special_shifted_chebyshev_polynomial_u.out.
 //
 //	special_shifted_chebyshev_polynomial_u.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialUOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xd7d14aa0be7e4a18)
 	c.putTensor(x)
@@ -7070,8 +6022,6 @@ func SpecialShiftedChebyshevPolynomialUOut(x *Tensor, n *Tensor, out *Tensor) (*
 }
 
 // SpecialShiftedChebyshevPolynomialUOut is [SpecialShiftedChebyshevPolynomialUOut], but panics on an error.
-//
-//	special_shifted_chebyshev_polynomial_u.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialShiftedChebyshevPolynomialUOut(n *Tensor, out *Tensor) *Tensor {
 	r1, err := SpecialShiftedChebyshevPolynomialUOut(t, n, out)
 	check(err)
@@ -7082,8 +6032,6 @@ func (t *Tensor) SpecialShiftedChebyshevPolynomialUOut(n *Tensor, out *Tensor) *
 // special_shifted_chebyshev_polynomial_u.x_scalar.
 //
 //	special_shifted_chebyshev_polynomial_u.x_scalar(Scalar x, Tensor n) -> Tensor
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialUXScalar(x Scalar, n *Tensor) (*Tensor, error) {
 	c := begin(0x0b1cb38383140ac8)
 	c.putScalar(x)
@@ -7096,8 +6044,6 @@ func SpecialShiftedChebyshevPolynomialUXScalar(x Scalar, n *Tensor) (*Tensor, er
 // special_shifted_chebyshev_polynomial_u.x_scalar_out.
 //
 //	special_shifted_chebyshev_polynomial_u.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialUXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xa1bd360dfefd045d)
 	c.putScalar(x)
@@ -7110,8 +6056,6 @@ func SpecialShiftedChebyshevPolynomialUXScalarOut(x Scalar, n *Tensor, out *Tens
 // SpecialShiftedChebyshevPolynomialV is the operator special_shifted_chebyshev_polynomial_v.
 //
 //	special_shifted_chebyshev_polynomial_v(Tensor x, Tensor n) -> Tensor
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialV(x *Tensor, n *Tensor) (*Tensor, error) {
 	c := begin(0x5b592b0d4717464b)
 	c.putTensor(x)
@@ -7121,8 +6065,6 @@ func SpecialShiftedChebyshevPolynomialV(x *Tensor, n *Tensor) (*Tensor, error) {
 }
 
 // SpecialShiftedChebyshevPolynomialV is [SpecialShiftedChebyshevPolynomialV], but panics on an error.
-//
-//	special_shifted_chebyshev_polynomial_v(Tensor x, Tensor n) -> Tensor
 func (t *Tensor) SpecialShiftedChebyshevPolynomialV(n *Tensor) *Tensor {
 	r1, err := SpecialShiftedChebyshevPolynomialV(t, n)
 	check(err)
@@ -7133,8 +6075,6 @@ func (t *Tensor) SpecialShiftedChebyshevPolynomialV(n *Tensor) *Tensor {
 // special_shifted_chebyshev_polynomial_v.n_scalar.
 //
 //	special_shifted_chebyshev_polynomial_v.n_scalar(Tensor x, Scalar n) -> Tensor
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialVNScalar(x *Tensor, n Scalar) (*Tensor, error) {
 	c := begin(0x00d4f4817eb7d83f)
 	c.putTensor(x)
@@ -7144,8 +6084,6 @@ func SpecialShiftedChebyshevPolynomialVNScalar(x *Tensor, n Scalar) (*Tensor, er
 }
 
 // SpecialShiftedChebyshevPolynomialVNScalar is [SpecialShiftedChebyshevPolynomialVNScalar], but panics on an error.
-//
-//	special_shifted_chebyshev_polynomial_v.n_scalar(Tensor x, Scalar n) -> Tensor
 func (t *Tensor) SpecialShiftedChebyshevPolynomialVNScalar(n Scalar) *Tensor {
 	r1, err := SpecialShiftedChebyshevPolynomialVNScalar(t, n)
 	check(err)
@@ -7156,8 +6094,6 @@ func (t *Tensor) SpecialShiftedChebyshevPolynomialVNScalar(n Scalar) *Tensor {
 // special_shifted_chebyshev_polynomial_v.n_scalar_out.
 //
 //	special_shifted_chebyshev_polynomial_v.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialVNScalarOut(x *Tensor, n Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0xd41f4af71cf819c4)
 	c.putTensor(x)
@@ -7168,8 +6104,6 @@ func SpecialShiftedChebyshevPolynomialVNScalarOut(x *Tensor, n Scalar, out *Tens
 }
 
 // SpecialShiftedChebyshevPolynomialVNScalarOut is [SpecialShiftedChebyshevPolynomialVNScalarOut], but panics on an error.
-//
-//	special_shifted_chebyshev_polynomial_v.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialShiftedChebyshevPolynomialVNScalarOut(n Scalar, out *Tensor) *Tensor {
 	r1, err := SpecialShiftedChebyshevPolynomialVNScalarOut(t, n, out)
 	check(err)
@@ -7180,8 +6114,6 @@ func (t *Tensor) SpecialShiftedChebyshevPolynomialVNScalarOut(n Scalar, out *Ten
 // special_shifted_chebyshev_polynomial_v.out.
 //
 //	special_shifted_chebyshev_polynomial_v.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialVOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xc63243a6a499b077)
 	c.putTensor(x)
@@ -7192,8 +6124,6 @@ func SpecialShiftedChebyshevPolynomialVOut(x *Tensor, n *Tensor, out *Tensor) (*
 }
 
 // SpecialShiftedChebyshevPolynomialVOut is [SpecialShiftedChebyshevPolynomialVOut], but panics on an error.
-//
-//	special_shifted_chebyshev_polynomial_v.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialShiftedChebyshevPolynomialVOut(n *Tensor, out *Tensor) *Tensor {
 	r1, err := SpecialShiftedChebyshevPolynomialVOut(t, n, out)
 	check(err)
@@ -7204,8 +6134,6 @@ func (t *Tensor) SpecialShiftedChebyshevPolynomialVOut(n *Tensor, out *Tensor) *
 // special_shifted_chebyshev_polynomial_v.x_scalar.
 //
 //	special_shifted_chebyshev_polynomial_v.x_scalar(Scalar x, Tensor n) -> Tensor
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialVXScalar(x Scalar, n *Tensor) (*Tensor, error) {
 	c := begin(0x941ee073613e234f)
 	c.putScalar(x)
@@ -7218,8 +6146,6 @@ func SpecialShiftedChebyshevPolynomialVXScalar(x Scalar, n *Tensor) (*Tensor, er
 // special_shifted_chebyshev_polynomial_v.x_scalar_out.
 //
 //	special_shifted_chebyshev_polynomial_v.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialVXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xe05e251c5c35e8b4)
 	c.putScalar(x)
@@ -7232,8 +6158,6 @@ func SpecialShiftedChebyshevPolynomialVXScalarOut(x Scalar, n *Tensor, out *Tens
 // SpecialShiftedChebyshevPolynomialW is the operator special_shifted_chebyshev_polynomial_w.
 //
 //	special_shifted_chebyshev_polynomial_w(Tensor x, Tensor n) -> Tensor
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialW(x *Tensor, n *Tensor) (*Tensor, error) {
 	c := begin(0x3ad6afdc008256d8)
 	c.putTensor(x)
@@ -7243,8 +6167,6 @@ func SpecialShiftedChebyshevPolynomialW(x *Tensor, n *Tensor) (*Tensor, error) {
 }
 
 // SpecialShiftedChebyshevPolynomialW is [SpecialShiftedChebyshevPolynomialW], but panics on an error.
-//
-//	special_shifted_chebyshev_polynomial_w(Tensor x, Tensor n) -> Tensor
 func (t *Tensor) SpecialShiftedChebyshevPolynomialW(n *Tensor) *Tensor {
 	r1, err := SpecialShiftedChebyshevPolynomialW(t, n)
 	check(err)
@@ -7255,8 +6177,6 @@ func (t *Tensor) SpecialShiftedChebyshevPolynomialW(n *Tensor) *Tensor {
 // special_shifted_chebyshev_polynomial_w.n_scalar.
 //
 //	special_shifted_chebyshev_polynomial_w.n_scalar(Tensor x, Scalar n) -> Tensor
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialWNScalar(x *Tensor, n Scalar) (*Tensor, error) {
 	c := begin(0xbcd45430483e65a6)
 	c.putTensor(x)
@@ -7266,8 +6186,6 @@ func SpecialShiftedChebyshevPolynomialWNScalar(x *Tensor, n Scalar) (*Tensor, er
 }
 
 // SpecialShiftedChebyshevPolynomialWNScalar is [SpecialShiftedChebyshevPolynomialWNScalar], but panics on an error.
-//
-//	special_shifted_chebyshev_polynomial_w.n_scalar(Tensor x, Scalar n) -> Tensor
 func (t *Tensor) SpecialShiftedChebyshevPolynomialWNScalar(n Scalar) *Tensor {
 	r1, err := SpecialShiftedChebyshevPolynomialWNScalar(t, n)
 	check(err)
@@ -7278,8 +6196,6 @@ func (t *Tensor) SpecialShiftedChebyshevPolynomialWNScalar(n Scalar) *Tensor {
 // special_shifted_chebyshev_polynomial_w.n_scalar_out.
 //
 //	special_shifted_chebyshev_polynomial_w.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialWNScalarOut(x *Tensor, n Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0x460a0116e1ba39bf)
 	c.putTensor(x)
@@ -7290,8 +6206,6 @@ func SpecialShiftedChebyshevPolynomialWNScalarOut(x *Tensor, n Scalar, out *Tens
 }
 
 // SpecialShiftedChebyshevPolynomialWNScalarOut is [SpecialShiftedChebyshevPolynomialWNScalarOut], but panics on an error.
-//
-//	special_shifted_chebyshev_polynomial_w.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialShiftedChebyshevPolynomialWNScalarOut(n Scalar, out *Tensor) *Tensor {
 	r1, err := SpecialShiftedChebyshevPolynomialWNScalarOut(t, n, out)
 	check(err)
@@ -7302,8 +6216,6 @@ func (t *Tensor) SpecialShiftedChebyshevPolynomialWNScalarOut(n Scalar, out *Ten
 // special_shifted_chebyshev_polynomial_w.out.
 //
 //	special_shifted_chebyshev_polynomial_w.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialWOut(x *Tensor, n *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x21a907f20032554e)
 	c.putTensor(x)
@@ -7314,8 +6226,6 @@ func SpecialShiftedChebyshevPolynomialWOut(x *Tensor, n *Tensor, out *Tensor) (*
 }
 
 // SpecialShiftedChebyshevPolynomialWOut is [SpecialShiftedChebyshevPolynomialWOut], but panics on an error.
-//
-//	special_shifted_chebyshev_polynomial_w.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialShiftedChebyshevPolynomialWOut(n *Tensor, out *Tensor) *Tensor {
 	r1, err := SpecialShiftedChebyshevPolynomialWOut(t, n, out)
 	check(err)
@@ -7326,8 +6236,6 @@ func (t *Tensor) SpecialShiftedChebyshevPolynomialWOut(n *Tensor, out *Tensor) *
 // special_shifted_chebyshev_polynomial_w.x_scalar.
 //
 //	special_shifted_chebyshev_polynomial_w.x_scalar(Scalar x, Tensor n) -> Tensor
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialWXScalar(x Scalar, n *Tensor) (*Tensor, error) {
 	c := begin(0x5fc2394ba7053fbe)
 	c.putScalar(x)
@@ -7340,8 +6248,6 @@ func SpecialShiftedChebyshevPolynomialWXScalar(x Scalar, n *Tensor) (*Tensor, er
 // special_shifted_chebyshev_polynomial_w.x_scalar_out.
 //
 //	special_shifted_chebyshev_polynomial_w.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialShiftedChebyshevPolynomialWXScalarOut(x Scalar, n *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xf02767c5e0d906bf)
 	c.putScalar(x)
@@ -7354,8 +6260,6 @@ func SpecialShiftedChebyshevPolynomialWXScalarOut(x Scalar, n *Tensor, out *Tens
 // SpecialSinc is the operator special_sinc.
 //
 //	special_sinc(Tensor self) -> Tensor
-//
-// Module: special.
 func SpecialSinc(self *Tensor) (*Tensor, error) {
 	c := begin(0xba4510779b0f84e0)
 	c.putTensor(self)
@@ -7364,8 +6268,6 @@ func SpecialSinc(self *Tensor) (*Tensor, error) {
 }
 
 // SpecialSinc is [SpecialSinc], but panics on an error.
-//
-//	special_sinc(Tensor self) -> Tensor
 func (t *Tensor) SpecialSinc() *Tensor {
 	r1, err := SpecialSinc(t)
 	check(err)
@@ -7375,8 +6277,6 @@ func (t *Tensor) SpecialSinc() *Tensor {
 // SpecialSincOut is the operator special_sinc.out.
 //
 //	special_sinc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special.
 func SpecialSincOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xe388315c2556cabe)
 	c.putTensor(self)
@@ -7386,8 +6286,6 @@ func SpecialSincOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SpecialSincOut is [SpecialSincOut], but panics on an error.
-//
-//	special_sinc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialSincOut(out *Tensor) *Tensor {
 	r1, err := SpecialSincOut(t, out)
 	check(err)
@@ -7402,8 +6300,6 @@ type SpecialSoftmaxOptions struct {
 // SpecialSoftmax is the operator special_softmax.
 //
 //	special_softmax(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
-//
-// Module: special.
 func SpecialSoftmax(self *Tensor, dim int, options ...SpecialSoftmaxOptions) (*Tensor, error) {
 	c := begin(0xfeb7126d509c4988)
 	var o SpecialSoftmaxOptions
@@ -7418,8 +6314,6 @@ func SpecialSoftmax(self *Tensor, dim int, options ...SpecialSoftmaxOptions) (*T
 }
 
 // SpecialSoftmax is [SpecialSoftmax], but panics on an error.
-//
-//	special_softmax(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
 func (t *Tensor) SpecialSoftmax(dim int, options ...SpecialSoftmaxOptions) *Tensor {
 	r1, err := SpecialSoftmax(t, dim, options...)
 	check(err)
@@ -7429,8 +6323,6 @@ func (t *Tensor) SpecialSoftmax(dim int, options ...SpecialSoftmaxOptions) *Tens
 // SpecialSphericalBesselJ0 is the operator special_spherical_bessel_j0.
 //
 //	special_spherical_bessel_j0(Tensor x) -> Tensor
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialSphericalBesselJ0(x *Tensor) (*Tensor, error) {
 	c := begin(0x6e7e0f9b153b9f9e)
 	c.putTensor(x)
@@ -7439,8 +6331,6 @@ func SpecialSphericalBesselJ0(x *Tensor) (*Tensor, error) {
 }
 
 // SpecialSphericalBesselJ0 is [SpecialSphericalBesselJ0], but panics on an error.
-//
-//	special_spherical_bessel_j0(Tensor x) -> Tensor
 func (t *Tensor) SpecialSphericalBesselJ0() *Tensor {
 	r1, err := SpecialSphericalBesselJ0(t)
 	check(err)
@@ -7450,8 +6340,6 @@ func (t *Tensor) SpecialSphericalBesselJ0() *Tensor {
 // SpecialSphericalBesselJ0Out is the operator special_spherical_bessel_j0.out.
 //
 //	special_spherical_bessel_j0.out(Tensor x, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialSphericalBesselJ0Out(x *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xaa6edbfe51f6523c)
 	c.putTensor(x)
@@ -7461,8 +6349,6 @@ func SpecialSphericalBesselJ0Out(x *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SpecialSphericalBesselJ0Out is [SpecialSphericalBesselJ0Out], but panics on an error.
-//
-//	special_spherical_bessel_j0.out(Tensor x, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialSphericalBesselJ0Out(out *Tensor) *Tensor {
 	r1, err := SpecialSphericalBesselJ0Out(t, out)
 	check(err)
@@ -7472,8 +6358,6 @@ func (t *Tensor) SpecialSphericalBesselJ0Out(out *Tensor) *Tensor {
 // SpecialXlog1py is the operator special_xlog1py.
 //
 //	special_xlog1py(Tensor self, Tensor other) -> Tensor
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialXlog1py(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x9c0a2abcba0970fe)
 	c.putTensor(self)
@@ -7483,8 +6367,6 @@ func SpecialXlog1py(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // SpecialXlog1py is [SpecialXlog1py], but panics on an error.
-//
-//	special_xlog1py(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) SpecialXlog1py(other *Tensor) *Tensor {
 	r1, err := SpecialXlog1py(t, other)
 	check(err)
@@ -7494,8 +6376,6 @@ func (t *Tensor) SpecialXlog1py(other *Tensor) *Tensor {
 // SpecialXlog1pyScalar is the operator special_xlog1py.other_scalar.
 //
 //	special_xlog1py.other_scalar(Tensor self, Scalar other) -> Tensor
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialXlog1pyScalar(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0x4636fbd4137e59b2)
 	c.putTensor(self)
@@ -7505,8 +6385,6 @@ func SpecialXlog1pyScalar(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // SpecialXlog1pyScalar is [SpecialXlog1pyScalar], but panics on an error.
-//
-//	special_xlog1py.other_scalar(Tensor self, Scalar other) -> Tensor
 func (t *Tensor) SpecialXlog1pyScalar(other Scalar) *Tensor {
 	r1, err := SpecialXlog1pyScalar(t, other)
 	check(err)
@@ -7516,8 +6394,6 @@ func (t *Tensor) SpecialXlog1pyScalar(other Scalar) *Tensor {
 // SpecialXlog1pyScalarOut is the operator special_xlog1py.other_scalar_out.
 //
 //	special_xlog1py.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialXlog1pyScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0x2fa7dfd11b0224e5)
 	c.putTensor(self)
@@ -7528,8 +6404,6 @@ func SpecialXlog1pyScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, 
 }
 
 // SpecialXlog1pyScalarOut is [SpecialXlog1pyScalarOut], but panics on an error.
-//
-//	special_xlog1py.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialXlog1pyScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := SpecialXlog1pyScalarOut(t, other, out)
 	check(err)
@@ -7539,8 +6413,6 @@ func (t *Tensor) SpecialXlog1pyScalarOut(other Scalar, out *Tensor) *Tensor {
 // SpecialXlog1pyOut is the operator special_xlog1py.out.
 //
 //	special_xlog1py.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialXlog1pyOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x9a70060d5efa4860)
 	c.putTensor(self)
@@ -7551,8 +6423,6 @@ func SpecialXlog1pyOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error
 }
 
 // SpecialXlog1pyOut is [SpecialXlog1pyOut], but panics on an error.
-//
-//	special_xlog1py.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialXlog1pyOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := SpecialXlog1pyOut(t, other, out)
 	check(err)
@@ -7562,8 +6432,6 @@ func (t *Tensor) SpecialXlog1pyOut(other *Tensor, out *Tensor) *Tensor {
 // SpecialXlog1pyScalarSelf is the operator special_xlog1py.self_scalar.
 //
 //	special_xlog1py.self_scalar(Scalar self, Tensor other) -> Tensor
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialXlog1pyScalarSelf(self Scalar, other *Tensor) (*Tensor, error) {
 	c := begin(0x04b0db7c5c3ae712)
 	c.putScalar(self)
@@ -7575,8 +6443,6 @@ func SpecialXlog1pyScalarSelf(self Scalar, other *Tensor) (*Tensor, error) {
 // SpecialXlog1pyScalarSelfOut is the operator special_xlog1py.self_scalar_out.
 //
 //	special_xlog1py.self_scalar_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialXlog1pyScalarSelfOut(self Scalar, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x40526cdf76657235)
 	c.putScalar(self)
@@ -7589,8 +6455,6 @@ func SpecialXlog1pyScalarSelfOut(self Scalar, other *Tensor, out *Tensor) (*Tens
 // SpecialXlogy is the operator special_xlogy.
 //
 //	special_xlogy(Tensor self, Tensor other) -> Tensor
-//
-// Module: special.
 func SpecialXlogy(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x2ccdd1d6e6c31587)
 	c.putTensor(self)
@@ -7600,8 +6464,6 @@ func SpecialXlogy(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // SpecialXlogy is [SpecialXlogy], but panics on an error.
-//
-//	special_xlogy(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) SpecialXlogy(other *Tensor) *Tensor {
 	r1, err := SpecialXlogy(t, other)
 	check(err)
@@ -7611,8 +6473,6 @@ func (t *Tensor) SpecialXlogy(other *Tensor) *Tensor {
 // SpecialXlogyScalar is the operator special_xlogy.other_scalar.
 //
 //	special_xlogy.other_scalar(Tensor self, Scalar other) -> Tensor
-//
-// Module: special.
 func SpecialXlogyScalar(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0x8d7727add44b9525)
 	c.putTensor(self)
@@ -7622,8 +6482,6 @@ func SpecialXlogyScalar(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // SpecialXlogyScalar is [SpecialXlogyScalar], but panics on an error.
-//
-//	special_xlogy.other_scalar(Tensor self, Scalar other) -> Tensor
 func (t *Tensor) SpecialXlogyScalar(other Scalar) *Tensor {
 	r1, err := SpecialXlogyScalar(t, other)
 	check(err)
@@ -7633,8 +6491,6 @@ func (t *Tensor) SpecialXlogyScalar(other Scalar) *Tensor {
 // SpecialXlogyScalarOut is the operator special_xlogy.other_scalar_out.
 //
 //	special_xlogy.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special.
 func SpecialXlogyScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0x99cfc3e79f957234)
 	c.putTensor(self)
@@ -7645,8 +6501,6 @@ func SpecialXlogyScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, er
 }
 
 // SpecialXlogyScalarOut is [SpecialXlogyScalarOut], but panics on an error.
-//
-//	special_xlogy.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialXlogyScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := SpecialXlogyScalarOut(t, other, out)
 	check(err)
@@ -7656,8 +6510,6 @@ func (t *Tensor) SpecialXlogyScalarOut(other Scalar, out *Tensor) *Tensor {
 // SpecialXlogyOut is the operator special_xlogy.out.
 //
 //	special_xlogy.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special.
 func SpecialXlogyOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x38fd3ebce88633eb)
 	c.putTensor(self)
@@ -7668,8 +6520,6 @@ func SpecialXlogyOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) 
 }
 
 // SpecialXlogyOut is [SpecialXlogyOut], but panics on an error.
-//
-//	special_xlogy.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialXlogyOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := SpecialXlogyOut(t, other, out)
 	check(err)
@@ -7679,8 +6529,6 @@ func (t *Tensor) SpecialXlogyOut(other *Tensor, out *Tensor) *Tensor {
 // SpecialXlogyScalarSelf is the operator special_xlogy.self_scalar.
 //
 //	special_xlogy.self_scalar(Scalar self, Tensor other) -> Tensor
-//
-// Module: special.
 func SpecialXlogyScalarSelf(self Scalar, other *Tensor) (*Tensor, error) {
 	c := begin(0x770a808d8faef663)
 	c.putScalar(self)
@@ -7692,8 +6540,6 @@ func SpecialXlogyScalarSelf(self Scalar, other *Tensor) (*Tensor, error) {
 // SpecialXlogyScalarSelfOut is the operator special_xlogy.self_scalar_out.
 //
 //	special_xlogy.self_scalar_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special.
 func SpecialXlogyScalarSelfOut(self Scalar, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xb7cd368d15ffc636)
 	c.putScalar(self)
@@ -7706,8 +6552,6 @@ func SpecialXlogyScalarSelfOut(self Scalar, other *Tensor, out *Tensor) (*Tensor
 // SpecialZeta is the operator special_zeta.
 //
 //	special_zeta(Tensor self, Tensor other) -> Tensor
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialZeta(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0xfa3a4600738764e8)
 	c.putTensor(self)
@@ -7717,8 +6561,6 @@ func SpecialZeta(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // SpecialZeta is [SpecialZeta], but panics on an error.
-//
-//	special_zeta(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) SpecialZeta(other *Tensor) *Tensor {
 	r1, err := SpecialZeta(t, other)
 	check(err)
@@ -7728,8 +6570,6 @@ func (t *Tensor) SpecialZeta(other *Tensor) *Tensor {
 // SpecialZetaScalar is the operator special_zeta.other_scalar.
 //
 //	special_zeta.other_scalar(Tensor self, Scalar other) -> Tensor
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialZetaScalar(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0x610e483dff3f5898)
 	c.putTensor(self)
@@ -7739,8 +6579,6 @@ func SpecialZetaScalar(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // SpecialZetaScalar is [SpecialZetaScalar], but panics on an error.
-//
-//	special_zeta.other_scalar(Tensor self, Scalar other) -> Tensor
 func (t *Tensor) SpecialZetaScalar(other Scalar) *Tensor {
 	r1, err := SpecialZetaScalar(t, other)
 	check(err)
@@ -7750,8 +6588,6 @@ func (t *Tensor) SpecialZetaScalar(other Scalar) *Tensor {
 // SpecialZetaScalarOut is the operator special_zeta.other_scalar_out.
 //
 //	special_zeta.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialZetaScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0xb6a877832dd81eff)
 	c.putTensor(self)
@@ -7762,8 +6598,6 @@ func SpecialZetaScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, err
 }
 
 // SpecialZetaScalarOut is [SpecialZetaScalarOut], but panics on an error.
-//
-//	special_zeta.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialZetaScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := SpecialZetaScalarOut(t, other, out)
 	check(err)
@@ -7773,8 +6607,6 @@ func (t *Tensor) SpecialZetaScalarOut(other Scalar, out *Tensor) *Tensor {
 // SpecialZetaOut is the operator special_zeta.out.
 //
 //	special_zeta.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func SpecialZetaOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xe1578df9549c5226)
 	c.putTensor(self)
@@ -7785,8 +6617,6 @@ func SpecialZetaOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SpecialZetaOut is [SpecialZetaOut], but panics on an error.
-//
-//	special_zeta.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SpecialZetaOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := SpecialZetaOut(t, other, out)
 	check(err)
@@ -7796,8 +6626,6 @@ func (t *Tensor) SpecialZetaOut(other *Tensor, out *Tensor) *Tensor {
 // SpecialZetaScalarSelf is the operator special_zeta.self_scalar.
 //
 //	special_zeta.self_scalar(Scalar self, Tensor other) -> Tensor
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialZetaScalarSelf(self Scalar, other *Tensor) (*Tensor, error) {
 	c := begin(0x7030340903f49fac)
 	c.putScalar(self)
@@ -7809,8 +6637,6 @@ func SpecialZetaScalarSelf(self Scalar, other *Tensor) (*Tensor, error) {
 // SpecialZetaScalarSelfOut is the operator special_zeta.self_scalar_out.
 //
 //	special_zeta.self_scalar_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SpecialZetaScalarSelfOut(self Scalar, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x41cb899ca832ded3)
 	c.putScalar(self)
@@ -7827,9 +6653,7 @@ type SplitOptions struct {
 
 // Split is the operator split.Tensor.
 //
-//	split.Tensor(Tensor(a -> *) self, SymInt split_size, int dim=0) -> Tensor(a)[]
-//
-// Kernels: CompositeExplicitAutograd.
+//	split.Tensor(Tensor(a -> *) self, int split_size, int dim=0) -> Tensor(a)[]
 func Split(self *Tensor, splitSize int, options ...SplitOptions) ([]*Tensor, error) {
 	c := begin(0x321fdd4f438bca49)
 	var o SplitOptions
@@ -7844,8 +6668,6 @@ func Split(self *Tensor, splitSize int, options ...SplitOptions) ([]*Tensor, err
 }
 
 // Split is [Split], but panics on an error.
-//
-//	split.Tensor(Tensor(a -> *) self, SymInt split_size, int dim=0) -> Tensor(a)[]
 func (t *Tensor) Split(splitSize int, options ...SplitOptions) []*Tensor {
 	r1, err := Split(t, splitSize, options...)
 	check(err)
@@ -7859,9 +6681,7 @@ type SplitSizesOptions struct {
 
 // SplitSizes is the operator split.sizes.
 //
-//	split.sizes(Tensor(a -> *) self, SymInt[] split_size, int dim=0) -> Tensor(a)[]
-//
-// Kernels: CompositeImplicitAutograd.
+//	split.sizes(Tensor(a -> *) self, int[] split_size, int dim=0) -> Tensor(a)[]
 func SplitSizes(self *Tensor, splitSize []int, options ...SplitSizesOptions) ([]*Tensor, error) {
 	c := begin(0xb2162b9672a9b691)
 	var o SplitSizesOptions
@@ -7876,8 +6696,6 @@ func SplitSizes(self *Tensor, splitSize []int, options ...SplitSizesOptions) ([]
 }
 
 // SplitSizes is [SplitSizes], but panics on an error.
-//
-//	split.sizes(Tensor(a -> *) self, SymInt[] split_size, int dim=0) -> Tensor(a)[]
 func (t *Tensor) SplitSizes(splitSize []int, options ...SplitSizesOptions) []*Tensor {
 	r1, err := SplitSizes(t, splitSize, options...)
 	check(err)
@@ -7891,9 +6709,7 @@ type SplitCopyOptions struct {
 
 // SplitCopy is the operator split_copy.Tensor.
 //
-//	split_copy.Tensor(Tensor self, SymInt split_size, int dim=0) -> Tensor[]
-//
-// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
+//	split_copy.Tensor(Tensor self, int split_size, int dim=0) -> Tensor[]
 func SplitCopy(self *Tensor, splitSize int, options ...SplitCopyOptions) ([]*Tensor, error) {
 	c := begin(0x65cf133ddce20f27)
 	var o SplitCopyOptions
@@ -7908,8 +6724,6 @@ func SplitCopy(self *Tensor, splitSize int, options ...SplitCopyOptions) ([]*Ten
 }
 
 // SplitCopy is [SplitCopy], but panics on an error.
-//
-//	split_copy.Tensor(Tensor self, SymInt split_size, int dim=0) -> Tensor[]
 func (t *Tensor) SplitCopy(splitSize int, options ...SplitCopyOptions) []*Tensor {
 	r1, err := SplitCopy(t, splitSize, options...)
 	check(err)
@@ -7923,9 +6737,7 @@ type SplitCopyOutOptions struct {
 
 // SplitCopyOut is the operator split_copy.Tensor_out.
 //
-//	split_copy.Tensor_out(Tensor self, SymInt split_size, int dim=0, *, Tensor(a!)[] out) -> ()
-//
-// Kernels: CompositeExplicitAutograd.
+//	split_copy.Tensor_out(Tensor self, int split_size, int dim=0, *, Tensor(a!)[] out) -> ()
 func SplitCopyOut(self *Tensor, splitSize int, out []*Tensor, options ...SplitCopyOutOptions) error {
 	c := begin(0x39493c737dbd3ed8)
 	var o SplitCopyOutOptions
@@ -7941,8 +6753,6 @@ func SplitCopyOut(self *Tensor, splitSize int, out []*Tensor, options ...SplitCo
 }
 
 // SplitCopyOut is [SplitCopyOut], but panics on an error.
-//
-//	split_copy.Tensor_out(Tensor self, SymInt split_size, int dim=0, *, Tensor(a!)[] out) -> ()
 func (t *Tensor) SplitCopyOut(splitSize int, out []*Tensor, options ...SplitCopyOutOptions) {
 	check(SplitCopyOut(t, splitSize, out, options...))
 }
@@ -7954,9 +6764,7 @@ type SplitWithSizesOptions struct {
 
 // SplitWithSizes is the operator split_with_sizes.
 //
-//	split_with_sizes(Tensor(a -> *) self, SymInt[] split_sizes, int dim=0) -> Tensor(a)[]
-//
-// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU. Tags: core.
+//	split_with_sizes(Tensor(a -> *) self, int[] split_sizes, int dim=0) -> Tensor(a)[]
 func SplitWithSizes(self *Tensor, splitSizes []int, options ...SplitWithSizesOptions) ([]*Tensor, error) {
 	c := begin(0x34cf11c71fb61e8e)
 	var o SplitWithSizesOptions
@@ -7971,8 +6779,6 @@ func SplitWithSizes(self *Tensor, splitSizes []int, options ...SplitWithSizesOpt
 }
 
 // SplitWithSizes is [SplitWithSizes], but panics on an error.
-//
-//	split_with_sizes(Tensor(a -> *) self, SymInt[] split_sizes, int dim=0) -> Tensor(a)[]
 func (t *Tensor) SplitWithSizes(splitSizes []int, options ...SplitWithSizesOptions) []*Tensor {
 	r1, err := SplitWithSizes(t, splitSizes, options...)
 	check(err)
@@ -7986,9 +6792,7 @@ type SplitWithSizesCopyOptions struct {
 
 // SplitWithSizesCopy is the operator split_with_sizes_copy.
 //
-//	split_with_sizes_copy(Tensor self, SymInt[] split_sizes, int dim=0) -> Tensor[]
-//
-// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
+//	split_with_sizes_copy(Tensor self, int[] split_sizes, int dim=0) -> Tensor[]
 func SplitWithSizesCopy(self *Tensor, splitSizes []int, options ...SplitWithSizesCopyOptions) ([]*Tensor, error) {
 	c := begin(0xc890932a72acceb8)
 	var o SplitWithSizesCopyOptions
@@ -8003,8 +6807,6 @@ func SplitWithSizesCopy(self *Tensor, splitSizes []int, options ...SplitWithSize
 }
 
 // SplitWithSizesCopy is [SplitWithSizesCopy], but panics on an error.
-//
-//	split_with_sizes_copy(Tensor self, SymInt[] split_sizes, int dim=0) -> Tensor[]
 func (t *Tensor) SplitWithSizesCopy(splitSizes []int, options ...SplitWithSizesCopyOptions) []*Tensor {
 	r1, err := SplitWithSizesCopy(t, splitSizes, options...)
 	check(err)
@@ -8018,9 +6820,7 @@ type SplitWithSizesCopyOutOptions struct {
 
 // SplitWithSizesCopyOut is the operator split_with_sizes_copy.out.
 //
-//	split_with_sizes_copy.out(Tensor self, SymInt[] split_sizes, int dim=0, *, Tensor(a!)[] out) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
+//	split_with_sizes_copy.out(Tensor self, int[] split_sizes, int dim=0, *, Tensor(a!)[] out) -> ()
 func SplitWithSizesCopyOut(self *Tensor, splitSizes []int, out []*Tensor, options ...SplitWithSizesCopyOutOptions) error {
 	c := begin(0xfc5841b3fe27647a)
 	var o SplitWithSizesCopyOutOptions
@@ -8036,8 +6836,6 @@ func SplitWithSizesCopyOut(self *Tensor, splitSizes []int, out []*Tensor, option
 }
 
 // SplitWithSizesCopyOut is [SplitWithSizesCopyOut], but panics on an error.
-//
-//	split_with_sizes_copy.out(Tensor self, SymInt[] split_sizes, int dim=0, *, Tensor(a!)[] out) -> ()
 func (t *Tensor) SplitWithSizesCopyOut(splitSizes []int, out []*Tensor, options ...SplitWithSizesCopyOutOptions) {
 	check(SplitWithSizesCopyOut(t, splitSizes, out, options...))
 }
@@ -8045,8 +6843,6 @@ func (t *Tensor) SplitWithSizesCopyOut(splitSizes []int, out []*Tensor, options 
 // Sqrt is the operator sqrt.
 //
 //	sqrt(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 func Sqrt(self *Tensor) (*Tensor, error) {
 	c := begin(0xf3b18d63a2b73f7d)
 	c.putTensor(self)
@@ -8055,8 +6851,6 @@ func Sqrt(self *Tensor) (*Tensor, error) {
 }
 
 // Sqrt is [Sqrt], but panics on an error.
-//
-//	sqrt(Tensor self) -> Tensor
 func (t *Tensor) Sqrt() *Tensor {
 	r1, err := Sqrt(t)
 	check(err)
@@ -8066,8 +6860,6 @@ func (t *Tensor) Sqrt() *Tensor {
 // SqrtOut is the operator sqrt.out.
 //
 //	sqrt.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func SqrtOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xa88955089cee9f95)
 	c.putTensor(self)
@@ -8077,8 +6869,6 @@ func SqrtOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SqrtOut is [SqrtOut], but panics on an error.
-//
-//	sqrt.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SqrtOut(out *Tensor) *Tensor {
 	r1, err := SqrtOut(t, out)
 	check(err)
@@ -8088,8 +6878,6 @@ func (t *Tensor) SqrtOut(out *Tensor) *Tensor {
 // SqrtInPlace is the operator sqrt_.
 //
 //	sqrt_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func SqrtInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0x69ee0aac6b6b9adf)
 	c.putTensor(self)
@@ -8098,8 +6886,6 @@ func SqrtInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // SqrtInPlace is [SqrtInPlace], but panics on an error.
-//
-//	sqrt_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) SqrtInPlace() *Tensor {
 	r1, err := SqrtInPlace(t)
 	check(err)
@@ -8109,8 +6895,6 @@ func (t *Tensor) SqrtInPlace() *Tensor {
 // Square is the operator square.
 //
 //	square(Tensor self) -> Tensor
-//
-// Tags: pointwise.
 func Square(self *Tensor) (*Tensor, error) {
 	c := begin(0xb24b70be8d6489f4)
 	c.putTensor(self)
@@ -8119,8 +6903,6 @@ func Square(self *Tensor) (*Tensor, error) {
 }
 
 // Square is [Square], but panics on an error.
-//
-//	square(Tensor self) -> Tensor
 func (t *Tensor) Square() *Tensor {
 	r1, err := Square(t)
 	check(err)
@@ -8130,8 +6912,6 @@ func (t *Tensor) Square() *Tensor {
 // SquareOut is the operator square.out.
 //
 //	square.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: pointwise.
 func SquareOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x08a3e98195f56382)
 	c.putTensor(self)
@@ -8141,8 +6921,6 @@ func SquareOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SquareOut is [SquareOut], but panics on an error.
-//
-//	square.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SquareOut(out *Tensor) *Tensor {
 	r1, err := SquareOut(t, out)
 	check(err)
@@ -8152,8 +6930,6 @@ func (t *Tensor) SquareOut(out *Tensor) *Tensor {
 // SquareInPlace is the operator square_.
 //
 //	square_(Tensor(a!) self) -> Tensor(a!)
-//
-// Tags: pointwise.
 func SquareInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0x9b3731a079d420a0)
 	c.putTensor(self)
@@ -8162,8 +6938,6 @@ func SquareInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // SquareInPlace is [SquareInPlace], but panics on an error.
-//
-//	square_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) SquareInPlace() *Tensor {
 	r1, err := SquareInPlace(t)
 	check(err)
@@ -8173,8 +6947,6 @@ func (t *Tensor) SquareInPlace() *Tensor {
 // Squeeze is the operator squeeze.
 //
 //	squeeze(Tensor(a) self) -> Tensor(a)
-//
-// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA.
 func Squeeze(self *Tensor) (*Tensor, error) {
 	c := begin(0x435e18abe90a1e25)
 	c.putTensor(self)
@@ -8183,8 +6955,6 @@ func Squeeze(self *Tensor) (*Tensor, error) {
 }
 
 // Squeeze is [Squeeze], but panics on an error.
-//
-//	squeeze(Tensor(a) self) -> Tensor(a)
 func (t *Tensor) Squeeze() *Tensor {
 	r1, err := Squeeze(t)
 	check(err)
@@ -8194,8 +6964,6 @@ func (t *Tensor) Squeeze() *Tensor {
 // SqueezeDim is the operator squeeze.dim.
 //
 //	squeeze.dim(Tensor(a) self, int dim) -> Tensor(a)
-//
-// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA. Tags: core.
 func SqueezeDim(self *Tensor, dim int) (*Tensor, error) {
 	c := begin(0x5f738f66317ccab8)
 	c.putTensor(self)
@@ -8205,8 +6973,6 @@ func SqueezeDim(self *Tensor, dim int) (*Tensor, error) {
 }
 
 // SqueezeDim is [SqueezeDim], but panics on an error.
-//
-//	squeeze.dim(Tensor(a) self, int dim) -> Tensor(a)
 func (t *Tensor) SqueezeDim(dim int) *Tensor {
 	r1, err := SqueezeDim(t, dim)
 	check(err)
@@ -8216,8 +6982,6 @@ func (t *Tensor) SqueezeDim(dim int) *Tensor {
 // SqueezeDims is the operator squeeze.dims.
 //
 //	squeeze.dims(Tensor(a) self, int[] dim) -> Tensor(a)
-//
-// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA. Tags: core.
 func SqueezeDims(self *Tensor, dim []int) (*Tensor, error) {
 	c := begin(0x400276c45e112982)
 	c.putTensor(self)
@@ -8227,8 +6991,6 @@ func SqueezeDims(self *Tensor, dim []int) (*Tensor, error) {
 }
 
 // SqueezeDims is [SqueezeDims], but panics on an error.
-//
-//	squeeze.dims(Tensor(a) self, int[] dim) -> Tensor(a)
 func (t *Tensor) SqueezeDims(dim []int) *Tensor {
 	r1, err := SqueezeDims(t, dim)
 	check(err)
@@ -8238,8 +7000,6 @@ func (t *Tensor) SqueezeDims(dim []int) *Tensor {
 // SqueezeInPlace is the operator squeeze_.
 //
 //	squeeze_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 func SqueezeInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0xf38351c3419e6387)
 	c.putTensor(self)
@@ -8248,8 +7008,6 @@ func SqueezeInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // SqueezeInPlace is [SqueezeInPlace], but panics on an error.
-//
-//	squeeze_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) SqueezeInPlace() *Tensor {
 	r1, err := SqueezeInPlace(t)
 	check(err)
@@ -8259,8 +7017,6 @@ func (t *Tensor) SqueezeInPlace() *Tensor {
 // SqueezeDimInPlace is the operator squeeze_.dim.
 //
 //	squeeze_.dim(Tensor(a!) self, int dim) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 func SqueezeDimInPlace(self *Tensor, dim int) (*Tensor, error) {
 	c := begin(0x57c8b65ee19a463a)
 	c.putTensor(self)
@@ -8270,8 +7026,6 @@ func SqueezeDimInPlace(self *Tensor, dim int) (*Tensor, error) {
 }
 
 // SqueezeDimInPlace is [SqueezeDimInPlace], but panics on an error.
-//
-//	squeeze_.dim(Tensor(a!) self, int dim) -> Tensor(a!)
 func (t *Tensor) SqueezeDimInPlace(dim int) *Tensor {
 	r1, err := SqueezeDimInPlace(t, dim)
 	check(err)
@@ -8281,8 +7035,6 @@ func (t *Tensor) SqueezeDimInPlace(dim int) *Tensor {
 // SqueezeDimsInPlace is the operator squeeze_.dims.
 //
 //	squeeze_.dims(Tensor(a!) self, int[] dim) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 func SqueezeDimsInPlace(self *Tensor, dim []int) (*Tensor, error) {
 	c := begin(0xf5e560e91c48b238)
 	c.putTensor(self)
@@ -8292,8 +7044,6 @@ func SqueezeDimsInPlace(self *Tensor, dim []int) (*Tensor, error) {
 }
 
 // SqueezeDimsInPlace is [SqueezeDimsInPlace], but panics on an error.
-//
-//	squeeze_.dims(Tensor(a!) self, int[] dim) -> Tensor(a!)
 func (t *Tensor) SqueezeDimsInPlace(dim []int) *Tensor {
 	r1, err := SqueezeDimsInPlace(t, dim)
 	check(err)
@@ -8303,8 +7053,6 @@ func (t *Tensor) SqueezeDimsInPlace(dim []int) *Tensor {
 // SqueezeCopy is the operator squeeze_copy.
 //
 //	squeeze_copy(Tensor self) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func SqueezeCopy(self *Tensor) (*Tensor, error) {
 	c := begin(0x6769326863ab19b3)
 	c.putTensor(self)
@@ -8313,8 +7061,6 @@ func SqueezeCopy(self *Tensor) (*Tensor, error) {
 }
 
 // SqueezeCopy is [SqueezeCopy], but panics on an error.
-//
-//	squeeze_copy(Tensor self) -> Tensor
 func (t *Tensor) SqueezeCopy() *Tensor {
 	r1, err := SqueezeCopy(t)
 	check(err)
@@ -8324,8 +7070,6 @@ func (t *Tensor) SqueezeCopy() *Tensor {
 // SqueezeCopyDim is the operator squeeze_copy.dim.
 //
 //	squeeze_copy.dim(Tensor self, int dim) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func SqueezeCopyDim(self *Tensor, dim int) (*Tensor, error) {
 	c := begin(0xa015657d81d0783a)
 	c.putTensor(self)
@@ -8335,8 +7079,6 @@ func SqueezeCopyDim(self *Tensor, dim int) (*Tensor, error) {
 }
 
 // SqueezeCopyDim is [SqueezeCopyDim], but panics on an error.
-//
-//	squeeze_copy.dim(Tensor self, int dim) -> Tensor
 func (t *Tensor) SqueezeCopyDim(dim int) *Tensor {
 	r1, err := SqueezeCopyDim(t, dim)
 	check(err)
@@ -8346,8 +7088,6 @@ func (t *Tensor) SqueezeCopyDim(dim int) *Tensor {
 // SqueezeCopyDimOut is the operator squeeze_copy.dim_out.
 //
 //	squeeze_copy.dim_out(Tensor self, int dim, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, view_copy.
 func SqueezeCopyDimOut(self *Tensor, dim int, out *Tensor) (*Tensor, error) {
 	c := begin(0x8594b5312a11e03f)
 	c.putTensor(self)
@@ -8358,8 +7098,6 @@ func SqueezeCopyDimOut(self *Tensor, dim int, out *Tensor) (*Tensor, error) {
 }
 
 // SqueezeCopyDimOut is [SqueezeCopyDimOut], but panics on an error.
-//
-//	squeeze_copy.dim_out(Tensor self, int dim, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SqueezeCopyDimOut(dim int, out *Tensor) *Tensor {
 	r1, err := SqueezeCopyDimOut(t, dim, out)
 	check(err)
@@ -8369,8 +7107,6 @@ func (t *Tensor) SqueezeCopyDimOut(dim int, out *Tensor) *Tensor {
 // SqueezeCopyDims is the operator squeeze_copy.dims.
 //
 //	squeeze_copy.dims(Tensor self, int[] dim) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func SqueezeCopyDims(self *Tensor, dim []int) (*Tensor, error) {
 	c := begin(0xabdb047cc1f63848)
 	c.putTensor(self)
@@ -8380,8 +7116,6 @@ func SqueezeCopyDims(self *Tensor, dim []int) (*Tensor, error) {
 }
 
 // SqueezeCopyDims is [SqueezeCopyDims], but panics on an error.
-//
-//	squeeze_copy.dims(Tensor self, int[] dim) -> Tensor
 func (t *Tensor) SqueezeCopyDims(dim []int) *Tensor {
 	r1, err := SqueezeCopyDims(t, dim)
 	check(err)
@@ -8391,8 +7125,6 @@ func (t *Tensor) SqueezeCopyDims(dim []int) *Tensor {
 // SqueezeCopyDimsOut is the operator squeeze_copy.dims_out.
 //
 //	squeeze_copy.dims_out(Tensor self, int[] dim, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, view_copy.
 func SqueezeCopyDimsOut(self *Tensor, dim []int, out *Tensor) (*Tensor, error) {
 	c := begin(0x7649585d5756bc8b)
 	c.putTensor(self)
@@ -8403,8 +7135,6 @@ func SqueezeCopyDimsOut(self *Tensor, dim []int, out *Tensor) (*Tensor, error) {
 }
 
 // SqueezeCopyDimsOut is [SqueezeCopyDimsOut], but panics on an error.
-//
-//	squeeze_copy.dims_out(Tensor self, int[] dim, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SqueezeCopyDimsOut(dim []int, out *Tensor) *Tensor {
 	r1, err := SqueezeCopyDimsOut(t, dim, out)
 	check(err)
@@ -8414,8 +7144,6 @@ func (t *Tensor) SqueezeCopyDimsOut(dim []int, out *Tensor) *Tensor {
 // SqueezeCopyOut is the operator squeeze_copy.out.
 //
 //	squeeze_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, view_copy.
 func SqueezeCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x3d2a4254da396d77)
 	c.putTensor(self)
@@ -8425,8 +7153,6 @@ func SqueezeCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // SqueezeCopyOut is [SqueezeCopyOut], but panics on an error.
-//
-//	squeeze_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SqueezeCopyOut(out *Tensor) *Tensor {
 	r1, err := SqueezeCopyOut(t, out)
 	check(err)
@@ -8458,8 +7184,6 @@ func Sspaddmm(self *Tensor, mat1 *Tensor, mat2 *Tensor, options ...SspaddmmOptio
 }
 
 // Sspaddmm is [Sspaddmm], but panics on an error.
-//
-//	sspaddmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
 func (t *Tensor) Sspaddmm(mat1 *Tensor, mat2 *Tensor, options ...SspaddmmOptions) *Tensor {
 	r1, err := Sspaddmm(t, mat1, mat2, options...)
 	check(err)
@@ -8475,8 +7199,6 @@ type SspaddmmOutOptions struct {
 // SspaddmmOut is the operator sspaddmm.out.
 //
 //	sspaddmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, SparseCPU, SparseCUDA.
 func SspaddmmOut(self *Tensor, mat1 *Tensor, mat2 *Tensor, out *Tensor, options ...SspaddmmOutOptions) (*Tensor, error) {
 	c := begin(0x98557efb30fb3c45)
 	var o SspaddmmOutOptions
@@ -8494,8 +7216,6 @@ func SspaddmmOut(self *Tensor, mat1 *Tensor, mat2 *Tensor, out *Tensor, options 
 }
 
 // SspaddmmOut is [SspaddmmOut], but panics on an error.
-//
-//	sspaddmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SspaddmmOut(mat1 *Tensor, mat2 *Tensor, out *Tensor, options ...SspaddmmOutOptions) *Tensor {
 	r1, err := SspaddmmOut(t, mat1, mat2, out, options...)
 	check(err)
@@ -8510,8 +7230,6 @@ type StackOptions struct {
 // Stack is the operator stack.
 //
 //	stack(Tensor[] tensors, int dim=0) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd, Meta.
 func Stack(tensors []*Tensor, options ...StackOptions) (*Tensor, error) {
 	c := begin(0xc66e0cca3da7deab)
 	var o StackOptions
@@ -8532,8 +7250,6 @@ type StackOutOptions struct {
 // StackOut is the operator stack.out.
 //
 //	stack.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd.
 func StackOut(tensors []*Tensor, out *Tensor, options ...StackOutOptions) (*Tensor, error) {
 	c := begin(0xd7681dba7b5620fb)
 	var o StackOutOptions
@@ -8555,8 +7271,6 @@ type StdUnbiasedOptions struct {
 // StdUnbiased is the operator std.
 //
 //	std(Tensor self, bool unbiased=True) -> Tensor
-//
-// Tags: reduction.
 func StdUnbiased(self *Tensor, options ...StdUnbiasedOptions) (*Tensor, error) {
 	c := begin(0x3d76ed862f788e1f)
 	var o StdUnbiasedOptions
@@ -8570,8 +7284,6 @@ func StdUnbiased(self *Tensor, options ...StdUnbiasedOptions) (*Tensor, error) {
 }
 
 // StdUnbiased is [StdUnbiased], but panics on an error.
-//
-//	std(Tensor self, bool unbiased=True) -> Tensor
 func (t *Tensor) StdUnbiased(options ...StdUnbiasedOptions) *Tensor {
 	r1, err := StdUnbiased(t, options...)
 	check(err)
@@ -8588,8 +7300,6 @@ type StdOptions struct {
 // Std is the operator std.correction.
 //
 //	std.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: reduction.
 func Std(self *Tensor, options ...StdOptions) (*Tensor, error) {
 	c := begin(0x05f6a1149a960501)
 	var o StdOptions
@@ -8605,8 +7315,6 @@ func Std(self *Tensor, options ...StdOptions) (*Tensor, error) {
 }
 
 // Std is [Std], but panics on an error.
-//
-//	std.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> Tensor
 func (t *Tensor) Std(options ...StdOptions) *Tensor {
 	r1, err := Std(t, options...)
 	check(err)
@@ -8623,8 +7331,6 @@ type StdOutOptions struct {
 // StdOut is the operator std.correction_out.
 //
 //	std.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, QuantizedCPU, XPU. Tags: reduction.
 func StdOut(self *Tensor, out *Tensor, options ...StdOutOptions) (*Tensor, error) {
 	c := begin(0x5bc911faffa922ee)
 	var o StdOutOptions
@@ -8641,8 +7347,6 @@ func StdOut(self *Tensor, out *Tensor, options ...StdOutOptions) (*Tensor, error
 }
 
 // StdOut is [StdOut], but panics on an error.
-//
-//	std.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) StdOut(out *Tensor, options ...StdOutOptions) *Tensor {
 	r1, err := StdOut(t, out, options...)
 	check(err)
@@ -8658,8 +7362,6 @@ type StdDimOptions struct {
 // StdDim is the operator std.dim.
 //
 //	std.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor
-//
-// Tags: reduction.
 func StdDim(self *Tensor, dim []int, options ...StdDimOptions) (*Tensor, error) {
 	c := begin(0xd9813011935c4e67)
 	var o StdDimOptions
@@ -8675,8 +7377,6 @@ func StdDim(self *Tensor, dim []int, options ...StdDimOptions) (*Tensor, error) 
 }
 
 // StdDim is [StdDim], but panics on an error.
-//
-//	std.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor
 func (t *Tensor) StdDim(dim []int, options ...StdDimOptions) *Tensor {
 	r1, err := StdDim(t, dim, options...)
 	check(err)
@@ -8692,8 +7392,6 @@ type StdDimOutOptions struct {
 // StdDimOut is the operator std.out.
 //
 //	std.out(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: reduction.
 func StdDimOut(self *Tensor, dim []int, out *Tensor, options ...StdDimOutOptions) (*Tensor, error) {
 	c := begin(0x9f96e5f217606e87)
 	var o StdDimOutOptions
@@ -8710,8 +7408,6 @@ func StdDimOut(self *Tensor, dim []int, out *Tensor, options ...StdDimOutOptions
 }
 
 // StdDimOut is [StdDimOut], but panics on an error.
-//
-//	std.out(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) StdDimOut(dim []int, out *Tensor, options ...StdDimOutOptions) *Tensor {
 	r1, err := StdDimOut(t, dim, out, options...)
 	check(err)
@@ -8726,8 +7422,6 @@ type StdMeanUnbiasedOptions struct {
 // StdMeanUnbiased is the operator std_mean.
 //
 //	std_mean(Tensor self, bool unbiased=True) -> (Tensor, Tensor)
-//
-// Tags: reduction.
 func StdMeanUnbiased(self *Tensor, options ...StdMeanUnbiasedOptions) (*Tensor, *Tensor, error) {
 	c := begin(0x3abbe0210dfe66c0)
 	var o StdMeanUnbiasedOptions
@@ -8741,8 +7435,6 @@ func StdMeanUnbiased(self *Tensor, options ...StdMeanUnbiasedOptions) (*Tensor, 
 }
 
 // StdMeanUnbiased is [StdMeanUnbiased], but panics on an error.
-//
-//	std_mean(Tensor self, bool unbiased=True) -> (Tensor, Tensor)
 func (t *Tensor) StdMeanUnbiased(options ...StdMeanUnbiasedOptions) (*Tensor, *Tensor) {
 	r1, r2, err := StdMeanUnbiased(t, options...)
 	check(err)
@@ -8759,8 +7451,6 @@ type StdMeanOptions struct {
 // StdMean is the operator std_mean.correction.
 //
 //	std_mean.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> (Tensor, Tensor)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 func StdMean(self *Tensor, options ...StdMeanOptions) (*Tensor, *Tensor, error) {
 	c := begin(0xa38fd7ef26306636)
 	var o StdMeanOptions
@@ -8776,8 +7466,6 @@ func StdMean(self *Tensor, options ...StdMeanOptions) (*Tensor, *Tensor, error) 
 }
 
 // StdMean is [StdMean], but panics on an error.
-//
-//	std_mean.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> (Tensor, Tensor)
 func (t *Tensor) StdMean(options ...StdMeanOptions) (*Tensor, *Tensor) {
 	r1, r2, err := StdMean(t, options...)
 	check(err)
@@ -8794,8 +7482,6 @@ type StdMeanOutOptions struct {
 // StdMeanOut is the operator std_mean.correction_out.
 //
 //	std_mean.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-//
-// Tags: generated.
 func StdMeanOut(self *Tensor, out0 *Tensor, out1 *Tensor, options ...StdMeanOutOptions) (*Tensor, *Tensor, error) {
 	c := begin(0x79c81056959c76f4)
 	var o StdMeanOutOptions
@@ -8813,8 +7499,6 @@ func StdMeanOut(self *Tensor, out0 *Tensor, out1 *Tensor, options ...StdMeanOutO
 }
 
 // StdMeanOut is [StdMeanOut], but panics on an error.
-//
-//	std_mean.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 func (t *Tensor) StdMeanOut(out0 *Tensor, out1 *Tensor, options ...StdMeanOutOptions) (*Tensor, *Tensor) {
 	r1, r2, err := StdMeanOut(t, out0, out1, options...)
 	check(err)
@@ -8830,8 +7514,6 @@ type StdMeanDimOptions struct {
 // StdMeanDim is the operator std_mean.dim.
 //
 //	std_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)
-//
-// Tags: reduction.
 func StdMeanDim(self *Tensor, dim []int, options ...StdMeanDimOptions) (*Tensor, *Tensor, error) {
 	c := begin(0xc2358a6a9183b1c8)
 	var o StdMeanDimOptions
@@ -8847,8 +7529,6 @@ func StdMeanDim(self *Tensor, dim []int, options ...StdMeanDimOptions) (*Tensor,
 }
 
 // StdMeanDim is [StdMeanDim], but panics on an error.
-//
-//	std_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)
 func (t *Tensor) StdMeanDim(dim []int, options ...StdMeanDimOptions) (*Tensor, *Tensor) {
 	r1, r2, err := StdMeanDim(t, dim, options...)
 	check(err)
@@ -8889,8 +7569,6 @@ func StftUncentered(self *Tensor, nFft int, options ...StftUncenteredOptions) (*
 }
 
 // StftUncentered is [StftUncentered], but panics on an error.
-//
-//	stft(Tensor self, int n_fft, int? hop_length=None, int? win_length=None, Tensor? window=None, bool normalized=False, bool? onesided=None, bool? return_complex=None, bool? align_to_window=None) -> Tensor
 func (t *Tensor) StftUncentered(nFft int, options ...StftUncenteredOptions) *Tensor {
 	r1, err := StftUncentered(t, nFft, options...)
 	check(err)
@@ -8935,8 +7613,6 @@ func Stft(self *Tensor, nFft int, options ...StftOptions) (*Tensor, error) {
 }
 
 // Stft is [Stft], but panics on an error.
-//
-//	stft.center(Tensor self, int n_fft, int? hop_length=None, int? win_length=None, Tensor? window=None, bool center=True, str pad_mode="reflect", bool normalized=False, bool? onesided=None, bool? return_complex=None, bool? align_to_window=None) -> Tensor
 func (t *Tensor) Stft(nFft int, options ...StftOptions) *Tensor {
 	r1, err := Stft(t, nFft, options...)
 	check(err)
@@ -8954,8 +7630,6 @@ func StorageOffset(self *Tensor) (int, error) {
 }
 
 // StorageOffset is [StorageOffset], but panics on an error.
-//
-//	storage_offset(Tensor self) -> int
 func (t *Tensor) StorageOffset() int {
 	r1, err := StorageOffset(t)
 	check(err)
@@ -8974,8 +7648,6 @@ func Stride(self *Tensor, dim int) (int, error) {
 }
 
 // Stride is [Stride], but panics on an error.
-//
-//	stride.int(Tensor self, int dim) -> int
 func (t *Tensor) Stride(dim int) int {
 	r1, err := Stride(t, dim)
 	check(err)
@@ -8990,8 +7662,6 @@ type SubScalarOptions struct {
 // SubScalar is the operator sub.Scalar.
 //
 //	sub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 func SubScalar(self *Tensor, other Scalar, options ...SubScalarOptions) (*Tensor, error) {
 	c := begin(0x1cea785223a48f59)
 	var o SubScalarOptions
@@ -9006,8 +7676,6 @@ func SubScalar(self *Tensor, other Scalar, options ...SubScalarOptions) (*Tensor
 }
 
 // SubScalar is [SubScalar], but panics on an error.
-//
-//	sub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
 func (t *Tensor) SubScalar(other Scalar, options ...SubScalarOptions) *Tensor {
 	r1, err := SubScalar(t, other, options...)
 	check(err)
@@ -9022,8 +7690,6 @@ type SubScalarOutOptions struct {
 // SubScalarOut is the operator sub.Scalar_out.
 //
 //	sub.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func SubScalarOut(self *Tensor, other Scalar, out *Tensor, options ...SubScalarOutOptions) (*Tensor, error) {
 	c := begin(0x8d4869924eb7019a)
 	var o SubScalarOutOptions
@@ -9039,8 +7705,6 @@ func SubScalarOut(self *Tensor, other Scalar, out *Tensor, options ...SubScalarO
 }
 
 // SubScalarOut is [SubScalarOut], but panics on an error.
-//
-//	sub.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SubScalarOut(other Scalar, out *Tensor, options ...SubScalarOutOptions) *Tensor {
 	r1, err := SubScalarOut(t, other, out, options...)
 	check(err)
@@ -9055,8 +7719,6 @@ type SubOptions struct {
 // Sub is the operator sub.Tensor.
 //
 //	sub.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU, ZeroTensor. Tags: core, pointwise.
 func Sub(self *Tensor, other *Tensor, options ...SubOptions) (*Tensor, error) {
 	c := begin(0xb866f8cb5ef457ff)
 	var o SubOptions
@@ -9071,8 +7733,6 @@ func Sub(self *Tensor, other *Tensor, options ...SubOptions) (*Tensor, error) {
 }
 
 // Sub is [Sub], but panics on an error.
-//
-//	sub.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
 func (t *Tensor) Sub(other *Tensor, options ...SubOptions) *Tensor {
 	r1, err := Sub(t, other, options...)
 	check(err)
@@ -9087,8 +7747,6 @@ type SubOutOptions struct {
 // SubOut is the operator sub.out.
 //
 //	sub.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func SubOut(self *Tensor, other *Tensor, out *Tensor, options ...SubOutOptions) (*Tensor, error) {
 	c := begin(0x54b75aff5d5bdb40)
 	var o SubOutOptions
@@ -9104,8 +7762,6 @@ func SubOut(self *Tensor, other *Tensor, out *Tensor, options ...SubOutOptions) 
 }
 
 // SubOut is [SubOut], but panics on an error.
-//
-//	sub.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SubOut(other *Tensor, out *Tensor, options ...SubOutOptions) *Tensor {
 	r1, err := SubOut(t, other, out, options...)
 	check(err)
@@ -9120,8 +7776,6 @@ type SubScalarInPlaceOptions struct {
 // SubScalarInPlace is the operator sub_.Scalar.
 //
 //	sub_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func SubScalarInPlace(self *Tensor, other Scalar, options ...SubScalarInPlaceOptions) (*Tensor, error) {
 	c := begin(0x424dca0810f1bc49)
 	var o SubScalarInPlaceOptions
@@ -9136,8 +7790,6 @@ func SubScalarInPlace(self *Tensor, other Scalar, options ...SubScalarInPlaceOpt
 }
 
 // SubScalarInPlace is [SubScalarInPlace], but panics on an error.
-//
-//	sub_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
 func (t *Tensor) SubScalarInPlace(other Scalar, options ...SubScalarInPlaceOptions) *Tensor {
 	r1, err := SubScalarInPlace(t, other, options...)
 	check(err)
@@ -9152,8 +7804,6 @@ type SubInPlaceOptions struct {
 // SubInPlace is the operator sub_.Tensor.
 //
 //	sub_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func SubInPlace(self *Tensor, other *Tensor, options ...SubInPlaceOptions) (*Tensor, error) {
 	c := begin(0x6fc07f4038d8d24f)
 	var o SubInPlaceOptions
@@ -9168,8 +7818,6 @@ func SubInPlace(self *Tensor, other *Tensor, options ...SubInPlaceOptions) (*Ten
 }
 
 // SubInPlace is [SubInPlace], but panics on an error.
-//
-//	sub_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)
 func (t *Tensor) SubInPlace(other *Tensor, options ...SubInPlaceOptions) *Tensor {
 	r1, err := SubInPlace(t, other, options...)
 	check(err)
@@ -9198,8 +7846,6 @@ func SubtractScalar(self *Tensor, other Scalar, options ...SubtractScalarOptions
 }
 
 // SubtractScalar is [SubtractScalar], but panics on an error.
-//
-//	subtract.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
 func (t *Tensor) SubtractScalar(other Scalar, options ...SubtractScalarOptions) *Tensor {
 	r1, err := SubtractScalar(t, other, options...)
 	check(err)
@@ -9228,8 +7874,6 @@ func Subtract(self *Tensor, other *Tensor, options ...SubtractOptions) (*Tensor,
 }
 
 // Subtract is [Subtract], but panics on an error.
-//
-//	subtract.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
 func (t *Tensor) Subtract(other *Tensor, options ...SubtractOptions) *Tensor {
 	r1, err := Subtract(t, other, options...)
 	check(err)
@@ -9259,8 +7903,6 @@ func SubtractOut(self *Tensor, other *Tensor, out *Tensor, options ...SubtractOu
 }
 
 // SubtractOut is [SubtractOut], but panics on an error.
-//
-//	subtract.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SubtractOut(other *Tensor, out *Tensor, options ...SubtractOutOptions) *Tensor {
 	r1, err := SubtractOut(t, other, out, options...)
 	check(err)
@@ -9289,8 +7931,6 @@ func SubtractScalarInPlace(self *Tensor, other Scalar, options ...SubtractScalar
 }
 
 // SubtractScalarInPlace is [SubtractScalarInPlace], but panics on an error.
-//
-//	subtract_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
 func (t *Tensor) SubtractScalarInPlace(other Scalar, options ...SubtractScalarInPlaceOptions) *Tensor {
 	r1, err := SubtractScalarInPlace(t, other, options...)
 	check(err)
@@ -9319,8 +7959,6 @@ func SubtractInPlace(self *Tensor, other *Tensor, options ...SubtractInPlaceOpti
 }
 
 // SubtractInPlace is [SubtractInPlace], but panics on an error.
-//
-//	subtract_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)
 func (t *Tensor) SubtractInPlace(other *Tensor, options ...SubtractInPlaceOptions) *Tensor {
 	r1, err := SubtractInPlace(t, other, options...)
 	check(err)
@@ -9335,8 +7973,6 @@ type SumOptions struct {
 // Sum is the operator sum.
 //
 //	sum(Tensor self, *, ScalarType? dtype=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU. Tags: reduction.
 func Sum(self *Tensor, options ...SumOptions) (*Tensor, error) {
 	c := begin(0xca322612ebe927f8)
 	var o SumOptions
@@ -9350,8 +7986,6 @@ func Sum(self *Tensor, options ...SumOptions) (*Tensor, error) {
 }
 
 // Sum is [Sum], but panics on an error.
-//
-//	sum(Tensor self, *, ScalarType? dtype=None) -> Tensor
 func (t *Tensor) Sum(options ...SumOptions) *Tensor {
 	r1, err := Sum(t, options...)
 	check(err)
@@ -9367,8 +8001,6 @@ type SumDimOutOptions struct {
 // SumDimOut is the operator sum.IntList_out.
 //
 //	sum.IntList_out(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 func SumDimOut(self *Tensor, dim []int, out *Tensor, options ...SumDimOutOptions) (*Tensor, error) {
 	c := begin(0xb197a59584a0684a)
 	var o SumDimOutOptions
@@ -9385,8 +8017,6 @@ func SumDimOut(self *Tensor, dim []int, out *Tensor, options ...SumDimOutOptions
 }
 
 // SumDimOut is [SumDimOut], but panics on an error.
-//
-//	sum.IntList_out(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SumDimOut(dim []int, out *Tensor, options ...SumDimOutOptions) *Tensor {
 	r1, err := SumDimOut(t, dim, out, options...)
 	check(err)
@@ -9402,8 +8032,6 @@ type SumDimOptions struct {
 // SumDim is the operator sum.dim_IntList.
 //
 //	sum.dim_IntList(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, NestedTensorCPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, reduction.
 func SumDim(self *Tensor, dim []int, options ...SumDimOptions) (*Tensor, error) {
 	c := begin(0x90d77db4f872fe28)
 	var o SumDimOptions
@@ -9419,8 +8047,6 @@ func SumDim(self *Tensor, dim []int, options ...SumDimOptions) (*Tensor, error) 
 }
 
 // SumDim is [SumDim], but panics on an error.
-//
-//	sum.dim_IntList(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
 func (t *Tensor) SumDim(dim []int, options ...SumDimOptions) *Tensor {
 	r1, err := SumDim(t, dim, options...)
 	check(err)
@@ -9435,8 +8061,6 @@ type SumOutOptions struct {
 // SumOut is the operator sum.out.
 //
 //	sum.out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func SumOut(self *Tensor, out *Tensor, options ...SumOutOptions) (*Tensor, error) {
 	c := begin(0xcc4dbce6bf1d8046)
 	var o SumOutOptions
@@ -9451,8 +8075,6 @@ func SumOut(self *Tensor, out *Tensor, options ...SumOutOptions) (*Tensor, error
 }
 
 // SumOut is [SumOut], but panics on an error.
-//
-//	sum.out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) SumOut(out *Tensor, options ...SumOutOptions) *Tensor {
 	r1, err := SumOut(t, out, options...)
 	check(err)
@@ -9461,9 +8083,7 @@ func (t *Tensor) SumOut(out *Tensor, options ...SumOutOptions) *Tensor {
 
 // SumToSize is the operator sum_to_size.
 //
-//	sum_to_size(Tensor self, SymInt[] size) -> Tensor
-//
-// Kernels: CompositeImplicitAutograd.
+//	sum_to_size(Tensor self, int[] size) -> Tensor
 func SumToSize(self *Tensor, size []int) (*Tensor, error) {
 	c := begin(0xe2fe4fe620dcdc4d)
 	c.putTensor(self)
@@ -9473,8 +8093,6 @@ func SumToSize(self *Tensor, size []int) (*Tensor, error) {
 }
 
 // SumToSize is [SumToSize], but panics on an error.
-//
-//	sum_to_size(Tensor self, SymInt[] size) -> Tensor
 func (t *Tensor) SumToSize(size []int) *Tensor {
 	r1, err := SumToSize(t, size)
 	check(err)
@@ -9504,8 +8122,6 @@ func Svd(self *Tensor, options ...SvdOptions) (u *Tensor, s *Tensor, v *Tensor, 
 }
 
 // Svd is [Svd], but panics on an error.
-//
-//	svd(Tensor self, bool some=True, bool compute_uv=True) -> (Tensor U, Tensor S, Tensor V)
 func (t *Tensor) Svd(options ...SvdOptions) (u *Tensor, s *Tensor, v *Tensor) {
 	r1, r2, r3, err := Svd(t, options...)
 	check(err)
@@ -9538,8 +8154,6 @@ func SvdOut(self *Tensor, u *Tensor, s *Tensor, v *Tensor, options ...SvdOutOpti
 }
 
 // SvdOut is [SvdOut], but panics on an error.
-//
-//	svd.U(Tensor self, bool some=True, bool compute_uv=True, *, Tensor(a!) U, Tensor(b!) S, Tensor(c!) V) -> (Tensor(a!) U, Tensor(b!) S, Tensor(c!) V)
 func (t *Tensor) SvdOut(u *Tensor, s *Tensor, v *Tensor, options ...SvdOutOptions) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := SvdOut(t, u, s, v, options...)
 	check(err)
@@ -9559,8 +8173,6 @@ func Swapaxes(self *Tensor, axis0 int, axis1 int) (*Tensor, error) {
 }
 
 // Swapaxes is [Swapaxes], but panics on an error.
-//
-//	swapaxes(Tensor(a) self, int axis0, int axis1) -> Tensor(a)
 func (t *Tensor) Swapaxes(axis0 int, axis1 int) *Tensor {
 	r1, err := Swapaxes(t, axis0, axis1)
 	check(err)
@@ -9570,8 +8182,6 @@ func (t *Tensor) Swapaxes(axis0 int, axis1 int) *Tensor {
 // SwapaxesInPlace is the operator swapaxes_.
 //
 //	swapaxes_(Tensor(a!) self, int axis0, int axis1) -> Tensor(a!)
-//
-// Tags: inplace_view.
 func SwapaxesInPlace(self *Tensor, axis0 int, axis1 int) (*Tensor, error) {
 	c := begin(0x2ef7af37b4d0555c)
 	c.putTensor(self)
@@ -9582,8 +8192,6 @@ func SwapaxesInPlace(self *Tensor, axis0 int, axis1 int) (*Tensor, error) {
 }
 
 // SwapaxesInPlace is [SwapaxesInPlace], but panics on an error.
-//
-//	swapaxes_(Tensor(a!) self, int axis0, int axis1) -> Tensor(a!)
 func (t *Tensor) SwapaxesInPlace(axis0 int, axis1 int) *Tensor {
 	r1, err := SwapaxesInPlace(t, axis0, axis1)
 	check(err)
@@ -9603,8 +8211,6 @@ func Swapdims(self *Tensor, dim0 int, dim1 int) (*Tensor, error) {
 }
 
 // Swapdims is [Swapdims], but panics on an error.
-//
-//	swapdims(Tensor(a) self, int dim0, int dim1) -> Tensor(a)
 func (t *Tensor) Swapdims(dim0 int, dim1 int) *Tensor {
 	r1, err := Swapdims(t, dim0, dim1)
 	check(err)
@@ -9614,8 +8220,6 @@ func (t *Tensor) Swapdims(dim0 int, dim1 int) *Tensor {
 // SwapdimsInPlace is the operator swapdims_.
 //
 //	swapdims_(Tensor(a!) self, int dim0, int dim1) -> Tensor(a!)
-//
-// Tags: inplace_view.
 func SwapdimsInPlace(self *Tensor, dim0 int, dim1 int) (*Tensor, error) {
 	c := begin(0x0667a58526cca878)
 	c.putTensor(self)
@@ -9626,8 +8230,6 @@ func SwapdimsInPlace(self *Tensor, dim0 int, dim1 int) (*Tensor, error) {
 }
 
 // SwapdimsInPlace is [SwapdimsInPlace], but panics on an error.
-//
-//	swapdims_(Tensor(a!) self, int dim0, int dim1) -> Tensor(a!)
 func (t *Tensor) SwapdimsInPlace(dim0 int, dim1 int) *Tensor {
 	r1, err := SwapdimsInPlace(t, dim0, dim1)
 	check(err)
@@ -9643,8 +8245,6 @@ type SymConstrainRangeOptions struct {
 // SymConstrainRange is the operator sym_constrain_range.
 //
 //	sym_constrain_range(Scalar size, *, int? min=None, int? max=None) -> ()
-//
-// Kernels: CompositeExplicitAutograd.
 func SymConstrainRange(size Scalar, options ...SymConstrainRangeOptions) error {
 	c := begin(0xacb3e5694e8c69b3)
 	var o SymConstrainRangeOptions
@@ -9667,8 +8267,6 @@ type SymConstrainRangeForSizeOptions struct {
 // SymConstrainRangeForSize is the operator sym_constrain_range_for_size.
 //
 //	sym_constrain_range_for_size(Scalar size, *, int? min=None, int? max=None) -> ()
-//
-// Kernels: CompositeExplicitAutograd.
 func SymConstrainRangeForSize(size Scalar, options ...SymConstrainRangeForSizeOptions) error {
 	c := begin(0x1777fdabf3afa607)
 	var o SymConstrainRangeForSizeOptions
@@ -9689,9 +8287,7 @@ type SymIsContiguousOptions struct {
 
 // SymIsContiguous is the operator sym_is_contiguous.
 //
-//	sym_is_contiguous(Tensor self, MemoryFormat memory_format=contiguous_format) -> SymBool
-//
-// Tags: core.
+//	sym_is_contiguous(Tensor self, MemoryFormat memory_format=contiguous_format) -> bool
 func SymIsContiguous(self *Tensor, options ...SymIsContiguousOptions) (bool, error) {
 	c := begin(0xbbb552f0f17aa82f)
 	var o SymIsContiguousOptions
@@ -9705,8 +8301,6 @@ func SymIsContiguous(self *Tensor, options ...SymIsContiguousOptions) (bool, err
 }
 
 // SymIsContiguous is [SymIsContiguous], but panics on an error.
-//
-//	sym_is_contiguous(Tensor self, MemoryFormat memory_format=contiguous_format) -> SymBool
 func (t *Tensor) SymIsContiguous(options ...SymIsContiguousOptions) bool {
 	r1, err := SymIsContiguous(t, options...)
 	check(err)
@@ -9715,9 +8309,7 @@ func (t *Tensor) SymIsContiguous(options ...SymIsContiguousOptions) bool {
 
 // SymNumel is the operator sym_numel.
 //
-//	sym_numel(Tensor self) -> SymInt
-//
-// Tags: core.
+//	sym_numel(Tensor self) -> int
 func SymNumel(self *Tensor) (int, error) {
 	c := begin(0x37cd44ca15f1d3de)
 	c.putTensor(self)
@@ -9726,8 +8318,6 @@ func SymNumel(self *Tensor) (int, error) {
 }
 
 // SymNumel is [SymNumel], but panics on an error.
-//
-//	sym_numel(Tensor self) -> SymInt
 func (t *Tensor) SymNumel() int {
 	r1, err := SymNumel(t)
 	check(err)
@@ -9736,9 +8326,7 @@ func (t *Tensor) SymNumel() int {
 
 // SymSize is the operator sym_size.int.
 //
-//	sym_size.int(Tensor self, int dim) -> SymInt
-//
-// Tags: core.
+//	sym_size.int(Tensor self, int dim) -> int
 func SymSize(self *Tensor, dim int) (int, error) {
 	c := begin(0xdbba6d41e54ff13a)
 	c.putTensor(self)
@@ -9748,8 +8336,6 @@ func SymSize(self *Tensor, dim int) (int, error) {
 }
 
 // SymSize is [SymSize], but panics on an error.
-//
-//	sym_size.int(Tensor self, int dim) -> SymInt
 func (t *Tensor) SymSize(dim int) int {
 	r1, err := SymSize(t, dim)
 	check(err)
@@ -9758,9 +8344,7 @@ func (t *Tensor) SymSize(dim int) int {
 
 // SymStorageOffset is the operator sym_storage_offset.
 //
-//	sym_storage_offset(Tensor self) -> SymInt
-//
-// Tags: core.
+//	sym_storage_offset(Tensor self) -> int
 func SymStorageOffset(self *Tensor) (int, error) {
 	c := begin(0x325011dd5c34dc5c)
 	c.putTensor(self)
@@ -9769,8 +8353,6 @@ func SymStorageOffset(self *Tensor) (int, error) {
 }
 
 // SymStorageOffset is [SymStorageOffset], but panics on an error.
-//
-//	sym_storage_offset(Tensor self) -> SymInt
 func (t *Tensor) SymStorageOffset() int {
 	r1, err := SymStorageOffset(t)
 	check(err)
@@ -9779,9 +8361,7 @@ func (t *Tensor) SymStorageOffset() int {
 
 // SymStride is the operator sym_stride.int.
 //
-//	sym_stride.int(Tensor self, int dim) -> SymInt
-//
-// Tags: core.
+//	sym_stride.int(Tensor self, int dim) -> int
 func SymStride(self *Tensor, dim int) (int, error) {
 	c := begin(0xa60976f2a3a37446)
 	c.putTensor(self)
@@ -9791,8 +8371,6 @@ func SymStride(self *Tensor, dim int) (int, error) {
 }
 
 // SymStride is [SymStride], but panics on an error.
-//
-//	sym_stride.int(Tensor self, int dim) -> SymInt
 func (t *Tensor) SymStride(dim int) int {
 	r1, err := SymStride(t, dim)
 	check(err)

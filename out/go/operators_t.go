@@ -5,8 +5,6 @@ package torch
 // T is the operator t.
 //
 //	t(Tensor(a) self) -> Tensor(a)
-//
-// Kernels: CompositeExplicitAutograd.
 func T(self *Tensor) (*Tensor, error) {
 	c := begin(0xa241a8314773fa61)
 	c.putTensor(self)
@@ -15,8 +13,6 @@ func T(self *Tensor) (*Tensor, error) {
 }
 
 // T is [T], but panics on an error.
-//
-//	t(Tensor(a) self) -> Tensor(a)
 func (t *Tensor) T() *Tensor {
 	r1, err := T(t)
 	check(err)
@@ -26,8 +22,6 @@ func (t *Tensor) T() *Tensor {
 // TInPlace is the operator t_.
 //
 //	t_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 func TInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0x2daf9184e31825d3)
 	c.putTensor(self)
@@ -36,8 +30,6 @@ func TInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // TInPlace is [TInPlace], but panics on an error.
-//
-//	t_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) TInPlace() *Tensor {
 	r1, err := TInPlace(t)
 	check(err)
@@ -47,8 +39,6 @@ func (t *Tensor) TInPlace() *Tensor {
 // TCopy is the operator t_copy.
 //
 //	t_copy(Tensor self) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func TCopy(self *Tensor) (*Tensor, error) {
 	c := begin(0xaf2a624ce64c8917)
 	c.putTensor(self)
@@ -57,8 +47,6 @@ func TCopy(self *Tensor) (*Tensor, error) {
 }
 
 // TCopy is [TCopy], but panics on an error.
-//
-//	t_copy(Tensor self) -> Tensor
 func (t *Tensor) TCopy() *Tensor {
 	r1, err := TCopy(t)
 	check(err)
@@ -68,8 +56,6 @@ func (t *Tensor) TCopy() *Tensor {
 // TCopyOut is the operator t_copy.out.
 //
 //	t_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, view_copy.
 func TCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x75841ff4d5c603cb)
 	c.putTensor(self)
@@ -79,8 +65,6 @@ func TCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // TCopyOut is [TCopyOut], but panics on an error.
-//
-//	t_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) TCopyOut(out *Tensor) *Tensor {
 	r1, err := TCopyOut(t, out)
 	check(err)
@@ -90,8 +74,6 @@ func (t *Tensor) TCopyOut(out *Tensor) *Tensor {
 // Take is the operator take.
 //
 //	take(Tensor self, Tensor index) -> Tensor
-//
-// Kernels: CPU, CUDA, XPU.
 func Take(self *Tensor, index *Tensor) (*Tensor, error) {
 	c := begin(0xb9a09414f34e478d)
 	c.putTensor(self)
@@ -101,8 +83,6 @@ func Take(self *Tensor, index *Tensor) (*Tensor, error) {
 }
 
 // Take is [Take], but panics on an error.
-//
-//	take(Tensor self, Tensor index) -> Tensor
 func (t *Tensor) Take(index *Tensor) *Tensor {
 	r1, err := Take(t, index)
 	check(err)
@@ -112,8 +92,6 @@ func (t *Tensor) Take(index *Tensor) *Tensor {
 // TakeOut is the operator take.out.
 //
 //	take.out(Tensor self, Tensor index, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, XPU.
 func TakeOut(self *Tensor, index *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x5646be043d771221)
 	c.putTensor(self)
@@ -124,8 +102,6 @@ func TakeOut(self *Tensor, index *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // TakeOut is [TakeOut], but panics on an error.
-//
-//	take.out(Tensor self, Tensor index, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) TakeOut(index *Tensor, out *Tensor) *Tensor {
 	r1, err := TakeOut(t, index, out)
 	check(err)
@@ -154,8 +130,6 @@ func TakeAlongDim(self *Tensor, indices *Tensor, options ...TakeAlongDimOptions)
 }
 
 // TakeAlongDim is [TakeAlongDim], but panics on an error.
-//
-//	take_along_dim(Tensor self, Tensor indices, int? dim=None) -> Tensor
 func (t *Tensor) TakeAlongDim(indices *Tensor, options ...TakeAlongDimOptions) *Tensor {
 	r1, err := TakeAlongDim(t, indices, options...)
 	check(err)
@@ -185,8 +159,6 @@ func TakeAlongDimOut(self *Tensor, indices *Tensor, out *Tensor, options ...Take
 }
 
 // TakeAlongDimOut is [TakeAlongDimOut], but panics on an error.
-//
-//	take_along_dim.out(Tensor self, Tensor indices, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) TakeAlongDimOut(indices *Tensor, out *Tensor, options ...TakeAlongDimOutOptions) *Tensor {
 	r1, err := TakeAlongDimOut(t, indices, out, options...)
 	check(err)
@@ -196,8 +168,6 @@ func (t *Tensor) TakeAlongDimOut(indices *Tensor, out *Tensor, options ...TakeAl
 // Tan is the operator tan.
 //
 //	tan(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 func Tan(self *Tensor) (*Tensor, error) {
 	c := begin(0x1b45e25de3d268fe)
 	c.putTensor(self)
@@ -206,8 +176,6 @@ func Tan(self *Tensor) (*Tensor, error) {
 }
 
 // Tan is [Tan], but panics on an error.
-//
-//	tan(Tensor self) -> Tensor
 func (t *Tensor) Tan() *Tensor {
 	r1, err := Tan(t)
 	check(err)
@@ -217,8 +185,6 @@ func (t *Tensor) Tan() *Tensor {
 // TanOut is the operator tan.out.
 //
 //	tan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func TanOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xf67204ebf19db988)
 	c.putTensor(self)
@@ -228,8 +194,6 @@ func TanOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // TanOut is [TanOut], but panics on an error.
-//
-//	tan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) TanOut(out *Tensor) *Tensor {
 	r1, err := TanOut(t, out)
 	check(err)
@@ -239,8 +203,6 @@ func (t *Tensor) TanOut(out *Tensor) *Tensor {
 // TanInPlace is the operator tan_.
 //
 //	tan_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func TanInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0xad2b812fd0591cba)
 	c.putTensor(self)
@@ -249,8 +211,6 @@ func TanInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // TanInPlace is [TanInPlace], but panics on an error.
-//
-//	tan_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) TanInPlace() *Tensor {
 	r1, err := TanInPlace(t)
 	check(err)
@@ -260,8 +220,6 @@ func (t *Tensor) TanInPlace() *Tensor {
 // Tanh is the operator tanh.
 //
 //	tanh(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 func Tanh(self *Tensor) (*Tensor, error) {
 	c := begin(0x6f4458279b3f2e46)
 	c.putTensor(self)
@@ -270,8 +228,6 @@ func Tanh(self *Tensor) (*Tensor, error) {
 }
 
 // Tanh is [Tanh], but panics on an error.
-//
-//	tanh(Tensor self) -> Tensor
 func (t *Tensor) Tanh() *Tensor {
 	r1, err := Tanh(t)
 	check(err)
@@ -281,8 +237,6 @@ func (t *Tensor) Tanh() *Tensor {
 // TanhOut is the operator tanh.out.
 //
 //	tanh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func TanhOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xef3ebbd0e3047fc0)
 	c.putTensor(self)
@@ -292,8 +246,6 @@ func TanhOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // TanhOut is [TanhOut], but panics on an error.
-//
-//	tanh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) TanhOut(out *Tensor) *Tensor {
 	r1, err := TanhOut(t, out)
 	check(err)
@@ -303,8 +255,6 @@ func (t *Tensor) TanhOut(out *Tensor) *Tensor {
 // TanhInPlace is the operator tanh_.
 //
 //	tanh_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func TanhInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0x790d6460d7064622)
 	c.putTensor(self)
@@ -313,8 +263,6 @@ func TanhInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // TanhInPlace is [TanhInPlace], but panics on an error.
-//
-//	tanh_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) TanhInPlace() *Tensor {
 	r1, err := TanhInPlace(t)
 	check(err)
@@ -324,8 +272,6 @@ func (t *Tensor) TanhInPlace() *Tensor {
 // TanhBackward is the operator tanh_backward.
 //
 //	tanh_backward(Tensor grad_output, Tensor output) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func TanhBackward(gradOutput *Tensor, output *Tensor) (*Tensor, error) {
 	c := begin(0x560402eb1e60f524)
 	c.putTensor(gradOutput)
@@ -335,8 +281,6 @@ func TanhBackward(gradOutput *Tensor, output *Tensor) (*Tensor, error) {
 }
 
 // TanhBackward is [TanhBackward], but panics on an error.
-//
-//	tanh_backward(Tensor grad_output, Tensor output) -> Tensor
 func (t *Tensor) TanhBackward(output *Tensor) *Tensor {
 	r1, err := TanhBackward(t, output)
 	check(err)
@@ -346,8 +290,6 @@ func (t *Tensor) TanhBackward(output *Tensor) *Tensor {
 // TanhBackwardOut is the operator tanh_backward.grad_input.
 //
 //	tanh_backward.grad_input(Tensor grad_output, Tensor output, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 func TanhBackwardOut(gradOutput *Tensor, output *Tensor, gradInput *Tensor) (*Tensor, error) {
 	c := begin(0xc05a9c539543e8e8)
 	c.putTensor(gradOutput)
@@ -358,8 +300,6 @@ func TanhBackwardOut(gradOutput *Tensor, output *Tensor, gradInput *Tensor) (*Te
 }
 
 // TanhBackwardOut is [TanhBackwardOut], but panics on an error.
-//
-//	tanh_backward.grad_input(Tensor grad_output, Tensor output, *, Tensor(a!) grad_input) -> Tensor(a!)
 func (t *Tensor) TanhBackwardOut(output *Tensor, gradInput *Tensor) *Tensor {
 	r1, err := TanhBackwardOut(t, output, gradInput)
 	check(err)
@@ -373,9 +313,7 @@ type TensorSplitIndicesOptions struct {
 
 // TensorSplitIndices is the operator tensor_split.indices.
 //
-//	tensor_split.indices(Tensor(a -> *) self, SymInt[] indices, int dim=0) -> Tensor(a)[]
-//
-// Kernels: CompositeImplicitAutograd.
+//	tensor_split.indices(Tensor(a -> *) self, int[] indices, int dim=0) -> Tensor(a)[]
 func TensorSplitIndices(self *Tensor, indices []int, options ...TensorSplitIndicesOptions) ([]*Tensor, error) {
 	c := begin(0x65b09215fc67dec7)
 	var o TensorSplitIndicesOptions
@@ -390,8 +328,6 @@ func TensorSplitIndices(self *Tensor, indices []int, options ...TensorSplitIndic
 }
 
 // TensorSplitIndices is [TensorSplitIndices], but panics on an error.
-//
-//	tensor_split.indices(Tensor(a -> *) self, SymInt[] indices, int dim=0) -> Tensor(a)[]
 func (t *Tensor) TensorSplitIndices(indices []int, options ...TensorSplitIndicesOptions) []*Tensor {
 	r1, err := TensorSplitIndices(t, indices, options...)
 	check(err)
@@ -405,9 +341,7 @@ type TensorSplitOptions struct {
 
 // TensorSplit is the operator tensor_split.sections.
 //
-//	tensor_split.sections(Tensor(a -> *) self, SymInt sections, int dim=0) -> Tensor(a)[]
-//
-// Kernels: CompositeImplicitAutograd.
+//	tensor_split.sections(Tensor(a -> *) self, int sections, int dim=0) -> Tensor(a)[]
 func TensorSplit(self *Tensor, sections int, options ...TensorSplitOptions) ([]*Tensor, error) {
 	c := begin(0x8483f2f0d29d4068)
 	var o TensorSplitOptions
@@ -422,8 +356,6 @@ func TensorSplit(self *Tensor, sections int, options ...TensorSplitOptions) ([]*
 }
 
 // TensorSplit is [TensorSplit], but panics on an error.
-//
-//	tensor_split.sections(Tensor(a -> *) self, SymInt sections, int dim=0) -> Tensor(a)[]
 func (t *Tensor) TensorSplit(sections int, options ...TensorSplitOptions) []*Tensor {
 	r1, err := TensorSplit(t, sections, options...)
 	check(err)
@@ -452,8 +384,6 @@ func TensorSplitTensor(self *Tensor, tensorIndicesOrSections *Tensor, options ..
 }
 
 // TensorSplitTensor is [TensorSplitTensor], but panics on an error.
-//
-//	tensor_split.tensor_indices_or_sections(Tensor(a -> *) self, Tensor tensor_indices_or_sections, int dim=0) -> Tensor(a)[]
 func (t *Tensor) TensorSplitTensor(tensorIndicesOrSections *Tensor, options ...TensorSplitTensorOptions) []*Tensor {
 	r1, err := TensorSplitTensor(t, tensorIndicesOrSections, options...)
 	check(err)
@@ -474,8 +404,6 @@ func Tensordot(self *Tensor, other *Tensor, dimsSelf []int, dimsOther []int) (*T
 }
 
 // Tensordot is [Tensordot], but panics on an error.
-//
-//	tensordot(Tensor self, Tensor other, int[] dims_self, int[] dims_other) -> Tensor
 func (t *Tensor) Tensordot(other *Tensor, dimsSelf []int, dimsOther []int) *Tensor {
 	r1, err := Tensordot(t, other, dimsSelf, dimsOther)
 	check(err)
@@ -497,8 +425,6 @@ func TensordotOut(self *Tensor, other *Tensor, dimsSelf []int, dimsOther []int, 
 }
 
 // TensordotOut is [TensordotOut], but panics on an error.
-//
-//	tensordot.out(Tensor self, Tensor other, int[] dims_self, int[] dims_other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) TensordotOut(other *Tensor, dimsSelf []int, dimsOther []int, out *Tensor) *Tensor {
 	r1, err := TensordotOut(t, other, dimsSelf, dimsOther, out)
 	check(err)
@@ -514,9 +440,7 @@ type ThnnConv2dOptions struct {
 
 // ThnnConv2d is the operator thnn_conv2d.
 //
-//	thnn_conv2d(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0) -> Tensor
-//
-// Module: nn.
+//	thnn_conv2d(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0) -> Tensor
 func ThnnConv2d(self *Tensor, weight *Tensor, kernelSize []int, options ...ThnnConv2dOptions) (*Tensor, error) {
 	c := begin(0x5875c0823a465ce1)
 	var o ThnnConv2dOptions
@@ -534,8 +458,6 @@ func ThnnConv2d(self *Tensor, weight *Tensor, kernelSize []int, options ...ThnnC
 }
 
 // ThnnConv2d is [ThnnConv2d], but panics on an error.
-//
-//	thnn_conv2d(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0) -> Tensor
 func (t *Tensor) ThnnConv2d(weight *Tensor, kernelSize []int, options ...ThnnConv2dOptions) *Tensor {
 	r1, err := ThnnConv2d(t, weight, kernelSize, options...)
 	check(err)
@@ -551,9 +473,7 @@ type ThnnConv2dOutOptions struct {
 
 // ThnnConv2dOut is the operator thnn_conv2d.out.
 //
-//	thnn_conv2d.out(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn.
+//	thnn_conv2d.out(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0, *, Tensor(a!) out) -> Tensor(a!)
 func ThnnConv2dOut(self *Tensor, weight *Tensor, kernelSize []int, out *Tensor, options ...ThnnConv2dOutOptions) (*Tensor, error) {
 	c := begin(0xfb93f8f2c8406335)
 	var o ThnnConv2dOutOptions
@@ -572,8 +492,6 @@ func ThnnConv2dOut(self *Tensor, weight *Tensor, kernelSize []int, out *Tensor, 
 }
 
 // ThnnConv2dOut is [ThnnConv2dOut], but panics on an error.
-//
-//	thnn_conv2d.out(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ThnnConv2dOut(weight *Tensor, kernelSize []int, out *Tensor, options ...ThnnConv2dOutOptions) *Tensor {
 	r1, err := ThnnConv2dOut(t, weight, kernelSize, out, options...)
 	check(err)
@@ -583,8 +501,6 @@ func (t *Tensor) ThnnConv2dOut(weight *Tensor, kernelSize []int, out *Tensor, op
 // Threshold is the operator threshold.
 //
 //	threshold(Tensor self, Scalar threshold, Scalar value) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: pointwise.
 func Threshold(self *Tensor, threshold Scalar, value Scalar) (*Tensor, error) {
 	c := begin(0x51d9ffe6df4690ee)
 	c.putTensor(self)
@@ -595,8 +511,6 @@ func Threshold(self *Tensor, threshold Scalar, value Scalar) (*Tensor, error) {
 }
 
 // Threshold is [Threshold], but panics on an error.
-//
-//	threshold(Tensor self, Scalar threshold, Scalar value) -> Tensor
 func (t *Tensor) Threshold(threshold Scalar, value Scalar) *Tensor {
 	r1, err := Threshold(t, threshold, value)
 	check(err)
@@ -606,8 +520,6 @@ func (t *Tensor) Threshold(threshold Scalar, value Scalar) *Tensor {
 // ThresholdOut is the operator threshold.out.
 //
 //	threshold.out(Tensor self, Scalar threshold, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func ThresholdOut(self *Tensor, threshold Scalar, value Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0x4fbe5d7450f6bbc0)
 	c.putTensor(self)
@@ -619,8 +531,6 @@ func ThresholdOut(self *Tensor, threshold Scalar, value Scalar, out *Tensor) (*T
 }
 
 // ThresholdOut is [ThresholdOut], but panics on an error.
-//
-//	threshold.out(Tensor self, Scalar threshold, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ThresholdOut(threshold Scalar, value Scalar, out *Tensor) *Tensor {
 	r1, err := ThresholdOut(t, threshold, value, out)
 	check(err)
@@ -630,8 +540,6 @@ func (t *Tensor) ThresholdOut(threshold Scalar, value Scalar, out *Tensor) *Tens
 // ThresholdInPlace is the operator threshold_.
 //
 //	threshold_(Tensor(a!) self, Scalar threshold, Scalar value) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func ThresholdInPlace(self *Tensor, threshold Scalar, value Scalar) (*Tensor, error) {
 	c := begin(0x7f3a88a291cc25be)
 	c.putTensor(self)
@@ -642,8 +550,6 @@ func ThresholdInPlace(self *Tensor, threshold Scalar, value Scalar) (*Tensor, er
 }
 
 // ThresholdInPlace is [ThresholdInPlace], but panics on an error.
-//
-//	threshold_(Tensor(a!) self, Scalar threshold, Scalar value) -> Tensor(a!)
 func (t *Tensor) ThresholdInPlace(threshold Scalar, value Scalar) *Tensor {
 	r1, err := ThresholdInPlace(t, threshold, value)
 	check(err)
@@ -653,8 +559,6 @@ func (t *Tensor) ThresholdInPlace(threshold Scalar, value Scalar) *Tensor {
 // ThresholdBackward is the operator threshold_backward.
 //
 //	threshold_backward(Tensor grad_output, Tensor self, Scalar threshold) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseXPU, XPU. Tags: pointwise.
 func ThresholdBackward(gradOutput *Tensor, self *Tensor, threshold Scalar) (*Tensor, error) {
 	c := begin(0x218671f1fa1687b2)
 	c.putTensor(gradOutput)
@@ -665,8 +569,6 @@ func ThresholdBackward(gradOutput *Tensor, self *Tensor, threshold Scalar) (*Ten
 }
 
 // ThresholdBackward is [ThresholdBackward], but panics on an error.
-//
-//	threshold_backward(Tensor grad_output, Tensor self, Scalar threshold) -> Tensor
 func (t *Tensor) ThresholdBackward(gradOutput *Tensor, threshold Scalar) *Tensor {
 	r1, err := ThresholdBackward(gradOutput, t, threshold)
 	check(err)
@@ -676,8 +578,6 @@ func (t *Tensor) ThresholdBackward(gradOutput *Tensor, threshold Scalar) *Tensor
 // ThresholdBackwardOut is the operator threshold_backward.grad_input.
 //
 //	threshold_backward.grad_input(Tensor grad_output, Tensor self, Scalar threshold, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseXPU, XPU.
 func ThresholdBackwardOut(gradOutput *Tensor, self *Tensor, threshold Scalar, gradInput *Tensor) (*Tensor, error) {
 	c := begin(0xaae2db9a7a40ebb4)
 	c.putTensor(gradOutput)
@@ -689,8 +589,6 @@ func ThresholdBackwardOut(gradOutput *Tensor, self *Tensor, threshold Scalar, gr
 }
 
 // ThresholdBackwardOut is [ThresholdBackwardOut], but panics on an error.
-//
-//	threshold_backward.grad_input(Tensor grad_output, Tensor self, Scalar threshold, *, Tensor(a!) grad_input) -> Tensor(a!)
 func (t *Tensor) ThresholdBackwardOut(gradOutput *Tensor, threshold Scalar, gradInput *Tensor) *Tensor {
 	r1, err := ThresholdBackwardOut(gradOutput, t, threshold, gradInput)
 	check(err)
@@ -699,9 +597,7 @@ func (t *Tensor) ThresholdBackwardOut(gradOutput *Tensor, threshold Scalar, grad
 
 // Tile is the operator tile.
 //
-//	tile(Tensor self, SymInt[] dims) -> Tensor
-//
-// Kernels: CompositeImplicitAutograd.
+//	tile(Tensor self, int[] dims) -> Tensor
 func Tile(self *Tensor, dims []int) (*Tensor, error) {
 	c := begin(0x7c1657312bcfed82)
 	c.putTensor(self)
@@ -711,8 +607,6 @@ func Tile(self *Tensor, dims []int) (*Tensor, error) {
 }
 
 // Tile is [Tile], but panics on an error.
-//
-//	tile(Tensor self, SymInt[] dims) -> Tensor
 func (t *Tensor) Tile(dims []int) *Tensor {
 	r1, err := Tile(t, dims)
 	check(err)
@@ -746,8 +640,6 @@ func ToDeviceDtype(self *Tensor, device Device, dtype ScalarType, options ...ToD
 }
 
 // ToDeviceDtype is [ToDeviceDtype], but panics on an error.
-//
-//	to.device(Tensor(a) self, Device device, ScalarType dtype, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
 func (t *Tensor) ToDeviceDtype(device Device, dtype ScalarType, options ...ToDeviceDtypeOptions) *Tensor {
 	r1, err := ToDeviceDtype(t, device, dtype, options...)
 	check(err)
@@ -780,8 +672,6 @@ func ToDtype(self *Tensor, dtype ScalarType, options ...ToDtypeOptions) (*Tensor
 }
 
 // ToDtype is [ToDtype], but panics on an error.
-//
-//	to.dtype(Tensor(a) self, ScalarType dtype, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
 func (t *Tensor) ToDtype(dtype ScalarType, options ...ToDtypeOptions) *Tensor {
 	r1, err := ToDtype(t, dtype, options...)
 	check(err)
@@ -821,8 +711,6 @@ func To(self *Tensor, options ...ToOptions) (*Tensor, error) {
 }
 
 // To is [To], but panics on an error.
-//
-//	to.dtype_layout(Tensor(a) self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
 func (t *Tensor) To(options ...ToOptions) *Tensor {
 	r1, err := To(t, options...)
 	check(err)
@@ -855,8 +743,6 @@ func ToOther(self *Tensor, other *Tensor, options ...ToOtherOptions) (*Tensor, e
 }
 
 // ToOther is [ToOther], but panics on an error.
-//
-//	to.other(Tensor(a) self, Tensor other, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
 func (t *Tensor) ToOther(other *Tensor, options ...ToOtherOptions) *Tensor {
 	r1, err := ToOther(t, other, options...)
 	check(err)
@@ -886,8 +772,6 @@ func ToDense(self *Tensor, options ...ToDenseOptions) (*Tensor, error) {
 }
 
 // ToDense is [ToDense], but panics on an error.
-//
-//	to_dense(Tensor self, ScalarType? dtype=None, *, bool? masked_grad=None) -> Tensor
 func (t *Tensor) ToDense(options ...ToDenseOptions) *Tensor {
 	r1, err := ToDense(t, options...)
 	check(err)
@@ -916,8 +800,6 @@ func ToDenseBackward(grad *Tensor, input *Tensor, options ...ToDenseBackwardOpti
 }
 
 // ToDenseBackward is [ToDenseBackward], but panics on an error.
-//
-//	to_dense_backward(Tensor grad, Tensor input, bool? masked_grad=None) -> Tensor
 func (t *Tensor) ToDenseBackward(input *Tensor, options ...ToDenseBackwardOptions) *Tensor {
 	r1, err := ToDenseBackward(t, input, options...)
 	check(err)
@@ -932,8 +814,6 @@ type ToMkldnnOptions struct {
 // ToMkldnn is the operator to_mkldnn.
 //
 //	to_mkldnn(Tensor self, ScalarType? dtype=None) -> Tensor
-//
-// Kernels: CPU.
 func ToMkldnn(self *Tensor, options ...ToMkldnnOptions) (*Tensor, error) {
 	c := begin(0x363b401ea4c165e7)
 	var o ToMkldnnOptions
@@ -947,8 +827,6 @@ func ToMkldnn(self *Tensor, options ...ToMkldnnOptions) (*Tensor, error) {
 }
 
 // ToMkldnn is [ToMkldnn], but panics on an error.
-//
-//	to_mkldnn(Tensor self, ScalarType? dtype=None) -> Tensor
 func (t *Tensor) ToMkldnn(options ...ToMkldnnOptions) *Tensor {
 	r1, err := ToMkldnn(t, options...)
 	check(err)
@@ -963,8 +841,6 @@ type ToMkldnnOutOptions struct {
 // ToMkldnnOut is the operator to_mkldnn.out.
 //
 //	to_mkldnn.out(Tensor self, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func ToMkldnnOut(self *Tensor, out *Tensor, options ...ToMkldnnOutOptions) (*Tensor, error) {
 	c := begin(0x529804990514195b)
 	var o ToMkldnnOutOptions
@@ -979,8 +855,6 @@ func ToMkldnnOut(self *Tensor, out *Tensor, options ...ToMkldnnOutOptions) (*Ten
 }
 
 // ToMkldnnOut is [ToMkldnnOut], but panics on an error.
-//
-//	to_mkldnn.out(Tensor self, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ToMkldnnOut(out *Tensor, options ...ToMkldnnOutOptions) *Tensor {
 	r1, err := ToMkldnnOut(t, out, options...)
 	check(err)
@@ -999,8 +873,6 @@ func ToMkldnnBackward(grad *Tensor, input *Tensor) (*Tensor, error) {
 }
 
 // ToMkldnnBackward is [ToMkldnnBackward], but panics on an error.
-//
-//	to_mkldnn_backward(Tensor grad, Tensor input) -> Tensor
 func (t *Tensor) ToMkldnnBackward(input *Tensor) *Tensor {
 	r1, err := ToMkldnnBackward(t, input)
 	check(err)
@@ -1014,9 +886,7 @@ type ToPaddedTensorOptions struct {
 
 // ToPaddedTensor is the operator to_padded_tensor.
 //
-//	to_padded_tensor(Tensor self, float padding, SymInt[]? output_size=None) -> Tensor
-//
-// Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorXPU.
+//	to_padded_tensor(Tensor self, float padding, int[]? output_size=None) -> Tensor
 func ToPaddedTensor(self *Tensor, padding float64, options ...ToPaddedTensorOptions) (*Tensor, error) {
 	c := begin(0x39f79ce14626a508)
 	var o ToPaddedTensorOptions
@@ -1031,8 +901,6 @@ func ToPaddedTensor(self *Tensor, padding float64, options ...ToPaddedTensorOpti
 }
 
 // ToPaddedTensor is [ToPaddedTensor], but panics on an error.
-//
-//	to_padded_tensor(Tensor self, float padding, SymInt[]? output_size=None) -> Tensor
 func (t *Tensor) ToPaddedTensor(padding float64, options ...ToPaddedTensorOptions) *Tensor {
 	r1, err := ToPaddedTensor(t, padding, options...)
 	check(err)
@@ -1046,9 +914,7 @@ type ToPaddedTensorOutOptions struct {
 
 // ToPaddedTensorOut is the operator to_padded_tensor.out.
 //
-//	to_padded_tensor.out(Tensor self, float padding, SymInt[]? output_size=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	to_padded_tensor.out(Tensor self, float padding, int[]? output_size=None, *, Tensor(a!) out) -> Tensor(a!)
 func ToPaddedTensorOut(self *Tensor, padding float64, out *Tensor, options ...ToPaddedTensorOutOptions) (*Tensor, error) {
 	c := begin(0x192b4bb0856a1802)
 	var o ToPaddedTensorOutOptions
@@ -1064,8 +930,6 @@ func ToPaddedTensorOut(self *Tensor, padding float64, out *Tensor, options ...To
 }
 
 // ToPaddedTensorOut is [ToPaddedTensorOut], but panics on an error.
-//
-//	to_padded_tensor.out(Tensor self, float padding, SymInt[]? output_size=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ToPaddedTensorOut(padding float64, out *Tensor, options ...ToPaddedTensorOutOptions) *Tensor {
 	r1, err := ToPaddedTensorOut(t, padding, out, options...)
 	check(err)
@@ -1097,8 +961,6 @@ func ToSparse(self *Tensor, options ...ToSparseOptions) (*Tensor, error) {
 }
 
 // ToSparse is [ToSparse], but panics on an error.
-//
-//	to_sparse(Tensor self, *, Layout? layout=None, int[2]? blocksize=None, int? dense_dim=None) -> Tensor
 func (t *Tensor) ToSparse(options ...ToSparseOptions) *Tensor {
 	r1, err := ToSparse(t, options...)
 	check(err)
@@ -1117,8 +979,6 @@ func ToSparseDim(self *Tensor, sparseDim int) (*Tensor, error) {
 }
 
 // ToSparseDim is [ToSparseDim], but panics on an error.
-//
-//	to_sparse.sparse_dim(Tensor self, int sparse_dim) -> Tensor
 func (t *Tensor) ToSparseDim(sparseDim int) *Tensor {
 	r1, err := ToSparseDim(t, sparseDim)
 	check(err)
@@ -1147,8 +1007,6 @@ func ToSparseBsc(self *Tensor, blocksize []int, options ...ToSparseBscOptions) (
 }
 
 // ToSparseBsc is [ToSparseBsc], but panics on an error.
-//
-//	to_sparse_bsc(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor
 func (t *Tensor) ToSparseBsc(blocksize []int, options ...ToSparseBscOptions) *Tensor {
 	r1, err := ToSparseBsc(t, blocksize, options...)
 	check(err)
@@ -1177,8 +1035,6 @@ func ToSparseBsr(self *Tensor, blocksize []int, options ...ToSparseBsrOptions) (
 }
 
 // ToSparseBsr is [ToSparseBsr], but panics on an error.
-//
-//	to_sparse_bsr(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor
 func (t *Tensor) ToSparseBsr(blocksize []int, options ...ToSparseBsrOptions) *Tensor {
 	r1, err := ToSparseBsr(t, blocksize, options...)
 	check(err)
@@ -1206,8 +1062,6 @@ func ToSparseCsc(self *Tensor, options ...ToSparseCscOptions) (*Tensor, error) {
 }
 
 // ToSparseCsc is [ToSparseCsc], but panics on an error.
-//
-//	to_sparse_csc(Tensor self, int? dense_dim=None) -> Tensor
 func (t *Tensor) ToSparseCsc(options ...ToSparseCscOptions) *Tensor {
 	r1, err := ToSparseCsc(t, options...)
 	check(err)
@@ -1235,8 +1089,6 @@ func ToSparseCsr(self *Tensor, options ...ToSparseCsrOptions) (*Tensor, error) {
 }
 
 // ToSparseCsr is [ToSparseCsr], but panics on an error.
-//
-//	to_sparse_csr(Tensor self, int? dense_dim=None) -> Tensor
 func (t *Tensor) ToSparseCsr(options ...ToSparseCsrOptions) *Tensor {
 	r1, err := ToSparseCsr(t, options...)
 	check(err)
@@ -1252,9 +1104,7 @@ type TopkOptions struct {
 
 // Topk is the operator topk.
 //
-//	topk(Tensor self, SymInt k, int dim=-1, bool largest=True, bool sorted=True) -> (Tensor values, Tensor indices)
-//
-// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core.
+//	topk(Tensor self, int k, int dim=-1, bool largest=True, bool sorted=True) -> (Tensor values, Tensor indices)
 func Topk(self *Tensor, k int, options ...TopkOptions) (values *Tensor, indices *Tensor, err error) {
 	c := begin(0x5d443335033d63c6)
 	var o TopkOptions
@@ -1271,8 +1121,6 @@ func Topk(self *Tensor, k int, options ...TopkOptions) (values *Tensor, indices 
 }
 
 // Topk is [Topk], but panics on an error.
-//
-//	topk(Tensor self, SymInt k, int dim=-1, bool largest=True, bool sorted=True) -> (Tensor values, Tensor indices)
 func (t *Tensor) Topk(k int, options ...TopkOptions) (values *Tensor, indices *Tensor) {
 	r1, r2, err := Topk(t, k, options...)
 	check(err)
@@ -1288,9 +1136,7 @@ type TopkOutOptions struct {
 
 // TopkOut is the operator topk.values.
 //
-//	topk.values(Tensor self, SymInt k, int dim=-1, bool largest=True, bool sorted=True, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
+//	topk.values(Tensor self, int k, int dim=-1, bool largest=True, bool sorted=True, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
 func TopkOut(self *Tensor, k int, values *Tensor, indices *Tensor, options ...TopkOutOptions) (*Tensor, *Tensor, error) {
 	c := begin(0xa1eed4fafb8fd34b)
 	var o TopkOutOptions
@@ -1309,8 +1155,6 @@ func TopkOut(self *Tensor, k int, values *Tensor, indices *Tensor, options ...To
 }
 
 // TopkOut is [TopkOut], but panics on an error.
-//
-//	topk.values(Tensor self, SymInt k, int dim=-1, bool largest=True, bool sorted=True, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
 func (t *Tensor) TopkOut(k int, values *Tensor, indices *Tensor, options ...TopkOutOptions) (*Tensor, *Tensor) {
 	r1, r2, err := TopkOut(t, k, values, indices, options...)
 	check(err)
@@ -1320,8 +1164,6 @@ func (t *Tensor) TopkOut(k int, values *Tensor, indices *Tensor, options ...Topk
 // Trace is the operator trace.
 //
 //	trace(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func Trace(self *Tensor) (*Tensor, error) {
 	c := begin(0x450a158a1ebfe28c)
 	c.putTensor(self)
@@ -1330,8 +1172,6 @@ func Trace(self *Tensor) (*Tensor, error) {
 }
 
 // Trace is [Trace], but panics on an error.
-//
-//	trace(Tensor self) -> Tensor
 func (t *Tensor) Trace() *Tensor {
 	r1, err := Trace(t)
 	check(err)
@@ -1341,8 +1181,6 @@ func (t *Tensor) Trace() *Tensor {
 // TraceOut is the operator trace.out.
 //
 //	trace.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func TraceOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x608d3875a936b9ea)
 	c.putTensor(self)
@@ -1352,8 +1190,6 @@ func TraceOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // TraceOut is [TraceOut], but panics on an error.
-//
-//	trace.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) TraceOut(out *Tensor) *Tensor {
 	r1, err := TraceOut(t, out)
 	check(err)
@@ -1362,9 +1198,7 @@ func (t *Tensor) TraceOut(out *Tensor) *Tensor {
 
 // TraceBackward is the operator trace_backward.
 //
-//	trace_backward(Tensor grad, SymInt[] sizes) -> Tensor
-//
-// Kernels: CompositeImplicitAutograd.
+//	trace_backward(Tensor grad, int[] sizes) -> Tensor
 func TraceBackward(grad *Tensor, sizes []int) (*Tensor, error) {
 	c := begin(0x4c1607c7e3ab85e2)
 	c.putTensor(grad)
@@ -1374,8 +1208,6 @@ func TraceBackward(grad *Tensor, sizes []int) (*Tensor, error) {
 }
 
 // TraceBackward is [TraceBackward], but panics on an error.
-//
-//	trace_backward(Tensor grad, SymInt[] sizes) -> Tensor
 func (t *Tensor) TraceBackward(sizes []int) *Tensor {
 	r1, err := TraceBackward(t, sizes)
 	check(err)
@@ -1385,8 +1217,6 @@ func (t *Tensor) TraceBackward(sizes []int) *Tensor {
 // Transpose is the operator transpose.int.
 //
 //	transpose.int(Tensor(a) self, int dim0, int dim1) -> Tensor(a)
-//
-// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 func Transpose(self *Tensor, dim0 int, dim1 int) (*Tensor, error) {
 	c := begin(0x38934a90ed4b1ad8)
 	c.putTensor(self)
@@ -1397,8 +1227,6 @@ func Transpose(self *Tensor, dim0 int, dim1 int) (*Tensor, error) {
 }
 
 // Transpose is [Transpose], but panics on an error.
-//
-//	transpose.int(Tensor(a) self, int dim0, int dim1) -> Tensor(a)
 func (t *Tensor) Transpose(dim0 int, dim1 int) *Tensor {
 	r1, err := Transpose(t, dim0, dim1)
 	check(err)
@@ -1408,8 +1236,6 @@ func (t *Tensor) Transpose(dim0 int, dim1 int) *Tensor {
 // TransposeInPlace is the operator transpose_.
 //
 //	transpose_(Tensor(a!) self, int dim0, int dim1) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 func TransposeInPlace(self *Tensor, dim0 int, dim1 int) (*Tensor, error) {
 	c := begin(0x1ec6b7ae6edb7ea3)
 	c.putTensor(self)
@@ -1420,8 +1246,6 @@ func TransposeInPlace(self *Tensor, dim0 int, dim1 int) (*Tensor, error) {
 }
 
 // TransposeInPlace is [TransposeInPlace], but panics on an error.
-//
-//	transpose_(Tensor(a!) self, int dim0, int dim1) -> Tensor(a!)
 func (t *Tensor) TransposeInPlace(dim0 int, dim1 int) *Tensor {
 	r1, err := TransposeInPlace(t, dim0, dim1)
 	check(err)
@@ -1431,8 +1255,6 @@ func (t *Tensor) TransposeInPlace(dim0 int, dim1 int) *Tensor {
 // TransposeCopy is the operator transpose_copy.int.
 //
 //	transpose_copy.int(Tensor self, int dim0, int dim1) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func TransposeCopy(self *Tensor, dim0 int, dim1 int) (*Tensor, error) {
 	c := begin(0x3a0308265fc2ddcc)
 	c.putTensor(self)
@@ -1443,8 +1265,6 @@ func TransposeCopy(self *Tensor, dim0 int, dim1 int) (*Tensor, error) {
 }
 
 // TransposeCopy is [TransposeCopy], but panics on an error.
-//
-//	transpose_copy.int(Tensor self, int dim0, int dim1) -> Tensor
 func (t *Tensor) TransposeCopy(dim0 int, dim1 int) *Tensor {
 	r1, err := TransposeCopy(t, dim0, dim1)
 	check(err)
@@ -1454,8 +1274,6 @@ func (t *Tensor) TransposeCopy(dim0 int, dim1 int) *Tensor {
 // TransposeCopyOut is the operator transpose_copy.int_out.
 //
 //	transpose_copy.int_out(Tensor self, int dim0, int dim1, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, view_copy.
 func TransposeCopyOut(self *Tensor, dim0 int, dim1 int, out *Tensor) (*Tensor, error) {
 	c := begin(0xaeb3959d335a73a5)
 	c.putTensor(self)
@@ -1467,8 +1285,6 @@ func TransposeCopyOut(self *Tensor, dim0 int, dim1 int, out *Tensor) (*Tensor, e
 }
 
 // TransposeCopyOut is [TransposeCopyOut], but panics on an error.
-//
-//	transpose_copy.int_out(Tensor self, int dim0, int dim1, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) TransposeCopyOut(dim0 int, dim1 int, out *Tensor) *Tensor {
 	r1, err := TransposeCopyOut(t, dim0, dim1, out)
 	check(err)
@@ -1498,8 +1314,6 @@ func Trapezoid(y *Tensor, options ...TrapezoidOptions) (*Tensor, error) {
 }
 
 // Trapezoid is [Trapezoid], but panics on an error.
-//
-//	trapezoid.dx(Tensor y, *, Scalar dx=1, int dim=-1) -> Tensor
 func (t *Tensor) Trapezoid(options ...TrapezoidOptions) *Tensor {
 	r1, err := Trapezoid(t, options...)
 	check(err)
@@ -1528,8 +1342,6 @@ func TrapezoidX(y *Tensor, x *Tensor, options ...TrapezoidXOptions) (*Tensor, er
 }
 
 // TrapezoidX is [TrapezoidX], but panics on an error.
-//
-//	trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
 func (t *Tensor) TrapezoidX(x *Tensor, options ...TrapezoidXOptions) *Tensor {
 	r1, err := TrapezoidX(t, x, options...)
 	check(err)
@@ -1559,8 +1371,6 @@ func Trapz(y *Tensor, options ...TrapzOptions) (*Tensor, error) {
 }
 
 // Trapz is [Trapz], but panics on an error.
-//
-//	trapz.dx(Tensor y, *, float dx=1, int dim=-1) -> Tensor
 func (t *Tensor) Trapz(options ...TrapzOptions) *Tensor {
 	r1, err := Trapz(t, options...)
 	check(err)
@@ -1589,8 +1399,6 @@ func TrapzX(y *Tensor, x *Tensor, options ...TrapzXOptions) (*Tensor, error) {
 }
 
 // TrapzX is [TrapzX], but panics on an error.
-//
-//	trapz.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
 func (t *Tensor) TrapzX(x *Tensor, options ...TrapzXOptions) *Tensor {
 	r1, err := TrapzX(t, x, options...)
 	check(err)
@@ -1607,8 +1415,6 @@ type TriangularSolveOptions struct {
 // TriangularSolve is the operator triangular_solve.
 //
 //	triangular_solve(Tensor self, Tensor A, bool upper=True, bool transpose=False, bool unitriangular=False) -> (Tensor solution, Tensor cloned_coefficient)
-//
-// Kernels: CPU, CUDA, MPS, SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU.
 func TriangularSolve(self *Tensor, a *Tensor, options ...TriangularSolveOptions) (solution *Tensor, clonedCoefficient *Tensor, err error) {
 	c := begin(0xb4092099f0a1461b)
 	var o TriangularSolveOptions
@@ -1625,8 +1431,6 @@ func TriangularSolve(self *Tensor, a *Tensor, options ...TriangularSolveOptions)
 }
 
 // TriangularSolve is [TriangularSolve], but panics on an error.
-//
-//	triangular_solve(Tensor self, Tensor A, bool upper=True, bool transpose=False, bool unitriangular=False) -> (Tensor solution, Tensor cloned_coefficient)
 func (t *Tensor) TriangularSolve(a *Tensor, options ...TriangularSolveOptions) (solution *Tensor, clonedCoefficient *Tensor) {
 	r1, r2, err := TriangularSolve(t, a, options...)
 	check(err)
@@ -1643,8 +1447,6 @@ type TriangularSolveOutOptions struct {
 // TriangularSolveOut is the operator triangular_solve.X.
 //
 //	triangular_solve.X(Tensor self, Tensor A, bool upper=True, bool transpose=False, bool unitriangular=False, *, Tensor(a!) X, Tensor(b!) M) -> (Tensor(a!) solution, Tensor(b!) cloned_coefficient)
-//
-// Kernels: CPU, CUDA, MPS, SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU.
 func TriangularSolveOut(self *Tensor, a *Tensor, x *Tensor, m *Tensor, options ...TriangularSolveOutOptions) (solution *Tensor, clonedCoefficient *Tensor, err error) {
 	c := begin(0xf22b61a40dcbf0e6)
 	var o TriangularSolveOutOptions
@@ -1663,8 +1465,6 @@ func TriangularSolveOut(self *Tensor, a *Tensor, x *Tensor, m *Tensor, options .
 }
 
 // TriangularSolveOut is [TriangularSolveOut], but panics on an error.
-//
-//	triangular_solve.X(Tensor self, Tensor A, bool upper=True, bool transpose=False, bool unitriangular=False, *, Tensor(a!) X, Tensor(b!) M) -> (Tensor(a!) solution, Tensor(b!) cloned_coefficient)
 func (t *Tensor) TriangularSolveOut(a *Tensor, x *Tensor, m *Tensor, options ...TriangularSolveOutOptions) (solution *Tensor, clonedCoefficient *Tensor) {
 	r1, r2, err := TriangularSolveOut(t, a, x, m, options...)
 	check(err)
@@ -1678,9 +1478,7 @@ type TrilOptions struct {
 
 // Tril is the operator tril.
 //
-//	tril(Tensor self, SymInt diagonal=0) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU.
+//	tril(Tensor self, int diagonal=0) -> Tensor
 func Tril(self *Tensor, options ...TrilOptions) (*Tensor, error) {
 	c := begin(0x5b80bb6ed0af4be2)
 	var o TrilOptions
@@ -1694,8 +1492,6 @@ func Tril(self *Tensor, options ...TrilOptions) (*Tensor, error) {
 }
 
 // Tril is [Tril], but panics on an error.
-//
-//	tril(Tensor self, SymInt diagonal=0) -> Tensor
 func (t *Tensor) Tril(options ...TrilOptions) *Tensor {
 	r1, err := Tril(t, options...)
 	check(err)
@@ -1709,9 +1505,7 @@ type TrilOutOptions struct {
 
 // TrilOut is the operator tril.out.
 //
-//	tril.out(Tensor self, SymInt diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
+//	tril.out(Tensor self, int diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
 func TrilOut(self *Tensor, out *Tensor, options ...TrilOutOptions) (*Tensor, error) {
 	c := begin(0x4c9c9703a01cefec)
 	var o TrilOutOptions
@@ -1726,8 +1520,6 @@ func TrilOut(self *Tensor, out *Tensor, options ...TrilOutOptions) (*Tensor, err
 }
 
 // TrilOut is [TrilOut], but panics on an error.
-//
-//	tril.out(Tensor self, SymInt diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) TrilOut(out *Tensor, options ...TrilOutOptions) *Tensor {
 	r1, err := TrilOut(t, out, options...)
 	check(err)
@@ -1741,9 +1533,7 @@ type TrilInPlaceOptions struct {
 
 // TrilInPlace is the operator tril_.
 //
-//	tril_(Tensor(a!) self, SymInt diagonal=0) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
+//	tril_(Tensor(a!) self, int diagonal=0) -> Tensor(a!)
 func TrilInPlace(self *Tensor, options ...TrilInPlaceOptions) (*Tensor, error) {
 	c := begin(0x0ea2ca05fada4b28)
 	var o TrilInPlaceOptions
@@ -1757,8 +1547,6 @@ func TrilInPlace(self *Tensor, options ...TrilInPlaceOptions) (*Tensor, error) {
 }
 
 // TrilInPlace is [TrilInPlace], but panics on an error.
-//
-//	tril_(Tensor(a!) self, SymInt diagonal=0) -> Tensor(a!)
 func (t *Tensor) TrilInPlace(options ...TrilInPlaceOptions) *Tensor {
 	r1, err := TrilInPlace(t, options...)
 	check(err)
@@ -1777,8 +1565,6 @@ type TrilIndicesOptions struct {
 // TrilIndices is the operator tril_indices.
 //
 //	tril_indices(int row, int col, int offset=0, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func TrilIndices(row int, col int, options ...TrilIndicesOptions) (*Tensor, error) {
 	c := begin(0x5af5572b3384e12f)
 	var o TrilIndicesOptions
@@ -1804,8 +1590,6 @@ type TrilIndicesOutOptions struct {
 // TrilIndicesOut is the operator tril_indices.out.
 //
 //	tril_indices.out(int row, int col, int offset=0, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func TrilIndicesOut(row int, col int, out *Tensor, options ...TrilIndicesOutOptions) (*Tensor, error) {
 	c := begin(0xcbf4e72a24077a39)
 	var o TrilIndicesOutOptions
@@ -1851,8 +1635,6 @@ func TripletMarginLoss(anchor *Tensor, positive *Tensor, negative *Tensor, optio
 }
 
 // TripletMarginLoss is [TripletMarginLoss], but panics on an error.
-//
-//	triplet_margin_loss(Tensor anchor, Tensor positive, Tensor negative, float margin=1.0, float p=2, float eps=1e-06, bool swap=False, int reduction=Mean) -> Tensor
 func (t *Tensor) TripletMarginLoss(positive *Tensor, negative *Tensor, options ...TripletMarginLossOptions) *Tensor {
 	r1, err := TripletMarginLoss(t, positive, negative, options...)
 	check(err)
@@ -1866,9 +1648,7 @@ type TriuOptions struct {
 
 // Triu is the operator triu.
 //
-//	triu(Tensor self, SymInt diagonal=0) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU.
+//	triu(Tensor self, int diagonal=0) -> Tensor
 func Triu(self *Tensor, options ...TriuOptions) (*Tensor, error) {
 	c := begin(0xced1f7fdf19a5e0f)
 	var o TriuOptions
@@ -1882,8 +1662,6 @@ func Triu(self *Tensor, options ...TriuOptions) (*Tensor, error) {
 }
 
 // Triu is [Triu], but panics on an error.
-//
-//	triu(Tensor self, SymInt diagonal=0) -> Tensor
 func (t *Tensor) Triu(options ...TriuOptions) *Tensor {
 	r1, err := Triu(t, options...)
 	check(err)
@@ -1897,9 +1675,7 @@ type TriuOutOptions struct {
 
 // TriuOut is the operator triu.out.
 //
-//	triu.out(Tensor self, SymInt diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
+//	triu.out(Tensor self, int diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
 func TriuOut(self *Tensor, out *Tensor, options ...TriuOutOptions) (*Tensor, error) {
 	c := begin(0x4202ecd48864d52b)
 	var o TriuOutOptions
@@ -1914,8 +1690,6 @@ func TriuOut(self *Tensor, out *Tensor, options ...TriuOutOptions) (*Tensor, err
 }
 
 // TriuOut is [TriuOut], but panics on an error.
-//
-//	triu.out(Tensor self, SymInt diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) TriuOut(out *Tensor, options ...TriuOutOptions) *Tensor {
 	r1, err := TriuOut(t, out, options...)
 	check(err)
@@ -1929,9 +1703,7 @@ type TriuInPlaceOptions struct {
 
 // TriuInPlace is the operator triu_.
 //
-//	triu_(Tensor(a!) self, SymInt diagonal=0) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
+//	triu_(Tensor(a!) self, int diagonal=0) -> Tensor(a!)
 func TriuInPlace(self *Tensor, options ...TriuInPlaceOptions) (*Tensor, error) {
 	c := begin(0xe3f4641693af83ef)
 	var o TriuInPlaceOptions
@@ -1945,8 +1717,6 @@ func TriuInPlace(self *Tensor, options ...TriuInPlaceOptions) (*Tensor, error) {
 }
 
 // TriuInPlace is [TriuInPlace], but panics on an error.
-//
-//	triu_(Tensor(a!) self, SymInt diagonal=0) -> Tensor(a!)
 func (t *Tensor) TriuInPlace(options ...TriuInPlaceOptions) *Tensor {
 	r1, err := TriuInPlace(t, options...)
 	check(err)
@@ -1965,8 +1735,6 @@ type TriuIndicesOptions struct {
 // TriuIndices is the operator triu_indices.
 //
 //	triu_indices(int row, int col, int offset=0, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func TriuIndices(row int, col int, options ...TriuIndicesOptions) (*Tensor, error) {
 	c := begin(0x641530caa5fad246)
 	var o TriuIndicesOptions
@@ -1992,8 +1760,6 @@ type TriuIndicesOutOptions struct {
 // TriuIndicesOut is the operator triu_indices.out.
 //
 //	triu_indices.out(int row, int col, int offset=0, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func TriuIndicesOut(row int, col int, out *Tensor, options ...TriuIndicesOutOptions) (*Tensor, error) {
 	c := begin(0x187b614e3b506896)
 	var o TriuIndicesOutOptions
@@ -2020,8 +1786,6 @@ func TrueDivideScalar(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // TrueDivideScalar is [TrueDivideScalar], but panics on an error.
-//
-//	true_divide.Scalar(Tensor self, Scalar other) -> Tensor
 func (t *Tensor) TrueDivideScalar(other Scalar) *Tensor {
 	r1, err := TrueDivideScalar(t, other)
 	check(err)
@@ -2031,8 +1795,6 @@ func (t *Tensor) TrueDivideScalar(other Scalar) *Tensor {
 // TrueDivide is the operator true_divide.Tensor.
 //
 //	true_divide.Tensor(Tensor self, Tensor other) -> Tensor
-//
-// Tags: pointwise.
 func TrueDivide(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x95d5cd967063ffbb)
 	c.putTensor(self)
@@ -2042,8 +1804,6 @@ func TrueDivide(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // TrueDivide is [TrueDivide], but panics on an error.
-//
-//	true_divide.Tensor(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) TrueDivide(other *Tensor) *Tensor {
 	r1, err := TrueDivide(t, other)
 	check(err)
@@ -2063,8 +1823,6 @@ func TrueDivideOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // TrueDivideOut is [TrueDivideOut], but panics on an error.
-//
-//	true_divide.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) TrueDivideOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := TrueDivideOut(t, other, out)
 	check(err)
@@ -2083,8 +1841,6 @@ func TrueDivideScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // TrueDivideScalarInPlace is [TrueDivideScalarInPlace], but panics on an error.
-//
-//	true_divide_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 func (t *Tensor) TrueDivideScalarInPlace(other Scalar) *Tensor {
 	r1, err := TrueDivideScalarInPlace(t, other)
 	check(err)
@@ -2103,8 +1859,6 @@ func TrueDivideInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // TrueDivideInPlace is [TrueDivideInPlace], but panics on an error.
-//
-//	true_divide_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func (t *Tensor) TrueDivideInPlace(other *Tensor) *Tensor {
 	r1, err := TrueDivideInPlace(t, other)
 	check(err)
@@ -2114,8 +1868,6 @@ func (t *Tensor) TrueDivideInPlace(other *Tensor) *Tensor {
 // Trunc is the operator trunc.
 //
 //	trunc(Tensor self) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 func Trunc(self *Tensor) (*Tensor, error) {
 	c := begin(0x49b7470c4add6573)
 	c.putTensor(self)
@@ -2124,8 +1876,6 @@ func Trunc(self *Tensor) (*Tensor, error) {
 }
 
 // Trunc is [Trunc], but panics on an error.
-//
-//	trunc(Tensor self) -> Tensor
 func (t *Tensor) Trunc() *Tensor {
 	r1, err := Trunc(t)
 	check(err)
@@ -2135,8 +1885,6 @@ func (t *Tensor) Trunc() *Tensor {
 // TruncOut is the operator trunc.out.
 //
 //	trunc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func TruncOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x10cfbb281fe114b7)
 	c.putTensor(self)
@@ -2146,8 +1894,6 @@ func TruncOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // TruncOut is [TruncOut], but panics on an error.
-//
-//	trunc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) TruncOut(out *Tensor) *Tensor {
 	r1, err := TruncOut(t, out)
 	check(err)
@@ -2157,8 +1903,6 @@ func (t *Tensor) TruncOut(out *Tensor) *Tensor {
 // TruncInPlace is the operator trunc_.
 //
 //	trunc_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 func TruncInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0x9e0ddb7dc19d766d)
 	c.putTensor(self)
@@ -2167,8 +1911,6 @@ func TruncInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // TruncInPlace is [TruncInPlace], but panics on an error.
-//
-//	trunc_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) TruncInPlace() *Tensor {
 	r1, err := TruncInPlace(t)
 	check(err)
@@ -2187,8 +1929,6 @@ func TypeAs(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // TypeAs is [TypeAs], but panics on an error.
-//
-//	type_as(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) TypeAs(other *Tensor) *Tensor {
 	r1, err := TypeAs(t, other)
 	check(err)

@@ -10,8 +10,6 @@ type UnbindOptions struct {
 // Unbind is the operator unbind.int.
 //
 //	unbind.int(Tensor(a -> *) self, int dim=0) -> Tensor(a)[]
-//
-// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 func Unbind(self *Tensor, options ...UnbindOptions) ([]*Tensor, error) {
 	c := begin(0xdef1d7e7a1a047da)
 	var o UnbindOptions
@@ -25,8 +23,6 @@ func Unbind(self *Tensor, options ...UnbindOptions) ([]*Tensor, error) {
 }
 
 // Unbind is [Unbind], but panics on an error.
-//
-//	unbind.int(Tensor(a -> *) self, int dim=0) -> Tensor(a)[]
 func (t *Tensor) Unbind(options ...UnbindOptions) []*Tensor {
 	r1, err := Unbind(t, options...)
 	check(err)
@@ -41,8 +37,6 @@ type UnbindCopyOptions struct {
 // UnbindCopy is the operator unbind_copy.int.
 //
 //	unbind_copy.int(Tensor self, int dim=0) -> Tensor[]
-//
-// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func UnbindCopy(self *Tensor, options ...UnbindCopyOptions) ([]*Tensor, error) {
 	c := begin(0xebeb198a7dcfcce4)
 	var o UnbindCopyOptions
@@ -56,8 +50,6 @@ func UnbindCopy(self *Tensor, options ...UnbindCopyOptions) ([]*Tensor, error) {
 }
 
 // UnbindCopy is [UnbindCopy], but panics on an error.
-//
-//	unbind_copy.int(Tensor self, int dim=0) -> Tensor[]
 func (t *Tensor) UnbindCopy(options ...UnbindCopyOptions) []*Tensor {
 	r1, err := UnbindCopy(t, options...)
 	check(err)
@@ -72,8 +64,6 @@ type UnbindCopyOutOptions struct {
 // UnbindCopyOut is the operator unbind_copy.int_out.
 //
 //	unbind_copy.int_out(Tensor self, int dim=0, *, Tensor(a!)[] out) -> ()
-//
-// Kernels: CompositeExplicitAutograd.
 func UnbindCopyOut(self *Tensor, out []*Tensor, options ...UnbindCopyOutOptions) error {
 	c := begin(0x050fcadd1c85bbeb)
 	var o UnbindCopyOutOptions
@@ -88,17 +78,13 @@ func UnbindCopyOut(self *Tensor, out []*Tensor, options ...UnbindCopyOutOptions)
 }
 
 // UnbindCopyOut is [UnbindCopyOut], but panics on an error.
-//
-//	unbind_copy.int_out(Tensor self, int dim=0, *, Tensor(a!)[] out) -> ()
 func (t *Tensor) UnbindCopyOut(out []*Tensor, options ...UnbindCopyOutOptions) {
 	check(UnbindCopyOut(t, out, options...))
 }
 
 // Unflatten is the operator unflatten.int.
 //
-//	unflatten.int(Tensor(a) self, int dim, SymInt[] sizes) -> Tensor(a)
-//
-// Kernels: CompositeImplicitAutograd.
+//	unflatten.int(Tensor(a) self, int dim, int[] sizes) -> Tensor(a)
 func Unflatten(self *Tensor, dim int, sizes []int) (*Tensor, error) {
 	c := begin(0x68c4a7ec5615f070)
 	c.putTensor(self)
@@ -109,8 +95,6 @@ func Unflatten(self *Tensor, dim int, sizes []int) (*Tensor, error) {
 }
 
 // Unflatten is [Unflatten], but panics on an error.
-//
-//	unflatten.int(Tensor(a) self, int dim, SymInt[] sizes) -> Tensor(a)
 func (t *Tensor) Unflatten(dim int, sizes []int) *Tensor {
 	r1, err := Unflatten(t, dim, sizes)
 	check(err)
@@ -120,8 +104,6 @@ func (t *Tensor) Unflatten(dim int, sizes []int) *Tensor {
 // UnflattenDenseTensors is the operator unflatten_dense_tensors.
 //
 //	unflatten_dense_tensors(Tensor flat, Tensor[] tensors) -> Tensor[]
-//
-// Module: nn.
 func UnflattenDenseTensors(flat *Tensor, tensors []*Tensor) ([]*Tensor, error) {
 	c := begin(0x924a13f888689043)
 	c.putTensor(flat)
@@ -131,8 +113,6 @@ func UnflattenDenseTensors(flat *Tensor, tensors []*Tensor) ([]*Tensor, error) {
 }
 
 // UnflattenDenseTensors is [UnflattenDenseTensors], but panics on an error.
-//
-//	unflatten_dense_tensors(Tensor flat, Tensor[] tensors) -> Tensor[]
 func (t *Tensor) UnflattenDenseTensors(tensors []*Tensor) []*Tensor {
 	r1, err := UnflattenDenseTensors(t, tensors)
 	check(err)
@@ -142,8 +122,6 @@ func (t *Tensor) UnflattenDenseTensors(tensors []*Tensor) []*Tensor {
 // Unfold is the operator unfold.
 //
 //	unfold(Tensor(a) self, int dimension, int size, int step) -> Tensor(a)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, Meta, QuantizedCPU, QuantizedCUDA, XPU.
 func Unfold(self *Tensor, dimension int, size int, step int) (*Tensor, error) {
 	c := begin(0x21a35bc90a2ceff7)
 	c.putTensor(self)
@@ -155,8 +133,6 @@ func Unfold(self *Tensor, dimension int, size int, step int) (*Tensor, error) {
 }
 
 // Unfold is [Unfold], but panics on an error.
-//
-//	unfold(Tensor(a) self, int dimension, int size, int step) -> Tensor(a)
 func (t *Tensor) Unfold(dimension int, size int, step int) *Tensor {
 	r1, err := Unfold(t, dimension, size, step)
 	check(err)
@@ -165,9 +141,7 @@ func (t *Tensor) Unfold(dimension int, size int, step int) *Tensor {
 
 // UnfoldBackward is the operator unfold_backward.
 //
-//	unfold_backward(Tensor grad_in, SymInt[] input_sizes, int dim, int size, int step) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU.
+//	unfold_backward(Tensor grad_in, int[] input_sizes, int dim, int size, int step) -> Tensor
 func UnfoldBackward(gradIn *Tensor, inputSizes []int, dim int, size int, step int) (*Tensor, error) {
 	c := begin(0x8612b98df6ab75ca)
 	c.putTensor(gradIn)
@@ -180,8 +154,6 @@ func UnfoldBackward(gradIn *Tensor, inputSizes []int, dim int, size int, step in
 }
 
 // UnfoldBackward is [UnfoldBackward], but panics on an error.
-//
-//	unfold_backward(Tensor grad_in, SymInt[] input_sizes, int dim, int size, int step) -> Tensor
 func (t *Tensor) UnfoldBackward(inputSizes []int, dim int, size int, step int) *Tensor {
 	r1, err := UnfoldBackward(t, inputSizes, dim, size, step)
 	check(err)
@@ -190,9 +162,7 @@ func (t *Tensor) UnfoldBackward(inputSizes []int, dim int, size int, step int) *
 
 // UnfoldBackwardOut is the operator unfold_backward.out.
 //
-//	unfold_backward.out(Tensor grad_in, SymInt[] input_sizes, int dim, int size, int step, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	unfold_backward.out(Tensor grad_in, int[] input_sizes, int dim, int size, int step, *, Tensor(a!) out) -> Tensor(a!)
 func UnfoldBackwardOut(gradIn *Tensor, inputSizes []int, dim int, size int, step int, out *Tensor) (*Tensor, error) {
 	c := begin(0x08db400f4f610c2c)
 	c.putTensor(gradIn)
@@ -206,8 +176,6 @@ func UnfoldBackwardOut(gradIn *Tensor, inputSizes []int, dim int, size int, step
 }
 
 // UnfoldBackwardOut is [UnfoldBackwardOut], but panics on an error.
-//
-//	unfold_backward.out(Tensor grad_in, SymInt[] input_sizes, int dim, int size, int step, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) UnfoldBackwardOut(inputSizes []int, dim int, size int, step int, out *Tensor) *Tensor {
 	r1, err := UnfoldBackwardOut(t, inputSizes, dim, size, step, out)
 	check(err)
@@ -217,8 +185,6 @@ func (t *Tensor) UnfoldBackwardOut(inputSizes []int, dim int, size int, step int
 // UnfoldCopy is the operator unfold_copy.
 //
 //	unfold_copy(Tensor self, int dimension, int size, int step) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func UnfoldCopy(self *Tensor, dimension int, size int, step int) (*Tensor, error) {
 	c := begin(0xb20b91cfe7047ef9)
 	c.putTensor(self)
@@ -230,8 +196,6 @@ func UnfoldCopy(self *Tensor, dimension int, size int, step int) (*Tensor, error
 }
 
 // UnfoldCopy is [UnfoldCopy], but panics on an error.
-//
-//	unfold_copy(Tensor self, int dimension, int size, int step) -> Tensor
 func (t *Tensor) UnfoldCopy(dimension int, size int, step int) *Tensor {
 	r1, err := UnfoldCopy(t, dimension, size, step)
 	check(err)
@@ -241,8 +205,6 @@ func (t *Tensor) UnfoldCopy(dimension int, size int, step int) *Tensor {
 // UnfoldCopyOut is the operator unfold_copy.out.
 //
 //	unfold_copy.out(Tensor self, int dimension, int size, int step, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, view_copy.
 func UnfoldCopyOut(self *Tensor, dimension int, size int, step int, out *Tensor) (*Tensor, error) {
 	c := begin(0x6712a29d7a75734d)
 	c.putTensor(self)
@@ -255,8 +217,6 @@ func UnfoldCopyOut(self *Tensor, dimension int, size int, step int, out *Tensor)
 }
 
 // UnfoldCopyOut is [UnfoldCopyOut], but panics on an error.
-//
-//	unfold_copy.out(Tensor self, int dimension, int size, int step, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) UnfoldCopyOut(dimension int, size int, step int, out *Tensor) *Tensor {
 	r1, err := UnfoldCopyOut(t, dimension, size, step, out)
 	check(err)
@@ -273,8 +233,6 @@ type UniformOptions struct {
 // Uniform is the operator uniform.
 //
 //	uniform(Tensor self, float from=0, float to=1, *, Generator? generator=None) -> Tensor
-//
-// Tags: generated, nondeterministic_seeded.
 func Uniform(self *Tensor, options ...UniformOptions) (*Tensor, error) {
 	c := begin(0xc9768c9dc7373bad)
 	var o UniformOptions
@@ -290,8 +248,6 @@ func Uniform(self *Tensor, options ...UniformOptions) (*Tensor, error) {
 }
 
 // Uniform is [Uniform], but panics on an error.
-//
-//	uniform(Tensor self, float from=0, float to=1, *, Generator? generator=None) -> Tensor
 func (t *Tensor) Uniform(options ...UniformOptions) *Tensor {
 	r1, err := Uniform(t, options...)
 	check(err)
@@ -308,8 +264,6 @@ type UniformOutOptions struct {
 // UniformOut is the operator uniform.out.
 //
 //	uniform.out(Tensor self, float from=0, float to=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, nondeterministic_seeded.
 func UniformOut(self *Tensor, out *Tensor, options ...UniformOutOptions) (*Tensor, error) {
 	c := begin(0xd7693e25b87eccb5)
 	var o UniformOutOptions
@@ -326,8 +280,6 @@ func UniformOut(self *Tensor, out *Tensor, options ...UniformOutOptions) (*Tenso
 }
 
 // UniformOut is [UniformOut], but panics on an error.
-//
-//	uniform.out(Tensor self, float from=0, float to=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) UniformOut(out *Tensor, options ...UniformOutOptions) *Tensor {
 	r1, err := UniformOut(t, out, options...)
 	check(err)
@@ -344,8 +296,6 @@ type UniformInPlaceOptions struct {
 // UniformInPlace is the operator uniform_.
 //
 //	uniform_(Tensor(a!) self, float from=0, float to=1, *, Generator? generator=None) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
 func UniformInPlace(self *Tensor, options ...UniformInPlaceOptions) (*Tensor, error) {
 	c := begin(0xf64d6b87eb49e7f9)
 	var o UniformInPlaceOptions
@@ -361,8 +311,6 @@ func UniformInPlace(self *Tensor, options ...UniformInPlaceOptions) (*Tensor, er
 }
 
 // UniformInPlace is [UniformInPlace], but panics on an error.
-//
-//	uniform_(Tensor(a!) self, float from=0, float to=1, *, Generator? generator=None) -> Tensor(a!)
 func (t *Tensor) UniformInPlace(options ...UniformInPlaceOptions) *Tensor {
 	r1, err := UniformInPlace(t, options...)
 	check(err)
@@ -379,8 +327,6 @@ type UniqueConsecutiveOptions struct {
 // UniqueConsecutive is the operator unique_consecutive.
 //
 //	unique_consecutive(Tensor self, bool return_inverse=False, bool return_counts=False, int? dim=None) -> (Tensor, Tensor, Tensor)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
 func UniqueConsecutive(self *Tensor, options ...UniqueConsecutiveOptions) (*Tensor, *Tensor, *Tensor, error) {
 	c := begin(0x98eac7bed5a202ff)
 	var o UniqueConsecutiveOptions
@@ -396,8 +342,6 @@ func UniqueConsecutive(self *Tensor, options ...UniqueConsecutiveOptions) (*Tens
 }
 
 // UniqueConsecutive is [UniqueConsecutive], but panics on an error.
-//
-//	unique_consecutive(Tensor self, bool return_inverse=False, bool return_counts=False, int? dim=None) -> (Tensor, Tensor, Tensor)
 func (t *Tensor) UniqueConsecutive(options ...UniqueConsecutiveOptions) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := UniqueConsecutive(t, options...)
 	check(err)
@@ -414,8 +358,6 @@ type UniqueConsecutiveOutOptions struct {
 // UniqueConsecutiveOut is the operator unique_consecutive.out.
 //
 //	unique_consecutive.out(Tensor self, bool return_inverse=False, bool return_counts=False, int? dim=None, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-//
-// Tags: generated.
 func UniqueConsecutiveOut(self *Tensor, out0 *Tensor, out1 *Tensor, out2 *Tensor, options ...UniqueConsecutiveOutOptions) (*Tensor, *Tensor, *Tensor, error) {
 	c := begin(0x59d7d24427190e2c)
 	var o UniqueConsecutiveOutOptions
@@ -434,8 +376,6 @@ func UniqueConsecutiveOut(self *Tensor, out0 *Tensor, out1 *Tensor, out2 *Tensor
 }
 
 // UniqueConsecutiveOut is [UniqueConsecutiveOut], but panics on an error.
-//
-//	unique_consecutive.out(Tensor self, bool return_inverse=False, bool return_counts=False, int? dim=None, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func (t *Tensor) UniqueConsecutiveOut(out0 *Tensor, out1 *Tensor, out2 *Tensor, options ...UniqueConsecutiveOutOptions) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := UniqueConsecutiveOut(t, out0, out1, out2, options...)
 	check(err)
@@ -452,8 +392,6 @@ type UniqueDimOptions struct {
 // UniqueDim is the operator unique_dim.
 //
 //	unique_dim(Tensor self, int dim, bool sorted=True, bool return_inverse=False, bool return_counts=False) -> (Tensor, Tensor, Tensor)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
 func UniqueDim(self *Tensor, dim int, options ...UniqueDimOptions) (*Tensor, *Tensor, *Tensor, error) {
 	c := begin(0xe70dff4fc6b09c21)
 	var o UniqueDimOptions
@@ -470,8 +408,6 @@ func UniqueDim(self *Tensor, dim int, options ...UniqueDimOptions) (*Tensor, *Te
 }
 
 // UniqueDim is [UniqueDim], but panics on an error.
-//
-//	unique_dim(Tensor self, int dim, bool sorted=True, bool return_inverse=False, bool return_counts=False) -> (Tensor, Tensor, Tensor)
 func (t *Tensor) UniqueDim(dim int, options ...UniqueDimOptions) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := UniqueDim(t, dim, options...)
 	check(err)
@@ -488,8 +424,6 @@ type UniqueDimOutOptions struct {
 // UniqueDimOut is the operator unique_dim.out.
 //
 //	unique_dim.out(Tensor self, int dim, bool sorted=True, bool return_inverse=False, bool return_counts=False, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-//
-// Tags: generated.
 func UniqueDimOut(self *Tensor, dim int, out0 *Tensor, out1 *Tensor, out2 *Tensor, options ...UniqueDimOutOptions) (*Tensor, *Tensor, *Tensor, error) {
 	c := begin(0xcb29705da88f343a)
 	var o UniqueDimOutOptions
@@ -509,8 +443,6 @@ func UniqueDimOut(self *Tensor, dim int, out0 *Tensor, out1 *Tensor, out2 *Tenso
 }
 
 // UniqueDimOut is [UniqueDimOut], but panics on an error.
-//
-//	unique_dim.out(Tensor self, int dim, bool sorted=True, bool return_inverse=False, bool return_counts=False, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func (t *Tensor) UniqueDimOut(dim int, out0 *Tensor, out1 *Tensor, out2 *Tensor, options ...UniqueDimOutOptions) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := UniqueDimOut(t, dim, out0, out1, out2, options...)
 	check(err)
@@ -526,8 +458,6 @@ type UniqueDimConsecutiveOptions struct {
 // UniqueDimConsecutive is the operator unique_dim_consecutive.
 //
 //	unique_dim_consecutive(Tensor self, int dim, bool return_inverse=False, bool return_counts=False) -> (Tensor, Tensor, Tensor)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
 func UniqueDimConsecutive(self *Tensor, dim int, options ...UniqueDimConsecutiveOptions) (*Tensor, *Tensor, *Tensor, error) {
 	c := begin(0xb6652724293dac71)
 	var o UniqueDimConsecutiveOptions
@@ -543,8 +473,6 @@ func UniqueDimConsecutive(self *Tensor, dim int, options ...UniqueDimConsecutive
 }
 
 // UniqueDimConsecutive is [UniqueDimConsecutive], but panics on an error.
-//
-//	unique_dim_consecutive(Tensor self, int dim, bool return_inverse=False, bool return_counts=False) -> (Tensor, Tensor, Tensor)
 func (t *Tensor) UniqueDimConsecutive(dim int, options ...UniqueDimConsecutiveOptions) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := UniqueDimConsecutive(t, dim, options...)
 	check(err)
@@ -560,8 +488,6 @@ type UniqueDimConsecutiveOutOptions struct {
 // UniqueDimConsecutiveOut is the operator unique_dim_consecutive.out.
 //
 //	unique_dim_consecutive.out(Tensor self, int dim, bool return_inverse=False, bool return_counts=False, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-//
-// Tags: generated.
 func UniqueDimConsecutiveOut(self *Tensor, dim int, out0 *Tensor, out1 *Tensor, out2 *Tensor, options ...UniqueDimConsecutiveOutOptions) (*Tensor, *Tensor, *Tensor, error) {
 	c := begin(0x40db69fbebd3c39e)
 	var o UniqueDimConsecutiveOutOptions
@@ -580,8 +506,6 @@ func UniqueDimConsecutiveOut(self *Tensor, dim int, out0 *Tensor, out1 *Tensor, 
 }
 
 // UniqueDimConsecutiveOut is [UniqueDimConsecutiveOut], but panics on an error.
-//
-//	unique_dim_consecutive.out(Tensor self, int dim, bool return_inverse=False, bool return_counts=False, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func (t *Tensor) UniqueDimConsecutiveOut(dim int, out0 *Tensor, out1 *Tensor, out2 *Tensor, options ...UniqueDimConsecutiveOutOptions) (*Tensor, *Tensor, *Tensor) {
 	r1, r2, r3, err := UniqueDimConsecutiveOut(t, dim, out0, out1, out2, options...)
 	check(err)
@@ -596,8 +520,6 @@ type UnsafeChunkOptions struct {
 // UnsafeChunk is the operator unsafe_chunk.
 //
 //	unsafe_chunk(Tensor self, int chunks, int dim=0) -> Tensor[]
-//
-// Tags: maybe_aliasing_or_mutating.
 func UnsafeChunk(self *Tensor, chunks int, options ...UnsafeChunkOptions) ([]*Tensor, error) {
 	c := begin(0x120bd4e751e80c90)
 	var o UnsafeChunkOptions
@@ -612,8 +534,6 @@ func UnsafeChunk(self *Tensor, chunks int, options ...UnsafeChunkOptions) ([]*Te
 }
 
 // UnsafeChunk is [UnsafeChunk], but panics on an error.
-//
-//	unsafe_chunk(Tensor self, int chunks, int dim=0) -> Tensor[]
 func (t *Tensor) UnsafeChunk(chunks int, options ...UnsafeChunkOptions) []*Tensor {
 	r1, err := UnsafeChunk(t, chunks, options...)
 	check(err)
@@ -627,9 +547,7 @@ type UnsafeSplitOptions struct {
 
 // UnsafeSplit is the operator unsafe_split.Tensor.
 //
-//	unsafe_split.Tensor(Tensor self, SymInt split_size, int dim=0) -> Tensor[]
-//
-// Kernels: CompositeExplicitAutograd.
+//	unsafe_split.Tensor(Tensor self, int split_size, int dim=0) -> Tensor[]
 func UnsafeSplit(self *Tensor, splitSize int, options ...UnsafeSplitOptions) ([]*Tensor, error) {
 	c := begin(0x13d6df5728f5c190)
 	var o UnsafeSplitOptions
@@ -644,8 +562,6 @@ func UnsafeSplit(self *Tensor, splitSize int, options ...UnsafeSplitOptions) ([]
 }
 
 // UnsafeSplit is [UnsafeSplit], but panics on an error.
-//
-//	unsafe_split.Tensor(Tensor self, SymInt split_size, int dim=0) -> Tensor[]
 func (t *Tensor) UnsafeSplit(splitSize int, options ...UnsafeSplitOptions) []*Tensor {
 	r1, err := UnsafeSplit(t, splitSize, options...)
 	check(err)
@@ -659,9 +575,7 @@ type UnsafeSplitOutOptions struct {
 
 // UnsafeSplitOut is the operator unsafe_split.Tensor_out.
 //
-//	unsafe_split.Tensor_out(Tensor self, SymInt split_size, int dim=0, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
+//	unsafe_split.Tensor_out(Tensor self, int split_size, int dim=0, *, Tensor(a!)[] out) -> ()
 func UnsafeSplitOut(self *Tensor, splitSize int, out []*Tensor, options ...UnsafeSplitOutOptions) error {
 	c := begin(0x1e9067d51b2a5d95)
 	var o UnsafeSplitOutOptions
@@ -677,8 +591,6 @@ func UnsafeSplitOut(self *Tensor, splitSize int, out []*Tensor, options ...Unsaf
 }
 
 // UnsafeSplitOut is [UnsafeSplitOut], but panics on an error.
-//
-//	unsafe_split.Tensor_out(Tensor self, SymInt split_size, int dim=0, *, Tensor(a!)[] out) -> ()
 func (t *Tensor) UnsafeSplitOut(splitSize int, out []*Tensor, options ...UnsafeSplitOutOptions) {
 	check(UnsafeSplitOut(t, splitSize, out, options...))
 }
@@ -690,9 +602,7 @@ type UnsafeSplitWithSizesOptions struct {
 
 // UnsafeSplitWithSizes is the operator unsafe_split_with_sizes.
 //
-//	unsafe_split_with_sizes(Tensor self, SymInt[] split_sizes, int dim=0) -> Tensor[]
-//
-// Kernels: CompositeExplicitAutograd.
+//	unsafe_split_with_sizes(Tensor self, int[] split_sizes, int dim=0) -> Tensor[]
 func UnsafeSplitWithSizes(self *Tensor, splitSizes []int, options ...UnsafeSplitWithSizesOptions) ([]*Tensor, error) {
 	c := begin(0x978f84bba9b92cff)
 	var o UnsafeSplitWithSizesOptions
@@ -707,8 +617,6 @@ func UnsafeSplitWithSizes(self *Tensor, splitSizes []int, options ...UnsafeSplit
 }
 
 // UnsafeSplitWithSizes is [UnsafeSplitWithSizes], but panics on an error.
-//
-//	unsafe_split_with_sizes(Tensor self, SymInt[] split_sizes, int dim=0) -> Tensor[]
 func (t *Tensor) UnsafeSplitWithSizes(splitSizes []int, options ...UnsafeSplitWithSizesOptions) []*Tensor {
 	r1, err := UnsafeSplitWithSizes(t, splitSizes, options...)
 	check(err)
@@ -722,9 +630,7 @@ type UnsafeSplitWithSizesOutOptions struct {
 
 // UnsafeSplitWithSizesOut is the operator unsafe_split_with_sizes.out.
 //
-//	unsafe_split_with_sizes.out(Tensor self, SymInt[] split_sizes, int dim=0, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
+//	unsafe_split_with_sizes.out(Tensor self, int[] split_sizes, int dim=0, *, Tensor(a!)[] out) -> ()
 func UnsafeSplitWithSizesOut(self *Tensor, splitSizes []int, out []*Tensor, options ...UnsafeSplitWithSizesOutOptions) error {
 	c := begin(0x73763cad4c543acb)
 	var o UnsafeSplitWithSizesOutOptions
@@ -740,8 +646,6 @@ func UnsafeSplitWithSizesOut(self *Tensor, splitSizes []int, out []*Tensor, opti
 }
 
 // UnsafeSplitWithSizesOut is [UnsafeSplitWithSizesOut], but panics on an error.
-//
-//	unsafe_split_with_sizes.out(Tensor self, SymInt[] split_sizes, int dim=0, *, Tensor(a!)[] out) -> ()
 func (t *Tensor) UnsafeSplitWithSizesOut(splitSizes []int, out []*Tensor, options ...UnsafeSplitWithSizesOutOptions) {
 	check(UnsafeSplitWithSizesOut(t, splitSizes, out, options...))
 }
@@ -749,8 +653,6 @@ func (t *Tensor) UnsafeSplitWithSizesOut(splitSizes []int, out []*Tensor, option
 // Unsqueeze is the operator unsqueeze.
 //
 //	unsqueeze(Tensor(a) self, int dim) -> Tensor(a)
-//
-// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU. Tags: core.
 func Unsqueeze(self *Tensor, dim int) (*Tensor, error) {
 	c := begin(0x391fa15795541f69)
 	c.putTensor(self)
@@ -760,8 +662,6 @@ func Unsqueeze(self *Tensor, dim int) (*Tensor, error) {
 }
 
 // Unsqueeze is [Unsqueeze], but panics on an error.
-//
-//	unsqueeze(Tensor(a) self, int dim) -> Tensor(a)
 func (t *Tensor) Unsqueeze(dim int) *Tensor {
 	r1, err := Unsqueeze(t, dim)
 	check(err)
@@ -771,8 +671,6 @@ func (t *Tensor) Unsqueeze(dim int) *Tensor {
 // UnsqueezeInPlace is the operator unsqueeze_.
 //
 //	unsqueeze_(Tensor(a!) self, int dim) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 func UnsqueezeInPlace(self *Tensor, dim int) (*Tensor, error) {
 	c := begin(0xee456a8674ff20fd)
 	c.putTensor(self)
@@ -782,8 +680,6 @@ func UnsqueezeInPlace(self *Tensor, dim int) (*Tensor, error) {
 }
 
 // UnsqueezeInPlace is [UnsqueezeInPlace], but panics on an error.
-//
-//	unsqueeze_(Tensor(a!) self, int dim) -> Tensor(a!)
 func (t *Tensor) UnsqueezeInPlace(dim int) *Tensor {
 	r1, err := UnsqueezeInPlace(t, dim)
 	check(err)
@@ -793,8 +689,6 @@ func (t *Tensor) UnsqueezeInPlace(dim int) *Tensor {
 // UnsqueezeCopy is the operator unsqueeze_copy.
 //
 //	unsqueeze_copy(Tensor self, int dim) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func UnsqueezeCopy(self *Tensor, dim int) (*Tensor, error) {
 	c := begin(0xa29194cf04a21f7d)
 	c.putTensor(self)
@@ -804,8 +698,6 @@ func UnsqueezeCopy(self *Tensor, dim int) (*Tensor, error) {
 }
 
 // UnsqueezeCopy is [UnsqueezeCopy], but panics on an error.
-//
-//	unsqueeze_copy(Tensor self, int dim) -> Tensor
 func (t *Tensor) UnsqueezeCopy(dim int) *Tensor {
 	r1, err := UnsqueezeCopy(t, dim)
 	check(err)
@@ -815,8 +707,6 @@ func (t *Tensor) UnsqueezeCopy(dim int) *Tensor {
 // UnsqueezeCopyOut is the operator unsqueeze_copy.out.
 //
 //	unsqueeze_copy.out(Tensor self, int dim, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, view_copy.
 func UnsqueezeCopyOut(self *Tensor, dim int, out *Tensor) (*Tensor, error) {
 	c := begin(0x55a3db02d23a3ced)
 	c.putTensor(self)
@@ -827,8 +717,6 @@ func UnsqueezeCopyOut(self *Tensor, dim int, out *Tensor) (*Tensor, error) {
 }
 
 // UnsqueezeCopyOut is [UnsqueezeCopyOut], but panics on an error.
-//
-//	unsqueeze_copy.out(Tensor self, int dim, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) UnsqueezeCopyOut(dim int, out *Tensor) *Tensor {
 	r1, err := UnsqueezeCopyOut(t, dim, out)
 	check(err)
@@ -843,9 +731,7 @@ type UpsampleBicubic2dOptions struct {
 
 // UpsampleBicubic2d is the operator upsample_bicubic2d.
 //
-//	upsample_bicubic2d(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	upsample_bicubic2d(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 func UpsampleBicubic2d(self *Tensor, outputSize []int, alignCorners bool, options ...UpsampleBicubic2dOptions) (*Tensor, error) {
 	c := begin(0x825742d08c785a52)
 	var o UpsampleBicubic2dOptions
@@ -862,8 +748,6 @@ func UpsampleBicubic2d(self *Tensor, outputSize []int, alignCorners bool, option
 }
 
 // UpsampleBicubic2d is [UpsampleBicubic2d], but panics on an error.
-//
-//	upsample_bicubic2d(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 func (t *Tensor) UpsampleBicubic2d(outputSize []int, alignCorners bool, options ...UpsampleBicubic2dOptions) *Tensor {
 	r1, err := UpsampleBicubic2d(t, outputSize, alignCorners, options...)
 	check(err)
@@ -878,9 +762,7 @@ type UpsampleBicubic2dOutOptions struct {
 
 // UpsampleBicubic2dOut is the operator upsample_bicubic2d.out.
 //
-//	upsample_bicubic2d.out(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	upsample_bicubic2d.out(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 func UpsampleBicubic2dOut(self *Tensor, outputSize []int, alignCorners bool, out *Tensor, options ...UpsampleBicubic2dOutOptions) (*Tensor, error) {
 	c := begin(0x9f92ba32b4c67a8c)
 	var o UpsampleBicubic2dOutOptions
@@ -898,8 +780,6 @@ func UpsampleBicubic2dOut(self *Tensor, outputSize []int, alignCorners bool, out
 }
 
 // UpsampleBicubic2dOut is [UpsampleBicubic2dOut], but panics on an error.
-//
-//	upsample_bicubic2d.out(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) UpsampleBicubic2dOut(outputSize []int, alignCorners bool, out *Tensor, options ...UpsampleBicubic2dOutOptions) *Tensor {
 	r1, err := UpsampleBicubic2dOut(t, outputSize, alignCorners, out, options...)
 	check(err)
@@ -908,9 +788,7 @@ func (t *Tensor) UpsampleBicubic2dOut(outputSize []int, alignCorners bool, out *
 
 // UpsampleBicubic2dVec is the operator upsample_bicubic2d.vec.
 //
-//	upsample_bicubic2d.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
-//
-// Module: nn.
+//	upsample_bicubic2d.vec(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
 func UpsampleBicubic2dVec(input *Tensor, outputSize []int, alignCorners bool, scaleFactors []float64) (*Tensor, error) {
 	c := begin(0x241f09cbac6b6805)
 	c.putTensor(input)
@@ -922,8 +800,6 @@ func UpsampleBicubic2dVec(input *Tensor, outputSize []int, alignCorners bool, sc
 }
 
 // UpsampleBicubic2dVec is [UpsampleBicubic2dVec], but panics on an error.
-//
-//	upsample_bicubic2d.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
 func (t *Tensor) UpsampleBicubic2dVec(outputSize []int, alignCorners bool, scaleFactors []float64) *Tensor {
 	r1, err := UpsampleBicubic2dVec(t, outputSize, alignCorners, scaleFactors)
 	check(err)
@@ -938,9 +814,7 @@ type UpsampleBicubic2dBackwardOptions struct {
 
 // UpsampleBicubic2dBackward is the operator upsample_bicubic2d_backward.
 //
-//	upsample_bicubic2d_backward(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	upsample_bicubic2d_backward(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 func UpsampleBicubic2dBackward(gradOutput *Tensor, outputSize []int, inputSize []int, alignCorners bool, options ...UpsampleBicubic2dBackwardOptions) (*Tensor, error) {
 	c := begin(0x4fe38e8564d5f33c)
 	var o UpsampleBicubic2dBackwardOptions
@@ -958,8 +832,6 @@ func UpsampleBicubic2dBackward(gradOutput *Tensor, outputSize []int, inputSize [
 }
 
 // UpsampleBicubic2dBackward is [UpsampleBicubic2dBackward], but panics on an error.
-//
-//	upsample_bicubic2d_backward(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 func (t *Tensor) UpsampleBicubic2dBackward(outputSize []int, inputSize []int, alignCorners bool, options ...UpsampleBicubic2dBackwardOptions) *Tensor {
 	r1, err := UpsampleBicubic2dBackward(t, outputSize, inputSize, alignCorners, options...)
 	check(err)
@@ -974,9 +846,7 @@ type UpsampleBicubic2dBackwardOutOptions struct {
 
 // UpsampleBicubic2dBackwardOut is the operator upsample_bicubic2d_backward.grad_input.
 //
-//	upsample_bicubic2d_backward.grad_input(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	upsample_bicubic2d_backward.grad_input(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 func UpsampleBicubic2dBackwardOut(gradOutput *Tensor, outputSize []int, inputSize []int, alignCorners bool, gradInput *Tensor, options ...UpsampleBicubic2dBackwardOutOptions) (*Tensor, error) {
 	c := begin(0x5454d9a36c431160)
 	var o UpsampleBicubic2dBackwardOutOptions
@@ -995,8 +865,6 @@ func UpsampleBicubic2dBackwardOut(gradOutput *Tensor, outputSize []int, inputSiz
 }
 
 // UpsampleBicubic2dBackwardOut is [UpsampleBicubic2dBackwardOut], but panics on an error.
-//
-//	upsample_bicubic2d_backward.grad_input(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 func (t *Tensor) UpsampleBicubic2dBackwardOut(outputSize []int, inputSize []int, alignCorners bool, gradInput *Tensor, options ...UpsampleBicubic2dBackwardOutOptions) *Tensor {
 	r1, err := UpsampleBicubic2dBackwardOut(t, outputSize, inputSize, alignCorners, gradInput, options...)
 	check(err)
@@ -1011,9 +879,7 @@ type UpsampleBilinear2dOptions struct {
 
 // UpsampleBilinear2d is the operator upsample_bilinear2d.
 //
-//	upsample_bilinear2d(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
+//	upsample_bilinear2d(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 func UpsampleBilinear2d(self *Tensor, outputSize []int, alignCorners bool, options ...UpsampleBilinear2dOptions) (*Tensor, error) {
 	c := begin(0x9f06c4d0ebdd85cd)
 	var o UpsampleBilinear2dOptions
@@ -1030,8 +896,6 @@ func UpsampleBilinear2d(self *Tensor, outputSize []int, alignCorners bool, optio
 }
 
 // UpsampleBilinear2d is [UpsampleBilinear2d], but panics on an error.
-//
-//	upsample_bilinear2d(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 func (t *Tensor) UpsampleBilinear2d(outputSize []int, alignCorners bool, options ...UpsampleBilinear2dOptions) *Tensor {
 	r1, err := UpsampleBilinear2d(t, outputSize, alignCorners, options...)
 	check(err)
@@ -1046,9 +910,7 @@ type UpsampleBilinear2dOutOptions struct {
 
 // UpsampleBilinear2dOut is the operator upsample_bilinear2d.out.
 //
-//	upsample_bilinear2d.out(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	upsample_bilinear2d.out(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 func UpsampleBilinear2dOut(self *Tensor, outputSize []int, alignCorners bool, out *Tensor, options ...UpsampleBilinear2dOutOptions) (*Tensor, error) {
 	c := begin(0x53bb9a9be83f9445)
 	var o UpsampleBilinear2dOutOptions
@@ -1066,8 +928,6 @@ func UpsampleBilinear2dOut(self *Tensor, outputSize []int, alignCorners bool, ou
 }
 
 // UpsampleBilinear2dOut is [UpsampleBilinear2dOut], but panics on an error.
-//
-//	upsample_bilinear2d.out(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) UpsampleBilinear2dOut(outputSize []int, alignCorners bool, out *Tensor, options ...UpsampleBilinear2dOutOptions) *Tensor {
 	r1, err := UpsampleBilinear2dOut(t, outputSize, alignCorners, out, options...)
 	check(err)
@@ -1076,9 +936,7 @@ func (t *Tensor) UpsampleBilinear2dOut(outputSize []int, alignCorners bool, out 
 
 // UpsampleBilinear2dVec is the operator upsample_bilinear2d.vec.
 //
-//	upsample_bilinear2d.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
-//
-// Module: nn. Tags: core.
+//	upsample_bilinear2d.vec(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
 func UpsampleBilinear2dVec(input *Tensor, outputSize []int, alignCorners bool, scaleFactors []float64) (*Tensor, error) {
 	c := begin(0xe1aa46b8fa38a006)
 	c.putTensor(input)
@@ -1090,8 +948,6 @@ func UpsampleBilinear2dVec(input *Tensor, outputSize []int, alignCorners bool, s
 }
 
 // UpsampleBilinear2dVec is [UpsampleBilinear2dVec], but panics on an error.
-//
-//	upsample_bilinear2d.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
 func (t *Tensor) UpsampleBilinear2dVec(outputSize []int, alignCorners bool, scaleFactors []float64) *Tensor {
 	r1, err := UpsampleBilinear2dVec(t, outputSize, alignCorners, scaleFactors)
 	check(err)
@@ -1100,9 +956,7 @@ func (t *Tensor) UpsampleBilinear2dVec(outputSize []int, alignCorners bool, scal
 
 // UpsampleBilinear2dVecOut is the operator upsample_bilinear2d.vec_out.
 //
-//	upsample_bilinear2d.vec_out(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	upsample_bilinear2d.vec_out(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors, *, Tensor(a!) out) -> Tensor(a!)
 func UpsampleBilinear2dVecOut(input *Tensor, outputSize []int, alignCorners bool, scaleFactors []float64, out *Tensor) (*Tensor, error) {
 	c := begin(0x1f9a6d808de4c96f)
 	c.putTensor(input)
@@ -1115,8 +969,6 @@ func UpsampleBilinear2dVecOut(input *Tensor, outputSize []int, alignCorners bool
 }
 
 // UpsampleBilinear2dVecOut is [UpsampleBilinear2dVecOut], but panics on an error.
-//
-//	upsample_bilinear2d.vec_out(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) UpsampleBilinear2dVecOut(outputSize []int, alignCorners bool, scaleFactors []float64, out *Tensor) *Tensor {
 	r1, err := UpsampleBilinear2dVecOut(t, outputSize, alignCorners, scaleFactors, out)
 	check(err)
@@ -1131,9 +983,7 @@ type UpsampleBilinear2dBackwardOptions struct {
 
 // UpsampleBilinear2dBackward is the operator upsample_bilinear2d_backward.
 //
-//	upsample_bilinear2d_backward(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	upsample_bilinear2d_backward(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 func UpsampleBilinear2dBackward(gradOutput *Tensor, outputSize []int, inputSize []int, alignCorners bool, options ...UpsampleBilinear2dBackwardOptions) (*Tensor, error) {
 	c := begin(0x8c37a3683d16a6bb)
 	var o UpsampleBilinear2dBackwardOptions
@@ -1151,8 +1001,6 @@ func UpsampleBilinear2dBackward(gradOutput *Tensor, outputSize []int, inputSize 
 }
 
 // UpsampleBilinear2dBackward is [UpsampleBilinear2dBackward], but panics on an error.
-//
-//	upsample_bilinear2d_backward(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 func (t *Tensor) UpsampleBilinear2dBackward(outputSize []int, inputSize []int, alignCorners bool, options ...UpsampleBilinear2dBackwardOptions) *Tensor {
 	r1, err := UpsampleBilinear2dBackward(t, outputSize, inputSize, alignCorners, options...)
 	check(err)
@@ -1167,9 +1015,7 @@ type UpsampleBilinear2dBackwardOutOptions struct {
 
 // UpsampleBilinear2dBackwardOut is the operator upsample_bilinear2d_backward.grad_input.
 //
-//	upsample_bilinear2d_backward.grad_input(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	upsample_bilinear2d_backward.grad_input(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 func UpsampleBilinear2dBackwardOut(gradOutput *Tensor, outputSize []int, inputSize []int, alignCorners bool, gradInput *Tensor, options ...UpsampleBilinear2dBackwardOutOptions) (*Tensor, error) {
 	c := begin(0xf876713a60799d09)
 	var o UpsampleBilinear2dBackwardOutOptions
@@ -1188,8 +1034,6 @@ func UpsampleBilinear2dBackwardOut(gradOutput *Tensor, outputSize []int, inputSi
 }
 
 // UpsampleBilinear2dBackwardOut is [UpsampleBilinear2dBackwardOut], but panics on an error.
-//
-//	upsample_bilinear2d_backward.grad_input(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 func (t *Tensor) UpsampleBilinear2dBackwardOut(outputSize []int, inputSize []int, alignCorners bool, gradInput *Tensor, options ...UpsampleBilinear2dBackwardOutOptions) *Tensor {
 	r1, err := UpsampleBilinear2dBackwardOut(t, outputSize, inputSize, alignCorners, gradInput, options...)
 	check(err)
@@ -1203,9 +1047,7 @@ type UpsampleLinear1dOptions struct {
 
 // UpsampleLinear1d is the operator upsample_linear1d.
 //
-//	upsample_linear1d(Tensor self, SymInt[1] output_size, bool align_corners, float? scales=None) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	upsample_linear1d(Tensor self, int[1] output_size, bool align_corners, float? scales=None) -> Tensor
 func UpsampleLinear1d(self *Tensor, outputSize []int, alignCorners bool, options ...UpsampleLinear1dOptions) (*Tensor, error) {
 	c := begin(0x084927cc83b154c6)
 	var o UpsampleLinear1dOptions
@@ -1221,8 +1063,6 @@ func UpsampleLinear1d(self *Tensor, outputSize []int, alignCorners bool, options
 }
 
 // UpsampleLinear1d is [UpsampleLinear1d], but panics on an error.
-//
-//	upsample_linear1d(Tensor self, SymInt[1] output_size, bool align_corners, float? scales=None) -> Tensor
 func (t *Tensor) UpsampleLinear1d(outputSize []int, alignCorners bool, options ...UpsampleLinear1dOptions) *Tensor {
 	r1, err := UpsampleLinear1d(t, outputSize, alignCorners, options...)
 	check(err)
@@ -1236,9 +1076,7 @@ type UpsampleLinear1dOutOptions struct {
 
 // UpsampleLinear1dOut is the operator upsample_linear1d.out.
 //
-//	upsample_linear1d.out(Tensor self, SymInt[1] output_size, bool align_corners, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	upsample_linear1d.out(Tensor self, int[1] output_size, bool align_corners, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)
 func UpsampleLinear1dOut(self *Tensor, outputSize []int, alignCorners bool, out *Tensor, options ...UpsampleLinear1dOutOptions) (*Tensor, error) {
 	c := begin(0x56a2b535f8334ec4)
 	var o UpsampleLinear1dOutOptions
@@ -1255,8 +1093,6 @@ func UpsampleLinear1dOut(self *Tensor, outputSize []int, alignCorners bool, out 
 }
 
 // UpsampleLinear1dOut is [UpsampleLinear1dOut], but panics on an error.
-//
-//	upsample_linear1d.out(Tensor self, SymInt[1] output_size, bool align_corners, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) UpsampleLinear1dOut(outputSize []int, alignCorners bool, out *Tensor, options ...UpsampleLinear1dOutOptions) *Tensor {
 	r1, err := UpsampleLinear1dOut(t, outputSize, alignCorners, out, options...)
 	check(err)
@@ -1265,9 +1101,7 @@ func (t *Tensor) UpsampleLinear1dOut(outputSize []int, alignCorners bool, out *T
 
 // UpsampleLinear1dVec is the operator upsample_linear1d.vec.
 //
-//	upsample_linear1d.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
-//
-// Module: nn.
+//	upsample_linear1d.vec(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
 func UpsampleLinear1dVec(input *Tensor, outputSize []int, alignCorners bool, scaleFactors []float64) (*Tensor, error) {
 	c := begin(0xcdd0f3cdced43290)
 	c.putTensor(input)
@@ -1279,8 +1113,6 @@ func UpsampleLinear1dVec(input *Tensor, outputSize []int, alignCorners bool, sca
 }
 
 // UpsampleLinear1dVec is [UpsampleLinear1dVec], but panics on an error.
-//
-//	upsample_linear1d.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
 func (t *Tensor) UpsampleLinear1dVec(outputSize []int, alignCorners bool, scaleFactors []float64) *Tensor {
 	r1, err := UpsampleLinear1dVec(t, outputSize, alignCorners, scaleFactors)
 	check(err)
@@ -1294,9 +1126,7 @@ type UpsampleLinear1dBackwardOptions struct {
 
 // UpsampleLinear1dBackward is the operator upsample_linear1d_backward.
 //
-//	upsample_linear1d_backward(Tensor grad_output, SymInt[1] output_size, SymInt[3] input_size, bool align_corners, float? scales=None) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	upsample_linear1d_backward(Tensor grad_output, int[1] output_size, int[3] input_size, bool align_corners, float? scales=None) -> Tensor
 func UpsampleLinear1dBackward(gradOutput *Tensor, outputSize []int, inputSize []int, alignCorners bool, options ...UpsampleLinear1dBackwardOptions) (*Tensor, error) {
 	c := begin(0xd851d9589d190230)
 	var o UpsampleLinear1dBackwardOptions
@@ -1313,8 +1143,6 @@ func UpsampleLinear1dBackward(gradOutput *Tensor, outputSize []int, inputSize []
 }
 
 // UpsampleLinear1dBackward is [UpsampleLinear1dBackward], but panics on an error.
-//
-//	upsample_linear1d_backward(Tensor grad_output, SymInt[1] output_size, SymInt[3] input_size, bool align_corners, float? scales=None) -> Tensor
 func (t *Tensor) UpsampleLinear1dBackward(outputSize []int, inputSize []int, alignCorners bool, options ...UpsampleLinear1dBackwardOptions) *Tensor {
 	r1, err := UpsampleLinear1dBackward(t, outputSize, inputSize, alignCorners, options...)
 	check(err)
@@ -1328,9 +1156,7 @@ type UpsampleLinear1dBackwardOutOptions struct {
 
 // UpsampleLinear1dBackwardOut is the operator upsample_linear1d_backward.grad_input.
 //
-//	upsample_linear1d_backward.grad_input(Tensor grad_output, SymInt[1] output_size, SymInt[3] input_size, bool align_corners, float? scales=None, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	upsample_linear1d_backward.grad_input(Tensor grad_output, int[1] output_size, int[3] input_size, bool align_corners, float? scales=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 func UpsampleLinear1dBackwardOut(gradOutput *Tensor, outputSize []int, inputSize []int, alignCorners bool, gradInput *Tensor, options ...UpsampleLinear1dBackwardOutOptions) (*Tensor, error) {
 	c := begin(0x6ef862e096cf9a22)
 	var o UpsampleLinear1dBackwardOutOptions
@@ -1348,8 +1174,6 @@ func UpsampleLinear1dBackwardOut(gradOutput *Tensor, outputSize []int, inputSize
 }
 
 // UpsampleLinear1dBackwardOut is [UpsampleLinear1dBackwardOut], but panics on an error.
-//
-//	upsample_linear1d_backward.grad_input(Tensor grad_output, SymInt[1] output_size, SymInt[3] input_size, bool align_corners, float? scales=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 func (t *Tensor) UpsampleLinear1dBackwardOut(outputSize []int, inputSize []int, alignCorners bool, gradInput *Tensor, options ...UpsampleLinear1dBackwardOutOptions) *Tensor {
 	r1, err := UpsampleLinear1dBackwardOut(t, outputSize, inputSize, alignCorners, gradInput, options...)
 	check(err)
@@ -1363,9 +1187,7 @@ type UpsampleNearest1dOptions struct {
 
 // UpsampleNearest1d is the operator upsample_nearest1d.
 //
-//	upsample_nearest1d(Tensor self, SymInt[1] output_size, float? scales=None) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	upsample_nearest1d(Tensor self, int[1] output_size, float? scales=None) -> Tensor
 func UpsampleNearest1d(self *Tensor, outputSize []int, options ...UpsampleNearest1dOptions) (*Tensor, error) {
 	c := begin(0x9e16475052217b69)
 	var o UpsampleNearest1dOptions
@@ -1380,8 +1202,6 @@ func UpsampleNearest1d(self *Tensor, outputSize []int, options ...UpsampleNeares
 }
 
 // UpsampleNearest1d is [UpsampleNearest1d], but panics on an error.
-//
-//	upsample_nearest1d(Tensor self, SymInt[1] output_size, float? scales=None) -> Tensor
 func (t *Tensor) UpsampleNearest1d(outputSize []int, options ...UpsampleNearest1dOptions) *Tensor {
 	r1, err := UpsampleNearest1d(t, outputSize, options...)
 	check(err)
@@ -1395,9 +1215,7 @@ type UpsampleNearest1dOutOptions struct {
 
 // UpsampleNearest1dOut is the operator upsample_nearest1d.out.
 //
-//	upsample_nearest1d.out(Tensor self, SymInt[1] output_size, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	upsample_nearest1d.out(Tensor self, int[1] output_size, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)
 func UpsampleNearest1dOut(self *Tensor, outputSize []int, out *Tensor, options ...UpsampleNearest1dOutOptions) (*Tensor, error) {
 	c := begin(0x344c92c370a3141d)
 	var o UpsampleNearest1dOutOptions
@@ -1413,8 +1231,6 @@ func UpsampleNearest1dOut(self *Tensor, outputSize []int, out *Tensor, options .
 }
 
 // UpsampleNearest1dOut is [UpsampleNearest1dOut], but panics on an error.
-//
-//	upsample_nearest1d.out(Tensor self, SymInt[1] output_size, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) UpsampleNearest1dOut(outputSize []int, out *Tensor, options ...UpsampleNearest1dOutOptions) *Tensor {
 	r1, err := UpsampleNearest1dOut(t, outputSize, out, options...)
 	check(err)
@@ -1423,9 +1239,7 @@ func (t *Tensor) UpsampleNearest1dOut(outputSize []int, out *Tensor, options ...
 
 // UpsampleNearest1dVec is the operator upsample_nearest1d.vec.
 //
-//	upsample_nearest1d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
-//
-// Module: nn.
+//	upsample_nearest1d.vec(Tensor input, int[]? output_size, float[]? scale_factors) -> Tensor
 func UpsampleNearest1dVec(input *Tensor, outputSize []int, scaleFactors []float64) (*Tensor, error) {
 	c := begin(0x0487299dad9e5225)
 	c.putTensor(input)
@@ -1436,8 +1250,6 @@ func UpsampleNearest1dVec(input *Tensor, outputSize []int, scaleFactors []float6
 }
 
 // UpsampleNearest1dVec is [UpsampleNearest1dVec], but panics on an error.
-//
-//	upsample_nearest1d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
 func (t *Tensor) UpsampleNearest1dVec(outputSize []int, scaleFactors []float64) *Tensor {
 	r1, err := UpsampleNearest1dVec(t, outputSize, scaleFactors)
 	check(err)
@@ -1451,9 +1263,7 @@ type UpsampleNearest1dBackwardOptions struct {
 
 // UpsampleNearest1dBackward is the operator upsample_nearest1d_backward.
 //
-//	upsample_nearest1d_backward(Tensor grad_output, SymInt[1] output_size, SymInt[3] input_size, float? scales=None) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	upsample_nearest1d_backward(Tensor grad_output, int[1] output_size, int[3] input_size, float? scales=None) -> Tensor
 func UpsampleNearest1dBackward(gradOutput *Tensor, outputSize []int, inputSize []int, options ...UpsampleNearest1dBackwardOptions) (*Tensor, error) {
 	c := begin(0x6c82f453d2d6a6cf)
 	var o UpsampleNearest1dBackwardOptions
@@ -1469,8 +1279,6 @@ func UpsampleNearest1dBackward(gradOutput *Tensor, outputSize []int, inputSize [
 }
 
 // UpsampleNearest1dBackward is [UpsampleNearest1dBackward], but panics on an error.
-//
-//	upsample_nearest1d_backward(Tensor grad_output, SymInt[1] output_size, SymInt[3] input_size, float? scales=None) -> Tensor
 func (t *Tensor) UpsampleNearest1dBackward(outputSize []int, inputSize []int, options ...UpsampleNearest1dBackwardOptions) *Tensor {
 	r1, err := UpsampleNearest1dBackward(t, outputSize, inputSize, options...)
 	check(err)
@@ -1484,9 +1292,7 @@ type UpsampleNearest1dBackwardOutOptions struct {
 
 // UpsampleNearest1dBackwardOut is the operator upsample_nearest1d_backward.grad_input.
 //
-//	upsample_nearest1d_backward.grad_input(Tensor grad_output, SymInt[1] output_size, SymInt[3] input_size, float? scales=None, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	upsample_nearest1d_backward.grad_input(Tensor grad_output, int[1] output_size, int[3] input_size, float? scales=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 func UpsampleNearest1dBackwardOut(gradOutput *Tensor, outputSize []int, inputSize []int, gradInput *Tensor, options ...UpsampleNearest1dBackwardOutOptions) (*Tensor, error) {
 	c := begin(0xedc656323b9db1e9)
 	var o UpsampleNearest1dBackwardOutOptions
@@ -1503,8 +1309,6 @@ func UpsampleNearest1dBackwardOut(gradOutput *Tensor, outputSize []int, inputSiz
 }
 
 // UpsampleNearest1dBackwardOut is [UpsampleNearest1dBackwardOut], but panics on an error.
-//
-//	upsample_nearest1d_backward.grad_input(Tensor grad_output, SymInt[1] output_size, SymInt[3] input_size, float? scales=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 func (t *Tensor) UpsampleNearest1dBackwardOut(outputSize []int, inputSize []int, gradInput *Tensor, options ...UpsampleNearest1dBackwardOutOptions) *Tensor {
 	r1, err := UpsampleNearest1dBackwardOut(t, outputSize, inputSize, gradInput, options...)
 	check(err)
@@ -1519,9 +1323,7 @@ type UpsampleNearest2dOptions struct {
 
 // UpsampleNearest2d is the operator upsample_nearest2d.
 //
-//	upsample_nearest2d(Tensor self, SymInt[2] output_size, float? scales_h=None, float? scales_w=None) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
+//	upsample_nearest2d(Tensor self, int[2] output_size, float? scales_h=None, float? scales_w=None) -> Tensor
 func UpsampleNearest2d(self *Tensor, outputSize []int, options ...UpsampleNearest2dOptions) (*Tensor, error) {
 	c := begin(0xff3bc5fb7a6db045)
 	var o UpsampleNearest2dOptions
@@ -1537,8 +1339,6 @@ func UpsampleNearest2d(self *Tensor, outputSize []int, options ...UpsampleNeares
 }
 
 // UpsampleNearest2d is [UpsampleNearest2d], but panics on an error.
-//
-//	upsample_nearest2d(Tensor self, SymInt[2] output_size, float? scales_h=None, float? scales_w=None) -> Tensor
 func (t *Tensor) UpsampleNearest2d(outputSize []int, options ...UpsampleNearest2dOptions) *Tensor {
 	r1, err := UpsampleNearest2d(t, outputSize, options...)
 	check(err)
@@ -1553,9 +1353,7 @@ type UpsampleNearest2dOutOptions struct {
 
 // UpsampleNearest2dOut is the operator upsample_nearest2d.out.
 //
-//	upsample_nearest2d.out(Tensor self, SymInt[2] output_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	upsample_nearest2d.out(Tensor self, int[2] output_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 func UpsampleNearest2dOut(self *Tensor, outputSize []int, out *Tensor, options ...UpsampleNearest2dOutOptions) (*Tensor, error) {
 	c := begin(0xc3460a417496bd6d)
 	var o UpsampleNearest2dOutOptions
@@ -1572,8 +1370,6 @@ func UpsampleNearest2dOut(self *Tensor, outputSize []int, out *Tensor, options .
 }
 
 // UpsampleNearest2dOut is [UpsampleNearest2dOut], but panics on an error.
-//
-//	upsample_nearest2d.out(Tensor self, SymInt[2] output_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) UpsampleNearest2dOut(outputSize []int, out *Tensor, options ...UpsampleNearest2dOutOptions) *Tensor {
 	r1, err := UpsampleNearest2dOut(t, outputSize, out, options...)
 	check(err)
@@ -1582,9 +1378,7 @@ func (t *Tensor) UpsampleNearest2dOut(outputSize []int, out *Tensor, options ...
 
 // UpsampleNearest2dVec is the operator upsample_nearest2d.vec.
 //
-//	upsample_nearest2d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
-//
-// Module: nn. Tags: core.
+//	upsample_nearest2d.vec(Tensor input, int[]? output_size, float[]? scale_factors) -> Tensor
 func UpsampleNearest2dVec(input *Tensor, outputSize []int, scaleFactors []float64) (*Tensor, error) {
 	c := begin(0x9dfd2e2f3d21ab60)
 	c.putTensor(input)
@@ -1595,8 +1389,6 @@ func UpsampleNearest2dVec(input *Tensor, outputSize []int, scaleFactors []float6
 }
 
 // UpsampleNearest2dVec is [UpsampleNearest2dVec], but panics on an error.
-//
-//	upsample_nearest2d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
 func (t *Tensor) UpsampleNearest2dVec(outputSize []int, scaleFactors []float64) *Tensor {
 	r1, err := UpsampleNearest2dVec(t, outputSize, scaleFactors)
 	check(err)
@@ -1605,9 +1397,7 @@ func (t *Tensor) UpsampleNearest2dVec(outputSize []int, scaleFactors []float64) 
 
 // UpsampleNearest2dVecOut is the operator upsample_nearest2d.vec_out.
 //
-//	upsample_nearest2d.vec_out(Tensor input, SymInt[]? output_size, float[]? scale_factors, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	upsample_nearest2d.vec_out(Tensor input, int[]? output_size, float[]? scale_factors, *, Tensor(a!) out) -> Tensor(a!)
 func UpsampleNearest2dVecOut(input *Tensor, outputSize []int, scaleFactors []float64, out *Tensor) (*Tensor, error) {
 	c := begin(0x0672588b6192894f)
 	c.putTensor(input)
@@ -1619,8 +1409,6 @@ func UpsampleNearest2dVecOut(input *Tensor, outputSize []int, scaleFactors []flo
 }
 
 // UpsampleNearest2dVecOut is [UpsampleNearest2dVecOut], but panics on an error.
-//
-//	upsample_nearest2d.vec_out(Tensor input, SymInt[]? output_size, float[]? scale_factors, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) UpsampleNearest2dVecOut(outputSize []int, scaleFactors []float64, out *Tensor) *Tensor {
 	r1, err := UpsampleNearest2dVecOut(t, outputSize, scaleFactors, out)
 	check(err)
@@ -1635,9 +1423,7 @@ type UpsampleNearest2dBackwardOptions struct {
 
 // UpsampleNearest2dBackward is the operator upsample_nearest2d_backward.
 //
-//	upsample_nearest2d_backward(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, float? scales_h=None, float? scales_w=None) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	upsample_nearest2d_backward(Tensor grad_output, int[2] output_size, int[4] input_size, float? scales_h=None, float? scales_w=None) -> Tensor
 func UpsampleNearest2dBackward(gradOutput *Tensor, outputSize []int, inputSize []int, options ...UpsampleNearest2dBackwardOptions) (*Tensor, error) {
 	c := begin(0x5caad9cc83fae423)
 	var o UpsampleNearest2dBackwardOptions
@@ -1654,8 +1440,6 @@ func UpsampleNearest2dBackward(gradOutput *Tensor, outputSize []int, inputSize [
 }
 
 // UpsampleNearest2dBackward is [UpsampleNearest2dBackward], but panics on an error.
-//
-//	upsample_nearest2d_backward(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, float? scales_h=None, float? scales_w=None) -> Tensor
 func (t *Tensor) UpsampleNearest2dBackward(outputSize []int, inputSize []int, options ...UpsampleNearest2dBackwardOptions) *Tensor {
 	r1, err := UpsampleNearest2dBackward(t, outputSize, inputSize, options...)
 	check(err)
@@ -1670,9 +1454,7 @@ type UpsampleNearest2dBackwardOutOptions struct {
 
 // UpsampleNearest2dBackwardOut is the operator upsample_nearest2d_backward.grad_input.
 //
-//	upsample_nearest2d_backward.grad_input(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	upsample_nearest2d_backward.grad_input(Tensor grad_output, int[2] output_size, int[4] input_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 func UpsampleNearest2dBackwardOut(gradOutput *Tensor, outputSize []int, inputSize []int, gradInput *Tensor, options ...UpsampleNearest2dBackwardOutOptions) (*Tensor, error) {
 	c := begin(0x775047ee10d63657)
 	var o UpsampleNearest2dBackwardOutOptions
@@ -1690,8 +1472,6 @@ func UpsampleNearest2dBackwardOut(gradOutput *Tensor, outputSize []int, inputSiz
 }
 
 // UpsampleNearest2dBackwardOut is [UpsampleNearest2dBackwardOut], but panics on an error.
-//
-//	upsample_nearest2d_backward.grad_input(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 func (t *Tensor) UpsampleNearest2dBackwardOut(outputSize []int, inputSize []int, gradInput *Tensor, options ...UpsampleNearest2dBackwardOutOptions) *Tensor {
 	r1, err := UpsampleNearest2dBackwardOut(t, outputSize, inputSize, gradInput, options...)
 	check(err)
@@ -1707,9 +1487,7 @@ type UpsampleNearest3dOptions struct {
 
 // UpsampleNearest3d is the operator upsample_nearest3d.
 //
-//	upsample_nearest3d(Tensor self, SymInt[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
+//	upsample_nearest3d(Tensor self, int[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
 func UpsampleNearest3d(self *Tensor, outputSize []int, options ...UpsampleNearest3dOptions) (*Tensor, error) {
 	c := begin(0xab9814a4cee80921)
 	var o UpsampleNearest3dOptions
@@ -1726,8 +1504,6 @@ func UpsampleNearest3d(self *Tensor, outputSize []int, options ...UpsampleNeares
 }
 
 // UpsampleNearest3d is [UpsampleNearest3d], but panics on an error.
-//
-//	upsample_nearest3d(Tensor self, SymInt[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
 func (t *Tensor) UpsampleNearest3d(outputSize []int, options ...UpsampleNearest3dOptions) *Tensor {
 	r1, err := UpsampleNearest3d(t, outputSize, options...)
 	check(err)
@@ -1743,9 +1519,7 @@ type UpsampleNearest3dOutOptions struct {
 
 // UpsampleNearest3dOut is the operator upsample_nearest3d.out.
 //
-//	upsample_nearest3d.out(Tensor self, SymInt[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	upsample_nearest3d.out(Tensor self, int[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 func UpsampleNearest3dOut(self *Tensor, outputSize []int, out *Tensor, options ...UpsampleNearest3dOutOptions) (*Tensor, error) {
 	c := begin(0x1a4f9965407e843d)
 	var o UpsampleNearest3dOutOptions
@@ -1763,8 +1537,6 @@ func UpsampleNearest3dOut(self *Tensor, outputSize []int, out *Tensor, options .
 }
 
 // UpsampleNearest3dOut is [UpsampleNearest3dOut], but panics on an error.
-//
-//	upsample_nearest3d.out(Tensor self, SymInt[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) UpsampleNearest3dOut(outputSize []int, out *Tensor, options ...UpsampleNearest3dOutOptions) *Tensor {
 	r1, err := UpsampleNearest3dOut(t, outputSize, out, options...)
 	check(err)
@@ -1773,9 +1545,7 @@ func (t *Tensor) UpsampleNearest3dOut(outputSize []int, out *Tensor, options ...
 
 // UpsampleNearest3dVec is the operator upsample_nearest3d.vec.
 //
-//	upsample_nearest3d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
-//
-// Module: nn.
+//	upsample_nearest3d.vec(Tensor input, int[]? output_size, float[]? scale_factors) -> Tensor
 func UpsampleNearest3dVec(input *Tensor, outputSize []int, scaleFactors []float64) (*Tensor, error) {
 	c := begin(0xd4bfe98cef2d9c43)
 	c.putTensor(input)
@@ -1786,8 +1556,6 @@ func UpsampleNearest3dVec(input *Tensor, outputSize []int, scaleFactors []float6
 }
 
 // UpsampleNearest3dVec is [UpsampleNearest3dVec], but panics on an error.
-//
-//	upsample_nearest3d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
 func (t *Tensor) UpsampleNearest3dVec(outputSize []int, scaleFactors []float64) *Tensor {
 	r1, err := UpsampleNearest3dVec(t, outputSize, scaleFactors)
 	check(err)
@@ -1803,9 +1571,7 @@ type UpsampleNearest3dBackwardOptions struct {
 
 // UpsampleNearest3dBackward is the operator upsample_nearest3d_backward.
 //
-//	upsample_nearest3d_backward(Tensor grad_output, SymInt[3] output_size, SymInt[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	upsample_nearest3d_backward(Tensor grad_output, int[3] output_size, int[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
 func UpsampleNearest3dBackward(gradOutput *Tensor, outputSize []int, inputSize []int, options ...UpsampleNearest3dBackwardOptions) (*Tensor, error) {
 	c := begin(0x1b3c114236a5f7d7)
 	var o UpsampleNearest3dBackwardOptions
@@ -1823,8 +1589,6 @@ func UpsampleNearest3dBackward(gradOutput *Tensor, outputSize []int, inputSize [
 }
 
 // UpsampleNearest3dBackward is [UpsampleNearest3dBackward], but panics on an error.
-//
-//	upsample_nearest3d_backward(Tensor grad_output, SymInt[3] output_size, SymInt[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
 func (t *Tensor) UpsampleNearest3dBackward(outputSize []int, inputSize []int, options ...UpsampleNearest3dBackwardOptions) *Tensor {
 	r1, err := UpsampleNearest3dBackward(t, outputSize, inputSize, options...)
 	check(err)
@@ -1840,9 +1604,7 @@ type UpsampleNearest3dBackwardOutOptions struct {
 
 // UpsampleNearest3dBackwardOut is the operator upsample_nearest3d_backward.grad_input.
 //
-//	upsample_nearest3d_backward.grad_input(Tensor grad_output, SymInt[3] output_size, SymInt[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	upsample_nearest3d_backward.grad_input(Tensor grad_output, int[3] output_size, int[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 func UpsampleNearest3dBackwardOut(gradOutput *Tensor, outputSize []int, inputSize []int, gradInput *Tensor, options ...UpsampleNearest3dBackwardOutOptions) (*Tensor, error) {
 	c := begin(0xb9d0a7c1563f42d1)
 	var o UpsampleNearest3dBackwardOutOptions
@@ -1861,8 +1623,6 @@ func UpsampleNearest3dBackwardOut(gradOutput *Tensor, outputSize []int, inputSiz
 }
 
 // UpsampleNearest3dBackwardOut is [UpsampleNearest3dBackwardOut], but panics on an error.
-//
-//	upsample_nearest3d_backward.grad_input(Tensor grad_output, SymInt[3] output_size, SymInt[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 func (t *Tensor) UpsampleNearest3dBackwardOut(outputSize []int, inputSize []int, gradInput *Tensor, options ...UpsampleNearest3dBackwardOutOptions) *Tensor {
 	r1, err := UpsampleNearest3dBackwardOut(t, outputSize, inputSize, gradInput, options...)
 	check(err)
@@ -1878,9 +1638,7 @@ type UpsampleTrilinear3dOptions struct {
 
 // UpsampleTrilinear3d is the operator upsample_trilinear3d.
 //
-//	upsample_trilinear3d(Tensor self, SymInt[3] output_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	upsample_trilinear3d(Tensor self, int[3] output_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
 func UpsampleTrilinear3d(self *Tensor, outputSize []int, alignCorners bool, options ...UpsampleTrilinear3dOptions) (*Tensor, error) {
 	c := begin(0xfaa5a3303f99bf29)
 	var o UpsampleTrilinear3dOptions
@@ -1898,8 +1656,6 @@ func UpsampleTrilinear3d(self *Tensor, outputSize []int, alignCorners bool, opti
 }
 
 // UpsampleTrilinear3d is [UpsampleTrilinear3d], but panics on an error.
-//
-//	upsample_trilinear3d(Tensor self, SymInt[3] output_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
 func (t *Tensor) UpsampleTrilinear3d(outputSize []int, alignCorners bool, options ...UpsampleTrilinear3dOptions) *Tensor {
 	r1, err := UpsampleTrilinear3d(t, outputSize, alignCorners, options...)
 	check(err)
@@ -1915,9 +1671,7 @@ type UpsampleTrilinear3dOutOptions struct {
 
 // UpsampleTrilinear3dOut is the operator upsample_trilinear3d.out.
 //
-//	upsample_trilinear3d.out(Tensor self, SymInt[3] output_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	upsample_trilinear3d.out(Tensor self, int[3] output_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 func UpsampleTrilinear3dOut(self *Tensor, outputSize []int, alignCorners bool, out *Tensor, options ...UpsampleTrilinear3dOutOptions) (*Tensor, error) {
 	c := begin(0x0a1ebf7ac36de985)
 	var o UpsampleTrilinear3dOutOptions
@@ -1936,8 +1690,6 @@ func UpsampleTrilinear3dOut(self *Tensor, outputSize []int, alignCorners bool, o
 }
 
 // UpsampleTrilinear3dOut is [UpsampleTrilinear3dOut], but panics on an error.
-//
-//	upsample_trilinear3d.out(Tensor self, SymInt[3] output_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) UpsampleTrilinear3dOut(outputSize []int, alignCorners bool, out *Tensor, options ...UpsampleTrilinear3dOutOptions) *Tensor {
 	r1, err := UpsampleTrilinear3dOut(t, outputSize, alignCorners, out, options...)
 	check(err)
@@ -1946,9 +1698,7 @@ func (t *Tensor) UpsampleTrilinear3dOut(outputSize []int, alignCorners bool, out
 
 // UpsampleTrilinear3dVec is the operator upsample_trilinear3d.vec.
 //
-//	upsample_trilinear3d.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
-//
-// Module: nn.
+//	upsample_trilinear3d.vec(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
 func UpsampleTrilinear3dVec(input *Tensor, outputSize []int, alignCorners bool, scaleFactors []float64) (*Tensor, error) {
 	c := begin(0xaf01c572b9017f8d)
 	c.putTensor(input)
@@ -1960,8 +1710,6 @@ func UpsampleTrilinear3dVec(input *Tensor, outputSize []int, alignCorners bool, 
 }
 
 // UpsampleTrilinear3dVec is [UpsampleTrilinear3dVec], but panics on an error.
-//
-//	upsample_trilinear3d.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
 func (t *Tensor) UpsampleTrilinear3dVec(outputSize []int, alignCorners bool, scaleFactors []float64) *Tensor {
 	r1, err := UpsampleTrilinear3dVec(t, outputSize, alignCorners, scaleFactors)
 	check(err)
@@ -1977,9 +1725,7 @@ type UpsampleTrilinear3dBackwardOptions struct {
 
 // UpsampleTrilinear3dBackward is the operator upsample_trilinear3d_backward.
 //
-//	upsample_trilinear3d_backward(Tensor grad_output, SymInt[3] output_size, SymInt[5] input_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	upsample_trilinear3d_backward(Tensor grad_output, int[3] output_size, int[5] input_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
 func UpsampleTrilinear3dBackward(gradOutput *Tensor, outputSize []int, inputSize []int, alignCorners bool, options ...UpsampleTrilinear3dBackwardOptions) (*Tensor, error) {
 	c := begin(0x7c758cb7be18d4f7)
 	var o UpsampleTrilinear3dBackwardOptions
@@ -1998,8 +1744,6 @@ func UpsampleTrilinear3dBackward(gradOutput *Tensor, outputSize []int, inputSize
 }
 
 // UpsampleTrilinear3dBackward is [UpsampleTrilinear3dBackward], but panics on an error.
-//
-//	upsample_trilinear3d_backward(Tensor grad_output, SymInt[3] output_size, SymInt[5] input_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
 func (t *Tensor) UpsampleTrilinear3dBackward(outputSize []int, inputSize []int, alignCorners bool, options ...UpsampleTrilinear3dBackwardOptions) *Tensor {
 	r1, err := UpsampleTrilinear3dBackward(t, outputSize, inputSize, alignCorners, options...)
 	check(err)
@@ -2015,9 +1759,7 @@ type UpsampleTrilinear3dBackwardOutOptions struct {
 
 // UpsampleTrilinear3dBackwardOut is the operator upsample_trilinear3d_backward.grad_input.
 //
-//	upsample_trilinear3d_backward.grad_input(Tensor grad_output, SymInt[3] output_size, SymInt[5] input_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	upsample_trilinear3d_backward.grad_input(Tensor grad_output, int[3] output_size, int[5] input_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 func UpsampleTrilinear3dBackwardOut(gradOutput *Tensor, outputSize []int, inputSize []int, alignCorners bool, gradInput *Tensor, options ...UpsampleTrilinear3dBackwardOutOptions) (*Tensor, error) {
 	c := begin(0xdf2e7cfaf43869d3)
 	var o UpsampleTrilinear3dBackwardOutOptions
@@ -2037,8 +1779,6 @@ func UpsampleTrilinear3dBackwardOut(gradOutput *Tensor, outputSize []int, inputS
 }
 
 // UpsampleTrilinear3dBackwardOut is [UpsampleTrilinear3dBackwardOut], but panics on an error.
-//
-//	upsample_trilinear3d_backward.grad_input(Tensor grad_output, SymInt[3] output_size, SymInt[5] input_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 func (t *Tensor) UpsampleTrilinear3dBackwardOut(outputSize []int, inputSize []int, alignCorners bool, gradInput *Tensor, options ...UpsampleTrilinear3dBackwardOutOptions) *Tensor {
 	r1, err := UpsampleTrilinear3dBackwardOut(t, outputSize, inputSize, alignCorners, gradInput, options...)
 	check(err)

@@ -4,9 +4,7 @@ package torch
 
 // ValueSelectingReductionBackward is the operator value_selecting_reduction_backward.
 //
-//	value_selecting_reduction_backward(Tensor grad, int dim, Tensor indices, SymInt[] sizes, bool keepdim) -> Tensor
-//
-// Kernels: CompositeImplicitAutograd, NestedTensorCPU, NestedTensorCUDA.
+//	value_selecting_reduction_backward(Tensor grad, int dim, Tensor indices, int[] sizes, bool keepdim) -> Tensor
 func ValueSelectingReductionBackward(grad *Tensor, dim int, indices *Tensor, sizes []int, keepdim bool) (*Tensor, error) {
 	c := begin(0xef9e4a76949c7785)
 	c.putTensor(grad)
@@ -19,8 +17,6 @@ func ValueSelectingReductionBackward(grad *Tensor, dim int, indices *Tensor, siz
 }
 
 // ValueSelectingReductionBackward is [ValueSelectingReductionBackward], but panics on an error.
-//
-//	value_selecting_reduction_backward(Tensor grad, int dim, Tensor indices, SymInt[] sizes, bool keepdim) -> Tensor
 func (t *Tensor) ValueSelectingReductionBackward(dim int, indices *Tensor, sizes []int, keepdim bool) *Tensor {
 	r1, err := ValueSelectingReductionBackward(t, dim, indices, sizes, keepdim)
 	check(err)
@@ -30,8 +26,6 @@ func (t *Tensor) ValueSelectingReductionBackward(dim int, indices *Tensor, sizes
 // Values is the operator values.
 //
 //	values(Tensor(a) self) -> Tensor(a)
-//
-// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU.
 func Values(self *Tensor) (*Tensor, error) {
 	c := begin(0x377aa570010fb469)
 	c.putTensor(self)
@@ -40,8 +34,6 @@ func Values(self *Tensor) (*Tensor, error) {
 }
 
 // Values is [Values], but panics on an error.
-//
-//	values(Tensor(a) self) -> Tensor(a)
 func (t *Tensor) Values() *Tensor {
 	r1, err := Values(t)
 	check(err)
@@ -51,8 +43,6 @@ func (t *Tensor) Values() *Tensor {
 // ValuesCopy is the operator values_copy.
 //
 //	values_copy(Tensor self) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func ValuesCopy(self *Tensor) (*Tensor, error) {
 	c := begin(0xbdf08da4395d79bf)
 	c.putTensor(self)
@@ -61,8 +51,6 @@ func ValuesCopy(self *Tensor) (*Tensor, error) {
 }
 
 // ValuesCopy is [ValuesCopy], but panics on an error.
-//
-//	values_copy(Tensor self) -> Tensor
 func (t *Tensor) ValuesCopy() *Tensor {
 	r1, err := ValuesCopy(t)
 	check(err)
@@ -72,8 +60,6 @@ func (t *Tensor) ValuesCopy() *Tensor {
 // ValuesCopyOut is the operator values_copy.out.
 //
 //	values_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, view_copy.
 func ValuesCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xbdb5c70607e56483)
 	c.putTensor(self)
@@ -83,8 +69,6 @@ func ValuesCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // ValuesCopyOut is [ValuesCopyOut], but panics on an error.
-//
-//	values_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ValuesCopyOut(out *Tensor) *Tensor {
 	r1, err := ValuesCopyOut(t, out)
 	check(err)
@@ -114,8 +98,6 @@ func Vander(x *Tensor, options ...VanderOptions) (*Tensor, error) {
 }
 
 // Vander is [Vander], but panics on an error.
-//
-//	vander(Tensor x, int? N=None, bool increasing=False) -> Tensor
 func (t *Tensor) Vander(options ...VanderOptions) *Tensor {
 	r1, err := Vander(t, options...)
 	check(err)
@@ -130,8 +112,6 @@ type VarUnbiasedOptions struct {
 // VarUnbiased is the operator var.
 //
 //	var(Tensor self, bool unbiased=True) -> Tensor
-//
-// Tags: reduction.
 func VarUnbiased(self *Tensor, options ...VarUnbiasedOptions) (*Tensor, error) {
 	c := begin(0xc695cdff3f69f203)
 	var o VarUnbiasedOptions
@@ -145,8 +125,6 @@ func VarUnbiased(self *Tensor, options ...VarUnbiasedOptions) (*Tensor, error) {
 }
 
 // VarUnbiased is [VarUnbiased], but panics on an error.
-//
-//	var(Tensor self, bool unbiased=True) -> Tensor
 func (t *Tensor) VarUnbiased(options ...VarUnbiasedOptions) *Tensor {
 	r1, err := VarUnbiased(t, options...)
 	check(err)
@@ -163,8 +141,6 @@ type VarOptions struct {
 // Var is the operator var.correction.
 //
 //	var.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
 func Var(self *Tensor, options ...VarOptions) (*Tensor, error) {
 	c := begin(0x7dceaa9c342edb05)
 	var o VarOptions
@@ -180,8 +156,6 @@ func Var(self *Tensor, options ...VarOptions) (*Tensor, error) {
 }
 
 // Var is [Var], but panics on an error.
-//
-//	var.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> Tensor
 func (t *Tensor) Var(options ...VarOptions) *Tensor {
 	r1, err := Var(t, options...)
 	check(err)
@@ -198,8 +172,6 @@ type VarOutOptions struct {
 // VarOut is the operator var.correction_out.
 //
 //	var.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, XPU. Tags: reduction.
 func VarOut(self *Tensor, out *Tensor, options ...VarOutOptions) (*Tensor, error) {
 	c := begin(0x37568624361d10c2)
 	var o VarOutOptions
@@ -216,8 +188,6 @@ func VarOut(self *Tensor, out *Tensor, options ...VarOutOptions) (*Tensor, error
 }
 
 // VarOut is [VarOut], but panics on an error.
-//
-//	var.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) VarOut(out *Tensor, options ...VarOutOptions) *Tensor {
 	r1, err := VarOut(t, out, options...)
 	check(err)
@@ -233,8 +203,6 @@ type VarDimOptions struct {
 // VarDim is the operator var.dim.
 //
 //	var.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor
-//
-// Tags: core, reduction.
 func VarDim(self *Tensor, dim []int, options ...VarDimOptions) (*Tensor, error) {
 	c := begin(0xc564e03bb73e8e3b)
 	var o VarDimOptions
@@ -250,8 +218,6 @@ func VarDim(self *Tensor, dim []int, options ...VarDimOptions) (*Tensor, error) 
 }
 
 // VarDim is [VarDim], but panics on an error.
-//
-//	var.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor
 func (t *Tensor) VarDim(dim []int, options ...VarDimOptions) *Tensor {
 	r1, err := VarDim(t, dim, options...)
 	check(err)
@@ -267,8 +233,6 @@ type VarDimOutOptions struct {
 // VarDimOut is the operator var.out.
 //
 //	var.out(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: reduction.
 func VarDimOut(self *Tensor, dim []int, out *Tensor, options ...VarDimOutOptions) (*Tensor, error) {
 	c := begin(0x57e63d70521e9373)
 	var o VarDimOutOptions
@@ -285,8 +249,6 @@ func VarDimOut(self *Tensor, dim []int, out *Tensor, options ...VarDimOutOptions
 }
 
 // VarDimOut is [VarDimOut], but panics on an error.
-//
-//	var.out(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) VarDimOut(dim []int, out *Tensor, options ...VarDimOutOptions) *Tensor {
 	r1, err := VarDimOut(t, dim, out, options...)
 	check(err)
@@ -301,8 +263,6 @@ type VarMeanUnbiasedOptions struct {
 // VarMeanUnbiased is the operator var_mean.
 //
 //	var_mean(Tensor self, bool unbiased=True) -> (Tensor, Tensor)
-//
-// Tags: reduction.
 func VarMeanUnbiased(self *Tensor, options ...VarMeanUnbiasedOptions) (*Tensor, *Tensor, error) {
 	c := begin(0x1c1d8e7c5f0e7a64)
 	var o VarMeanUnbiasedOptions
@@ -316,8 +276,6 @@ func VarMeanUnbiased(self *Tensor, options ...VarMeanUnbiasedOptions) (*Tensor, 
 }
 
 // VarMeanUnbiased is [VarMeanUnbiased], but panics on an error.
-//
-//	var_mean(Tensor self, bool unbiased=True) -> (Tensor, Tensor)
 func (t *Tensor) VarMeanUnbiased(options ...VarMeanUnbiasedOptions) (*Tensor, *Tensor) {
 	r1, r2, err := VarMeanUnbiased(t, options...)
 	check(err)
@@ -334,8 +292,6 @@ type VarMeanOptions struct {
 // VarMean is the operator var_mean.correction.
 //
 //	var_mean.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> (Tensor, Tensor)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 func VarMean(self *Tensor, options ...VarMeanOptions) (*Tensor, *Tensor, error) {
 	c := begin(0xbc3dd74520b8d5ca)
 	var o VarMeanOptions
@@ -351,8 +307,6 @@ func VarMean(self *Tensor, options ...VarMeanOptions) (*Tensor, *Tensor, error) 
 }
 
 // VarMean is [VarMean], but panics on an error.
-//
-//	var_mean.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> (Tensor, Tensor)
 func (t *Tensor) VarMean(options ...VarMeanOptions) (*Tensor, *Tensor) {
 	r1, r2, err := VarMean(t, options...)
 	check(err)
@@ -369,8 +323,6 @@ type VarMeanOutOptions struct {
 // VarMeanOut is the operator var_mean.correction_out.
 //
 //	var_mean.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-//
-// Tags: generated.
 func VarMeanOut(self *Tensor, out0 *Tensor, out1 *Tensor, options ...VarMeanOutOptions) (*Tensor, *Tensor, error) {
 	c := begin(0x5431e81dbe236408)
 	var o VarMeanOutOptions
@@ -388,8 +340,6 @@ func VarMeanOut(self *Tensor, out0 *Tensor, out1 *Tensor, options ...VarMeanOutO
 }
 
 // VarMeanOut is [VarMeanOut], but panics on an error.
-//
-//	var_mean.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 func (t *Tensor) VarMeanOut(out0 *Tensor, out1 *Tensor, options ...VarMeanOutOptions) (*Tensor, *Tensor) {
 	r1, r2, err := VarMeanOut(t, out0, out1, options...)
 	check(err)
@@ -405,8 +355,6 @@ type VarMeanDimOptions struct {
 // VarMeanDim is the operator var_mean.dim.
 //
 //	var_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)
-//
-// Tags: reduction.
 func VarMeanDim(self *Tensor, dim []int, options ...VarMeanDimOptions) (*Tensor, *Tensor, error) {
 	c := begin(0xb1f318034582f3cc)
 	var o VarMeanDimOptions
@@ -422,8 +370,6 @@ func VarMeanDim(self *Tensor, dim []int, options ...VarMeanDimOptions) (*Tensor,
 }
 
 // VarMeanDim is [VarMeanDim], but panics on an error.
-//
-//	var_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)
 func (t *Tensor) VarMeanDim(dim []int, options ...VarMeanDimOptions) (*Tensor, *Tensor) {
 	r1, r2, err := VarMeanDim(t, dim, options...)
 	check(err)
@@ -433,8 +379,6 @@ func (t *Tensor) VarMeanDim(dim []int, options ...VarMeanDimOptions) (*Tensor, *
 // Vdot is the operator vdot.
 //
 //	vdot(Tensor self, Tensor other) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func Vdot(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x92a52431d29f23e9)
 	c.putTensor(self)
@@ -444,8 +388,6 @@ func Vdot(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // Vdot is [Vdot], but panics on an error.
-//
-//	vdot(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) Vdot(other *Tensor) *Tensor {
 	r1, err := Vdot(t, other)
 	check(err)
@@ -455,8 +397,6 @@ func (t *Tensor) Vdot(other *Tensor) *Tensor {
 // VdotOut is the operator vdot.out.
 //
 //	vdot.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd.
 func VdotOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x5824bda7d803b489)
 	c.putTensor(self)
@@ -467,8 +407,6 @@ func VdotOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // VdotOut is [VdotOut], but panics on an error.
-//
-//	vdot.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) VdotOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := VdotOut(t, other, out)
 	check(err)
@@ -477,9 +415,7 @@ func (t *Tensor) VdotOut(other *Tensor, out *Tensor) *Tensor {
 
 // View is the operator view.
 //
-//	view(Tensor(a) self, SymInt[] size) -> Tensor(a)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, Meta, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, XPU, ZeroTensor. Tags: core.
+//	view(Tensor(a) self, int[] size) -> Tensor(a)
 func View(self *Tensor, size []int) (*Tensor, error) {
 	c := begin(0xda9d1841418a41b5)
 	c.putTensor(self)
@@ -489,8 +425,6 @@ func View(self *Tensor, size []int) (*Tensor, error) {
 }
 
 // View is [View], but panics on an error.
-//
-//	view(Tensor(a) self, SymInt[] size) -> Tensor(a)
 func (t *Tensor) View(size []int) *Tensor {
 	r1, err := View(t, size)
 	check(err)
@@ -500,8 +434,6 @@ func (t *Tensor) View(size []int) *Tensor {
 // ViewDtype is the operator view.dtype.
 //
 //	view.dtype(Tensor(a) self, ScalarType dtype) -> Tensor(a)
-//
-// Kernels: CompositeExplicitAutograd.
 func ViewDtype(self *Tensor, dtype ScalarType) (*Tensor, error) {
 	c := begin(0x6897293ce34d7eab)
 	c.putTensor(self)
@@ -511,8 +443,6 @@ func ViewDtype(self *Tensor, dtype ScalarType) (*Tensor, error) {
 }
 
 // ViewDtype is [ViewDtype], but panics on an error.
-//
-//	view.dtype(Tensor(a) self, ScalarType dtype) -> Tensor(a)
 func (t *Tensor) ViewDtype(dtype ScalarType) *Tensor {
 	r1, err := ViewDtype(t, dtype)
 	check(err)
@@ -531,8 +461,6 @@ func ViewAs(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // ViewAs is [ViewAs], but panics on an error.
-//
-//	view_as(Tensor(a) self, Tensor other) -> Tensor(a)
 func (t *Tensor) ViewAs(other *Tensor) *Tensor {
 	r1, err := ViewAs(t, other)
 	check(err)
@@ -542,8 +470,6 @@ func (t *Tensor) ViewAs(other *Tensor) *Tensor {
 // ViewAsComplex is the operator view_as_complex.
 //
 //	view_as_complex(Tensor(a) self) -> Tensor(a)
-//
-// Kernels: CPU, CUDA, MPS, Meta, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU.
 func ViewAsComplex(self *Tensor) (*Tensor, error) {
 	c := begin(0x0ceba7e37878e0c4)
 	c.putTensor(self)
@@ -552,8 +478,6 @@ func ViewAsComplex(self *Tensor) (*Tensor, error) {
 }
 
 // ViewAsComplex is [ViewAsComplex], but panics on an error.
-//
-//	view_as_complex(Tensor(a) self) -> Tensor(a)
 func (t *Tensor) ViewAsComplex() *Tensor {
 	r1, err := ViewAsComplex(t)
 	check(err)
@@ -563,8 +487,6 @@ func (t *Tensor) ViewAsComplex() *Tensor {
 // ViewAsComplexCopy is the operator view_as_complex_copy.
 //
 //	view_as_complex_copy(Tensor self) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func ViewAsComplexCopy(self *Tensor) (*Tensor, error) {
 	c := begin(0x1a152a6a8d6c9970)
 	c.putTensor(self)
@@ -573,8 +495,6 @@ func ViewAsComplexCopy(self *Tensor) (*Tensor, error) {
 }
 
 // ViewAsComplexCopy is [ViewAsComplexCopy], but panics on an error.
-//
-//	view_as_complex_copy(Tensor self) -> Tensor
 func (t *Tensor) ViewAsComplexCopy() *Tensor {
 	r1, err := ViewAsComplexCopy(t)
 	check(err)
@@ -584,8 +504,6 @@ func (t *Tensor) ViewAsComplexCopy() *Tensor {
 // ViewAsComplexCopyOut is the operator view_as_complex_copy.out.
 //
 //	view_as_complex_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, view_copy.
 func ViewAsComplexCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x06e30a5564222a4e)
 	c.putTensor(self)
@@ -595,8 +513,6 @@ func ViewAsComplexCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // ViewAsComplexCopyOut is [ViewAsComplexCopyOut], but panics on an error.
-//
-//	view_as_complex_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ViewAsComplexCopyOut(out *Tensor) *Tensor {
 	r1, err := ViewAsComplexCopyOut(t, out)
 	check(err)
@@ -606,8 +522,6 @@ func (t *Tensor) ViewAsComplexCopyOut(out *Tensor) *Tensor {
 // ViewAsReal is the operator view_as_real.
 //
 //	view_as_real(Tensor(a) self) -> Tensor(a)
-//
-// Kernels: CPU, CUDA, MPS, Meta, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU.
 func ViewAsReal(self *Tensor) (*Tensor, error) {
 	c := begin(0xd0cd5541394cf744)
 	c.putTensor(self)
@@ -616,8 +530,6 @@ func ViewAsReal(self *Tensor) (*Tensor, error) {
 }
 
 // ViewAsReal is [ViewAsReal], but panics on an error.
-//
-//	view_as_real(Tensor(a) self) -> Tensor(a)
 func (t *Tensor) ViewAsReal() *Tensor {
 	r1, err := ViewAsReal(t)
 	check(err)
@@ -627,8 +539,6 @@ func (t *Tensor) ViewAsReal() *Tensor {
 // ViewAsRealCopy is the operator view_as_real_copy.
 //
 //	view_as_real_copy(Tensor self) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func ViewAsRealCopy(self *Tensor) (*Tensor, error) {
 	c := begin(0x90f948f362424cf0)
 	c.putTensor(self)
@@ -637,8 +547,6 @@ func ViewAsRealCopy(self *Tensor) (*Tensor, error) {
 }
 
 // ViewAsRealCopy is [ViewAsRealCopy], but panics on an error.
-//
-//	view_as_real_copy(Tensor self) -> Tensor
 func (t *Tensor) ViewAsRealCopy() *Tensor {
 	r1, err := ViewAsRealCopy(t)
 	check(err)
@@ -648,8 +556,6 @@ func (t *Tensor) ViewAsRealCopy() *Tensor {
 // ViewAsRealCopyOut is the operator view_as_real_copy.out.
 //
 //	view_as_real_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, view_copy.
 func ViewAsRealCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xa1c014d6857b7cce)
 	c.putTensor(self)
@@ -659,8 +565,6 @@ func ViewAsRealCopyOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // ViewAsRealCopyOut is [ViewAsRealCopyOut], but panics on an error.
-//
-//	view_as_real_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ViewAsRealCopyOut(out *Tensor) *Tensor {
 	r1, err := ViewAsRealCopyOut(t, out)
 	check(err)
@@ -669,9 +573,7 @@ func (t *Tensor) ViewAsRealCopyOut(out *Tensor) *Tensor {
 
 // ViewCopy is the operator view_copy.
 //
-//	view_copy(Tensor self, SymInt[] size) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
+//	view_copy(Tensor self, int[] size) -> Tensor
 func ViewCopy(self *Tensor, size []int) (*Tensor, error) {
 	c := begin(0x12cf93091127a531)
 	c.putTensor(self)
@@ -681,8 +583,6 @@ func ViewCopy(self *Tensor, size []int) (*Tensor, error) {
 }
 
 // ViewCopy is [ViewCopy], but panics on an error.
-//
-//	view_copy(Tensor self, SymInt[] size) -> Tensor
 func (t *Tensor) ViewCopy(size []int) *Tensor {
 	r1, err := ViewCopy(t, size)
 	check(err)
@@ -692,8 +592,6 @@ func (t *Tensor) ViewCopy(size []int) *Tensor {
 // ViewCopyDtype is the operator view_copy.dtype.
 //
 //	view_copy.dtype(Tensor self, ScalarType dtype) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func ViewCopyDtype(self *Tensor, dtype ScalarType) (*Tensor, error) {
 	c := begin(0x0040d3b038ee3c5f)
 	c.putTensor(self)
@@ -703,8 +601,6 @@ func ViewCopyDtype(self *Tensor, dtype ScalarType) (*Tensor, error) {
 }
 
 // ViewCopyDtype is [ViewCopyDtype], but panics on an error.
-//
-//	view_copy.dtype(Tensor self, ScalarType dtype) -> Tensor
 func (t *Tensor) ViewCopyDtype(dtype ScalarType) *Tensor {
 	r1, err := ViewCopyDtype(t, dtype)
 	check(err)
@@ -714,8 +610,6 @@ func (t *Tensor) ViewCopyDtype(dtype ScalarType) *Tensor {
 // ViewCopyDtypeOut is the operator view_copy.dtype_out.
 //
 //	view_copy.dtype_out(Tensor self, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, view_copy.
 func ViewCopyDtypeOut(self *Tensor, dtype ScalarType, out *Tensor) (*Tensor, error) {
 	c := begin(0x9e2e504d07e7dd84)
 	c.putTensor(self)
@@ -726,8 +620,6 @@ func ViewCopyDtypeOut(self *Tensor, dtype ScalarType, out *Tensor) (*Tensor, err
 }
 
 // ViewCopyDtypeOut is [ViewCopyDtypeOut], but panics on an error.
-//
-//	view_copy.dtype_out(Tensor self, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ViewCopyDtypeOut(dtype ScalarType, out *Tensor) *Tensor {
 	r1, err := ViewCopyDtypeOut(t, dtype, out)
 	check(err)
@@ -736,9 +628,7 @@ func (t *Tensor) ViewCopyDtypeOut(dtype ScalarType, out *Tensor) *Tensor {
 
 // ViewCopyOut is the operator view_copy.out.
 //
-//	view_copy.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, view_copy.
+//	view_copy.out(Tensor self, int[] size, *, Tensor(a!) out) -> Tensor(a!)
 func ViewCopyOut(self *Tensor, size []int, out *Tensor) (*Tensor, error) {
 	c := begin(0xa14dbaf9863a9e81)
 	c.putTensor(self)
@@ -749,8 +639,6 @@ func ViewCopyOut(self *Tensor, size []int, out *Tensor) (*Tensor, error) {
 }
 
 // ViewCopyOut is [ViewCopyOut], but panics on an error.
-//
-//	view_copy.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ViewCopyOut(size []int, out *Tensor) *Tensor {
 	r1, err := ViewCopyOut(t, size, out)
 	check(err)
@@ -769,8 +657,6 @@ func VsplitIndices(self *Tensor, indices []int) ([]*Tensor, error) {
 }
 
 // VsplitIndices is [VsplitIndices], but panics on an error.
-//
-//	vsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
 func (t *Tensor) VsplitIndices(indices []int) []*Tensor {
 	r1, err := VsplitIndices(t, indices)
 	check(err)
@@ -789,8 +675,6 @@ func Vsplit(self *Tensor, sections int) ([]*Tensor, error) {
 }
 
 // Vsplit is [Vsplit], but panics on an error.
-//
-//	vsplit.int(Tensor(a -> *) self, int sections) -> Tensor(a)[]
 func (t *Tensor) Vsplit(sections int) []*Tensor {
 	r1, err := Vsplit(t, sections)
 	check(err)

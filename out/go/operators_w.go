@@ -13,8 +13,6 @@ func WhereIndices(condition *Tensor) ([]*Tensor, error) {
 }
 
 // WhereIndices is [WhereIndices], but panics on an error.
-//
-//	where(Tensor condition) -> Tensor[]
 func (t *Tensor) WhereIndices() []*Tensor {
 	r1, err := WhereIndices(t)
 	check(err)
@@ -34,8 +32,6 @@ func WhereScalar(condition *Tensor, self Scalar, other Scalar) (*Tensor, error) 
 }
 
 // WhereScalar is [WhereScalar], but panics on an error.
-//
-//	where.Scalar(Tensor condition, Scalar self, Scalar other) -> Tensor
 func (t *Tensor) WhereScalar(self Scalar, other Scalar) *Tensor {
 	r1, err := WhereScalar(t, self, other)
 	check(err)
@@ -55,8 +51,6 @@ func WhereScalarOther(condition *Tensor, self *Tensor, other Scalar) (*Tensor, e
 }
 
 // WhereScalarOther is [WhereScalarOther], but panics on an error.
-//
-//	where.ScalarOther(Tensor condition, Tensor self, Scalar other) -> Tensor
 func (t *Tensor) WhereScalarOther(condition *Tensor, other Scalar) *Tensor {
 	r1, err := WhereScalarOther(condition, t, other)
 	check(err)
@@ -76,8 +70,6 @@ func WhereScalarSelf(condition *Tensor, self Scalar, other *Tensor) (*Tensor, er
 }
 
 // WhereScalarSelf is [WhereScalarSelf], but panics on an error.
-//
-//	where.ScalarSelf(Tensor condition, Scalar self, Tensor other) -> Tensor
 func (t *Tensor) WhereScalarSelf(self Scalar, other *Tensor) *Tensor {
 	r1, err := WhereScalarSelf(t, self, other)
 	check(err)
@@ -87,8 +79,6 @@ func (t *Tensor) WhereScalarSelf(self Scalar, other *Tensor) *Tensor {
 // Where is the operator where.self.
 //
 //	where.self(Tensor condition, Tensor self, Tensor other) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: core, pointwise.
 func Where(condition *Tensor, self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x5d91dc557a671dad)
 	c.putTensor(condition)
@@ -99,8 +89,6 @@ func Where(condition *Tensor, self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // Where is [Where], but panics on an error.
-//
-//	where.self(Tensor condition, Tensor self, Tensor other) -> Tensor
 func (t *Tensor) Where(condition *Tensor, other *Tensor) *Tensor {
 	r1, err := Where(condition, t, other)
 	check(err)
@@ -110,8 +98,6 @@ func (t *Tensor) Where(condition *Tensor, other *Tensor) *Tensor {
 // WhereOut is the operator where.self_out.
 //
 //	where.self_out(Tensor condition, Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU.
 func WhereOut(condition *Tensor, self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x7da858b34b8707aa)
 	c.putTensor(condition)
@@ -123,8 +109,6 @@ func WhereOut(condition *Tensor, self *Tensor, other *Tensor, out *Tensor) (*Ten
 }
 
 // WhereOut is [WhereOut], but panics on an error.
-//
-//	where.self_out(Tensor condition, Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) WhereOut(condition *Tensor, other *Tensor, out *Tensor) *Tensor {
 	r1, err := WhereOut(condition, t, other, out)
 	check(err)

@@ -5,8 +5,6 @@ package torch
 // XlogyScalarOut is the operator xlogy.OutScalar_Other.
 //
 //	xlogy.OutScalar_Other(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func XlogyScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 	c := begin(0xb15e40d7636872dd)
 	c.putTensor(self)
@@ -17,8 +15,6 @@ func XlogyScalarOut(self *Tensor, other Scalar, out *Tensor) (*Tensor, error) {
 }
 
 // XlogyScalarOut is [XlogyScalarOut], but panics on an error.
-//
-//	xlogy.OutScalar_Other(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) XlogyScalarOut(other Scalar, out *Tensor) *Tensor {
 	r1, err := XlogyScalarOut(t, other, out)
 	check(err)
@@ -28,8 +24,6 @@ func (t *Tensor) XlogyScalarOut(other Scalar, out *Tensor) *Tensor {
 // XlogyScalarSelfOut is the operator xlogy.OutScalar_Self.
 //
 //	xlogy.OutScalar_Self(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func XlogyScalarSelfOut(self Scalar, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0xb55bc890f5cd0a69)
 	c.putScalar(self)
@@ -42,8 +36,6 @@ func XlogyScalarSelfOut(self Scalar, other *Tensor, out *Tensor) (*Tensor, error
 // XlogyOut is the operator xlogy.OutTensor.
 //
 //	xlogy.OutTensor(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func XlogyOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x969290fb2227c022)
 	c.putTensor(self)
@@ -54,8 +46,6 @@ func XlogyOut(self *Tensor, other *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // XlogyOut is [XlogyOut], but panics on an error.
-//
-//	xlogy.OutTensor(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) XlogyOut(other *Tensor, out *Tensor) *Tensor {
 	r1, err := XlogyOut(t, other, out)
 	check(err)
@@ -65,8 +55,6 @@ func (t *Tensor) XlogyOut(other *Tensor, out *Tensor) *Tensor {
 // XlogyScalar is the operator xlogy.Scalar_Other.
 //
 //	xlogy.Scalar_Other(Tensor self, Scalar other) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func XlogyScalar(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0xbb7e6a816de2d517)
 	c.putTensor(self)
@@ -76,8 +64,6 @@ func XlogyScalar(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // XlogyScalar is [XlogyScalar], but panics on an error.
-//
-//	xlogy.Scalar_Other(Tensor self, Scalar other) -> Tensor
 func (t *Tensor) XlogyScalar(other Scalar) *Tensor {
 	r1, err := XlogyScalar(t, other)
 	check(err)
@@ -87,8 +73,6 @@ func (t *Tensor) XlogyScalar(other Scalar) *Tensor {
 // XlogyScalarSelf is the operator xlogy.Scalar_Self.
 //
 //	xlogy.Scalar_Self(Scalar self, Tensor other) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 func XlogyScalarSelf(self Scalar, other *Tensor) (*Tensor, error) {
 	c := begin(0x2256ca00ef93949b)
 	c.putScalar(self)
@@ -100,8 +84,6 @@ func XlogyScalarSelf(self Scalar, other *Tensor) (*Tensor, error) {
 // Xlogy is the operator xlogy.Tensor.
 //
 //	xlogy.Tensor(Tensor self, Tensor other) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func Xlogy(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0x0a18f1315fd138ae)
 	c.putTensor(self)
@@ -111,8 +93,6 @@ func Xlogy(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // Xlogy is [Xlogy], but panics on an error.
-//
-//	xlogy.Tensor(Tensor self, Tensor other) -> Tensor
 func (t *Tensor) Xlogy(other *Tensor) *Tensor {
 	r1, err := Xlogy(t, other)
 	check(err)
@@ -122,8 +102,6 @@ func (t *Tensor) Xlogy(other *Tensor) *Tensor {
 // XlogyScalarInPlace is the operator xlogy_.Scalar_Other.
 //
 //	xlogy_.Scalar_Other(Tensor(a!) self, Scalar other) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd.
 func XlogyScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 	c := begin(0x496adc2bcee40823)
 	c.putTensor(self)
@@ -133,8 +111,6 @@ func XlogyScalarInPlace(self *Tensor, other Scalar) (*Tensor, error) {
 }
 
 // XlogyScalarInPlace is [XlogyScalarInPlace], but panics on an error.
-//
-//	xlogy_.Scalar_Other(Tensor(a!) self, Scalar other) -> Tensor(a!)
 func (t *Tensor) XlogyScalarInPlace(other Scalar) *Tensor {
 	r1, err := XlogyScalarInPlace(t, other)
 	check(err)
@@ -144,8 +120,6 @@ func (t *Tensor) XlogyScalarInPlace(other Scalar) *Tensor {
 // XlogyInPlace is the operator xlogy_.Tensor.
 //
 //	xlogy_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 func XlogyInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 	c := begin(0xf1fa7353761737b6)
 	c.putTensor(self)
@@ -155,8 +129,6 @@ func XlogyInPlace(self *Tensor, other *Tensor) (*Tensor, error) {
 }
 
 // XlogyInPlace is [XlogyInPlace], but panics on an error.
-//
-//	xlogy_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
 func (t *Tensor) XlogyInPlace(other *Tensor) *Tensor {
 	r1, err := XlogyInPlace(t, other)
 	check(err)

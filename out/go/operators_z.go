@@ -5,8 +5,6 @@ package torch
 // Zero is the operator zero.
 //
 //	zero(Tensor self) -> Tensor
-//
-// Tags: generated.
 func Zero(self *Tensor) (*Tensor, error) {
 	c := begin(0x3c3b5bfdc2999bc1)
 	c.putTensor(self)
@@ -15,8 +13,6 @@ func Zero(self *Tensor) (*Tensor, error) {
 }
 
 // Zero is [Zero], but panics on an error.
-//
-//	zero(Tensor self) -> Tensor
 func (t *Tensor) Zero() *Tensor {
 	r1, err := Zero(t)
 	check(err)
@@ -26,8 +22,6 @@ func (t *Tensor) Zero() *Tensor {
 // ZeroOut is the operator zero.out.
 //
 //	zero.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func ZeroOut(self *Tensor, out *Tensor) (*Tensor, error) {
 	c := begin(0x46d63730134ffe99)
 	c.putTensor(self)
@@ -37,8 +31,6 @@ func ZeroOut(self *Tensor, out *Tensor) (*Tensor, error) {
 }
 
 // ZeroOut is [ZeroOut], but panics on an error.
-//
-//	zero.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ZeroOut(out *Tensor) *Tensor {
 	r1, err := ZeroOut(t, out)
 	check(err)
@@ -48,8 +40,6 @@ func (t *Tensor) ZeroOut(out *Tensor) *Tensor {
 // ZeroInPlace is the operator zero_.
 //
 //	zero_(Tensor(a!) self) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, Meta, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU, XPU.
 func ZeroInPlace(self *Tensor) (*Tensor, error) {
 	c := begin(0x47bc4be023a53b73)
 	c.putTensor(self)
@@ -58,8 +48,6 @@ func ZeroInPlace(self *Tensor) (*Tensor, error) {
 }
 
 // ZeroInPlace is [ZeroInPlace], but panics on an error.
-//
-//	zero_(Tensor(a!) self) -> Tensor(a!)
 func (t *Tensor) ZeroInPlace() *Tensor {
 	r1, err := ZeroInPlace(t)
 	check(err)
@@ -76,9 +64,7 @@ type ZerosOptions struct {
 
 // Zeros is the operator zeros.
 //
-//	zeros(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
+//	zeros(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func Zeros(size []int, options ...ZerosOptions) (*Tensor, error) {
 	c := begin(0x39f17af94a4a800a)
 	var o ZerosOptions
@@ -96,9 +82,7 @@ func Zeros(size []int, options ...ZerosOptions) (*Tensor, error) {
 
 // ZerosOut is the operator zeros.out.
 //
-//	zeros.out(SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
+//	zeros.out(int[] size, *, Tensor(a!) out) -> Tensor(a!)
 func ZerosOut(size []int, out *Tensor) (*Tensor, error) {
 	c := begin(0xa583d58d45fd7e42)
 	c.putIntList(size)
@@ -119,8 +103,6 @@ type ZerosLikeOptions struct {
 // ZerosLike is the operator zeros_like.
 //
 //	zeros_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd, CompositeImplicitAutogradNestedTensor.
 func ZerosLike(self *Tensor, options ...ZerosLikeOptions) (*Tensor, error) {
 	c := begin(0xa460260839c11cb7)
 	var o ZerosLikeOptions
@@ -138,8 +120,6 @@ func ZerosLike(self *Tensor, options ...ZerosLikeOptions) (*Tensor, error) {
 }
 
 // ZerosLike is [ZerosLike], but panics on an error.
-//
-//	zeros_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 func (t *Tensor) ZerosLike(options ...ZerosLikeOptions) *Tensor {
 	r1, err := ZerosLike(t, options...)
 	check(err)
@@ -154,8 +134,6 @@ type ZerosLikeOutOptions struct {
 // ZerosLikeOut is the operator zeros_like.out.
 //
 //	zeros_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func ZerosLikeOut(self *Tensor, out *Tensor, options ...ZerosLikeOutOptions) (*Tensor, error) {
 	c := begin(0x94cd2621b7f77c2d)
 	var o ZerosLikeOutOptions
@@ -170,8 +148,6 @@ func ZerosLikeOut(self *Tensor, out *Tensor, options ...ZerosLikeOutOptions) (*T
 }
 
 // ZerosLikeOut is [ZerosLikeOut], but panics on an error.
-//
-//	zeros_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 func (t *Tensor) ZerosLikeOut(out *Tensor, options ...ZerosLikeOutOptions) *Tensor {
 	r1, err := ZerosLikeOut(t, out, options...)
 	check(err)

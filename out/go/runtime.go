@@ -13,8 +13,6 @@ func Shape(self *Tensor) ([]int, error) {
 }
 
 // Shape is [Shape], but panics on an error.
-//
-//	shape(Tensor self) -> int[]
 func (t *Tensor) Shape() []int {
 	r1, err := Shape(t)
 	check(err)
@@ -32,8 +30,6 @@ func Strides(self *Tensor) ([]int, error) {
 }
 
 // Strides is [Strides], but panics on an error.
-//
-//	strides(Tensor self) -> int[]
 func (t *Tensor) Strides() []int {
 	r1, err := Strides(t)
 	check(err)
@@ -51,8 +47,6 @@ func Dtype(self *Tensor) (ScalarType, error) {
 }
 
 // Dtype is [Dtype], but panics on an error.
-//
-//	dtype(Tensor self) -> ScalarType
 func (t *Tensor) Dtype() ScalarType {
 	r1, err := Dtype(t)
 	check(err)
@@ -70,8 +64,6 @@ func DeviceOf(self *Tensor) (Device, error) {
 }
 
 // Device is [DeviceOf], but panics on an error.
-//
-//	device_of(Tensor self) -> Device
 func (t *Tensor) Device() Device {
 	r1, err := DeviceOf(t)
 	check(err)
@@ -89,8 +81,6 @@ func LayoutOf(self *Tensor) (Layout, error) {
 }
 
 // Layout is [LayoutOf], but panics on an error.
-//
-//	layout_of(Tensor self) -> Layout
 func (t *Tensor) Layout() Layout {
 	r1, err := LayoutOf(t)
 	check(err)
@@ -108,8 +98,6 @@ func StorageOf(self *Tensor) (*Storage, error) {
 }
 
 // Storage is [StorageOf], but panics on an error.
-//
-//	storage_of(Tensor self) -> Storage
 func (t *Tensor) Storage() *Storage {
 	r1, err := StorageOf(t)
 	check(err)
@@ -127,8 +115,6 @@ func ElementSize(self *Tensor) (int, error) {
 }
 
 // ElementSize is [ElementSize], but panics on an error.
-//
-//	element_size(Tensor self) -> int
 func (t *Tensor) ElementSize() int {
 	r1, err := ElementSize(t)
 	check(err)
@@ -143,8 +129,6 @@ type ToDeviceOptions struct {
 // ToDevice returns the tensor on a device, copying it if it is elsewhere.
 //
 //	to_device(Tensor self, Device device, bool non_blocking=False) -> Tensor
-//
-// Tags: repeatable.
 func ToDevice(self *Tensor, device Device, options ...ToDeviceOptions) (*Tensor, error) {
 	c := begin(0x0cadd0cd602391b4)
 	var o ToDeviceOptions
@@ -159,8 +143,6 @@ func ToDevice(self *Tensor, device Device, options ...ToDeviceOptions) (*Tensor,
 }
 
 // ToDevice is [ToDevice], but panics on an error.
-//
-//	to_device(Tensor self, Device device, bool non_blocking=False) -> Tensor
 func (t *Tensor) ToDevice(device Device, options ...ToDeviceOptions) *Tensor {
 	r1, err := ToDevice(t, device, options...)
 	check(err)
@@ -190,8 +172,6 @@ func ToText(self *Tensor, options ...ToTextOptions) (string, error) {
 }
 
 // ToText is [ToText], but panics on an error.
-//
-//	to_text(Tensor self, int precision=4, int threshold=1000) -> str
 func (t *Tensor) ToText(options ...ToTextOptions) string {
 	r1, err := ToText(t, options...)
 	check(err)
@@ -209,8 +189,6 @@ func StorageBytes(self *Storage) (int, error) {
 }
 
 // Bytes is [StorageBytes].
-//
-//	storage_bytes(Storage self) -> int
 func (o *Storage) Bytes() (int, error) {
 	return StorageBytes(o)
 }
@@ -218,8 +196,6 @@ func (o *Storage) Bytes() (int, error) {
 // fromHost copies row-major data into a new CPU tensor, whose size must equal the data's.
 //
 //	from_host(Bytes data, ScalarType dtype, int[] shape) -> Tensor
-//
-// Tags: repeatable.
 func fromHost(data []byte, dtype ScalarType, shape []int) (*Tensor, error) {
 	c := begin(0x6b7b9017e293e082)
 	c.putBytes(data)
@@ -243,8 +219,6 @@ func hostLength(self *Tensor, dtype ScalarType) (int, error) {
 // copyToHost copies the logical values of a tensor to the start of a buffer, in row-major order.
 //
 //	copy_to_host(Tensor self, ScalarType dtype, Bytes buffer) -> ()
-//
-// Tags: repeatable.
 func copyToHost(self *Tensor, dtype ScalarType, buffer []byte) error {
 	c := begin(0x47776ca36db1fdf0)
 	c.putTensor(self)
@@ -257,8 +231,6 @@ func copyToHost(self *Tensor, dtype ScalarType, buffer []byte) error {
 // indexGet is Python's self[indices].
 //
 //	index_get(Tensor self, Any[] indices) -> Tensor
-//
-// Tags: repeatable.
 func indexGet(self *Tensor, indices []any) (*Tensor, error) {
 	c := begin(0x8302da87c725e366)
 	c.putTensor(self)
@@ -282,8 +254,6 @@ func indexSet(self *Tensor, indices []any, value any) error {
 // arithmetic is Python's left + right, or the same with one of - * / % ** @.
 //
 //	arithmetic(str symbol, Any left, Any right) -> Tensor
-//
-// Tags: repeatable.
 func arithmetic(symbol string, left any, right any) (*Tensor, error) {
 	c := begin(0xc489f0ece62edd8a)
 	c.putString(symbol)
@@ -296,8 +266,6 @@ func arithmetic(symbol string, left any, right any) (*Tensor, error) {
 // arithmeticNegate is Python's -operand.
 //
 //	arithmetic_negate(Tensor operand) -> Tensor
-//
-// Tags: repeatable.
 func arithmeticNegate(operand *Tensor) (*Tensor, error) {
 	c := begin(0x33bc14eec9fbd69b)
 	c.putTensor(operand)
@@ -316,8 +284,6 @@ func RequiresGrad(self *Tensor) (bool, error) {
 }
 
 // RequiresGrad is [RequiresGrad], but panics on an error.
-//
-//	requires_grad(Tensor self) -> bool
 func (t *Tensor) RequiresGrad() bool {
 	r1, err := RequiresGrad(t)
 	check(err)
@@ -349,8 +315,6 @@ func Backward(self *Tensor, options ...BackwardOptions) error {
 }
 
 // Backward is [Backward], but panics on an error.
-//
-//	backward(Tensor self, Tensor? gradient=None, bool? retain_graph=None, bool create_graph=False) -> ()
 func (t *Tensor) Backward(options ...BackwardOptions) {
 	check(Backward(t, options...))
 }
@@ -366,8 +330,6 @@ func Grad(self *Tensor) (*Tensor, error) {
 }
 
 // Grad is [Grad], but panics on an error.
-//
-//	grad(Tensor self) -> Tensor?
 func (t *Tensor) Grad() *Tensor {
 	r1, err := Grad(t)
 	check(err)
@@ -385,8 +347,6 @@ func ClearGrad(self *Tensor) error {
 }
 
 // ClearGrad is [ClearGrad], but panics on an error.
-//
-//	clear_grad(Tensor self) -> ()
 func (t *Tensor) ClearGrad() {
 	check(ClearGrad(t))
 }
@@ -488,8 +448,6 @@ func GeneratorSeed(self *Generator) (int, error) {
 }
 
 // Seed is [GeneratorSeed].
-//
-//	generator_seed(Generator self) -> int
 func (o *Generator) Seed() (int, error) {
 	return GeneratorSeed(o)
 }
@@ -506,8 +464,6 @@ func GeneratorSetSeed(self *Generator, seed int) error {
 }
 
 // SetSeed is [GeneratorSetSeed].
-//
-//	generator_set_seed(Generator self, int seed) -> ()
 func (o *Generator) SetSeed(seed int) error {
 	return GeneratorSetSeed(o, seed)
 }
@@ -523,8 +479,6 @@ func GeneratorState(self *Generator) (*Tensor, error) {
 }
 
 // State is [GeneratorState].
-//
-//	generator_state(Generator self) -> Tensor
 func (o *Generator) State() (*Tensor, error) {
 	return GeneratorState(o)
 }
@@ -541,8 +495,6 @@ func GeneratorSetState(self *Generator, state *Tensor) error {
 }
 
 // SetState is [GeneratorSetState].
-//
-//	generator_set_state(Generator self, Tensor state) -> ()
 func (o *Generator) SetState(state *Tensor) error {
 	return GeneratorSetState(o, state)
 }
@@ -623,6 +575,58 @@ func LiveBytes() (int, error) {
 	return c.takeInt(), c.End()
 }
 
+// MemoryBudget returns by how many bytes tensors may grow before the garbage collector is run.
+//
+//	memory_budget() -> int
+func MemoryBudget() (int, error) {
+	c := begin(0xc0c90222677a5d25)
+	c.Run()
+	return c.takeInt(), c.End()
+}
+
+// SetMemoryBudget sets by how many bytes tensors may grow before the garbage collector is run. 0
+// is the default, which follows what is live and the memory limit.
+//
+//	set_memory_budget(int bytes) -> ()
+func SetMemoryBudget(bytes int) error {
+	c := begin(0xc70202d2cbc6a325)
+	c.putInt(bytes)
+	c.Run()
+	return c.End()
+}
+
+// HeavyCallLimit returns how many heavy calls may run at once, in a language whose tasks outnumber
+// its threads.
+//
+//	heavy_call_limit() -> int
+func HeavyCallLimit() (int, error) {
+	c := begin(0x22181862128e0670)
+	c.Run()
+	return c.takeInt(), c.End()
+}
+
+// SetHeavyCallLimit sets how many heavy calls may run at once, in a language whose tasks outnumber
+// its threads. 0 is the default, one for each processor and at least four.
+//
+//	set_heavy_call_limit(int count) -> ()
+func SetHeavyCallLimit(count int) error {
+	c := begin(0xc855b2793fa5bbf8)
+	c.putInt(count)
+	c.Run()
+	return c.End()
+}
+
+// IsOperatorAvailable tells whether this libtorch can run an operator, such as rms_norm or
+// all.dims. A bare name stands for any of its overloads.
+//
+//	is_operator_available(str name) -> bool
+func IsOperatorAvailable(name string) (bool, error) {
+	c := begin(0xa612548e18c98c7e)
+	c.putString(name)
+	c.Run()
+	return c.takeBool(), c.End()
+}
+
 // ParseDevice reads the name of a device, such as cuda:1.
 //
 //	parse_device(str name) -> Device
@@ -683,7 +687,7 @@ func EmptyCache(deviceType DeviceType) error {
 	return c.End()
 }
 
-// MemoryStats returns the bytes that an accelerator's allocator has handed out and reserved.
+// MemoryStats returns the bytes that a device's allocator has handed out and reserved.
 //
 //	memory_stats(Device device) -> (int allocated, int peak_allocated, int reserved, int peak_reserved)
 func MemoryStats(device Device) (allocated int, peakAllocated int, reserved int, peakReserved int, err error) {
@@ -714,8 +718,6 @@ func StreamDevice(self *Stream) (Device, error) {
 }
 
 // Device is [StreamDevice].
-//
-//	stream_device(Stream self) -> Device
 func (o *Stream) Device() (Device, error) {
 	return StreamDevice(o)
 }
@@ -723,8 +725,6 @@ func (o *Stream) Device() (Device, error) {
 // readSafetensors reads the tensors of a safetensors file onto the CPU.
 //
 //	read_safetensors(str path) -> (str[] names, Tensor[] tensors)
-//
-// Tags: repeatable.
 func readSafetensors(path string) (names []string, tensors []*Tensor, err error) {
 	c := begin(0x61d3d2c2c67e7611)
 	c.putString(path)
@@ -783,7 +783,8 @@ type ScriptModuleRunOptions struct {
 	Method Opt[string]
 }
 
-// ScriptModuleRun calls a method of a TorchScript module.
+// ScriptModuleRun calls a method of a TorchScript module. With forward, the module's hooks run
+// too.
 //
 //	script_module_run(ScriptModule self, Any[] inputs, str method="forward") -> Any
 func ScriptModuleRun(self *ScriptModule, inputs []any, options ...ScriptModuleRunOptions) (any, error) {
@@ -800,8 +801,6 @@ func ScriptModuleRun(self *ScriptModule, inputs []any, options ...ScriptModuleRu
 }
 
 // Run is [ScriptModuleRun].
-//
-//	script_module_run(ScriptModule self, Any[] inputs, str method="forward") -> Any
 func (o *ScriptModule) Run(inputs []any, options ...ScriptModuleRunOptions) (any, error) {
 	return ScriptModuleRun(o, inputs, options...)
 }
@@ -818,13 +817,12 @@ func ScriptModuleSetTraining(self *ScriptModule, training bool) error {
 }
 
 // SetTraining is [ScriptModuleSetTraining].
-//
-//	script_module_set_training(ScriptModule self, bool training) -> ()
 func (o *ScriptModule) SetTraining(training bool) error {
 	return ScriptModuleSetTraining(o, training)
 }
 
-// ScriptModuleParameters returns the parameters of a TorchScript module.
+// ScriptModuleParameters returns the parameters of a TorchScript module, with a tied one under its
+// first name only.
 //
 //	script_module_parameters(ScriptModule self) -> (str[] names, Tensor[] tensors)
 func ScriptModuleParameters(self *ScriptModule) (names []string, tensors []*Tensor, err error) {
@@ -835,10 +833,72 @@ func ScriptModuleParameters(self *ScriptModule) (names []string, tensors []*Tens
 }
 
 // Parameters is [ScriptModuleParameters].
-//
-//	script_module_parameters(ScriptModule self) -> (str[] names, Tensor[] tensors)
 func (o *ScriptModule) Parameters() (names []string, tensors []*Tensor, err error) {
 	return ScriptModuleParameters(o)
+}
+
+// ScriptObjectTypeName returns the name of the class or enum that a script's value belongs to.
+//
+//	script_object_type_name(ScriptObject self) -> str
+func ScriptObjectTypeName(self *ScriptObject) (string, error) {
+	c := begin(0xe4462dd59c4fc7ff)
+	c.putScriptObject(self)
+	c.Run()
+	return c.takeString(), c.End()
+}
+
+// TypeName is [ScriptObjectTypeName].
+func (o *ScriptObject) TypeName() (string, error) {
+	return ScriptObjectTypeName(o)
+}
+
+// ScriptObjectAttributeNames lists the attributes of a script's object. A member of an enum has
+// name and value.
+//
+//	script_object_attribute_names(ScriptObject self) -> str[]
+func ScriptObjectAttributeNames(self *ScriptObject) ([]string, error) {
+	c := begin(0xcc5dd71b26f471fd)
+	c.putScriptObject(self)
+	c.Run()
+	return c.takeStringList(), c.End()
+}
+
+// AttributeNames is [ScriptObjectAttributeNames].
+func (o *ScriptObject) AttributeNames() ([]string, error) {
+	return ScriptObjectAttributeNames(o)
+}
+
+// ScriptObjectAttribute returns an attribute or a property of a script's object.
+//
+//	script_object_attribute(ScriptObject self, str name) -> Any
+func ScriptObjectAttribute(self *ScriptObject, name string) (any, error) {
+	c := begin(0xea1a93de1a586238)
+	c.putScriptObject(self)
+	c.putString(name)
+	c.Run()
+	return c.takeAny(), c.End()
+}
+
+// Attribute is [ScriptObjectAttribute].
+func (o *ScriptObject) Attribute(name string) (any, error) {
+	return ScriptObjectAttribute(o, name)
+}
+
+// ScriptObjectRun calls a method of a script's object.
+//
+//	script_object_run(ScriptObject self, str method, Any[] inputs) -> Any
+func ScriptObjectRun(self *ScriptObject, method string, inputs []any) (any, error) {
+	c := begin(0x5847de3bee7e7b25)
+	c.putScriptObject(self)
+	c.putString(method)
+	c.putAnyList(inputs)
+	c.Run()
+	return c.takeAny(), c.End()
+}
+
+// Run is [ScriptObjectRun].
+func (o *ScriptObject) Run(method string, inputs []any) (any, error) {
+	return ScriptObjectRun(o, method, inputs)
 }
 
 // LoadExportedModelOptions holds the arguments of [LoadExportedModel] that have a default.
@@ -876,8 +936,6 @@ func ExportedModelRun(self *ExportedModel, inputs []*Tensor) ([]*Tensor, error) 
 }
 
 // Run is [ExportedModelRun].
-//
-//	exported_model_run(ExportedModel self, Tensor[] inputs) -> Tensor[]
 func (o *ExportedModel) Run(inputs []*Tensor) ([]*Tensor, error) {
 	return ExportedModelRun(o, inputs)
 }
@@ -1069,8 +1127,6 @@ func IsCpu(self *Tensor) (bool, error) {
 }
 
 // IsCpu is [IsCpu], but panics on an error.
-//
-//	is_cpu(Tensor self) -> bool
 func (t *Tensor) IsCpu() bool {
 	r1, err := IsCpu(t)
 	check(err)
@@ -1088,8 +1144,6 @@ func IsCuda(self *Tensor) (bool, error) {
 }
 
 // IsCuda is [IsCuda], but panics on an error.
-//
-//	is_cuda(Tensor self) -> bool
 func (t *Tensor) IsCuda() bool {
 	r1, err := IsCuda(t)
 	check(err)
@@ -1107,8 +1161,6 @@ func IsFake(self *Tensor) (bool, error) {
 }
 
 // IsFake is [IsFake], but panics on an error.
-//
-//	is_fake(Tensor self) -> bool
 func (t *Tensor) IsFake() bool {
 	r1, err := IsFake(t)
 	check(err)
@@ -1126,8 +1178,6 @@ func IsHip(self *Tensor) (bool, error) {
 }
 
 // IsHip is [IsHip], but panics on an error.
-//
-//	is_hip(Tensor self) -> bool
 func (t *Tensor) IsHip() bool {
 	r1, err := IsHip(t)
 	check(err)
@@ -1145,8 +1195,6 @@ func IsHpu(self *Tensor) (bool, error) {
 }
 
 // IsHpu is [IsHpu], but panics on an error.
-//
-//	is_hpu(Tensor self) -> bool
 func (t *Tensor) IsHpu() bool {
 	r1, err := IsHpu(t)
 	check(err)
@@ -1164,8 +1212,6 @@ func IsIpu(self *Tensor) (bool, error) {
 }
 
 // IsIpu is [IsIpu], but panics on an error.
-//
-//	is_ipu(Tensor self) -> bool
 func (t *Tensor) IsIpu() bool {
 	r1, err := IsIpu(t)
 	check(err)
@@ -1183,8 +1229,6 @@ func IsLazy(self *Tensor) (bool, error) {
 }
 
 // IsLazy is [IsLazy], but panics on an error.
-//
-//	is_lazy(Tensor self) -> bool
 func (t *Tensor) IsLazy() bool {
 	r1, err := IsLazy(t)
 	check(err)
@@ -1202,8 +1246,6 @@ func IsMaia(self *Tensor) (bool, error) {
 }
 
 // IsMaia is [IsMaia], but panics on an error.
-//
-//	is_maia(Tensor self) -> bool
 func (t *Tensor) IsMaia() bool {
 	r1, err := IsMaia(t)
 	check(err)
@@ -1221,8 +1263,6 @@ func IsMeta(self *Tensor) (bool, error) {
 }
 
 // IsMeta is [IsMeta], but panics on an error.
-//
-//	is_meta(Tensor self) -> bool
 func (t *Tensor) IsMeta() bool {
 	r1, err := IsMeta(t)
 	check(err)
@@ -1240,8 +1280,6 @@ func IsMetal(self *Tensor) (bool, error) {
 }
 
 // IsMetal is [IsMetal], but panics on an error.
-//
-//	is_metal(Tensor self) -> bool
 func (t *Tensor) IsMetal() bool {
 	r1, err := IsMetal(t)
 	check(err)
@@ -1259,8 +1297,6 @@ func IsMkldnn(self *Tensor) (bool, error) {
 }
 
 // IsMkldnn is [IsMkldnn], but panics on an error.
-//
-//	is_mkldnn(Tensor self) -> bool
 func (t *Tensor) IsMkldnn() bool {
 	r1, err := IsMkldnn(t)
 	check(err)
@@ -1278,8 +1314,6 @@ func IsMps(self *Tensor) (bool, error) {
 }
 
 // IsMps is [IsMps], but panics on an error.
-//
-//	is_mps(Tensor self) -> bool
 func (t *Tensor) IsMps() bool {
 	r1, err := IsMps(t)
 	check(err)
@@ -1297,8 +1331,6 @@ func IsMtia(self *Tensor) (bool, error) {
 }
 
 // IsMtia is [IsMtia], but panics on an error.
-//
-//	is_mtia(Tensor self) -> bool
 func (t *Tensor) IsMtia() bool {
 	r1, err := IsMtia(t)
 	check(err)
@@ -1316,8 +1348,6 @@ func IsNested(self *Tensor) (bool, error) {
 }
 
 // IsNested is [IsNested], but panics on an error.
-//
-//	is_nested(Tensor self) -> bool
 func (t *Tensor) IsNested() bool {
 	r1, err := IsNested(t)
 	check(err)
@@ -1335,8 +1365,6 @@ func IsNonOverlappingAndDense(self *Tensor) (bool, error) {
 }
 
 // IsNonOverlappingAndDense is [IsNonOverlappingAndDense], but panics on an error.
-//
-//	is_non_overlapping_and_dense(Tensor self) -> bool
 func (t *Tensor) IsNonOverlappingAndDense() bool {
 	r1, err := IsNonOverlappingAndDense(t)
 	check(err)
@@ -1354,8 +1382,6 @@ func IsPrivateuseone(self *Tensor) (bool, error) {
 }
 
 // IsPrivateuseone is [IsPrivateuseone], but panics on an error.
-//
-//	is_privateuseone(Tensor self) -> bool
 func (t *Tensor) IsPrivateuseone() bool {
 	r1, err := IsPrivateuseone(t)
 	check(err)
@@ -1373,8 +1399,6 @@ func IsQuantized(self *Tensor) (bool, error) {
 }
 
 // IsQuantized is [IsQuantized], but panics on an error.
-//
-//	is_quantized(Tensor self) -> bool
 func (t *Tensor) IsQuantized() bool {
 	r1, err := IsQuantized(t)
 	check(err)
@@ -1392,8 +1416,6 @@ func IsSparse(self *Tensor) (bool, error) {
 }
 
 // IsSparse is [IsSparse], but panics on an error.
-//
-//	is_sparse(Tensor self) -> bool
 func (t *Tensor) IsSparse() bool {
 	r1, err := IsSparse(t)
 	check(err)
@@ -1411,8 +1433,6 @@ func IsSparseCsr(self *Tensor) (bool, error) {
 }
 
 // IsSparseCsr is [IsSparseCsr], but panics on an error.
-//
-//	is_sparse_csr(Tensor self) -> bool
 func (t *Tensor) IsSparseCsr() bool {
 	r1, err := IsSparseCsr(t)
 	check(err)
@@ -1430,8 +1450,6 @@ func IsUniquelyOwned(self *Tensor) (bool, error) {
 }
 
 // IsUniquelyOwned is [IsUniquelyOwned], but panics on an error.
-//
-//	is_uniquely_owned(Tensor self) -> bool
 func (t *Tensor) IsUniquelyOwned() bool {
 	r1, err := IsUniquelyOwned(t)
 	check(err)
@@ -1449,8 +1467,6 @@ func IsVe(self *Tensor) (bool, error) {
 }
 
 // IsVe is [IsVe], but panics on an error.
-//
-//	is_ve(Tensor self) -> bool
 func (t *Tensor) IsVe() bool {
 	r1, err := IsVe(t)
 	check(err)
@@ -1468,8 +1484,6 @@ func IsView(self *Tensor) (bool, error) {
 }
 
 // IsView is [IsView], but panics on an error.
-//
-//	is_view(Tensor self) -> bool
 func (t *Tensor) IsView() bool {
 	r1, err := IsView(t)
 	check(err)
@@ -1487,8 +1501,6 @@ func IsVulkan(self *Tensor) (bool, error) {
 }
 
 // IsVulkan is [IsVulkan], but panics on an error.
-//
-//	is_vulkan(Tensor self) -> bool
 func (t *Tensor) IsVulkan() bool {
 	r1, err := IsVulkan(t)
 	check(err)
@@ -1506,8 +1518,6 @@ func IsXla(self *Tensor) (bool, error) {
 }
 
 // IsXla is [IsXla], but panics on an error.
-//
-//	is_xla(Tensor self) -> bool
 func (t *Tensor) IsXla() bool {
 	r1, err := IsXla(t)
 	check(err)
@@ -1525,8 +1535,6 @@ func IsXpu(self *Tensor) (bool, error) {
 }
 
 // IsXpu is [IsXpu], but panics on an error.
-//
-//	is_xpu(Tensor self) -> bool
 func (t *Tensor) IsXpu() bool {
 	r1, err := IsXpu(t)
 	check(err)

@@ -50,6 +50,20 @@ func (o *ScriptModule) Unscope() *ScriptModule {
 	return o
 }
 
+// ScriptObject is a handle to an object of libtorch. Once it is released, using it is an error.
+type ScriptObject abi.Object
+
+func (o *ScriptObject) object() *abi.Object { return (*abi.Object)(o) }
+
+// Free releases the handle now. It does nothing to one that is nil or released already.
+func (o *ScriptObject) Free() { o.object().Free() }
+
+// Unscope takes the handle out of its scope and leaves it to the garbage collector.
+func (o *ScriptObject) Unscope() *ScriptObject {
+	o.object().Unscope()
+	return o
+}
+
 // Storage is a handle to an object of libtorch. Once it is released, using it is an error.
 type Storage abi.Object
 
@@ -146,6 +160,8 @@ var deviceTypeNames = []string{
 
 func (e DeviceType) String() string { return memberName("DeviceType", deviceTypeNames, int(e)) }
 
+func (DeviceType) isEnum() {}
+
 // Layout is an enum of libtorch.
 type Layout int
 
@@ -174,6 +190,8 @@ var layoutNames = []string{
 
 func (e Layout) String() string { return memberName("Layout", layoutNames, int(e)) }
 
+func (Layout) isEnum() {}
+
 // MemoryFormat is an enum of libtorch.
 type MemoryFormat int
 
@@ -193,6 +211,8 @@ var memoryFormatNames = []string{
 }
 
 func (e MemoryFormat) String() string { return memberName("MemoryFormat", memoryFormatNames, int(e)) }
+
+func (MemoryFormat) isEnum() {}
 
 // QScheme is an enum of libtorch.
 type QScheme int
@@ -216,6 +236,8 @@ var qSchemeNames = []string{
 
 func (e QScheme) String() string { return memberName("QScheme", qSchemeNames, int(e)) }
 
+func (QScheme) isEnum() {}
+
 // Reduction is an enum of libtorch.
 type Reduction int
 
@@ -233,6 +255,8 @@ var reductionNames = []string{
 }
 
 func (e Reduction) String() string { return memberName("Reduction", reductionNames, int(e)) }
+
+func (Reduction) isEnum() {}
 
 // ScalarType is an enum of libtorch.
 type ScalarType int
@@ -340,6 +364,8 @@ var scalarTypeNames = []string{
 
 func (e ScalarType) String() string { return memberName("ScalarType", scalarTypeNames, int(e)) }
 
+func (ScalarType) isEnum() {}
+
 // ErrorKind is an enum of the ways that a call can fail.
 type ErrorKind int
 
@@ -371,6 +397,8 @@ var errorKindNames = []string{
 }
 
 func (e ErrorKind) String() string { return memberName("ErrorKind", errorKindNames, int(e)) }
+
+func (ErrorKind) isEnum() {}
 
 func memberName(enum string, names []string, value int) string {
 	if value < 0 || value >= len(names) || names[value] == "" {

@@ -287,6 +287,35 @@ atb_error *atb_live_bytes(int64_t *result) {
   return atb_invoke(0xe0f96f3ef812fa16, NULL, "i", (void *[]){result});
 }
 
+atb_error *atb_memory_budget(int64_t *result) {
+  return atb_invoke(0xc0c90222677a5d25, NULL, "i", (void *[]){result});
+}
+
+atb_error *atb_set_memory_budget(int64_t bytes) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_INT, bytes),
+  };
+  return atb_invoke(0xc70202d2cbc6a325, arguments, "", NULL);
+}
+
+atb_error *atb_heavy_call_limit(int64_t *result) {
+  return atb_invoke(0x22181862128e0670, NULL, "i", (void *[]){result});
+}
+
+atb_error *atb_set_heavy_call_limit(int64_t count) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_INT, count),
+  };
+  return atb_invoke(0xc855b2793fa5bbf8, arguments, "", NULL);
+}
+
+atb_error *atb_is_operator_available(bool *result, const char *name) {
+  const atb_value arguments[] = {
+      STRING(ATB_STRING, name),
+  };
+  return atb_invoke(0xa612548e18c98c7e, arguments, "b", (void *[]){result});
+}
+
 atb_error *atb_parse_device(atb_device *result, const char *name) {
   const atb_value arguments[] = {
       STRING(ATB_STRING, name),
@@ -409,6 +438,37 @@ atb_error *atb_script_module_parameters(atb_string_list *names, atb_tensor_list 
       INTEGER(ATB_HANDLE, self),
   };
   return atb_invoke(0x4b40f9cc6d8c0c34, arguments, "SH", (void *[]){names, tensors});
+}
+
+atb_error *atb_script_object_type_name(const char **result, atb_script_object self) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, self),
+  };
+  return atb_invoke(0xe4462dd59c4fc7ff, arguments, "s", (void *[]){result});
+}
+
+atb_error *atb_script_object_attribute_names(atb_string_list *result, atb_script_object self) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, self),
+  };
+  return atb_invoke(0xcc5dd71b26f471fd, arguments, "S", (void *[]){result});
+}
+
+atb_error *atb_script_object_attribute(atb_value *result, atb_script_object self, const char *name) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, self),
+      STRING(ATB_STRING, name),
+  };
+  return atb_invoke(0xea1a93de1a586238, arguments, "v", (void *[]){result});
+}
+
+atb_error *atb_script_object_run(atb_value *result, atb_script_object self, const char *method, atb_any_list inputs) {
+  const atb_value arguments[] = {
+      INTEGER(ATB_HANDLE, self),
+      STRING(ATB_STRING, method),
+      DATA(ATB_LIST, inputs.items, inputs.count),
+  };
+  return atb_invoke(0x5847de3bee7e7b25, arguments, "v", (void *[]){result});
 }
 
 atb_error *atb_load_exported_model(atb_exported_model *result, const char *path, const atb_load_exported_model_options *options) {
@@ -688,105 +748,114 @@ atb_error *atb_is_xpu(bool *result, atb_tensor self) {
 }
 
 const atb_function atb_table_runtime[] = {
-    {0xbbcda86c68fb1acb, "shape", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x7f5064bbce17e1b0, "strides", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0xb4444f75a0b68e11, "dtype", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x4599a499a29a565c, "device_of", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x45eae5938b7b3e30, "layout_of", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0xcf4fa9b27208c22e, "storage_of", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x5d440130d5a3281f, "element_size", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x0cadd0cd602391b4, "to_device", "self device non_blocking", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE},
-    {0xb4d7ea39f4a83a1f, "to_text", "self precision threshold", (const atb_value[]){{0}, INTEGER(ATB_INT, 4), INTEGER(ATB_INT, 1000)}, NULL, 3, 1, false, ATB_IS_RUNTIME},
-    {0x639337bdf40c9d62, "storage_bytes", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x6b7b9017e293e082, "from_host", "data dtype shape", NULL, NULL, 3, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE},
-    {0xbadf098deacc7bd1, "host_length", "self dtype", NULL, NULL, 2, 1, false, ATB_IS_RUNTIME},
-    {0x47776ca36db1fdf0, "copy_to_host", "self dtype buffer", NULL, NULL, 3, 0, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE},
-    {0x8302da87c725e366, "index_get", "self indices", NULL, NULL, 2, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE},
-    {0xbc5a2a30325027d4, "index_set", "self indices value", NULL, NULL, 3, 0, false, ATB_IS_RUNTIME},
-    {0xc489f0ece62edd8a, "arithmetic", "symbol left right", NULL, NULL, 3, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE},
-    {0x33bc14eec9fbd69b, "arithmetic_negate", "operand", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE},
-    {0x25f85885c6052135, "requires_grad", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0xd45dcda24964b73d, "backward", "self gradient retain_graph create_graph", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 4, 0, false, ATB_IS_RUNTIME},
-    {0x871207dc3199692a, "grad", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0xf847a120d651a752, "clear_grad", "self", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME},
-    {0x098b828b2b273687, "autograd_grad", "outputs inputs grad_outputs retain_graph create_graph allow_unused", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false)}, NULL, 6, 1, false, ATB_IS_RUNTIME},
-    {0x540cab2966d90fce, "is_grad_enabled", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0xc9c2554d2a4ba265, "is_inference_mode_enabled", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0x717c4849831e38e8, "is_autocast_enabled", "device_type", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x0050b7aa5aac8055, "manual_seed", "seed", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME},
-    {0x8937d7abd0e5f095, "new_generator", "seed device", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, ATB_IS_RUNTIME},
-    {0x96b4f6b4bc959846, "generator_seed", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0xb329e5732cc4b562, "generator_set_seed", "self seed", NULL, NULL, 2, 0, false, ATB_IS_RUNTIME},
-    {0x422e4ebd4bbbf7fa, "generator_state", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x26d722a5ca42d0b4, "generator_set_state", "self state", NULL, NULL, 2, 0, false, ATB_IS_RUNTIME},
-    {0xed3f5fad4b2229ee, "libtorch_version", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0xb836ff37e2de80f2, "libtorch_config", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0x22fb9fcc2aed5c94, "num_threads", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0x73730df582376966, "set_num_threads", "count", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME},
-    {0xe434bf2191d3c34a, "num_interop_threads", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0xa51e074983af0854, "set_num_interop_threads", "count", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME},
-    {0xa241281f8c990b1a, "live_handles", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0xe0f96f3ef812fa16, "live_bytes", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0x7c90d7ce6bf085c9, "parse_device", "name", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0xc2d26077621ebfba, "device_name", "device", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0xf12682d03a825d6b, "device_available", "device_type", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0xdacf1e8050d9e704, "device_count", "device_type", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x404e08de1dafb523, "synchronize", "device", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME},
-    {0x5ce1a251076e2db9, "empty_cache", "device_type", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME},
-    {0x2f0e86f434b10d10, "memory_stats", "device", NULL, NULL, 1, 4, false, ATB_IS_RUNTIME},
-    {0x2ed3a23eaafac5cf, "current_stream", "device", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0xb488d1854544a13c, "stream_device", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x61d3d2c2c67e7611, "read_safetensors", "path", NULL, NULL, 1, 2, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE},
-    {0x2bef9dc85edb569f, "read_safetensors_metadata", "path", NULL, NULL, 1, 2, false, ATB_IS_RUNTIME},
-    {0xa05b92679a569950, "write_safetensors", "path names tensors keys values", NULL, NULL, 5, 0, false, ATB_IS_RUNTIME},
-    {0xabdc556a023ae1fb, "load_script_module", "path device", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, ATB_IS_RUNTIME},
-    {0xce2c6dc546bb88f3, "script_module_run", "self inputs method", (const atb_value[]){{0}, {0}, DATA(ATB_STRING, "forward", 7)}, NULL, 3, 1, false, ATB_IS_RUNTIME},
-    {0x7077fdc25e7257a5, "script_module_set_training", "self training", NULL, NULL, 2, 0, false, ATB_IS_RUNTIME},
-    {0x4b40f9cc6d8c0c34, "script_module_parameters", "self", NULL, NULL, 1, 2, false, ATB_IS_RUNTIME},
-    {0xe325bd3dbf5ef51c, "load_exported_model", "path name runners", (const atb_value[]){{0}, DATA(ATB_STRING, "model", 5), INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, ATB_IS_RUNTIME},
-    {0x874e09390e6cb1c4, "exported_model_run", "self inputs", NULL, NULL, 2, 1, false, ATB_IS_RUNTIME},
-    {0x0571b763353df6f7, "load_library", "path", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME},
-    {0x5f2dc6303b77da5a, "call_operator", "name arguments keywords", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0)}, NULL, 3, 1, false, ATB_IS_RUNTIME},
-    {0x502b45d2d57c04f1, "has_cuda", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0x75b64771d427330a, "has_eigensparse", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0xa221fd7eb0985df7, "has_hip", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0xa631b933781c1995, "has_hpu", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0x43d117f2ac1885d6, "has_ipu", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0x95b019e0b0a9f7f6, "has_kleidiai", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0xaca83c7744221eac, "has_lapack", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0xfe307e705513444b, "has_magma", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0x77b499c64ba674a2, "has_maia", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0x520f84fa5ada344a, "has_mkl", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0xc613b664d9ffe412, "has_mkldnn", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0x615c4b458218b25c, "has_mps", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0x3eae7f96aece82a1, "has_mtia", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0x9c46ef1813470053, "has_openmp", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0x8d8aabcfe47f2135, "has_xla", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0x5065dadde6e49c45, "has_xpu", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME},
-    {0x357be2928c6c018b, "is_cpu", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0xf1a83d2ce061a886, "is_cuda", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x54c02f0e6a7c0e6c, "is_fake", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x7997053318c501b8, "is_hip", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x58b2414adde59552, "is_hpu", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0xe5498f1604ff5285, "is_ipu", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x1cbf6a3becfa94df, "is_lazy", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x357ac5ffbc9c24ad, "is_maia", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x47806547037f0048, "is_meta", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0xeb7041f380ba7a0e, "is_metal", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x6901b210475f2819, "is_mkldnn", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x9ad365a450bd3f63, "is_mps", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x07d6067b94a5586a, "is_mtia", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0xe63e99875d618afa, "is_nested", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0xb39e33ab64249aa4, "is_non_overlapping_and_dense", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x29fda3d9cc7a1f2b, "is_privateuseone", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x58448d639304b8b4, "is_quantized", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x763b35b401e7f939, "is_sparse", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x944007c55f728536, "is_sparse_csr", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0xe41ab085a7c3cc5b, "is_uniquely_owned", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x0e642253721ab434, "is_ve", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0xdd836df18b92d56c, "is_view", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0xe1171034103d6232, "is_vulkan", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0xef2583870cf1b7fa, "is_xla", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
-    {0x266b6401aad79b22, "is_xpu", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME},
+    {0xbbcda86c68fb1acb, "shape", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x7f5064bbce17e1b0, "strides", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xb4444f75a0b68e11, "dtype", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x4599a499a29a565c, "device_of", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x45eae5938b7b3e30, "layout_of", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xcf4fa9b27208c22e, "storage_of", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x5d440130d5a3281f, "element_size", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x0cadd0cd602391b4, "to_device", "self device non_blocking", (const atb_value[]){{0}, {0}, INTEGER(ATB_BOOL, false)}, NULL, 3, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE | ATB_IS_SIZED, NULL},
+    {0xb4d7ea39f4a83a1f, "to_text", "self precision threshold", (const atb_value[]){{0}, INTEGER(ATB_INT, 4), INTEGER(ATB_INT, 1000)}, NULL, 3, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x639337bdf40c9d62, "storage_bytes", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x6b7b9017e293e082, "from_host", "data dtype shape", NULL, NULL, 3, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE | ATB_IS_SIZED, NULL},
+    {0xbadf098deacc7bd1, "host_length", "self dtype", NULL, NULL, 2, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x47776ca36db1fdf0, "copy_to_host", "self dtype buffer", NULL, NULL, 3, 0, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE | ATB_IS_SIZED, NULL},
+    {0x8302da87c725e366, "index_get", "self indices", NULL, NULL, 2, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE, NULL},
+    {0xbc5a2a30325027d4, "index_set", "self indices value", NULL, NULL, 3, 0, false, ATB_IS_RUNTIME | ATB_IS_SIZED, NULL},
+    {0xc489f0ece62edd8a, "arithmetic", "symbol left right", NULL, NULL, 3, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE | ATB_IS_SIZED, NULL},
+    {0x33bc14eec9fbd69b, "arithmetic_negate", "operand", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE | ATB_IS_SIZED, NULL},
+    {0x25f85885c6052135, "requires_grad", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xd45dcda24964b73d, "backward", "self gradient retain_graph create_graph", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false)}, NULL, 4, 0, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
+    {0x871207dc3199692a, "grad", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xf847a120d651a752, "clear_grad", "self", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME, NULL},
+    {0x098b828b2b273687, "autograd_grad", "outputs inputs grad_outputs retain_graph create_graph allow_unused", (const atb_value[]){{0}, {0}, INTEGER(ATB_NONE, 0), INTEGER(ATB_NONE, 0), INTEGER(ATB_BOOL, false), INTEGER(ATB_BOOL, false)}, NULL, 6, 1, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
+    {0x540cab2966d90fce, "is_grad_enabled", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xc9c2554d2a4ba265, "is_inference_mode_enabled", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x717c4849831e38e8, "is_autocast_enabled", "device_type", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x0050b7aa5aac8055, "manual_seed", "seed", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME, NULL},
+    {0x8937d7abd0e5f095, "new_generator", "seed device", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x96b4f6b4bc959846, "generator_seed", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xb329e5732cc4b562, "generator_set_seed", "self seed", NULL, NULL, 2, 0, false, ATB_IS_RUNTIME, NULL},
+    {0x422e4ebd4bbbf7fa, "generator_state", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x26d722a5ca42d0b4, "generator_set_state", "self state", NULL, NULL, 2, 0, false, ATB_IS_RUNTIME, NULL},
+    {0xed3f5fad4b2229ee, "libtorch_version", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xb836ff37e2de80f2, "libtorch_config", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x22fb9fcc2aed5c94, "num_threads", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x73730df582376966, "set_num_threads", "count", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME, NULL},
+    {0xe434bf2191d3c34a, "num_interop_threads", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xa51e074983af0854, "set_num_interop_threads", "count", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME, NULL},
+    {0xa241281f8c990b1a, "live_handles", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xe0f96f3ef812fa16, "live_bytes", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xc0c90222677a5d25, "memory_budget", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xc70202d2cbc6a325, "set_memory_budget", "bytes", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME, NULL},
+    {0x22181862128e0670, "heavy_call_limit", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xc855b2793fa5bbf8, "set_heavy_call_limit", "count", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME, NULL},
+    {0xa612548e18c98c7e, "is_operator_available", "name", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x7c90d7ce6bf085c9, "parse_device", "name", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xc2d26077621ebfba, "device_name", "device", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xf12682d03a825d6b, "device_available", "device_type", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xdacf1e8050d9e704, "device_count", "device_type", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x404e08de1dafb523, "synchronize", "device", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME, NULL},
+    {0x5ce1a251076e2db9, "empty_cache", "device_type", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME, NULL},
+    {0x2f0e86f434b10d10, "memory_stats", "device", NULL, NULL, 1, 4, false, ATB_IS_RUNTIME, NULL},
+    {0x2ed3a23eaafac5cf, "current_stream", "device", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xb488d1854544a13c, "stream_device", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x61d3d2c2c67e7611, "read_safetensors", "path", NULL, NULL, 1, 2, false, ATB_IS_RUNTIME | ATB_IS_REPEATABLE | ATB_IS_HEAVY, NULL},
+    {0x2bef9dc85edb569f, "read_safetensors_metadata", "path", NULL, NULL, 1, 2, false, ATB_IS_RUNTIME, NULL},
+    {0xa05b92679a569950, "write_safetensors", "path names tensors keys values", NULL, NULL, 5, 0, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
+    {0xabdc556a023ae1fb, "load_script_module", "path device", (const atb_value[]){{0}, INTEGER(ATB_NONE, 0)}, NULL, 2, 1, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
+    {0xce2c6dc546bb88f3, "script_module_run", "self inputs method", (const atb_value[]){{0}, {0}, DATA(ATB_STRING, "forward", 7)}, NULL, 3, 1, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
+    {0x7077fdc25e7257a5, "script_module_set_training", "self training", NULL, NULL, 2, 0, false, ATB_IS_RUNTIME, NULL},
+    {0x4b40f9cc6d8c0c34, "script_module_parameters", "self", NULL, NULL, 1, 2, false, ATB_IS_RUNTIME, NULL},
+    {0xe4462dd59c4fc7ff, "script_object_type_name", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xcc5dd71b26f471fd, "script_object_attribute_names", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xea1a93de1a586238, "script_object_attribute", "self name", NULL, NULL, 2, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x5847de3bee7e7b25, "script_object_run", "self method inputs", NULL, NULL, 3, 1, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
+    {0xe325bd3dbf5ef51c, "load_exported_model", "path name runners", (const atb_value[]){{0}, DATA(ATB_STRING, "model", 5), INTEGER(ATB_INT, 1)}, NULL, 3, 1, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
+    {0x874e09390e6cb1c4, "exported_model_run", "self inputs", NULL, NULL, 2, 1, false, ATB_IS_RUNTIME | ATB_IS_HEAVY, NULL},
+    {0x0571b763353df6f7, "load_library", "path", NULL, NULL, 1, 0, false, ATB_IS_RUNTIME, NULL},
+    {0x5f2dc6303b77da5a, "call_operator", "name arguments keywords", (const atb_value[]){{0}, {0}, DATA(ATB_LIST, NULL, 0)}, NULL, 3, 1, false, ATB_IS_RUNTIME | ATB_IS_SIZED, NULL},
+    {0x502b45d2d57c04f1, "has_cuda", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x75b64771d427330a, "has_eigensparse", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xa221fd7eb0985df7, "has_hip", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xa631b933781c1995, "has_hpu", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x43d117f2ac1885d6, "has_ipu", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x95b019e0b0a9f7f6, "has_kleidiai", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xaca83c7744221eac, "has_lapack", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xfe307e705513444b, "has_magma", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x77b499c64ba674a2, "has_maia", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x520f84fa5ada344a, "has_mkl", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xc613b664d9ffe412, "has_mkldnn", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x615c4b458218b25c, "has_mps", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x3eae7f96aece82a1, "has_mtia", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x9c46ef1813470053, "has_openmp", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x8d8aabcfe47f2135, "has_xla", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x5065dadde6e49c45, "has_xpu", "", NULL, NULL, 0, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x357be2928c6c018b, "is_cpu", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xf1a83d2ce061a886, "is_cuda", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x54c02f0e6a7c0e6c, "is_fake", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x7997053318c501b8, "is_hip", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x58b2414adde59552, "is_hpu", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xe5498f1604ff5285, "is_ipu", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x1cbf6a3becfa94df, "is_lazy", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x357ac5ffbc9c24ad, "is_maia", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x47806547037f0048, "is_meta", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xeb7041f380ba7a0e, "is_metal", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x6901b210475f2819, "is_mkldnn", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x9ad365a450bd3f63, "is_mps", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x07d6067b94a5586a, "is_mtia", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xe63e99875d618afa, "is_nested", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xb39e33ab64249aa4, "is_non_overlapping_and_dense", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x29fda3d9cc7a1f2b, "is_privateuseone", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x58448d639304b8b4, "is_quantized", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x763b35b401e7f939, "is_sparse", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x944007c55f728536, "is_sparse_csr", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xe41ab085a7c3cc5b, "is_uniquely_owned", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x0e642253721ab434, "is_ve", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xdd836df18b92d56c, "is_view", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xe1171034103d6232, "is_vulkan", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0xef2583870cf1b7fa, "is_xla", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
+    {0x266b6401aad79b22, "is_xpu", "self", NULL, NULL, 1, 1, false, ATB_IS_RUNTIME, NULL},
     {0},
 };

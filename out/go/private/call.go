@@ -279,7 +279,7 @@ func (c call) takeReduction() torch.Reduction {
 //go:noinline
 func (c call) putScalar(v torch.Scalar) {
 	slot := c.Next()
-	abi.Hooks.PutAny(c.Frame, slot, v)
+	abi.Hooks.PutScalar(c.Frame, slot, v)
 }
 
 //go:noinline
@@ -328,6 +328,18 @@ func (c call) putScriptModule(v *torch.ScriptModule) {
 func (c call) takeScriptModule() *torch.ScriptModule {
 	slot := c.Take()
 	return (*torch.ScriptModule)(c.TakeObject(slot))
+}
+
+//go:noinline
+func (c call) putScriptObject(v *torch.ScriptObject) {
+	slot := c.Next()
+	c.PutObject(slot, (*abi.Object)(v))
+}
+
+//go:noinline
+func (c call) takeScriptObject() *torch.ScriptObject {
+	slot := c.Take()
+	return (*torch.ScriptObject)(c.TakeObject(slot))
 }
 
 //go:noinline
@@ -540,7 +552,7 @@ func (c call) putScalarList(v []torch.Scalar) {
 	items := c.PutItems(c.Next(), abi.TagList, len(v))
 	for i, v := range v {
 		slot := &items[i]
-		abi.Hooks.PutAny(c.Frame, slot, v)
+		abi.Hooks.PutScalar(c.Frame, slot, v)
 	}
 }
 

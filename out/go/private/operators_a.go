@@ -6,9 +6,7 @@ import torch "atenbind/torch"
 
 // AdaptiveAvgPool2d is the operator _adaptive_avg_pool2d.
 //
-//	_adaptive_avg_pool2d(Tensor self, SymInt[2] output_size) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, XPU. Tags: core.
+//	_adaptive_avg_pool2d(Tensor self, int[2] output_size) -> Tensor
 func AdaptiveAvgPool2d(self *torch.Tensor, outputSize []int) (*torch.Tensor, error) {
 	c := begin(0xbbb42caaef652b31)
 	c.putTensor(self)
@@ -19,9 +17,7 @@ func AdaptiveAvgPool2d(self *torch.Tensor, outputSize []int) (*torch.Tensor, err
 
 // AdaptiveAvgPool2dOut is the operator _adaptive_avg_pool2d.out.
 //
-//	_adaptive_avg_pool2d.out(Tensor self, SymInt[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	_adaptive_avg_pool2d.out(Tensor self, int[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
 func AdaptiveAvgPool2dOut(self *torch.Tensor, outputSize []int, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x10c367b7e11c79d5)
 	c.putTensor(self)
@@ -34,8 +30,6 @@ func AdaptiveAvgPool2dOut(self *torch.Tensor, outputSize []int, out *torch.Tenso
 // AdaptiveAvgPool2dBackward is the operator _adaptive_avg_pool2d_backward.
 //
 //	_adaptive_avg_pool2d_backward(Tensor grad_output, Tensor self) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 func AdaptiveAvgPool2dBackward(gradOutput *torch.Tensor, self *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x5b0f1a6e5d2eb579)
 	c.putTensor(gradOutput)
@@ -47,8 +41,6 @@ func AdaptiveAvgPool2dBackward(gradOutput *torch.Tensor, self *torch.Tensor) (*t
 // AdaptiveAvgPool2dBackwardOut is the operator _adaptive_avg_pool2d_backward.out.
 //
 //	_adaptive_avg_pool2d_backward.out(Tensor grad_output, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func AdaptiveAvgPool2dBackwardOut(gradOutput *torch.Tensor, self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x17b69979e5732089)
 	c.putTensor(gradOutput)
@@ -60,9 +52,7 @@ func AdaptiveAvgPool2dBackwardOut(gradOutput *torch.Tensor, self *torch.Tensor, 
 
 // AdaptiveAvgPool3d is the operator _adaptive_avg_pool3d.
 //
-//	_adaptive_avg_pool3d(Tensor self, SymInt[3] output_size) -> Tensor
-//
-// Kernels: CPU, CUDA, QuantizedCPU, XPU. Tags: core.
+//	_adaptive_avg_pool3d(Tensor self, int[3] output_size) -> Tensor
 func AdaptiveAvgPool3d(self *torch.Tensor, outputSize []int) (*torch.Tensor, error) {
 	c := begin(0x4ce473417db9baae)
 	c.putTensor(self)
@@ -73,9 +63,7 @@ func AdaptiveAvgPool3d(self *torch.Tensor, outputSize []int) (*torch.Tensor, err
 
 // AdaptiveAvgPool3dOut is the operator _adaptive_avg_pool3d.out.
 //
-//	_adaptive_avg_pool3d.out(Tensor self, SymInt[3] output_size, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	_adaptive_avg_pool3d.out(Tensor self, int[3] output_size, *, Tensor(a!) out) -> Tensor(a!)
 func AdaptiveAvgPool3dOut(self *torch.Tensor, outputSize []int, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x9bf9477696951aa4)
 	c.putTensor(self)
@@ -88,8 +76,6 @@ func AdaptiveAvgPool3dOut(self *torch.Tensor, outputSize []int, out *torch.Tenso
 // AdaptiveAvgPool3dBackward is the operator _adaptive_avg_pool3d_backward.
 //
 //	_adaptive_avg_pool3d_backward(Tensor grad_output, Tensor self) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, XPU.
 func AdaptiveAvgPool3dBackward(gradOutput *torch.Tensor, self *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xd9cdd2d3d033f0ac)
 	c.putTensor(gradOutput)
@@ -101,8 +87,6 @@ func AdaptiveAvgPool3dBackward(gradOutput *torch.Tensor, self *torch.Tensor) (*t
 // AdaptiveAvgPool3dBackwardOut is the operator _adaptive_avg_pool3d_backward.out.
 //
 //	_adaptive_avg_pool3d_backward.out(Tensor grad_output, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func AdaptiveAvgPool3dBackwardOut(gradOutput *torch.Tensor, self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xe1256a6a48fded5a)
 	c.putTensor(gradOutput)
@@ -132,8 +116,6 @@ type AddReluScalarOptions struct {
 // AddReluScalar is the operator _add_relu.Scalar.
 //
 //	_add_relu.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
-//
-// Kernels: CPU.
 func AddReluScalar(self *torch.Tensor, other torch.Scalar, options ...AddReluScalarOptions) (*torch.Tensor, error) {
 	c := begin(0x8b19352f9134afa6)
 	var o AddReluScalarOptions
@@ -155,8 +137,6 @@ type AddReluScalarOutOptions struct {
 // AddReluScalarOut is the operator _add_relu.Scalar_out.
 //
 //	_add_relu.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func AddReluScalarOut(self *torch.Tensor, other torch.Scalar, out *torch.Tensor, options ...AddReluScalarOutOptions) (*torch.Tensor, error) {
 	c := begin(0x0d19c237e68dfef7)
 	var o AddReluScalarOutOptions
@@ -179,8 +159,6 @@ type AddReluTensorOptions struct {
 // AddReluTensor is the operator _add_relu.Tensor.
 //
 //	_add_relu.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
-//
-// Kernels: CPU.
 func AddReluTensor(self *torch.Tensor, other *torch.Tensor, options ...AddReluTensorOptions) (*torch.Tensor, error) {
 	c := begin(0xa0890f1e763f69c4)
 	var o AddReluTensorOptions
@@ -202,8 +180,6 @@ type AddReluOutOptions struct {
 // AddReluOut is the operator _add_relu.out.
 //
 //	_add_relu.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU.
 func AddReluOut(self *torch.Tensor, other *torch.Tensor, out *torch.Tensor, options ...AddReluOutOptions) (*torch.Tensor, error) {
 	c := begin(0xc6be0bdf6bab5847)
 	var o AddReluOutOptions
@@ -226,8 +202,6 @@ type AddReluScalarInPlaceOptions struct {
 // AddReluScalarInPlace is the operator _add_relu_.Scalar.
 //
 //	_add_relu_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
-//
-// Kernels: CPU.
 func AddReluScalarInPlace(self *torch.Tensor, other torch.Scalar, options ...AddReluScalarInPlaceOptions) (*torch.Tensor, error) {
 	c := begin(0xfbe09116fbe8e738)
 	var o AddReluScalarInPlaceOptions
@@ -249,8 +223,6 @@ type AddReluTensorInPlaceOptions struct {
 // AddReluTensorInPlace is the operator _add_relu_.Tensor.
 //
 //	_add_relu_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)
-//
-// Kernels: CPU.
 func AddReluTensorInPlace(self *torch.Tensor, other *torch.Tensor, options ...AddReluTensorInPlaceOptions) (*torch.Tensor, error) {
 	c := begin(0xa75f44d2d8b33e0e)
 	var o AddReluTensorInPlaceOptions
@@ -274,8 +246,6 @@ type AddmmActivationOptions struct {
 // AddmmActivation is the operator _addmm_activation.
 //
 //	_addmm_activation(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, bool use_gelu=False) -> Tensor
-//
-// Kernels: CPU, CUDA, XPU.
 func AddmmActivation(self *torch.Tensor, mat1 *torch.Tensor, mat2 *torch.Tensor, options ...AddmmActivationOptions) (*torch.Tensor, error) {
 	c := begin(0x38c8ebbde2f60618)
 	var o AddmmActivationOptions
@@ -302,8 +272,6 @@ type AddmmActivationOutOptions struct {
 // AddmmActivationOut is the operator _addmm_activation.out.
 //
 //	_addmm_activation.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, bool use_gelu=False, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, XPU.
 func AddmmActivationOut(self *torch.Tensor, mat1 *torch.Tensor, mat2 *torch.Tensor, out *torch.Tensor, options ...AddmmActivationOutOptions) (*torch.Tensor, error) {
 	c := begin(0x1a79ad54eb91209e)
 	var o AddmmActivationOutOptions
@@ -324,8 +292,6 @@ func AddmmActivationOut(self *torch.Tensor, mat1 *torch.Tensor, mat2 *torch.Tens
 // Aminmax is the operator _aminmax.
 //
 //	_aminmax(Tensor self) -> (Tensor, Tensor)
-//
-// Kernels: CPU, CUDA, XPU.
 func Aminmax(self *torch.Tensor) (*torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x5b808869a893630a)
 	c.putTensor(self)
@@ -341,8 +307,6 @@ type AminmaxDimOptions struct {
 // AminmaxDim is the operator _aminmax.dim.
 //
 //	_aminmax.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor, Tensor)
-//
-// Kernels: CPU, CUDA, XPU.
 func AminmaxDim(self *torch.Tensor, dim int, options ...AminmaxDimOptions) (*torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x8ab752bbac019bc0)
 	var o AminmaxDimOptions
@@ -364,8 +328,6 @@ type AminmaxDimOutOptions struct {
 // AminmaxDimOut is the operator _aminmax.dim_out.
 //
 //	_aminmax.dim_out(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-//
-// Tags: generated.
 func AminmaxDimOut(self *torch.Tensor, dim int, out0 *torch.Tensor, out1 *torch.Tensor, options ...AminmaxDimOutOptions) (*torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x7ad54c556ee308d4)
 	var o AminmaxDimOutOptions
@@ -384,8 +346,6 @@ func AminmaxDimOut(self *torch.Tensor, dim int, out0 *torch.Tensor, out1 *torch.
 // AminmaxOut is the operator _aminmax.out.
 //
 //	_aminmax.out(Tensor self, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-//
-// Tags: generated.
 func AminmaxOut(self *torch.Tensor, out0 *torch.Tensor, out1 *torch.Tensor) (*torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x3fabe3889ad26bfd)
 	c.putTensor(self)
@@ -398,8 +358,6 @@ func AminmaxOut(self *torch.Tensor, out0 *torch.Tensor, out1 *torch.Tensor) (*to
 // AmpForeachNonFiniteCheckAndUnscale is the operator _amp_foreach_non_finite_check_and_unscale.
 //
 //	_amp_foreach_non_finite_check_and_unscale(Tensor[] self, Tensor found_inf, Tensor inv_scale) -> (Tensor[] self_out, Tensor found_inf_out)
-//
-// Tags: generated.
 func AmpForeachNonFiniteCheckAndUnscale(self []*torch.Tensor, foundInf *torch.Tensor, invScale *torch.Tensor) (selfOut []*torch.Tensor, foundInfOut *torch.Tensor, err error) {
 	c := begin(0x75960f0b6ae45d1d)
 	c.putTensorList(self)
@@ -413,8 +371,6 @@ func AmpForeachNonFiniteCheckAndUnscale(self []*torch.Tensor, foundInf *torch.Te
 // _amp_foreach_non_finite_check_and_unscale.out.
 //
 //	_amp_foreach_non_finite_check_and_unscale.out(Tensor[] self, Tensor(b!) found_inf, Tensor inv_scale, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func AmpForeachNonFiniteCheckAndUnscaleOut(self []*torch.Tensor, foundInf *torch.Tensor, invScale *torch.Tensor, out []*torch.Tensor) error {
 	c := begin(0x3c176ac24ebd47e8)
 	c.putTensorList(self)
@@ -429,8 +385,6 @@ func AmpForeachNonFiniteCheckAndUnscaleOut(self []*torch.Tensor, foundInf *torch
 // _amp_foreach_non_finite_check_and_unscale_.
 //
 //	_amp_foreach_non_finite_check_and_unscale_(Tensor(a!)[] self, Tensor(b!) found_inf, Tensor inv_scale) -> ()
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func AmpForeachNonFiniteCheckAndUnscaleInPlace(self []*torch.Tensor, foundInf *torch.Tensor, invScale *torch.Tensor) error {
 	c := begin(0xc0b7d12e97effa85)
 	c.putTensorList(self)
@@ -443,8 +397,6 @@ func AmpForeachNonFiniteCheckAndUnscaleInPlace(self []*torch.Tensor, foundInf *t
 // AmpUpdateScale is the operator _amp_update_scale.
 //
 //	_amp_update_scale(Tensor self, Tensor growth_tracker, Tensor found_inf, float scale_growth_factor, float scale_backoff_factor, int growth_interval) -> (Tensor, Tensor growth_tracker_out)
-//
-// Tags: generated.
 func AmpUpdateScale(self *torch.Tensor, growthTracker *torch.Tensor, foundInf *torch.Tensor, scaleGrowthFactor float64, scaleBackoffFactor float64, growthInterval int) (*torch.Tensor, *torch.Tensor, error) {
 	c := begin(0xd2279f9205dcc597)
 	c.putTensor(self)
@@ -460,8 +412,6 @@ func AmpUpdateScale(self *torch.Tensor, growthTracker *torch.Tensor, foundInf *t
 // AmpUpdateScaleOut is the operator _amp_update_scale.out.
 //
 //	_amp_update_scale.out(Tensor self, Tensor(b!) growth_tracker, Tensor found_inf, float scale_growth_factor, float scale_backoff_factor, int growth_interval, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func AmpUpdateScaleOut(self *torch.Tensor, growthTracker *torch.Tensor, foundInf *torch.Tensor, scaleGrowthFactor float64, scaleBackoffFactor float64, growthInterval int, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xb82fa76fbb15784e)
 	c.putTensor(self)
@@ -478,8 +428,6 @@ func AmpUpdateScaleOut(self *torch.Tensor, growthTracker *torch.Tensor, foundInf
 // AmpUpdateScaleInPlace is the operator _amp_update_scale_.
 //
 //	_amp_update_scale_(Tensor(a!) self, Tensor(b!) growth_tracker, Tensor found_inf, float scale_growth_factor, float scale_backoff_factor, int growth_interval) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func AmpUpdateScaleInPlace(self *torch.Tensor, growthTracker *torch.Tensor, foundInf *torch.Tensor, scaleGrowthFactor float64, scaleBackoffFactor float64, growthInterval int) (*torch.Tensor, error) {
 	c := begin(0x5f0c132ca92bcf96)
 	c.putTensor(self)
@@ -495,8 +443,6 @@ func AmpUpdateScaleInPlace(self *torch.Tensor, growthTracker *torch.Tensor, foun
 // AssertAsync is the operator _assert_async.
 //
 //	_assert_async(Tensor self) -> ()
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func AssertAsync(self *torch.Tensor) error {
 	c := begin(0x05f8c6e2bea3b3ca)
 	c.putTensor(self)
@@ -507,8 +453,6 @@ func AssertAsync(self *torch.Tensor) error {
 // AssertAsyncMsg is the operator _assert_async.msg.
 //
 //	_assert_async.msg(Tensor self, str assert_msg) -> ()
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func AssertAsyncMsg(self *torch.Tensor, assertMsg string) error {
 	c := begin(0x4d19fcd891b46716)
 	c.putTensor(self)
@@ -520,8 +464,6 @@ func AssertAsyncMsg(self *torch.Tensor, assertMsg string) error {
 // AssertScalar is the operator _assert_scalar.
 //
 //	_assert_scalar(Scalar self, str assert_msg) -> ()
-//
-// Kernels: CompositeExplicitAutograd.
 func AssertScalar(self torch.Scalar, assertMsg string) error {
 	c := begin(0x5132a6e0e168f412)
 	c.putScalar(self)
@@ -541,9 +483,7 @@ type AssertTensorMetadataOptions struct {
 
 // AssertTensorMetadata is the operator _assert_tensor_metadata.
 //
-//	_assert_tensor_metadata(Tensor a, SymInt[]? size=None, SymInt[]? stride=None, ScalarType? dtype=None, *, Device? device=None, Layout? layout=None) -> ()
-//
-// Kernels: CompositeExplicitAutograd, Meta.
+//	_assert_tensor_metadata(Tensor a, int[]? size=None, int[]? stride=None, ScalarType? dtype=None, *, Device? device=None, Layout? layout=None) -> ()
 func AssertTensorMetadata(a *torch.Tensor, options ...AssertTensorMetadataOptions) error {
 	c := begin(0x5c477357da5266c0)
 	var o AssertTensorMetadataOptions

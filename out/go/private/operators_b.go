@@ -32,8 +32,6 @@ func Backward(self *torch.Tensor, inputs []*torch.Tensor, options ...BackwardOpt
 // BatchNormImplIndex is the operator _batch_norm_impl_index.
 //
 //	_batch_norm_impl_index(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps, bool cudnn_enabled) -> (Tensor, Tensor, Tensor, Tensor, int)
-//
-// Tags: maybe_aliasing_or_mutating.
 func BatchNormImplIndex(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, runningMean *torch.Tensor, runningVar *torch.Tensor, training bool, momentum float64, eps float64, cudnnEnabled bool) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, int, error) {
 	c := begin(0x8ff6e217418ee5b4)
 	c.putTensor(input)
@@ -73,8 +71,6 @@ func BatchNormImplIndexBackward(implIndex int, input *torch.Tensor, gradOutput *
 // BatchNormNoUpdate is the operator _batch_norm_no_update.
 //
 //	_batch_norm_no_update(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, float momentum, float eps) -> (Tensor, Tensor, Tensor, Tensor)
-//
-// Kernels: CompositeExplicitAutograd.
 func BatchNormNoUpdate(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, runningMean *torch.Tensor, runningVar *torch.Tensor, momentum float64, eps float64) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x3946bee51dbf699b)
 	c.putTensor(input)
@@ -91,8 +87,6 @@ func BatchNormNoUpdate(input *torch.Tensor, weight *torch.Tensor, bias *torch.Te
 // BatchNormNoUpdateOut is the operator _batch_norm_no_update.out.
 //
 //	_batch_norm_no_update.out(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, float momentum, float eps, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))
-//
-// Tags: generated.
 func BatchNormNoUpdateOut(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, runningMean *torch.Tensor, runningVar *torch.Tensor, momentum float64, eps float64, out0 *torch.Tensor, out1 *torch.Tensor, out2 *torch.Tensor, out3 *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x1f9f42490cff7419)
 	c.putTensor(input)
@@ -113,8 +107,6 @@ func BatchNormNoUpdateOut(input *torch.Tensor, weight *torch.Tensor, bias *torch
 // BatchNormWithUpdate is the operator _batch_norm_with_update.
 //
 //	_batch_norm_with_update(Tensor input, Tensor? weight, Tensor? bias, Tensor(a!) running_mean, Tensor(b!) running_var, float momentum, float eps) -> (Tensor, Tensor, Tensor, Tensor)
-//
-// Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
 func BatchNormWithUpdate(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, runningMean *torch.Tensor, runningVar *torch.Tensor, momentum float64, eps float64) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x0e9f6970754303b0)
 	c.putTensor(input)
@@ -131,8 +123,6 @@ func BatchNormWithUpdate(input *torch.Tensor, weight *torch.Tensor, bias *torch.
 // BatchNormWithUpdateOut is the operator _batch_norm_with_update.out.
 //
 //	_batch_norm_with_update.out(Tensor input, Tensor? weight, Tensor? bias, Tensor(a!) running_mean, Tensor(b!) running_var, float momentum, float eps, *, Tensor(d!) out, Tensor(e!) save_mean, Tensor(f!) save_invstd, Tensor(g!) reserve) -> (Tensor(d!), Tensor(e!), Tensor(f!), Tensor(g!))
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func BatchNormWithUpdateOut(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, runningMean *torch.Tensor, runningVar *torch.Tensor, momentum float64, eps float64, out *torch.Tensor, saveMean *torch.Tensor, saveInvstd *torch.Tensor, reserve *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x6cbddce0d11d81a5)
 	c.putTensor(input)
@@ -153,8 +143,6 @@ func BatchNormWithUpdateOut(input *torch.Tensor, weight *torch.Tensor, bias *tor
 // BatchNormWithUpdateFunctional is the operator _batch_norm_with_update_functional.
 //
 //	_batch_norm_with_update_functional(Tensor input, Tensor? weight, Tensor? bias, Tensor running_mean, Tensor running_var, float momentum, float eps) -> (Tensor, Tensor, Tensor, Tensor, Tensor running_mean_out, Tensor running_var_out)
-//
-// Tags: generated.
 func BatchNormWithUpdateFunctional(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, runningMean *torch.Tensor, runningVar *torch.Tensor, momentum float64, eps float64) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x6c6e61aee30c2984)
 	c.putTensor(input)

@@ -167,8 +167,6 @@ func CastShort(self *torch.Tensor, options ...CastShortOptions) (*torch.Tensor, 
 // CdistBackward is the operator _cdist_backward.
 //
 //	_cdist_backward(Tensor grad_output, Tensor x1, Tensor x2, float p, Tensor cdist) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func CdistBackward(gradOutput *torch.Tensor, x1 *torch.Tensor, x2 *torch.Tensor, p float64, cdist *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x24c0d7fb981cb2ca)
 	c.putTensor(gradOutput)
@@ -183,8 +181,6 @@ func CdistBackward(gradOutput *torch.Tensor, x1 *torch.Tensor, x2 *torch.Tensor,
 // CdistBackwardOut is the operator _cdist_backward.out.
 //
 //	_cdist_backward.out(Tensor grad_output, Tensor x1, Tensor x2, float p, Tensor cdist, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func CdistBackwardOut(gradOutput *torch.Tensor, x1 *torch.Tensor, x2 *torch.Tensor, p float64, cdist *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x6bec550f3c1d6f38)
 	c.putTensor(gradOutput)
@@ -200,8 +196,6 @@ func CdistBackwardOut(gradOutput *torch.Tensor, x1 *torch.Tensor, x2 *torch.Tens
 // CdistForward is the operator _cdist_forward.
 //
 //	_cdist_forward(Tensor x1, Tensor x2, float p, int? compute_mode) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core.
 func CdistForward(x1 *torch.Tensor, x2 *torch.Tensor, p float64, computeMode torch.Opt[int]) (*torch.Tensor, error) {
 	c := begin(0xc67b6b6886780dae)
 	c.putTensor(x1)
@@ -215,8 +209,6 @@ func CdistForward(x1 *torch.Tensor, x2 *torch.Tensor, p float64, computeMode tor
 // CdistForwardOut is the operator _cdist_forward.out.
 //
 //	_cdist_forward.out(Tensor x1, Tensor x2, float p, int? compute_mode, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func CdistForwardOut(x1 *torch.Tensor, x2 *torch.Tensor, p float64, computeMode torch.Opt[int], out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x9e99e610e5390b2c)
 	c.putTensor(x1)
@@ -231,8 +223,6 @@ func CdistForwardOut(x1 *torch.Tensor, x2 *torch.Tensor, p float64, computeMode 
 // CholeskySolveHelper is the operator _cholesky_solve_helper.
 //
 //	_cholesky_solve_helper(Tensor self, Tensor A, bool upper) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS.
 func CholeskySolveHelper(self *torch.Tensor, a *torch.Tensor, upper bool) (*torch.Tensor, error) {
 	c := begin(0x1a44fcd7c98542a9)
 	c.putTensor(self)
@@ -245,8 +235,6 @@ func CholeskySolveHelper(self *torch.Tensor, a *torch.Tensor, upper bool) (*torc
 // CholeskySolveHelperOut is the operator _cholesky_solve_helper.out.
 //
 //	_cholesky_solve_helper.out(Tensor self, Tensor A, bool upper, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func CholeskySolveHelperOut(self *torch.Tensor, a *torch.Tensor, upper bool, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xd969328804cf0931)
 	c.putTensor(self)
@@ -280,8 +268,6 @@ func ChooseQparamsPerTensor(self *torch.Tensor, options ...ChooseQparamsPerTenso
 // ChunkCat is the operator _chunk_cat.
 //
 //	_chunk_cat(Tensor[] tensors, int dim, int num_chunks) -> Tensor
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ChunkCat(tensors []*torch.Tensor, dim int, numChunks int) (*torch.Tensor, error) {
 	c := begin(0x0d289cbeb9d498ca)
 	c.putTensorList(tensors)
@@ -294,8 +280,6 @@ func ChunkCat(tensors []*torch.Tensor, dim int, numChunks int) (*torch.Tensor, e
 // ChunkCatOut is the operator _chunk_cat.out.
 //
 //	_chunk_cat.out(Tensor[] tensors, int dim, int num_chunks, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ChunkCatOut(tensors []*torch.Tensor, dim int, numChunks int, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xc71ba1cfbca0c504)
 	c.putTensorList(tensors)
@@ -309,8 +293,6 @@ func ChunkCatOut(tensors []*torch.Tensor, dim int, numChunks int, out *torch.Ten
 // Coalesce is the operator _coalesce.
 //
 //	_coalesce(Tensor self) -> Tensor
-//
-// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
 func Coalesce(self *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x521957137c93e5ef)
 	c.putTensor(self)
@@ -321,8 +303,6 @@ func Coalesce(self *torch.Tensor) (*torch.Tensor, error) {
 // CoalesceOut is the operator _coalesce.out.
 //
 //	_coalesce.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func CoalesceOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x081cb26ace9fbff3)
 	c.putTensor(self)
@@ -334,8 +314,6 @@ func CoalesceOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
 // Coalesced is the operator _coalesced.
 //
 //	_coalesced(Tensor self, bool coalesced) -> Tensor
-//
-// Tags: generated.
 func Coalesced(self *torch.Tensor, coalesced bool) (*torch.Tensor, error) {
 	c := begin(0xde135d47ffe67678)
 	c.putTensor(self)
@@ -347,8 +325,6 @@ func Coalesced(self *torch.Tensor, coalesced bool) (*torch.Tensor, error) {
 // CoalescedOut is the operator _coalesced.out.
 //
 //	_coalesced.out(Tensor self, bool coalesced, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func CoalescedOut(self *torch.Tensor, coalesced bool, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x4a6e36ae55acbb12)
 	c.putTensor(self)
@@ -361,8 +337,6 @@ func CoalescedOut(self *torch.Tensor, coalesced bool, out *torch.Tensor) (*torch
 // CoalescedInPlace is the operator _coalesced_.
 //
 //	_coalesced_(Tensor(a!) self, bool coalesced) -> Tensor(a!)
-//
-// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
 func CoalescedInPlace(self *torch.Tensor, coalesced bool) (*torch.Tensor, error) {
 	c := begin(0xba7aa2451e70de6c)
 	c.putTensor(self)
@@ -374,8 +348,6 @@ func CoalescedInPlace(self *torch.Tensor, coalesced bool) (*torch.Tensor, error)
 // ComputeLinearCombination is the operator _compute_linear_combination.
 //
 //	_compute_linear_combination(Tensor input, Tensor coefficients) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func ComputeLinearCombination(input *torch.Tensor, coefficients *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x0cc4574b94a4066a)
 	c.putTensor(input)
@@ -387,8 +359,6 @@ func ComputeLinearCombination(input *torch.Tensor, coefficients *torch.Tensor) (
 // ComputeLinearCombinationOut is the operator _compute_linear_combination.out.
 //
 //	_compute_linear_combination.out(Tensor input, Tensor coefficients, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func ComputeLinearCombinationOut(input *torch.Tensor, coefficients *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xcbebc9d6c280d664)
 	c.putTensor(input)
@@ -401,8 +371,6 @@ func ComputeLinearCombinationOut(input *torch.Tensor, coefficients *torch.Tensor
 // Conj is the operator _conj.
 //
 //	_conj(Tensor(a) self) -> Tensor(a)
-//
-// Kernels: CompositeExplicitAutograd.
 func Conj(self *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x3227c6480989de6e)
 	c.putTensor(self)
@@ -413,8 +381,6 @@ func Conj(self *torch.Tensor) (*torch.Tensor, error) {
 // ConjCopy is the operator _conj_copy.
 //
 //	_conj_copy(Tensor self) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func ConjCopy(self *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x48b073607362d2aa)
 	c.putTensor(self)
@@ -425,8 +391,6 @@ func ConjCopy(self *torch.Tensor) (*torch.Tensor, error) {
 // ConjCopyOut is the operator _conj_copy.out.
 //
 //	_conj_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, view_copy.
 func ConjCopyOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x21f5f851ddb76ba4)
 	c.putTensor(self)
@@ -438,8 +402,6 @@ func ConjCopyOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
 // ConjPhysical is the operator _conj_physical.
 //
 //	_conj_physical(Tensor self) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU. Tags: pointwise.
 func ConjPhysical(self *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x405381f4e65791e6)
 	c.putTensor(self)
@@ -450,8 +412,6 @@ func ConjPhysical(self *torch.Tensor) (*torch.Tensor, error) {
 // ConjPhysicalOut is the operator _conj_physical.out.
 //
 //	_conj_physical.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func ConjPhysicalOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x890ea2e285912660)
 	c.putTensor(self)
@@ -462,9 +422,7 @@ func ConjPhysicalOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, erro
 
 // ConvDepthwise2d is the operator _conv_depthwise2d.
 //
-//	_conv_depthwise2d(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias, SymInt[2] stride, SymInt[2] padding, SymInt[2] dilation) -> Tensor
-//
-// Module: nn. Kernels: CUDA.
+//	_conv_depthwise2d(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias, int[2] stride, int[2] padding, int[2] dilation) -> Tensor
 func ConvDepthwise2d(self *torch.Tensor, weight *torch.Tensor, kernelSize []int, bias *torch.Tensor, stride []int, padding []int, dilation []int) (*torch.Tensor, error) {
 	c := begin(0x3785b74f3a348cf9)
 	c.putTensor(self)
@@ -480,9 +438,7 @@ func ConvDepthwise2d(self *torch.Tensor, weight *torch.Tensor, kernelSize []int,
 
 // ConvDepthwise2dOut is the operator _conv_depthwise2d.out.
 //
-//	_conv_depthwise2d.out(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias, SymInt[2] stride, SymInt[2] padding, SymInt[2] dilation, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CUDA.
+//	_conv_depthwise2d.out(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias, int[2] stride, int[2] padding, int[2] dilation, *, Tensor(a!) out) -> Tensor(a!)
 func ConvDepthwise2dOut(self *torch.Tensor, weight *torch.Tensor, kernelSize []int, bias *torch.Tensor, stride []int, padding []int, dilation []int, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xe1319fc228cdb3d5)
 	c.putTensor(self)
@@ -505,8 +461,6 @@ type ConvertIndicesFromCooToCsrOptions struct {
 // ConvertIndicesFromCooToCsr is the operator _convert_indices_from_coo_to_csr.
 //
 //	_convert_indices_from_coo_to_csr(Tensor self, int size, *, bool out_int32=False) -> Tensor
-//
-// Kernels: CPU, CUDA, XPU.
 func ConvertIndicesFromCooToCsr(self *torch.Tensor, size int, options ...ConvertIndicesFromCooToCsrOptions) (*torch.Tensor, error) {
 	c := begin(0xc1925807eb24e7a0)
 	var o ConvertIndicesFromCooToCsrOptions
@@ -528,8 +482,6 @@ type ConvertIndicesFromCooToCsrOutOptions struct {
 // ConvertIndicesFromCooToCsrOut is the operator _convert_indices_from_coo_to_csr.out.
 //
 //	_convert_indices_from_coo_to_csr.out(Tensor self, int size, *, bool out_int32=False, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, XPU.
 func ConvertIndicesFromCooToCsrOut(self *torch.Tensor, size int, out *torch.Tensor, options ...ConvertIndicesFromCooToCsrOutOptions) (*torch.Tensor, error) {
 	c := begin(0x260a75b0f42198b2)
 	var o ConvertIndicesFromCooToCsrOutOptions
@@ -553,8 +505,6 @@ type ConvertIndicesFromCsrToCooOptions struct {
 // ConvertIndicesFromCsrToCoo is the operator _convert_indices_from_csr_to_coo.
 //
 //	_convert_indices_from_csr_to_coo(Tensor crow_indices, Tensor col_indices, *, bool out_int32=False, bool transpose=False) -> Tensor
-//
-// Kernels: CPU, CUDA, XPU.
 func ConvertIndicesFromCsrToCoo(crowIndices *torch.Tensor, colIndices *torch.Tensor, options ...ConvertIndicesFromCsrToCooOptions) (*torch.Tensor, error) {
 	c := begin(0xff42fb965b39a325)
 	var o ConvertIndicesFromCsrToCooOptions
@@ -578,8 +528,6 @@ type ConvertIndicesFromCsrToCooOutOptions struct {
 // ConvertIndicesFromCsrToCooOut is the operator _convert_indices_from_csr_to_coo.out.
 //
 //	_convert_indices_from_csr_to_coo.out(Tensor crow_indices, Tensor col_indices, *, bool out_int32=False, bool transpose=False, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, XPU.
 func ConvertIndicesFromCsrToCooOut(crowIndices *torch.Tensor, colIndices *torch.Tensor, out *torch.Tensor, options ...ConvertIndicesFromCsrToCooOutOptions) (*torch.Tensor, error) {
 	c := begin(0x53283b84058286b5)
 	var o ConvertIndicesFromCsrToCooOutOptions
@@ -598,8 +546,6 @@ func ConvertIndicesFromCsrToCooOut(crowIndices *torch.Tensor, colIndices *torch.
 // ConvertWeightToInt4pack is the operator _convert_weight_to_int4pack.
 //
 //	_convert_weight_to_int4pack(Tensor self, int innerKTiles) -> Tensor
-//
-// Kernels: CUDA, MPS, XPU.
 func ConvertWeightToInt4pack(self *torch.Tensor, innerKTiles int) (*torch.Tensor, error) {
 	c := begin(0x49d64e56d731cdd2)
 	c.putTensor(self)
@@ -611,8 +557,6 @@ func ConvertWeightToInt4pack(self *torch.Tensor, innerKTiles int) (*torch.Tensor
 // ConvertWeightToInt4packForCpu is the operator _convert_weight_to_int4pack_for_cpu.
 //
 //	_convert_weight_to_int4pack_for_cpu(Tensor self, int innerKTiles) -> Tensor
-//
-// Kernels: CPU.
 func ConvertWeightToInt4packForCpu(self *torch.Tensor, innerKTiles int) (*torch.Tensor, error) {
 	c := begin(0x6b744ed73cd9a4a7)
 	c.putTensor(self)
@@ -623,9 +567,7 @@ func ConvertWeightToInt4packForCpu(self *torch.Tensor, innerKTiles int) (*torch.
 
 // Convolution is the operator _convolution.
 //
-//	_convolution(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool benchmark, bool deterministic, bool cudnn_enabled, bool allow_tf32) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
+//	_convolution(Tensor input, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool benchmark, bool deterministic, bool cudnn_enabled, bool allow_tf32) -> Tensor
 func Convolution(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int, benchmark bool, deterministic bool, cudnnEnabled bool, allowTf32 bool) (*torch.Tensor, error) {
 	c := begin(0xf2787e00e32527c9)
 	c.putTensor(input)
@@ -647,7 +589,7 @@ func Convolution(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, 
 
 // ConvolutionDeprecated is the operator _convolution.deprecated.
 //
-//	_convolution.deprecated(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, int[] output_padding, SymInt groups, bool benchmark, bool deterministic, bool cudnn_enabled) -> Tensor
+//	_convolution.deprecated(Tensor input, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool benchmark, bool deterministic, bool cudnn_enabled) -> Tensor
 func ConvolutionDeprecated(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int, benchmark bool, deterministic bool, cudnnEnabled bool) (*torch.Tensor, error) {
 	c := begin(0x06eba18c3809d1a1)
 	c.putTensor(input)
@@ -668,9 +610,7 @@ func ConvolutionDeprecated(input *torch.Tensor, weight *torch.Tensor, bias *torc
 
 // ConvolutionOut is the operator _convolution.out.
 //
-//	_convolution.out(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool benchmark, bool deterministic, bool cudnn_enabled, bool allow_tf32, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	_convolution.out(Tensor input, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool benchmark, bool deterministic, bool cudnn_enabled, bool allow_tf32, *, Tensor(a!) out) -> Tensor(a!)
 func ConvolutionOut(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int, benchmark bool, deterministic bool, cudnnEnabled bool, allowTf32 bool, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x804a0949dab1fc51)
 	c.putTensor(input)
@@ -693,7 +633,7 @@ func ConvolutionOut(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tenso
 
 // ConvolutionDoubleBackward is the operator _convolution_double_backward.
 //
-//	_convolution_double_backward(Tensor? ggI, Tensor? ggW, Tensor? ggb, Tensor gO, Tensor weight, Tensor self, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
+//	_convolution_double_backward(Tensor? ggI, Tensor? ggW, Tensor? ggb, Tensor gO, Tensor weight, Tensor self, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
 func ConvolutionDoubleBackward(ggI *torch.Tensor, ggW *torch.Tensor, ggb *torch.Tensor, gO *torch.Tensor, weight *torch.Tensor, self *torch.Tensor, stride []int, padding []int, dilation []int, transposed bool, outputPadding []int, groups int, outputMask []bool) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x1f04b788afa08046)
 	c.putTensor(ggI)
@@ -715,9 +655,7 @@ func ConvolutionDoubleBackward(ggI *torch.Tensor, ggW *torch.Tensor, ggb *torch.
 
 // ConvolutionMode is the operator _convolution_mode.
 //
-//	_convolution_mode(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, str padding, SymInt[] dilation, SymInt groups) -> Tensor
-//
-// Kernels: CompositeImplicitAutograd.
+//	_convolution_mode(Tensor input, Tensor weight, Tensor? bias, int[] stride, str padding, int[] dilation, int groups) -> Tensor
 func ConvolutionMode(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, stride []int, padding string, dilation []int, groups int) (*torch.Tensor, error) {
 	c := begin(0x32d944837ddcae50)
 	c.putTensor(input)
@@ -739,8 +677,6 @@ type CopyFromOptions struct {
 // CopyFrom is the operator _copy_from.
 //
 //	_copy_from(Tensor self, Tensor dst, bool non_blocking=False) -> Tensor
-//
-// Kernels: MPS.
 func CopyFrom(self *torch.Tensor, dst *torch.Tensor, options ...CopyFromOptions) (*torch.Tensor, error) {
 	c := begin(0xed8066e0023e6ac5)
 	var o CopyFromOptions
@@ -762,8 +698,6 @@ type CopyFromOutOptions struct {
 // CopyFromOut is the operator _copy_from.out.
 //
 //	_copy_from.out(Tensor self, Tensor dst, bool non_blocking=False, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func CopyFromOut(self *torch.Tensor, dst *torch.Tensor, out *torch.Tensor, options ...CopyFromOutOptions) (*torch.Tensor, error) {
 	c := begin(0x85b50045bd011139)
 	var o CopyFromOutOptions
@@ -781,8 +715,6 @@ func CopyFromOut(self *torch.Tensor, dst *torch.Tensor, out *torch.Tensor, optio
 // CopyFromAndResize is the operator _copy_from_and_resize.
 //
 //	_copy_from_and_resize(Tensor self, Tensor dst) -> Tensor
-//
-// Kernels: MPS.
 func CopyFromAndResize(self *torch.Tensor, dst *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x2ca3d38b7b5c7367)
 	c.putTensor(self)
@@ -794,8 +726,6 @@ func CopyFromAndResize(self *torch.Tensor, dst *torch.Tensor) (*torch.Tensor, er
 // CopyFromAndResizeOut is the operator _copy_from_and_resize.out.
 //
 //	_copy_from_and_resize.out(Tensor self, Tensor dst, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func CopyFromAndResizeOut(self *torch.Tensor, dst *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xcc65f819c6e60ad7)
 	c.putTensor(self)
@@ -808,8 +738,6 @@ func CopyFromAndResizeOut(self *torch.Tensor, dst *torch.Tensor, out *torch.Tens
 // CsltCompress is the operator _cslt_compress.
 //
 //	_cslt_compress(Tensor input) -> Tensor
-//
-// Kernels: CUDA.
 func CsltCompress(input *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xcec255f5864bfbcb)
 	c.putTensor(input)
@@ -831,8 +759,6 @@ type CsltSparseMmOptions struct {
 // CsltSparseMm is the operator _cslt_sparse_mm.
 //
 //	_cslt_sparse_mm(Tensor compressed_A, Tensor dense_B, Tensor? bias=None, Tensor? alpha=None, ScalarType? out_dtype=None, bool transpose_result=False, int alg_id=0, int split_k=1, int split_k_mode=-1) -> Tensor
-//
-// Kernels: CUDA. Tags: needs_fixed_stride_order.
 func CsltSparseMm(compressedA *torch.Tensor, denseB *torch.Tensor, options ...CsltSparseMmOptions) (*torch.Tensor, error) {
 	c := begin(0xf187e08cfdd994c6)
 	var o CsltSparseMmOptions
@@ -863,8 +789,6 @@ type CsltSparseMmSearchOptions struct {
 // CsltSparseMmSearch is the operator _cslt_sparse_mm_search.
 //
 //	_cslt_sparse_mm_search(Tensor compressed_A, Tensor dense_B, Tensor? bias=None, Tensor? alpha=None, ScalarType? out_dtype=None, bool transpose_result=False) -> int
-//
-// Kernels: CUDA.
 func CsltSparseMmSearch(compressedA *torch.Tensor, denseB *torch.Tensor, options ...CsltSparseMmSearchOptions) (int, error) {
 	c := begin(0x7a8370425d20054c)
 	var o CsltSparseMmSearchOptions
@@ -890,8 +814,6 @@ type CtcLossOptions struct {
 // CtcLoss is the operator _ctc_loss.
 //
 //	_ctc_loss(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank=0, bool zero_infinity=False) -> (Tensor, Tensor)
-//
-// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: dynamic_output_shape.
 func CtcLoss(logProbs *torch.Tensor, targets *torch.Tensor, inputLengths []int, targetLengths []int, options ...CtcLossOptions) (*torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x975f5c588edd2c70)
 	var o CtcLossOptions
@@ -917,8 +839,6 @@ type CtcLossTensorOptions struct {
 // CtcLossTensor is the operator _ctc_loss.Tensor.
 //
 //	_ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank=0, bool zero_infinity=False) -> (Tensor, Tensor)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
 func CtcLossTensor(logProbs *torch.Tensor, targets *torch.Tensor, inputLengths *torch.Tensor, targetLengths *torch.Tensor, options ...CtcLossTensorOptions) (*torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x2e24e8265b083c13)
 	var o CtcLossTensorOptions
@@ -944,8 +864,6 @@ type CtcLossTensorOutOptions struct {
 // CtcLossTensorOut is the operator _ctc_loss.Tensor_out.
 //
 //	_ctc_loss.Tensor_out(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank=0, bool zero_infinity=False, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-//
-// Tags: generated.
 func CtcLossTensorOut(logProbs *torch.Tensor, targets *torch.Tensor, inputLengths *torch.Tensor, targetLengths *torch.Tensor, out0 *torch.Tensor, out1 *torch.Tensor, options ...CtcLossTensorOutOptions) (*torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x0ae5dcd287607b49)
 	var o CtcLossTensorOutOptions
@@ -973,8 +891,6 @@ type CtcLossOutOptions struct {
 // CtcLossOut is the operator _ctc_loss.out.
 //
 //	_ctc_loss.out(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank=0, bool zero_infinity=False, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-//
-// Tags: generated.
 func CtcLossOut(logProbs *torch.Tensor, targets *torch.Tensor, inputLengths []int, targetLengths []int, out0 *torch.Tensor, out1 *torch.Tensor, options ...CtcLossOutOptions) (*torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x8bf6ce0cca74b81b)
 	var o CtcLossOutOptions
@@ -1001,8 +917,6 @@ type CtcLossBackwardOptions struct {
 // CtcLossBackward is the operator _ctc_loss_backward.
 //
 //	_ctc_loss_backward(Tensor grad, Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, Tensor neg_log_likelihood, Tensor log_alpha, int blank, bool zero_infinity=False) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func CtcLossBackward(grad *torch.Tensor, logProbs *torch.Tensor, targets *torch.Tensor, inputLengths []int, targetLengths []int, negLogLikelihood *torch.Tensor, logAlpha *torch.Tensor, blank int, options ...CtcLossBackwardOptions) (*torch.Tensor, error) {
 	c := begin(0x35dd8c2ea20d76e3)
 	var o CtcLossBackwardOptions
@@ -1030,8 +944,6 @@ type CtcLossBackwardTensorOptions struct {
 // CtcLossBackwardTensor is the operator _ctc_loss_backward.Tensor.
 //
 //	_ctc_loss_backward.Tensor(Tensor grad, Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, Tensor neg_log_likelihood, Tensor log_alpha, int blank, bool zero_infinity=False) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func CtcLossBackwardTensor(grad *torch.Tensor, logProbs *torch.Tensor, targets *torch.Tensor, inputLengths *torch.Tensor, targetLengths *torch.Tensor, negLogLikelihood *torch.Tensor, logAlpha *torch.Tensor, blank int, options ...CtcLossBackwardTensorOptions) (*torch.Tensor, error) {
 	c := begin(0x1a4bf1d4f97564fa)
 	var o CtcLossBackwardTensorOptions
@@ -1059,8 +971,6 @@ type CtcLossBackwardOutOptions struct {
 // CtcLossBackwardOut is the operator _ctc_loss_backward.out.
 //
 //	_ctc_loss_backward.out(Tensor grad, Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, Tensor neg_log_likelihood, Tensor log_alpha, int blank, bool zero_infinity=False, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func CtcLossBackwardOut(grad *torch.Tensor, logProbs *torch.Tensor, targets *torch.Tensor, inputLengths []int, targetLengths []int, negLogLikelihood *torch.Tensor, logAlpha *torch.Tensor, blank int, out *torch.Tensor, options ...CtcLossBackwardOutOptions) (*torch.Tensor, error) {
 	c := begin(0x4c65ba72d4abcba7)
 	var o CtcLossBackwardOutOptions
@@ -1088,9 +998,7 @@ type CudnnAttentionBackwardOptions struct {
 
 // CudnnAttentionBackward is the operator _cudnn_attention_backward.
 //
-//	_cudnn_attention_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor out, Tensor logsumexp, Tensor philox_seed, Tensor philox_offset, Tensor attn_bias, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, float dropout_p, bool is_causal, *, float? scale=None) -> (Tensor, Tensor, Tensor)
-//
-// Kernels: CUDA. Tags: nondeterministic_seeded.
+//	_cudnn_attention_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor out, Tensor logsumexp, Tensor philox_seed, Tensor philox_offset, Tensor attn_bias, Tensor cum_seq_q, Tensor cum_seq_k, int max_q, int max_k, float dropout_p, bool is_causal, *, float? scale=None) -> (Tensor, Tensor, Tensor)
 func CudnnAttentionBackward(gradOut *torch.Tensor, query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, out *torch.Tensor, logsumexp *torch.Tensor, philoxSeed *torch.Tensor, philoxOffset *torch.Tensor, attnBias *torch.Tensor, cumSeqQ *torch.Tensor, cumSeqK *torch.Tensor, maxQ int, maxK int, dropoutP float64, isCausal bool, options ...CudnnAttentionBackwardOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x12b0c757fceeab7a)
 	var o CudnnAttentionBackwardOptions
@@ -1129,9 +1037,7 @@ type CudnnAttentionForwardOptions struct {
 
 // CudnnAttentionForward is the operator _cudnn_attention_forward.
 //
-//	_cudnn_attention_forward(Tensor query, Tensor key, Tensor value, Tensor? attn_bias, Tensor? cum_seq_q, Tensor? cum_seq_k, SymInt max_q, SymInt max_k, bool compute_log_sumexp, float dropout_p=0.0, bool is_causal=False, bool return_debug_mask=False, *, float? scale=None, Tensor? seqused_k=None, Tensor? block_table=None) -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, Tensor philox_seed, Tensor philox_offset, Tensor debug_attn_mask)
-//
-// Kernels: CUDA. Tags: nondeterministic_seeded.
+//	_cudnn_attention_forward(Tensor query, Tensor key, Tensor value, Tensor? attn_bias, Tensor? cum_seq_q, Tensor? cum_seq_k, int max_q, int max_k, bool compute_log_sumexp, float dropout_p=0.0, bool is_causal=False, bool return_debug_mask=False, *, float? scale=None, Tensor? seqused_k=None, Tensor? block_table=None) -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, int max_q, int max_k, Tensor philox_seed, Tensor philox_offset, Tensor debug_attn_mask)
 func CudnnAttentionForward(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, attnBias *torch.Tensor, cumSeqQ *torch.Tensor, cumSeqK *torch.Tensor, maxQ int, maxK int, computeLogSumexp bool, options ...CudnnAttentionForwardOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, int, int, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
 	c := begin(0xacbb4d1531a2eaa3)
 	var o CudnnAttentionForwardOptions
@@ -1160,8 +1066,6 @@ func CudnnAttentionForward(query *torch.Tensor, key *torch.Tensor, value *torch.
 // CudnnCtcLoss is the operator _cudnn_ctc_loss.
 //
 //	_cudnn_ctc_loss(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank, bool deterministic, bool zero_infinity) -> (Tensor, Tensor)
-//
-// Kernels: CUDA.
 func CudnnCtcLoss(logProbs *torch.Tensor, targets *torch.Tensor, inputLengths []int, targetLengths []int, blank int, deterministic bool, zeroInfinity bool) (*torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x911edb22db9ac7e1)
 	c.putTensor(logProbs)
@@ -1178,8 +1082,6 @@ func CudnnCtcLoss(logProbs *torch.Tensor, targets *torch.Tensor, inputLengths []
 // CudnnCtcLossTensor is the operator _cudnn_ctc_loss.Tensor.
 //
 //	_cudnn_ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank, bool deterministic, bool zero_infinity) -> (Tensor, Tensor)
-//
-// Kernels: CUDA.
 func CudnnCtcLossTensor(logProbs *torch.Tensor, targets *torch.Tensor, inputLengths *torch.Tensor, targetLengths *torch.Tensor, blank int, deterministic bool, zeroInfinity bool) (*torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x304bb9dbe8d36306)
 	c.putTensor(logProbs)
@@ -1196,8 +1098,6 @@ func CudnnCtcLossTensor(logProbs *torch.Tensor, targets *torch.Tensor, inputLeng
 // CudnnCtcLossOut is the operator _cudnn_ctc_loss.out.
 //
 //	_cudnn_ctc_loss.out(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank, bool deterministic, bool zero_infinity, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-//
-// Tags: generated.
 func CudnnCtcLossOut(logProbs *torch.Tensor, targets *torch.Tensor, inputLengths []int, targetLengths []int, blank int, deterministic bool, zeroInfinity bool, out0 *torch.Tensor, out1 *torch.Tensor) (*torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x17a2c9ab2348b8f6)
 	c.putTensor(logProbs)
@@ -1224,8 +1124,6 @@ type CudnnInitDropoutStateOptions struct {
 // CudnnInitDropoutState is the operator _cudnn_init_dropout_state.
 //
 //	_cudnn_init_dropout_state(float dropout, bool train, int dropout_seed, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
-//
-// Kernels: CUDA. Tags: nondeterministic_seeded.
 func CudnnInitDropoutState(dropout float64, train bool, dropoutSeed int, options ...CudnnInitDropoutStateOptions) (*torch.Tensor, error) {
 	c := begin(0xb3708e63f4aec883)
 	var o CudnnInitDropoutStateOptions
@@ -1246,8 +1144,6 @@ func CudnnInitDropoutState(dropout float64, train bool, dropoutSeed int, options
 // CudnnInitDropoutStateOut is the operator _cudnn_init_dropout_state.out.
 //
 //	_cudnn_init_dropout_state.out(float dropout, bool train, int dropout_seed, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, nondeterministic_seeded.
 func CudnnInitDropoutStateOut(dropout float64, train bool, dropoutSeed int, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x6b89d599521945a1)
 	c.putFloat(dropout)
@@ -1260,9 +1156,7 @@ func CudnnInitDropoutStateOut(dropout float64, train bool, dropoutSeed int, out 
 
 // CudnnRnn is the operator _cudnn_rnn.
 //
-//	_cudnn_rnn(Tensor input, Tensor[] weight, int weight_stride0, Tensor? weight_buf, Tensor hx, Tensor? cx, int mode, SymInt hidden_size, SymInt proj_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, SymInt[] batch_sizes, Tensor? dropout_state) -> (Tensor, Tensor, Tensor, Tensor, Tensor)
-//
-// Kernels: CUDA. Tags: nondeterministic_seeded.
+//	_cudnn_rnn(Tensor input, Tensor[] weight, int weight_stride0, Tensor? weight_buf, Tensor hx, Tensor? cx, int mode, int hidden_size, int proj_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state) -> (Tensor, Tensor, Tensor, Tensor, Tensor)
 func CudnnRnn(input *torch.Tensor, weight []*torch.Tensor, weightStride0 int, weightBuf *torch.Tensor, hx *torch.Tensor, cx *torch.Tensor, mode int, hiddenSize int, projSize int, numLayers int, batchFirst bool, dropout float64, train bool, bidirectional bool, batchSizes []int, dropoutState *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
 	c := begin(0xb911554a50ba9e4a)
 	c.putTensor(input)
@@ -1287,9 +1181,7 @@ func CudnnRnn(input *torch.Tensor, weight []*torch.Tensor, weightStride0 int, we
 
 // CudnnRnnOut is the operator _cudnn_rnn.out.
 //
-//	_cudnn_rnn.out(Tensor input, Tensor[] weight, int weight_stride0, Tensor? weight_buf, Tensor hx, Tensor? cx, int mode, SymInt hidden_size, SymInt proj_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, SymInt[] batch_sizes, Tensor? dropout_state, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3, Tensor(e!) out4) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!), Tensor(e!))
-//
-// Tags: generated, nondeterministic_seeded.
+//	_cudnn_rnn.out(Tensor input, Tensor[] weight, int weight_stride0, Tensor? weight_buf, Tensor hx, Tensor? cx, int mode, int hidden_size, int proj_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3, Tensor(e!) out4) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!), Tensor(e!))
 func CudnnRnnOut(input *torch.Tensor, weight []*torch.Tensor, weightStride0 int, weightBuf *torch.Tensor, hx *torch.Tensor, cx *torch.Tensor, mode int, hiddenSize int, projSize int, numLayers int, batchFirst bool, dropout float64, train bool, bidirectional bool, batchSizes []int, dropoutState *torch.Tensor, out0 *torch.Tensor, out1 *torch.Tensor, out2 *torch.Tensor, out3 *torch.Tensor, out4 *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
 	c := begin(0xfcb07563a442e3f2)
 	c.putTensor(input)
@@ -1319,9 +1211,7 @@ func CudnnRnnOut(input *torch.Tensor, weight []*torch.Tensor, weightStride0 int,
 
 // CudnnRnnBackward is the operator _cudnn_rnn_backward.
 //
-//	_cudnn_rnn_backward(Tensor input, Tensor[] weight, int weight_stride0, Tensor weight_buf, Tensor hx, Tensor? cx, Tensor output, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, int mode, SymInt hidden_size, SymInt proj_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, SymInt[] batch_sizes, Tensor? dropout_state, Tensor reserve, bool[4] output_mask) -> (Tensor, Tensor, Tensor, Tensor[])
-//
-// Kernels: CUDA.
+//	_cudnn_rnn_backward(Tensor input, Tensor[] weight, int weight_stride0, Tensor weight_buf, Tensor hx, Tensor? cx, Tensor output, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, int mode, int hidden_size, int proj_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state, Tensor reserve, bool[4] output_mask) -> (Tensor, Tensor, Tensor, Tensor[])
 func CudnnRnnBackward(input *torch.Tensor, weight []*torch.Tensor, weightStride0 int, weightBuf *torch.Tensor, hx *torch.Tensor, cx *torch.Tensor, output *torch.Tensor, gradOutput *torch.Tensor, gradHy *torch.Tensor, gradCy *torch.Tensor, mode int, hiddenSize int, projSize int, numLayers int, batchFirst bool, dropout float64, train bool, bidirectional bool, batchSizes []int, dropoutState *torch.Tensor, reserve *torch.Tensor, outputMask []bool) (*torch.Tensor, *torch.Tensor, *torch.Tensor, []*torch.Tensor, error) {
 	c := begin(0x276e35d91757982c)
 	c.putTensor(input)
@@ -1352,9 +1242,7 @@ func CudnnRnnBackward(input *torch.Tensor, weight []*torch.Tensor, weightStride0
 
 // CudnnRnnBackwardOut is the operator _cudnn_rnn_backward.out.
 //
-//	_cudnn_rnn_backward.out(Tensor input, Tensor[] weight, int weight_stride0, Tensor weight_buf, Tensor hx, Tensor? cx, Tensor output, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, int mode, SymInt hidden_size, SymInt proj_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, SymInt[] batch_sizes, Tensor? dropout_state, Tensor reserve, bool[4] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!)[] out3) -> ()
-//
-// Tags: generated.
+//	_cudnn_rnn_backward.out(Tensor input, Tensor[] weight, int weight_stride0, Tensor weight_buf, Tensor hx, Tensor? cx, Tensor output, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, int mode, int hidden_size, int proj_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state, Tensor reserve, bool[4] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!)[] out3) -> ()
 func CudnnRnnBackwardOut(input *torch.Tensor, weight []*torch.Tensor, weightStride0 int, weightBuf *torch.Tensor, hx *torch.Tensor, cx *torch.Tensor, output *torch.Tensor, gradOutput *torch.Tensor, gradHy *torch.Tensor, gradCy *torch.Tensor, mode int, hiddenSize int, projSize int, numLayers int, batchFirst bool, dropout float64, train bool, bidirectional bool, batchSizes []int, dropoutState *torch.Tensor, reserve *torch.Tensor, outputMask []bool, out0 *torch.Tensor, out1 *torch.Tensor, out2 *torch.Tensor, out3 []*torch.Tensor) error {
 	c := begin(0x50860038aa94cd7e)
 	c.putTensor(input)
@@ -1389,9 +1277,7 @@ func CudnnRnnBackwardOut(input *torch.Tensor, weight []*torch.Tensor, weightStri
 
 // CudnnRnnFlattenWeight is the operator _cudnn_rnn_flatten_weight.
 //
-//	_cudnn_rnn_flatten_weight(Tensor[] weight_arr, int weight_stride0, SymInt input_size, int mode, SymInt hidden_size, SymInt proj_size, int num_layers, bool batch_first, bool bidirectional) -> Tensor
-//
-// Kernels: CUDA.
+//	_cudnn_rnn_flatten_weight(Tensor[] weight_arr, int weight_stride0, int input_size, int mode, int hidden_size, int proj_size, int num_layers, bool batch_first, bool bidirectional) -> Tensor
 func CudnnRnnFlattenWeight(weightArr []*torch.Tensor, weightStride0 int, inputSize int, mode int, hiddenSize int, projSize int, numLayers int, batchFirst bool, bidirectional bool) (*torch.Tensor, error) {
 	c := begin(0x95f85b26968d33f3)
 	c.putTensorList(weightArr)
@@ -1409,9 +1295,7 @@ func CudnnRnnFlattenWeight(weightArr []*torch.Tensor, weightStride0 int, inputSi
 
 // CudnnRnnFlattenWeightOut is the operator _cudnn_rnn_flatten_weight.out.
 //
-//	_cudnn_rnn_flatten_weight.out(Tensor[] weight_arr, int weight_stride0, SymInt input_size, int mode, SymInt hidden_size, SymInt proj_size, int num_layers, bool batch_first, bool bidirectional, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	_cudnn_rnn_flatten_weight.out(Tensor[] weight_arr, int weight_stride0, int input_size, int mode, int hidden_size, int proj_size, int num_layers, bool batch_first, bool bidirectional, *, Tensor(a!) out) -> Tensor(a!)
 func CudnnRnnFlattenWeightOut(weightArr []*torch.Tensor, weightStride0 int, inputSize int, mode int, hiddenSize int, projSize int, numLayers int, batchFirst bool, bidirectional bool, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xa0604b33524a87eb)
 	c.putTensorList(weightArr)
@@ -1472,8 +1356,6 @@ func CufftSetPlanCacheMaxSize(deviceIndex int, maxSize int) error {
 // CummaxHelper is the operator _cummax_helper.
 //
 //	_cummax_helper(Tensor self, Tensor(a!) values, Tensor(b!) indices, int dim) -> ()
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func CummaxHelper(self *torch.Tensor, values *torch.Tensor, indices *torch.Tensor, dim int) error {
 	c := begin(0xed4971b631c1d4e7)
 	c.putTensor(self)
@@ -1487,8 +1369,6 @@ func CummaxHelper(self *torch.Tensor, values *torch.Tensor, indices *torch.Tenso
 // CumminHelper is the operator _cummin_helper.
 //
 //	_cummin_helper(Tensor self, Tensor(a!) values, Tensor(b!) indices, int dim) -> ()
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func CumminHelper(self *torch.Tensor, values *torch.Tensor, indices *torch.Tensor, dim int) error {
 	c := begin(0x9152ddfb8b7b47ad)
 	c.putTensor(self)

@@ -17,8 +17,6 @@ func DebugHasInternalOverlap(self *torch.Tensor) (int, error) {
 // DimI is the operator _dimI.
 //
 //	_dimI(Tensor self) -> int
-//
-// Kernels: SparseCPU, SparseCUDA, SparseXPU.
 func DimI(self *torch.Tensor) (int, error) {
 	c := begin(0xd0c2e17132214dc9)
 	c.putTensor(self)
@@ -29,8 +27,6 @@ func DimI(self *torch.Tensor) (int, error) {
 // DimV is the operator _dimV.
 //
 //	_dimV(Tensor self) -> int
-//
-// Kernels: SparseCPU, SparseCUDA, SparseMeta, SparseXPU.
 func DimV(self *torch.Tensor) (int, error) {
 	c := begin(0x2d4923b38799046a)
 	c.putTensor(self)
@@ -52,8 +48,6 @@ func DimArange(like *torch.Tensor, dim int) (*torch.Tensor, error) {
 // DirichletGrad is the operator _dirichlet_grad.
 //
 //	_dirichlet_grad(Tensor x, Tensor alpha, Tensor total) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func DirichletGrad(x *torch.Tensor, alpha *torch.Tensor, total *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x145da74eccd26d93)
 	c.putTensor(x)
@@ -66,8 +60,6 @@ func DirichletGrad(x *torch.Tensor, alpha *torch.Tensor, total *torch.Tensor) (*
 // DirichletGradOut is the operator _dirichlet_grad.out.
 //
 //	_dirichlet_grad.out(Tensor x, Tensor alpha, Tensor total, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func DirichletGradOut(x *torch.Tensor, alpha *torch.Tensor, total *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x40e1907cbdab1ae7)
 	c.putTensor(x)
@@ -81,8 +73,6 @@ func DirichletGradOut(x *torch.Tensor, alpha *torch.Tensor, total *torch.Tensor,
 // DynQuantMatmul4bit is the operator _dyn_quant_matmul_4bit.
 //
 //	_dyn_quant_matmul_4bit(Tensor inp, Tensor packed_weights, int block_size, int in_features, int out_features) -> Tensor
-//
-// Kernels: CPU.
 func DynQuantMatmul4bit(inp *torch.Tensor, packedWeights *torch.Tensor, blockSize int, inFeatures int, outFeatures int) (*torch.Tensor, error) {
 	c := begin(0x2f44bd88e8f3f083)
 	c.putTensor(inp)
@@ -97,8 +87,6 @@ func DynQuantMatmul4bit(inp *torch.Tensor, packedWeights *torch.Tensor, blockSiz
 // DynQuantPack4bitWeight is the operator _dyn_quant_pack_4bit_weight.
 //
 //	_dyn_quant_pack_4bit_weight(Tensor weights, Tensor scales_zeros, Tensor? bias, int block_size, int in_features, int out_features) -> Tensor
-//
-// Kernels: CPU.
 func DynQuantPack4bitWeight(weights *torch.Tensor, scalesZeros *torch.Tensor, bias *torch.Tensor, blockSize int, inFeatures int, outFeatures int) (*torch.Tensor, error) {
 	c := begin(0xeb1114d526bdca0f)
 	c.putTensor(weights)

@@ -14,9 +14,7 @@ type EfficientAttentionBackwardOptions struct {
 
 // EfficientAttentionBackward is the operator _efficient_attention_backward.
 //
-//	_efficient_attention_backward(Tensor grad_out_, Tensor query, Tensor key, Tensor value, Tensor? bias, Tensor out, Tensor? cu_seqlens_q, Tensor? cu_seqlens_k, SymInt max_seqlen_q, SymInt max_seqlen_k, Tensor logsumexp, float dropout_p, Tensor philox_seed, Tensor philox_offset, int custom_mask_type, bool bias_requires_grad, *, float? scale=None, int? num_splits_key=None, int? window_size=None, bool shared_storage_dqdkdv=False) -> (Tensor, Tensor, Tensor, Tensor)
-//
-// Kernels: CUDA.
+//	_efficient_attention_backward(Tensor grad_out_, Tensor query, Tensor key, Tensor value, Tensor? bias, Tensor out, Tensor? cu_seqlens_q, Tensor? cu_seqlens_k, int max_seqlen_q, int max_seqlen_k, Tensor logsumexp, float dropout_p, Tensor philox_seed, Tensor philox_offset, int custom_mask_type, bool bias_requires_grad, *, float? scale=None, int? num_splits_key=None, int? window_size=None, bool shared_storage_dqdkdv=False) -> (Tensor, Tensor, Tensor, Tensor)
 func EfficientAttentionBackward(gradOut *torch.Tensor, query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, bias *torch.Tensor, out *torch.Tensor, cuSeqlensQ *torch.Tensor, cuSeqlensK *torch.Tensor, maxSeqlenQ int, maxSeqlenK int, logsumexp *torch.Tensor, dropoutP float64, philoxSeed *torch.Tensor, philoxOffset *torch.Tensor, customMaskType int, biasRequiresGrad bool, options ...EfficientAttentionBackwardOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
 	c := begin(0xd70e261d3ba91655)
 	var o EfficientAttentionBackwardOptions
@@ -57,9 +55,7 @@ type EfficientAttentionForwardOptions struct {
 
 // EfficientAttentionForward is the operator _efficient_attention_forward.
 //
-//	_efficient_attention_forward(Tensor query, Tensor key, Tensor value, Tensor? bias, Tensor? cu_seqlens_q, Tensor? cu_seqlens_k, SymInt? max_seqlen_q, SymInt? max_seqlen_k, float dropout_p, int custom_mask_type, bool compute_log_sumexp=False, *, float? scale=None, Tensor? seqlen_k=None, int? window_size=None) -> (Tensor output, Tensor logsumexp, Tensor philox_seed, Tensor philox_offset, SymInt max_seqlen_batch_q, SymInt max_seqlen_batch_k)
-//
-// Kernels: CUDA. Tags: nondeterministic_seeded.
+//	_efficient_attention_forward(Tensor query, Tensor key, Tensor value, Tensor? bias, Tensor? cu_seqlens_q, Tensor? cu_seqlens_k, int? max_seqlen_q, int? max_seqlen_k, float dropout_p, int custom_mask_type, bool compute_log_sumexp=False, *, float? scale=None, Tensor? seqlen_k=None, int? window_size=None) -> (Tensor output, Tensor logsumexp, Tensor philox_seed, Tensor philox_offset, int max_seqlen_batch_q, int max_seqlen_batch_k)
 func EfficientAttentionForward(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, bias *torch.Tensor, cuSeqlensQ *torch.Tensor, cuSeqlensK *torch.Tensor, maxSeqlenQ torch.Opt[int], maxSeqlenK torch.Opt[int], dropoutP float64, customMaskType int, options ...EfficientAttentionForwardOptions) (output *torch.Tensor, logsumexp *torch.Tensor, philoxSeed *torch.Tensor, philoxOffset *torch.Tensor, maxSeqlenBatchQ int, maxSeqlenBatchK int, err error) {
 	c := begin(0x49b394ae7959b8e0)
 	var o EfficientAttentionForwardOptions
@@ -94,9 +90,7 @@ type EfficientzerotensorOptions struct {
 
 // Efficientzerotensor is the operator _efficientzerotensor.
 //
-//	_efficientzerotensor(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, Meta, XPU.
+//	_efficientzerotensor(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func Efficientzerotensor(size []int, options ...EfficientzerotensorOptions) (*torch.Tensor, error) {
 	c := begin(0x60488d2f15303ef4)
 	var o EfficientzerotensorOptions
@@ -114,9 +108,7 @@ func Efficientzerotensor(size []int, options ...EfficientzerotensorOptions) (*to
 
 // EfficientzerotensorOut is the operator _efficientzerotensor.out.
 //
-//	_efficientzerotensor.out(SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	_efficientzerotensor.out(int[] size, *, Tensor(a!) out) -> Tensor(a!)
 func EfficientzerotensorOut(size []int, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xd249c8df2ff44c7c)
 	c.putIntList(size)
@@ -138,8 +130,6 @@ type EmbeddingBagOptions struct {
 // EmbeddingBag is the operator _embedding_bag.
 //
 //	_embedding_bag(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False, int padding_idx=-1) -> (Tensor, Tensor, Tensor, Tensor)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 func EmbeddingBag(weight *torch.Tensor, indices *torch.Tensor, offsets *torch.Tensor, options ...EmbeddingBagOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x56c1f3c71775a0ff)
 	var o EmbeddingBagOptions
@@ -172,8 +162,6 @@ type EmbeddingBagOutOptions struct {
 // EmbeddingBagOut is the operator _embedding_bag.out.
 //
 //	_embedding_bag.out(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False, int padding_idx=-1, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))
-//
-// Tags: generated.
 func EmbeddingBagOut(weight *torch.Tensor, indices *torch.Tensor, offsets *torch.Tensor, out0 *torch.Tensor, out1 *torch.Tensor, out2 *torch.Tensor, out3 *torch.Tensor, options ...EmbeddingBagOutOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x673164b1471432d1)
 	var o EmbeddingBagOutOptions
@@ -204,9 +192,7 @@ type EmbeddingBagBackwardOptions struct {
 
 // EmbeddingBagBackward is the operator _embedding_bag_backward.
 //
-//	_embedding_bag_backward(Tensor grad, Tensor indices, Tensor offsets, Tensor offset2bag, Tensor bag_size, Tensor maximum_indices, SymInt num_weights, bool scale_grad_by_freq, int mode, bool sparse, Tensor? per_sample_weights, int padding_idx=-1) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU.
+//	_embedding_bag_backward(Tensor grad, Tensor indices, Tensor offsets, Tensor offset2bag, Tensor bag_size, Tensor maximum_indices, int num_weights, bool scale_grad_by_freq, int mode, bool sparse, Tensor? per_sample_weights, int padding_idx=-1) -> Tensor
 func EmbeddingBagBackward(grad *torch.Tensor, indices *torch.Tensor, offsets *torch.Tensor, offset2bag *torch.Tensor, bagSize *torch.Tensor, maximumIndices *torch.Tensor, numWeights int, scaleGradByFreq bool, mode int, sparse bool, perSampleWeights *torch.Tensor, options ...EmbeddingBagBackwardOptions) (*torch.Tensor, error) {
 	c := begin(0xf0205f63dd095c76)
 	var o EmbeddingBagBackwardOptions
@@ -236,9 +222,7 @@ type EmbeddingBagDenseBackwardOptions struct {
 
 // EmbeddingBagDenseBackward is the operator _embedding_bag_dense_backward.
 //
-//	_embedding_bag_dense_backward(Tensor grad, Tensor indices, Tensor offset2bag, Tensor bag_size, Tensor maximum_indices, SymInt num_weights, bool scale_grad_by_freq, int mode, Tensor? per_sample_weights, int padding_idx=-1) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU.
+//	_embedding_bag_dense_backward(Tensor grad, Tensor indices, Tensor offset2bag, Tensor bag_size, Tensor maximum_indices, int num_weights, bool scale_grad_by_freq, int mode, Tensor? per_sample_weights, int padding_idx=-1) -> Tensor
 func EmbeddingBagDenseBackward(grad *torch.Tensor, indices *torch.Tensor, offset2bag *torch.Tensor, bagSize *torch.Tensor, maximumIndices *torch.Tensor, numWeights int, scaleGradByFreq bool, mode int, perSampleWeights *torch.Tensor, options ...EmbeddingBagDenseBackwardOptions) (*torch.Tensor, error) {
 	c := begin(0xdc1e57fec8ce7b7b)
 	var o EmbeddingBagDenseBackwardOptions
@@ -266,9 +250,7 @@ type EmbeddingBagDenseBackwardOutOptions struct {
 
 // EmbeddingBagDenseBackwardOut is the operator _embedding_bag_dense_backward.out.
 //
-//	_embedding_bag_dense_backward.out(Tensor grad, Tensor indices, Tensor offset2bag, Tensor bag_size, Tensor maximum_indices, SymInt num_weights, bool scale_grad_by_freq, int mode, Tensor? per_sample_weights, int padding_idx=-1, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	_embedding_bag_dense_backward.out(Tensor grad, Tensor indices, Tensor offset2bag, Tensor bag_size, Tensor maximum_indices, int num_weights, bool scale_grad_by_freq, int mode, Tensor? per_sample_weights, int padding_idx=-1, *, Tensor(a!) out) -> Tensor(a!)
 func EmbeddingBagDenseBackwardOut(grad *torch.Tensor, indices *torch.Tensor, offset2bag *torch.Tensor, bagSize *torch.Tensor, maximumIndices *torch.Tensor, numWeights int, scaleGradByFreq bool, mode int, perSampleWeights *torch.Tensor, out *torch.Tensor, options ...EmbeddingBagDenseBackwardOutOptions) (*torch.Tensor, error) {
 	c := begin(0xa536860a7088e66f)
 	var o EmbeddingBagDenseBackwardOutOptions
@@ -303,8 +285,6 @@ type EmbeddingBagForwardOnlyOptions struct {
 // EmbeddingBagForwardOnly is the operator _embedding_bag_forward_only.
 //
 //	_embedding_bag_forward_only(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False, int padding_idx=-1) -> (Tensor, Tensor, Tensor, Tensor)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func EmbeddingBagForwardOnly(weight *torch.Tensor, indices *torch.Tensor, offsets *torch.Tensor, options ...EmbeddingBagForwardOnlyOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x4f4e0d07ec5e6578)
 	var o EmbeddingBagForwardOnlyOptions
@@ -337,8 +317,6 @@ type EmbeddingBagForwardOnlyOutOptions struct {
 // EmbeddingBagForwardOnlyOut is the operator _embedding_bag_forward_only.out.
 //
 //	_embedding_bag_forward_only.out(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False, int padding_idx=-1, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))
-//
-// Tags: generated.
 func EmbeddingBagForwardOnlyOut(weight *torch.Tensor, indices *torch.Tensor, offsets *torch.Tensor, out0 *torch.Tensor, out1 *torch.Tensor, out2 *torch.Tensor, out3 *torch.Tensor, options ...EmbeddingBagForwardOnlyOutOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x54b3bf7e848985d2)
 	var o EmbeddingBagForwardOnlyOutOptions
@@ -370,8 +348,6 @@ type EmbeddingBagPerSampleWeightsBackwardOptions struct {
 // EmbeddingBagPerSampleWeightsBackward is the operator _embedding_bag_per_sample_weights_backward.
 //
 //	_embedding_bag_per_sample_weights_backward(Tensor grad, Tensor weight, Tensor indices, Tensor offsets, Tensor offset2bag, int mode, int padding_idx=-1) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func EmbeddingBagPerSampleWeightsBackward(grad *torch.Tensor, weight *torch.Tensor, indices *torch.Tensor, offsets *torch.Tensor, offset2bag *torch.Tensor, mode int, options ...EmbeddingBagPerSampleWeightsBackwardOptions) (*torch.Tensor, error) {
 	c := begin(0x05d406eb6e67c6d5)
 	var o EmbeddingBagPerSampleWeightsBackwardOptions
@@ -398,8 +374,6 @@ type EmbeddingBagPerSampleWeightsBackwardOutOptions struct {
 // _embedding_bag_per_sample_weights_backward.out.
 //
 //	_embedding_bag_per_sample_weights_backward.out(Tensor grad, Tensor weight, Tensor indices, Tensor offsets, Tensor offset2bag, int mode, int padding_idx=-1, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func EmbeddingBagPerSampleWeightsBackwardOut(grad *torch.Tensor, weight *torch.Tensor, indices *torch.Tensor, offsets *torch.Tensor, offset2bag *torch.Tensor, mode int, out *torch.Tensor, options ...EmbeddingBagPerSampleWeightsBackwardOutOptions) (*torch.Tensor, error) {
 	c := begin(0x8f3dc55b012310bd)
 	var o EmbeddingBagPerSampleWeightsBackwardOutOptions
@@ -425,9 +399,7 @@ type EmbeddingBagSparseBackwardOptions struct {
 
 // EmbeddingBagSparseBackward is the operator _embedding_bag_sparse_backward.
 //
-//	_embedding_bag_sparse_backward(Tensor grad, Tensor indices, Tensor offsets, Tensor offset2bag, Tensor bag_size, SymInt num_weights, bool scale_grad_by_freq, int mode, Tensor? per_sample_weights, int padding_idx=-1) -> Tensor
-//
-// Kernels: CompositeImplicitAutograd.
+//	_embedding_bag_sparse_backward(Tensor grad, Tensor indices, Tensor offsets, Tensor offset2bag, Tensor bag_size, int num_weights, bool scale_grad_by_freq, int mode, Tensor? per_sample_weights, int padding_idx=-1) -> Tensor
 func EmbeddingBagSparseBackward(grad *torch.Tensor, indices *torch.Tensor, offsets *torch.Tensor, offset2bag *torch.Tensor, bagSize *torch.Tensor, numWeights int, scaleGradByFreq bool, mode int, perSampleWeights *torch.Tensor, options ...EmbeddingBagSparseBackwardOptions) (*torch.Tensor, error) {
 	c := begin(0xf406ed68454766fe)
 	var o EmbeddingBagSparseBackwardOptions
@@ -461,9 +433,7 @@ type EmptyAffineQuantizedOptions struct {
 
 // EmptyAffineQuantized is the operator _empty_affine_quantized.
 //
-//	_empty_affine_quantized(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, float scale=1, int zero_point=0, MemoryFormat? memory_format=contiguous_format) -> Tensor
-//
-// Kernels: CPU, QuantizedCPU, QuantizedCUDA.
+//	_empty_affine_quantized(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, float scale=1, int zero_point=0, MemoryFormat? memory_format=contiguous_format) -> Tensor
 func EmptyAffineQuantized(size []int, options ...EmptyAffineQuantizedOptions) (*torch.Tensor, error) {
 	c := begin(0x7a37b327228f22f6)
 	var o EmptyAffineQuantizedOptions
@@ -491,9 +461,7 @@ type EmptyAffineQuantizedOutOptions struct {
 
 // EmptyAffineQuantizedOut is the operator _empty_affine_quantized.out.
 //
-//	_empty_affine_quantized.out(SymInt[] size, *, float scale=1, int zero_point=0, MemoryFormat? memory_format=contiguous_format, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	_empty_affine_quantized.out(int[] size, *, float scale=1, int zero_point=0, MemoryFormat? memory_format=contiguous_format, Tensor(a!) out) -> Tensor(a!)
 func EmptyAffineQuantizedOut(size []int, out *torch.Tensor, options ...EmptyAffineQuantizedOutOptions) (*torch.Tensor, error) {
 	c := begin(0x234c6e56a738b8be)
 	var o EmptyAffineQuantizedOutOptions
@@ -520,9 +488,7 @@ type EmptyPerChannelAffineQuantizedOptions struct {
 
 // EmptyPerChannelAffineQuantized is the operator _empty_per_channel_affine_quantized.
 //
-//	_empty_per_channel_affine_quantized(SymInt[] size, *, Tensor scales, Tensor zero_points, int axis, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=contiguous_format) -> Tensor
-//
-// Kernels: CPU, QuantizedCPU, QuantizedCUDA.
+//	_empty_per_channel_affine_quantized(int[] size, *, Tensor scales, Tensor zero_points, int axis, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=contiguous_format) -> Tensor
 func EmptyPerChannelAffineQuantized(size []int, scales *torch.Tensor, zeroPoints *torch.Tensor, axis int, options ...EmptyPerChannelAffineQuantizedOptions) (*torch.Tensor, error) {
 	c := begin(0xd7a056a43a7ad41f)
 	var o EmptyPerChannelAffineQuantizedOptions
@@ -549,9 +515,7 @@ type EmptyPerChannelAffineQuantizedOutOptions struct {
 
 // EmptyPerChannelAffineQuantizedOut is the operator _empty_per_channel_affine_quantized.out.
 //
-//	_empty_per_channel_affine_quantized.out(SymInt[] size, *, Tensor scales, Tensor zero_points, int axis, MemoryFormat? memory_format=contiguous_format, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	_empty_per_channel_affine_quantized.out(int[] size, *, Tensor scales, Tensor zero_points, int axis, MemoryFormat? memory_format=contiguous_format, Tensor(a!) out) -> Tensor(a!)
 func EmptyPerChannelAffineQuantizedOut(size []int, scales *torch.Tensor, zeroPoints *torch.Tensor, axis int, out *torch.Tensor, options ...EmptyPerChannelAffineQuantizedOutOptions) (*torch.Tensor, error) {
 	c := begin(0x98877d3a45e8a88d)
 	var o EmptyPerChannelAffineQuantizedOutOptions
@@ -571,8 +535,6 @@ func EmptyPerChannelAffineQuantizedOut(size []int, scales *torch.Tensor, zeroPoi
 // EuclideanDist is the operator _euclidean_dist.
 //
 //	_euclidean_dist(Tensor x1, Tensor x2) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func EuclideanDist(x1 *torch.Tensor, x2 *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xb0176d50cf8f4763)
 	c.putTensor(x1)
@@ -584,8 +546,6 @@ func EuclideanDist(x1 *torch.Tensor, x2 *torch.Tensor) (*torch.Tensor, error) {
 // EuclideanDistOut is the operator _euclidean_dist.out.
 //
 //	_euclidean_dist.out(Tensor x1, Tensor x2, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func EuclideanDistOut(x1 *torch.Tensor, x2 *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xc7431cca84aead37)
 	c.putTensor(x1)

@@ -13,8 +13,6 @@ type FakeQuantizeLearnablePerChannelAffineOptions struct {
 // _fake_quantize_learnable_per_channel_affine.
 //
 //	_fake_quantize_learnable_per_channel_affine(Tensor self, Tensor scale, Tensor zero_point, int axis, int quant_min, int quant_max, float grad_factor=1.0) -> Tensor
-//
-// Kernels: CPU, CUDA, XPU.
 func FakeQuantizeLearnablePerChannelAffine(self *torch.Tensor, scale *torch.Tensor, zeroPoint *torch.Tensor, axis int, quantMin int, quantMax int, options ...FakeQuantizeLearnablePerChannelAffineOptions) (*torch.Tensor, error) {
 	c := begin(0x6e904294f74c093d)
 	var o FakeQuantizeLearnablePerChannelAffineOptions
@@ -41,8 +39,6 @@ type FakeQuantizeLearnablePerChannelAffineOutOptions struct {
 // _fake_quantize_learnable_per_channel_affine.out.
 //
 //	_fake_quantize_learnable_per_channel_affine.out(Tensor self, Tensor scale, Tensor zero_point, int axis, int quant_min, int quant_max, float grad_factor=1.0, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func FakeQuantizeLearnablePerChannelAffineOut(self *torch.Tensor, scale *torch.Tensor, zeroPoint *torch.Tensor, axis int, quantMin int, quantMax int, out *torch.Tensor, options ...FakeQuantizeLearnablePerChannelAffineOutOptions) (*torch.Tensor, error) {
 	c := begin(0x7b2aa1d99b508f85)
 	var o FakeQuantizeLearnablePerChannelAffineOutOptions
@@ -70,8 +66,6 @@ type FakeQuantizeLearnablePerChannelAffineBackwardOptions struct {
 // _fake_quantize_learnable_per_channel_affine_backward.
 //
 //	_fake_quantize_learnable_per_channel_affine_backward(Tensor grad, Tensor self, Tensor scale, Tensor zero_point, int axis, int quant_min, int quant_max, float grad_factor=1.0) -> (Tensor, Tensor, Tensor)
-//
-// Kernels: CPU, CUDA, XPU.
 func FakeQuantizeLearnablePerChannelAffineBackward(grad *torch.Tensor, self *torch.Tensor, scale *torch.Tensor, zeroPoint *torch.Tensor, axis int, quantMin int, quantMax int, options ...FakeQuantizeLearnablePerChannelAffineBackwardOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x7c87aad9d18a87f2)
 	var o FakeQuantizeLearnablePerChannelAffineBackwardOptions
@@ -98,8 +92,6 @@ type FakeQuantizeLearnablePerTensorAffineOptions struct {
 // FakeQuantizeLearnablePerTensorAffine is the operator _fake_quantize_learnable_per_tensor_affine.
 //
 //	_fake_quantize_learnable_per_tensor_affine(Tensor self, Tensor scale, Tensor zero_point, int quant_min, int quant_max, float grad_factor=1.0) -> Tensor
-//
-// Kernels: CPU, CUDA, XPU.
 func FakeQuantizeLearnablePerTensorAffine(self *torch.Tensor, scale *torch.Tensor, zeroPoint *torch.Tensor, quantMin int, quantMax int, options ...FakeQuantizeLearnablePerTensorAffineOptions) (*torch.Tensor, error) {
 	c := begin(0x1218c9c9e316c393)
 	var o FakeQuantizeLearnablePerTensorAffineOptions
@@ -125,8 +117,6 @@ type FakeQuantizeLearnablePerTensorAffineOutOptions struct {
 // _fake_quantize_learnable_per_tensor_affine.out.
 //
 //	_fake_quantize_learnable_per_tensor_affine.out(Tensor self, Tensor scale, Tensor zero_point, int quant_min, int quant_max, float grad_factor=1.0, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func FakeQuantizeLearnablePerTensorAffineOut(self *torch.Tensor, scale *torch.Tensor, zeroPoint *torch.Tensor, quantMin int, quantMax int, out *torch.Tensor, options ...FakeQuantizeLearnablePerTensorAffineOutOptions) (*torch.Tensor, error) {
 	c := begin(0x378c412c1dc4ae97)
 	var o FakeQuantizeLearnablePerTensorAffineOutOptions
@@ -153,8 +143,6 @@ type FakeQuantizeLearnablePerTensorAffineBackwardOptions struct {
 // _fake_quantize_learnable_per_tensor_affine_backward.
 //
 //	_fake_quantize_learnable_per_tensor_affine_backward(Tensor grad, Tensor self, Tensor scale, Tensor zero_point, int quant_min, int quant_max, float grad_factor=1.0) -> (Tensor, Tensor, Tensor)
-//
-// Kernels: CPU, CUDA, XPU.
 func FakeQuantizeLearnablePerTensorAffineBackward(grad *torch.Tensor, self *torch.Tensor, scale *torch.Tensor, zeroPoint *torch.Tensor, quantMin int, quantMax int, options ...FakeQuantizeLearnablePerTensorAffineBackwardOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x57e04f6bd24cbd4e)
 	var o FakeQuantizeLearnablePerTensorAffineBackwardOptions
@@ -176,8 +164,6 @@ func FakeQuantizeLearnablePerTensorAffineBackward(grad *torch.Tensor, self *torc
 // _fake_quantize_per_tensor_affine_cachemask_tensor_qparams.
 //
 //	_fake_quantize_per_tensor_affine_cachemask_tensor_qparams(Tensor self, Tensor scale, Tensor zero_point, Tensor fake_quant_enabled, int quant_min, int quant_max) -> (Tensor output, Tensor mask)
-//
-// Kernels: CPU, CUDA, XPU.
 func FakeQuantizePerTensorAffineCachemaskTensorQparams(self *torch.Tensor, scale *torch.Tensor, zeroPoint *torch.Tensor, fakeQuantEnabled *torch.Tensor, quantMin int, quantMax int) (output *torch.Tensor, mask *torch.Tensor, err error) {
 	c := begin(0xcb25ae5086c04d1e)
 	c.putTensor(self)
@@ -194,8 +180,6 @@ func FakeQuantizePerTensorAffineCachemaskTensorQparams(self *torch.Tensor, scale
 // _fake_quantize_per_tensor_affine_cachemask_tensor_qparams.out.
 //
 //	_fake_quantize_per_tensor_affine_cachemask_tensor_qparams.out(Tensor self, Tensor scale, Tensor zero_point, Tensor fake_quant_enabled, int quant_min, int quant_max, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-//
-// Tags: generated.
 func FakeQuantizePerTensorAffineCachemaskTensorQparamsOut(self *torch.Tensor, scale *torch.Tensor, zeroPoint *torch.Tensor, fakeQuantEnabled *torch.Tensor, quantMin int, quantMax int, out0 *torch.Tensor, out1 *torch.Tensor) (*torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x6c47a9b9cab24991)
 	c.putTensor(self)
@@ -212,9 +196,7 @@ func FakeQuantizePerTensorAffineCachemaskTensorQparamsOut(self *torch.Tensor, sc
 
 // FftC2c is the operator _fft_c2c.
 //
-//	_fft_c2c(Tensor self, SymInt[] dim, int normalization, bool forward) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU.
+//	_fft_c2c(Tensor self, int[] dim, int normalization, bool forward) -> Tensor
 func FftC2c(self *torch.Tensor, dim []int, normalization int, forward bool) (*torch.Tensor, error) {
 	c := begin(0x764273663601f0e0)
 	c.putTensor(self)
@@ -227,9 +209,7 @@ func FftC2c(self *torch.Tensor, dim []int, normalization int, forward bool) (*to
 
 // FftC2cOut is the operator _fft_c2c.out.
 //
-//	_fft_c2c.out(Tensor self, SymInt[] dim, int normalization, bool forward, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
+//	_fft_c2c.out(Tensor self, int[] dim, int normalization, bool forward, *, Tensor(a!) out) -> Tensor(a!)
 func FftC2cOut(self *torch.Tensor, dim []int, normalization int, forward bool, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x56db93c173663f32)
 	c.putTensor(self)
@@ -243,9 +223,7 @@ func FftC2cOut(self *torch.Tensor, dim []int, normalization int, forward bool, o
 
 // FftC2r is the operator _fft_c2r.
 //
-//	_fft_c2r(Tensor self, int[] dim, int normalization, SymInt last_dim_size) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: core.
+//	_fft_c2r(Tensor self, int[] dim, int normalization, int last_dim_size) -> Tensor
 func FftC2r(self *torch.Tensor, dim []int, normalization int, lastDimSize int) (*torch.Tensor, error) {
 	c := begin(0x81df510b4695e758)
 	c.putTensor(self)
@@ -258,9 +236,7 @@ func FftC2r(self *torch.Tensor, dim []int, normalization int, lastDimSize int) (
 
 // FftC2rOut is the operator _fft_c2r.out.
 //
-//	_fft_c2r.out(Tensor self, int[] dim, int normalization, SymInt last_dim_size, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
+//	_fft_c2r.out(Tensor self, int[] dim, int normalization, int last_dim_size, *, Tensor(a!) out) -> Tensor(a!)
 func FftC2rOut(self *torch.Tensor, dim []int, normalization int, lastDimSize int, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x53fef931aade6a86)
 	c.putTensor(self)
@@ -275,8 +251,6 @@ func FftC2rOut(self *torch.Tensor, dim []int, normalization int, lastDimSize int
 // FftR2c is the operator _fft_r2c.
 //
 //	_fft_r2c(Tensor self, int[] dim, int normalization, bool onesided) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 func FftR2c(self *torch.Tensor, dim []int, normalization int, onesided bool) (*torch.Tensor, error) {
 	c := begin(0xba8b57eaf97244d5)
 	c.putTensor(self)
@@ -290,8 +264,6 @@ func FftR2c(self *torch.Tensor, dim []int, normalization int, onesided bool) (*t
 // FftR2cOut is the operator _fft_r2c.out.
 //
 //	_fft_r2c.out(Tensor self, int[] dim, int normalization, bool onesided, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func FftR2cOut(self *torch.Tensor, dim []int, normalization int, onesided bool, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x089d4f6065b4d675)
 	c.putTensor(self)
@@ -306,8 +278,6 @@ func FftR2cOut(self *torch.Tensor, dim []int, normalization int, onesided bool, 
 // FillMemEffDropoutMaskInPlace is the operator _fill_mem_eff_dropout_mask_.
 //
 //	_fill_mem_eff_dropout_mask_(Tensor(a!) self, float dropout_p, int seed, int offset) -> Tensor(a!)
-//
-// Kernels: CUDA, XPU. Tags: nondeterministic_seeded.
 func FillMemEffDropoutMaskInPlace(self *torch.Tensor, dropoutP float64, seed int, offset int) (*torch.Tensor, error) {
 	c := begin(0x3bd341b24660e092)
 	c.putTensor(self)
@@ -327,9 +297,7 @@ type FlashAttentionBackwardOptions struct {
 
 // FlashAttentionBackward is the operator _flash_attention_backward.
 //
-//	_flash_attention_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor out, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, float dropout_p, bool is_causal, Tensor rng_state, Tensor unused, *, float? scale=None, SymInt? window_size_left=None, SymInt? window_size_right=None) -> (Tensor, Tensor, Tensor)
-//
-// Kernels: CUDA.
+//	_flash_attention_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor out, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, int max_q, int max_k, float dropout_p, bool is_causal, Tensor rng_state, Tensor unused, *, float? scale=None, int? window_size_left=None, int? window_size_right=None) -> (Tensor, Tensor, Tensor)
 func FlashAttentionBackward(gradOut *torch.Tensor, query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, out *torch.Tensor, logsumexp *torch.Tensor, cumSeqQ *torch.Tensor, cumSeqK *torch.Tensor, maxQ int, maxK int, dropoutP float64, isCausal bool, rngState *torch.Tensor, unused *torch.Tensor, options ...FlashAttentionBackwardOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x8db67174d607ffee)
 	var o FlashAttentionBackwardOptions
@@ -370,9 +338,7 @@ type FlashAttentionForwardOptions struct {
 
 // FlashAttentionForward is the operator _flash_attention_forward.
 //
-//	_flash_attention_forward(Tensor query, Tensor key, Tensor value, Tensor? cum_seq_q, Tensor? cum_seq_k, SymInt max_q, SymInt max_k, float dropout_p, bool is_causal, bool return_debug_mask, *, float? scale=None, SymInt? window_size_left=None, SymInt? window_size_right=None, Tensor? seqused_k=None, Tensor? alibi_slopes=None, Tensor? block_table=None, int? num_splits=None) -> (Tensor output, Tensor softmax_logsumexp, Tensor rng_state, Tensor unused, Tensor debug_attn_mask)
-//
-// Kernels: CUDA. Tags: nondeterministic_seeded.
+//	_flash_attention_forward(Tensor query, Tensor key, Tensor value, Tensor? cum_seq_q, Tensor? cum_seq_k, int max_q, int max_k, float dropout_p, bool is_causal, bool return_debug_mask, *, float? scale=None, int? window_size_left=None, int? window_size_right=None, Tensor? seqused_k=None, Tensor? alibi_slopes=None, Tensor? block_table=None, int? num_splits=None) -> (Tensor output, Tensor softmax_logsumexp, Tensor rng_state, Tensor unused, Tensor debug_attn_mask)
 func FlashAttentionForward(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, cumSeqQ *torch.Tensor, cumSeqK *torch.Tensor, maxQ int, maxK int, dropoutP float64, isCausal bool, returnDebugMask bool, options ...FlashAttentionForwardOptions) (output *torch.Tensor, softmaxLogsumexp *torch.Tensor, rngState *torch.Tensor, unused *torch.Tensor, debugAttnMask *torch.Tensor, err error) {
 	c := begin(0xb67ec7c684c5ac92)
 	var o FlashAttentionForwardOptions
@@ -411,9 +377,7 @@ type FlashAttentionForwardQuantizedOptions struct {
 
 // FlashAttentionForwardQuantized is the operator _flash_attention_forward.quantized.
 //
-//	_flash_attention_forward.quantized(Tensor query, Tensor key, Tensor value, Tensor? cum_seq_q, Tensor? cum_seq_k, SymInt max_q, SymInt max_k, float dropout_p, bool is_causal, bool return_debug_mask, Tensor? q_descale, Tensor? k_descale, Tensor? v_descale, *, float? scale=None, SymInt? window_size_left=None, SymInt? window_size_right=None, Tensor? seqused_k=None, Tensor? alibi_slopes=None) -> (Tensor output, Tensor softmax_logsumexp, Tensor rng_state, Tensor unused, Tensor debug_attn_mask)
-//
-// Kernels: CUDA. Tags: nondeterministic_seeded.
+//	_flash_attention_forward.quantized(Tensor query, Tensor key, Tensor value, Tensor? cum_seq_q, Tensor? cum_seq_k, int max_q, int max_k, float dropout_p, bool is_causal, bool return_debug_mask, Tensor? q_descale, Tensor? k_descale, Tensor? v_descale, *, float? scale=None, int? window_size_left=None, int? window_size_right=None, Tensor? seqused_k=None, Tensor? alibi_slopes=None) -> (Tensor output, Tensor softmax_logsumexp, Tensor rng_state, Tensor unused, Tensor debug_attn_mask)
 func FlashAttentionForwardQuantized(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, cumSeqQ *torch.Tensor, cumSeqK *torch.Tensor, maxQ int, maxK int, dropoutP float64, isCausal bool, returnDebugMask bool, qDescale *torch.Tensor, kDescale *torch.Tensor, vDescale *torch.Tensor, options ...FlashAttentionForwardQuantizedOptions) (output *torch.Tensor, softmaxLogsumexp *torch.Tensor, rngState *torch.Tensor, unused *torch.Tensor, debugAttnMask *torch.Tensor, err error) {
 	c := begin(0x129a59fc4ae9de03)
 	var o FlashAttentionForwardQuantizedOptions
@@ -456,9 +420,7 @@ type FlashAttentionForwardNoDropoutInplaceOptions struct {
 // FlashAttentionForwardNoDropoutInplace is the operator
 // _flash_attention_forward_no_dropout_inplace.
 //
-//	_flash_attention_forward_no_dropout_inplace(Tensor(a!) out, Tensor query, Tensor key, Tensor value, Tensor? cum_seq_q, Tensor? cum_seq_k, SymInt max_q, SymInt max_k, float dropout_p, bool is_causal, bool return_debug_mask, *, float? scale=None, SymInt? window_size_left=None, SymInt? window_size_right=None, Tensor? seqused_k=None, Tensor? alibi_slopes=None, Tensor? block_table=None, int? num_splits=None) -> Tensor softmax_logsumexp
-//
-// Kernels: CUDA. Tags: nondeterministic_seeded.
+//	_flash_attention_forward_no_dropout_inplace(Tensor(a!) out, Tensor query, Tensor key, Tensor value, Tensor? cum_seq_q, Tensor? cum_seq_k, int max_q, int max_k, float dropout_p, bool is_causal, bool return_debug_mask, *, float? scale=None, int? window_size_left=None, int? window_size_right=None, Tensor? seqused_k=None, Tensor? alibi_slopes=None, Tensor? block_table=None, int? num_splits=None) -> Tensor softmax_logsumexp
 func FlashAttentionForwardNoDropoutInplace(out *torch.Tensor, query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, cumSeqQ *torch.Tensor, cumSeqK *torch.Tensor, maxQ int, maxK int, dropoutP float64, isCausal bool, returnDebugMask bool, options ...FlashAttentionForwardNoDropoutInplaceOptions) (*torch.Tensor, error) {
 	c := begin(0x1b54db6e929c8b94)
 	var o FlashAttentionForwardNoDropoutInplaceOptions
@@ -497,8 +459,6 @@ type FoobarOptions struct {
 // Foobar is the operator _foobar.
 //
 //	_foobar(Tensor self, bool arg1=True, bool arg2=True, *, bool arg3=True) -> Tensor
-//
-// Kernels: CPU.
 func Foobar(self *torch.Tensor, options ...FoobarOptions) (*torch.Tensor, error) {
 	c := begin(0xae090215129cf96f)
 	var o FoobarOptions
@@ -523,8 +483,6 @@ type FoobarOutOptions struct {
 // FoobarOut is the operator _foobar.out.
 //
 //	_foobar.out(Tensor self, bool arg1=True, bool arg2=True, *, bool arg3=True, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func FoobarOut(self *torch.Tensor, out *torch.Tensor, options ...FoobarOutOptions) (*torch.Tensor, error) {
 	c := begin(0x665d041e26853bcb)
 	var o FoobarOutOptions
@@ -543,8 +501,6 @@ func FoobarOut(self *torch.Tensor, out *torch.Tensor, options ...FoobarOutOption
 // ForeachAbs is the operator _foreach_abs.
 //
 //	_foreach_abs(Tensor[] self) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 func ForeachAbs(self []*torch.Tensor) ([]*torch.Tensor, error) {
 	c := begin(0x4cc60ddbf0a84579)
 	c.putTensorList(self)
@@ -555,8 +511,6 @@ func ForeachAbs(self []*torch.Tensor) ([]*torch.Tensor, error) {
 // ForeachAbsOut is the operator _foreach_abs.out.
 //
 //	_foreach_abs.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachAbsOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := begin(0x4fde66e37d6ecc71)
 	c.putTensorList(self)
@@ -568,8 +522,6 @@ func ForeachAbsOut(self []*torch.Tensor, out []*torch.Tensor) error {
 // ForeachAbsInPlace is the operator _foreach_abs_.
 //
 //	_foreach_abs_(Tensor(a!)[] self) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 func ForeachAbsInPlace(self []*torch.Tensor) error {
 	c := begin(0xd237a633aec0b642)
 	c.putTensorList(self)
@@ -580,8 +532,6 @@ func ForeachAbsInPlace(self []*torch.Tensor) error {
 // ForeachAcos is the operator _foreach_acos.
 //
 //	_foreach_acos(Tensor[] self) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachAcos(self []*torch.Tensor) ([]*torch.Tensor, error) {
 	c := begin(0xc0edd4fa669aa9cd)
 	c.putTensorList(self)
@@ -592,8 +542,6 @@ func ForeachAcos(self []*torch.Tensor) ([]*torch.Tensor, error) {
 // ForeachAcosOut is the operator _foreach_acos.out.
 //
 //	_foreach_acos.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachAcosOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := begin(0x033654bec4a9926d)
 	c.putTensorList(self)
@@ -605,8 +553,6 @@ func ForeachAcosOut(self []*torch.Tensor, out []*torch.Tensor) error {
 // ForeachAcosInPlace is the operator _foreach_acos_.
 //
 //	_foreach_acos_(Tensor(a!)[] self) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachAcosInPlace(self []*torch.Tensor) error {
 	c := begin(0x185774630508e38e)
 	c.putTensorList(self)
@@ -622,8 +568,6 @@ type ForeachAddOptions struct {
 // ForeachAdd is the operator _foreach_add.List.
 //
 //	_foreach_add.List(Tensor[] self, Tensor[] other, *, Scalar alpha=1) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 func ForeachAdd(self []*torch.Tensor, other []*torch.Tensor, options ...ForeachAddOptions) ([]*torch.Tensor, error) {
 	c := begin(0x33281abd7883fdf8)
 	var o ForeachAddOptions
@@ -645,8 +589,6 @@ type ForeachAddOutOptions struct {
 // ForeachAddOut is the operator _foreach_add.List_out.
 //
 //	_foreach_add.List_out(Tensor[] self, Tensor[] other, *, Scalar alpha=1, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachAddOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch.Tensor, options ...ForeachAddOutOptions) error {
 	c := begin(0xbac725bb15274df3)
 	var o ForeachAddOutOptions
@@ -664,8 +606,6 @@ func ForeachAddOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch.Ten
 // ForeachAddScalar is the operator _foreach_add.Scalar.
 //
 //	_foreach_add.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachAddScalar(self []*torch.Tensor, scalar torch.Scalar) ([]*torch.Tensor, error) {
 	c := begin(0xa76aa664b39ad56a)
 	c.putTensorList(self)
@@ -677,8 +617,6 @@ func ForeachAddScalar(self []*torch.Tensor, scalar torch.Scalar) ([]*torch.Tenso
 // ForeachAddScalarList is the operator _foreach_add.ScalarList.
 //
 //	_foreach_add.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachAddScalarList(self []*torch.Tensor, scalars []torch.Scalar) ([]*torch.Tensor, error) {
 	c := begin(0xcbc7176fa8bf9856)
 	c.putTensorList(self)
@@ -690,8 +628,6 @@ func ForeachAddScalarList(self []*torch.Tensor, scalars []torch.Scalar) ([]*torc
 // ForeachAddScalarListOut is the operator _foreach_add.ScalarList_out.
 //
 //	_foreach_add.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachAddScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, out []*torch.Tensor) error {
 	c := begin(0x1ab0c3ff015f7def)
 	c.putTensorList(self)
@@ -704,8 +640,6 @@ func ForeachAddScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, out [
 // ForeachAddScalarOut is the operator _foreach_add.Scalar_out.
 //
 //	_foreach_add.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachAddScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*torch.Tensor) error {
 	c := begin(0xfa87c7f987960cef)
 	c.putTensorList(self)
@@ -723,8 +657,6 @@ type ForeachAddTensorOptions struct {
 // ForeachAddTensor is the operator _foreach_add.Tensor.
 //
 //	_foreach_add.Tensor(Tensor[] self, Tensor other, *, Scalar alpha=1) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachAddTensor(self []*torch.Tensor, other *torch.Tensor, options ...ForeachAddTensorOptions) ([]*torch.Tensor, error) {
 	c := begin(0xf19806e16f4dbfce)
 	var o ForeachAddTensorOptions
@@ -746,8 +678,6 @@ type ForeachAddTensorOutOptions struct {
 // ForeachAddTensorOut is the operator _foreach_add.Tensor_out.
 //
 //	_foreach_add.Tensor_out(Tensor[] self, Tensor other, *, Scalar alpha=1, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachAddTensorOut(self []*torch.Tensor, other *torch.Tensor, out []*torch.Tensor, options ...ForeachAddTensorOutOptions) error {
 	c := begin(0xd7f9b791a6275a4f)
 	var o ForeachAddTensorOutOptions
@@ -770,8 +700,6 @@ type ForeachAddInPlaceOptions struct {
 // ForeachAddInPlace is the operator _foreach_add_.List.
 //
 //	_foreach_add_.List(Tensor(a!)[] self, Tensor[] other, *, Scalar alpha=1) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 func ForeachAddInPlace(self []*torch.Tensor, other []*torch.Tensor, options ...ForeachAddInPlaceOptions) error {
 	c := begin(0x435280aaf949a67f)
 	var o ForeachAddInPlaceOptions
@@ -788,8 +716,6 @@ func ForeachAddInPlace(self []*torch.Tensor, other []*torch.Tensor, options ...F
 // ForeachAddScalarInPlace is the operator _foreach_add_.Scalar.
 //
 //	_foreach_add_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 func ForeachAddScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) error {
 	c := begin(0x42871b777d6fd64b)
 	c.putTensorList(self)
@@ -801,8 +727,6 @@ func ForeachAddScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) error {
 // ForeachAddScalarListInPlace is the operator _foreach_add_.ScalarList.
 //
 //	_foreach_add_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachAddScalarListInPlace(self []*torch.Tensor, scalars []torch.Scalar) error {
 	c := begin(0x290d4c2bbae6a63b)
 	c.putTensorList(self)
@@ -819,8 +743,6 @@ type ForeachAddTensorInPlaceOptions struct {
 // ForeachAddTensorInPlace is the operator _foreach_add_.Tensor.
 //
 //	_foreach_add_.Tensor(Tensor(a!)[] self, Tensor other, *, Scalar alpha=1) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 func ForeachAddTensorInPlace(self []*torch.Tensor, other *torch.Tensor, options ...ForeachAddTensorInPlaceOptions) error {
 	c := begin(0x3309e1d033f7c8e3)
 	var o ForeachAddTensorInPlaceOptions
@@ -842,8 +764,6 @@ type ForeachAddcdivScalarOptions struct {
 // ForeachAddcdivScalar is the operator _foreach_addcdiv.Scalar.
 //
 //	_foreach_addcdiv.Scalar(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar value=1) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachAddcdivScalar(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, options ...ForeachAddcdivScalarOptions) ([]*torch.Tensor, error) {
 	c := begin(0x228a8bfb0d073a12)
 	var o ForeachAddcdivScalarOptions
@@ -861,8 +781,6 @@ func ForeachAddcdivScalar(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2
 // ForeachAddcdivScalarList is the operator _foreach_addcdiv.ScalarList.
 //
 //	_foreach_addcdiv.ScalarList(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar[] scalars) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachAddcdivScalarList(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, scalars []torch.Scalar) ([]*torch.Tensor, error) {
 	c := begin(0x3521755867e5510d)
 	c.putTensorList(self)
@@ -876,8 +794,6 @@ func ForeachAddcdivScalarList(self []*torch.Tensor, tensor1 []*torch.Tensor, ten
 // ForeachAddcdivScalarListOut is the operator _foreach_addcdiv.ScalarList_out.
 //
 //	_foreach_addcdiv.ScalarList_out(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachAddcdivScalarListOut(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, scalars []torch.Scalar, out []*torch.Tensor) error {
 	c := begin(0xda122988284b0726)
 	c.putTensorList(self)
@@ -897,8 +813,6 @@ type ForeachAddcdivScalarOutOptions struct {
 // ForeachAddcdivScalarOut is the operator _foreach_addcdiv.Scalar_out.
 //
 //	_foreach_addcdiv.Scalar_out(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar value=1, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachAddcdivScalarOut(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, out []*torch.Tensor, options ...ForeachAddcdivScalarOutOptions) error {
 	c := begin(0x928328fe99fcf7a9)
 	var o ForeachAddcdivScalarOutOptions
@@ -917,8 +831,6 @@ func ForeachAddcdivScalarOut(self []*torch.Tensor, tensor1 []*torch.Tensor, tens
 // ForeachAddcdivTensor is the operator _foreach_addcdiv.Tensor.
 //
 //	_foreach_addcdiv.Tensor(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Tensor scalars) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachAddcdivTensor(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, scalars *torch.Tensor) ([]*torch.Tensor, error) {
 	c := begin(0xa1134461f59123b2)
 	c.putTensorList(self)
@@ -932,8 +844,6 @@ func ForeachAddcdivTensor(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2
 // ForeachAddcdivTensorOut is the operator _foreach_addcdiv.Tensor_out.
 //
 //	_foreach_addcdiv.Tensor_out(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Tensor scalars, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachAddcdivTensorOut(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, scalars *torch.Tensor, out []*torch.Tensor) error {
 	c := begin(0xb17645bb2b28cfd1)
 	c.putTensorList(self)
@@ -953,8 +863,6 @@ type ForeachAddcdivScalarInPlaceOptions struct {
 // ForeachAddcdivScalarInPlace is the operator _foreach_addcdiv_.Scalar.
 //
 //	_foreach_addcdiv_.Scalar(Tensor(a!)[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar value=1) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachAddcdivScalarInPlace(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, options ...ForeachAddcdivScalarInPlaceOptions) error {
 	c := begin(0x9fcc694a18eda57d)
 	var o ForeachAddcdivScalarInPlaceOptions
@@ -972,8 +880,6 @@ func ForeachAddcdivScalarInPlace(self []*torch.Tensor, tensor1 []*torch.Tensor, 
 // ForeachAddcdivScalarListInPlace is the operator _foreach_addcdiv_.ScalarList.
 //
 //	_foreach_addcdiv_.ScalarList(Tensor(a!)[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar[] scalars) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachAddcdivScalarListInPlace(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, scalars []torch.Scalar) error {
 	c := begin(0x4f6ba4ef1dc13942)
 	c.putTensorList(self)
@@ -987,8 +893,6 @@ func ForeachAddcdivScalarListInPlace(self []*torch.Tensor, tensor1 []*torch.Tens
 // ForeachAddcdivTensorInPlace is the operator _foreach_addcdiv_.Tensor.
 //
 //	_foreach_addcdiv_.Tensor(Tensor(a!)[] self, Tensor[] tensor1, Tensor[] tensor2, Tensor scalars) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachAddcdivTensorInPlace(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, scalars *torch.Tensor) error {
 	c := begin(0x2a9d42d1a799a2ad)
 	c.putTensorList(self)
@@ -1007,8 +911,6 @@ type ForeachAddcmulScalarOptions struct {
 // ForeachAddcmulScalar is the operator _foreach_addcmul.Scalar.
 //
 //	_foreach_addcmul.Scalar(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar value=1) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 func ForeachAddcmulScalar(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, options ...ForeachAddcmulScalarOptions) ([]*torch.Tensor, error) {
 	c := begin(0xcaa114593d8d8653)
 	var o ForeachAddcmulScalarOptions
@@ -1026,8 +928,6 @@ func ForeachAddcmulScalar(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2
 // ForeachAddcmulScalarList is the operator _foreach_addcmul.ScalarList.
 //
 //	_foreach_addcmul.ScalarList(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar[] scalars) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachAddcmulScalarList(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, scalars []torch.Scalar) ([]*torch.Tensor, error) {
 	c := begin(0xd685d60f18f4b682)
 	c.putTensorList(self)
@@ -1041,8 +941,6 @@ func ForeachAddcmulScalarList(self []*torch.Tensor, tensor1 []*torch.Tensor, ten
 // ForeachAddcmulScalarListOut is the operator _foreach_addcmul.ScalarList_out.
 //
 //	_foreach_addcmul.ScalarList_out(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachAddcmulScalarListOut(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, scalars []torch.Scalar, out []*torch.Tensor) error {
 	c := begin(0x4799d116b297c12f)
 	c.putTensorList(self)
@@ -1062,8 +960,6 @@ type ForeachAddcmulScalarOutOptions struct {
 // ForeachAddcmulScalarOut is the operator _foreach_addcmul.Scalar_out.
 //
 //	_foreach_addcmul.Scalar_out(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar value=1, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachAddcmulScalarOut(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, out []*torch.Tensor, options ...ForeachAddcmulScalarOutOptions) error {
 	c := begin(0x38fdd23ee6571942)
 	var o ForeachAddcmulScalarOutOptions
@@ -1082,8 +978,6 @@ func ForeachAddcmulScalarOut(self []*torch.Tensor, tensor1 []*torch.Tensor, tens
 // ForeachAddcmulTensor is the operator _foreach_addcmul.Tensor.
 //
 //	_foreach_addcmul.Tensor(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Tensor scalars) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachAddcmulTensor(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, scalars *torch.Tensor) ([]*torch.Tensor, error) {
 	c := begin(0xabc6d38e5b8b1edb)
 	c.putTensorList(self)
@@ -1097,8 +991,6 @@ func ForeachAddcmulTensor(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2
 // ForeachAddcmulTensorOut is the operator _foreach_addcmul.Tensor_out.
 //
 //	_foreach_addcmul.Tensor_out(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Tensor scalars, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachAddcmulTensorOut(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, scalars *torch.Tensor, out []*torch.Tensor) error {
 	c := begin(0xb899755e0367bdea)
 	c.putTensorList(self)
@@ -1118,8 +1010,6 @@ type ForeachAddcmulScalarInPlaceOptions struct {
 // ForeachAddcmulScalarInPlace is the operator _foreach_addcmul_.Scalar.
 //
 //	_foreach_addcmul_.Scalar(Tensor(a!)[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar value=1) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 func ForeachAddcmulScalarInPlace(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, options ...ForeachAddcmulScalarInPlaceOptions) error {
 	c := begin(0x76319533a088bd00)
 	var o ForeachAddcmulScalarInPlaceOptions
@@ -1137,8 +1027,6 @@ func ForeachAddcmulScalarInPlace(self []*torch.Tensor, tensor1 []*torch.Tensor, 
 // ForeachAddcmulScalarListInPlace is the operator _foreach_addcmul_.ScalarList.
 //
 //	_foreach_addcmul_.ScalarList(Tensor(a!)[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar[] scalars) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachAddcmulScalarListInPlace(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, scalars []torch.Scalar) error {
 	c := begin(0x8725132187bd26c9)
 	c.putTensorList(self)
@@ -1152,8 +1040,6 @@ func ForeachAddcmulScalarListInPlace(self []*torch.Tensor, tensor1 []*torch.Tens
 // ForeachAddcmulTensorInPlace is the operator _foreach_addcmul_.Tensor.
 //
 //	_foreach_addcmul_.Tensor(Tensor(a!)[] self, Tensor[] tensor1, Tensor[] tensor2, Tensor scalars) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachAddcmulTensorInPlace(self []*torch.Tensor, tensor1 []*torch.Tensor, tensor2 []*torch.Tensor, scalars *torch.Tensor) error {
 	c := begin(0x6021f1001677a4ec)
 	c.putTensorList(self)
@@ -1167,8 +1053,6 @@ func ForeachAddcmulTensorInPlace(self []*torch.Tensor, tensor1 []*torch.Tensor, 
 // ForeachAsin is the operator _foreach_asin.
 //
 //	_foreach_asin(Tensor[] self) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachAsin(self []*torch.Tensor) ([]*torch.Tensor, error) {
 	c := begin(0x1b5864a5d02985a0)
 	c.putTensorList(self)
@@ -1179,8 +1063,6 @@ func ForeachAsin(self []*torch.Tensor) ([]*torch.Tensor, error) {
 // ForeachAsinOut is the operator _foreach_asin.out.
 //
 //	_foreach_asin.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachAsinOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := begin(0x49945f63c4830b3e)
 	c.putTensorList(self)
@@ -1192,8 +1074,6 @@ func ForeachAsinOut(self []*torch.Tensor, out []*torch.Tensor) error {
 // ForeachAsinInPlace is the operator _foreach_asin_.
 //
 //	_foreach_asin_(Tensor(a!)[] self) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachAsinInPlace(self []*torch.Tensor) error {
 	c := begin(0xe6cab6ff06f4dea7)
 	c.putTensorList(self)
@@ -1204,8 +1084,6 @@ func ForeachAsinInPlace(self []*torch.Tensor) error {
 // ForeachAtan is the operator _foreach_atan.
 //
 //	_foreach_atan(Tensor[] self) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachAtan(self []*torch.Tensor) ([]*torch.Tensor, error) {
 	c := begin(0x4857296163d794ad)
 	c.putTensorList(self)
@@ -1216,8 +1094,6 @@ func ForeachAtan(self []*torch.Tensor) ([]*torch.Tensor, error) {
 // ForeachAtanOut is the operator _foreach_atan.out.
 //
 //	_foreach_atan.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachAtanOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := begin(0xfbe5c1234d01aacd)
 	c.putTensorList(self)
@@ -1229,8 +1105,6 @@ func ForeachAtanOut(self []*torch.Tensor, out []*torch.Tensor) error {
 // ForeachAtanInPlace is the operator _foreach_atan_.
 //
 //	_foreach_atan_(Tensor(a!)[] self) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachAtanInPlace(self []*torch.Tensor) error {
 	c := begin(0xba5f758684cbc7ee)
 	c.putTensorList(self)
@@ -1241,8 +1115,6 @@ func ForeachAtanInPlace(self []*torch.Tensor) error {
 // ForeachCeil is the operator _foreach_ceil.
 //
 //	_foreach_ceil(Tensor[] self) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachCeil(self []*torch.Tensor) ([]*torch.Tensor, error) {
 	c := begin(0xaa0a8d16a93a7aa2)
 	c.putTensorList(self)
@@ -1253,8 +1125,6 @@ func ForeachCeil(self []*torch.Tensor) ([]*torch.Tensor, error) {
 // ForeachCeilOut is the operator _foreach_ceil.out.
 //
 //	_foreach_ceil.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachCeilOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := begin(0xef3f44a43c6252c8)
 	c.putTensorList(self)
@@ -1266,8 +1136,6 @@ func ForeachCeilOut(self []*torch.Tensor, out []*torch.Tensor) error {
 // ForeachCeilInPlace is the operator _foreach_ceil_.
 //
 //	_foreach_ceil_(Tensor(a!)[] self) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachCeilInPlace(self []*torch.Tensor) error {
 	c := begin(0xf8131f758d6b63c9)
 	c.putTensorList(self)
@@ -1278,8 +1146,6 @@ func ForeachCeilInPlace(self []*torch.Tensor) error {
 // ForeachClampMax is the operator _foreach_clamp_max.List.
 //
 //	_foreach_clamp_max.List(Tensor[] self, Tensor[] other) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachClampMax(self []*torch.Tensor, other []*torch.Tensor) ([]*torch.Tensor, error) {
 	c := begin(0xbda2d0561f8d9b85)
 	c.putTensorList(self)
@@ -1291,8 +1157,6 @@ func ForeachClampMax(self []*torch.Tensor, other []*torch.Tensor) ([]*torch.Tens
 // ForeachClampMaxOut is the operator _foreach_clamp_max.List_out.
 //
 //	_foreach_clamp_max.List_out(Tensor[] self, Tensor[] other, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachClampMaxOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch.Tensor) error {
 	c := begin(0xabea267492c43ed2)
 	c.putTensorList(self)
@@ -1305,8 +1169,6 @@ func ForeachClampMaxOut(self []*torch.Tensor, other []*torch.Tensor, out []*torc
 // ForeachClampMaxScalar is the operator _foreach_clamp_max.Scalar.
 //
 //	_foreach_clamp_max.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachClampMaxScalar(self []*torch.Tensor, scalar torch.Scalar) ([]*torch.Tensor, error) {
 	c := begin(0xc303cecb2f64b8d9)
 	c.putTensorList(self)
@@ -1318,8 +1180,6 @@ func ForeachClampMaxScalar(self []*torch.Tensor, scalar torch.Scalar) ([]*torch.
 // ForeachClampMaxScalarList is the operator _foreach_clamp_max.ScalarList.
 //
 //	_foreach_clamp_max.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachClampMaxScalarList(self []*torch.Tensor, scalars []torch.Scalar) ([]*torch.Tensor, error) {
 	c := begin(0x8874960bbb905a61)
 	c.putTensorList(self)
@@ -1331,8 +1191,6 @@ func ForeachClampMaxScalarList(self []*torch.Tensor, scalars []torch.Scalar) ([]
 // ForeachClampMaxScalarListOut is the operator _foreach_clamp_max.ScalarList_out.
 //
 //	_foreach_clamp_max.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachClampMaxScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, out []*torch.Tensor) error {
 	c := begin(0x7aaf8c6fce04cb1e)
 	c.putTensorList(self)
@@ -1345,8 +1203,6 @@ func ForeachClampMaxScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, 
 // ForeachClampMaxScalarOut is the operator _foreach_clamp_max.Scalar_out.
 //
 //	_foreach_clamp_max.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachClampMaxScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*torch.Tensor) error {
 	c := begin(0x370ccf9bee71b2ba)
 	c.putTensorList(self)
@@ -1359,8 +1215,6 @@ func ForeachClampMaxScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*
 // ForeachClampMaxInPlace is the operator _foreach_clamp_max_.List.
 //
 //	_foreach_clamp_max_.List(Tensor(a!)[] self, Tensor[] other) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachClampMaxInPlace(self []*torch.Tensor, other []*torch.Tensor) error {
 	c := begin(0x04b38b6406f7a998)
 	c.putTensorList(self)
@@ -1372,8 +1226,6 @@ func ForeachClampMaxInPlace(self []*torch.Tensor, other []*torch.Tensor) error {
 // ForeachClampMaxScalarInPlace is the operator _foreach_clamp_max_.Scalar.
 //
 //	_foreach_clamp_max_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachClampMaxScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) error {
 	c := begin(0x69678b5eb3c5d468)
 	c.putTensorList(self)
@@ -1385,8 +1237,6 @@ func ForeachClampMaxScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) err
 // ForeachClampMaxScalarListInPlace is the operator _foreach_clamp_max_.ScalarList.
 //
 //	_foreach_clamp_max_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachClampMaxScalarListInPlace(self []*torch.Tensor, scalars []torch.Scalar) error {
 	c := begin(0x2e1fa1755b1a7c54)
 	c.putTensorList(self)
@@ -1398,8 +1248,6 @@ func ForeachClampMaxScalarListInPlace(self []*torch.Tensor, scalars []torch.Scal
 // ForeachClampMin is the operator _foreach_clamp_min.List.
 //
 //	_foreach_clamp_min.List(Tensor[] self, Tensor[] other) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachClampMin(self []*torch.Tensor, other []*torch.Tensor) ([]*torch.Tensor, error) {
 	c := begin(0xe072fc094c82668b)
 	c.putTensorList(self)
@@ -1411,8 +1259,6 @@ func ForeachClampMin(self []*torch.Tensor, other []*torch.Tensor) ([]*torch.Tens
 // ForeachClampMinOut is the operator _foreach_clamp_min.List_out.
 //
 //	_foreach_clamp_min.List_out(Tensor[] self, Tensor[] other, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachClampMinOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch.Tensor) error {
 	c := begin(0xf72f350e6cc42860)
 	c.putTensorList(self)
@@ -1425,8 +1271,6 @@ func ForeachClampMinOut(self []*torch.Tensor, other []*torch.Tensor, out []*torc
 // ForeachClampMinScalar is the operator _foreach_clamp_min.Scalar.
 //
 //	_foreach_clamp_min.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachClampMinScalar(self []*torch.Tensor, scalar torch.Scalar) ([]*torch.Tensor, error) {
 	c := begin(0xd50fb2050ad50a6f)
 	c.putTensorList(self)
@@ -1438,8 +1282,6 @@ func ForeachClampMinScalar(self []*torch.Tensor, scalar torch.Scalar) ([]*torch.
 // ForeachClampMinScalarList is the operator _foreach_clamp_min.ScalarList.
 //
 //	_foreach_clamp_min.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachClampMinScalarList(self []*torch.Tensor, scalars []torch.Scalar) ([]*torch.Tensor, error) {
 	c := begin(0x7196f3902c1b669f)
 	c.putTensorList(self)
@@ -1451,8 +1293,6 @@ func ForeachClampMinScalarList(self []*torch.Tensor, scalars []torch.Scalar) ([]
 // ForeachClampMinScalarListOut is the operator _foreach_clamp_min.ScalarList_out.
 //
 //	_foreach_clamp_min.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachClampMinScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, out []*torch.Tensor) error {
 	c := begin(0x99fe0c9ca693c8ac)
 	c.putTensorList(self)
@@ -1465,8 +1305,6 @@ func ForeachClampMinScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, 
 // ForeachClampMinScalarOut is the operator _foreach_clamp_min.Scalar_out.
 //
 //	_foreach_clamp_min.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachClampMinScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*torch.Tensor) error {
 	c := begin(0xd016453387c88798)
 	c.putTensorList(self)
@@ -1479,8 +1317,6 @@ func ForeachClampMinScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*
 // ForeachClampMinInPlace is the operator _foreach_clamp_min_.List.
 //
 //	_foreach_clamp_min_.List(Tensor(a!)[] self, Tensor[] other) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachClampMinInPlace(self []*torch.Tensor, other []*torch.Tensor) error {
 	c := begin(0xfa342fcfb1005c6e)
 	c.putTensorList(self)
@@ -1492,8 +1328,6 @@ func ForeachClampMinInPlace(self []*torch.Tensor, other []*torch.Tensor) error {
 // ForeachClampMinScalarInPlace is the operator _foreach_clamp_min_.Scalar.
 //
 //	_foreach_clamp_min_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachClampMinScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) error {
 	c := begin(0xd4dc03da0ddae79e)
 	c.putTensorList(self)
@@ -1505,8 +1339,6 @@ func ForeachClampMinScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) err
 // ForeachClampMinScalarListInPlace is the operator _foreach_clamp_min_.ScalarList.
 //
 //	_foreach_clamp_min_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachClampMinScalarListInPlace(self []*torch.Tensor, scalars []torch.Scalar) error {
 	c := begin(0x89ef01a3fe310ba2)
 	c.putTensorList(self)
@@ -1523,8 +1355,6 @@ type ForeachCloneOptions struct {
 // ForeachClone is the operator _foreach_clone.
 //
 //	_foreach_clone(Tensor[] self, *, MemoryFormat? memory_format=None) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd.
 func ForeachClone(self []*torch.Tensor, options ...ForeachCloneOptions) ([]*torch.Tensor, error) {
 	c := begin(0x2375d6f5cf1ae009)
 	var o ForeachCloneOptions
@@ -1545,8 +1375,6 @@ type ForeachCloneOutOptions struct {
 // ForeachCloneOut is the operator _foreach_clone.out.
 //
 //	_foreach_clone.out(Tensor[] self, *, MemoryFormat? memory_format=None, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachCloneOut(self []*torch.Tensor, out []*torch.Tensor, options ...ForeachCloneOutOptions) error {
 	c := begin(0xe0bf8dfce14cb1e1)
 	var o ForeachCloneOutOptions
@@ -1568,8 +1396,6 @@ type ForeachCopyOptions struct {
 // ForeachCopy is the operator _foreach_copy.
 //
 //	_foreach_copy(Tensor[] self, Tensor[] src, bool non_blocking=False) -> Tensor[] self_out
-//
-// Kernels: CompositeExplicitAutograd, MTIA.
 func ForeachCopy(self []*torch.Tensor, src []*torch.Tensor, options ...ForeachCopyOptions) ([]*torch.Tensor, error) {
 	c := begin(0x2ab9dc2f04532fad)
 	var o ForeachCopyOptions
@@ -1591,8 +1417,6 @@ type ForeachCopyOutOptions struct {
 // ForeachCopyOut is the operator _foreach_copy.out.
 //
 //	_foreach_copy.out(Tensor[] self, Tensor[] src, bool non_blocking=False, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachCopyOut(self []*torch.Tensor, src []*torch.Tensor, out []*torch.Tensor, options ...ForeachCopyOutOptions) error {
 	c := begin(0x8cdca2eb8d9e835d)
 	var o ForeachCopyOutOptions
@@ -1615,8 +1439,6 @@ type ForeachCopyInPlaceOptions struct {
 // ForeachCopyInPlace is the operator _foreach_copy_.
 //
 //	_foreach_copy_(Tensor(a!)[] self, Tensor[] src, bool non_blocking=False) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 func ForeachCopyInPlace(self []*torch.Tensor, src []*torch.Tensor, options ...ForeachCopyInPlaceOptions) error {
 	c := begin(0x07a7af863c0e48b8)
 	var o ForeachCopyInPlaceOptions
@@ -1633,8 +1455,6 @@ func ForeachCopyInPlace(self []*torch.Tensor, src []*torch.Tensor, options ...Fo
 // ForeachCos is the operator _foreach_cos.
 //
 //	_foreach_cos(Tensor[] self) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachCos(self []*torch.Tensor) ([]*torch.Tensor, error) {
 	c := begin(0x85b78b309048e656)
 	c.putTensorList(self)
@@ -1645,8 +1465,6 @@ func ForeachCos(self []*torch.Tensor) ([]*torch.Tensor, error) {
 // ForeachCosOut is the operator _foreach_cos.out.
 //
 //	_foreach_cos.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachCosOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := begin(0x753973678f649e64)
 	c.putTensorList(self)
@@ -1658,8 +1476,6 @@ func ForeachCosOut(self []*torch.Tensor, out []*torch.Tensor) error {
 // ForeachCosInPlace is the operator _foreach_cos_.
 //
 //	_foreach_cos_(Tensor(a!)[] self) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachCosInPlace(self []*torch.Tensor) error {
 	c := begin(0x89dd84bc8464acd5)
 	c.putTensorList(self)
@@ -1670,8 +1486,6 @@ func ForeachCosInPlace(self []*torch.Tensor) error {
 // ForeachCosh is the operator _foreach_cosh.
 //
 //	_foreach_cosh(Tensor[] self) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachCosh(self []*torch.Tensor) ([]*torch.Tensor, error) {
 	c := begin(0xc6e4672524aa31b6)
 	c.putTensorList(self)
@@ -1682,8 +1496,6 @@ func ForeachCosh(self []*torch.Tensor) ([]*torch.Tensor, error) {
 // ForeachCoshOut is the operator _foreach_cosh.out.
 //
 //	_foreach_cosh.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachCoshOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := begin(0xb249ed2c60b4fc44)
 	c.putTensorList(self)
@@ -1695,8 +1507,6 @@ func ForeachCoshOut(self []*torch.Tensor, out []*torch.Tensor) error {
 // ForeachCoshInPlace is the operator _foreach_cosh_.
 //
 //	_foreach_cosh_(Tensor(a!)[] self) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachCoshInPlace(self []*torch.Tensor) error {
 	c := begin(0x5ac3764759401635)
 	c.putTensorList(self)
@@ -1707,8 +1517,6 @@ func ForeachCoshInPlace(self []*torch.Tensor) error {
 // ForeachDiv is the operator _foreach_div.List.
 //
 //	_foreach_div.List(Tensor[] self, Tensor[] other) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 func ForeachDiv(self []*torch.Tensor, other []*torch.Tensor) ([]*torch.Tensor, error) {
 	c := begin(0x294713a2bf35346e)
 	c.putTensorList(self)
@@ -1720,8 +1528,6 @@ func ForeachDiv(self []*torch.Tensor, other []*torch.Tensor) ([]*torch.Tensor, e
 // ForeachDivOut is the operator _foreach_div.List_out.
 //
 //	_foreach_div.List_out(Tensor[] self, Tensor[] other, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachDivOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch.Tensor) error {
 	c := begin(0x1d7a2ad93cf83ad7)
 	c.putTensorList(self)
@@ -1734,8 +1540,6 @@ func ForeachDivOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch.Ten
 // ForeachDivScalar is the operator _foreach_div.Scalar.
 //
 //	_foreach_div.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachDivScalar(self []*torch.Tensor, scalar torch.Scalar) ([]*torch.Tensor, error) {
 	c := begin(0x81514728514ecae6)
 	c.putTensorList(self)
@@ -1747,8 +1551,6 @@ func ForeachDivScalar(self []*torch.Tensor, scalar torch.Scalar) ([]*torch.Tenso
 // ForeachDivScalarList is the operator _foreach_div.ScalarList.
 //
 //	_foreach_div.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachDivScalarList(self []*torch.Tensor, scalars []torch.Scalar) ([]*torch.Tensor, error) {
 	c := begin(0xe60f94f8ac7b302a)
 	c.putTensorList(self)
@@ -1760,8 +1562,6 @@ func ForeachDivScalarList(self []*torch.Tensor, scalars []torch.Scalar) ([]*torc
 // ForeachDivScalarListOut is the operator _foreach_div.ScalarList_out.
 //
 //	_foreach_div.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachDivScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, out []*torch.Tensor) error {
 	c := begin(0x8952e0cdad81fe4b)
 	c.putTensorList(self)
@@ -1774,8 +1574,6 @@ func ForeachDivScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, out [
 // ForeachDivScalarOut is the operator _foreach_div.Scalar_out.
 //
 //	_foreach_div.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachDivScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*torch.Tensor) error {
 	c := begin(0xb6e2dd8c8ea4cf83)
 	c.putTensorList(self)
@@ -1788,8 +1586,6 @@ func ForeachDivScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*torch
 // ForeachDivTensor is the operator _foreach_div.Tensor.
 //
 //	_foreach_div.Tensor(Tensor[] self, Tensor other) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 func ForeachDivTensor(self []*torch.Tensor, other *torch.Tensor) ([]*torch.Tensor, error) {
 	c := begin(0x5b6469d7acfefa10)
 	c.putTensorList(self)
@@ -1801,8 +1597,6 @@ func ForeachDivTensor(self []*torch.Tensor, other *torch.Tensor) ([]*torch.Tenso
 // ForeachDivTensorOut is the operator _foreach_div.Tensor_out.
 //
 //	_foreach_div.Tensor_out(Tensor[] self, Tensor other, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachDivTensorOut(self []*torch.Tensor, other *torch.Tensor, out []*torch.Tensor) error {
 	c := begin(0xdb6d88e8d748d3cb)
 	c.putTensorList(self)
@@ -1815,8 +1609,6 @@ func ForeachDivTensorOut(self []*torch.Tensor, other *torch.Tensor, out []*torch
 // ForeachDivInPlace is the operator _foreach_div_.List.
 //
 //	_foreach_div_.List(Tensor(a!)[] self, Tensor[] other) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 func ForeachDivInPlace(self []*torch.Tensor, other []*torch.Tensor) error {
 	c := begin(0x1d6476566eff7213)
 	c.putTensorList(self)
@@ -1828,8 +1620,6 @@ func ForeachDivInPlace(self []*torch.Tensor, other []*torch.Tensor) error {
 // ForeachDivScalarInPlace is the operator _foreach_div_.Scalar.
 //
 //	_foreach_div_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachDivScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) error {
 	c := begin(0x61fddf08bbef01af)
 	c.putTensorList(self)
@@ -1841,8 +1631,6 @@ func ForeachDivScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) error {
 // ForeachDivScalarListInPlace is the operator _foreach_div_.ScalarList.
 //
 //	_foreach_div_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachDivScalarListInPlace(self []*torch.Tensor, scalars []torch.Scalar) error {
 	c := begin(0x2ef6bbdc8795d237)
 	c.putTensorList(self)
@@ -1854,8 +1642,6 @@ func ForeachDivScalarListInPlace(self []*torch.Tensor, scalars []torch.Scalar) e
 // ForeachDivTensorInPlace is the operator _foreach_div_.Tensor.
 //
 //	_foreach_div_.Tensor(Tensor(a!)[] self, Tensor other) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 func ForeachDivTensorInPlace(self []*torch.Tensor, other *torch.Tensor) error {
 	c := begin(0xdd9b44507e91f54f)
 	c.putTensorList(self)
@@ -1867,8 +1653,6 @@ func ForeachDivTensorInPlace(self []*torch.Tensor, other *torch.Tensor) error {
 // ForeachErf is the operator _foreach_erf.
 //
 //	_foreach_erf(Tensor[] self) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachErf(self []*torch.Tensor) ([]*torch.Tensor, error) {
 	c := begin(0x10c8002d91f4db3a)
 	c.putTensorList(self)
@@ -1879,8 +1663,6 @@ func ForeachErf(self []*torch.Tensor) ([]*torch.Tensor, error) {
 // ForeachErfOut is the operator _foreach_erf.out.
 //
 //	_foreach_erf.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachErfOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := begin(0x8617a8cd451f29e0)
 	c.putTensorList(self)
@@ -1892,8 +1674,6 @@ func ForeachErfOut(self []*torch.Tensor, out []*torch.Tensor) error {
 // ForeachErfInPlace is the operator _foreach_erf_.
 //
 //	_foreach_erf_(Tensor(a!)[] self) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachErfInPlace(self []*torch.Tensor) error {
 	c := begin(0x9a8c68f8171f3a71)
 	c.putTensorList(self)
@@ -1904,8 +1684,6 @@ func ForeachErfInPlace(self []*torch.Tensor) error {
 // ForeachErfc is the operator _foreach_erfc.
 //
 //	_foreach_erfc(Tensor[] self) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachErfc(self []*torch.Tensor) ([]*torch.Tensor, error) {
 	c := begin(0x4fef74e2909e33f7)
 	c.putTensorList(self)
@@ -1916,8 +1694,6 @@ func ForeachErfc(self []*torch.Tensor) ([]*torch.Tensor, error) {
 // ForeachErfcOut is the operator _foreach_erfc.out.
 //
 //	_foreach_erfc.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachErfcOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := begin(0xae24a7a710f5f76f)
 	c.putTensorList(self)
@@ -1929,8 +1705,6 @@ func ForeachErfcOut(self []*torch.Tensor, out []*torch.Tensor) error {
 // ForeachErfcInPlace is the operator _foreach_erfc_.
 //
 //	_foreach_erfc_(Tensor(a!)[] self) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachErfcInPlace(self []*torch.Tensor) error {
 	c := begin(0x565392561e49f070)
 	c.putTensorList(self)
@@ -1941,8 +1715,6 @@ func ForeachErfcInPlace(self []*torch.Tensor) error {
 // ForeachExp is the operator _foreach_exp.
 //
 //	_foreach_exp(Tensor[] self) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachExp(self []*torch.Tensor) ([]*torch.Tensor, error) {
 	c := begin(0x04c7e5ff3ed17402)
 	c.putTensorList(self)
@@ -1953,8 +1725,6 @@ func ForeachExp(self []*torch.Tensor) ([]*torch.Tensor, error) {
 // ForeachExpOut is the operator _foreach_exp.out.
 //
 //	_foreach_exp.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachExpOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := begin(0x5f9f19cc41fb1c28)
 	c.putTensorList(self)
@@ -1966,8 +1736,6 @@ func ForeachExpOut(self []*torch.Tensor, out []*torch.Tensor) error {
 // ForeachExpInPlace is the operator _foreach_exp_.
 //
 //	_foreach_exp_(Tensor(a!)[] self) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachExpInPlace(self []*torch.Tensor) error {
 	c := begin(0xfb7f198385d940a9)
 	c.putTensorList(self)
@@ -1978,8 +1746,6 @@ func ForeachExpInPlace(self []*torch.Tensor) error {
 // ForeachExpm1 is the operator _foreach_expm1.
 //
 //	_foreach_expm1(Tensor[] self) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachExpm1(self []*torch.Tensor) ([]*torch.Tensor, error) {
 	c := begin(0x0c2e50b00f1d6114)
 	c.putTensorList(self)
@@ -1990,8 +1756,6 @@ func ForeachExpm1(self []*torch.Tensor) ([]*torch.Tensor, error) {
 // ForeachExpm1Out is the operator _foreach_expm1.out.
 //
 //	_foreach_expm1.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachExpm1Out(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := begin(0x882e294d2bc450ca)
 	c.putTensorList(self)
@@ -2003,8 +1767,6 @@ func ForeachExpm1Out(self []*torch.Tensor, out []*torch.Tensor) error {
 // ForeachExpm1InPlace is the operator _foreach_expm1_.
 //
 //	_foreach_expm1_(Tensor(a!)[] self) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachExpm1InPlace(self []*torch.Tensor) error {
 	c := begin(0x3a2b195bafca89f3)
 	c.putTensorList(self)
@@ -2015,8 +1777,6 @@ func ForeachExpm1InPlace(self []*torch.Tensor) error {
 // ForeachFloor is the operator _foreach_floor.
 //
 //	_foreach_floor(Tensor[] self) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachFloor(self []*torch.Tensor) ([]*torch.Tensor, error) {
 	c := begin(0xe04c2988c308a94b)
 	c.putTensorList(self)
@@ -2027,8 +1787,6 @@ func ForeachFloor(self []*torch.Tensor) ([]*torch.Tensor, error) {
 // ForeachFloorOut is the operator _foreach_floor.out.
 //
 //	_foreach_floor.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachFloorOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := begin(0x417fb294f0a8d9db)
 	c.putTensorList(self)
@@ -2040,8 +1798,6 @@ func ForeachFloorOut(self []*torch.Tensor, out []*torch.Tensor) error {
 // ForeachFloorInPlace is the operator _foreach_floor_.
 //
 //	_foreach_floor_(Tensor(a!)[] self) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachFloorInPlace(self []*torch.Tensor) error {
 	c := begin(0x5d315e9908f24a1c)
 	c.putTensorList(self)
@@ -2052,8 +1808,6 @@ func ForeachFloorInPlace(self []*torch.Tensor) error {
 // ForeachFrac is the operator _foreach_frac.
 //
 //	_foreach_frac(Tensor[] self) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachFrac(self []*torch.Tensor) ([]*torch.Tensor, error) {
 	c := begin(0x20ada9b4f70a5f97)
 	c.putTensorList(self)
@@ -2064,8 +1818,6 @@ func ForeachFrac(self []*torch.Tensor) ([]*torch.Tensor, error) {
 // ForeachFracOut is the operator _foreach_frac.out.
 //
 //	_foreach_frac.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachFracOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := begin(0x1dc6c7c036f1e58f)
 	c.putTensorList(self)
@@ -2077,8 +1829,6 @@ func ForeachFracOut(self []*torch.Tensor, out []*torch.Tensor) error {
 // ForeachFracInPlace is the operator _foreach_frac_.
 //
 //	_foreach_frac_(Tensor(a!)[] self) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachFracInPlace(self []*torch.Tensor) error {
 	c := begin(0x45c17e4abe9c6410)
 	c.putTensorList(self)
@@ -2089,8 +1839,6 @@ func ForeachFracInPlace(self []*torch.Tensor) error {
 // ForeachLerp is the operator _foreach_lerp.List.
 //
 //	_foreach_lerp.List(Tensor[] self, Tensor[] tensors1, Tensor[] weights) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachLerp(self []*torch.Tensor, tensors1 []*torch.Tensor, weights []*torch.Tensor) ([]*torch.Tensor, error) {
 	c := begin(0x343a977848d515c0)
 	c.putTensorList(self)
@@ -2103,8 +1851,6 @@ func ForeachLerp(self []*torch.Tensor, tensors1 []*torch.Tensor, weights []*torc
 // ForeachLerpOut is the operator _foreach_lerp.List_out.
 //
 //	_foreach_lerp.List_out(Tensor[] self, Tensor[] tensors1, Tensor[] weights, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachLerpOut(self []*torch.Tensor, tensors1 []*torch.Tensor, weights []*torch.Tensor, out []*torch.Tensor) error {
 	c := begin(0xe48c66fc47cbc797)
 	c.putTensorList(self)
@@ -2118,8 +1864,6 @@ func ForeachLerpOut(self []*torch.Tensor, tensors1 []*torch.Tensor, weights []*t
 // ForeachLerpScalar is the operator _foreach_lerp.Scalar.
 //
 //	_foreach_lerp.Scalar(Tensor[] self, Tensor[] tensors1, Scalar weight) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachLerpScalar(self []*torch.Tensor, tensors1 []*torch.Tensor, weight torch.Scalar) ([]*torch.Tensor, error) {
 	c := begin(0xfa002d35a9cc49e9)
 	c.putTensorList(self)
@@ -2132,8 +1876,6 @@ func ForeachLerpScalar(self []*torch.Tensor, tensors1 []*torch.Tensor, weight to
 // ForeachLerpScalarList is the operator _foreach_lerp.ScalarList.
 //
 //	_foreach_lerp.ScalarList(Tensor[] self, Tensor[] tensors1, Scalar[] weight) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachLerpScalarList(self []*torch.Tensor, tensors1 []*torch.Tensor, weight []torch.Scalar) ([]*torch.Tensor, error) {
 	c := begin(0x6289d0fa24347460)
 	c.putTensorList(self)
@@ -2146,8 +1888,6 @@ func ForeachLerpScalarList(self []*torch.Tensor, tensors1 []*torch.Tensor, weigh
 // ForeachLerpScalarListOut is the operator _foreach_lerp.ScalarList_out.
 //
 //	_foreach_lerp.ScalarList_out(Tensor[] self, Tensor[] tensors1, Scalar[] weight, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachLerpScalarListOut(self []*torch.Tensor, tensors1 []*torch.Tensor, weight []torch.Scalar, out []*torch.Tensor) error {
 	c := begin(0x4167ebcd8c53a8ad)
 	c.putTensorList(self)
@@ -2161,8 +1901,6 @@ func ForeachLerpScalarListOut(self []*torch.Tensor, tensors1 []*torch.Tensor, we
 // ForeachLerpScalarOut is the operator _foreach_lerp.Scalar_out.
 //
 //	_foreach_lerp.Scalar_out(Tensor[] self, Tensor[] tensors1, Scalar weight, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachLerpScalarOut(self []*torch.Tensor, tensors1 []*torch.Tensor, weight torch.Scalar, out []*torch.Tensor) error {
 	c := begin(0x05b712dff8880500)
 	c.putTensorList(self)
@@ -2176,8 +1914,6 @@ func ForeachLerpScalarOut(self []*torch.Tensor, tensors1 []*torch.Tensor, weight
 // ForeachLerpInPlace is the operator _foreach_lerp_.List.
 //
 //	_foreach_lerp_.List(Tensor(a!)[] self, Tensor[] tensors1, Tensor[] weights) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachLerpInPlace(self []*torch.Tensor, tensors1 []*torch.Tensor, weights []*torch.Tensor) error {
 	c := begin(0xb2ede10affbaee43)
 	c.putTensorList(self)
@@ -2190,8 +1926,6 @@ func ForeachLerpInPlace(self []*torch.Tensor, tensors1 []*torch.Tensor, weights 
 // ForeachLerpScalarInPlace is the operator _foreach_lerp_.Scalar.
 //
 //	_foreach_lerp_.Scalar(Tensor(a!)[] self, Tensor[] tensors1, Scalar weight) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachLerpScalarInPlace(self []*torch.Tensor, tensors1 []*torch.Tensor, weight torch.Scalar) error {
 	c := begin(0x1b3c13499a9013cc)
 	c.putTensorList(self)
@@ -2204,8 +1938,6 @@ func ForeachLerpScalarInPlace(self []*torch.Tensor, tensors1 []*torch.Tensor, we
 // ForeachLerpScalarListInPlace is the operator _foreach_lerp_.ScalarList.
 //
 //	_foreach_lerp_.ScalarList(Tensor(a!)[] self, Tensor[] tensors1, Scalar[] weight) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachLerpScalarListInPlace(self []*torch.Tensor, tensors1 []*torch.Tensor, weight []torch.Scalar) error {
 	c := begin(0x14e25882f429bb31)
 	c.putTensorList(self)
@@ -2218,8 +1950,6 @@ func ForeachLerpScalarListInPlace(self []*torch.Tensor, tensors1 []*torch.Tensor
 // ForeachLgamma is the operator _foreach_lgamma.
 //
 //	_foreach_lgamma(Tensor[] self) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachLgamma(self []*torch.Tensor) ([]*torch.Tensor, error) {
 	c := begin(0x2de6685a03ef7caa)
 	c.putTensorList(self)
@@ -2230,8 +1960,6 @@ func ForeachLgamma(self []*torch.Tensor) ([]*torch.Tensor, error) {
 // ForeachLgammaOut is the operator _foreach_lgamma.out.
 //
 //	_foreach_lgamma.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachLgammaOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := begin(0xe9aa74d3c2c38370)
 	c.putTensorList(self)
@@ -2243,8 +1971,6 @@ func ForeachLgammaOut(self []*torch.Tensor, out []*torch.Tensor) error {
 // ForeachLgammaInPlace is the operator _foreach_lgamma_.
 //
 //	_foreach_lgamma_(Tensor(a!)[] self) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachLgammaInPlace(self []*torch.Tensor) error {
 	c := begin(0x75b94b9ed42891a1)
 	c.putTensorList(self)
@@ -2255,8 +1981,6 @@ func ForeachLgammaInPlace(self []*torch.Tensor) error {
 // ForeachLog is the operator _foreach_log.
 //
 //	_foreach_log(Tensor[] self) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachLog(self []*torch.Tensor) ([]*torch.Tensor, error) {
 	c := begin(0x262c269fd2a9fd8f)
 	c.putTensorList(self)
@@ -2267,8 +1991,6 @@ func ForeachLog(self []*torch.Tensor) ([]*torch.Tensor, error) {
 // ForeachLogOut is the operator _foreach_log.out.
 //
 //	_foreach_log.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachLogOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := begin(0x1b6933a1f0ffec67)
 	c.putTensorList(self)
@@ -2280,8 +2002,6 @@ func ForeachLogOut(self []*torch.Tensor, out []*torch.Tensor) error {
 // ForeachLog10 is the operator _foreach_log10.
 //
 //	_foreach_log10(Tensor[] self) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachLog10(self []*torch.Tensor) ([]*torch.Tensor, error) {
 	c := begin(0xef1f34fdd0ca80ba)
 	c.putTensorList(self)
@@ -2292,8 +2012,6 @@ func ForeachLog10(self []*torch.Tensor) ([]*torch.Tensor, error) {
 // ForeachLog10Out is the operator _foreach_log10.out.
 //
 //	_foreach_log10.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachLog10Out(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := begin(0xb839c4f33026be60)
 	c.putTensorList(self)
@@ -2305,8 +2023,6 @@ func ForeachLog10Out(self []*torch.Tensor, out []*torch.Tensor) error {
 // ForeachLog10InPlace is the operator _foreach_log10_.
 //
 //	_foreach_log10_(Tensor(a!)[] self) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachLog10InPlace(self []*torch.Tensor) error {
 	c := begin(0x7ad5baaf2e9097f1)
 	c.putTensorList(self)
@@ -2317,8 +2033,6 @@ func ForeachLog10InPlace(self []*torch.Tensor) error {
 // ForeachLog1p is the operator _foreach_log1p.
 //
 //	_foreach_log1p(Tensor[] self) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachLog1p(self []*torch.Tensor) ([]*torch.Tensor, error) {
 	c := begin(0x75b9a9f8cdccaafa)
 	c.putTensorList(self)
@@ -2329,8 +2043,6 @@ func ForeachLog1p(self []*torch.Tensor) ([]*torch.Tensor, error) {
 // ForeachLog1pOut is the operator _foreach_log1p.out.
 //
 //	_foreach_log1p.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachLog1pOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := begin(0xf8b8538aaff39e20)
 	c.putTensorList(self)
@@ -2342,8 +2054,6 @@ func ForeachLog1pOut(self []*torch.Tensor, out []*torch.Tensor) error {
 // ForeachLog1pInPlace is the operator _foreach_log1p_.
 //
 //	_foreach_log1p_(Tensor(a!)[] self) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachLog1pInPlace(self []*torch.Tensor) error {
 	c := begin(0x899dc19ffd53f431)
 	c.putTensorList(self)
@@ -2354,8 +2064,6 @@ func ForeachLog1pInPlace(self []*torch.Tensor) error {
 // ForeachLog2 is the operator _foreach_log2.
 //
 //	_foreach_log2(Tensor[] self) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachLog2(self []*torch.Tensor) ([]*torch.Tensor, error) {
 	c := begin(0x5cc61ba36f30b0e7)
 	c.putTensorList(self)
@@ -2366,8 +2074,6 @@ func ForeachLog2(self []*torch.Tensor) ([]*torch.Tensor, error) {
 // ForeachLog2Out is the operator _foreach_log2.out.
 //
 //	_foreach_log2.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachLog2Out(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := begin(0x17df27c28e02bcff)
 	c.putTensorList(self)
@@ -2379,8 +2085,6 @@ func ForeachLog2Out(self []*torch.Tensor, out []*torch.Tensor) error {
 // ForeachLog2InPlace is the operator _foreach_log2_.
 //
 //	_foreach_log2_(Tensor(a!)[] self) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachLog2InPlace(self []*torch.Tensor) error {
 	c := begin(0x761cfa3588401560)
 	c.putTensorList(self)
@@ -2391,8 +2095,6 @@ func ForeachLog2InPlace(self []*torch.Tensor) error {
 // ForeachLogInPlace is the operator _foreach_log_.
 //
 //	_foreach_log_(Tensor(a!)[] self) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachLogInPlace(self []*torch.Tensor) error {
 	c := begin(0xc053fcc8971aa578)
 	c.putTensorList(self)
@@ -2403,8 +2105,6 @@ func ForeachLogInPlace(self []*torch.Tensor) error {
 // ForeachMax is the operator _foreach_max.
 //
 //	_foreach_max(Tensor[] self) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachMax(self []*torch.Tensor) ([]*torch.Tensor, error) {
 	c := begin(0x429c32b88d8af767)
 	c.putTensorList(self)
@@ -2415,8 +2115,6 @@ func ForeachMax(self []*torch.Tensor) ([]*torch.Tensor, error) {
 // ForeachMaxOut is the operator _foreach_max.out.
 //
 //	_foreach_max.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachMaxOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := begin(0xdb804f702e920c7f)
 	c.putTensorList(self)
@@ -2428,8 +2126,6 @@ func ForeachMaxOut(self []*torch.Tensor, out []*torch.Tensor) error {
 // ForeachMaximum is the operator _foreach_maximum.List.
 //
 //	_foreach_maximum.List(Tensor[] self, Tensor[] other) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachMaximum(self []*torch.Tensor, other []*torch.Tensor) ([]*torch.Tensor, error) {
 	c := begin(0x8bf425f279570099)
 	c.putTensorList(self)
@@ -2441,8 +2137,6 @@ func ForeachMaximum(self []*torch.Tensor, other []*torch.Tensor) ([]*torch.Tenso
 // ForeachMaximumOut is the operator _foreach_maximum.List_out.
 //
 //	_foreach_maximum.List_out(Tensor[] self, Tensor[] other, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachMaximumOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch.Tensor) error {
 	c := begin(0x771bc8342e9f791e)
 	c.putTensorList(self)
@@ -2455,8 +2149,6 @@ func ForeachMaximumOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch
 // ForeachMaximumScalar is the operator _foreach_maximum.Scalar.
 //
 //	_foreach_maximum.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachMaximumScalar(self []*torch.Tensor, scalar torch.Scalar) ([]*torch.Tensor, error) {
 	c := begin(0x3602f7da8727beb5)
 	c.putTensorList(self)
@@ -2468,8 +2160,6 @@ func ForeachMaximumScalar(self []*torch.Tensor, scalar torch.Scalar) ([]*torch.T
 // ForeachMaximumScalarList is the operator _foreach_maximum.ScalarList.
 //
 //	_foreach_maximum.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachMaximumScalarList(self []*torch.Tensor, scalars []torch.Scalar) ([]*torch.Tensor, error) {
 	c := begin(0x4453f6e159245c25)
 	c.putTensorList(self)
@@ -2481,8 +2171,6 @@ func ForeachMaximumScalarList(self []*torch.Tensor, scalars []torch.Scalar) ([]*
 // ForeachMaximumScalarListOut is the operator _foreach_maximum.ScalarList_out.
 //
 //	_foreach_maximum.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachMaximumScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, out []*torch.Tensor) error {
 	c := begin(0x2b863124b0ec853a)
 	c.putTensorList(self)
@@ -2495,8 +2183,6 @@ func ForeachMaximumScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, o
 // ForeachMaximumScalarOut is the operator _foreach_maximum.Scalar_out.
 //
 //	_foreach_maximum.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachMaximumScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*torch.Tensor) error {
 	c := begin(0x938335255a90326e)
 	c.putTensorList(self)
@@ -2509,8 +2195,6 @@ func ForeachMaximumScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*t
 // ForeachMaximumInPlace is the operator _foreach_maximum_.List.
 //
 //	_foreach_maximum_.List(Tensor(a!)[] self, Tensor[] other) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachMaximumInPlace(self []*torch.Tensor, other []*torch.Tensor) error {
 	c := begin(0x6a32a8a2b64e3bd4)
 	c.putTensorList(self)
@@ -2522,8 +2206,6 @@ func ForeachMaximumInPlace(self []*torch.Tensor, other []*torch.Tensor) error {
 // ForeachMaximumScalarInPlace is the operator _foreach_maximum_.Scalar.
 //
 //	_foreach_maximum_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 func ForeachMaximumScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) error {
 	c := begin(0x2d2df9ad2f460bdc)
 	c.putTensorList(self)
@@ -2535,8 +2217,6 @@ func ForeachMaximumScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) erro
 // ForeachMaximumScalarListInPlace is the operator _foreach_maximum_.ScalarList.
 //
 //	_foreach_maximum_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachMaximumScalarListInPlace(self []*torch.Tensor, scalars []torch.Scalar) error {
 	c := begin(0x83c85014e7880a70)
 	c.putTensorList(self)
@@ -2548,8 +2228,6 @@ func ForeachMaximumScalarListInPlace(self []*torch.Tensor, scalars []torch.Scala
 // ForeachMinimum is the operator _foreach_minimum.List.
 //
 //	_foreach_minimum.List(Tensor[] self, Tensor[] other) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachMinimum(self []*torch.Tensor, other []*torch.Tensor) ([]*torch.Tensor, error) {
 	c := begin(0xae6c87601e31c58f)
 	c.putTensorList(self)
@@ -2561,8 +2239,6 @@ func ForeachMinimum(self []*torch.Tensor, other []*torch.Tensor) ([]*torch.Tenso
 // ForeachMinimumOut is the operator _foreach_minimum.List_out.
 //
 //	_foreach_minimum.List_out(Tensor[] self, Tensor[] other, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachMinimumOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch.Tensor) error {
 	c := begin(0xfaf298d53cc317cc)
 	c.putTensorList(self)
@@ -2575,8 +2251,6 @@ func ForeachMinimumOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch
 // ForeachMinimumScalar is the operator _foreach_minimum.Scalar.
 //
 //	_foreach_minimum.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachMinimumScalar(self []*torch.Tensor, scalar torch.Scalar) ([]*torch.Tensor, error) {
 	c := begin(0x6fae5a1d6dc4097b)
 	c.putTensorList(self)
@@ -2588,8 +2262,6 @@ func ForeachMinimumScalar(self []*torch.Tensor, scalar torch.Scalar) ([]*torch.T
 // ForeachMinimumScalarList is the operator _foreach_minimum.ScalarList.
 //
 //	_foreach_minimum.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachMinimumScalarList(self []*torch.Tensor, scalars []torch.Scalar) ([]*torch.Tensor, error) {
 	c := begin(0x0e90387d9754b063)
 	c.putTensorList(self)
@@ -2601,8 +2273,6 @@ func ForeachMinimumScalarList(self []*torch.Tensor, scalars []torch.Scalar) ([]*
 // ForeachMinimumScalarListOut is the operator _foreach_minimum.ScalarList_out.
 //
 //	_foreach_minimum.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachMinimumScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, out []*torch.Tensor) error {
 	c := begin(0xee74a72870509038)
 	c.putTensorList(self)
@@ -2615,8 +2285,6 @@ func ForeachMinimumScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, o
 // ForeachMinimumScalarOut is the operator _foreach_minimum.Scalar_out.
 //
 //	_foreach_minimum.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachMinimumScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*torch.Tensor) error {
 	c := begin(0x86240e3c3a03173c)
 	c.putTensorList(self)
@@ -2629,8 +2297,6 @@ func ForeachMinimumScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*t
 // ForeachMinimumInPlace is the operator _foreach_minimum_.List.
 //
 //	_foreach_minimum_.List(Tensor(a!)[] self, Tensor[] other) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachMinimumInPlace(self []*torch.Tensor, other []*torch.Tensor) error {
 	c := begin(0xb0e40a430d2d4a4a)
 	c.putTensorList(self)
@@ -2642,8 +2308,6 @@ func ForeachMinimumInPlace(self []*torch.Tensor, other []*torch.Tensor) error {
 // ForeachMinimumScalarInPlace is the operator _foreach_minimum_.Scalar.
 //
 //	_foreach_minimum_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachMinimumScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) error {
 	c := begin(0xa020918d510d0292)
 	c.putTensorList(self)
@@ -2655,8 +2319,6 @@ func ForeachMinimumScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) erro
 // ForeachMinimumScalarListInPlace is the operator _foreach_minimum_.ScalarList.
 //
 //	_foreach_minimum_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachMinimumScalarListInPlace(self []*torch.Tensor, scalars []torch.Scalar) error {
 	c := begin(0x71d6d6741c32653e)
 	c.putTensorList(self)
@@ -2668,8 +2330,6 @@ func ForeachMinimumScalarListInPlace(self []*torch.Tensor, scalars []torch.Scala
 // ForeachMm is the operator _foreach_mm.
 //
 //	_foreach_mm(Tensor[] self, Tensor[] mat2) -> Tensor[]
-//
-// Kernels: CompositeExplicitAutograd.
 func ForeachMm(self []*torch.Tensor, mat2 []*torch.Tensor) ([]*torch.Tensor, error) {
 	c := begin(0x9119b83b046edc53)
 	c.putTensorList(self)
@@ -2681,8 +2341,6 @@ func ForeachMm(self []*torch.Tensor, mat2 []*torch.Tensor) ([]*torch.Tensor, err
 // ForeachMul is the operator _foreach_mul.List.
 //
 //	_foreach_mul.List(Tensor[] self, Tensor[] other) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 func ForeachMul(self []*torch.Tensor, other []*torch.Tensor) ([]*torch.Tensor, error) {
 	c := begin(0x875b5b5c00e262f9)
 	c.putTensorList(self)
@@ -2694,8 +2352,6 @@ func ForeachMul(self []*torch.Tensor, other []*torch.Tensor) ([]*torch.Tensor, e
 // ForeachMulOut is the operator _foreach_mul.List_out.
 //
 //	_foreach_mul.List_out(Tensor[] self, Tensor[] other, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachMulOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch.Tensor) error {
 	c := begin(0x87cc13c7a014913e)
 	c.putTensorList(self)
@@ -2708,8 +2364,6 @@ func ForeachMulOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch.Ten
 // ForeachMulScalar is the operator _foreach_mul.Scalar.
 //
 //	_foreach_mul.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachMulScalar(self []*torch.Tensor, scalar torch.Scalar) ([]*torch.Tensor, error) {
 	c := begin(0xda95e4c4998d79d5)
 	c.putTensorList(self)
@@ -2721,8 +2375,6 @@ func ForeachMulScalar(self []*torch.Tensor, scalar torch.Scalar) ([]*torch.Tenso
 // ForeachMulScalarList is the operator _foreach_mul.ScalarList.
 //
 //	_foreach_mul.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachMulScalarList(self []*torch.Tensor, scalars []torch.Scalar) ([]*torch.Tensor, error) {
 	c := begin(0x86f85f2168d2ad45)
 	c.putTensorList(self)
@@ -2734,8 +2386,6 @@ func ForeachMulScalarList(self []*torch.Tensor, scalars []torch.Scalar) ([]*torc
 // ForeachMulScalarListOut is the operator _foreach_mul.ScalarList_out.
 //
 //	_foreach_mul.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachMulScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, out []*torch.Tensor) error {
 	c := begin(0x7561b0cbccecbe9a)
 	c.putTensorList(self)
@@ -2748,8 +2398,6 @@ func ForeachMulScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, out [
 // ForeachMulScalarOut is the operator _foreach_mul.Scalar_out.
 //
 //	_foreach_mul.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachMulScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*torch.Tensor) error {
 	c := begin(0x8983df41ece47c4e)
 	c.putTensorList(self)
@@ -2762,8 +2410,6 @@ func ForeachMulScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*torch
 // ForeachMulTensor is the operator _foreach_mul.Tensor.
 //
 //	_foreach_mul.Tensor(Tensor[] self, Tensor other) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 func ForeachMulTensor(self []*torch.Tensor, other *torch.Tensor) ([]*torch.Tensor, error) {
 	c := begin(0xd8b1c4eaa5bbc8bd)
 	c.putTensorList(self)
@@ -2775,8 +2421,6 @@ func ForeachMulTensor(self []*torch.Tensor, other *torch.Tensor) ([]*torch.Tenso
 // ForeachMulTensorOut is the operator _foreach_mul.Tensor_out.
 //
 //	_foreach_mul.Tensor_out(Tensor[] self, Tensor other, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachMulTensorOut(self []*torch.Tensor, other *torch.Tensor, out []*torch.Tensor) error {
 	c := begin(0x8ec6aece1b76ae70)
 	c.putTensorList(self)
@@ -2789,8 +2433,6 @@ func ForeachMulTensorOut(self []*torch.Tensor, other *torch.Tensor, out []*torch
 // ForeachMulInPlace is the operator _foreach_mul_.List.
 //
 //	_foreach_mul_.List(Tensor(a!)[] self, Tensor[] other) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 func ForeachMulInPlace(self []*torch.Tensor, other []*torch.Tensor) error {
 	c := begin(0xa37d217fc2b94634)
 	c.putTensorList(self)
@@ -2802,8 +2444,6 @@ func ForeachMulInPlace(self []*torch.Tensor, other []*torch.Tensor) error {
 // ForeachMulScalarInPlace is the operator _foreach_mul_.Scalar.
 //
 //	_foreach_mul_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 func ForeachMulScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) error {
 	c := begin(0x6cb7ec5b627dbc7c)
 	c.putTensorList(self)
@@ -2815,8 +2455,6 @@ func ForeachMulScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) error {
 // ForeachMulScalarListInPlace is the operator _foreach_mul_.ScalarList.
 //
 //	_foreach_mul_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachMulScalarListInPlace(self []*torch.Tensor, scalars []torch.Scalar) error {
 	c := begin(0x8f5aac78ad825710)
 	c.putTensorList(self)
@@ -2828,8 +2466,6 @@ func ForeachMulScalarListInPlace(self []*torch.Tensor, scalars []torch.Scalar) e
 // ForeachMulTensorInPlace is the operator _foreach_mul_.Tensor.
 //
 //	_foreach_mul_.Tensor(Tensor(a!)[] self, Tensor other) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 func ForeachMulTensorInPlace(self []*torch.Tensor, other *torch.Tensor) error {
 	c := begin(0xbb73f1e7ed802e1e)
 	c.putTensorList(self)
@@ -2841,8 +2477,6 @@ func ForeachMulTensorInPlace(self []*torch.Tensor, other *torch.Tensor) error {
 // ForeachNeg is the operator _foreach_neg.
 //
 //	_foreach_neg(Tensor[] self) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachNeg(self []*torch.Tensor) ([]*torch.Tensor, error) {
 	c := begin(0x80f3d84cbb82859f)
 	c.putTensorList(self)
@@ -2853,8 +2487,6 @@ func ForeachNeg(self []*torch.Tensor) ([]*torch.Tensor, error) {
 // ForeachNegOut is the operator _foreach_neg.out.
 //
 //	_foreach_neg.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachNegOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := begin(0x52716f9a3ca47457)
 	c.putTensorList(self)
@@ -2866,8 +2498,6 @@ func ForeachNegOut(self []*torch.Tensor, out []*torch.Tensor) error {
 // ForeachNegInPlace is the operator _foreach_neg_.
 //
 //	_foreach_neg_(Tensor(a!)[] self) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachNegInPlace(self []*torch.Tensor) error {
 	c := begin(0x8fe03c60054ed948)
 	c.putTensorList(self)
@@ -2884,8 +2514,6 @@ type ForeachNormScalarOptions struct {
 // ForeachNormScalar is the operator _foreach_norm.Scalar.
 //
 //	_foreach_norm.Scalar(Tensor[] self, Scalar ord=2, ScalarType? dtype=None) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 func ForeachNormScalar(self []*torch.Tensor, options ...ForeachNormScalarOptions) ([]*torch.Tensor, error) {
 	c := begin(0xfb6bb376c6b9d0f2)
 	var o ForeachNormScalarOptions
@@ -2908,8 +2536,6 @@ type ForeachNormScalarOutOptions struct {
 // ForeachNormScalarOut is the operator _foreach_norm.Scalar_out.
 //
 //	_foreach_norm.Scalar_out(Tensor[] self, Scalar ord=2, ScalarType? dtype=None, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachNormScalarOut(self []*torch.Tensor, out []*torch.Tensor, options ...ForeachNormScalarOutOptions) error {
 	c := begin(0xbcee2688c1e80dcf)
 	var o ForeachNormScalarOutOptions
@@ -2927,8 +2553,6 @@ func ForeachNormScalarOut(self []*torch.Tensor, out []*torch.Tensor, options ...
 // ForeachPow is the operator _foreach_pow.List.
 //
 //	_foreach_pow.List(Tensor[] self, Tensor[] exponent) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachPow(self []*torch.Tensor, exponent []*torch.Tensor) ([]*torch.Tensor, error) {
 	c := begin(0x9cd18fc23584fe8c)
 	c.putTensorList(self)
@@ -2940,8 +2564,6 @@ func ForeachPow(self []*torch.Tensor, exponent []*torch.Tensor) ([]*torch.Tensor
 // ForeachPowOut is the operator _foreach_pow.List_out.
 //
 //	_foreach_pow.List_out(Tensor[] self, Tensor[] exponent, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachPowOut(self []*torch.Tensor, exponent []*torch.Tensor, out []*torch.Tensor) error {
 	c := begin(0x92023ea32681b24f)
 	c.putTensorList(self)
@@ -2954,8 +2576,6 @@ func ForeachPowOut(self []*torch.Tensor, exponent []*torch.Tensor, out []*torch.
 // ForeachPowScalar is the operator _foreach_pow.Scalar.
 //
 //	_foreach_pow.Scalar(Tensor[] self, Scalar exponent) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachPowScalar(self []*torch.Tensor, exponent torch.Scalar) ([]*torch.Tensor, error) {
 	c := begin(0x563b7b189f02602e)
 	c.putTensorList(self)
@@ -2967,8 +2587,6 @@ func ForeachPowScalar(self []*torch.Tensor, exponent torch.Scalar) ([]*torch.Ten
 // ForeachPowScalarAndTensor is the operator _foreach_pow.ScalarAndTensor.
 //
 //	_foreach_pow.ScalarAndTensor(Scalar self, Tensor[] exponent) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachPowScalarAndTensor(self torch.Scalar, exponent []*torch.Tensor) ([]*torch.Tensor, error) {
 	c := begin(0x0b6e1c3bc4e34206)
 	c.putScalar(self)
@@ -2980,8 +2598,6 @@ func ForeachPowScalarAndTensor(self torch.Scalar, exponent []*torch.Tensor) ([]*
 // ForeachPowScalarList is the operator _foreach_pow.ScalarList.
 //
 //	_foreach_pow.ScalarList(Tensor[] self, Scalar[] exponent) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachPowScalarList(self []*torch.Tensor, exponent []torch.Scalar) ([]*torch.Tensor, error) {
 	c := begin(0x2f691a3a5ff6e50d)
 	c.putTensorList(self)
@@ -2993,8 +2609,6 @@ func ForeachPowScalarList(self []*torch.Tensor, exponent []torch.Scalar) ([]*tor
 // ForeachPowScalarListOut is the operator _foreach_pow.ScalarList_out.
 //
 //	_foreach_pow.ScalarList_out(Tensor[] self, Scalar[] exponent, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachPowScalarListOut(self []*torch.Tensor, exponent []torch.Scalar, out []*torch.Tensor) error {
 	c := begin(0xe092ced40bd09b58)
 	c.putTensorList(self)
@@ -3007,8 +2621,6 @@ func ForeachPowScalarListOut(self []*torch.Tensor, exponent []torch.Scalar, out 
 // ForeachPowScalarOut is the operator _foreach_pow.Scalar_out.
 //
 //	_foreach_pow.Scalar_out(Tensor[] self, Scalar exponent, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachPowScalarOut(self []*torch.Tensor, exponent torch.Scalar, out []*torch.Tensor) error {
 	c := begin(0x1bf503cbe4b0ced3)
 	c.putTensorList(self)
@@ -3021,8 +2633,6 @@ func ForeachPowScalarOut(self []*torch.Tensor, exponent torch.Scalar, out []*tor
 // ForeachPowInPlace is the operator _foreach_pow_.List.
 //
 //	_foreach_pow_.List(Tensor(a!)[] self, Tensor[] exponent) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachPowInPlace(self []*torch.Tensor, exponent []*torch.Tensor) error {
 	c := begin(0x3880de78d5507915)
 	c.putTensorList(self)
@@ -3034,8 +2644,6 @@ func ForeachPowInPlace(self []*torch.Tensor, exponent []*torch.Tensor) error {
 // ForeachPowScalarInPlace is the operator _foreach_pow_.Scalar.
 //
 //	_foreach_pow_.Scalar(Tensor(a!)[] self, Scalar exponent) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachPowScalarInPlace(self []*torch.Tensor, exponent torch.Scalar) error {
 	c := begin(0x1ac85ab2a356c2a9)
 	c.putTensorList(self)
@@ -3047,8 +2655,6 @@ func ForeachPowScalarInPlace(self []*torch.Tensor, exponent torch.Scalar) error 
 // ForeachPowScalarListInPlace is the operator _foreach_pow_.ScalarList.
 //
 //	_foreach_pow_.ScalarList(Tensor(a!)[] self, Scalar[] exponent) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachPowScalarListInPlace(self []*torch.Tensor, exponent []torch.Scalar) error {
 	c := begin(0x9bdcfdb4f4621206)
 	c.putTensorList(self)
@@ -3066,8 +2672,6 @@ type ForeachPowsumScalarOptions struct {
 // ForeachPowsumScalar is the operator _foreach_powsum.Scalar.
 //
 //	_foreach_powsum.Scalar(Tensor[] self, Scalar ord=2, ScalarType? dtype=None) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd.
 func ForeachPowsumScalar(self []*torch.Tensor, options ...ForeachPowsumScalarOptions) ([]*torch.Tensor, error) {
 	c := begin(0x9f47e64e0063ecb7)
 	var o ForeachPowsumScalarOptions
@@ -3090,8 +2694,6 @@ type ForeachPowsumScalarOutOptions struct {
 // ForeachPowsumScalarOut is the operator _foreach_powsum.Scalar_out.
 //
 //	_foreach_powsum.Scalar_out(Tensor[] self, Scalar ord=2, ScalarType? dtype=None, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachPowsumScalarOut(self []*torch.Tensor, out []*torch.Tensor, options ...ForeachPowsumScalarOutOptions) error {
 	c := begin(0x058bf3ad0444b418)
 	var o ForeachPowsumScalarOutOptions
@@ -3109,8 +2711,6 @@ func ForeachPowsumScalarOut(self []*torch.Tensor, out []*torch.Tensor, options .
 // ForeachReciprocal is the operator _foreach_reciprocal.
 //
 //	_foreach_reciprocal(Tensor[] self) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachReciprocal(self []*torch.Tensor) ([]*torch.Tensor, error) {
 	c := begin(0x0ceac317d8013833)
 	c.putTensorList(self)
@@ -3121,8 +2721,6 @@ func ForeachReciprocal(self []*torch.Tensor) ([]*torch.Tensor, error) {
 // ForeachReciprocalOut is the operator _foreach_reciprocal.out.
 //
 //	_foreach_reciprocal.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachReciprocalOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := begin(0xb2e3a7f26e878863)
 	c.putTensorList(self)
@@ -3134,8 +2732,6 @@ func ForeachReciprocalOut(self []*torch.Tensor, out []*torch.Tensor) error {
 // ForeachReciprocalInPlace is the operator _foreach_reciprocal_.
 //
 //	_foreach_reciprocal_(Tensor(a!)[] self) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachReciprocalInPlace(self []*torch.Tensor) error {
 	c := begin(0xd1af09d2629b0094)
 	c.putTensorList(self)
@@ -3146,8 +2742,6 @@ func ForeachReciprocalInPlace(self []*torch.Tensor) error {
 // ForeachRound is the operator _foreach_round.
 //
 //	_foreach_round(Tensor[] self) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachRound(self []*torch.Tensor) ([]*torch.Tensor, error) {
 	c := begin(0x9cf73392d15050f9)
 	c.putTensorList(self)
@@ -3158,8 +2752,6 @@ func ForeachRound(self []*torch.Tensor) ([]*torch.Tensor, error) {
 // ForeachRoundOut is the operator _foreach_round.out.
 //
 //	_foreach_round.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachRoundOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := begin(0x34c6b7c4811fa2f1)
 	c.putTensorList(self)
@@ -3171,8 +2763,6 @@ func ForeachRoundOut(self []*torch.Tensor, out []*torch.Tensor) error {
 // ForeachRoundInPlace is the operator _foreach_round_.
 //
 //	_foreach_round_(Tensor(a!)[] self) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachRoundInPlace(self []*torch.Tensor) error {
 	c := begin(0x1b0520af9e2459c2)
 	c.putTensorList(self)
@@ -3183,8 +2773,6 @@ func ForeachRoundInPlace(self []*torch.Tensor) error {
 // ForeachRsqrt is the operator _foreach_rsqrt.
 //
 //	_foreach_rsqrt(Tensor[] self) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachRsqrt(self []*torch.Tensor) ([]*torch.Tensor, error) {
 	c := begin(0x2a21d7a3be48576d)
 	c.putTensorList(self)
@@ -3195,8 +2783,6 @@ func ForeachRsqrt(self []*torch.Tensor) ([]*torch.Tensor, error) {
 // ForeachRsqrtOut is the operator _foreach_rsqrt.out.
 //
 //	_foreach_rsqrt.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachRsqrtOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := begin(0xb1996774aef4150d)
 	c.putTensorList(self)
@@ -3208,8 +2794,6 @@ func ForeachRsqrtOut(self []*torch.Tensor, out []*torch.Tensor) error {
 // ForeachRsqrtInPlace is the operator _foreach_rsqrt_.
 //
 //	_foreach_rsqrt_(Tensor(a!)[] self) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachRsqrtInPlace(self []*torch.Tensor) error {
 	c := begin(0x517922b1e335e7ae)
 	c.putTensorList(self)
@@ -3220,8 +2804,6 @@ func ForeachRsqrtInPlace(self []*torch.Tensor) error {
 // ForeachSigmoid is the operator _foreach_sigmoid.
 //
 //	_foreach_sigmoid(Tensor[] self) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachSigmoid(self []*torch.Tensor) ([]*torch.Tensor, error) {
 	c := begin(0x77302df0670d73c9)
 	c.putTensorList(self)
@@ -3232,8 +2814,6 @@ func ForeachSigmoid(self []*torch.Tensor) ([]*torch.Tensor, error) {
 // ForeachSigmoidOut is the operator _foreach_sigmoid.out.
 //
 //	_foreach_sigmoid.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachSigmoidOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := begin(0x32f477cf9f7755e1)
 	c.putTensorList(self)
@@ -3245,8 +2825,6 @@ func ForeachSigmoidOut(self []*torch.Tensor, out []*torch.Tensor) error {
 // ForeachSigmoidInPlace is the operator _foreach_sigmoid_.
 //
 //	_foreach_sigmoid_(Tensor(a!)[] self) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachSigmoidInPlace(self []*torch.Tensor) error {
 	c := begin(0x27996f2aa1bcedd2)
 	c.putTensorList(self)
@@ -3257,8 +2835,6 @@ func ForeachSigmoidInPlace(self []*torch.Tensor) error {
 // ForeachSign is the operator _foreach_sign.
 //
 //	_foreach_sign(Tensor[] self) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachSign(self []*torch.Tensor) ([]*torch.Tensor, error) {
 	c := begin(0xda1cdb955235cd2e)
 	c.putTensorList(self)
@@ -3269,8 +2845,6 @@ func ForeachSign(self []*torch.Tensor) ([]*torch.Tensor, error) {
 // ForeachSignOut is the operator _foreach_sign.out.
 //
 //	_foreach_sign.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachSignOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := begin(0x3f5892978e58b07c)
 	c.putTensorList(self)
@@ -3282,8 +2856,6 @@ func ForeachSignOut(self []*torch.Tensor, out []*torch.Tensor) error {
 // ForeachSignInPlace is the operator _foreach_sign_.
 //
 //	_foreach_sign_(Tensor(a!)[] self) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachSignInPlace(self []*torch.Tensor) error {
 	c := begin(0xae9bdddc27e6b7fd)
 	c.putTensorList(self)
@@ -3294,8 +2866,6 @@ func ForeachSignInPlace(self []*torch.Tensor) error {
 // ForeachSin is the operator _foreach_sin.
 //
 //	_foreach_sin(Tensor[] self) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachSin(self []*torch.Tensor) ([]*torch.Tensor, error) {
 	c := begin(0x2764150a3daead5b)
 	c.putTensorList(self)
@@ -3306,8 +2876,6 @@ func ForeachSin(self []*torch.Tensor) ([]*torch.Tensor, error) {
 // ForeachSinOut is the operator _foreach_sin.out.
 //
 //	_foreach_sin.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachSinOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := begin(0x755373c18d8d704b)
 	c.putTensorList(self)
@@ -3319,8 +2887,6 @@ func ForeachSinOut(self []*torch.Tensor, out []*torch.Tensor) error {
 // ForeachSinInPlace is the operator _foreach_sin_.
 //
 //	_foreach_sin_(Tensor(a!)[] self) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachSinInPlace(self []*torch.Tensor) error {
 	c := begin(0xae7ba98bec41e16c)
 	c.putTensorList(self)
@@ -3331,8 +2897,6 @@ func ForeachSinInPlace(self []*torch.Tensor) error {
 // ForeachSinh is the operator _foreach_sinh.
 //
 //	_foreach_sinh(Tensor[] self) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachSinh(self []*torch.Tensor) ([]*torch.Tensor, error) {
 	c := begin(0x7a14c6005330734d)
 	c.putTensorList(self)
@@ -3343,8 +2907,6 @@ func ForeachSinh(self []*torch.Tensor) ([]*torch.Tensor, error) {
 // ForeachSinhOut is the operator _foreach_sinh.out.
 //
 //	_foreach_sinh.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachSinhOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := begin(0x6c89e4199c97f2ed)
 	c.putTensorList(self)
@@ -3356,8 +2918,6 @@ func ForeachSinhOut(self []*torch.Tensor, out []*torch.Tensor) error {
 // ForeachSinhInPlace is the operator _foreach_sinh_.
 //
 //	_foreach_sinh_(Tensor(a!)[] self) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachSinhInPlace(self []*torch.Tensor) error {
 	c := begin(0xf5370931cc85a50e)
 	c.putTensorList(self)
@@ -3368,8 +2928,6 @@ func ForeachSinhInPlace(self []*torch.Tensor) error {
 // ForeachSqrt is the operator _foreach_sqrt.
 //
 //	_foreach_sqrt(Tensor[] self) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachSqrt(self []*torch.Tensor) ([]*torch.Tensor, error) {
 	c := begin(0x4ddeb188420d899d)
 	c.putTensorList(self)
@@ -3380,8 +2938,6 @@ func ForeachSqrt(self []*torch.Tensor) ([]*torch.Tensor, error) {
 // ForeachSqrtOut is the operator _foreach_sqrt.out.
 //
 //	_foreach_sqrt.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachSqrtOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := begin(0x696da3e0c93aaadd)
 	c.putTensorList(self)
@@ -3393,8 +2949,6 @@ func ForeachSqrtOut(self []*torch.Tensor, out []*torch.Tensor) error {
 // ForeachSqrtInPlace is the operator _foreach_sqrt_.
 //
 //	_foreach_sqrt_(Tensor(a!)[] self) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
 func ForeachSqrtInPlace(self []*torch.Tensor) error {
 	c := begin(0x3b0ee9109831e35e)
 	c.putTensorList(self)
@@ -3410,8 +2964,6 @@ type ForeachSubOptions struct {
 // ForeachSub is the operator _foreach_sub.List.
 //
 //	_foreach_sub.List(Tensor[] self, Tensor[] other, *, Scalar alpha=1) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachSub(self []*torch.Tensor, other []*torch.Tensor, options ...ForeachSubOptions) ([]*torch.Tensor, error) {
 	c := begin(0xd3f7d0754fa435bd)
 	var o ForeachSubOptions
@@ -3433,8 +2985,6 @@ type ForeachSubOutOptions struct {
 // ForeachSubOut is the operator _foreach_sub.List_out.
 //
 //	_foreach_sub.List_out(Tensor[] self, Tensor[] other, *, Scalar alpha=1, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachSubOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch.Tensor, options ...ForeachSubOutOptions) error {
 	c := begin(0x1e3a731b2a554a80)
 	var o ForeachSubOutOptions
@@ -3452,8 +3002,6 @@ func ForeachSubOut(self []*torch.Tensor, other []*torch.Tensor, out []*torch.Ten
 // ForeachSubScalar is the operator _foreach_sub.Scalar.
 //
 //	_foreach_sub.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachSubScalar(self []*torch.Tensor, scalar torch.Scalar) ([]*torch.Tensor, error) {
 	c := begin(0x62a8074281b712d1)
 	c.putTensorList(self)
@@ -3465,8 +3013,6 @@ func ForeachSubScalar(self []*torch.Tensor, scalar torch.Scalar) ([]*torch.Tenso
 // ForeachSubScalarList is the operator _foreach_sub.ScalarList.
 //
 //	_foreach_sub.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachSubScalarList(self []*torch.Tensor, scalars []torch.Scalar) ([]*torch.Tensor, error) {
 	c := begin(0x393182663418c249)
 	c.putTensorList(self)
@@ -3478,8 +3024,6 @@ func ForeachSubScalarList(self []*torch.Tensor, scalars []torch.Scalar) ([]*torc
 // ForeachSubScalarListOut is the operator _foreach_sub.ScalarList_out.
 //
 //	_foreach_sub.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachSubScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, out []*torch.Tensor) error {
 	c := begin(0x7eccb901f0ed5a26)
 	c.putTensorList(self)
@@ -3492,8 +3036,6 @@ func ForeachSubScalarListOut(self []*torch.Tensor, scalars []torch.Scalar, out [
 // ForeachSubScalarOut is the operator _foreach_sub.Scalar_out.
 //
 //	_foreach_sub.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachSubScalarOut(self []*torch.Tensor, scalar torch.Scalar, out []*torch.Tensor) error {
 	c := begin(0x806acd593e5d6cf2)
 	c.putTensorList(self)
@@ -3511,8 +3053,6 @@ type ForeachSubInPlaceOptions struct {
 // ForeachSubInPlace is the operator _foreach_sub_.List.
 //
 //	_foreach_sub_.List(Tensor(a!)[] self, Tensor[] other, *, Scalar alpha=1) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachSubInPlace(self []*torch.Tensor, other []*torch.Tensor, options ...ForeachSubInPlaceOptions) error {
 	c := begin(0x7c9843c8ad60b9da)
 	var o ForeachSubInPlaceOptions
@@ -3529,8 +3069,6 @@ func ForeachSubInPlace(self []*torch.Tensor, other []*torch.Tensor, options ...F
 // ForeachSubScalarInPlace is the operator _foreach_sub_.Scalar.
 //
 //	_foreach_sub_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachSubScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) error {
 	c := begin(0x23b59952cdeff8b0)
 	c.putTensorList(self)
@@ -3542,8 +3080,6 @@ func ForeachSubScalarInPlace(self []*torch.Tensor, scalar torch.Scalar) error {
 // ForeachSubScalarListInPlace is the operator _foreach_sub_.ScalarList.
 //
 //	_foreach_sub_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachSubScalarListInPlace(self []*torch.Tensor, scalars []torch.Scalar) error {
 	c := begin(0x116708ad78a3f90c)
 	c.putTensorList(self)
@@ -3555,8 +3091,6 @@ func ForeachSubScalarListInPlace(self []*torch.Tensor, scalars []torch.Scalar) e
 // ForeachTan is the operator _foreach_tan.
 //
 //	_foreach_tan(Tensor[] self) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachTan(self []*torch.Tensor) ([]*torch.Tensor, error) {
 	c := begin(0x780f17d7edbb8f52)
 	c.putTensorList(self)
@@ -3567,8 +3101,6 @@ func ForeachTan(self []*torch.Tensor) ([]*torch.Tensor, error) {
 // ForeachTanOut is the operator _foreach_tan.out.
 //
 //	_foreach_tan.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachTanOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := begin(0x643ba88a378eb5d8)
 	c.putTensorList(self)
@@ -3580,8 +3112,6 @@ func ForeachTanOut(self []*torch.Tensor, out []*torch.Tensor) error {
 // ForeachTanInPlace is the operator _foreach_tan_.
 //
 //	_foreach_tan_(Tensor(a!)[] self) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachTanInPlace(self []*torch.Tensor) error {
 	c := begin(0xeab3def634334379)
 	c.putTensorList(self)
@@ -3592,8 +3122,6 @@ func ForeachTanInPlace(self []*torch.Tensor) error {
 // ForeachTanh is the operator _foreach_tanh.
 //
 //	_foreach_tanh(Tensor[] self) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachTanh(self []*torch.Tensor) ([]*torch.Tensor, error) {
 	c := begin(0x24ef9c9f020dd73a)
 	c.putTensorList(self)
@@ -3604,8 +3132,6 @@ func ForeachTanh(self []*torch.Tensor) ([]*torch.Tensor, error) {
 // ForeachTanhOut is the operator _foreach_tanh.out.
 //
 //	_foreach_tanh.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachTanhOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := begin(0x3ed2b0205d36bde0)
 	c.putTensorList(self)
@@ -3617,8 +3143,6 @@ func ForeachTanhOut(self []*torch.Tensor, out []*torch.Tensor) error {
 // ForeachTanhInPlace is the operator _foreach_tanh_.
 //
 //	_foreach_tanh_(Tensor(a!)[] self) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachTanhInPlace(self []*torch.Tensor) error {
 	c := begin(0x39b027d40ac6f671)
 	c.putTensorList(self)
@@ -3629,8 +3153,6 @@ func ForeachTanhInPlace(self []*torch.Tensor) error {
 // ForeachTrunc is the operator _foreach_trunc.
 //
 //	_foreach_trunc(Tensor[] self) -> Tensor[]
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachTrunc(self []*torch.Tensor) ([]*torch.Tensor, error) {
 	c := begin(0xc536f70c613f6463)
 	c.putTensorList(self)
@@ -3641,8 +3163,6 @@ func ForeachTrunc(self []*torch.Tensor) ([]*torch.Tensor, error) {
 // ForeachTruncOut is the operator _foreach_trunc.out.
 //
 //	_foreach_trunc.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachTruncOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := begin(0xd8cc4564f6b109f3)
 	c.putTensorList(self)
@@ -3654,8 +3174,6 @@ func ForeachTruncOut(self []*torch.Tensor, out []*torch.Tensor) error {
 // ForeachTruncInPlace is the operator _foreach_trunc_.
 //
 //	_foreach_trunc_(Tensor(a!)[] self) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachTruncInPlace(self []*torch.Tensor) error {
 	c := begin(0xf69fa3cfb39e4d84)
 	c.putTensorList(self)
@@ -3666,8 +3184,6 @@ func ForeachTruncInPlace(self []*torch.Tensor) error {
 // ForeachZero is the operator _foreach_zero.
 //
 //	_foreach_zero(Tensor[] self) -> Tensor[] self_out
-//
-// Tags: generated.
 func ForeachZero(self []*torch.Tensor) ([]*torch.Tensor, error) {
 	c := begin(0xe33d9c76a1d849b1)
 	c.putTensorList(self)
@@ -3678,8 +3194,6 @@ func ForeachZero(self []*torch.Tensor) ([]*torch.Tensor, error) {
 // ForeachZeroOut is the operator _foreach_zero.out.
 //
 //	_foreach_zero.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func ForeachZeroOut(self []*torch.Tensor, out []*torch.Tensor) error {
 	c := begin(0xdf8b83cee36aa6a9)
 	c.putTensorList(self)
@@ -3691,8 +3205,6 @@ func ForeachZeroOut(self []*torch.Tensor, out []*torch.Tensor) error {
 // ForeachZeroInPlace is the operator _foreach_zero_.
 //
 //	_foreach_zero_(Tensor(a!)[] self) -> ()
-//
-// Kernels: CUDA, CompositeExplicitAutograd, XPU.
 func ForeachZeroInPlace(self []*torch.Tensor) error {
 	c := begin(0x49cb3267c013fb0a)
 	c.putTensorList(self)
@@ -3703,8 +3215,6 @@ func ForeachZeroInPlace(self []*torch.Tensor) error {
 // FunctionalAssertAsyncMsg is the operator _functional_assert_async.msg.
 //
 //	_functional_assert_async.msg(Tensor self, str assert_msg, Tensor dep_token) -> Tensor
-//
-// Kernels: CPU.
 func FunctionalAssertAsyncMsg(self *torch.Tensor, assertMsg string, depToken *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xfacd5725c0b30aed)
 	c.putTensor(self)
@@ -3717,8 +3227,6 @@ func FunctionalAssertAsyncMsg(self *torch.Tensor, assertMsg string, depToken *to
 // FunctionalAssertScalar is the operator _functional_assert_scalar.
 //
 //	_functional_assert_scalar(Scalar self, str assert_msg, Tensor dep_token) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func FunctionalAssertScalar(self torch.Scalar, assertMsg string, depToken *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xb1bc814b98c9a5a5)
 	c.putScalar(self)
@@ -3731,8 +3239,6 @@ func FunctionalAssertScalar(self torch.Scalar, assertMsg string, depToken *torch
 // FunctionalSymConstrainRange is the operator _functional_sym_constrain_range.
 //
 //	_functional_sym_constrain_range(Scalar size, int? min, int? max, Tensor dep_token) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func FunctionalSymConstrainRange(size torch.Scalar, min torch.Opt[int], max torch.Opt[int], depToken *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x13b0af9f77eb04d9)
 	c.putScalar(size)
@@ -3746,8 +3252,6 @@ func FunctionalSymConstrainRange(size torch.Scalar, min torch.Opt[int], max torc
 // FunctionalSymConstrainRangeForSize is the operator _functional_sym_constrain_range_for_size.
 //
 //	_functional_sym_constrain_range_for_size(Scalar size, int? min, int? max, Tensor dep_token) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func FunctionalSymConstrainRangeForSize(size torch.Scalar, min torch.Opt[int], max torch.Opt[int], depToken *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x87012df375fd6a33)
 	c.putScalar(size)
@@ -3767,8 +3271,6 @@ type FusedAdagradOptions struct {
 // FusedAdagrad is the operator _fused_adagrad.
 //
 //	_fused_adagrad(Tensor[] self, Tensor[] grads, Tensor[] state_sums, Tensor[] state_steps, *, float lr, float lr_decay, float weight_decay, float eps, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] state_sums_out, Tensor[] state_steps_out)
-//
-// Tags: generated.
 func FusedAdagrad(self []*torch.Tensor, grads []*torch.Tensor, stateSums []*torch.Tensor, stateSteps []*torch.Tensor, lr float64, lrDecay float64, weightDecay float64, eps float64, maximize bool, options ...FusedAdagradOptions) (selfOut []*torch.Tensor, gradsOut []*torch.Tensor, stateSumsOut []*torch.Tensor, stateStepsOut []*torch.Tensor, err error) {
 	c := begin(0xf98a396144dd892d)
 	var o FusedAdagradOptions
@@ -3799,8 +3301,6 @@ type FusedAdagradOutOptions struct {
 // FusedAdagradOut is the operator _fused_adagrad.out.
 //
 //	_fused_adagrad.out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] state_sums, Tensor(d!)[] state_steps, *, float lr, float lr_decay, float weight_decay, float eps, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func FusedAdagradOut(self []*torch.Tensor, grads []*torch.Tensor, stateSums []*torch.Tensor, stateSteps []*torch.Tensor, lr float64, lrDecay float64, weightDecay float64, eps float64, maximize bool, out []*torch.Tensor, options ...FusedAdagradOutOptions) error {
 	c := begin(0x3e9807f21c5cd3e7)
 	var o FusedAdagradOutOptions
@@ -3832,8 +3332,6 @@ type FusedAdagradTensorLrOptions struct {
 // FusedAdagradTensorLr is the operator _fused_adagrad.tensor_lr.
 //
 //	_fused_adagrad.tensor_lr(Tensor[] self, Tensor[] grads, Tensor[] state_sums, Tensor[] state_steps, *, Tensor lr, float lr_decay, float weight_decay, float eps, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] state_sums_out)
-//
-// Tags: generated.
 func FusedAdagradTensorLr(self []*torch.Tensor, grads []*torch.Tensor, stateSums []*torch.Tensor, stateSteps []*torch.Tensor, lr *torch.Tensor, lrDecay float64, weightDecay float64, eps float64, maximize bool, options ...FusedAdagradTensorLrOptions) (selfOut []*torch.Tensor, gradsOut []*torch.Tensor, stateSumsOut []*torch.Tensor, err error) {
 	c := begin(0x5d6bb307101e88e2)
 	var o FusedAdagradTensorLrOptions
@@ -3864,8 +3362,6 @@ type FusedAdagradTensorLrOutOptions struct {
 // FusedAdagradTensorLrOut is the operator _fused_adagrad.tensor_lr_out.
 //
 //	_fused_adagrad.tensor_lr_out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] state_sums, Tensor[] state_steps, *, Tensor lr, float lr_decay, float weight_decay, float eps, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func FusedAdagradTensorLrOut(self []*torch.Tensor, grads []*torch.Tensor, stateSums []*torch.Tensor, stateSteps []*torch.Tensor, lr *torch.Tensor, lrDecay float64, weightDecay float64, eps float64, maximize bool, out []*torch.Tensor, options ...FusedAdagradTensorLrOutOptions) error {
 	c := begin(0x7e14c48eefeb665f)
 	var o FusedAdagradTensorLrOutOptions
@@ -3897,8 +3393,6 @@ type FusedAdagradInPlaceOptions struct {
 // FusedAdagradInPlace is the operator _fused_adagrad_.
 //
 //	_fused_adagrad_(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] state_sums, Tensor(d!)[] state_steps, *, float lr, float lr_decay, float weight_decay, float eps, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()
-//
-// Kernels: CPU, CUDA, XPU.
 func FusedAdagradInPlace(self []*torch.Tensor, grads []*torch.Tensor, stateSums []*torch.Tensor, stateSteps []*torch.Tensor, lr float64, lrDecay float64, weightDecay float64, eps float64, maximize bool, options ...FusedAdagradInPlaceOptions) error {
 	c := begin(0x8b8e674be9896ab4)
 	var o FusedAdagradInPlaceOptions
@@ -3929,8 +3423,6 @@ type FusedAdagradTensorLrInPlaceOptions struct {
 // FusedAdagradTensorLrInPlace is the operator _fused_adagrad_.tensor_lr.
 //
 //	_fused_adagrad_.tensor_lr(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] state_sums, Tensor[] state_steps, *, Tensor lr, float lr_decay, float weight_decay, float eps, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()
-//
-// Kernels: CPU, CUDA, XPU.
 func FusedAdagradTensorLrInPlace(self []*torch.Tensor, grads []*torch.Tensor, stateSums []*torch.Tensor, stateSteps []*torch.Tensor, lr *torch.Tensor, lrDecay float64, weightDecay float64, eps float64, maximize bool, options ...FusedAdagradTensorLrInPlaceOptions) error {
 	c := begin(0x885dacebdcad921d)
 	var o FusedAdagradTensorLrInPlaceOptions
@@ -3961,8 +3453,6 @@ type FusedAdamOptions struct {
 // FusedAdam is the operator _fused_adam.
 //
 //	_fused_adam(Tensor[] self, Tensor[] grads, Tensor[] exp_avgs, Tensor[] exp_avg_sqs, Tensor[] max_exp_avg_sqs, Tensor[] state_steps, *, float lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] exp_avgs_out, Tensor[] exp_avg_sqs_out, Tensor[] max_exp_avg_sqs_out)
-//
-// Tags: generated.
 func FusedAdam(self []*torch.Tensor, grads []*torch.Tensor, expAvgs []*torch.Tensor, expAvgSqs []*torch.Tensor, maxExpAvgSqs []*torch.Tensor, stateSteps []*torch.Tensor, lr float64, beta1 float64, beta2 float64, weightDecay float64, eps float64, amsgrad bool, maximize bool, options ...FusedAdamOptions) (selfOut []*torch.Tensor, gradsOut []*torch.Tensor, expAvgsOut []*torch.Tensor, expAvgSqsOut []*torch.Tensor, maxExpAvgSqsOut []*torch.Tensor, err error) {
 	c := begin(0xefdac1f52516be95)
 	var o FusedAdamOptions
@@ -3997,8 +3487,6 @@ type FusedAdamOutOptions struct {
 // FusedAdamOut is the operator _fused_adam.out.
 //
 //	_fused_adam.out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, float lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func FusedAdamOut(self []*torch.Tensor, grads []*torch.Tensor, expAvgs []*torch.Tensor, expAvgSqs []*torch.Tensor, maxExpAvgSqs []*torch.Tensor, stateSteps []*torch.Tensor, lr float64, beta1 float64, beta2 float64, weightDecay float64, eps float64, amsgrad bool, maximize bool, out []*torch.Tensor, options ...FusedAdamOutOptions) error {
 	c := begin(0xbd7f54b8ba199509)
 	var o FusedAdamOutOptions
@@ -4034,8 +3522,6 @@ type FusedAdamTensorLrOptions struct {
 // FusedAdamTensorLr is the operator _fused_adam.tensor_lr.
 //
 //	_fused_adam.tensor_lr(Tensor[] self, Tensor[] grads, Tensor[] exp_avgs, Tensor[] exp_avg_sqs, Tensor[] max_exp_avg_sqs, Tensor[] state_steps, *, Tensor lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] exp_avgs_out, Tensor[] exp_avg_sqs_out, Tensor[] max_exp_avg_sqs_out)
-//
-// Tags: generated.
 func FusedAdamTensorLr(self []*torch.Tensor, grads []*torch.Tensor, expAvgs []*torch.Tensor, expAvgSqs []*torch.Tensor, maxExpAvgSqs []*torch.Tensor, stateSteps []*torch.Tensor, lr *torch.Tensor, beta1 float64, beta2 float64, weightDecay float64, eps float64, amsgrad bool, maximize bool, options ...FusedAdamTensorLrOptions) (selfOut []*torch.Tensor, gradsOut []*torch.Tensor, expAvgsOut []*torch.Tensor, expAvgSqsOut []*torch.Tensor, maxExpAvgSqsOut []*torch.Tensor, err error) {
 	c := begin(0x2ca2d0183f9048e6)
 	var o FusedAdamTensorLrOptions
@@ -4070,8 +3556,6 @@ type FusedAdamTensorLrOutOptions struct {
 // FusedAdamTensorLrOut is the operator _fused_adam.tensor_lr_out.
 //
 //	_fused_adam.tensor_lr_out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, Tensor lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func FusedAdamTensorLrOut(self []*torch.Tensor, grads []*torch.Tensor, expAvgs []*torch.Tensor, expAvgSqs []*torch.Tensor, maxExpAvgSqs []*torch.Tensor, stateSteps []*torch.Tensor, lr *torch.Tensor, beta1 float64, beta2 float64, weightDecay float64, eps float64, amsgrad bool, maximize bool, out []*torch.Tensor, options ...FusedAdamTensorLrOutOptions) error {
 	c := begin(0xd5e1574a90d23c9f)
 	var o FusedAdamTensorLrOutOptions
@@ -4107,8 +3591,6 @@ type FusedAdamInPlaceOptions struct {
 // FusedAdamInPlace is the operator _fused_adam_.
 //
 //	_fused_adam_(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, float lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func FusedAdamInPlace(self []*torch.Tensor, grads []*torch.Tensor, expAvgs []*torch.Tensor, expAvgSqs []*torch.Tensor, maxExpAvgSqs []*torch.Tensor, stateSteps []*torch.Tensor, lr float64, beta1 float64, beta2 float64, weightDecay float64, eps float64, amsgrad bool, maximize bool, options ...FusedAdamInPlaceOptions) error {
 	c := begin(0x7ce1dc6063f794d8)
 	var o FusedAdamInPlaceOptions
@@ -4143,8 +3625,6 @@ type FusedAdamTensorLrInPlaceOptions struct {
 // FusedAdamTensorLrInPlace is the operator _fused_adam_.tensor_lr.
 //
 //	_fused_adam_.tensor_lr(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, Tensor lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func FusedAdamTensorLrInPlace(self []*torch.Tensor, grads []*torch.Tensor, expAvgs []*torch.Tensor, expAvgSqs []*torch.Tensor, maxExpAvgSqs []*torch.Tensor, stateSteps []*torch.Tensor, lr *torch.Tensor, beta1 float64, beta2 float64, weightDecay float64, eps float64, amsgrad bool, maximize bool, options ...FusedAdamTensorLrInPlaceOptions) error {
 	c := begin(0x74922c4cf366b753)
 	var o FusedAdamTensorLrInPlaceOptions
@@ -4179,8 +3659,6 @@ type FusedAdamwOptions struct {
 // FusedAdamw is the operator _fused_adamw.
 //
 //	_fused_adamw(Tensor[] self, Tensor[] grads, Tensor[] exp_avgs, Tensor[] exp_avg_sqs, Tensor[] max_exp_avg_sqs, Tensor[] state_steps, *, float lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] exp_avgs_out, Tensor[] exp_avg_sqs_out, Tensor[] max_exp_avg_sqs_out)
-//
-// Tags: generated.
 func FusedAdamw(self []*torch.Tensor, grads []*torch.Tensor, expAvgs []*torch.Tensor, expAvgSqs []*torch.Tensor, maxExpAvgSqs []*torch.Tensor, stateSteps []*torch.Tensor, lr float64, beta1 float64, beta2 float64, weightDecay float64, eps float64, amsgrad bool, maximize bool, options ...FusedAdamwOptions) (selfOut []*torch.Tensor, gradsOut []*torch.Tensor, expAvgsOut []*torch.Tensor, expAvgSqsOut []*torch.Tensor, maxExpAvgSqsOut []*torch.Tensor, err error) {
 	c := begin(0xab3e92da3845d47c)
 	var o FusedAdamwOptions
@@ -4215,8 +3693,6 @@ type FusedAdamwOutOptions struct {
 // FusedAdamwOut is the operator _fused_adamw.out.
 //
 //	_fused_adamw.out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, float lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func FusedAdamwOut(self []*torch.Tensor, grads []*torch.Tensor, expAvgs []*torch.Tensor, expAvgSqs []*torch.Tensor, maxExpAvgSqs []*torch.Tensor, stateSteps []*torch.Tensor, lr float64, beta1 float64, beta2 float64, weightDecay float64, eps float64, amsgrad bool, maximize bool, out []*torch.Tensor, options ...FusedAdamwOutOptions) error {
 	c := begin(0x6e8372f2c320540e)
 	var o FusedAdamwOutOptions
@@ -4252,8 +3728,6 @@ type FusedAdamwTensorLrOptions struct {
 // FusedAdamwTensorLr is the operator _fused_adamw.tensor_lr.
 //
 //	_fused_adamw.tensor_lr(Tensor[] self, Tensor[] grads, Tensor[] exp_avgs, Tensor[] exp_avg_sqs, Tensor[] max_exp_avg_sqs, Tensor[] state_steps, *, Tensor lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] exp_avgs_out, Tensor[] exp_avg_sqs_out, Tensor[] max_exp_avg_sqs_out)
-//
-// Tags: generated.
 func FusedAdamwTensorLr(self []*torch.Tensor, grads []*torch.Tensor, expAvgs []*torch.Tensor, expAvgSqs []*torch.Tensor, maxExpAvgSqs []*torch.Tensor, stateSteps []*torch.Tensor, lr *torch.Tensor, beta1 float64, beta2 float64, weightDecay float64, eps float64, amsgrad bool, maximize bool, options ...FusedAdamwTensorLrOptions) (selfOut []*torch.Tensor, gradsOut []*torch.Tensor, expAvgsOut []*torch.Tensor, expAvgSqsOut []*torch.Tensor, maxExpAvgSqsOut []*torch.Tensor, err error) {
 	c := begin(0xdc95285da57b333d)
 	var o FusedAdamwTensorLrOptions
@@ -4288,8 +3762,6 @@ type FusedAdamwTensorLrOutOptions struct {
 // FusedAdamwTensorLrOut is the operator _fused_adamw.tensor_lr_out.
 //
 //	_fused_adamw.tensor_lr_out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, Tensor lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func FusedAdamwTensorLrOut(self []*torch.Tensor, grads []*torch.Tensor, expAvgs []*torch.Tensor, expAvgSqs []*torch.Tensor, maxExpAvgSqs []*torch.Tensor, stateSteps []*torch.Tensor, lr *torch.Tensor, beta1 float64, beta2 float64, weightDecay float64, eps float64, amsgrad bool, maximize bool, out []*torch.Tensor, options ...FusedAdamwTensorLrOutOptions) error {
 	c := begin(0x524ccf8dbcaa2242)
 	var o FusedAdamwTensorLrOutOptions
@@ -4325,8 +3797,6 @@ type FusedAdamwInPlaceOptions struct {
 // FusedAdamwInPlace is the operator _fused_adamw_.
 //
 //	_fused_adamw_(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, float lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func FusedAdamwInPlace(self []*torch.Tensor, grads []*torch.Tensor, expAvgs []*torch.Tensor, expAvgSqs []*torch.Tensor, maxExpAvgSqs []*torch.Tensor, stateSteps []*torch.Tensor, lr float64, beta1 float64, beta2 float64, weightDecay float64, eps float64, amsgrad bool, maximize bool, options ...FusedAdamwInPlaceOptions) error {
 	c := begin(0x3ac19de22e47b495)
 	var o FusedAdamwInPlaceOptions
@@ -4361,8 +3831,6 @@ type FusedAdamwTensorLrInPlaceOptions struct {
 // FusedAdamwTensorLrInPlace is the operator _fused_adamw_.tensor_lr.
 //
 //	_fused_adamw_.tensor_lr(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, Tensor lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func FusedAdamwTensorLrInPlace(self []*torch.Tensor, grads []*torch.Tensor, expAvgs []*torch.Tensor, expAvgSqs []*torch.Tensor, maxExpAvgSqs []*torch.Tensor, stateSteps []*torch.Tensor, lr *torch.Tensor, beta1 float64, beta2 float64, weightDecay float64, eps float64, amsgrad bool, maximize bool, options ...FusedAdamwTensorLrInPlaceOptions) error {
 	c := begin(0x65020bf60836ac74)
 	var o FusedAdamwTensorLrInPlaceOptions
@@ -4396,8 +3864,6 @@ type FusedDropoutOptions struct {
 // FusedDropout is the operator _fused_dropout.
 //
 //	_fused_dropout(Tensor self, float p, Generator? generator=None) -> (Tensor, Tensor)
-//
-// Kernels: CUDA, XPU. Tags: nondeterministic_seeded.
 func FusedDropout(self *torch.Tensor, p float64, options ...FusedDropoutOptions) (*torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x6289eeef170f910f)
 	var o FusedDropoutOptions
@@ -4419,8 +3885,6 @@ type FusedDropoutOutOptions struct {
 // FusedDropoutOut is the operator _fused_dropout.out.
 //
 //	_fused_dropout.out(Tensor self, float p, Generator? generator=None, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-//
-// Tags: generated, nondeterministic_seeded.
 func FusedDropoutOut(self *torch.Tensor, p float64, out0 *torch.Tensor, out1 *torch.Tensor, options ...FusedDropoutOutOptions) (*torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x0d3da8a3a1da82a4)
 	var o FusedDropoutOutOptions
@@ -4445,8 +3909,6 @@ type FusedMovingAvgObsFqHelperOptions struct {
 // FusedMovingAvgObsFqHelper is the operator _fused_moving_avg_obs_fq_helper.
 //
 //	_fused_moving_avg_obs_fq_helper(Tensor self, Tensor observer_on, Tensor fake_quant_on, Tensor(a!) running_min, Tensor(b!) running_max, Tensor(c!) scale, Tensor(d!) zero_point, float averaging_const, int quant_min, int quant_max, int ch_axis, bool per_row_fake_quant=False, bool symmetric_quant=False) -> (Tensor output, Tensor mask)
-//
-// Kernels: CPU, CUDA, XPU.
 func FusedMovingAvgObsFqHelper(self *torch.Tensor, observerOn *torch.Tensor, fakeQuantOn *torch.Tensor, runningMin *torch.Tensor, runningMax *torch.Tensor, scale *torch.Tensor, zeroPoint *torch.Tensor, averagingConst float64, quantMin int, quantMax int, chAxis int, options ...FusedMovingAvgObsFqHelperOptions) (output *torch.Tensor, mask *torch.Tensor, err error) {
 	c := begin(0xcd26f9308206745b)
 	var o FusedMovingAvgObsFqHelperOptions
@@ -4479,8 +3941,6 @@ type FusedMovingAvgObsFqHelperOutOptions struct {
 // FusedMovingAvgObsFqHelperOut is the operator _fused_moving_avg_obs_fq_helper.out.
 //
 //	_fused_moving_avg_obs_fq_helper.out(Tensor self, Tensor observer_on, Tensor fake_quant_on, Tensor(a!) running_min, Tensor(b!) running_max, Tensor(c!) scale, Tensor(d!) zero_point, float averaging_const, int quant_min, int quant_max, int ch_axis, bool per_row_fake_quant=False, bool symmetric_quant=False, *, Tensor(e!) out0, Tensor(f!) out1) -> (Tensor(e!), Tensor(f!))
-//
-// Tags: generated.
 func FusedMovingAvgObsFqHelperOut(self *torch.Tensor, observerOn *torch.Tensor, fakeQuantOn *torch.Tensor, runningMin *torch.Tensor, runningMax *torch.Tensor, scale *torch.Tensor, zeroPoint *torch.Tensor, averagingConst float64, quantMin int, quantMax int, chAxis int, out0 *torch.Tensor, out1 *torch.Tensor, options ...FusedMovingAvgObsFqHelperOutOptions) (*torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x360f0b039edf9b10)
 	var o FusedMovingAvgObsFqHelperOutOptions
@@ -4515,8 +3975,6 @@ type FusedMovingAvgObsFqHelperFunctionalOptions struct {
 // FusedMovingAvgObsFqHelperFunctional is the operator _fused_moving_avg_obs_fq_helper_functional.
 //
 //	_fused_moving_avg_obs_fq_helper_functional(Tensor self, Tensor observer_on, Tensor fake_quant_on, Tensor running_min, Tensor running_max, Tensor scale, Tensor zero_point, float averaging_const, int quant_min, int quant_max, int ch_axis, bool per_row_fake_quant=False, bool symmetric_quant=False) -> (Tensor output, Tensor mask, Tensor running_min_out, Tensor running_max_out, Tensor scale_out, Tensor zero_point_out)
-//
-// Tags: generated.
 func FusedMovingAvgObsFqHelperFunctional(self *torch.Tensor, observerOn *torch.Tensor, fakeQuantOn *torch.Tensor, runningMin *torch.Tensor, runningMax *torch.Tensor, scale *torch.Tensor, zeroPoint *torch.Tensor, averagingConst float64, quantMin int, quantMax int, chAxis int, options ...FusedMovingAvgObsFqHelperFunctionalOptions) (output *torch.Tensor, mask *torch.Tensor, runningMinOut *torch.Tensor, runningMaxOut *torch.Tensor, scaleOut *torch.Tensor, zeroPointOut *torch.Tensor, err error) {
 	c := begin(0xc48b16db9a596301)
 	var o FusedMovingAvgObsFqHelperFunctionalOptions
@@ -4543,8 +4001,6 @@ func FusedMovingAvgObsFqHelperFunctional(self *torch.Tensor, observerOn *torch.T
 // FusedRmsNorm is the operator _fused_rms_norm.
 //
 //	_fused_rms_norm(Tensor input, int[] normalized_shape, Tensor? weight, float? eps) -> (Tensor, Tensor)
-//
-// Kernels: CUDA, CompositeImplicitAutograd, MPS, XPU.
 func FusedRmsNorm(input *torch.Tensor, normalizedShape []int, weight *torch.Tensor, eps torch.Opt[float64]) (*torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x99924e72fd721bc8)
 	c.putTensor(input)
@@ -4558,8 +4014,6 @@ func FusedRmsNorm(input *torch.Tensor, normalizedShape []int, weight *torch.Tens
 // FusedRmsNormBackward is the operator _fused_rms_norm_backward.
 //
 //	_fused_rms_norm_backward(Tensor grad_out, Tensor input, int[] normalized_shape, Tensor rstd, Tensor? weight, bool[2] output_mask) -> (Tensor, Tensor)
-//
-// Kernels: CUDA, XPU.
 func FusedRmsNormBackward(gradOut *torch.Tensor, input *torch.Tensor, normalizedShape []int, rstd *torch.Tensor, weight *torch.Tensor, outputMask []bool) (*torch.Tensor, *torch.Tensor, error) {
 	c := begin(0xa6f2f580974dae14)
 	c.putTensor(gradOut)
@@ -4584,8 +4038,6 @@ type FusedSdpChoiceOptions struct {
 // FusedSdpChoice is the operator _fused_sdp_choice.
 //
 //	_fused_sdp_choice(Tensor query, Tensor key, Tensor value, Tensor? attn_mask=None, float dropout_p=0.0, bool is_causal=False, *, float? scale=None, bool enable_gqa=False) -> int
-//
-// Kernels: CPU, CUDA, Meta, NestedTensorCPU, NestedTensorCUDA, XPU. Tags: nondeterministic_seeded.
 func FusedSdpChoice(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, options ...FusedSdpChoiceOptions) (int, error) {
 	c := begin(0xab7cab701a90677d)
 	var o FusedSdpChoiceOptions
@@ -4613,8 +4065,6 @@ type FusedSgdOptions struct {
 // FusedSgd is the operator _fused_sgd.
 //
 //	_fused_sgd(Tensor[] self, Tensor[] grads, Tensor[] momentum_buffer_list, *, float weight_decay, float momentum, float lr, float dampening, bool nesterov, bool maximize, bool is_first_step, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] momentum_buffer_list_out)
-//
-// Tags: generated.
 func FusedSgd(self []*torch.Tensor, grads []*torch.Tensor, momentumBufferList []*torch.Tensor, weightDecay float64, momentum float64, lr float64, dampening float64, nesterov bool, maximize bool, isFirstStep bool, options ...FusedSgdOptions) (selfOut []*torch.Tensor, gradsOut []*torch.Tensor, momentumBufferListOut []*torch.Tensor, err error) {
 	c := begin(0xde5f04a87babf302)
 	var o FusedSgdOptions
@@ -4646,8 +4096,6 @@ type FusedSgdOutOptions struct {
 // FusedSgdOut is the operator _fused_sgd.out.
 //
 //	_fused_sgd.out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] momentum_buffer_list, *, float weight_decay, float momentum, float lr, float dampening, bool nesterov, bool maximize, bool is_first_step, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func FusedSgdOut(self []*torch.Tensor, grads []*torch.Tensor, momentumBufferList []*torch.Tensor, weightDecay float64, momentum float64, lr float64, dampening float64, nesterov bool, maximize bool, isFirstStep bool, out []*torch.Tensor, options ...FusedSgdOutOptions) error {
 	c := begin(0xe1ac0c765caf7bf8)
 	var o FusedSgdOutOptions
@@ -4680,8 +4128,6 @@ type FusedSgdTensorLrOptions struct {
 // FusedSgdTensorLr is the operator _fused_sgd.tensor_lr.
 //
 //	_fused_sgd.tensor_lr(Tensor[] self, Tensor[] grads, Tensor[] momentum_buffer_list, *, float weight_decay, float momentum, Tensor lr, float dampening, bool nesterov, bool maximize, bool is_first_step, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] momentum_buffer_list_out)
-//
-// Tags: generated.
 func FusedSgdTensorLr(self []*torch.Tensor, grads []*torch.Tensor, momentumBufferList []*torch.Tensor, weightDecay float64, momentum float64, lr *torch.Tensor, dampening float64, nesterov bool, maximize bool, isFirstStep bool, options ...FusedSgdTensorLrOptions) (selfOut []*torch.Tensor, gradsOut []*torch.Tensor, momentumBufferListOut []*torch.Tensor, err error) {
 	c := begin(0x0012dfc7bf949fbd)
 	var o FusedSgdTensorLrOptions
@@ -4713,8 +4159,6 @@ type FusedSgdTensorLrOutOptions struct {
 // FusedSgdTensorLrOut is the operator _fused_sgd.tensor_lr_out.
 //
 //	_fused_sgd.tensor_lr_out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] momentum_buffer_list, *, float weight_decay, float momentum, Tensor lr, float dampening, bool nesterov, bool maximize, bool is_first_step, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func FusedSgdTensorLrOut(self []*torch.Tensor, grads []*torch.Tensor, momentumBufferList []*torch.Tensor, weightDecay float64, momentum float64, lr *torch.Tensor, dampening float64, nesterov bool, maximize bool, isFirstStep bool, out []*torch.Tensor, options ...FusedSgdTensorLrOutOptions) error {
 	c := begin(0x8df6d832f9ae1090)
 	var o FusedSgdTensorLrOutOptions
@@ -4747,8 +4191,6 @@ type FusedSgdInPlaceOptions struct {
 // FusedSgdInPlace is the operator _fused_sgd_.
 //
 //	_fused_sgd_(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] momentum_buffer_list, *, float weight_decay, float momentum, float lr, float dampening, bool nesterov, bool maximize, bool is_first_step, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func FusedSgdInPlace(self []*torch.Tensor, grads []*torch.Tensor, momentumBufferList []*torch.Tensor, weightDecay float64, momentum float64, lr float64, dampening float64, nesterov bool, maximize bool, isFirstStep bool, options ...FusedSgdInPlaceOptions) error {
 	c := begin(0x72ebea470df60e2d)
 	var o FusedSgdInPlaceOptions
@@ -4780,8 +4222,6 @@ type FusedSgdTensorLrInPlaceOptions struct {
 // FusedSgdTensorLrInPlace is the operator _fused_sgd_.tensor_lr.
 //
 //	_fused_sgd_.tensor_lr(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] momentum_buffer_list, *, float weight_decay, float momentum, Tensor lr, float dampening, bool nesterov, bool maximize, bool is_first_step, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func FusedSgdTensorLrInPlace(self []*torch.Tensor, grads []*torch.Tensor, momentumBufferList []*torch.Tensor, weightDecay float64, momentum float64, lr *torch.Tensor, dampening float64, nesterov bool, maximize bool, isFirstStep bool, options ...FusedSgdTensorLrInPlaceOptions) error {
 	c := begin(0xc4a5e78449a80ace)
 	var o FusedSgdTensorLrInPlaceOptions
@@ -4807,8 +4247,6 @@ func FusedSgdTensorLrInPlace(self []*torch.Tensor, grads []*torch.Tensor, moment
 // FwPrimal is the operator _fw_primal.
 //
 //	_fw_primal(Tensor(a) self, int level) -> Tensor(a)
-//
-// Kernels: CompositeExplicitAutograd.
 func FwPrimal(self *torch.Tensor, level int) (*torch.Tensor, error) {
 	c := begin(0xe20fe7e379a255f8)
 	c.putTensor(self)
@@ -4820,8 +4258,6 @@ func FwPrimal(self *torch.Tensor, level int) (*torch.Tensor, error) {
 // FwPrimalCopy is the operator _fw_primal_copy.
 //
 //	_fw_primal_copy(Tensor self, int level) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func FwPrimalCopy(self *torch.Tensor, level int) (*torch.Tensor, error) {
 	c := begin(0x5c27add7a913532a)
 	c.putTensor(self)
@@ -4833,8 +4269,6 @@ func FwPrimalCopy(self *torch.Tensor, level int) (*torch.Tensor, error) {
 // FwPrimalCopyOut is the operator _fw_primal_copy.out.
 //
 //	_fw_primal_copy.out(Tensor self, int level, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, view_copy.
 func FwPrimalCopyOut(self *torch.Tensor, level int, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x0c9087fe240b52f8)
 	c.putTensor(self)

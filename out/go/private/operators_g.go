@@ -20,8 +20,6 @@ func GatherSparseBackward(self *torch.Tensor, dim int, index *torch.Tensor, grad
 // GridSampler2dCpuFallback is the operator _grid_sampler_2d_cpu_fallback.
 //
 //	_grid_sampler_2d_cpu_fallback(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func GridSampler2dCpuFallback(input *torch.Tensor, grid *torch.Tensor, interpolationMode int, paddingMode int, alignCorners bool) (*torch.Tensor, error) {
 	c := begin(0x1a8183ac5e38e968)
 	c.putTensor(input)
@@ -36,8 +34,6 @@ func GridSampler2dCpuFallback(input *torch.Tensor, grid *torch.Tensor, interpola
 // GridSampler2dCpuFallbackOut is the operator _grid_sampler_2d_cpu_fallback.out.
 //
 //	_grid_sampler_2d_cpu_fallback.out(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func GridSampler2dCpuFallbackOut(input *torch.Tensor, grid *torch.Tensor, interpolationMode int, paddingMode int, alignCorners bool, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x93471eebc4fb5746)
 	c.putTensor(input)
@@ -53,8 +49,6 @@ func GridSampler2dCpuFallbackOut(input *torch.Tensor, grid *torch.Tensor, interp
 // GridSampler2dCpuFallbackBackward is the operator _grid_sampler_2d_cpu_fallback_backward.
 //
 //	_grid_sampler_2d_cpu_fallback_backward(Tensor grad_output, Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> (Tensor, Tensor)
-//
-// Kernels: CompositeExplicitAutograd.
 func GridSampler2dCpuFallbackBackward(gradOutput *torch.Tensor, input *torch.Tensor, grid *torch.Tensor, interpolationMode int, paddingMode int, alignCorners bool) (*torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x05160c3922a7ba20)
 	c.putTensor(gradOutput)
@@ -77,8 +71,6 @@ type GroupedMmOptions struct {
 // GroupedMm is the operator _grouped_mm.
 //
 //	_grouped_mm(Tensor self, Tensor mat2, Tensor? offs=None, Tensor? bias=None, ScalarType? out_dtype=None) -> Tensor
-//
-// Kernels: CUDA, CompositeExplicitAutograd.
 func GroupedMm(self *torch.Tensor, mat2 *torch.Tensor, options ...GroupedMmOptions) (*torch.Tensor, error) {
 	c := begin(0xd450d95a4f58e2e4)
 	var o GroupedMmOptions

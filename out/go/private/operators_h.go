@@ -18,8 +18,6 @@ func HasCompatibleShallowCopyType(self *torch.Tensor, from *torch.Tensor) (bool,
 // HasSameStorageNumel is the operator _has_same_storage_numel.
 //
 //	_has_same_storage_numel(Tensor self, Tensor other) -> bool
-//
-// Kernels: CompositeExplicitAutograd.
 func HasSameStorageNumel(self *torch.Tensor, other *torch.Tensor) (bool, error) {
 	c := begin(0x8776b9d595e2f01b)
 	c.putTensor(self)
@@ -38,8 +36,6 @@ type HistogramddBinEdgesOptions struct {
 // HistogramddBinEdges is the operator _histogramdd_bin_edges.
 //
 //	_histogramdd_bin_edges(Tensor self, int[] bins, *, float[]? range=None, Tensor? weight=None, bool density=False) -> Tensor[]
-//
-// Kernels: CPU, MPS.
 func HistogramddBinEdges(self *torch.Tensor, bins []int, options ...HistogramddBinEdgesOptions) ([]*torch.Tensor, error) {
 	c := begin(0x56a08310182fb99f)
 	var o HistogramddBinEdgesOptions
@@ -65,8 +61,6 @@ type HistogramddBinEdgesOutOptions struct {
 // HistogramddBinEdgesOut is the operator _histogramdd_bin_edges.out.
 //
 //	_histogramdd_bin_edges.out(Tensor self, int[] bins, *, float[]? range=None, Tensor? weight=None, bool density=False, Tensor(a!)[] out) -> ()
-//
-// Tags: generated.
 func HistogramddBinEdgesOut(self *torch.Tensor, bins []int, out []*torch.Tensor, options ...HistogramddBinEdgesOutOptions) error {
 	c := begin(0x19f8e6512d275ec3)
 	var o HistogramddBinEdgesOutOptions
@@ -93,8 +87,6 @@ type HistogramddFromBinCtsOptions struct {
 // HistogramddFromBinCts is the operator _histogramdd_from_bin_cts.
 //
 //	_histogramdd_from_bin_cts(Tensor self, int[] bins, *, float[]? range=None, Tensor? weight=None, bool density=False) -> Tensor
-//
-// Kernels: CPU, MPS.
 func HistogramddFromBinCts(self *torch.Tensor, bins []int, options ...HistogramddFromBinCtsOptions) (*torch.Tensor, error) {
 	c := begin(0x5580380ebe27717d)
 	var o HistogramddFromBinCtsOptions
@@ -120,8 +112,6 @@ type HistogramddFromBinCtsOutOptions struct {
 // HistogramddFromBinCtsOut is the operator _histogramdd_from_bin_cts.out.
 //
 //	_histogramdd_from_bin_cts.out(Tensor self, int[] bins, *, float[]? range=None, Tensor? weight=None, bool density=False, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func HistogramddFromBinCtsOut(self *torch.Tensor, bins []int, out *torch.Tensor, options ...HistogramddFromBinCtsOutOptions) (*torch.Tensor, error) {
 	c := begin(0x8e506b2588ebfeb5)
 	var o HistogramddFromBinCtsOutOptions
@@ -147,8 +137,6 @@ type HistogramddFromBinTensorsOptions struct {
 // HistogramddFromBinTensors is the operator _histogramdd_from_bin_tensors.
 //
 //	_histogramdd_from_bin_tensors(Tensor self, Tensor[] bins, *, Tensor? weight=None, bool density=False) -> Tensor
-//
-// Kernels: CPU, MPS.
 func HistogramddFromBinTensors(self *torch.Tensor, bins []*torch.Tensor, options ...HistogramddFromBinTensorsOptions) (*torch.Tensor, error) {
 	c := begin(0xfd39483fcccb18c0)
 	var o HistogramddFromBinTensorsOptions
@@ -172,8 +160,6 @@ type HistogramddFromBinTensorsOutOptions struct {
 // HistogramddFromBinTensorsOut is the operator _histogramdd_from_bin_tensors.out.
 //
 //	_histogramdd_from_bin_tensors.out(Tensor self, Tensor[] bins, *, Tensor? weight=None, bool density=False, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func HistogramddFromBinTensorsOut(self *torch.Tensor, bins []*torch.Tensor, out *torch.Tensor, options ...HistogramddFromBinTensorsOutOptions) (*torch.Tensor, error) {
 	c := begin(0xa7c8e8cde9d57bfe)
 	var o HistogramddFromBinTensorsOutOptions

@@ -13,8 +13,6 @@ type IndexPutImplOptions struct {
 // IndexPutImpl is the operator _index_put_impl.
 //
 //	_index_put_impl(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False, bool unsafe=False) -> Tensor
-//
-// Tags: generated.
 func IndexPutImpl(self *torch.Tensor, indices []*torch.Tensor, values *torch.Tensor, options ...IndexPutImplOptions) (*torch.Tensor, error) {
 	c := begin(0xa00b6ff054dad500)
 	var o IndexPutImplOptions
@@ -39,8 +37,6 @@ type IndexPutImplOutOptions struct {
 // IndexPutImplOut is the operator _index_put_impl.out.
 //
 //	_index_put_impl.out(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False, bool unsafe=False, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func IndexPutImplOut(self *torch.Tensor, indices []*torch.Tensor, values *torch.Tensor, out *torch.Tensor, options ...IndexPutImplOutOptions) (*torch.Tensor, error) {
 	c := begin(0xdbdb3c80615e335a)
 	var o IndexPutImplOutOptions
@@ -66,8 +62,6 @@ type IndexPutImplInPlaceOptions struct {
 // IndexPutImplInPlace is the operator _index_put_impl_.
 //
 //	_index_put_impl_(Tensor(a!) self, Tensor?[] indices, Tensor values, bool accumulate=False, bool unsafe=False) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, XPU.
 func IndexPutImplInPlace(self *torch.Tensor, indices []*torch.Tensor, values *torch.Tensor, options ...IndexPutImplInPlaceOptions) (*torch.Tensor, error) {
 	c := begin(0xf66a7bd605ce473a)
 	var o IndexPutImplInPlaceOptions
@@ -86,8 +80,6 @@ func IndexPutImplInPlace(self *torch.Tensor, indices []*torch.Tensor, values *to
 // Indices is the operator _indices.
 //
 //	_indices(Tensor(a) self) -> Tensor(a)
-//
-// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
 func Indices(self *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x594d8b1f399e38b1)
 	c.putTensor(self)
@@ -98,8 +90,6 @@ func Indices(self *torch.Tensor) (*torch.Tensor, error) {
 // IndicesCopy is the operator _indices_copy.
 //
 //	_indices_copy(Tensor self) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func IndicesCopy(self *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x93ae065becc746a7)
 	c.putTensor(self)
@@ -110,8 +100,6 @@ func IndicesCopy(self *torch.Tensor) (*torch.Tensor, error) {
 // IndicesCopyOut is the operator _indices_copy.out.
 //
 //	_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, view_copy.
 func IndicesCopyOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xda194ffbc0ac661b)
 	c.putTensor(self)
@@ -123,8 +111,6 @@ func IndicesCopyOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error
 // IntMm is the operator _int_mm.
 //
 //	_int_mm(Tensor self, Tensor mat2) -> Tensor
-//
-// Kernels: CPU, CUDA, XPU.
 func IntMm(self *torch.Tensor, mat2 *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xde90287ef5a4fb6b)
 	c.putTensor(self)
@@ -136,8 +122,6 @@ func IntMm(self *torch.Tensor, mat2 *torch.Tensor) (*torch.Tensor, error) {
 // IntMmOut is the operator _int_mm.out.
 //
 //	_int_mm.out(Tensor self, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, XPU.
 func IntMmOut(self *torch.Tensor, mat2 *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x7dec2b22dee145cf)
 	c.putTensor(self)
@@ -150,8 +134,6 @@ func IntMmOut(self *torch.Tensor, mat2 *torch.Tensor, out *torch.Tensor) (*torch
 // IsAllTrue is the operator _is_all_true.
 //
 //	_is_all_true(Tensor self) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func IsAllTrue(self *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xad13b8daeea06e69)
 	c.putTensor(self)
@@ -162,8 +144,6 @@ func IsAllTrue(self *torch.Tensor) (*torch.Tensor, error) {
 // IsAnyTrue is the operator _is_any_true.
 //
 //	_is_any_true(Tensor self) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func IsAnyTrue(self *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x7a4242718b3b91a6)
 	c.putTensor(self)

@@ -11,9 +11,7 @@ type JaggedToPaddedDenseForwardOptions struct {
 
 // JaggedToPaddedDenseForward is the operator _jagged_to_padded_dense_forward.
 //
-//	_jagged_to_padded_dense_forward(Tensor values, Tensor[] offsets, SymInt[] max_lengths, float padding_value=0.0) -> Tensor
-//
-// Kernels: CPU, CUDA, XPU.
+//	_jagged_to_padded_dense_forward(Tensor values, Tensor[] offsets, int[] max_lengths, float padding_value=0.0) -> Tensor
 func JaggedToPaddedDenseForward(values *torch.Tensor, offsets []*torch.Tensor, maxLengths []int, options ...JaggedToPaddedDenseForwardOptions) (*torch.Tensor, error) {
 	c := begin(0xcd8d19207997edd0)
 	var o JaggedToPaddedDenseForwardOptions

@@ -7,8 +7,6 @@ import torch "atenbind/torch"
 // LazyClone is the operator _lazy_clone.
 //
 //	_lazy_clone(Tensor self) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func LazyClone(self *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xb13509e26c81ebcc)
 	c.putTensor(self)
@@ -19,8 +17,6 @@ func LazyClone(self *torch.Tensor) (*torch.Tensor, error) {
 // LinalgCheckErrors is the operator _linalg_check_errors.
 //
 //	_linalg_check_errors(Tensor info, str api_name, *, bool is_matrix) -> ()
-//
-// Kernels: CompositeExplicitAutograd.
 func LinalgCheckErrors(info *torch.Tensor, apiName string, isMatrix bool) error {
 	c := begin(0x87470f55bfdd5604)
 	c.putTensor(info)
@@ -33,8 +29,6 @@ func LinalgCheckErrors(info *torch.Tensor, apiName string, isMatrix bool) error 
 // LinalgDet is the operator _linalg_det.
 //
 //	_linalg_det(Tensor A) -> (Tensor result, Tensor LU, Tensor pivots)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func LinalgDet(a *torch.Tensor) (result *torch.Tensor, lu *torch.Tensor, pivots *torch.Tensor, err error) {
 	c := begin(0x3d02a0bdf41ff524)
 	c.putTensor(a)
@@ -45,8 +39,6 @@ func LinalgDet(a *torch.Tensor) (result *torch.Tensor, lu *torch.Tensor, pivots 
 // LinalgDetResult is the operator _linalg_det.result.
 //
 //	_linalg_det.result(Tensor A, *, Tensor(a!) result, Tensor(b!) LU, Tensor(c!) pivots) -> (Tensor(a!) result, Tensor(b!) LU, Tensor(c!) pivots)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func LinalgDetResult(a *torch.Tensor, result *torch.Tensor, lu *torch.Tensor, pivots *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
 	c := begin(0xdc20b542b29afb5c)
 	c.putTensor(a)
@@ -66,8 +58,6 @@ type LinalgEighOptions struct {
 // LinalgEigh is the operator _linalg_eigh.
 //
 //	_linalg_eigh(Tensor A, str UPLO="L", bool compute_v=True) -> (Tensor eigenvalues, Tensor eigenvectors)
-//
-// Kernels: CPU, CUDA, MPS.
 func LinalgEigh(a *torch.Tensor, options ...LinalgEighOptions) (eigenvalues *torch.Tensor, eigenvectors *torch.Tensor, err error) {
 	c := begin(0xaa898a2a3fe98c6e)
 	var o LinalgEighOptions
@@ -90,8 +80,6 @@ type LinalgEighEigenvaluesOptions struct {
 // LinalgEighEigenvalues is the operator _linalg_eigh.eigenvalues.
 //
 //	_linalg_eigh.eigenvalues(Tensor A, str UPLO="L", bool compute_v=True, *, Tensor(a!) eigenvalues, Tensor(b!) eigenvectors) -> (Tensor(a!) eigenvalues, Tensor(b!) eigenvectors)
-//
-// Kernels: CPU, CUDA, MPS.
 func LinalgEighEigenvalues(a *torch.Tensor, eigenvalues *torch.Tensor, eigenvectors *torch.Tensor, options ...LinalgEighEigenvaluesOptions) (*torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x9c84529777d7f10c)
 	var o LinalgEighEigenvaluesOptions
@@ -110,8 +98,6 @@ func LinalgEighEigenvalues(a *torch.Tensor, eigenvalues *torch.Tensor, eigenvect
 // LinalgEigvals is the operator _linalg_eigvals.
 //
 //	_linalg_eigvals(Tensor self) -> Tensor
-//
-// Module: linalg. Kernels: CPU, CUDA.
 func LinalgEigvals(self *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x505a7e8b8379ac67)
 	c.putTensor(self)
@@ -122,8 +108,6 @@ func LinalgEigvals(self *torch.Tensor) (*torch.Tensor, error) {
 // LinalgSlogdet is the operator _linalg_slogdet.
 //
 //	_linalg_slogdet(Tensor A) -> (Tensor sign, Tensor logabsdet, Tensor LU, Tensor pivots)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func LinalgSlogdet(a *torch.Tensor) (sign *torch.Tensor, logabsdet *torch.Tensor, lu *torch.Tensor, pivots *torch.Tensor, err error) {
 	c := begin(0xb101f8548249c316)
 	c.putTensor(a)
@@ -134,8 +118,6 @@ func LinalgSlogdet(a *torch.Tensor) (sign *torch.Tensor, logabsdet *torch.Tensor
 // LinalgSlogdetSign is the operator _linalg_slogdet.sign.
 //
 //	_linalg_slogdet.sign(Tensor A, *, Tensor(a!) sign, Tensor(b!) logabsdet, Tensor(c!) LU, Tensor(d!) pivots) -> (Tensor(a!) sign, Tensor(b!) logabsdet, Tensor(c!) LU, Tensor(d!) pivots)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func LinalgSlogdetSign(a *torch.Tensor, sign *torch.Tensor, logabsdet *torch.Tensor, lu *torch.Tensor, pivots *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
 	c := begin(0xda037dba6ff2dfa1)
 	c.putTensor(a)
@@ -156,8 +138,6 @@ type LinalgSolveExOptions struct {
 // LinalgSolveEx is the operator _linalg_solve_ex.
 //
 //	_linalg_solve_ex(Tensor A, Tensor B, *, bool left=True, bool check_errors=False) -> (Tensor result, Tensor LU, Tensor pivots, Tensor info)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func LinalgSolveEx(a *torch.Tensor, b *torch.Tensor, options ...LinalgSolveExOptions) (result *torch.Tensor, lu *torch.Tensor, pivots *torch.Tensor, info *torch.Tensor, err error) {
 	c := begin(0xc597afb927a426b5)
 	var o LinalgSolveExOptions
@@ -181,8 +161,6 @@ type LinalgSolveExResultOptions struct {
 // LinalgSolveExResult is the operator _linalg_solve_ex.result.
 //
 //	_linalg_solve_ex.result(Tensor A, Tensor B, *, bool left=True, bool check_errors=False, Tensor(a!) result, Tensor(b!) LU, Tensor(c!) pivots, Tensor(d!) info) -> (Tensor(a!) result, Tensor(b!) LU, Tensor(c!) pivots, Tensor(d!) info)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func LinalgSolveExResult(a *torch.Tensor, b *torch.Tensor, result *torch.Tensor, lu *torch.Tensor, pivots *torch.Tensor, info *torch.Tensor, options ...LinalgSolveExResultOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x4455ced81d5eca69)
 	var o LinalgSolveExResultOptions
@@ -211,8 +189,6 @@ type LinalgSvdOptions struct {
 // LinalgSvd is the operator _linalg_svd.
 //
 //	_linalg_svd(Tensor A, bool full_matrices=False, bool compute_uv=True, *, str? driver=None) -> (Tensor U, Tensor S, Tensor Vh)
-//
-// Kernels: CPU, CUDA, MPS.
 func LinalgSvd(a *torch.Tensor, options ...LinalgSvdOptions) (u *torch.Tensor, s *torch.Tensor, vh *torch.Tensor, err error) {
 	c := begin(0x15456176aec06bcd)
 	var o LinalgSvdOptions
@@ -237,8 +213,6 @@ type LinalgSvdUOptions struct {
 // LinalgSvdU is the operator _linalg_svd.U.
 //
 //	_linalg_svd.U(Tensor A, bool full_matrices=False, bool compute_uv=True, *, str? driver=None, Tensor(a!) U, Tensor(b!) S, Tensor(c!) Vh) -> (Tensor(a!) U, Tensor(b!) S, Tensor(c!) Vh)
-//
-// Kernels: CPU, CUDA, MPS.
 func LinalgSvdU(a *torch.Tensor, u *torch.Tensor, s *torch.Tensor, vh *torch.Tensor, options ...LinalgSvdUOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x5d58bea15a8ba8c8)
 	var o LinalgSvdUOptions
@@ -259,8 +233,6 @@ func LinalgSvdU(a *torch.Tensor, u *torch.Tensor, s *torch.Tensor, vh *torch.Ten
 // LocalScalarDense is the operator _local_scalar_dense.
 //
 //	_local_scalar_dense(Tensor self) -> Scalar
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: core, data_dependent_output.
 func LocalScalarDense(self *torch.Tensor) (torch.Scalar, error) {
 	c := begin(0xe435b95ada649381)
 	c.putTensor(self)
@@ -271,8 +243,6 @@ func LocalScalarDense(self *torch.Tensor) (torch.Scalar, error) {
 // LogSoftmax is the operator _log_softmax.
 //
 //	_log_softmax(Tensor self, int dim, bool half_to_float) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core.
 func LogSoftmax(self *torch.Tensor, dim int, halfToFloat bool) (*torch.Tensor, error) {
 	c := begin(0xa6195c07e4aa4b48)
 	c.putTensor(self)
@@ -285,8 +255,6 @@ func LogSoftmax(self *torch.Tensor, dim int, halfToFloat bool) (*torch.Tensor, e
 // LogSoftmaxOut is the operator _log_softmax.out.
 //
 //	_log_softmax.out(Tensor self, int dim, bool half_to_float, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU.
 func LogSoftmaxOut(self *torch.Tensor, dim int, halfToFloat bool, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x865a6d6520f4dc0a)
 	c.putTensor(self)
@@ -300,8 +268,6 @@ func LogSoftmaxOut(self *torch.Tensor, dim int, halfToFloat bool, out *torch.Ten
 // LogSoftmaxBackwardData is the operator _log_softmax_backward_data.
 //
 //	_log_softmax_backward_data(Tensor grad_output, Tensor output, int dim, ScalarType input_dtype) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU.
 func LogSoftmaxBackwardData(gradOutput *torch.Tensor, output *torch.Tensor, dim int, inputDtype torch.ScalarType) (*torch.Tensor, error) {
 	c := begin(0xdedde8216a8e4375)
 	c.putTensor(gradOutput)
@@ -315,8 +281,6 @@ func LogSoftmaxBackwardData(gradOutput *torch.Tensor, output *torch.Tensor, dim 
 // LogSoftmaxBackwardDataOut is the operator _log_softmax_backward_data.out.
 //
 //	_log_softmax_backward_data.out(Tensor grad_output, Tensor output, int dim, ScalarType input_dtype, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, XPU.
 func LogSoftmaxBackwardDataOut(gradOutput *torch.Tensor, output *torch.Tensor, dim int, inputDtype torch.ScalarType, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x3d88f683b971e37d)
 	c.putTensor(gradOutput)
@@ -331,8 +295,6 @@ func LogSoftmaxBackwardDataOut(gradOutput *torch.Tensor, output *torch.Tensor, d
 // Logcumsumexp is the operator _logcumsumexp.
 //
 //	_logcumsumexp(Tensor self, int dim) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func Logcumsumexp(self *torch.Tensor, dim int) (*torch.Tensor, error) {
 	c := begin(0x6139d99fff989d32)
 	c.putTensor(self)
@@ -344,8 +306,6 @@ func Logcumsumexp(self *torch.Tensor, dim int) (*torch.Tensor, error) {
 // LogcumsumexpOut is the operator _logcumsumexp.out.
 //
 //	_logcumsumexp.out(Tensor self, int dim, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func LogcumsumexpOut(self *torch.Tensor, dim int, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xd0bd1c1d6fa8aef4)
 	c.putTensor(self)
@@ -358,8 +318,6 @@ func LogcumsumexpOut(self *torch.Tensor, dim int, out *torch.Tensor) (*torch.Ten
 // LstmMps is the operator _lstm_mps.
 //
 //	_lstm_mps(Tensor input, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor, Tensor, Tensor, Tensor, Tensor)
-//
-// Kernels: MPS. Tags: nondeterministic_seeded.
 func LstmMps(input *torch.Tensor, hx []*torch.Tensor, params []*torch.Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool, batchFirst bool) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x3528a01f308cd331)
 	c.putTensor(input)
@@ -378,8 +336,6 @@ func LstmMps(input *torch.Tensor, hx []*torch.Tensor, params []*torch.Tensor, ha
 // LstmMpsOut is the operator _lstm_mps.out.
 //
 //	_lstm_mps.out(Tensor input, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3, Tensor(e!) out4, Tensor(f!) out5) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!), Tensor(e!), Tensor(f!))
-//
-// Tags: generated, nondeterministic_seeded.
 func LstmMpsOut(input *torch.Tensor, hx []*torch.Tensor, params []*torch.Tensor, hasBiases bool, numLayers int, dropout float64, train bool, bidirectional bool, batchFirst bool, out0 *torch.Tensor, out1 *torch.Tensor, out2 *torch.Tensor, out3 *torch.Tensor, out4 *torch.Tensor, out5 *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x6e79519a1e26846e)
 	c.putTensor(input)

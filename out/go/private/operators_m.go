@@ -16,8 +16,6 @@ type MakeDepTokenOptions struct {
 // MakeDepToken is the operator _make_dep_token.
 //
 //	_make_dep_token(*, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-//
-// Kernels: CPU.
 func MakeDepToken(options ...MakeDepTokenOptions) (*torch.Tensor, error) {
 	c := begin(0x7940dd85f15ca2aa)
 	var o MakeDepTokenOptions
@@ -36,8 +34,6 @@ func MakeDepToken(options ...MakeDepTokenOptions) (*torch.Tensor, error) {
 // MakeDual is the operator _make_dual.
 //
 //	_make_dual(Tensor(a) primal, Tensor tangent, int level) -> Tensor(a)
-//
-// Kernels: CompositeExplicitAutograd.
 func MakeDual(primal *torch.Tensor, tangent *torch.Tensor, level int) (*torch.Tensor, error) {
 	c := begin(0xc35ac2be9924c763)
 	c.putTensor(primal)
@@ -50,8 +46,6 @@ func MakeDual(primal *torch.Tensor, tangent *torch.Tensor, level int) (*torch.Te
 // MakeDualCopy is the operator _make_dual_copy.
 //
 //	_make_dual_copy(Tensor primal, Tensor tangent, int level) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func MakeDualCopy(primal *torch.Tensor, tangent *torch.Tensor, level int) (*torch.Tensor, error) {
 	c := begin(0x8242e8f13f91dd5d)
 	c.putTensor(primal)
@@ -64,8 +58,6 @@ func MakeDualCopy(primal *torch.Tensor, tangent *torch.Tensor, level int) (*torc
 // MakeDualCopyOut is the operator _make_dual_copy.out.
 //
 //	_make_dual_copy.out(Tensor primal, Tensor tangent, int level, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, view_copy.
 func MakeDualCopyOut(primal *torch.Tensor, tangent *torch.Tensor, level int, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xd083dca3920cb949)
 	c.putTensor(primal)
@@ -79,8 +71,6 @@ func MakeDualCopyOut(primal *torch.Tensor, tangent *torch.Tensor, level int, out
 // MakePerChannelQuantizedTensor is the operator _make_per_channel_quantized_tensor.
 //
 //	_make_per_channel_quantized_tensor(Tensor self, Tensor scale, Tensor zero_point, int axis) -> Tensor
-//
-// Kernels: CPU, CUDA, XPU.
 func MakePerChannelQuantizedTensor(self *torch.Tensor, scale *torch.Tensor, zeroPoint *torch.Tensor, axis int) (*torch.Tensor, error) {
 	c := begin(0xadb27a2810742737)
 	c.putTensor(self)
@@ -94,8 +84,6 @@ func MakePerChannelQuantizedTensor(self *torch.Tensor, scale *torch.Tensor, zero
 // MakePerChannelQuantizedTensorOut is the operator _make_per_channel_quantized_tensor.out.
 //
 //	_make_per_channel_quantized_tensor.out(Tensor self, Tensor scale, Tensor zero_point, int axis, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func MakePerChannelQuantizedTensorOut(self *torch.Tensor, scale *torch.Tensor, zeroPoint *torch.Tensor, axis int, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x08bad20dd44d1c37)
 	c.putTensor(self)
@@ -110,8 +98,6 @@ func MakePerChannelQuantizedTensorOut(self *torch.Tensor, scale *torch.Tensor, z
 // MakePerTensorQuantizedTensor is the operator _make_per_tensor_quantized_tensor.
 //
 //	_make_per_tensor_quantized_tensor(Tensor self, float scale, int zero_point) -> Tensor
-//
-// Kernels: CPU, CUDA, XPU.
 func MakePerTensorQuantizedTensor(self *torch.Tensor, scale float64, zeroPoint int) (*torch.Tensor, error) {
 	c := begin(0xe378fcbc2b978074)
 	c.putTensor(self)
@@ -124,8 +110,6 @@ func MakePerTensorQuantizedTensor(self *torch.Tensor, scale float64, zeroPoint i
 // MakePerTensorQuantizedTensorOut is the operator _make_per_tensor_quantized_tensor.out.
 //
 //	_make_per_tensor_quantized_tensor.out(Tensor self, float scale, int zero_point, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func MakePerTensorQuantizedTensorOut(self *torch.Tensor, scale float64, zeroPoint int, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x23d0621cb4322eb2)
 	c.putTensor(self)
@@ -139,8 +123,6 @@ func MakePerTensorQuantizedTensorOut(self *torch.Tensor, scale float64, zeroPoin
 // MaskedScale is the operator _masked_scale.
 //
 //	_masked_scale(Tensor self, Tensor mask, float scale) -> Tensor
-//
-// Kernels: CUDA, XPU.
 func MaskedScale(self *torch.Tensor, mask *torch.Tensor, scale float64) (*torch.Tensor, error) {
 	c := begin(0xc58b603985cafa39)
 	c.putTensor(self)
@@ -153,8 +135,6 @@ func MaskedScale(self *torch.Tensor, mask *torch.Tensor, scale float64) (*torch.
 // MaskedScaleOut is the operator _masked_scale.out.
 //
 //	_masked_scale.out(Tensor self, Tensor mask, float scale, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func MaskedScaleOut(self *torch.Tensor, mask *torch.Tensor, scale float64, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x4e661a46c354b101)
 	c.putTensor(self)
@@ -174,8 +154,6 @@ type MaskedSoftmaxOptions struct {
 // MaskedSoftmax is the operator _masked_softmax.
 //
 //	_masked_softmax(Tensor self, Tensor mask, int? dim=None, int? mask_type=None) -> Tensor
-//
-// Kernels: CPU, CUDA, XPU.
 func MaskedSoftmax(self *torch.Tensor, mask *torch.Tensor, options ...MaskedSoftmaxOptions) (*torch.Tensor, error) {
 	c := begin(0x64361941d358ec2a)
 	var o MaskedSoftmaxOptions
@@ -199,8 +177,6 @@ type MaskedSoftmaxOutOptions struct {
 // MaskedSoftmaxOut is the operator _masked_softmax.out.
 //
 //	_masked_softmax.out(Tensor self, Tensor mask, int? dim=None, int? mask_type=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func MaskedSoftmaxOut(self *torch.Tensor, mask *torch.Tensor, out *torch.Tensor, options ...MaskedSoftmaxOutOptions) (*torch.Tensor, error) {
 	c := begin(0x82d9617cf48eaf3c)
 	var o MaskedSoftmaxOutOptions
@@ -224,8 +200,6 @@ type MaskedSoftmaxBackwardOptions struct {
 // MaskedSoftmaxBackward is the operator _masked_softmax_backward.
 //
 //	_masked_softmax_backward(Tensor grad_output, Tensor output, Tensor mask, int? dim=None) -> Tensor
-//
-// Kernels: CPU, CUDA, XPU.
 func MaskedSoftmaxBackward(gradOutput *torch.Tensor, output *torch.Tensor, mask *torch.Tensor, options ...MaskedSoftmaxBackwardOptions) (*torch.Tensor, error) {
 	c := begin(0x8e9ea31dfde3df7f)
 	var o MaskedSoftmaxBackwardOptions
@@ -248,8 +222,6 @@ type MaskedSoftmaxBackwardOutOptions struct {
 // MaskedSoftmaxBackwardOut is the operator _masked_softmax_backward.out.
 //
 //	_masked_softmax_backward.out(Tensor grad_output, Tensor output, Tensor mask, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func MaskedSoftmaxBackwardOut(gradOutput *torch.Tensor, output *torch.Tensor, mask *torch.Tensor, out *torch.Tensor, options ...MaskedSoftmaxBackwardOutOptions) (*torch.Tensor, error) {
 	c := begin(0x32b99a542f831f07)
 	var o MaskedSoftmaxBackwardOutOptions
@@ -274,8 +246,6 @@ type MixedDtypesLinearOptions struct {
 // MixedDtypesLinear is the operator _mixed_dtypes_linear.
 //
 //	_mixed_dtypes_linear(Tensor input, Tensor weight, Tensor scale, *, Tensor? bias=None, str? activation=None) -> Tensor
-//
-// Kernels: CUDA.
 func MixedDtypesLinear(input *torch.Tensor, weight *torch.Tensor, scale *torch.Tensor, options ...MixedDtypesLinearOptions) (*torch.Tensor, error) {
 	c := begin(0xaac03572ca23ff7c)
 	var o MixedDtypesLinearOptions
@@ -294,8 +264,6 @@ func MixedDtypesLinear(input *torch.Tensor, weight *torch.Tensor, scale *torch.T
 // MkldnnReshape is the operator _mkldnn_reshape.
 //
 //	_mkldnn_reshape(Tensor self, int[] shape) -> Tensor
-//
-// Kernels: MkldnnCPU.
 func MkldnnReshape(self *torch.Tensor, shape []int) (*torch.Tensor, error) {
 	c := begin(0x90379f5b972b6172)
 	c.putTensor(self)
@@ -307,8 +275,6 @@ func MkldnnReshape(self *torch.Tensor, shape []int) (*torch.Tensor, error) {
 // MkldnnReshapeOut is the operator _mkldnn_reshape.out.
 //
 //	_mkldnn_reshape.out(Tensor self, int[] shape, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func MkldnnReshapeOut(self *torch.Tensor, shape []int, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x18f0ec7d295b2ce4)
 	c.putTensor(self)
@@ -321,8 +287,6 @@ func MkldnnReshapeOut(self *torch.Tensor, shape []int, out *torch.Tensor) (*torc
 // MkldnnTranspose is the operator _mkldnn_transpose.
 //
 //	_mkldnn_transpose(Tensor self, int dim0, int dim1) -> Tensor
-//
-// Kernels: MkldnnCPU.
 func MkldnnTranspose(self *torch.Tensor, dim0 int, dim1 int) (*torch.Tensor, error) {
 	c := begin(0x3df671de494c4009)
 	c.putTensor(self)
@@ -335,8 +299,6 @@ func MkldnnTranspose(self *torch.Tensor, dim0 int, dim1 int) (*torch.Tensor, err
 // MkldnnTransposeOut is the operator _mkldnn_transpose.out.
 //
 //	_mkldnn_transpose.out(Tensor self, int dim0, int dim1, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func MkldnnTransposeOut(self *torch.Tensor, dim0 int, dim1 int, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xfdc129dd032340e1)
 	c.putTensor(self)
@@ -350,8 +312,6 @@ func MkldnnTransposeOut(self *torch.Tensor, dim0 int, dim1 int, out *torch.Tenso
 // MkldnnTransposeInPlace is the operator _mkldnn_transpose_.
 //
 //	_mkldnn_transpose_(Tensor(a!) self, int dim0, int dim1) -> Tensor(a!)
-//
-// Kernels: MkldnnCPU.
 func MkldnnTransposeInPlace(self *torch.Tensor, dim0 int, dim1 int) (*torch.Tensor, error) {
 	c := begin(0x6cecfa53062e107d)
 	c.putTensor(self)
@@ -363,9 +323,7 @@ func MkldnnTransposeInPlace(self *torch.Tensor, dim0 int, dim1 int) (*torch.Tens
 
 // MpsConvolution is the operator _mps_convolution.
 //
-//	_mps_convolution(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups) -> Tensor
-//
-// Kernels: MPS.
+//	_mps_convolution(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups) -> Tensor
 func MpsConvolution(self *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, padding []int, stride []int, dilation []int, groups int) (*torch.Tensor, error) {
 	c := begin(0xe9ba81392b38260c)
 	c.putTensor(self)
@@ -381,9 +339,7 @@ func MpsConvolution(self *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor
 
 // MpsConvolutionOut is the operator _mps_convolution.out.
 //
-//	_mps_convolution.out(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	_mps_convolution.out(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups, *, Tensor(a!) out) -> Tensor(a!)
 func MpsConvolutionOut(self *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, padding []int, stride []int, dilation []int, groups int, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xaca731b6bcf4bb36)
 	c.putTensor(self)
@@ -400,9 +356,7 @@ func MpsConvolutionOut(self *torch.Tensor, weight *torch.Tensor, bias *torch.Ten
 
 // MpsConvolutionTranspose is the operator _mps_convolution_transpose.
 //
-//	_mps_convolution_transpose(Tensor self, Tensor weight, SymInt[] padding, SymInt[] output_padding, SymInt[] stride, SymInt[] dilation, SymInt groups) -> Tensor
-//
-// Kernels: MPS.
+//	_mps_convolution_transpose(Tensor self, Tensor weight, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups) -> Tensor
 func MpsConvolutionTranspose(self *torch.Tensor, weight *torch.Tensor, padding []int, outputPadding []int, stride []int, dilation []int, groups int) (*torch.Tensor, error) {
 	c := begin(0x9d9f995396c8081a)
 	c.putTensor(self)
@@ -418,9 +372,7 @@ func MpsConvolutionTranspose(self *torch.Tensor, weight *torch.Tensor, padding [
 
 // MpsConvolutionTransposeOut is the operator _mps_convolution_transpose.out.
 //
-//	_mps_convolution_transpose.out(Tensor self, Tensor weight, SymInt[] padding, SymInt[] output_padding, SymInt[] stride, SymInt[] dilation, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	_mps_convolution_transpose.out(Tensor self, Tensor weight, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, *, Tensor(a!) out) -> Tensor(a!)
 func MpsConvolutionTransposeOut(self *torch.Tensor, weight *torch.Tensor, padding []int, outputPadding []int, stride []int, dilation []int, groups int, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x982ff5e6fe4c18d0)
 	c.putTensor(self)

@@ -7,8 +7,6 @@ import torch "atenbind/torch"
 // NativeBatchNormLegit is the operator _native_batch_norm_legit.
 //
 //	_native_batch_norm_legit(Tensor input, Tensor? weight, Tensor? bias, Tensor(a!) running_mean, Tensor(b!) running_var, bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor)
-//
-// Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU. Tags: core.
 func NativeBatchNormLegit(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, runningMean *torch.Tensor, runningVar *torch.Tensor, training bool, momentum float64, eps float64) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x914adc187531bccc)
 	c.putTensor(input)
@@ -26,8 +24,6 @@ func NativeBatchNormLegit(input *torch.Tensor, weight *torch.Tensor, bias *torch
 // NativeBatchNormLegitNoStats is the operator _native_batch_norm_legit.no_stats.
 //
 //	_native_batch_norm_legit.no_stats(Tensor input, Tensor? weight, Tensor? bias, bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor)
-//
-// Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU. Tags: core.
 func NativeBatchNormLegitNoStats(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, training bool, momentum float64, eps float64) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x86a5540edbd876a5)
 	c.putTensor(input)
@@ -43,8 +39,6 @@ func NativeBatchNormLegitNoStats(input *torch.Tensor, weight *torch.Tensor, bias
 // NativeBatchNormLegitNoStatsOut is the operator _native_batch_norm_legit.no_stats_out.
 //
 //	_native_batch_norm_legit.no_stats_out(Tensor input, Tensor? weight, Tensor? bias, bool training, float momentum, float eps, *, Tensor(a!) out, Tensor(b!) save_mean, Tensor(c!) save_invstd) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func NativeBatchNormLegitNoStatsOut(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, training bool, momentum float64, eps float64, out *torch.Tensor, saveMean *torch.Tensor, saveInvstd *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
 	c := begin(0xee93285252f8a381)
 	c.putTensor(input)
@@ -63,8 +57,6 @@ func NativeBatchNormLegitNoStatsOut(input *torch.Tensor, weight *torch.Tensor, b
 // NativeBatchNormLegitOut is the operator _native_batch_norm_legit.out.
 //
 //	_native_batch_norm_legit.out(Tensor input, Tensor? weight, Tensor? bias, Tensor(a!) running_mean, Tensor(b!) running_var, bool training, float momentum, float eps, *, Tensor(d!) out, Tensor(e!) save_mean, Tensor(f!) save_invstd) -> (Tensor(d!), Tensor(e!), Tensor(f!))
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func NativeBatchNormLegitOut(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, runningMean *torch.Tensor, runningVar *torch.Tensor, training bool, momentum float64, eps float64, out *torch.Tensor, saveMean *torch.Tensor, saveInvstd *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
 	c := begin(0xa601a4d2be226231)
 	c.putTensor(input)
@@ -85,8 +77,6 @@ func NativeBatchNormLegitOut(input *torch.Tensor, weight *torch.Tensor, bias *to
 // NativeBatchNormLegitFunctional is the operator _native_batch_norm_legit_functional.
 //
 //	_native_batch_norm_legit_functional(Tensor input, Tensor? weight, Tensor? bias, Tensor running_mean, Tensor running_var, bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor, Tensor running_mean_out, Tensor running_var_out)
-//
-// Tags: generated.
 func NativeBatchNormLegitFunctional(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, runningMean *torch.Tensor, runningVar *torch.Tensor, training bool, momentum float64, eps float64) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x55ddc26b96f325f6)
 	c.putTensor(input)
@@ -104,8 +94,6 @@ func NativeBatchNormLegitFunctional(input *torch.Tensor, weight *torch.Tensor, b
 // NativeBatchNormLegitNoTraining is the operator _native_batch_norm_legit_no_training.
 //
 //	_native_batch_norm_legit_no_training(Tensor input, Tensor? weight, Tensor? bias, Tensor running_mean, Tensor running_var, float momentum, float eps) -> (Tensor, Tensor, Tensor)
-//
-// Kernels: CompositeExplicitAutograd. Tags: core.
 func NativeBatchNormLegitNoTraining(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, runningMean *torch.Tensor, runningVar *torch.Tensor, momentum float64, eps float64) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
 	c := begin(0xb9a01f7fb359bb53)
 	c.putTensor(input)
@@ -122,8 +110,6 @@ func NativeBatchNormLegitNoTraining(input *torch.Tensor, weight *torch.Tensor, b
 // NativeBatchNormLegitNoTrainingOut is the operator _native_batch_norm_legit_no_training.out.
 //
 //	_native_batch_norm_legit_no_training.out(Tensor input, Tensor? weight, Tensor? bias, Tensor running_mean, Tensor running_var, float momentum, float eps, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-//
-// Tags: generated.
 func NativeBatchNormLegitNoTrainingOut(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, runningMean *torch.Tensor, runningVar *torch.Tensor, momentum float64, eps float64, out0 *torch.Tensor, out1 *torch.Tensor, out2 *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
 	c := begin(0xc5bfbe70f71c85f8)
 	c.putTensor(input)
@@ -151,8 +137,6 @@ type NativeMultiHeadAttentionOptions struct {
 // NativeMultiHeadAttention is the operator _native_multi_head_attention.
 //
 //	_native_multi_head_attention(Tensor query, Tensor key, Tensor value, int embed_dim, int num_head, Tensor qkv_weight, Tensor qkv_bias, Tensor proj_weight, Tensor proj_bias, Tensor? mask=None, bool need_weights=True, bool average_attn_weights=True, int? mask_type=None) -> (Tensor, Tensor)
-//
-// Kernels: CPU, CUDA, NestedTensorCPU, NestedTensorCUDA, NestedTensorXPU, XPU.
 func NativeMultiHeadAttention(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, embedDim int, numHead int, qkvWeight *torch.Tensor, qkvBias *torch.Tensor, projWeight *torch.Tensor, projBias *torch.Tensor, options ...NativeMultiHeadAttentionOptions) (*torch.Tensor, *torch.Tensor, error) {
 	c := begin(0xdd0c74800603b861)
 	var o NativeMultiHeadAttentionOptions
@@ -187,8 +171,6 @@ type NativeMultiHeadAttentionOutOptions struct {
 // NativeMultiHeadAttentionOut is the operator _native_multi_head_attention.out.
 //
 //	_native_multi_head_attention.out(Tensor query, Tensor key, Tensor value, int embed_dim, int num_head, Tensor qkv_weight, Tensor qkv_bias, Tensor proj_weight, Tensor proj_bias, Tensor? mask=None, bool need_weights=True, bool average_attn_weights=True, int? mask_type=None, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-//
-// Tags: generated.
 func NativeMultiHeadAttentionOut(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, embedDim int, numHead int, qkvWeight *torch.Tensor, qkvBias *torch.Tensor, projWeight *torch.Tensor, projBias *torch.Tensor, out0 *torch.Tensor, out1 *torch.Tensor, options ...NativeMultiHeadAttentionOutOptions) (*torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x4691017e1840203e)
 	var o NativeMultiHeadAttentionOutOptions
@@ -217,8 +199,6 @@ func NativeMultiHeadAttentionOut(query *torch.Tensor, key *torch.Tensor, value *
 // NegView is the operator _neg_view.
 //
 //	_neg_view(Tensor(a) self) -> Tensor(a)
-//
-// Kernels: CompositeExplicitAutograd.
 func NegView(self *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xef0a3e714745420e)
 	c.putTensor(self)
@@ -229,8 +209,6 @@ func NegView(self *torch.Tensor) (*torch.Tensor, error) {
 // NegViewCopy is the operator _neg_view_copy.
 //
 //	_neg_view_copy(Tensor self) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func NegViewCopy(self *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xf8bc80119df9e58a)
 	c.putTensor(self)
@@ -241,8 +219,6 @@ func NegViewCopy(self *torch.Tensor) (*torch.Tensor, error) {
 // NegViewCopyOut is the operator _neg_view_copy.out.
 //
 //	_neg_view_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, view_copy.
 func NegViewCopyOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x65be68d4d89e6204)
 	c.putTensor(self)
@@ -255,8 +231,6 @@ func NegViewCopyOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error
 // _nested_compute_contiguous_strides_offsets.
 //
 //	_nested_compute_contiguous_strides_offsets(Tensor nested_size) -> (Tensor, Tensor)
-//
-// Kernels: CPU, CUDA, XPU.
 func NestedComputeContiguousStridesOffsets(nestedSize *torch.Tensor) (*torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x7b69737e35f8ff16)
 	c.putTensor(nestedSize)
@@ -272,8 +246,6 @@ type NestedFromPaddedOptions struct {
 // NestedFromPadded is the operator _nested_from_padded.
 //
 //	_nested_from_padded(Tensor padded, Tensor cpu_nested_shape_example, bool fuse_transform_0213=False) -> Tensor
-//
-// Kernels: CPU, CUDA, XPU.
 func NestedFromPadded(padded *torch.Tensor, cpuNestedShapeExample *torch.Tensor, options ...NestedFromPaddedOptions) (*torch.Tensor, error) {
 	c := begin(0x0851ae7d23124a44)
 	var o NestedFromPaddedOptions
@@ -295,8 +267,6 @@ type NestedFromPaddedOutOptions struct {
 // NestedFromPaddedOut is the operator _nested_from_padded.out.
 //
 //	_nested_from_padded.out(Tensor padded, Tensor cpu_nested_shape_example, bool fuse_transform_0213=False, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func NestedFromPaddedOut(padded *torch.Tensor, cpuNestedShapeExample *torch.Tensor, out *torch.Tensor, options ...NestedFromPaddedOutOptions) (*torch.Tensor, error) {
 	c := begin(0x3176c8e3600d9546)
 	var o NestedFromPaddedOutOptions
@@ -314,8 +284,6 @@ func NestedFromPaddedOut(padded *torch.Tensor, cpuNestedShapeExample *torch.Tens
 // NestedFromPaddedAndNestedExample is the operator _nested_from_padded_and_nested_example.
 //
 //	_nested_from_padded_and_nested_example(Tensor padded, Tensor nt_example) -> Tensor
-//
-// Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 func NestedFromPaddedAndNestedExample(padded *torch.Tensor, ntExample *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x3f30c4addc8fc916)
 	c.putTensor(padded)
@@ -327,8 +295,6 @@ func NestedFromPaddedAndNestedExample(padded *torch.Tensor, ntExample *torch.Ten
 // NestedFromPaddedAndNestedExampleOut is the operator _nested_from_padded_and_nested_example.out.
 //
 //	_nested_from_padded_and_nested_example.out(Tensor padded, Tensor nt_example, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func NestedFromPaddedAndNestedExampleOut(padded *torch.Tensor, ntExample *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x3b5cefb6ece11cf4)
 	c.putTensor(padded)
@@ -348,7 +314,7 @@ type NestedFromPaddedTensorOptions struct {
 
 // NestedFromPaddedTensor is the operator _nested_from_padded_tensor.
 //
-//	_nested_from_padded_tensor(Tensor padded, Tensor offsets, Tensor dummy, int ragged_idx=1, Tensor? min_seqlen=None, Tensor? max_seqlen=None, SymInt? sum_S=None) -> Tensor
+//	_nested_from_padded_tensor(Tensor padded, Tensor offsets, Tensor dummy, int ragged_idx=1, Tensor? min_seqlen=None, Tensor? max_seqlen=None, int? sum_S=None) -> Tensor
 func NestedFromPaddedTensor(padded *torch.Tensor, offsets *torch.Tensor, dummy *torch.Tensor, options ...NestedFromPaddedTensorOptions) (*torch.Tensor, error) {
 	c := begin(0x9c4aa55c501b43df)
 	var o NestedFromPaddedTensorOptions
@@ -439,8 +405,6 @@ func NestedGetValues(self *torch.Tensor) (*torch.Tensor, error) {
 // NestedGetValuesCopy is the operator _nested_get_values_copy.
 //
 //	_nested_get_values_copy(Tensor self) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func NestedGetValuesCopy(self *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x46b81b499450f895)
 	c.putTensor(self)
@@ -451,8 +415,6 @@ func NestedGetValuesCopy(self *torch.Tensor) (*torch.Tensor, error) {
 // NestedGetValuesCopyOut is the operator _nested_get_values_copy.out.
 //
 //	_nested_get_values_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, view_copy.
 func NestedGetValuesCopyOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xb76400dfbc235c9d)
 	c.putTensor(self)
@@ -463,9 +425,7 @@ func NestedGetValuesCopyOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tenso
 
 // NestedSelectBackward is the operator _nested_select_backward.
 //
-//	_nested_select_backward(Tensor grad_output, Tensor self, int dim, SymInt index) -> Tensor
-//
-// Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
+//	_nested_select_backward(Tensor grad_output, Tensor self, int dim, int index) -> Tensor
 func NestedSelectBackward(gradOutput *torch.Tensor, self *torch.Tensor, dim int, index int) (*torch.Tensor, error) {
 	c := begin(0x192bc9319ac41ab5)
 	c.putTensor(gradOutput)
@@ -484,8 +444,6 @@ type NestedSumBackwardOptions struct {
 // NestedSumBackward is the operator _nested_sum_backward.
 //
 //	_nested_sum_backward(Tensor grad, Tensor self, int[1]? dim, bool keepdim=False) -> Tensor
-//
-// Kernels: NestedTensorCPU.
 func NestedSumBackward(grad *torch.Tensor, self *torch.Tensor, dim []int, options ...NestedSumBackwardOptions) (*torch.Tensor, error) {
 	c := begin(0x267881575996c4a4)
 	var o NestedSumBackwardOptions
@@ -508,8 +466,6 @@ type NestedTensorFromMaskOptions struct {
 // NestedTensorFromMask is the operator _nested_tensor_from_mask.
 //
 //	_nested_tensor_from_mask(Tensor t, Tensor mask, bool mask_check=True) -> Tensor
-//
-// Kernels: CPU, CUDA, XPU.
 func NestedTensorFromMask(t_ *torch.Tensor, mask *torch.Tensor, options ...NestedTensorFromMaskOptions) (*torch.Tensor, error) {
 	c := begin(0x1f855fd3cfd71e83)
 	var o NestedTensorFromMaskOptions
@@ -531,8 +487,6 @@ type NestedTensorFromMaskOutOptions struct {
 // NestedTensorFromMaskOut is the operator _nested_tensor_from_mask.out.
 //
 //	_nested_tensor_from_mask.out(Tensor t, Tensor mask, bool mask_check=True, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func NestedTensorFromMaskOut(t_ *torch.Tensor, mask *torch.Tensor, out *torch.Tensor, options ...NestedTensorFromMaskOutOptions) (*torch.Tensor, error) {
 	c := begin(0xd95eee867781dcd7)
 	var o NestedTensorFromMaskOutOptions
@@ -550,8 +504,6 @@ func NestedTensorFromMaskOut(t_ *torch.Tensor, mask *torch.Tensor, out *torch.Te
 // NestedTensorFromMaskLeftAligned is the operator _nested_tensor_from_mask_left_aligned.
 //
 //	_nested_tensor_from_mask_left_aligned(Tensor t, Tensor mask) -> bool
-//
-// Kernels: CPU, CUDA, XPU.
 func NestedTensorFromMaskLeftAligned(t_ *torch.Tensor, mask *torch.Tensor) (bool, error) {
 	c := begin(0x6ec8af79a9b636ca)
 	c.putTensor(t_)
@@ -571,8 +523,6 @@ type NestedTensorFromTensorListOptions struct {
 // NestedTensorFromTensorList is the operator _nested_tensor_from_tensor_list.
 //
 //	_nested_tensor_from_tensor_list(Tensor[] list, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func NestedTensorFromTensorList(list []*torch.Tensor, options ...NestedTensorFromTensorListOptions) (*torch.Tensor, error) {
 	c := begin(0x5cf1982df6848012)
 	var o NestedTensorFromTensorListOptions
@@ -599,8 +549,6 @@ type NestedTensorFromTensorListOutOptions struct {
 // NestedTensorFromTensorListOut is the operator _nested_tensor_from_tensor_list.out.
 //
 //	_nested_tensor_from_tensor_list.out(Tensor[] list, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func NestedTensorFromTensorListOut(list []*torch.Tensor, out *torch.Tensor, options ...NestedTensorFromTensorListOutOptions) (*torch.Tensor, error) {
 	c := begin(0x8c03364b2d9f1128)
 	var o NestedTensorFromTensorListOutOptions
@@ -620,8 +568,6 @@ func NestedTensorFromTensorListOut(list []*torch.Tensor, out *torch.Tensor, opti
 // NestedTensorSize is the operator _nested_tensor_size.
 //
 //	_nested_tensor_size(Tensor self) -> Tensor
-//
-// Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 func NestedTensorSize(self *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x1a23fdeaf769118b)
 	c.putTensor(self)
@@ -632,8 +578,6 @@ func NestedTensorSize(self *torch.Tensor) (*torch.Tensor, error) {
 // NestedTensorSizeOut is the operator _nested_tensor_size.out.
 //
 //	_nested_tensor_size.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func NestedTensorSizeOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xbd3cce858f185eff)
 	c.putTensor(self)
@@ -645,8 +589,6 @@ func NestedTensorSizeOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, 
 // NestedTensorSoftmaxWithShape is the operator _nested_tensor_softmax_with_shape.
 //
 //	_nested_tensor_softmax_with_shape(Tensor self, Tensor query) -> Tensor
-//
-// Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorXPU. Tags: nondeterministic_seeded.
 func NestedTensorSoftmaxWithShape(self *torch.Tensor, query *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x58c48e924e660cf4)
 	c.putTensor(self)
@@ -658,8 +600,6 @@ func NestedTensorSoftmaxWithShape(self *torch.Tensor, query *torch.Tensor) (*tor
 // NestedTensorStorageOffsets is the operator _nested_tensor_storage_offsets.
 //
 //	_nested_tensor_storage_offsets(Tensor self) -> Tensor
-//
-// Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorMeta, NestedTensorXPU.
 func NestedTensorStorageOffsets(self *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x4b38d9df91cf5314)
 	c.putTensor(self)
@@ -670,8 +610,6 @@ func NestedTensorStorageOffsets(self *torch.Tensor) (*torch.Tensor, error) {
 // NestedTensorStorageOffsetsOut is the operator _nested_tensor_storage_offsets.out.
 //
 //	_nested_tensor_storage_offsets.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func NestedTensorStorageOffsetsOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x750362fb329e53a2)
 	c.putTensor(self)
@@ -683,8 +621,6 @@ func NestedTensorStorageOffsetsOut(self *torch.Tensor, out *torch.Tensor) (*torc
 // NestedTensorStrides is the operator _nested_tensor_strides.
 //
 //	_nested_tensor_strides(Tensor self) -> Tensor
-//
-// Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 func NestedTensorStrides(self *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x79068a0ec92bce34)
 	c.putTensor(self)
@@ -695,8 +631,6 @@ func NestedTensorStrides(self *torch.Tensor) (*torch.Tensor, error) {
 // NestedTensorStridesOut is the operator _nested_tensor_strides.out.
 //
 //	_nested_tensor_strides.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func NestedTensorStridesOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xc9ad01e1dfb9c442)
 	c.putTensor(self)
@@ -708,8 +642,6 @@ func NestedTensorStridesOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tenso
 // NestedViewFromBuffer is the operator _nested_view_from_buffer.
 //
 //	_nested_view_from_buffer(Tensor(a) self, Tensor nested_size, Tensor nested_strides, Tensor offsets) -> Tensor(a)
-//
-// Kernels: CPU, CUDA, XPU.
 func NestedViewFromBuffer(self *torch.Tensor, nestedSize *torch.Tensor, nestedStrides *torch.Tensor, offsets *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xdb63b6db027530f9)
 	c.putTensor(self)
@@ -723,8 +655,6 @@ func NestedViewFromBuffer(self *torch.Tensor, nestedSize *torch.Tensor, nestedSt
 // NestedViewFromBufferCopy is the operator _nested_view_from_buffer_copy.
 //
 //	_nested_view_from_buffer_copy(Tensor self, Tensor nested_size, Tensor nested_strides, Tensor offsets) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func NestedViewFromBufferCopy(self *torch.Tensor, nestedSize *torch.Tensor, nestedStrides *torch.Tensor, offsets *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xe522d91083a1194b)
 	c.putTensor(self)
@@ -738,8 +668,6 @@ func NestedViewFromBufferCopy(self *torch.Tensor, nestedSize *torch.Tensor, nest
 // NestedViewFromBufferCopyOut is the operator _nested_view_from_buffer_copy.out.
 //
 //	_nested_view_from_buffer_copy.out(Tensor self, Tensor nested_size, Tensor nested_strides, Tensor offsets, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, view_copy.
 func NestedViewFromBufferCopyOut(self *torch.Tensor, nestedSize *torch.Tensor, nestedStrides *torch.Tensor, offsets *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xa993207e1793c513)
 	c.putTensor(self)
@@ -790,8 +718,6 @@ type NestedViewFromJaggedCopyOptions struct {
 // NestedViewFromJaggedCopy is the operator _nested_view_from_jagged_copy.
 //
 //	_nested_view_from_jagged_copy(Tensor self, Tensor offsets, Tensor dummy, Tensor? lengths=None, int ragged_idx=1, Tensor? min_seqlen=None, Tensor? max_seqlen=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func NestedViewFromJaggedCopy(self *torch.Tensor, offsets *torch.Tensor, dummy *torch.Tensor, options ...NestedViewFromJaggedCopyOptions) (*torch.Tensor, error) {
 	c := begin(0x69d17ec20e6cbfe9)
 	var o NestedViewFromJaggedCopyOptions
@@ -820,8 +746,6 @@ type NestedViewFromJaggedCopyOutOptions struct {
 // NestedViewFromJaggedCopyOut is the operator _nested_view_from_jagged_copy.out.
 //
 //	_nested_view_from_jagged_copy.out(Tensor self, Tensor offsets, Tensor dummy, Tensor? lengths=None, int ragged_idx=1, Tensor? min_seqlen=None, Tensor? max_seqlen=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, view_copy.
 func NestedViewFromJaggedCopyOut(self *torch.Tensor, offsets *torch.Tensor, dummy *torch.Tensor, out *torch.Tensor, options ...NestedViewFromJaggedCopyOutOptions) (*torch.Tensor, error) {
 	c := begin(0xeb9c58b3a8255815)
 	var o NestedViewFromJaggedCopyOutOptions
@@ -848,8 +772,6 @@ type NewZerosWithSameFeatureMetaOptions struct {
 // NewZerosWithSameFeatureMeta is the operator _new_zeros_with_same_feature_meta.
 //
 //	_new_zeros_with_same_feature_meta(Tensor self, Tensor other, *, int self_num_batch_dims=0) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func NewZerosWithSameFeatureMeta(self *torch.Tensor, other *torch.Tensor, options ...NewZerosWithSameFeatureMetaOptions) (*torch.Tensor, error) {
 	c := begin(0x541a1c274a8fab67)
 	var o NewZerosWithSameFeatureMetaOptions
@@ -871,8 +793,6 @@ type NewZerosWithSameFeatureMetaOutOptions struct {
 // NewZerosWithSameFeatureMetaOut is the operator _new_zeros_with_same_feature_meta.out.
 //
 //	_new_zeros_with_same_feature_meta.out(Tensor self, Tensor other, *, int self_num_batch_dims=0, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func NewZerosWithSameFeatureMetaOut(self *torch.Tensor, other *torch.Tensor, out *torch.Tensor, options ...NewZerosWithSameFeatureMetaOutOptions) (*torch.Tensor, error) {
 	c := begin(0xca301fc32f3afc3f)
 	var o NewZerosWithSameFeatureMetaOutOptions
@@ -903,9 +823,7 @@ type NnpackSpatialConvolutionOptions struct {
 
 // NnpackSpatialConvolution is the operator _nnpack_spatial_convolution.
 //
-//	_nnpack_spatial_convolution(Tensor input, Tensor weight, Tensor? bias, SymInt[2] padding, SymInt[2] stride=1) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
+//	_nnpack_spatial_convolution(Tensor input, Tensor weight, Tensor? bias, int[2] padding, int[2] stride=1) -> Tensor
 func NnpackSpatialConvolution(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, padding []int, options ...NnpackSpatialConvolutionOptions) (*torch.Tensor, error) {
 	c := begin(0xddab0d765e26113d)
 	var o NnpackSpatialConvolutionOptions
@@ -928,9 +846,7 @@ type NnpackSpatialConvolutionOutOptions struct {
 
 // NnpackSpatialConvolutionOut is the operator _nnpack_spatial_convolution.out.
 //
-//	_nnpack_spatial_convolution.out(Tensor input, Tensor weight, Tensor? bias, SymInt[2] padding, SymInt[2] stride=1, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	_nnpack_spatial_convolution.out(Tensor input, Tensor weight, Tensor? bias, int[2] padding, int[2] stride=1, *, Tensor(a!) out) -> Tensor(a!)
 func NnpackSpatialConvolutionOut(input *torch.Tensor, weight *torch.Tensor, bias *torch.Tensor, padding []int, out *torch.Tensor, options ...NnpackSpatialConvolutionOutOptions) (*torch.Tensor, error) {
 	c := begin(0xa182eba741257875)
 	var o NnpackSpatialConvolutionOutOptions
@@ -950,8 +866,6 @@ func NnpackSpatialConvolutionOut(input *torch.Tensor, weight *torch.Tensor, bias
 // Nnz is the operator _nnz.
 //
 //	_nnz(Tensor self) -> int
-//
-// Kernels: SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU.
 func Nnz(self *torch.Tensor) (int, error) {
 	c := begin(0xef914d280752bcf0)
 	c.putTensor(self)

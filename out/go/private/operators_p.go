@@ -7,8 +7,6 @@ import torch "atenbind/torch"
 // PackPaddedSequence is the operator _pack_padded_sequence.
 //
 //	_pack_padded_sequence(Tensor input, Tensor lengths, bool batch_first) -> (Tensor, Tensor)
-//
-// Kernels: CompositeExplicitAutograd.
 func PackPaddedSequence(input *torch.Tensor, lengths *torch.Tensor, batchFirst bool) (*torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x851fae91e5b78e40)
 	c.putTensor(input)
@@ -21,8 +19,6 @@ func PackPaddedSequence(input *torch.Tensor, lengths *torch.Tensor, batchFirst b
 // PackPaddedSequenceOut is the operator _pack_padded_sequence.out.
 //
 //	_pack_padded_sequence.out(Tensor input, Tensor lengths, bool batch_first, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-//
-// Tags: generated.
 func PackPaddedSequenceOut(input *torch.Tensor, lengths *torch.Tensor, batchFirst bool, out0 *torch.Tensor, out1 *torch.Tensor) (*torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x28c58f8b8bf07b6b)
 	c.putTensor(input)
@@ -36,9 +32,7 @@ func PackPaddedSequenceOut(input *torch.Tensor, lengths *torch.Tensor, batchFirs
 
 // PackPaddedSequenceBackward is the operator _pack_padded_sequence_backward.
 //
-//	_pack_padded_sequence_backward(Tensor grad, SymInt[] input_size, Tensor batch_sizes, bool batch_first) -> Tensor
-//
-// Kernels: CompositeImplicitAutograd.
+//	_pack_padded_sequence_backward(Tensor grad, int[] input_size, Tensor batch_sizes, bool batch_first) -> Tensor
 func PackPaddedSequenceBackward(grad *torch.Tensor, inputSize []int, batchSizes *torch.Tensor, batchFirst bool) (*torch.Tensor, error) {
 	c := begin(0xd12495be7781e9fb)
 	c.putTensor(grad)
@@ -51,9 +45,7 @@ func PackPaddedSequenceBackward(grad *torch.Tensor, inputSize []int, batchSizes 
 
 // PadCircular is the operator _pad_circular.
 //
-//	_pad_circular(Tensor self, SymInt[] pad) -> Tensor
-//
-// Module: nn. Kernels: CompositeImplicitAutograd.
+//	_pad_circular(Tensor self, int[] pad) -> Tensor
 func PadCircular(self *torch.Tensor, pad []int) (*torch.Tensor, error) {
 	c := begin(0x41afaaaf54ed0cd4)
 	c.putTensor(self)
@@ -69,9 +61,7 @@ type PadEnumOptions struct {
 
 // PadEnum is the operator _pad_enum.
 //
-//	_pad_enum(Tensor self, SymInt[] pad, int mode, float? value=None) -> Tensor
-//
-// Module: nn. Kernels: CompositeImplicitAutograd.
+//	_pad_enum(Tensor self, int[] pad, int mode, float? value=None) -> Tensor
 func PadEnum(self *torch.Tensor, pad []int, mode int, options ...PadEnumOptions) (*torch.Tensor, error) {
 	c := begin(0xc13f4e569e1bacb4)
 	var o PadEnumOptions
@@ -107,9 +97,7 @@ type PaddedDenseToJaggedForwardOptions struct {
 
 // PaddedDenseToJaggedForward is the operator _padded_dense_to_jagged_forward.
 //
-//	_padded_dense_to_jagged_forward(Tensor dense, Tensor[] offsets, SymInt? total_L=None) -> Tensor
-//
-// Kernels: CPU, CUDA, XPU.
+//	_padded_dense_to_jagged_forward(Tensor dense, Tensor[] offsets, int? total_L=None) -> Tensor
 func PaddedDenseToJaggedForward(dense *torch.Tensor, offsets []*torch.Tensor, options ...PaddedDenseToJaggedForwardOptions) (*torch.Tensor, error) {
 	c := begin(0x14bb14a41e3a4e7b)
 	var o PaddedDenseToJaggedForwardOptions
@@ -126,8 +114,6 @@ func PaddedDenseToJaggedForward(dense *torch.Tensor, offsets []*torch.Tensor, op
 // PdistBackward is the operator _pdist_backward.
 //
 //	_pdist_backward(Tensor grad_output, Tensor self, float p, Tensor pdist) -> Tensor
-//
-// Kernels: CPU, CUDA, XPU.
 func PdistBackward(gradOutput *torch.Tensor, self *torch.Tensor, p float64, pdist *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x4e9f8d89b1bec680)
 	c.putTensor(gradOutput)
@@ -141,8 +127,6 @@ func PdistBackward(gradOutput *torch.Tensor, self *torch.Tensor, p float64, pdis
 // PdistBackwardOut is the operator _pdist_backward.out.
 //
 //	_pdist_backward.out(Tensor grad_output, Tensor self, float p, Tensor pdist, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func PdistBackwardOut(gradOutput *torch.Tensor, self *torch.Tensor, p float64, pdist *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xb69832ada3154dbe)
 	c.putTensor(gradOutput)
@@ -162,8 +146,6 @@ type PdistForwardOptions struct {
 // PdistForward is the operator _pdist_forward.
 //
 //	_pdist_forward(Tensor self, float p=2) -> Tensor
-//
-// Kernels: CPU, CUDA, XPU. Tags: core.
 func PdistForward(self *torch.Tensor, options ...PdistForwardOptions) (*torch.Tensor, error) {
 	c := begin(0x0e087440f768dbae)
 	var o PdistForwardOptions
@@ -184,8 +166,6 @@ type PdistForwardOutOptions struct {
 // PdistForwardOut is the operator _pdist_forward.out.
 //
 //	_pdist_forward.out(Tensor self, float p=2, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func PdistForwardOut(self *torch.Tensor, out *torch.Tensor, options ...PdistForwardOutOptions) (*torch.Tensor, error) {
 	c := begin(0xf8705389bd68c134)
 	var o PdistForwardOutOptions
@@ -202,8 +182,6 @@ func PdistForwardOut(self *torch.Tensor, out *torch.Tensor, options ...PdistForw
 // PhiloxKeyFoldIn is the operator _philox_key_fold_in.
 //
 //	_philox_key_fold_in(Tensor key, int data) -> Tensor
-//
-// Kernels: CPU, CUDA.
 func PhiloxKeyFoldIn(key *torch.Tensor, data int) (*torch.Tensor, error) {
 	c := begin(0x11476209a9d0c9fa)
 	c.putTensor(key)
@@ -215,8 +193,6 @@ func PhiloxKeyFoldIn(key *torch.Tensor, data int) (*torch.Tensor, error) {
 // PhiloxKeyFoldInTensor is the operator _philox_key_fold_in.Tensor.
 //
 //	_philox_key_fold_in.Tensor(Tensor key, Tensor data) -> Tensor
-//
-// Kernels: CPU, CUDA.
 func PhiloxKeyFoldInTensor(key *torch.Tensor, data *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x374fd484dabe9b63)
 	c.putTensor(key)
@@ -228,8 +204,6 @@ func PhiloxKeyFoldInTensor(key *torch.Tensor, data *torch.Tensor) (*torch.Tensor
 // PhiloxKeySplit is the operator _philox_key_split.
 //
 //	_philox_key_split(Tensor key, int num_splits) -> Tensor
-//
-// Kernels: CPU, CUDA.
 func PhiloxKeySplit(key *torch.Tensor, numSplits int) (*torch.Tensor, error) {
 	c := begin(0x9a40948c78a86565)
 	c.putTensor(key)
@@ -247,8 +221,6 @@ type PhiloxNormalOptions struct {
 // PhiloxNormal is the operator _philox_normal.
 //
 //	_philox_normal(Tensor self, Tensor key, float mean=0, float std=1) -> Tensor
-//
-// Tags: generated.
 func PhiloxNormal(self *torch.Tensor, key *torch.Tensor, options ...PhiloxNormalOptions) (*torch.Tensor, error) {
 	c := begin(0x25a1b7e02979bebe)
 	var o PhiloxNormalOptions
@@ -272,8 +244,6 @@ type PhiloxNormalOutOptions struct {
 // PhiloxNormalOut is the operator _philox_normal.out.
 //
 //	_philox_normal.out(Tensor self, Tensor key, float mean=0, float std=1, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func PhiloxNormalOut(self *torch.Tensor, key *torch.Tensor, out *torch.Tensor, options ...PhiloxNormalOutOptions) (*torch.Tensor, error) {
 	c := begin(0xd1942a7c037ecaa8)
 	var o PhiloxNormalOutOptions
@@ -298,8 +268,6 @@ type PhiloxNormalInPlaceOptions struct {
 // PhiloxNormalInPlace is the operator _philox_normal_.
 //
 //	_philox_normal_(Tensor(a!) self, Tensor key, float mean=0, float std=1) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA.
 func PhiloxNormalInPlace(self *torch.Tensor, key *torch.Tensor, options ...PhiloxNormalInPlaceOptions) (*torch.Tensor, error) {
 	c := begin(0xca4be30bc1eead62)
 	var o PhiloxNormalInPlaceOptions
@@ -323,8 +291,6 @@ type PhiloxUniformOptions struct {
 // PhiloxUniform is the operator _philox_uniform.
 //
 //	_philox_uniform(Tensor self, Tensor key, float low=0, float high=1) -> Tensor
-//
-// Tags: generated.
 func PhiloxUniform(self *torch.Tensor, key *torch.Tensor, options ...PhiloxUniformOptions) (*torch.Tensor, error) {
 	c := begin(0x121800b618fe5ec5)
 	var o PhiloxUniformOptions
@@ -348,8 +314,6 @@ type PhiloxUniformOutOptions struct {
 // PhiloxUniformOut is the operator _philox_uniform.out.
 //
 //	_philox_uniform.out(Tensor self, Tensor key, float low=0, float high=1, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func PhiloxUniformOut(self *torch.Tensor, key *torch.Tensor, out *torch.Tensor, options ...PhiloxUniformOutOptions) (*torch.Tensor, error) {
 	c := begin(0xf7cba45779a542f9)
 	var o PhiloxUniformOutOptions
@@ -374,8 +338,6 @@ type PhiloxUniformInPlaceOptions struct {
 // PhiloxUniformInPlace is the operator _philox_uniform_.
 //
 //	_philox_uniform_(Tensor(a!) self, Tensor key, float low=0, float high=1) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA.
 func PhiloxUniformInPlace(self *torch.Tensor, key *torch.Tensor, options ...PhiloxUniformInPlaceOptions) (*torch.Tensor, error) {
 	c := begin(0x1705cba57f3983cb)
 	var o PhiloxUniformInPlaceOptions
@@ -398,8 +360,6 @@ type PinMemoryOptions struct {
 // PinMemory is the operator _pin_memory.
 //
 //	_pin_memory(Tensor self, Device? device=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd, NestedTensorCPU, SparseCPU, SparseCsrCPU.
 func PinMemory(self *torch.Tensor, options ...PinMemoryOptions) (*torch.Tensor, error) {
 	c := begin(0xf3d3b7521e2b49bc)
 	var o PinMemoryOptions
@@ -420,8 +380,6 @@ type PinMemoryOutOptions struct {
 // PinMemoryOut is the operator _pin_memory.out.
 //
 //	_pin_memory.out(Tensor self, Device? device=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func PinMemoryOut(self *torch.Tensor, out *torch.Tensor, options ...PinMemoryOutOptions) (*torch.Tensor, error) {
 	c := begin(0x50ebc46617a3b992)
 	var o PinMemoryOutOptions
@@ -438,8 +396,6 @@ func PinMemoryOut(self *torch.Tensor, out *torch.Tensor, options ...PinMemoryOut
 // PreluKernel is the operator _prelu_kernel.
 //
 //	_prelu_kernel(Tensor self, Tensor weight) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MkldnnCPU, QuantizedCPU, XPU.
 func PreluKernel(self *torch.Tensor, weight *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x84f64c245dc98ff1)
 	c.putTensor(self)
@@ -451,8 +407,6 @@ func PreluKernel(self *torch.Tensor, weight *torch.Tensor) (*torch.Tensor, error
 // PreluKernelBackward is the operator _prelu_kernel_backward.
 //
 //	_prelu_kernel_backward(Tensor grad_output, Tensor self, Tensor weight) -> (Tensor, Tensor)
-//
-// Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
 func PreluKernelBackward(gradOutput *torch.Tensor, self *torch.Tensor, weight *torch.Tensor) (*torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x941e00801e9b82d1)
 	c.putTensor(gradOutput)
@@ -465,8 +419,6 @@ func PreluKernelBackward(gradOutput *torch.Tensor, self *torch.Tensor, weight *t
 // Print is the operator _print.
 //
 //	_print(str s) -> ()
-//
-// Kernels: CompositeExplicitAutograd.
 func Print(s string) error {
 	c := begin(0x42cab0149aa2d797)
 	c.putString(s)

@@ -6,7 +6,7 @@ import torch "atenbind/torch"
 
 // RemoveBatchDim is the operator _remove_batch_dim.
 //
-//	_remove_batch_dim(Tensor self, int level, SymInt batch_size, int out_dim) -> Tensor
+//	_remove_batch_dim(Tensor self, int level, int batch_size, int out_dim) -> Tensor
 func RemoveBatchDim(self *torch.Tensor, level int, batchSize int, outDim int) (*torch.Tensor, error) {
 	c := begin(0x93c4a7c14ca8eca6)
 	c.putTensor(self)
@@ -19,9 +19,7 @@ func RemoveBatchDim(self *torch.Tensor, level int, batchSize int, outDim int) (*
 
 // ReshapeAlias is the operator _reshape_alias.
 //
-//	_reshape_alias(Tensor(a) self, SymInt[] size, SymInt[] stride) -> Tensor(a)
-//
-// Kernels: CPU, CUDA, MPS, MTIA, Meta, QuantizedCPU, QuantizedCUDA, XPU, ZeroTensor.
+//	_reshape_alias(Tensor(a) self, int[] size, int[] stride) -> Tensor(a)
 func ReshapeAlias(self *torch.Tensor, size []int, stride []int) (*torch.Tensor, error) {
 	c := begin(0x3c7573a2711c4be9)
 	c.putTensor(self)
@@ -33,9 +31,7 @@ func ReshapeAlias(self *torch.Tensor, size []int, stride []int) (*torch.Tensor, 
 
 // ReshapeAliasCopy is the operator _reshape_alias_copy.
 //
-//	_reshape_alias_copy(Tensor self, SymInt[] size, SymInt[] stride) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
+//	_reshape_alias_copy(Tensor self, int[] size, int[] stride) -> Tensor
 func ReshapeAliasCopy(self *torch.Tensor, size []int, stride []int) (*torch.Tensor, error) {
 	c := begin(0xcf8b5c3e2118ff37)
 	c.putTensor(self)
@@ -47,9 +43,7 @@ func ReshapeAliasCopy(self *torch.Tensor, size []int, stride []int) (*torch.Tens
 
 // ReshapeAliasCopyOut is the operator _reshape_alias_copy.out.
 //
-//	_reshape_alias_copy.out(Tensor self, SymInt[] size, SymInt[] stride, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, view_copy.
+//	_reshape_alias_copy.out(Tensor self, int[] size, int[] stride, *, Tensor(a!) out) -> Tensor(a!)
 func ReshapeAliasCopyOut(self *torch.Tensor, size []int, stride []int, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x2d05bde4c32d15d3)
 	c.putTensor(self)
@@ -62,9 +56,7 @@ func ReshapeAliasCopyOut(self *torch.Tensor, size []int, stride []int, out *torc
 
 // ReshapeCopy is the operator _reshape_copy.
 //
-//	_reshape_copy(Tensor self, SymInt[] size) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
+//	_reshape_copy(Tensor self, int[] size) -> Tensor
 func ReshapeCopy(self *torch.Tensor, size []int) (*torch.Tensor, error) {
 	c := begin(0x3154147df07cbe3d)
 	c.putTensor(self)
@@ -86,9 +78,7 @@ func ReshapeFromTensor(self *torch.Tensor, shape *torch.Tensor) (*torch.Tensor, 
 
 // ResizeOutput is the operator _resize_output.
 //
-//	_resize_output(Tensor self, SymInt[] size, Device device) -> Tensor
-//
-// Tags: generated.
+//	_resize_output(Tensor self, int[] size, Device device) -> Tensor
 func ResizeOutput(self *torch.Tensor, size []int, device torch.Device) (*torch.Tensor, error) {
 	c := begin(0x55849aebff42069d)
 	c.putTensor(self)
@@ -100,9 +90,7 @@ func ResizeOutput(self *torch.Tensor, size []int, device torch.Device) (*torch.T
 
 // ResizeOutputOut is the operator _resize_output.out.
 //
-//	_resize_output.out(Tensor self, SymInt[] size, Device device, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	_resize_output.out(Tensor self, int[] size, Device device, *, Tensor(a!) out) -> Tensor(a!)
 func ResizeOutputOut(self *torch.Tensor, size []int, device torch.Device, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x3b09c71486e40b49)
 	c.putTensor(self)
@@ -115,9 +103,7 @@ func ResizeOutputOut(self *torch.Tensor, size []int, device torch.Device, out *t
 
 // ResizeOutputInPlace is the operator _resize_output_.
 //
-//	_resize_output_(Tensor(a!) self, SymInt[] size, Device device) -> Tensor(a!)
-//
-// Kernels: Meta.
+//	_resize_output_(Tensor(a!) self, int[] size, Device device) -> Tensor(a!)
 func ResizeOutputInPlace(self *torch.Tensor, size []int, device torch.Device) (*torch.Tensor, error) {
 	c := begin(0x890d57d0e8fd57ed)
 	c.putTensor(self)

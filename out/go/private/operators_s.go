@@ -12,8 +12,6 @@ type SafeSoftmaxOptions struct {
 // SafeSoftmax is the operator _safe_softmax.
 //
 //	_safe_softmax(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU.
 func SafeSoftmax(self *torch.Tensor, dim int, options ...SafeSoftmaxOptions) (*torch.Tensor, error) {
 	c := begin(0x409220752caba14d)
 	var o SafeSoftmaxOptions
@@ -35,8 +33,6 @@ type SampleDirichletOptions struct {
 // SampleDirichlet is the operator _sample_dirichlet.
 //
 //	_sample_dirichlet(Tensor self, Generator? generator=None) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
 func SampleDirichlet(self *torch.Tensor, options ...SampleDirichletOptions) (*torch.Tensor, error) {
 	c := begin(0x2e8298608354edc0)
 	var o SampleDirichletOptions
@@ -57,8 +53,6 @@ type SampleDirichletOutOptions struct {
 // SampleDirichletOut is the operator _sample_dirichlet.out.
 //
 //	_sample_dirichlet.out(Tensor self, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, nondeterministic_seeded.
 func SampleDirichletOut(self *torch.Tensor, out *torch.Tensor, options ...SampleDirichletOutOptions) (*torch.Tensor, error) {
 	c := begin(0x88ed54e143399086)
 	var o SampleDirichletOutOptions
@@ -95,8 +89,6 @@ type ScaledDotProductAttentionMathOptions struct {
 // ScaledDotProductAttentionMath is the operator _scaled_dot_product_attention_math.
 //
 //	_scaled_dot_product_attention_math(Tensor query, Tensor key, Tensor value, Tensor? attn_mask=None, float dropout_p=0.0, bool is_causal=False, Tensor? dropout_mask=None, *, float? scale=None, bool enable_gqa=False) -> (Tensor, Tensor)
-//
-// Tags: nondeterministic_seeded.
 func ScaledDotProductAttentionMath(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, options ...ScaledDotProductAttentionMathOptions) (*torch.Tensor, *torch.Tensor, error) {
 	c := begin(0xe2b50d78a27b2dbf)
 	var o ScaledDotProductAttentionMathOptions
@@ -129,8 +121,6 @@ type ScaledDotProductAttentionMathForMpsOptions struct {
 // ScaledDotProductAttentionMathForMps is the operator _scaled_dot_product_attention_math_for_mps.
 //
 //	_scaled_dot_product_attention_math_for_mps(Tensor query, Tensor key, Tensor value, Tensor? attn_mask=None, float dropout_p=0.0, bool is_causal=False, Tensor? dropout_mask=None, *, float? scale=None, bool enable_gqa=False) -> (Tensor, Tensor)
-//
-// Kernels: MPS. Tags: nondeterministic_seeded.
 func ScaledDotProductAttentionMathForMps(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, options ...ScaledDotProductAttentionMathForMpsOptions) (*torch.Tensor, *torch.Tensor, error) {
 	c := begin(0xd09e66bae5dd2c72)
 	var o ScaledDotProductAttentionMathForMpsOptions
@@ -160,9 +150,7 @@ type ScaledDotProductCudnnAttentionOptions struct {
 
 // ScaledDotProductCudnnAttention is the operator _scaled_dot_product_cudnn_attention.
 //
-//	_scaled_dot_product_cudnn_attention(Tensor query, Tensor key, Tensor value, Tensor? attn_bias, bool compute_log_sumexp, float dropout_p=0.0, bool is_causal=False, bool return_debug_mask=False, *, float? scale=None) -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, Tensor philox_seed, Tensor philox_offset, Tensor debug_attn_mask)
-//
-// Kernels: CUDA, NestedTensorCUDA. Tags: nondeterministic_seeded.
+//	_scaled_dot_product_cudnn_attention(Tensor query, Tensor key, Tensor value, Tensor? attn_bias, bool compute_log_sumexp, float dropout_p=0.0, bool is_causal=False, bool return_debug_mask=False, *, float? scale=None) -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, int max_q, int max_k, Tensor philox_seed, Tensor philox_offset, Tensor debug_attn_mask)
 func ScaledDotProductCudnnAttention(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, attnBias *torch.Tensor, computeLogSumexp bool, options ...ScaledDotProductCudnnAttentionOptions) (output *torch.Tensor, logsumexp *torch.Tensor, cumSeqQ *torch.Tensor, cumSeqK *torch.Tensor, maxQ int, maxK int, philoxSeed *torch.Tensor, philoxOffset *torch.Tensor, debugAttnMask *torch.Tensor, err error) {
 	c := begin(0xcde624a0d5f73fbe)
 	var o ScaledDotProductCudnnAttentionOptions
@@ -190,9 +178,7 @@ type ScaledDotProductCudnnAttentionBackwardOptions struct {
 // ScaledDotProductCudnnAttentionBackward is the operator
 // _scaled_dot_product_cudnn_attention_backward.
 //
-//	_scaled_dot_product_cudnn_attention_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor out, Tensor logsumexp, Tensor philox_seed, Tensor philox_offset, Tensor attn_bias, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, float dropout_p, bool is_causal, *, float? scale=None) -> (Tensor, Tensor, Tensor)
-//
-// Kernels: CUDA, NestedTensorCUDA. Tags: nondeterministic_seeded.
+//	_scaled_dot_product_cudnn_attention_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor out, Tensor logsumexp, Tensor philox_seed, Tensor philox_offset, Tensor attn_bias, Tensor cum_seq_q, Tensor cum_seq_k, int max_q, int max_k, float dropout_p, bool is_causal, *, float? scale=None) -> (Tensor, Tensor, Tensor)
 func ScaledDotProductCudnnAttentionBackward(gradOut *torch.Tensor, query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, out *torch.Tensor, logsumexp *torch.Tensor, philoxSeed *torch.Tensor, philoxOffset *torch.Tensor, attnBias *torch.Tensor, cumSeqQ *torch.Tensor, cumSeqK *torch.Tensor, maxQ int, maxK int, dropoutP float64, isCausal bool, options ...ScaledDotProductCudnnAttentionBackwardOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
 	c := begin(0xc96d478ca147e791)
 	var o ScaledDotProductCudnnAttentionBackwardOptions
@@ -229,8 +215,6 @@ type ScaledDotProductEfficientAttentionOptions struct {
 // ScaledDotProductEfficientAttention is the operator _scaled_dot_product_efficient_attention.
 //
 //	_scaled_dot_product_efficient_attention(Tensor query, Tensor key, Tensor value, Tensor? attn_bias, bool compute_log_sumexp, float dropout_p=0.0, bool is_causal=False, *, float? scale=None) -> (Tensor output, Tensor log_sumexp, Tensor philox_seed, Tensor philox_offset)
-//
-// Kernels: CUDA, NestedTensorCUDA, XPU. Tags: nondeterministic_seeded.
 func ScaledDotProductEfficientAttention(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, attnBias *torch.Tensor, computeLogSumexp bool, options ...ScaledDotProductEfficientAttentionOptions) (output *torch.Tensor, logSumexp *torch.Tensor, philoxSeed *torch.Tensor, philoxOffset *torch.Tensor, err error) {
 	c := begin(0xdd64a4530820a435)
 	var o ScaledDotProductEfficientAttentionOptions
@@ -259,8 +243,6 @@ type ScaledDotProductEfficientAttentionBackwardOptions struct {
 // _scaled_dot_product_efficient_attention_backward.
 //
 //	_scaled_dot_product_efficient_attention_backward(Tensor grad_out_, Tensor query, Tensor key, Tensor value, Tensor attn_bias, Tensor out, Tensor logsumexp, Tensor philox_seed, Tensor philox_offset, float dropout_p, bool[4] grad_input_mask, bool is_causal=False, *, float? scale=None) -> (Tensor, Tensor, Tensor, Tensor)
-//
-// Kernels: CUDA, XPU. Tags: nondeterministic_seeded.
 func ScaledDotProductEfficientAttentionBackward(gradOut *torch.Tensor, query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, attnBias *torch.Tensor, out *torch.Tensor, logsumexp *torch.Tensor, philoxSeed *torch.Tensor, philoxOffset *torch.Tensor, dropoutP float64, gradInputMask []bool, options ...ScaledDotProductEfficientAttentionBackwardOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x44c48ee71d5f9d1f)
 	var o ScaledDotProductEfficientAttentionBackwardOptions
@@ -294,9 +276,7 @@ type ScaledDotProductFlashAttentionOptions struct {
 
 // ScaledDotProductFlashAttention is the operator _scaled_dot_product_flash_attention.
 //
-//	_scaled_dot_product_flash_attention(Tensor query, Tensor key, Tensor value, float dropout_p=0.0, bool is_causal=False, bool return_debug_mask=False, *, float? scale=None) -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, Tensor rng_state, Tensor unused, Tensor debug_attn_mask)
-//
-// Kernels: CUDA, NestedTensorCUDA, XPU. Tags: nondeterministic_seeded.
+//	_scaled_dot_product_flash_attention(Tensor query, Tensor key, Tensor value, float dropout_p=0.0, bool is_causal=False, bool return_debug_mask=False, *, float? scale=None) -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, int max_q, int max_k, Tensor rng_state, Tensor unused, Tensor debug_attn_mask)
 func ScaledDotProductFlashAttention(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, options ...ScaledDotProductFlashAttentionOptions) (output *torch.Tensor, logsumexp *torch.Tensor, cumSeqQ *torch.Tensor, cumSeqK *torch.Tensor, maxQ int, maxK int, rngState *torch.Tensor, unused *torch.Tensor, debugAttnMask *torch.Tensor, err error) {
 	c := begin(0x08467041428ca850)
 	var o ScaledDotProductFlashAttentionOptions
@@ -325,9 +305,7 @@ type ScaledDotProductFlashAttentionQuantizedOptions struct {
 // ScaledDotProductFlashAttentionQuantized is the operator
 // _scaled_dot_product_flash_attention.quantized.
 //
-//	_scaled_dot_product_flash_attention.quantized(Tensor query, Tensor key, Tensor value, Tensor? q_descale, Tensor? k_descale, Tensor? v_descale, float dropout_p=0.0, bool is_causal=False, bool return_debug_mask=False, *, float? scale=None) -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, Tensor rng_state, Tensor unused, Tensor debug_attn_mask)
-//
-// Kernels: CUDA. Tags: nondeterministic_seeded.
+//	_scaled_dot_product_flash_attention.quantized(Tensor query, Tensor key, Tensor value, Tensor? q_descale, Tensor? k_descale, Tensor? v_descale, float dropout_p=0.0, bool is_causal=False, bool return_debug_mask=False, *, float? scale=None) -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, int max_q, int max_k, Tensor rng_state, Tensor unused, Tensor debug_attn_mask)
 func ScaledDotProductFlashAttentionQuantized(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, qDescale *torch.Tensor, kDescale *torch.Tensor, vDescale *torch.Tensor, options ...ScaledDotProductFlashAttentionQuantizedOptions) (output *torch.Tensor, logsumexp *torch.Tensor, cumSeqQ *torch.Tensor, cumSeqK *torch.Tensor, maxQ int, maxK int, rngState *torch.Tensor, unused *torch.Tensor, debugAttnMask *torch.Tensor, err error) {
 	c := begin(0x1478e4306c9b70b1)
 	var o ScaledDotProductFlashAttentionQuantizedOptions
@@ -356,9 +334,7 @@ type ScaledDotProductFlashAttentionBackwardOptions struct {
 // ScaledDotProductFlashAttentionBackward is the operator
 // _scaled_dot_product_flash_attention_backward.
 //
-//	_scaled_dot_product_flash_attention_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor out, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, float dropout_p, bool is_causal, Tensor philox_seed, Tensor philox_offset, *, float? scale=None) -> (Tensor grad_query, Tensor grad_key, Tensor grad_value)
-//
-// Kernels: CUDA, NestedTensorCUDA, XPU.
+//	_scaled_dot_product_flash_attention_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor out, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, int max_q, int max_k, float dropout_p, bool is_causal, Tensor philox_seed, Tensor philox_offset, *, float? scale=None) -> (Tensor grad_query, Tensor grad_key, Tensor grad_value)
 func ScaledDotProductFlashAttentionBackward(gradOut *torch.Tensor, query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, out *torch.Tensor, logsumexp *torch.Tensor, cumSeqQ *torch.Tensor, cumSeqK *torch.Tensor, maxQ int, maxK int, dropoutP float64, isCausal bool, philoxSeed *torch.Tensor, philoxOffset *torch.Tensor, options ...ScaledDotProductFlashAttentionBackwardOptions) (gradQuery *torch.Tensor, gradKey *torch.Tensor, gradValue *torch.Tensor, err error) {
 	c := begin(0x73ffa489a4ab14bd)
 	var o ScaledDotProductFlashAttentionBackwardOptions
@@ -396,8 +372,6 @@ type ScaledDotProductFlashAttentionForCpuOptions struct {
 // _scaled_dot_product_flash_attention_for_cpu.
 //
 //	_scaled_dot_product_flash_attention_for_cpu(Tensor query, Tensor key, Tensor value, float dropout_p=0.0, bool is_causal=False, *, Tensor? attn_mask=None, float? scale=None) -> (Tensor output, Tensor logsumexp)
-//
-// Kernels: CPU. Tags: nondeterministic_seeded.
 func ScaledDotProductFlashAttentionForCpu(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, options ...ScaledDotProductFlashAttentionForCpuOptions) (output *torch.Tensor, logsumexp *torch.Tensor, err error) {
 	c := begin(0xabdcf1d30e9727fb)
 	var o ScaledDotProductFlashAttentionForCpuOptions
@@ -425,8 +399,6 @@ type ScaledDotProductFlashAttentionForCpuBackwardOptions struct {
 // _scaled_dot_product_flash_attention_for_cpu_backward.
 //
 //	_scaled_dot_product_flash_attention_for_cpu_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor out, Tensor logsumexp, float dropout_p, bool is_causal, *, Tensor? attn_mask=None, float? scale=None) -> (Tensor grad_query, Tensor grad_key, Tensor grad_value)
-//
-// Kernels: CPU.
 func ScaledDotProductFlashAttentionForCpuBackward(gradOut *torch.Tensor, query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, out *torch.Tensor, logsumexp *torch.Tensor, dropoutP float64, isCausal bool, options ...ScaledDotProductFlashAttentionForCpuBackwardOptions) (gradQuery *torch.Tensor, gradKey *torch.Tensor, gradValue *torch.Tensor, err error) {
 	c := begin(0x5d4aa4fc7651d5f6)
 	var o ScaledDotProductFlashAttentionForCpuBackwardOptions
@@ -459,9 +431,7 @@ type ScaledDotProductFusedAttentionOverrideableOptions struct {
 // ScaledDotProductFusedAttentionOverrideable is the operator
 // _scaled_dot_product_fused_attention_overrideable.
 //
-//	_scaled_dot_product_fused_attention_overrideable(Tensor query, Tensor key, Tensor value, Tensor? attn_bias=None, float dropout_p=0.0, bool is_causal=False, bool return_debug_mask=False, *, float? scale=None) -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, Tensor philox_seed, Tensor philox_offset, Tensor debug_attn_mask)
-//
-// Kernels: CompositeExplicitAutograd, XPU. Tags: nondeterministic_seeded.
+//	_scaled_dot_product_fused_attention_overrideable(Tensor query, Tensor key, Tensor value, Tensor? attn_bias=None, float dropout_p=0.0, bool is_causal=False, bool return_debug_mask=False, *, float? scale=None) -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, int max_q, int max_k, Tensor philox_seed, Tensor philox_offset, Tensor debug_attn_mask)
 func ScaledDotProductFusedAttentionOverrideable(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, options ...ScaledDotProductFusedAttentionOverrideableOptions) (output *torch.Tensor, logsumexp *torch.Tensor, cumSeqQ *torch.Tensor, cumSeqK *torch.Tensor, maxQ int, maxK int, philoxSeed *torch.Tensor, philoxOffset *torch.Tensor, debugAttnMask *torch.Tensor, err error) {
 	c := begin(0xe17d7e93fff6ce5b)
 	var o ScaledDotProductFusedAttentionOverrideableOptions
@@ -488,9 +458,7 @@ type ScaledDotProductFusedAttentionOverrideableBackwardOptions struct {
 // ScaledDotProductFusedAttentionOverrideableBackward is the operator
 // _scaled_dot_product_fused_attention_overrideable_backward.
 //
-//	_scaled_dot_product_fused_attention_overrideable_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor attn_bias, bool[4] grad_input_mask, Tensor out, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, float dropout_p, bool is_causal, Tensor philox_seed, Tensor philox_offset, *, float? scale=None) -> (Tensor grad_query, Tensor grad_key, Tensor grad_value, Tensor grad_attn_bias)
-//
-// Kernels: CompositeExplicitAutograd.
+//	_scaled_dot_product_fused_attention_overrideable_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor attn_bias, bool[4] grad_input_mask, Tensor out, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, int max_q, int max_k, float dropout_p, bool is_causal, Tensor philox_seed, Tensor philox_offset, *, float? scale=None) -> (Tensor grad_query, Tensor grad_key, Tensor grad_value, Tensor grad_attn_bias)
 func ScaledDotProductFusedAttentionOverrideableBackward(gradOut *torch.Tensor, query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, attnBias *torch.Tensor, gradInputMask []bool, out *torch.Tensor, logsumexp *torch.Tensor, cumSeqQ *torch.Tensor, cumSeqK *torch.Tensor, maxQ int, maxK int, dropoutP float64, isCausal bool, philoxSeed *torch.Tensor, philoxOffset *torch.Tensor, options ...ScaledDotProductFusedAttentionOverrideableBackwardOptions) (gradQuery *torch.Tensor, gradKey *torch.Tensor, gradValue *torch.Tensor, gradAttnBias *torch.Tensor, err error) {
 	c := begin(0x0f8bfb975b49a34d)
 	var o ScaledDotProductFusedAttentionOverrideableBackwardOptions
@@ -530,8 +498,6 @@ type ScaledGroupedMmOptions struct {
 // ScaledGroupedMm is the operator _scaled_grouped_mm.
 //
 //	_scaled_grouped_mm(Tensor self, Tensor mat2, Tensor scale_a, Tensor scale_b, Tensor? offs=None, Tensor? bias=None, Tensor? scale_result=None, ScalarType? out_dtype=None, bool use_fast_accum=False) -> Tensor
-//
-// Kernels: CUDA. Tags: needs_exact_strides.
 func ScaledGroupedMm(self *torch.Tensor, mat2 *torch.Tensor, scaleA *torch.Tensor, scaleB *torch.Tensor, options ...ScaledGroupedMmOptions) (*torch.Tensor, error) {
 	c := begin(0x5a029d7226508b96)
 	var o ScaledGroupedMmOptions
@@ -563,8 +529,6 @@ type ScaledGroupedMmV2Options struct {
 // ScaledGroupedMmV2 is the operator _scaled_grouped_mm_v2.
 //
 //	_scaled_grouped_mm_v2(Tensor self, Tensor mat2, Tensor[] scale_a, int[] recipe_a, int[] swizzle_a, Tensor[] scale_b, int[] recipe_b, int[] swizzle_b, Tensor? offs=None, Tensor? bias=None, ScalarType? out_dtype=None, int[] contraction_dim=[], bool use_fast_accum=False) -> Tensor
-//
-// Kernels: CUDA. Tags: needs_exact_strides.
 func ScaledGroupedMmV2(self *torch.Tensor, mat2 *torch.Tensor, scaleA []*torch.Tensor, recipeA []int, swizzleA []int, scaleB []*torch.Tensor, recipeB []int, swizzleB []int, options ...ScaledGroupedMmV2Options) (*torch.Tensor, error) {
 	c := begin(0xbf2e3f9d2fea7002)
 	var o ScaledGroupedMmV2Options
@@ -600,8 +564,6 @@ type ScaledGroupedMmV2OutOptions struct {
 // ScaledGroupedMmV2Out is the operator _scaled_grouped_mm_v2.out.
 //
 //	_scaled_grouped_mm_v2.out(Tensor self, Tensor mat2, Tensor[] scale_a, int[] recipe_a, int[] swizzle_a, Tensor[] scale_b, int[] recipe_b, int[] swizzle_b, Tensor? offs=None, Tensor? bias=None, ScalarType? out_dtype=None, int[] contraction_dim=[], bool use_fast_accum=False, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CUDA. Tags: needs_exact_strides.
 func ScaledGroupedMmV2Out(self *torch.Tensor, mat2 *torch.Tensor, scaleA []*torch.Tensor, recipeA []int, swizzleA []int, scaleB []*torch.Tensor, recipeB []int, swizzleB []int, out *torch.Tensor, options ...ScaledGroupedMmV2OutOptions) (*torch.Tensor, error) {
 	c := begin(0x6b5ea496a3476fd0)
 	var o ScaledGroupedMmV2OutOptions
@@ -637,8 +599,6 @@ type ScaledMmOptions struct {
 // ScaledMm is the operator _scaled_mm.
 //
 //	_scaled_mm(Tensor self, Tensor mat2, Tensor scale_a, Tensor scale_b, Tensor? bias=None, Tensor? scale_result=None, ScalarType? out_dtype=None, bool use_fast_accum=False) -> Tensor
-//
-// Kernels: CPU, CUDA, XPU. Tags: needs_exact_strides.
 func ScaledMm(self *torch.Tensor, mat2 *torch.Tensor, scaleA *torch.Tensor, scaleB *torch.Tensor, options ...ScaledMmOptions) (*torch.Tensor, error) {
 	c := begin(0xdabeb1849a542615)
 	var o ScaledMmOptions
@@ -668,8 +628,6 @@ type ScaledMmOutOptions struct {
 // ScaledMmOut is the operator _scaled_mm.out.
 //
 //	_scaled_mm.out(Tensor self, Tensor mat2, Tensor scale_a, Tensor scale_b, Tensor? bias=None, Tensor? scale_result=None, ScalarType? out_dtype=None, bool use_fast_accum=False, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, XPU. Tags: needs_exact_strides.
 func ScaledMmOut(self *torch.Tensor, mat2 *torch.Tensor, scaleA *torch.Tensor, scaleB *torch.Tensor, out *torch.Tensor, options ...ScaledMmOutOptions) (*torch.Tensor, error) {
 	c := begin(0xec484546b351b251)
 	var o ScaledMmOutOptions
@@ -698,8 +656,6 @@ type ScaledMmV2Options struct {
 // ScaledMmV2 is the operator _scaled_mm_v2.
 //
 //	_scaled_mm_v2(Tensor self, Tensor mat2, Tensor[] scale_a, int[] recipe_a, int[] swizzle_a, Tensor[] scale_b, int[] recipe_b, int[] swizzle_b, Tensor? bias, ScalarType? out_dtype, int[] contraction_dim=[], bool use_fast_accum=False) -> Tensor
-//
-// Kernels: CPU, CUDA, XPU. Tags: needs_exact_strides.
 func ScaledMmV2(self *torch.Tensor, mat2 *torch.Tensor, scaleA []*torch.Tensor, recipeA []int, swizzleA []int, scaleB []*torch.Tensor, recipeB []int, swizzleB []int, bias *torch.Tensor, outDtype torch.Opt[torch.ScalarType], options ...ScaledMmV2Options) (*torch.Tensor, error) {
 	c := begin(0xd5416248e1211039)
 	var o ScaledMmV2Options
@@ -731,8 +687,6 @@ type ScaledMmV2OutOptions struct {
 // ScaledMmV2Out is the operator _scaled_mm_v2.out.
 //
 //	_scaled_mm_v2.out(Tensor self, Tensor mat2, Tensor[] scale_a, int[] recipe_a, int[] swizzle_a, Tensor[] scale_b, int[] recipe_b, int[] swizzle_b, Tensor? bias, ScalarType? out_dtype, int[] contraction_dim=[], bool use_fast_accum=False, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, XPU. Tags: needs_exact_strides.
 func ScaledMmV2Out(self *torch.Tensor, mat2 *torch.Tensor, scaleA []*torch.Tensor, recipeA []int, swizzleA []int, scaleB []*torch.Tensor, recipeB []int, swizzleB []int, bias *torch.Tensor, outDtype torch.Opt[torch.ScalarType], out *torch.Tensor, options ...ScaledMmV2OutOptions) (*torch.Tensor, error) {
 	c := begin(0xa8f9ee2ea27ad585)
 	var o ScaledMmV2OutOptions
@@ -767,8 +721,6 @@ type SegmentReduceBackwardOptions struct {
 // SegmentReduceBackward is the operator _segment_reduce_backward.
 //
 //	_segment_reduce_backward(Tensor grad, Tensor output, Tensor data, str reduce, *, Tensor? lengths=None, Tensor? offsets=None, int axis=0, Scalar? initial=None) -> Tensor
-//
-// Kernels: CPU, CUDA, XPU.
 func SegmentReduceBackward(grad *torch.Tensor, output *torch.Tensor, data *torch.Tensor, reduce string, options ...SegmentReduceBackwardOptions) (*torch.Tensor, error) {
 	c := begin(0x0816c8d6efaf5868)
 	var o SegmentReduceBackwardOptions
@@ -798,8 +750,6 @@ type SegmentReduceBackwardOutOptions struct {
 // SegmentReduceBackwardOut is the operator _segment_reduce_backward.out.
 //
 //	_segment_reduce_backward.out(Tensor grad, Tensor output, Tensor data, str reduce, *, Tensor? lengths=None, Tensor? offsets=None, int axis=0, Scalar? initial=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func SegmentReduceBackwardOut(grad *torch.Tensor, output *torch.Tensor, data *torch.Tensor, reduce string, out *torch.Tensor, options ...SegmentReduceBackwardOutOptions) (*torch.Tensor, error) {
 	c := begin(0xcf13835e55fe3d52)
 	var o SegmentReduceBackwardOutOptions
@@ -831,9 +781,7 @@ func ShapeAsTensor(self *torch.Tensor) (*torch.Tensor, error) {
 
 // SlowConv2dBackwardOut is the operator _slow_conv2d_backward.grad_input.
 //
-//	_slow_conv2d_backward.grad_input(Tensor grad_output, Tensor self, Tensor weight, SymInt[2] kernel_size, SymInt[2] stride, SymInt[2] padding, *, Tensor(a!) grad_input, Tensor(b!) grad_weight, Tensor(c!) grad_bias) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-//
-// Module: nn. Kernels: CPU, CUDA.
+//	_slow_conv2d_backward.grad_input(Tensor grad_output, Tensor self, Tensor weight, int[2] kernel_size, int[2] stride, int[2] padding, *, Tensor(a!) grad_input, Tensor(b!) grad_weight, Tensor(c!) grad_bias) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func SlowConv2dBackwardOut(gradOutput *torch.Tensor, self *torch.Tensor, weight *torch.Tensor, kernelSize []int, stride []int, padding []int, gradInput *torch.Tensor, gradWeight *torch.Tensor, gradBias *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x8763e9ffc6d2039c)
 	c.putTensor(gradOutput)
@@ -851,9 +799,7 @@ func SlowConv2dBackwardOut(gradOutput *torch.Tensor, self *torch.Tensor, weight 
 
 // SlowConv2dBackwardOutputMask is the operator _slow_conv2d_backward.output_mask.
 //
-//	_slow_conv2d_backward.output_mask(Tensor grad_output, Tensor self, Tensor weight, SymInt[2] kernel_size, SymInt[2] stride, SymInt[2] padding, bool[3] output_mask) -> (Tensor grad_input, Tensor grad_weight, Tensor grad_bias)
-//
-// Module: nn. Kernels: CPU, CUDA.
+//	_slow_conv2d_backward.output_mask(Tensor grad_output, Tensor self, Tensor weight, int[2] kernel_size, int[2] stride, int[2] padding, bool[3] output_mask) -> (Tensor grad_input, Tensor grad_weight, Tensor grad_bias)
 func SlowConv2dBackwardOutputMask(gradOutput *torch.Tensor, self *torch.Tensor, weight *torch.Tensor, kernelSize []int, stride []int, padding []int, outputMask []bool) (gradInput *torch.Tensor, gradWeight *torch.Tensor, gradBias *torch.Tensor, err error) {
 	c := begin(0x0bcbdeda5eb08086)
 	c.putTensor(gradOutput)
@@ -869,9 +815,7 @@ func SlowConv2dBackwardOutputMask(gradOutput *torch.Tensor, self *torch.Tensor, 
 
 // SlowConv2dBackwardOutputMaskOut is the operator _slow_conv2d_backward.output_mask_out.
 //
-//	_slow_conv2d_backward.output_mask_out(Tensor grad_output, Tensor self, Tensor weight, SymInt[2] kernel_size, SymInt[2] stride, SymInt[2] padding, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-//
-// Tags: generated.
+//	_slow_conv2d_backward.output_mask_out(Tensor grad_output, Tensor self, Tensor weight, int[2] kernel_size, int[2] stride, int[2] padding, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 func SlowConv2dBackwardOutputMaskOut(gradOutput *torch.Tensor, self *torch.Tensor, weight *torch.Tensor, kernelSize []int, stride []int, padding []int, outputMask []bool, out0 *torch.Tensor, out1 *torch.Tensor, out2 *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
 	c := begin(0xa7c6df48fd9ed246)
 	c.putTensor(gradOutput)
@@ -890,9 +834,7 @@ func SlowConv2dBackwardOutputMaskOut(gradOutput *torch.Tensor, self *torch.Tenso
 
 // SlowConv2dForward is the operator _slow_conv2d_forward.
 //
-//	_slow_conv2d_forward(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias, SymInt[2] stride, SymInt[2] padding) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA.
+//	_slow_conv2d_forward(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias, int[2] stride, int[2] padding) -> Tensor
 func SlowConv2dForward(self *torch.Tensor, weight *torch.Tensor, kernelSize []int, bias *torch.Tensor, stride []int, padding []int) (*torch.Tensor, error) {
 	c := begin(0xb23e412dfba6302d)
 	c.putTensor(self)
@@ -907,9 +849,7 @@ func SlowConv2dForward(self *torch.Tensor, weight *torch.Tensor, kernelSize []in
 
 // SlowConv2dForwardOut is the operator _slow_conv2d_forward.output.
 //
-//	_slow_conv2d_forward.output(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias, SymInt[2] stride, SymInt[2] padding, *, Tensor(a!) output) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA.
+//	_slow_conv2d_forward.output(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias, int[2] stride, int[2] padding, *, Tensor(a!) output) -> Tensor(a!)
 func SlowConv2dForwardOut(self *torch.Tensor, weight *torch.Tensor, kernelSize []int, bias *torch.Tensor, stride []int, padding []int, output *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x31f036eeeed8a8ed)
 	c.putTensor(self)
@@ -978,8 +918,6 @@ func SobolEngineScrambleInPlace(self *torch.Tensor, ltm *torch.Tensor, dimension
 // Softmax is the operator _softmax.
 //
 //	_softmax(Tensor self, int dim, bool half_to_float) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: core.
 func Softmax(self *torch.Tensor, dim int, halfToFloat bool) (*torch.Tensor, error) {
 	c := begin(0x0079e73f71d48303)
 	c.putTensor(self)
@@ -992,8 +930,6 @@ func Softmax(self *torch.Tensor, dim int, halfToFloat bool) (*torch.Tensor, erro
 // SoftmaxOut is the operator _softmax.out.
 //
 //	_softmax.out(Tensor self, int dim, bool half_to_float, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func SoftmaxOut(self *torch.Tensor, dim int, halfToFloat bool, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xc91f35efe89de7c3)
 	c.putTensor(self)
@@ -1007,8 +943,6 @@ func SoftmaxOut(self *torch.Tensor, dim int, halfToFloat bool, out *torch.Tensor
 // SoftmaxBackwardData is the operator _softmax_backward_data.
 //
 //	_softmax_backward_data(Tensor grad_output, Tensor output, int dim, ScalarType input_dtype) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU.
 func SoftmaxBackwardData(gradOutput *torch.Tensor, output *torch.Tensor, dim int, inputDtype torch.ScalarType) (*torch.Tensor, error) {
 	c := begin(0x23db6d7d90dd3c2e)
 	c.putTensor(gradOutput)
@@ -1022,8 +956,6 @@ func SoftmaxBackwardData(gradOutput *torch.Tensor, output *torch.Tensor, dim int
 // SoftmaxBackwardDataOut is the operator _softmax_backward_data.out.
 //
 //	_softmax_backward_data.out(Tensor grad_output, Tensor output, int dim, ScalarType input_dtype, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func SoftmaxBackwardDataOut(gradOutput *torch.Tensor, output *torch.Tensor, dim int, inputDtype torch.ScalarType, gradInput *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xe6d000dc133a06bf)
 	c.putTensor(gradOutput)
@@ -1044,8 +976,6 @@ type SparseAddmmOptions struct {
 // SparseAddmm is the operator _sparse_addmm.
 //
 //	_sparse_addmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
-//
-// Module: sparse. Kernels: CompositeExplicitAutograd.
 func SparseAddmm(self *torch.Tensor, mat1 *torch.Tensor, mat2 *torch.Tensor, options ...SparseAddmmOptions) (*torch.Tensor, error) {
 	c := begin(0xa2fb20dc4b75c147)
 	var o SparseAddmmOptions
@@ -1070,8 +1000,6 @@ type SparseAddmmOutOptions struct {
 // SparseAddmmOut is the operator _sparse_addmm.out.
 //
 //	_sparse_addmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func SparseAddmmOut(self *torch.Tensor, mat1 *torch.Tensor, mat2 *torch.Tensor, out *torch.Tensor, options ...SparseAddmmOutOptions) (*torch.Tensor, error) {
 	c := begin(0xbcbc6c139f75cfff)
 	var o SparseAddmmOutOptions
@@ -1091,8 +1019,6 @@ func SparseAddmmOut(self *torch.Tensor, mat1 *torch.Tensor, mat2 *torch.Tensor, 
 // SparseBroadcastTo is the operator _sparse_broadcast_to.
 //
 //	_sparse_broadcast_to(Tensor(a) self, int[] size) -> Tensor(a)
-//
-// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
 func SparseBroadcastTo(self *torch.Tensor, size []int) (*torch.Tensor, error) {
 	c := begin(0x4c217afc2f29da4b)
 	c.putTensor(self)
@@ -1104,8 +1030,6 @@ func SparseBroadcastTo(self *torch.Tensor, size []int) (*torch.Tensor, error) {
 // SparseBroadcastToCopy is the operator _sparse_broadcast_to_copy.
 //
 //	_sparse_broadcast_to_copy(Tensor self, int[] size) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func SparseBroadcastToCopy(self *torch.Tensor, size []int) (*torch.Tensor, error) {
 	c := begin(0x360c4727fb954007)
 	c.putTensor(self)
@@ -1117,8 +1041,6 @@ func SparseBroadcastToCopy(self *torch.Tensor, size []int) (*torch.Tensor, error
 // SparseBroadcastToCopyOut is the operator _sparse_broadcast_to_copy.out.
 //
 //	_sparse_broadcast_to_copy.out(Tensor self, int[] size, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, view_copy.
 func SparseBroadcastToCopyOut(self *torch.Tensor, size []int, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xad8b37e0186b895b)
 	c.putTensor(self)
@@ -1196,9 +1118,7 @@ type SparseCompressedTensorUnsafeOptions struct {
 
 // SparseCompressedTensorUnsafe is the operator _sparse_compressed_tensor_unsafe.
 //
-//	_sparse_compressed_tensor_unsafe(Tensor compressed_indices, Tensor plain_indices, Tensor values, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-//
-// Kernels: CompositeImplicitAutograd.
+//	_sparse_compressed_tensor_unsafe(Tensor compressed_indices, Tensor plain_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 func SparseCompressedTensorUnsafe(compressedIndices *torch.Tensor, plainIndices *torch.Tensor, values *torch.Tensor, size []int, options ...SparseCompressedTensorUnsafeOptions) (*torch.Tensor, error) {
 	c := begin(0x1c9816020aad786f)
 	var o SparseCompressedTensorUnsafeOptions
@@ -1228,8 +1148,6 @@ type SparseCompressedTensorWithDimsOptions struct {
 // SparseCompressedTensorWithDims is the operator _sparse_compressed_tensor_with_dims.
 //
 //	_sparse_compressed_tensor_with_dims(int nnz, int dense_dim, int[] size, int[] blocksize, ScalarType index_dtype, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func SparseCompressedTensorWithDims(nnz int, denseDim int, size []int, blocksize []int, indexDtype torch.ScalarType, options ...SparseCompressedTensorWithDimsOptions) (*torch.Tensor, error) {
 	c := begin(0xf14eb96cdc1a9241)
 	var o SparseCompressedTensorWithDimsOptions
@@ -1260,9 +1178,7 @@ type SparseCooTensorUnsafeOptions struct {
 
 // SparseCooTensorUnsafe is the operator _sparse_coo_tensor_unsafe.
 //
-//	_sparse_coo_tensor_unsafe(Tensor indices, Tensor values, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool? is_coalesced=None) -> Tensor
-//
-// Kernels: CompositeImplicitAutograd.
+//	_sparse_coo_tensor_unsafe(Tensor indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool? is_coalesced=None) -> Tensor
 func SparseCooTensorUnsafe(indices *torch.Tensor, values *torch.Tensor, size []int, options ...SparseCooTensorUnsafeOptions) (*torch.Tensor, error) {
 	c := begin(0xa174023f74a8a7b7)
 	var o SparseCooTensorUnsafeOptions
@@ -1292,8 +1208,6 @@ type SparseCooTensorWithDimsOptions struct {
 // SparseCooTensorWithDims is the operator _sparse_coo_tensor_with_dims.
 //
 //	_sparse_coo_tensor_with_dims(int sparse_dim, int dense_dim, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
-//
-// Kernels: Meta, SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
 func SparseCooTensorWithDims(sparseDim int, denseDim int, size []int, options ...SparseCooTensorWithDimsOptions) (*torch.Tensor, error) {
 	c := begin(0xb4a9220d0347b7e0)
 	var o SparseCooTensorWithDimsOptions
@@ -1314,8 +1228,6 @@ func SparseCooTensorWithDims(sparseDim int, denseDim int, size []int, options ..
 // SparseCooTensorWithDimsOut is the operator _sparse_coo_tensor_with_dims.out.
 //
 //	_sparse_coo_tensor_with_dims.out(int sparse_dim, int dense_dim, int[] size, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func SparseCooTensorWithDimsOut(sparseDim int, denseDim int, size []int, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x51e1a6cc7f788fa0)
 	c.putInt(sparseDim)
@@ -1337,9 +1249,7 @@ type SparseCooTensorWithDimsAndTensorsOptions struct {
 
 // SparseCooTensorWithDimsAndTensors is the operator _sparse_coo_tensor_with_dims_and_tensors.
 //
-//	_sparse_coo_tensor_with_dims_and_tensors(int sparse_dim, int dense_dim, SymInt[] size, Tensor indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False, bool? is_coalesced=None) -> Tensor
-//
-// Kernels: Meta, SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
+//	_sparse_coo_tensor_with_dims_and_tensors(int sparse_dim, int dense_dim, int[] size, Tensor indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False, bool? is_coalesced=None) -> Tensor
 func SparseCooTensorWithDimsAndTensors(sparseDim int, denseDim int, size []int, indices *torch.Tensor, values *torch.Tensor, options ...SparseCooTensorWithDimsAndTensorsOptions) (*torch.Tensor, error) {
 	c := begin(0x62f9bcd11b3538c7)
 	var o SparseCooTensorWithDimsAndTensorsOptions
@@ -1368,9 +1278,7 @@ type SparseCooTensorWithDimsAndTensorsOutOptions struct {
 // SparseCooTensorWithDimsAndTensorsOut is the operator
 // _sparse_coo_tensor_with_dims_and_tensors.out.
 //
-//	_sparse_coo_tensor_with_dims_and_tensors.out(int sparse_dim, int dense_dim, SymInt[] size, Tensor indices, Tensor values, *, bool? is_coalesced=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	_sparse_coo_tensor_with_dims_and_tensors.out(int sparse_dim, int dense_dim, int[] size, Tensor indices, Tensor values, *, bool? is_coalesced=None, Tensor(a!) out) -> Tensor(a!)
 func SparseCooTensorWithDimsAndTensorsOut(sparseDim int, denseDim int, size []int, indices *torch.Tensor, values *torch.Tensor, out *torch.Tensor, options ...SparseCooTensorWithDimsAndTensorsOutOptions) (*torch.Tensor, error) {
 	c := begin(0x3bd3da0787258f4d)
 	var o SparseCooTensorWithDimsAndTensorsOutOptions
@@ -1426,8 +1334,6 @@ type SparseCsrProdDimDtypeOptions struct {
 // SparseCsrProdDimDtype is the operator _sparse_csr_prod.dim_dtype.
 //
 //	_sparse_csr_prod.dim_dtype(Tensor self, int[1] dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-//
-// Kernels: SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU.
 func SparseCsrProdDimDtype(self *torch.Tensor, dim []int, options ...SparseCsrProdDimDtypeOptions) (*torch.Tensor, error) {
 	c := begin(0x7a8a53454a2b5d99)
 	var o SparseCsrProdDimDtypeOptions
@@ -1451,8 +1357,6 @@ type SparseCsrProdDimDtypeOutOptions struct {
 // SparseCsrProdDimDtypeOut is the operator _sparse_csr_prod.dim_dtype_out.
 //
 //	_sparse_csr_prod.dim_dtype_out(Tensor self, int[1] dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func SparseCsrProdDimDtypeOut(self *torch.Tensor, dim []int, out *torch.Tensor, options ...SparseCsrProdDimDtypeOutOptions) (*torch.Tensor, error) {
 	c := begin(0x63c068197c1713d8)
 	var o SparseCsrProdDimDtypeOutOptions
@@ -1477,8 +1381,6 @@ type SparseCsrSumDimDtypeOptions struct {
 // SparseCsrSumDimDtype is the operator _sparse_csr_sum.dim_dtype.
 //
 //	_sparse_csr_sum.dim_dtype(Tensor self, int[1] dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-//
-// Kernels: SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU.
 func SparseCsrSumDimDtype(self *torch.Tensor, dim []int, options ...SparseCsrSumDimDtypeOptions) (*torch.Tensor, error) {
 	c := begin(0x71328d1902a0a553)
 	var o SparseCsrSumDimDtypeOptions
@@ -1502,8 +1404,6 @@ type SparseCsrSumDimDtypeOutOptions struct {
 // SparseCsrSumDimDtypeOut is the operator _sparse_csr_sum.dim_dtype_out.
 //
 //	_sparse_csr_sum.dim_dtype_out(Tensor self, int[1] dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func SparseCsrSumDimDtypeOut(self *torch.Tensor, dim []int, out *torch.Tensor, options ...SparseCsrSumDimDtypeOutOptions) (*torch.Tensor, error) {
 	c := begin(0x7e25936cb5845156)
 	var o SparseCsrSumDimDtypeOutOptions
@@ -1551,8 +1451,6 @@ func SparseCsrTensorUnsafe(crowIndices *torch.Tensor, colIndices *torch.Tensor, 
 // SparseLogSoftmax is the operator _sparse_log_softmax.
 //
 //	_sparse_log_softmax(Tensor self, int dim, bool half_to_float) -> Tensor
-//
-// Module: sparse. Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
 func SparseLogSoftmax(self *torch.Tensor, dim int, halfToFloat bool) (*torch.Tensor, error) {
 	c := begin(0x95d52ca90ecb0c31)
 	c.putTensor(self)
@@ -1570,8 +1468,6 @@ type SparseLogSoftmaxIntOptions struct {
 // SparseLogSoftmaxInt is the operator _sparse_log_softmax.int.
 //
 //	_sparse_log_softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
-//
-// Module: sparse.
 func SparseLogSoftmaxInt(self *torch.Tensor, dim int, options ...SparseLogSoftmaxIntOptions) (*torch.Tensor, error) {
 	c := begin(0xccc544a8f9746160)
 	var o SparseLogSoftmaxIntOptions
@@ -1588,8 +1484,6 @@ func SparseLogSoftmaxInt(self *torch.Tensor, dim int, options ...SparseLogSoftma
 // SparseLogSoftmaxOut is the operator _sparse_log_softmax.out.
 //
 //	_sparse_log_softmax.out(Tensor self, int dim, bool half_to_float, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func SparseLogSoftmaxOut(self *torch.Tensor, dim int, halfToFloat bool, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xb5c5898caac65d65)
 	c.putTensor(self)
@@ -1603,8 +1497,6 @@ func SparseLogSoftmaxOut(self *torch.Tensor, dim int, halfToFloat bool, out *tor
 // SparseLogSoftmaxBackwardData is the operator _sparse_log_softmax_backward_data.
 //
 //	_sparse_log_softmax_backward_data(Tensor grad_output, Tensor output, int dim, Tensor self) -> Tensor
-//
-// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
 func SparseLogSoftmaxBackwardData(gradOutput *torch.Tensor, output *torch.Tensor, dim int, self *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x2e87bfc00583c695)
 	c.putTensor(gradOutput)
@@ -1618,8 +1510,6 @@ func SparseLogSoftmaxBackwardData(gradOutput *torch.Tensor, output *torch.Tensor
 // SparseLogSoftmaxBackwardDataOut is the operator _sparse_log_softmax_backward_data.out.
 //
 //	_sparse_log_softmax_backward_data.out(Tensor grad_output, Tensor output, int dim, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func SparseLogSoftmaxBackwardDataOut(gradOutput *torch.Tensor, output *torch.Tensor, dim int, self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xf3081a4e13d97bbd)
 	c.putTensor(gradOutput)
@@ -1639,8 +1529,6 @@ type SparseMaskProjectionOptions struct {
 // SparseMaskProjection is the operator _sparse_mask_projection.
 //
 //	_sparse_mask_projection(Tensor self, Tensor mask, bool accumulate_matches=False) -> Tensor
-//
-// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
 func SparseMaskProjection(self *torch.Tensor, mask *torch.Tensor, options ...SparseMaskProjectionOptions) (*torch.Tensor, error) {
 	c := begin(0x1084586f5e7a1372)
 	var o SparseMaskProjectionOptions
@@ -1662,8 +1550,6 @@ type SparseMaskProjectionOutOptions struct {
 // SparseMaskProjectionOut is the operator _sparse_mask_projection.out.
 //
 //	_sparse_mask_projection.out(Tensor self, Tensor mask, bool accumulate_matches=False, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func SparseMaskProjectionOut(self *torch.Tensor, mask *torch.Tensor, out *torch.Tensor, options ...SparseMaskProjectionOutOptions) (*torch.Tensor, error) {
 	c := begin(0xae556f5ea00a50bc)
 	var o SparseMaskProjectionOutOptions
@@ -1681,8 +1567,6 @@ func SparseMaskProjectionOut(self *torch.Tensor, mask *torch.Tensor, out *torch.
 // SparseMm is the operator _sparse_mm.
 //
 //	_sparse_mm(Tensor sparse, Tensor dense) -> Tensor
-//
-// Module: sparse.
 func SparseMm(sparse *torch.Tensor, dense *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xec62bb4bd096e59b)
 	c.putTensor(sparse)
@@ -1694,8 +1578,6 @@ func SparseMm(sparse *torch.Tensor, dense *torch.Tensor) (*torch.Tensor, error) 
 // SparseMmReduce is the operator _sparse_mm.reduce.
 //
 //	_sparse_mm.reduce(Tensor sparse, Tensor dense, str reduce) -> Tensor
-//
-// Module: sparse.
 func SparseMmReduce(sparse *torch.Tensor, dense *torch.Tensor, reduce string) (*torch.Tensor, error) {
 	c := begin(0xd7c0304b804e2b68)
 	c.putTensor(sparse)
@@ -1708,8 +1590,6 @@ func SparseMmReduce(sparse *torch.Tensor, dense *torch.Tensor, reduce string) (*
 // SparseMmReduceImpl is the operator _sparse_mm_reduce_impl.
 //
 //	_sparse_mm_reduce_impl(Tensor self, Tensor other, str reduce) -> (Tensor, Tensor)
-//
-// Module: sparse. Kernels: SparseCsrCPU.
 func SparseMmReduceImpl(self *torch.Tensor, other *torch.Tensor, reduce string) (*torch.Tensor, *torch.Tensor, error) {
 	c := begin(0xf8f0b6c7c334de8e)
 	c.putTensor(self)
@@ -1722,8 +1602,6 @@ func SparseMmReduceImpl(self *torch.Tensor, other *torch.Tensor, reduce string) 
 // SparseMmReduceImplBackward is the operator _sparse_mm_reduce_impl_backward.
 //
 //	_sparse_mm_reduce_impl_backward(Tensor self, Tensor grad_out, Tensor weight, str reduce, Tensor arg_out, bool[2] output_mask) -> (Tensor, Tensor)
-//
-// Module: sparse. Kernels: SparseCsrCPU.
 func SparseMmReduceImplBackward(self *torch.Tensor, gradOut *torch.Tensor, weight *torch.Tensor, reduce string, argOut *torch.Tensor, outputMask []bool) (*torch.Tensor, *torch.Tensor, error) {
 	c := begin(0xa2c5540db39d9c17)
 	c.putTensor(self)
@@ -1746,8 +1624,6 @@ type SparseSemiStructuredAddmmOptions struct {
 // SparseSemiStructuredAddmm is the operator _sparse_semi_structured_addmm.
 //
 //	_sparse_semi_structured_addmm(Tensor input, Tensor mat1, Tensor mat1_meta, Tensor mat2, *, Scalar alpha=1, Scalar beta=1, ScalarType? out_dtype=None) -> Tensor
-//
-// Kernels: CUDA.
 func SparseSemiStructuredAddmm(input *torch.Tensor, mat1 *torch.Tensor, mat1Meta *torch.Tensor, mat2 *torch.Tensor, options ...SparseSemiStructuredAddmmOptions) (*torch.Tensor, error) {
 	c := begin(0xaa9f7e2772a743ab)
 	var o SparseSemiStructuredAddmmOptions
@@ -1768,8 +1644,6 @@ func SparseSemiStructuredAddmm(input *torch.Tensor, mat1 *torch.Tensor, mat1Meta
 // SparseSemiStructuredApply is the operator _sparse_semi_structured_apply.
 //
 //	_sparse_semi_structured_apply(Tensor input, Tensor thread_masks) -> (Tensor, Tensor)
-//
-// Kernels: CUDA.
 func SparseSemiStructuredApply(input *torch.Tensor, threadMasks *torch.Tensor) (*torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x9b96325bfbba0e14)
 	c.putTensor(input)
@@ -1781,8 +1655,6 @@ func SparseSemiStructuredApply(input *torch.Tensor, threadMasks *torch.Tensor) (
 // SparseSemiStructuredApplyDense is the operator _sparse_semi_structured_apply_dense.
 //
 //	_sparse_semi_structured_apply_dense(Tensor input, Tensor thread_masks) -> Tensor
-//
-// Kernels: CUDA.
 func SparseSemiStructuredApplyDense(input *torch.Tensor, threadMasks *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x9c2712b2b07e8c9f)
 	c.putTensor(input)
@@ -1801,8 +1673,6 @@ type SparseSemiStructuredLinearOptions struct {
 // SparseSemiStructuredLinear is the operator _sparse_semi_structured_linear.
 //
 //	_sparse_semi_structured_linear(Tensor input, Tensor weight, Tensor meta, *, Tensor? bias=None, str? activation=None, ScalarType? out_dtype=None) -> Tensor
-//
-// Kernels: CUDA.
 func SparseSemiStructuredLinear(input *torch.Tensor, weight *torch.Tensor, meta *torch.Tensor, options ...SparseSemiStructuredLinearOptions) (*torch.Tensor, error) {
 	c := begin(0xd1d214b7cc555be8)
 	var o SparseSemiStructuredLinearOptions
@@ -1827,8 +1697,6 @@ type SparseSemiStructuredMmOptions struct {
 // SparseSemiStructuredMm is the operator _sparse_semi_structured_mm.
 //
 //	_sparse_semi_structured_mm(Tensor mat1, Tensor mat1_meta, Tensor mat2, *, ScalarType? out_dtype=None) -> Tensor
-//
-// Kernels: CUDA.
 func SparseSemiStructuredMm(mat1 *torch.Tensor, mat1Meta *torch.Tensor, mat2 *torch.Tensor, options ...SparseSemiStructuredMmOptions) (*torch.Tensor, error) {
 	c := begin(0x3d47f30e34673465)
 	var o SparseSemiStructuredMmOptions
@@ -1852,8 +1720,6 @@ type SparseSemiStructuredTileOptions struct {
 // SparseSemiStructuredTile is the operator _sparse_semi_structured_tile.
 //
 //	_sparse_semi_structured_tile(Tensor input, str algorithm="", bool use_cutlass=True) -> (Tensor, Tensor, Tensor, Tensor, Tensor)
-//
-// Kernels: CUDA.
 func SparseSemiStructuredTile(input *torch.Tensor, options ...SparseSemiStructuredTileOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
 	c := begin(0xad23f8eebdcb8857)
 	var o SparseSemiStructuredTileOptions
@@ -1870,8 +1736,6 @@ func SparseSemiStructuredTile(input *torch.Tensor, options ...SparseSemiStructur
 // SparseSoftmax is the operator _sparse_softmax.
 //
 //	_sparse_softmax(Tensor self, int dim, bool half_to_float) -> Tensor
-//
-// Module: sparse. Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
 func SparseSoftmax(self *torch.Tensor, dim int, halfToFloat bool) (*torch.Tensor, error) {
 	c := begin(0x19c5d3e61722ab32)
 	c.putTensor(self)
@@ -1889,8 +1753,6 @@ type SparseSoftmaxIntOptions struct {
 // SparseSoftmaxInt is the operator _sparse_softmax.int.
 //
 //	_sparse_softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
-//
-// Module: sparse.
 func SparseSoftmaxInt(self *torch.Tensor, dim int, options ...SparseSoftmaxIntOptions) (*torch.Tensor, error) {
 	c := begin(0x280fc4bbb9c7adfb)
 	var o SparseSoftmaxIntOptions
@@ -1907,8 +1769,6 @@ func SparseSoftmaxInt(self *torch.Tensor, dim int, options ...SparseSoftmaxIntOp
 // SparseSoftmaxOut is the operator _sparse_softmax.out.
 //
 //	_sparse_softmax.out(Tensor self, int dim, bool half_to_float, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func SparseSoftmaxOut(self *torch.Tensor, dim int, halfToFloat bool, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xecf3d48079ff9160)
 	c.putTensor(self)
@@ -1922,8 +1782,6 @@ func SparseSoftmaxOut(self *torch.Tensor, dim int, halfToFloat bool, out *torch.
 // SparseSoftmaxBackwardData is the operator _sparse_softmax_backward_data.
 //
 //	_sparse_softmax_backward_data(Tensor grad_output, Tensor output, int dim, Tensor self) -> Tensor
-//
-// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
 func SparseSoftmaxBackwardData(gradOutput *torch.Tensor, output *torch.Tensor, dim int, self *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xe8c39b1e769d6986)
 	c.putTensor(gradOutput)
@@ -1937,8 +1795,6 @@ func SparseSoftmaxBackwardData(gradOutput *torch.Tensor, output *torch.Tensor, d
 // SparseSoftmaxBackwardDataOut is the operator _sparse_softmax_backward_data.out.
 //
 //	_sparse_softmax_backward_data.out(Tensor grad_output, Tensor output, int dim, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func SparseSoftmaxBackwardDataOut(gradOutput *torch.Tensor, output *torch.Tensor, dim int, self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xecbaf843a00159d0)
 	c.putTensor(gradOutput)
@@ -1953,8 +1809,6 @@ func SparseSoftmaxBackwardDataOut(gradOutput *torch.Tensor, output *torch.Tensor
 // SparseSparseMatmul is the operator _sparse_sparse_matmul.
 //
 //	_sparse_sparse_matmul(Tensor self, Tensor other) -> Tensor
-//
-// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
 func SparseSparseMatmul(self *torch.Tensor, other *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x6d70b6be42eb0d6d)
 	c.putTensor(self)
@@ -1966,8 +1820,6 @@ func SparseSparseMatmul(self *torch.Tensor, other *torch.Tensor) (*torch.Tensor,
 // SparseSparseMatmulOut is the operator _sparse_sparse_matmul.out.
 //
 //	_sparse_sparse_matmul.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func SparseSparseMatmulOut(self *torch.Tensor, other *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x9301b612dbd83e0d)
 	c.putTensor(self)
@@ -1990,8 +1842,6 @@ func SparseSum(self *torch.Tensor) (*torch.Tensor, error) {
 // SparseSumDim is the operator _sparse_sum.dim.
 //
 //	_sparse_sum.dim(Tensor self, int[1] dim) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func SparseSumDim(self *torch.Tensor, dim []int) (*torch.Tensor, error) {
 	c := begin(0xc4eecbf919e98b78)
 	c.putTensor(self)
@@ -2015,8 +1865,6 @@ func SparseSumDimDtype(self *torch.Tensor, dim []int, dtype torch.ScalarType) (*
 // SparseSumDimOut is the operator _sparse_sum.dim_out.
 //
 //	_sparse_sum.dim_out(Tensor self, int[1] dim, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func SparseSumDimOut(self *torch.Tensor, dim []int, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x260ab06d1c0ed0db)
 	c.putTensor(self)
@@ -2040,8 +1888,6 @@ func SparseSumDtype(self *torch.Tensor, dtype torch.ScalarType) (*torch.Tensor, 
 // SparseSumBackward is the operator _sparse_sum_backward.
 //
 //	_sparse_sum_backward(Tensor grad, Tensor self, int[] dim) -> Tensor
-//
-// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
 func SparseSumBackward(grad *torch.Tensor, self *torch.Tensor, dim []int) (*torch.Tensor, error) {
 	c := begin(0x9d6c6948f8a76749)
 	c.putTensor(grad)
@@ -2054,8 +1900,6 @@ func SparseSumBackward(grad *torch.Tensor, self *torch.Tensor, dim []int) (*torc
 // SparseSumBackwardOut is the operator _sparse_sum_backward.out.
 //
 //	_sparse_sum_backward.out(Tensor grad, Tensor self, int[] dim, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func SparseSumBackwardOut(grad *torch.Tensor, self *torch.Tensor, dim []int, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xde679cd59dcf0451)
 	c.putTensor(grad)
@@ -2074,8 +1918,6 @@ type SpdiagsOptions struct {
 // Spdiags is the operator _spdiags.
 //
 //	_spdiags(Tensor diagonals, Tensor offsets, int[] shape, Layout? layout=None) -> Tensor
-//
-// Module: sparse. Kernels: CPU.
 func Spdiags(diagonals *torch.Tensor, offsets *torch.Tensor, shape []int, options ...SpdiagsOptions) (*torch.Tensor, error) {
 	c := begin(0x5ab04c7ac366ca38)
 	var o SpdiagsOptions
@@ -2098,8 +1940,6 @@ type SpdiagsOutOptions struct {
 // SpdiagsOut is the operator _spdiags.out.
 //
 //	_spdiags.out(Tensor diagonals, Tensor offsets, int[] shape, Layout? layout=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func SpdiagsOut(diagonals *torch.Tensor, offsets *torch.Tensor, shape []int, out *torch.Tensor, options ...SpdiagsOutOptions) (*torch.Tensor, error) {
 	c := begin(0x514e805dbf7c388e)
 	var o SpdiagsOutOptions
@@ -2123,8 +1963,6 @@ type SpsolveOptions struct {
 // Spsolve is the operator _spsolve.
 //
 //	_spsolve(Tensor A, Tensor B, *, bool left=True) -> Tensor
-//
-// Module: sparse. Kernels: SparseCsrCUDA.
 func Spsolve(a *torch.Tensor, b *torch.Tensor, options ...SpsolveOptions) (*torch.Tensor, error) {
 	c := begin(0xdb7db9264a479795)
 	var o SpsolveOptions
@@ -2146,8 +1984,6 @@ type StackOptions struct {
 // Stack is the operator _stack.
 //
 //	_stack(Tensor[] tensors, int dim=0) -> Tensor
-//
-// Kernels: CPU, CompositeExplicitAutograd.
 func Stack(tensors []*torch.Tensor, options ...StackOptions) (*torch.Tensor, error) {
 	c := begin(0xd3052e8a30a30fc2)
 	var o StackOptions
@@ -2168,8 +2004,6 @@ type StackOutOptions struct {
 // StackOut is the operator _stack.out.
 //
 //	_stack.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Kernels: CPU, CompositeExplicitAutograd.
 func StackOut(tensors []*torch.Tensor, out *torch.Tensor, options ...StackOutOptions) (*torch.Tensor, error) {
 	c := begin(0x349b12f54bc47f28)
 	var o StackOutOptions
@@ -2191,8 +2025,6 @@ type StandardGammaOptions struct {
 // StandardGamma is the operator _standard_gamma.
 //
 //	_standard_gamma(Tensor self, Generator? generator=None) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
 func StandardGamma(self *torch.Tensor, options ...StandardGammaOptions) (*torch.Tensor, error) {
 	c := begin(0x8f3ff67ddf20acac)
 	var o StandardGammaOptions
@@ -2213,8 +2045,6 @@ type StandardGammaOutOptions struct {
 // StandardGammaOut is the operator _standard_gamma.out.
 //
 //	_standard_gamma.out(Tensor self, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, nondeterministic_seeded.
 func StandardGammaOut(self *torch.Tensor, out *torch.Tensor, options ...StandardGammaOutOptions) (*torch.Tensor, error) {
 	c := begin(0xe5ee0e174cc91dc2)
 	var o StandardGammaOutOptions
@@ -2231,8 +2061,6 @@ func StandardGammaOut(self *torch.Tensor, out *torch.Tensor, options ...Standard
 // StandardGammaGrad is the operator _standard_gamma_grad.
 //
 //	_standard_gamma_grad(Tensor self, Tensor output) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func StandardGammaGrad(self *torch.Tensor, output *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x5ea1056581c707bc)
 	c.putTensor(self)
@@ -2244,8 +2072,6 @@ func StandardGammaGrad(self *torch.Tensor, output *torch.Tensor) (*torch.Tensor,
 // StandardGammaGradOut is the operator _standard_gamma_grad.out.
 //
 //	_standard_gamma_grad.out(Tensor self, Tensor output, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func StandardGammaGradOut(self *torch.Tensor, output *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x183b426776900d82)
 	c.putTensor(self)

@@ -13,8 +13,6 @@ type TestAmbiguousDefaultsAOptions struct {
 // TestAmbiguousDefaultsA is the operator _test_ambiguous_defaults.a.
 //
 //	_test_ambiguous_defaults.a(Tensor dummy, int a=1, int b=1) -> Tensor
-//
-// Module: nn.
 func TestAmbiguousDefaultsA(dummy *torch.Tensor, options ...TestAmbiguousDefaultsAOptions) (*torch.Tensor, error) {
 	c := begin(0x24d1dfccf94310fe)
 	var o TestAmbiguousDefaultsAOptions
@@ -37,8 +35,6 @@ type TestAmbiguousDefaultsBOptions struct {
 // TestAmbiguousDefaultsB is the operator _test_ambiguous_defaults.b.
 //
 //	_test_ambiguous_defaults.b(Tensor dummy, int a=2, str b="2") -> Tensor
-//
-// Module: nn.
 func TestAmbiguousDefaultsB(dummy *torch.Tensor, options ...TestAmbiguousDefaultsBOptions) (*torch.Tensor, error) {
 	c := begin(0x6e6f1ab1899cffff)
 	var o TestAmbiguousDefaultsBOptions
@@ -56,8 +52,6 @@ func TestAmbiguousDefaultsB(dummy *torch.Tensor, options ...TestAmbiguousDefault
 // _test_autograd_multiple_dispatch.fullcoverage.
 //
 //	_test_autograd_multiple_dispatch.fullcoverage(Tensor self) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 func TestAutogradMultipleDispatchFullcoverage(self *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xfc07f6eedd2d129f)
 	c.putTensor(self)
@@ -69,8 +63,6 @@ func TestAutogradMultipleDispatchFullcoverage(self *torch.Tensor) (*torch.Tensor
 // _test_autograd_multiple_dispatch.fullcoverage_out.
 //
 //	_test_autograd_multiple_dispatch.fullcoverage_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func TestAutogradMultipleDispatchFullcoverageOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x510a57bc5851c9d0)
 	c.putTensor(self)
@@ -82,8 +74,6 @@ func TestAutogradMultipleDispatchFullcoverageOut(self *torch.Tensor, out *torch.
 // TestAutogradMultipleDispatchNtonly is the operator _test_autograd_multiple_dispatch.ntonly.
 //
 //	_test_autograd_multiple_dispatch.ntonly(Tensor self, bool b) -> Tensor
-//
-// Kernels: CompositeImplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 func TestAutogradMultipleDispatchNtonly(self *torch.Tensor, b bool) (*torch.Tensor, error) {
 	c := begin(0xfbc978b59ac59d8e)
 	c.putTensor(self)
@@ -95,8 +85,6 @@ func TestAutogradMultipleDispatchNtonly(self *torch.Tensor, b bool) (*torch.Tens
 // TestAutogradMultipleDispatchView is the operator _test_autograd_multiple_dispatch_view.
 //
 //	_test_autograd_multiple_dispatch_view(Tensor(a) self) -> Tensor(a)
-//
-// Kernels: CompositeExplicitAutograd.
 func TestAutogradMultipleDispatchView(self *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xaae7e25e3e249c22)
 	c.putTensor(self)
@@ -107,8 +95,6 @@ func TestAutogradMultipleDispatchView(self *torch.Tensor) (*torch.Tensor, error)
 // TestAutogradMultipleDispatchViewCopy is the operator _test_autograd_multiple_dispatch_view_copy.
 //
 //	_test_autograd_multiple_dispatch_view_copy(Tensor self) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func TestAutogradMultipleDispatchViewCopy(self *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x98182e87e7bd8f16)
 	c.putTensor(self)
@@ -120,8 +106,6 @@ func TestAutogradMultipleDispatchViewCopy(self *torch.Tensor) (*torch.Tensor, er
 // _test_autograd_multiple_dispatch_view_copy.out.
 //
 //	_test_autograd_multiple_dispatch_view_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, view_copy.
 func TestAutogradMultipleDispatchViewCopyOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x52e954284dcf4510)
 	c.putTensor(self)
@@ -143,8 +127,6 @@ func TestCheckTensor(self *torch.Tensor) (*torch.Tensor, error) {
 // TestFunctorchFallback is the operator _test_functorch_fallback.
 //
 //	_test_functorch_fallback(Tensor self, Tensor other) -> Tensor
-//
-// Kernels: CPU.
 func TestFunctorchFallback(self *torch.Tensor, other *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xa03086c2e455e5c9)
 	c.putTensor(self)
@@ -156,8 +138,6 @@ func TestFunctorchFallback(self *torch.Tensor, other *torch.Tensor) (*torch.Tens
 // TestFunctorchFallbackOut is the operator _test_functorch_fallback.out.
 //
 //	_test_functorch_fallback.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func TestFunctorchFallbackOut(self *torch.Tensor, other *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xaf325153c8902ee9)
 	c.putTensor(self)
@@ -170,8 +150,6 @@ func TestFunctorchFallbackOut(self *torch.Tensor, other *torch.Tensor, out *torc
 // TestOptionalFilledIntlist is the operator _test_optional_filled_intlist.
 //
 //	_test_optional_filled_intlist(Tensor values, int[2]? addends) -> Tensor
-//
-// Module: nn. Kernels: CPU.
 func TestOptionalFilledIntlist(values *torch.Tensor, addends []int) (*torch.Tensor, error) {
 	c := begin(0x78e2aec2dd56cc1c)
 	c.putTensor(values)
@@ -183,8 +161,6 @@ func TestOptionalFilledIntlist(values *torch.Tensor, addends []int) (*torch.Tens
 // TestOptionalFilledIntlistOut is the operator _test_optional_filled_intlist.out.
 //
 //	_test_optional_filled_intlist.out(Tensor values, int[2]? addends, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func TestOptionalFilledIntlistOut(values *torch.Tensor, addends []int, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x5244b6ad34f8d2b2)
 	c.putTensor(values)
@@ -197,8 +173,6 @@ func TestOptionalFilledIntlistOut(values *torch.Tensor, addends []int, out *torc
 // TestOptionalFloatlist is the operator _test_optional_floatlist.
 //
 //	_test_optional_floatlist(Tensor values, float[]? addends) -> Tensor
-//
-// Module: nn. Kernels: CPU.
 func TestOptionalFloatlist(values *torch.Tensor, addends []float64) (*torch.Tensor, error) {
 	c := begin(0xa498a1ac52924845)
 	c.putTensor(values)
@@ -210,8 +184,6 @@ func TestOptionalFloatlist(values *torch.Tensor, addends []float64) (*torch.Tens
 // TestOptionalFloatlistOut is the operator _test_optional_floatlist.out.
 //
 //	_test_optional_floatlist.out(Tensor values, float[]? addends, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func TestOptionalFloatlistOut(values *torch.Tensor, addends []float64, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xbf75f86c8d183a99)
 	c.putTensor(values)
@@ -224,8 +196,6 @@ func TestOptionalFloatlistOut(values *torch.Tensor, addends []float64, out *torc
 // TestOptionalIntlist is the operator _test_optional_intlist.
 //
 //	_test_optional_intlist(Tensor values, int[]? addends) -> Tensor
-//
-// Module: nn. Kernels: CPU.
 func TestOptionalIntlist(values *torch.Tensor, addends []int) (*torch.Tensor, error) {
 	c := begin(0x56a20a88d8ac40f3)
 	c.putTensor(values)
@@ -237,8 +207,6 @@ func TestOptionalIntlist(values *torch.Tensor, addends []int) (*torch.Tensor, er
 // TestOptionalIntlistOut is the operator _test_optional_intlist.out.
 //
 //	_test_optional_intlist.out(Tensor values, int[]? addends, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func TestOptionalIntlistOut(values *torch.Tensor, addends []int, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x6de7600d4f25b177)
 	c.putTensor(values)
@@ -256,8 +224,6 @@ type TestParallelMaterializeOptions struct {
 // TestParallelMaterialize is the operator _test_parallel_materialize.
 //
 //	_test_parallel_materialize(Tensor self, int num_parallel, bool skip_first=False) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func TestParallelMaterialize(self *torch.Tensor, numParallel int, options ...TestParallelMaterializeOptions) (*torch.Tensor, error) {
 	c := begin(0x2b5ec689e2257897)
 	var o TestParallelMaterializeOptions
@@ -301,8 +267,6 @@ type TestStringDefaultOptions struct {
 // TestStringDefault is the operator _test_string_default.
 //
 //	_test_string_default(Tensor dummy, str a="\"'\\", str b='"\'\\') -> Tensor
-//
-// Module: nn.
 func TestStringDefault(dummy *torch.Tensor, options ...TestStringDefaultOptions) (*torch.Tensor, error) {
 	c := begin(0x558455fa82d0994f)
 	var o TestStringDefaultOptions
@@ -319,8 +283,6 @@ func TestStringDefault(dummy *torch.Tensor, options ...TestStringDefaultOptions)
 // TestWarnInAutograd is the operator _test_warn_in_autograd.
 //
 //	_test_warn_in_autograd(Tensor self) -> Tensor
-//
-// Module: nn. Kernels: CompositeExplicitAutograd.
 func TestWarnInAutograd(self *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x324b8b5b197582cd)
 	c.putTensor(self)
@@ -331,8 +293,6 @@ func TestWarnInAutograd(self *torch.Tensor) (*torch.Tensor, error) {
 // TestWarnInAutogradOut is the operator _test_warn_in_autograd.out.
 //
 //	_test_warn_in_autograd.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func TestWarnInAutogradOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xd7eb7a4d258d09a5)
 	c.putTensor(self)
@@ -382,8 +342,6 @@ type ThnnFusedGruCellOptions struct {
 // ThnnFusedGruCell is the operator _thnn_fused_gru_cell.
 //
 //	_thnn_fused_gru_cell(Tensor input_gates, Tensor hidden_gates, Tensor hx, Tensor? input_bias=None, Tensor? hidden_bias=None) -> (Tensor, Tensor)
-//
-// Kernels: CUDA, XPU.
 func ThnnFusedGruCell(inputGates *torch.Tensor, hiddenGates *torch.Tensor, hx *torch.Tensor, options ...ThnnFusedGruCellOptions) (*torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x2bb083b5025f5c97)
 	var o ThnnFusedGruCellOptions
@@ -408,8 +366,6 @@ type ThnnFusedGruCellOutOptions struct {
 // ThnnFusedGruCellOut is the operator _thnn_fused_gru_cell.out.
 //
 //	_thnn_fused_gru_cell.out(Tensor input_gates, Tensor hidden_gates, Tensor hx, Tensor? input_bias=None, Tensor? hidden_bias=None, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-//
-// Tags: generated.
 func ThnnFusedGruCellOut(inputGates *torch.Tensor, hiddenGates *torch.Tensor, hx *torch.Tensor, out0 *torch.Tensor, out1 *torch.Tensor, options ...ThnnFusedGruCellOutOptions) (*torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x27a88bceb7398e28)
 	var o ThnnFusedGruCellOutOptions
@@ -430,8 +386,6 @@ func ThnnFusedGruCellOut(inputGates *torch.Tensor, hiddenGates *torch.Tensor, hx
 // ThnnFusedGruCellBackward is the operator _thnn_fused_gru_cell_backward.
 //
 //	_thnn_fused_gru_cell_backward(Tensor grad_hy, Tensor workspace, bool has_bias) -> (Tensor, Tensor, Tensor, Tensor, Tensor)
-//
-// Kernels: CUDA, XPU.
 func ThnnFusedGruCellBackward(gradHy *torch.Tensor, workspace *torch.Tensor, hasBias bool) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x9d58c5ec24629c44)
 	c.putTensor(gradHy)
@@ -444,8 +398,6 @@ func ThnnFusedGruCellBackward(gradHy *torch.Tensor, workspace *torch.Tensor, has
 // ThnnFusedGruCellBackwardOut is the operator _thnn_fused_gru_cell_backward.out.
 //
 //	_thnn_fused_gru_cell_backward.out(Tensor grad_hy, Tensor workspace, bool has_bias, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3, Tensor(e!) out4) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!), Tensor(e!))
-//
-// Tags: generated.
 func ThnnFusedGruCellBackwardOut(gradHy *torch.Tensor, workspace *torch.Tensor, hasBias bool, out0 *torch.Tensor, out1 *torch.Tensor, out2 *torch.Tensor, out3 *torch.Tensor, out4 *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x076bea22ed01d6f0)
 	c.putTensor(gradHy)
@@ -469,8 +421,6 @@ type ThnnFusedLstmCellOptions struct {
 // ThnnFusedLstmCell is the operator _thnn_fused_lstm_cell.
 //
 //	_thnn_fused_lstm_cell(Tensor input_gates, Tensor hidden_gates, Tensor cx, Tensor? input_bias=None, Tensor? hidden_bias=None) -> (Tensor, Tensor, Tensor)
-//
-// Kernels: CUDA, XPU.
 func ThnnFusedLstmCell(inputGates *torch.Tensor, hiddenGates *torch.Tensor, cx *torch.Tensor, options ...ThnnFusedLstmCellOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
 	c := begin(0xa349c5e64833f043)
 	var o ThnnFusedLstmCellOptions
@@ -495,8 +445,6 @@ type ThnnFusedLstmCellOutOptions struct {
 // ThnnFusedLstmCellOut is the operator _thnn_fused_lstm_cell.out.
 //
 //	_thnn_fused_lstm_cell.out(Tensor input_gates, Tensor hidden_gates, Tensor cx, Tensor? input_bias=None, Tensor? hidden_bias=None, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-//
-// Tags: generated.
 func ThnnFusedLstmCellOut(inputGates *torch.Tensor, hiddenGates *torch.Tensor, cx *torch.Tensor, out0 *torch.Tensor, out1 *torch.Tensor, out2 *torch.Tensor, options ...ThnnFusedLstmCellOutOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x9be844de31b578d4)
 	var o ThnnFusedLstmCellOutOptions
@@ -533,8 +481,6 @@ func ThnnFusedLstmCellBackward(gradHy *torch.Tensor, gradCy *torch.Tensor, cx *t
 // ThnnFusedLstmCellBackwardImpl is the operator _thnn_fused_lstm_cell_backward_impl.
 //
 //	_thnn_fused_lstm_cell_backward_impl(Tensor? grad_hy, Tensor? grad_cy, Tensor cx, Tensor cy, Tensor workspace, bool has_bias) -> (Tensor, Tensor, Tensor)
-//
-// Kernels: CUDA, XPU.
 func ThnnFusedLstmCellBackwardImpl(gradHy *torch.Tensor, gradCy *torch.Tensor, cx *torch.Tensor, cy *torch.Tensor, workspace *torch.Tensor, hasBias bool) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
 	c := begin(0xf012d042f3e266f0)
 	c.putTensor(gradHy)
@@ -550,8 +496,6 @@ func ThnnFusedLstmCellBackwardImpl(gradHy *torch.Tensor, gradCy *torch.Tensor, c
 // ThnnFusedLstmCellBackwardImplOut is the operator _thnn_fused_lstm_cell_backward_impl.out.
 //
 //	_thnn_fused_lstm_cell_backward_impl.out(Tensor? grad_hy, Tensor? grad_cy, Tensor cx, Tensor cy, Tensor workspace, bool has_bias, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-//
-// Tags: generated.
 func ThnnFusedLstmCellBackwardImplOut(gradHy *torch.Tensor, gradCy *torch.Tensor, cx *torch.Tensor, cy *torch.Tensor, workspace *torch.Tensor, hasBias bool, out0 *torch.Tensor, out1 *torch.Tensor, out2 *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x3eeb1390ee37c7ef)
 	c.putTensor(gradHy)
@@ -580,8 +524,6 @@ type ToCopyOptions struct {
 // ToCopy is the operator _to_copy.
 //
 //	_to_copy(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool non_blocking=False, MemoryFormat? memory_format=None) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU. Tags: core.
 func ToCopy(self *torch.Tensor, options ...ToCopyOptions) (*torch.Tensor, error) {
 	c := begin(0xa743116a6d25170b)
 	var o ToCopyOptions
@@ -608,8 +550,6 @@ type ToCopyOutOptions struct {
 // ToCopyOut is the operator _to_copy.out.
 //
 //	_to_copy.out(Tensor self, *, bool non_blocking=False, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func ToCopyOut(self *torch.Tensor, out *torch.Tensor, options ...ToCopyOutOptions) (*torch.Tensor, error) {
 	c := begin(0xebcc9a7c1d9cc01d)
 	var o ToCopyOutOptions
@@ -643,8 +583,6 @@ type ToDenseOptions struct {
 // ToDense is the operator _to_dense.
 //
 //	_to_dense(Tensor self, ScalarType? dtype=None, bool? masked_grad=None) -> Tensor
-//
-// Kernels: MkldnnCPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU.
 func ToDense(self *torch.Tensor, options ...ToDenseOptions) (*torch.Tensor, error) {
 	c := begin(0x861779f0e554ed88)
 	var o ToDenseOptions
@@ -667,8 +605,6 @@ type ToDenseOutOptions struct {
 // ToDenseOut is the operator _to_dense.out.
 //
 //	_to_dense.out(Tensor self, ScalarType? dtype=None, bool? masked_grad=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func ToDenseOut(self *torch.Tensor, out *torch.Tensor, options ...ToDenseOutOptions) (*torch.Tensor, error) {
 	c := begin(0x101a8cfd9ac4c362)
 	var o ToDenseOutOptions
@@ -693,8 +629,6 @@ type ToSparseOptions struct {
 // ToSparse is the operator _to_sparse.
 //
 //	_to_sparse(Tensor self, *, Layout? layout=None, int[2]? blocksize=None, int? dense_dim=None) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU.
 func ToSparse(self *torch.Tensor, options ...ToSparseOptions) (*torch.Tensor, error) {
 	c := begin(0x87229145ad643296)
 	var o ToSparseOptions
@@ -719,8 +653,6 @@ type ToSparseOutOptions struct {
 // ToSparseOut is the operator _to_sparse.out.
 //
 //	_to_sparse.out(Tensor self, *, Layout? layout=None, int[2]? blocksize=None, int? dense_dim=None, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func ToSparseOut(self *torch.Tensor, out *torch.Tensor, options ...ToSparseOutOptions) (*torch.Tensor, error) {
 	c := begin(0x7ce5ebc2c2f0b148)
 	var o ToSparseOutOptions
@@ -739,8 +671,6 @@ func ToSparseOut(self *torch.Tensor, out *torch.Tensor, options ...ToSparseOutOp
 // ToSparseSparseDim is the operator _to_sparse.sparse_dim.
 //
 //	_to_sparse.sparse_dim(Tensor self, int sparse_dim) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU.
 func ToSparseSparseDim(self *torch.Tensor, sparseDim int) (*torch.Tensor, error) {
 	c := begin(0x76d2fac5b5fd04e7)
 	c.putTensor(self)
@@ -752,8 +682,6 @@ func ToSparseSparseDim(self *torch.Tensor, sparseDim int) (*torch.Tensor, error)
 // ToSparseSparseDimOut is the operator _to_sparse.sparse_dim_out.
 //
 //	_to_sparse.sparse_dim_out(Tensor self, int sparse_dim, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func ToSparseSparseDimOut(self *torch.Tensor, sparseDim int, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xed4b9e0eeb541bbe)
 	c.putTensor(self)
@@ -771,8 +699,6 @@ type ToSparseBscOptions struct {
 // ToSparseBsc is the operator _to_sparse_bsc.
 //
 //	_to_sparse_bsc(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor
-//
-// Kernels: CPU, CUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseXPU, XPU.
 func ToSparseBsc(self *torch.Tensor, blocksize []int, options ...ToSparseBscOptions) (*torch.Tensor, error) {
 	c := begin(0x4eb1613255de8337)
 	var o ToSparseBscOptions
@@ -794,8 +720,6 @@ type ToSparseBscOutOptions struct {
 // ToSparseBscOut is the operator _to_sparse_bsc.out.
 //
 //	_to_sparse_bsc.out(Tensor self, int[2] blocksize, int? dense_dim=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func ToSparseBscOut(self *torch.Tensor, blocksize []int, out *torch.Tensor, options ...ToSparseBscOutOptions) (*torch.Tensor, error) {
 	c := begin(0x82a6541db8955d77)
 	var o ToSparseBscOutOptions
@@ -818,8 +742,6 @@ type ToSparseBsrOptions struct {
 // ToSparseBsr is the operator _to_sparse_bsr.
 //
 //	_to_sparse_bsr(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor
-//
-// Kernels: CPU, CUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseXPU, XPU.
 func ToSparseBsr(self *torch.Tensor, blocksize []int, options ...ToSparseBsrOptions) (*torch.Tensor, error) {
 	c := begin(0x80161c956929a9f0)
 	var o ToSparseBsrOptions
@@ -841,8 +763,6 @@ type ToSparseBsrOutOptions struct {
 // ToSparseBsrOut is the operator _to_sparse_bsr.out.
 //
 //	_to_sparse_bsr.out(Tensor self, int[2] blocksize, int? dense_dim=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func ToSparseBsrOut(self *torch.Tensor, blocksize []int, out *torch.Tensor, options ...ToSparseBsrOutOptions) (*torch.Tensor, error) {
 	c := begin(0xcd3ae4d3fd70d4ca)
 	var o ToSparseBsrOutOptions
@@ -865,8 +785,6 @@ type ToSparseCscOptions struct {
 // ToSparseCsc is the operator _to_sparse_csc.
 //
 //	_to_sparse_csc(Tensor self, int? dense_dim=None) -> Tensor
-//
-// Kernels: CPU, CUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseXPU, XPU.
 func ToSparseCsc(self *torch.Tensor, options ...ToSparseCscOptions) (*torch.Tensor, error) {
 	c := begin(0x08678aba185a22ca)
 	var o ToSparseCscOptions
@@ -887,8 +805,6 @@ type ToSparseCscOutOptions struct {
 // ToSparseCscOut is the operator _to_sparse_csc.out.
 //
 //	_to_sparse_csc.out(Tensor self, int? dense_dim=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func ToSparseCscOut(self *torch.Tensor, out *torch.Tensor, options ...ToSparseCscOutOptions) (*torch.Tensor, error) {
 	c := begin(0x167c357608df4a1c)
 	var o ToSparseCscOutOptions
@@ -910,8 +826,6 @@ type ToSparseCsrOptions struct {
 // ToSparseCsr is the operator _to_sparse_csr.
 //
 //	_to_sparse_csr(Tensor self, int? dense_dim=None) -> Tensor
-//
-// Kernels: CPU, CUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseXPU, XPU.
 func ToSparseCsr(self *torch.Tensor, options ...ToSparseCsrOptions) (*torch.Tensor, error) {
 	c := begin(0xd66ce59535b0036b)
 	var o ToSparseCsrOptions
@@ -932,8 +846,6 @@ type ToSparseCsrOutOptions struct {
 // ToSparseCsrOut is the operator _to_sparse_csr.out.
 //
 //	_to_sparse_csr.out(Tensor self, int? dense_dim=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func ToSparseCsrOut(self *torch.Tensor, out *torch.Tensor, options ...ToSparseCsrOutOptions) (*torch.Tensor, error) {
 	c := begin(0xa767643501fcc94f)
 	var o ToSparseCsrOutOptions
@@ -950,8 +862,6 @@ func ToSparseCsrOut(self *torch.Tensor, out *torch.Tensor, options ...ToSparseCs
 // ToSparseSemiStructured is the operator _to_sparse_semi_structured.
 //
 //	_to_sparse_semi_structured(Tensor dense) -> (Tensor, Tensor)
-//
-// Kernels: CUDA.
 func ToSparseSemiStructured(dense *torch.Tensor) (*torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x78f480ca8fcc96cf)
 	c.putTensor(dense)
@@ -962,8 +872,6 @@ func ToSparseSemiStructured(dense *torch.Tensor) (*torch.Tensor, *torch.Tensor, 
 // TransformBiasRescaleQkv is the operator _transform_bias_rescale_qkv.
 //
 //	_transform_bias_rescale_qkv(Tensor qkv, Tensor qkv_bias, int num_heads) -> (Tensor, Tensor, Tensor)
-//
-// Kernels: CPU, CUDA, NestedTensorCPU, NestedTensorCUDA, NestedTensorXPU, XPU.
 func TransformBiasRescaleQkv(qkv *torch.Tensor, qkvBias *torch.Tensor, numHeads int) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x19c0a28e610b73e3)
 	c.putTensor(qkv)
@@ -976,8 +884,6 @@ func TransformBiasRescaleQkv(qkv *torch.Tensor, qkvBias *torch.Tensor, numHeads 
 // TransformBiasRescaleQkvOut is the operator _transform_bias_rescale_qkv.out.
 //
 //	_transform_bias_rescale_qkv.out(Tensor qkv, Tensor qkv_bias, int num_heads, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-//
-// Tags: generated.
 func TransformBiasRescaleQkvOut(qkv *torch.Tensor, qkvBias *torch.Tensor, numHeads int, out0 *torch.Tensor, out1 *torch.Tensor, out2 *torch.Tensor) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x82d619c4027797f0)
 	c.putTensor(qkv)
@@ -999,8 +905,6 @@ type TransformerEncoderLayerFwdOptions struct {
 // TransformerEncoderLayerFwd is the operator _transformer_encoder_layer_fwd.
 //
 //	_transformer_encoder_layer_fwd(Tensor src, int embed_dim, int num_heads, Tensor qkv_weight, Tensor qkv_bias, Tensor proj_weight, Tensor proj_bias, bool use_gelu, bool norm_first, float eps, Tensor norm_weight_1, Tensor norm_bias_1, Tensor norm_weight_2, Tensor norm_bias_2, Tensor ffn_weight_1, Tensor ffn_bias_1, Tensor ffn_weight_2, Tensor ffn_bias_2, Tensor? mask=None, int? mask_type=None) -> Tensor
-//
-// Kernels: CPU, CUDA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU.
 func TransformerEncoderLayerFwd(src *torch.Tensor, embedDim int, numHeads int, qkvWeight *torch.Tensor, qkvBias *torch.Tensor, projWeight *torch.Tensor, projBias *torch.Tensor, useGelu bool, normFirst bool, eps float64, normWeight1 *torch.Tensor, normBias1 *torch.Tensor, normWeight2 *torch.Tensor, normBias2 *torch.Tensor, ffnWeight1 *torch.Tensor, ffnBias1 *torch.Tensor, ffnWeight2 *torch.Tensor, ffnBias2 *torch.Tensor, options ...TransformerEncoderLayerFwdOptions) (*torch.Tensor, error) {
 	c := begin(0x679e22117bdd4f5b)
 	var o TransformerEncoderLayerFwdOptions
@@ -1040,8 +944,6 @@ type TransformerEncoderLayerFwdOutOptions struct {
 // TransformerEncoderLayerFwdOut is the operator _transformer_encoder_layer_fwd.out.
 //
 //	_transformer_encoder_layer_fwd.out(Tensor src, int embed_dim, int num_heads, Tensor qkv_weight, Tensor qkv_bias, Tensor proj_weight, Tensor proj_bias, bool use_gelu, bool norm_first, float eps, Tensor norm_weight_1, Tensor norm_bias_1, Tensor norm_weight_2, Tensor norm_bias_2, Tensor ffn_weight_1, Tensor ffn_bias_1, Tensor ffn_weight_2, Tensor ffn_bias_2, Tensor? mask=None, int? mask_type=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func TransformerEncoderLayerFwdOut(src *torch.Tensor, embedDim int, numHeads int, qkvWeight *torch.Tensor, qkvBias *torch.Tensor, projWeight *torch.Tensor, projBias *torch.Tensor, useGelu bool, normFirst bool, eps float64, normWeight1 *torch.Tensor, normBias1 *torch.Tensor, normWeight2 *torch.Tensor, normBias2 *torch.Tensor, ffnWeight1 *torch.Tensor, ffnBias1 *torch.Tensor, ffnWeight2 *torch.Tensor, ffnBias2 *torch.Tensor, out *torch.Tensor, options ...TransformerEncoderLayerFwdOutOptions) (*torch.Tensor, error) {
 	c := begin(0xd7acc337cdb39423)
 	var o TransformerEncoderLayerFwdOutOptions
@@ -1081,8 +983,6 @@ type TrilinearOptions struct {
 // Trilinear is the operator _trilinear.
 //
 //	_trilinear(Tensor i1, Tensor i2, Tensor i3, int[] expand1, int[] expand2, int[] expand3, int[] sumdim, int unroll_dim=1) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional.
 func Trilinear(i1 *torch.Tensor, i2 *torch.Tensor, i3 *torch.Tensor, expand1 []int, expand2 []int, expand3 []int, sumdim []int, options ...TrilinearOptions) (*torch.Tensor, error) {
 	c := begin(0x8bf0ebd04594250c)
 	var o TrilinearOptions
@@ -1109,8 +1009,6 @@ type TrilinearOutOptions struct {
 // TrilinearOut is the operator _trilinear.out.
 //
 //	_trilinear.out(Tensor i1, Tensor i2, Tensor i3, int[] expand1, int[] expand2, int[] expand3, int[] sumdim, int unroll_dim=1, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func TrilinearOut(i1 *torch.Tensor, i2 *torch.Tensor, i3 *torch.Tensor, expand1 []int, expand2 []int, expand3 []int, sumdim []int, out *torch.Tensor, options ...TrilinearOutOptions) (*torch.Tensor, error) {
 	c := begin(0xe8907e8068ccb7e2)
 	var o TrilinearOutOptions
@@ -1138,8 +1036,6 @@ type TritonMultiHeadAttentionOptions struct {
 // TritonMultiHeadAttention is the operator _triton_multi_head_attention.
 //
 //	_triton_multi_head_attention(Tensor query, Tensor key, Tensor value, int embed_dim, int num_head, Tensor qkv_weight, Tensor qkv_bias, Tensor proj_weight, Tensor proj_bias, Tensor? mask=None) -> Tensor
-//
-// Kernels: CUDA.
 func TritonMultiHeadAttention(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, embedDim int, numHead int, qkvWeight *torch.Tensor, qkvBias *torch.Tensor, projWeight *torch.Tensor, projBias *torch.Tensor, options ...TritonMultiHeadAttentionOptions) (*torch.Tensor, error) {
 	c := begin(0x045b9b454889f0d5)
 	var o TritonMultiHeadAttentionOptions
@@ -1168,8 +1064,6 @@ type TritonMultiHeadAttentionOutOptions struct {
 // TritonMultiHeadAttentionOut is the operator _triton_multi_head_attention.out.
 //
 //	_triton_multi_head_attention.out(Tensor query, Tensor key, Tensor value, int embed_dim, int num_head, Tensor qkv_weight, Tensor qkv_bias, Tensor proj_weight, Tensor proj_bias, Tensor? mask=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
 func TritonMultiHeadAttentionOut(query *torch.Tensor, key *torch.Tensor, value *torch.Tensor, embedDim int, numHead int, qkvWeight *torch.Tensor, qkvBias *torch.Tensor, projWeight *torch.Tensor, projBias *torch.Tensor, out *torch.Tensor, options ...TritonMultiHeadAttentionOutOptions) (*torch.Tensor, error) {
 	c := begin(0xb7e74dce89a0d221)
 	var o TritonMultiHeadAttentionOutOptions
@@ -1199,8 +1093,6 @@ type TritonScaledDotAttentionOptions struct {
 // TritonScaledDotAttention is the operator _triton_scaled_dot_attention.
 //
 //	_triton_scaled_dot_attention(Tensor q, Tensor k, Tensor v, float dropout_p=0.0) -> Tensor
-//
-// Kernels: CUDA. Tags: nondeterministic_seeded.
 func TritonScaledDotAttention(q *torch.Tensor, k *torch.Tensor, v *torch.Tensor, options ...TritonScaledDotAttentionOptions) (*torch.Tensor, error) {
 	c := begin(0xe570e9fd0c113e4a)
 	var o TritonScaledDotAttentionOptions
@@ -1223,8 +1115,6 @@ type TritonScaledDotAttentionOutOptions struct {
 // TritonScaledDotAttentionOut is the operator _triton_scaled_dot_attention.out.
 //
 //	_triton_scaled_dot_attention.out(Tensor q, Tensor k, Tensor v, float dropout_p=0.0, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, nondeterministic_seeded.
 func TritonScaledDotAttentionOut(q *torch.Tensor, k *torch.Tensor, v *torch.Tensor, out *torch.Tensor, options ...TritonScaledDotAttentionOutOptions) (*torch.Tensor, error) {
 	c := begin(0x0b7b56d9e8e51c64)
 	var o TritonScaledDotAttentionOutOptions

@@ -13,8 +13,6 @@ type UniqueOptions struct {
 // Unique is the operator _unique.
 //
 //	_unique(Tensor self, bool sorted=True, bool return_inverse=False) -> (Tensor, Tensor)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
 func Unique(self *torch.Tensor, options ...UniqueOptions) (*torch.Tensor, *torch.Tensor, error) {
 	c := begin(0xfe2cecdcfb90317c)
 	var o UniqueOptions
@@ -37,8 +35,6 @@ type UniqueOutOptions struct {
 // UniqueOut is the operator _unique.out.
 //
 //	_unique.out(Tensor self, bool sorted=True, bool return_inverse=False, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-//
-// Tags: generated.
 func UniqueOut(self *torch.Tensor, out0 *torch.Tensor, out1 *torch.Tensor, options ...UniqueOutOptions) (*torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x6d021166870b7ccb)
 	var o UniqueOutOptions
@@ -64,8 +60,6 @@ type Unique2Options struct {
 // Unique2 is the operator _unique2.
 //
 //	_unique2(Tensor self, bool sorted=True, bool return_inverse=False, bool return_counts=False) -> (Tensor, Tensor, Tensor)
-//
-// Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
 func Unique2(self *torch.Tensor, options ...Unique2Options) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x509a64e8d3f0a254)
 	var o Unique2Options
@@ -90,8 +84,6 @@ type Unique2OutOptions struct {
 // Unique2Out is the operator _unique2.out.
 //
 //	_unique2.out(Tensor self, bool sorted=True, bool return_inverse=False, bool return_counts=False, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-//
-// Tags: generated.
 func Unique2Out(self *torch.Tensor, out0 *torch.Tensor, out1 *torch.Tensor, out2 *torch.Tensor, options ...Unique2OutOptions) (*torch.Tensor, *torch.Tensor, *torch.Tensor, error) {
 	c := begin(0xf1c5a9495410b963)
 	var o Unique2OutOptions
@@ -123,8 +115,6 @@ func UnpackDual(dual *torch.Tensor, level int) (primal *torch.Tensor, tangent *t
 // UnsafeIndexTensor is the operator _unsafe_index.Tensor.
 //
 //	_unsafe_index.Tensor(Tensor self, Tensor?[] indices) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func UnsafeIndexTensor(self *torch.Tensor, indices []*torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xceec4d62f05b1b44)
 	c.putTensor(self)
@@ -141,8 +131,6 @@ type UnsafeIndexPutOptions struct {
 // UnsafeIndexPut is the operator _unsafe_index_put.
 //
 //	_unsafe_index_put(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func UnsafeIndexPut(self *torch.Tensor, indices []*torch.Tensor, values *torch.Tensor, options ...UnsafeIndexPutOptions) (*torch.Tensor, error) {
 	c := begin(0x872e8b13bf7a3bce)
 	var o UnsafeIndexPutOptions
@@ -160,8 +148,6 @@ func UnsafeIndexPut(self *torch.Tensor, indices []*torch.Tensor, values *torch.T
 // UnsafeMaskedIndex is the operator _unsafe_masked_index.
 //
 //	_unsafe_masked_index(Tensor self, Tensor mask, Tensor?[] indices, Scalar fill) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func UnsafeMaskedIndex(self *torch.Tensor, mask *torch.Tensor, indices []*torch.Tensor, fill torch.Scalar) (*torch.Tensor, error) {
 	c := begin(0x750177e98afe7377)
 	c.putTensor(self)
@@ -175,8 +161,6 @@ func UnsafeMaskedIndex(self *torch.Tensor, mask *torch.Tensor, indices []*torch.
 // UnsafeMaskedIndexPutAccumulate is the operator _unsafe_masked_index_put_accumulate.
 //
 //	_unsafe_masked_index_put_accumulate(Tensor self, Tensor mask, Tensor?[] indices, Tensor values) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
 func UnsafeMaskedIndexPutAccumulate(self *torch.Tensor, mask *torch.Tensor, indices []*torch.Tensor, values *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xa043903b03db54cc)
 	c.putTensor(self)
@@ -189,9 +173,7 @@ func UnsafeMaskedIndexPutAccumulate(self *torch.Tensor, mask *torch.Tensor, indi
 
 // UnsafeView is the operator _unsafe_view.
 //
-//	_unsafe_view(Tensor self, SymInt[] size) -> Tensor
-//
-// Kernels: CompositeExplicitAutograd.
+//	_unsafe_view(Tensor self, int[] size) -> Tensor
 func UnsafeView(self *torch.Tensor, size []int) (*torch.Tensor, error) {
 	c := begin(0x39c30d43e362d20d)
 	c.putTensor(self)
@@ -202,9 +184,7 @@ func UnsafeView(self *torch.Tensor, size []int) (*torch.Tensor, error) {
 
 // UnsafeViewOut is the operator _unsafe_view.out.
 //
-//	_unsafe_view.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated.
+//	_unsafe_view.out(Tensor self, int[] size, *, Tensor(a!) out) -> Tensor(a!)
 func UnsafeViewOut(self *torch.Tensor, size []int, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x13829da245b9e69d)
 	c.putTensor(self)
@@ -222,9 +202,7 @@ type UpsampleBicubic2dAaOptions struct {
 
 // UpsampleBicubic2dAa is the operator _upsample_bicubic2d_aa.
 //
-//	_upsample_bicubic2d_aa(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	_upsample_bicubic2d_aa(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 func UpsampleBicubic2dAa(self *torch.Tensor, outputSize []int, alignCorners bool, options ...UpsampleBicubic2dAaOptions) (*torch.Tensor, error) {
 	c := begin(0xfb0c16f654024898)
 	var o UpsampleBicubic2dAaOptions
@@ -248,9 +226,7 @@ type UpsampleBicubic2dAaOutOptions struct {
 
 // UpsampleBicubic2dAaOut is the operator _upsample_bicubic2d_aa.out.
 //
-//	_upsample_bicubic2d_aa.out(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	_upsample_bicubic2d_aa.out(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 func UpsampleBicubic2dAaOut(self *torch.Tensor, outputSize []int, alignCorners bool, out *torch.Tensor, options ...UpsampleBicubic2dAaOutOptions) (*torch.Tensor, error) {
 	c := begin(0xfd455ddd29ab3b3e)
 	var o UpsampleBicubic2dAaOutOptions
@@ -269,9 +245,7 @@ func UpsampleBicubic2dAaOut(self *torch.Tensor, outputSize []int, alignCorners b
 
 // UpsampleBicubic2dAaVec is the operator _upsample_bicubic2d_aa.vec.
 //
-//	_upsample_bicubic2d_aa.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
-//
-// Module: nn.
+//	_upsample_bicubic2d_aa.vec(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
 func UpsampleBicubic2dAaVec(input *torch.Tensor, outputSize []int, alignCorners bool, scaleFactors []float64) (*torch.Tensor, error) {
 	c := begin(0x09f0a4fb5335388b)
 	c.putTensor(input)
@@ -290,9 +264,7 @@ type UpsampleBicubic2dAaBackwardOptions struct {
 
 // UpsampleBicubic2dAaBackward is the operator _upsample_bicubic2d_aa_backward.
 //
-//	_upsample_bicubic2d_aa_backward(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	_upsample_bicubic2d_aa_backward(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 func UpsampleBicubic2dAaBackward(gradOutput *torch.Tensor, outputSize []int, inputSize []int, alignCorners bool, options ...UpsampleBicubic2dAaBackwardOptions) (*torch.Tensor, error) {
 	c := begin(0xdededcda0fe91712)
 	var o UpsampleBicubic2dAaBackwardOptions
@@ -317,9 +289,7 @@ type UpsampleBicubic2dAaBackwardOutOptions struct {
 
 // UpsampleBicubic2dAaBackwardOut is the operator _upsample_bicubic2d_aa_backward.grad_input.
 //
-//	_upsample_bicubic2d_aa_backward.grad_input(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	_upsample_bicubic2d_aa_backward.grad_input(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 func UpsampleBicubic2dAaBackwardOut(gradOutput *torch.Tensor, outputSize []int, inputSize []int, alignCorners bool, gradInput *torch.Tensor, options ...UpsampleBicubic2dAaBackwardOutOptions) (*torch.Tensor, error) {
 	c := begin(0x68f6ba61c8c244ea)
 	var o UpsampleBicubic2dAaBackwardOutOptions
@@ -345,9 +315,7 @@ type UpsampleBilinear2dAaOptions struct {
 
 // UpsampleBilinear2dAa is the operator _upsample_bilinear2d_aa.
 //
-//	_upsample_bilinear2d_aa(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	_upsample_bilinear2d_aa(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 func UpsampleBilinear2dAa(self *torch.Tensor, outputSize []int, alignCorners bool, options ...UpsampleBilinear2dAaOptions) (*torch.Tensor, error) {
 	c := begin(0x96a5ffb5f7faae47)
 	var o UpsampleBilinear2dAaOptions
@@ -371,9 +339,7 @@ type UpsampleBilinear2dAaOutOptions struct {
 
 // UpsampleBilinear2dAaOut is the operator _upsample_bilinear2d_aa.out.
 //
-//	_upsample_bilinear2d_aa.out(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	_upsample_bilinear2d_aa.out(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 func UpsampleBilinear2dAaOut(self *torch.Tensor, outputSize []int, alignCorners bool, out *torch.Tensor, options ...UpsampleBilinear2dAaOutOptions) (*torch.Tensor, error) {
 	c := begin(0x7b256a9941f19d43)
 	var o UpsampleBilinear2dAaOutOptions
@@ -392,9 +358,7 @@ func UpsampleBilinear2dAaOut(self *torch.Tensor, outputSize []int, alignCorners 
 
 // UpsampleBilinear2dAaVec is the operator _upsample_bilinear2d_aa.vec.
 //
-//	_upsample_bilinear2d_aa.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
-//
-// Module: nn.
+//	_upsample_bilinear2d_aa.vec(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
 func UpsampleBilinear2dAaVec(input *torch.Tensor, outputSize []int, alignCorners bool, scaleFactors []float64) (*torch.Tensor, error) {
 	c := begin(0xb3c8be3aacf0c038)
 	c.putTensor(input)
@@ -413,9 +377,7 @@ type UpsampleBilinear2dAaBackwardOptions struct {
 
 // UpsampleBilinear2dAaBackward is the operator _upsample_bilinear2d_aa_backward.
 //
-//	_upsample_bilinear2d_aa_backward(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	_upsample_bilinear2d_aa_backward(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 func UpsampleBilinear2dAaBackward(gradOutput *torch.Tensor, outputSize []int, inputSize []int, alignCorners bool, options ...UpsampleBilinear2dAaBackwardOptions) (*torch.Tensor, error) {
 	c := begin(0x84d4a9a935a776a5)
 	var o UpsampleBilinear2dAaBackwardOptions
@@ -440,9 +402,7 @@ type UpsampleBilinear2dAaBackwardOutOptions struct {
 
 // UpsampleBilinear2dAaBackwardOut is the operator _upsample_bilinear2d_aa_backward.grad_input.
 //
-//	_upsample_bilinear2d_aa_backward.grad_input(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	_upsample_bilinear2d_aa_backward.grad_input(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 func UpsampleBilinear2dAaBackwardOut(gradOutput *torch.Tensor, outputSize []int, inputSize []int, alignCorners bool, gradInput *torch.Tensor, options ...UpsampleBilinear2dAaBackwardOutOptions) (*torch.Tensor, error) {
 	c := begin(0xbf58a2c0798661df)
 	var o UpsampleBilinear2dAaBackwardOutOptions
@@ -468,9 +428,7 @@ type UpsampleLanczos2dAaOptions struct {
 
 // UpsampleLanczos2dAa is the operator _upsample_lanczos2d_aa.
 //
-//	_upsample_lanczos2d_aa(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
-//
-// Module: nn. Kernels: CPU.
+//	_upsample_lanczos2d_aa(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 func UpsampleLanczos2dAa(self *torch.Tensor, outputSize []int, alignCorners bool, options ...UpsampleLanczos2dAaOptions) (*torch.Tensor, error) {
 	c := begin(0x84f4d01ec38ec8cb)
 	var o UpsampleLanczos2dAaOptions
@@ -494,9 +452,7 @@ type UpsampleLanczos2dAaOutOptions struct {
 
 // UpsampleLanczos2dAaOut is the operator _upsample_lanczos2d_aa.out.
 //
-//	_upsample_lanczos2d_aa.out(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU.
+//	_upsample_lanczos2d_aa.out(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 func UpsampleLanczos2dAaOut(self *torch.Tensor, outputSize []int, alignCorners bool, out *torch.Tensor, options ...UpsampleLanczos2dAaOutOptions) (*torch.Tensor, error) {
 	c := begin(0x63dea1ff22b64057)
 	var o UpsampleLanczos2dAaOutOptions
@@ -515,9 +471,7 @@ func UpsampleLanczos2dAaOut(self *torch.Tensor, outputSize []int, alignCorners b
 
 // UpsampleLanczos2dAaVec is the operator _upsample_lanczos2d_aa.vec.
 //
-//	_upsample_lanczos2d_aa.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
-//
-// Module: nn.
+//	_upsample_lanczos2d_aa.vec(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
 func UpsampleLanczos2dAaVec(input *torch.Tensor, outputSize []int, alignCorners bool, scaleFactors []float64) (*torch.Tensor, error) {
 	c := begin(0xb719e3339e752a94)
 	c.putTensor(input)
@@ -536,9 +490,7 @@ type UpsampleLanczos2dAaBackwardOptions struct {
 
 // UpsampleLanczos2dAaBackward is the operator _upsample_lanczos2d_aa_backward.
 //
-//	_upsample_lanczos2d_aa_backward(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
-//
-// Module: nn. Kernels: CPU.
+//	_upsample_lanczos2d_aa_backward(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 func UpsampleLanczos2dAaBackward(gradOutput *torch.Tensor, outputSize []int, inputSize []int, alignCorners bool, options ...UpsampleLanczos2dAaBackwardOptions) (*torch.Tensor, error) {
 	c := begin(0xb0e830cf73933479)
 	var o UpsampleLanczos2dAaBackwardOptions
@@ -563,9 +515,7 @@ type UpsampleLanczos2dAaBackwardOutOptions struct {
 
 // UpsampleLanczos2dAaBackwardOut is the operator _upsample_lanczos2d_aa_backward.grad_input.
 //
-//	_upsample_lanczos2d_aa_backward.grad_input(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU.
+//	_upsample_lanczos2d_aa_backward.grad_input(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 func UpsampleLanczos2dAaBackwardOut(gradOutput *torch.Tensor, outputSize []int, inputSize []int, alignCorners bool, gradInput *torch.Tensor, options ...UpsampleLanczos2dAaBackwardOutOptions) (*torch.Tensor, error) {
 	c := begin(0x68e7eea4ab36f3b3)
 	var o UpsampleLanczos2dAaBackwardOutOptions
@@ -590,9 +540,7 @@ type UpsampleNearestExact1dOptions struct {
 
 // UpsampleNearestExact1d is the operator _upsample_nearest_exact1d.
 //
-//	_upsample_nearest_exact1d(Tensor self, SymInt[1] output_size, float? scales=None) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	_upsample_nearest_exact1d(Tensor self, int[1] output_size, float? scales=None) -> Tensor
 func UpsampleNearestExact1d(self *torch.Tensor, outputSize []int, options ...UpsampleNearestExact1dOptions) (*torch.Tensor, error) {
 	c := begin(0x536842ed89219130)
 	var o UpsampleNearestExact1dOptions
@@ -613,9 +561,7 @@ type UpsampleNearestExact1dOutOptions struct {
 
 // UpsampleNearestExact1dOut is the operator _upsample_nearest_exact1d.out.
 //
-//	_upsample_nearest_exact1d.out(Tensor self, SymInt[1] output_size, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	_upsample_nearest_exact1d.out(Tensor self, int[1] output_size, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)
 func UpsampleNearestExact1dOut(self *torch.Tensor, outputSize []int, out *torch.Tensor, options ...UpsampleNearestExact1dOutOptions) (*torch.Tensor, error) {
 	c := begin(0x10c5480b7b0fba92)
 	var o UpsampleNearestExact1dOutOptions
@@ -632,9 +578,7 @@ func UpsampleNearestExact1dOut(self *torch.Tensor, outputSize []int, out *torch.
 
 // UpsampleNearestExact1dVec is the operator _upsample_nearest_exact1d.vec.
 //
-//	_upsample_nearest_exact1d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
-//
-// Module: nn.
+//	_upsample_nearest_exact1d.vec(Tensor input, int[]? output_size, float[]? scale_factors) -> Tensor
 func UpsampleNearestExact1dVec(input *torch.Tensor, outputSize []int, scaleFactors []float64) (*torch.Tensor, error) {
 	c := begin(0x4818816b34cd84d8)
 	c.putTensor(input)
@@ -651,9 +595,7 @@ type UpsampleNearestExact1dBackwardOptions struct {
 
 // UpsampleNearestExact1dBackward is the operator _upsample_nearest_exact1d_backward.
 //
-//	_upsample_nearest_exact1d_backward(Tensor grad_output, SymInt[1] output_size, SymInt[3] input_size, float? scales=None) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	_upsample_nearest_exact1d_backward(Tensor grad_output, int[1] output_size, int[3] input_size, float? scales=None) -> Tensor
 func UpsampleNearestExact1dBackward(gradOutput *torch.Tensor, outputSize []int, inputSize []int, options ...UpsampleNearestExact1dBackwardOptions) (*torch.Tensor, error) {
 	c := begin(0xc6d606423af8e3ca)
 	var o UpsampleNearestExact1dBackwardOptions
@@ -675,9 +617,7 @@ type UpsampleNearestExact1dBackwardOutOptions struct {
 
 // UpsampleNearestExact1dBackwardOut is the operator _upsample_nearest_exact1d_backward.grad_input.
 //
-//	_upsample_nearest_exact1d_backward.grad_input(Tensor grad_output, SymInt[1] output_size, SymInt[3] input_size, float? scales=None, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	_upsample_nearest_exact1d_backward.grad_input(Tensor grad_output, int[1] output_size, int[3] input_size, float? scales=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 func UpsampleNearestExact1dBackwardOut(gradOutput *torch.Tensor, outputSize []int, inputSize []int, gradInput *torch.Tensor, options ...UpsampleNearestExact1dBackwardOutOptions) (*torch.Tensor, error) {
 	c := begin(0x5f44d575e017d8ea)
 	var o UpsampleNearestExact1dBackwardOutOptions
@@ -701,9 +641,7 @@ type UpsampleNearestExact2dOptions struct {
 
 // UpsampleNearestExact2d is the operator _upsample_nearest_exact2d.
 //
-//	_upsample_nearest_exact2d(Tensor self, SymInt[2] output_size, float? scales_h=None, float? scales_w=None) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
+//	_upsample_nearest_exact2d(Tensor self, int[2] output_size, float? scales_h=None, float? scales_w=None) -> Tensor
 func UpsampleNearestExact2d(self *torch.Tensor, outputSize []int, options ...UpsampleNearestExact2dOptions) (*torch.Tensor, error) {
 	c := begin(0xf7b209c5c6214b9c)
 	var o UpsampleNearestExact2dOptions
@@ -726,9 +664,7 @@ type UpsampleNearestExact2dOutOptions struct {
 
 // UpsampleNearestExact2dOut is the operator _upsample_nearest_exact2d.out.
 //
-//	_upsample_nearest_exact2d.out(Tensor self, SymInt[2] output_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	_upsample_nearest_exact2d.out(Tensor self, int[2] output_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 func UpsampleNearestExact2dOut(self *torch.Tensor, outputSize []int, out *torch.Tensor, options ...UpsampleNearestExact2dOutOptions) (*torch.Tensor, error) {
 	c := begin(0x56a12bb9be176c7a)
 	var o UpsampleNearestExact2dOutOptions
@@ -746,9 +682,7 @@ func UpsampleNearestExact2dOut(self *torch.Tensor, outputSize []int, out *torch.
 
 // UpsampleNearestExact2dVec is the operator _upsample_nearest_exact2d.vec.
 //
-//	_upsample_nearest_exact2d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
-//
-// Module: nn.
+//	_upsample_nearest_exact2d.vec(Tensor input, int[]? output_size, float[]? scale_factors) -> Tensor
 func UpsampleNearestExact2dVec(input *torch.Tensor, outputSize []int, scaleFactors []float64) (*torch.Tensor, error) {
 	c := begin(0xe8780f9dd08d72dd)
 	c.putTensor(input)
@@ -766,9 +700,7 @@ type UpsampleNearestExact2dBackwardOptions struct {
 
 // UpsampleNearestExact2dBackward is the operator _upsample_nearest_exact2d_backward.
 //
-//	_upsample_nearest_exact2d_backward(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, float? scales_h=None, float? scales_w=None) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	_upsample_nearest_exact2d_backward(Tensor grad_output, int[2] output_size, int[4] input_size, float? scales_h=None, float? scales_w=None) -> Tensor
 func UpsampleNearestExact2dBackward(gradOutput *torch.Tensor, outputSize []int, inputSize []int, options ...UpsampleNearestExact2dBackwardOptions) (*torch.Tensor, error) {
 	c := begin(0x7f997e825ea63fd6)
 	var o UpsampleNearestExact2dBackwardOptions
@@ -792,9 +724,7 @@ type UpsampleNearestExact2dBackwardOutOptions struct {
 
 // UpsampleNearestExact2dBackwardOut is the operator _upsample_nearest_exact2d_backward.grad_input.
 //
-//	_upsample_nearest_exact2d_backward.grad_input(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	_upsample_nearest_exact2d_backward.grad_input(Tensor grad_output, int[2] output_size, int[4] input_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 func UpsampleNearestExact2dBackwardOut(gradOutput *torch.Tensor, outputSize []int, inputSize []int, gradInput *torch.Tensor, options ...UpsampleNearestExact2dBackwardOutOptions) (*torch.Tensor, error) {
 	c := begin(0xeb5314aa0b3ac978)
 	var o UpsampleNearestExact2dBackwardOutOptions
@@ -820,9 +750,7 @@ type UpsampleNearestExact3dOptions struct {
 
 // UpsampleNearestExact3d is the operator _upsample_nearest_exact3d.
 //
-//	_upsample_nearest_exact3d(Tensor self, SymInt[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
+//	_upsample_nearest_exact3d(Tensor self, int[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
 func UpsampleNearestExact3d(self *torch.Tensor, outputSize []int, options ...UpsampleNearestExact3dOptions) (*torch.Tensor, error) {
 	c := begin(0xbfa2ddc19374301c)
 	var o UpsampleNearestExact3dOptions
@@ -847,9 +775,7 @@ type UpsampleNearestExact3dOutOptions struct {
 
 // UpsampleNearestExact3dOut is the operator _upsample_nearest_exact3d.out.
 //
-//	_upsample_nearest_exact3d.out(Tensor self, SymInt[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	_upsample_nearest_exact3d.out(Tensor self, int[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 func UpsampleNearestExact3dOut(self *torch.Tensor, outputSize []int, out *torch.Tensor, options ...UpsampleNearestExact3dOutOptions) (*torch.Tensor, error) {
 	c := begin(0xf66ea91902a2334e)
 	var o UpsampleNearestExact3dOutOptions
@@ -868,9 +794,7 @@ func UpsampleNearestExact3dOut(self *torch.Tensor, outputSize []int, out *torch.
 
 // UpsampleNearestExact3dVec is the operator _upsample_nearest_exact3d.vec.
 //
-//	_upsample_nearest_exact3d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
-//
-// Module: nn.
+//	_upsample_nearest_exact3d.vec(Tensor input, int[]? output_size, float[]? scale_factors) -> Tensor
 func UpsampleNearestExact3dVec(input *torch.Tensor, outputSize []int, scaleFactors []float64) (*torch.Tensor, error) {
 	c := begin(0x431d8c330a986512)
 	c.putTensor(input)
@@ -889,9 +813,7 @@ type UpsampleNearestExact3dBackwardOptions struct {
 
 // UpsampleNearestExact3dBackward is the operator _upsample_nearest_exact3d_backward.
 //
-//	_upsample_nearest_exact3d_backward(Tensor grad_output, SymInt[3] output_size, SymInt[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	_upsample_nearest_exact3d_backward(Tensor grad_output, int[3] output_size, int[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
 func UpsampleNearestExact3dBackward(gradOutput *torch.Tensor, outputSize []int, inputSize []int, options ...UpsampleNearestExact3dBackwardOptions) (*torch.Tensor, error) {
 	c := begin(0x09cb0a89ef06fd3e)
 	var o UpsampleNearestExact3dBackwardOptions
@@ -917,9 +839,7 @@ type UpsampleNearestExact3dBackwardOutOptions struct {
 
 // UpsampleNearestExact3dBackwardOut is the operator _upsample_nearest_exact3d_backward.grad_input.
 //
-//	_upsample_nearest_exact3d_backward.grad_input(Tensor grad_output, SymInt[3] output_size, SymInt[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
-//
-// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+//	_upsample_nearest_exact3d_backward.grad_input(Tensor grad_output, int[3] output_size, int[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 func UpsampleNearestExact3dBackwardOut(gradOutput *torch.Tensor, outputSize []int, inputSize []int, gradInput *torch.Tensor, options ...UpsampleNearestExact3dBackwardOutOptions) (*torch.Tensor, error) {
 	c := begin(0x3a65411d39c47e26)
 	var o UpsampleNearestExact3dBackwardOutOptions
@@ -940,8 +860,6 @@ func UpsampleNearestExact3dBackwardOut(gradOutput *torch.Tensor, outputSize []in
 // UseCudnnCtcLoss is the operator _use_cudnn_ctc_loss.
 //
 //	_use_cudnn_ctc_loss(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank) -> bool
-//
-// Kernels: CUDA.
 func UseCudnnCtcLoss(logProbs *torch.Tensor, targets *torch.Tensor, inputLengths []int, targetLengths []int, blank int) (bool, error) {
 	c := begin(0xb0be22144365c970)
 	c.putTensor(logProbs)
@@ -956,8 +874,6 @@ func UseCudnnCtcLoss(logProbs *torch.Tensor, targets *torch.Tensor, inputLengths
 // UseCudnnCtcLossTensor is the operator _use_cudnn_ctc_loss.Tensor.
 //
 //	_use_cudnn_ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank) -> bool
-//
-// Kernels: CUDA.
 func UseCudnnCtcLossTensor(logProbs *torch.Tensor, targets *torch.Tensor, inputLengths *torch.Tensor, targetLengths *torch.Tensor, blank int) (bool, error) {
 	c := begin(0x3e047cb27538186b)
 	c.putTensor(logProbs)
@@ -981,8 +897,6 @@ func UseCudnnRnnFlattenWeight() (bool, error) {
 // UseMiopenCtcLoss is the operator _use_miopen_ctc_loss.
 //
 //	_use_miopen_ctc_loss(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank) -> bool
-//
-// Kernels: CUDA.
 func UseMiopenCtcLoss(logProbs *torch.Tensor, targets *torch.Tensor, inputLengths []int, targetLengths []int, blank int) (bool, error) {
 	c := begin(0x68471234f9860012)
 	c.putTensor(logProbs)
@@ -997,8 +911,6 @@ func UseMiopenCtcLoss(logProbs *torch.Tensor, targets *torch.Tensor, inputLength
 // UseMiopenCtcLossTensor is the operator _use_miopen_ctc_loss.Tensor.
 //
 //	_use_miopen_ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank) -> bool
-//
-// Kernels: CUDA.
 func UseMiopenCtcLossTensor(logProbs *torch.Tensor, targets *torch.Tensor, inputLengths *torch.Tensor, targetLengths *torch.Tensor, blank int) (bool, error) {
 	c := begin(0xf1bce5790186d175)
 	c.putTensor(logProbs)

@@ -7,8 +7,6 @@ import torch "atenbind/torch"
 // ValidateCompressedSparseIndices is the operator _validate_compressed_sparse_indices.
 //
 //	_validate_compressed_sparse_indices(bool is_crow, Tensor compressed_idx, Tensor plain_idx, int cdim, int dim, int nnz) -> ()
-//
-// Kernels: CPU, CUDA.
 func ValidateCompressedSparseIndices(isCrow bool, compressedIdx *torch.Tensor, plainIdx *torch.Tensor, cdim int, dim int, nnz int) error {
 	c := begin(0xe6bdba6633499b7e)
 	c.putBool(isCrow)
@@ -164,8 +162,6 @@ func ValidateSparseCsrTensorArgs(crowIndices *torch.Tensor, colIndices *torch.Te
 // Values is the operator _values.
 //
 //	_values(Tensor(a) self) -> Tensor(a)
-//
-// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
 func Values(self *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x972573975f8bfd2a)
 	c.putTensor(self)
@@ -176,8 +172,6 @@ func Values(self *torch.Tensor) (*torch.Tensor, error) {
 // ValuesCopy is the operator _values_copy.
 //
 //	_values_copy(Tensor self) -> Tensor
-//
-// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 func ValuesCopy(self *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x839540d34485207e)
 	c.putTensor(self)
@@ -188,8 +182,6 @@ func ValuesCopy(self *torch.Tensor) (*torch.Tensor, error) {
 // ValuesCopyOut is the operator _values_copy.out.
 //
 //	_values_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-//
-// Tags: generated, view_copy.
 func ValuesCopyOut(self *torch.Tensor, out *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x9a7879a63e365808)
 	c.putTensor(self)

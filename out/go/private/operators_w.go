@@ -7,8 +7,6 @@ import torch "atenbind/torch"
 // WeightInt4packMm is the operator _weight_int4pack_mm.
 //
 //	_weight_int4pack_mm(Tensor self, Tensor mat2, int qGroupSize, Tensor qScaleAndZeros) -> Tensor
-//
-// Kernels: CUDA, MPS, XPU.
 func WeightInt4packMm(self *torch.Tensor, mat2 *torch.Tensor, qGroupSize int, qScaleAndZeros *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x1f06045f4476dc7b)
 	c.putTensor(self)
@@ -22,8 +20,6 @@ func WeightInt4packMm(self *torch.Tensor, mat2 *torch.Tensor, qGroupSize int, qS
 // WeightInt4packMmForCpu is the operator _weight_int4pack_mm_for_cpu.
 //
 //	_weight_int4pack_mm_for_cpu(Tensor self, Tensor mat2, int qGroupSize, Tensor qScaleAndZeros) -> Tensor
-//
-// Kernels: CPU.
 func WeightInt4packMmForCpu(self *torch.Tensor, mat2 *torch.Tensor, qGroupSize int, qScaleAndZeros *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x9eb5d7b2ab02d8a8)
 	c.putTensor(self)
@@ -37,8 +33,6 @@ func WeightInt4packMmForCpu(self *torch.Tensor, mat2 *torch.Tensor, qGroupSize i
 // WeightInt4packMmWithScalesAndZeros is the operator _weight_int4pack_mm_with_scales_and_zeros.
 //
 //	_weight_int4pack_mm_with_scales_and_zeros(Tensor self, Tensor mat2, int qGroupSize, Tensor qScale, Tensor qZeros) -> Tensor
-//
-// Kernels: XPU.
 func WeightInt4packMmWithScalesAndZeros(self *torch.Tensor, mat2 *torch.Tensor, qGroupSize int, qScale *torch.Tensor, qZeros *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0xef546760d75f71ef)
 	c.putTensor(self)
@@ -53,8 +47,6 @@ func WeightInt4packMmWithScalesAndZeros(self *torch.Tensor, mat2 *torch.Tensor, 
 // WeightInt8packMm is the operator _weight_int8pack_mm.
 //
 //	_weight_int8pack_mm(Tensor self, Tensor mat2, Tensor scales) -> Tensor
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func WeightInt8packMm(self *torch.Tensor, mat2 *torch.Tensor, scales *torch.Tensor) (*torch.Tensor, error) {
 	c := begin(0x54fb223475d4f49f)
 	c.putTensor(self)
@@ -107,8 +99,6 @@ type WeightNormInterfaceOptions struct {
 // WeightNormInterface is the operator _weight_norm_interface.
 //
 //	_weight_norm_interface(Tensor v, Tensor g, int dim=0) -> (Tensor, Tensor)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func WeightNormInterface(v *torch.Tensor, g *torch.Tensor, options ...WeightNormInterfaceOptions) (*torch.Tensor, *torch.Tensor, error) {
 	c := begin(0xcacf69aa339d597f)
 	var o WeightNormInterfaceOptions
@@ -130,8 +120,6 @@ type WeightNormInterfaceOutOptions struct {
 // WeightNormInterfaceOut is the operator _weight_norm_interface.out.
 //
 //	_weight_norm_interface.out(Tensor v, Tensor g, int dim=0, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-//
-// Tags: generated.
 func WeightNormInterfaceOut(v *torch.Tensor, g *torch.Tensor, out0 *torch.Tensor, out1 *torch.Tensor, options ...WeightNormInterfaceOutOptions) (*torch.Tensor, *torch.Tensor, error) {
 	c := begin(0x37427e5c80e0103c)
 	var o WeightNormInterfaceOutOptions
@@ -150,8 +138,6 @@ func WeightNormInterfaceOut(v *torch.Tensor, g *torch.Tensor, out0 *torch.Tensor
 // WeightNormInterfaceBackward is the operator _weight_norm_interface_backward.
 //
 //	_weight_norm_interface_backward(Tensor grad_w, Tensor saved_v, Tensor saved_g, Tensor saved_norms, int dim) -> (Tensor, Tensor)
-//
-// Kernels: CPU, CUDA, MPS, XPU.
 func WeightNormInterfaceBackward(gradW *torch.Tensor, savedV *torch.Tensor, savedG *torch.Tensor, savedNorms *torch.Tensor, dim int) (*torch.Tensor, *torch.Tensor, error) {
 	c := begin(0xeb3f61f7cb196620)
 	c.putTensor(gradW)
@@ -166,8 +152,6 @@ func WeightNormInterfaceBackward(gradW *torch.Tensor, savedV *torch.Tensor, save
 // WeightNormInterfaceBackwardOut is the operator _weight_norm_interface_backward.out.
 //
 //	_weight_norm_interface_backward.out(Tensor grad_w, Tensor saved_v, Tensor saved_g, Tensor saved_norms, int dim, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-//
-// Tags: generated.
 func WeightNormInterfaceBackwardOut(gradW *torch.Tensor, savedV *torch.Tensor, savedG *torch.Tensor, savedNorms *torch.Tensor, dim int, out0 *torch.Tensor, out1 *torch.Tensor) (*torch.Tensor, *torch.Tensor, error) {
 	c := begin(0xd2871a12e0285f1f)
 	c.putTensor(gradW)

@@ -11,6 +11,7 @@ module Torch
     ExportedModel,
     Generator,
     ScriptModule,
+    ScriptObject,
     Storage,
     Stream,
     Tensor,
@@ -21,6 +22,8 @@ module Torch
     free,
     scope,
     keep,
+    replace,
+    replaceAll,
     unscope,
     collect,
 
@@ -36,7 +39,7 @@ module Torch
     errorBacktrace,
 
     -- * Values
-    Scalar (BoolScalar, IntScalar, FloatScalar, ComplexScalar),
+    Scalar (BoolScalar, IntScalar, FloatScalar, ComplexScalar, UnsignedScalar),
     Device (Device, deviceType, deviceIndex),
     cpu,
     cuda,
@@ -56,7 +59,9 @@ module Torch
         StreamValue,
         ListValue,
         TupleValue,
-        DictValue
+        DictValue,
+        UnsignedValue,
+        ScriptObjectValue
       ),
 
     -- * Enumerations
@@ -84,7 +89,7 @@ module Torch
     copyToPtr,
 
     -- * Indexing
-    Index (At, All, Slice, NewAxis, Ellipsis, Indices, ByTensor, ByBool),
+    Index (At, All, Slice, NewAxis, Ellipsis, Indices, ByTensor, ByBool, ByBools, ByLists),
     getItem,
     setItem,
     setItemScalar,
@@ -113,14 +118,15 @@ module Torch
   )
 where
 
+import Torch.Internal.Collector (collect)
 import Torch.Internal.Context hiding (Context (..), currentContext, ensureLoaded)
 import Torch.Internal.Element (Bfloat16Bits (..), Element, Float16Bits (..), StorableElement)
 import Torch.Internal.Enums
 import Torch.Internal.Error (TorchError (errorKind, errorMessage, errorOperator), errorBacktrace)
 import Torch.Internal.Host
 import Torch.Internal.Indexing
-import Torch.Internal.Objects (Object (free), collect, isAbsent)
-import Torch.Internal.Prelude (ExportedModel, Generator, ScriptModule, Storage, Stream, Tensor)
+import Torch.Internal.ObjectTypes
+import Torch.Internal.Objects (Object (free), isAbsent)
 import Torch.Internal.Printing ()
 import Torch.Internal.Safetensors
 import Torch.Internal.Values hiding (scalarValue)

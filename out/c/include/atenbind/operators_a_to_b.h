@@ -50,16 +50,16 @@ ATB_API atb_error *atb_adaptive_avg_pool1d(atb_tensor *result, atb_tensor self, 
 // adaptive_avg_pool1d.out(Tensor self, int[1] output_size, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_adaptive_avg_pool1d_out(atb_tensor self, atb_int_list output_size, atb_tensor out);
 
-// adaptive_avg_pool2d(Tensor self, SymInt[2] output_size) -> Tensor
+// adaptive_avg_pool2d(Tensor self, int[2] output_size) -> Tensor
 ATB_API atb_error *atb_adaptive_avg_pool2d(atb_tensor *result, atb_tensor self, atb_int_list output_size);
 
-// adaptive_avg_pool2d.out(Tensor self, SymInt[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
+// adaptive_avg_pool2d.out(Tensor self, int[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_adaptive_avg_pool2d_out(atb_tensor self, atb_int_list output_size, atb_tensor out);
 
-// adaptive_avg_pool3d(Tensor self, SymInt[3] output_size) -> Tensor
+// adaptive_avg_pool3d(Tensor self, int[3] output_size) -> Tensor
 ATB_API atb_error *atb_adaptive_avg_pool3d(atb_tensor *result, atb_tensor self, atb_int_list output_size);
 
-// adaptive_avg_pool3d.out(Tensor self, SymInt[3] output_size, *, Tensor(a!) out) -> Tensor(a!)
+// adaptive_avg_pool3d.out(Tensor self, int[3] output_size, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_adaptive_avg_pool3d_out(atb_tensor self, atb_int_list output_size, atb_tensor out);
 
 // adaptive_avg_pool3d_backward.grad_input(Tensor grad_output, Tensor self, *, Tensor(a!) grad_input) -> Tensor(a!)
@@ -291,13 +291,13 @@ ATB_API atb_error *atb_addr_in_place(atb_tensor self, atb_tensor vec1, atb_tenso
 // adjoint(Tensor(a) self) -> Tensor(a)
 ATB_API atb_error *atb_adjoint(atb_tensor *result, atb_tensor self);
 
-// affine_grid_generator(Tensor theta, SymInt[] size, bool align_corners) -> Tensor
+// affine_grid_generator(Tensor theta, int[] size, bool align_corners) -> Tensor
 ATB_API atb_error *atb_affine_grid_generator(atb_tensor *result, atb_tensor theta, atb_int_list size, bool align_corners);
 
-// affine_grid_generator.out(Tensor theta, SymInt[] size, bool align_corners, *, Tensor(a!) out) -> Tensor(a!)
+// affine_grid_generator.out(Tensor theta, int[] size, bool align_corners, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_affine_grid_generator_out(atb_tensor theta, atb_int_list size, bool align_corners, atb_tensor out);
 
-// affine_grid_generator_backward(Tensor grad, SymInt[] size, bool align_corners) -> Tensor
+// affine_grid_generator_backward(Tensor grad, int[] size, bool align_corners) -> Tensor
 ATB_API atb_error *atb_affine_grid_generator_backward(atb_tensor *result, atb_tensor grad, atb_int_list size, bool align_corners);
 
 // alias(Tensor(a) self) -> Tensor(a)
@@ -617,42 +617,42 @@ typedef struct {
   atb_optional_int storage_offset;
 } atb_as_strided_options;
 
-// as_strided(Tensor(a) self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor(a)
+// as_strided(Tensor(a) self, int[] size, int[] stride, int? storage_offset=None) -> Tensor(a)
 ATB_API atb_error *atb_as_strided(atb_tensor *result, atb_tensor self, atb_int_list size, atb_int_list stride, const atb_as_strided_options *options);
 
 typedef struct {
   atb_optional_int storage_offset;
 } atb_as_strided_in_place_options;
 
-// as_strided_(Tensor(a!) self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor(a!)
+// as_strided_(Tensor(a!) self, int[] size, int[] stride, int? storage_offset=None) -> Tensor(a!)
 ATB_API atb_error *atb_as_strided_in_place(atb_tensor self, atb_int_list size, atb_int_list stride, const atb_as_strided_in_place_options *options);
 
 typedef struct {
   atb_optional_int storage_offset;
 } atb_as_strided_copy_options;
 
-// as_strided_copy(Tensor self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor
+// as_strided_copy(Tensor self, int[] size, int[] stride, int? storage_offset=None) -> Tensor
 ATB_API atb_error *atb_as_strided_copy(atb_tensor *result, atb_tensor self, atb_int_list size, atb_int_list stride, const atb_as_strided_copy_options *options);
 
 typedef struct {
   atb_optional_int storage_offset;
 } atb_as_strided_copy_out_options;
 
-// as_strided_copy.out(Tensor self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None, *, Tensor(a!) out) -> Tensor(a!)
+// as_strided_copy.out(Tensor self, int[] size, int[] stride, int? storage_offset=None, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_as_strided_copy_out(atb_tensor self, atb_int_list size, atb_int_list stride, atb_tensor out, const atb_as_strided_copy_out_options *options);
 
 typedef struct {
   atb_optional_int storage_offset;
 } atb_as_strided_scatter_options;
 
-// as_strided_scatter(Tensor self, Tensor src, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor
+// as_strided_scatter(Tensor self, Tensor src, int[] size, int[] stride, int? storage_offset=None) -> Tensor
 ATB_API atb_error *atb_as_strided_scatter(atb_tensor *result, atb_tensor self, atb_tensor src, atb_int_list size, atb_int_list stride, const atb_as_strided_scatter_options *options);
 
 typedef struct {
   atb_optional_int storage_offset;
 } atb_as_strided_scatter_out_options;
 
-// as_strided_scatter.out(Tensor self, Tensor src, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None, *, Tensor(a!) out) -> Tensor(a!)
+// as_strided_scatter.out(Tensor self, Tensor src, int[] size, int[] stride, int? storage_offset=None, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_as_strided_scatter_out(atb_tensor self, atb_tensor src, atb_int_list size, atb_int_list stride, atb_tensor out, const atb_as_strided_scatter_out_options *options);
 
 // asin(Tensor self) -> Tensor
@@ -1028,7 +1028,7 @@ typedef struct {
   atb_optional_int minlength;
 } atb_bincount_options;
 
-// bincount(Tensor self, Tensor? weights=None, SymInt minlength=0) -> Tensor
+// bincount(Tensor self, Tensor? weights=None, int minlength=0) -> Tensor
 ATB_API atb_error *atb_bincount(atb_tensor *result, atb_tensor self, const atb_bincount_options *options);
 
 typedef struct {
@@ -1036,7 +1036,7 @@ typedef struct {
   atb_optional_int minlength;
 } atb_bincount_out_options;
 
-// bincount.out(Tensor self, Tensor? weights=None, SymInt minlength=0, *, Tensor(a!) out) -> Tensor(a!)
+// bincount.out(Tensor self, Tensor? weights=None, int minlength=0, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_bincount_out(atb_tensor self, atb_tensor out, const atb_bincount_out_options *options);
 
 typedef struct {
@@ -1229,7 +1229,7 @@ ATB_API atb_error *atb_bmm_out(atb_tensor self, atb_tensor mat2, atb_tensor out)
 // broadcast_tensors(Tensor[] tensors) -> Tensor[]
 ATB_API atb_error *atb_broadcast_tensors(atb_tensor_list *result, atb_tensor_list tensors);
 
-// broadcast_to(Tensor(a) self, SymInt[] size) -> Tensor(a)
+// broadcast_to(Tensor(a) self, int[] size) -> Tensor(a)
 ATB_API atb_error *atb_broadcast_to(atb_tensor *result, atb_tensor self, atb_int_list size);
 
 typedef struct {

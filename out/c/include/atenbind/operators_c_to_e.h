@@ -115,10 +115,10 @@ typedef struct {
 // chalf(Tensor self, *, MemoryFormat? memory_format=None) -> Tensor
 ATB_API atb_error *atb_chalf(atb_tensor *result, atb_tensor self, const atb_chalf_options *options);
 
-// channel_shuffle(Tensor self, SymInt groups) -> Tensor
+// channel_shuffle(Tensor self, int groups) -> Tensor
 ATB_API atb_error *atb_channel_shuffle(atb_tensor *result, atb_tensor self, int64_t groups);
 
-// channel_shuffle.out(Tensor self, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
+// channel_shuffle.out(Tensor self, int groups, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_channel_shuffle_out(atb_tensor self, int64_t groups, atb_tensor out);
 
 typedef struct {
@@ -308,10 +308,10 @@ ATB_API atb_error *atb_clone_out(atb_tensor self, atb_tensor out, const atb_clon
 // coalesce(Tensor(a) self) -> Tensor(a)
 ATB_API atb_error *atb_coalesce(atb_tensor *result, atb_tensor self);
 
-// col2im(Tensor self, SymInt[2] output_size, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride) -> Tensor
+// col2im(Tensor self, int[2] output_size, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride) -> Tensor
 ATB_API atb_error *atb_col2im(atb_tensor *result, atb_tensor self, atb_int_list output_size, atb_int_list kernel_size, atb_int_list dilation, atb_int_list padding, atb_int_list stride);
 
-// col2im.out(Tensor self, SymInt[2] output_size, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride, *, Tensor(a!) out) -> Tensor(a!)
+// col2im.out(Tensor self, int[2] output_size, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_col2im_out(atb_tensor self, atb_int_list output_size, atb_int_list kernel_size, atb_int_list dilation, atb_int_list padding, atb_int_list stride, atb_tensor out);
 
 // col_indices(Tensor(a) self) -> Tensor(a)
@@ -387,14 +387,14 @@ typedef struct {
   atb_scalar value;
 } atb_constant_pad_nd_options;
 
-// constant_pad_nd(Tensor self, SymInt[] pad, Scalar value=0) -> Tensor
+// constant_pad_nd(Tensor self, int[] pad, Scalar value=0) -> Tensor
 ATB_API atb_error *atb_constant_pad_nd(atb_tensor *result, atb_tensor self, atb_int_list pad, const atb_constant_pad_nd_options *options);
 
 typedef struct {
   atb_scalar value;
 } atb_constant_pad_nd_out_options;
 
-// constant_pad_nd.out(Tensor self, SymInt[] pad, Scalar value=0, *, Tensor(a!) out) -> Tensor(a!)
+// constant_pad_nd.out(Tensor self, int[] pad, Scalar value=0, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_constant_pad_nd_out(atb_tensor self, atb_int_list pad, atb_tensor out, const atb_constant_pad_nd_out_options *options);
 
 typedef struct {
@@ -412,7 +412,7 @@ typedef struct {
   atb_optional_int groups;
 } atb_conv1d_options;
 
-// conv1d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[1] stride=1, SymInt[1] padding=0, SymInt[1] dilation=1, SymInt groups=1) -> Tensor
+// conv1d(Tensor input, Tensor weight, Tensor? bias=None, int[1] stride=1, int[1] padding=0, int[1] dilation=1, int groups=1) -> Tensor
 ATB_API atb_error *atb_conv1d(atb_tensor *result, atb_tensor input, atb_tensor weight, const atb_conv1d_options *options);
 
 typedef struct {
@@ -423,7 +423,7 @@ typedef struct {
   atb_optional_int groups;
 } atb_conv1d_padding_options;
 
-// conv1d.padding(Tensor input, Tensor weight, Tensor? bias=None, SymInt[1] stride=1, str padding="valid", SymInt[1] dilation=1, SymInt groups=1) -> Tensor
+// conv1d.padding(Tensor input, Tensor weight, Tensor? bias=None, int[1] stride=1, str padding="valid", int[1] dilation=1, int groups=1) -> Tensor
 ATB_API atb_error *atb_conv1d_padding(atb_tensor *result, atb_tensor input, atb_tensor weight, const atb_conv1d_padding_options *options);
 
 typedef struct {
@@ -434,7 +434,7 @@ typedef struct {
   atb_optional_int groups;
 } atb_conv2d_options;
 
-// conv2d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, SymInt[2] dilation=1, SymInt groups=1) -> Tensor
+// conv2d(Tensor input, Tensor weight, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] dilation=1, int groups=1) -> Tensor
 ATB_API atb_error *atb_conv2d(atb_tensor *result, atb_tensor input, atb_tensor weight, const atb_conv2d_options *options);
 
 typedef struct {
@@ -445,7 +445,7 @@ typedef struct {
   atb_optional_int groups;
 } atb_conv2d_padding_options;
 
-// conv2d.padding(Tensor input, Tensor weight, Tensor? bias=None, SymInt[2] stride=1, str padding="valid", SymInt[2] dilation=1, SymInt groups=1) -> Tensor
+// conv2d.padding(Tensor input, Tensor weight, Tensor? bias=None, int[2] stride=1, str padding="valid", int[2] dilation=1, int groups=1) -> Tensor
 ATB_API atb_error *atb_conv2d_padding(atb_tensor *result, atb_tensor input, atb_tensor weight, const atb_conv2d_padding_options *options);
 
 typedef struct {
@@ -456,7 +456,7 @@ typedef struct {
   atb_optional_int groups;
 } atb_conv3d_options;
 
-// conv3d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, SymInt[3] dilation=1, SymInt groups=1) -> Tensor
+// conv3d(Tensor input, Tensor weight, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] dilation=1, int groups=1) -> Tensor
 ATB_API atb_error *atb_conv3d(atb_tensor *result, atb_tensor input, atb_tensor weight, const atb_conv3d_options *options);
 
 typedef struct {
@@ -467,13 +467,13 @@ typedef struct {
   atb_optional_int groups;
 } atb_conv3d_padding_options;
 
-// conv3d.padding(Tensor input, Tensor weight, Tensor? bias=None, SymInt[3] stride=1, str padding="valid", SymInt[3] dilation=1, SymInt groups=1) -> Tensor
+// conv3d.padding(Tensor input, Tensor weight, Tensor? bias=None, int[3] stride=1, str padding="valid", int[3] dilation=1, int groups=1) -> Tensor
 ATB_API atb_error *atb_conv3d_padding(atb_tensor *result, atb_tensor input, atb_tensor weight, const atb_conv3d_padding_options *options);
 
-// conv_depthwise3d(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias, SymInt[3] stride, SymInt[3] padding, SymInt[3] dilation) -> Tensor
+// conv_depthwise3d(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias, int[3] stride, int[3] padding, int[3] dilation) -> Tensor
 ATB_API atb_error *atb_conv_depthwise3d(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation);
 
-// conv_depthwise3d.out(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias, SymInt[3] stride, SymInt[3] padding, SymInt[3] dilation, *, Tensor(a!) out) -> Tensor(a!)
+// conv_depthwise3d.out(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias, int[3] stride, int[3] padding, int[3] dilation, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_conv_depthwise3d_out(atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, atb_tensor out);
 
 typedef struct {
@@ -502,7 +502,7 @@ typedef struct {
   atb_optional_int_list dilation;
 } atb_conv_transpose1d_options;
 
-// conv_transpose1d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[1] stride=1, SymInt[1] padding=0, SymInt[1] output_padding=0, SymInt groups=1, SymInt[1] dilation=1) -> Tensor
+// conv_transpose1d(Tensor input, Tensor weight, Tensor? bias=None, int[1] stride=1, int[1] padding=0, int[1] output_padding=0, int groups=1, int[1] dilation=1) -> Tensor
 ATB_API atb_error *atb_conv_transpose1d(atb_tensor *result, atb_tensor input, atb_tensor weight, const atb_conv_transpose1d_options *options);
 
 typedef struct {
@@ -514,7 +514,7 @@ typedef struct {
   atb_optional_int_list dilation;
 } atb_conv_transpose2d_options;
 
-// conv_transpose2d.input(Tensor input, Tensor weight, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, SymInt[2] output_padding=0, SymInt groups=1, SymInt[2] dilation=1) -> Tensor
+// conv_transpose2d.input(Tensor input, Tensor weight, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] output_padding=0, int groups=1, int[2] dilation=1) -> Tensor
 ATB_API atb_error *atb_conv_transpose2d(atb_tensor *result, atb_tensor input, atb_tensor weight, const atb_conv_transpose2d_options *options);
 
 typedef struct {
@@ -526,31 +526,31 @@ typedef struct {
   atb_optional_int_list dilation;
 } atb_conv_transpose3d_options;
 
-// conv_transpose3d.input(Tensor input, Tensor weight, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, SymInt[3] output_padding=0, SymInt groups=1, SymInt[3] dilation=1) -> Tensor
+// conv_transpose3d.input(Tensor input, Tensor weight, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] output_padding=0, int groups=1, int[3] dilation=1) -> Tensor
 ATB_API atb_error *atb_conv_transpose3d(atb_tensor *result, atb_tensor input, atb_tensor weight, const atb_conv_transpose3d_options *options);
 
-// convolution(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups) -> Tensor
+// convolution(Tensor input, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups) -> Tensor
 ATB_API atb_error *atb_convolution(atb_tensor *result, atb_tensor input, atb_tensor weight, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool transposed, atb_int_list output_padding, int64_t groups);
 
-// convolution.out(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
+// convolution.out(Tensor input, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_convolution_out(atb_tensor input, atb_tensor weight, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool transposed, atb_int_list output_padding, int64_t groups, atb_tensor out);
 
-// convolution_backward(Tensor grad_output, Tensor input, Tensor weight, SymInt[]? bias_sizes, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
+// convolution_backward(Tensor grad_output, Tensor input, Tensor weight, int[]? bias_sizes, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
 ATB_API atb_error *atb_convolution_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor grad_output, atb_tensor input, atb_tensor weight, atb_optional_int_list bias_sizes, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool transposed, atb_int_list output_padding, int64_t groups, atb_bool_list output_mask);
 
-// convolution_backward.out(Tensor grad_output, Tensor input, Tensor weight, SymInt[]? bias_sizes, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
+// convolution_backward.out(Tensor grad_output, Tensor input, Tensor weight, int[]? bias_sizes, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 ATB_API atb_error *atb_convolution_backward_out(atb_tensor grad_output, atb_tensor input, atb_tensor weight, atb_optional_int_list bias_sizes, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool transposed, atb_int_list output_padding, int64_t groups, atb_bool_list output_mask, atb_tensor out0, atb_tensor out1, atb_tensor out2);
 
-// convolution_backward_overrideable(Tensor grad_output, Tensor input, Tensor weight, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool[3] output_mask) -> (Tensor grad_input, Tensor grad_weight, Tensor grad_bias)
+// convolution_backward_overrideable(Tensor grad_output, Tensor input, Tensor weight, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool[3] output_mask) -> (Tensor grad_input, Tensor grad_weight, Tensor grad_bias)
 ATB_API atb_error *atb_convolution_backward_overrideable(atb_tensor *grad_input, atb_tensor *grad_weight, atb_tensor *grad_bias, atb_tensor grad_output, atb_tensor input, atb_tensor weight, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool transposed, atb_int_list output_padding, int64_t groups, atb_bool_list output_mask);
 
-// convolution_backward_overrideable.out(Tensor grad_output, Tensor input, Tensor weight, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
+// convolution_backward_overrideable.out(Tensor grad_output, Tensor input, Tensor weight, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 ATB_API atb_error *atb_convolution_backward_overrideable_out(atb_tensor grad_output, atb_tensor input, atb_tensor weight, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool transposed, atb_int_list output_padding, int64_t groups, atb_bool_list output_mask, atb_tensor out0, atb_tensor out1, atb_tensor out2);
 
-// convolution_overrideable(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups) -> Tensor
+// convolution_overrideable(Tensor input, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups) -> Tensor
 ATB_API atb_error *atb_convolution_overrideable(atb_tensor *result, atb_tensor input, atb_tensor weight, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool transposed, atb_int_list output_padding, int64_t groups);
 
-// convolution_overrideable.out(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
+// convolution_overrideable.out(Tensor input, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_convolution_overrideable_out(atb_tensor input, atb_tensor weight, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool transposed, atb_int_list output_padding, int64_t groups, atb_tensor out);
 
 typedef struct {
@@ -700,7 +700,7 @@ typedef struct {
   atb_optional_float label_smoothing;
 } atb_cross_entropy_loss_options;
 
-// cross_entropy_loss(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100, float label_smoothing=0.0) -> Tensor
+// cross_entropy_loss(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100, float label_smoothing=0.0) -> Tensor
 ATB_API atb_error *atb_cross_entropy_loss(atb_tensor *result, atb_tensor self, atb_tensor target, const atb_cross_entropy_loss_options *options);
 
 // crow_indices(Tensor(a) self) -> Tensor(a)
@@ -754,28 +754,28 @@ ATB_API atb_error *atb_cudnn_batch_norm_backward(atb_tensor *result0, atb_tensor
 // cudnn_batch_norm_backward.out(Tensor input, Tensor grad_output, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, float epsilon, Tensor reserveSpace, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 ATB_API atb_error *atb_cudnn_batch_norm_backward_out(atb_tensor input, atb_tensor grad_output, atb_tensor weight, atb_tensor running_mean, atb_tensor running_var, atb_tensor save_mean, atb_tensor save_var, double epsilon, atb_tensor reserve_space, atb_tensor out0, atb_tensor out1, atb_tensor out2);
 
-// cudnn_convolution(Tensor self, Tensor weight, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic, bool allow_tf32) -> Tensor
+// cudnn_convolution(Tensor self, Tensor weight, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, bool allow_tf32) -> Tensor
 ATB_API atb_error *atb_cudnn_convolution(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_int_list padding, atb_int_list stride, atb_int_list dilation, int64_t groups, bool benchmark, bool deterministic, bool allow_tf32);
 
-// cudnn_convolution.out(Tensor self, Tensor weight, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic, bool allow_tf32, *, Tensor(a!) out) -> Tensor(a!)
+// cudnn_convolution.out(Tensor self, Tensor weight, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, bool allow_tf32, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_cudnn_convolution_out(atb_tensor self, atb_tensor weight, atb_int_list padding, atb_int_list stride, atb_int_list dilation, int64_t groups, bool benchmark, bool deterministic, bool allow_tf32, atb_tensor out);
 
-// cudnn_convolution_add_relu(Tensor self, Tensor weight, Tensor z, Scalar? alpha, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, SymInt groups) -> Tensor
+// cudnn_convolution_add_relu(Tensor self, Tensor weight, Tensor z, Scalar? alpha, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups) -> Tensor
 ATB_API atb_error *atb_cudnn_convolution_add_relu(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_tensor z, atb_scalar alpha, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, int64_t groups);
 
-// cudnn_convolution_add_relu.out(Tensor self, Tensor weight, Tensor z, Scalar? alpha, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
+// cudnn_convolution_add_relu.out(Tensor self, Tensor weight, Tensor z, Scalar? alpha, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_cudnn_convolution_add_relu_out(atb_tensor self, atb_tensor weight, atb_tensor z, atb_scalar alpha, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, int64_t groups, atb_tensor out);
 
-// cudnn_convolution_relu(Tensor self, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, SymInt groups) -> Tensor
+// cudnn_convolution_relu(Tensor self, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups) -> Tensor
 ATB_API atb_error *atb_cudnn_convolution_relu(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, int64_t groups);
 
-// cudnn_convolution_relu.out(Tensor self, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
+// cudnn_convolution_relu.out(Tensor self, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_cudnn_convolution_relu_out(atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, int64_t groups, atb_tensor out);
 
-// cudnn_convolution_transpose(Tensor self, Tensor weight, SymInt[] padding, SymInt[] output_padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic, bool allow_tf32) -> Tensor
+// cudnn_convolution_transpose(Tensor self, Tensor weight, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, bool allow_tf32) -> Tensor
 ATB_API atb_error *atb_cudnn_convolution_transpose(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_int_list padding, atb_int_list output_padding, atb_int_list stride, atb_int_list dilation, int64_t groups, bool benchmark, bool deterministic, bool allow_tf32);
 
-// cudnn_convolution_transpose.out(Tensor self, Tensor weight, SymInt[] padding, SymInt[] output_padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic, bool allow_tf32, *, Tensor(a!) out) -> Tensor(a!)
+// cudnn_convolution_transpose.out(Tensor self, Tensor weight, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, bool allow_tf32, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_cudnn_convolution_transpose_out(atb_tensor self, atb_tensor weight, atb_int_list padding, atb_int_list output_padding, atb_int_list stride, atb_int_list dilation, int64_t groups, bool benchmark, bool deterministic, bool allow_tf32, atb_tensor out);
 
 // cudnn_grid_sampler(Tensor self, Tensor grid) -> Tensor output
@@ -958,10 +958,10 @@ typedef struct {
 // diagonal(Tensor(a) self, int offset=0, int dim1=0, int dim2=1) -> Tensor(a)
 ATB_API atb_error *atb_diagonal(atb_tensor *result, atb_tensor self, const atb_diagonal_options *options);
 
-// diagonal_backward(Tensor grad_output, SymInt[] input_sizes, int offset, int dim1, int dim2) -> Tensor
+// diagonal_backward(Tensor grad_output, int[] input_sizes, int offset, int dim1, int dim2) -> Tensor
 ATB_API atb_error *atb_diagonal_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list input_sizes, int64_t offset, int64_t dim1, int64_t dim2);
 
-// diagonal_backward.out(Tensor grad_output, SymInt[] input_sizes, int offset, int dim1, int dim2, *, Tensor(a!) out) -> Tensor(a!)
+// diagonal_backward.out(Tensor grad_output, int[] input_sizes, int offset, int dim1, int dim2, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_diagonal_backward_out(atb_tensor grad_output, atb_int_list input_sizes, int64_t offset, int64_t dim1, int64_t dim2, atb_tensor out);
 
 typedef struct {
@@ -1182,7 +1182,7 @@ typedef struct {
   atb_optional_bool sparse;
 } atb_embedding_options;
 
-// embedding(Tensor weight, Tensor indices, SymInt padding_idx=-1, bool scale_grad_by_freq=False, bool sparse=False) -> Tensor
+// embedding(Tensor weight, Tensor indices, int padding_idx=-1, bool scale_grad_by_freq=False, bool sparse=False) -> Tensor
 ATB_API atb_error *atb_embedding(atb_tensor *result, atb_tensor weight, atb_tensor indices, const atb_embedding_options *options);
 
 typedef struct {
@@ -1191,10 +1191,10 @@ typedef struct {
   atb_optional_bool sparse;
 } atb_embedding_out_options;
 
-// embedding.out(Tensor weight, Tensor indices, SymInt padding_idx=-1, bool scale_grad_by_freq=False, bool sparse=False, *, Tensor(a!) out) -> Tensor(a!)
+// embedding.out(Tensor weight, Tensor indices, int padding_idx=-1, bool scale_grad_by_freq=False, bool sparse=False, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_embedding_out(atb_tensor weight, atb_tensor indices, atb_tensor out, const atb_embedding_out_options *options);
 
-// embedding_backward(Tensor grad, Tensor indices, SymInt num_weights, SymInt padding_idx, bool scale_grad_by_freq, bool sparse) -> Tensor
+// embedding_backward(Tensor grad, Tensor indices, int num_weights, int padding_idx, bool scale_grad_by_freq, bool sparse) -> Tensor
 ATB_API atb_error *atb_embedding_backward(atb_tensor *result, atb_tensor grad, atb_tensor indices, int64_t num_weights, int64_t padding_idx, bool scale_grad_by_freq, bool sparse);
 
 typedef struct {
@@ -1211,10 +1211,10 @@ ATB_API atb_error *atb_embedding_bag(atb_tensor *result0, atb_tensor *result1, a
 // embedding_bag.padding_idx(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq, int mode, bool sparse, Tensor? per_sample_weights, bool include_last_offset, int? padding_idx) -> (Tensor, Tensor, Tensor, Tensor)
 ATB_API atb_error *atb_embedding_bag_padding_idx(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor weight, atb_tensor indices, atb_tensor offsets, bool scale_grad_by_freq, int64_t mode, bool sparse, atb_tensor per_sample_weights, bool include_last_offset, atb_optional_int padding_idx);
 
-// embedding_dense_backward(Tensor grad_output, Tensor indices, SymInt num_weights, SymInt padding_idx, bool scale_grad_by_freq) -> Tensor
+// embedding_dense_backward(Tensor grad_output, Tensor indices, int num_weights, int padding_idx, bool scale_grad_by_freq) -> Tensor
 ATB_API atb_error *atb_embedding_dense_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor indices, int64_t num_weights, int64_t padding_idx, bool scale_grad_by_freq);
 
-// embedding_dense_backward.out(Tensor grad_output, Tensor indices, SymInt num_weights, SymInt padding_idx, bool scale_grad_by_freq, *, Tensor(a!) out) -> Tensor(a!)
+// embedding_dense_backward.out(Tensor grad_output, Tensor indices, int num_weights, int padding_idx, bool scale_grad_by_freq, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_embedding_dense_backward_out(atb_tensor grad_output, atb_tensor indices, int64_t num_weights, int64_t padding_idx, bool scale_grad_by_freq, atb_tensor out);
 
 // embedding_renorm(Tensor self, Tensor indices, float max_norm, float norm_type) -> Tensor
@@ -1237,14 +1237,14 @@ typedef struct {
   atb_optional_memory_format memory_format;
 } atb_empty_options;
 
-// empty.memory_format(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+// empty.memory_format(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 ATB_API atb_error *atb_empty(atb_tensor *result, atb_int_list size, const atb_empty_options *options);
 
 typedef struct {
   atb_optional_memory_format memory_format;
 } atb_empty_out_options;
 
-// empty.out(SymInt[] size, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+// empty.out(int[] size, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_empty_out(atb_int_list size, atb_tensor out, const atb_empty_out_options *options);
 
 typedef struct {
@@ -1272,10 +1272,10 @@ typedef struct {
   atb_optional_bool pin_memory;
 } atb_empty_permuted_options;
 
-// empty_permuted(SymInt[] size, int[] physical_layout, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+// empty_permuted(int[] size, int[] physical_layout, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 ATB_API atb_error *atb_empty_permuted(atb_tensor *result, atb_int_list size, atb_int_list physical_layout, const atb_empty_permuted_options *options);
 
-// empty_permuted.out(SymInt[] size, int[] physical_layout, *, Tensor(a!) out) -> Tensor(a!)
+// empty_permuted.out(int[] size, int[] physical_layout, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_empty_permuted_out(atb_int_list size, atb_int_list physical_layout, atb_tensor out);
 
 typedef struct {
@@ -1303,10 +1303,10 @@ typedef struct {
   atb_optional_bool pin_memory;
 } atb_empty_strided_options;
 
-// empty_strided(SymInt[] size, SymInt[] stride, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+// empty_strided(int[] size, int[] stride, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 ATB_API atb_error *atb_empty_strided(atb_tensor *result, atb_int_list size, atb_int_list stride, const atb_empty_strided_options *options);
 
-// empty_strided.out(SymInt[] size, SymInt[] stride, *, Tensor(a!) out) -> Tensor(a!)
+// empty_strided.out(int[] size, int[] stride, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_empty_strided_out(atb_int_list size, atb_int_list stride, atb_tensor out);
 
 // eq.Scalar(Tensor self, Scalar other) -> Tensor
@@ -1379,7 +1379,7 @@ typedef struct {
   atb_optional_bool implicit;
 } atb_expand_options;
 
-// expand(Tensor(a) self, SymInt[] size, *, bool implicit=False) -> Tensor(a)
+// expand(Tensor(a) self, int[] size, *, bool implicit=False) -> Tensor(a)
 ATB_API atb_error *atb_expand(atb_tensor *result, atb_tensor self, atb_int_list size, const atb_expand_options *options);
 
 // expand_as(Tensor(a) self, Tensor other) -> Tensor(a)
@@ -1389,14 +1389,14 @@ typedef struct {
   atb_optional_bool implicit;
 } atb_expand_copy_options;
 
-// expand_copy(Tensor self, SymInt[] size, *, bool implicit=False) -> Tensor
+// expand_copy(Tensor self, int[] size, *, bool implicit=False) -> Tensor
 ATB_API atb_error *atb_expand_copy(atb_tensor *result, atb_tensor self, atb_int_list size, const atb_expand_copy_options *options);
 
 typedef struct {
   atb_optional_bool implicit;
 } atb_expand_copy_out_options;
 
-// expand_copy.out(Tensor self, SymInt[] size, *, bool implicit=False, Tensor(a!) out) -> Tensor(a!)
+// expand_copy.out(Tensor self, int[] size, *, bool implicit=False, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_expand_copy_out(atb_tensor self, atb_int_list size, atb_tensor out, const atb_expand_copy_out_options *options);
 
 // expm1(Tensor self) -> Tensor
@@ -1439,7 +1439,7 @@ typedef struct {
   atb_optional_bool pin_memory;
 } atb_eye_options;
 
-// eye(SymInt n, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+// eye(int n, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 ATB_API atb_error *atb_eye(atb_tensor *result, int64_t n, const atb_eye_options *options);
 
 typedef struct {
@@ -1449,13 +1449,13 @@ typedef struct {
   atb_optional_bool pin_memory;
 } atb_eye_m_options;
 
-// eye.m(SymInt n, SymInt m, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+// eye.m(int n, int m, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 ATB_API atb_error *atb_eye_m(atb_tensor *result, int64_t n, int64_t m, const atb_eye_m_options *options);
 
-// eye.m_out(SymInt n, SymInt m, *, Tensor(a!) out) -> Tensor(a!)
+// eye.m_out(int n, int m, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_eye_m_out(int64_t n, int64_t m, atb_tensor out);
 
-// eye.out(SymInt n, *, Tensor(a!) out) -> Tensor(a!)
+// eye.out(int n, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_eye_out(int64_t n, atb_tensor out);
 
 #ifdef __cplusplus

@@ -83,7 +83,7 @@ typedef struct {
   atb_optional_string norm;
 } atb_fft_fft_options;
 
-// fft_fft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
+// fft_fft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
 ATB_API atb_error *atb_fft_fft(atb_tensor *result, atb_tensor self, const atb_fft_fft_options *options);
 
 typedef struct {
@@ -92,7 +92,7 @@ typedef struct {
   atb_optional_string norm;
 } atb_fft_fft_out_options;
 
-// fft_fft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+// fft_fft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_fft_fft_out(atb_tensor self, atb_tensor out, const atb_fft_fft_out_options *options);
 
 typedef struct {
@@ -101,7 +101,7 @@ typedef struct {
   atb_optional_string norm;
 } atb_fft_fft2_options;
 
-// fft_fft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
+// fft_fft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
 ATB_API atb_error *atb_fft_fft2(atb_tensor *result, atb_tensor self, const atb_fft_fft2_options *options);
 
 typedef struct {
@@ -110,7 +110,7 @@ typedef struct {
   atb_optional_string norm;
 } atb_fft_fft2_out_options;
 
-// fft_fft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+// fft_fft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_fft_fft2_out(atb_tensor self, atb_tensor out, const atb_fft_fft2_out_options *options);
 
 typedef struct {
@@ -137,7 +137,7 @@ typedef struct {
   atb_optional_string norm;
 } atb_fft_fftn_options;
 
-// fft_fftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
+// fft_fftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
 ATB_API atb_error *atb_fft_fftn(atb_tensor *result, atb_tensor self, const atb_fft_fftn_options *options);
 
 typedef struct {
@@ -146,7 +146,7 @@ typedef struct {
   atb_optional_string norm;
 } atb_fft_fftn_out_options;
 
-// fft_fftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+// fft_fftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_fft_fftn_out(atb_tensor self, atb_tensor out, const atb_fft_fftn_out_options *options);
 
 typedef struct {
@@ -162,7 +162,7 @@ typedef struct {
   atb_optional_string norm;
 } atb_fft_hfft_options;
 
-// fft_hfft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
+// fft_hfft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
 ATB_API atb_error *atb_fft_hfft(atb_tensor *result, atb_tensor self, const atb_fft_hfft_options *options);
 
 typedef struct {
@@ -171,7 +171,7 @@ typedef struct {
   atb_optional_string norm;
 } atb_fft_hfft_out_options;
 
-// fft_hfft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+// fft_hfft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_fft_hfft_out(atb_tensor self, atb_tensor out, const atb_fft_hfft_out_options *options);
 
 typedef struct {
@@ -180,7 +180,7 @@ typedef struct {
   atb_optional_string norm;
 } atb_fft_hfft2_options;
 
-// fft_hfft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
+// fft_hfft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
 ATB_API atb_error *atb_fft_hfft2(atb_tensor *result, atb_tensor self, const atb_fft_hfft2_options *options);
 
 typedef struct {
@@ -189,7 +189,7 @@ typedef struct {
   atb_optional_string norm;
 } atb_fft_hfft2_out_options;
 
-// fft_hfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+// fft_hfft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_fft_hfft2_out(atb_tensor self, atb_tensor out, const atb_fft_hfft2_out_options *options);
 
 typedef struct {
@@ -198,7 +198,7 @@ typedef struct {
   atb_optional_string norm;
 } atb_fft_hfftn_options;
 
-// fft_hfftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
+// fft_hfftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
 ATB_API atb_error *atb_fft_hfftn(atb_tensor *result, atb_tensor self, const atb_fft_hfftn_options *options);
 
 typedef struct {
@@ -207,7 +207,7 @@ typedef struct {
   atb_optional_string norm;
 } atb_fft_hfftn_out_options;
 
-// fft_hfftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+// fft_hfftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_fft_hfftn_out(atb_tensor self, atb_tensor out, const atb_fft_hfftn_out_options *options);
 
 typedef struct {
@@ -216,7 +216,7 @@ typedef struct {
   atb_optional_string norm;
 } atb_fft_ifft_options;
 
-// fft_ifft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
+// fft_ifft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
 ATB_API atb_error *atb_fft_ifft(atb_tensor *result, atb_tensor self, const atb_fft_ifft_options *options);
 
 typedef struct {
@@ -225,7 +225,7 @@ typedef struct {
   atb_optional_string norm;
 } atb_fft_ifft_out_options;
 
-// fft_ifft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+// fft_ifft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_fft_ifft_out(atb_tensor self, atb_tensor out, const atb_fft_ifft_out_options *options);
 
 typedef struct {
@@ -234,7 +234,7 @@ typedef struct {
   atb_optional_string norm;
 } atb_fft_ifft2_options;
 
-// fft_ifft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
+// fft_ifft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
 ATB_API atb_error *atb_fft_ifft2(atb_tensor *result, atb_tensor self, const atb_fft_ifft2_options *options);
 
 typedef struct {
@@ -243,7 +243,7 @@ typedef struct {
   atb_optional_string norm;
 } atb_fft_ifft2_out_options;
 
-// fft_ifft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+// fft_ifft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_fft_ifft2_out(atb_tensor self, atb_tensor out, const atb_fft_ifft2_out_options *options);
 
 typedef struct {
@@ -252,7 +252,7 @@ typedef struct {
   atb_optional_string norm;
 } atb_fft_ifftn_options;
 
-// fft_ifftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
+// fft_ifftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
 ATB_API atb_error *atb_fft_ifftn(atb_tensor *result, atb_tensor self, const atb_fft_ifftn_options *options);
 
 typedef struct {
@@ -261,7 +261,7 @@ typedef struct {
   atb_optional_string norm;
 } atb_fft_ifftn_out_options;
 
-// fft_ifftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+// fft_ifftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_fft_ifftn_out(atb_tensor self, atb_tensor out, const atb_fft_ifftn_out_options *options);
 
 typedef struct {
@@ -277,7 +277,7 @@ typedef struct {
   atb_optional_string norm;
 } atb_fft_ihfft_options;
 
-// fft_ihfft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
+// fft_ihfft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
 ATB_API atb_error *atb_fft_ihfft(atb_tensor *result, atb_tensor self, const atb_fft_ihfft_options *options);
 
 typedef struct {
@@ -286,7 +286,7 @@ typedef struct {
   atb_optional_string norm;
 } atb_fft_ihfft_out_options;
 
-// fft_ihfft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+// fft_ihfft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_fft_ihfft_out(atb_tensor self, atb_tensor out, const atb_fft_ihfft_out_options *options);
 
 typedef struct {
@@ -295,7 +295,7 @@ typedef struct {
   atb_optional_string norm;
 } atb_fft_ihfft2_options;
 
-// fft_ihfft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
+// fft_ihfft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
 ATB_API atb_error *atb_fft_ihfft2(atb_tensor *result, atb_tensor self, const atb_fft_ihfft2_options *options);
 
 typedef struct {
@@ -304,7 +304,7 @@ typedef struct {
   atb_optional_string norm;
 } atb_fft_ihfft2_out_options;
 
-// fft_ihfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+// fft_ihfft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_fft_ihfft2_out(atb_tensor self, atb_tensor out, const atb_fft_ihfft2_out_options *options);
 
 typedef struct {
@@ -313,7 +313,7 @@ typedef struct {
   atb_optional_string norm;
 } atb_fft_ihfftn_options;
 
-// fft_ihfftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
+// fft_ihfftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
 ATB_API atb_error *atb_fft_ihfftn(atb_tensor *result, atb_tensor self, const atb_fft_ihfftn_options *options);
 
 typedef struct {
@@ -322,7 +322,7 @@ typedef struct {
   atb_optional_string norm;
 } atb_fft_ihfftn_out_options;
 
-// fft_ihfftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+// fft_ihfftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_fft_ihfftn_out(atb_tensor self, atb_tensor out, const atb_fft_ihfftn_out_options *options);
 
 typedef struct {
@@ -331,7 +331,7 @@ typedef struct {
   atb_optional_string norm;
 } atb_fft_irfft_options;
 
-// fft_irfft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
+// fft_irfft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
 ATB_API atb_error *atb_fft_irfft(atb_tensor *result, atb_tensor self, const atb_fft_irfft_options *options);
 
 typedef struct {
@@ -340,7 +340,7 @@ typedef struct {
   atb_optional_string norm;
 } atb_fft_irfft_out_options;
 
-// fft_irfft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+// fft_irfft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_fft_irfft_out(atb_tensor self, atb_tensor out, const atb_fft_irfft_out_options *options);
 
 typedef struct {
@@ -349,7 +349,7 @@ typedef struct {
   atb_optional_string norm;
 } atb_fft_irfft2_options;
 
-// fft_irfft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
+// fft_irfft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
 ATB_API atb_error *atb_fft_irfft2(atb_tensor *result, atb_tensor self, const atb_fft_irfft2_options *options);
 
 typedef struct {
@@ -358,7 +358,7 @@ typedef struct {
   atb_optional_string norm;
 } atb_fft_irfft2_out_options;
 
-// fft_irfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+// fft_irfft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_fft_irfft2_out(atb_tensor self, atb_tensor out, const atb_fft_irfft2_out_options *options);
 
 typedef struct {
@@ -367,7 +367,7 @@ typedef struct {
   atb_optional_string norm;
 } atb_fft_irfftn_options;
 
-// fft_irfftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
+// fft_irfftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
 ATB_API atb_error *atb_fft_irfftn(atb_tensor *result, atb_tensor self, const atb_fft_irfftn_options *options);
 
 typedef struct {
@@ -376,7 +376,7 @@ typedef struct {
   atb_optional_string norm;
 } atb_fft_irfftn_out_options;
 
-// fft_irfftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+// fft_irfftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_fft_irfftn_out(atb_tensor self, atb_tensor out, const atb_fft_irfftn_out_options *options);
 
 typedef struct {
@@ -385,7 +385,7 @@ typedef struct {
   atb_optional_string norm;
 } atb_fft_rfft_options;
 
-// fft_rfft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
+// fft_rfft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
 ATB_API atb_error *atb_fft_rfft(atb_tensor *result, atb_tensor self, const atb_fft_rfft_options *options);
 
 typedef struct {
@@ -394,7 +394,7 @@ typedef struct {
   atb_optional_string norm;
 } atb_fft_rfft_out_options;
 
-// fft_rfft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+// fft_rfft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_fft_rfft_out(atb_tensor self, atb_tensor out, const atb_fft_rfft_out_options *options);
 
 typedef struct {
@@ -403,7 +403,7 @@ typedef struct {
   atb_optional_string norm;
 } atb_fft_rfft2_options;
 
-// fft_rfft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
+// fft_rfft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
 ATB_API atb_error *atb_fft_rfft2(atb_tensor *result, atb_tensor self, const atb_fft_rfft2_options *options);
 
 typedef struct {
@@ -412,7 +412,7 @@ typedef struct {
   atb_optional_string norm;
 } atb_fft_rfft2_out_options;
 
-// fft_rfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+// fft_rfft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_fft_rfft2_out(atb_tensor self, atb_tensor out, const atb_fft_rfft2_out_options *options);
 
 typedef struct {
@@ -439,7 +439,7 @@ typedef struct {
   atb_optional_string norm;
 } atb_fft_rfftn_options;
 
-// fft_rfftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
+// fft_rfftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
 ATB_API atb_error *atb_fft_rfftn(atb_tensor *result, atb_tensor self, const atb_fft_rfftn_options *options);
 
 typedef struct {
@@ -448,7 +448,7 @@ typedef struct {
   atb_optional_string norm;
 } atb_fft_rfftn_out_options;
 
-// fft_rfftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+// fft_rfftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_fft_rfftn_out(atb_tensor self, atb_tensor out, const atb_fft_rfftn_out_options *options);
 
 // fill.Scalar(Tensor self, Scalar value) -> Tensor
@@ -669,10 +669,10 @@ typedef struct {
   atb_optional_bool pin_memory;
 } atb_full_options;
 
-// full(SymInt[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+// full(int[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 ATB_API atb_error *atb_full(atb_tensor *result, atb_int_list size, atb_scalar fill_value, const atb_full_options *options);
 
-// full.out(SymInt[] size, Scalar fill_value, *, Tensor(a!) out) -> Tensor(a!)
+// full.out(int[] size, Scalar fill_value, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_full_out(atb_int_list size, atb_scalar fill_value, atb_tensor out);
 
 typedef struct {
@@ -1467,7 +1467,7 @@ ATB_API atb_error *atb_index_select(atb_tensor *result, atb_tensor self, int64_t
 // index_select.out(Tensor self, int dim, Tensor index, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_index_select_out(atb_tensor self, int64_t dim, atb_tensor index, atb_tensor out);
 
-// index_select_backward(Tensor grad, SymInt[] self_sizes, int dim, Tensor index) -> Tensor
+// index_select_backward(Tensor grad, int[] self_sizes, int dim, Tensor index) -> Tensor
 ATB_API atb_error *atb_index_select_backward(atb_tensor *result, atb_tensor grad, atb_int_list self_sizes, int64_t dim, atb_tensor index);
 
 // indices(Tensor(a) self) -> Tensor(a)
@@ -1717,7 +1717,7 @@ typedef struct {
   atb_optional_bool keepdim;
 } atb_kthvalue_options;
 
-// kthvalue(Tensor self, SymInt k, int dim=-1, bool keepdim=False) -> (Tensor values, Tensor indices)
+// kthvalue(Tensor self, int k, int dim=-1, bool keepdim=False) -> (Tensor values, Tensor indices)
 ATB_API atb_error *atb_kthvalue(atb_tensor *values, atb_tensor *indices, atb_tensor self, int64_t k, const atb_kthvalue_options *options);
 
 typedef struct {
@@ -1725,7 +1725,7 @@ typedef struct {
   atb_optional_bool keepdim;
 } atb_kthvalue_out_options;
 
-// kthvalue.values(Tensor self, SymInt k, int dim=-1, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
+// kthvalue.values(Tensor self, int k, int dim=-1, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
 ATB_API atb_error *atb_kthvalue_out(atb_tensor self, int64_t k, atb_tensor values, atb_tensor indices, const atb_kthvalue_out_options *options);
 
 #ifdef __cplusplus

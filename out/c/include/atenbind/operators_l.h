@@ -22,7 +22,7 @@ typedef struct {
   atb_optional_bool cudnn_enable;
 } atb_layer_norm_options;
 
-// layer_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight=None, Tensor? bias=None, float eps=1e-05, bool cudnn_enable=True) -> Tensor
+// layer_norm(Tensor input, int[] normalized_shape, Tensor? weight=None, Tensor? bias=None, float eps=1e-05, bool cudnn_enable=True) -> Tensor
 ATB_API atb_error *atb_layer_norm(atb_tensor *result, atb_tensor input, atb_int_list normalized_shape, const atb_layer_norm_options *options);
 
 // lcm(Tensor self, Tensor other) -> Tensor
@@ -809,7 +809,7 @@ typedef struct {
   atb_optional_int n;
 } atb_linalg_vander_options;
 
-// linalg_vander(Tensor x, *, SymInt? N=None) -> Tensor
+// linalg_vander(Tensor x, *, int? N=None) -> Tensor
 ATB_API atb_error *atb_linalg_vander(atb_tensor *result, atb_tensor x, const atb_linalg_vander_options *options);
 
 typedef struct {

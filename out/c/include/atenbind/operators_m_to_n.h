@@ -49,7 +49,7 @@ ATB_API atb_error *atb_masked_scatter_out(atb_tensor self, atb_tensor mask, atb_
 // masked_scatter_(Tensor(a!) self, Tensor mask, Tensor source) -> Tensor(a!)
 ATB_API atb_error *atb_masked_scatter_in_place(atb_tensor self, atb_tensor mask, atb_tensor source);
 
-// masked_scatter_backward(Tensor grad_output, Tensor mask, SymInt[] sizes) -> Tensor
+// masked_scatter_backward(Tensor grad_output, Tensor mask, int[] sizes) -> Tensor
 ATB_API atb_error *atb_masked_scatter_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor mask, atb_int_list sizes);
 
 // masked_select(Tensor self, Tensor mask) -> Tensor
@@ -226,16 +226,16 @@ ATB_API atb_error *atb_max_pool3d_with_indices_backward(atb_tensor *result, atb_
 // max_pool3d_with_indices_backward.grad_input(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] stride, int[3] padding, int[3] dilation, bool ceil_mode, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
 ATB_API atb_error *atb_max_pool3d_with_indices_backward_out(atb_tensor grad_output, atb_tensor self, atb_int_list kernel_size, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool ceil_mode, atb_tensor indices, atb_tensor grad_input);
 
-// max_unpool2d(Tensor self, Tensor indices, SymInt[2] output_size) -> Tensor
+// max_unpool2d(Tensor self, Tensor indices, int[2] output_size) -> Tensor
 ATB_API atb_error *atb_max_unpool2d(atb_tensor *result, atb_tensor self, atb_tensor indices, atb_int_list output_size);
 
-// max_unpool2d.out(Tensor self, Tensor indices, SymInt[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
+// max_unpool2d.out(Tensor self, Tensor indices, int[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_max_unpool2d_out(atb_tensor self, atb_tensor indices, atb_int_list output_size, atb_tensor out);
 
-// max_unpool3d(Tensor self, Tensor indices, SymInt[3] output_size, int[3] stride, int[3] padding) -> Tensor
+// max_unpool3d(Tensor self, Tensor indices, int[3] output_size, int[3] stride, int[3] padding) -> Tensor
 ATB_API atb_error *atb_max_unpool3d(atb_tensor *result, atb_tensor self, atb_tensor indices, atb_int_list output_size, atb_int_list stride, atb_int_list padding);
 
-// max_unpool3d.out(Tensor self, Tensor indices, SymInt[3] output_size, int[3] stride, int[3] padding, *, Tensor(a!) out) -> Tensor(a!)
+// max_unpool3d.out(Tensor self, Tensor indices, int[3] output_size, int[3] stride, int[3] padding, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_max_unpool3d_out(atb_tensor self, atb_tensor indices, atb_int_list output_size, atb_int_list stride, atb_int_list padding, atb_tensor out);
 
 // maximum(Tensor self, Tensor other) -> Tensor
@@ -344,22 +344,22 @@ ATB_API atb_error *atb_miopen_batch_norm_backward(atb_tensor *result0, atb_tenso
 // miopen_batch_norm_backward.out(Tensor input, Tensor grad_output, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, float epsilon, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 ATB_API atb_error *atb_miopen_batch_norm_backward_out(atb_tensor input, atb_tensor grad_output, atb_tensor weight, atb_tensor running_mean, atb_tensor running_var, atb_tensor save_mean, atb_tensor save_var, double epsilon, atb_tensor out0, atb_tensor out1, atb_tensor out2);
 
-// miopen_convolution(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic) -> Tensor
+// miopen_convolution(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic) -> Tensor
 ATB_API atb_error *atb_miopen_convolution(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list padding, atb_int_list stride, atb_int_list dilation, int64_t groups, bool benchmark, bool deterministic);
 
-// miopen_convolution.out(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic, *, Tensor(a!) out) -> Tensor(a!)
+// miopen_convolution.out(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_miopen_convolution_out(atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list padding, atb_int_list stride, atb_int_list dilation, int64_t groups, bool benchmark, bool deterministic, atb_tensor out);
 
-// miopen_convolution_add_relu(Tensor self, Tensor weight, Tensor z, Scalar? alpha, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, SymInt groups) -> Tensor
+// miopen_convolution_add_relu(Tensor self, Tensor weight, Tensor z, Scalar? alpha, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups) -> Tensor
 ATB_API atb_error *atb_miopen_convolution_add_relu(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_tensor z, atb_scalar alpha, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, int64_t groups);
 
-// miopen_convolution_relu(Tensor self, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, SymInt groups) -> Tensor
+// miopen_convolution_relu(Tensor self, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups) -> Tensor
 ATB_API atb_error *atb_miopen_convolution_relu(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, int64_t groups);
 
-// miopen_convolution_transpose(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] output_padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic) -> Tensor
+// miopen_convolution_transpose(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic) -> Tensor
 ATB_API atb_error *atb_miopen_convolution_transpose(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list padding, atb_int_list output_padding, atb_int_list stride, atb_int_list dilation, int64_t groups, bool benchmark, bool deterministic);
 
-// miopen_convolution_transpose.out(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] output_padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic, *, Tensor(a!) out) -> Tensor(a!)
+// miopen_convolution_transpose.out(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_miopen_convolution_transpose_out(atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list padding, atb_int_list output_padding, atb_int_list stride, atb_int_list dilation, int64_t groups, bool benchmark, bool deterministic, atb_tensor out);
 
 // miopen_ctc_loss(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank, bool deterministic, bool zero_infinity) -> (Tensor, Tensor)
@@ -371,10 +371,10 @@ ATB_API atb_error *atb_miopen_ctc_loss_tensor(atb_tensor *result0, atb_tensor *r
 // miopen_ctc_loss.out(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank, bool deterministic, bool zero_infinity, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 ATB_API atb_error *atb_miopen_ctc_loss_out(atb_tensor log_probs, atb_tensor targets, atb_int_list input_lengths, atb_int_list target_lengths, int64_t blank, bool deterministic, bool zero_infinity, atb_tensor out0, atb_tensor out1);
 
-// miopen_depthwise_convolution(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic) -> Tensor
+// miopen_depthwise_convolution(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic) -> Tensor
 ATB_API atb_error *atb_miopen_depthwise_convolution(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list padding, atb_int_list stride, atb_int_list dilation, int64_t groups, bool benchmark, bool deterministic);
 
-// miopen_depthwise_convolution.out(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic, *, Tensor(a!) out) -> Tensor(a!)
+// miopen_depthwise_convolution.out(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_miopen_depthwise_convolution_out(atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list padding, atb_int_list stride, atb_int_list dilation, int64_t groups, bool benchmark, bool deterministic, atb_tensor out);
 
 // miopen_rnn(Tensor input, Tensor[] weight, int weight_stride0, Tensor hx, Tensor? cx, int mode, int hidden_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state) -> (Tensor, Tensor, Tensor, Tensor, Tensor)
@@ -413,10 +413,10 @@ ATB_API atb_error *atb_mkldnn_adaptive_avg_pool2d_backward(atb_tensor *result, a
 // mkldnn_adaptive_avg_pool2d_backward.out(Tensor grad_output, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_mkldnn_adaptive_avg_pool2d_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor out);
 
-// mkldnn_convolution(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups) -> Tensor
+// mkldnn_convolution(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups) -> Tensor
 ATB_API atb_error *atb_mkldnn_convolution(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list padding, atb_int_list stride, atb_int_list dilation, int64_t groups);
 
-// mkldnn_convolution.out(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
+// mkldnn_convolution.out(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_mkldnn_convolution_out(atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list padding, atb_int_list stride, atb_int_list dilation, int64_t groups, atb_tensor out);
 
 typedef struct {
@@ -539,7 +539,7 @@ typedef struct {
   atb_optional_int_list input_size;
 } atb_mkldnn_reorder_conv2d_weight_options;
 
-// mkldnn_reorder_conv2d_weight(Tensor self, SymInt[2] padding=0, SymInt[2] stride=1, SymInt[2] dilation=1, SymInt groups=1, SymInt[]? input_size=None) -> Tensor
+// mkldnn_reorder_conv2d_weight(Tensor self, int[2] padding=0, int[2] stride=1, int[2] dilation=1, int groups=1, int[]? input_size=None) -> Tensor
 ATB_API atb_error *atb_mkldnn_reorder_conv2d_weight(atb_tensor *result, atb_tensor self, const atb_mkldnn_reorder_conv2d_weight_options *options);
 
 typedef struct {
@@ -550,7 +550,7 @@ typedef struct {
   atb_optional_int_list input_size;
 } atb_mkldnn_reorder_conv2d_weight_out_options;
 
-// mkldnn_reorder_conv2d_weight.out(Tensor self, SymInt[2] padding=0, SymInt[2] stride=1, SymInt[2] dilation=1, SymInt groups=1, SymInt[]? input_size=None, *, Tensor(a!) out) -> Tensor(a!)
+// mkldnn_reorder_conv2d_weight.out(Tensor self, int[2] padding=0, int[2] stride=1, int[2] dilation=1, int groups=1, int[]? input_size=None, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_mkldnn_reorder_conv2d_weight_out(atb_tensor self, atb_tensor out, const atb_mkldnn_reorder_conv2d_weight_out_options *options);
 
 typedef struct {
@@ -561,7 +561,7 @@ typedef struct {
   atb_optional_int_list input_size;
 } atb_mkldnn_reorder_conv3d_weight_options;
 
-// mkldnn_reorder_conv3d_weight(Tensor self, SymInt[3] padding=0, SymInt[3] stride=1, SymInt[3] dilation=1, SymInt groups=1, SymInt[]? input_size=None) -> Tensor
+// mkldnn_reorder_conv3d_weight(Tensor self, int[3] padding=0, int[3] stride=1, int[3] dilation=1, int groups=1, int[]? input_size=None) -> Tensor
 ATB_API atb_error *atb_mkldnn_reorder_conv3d_weight(atb_tensor *result, atb_tensor self, const atb_mkldnn_reorder_conv3d_weight_options *options);
 
 typedef struct {
@@ -572,7 +572,7 @@ typedef struct {
   atb_optional_int_list input_size;
 } atb_mkldnn_reorder_conv3d_weight_out_options;
 
-// mkldnn_reorder_conv3d_weight.out(Tensor self, SymInt[3] padding=0, SymInt[3] stride=1, SymInt[3] dilation=1, SymInt groups=1, SymInt[]? input_size=None, *, Tensor(a!) out) -> Tensor(a!)
+// mkldnn_reorder_conv3d_weight.out(Tensor self, int[3] padding=0, int[3] stride=1, int[3] dilation=1, int groups=1, int[]? input_size=None, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_mkldnn_reorder_conv3d_weight_out(atb_tensor self, atb_tensor out, const atb_mkldnn_reorder_conv3d_weight_out_options *options);
 
 // mkldnn_rnn_layer(Tensor input, Tensor weight0, Tensor weight1, Tensor weight2, Tensor weight3, Tensor hx_, Tensor cx_, bool reverse, int[] batch_sizes, int mode, int hidden_size, int num_layers, bool has_biases, bool bidirectional, bool batch_first, bool train) -> (Tensor, Tensor, Tensor, Tensor)
@@ -627,16 +627,16 @@ ATB_API atb_error *atb_movedim(atb_tensor *result, atb_tensor self, int64_t sour
 // movedim.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)
 ATB_API atb_error *atb_movedim_list(atb_tensor *result, atb_tensor self, atb_int_list source, atb_int_list destination);
 
-// mps_convolution_backward(Tensor self, Tensor grad_output, Tensor weight, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
+// mps_convolution_backward(Tensor self, Tensor grad_output, Tensor weight, int[] padding, int[] stride, int[] dilation, int groups, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
 ATB_API atb_error *atb_mps_convolution_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor self, atb_tensor grad_output, atb_tensor weight, atb_int_list padding, atb_int_list stride, atb_int_list dilation, int64_t groups, atb_bool_list output_mask);
 
-// mps_convolution_backward.out(Tensor self, Tensor grad_output, Tensor weight, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
+// mps_convolution_backward.out(Tensor self, Tensor grad_output, Tensor weight, int[] padding, int[] stride, int[] dilation, int groups, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 ATB_API atb_error *atb_mps_convolution_backward_out(atb_tensor self, atb_tensor grad_output, atb_tensor weight, atb_int_list padding, atb_int_list stride, atb_int_list dilation, int64_t groups, atb_bool_list output_mask, atb_tensor out0, atb_tensor out1, atb_tensor out2);
 
-// mps_convolution_transpose_backward(Tensor self, Tensor grad_output, Tensor weight, SymInt[] padding, SymInt[] output_padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool[2] output_mask) -> (Tensor, Tensor)
+// mps_convolution_transpose_backward(Tensor self, Tensor grad_output, Tensor weight, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool[2] output_mask) -> (Tensor, Tensor)
 ATB_API atb_error *atb_mps_convolution_transpose_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor self, atb_tensor grad_output, atb_tensor weight, atb_int_list padding, atb_int_list output_padding, atb_int_list stride, atb_int_list dilation, int64_t groups, atb_bool_list output_mask);
 
-// mps_convolution_transpose_backward.out(Tensor self, Tensor grad_output, Tensor weight, SymInt[] padding, SymInt[] output_padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool[2] output_mask, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
+// mps_convolution_transpose_backward.out(Tensor self, Tensor grad_output, Tensor weight, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool[2] output_mask, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 ATB_API atb_error *atb_mps_convolution_transpose_backward_out(atb_tensor self, atb_tensor grad_output, atb_tensor weight, atb_int_list padding, atb_int_list output_padding, atb_int_list stride, atb_int_list dilation, int64_t groups, atb_bool_list output_mask, atb_tensor out0, atb_tensor out1);
 
 typedef struct {
@@ -750,7 +750,7 @@ typedef struct {
   atb_generator generator;
 } atb_multinomial_options;
 
-// multinomial(Tensor self, SymInt num_samples, bool replacement=False, *, Generator? generator=None) -> Tensor
+// multinomial(Tensor self, int num_samples, bool replacement=False, *, Generator? generator=None) -> Tensor
 ATB_API atb_error *atb_multinomial(atb_tensor *result, atb_tensor self, int64_t num_samples, const atb_multinomial_options *options);
 
 typedef struct {
@@ -758,7 +758,7 @@ typedef struct {
   atb_generator generator;
 } atb_multinomial_out_options;
 
-// multinomial.out(Tensor self, SymInt num_samples, bool replacement=False, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+// multinomial.out(Tensor self, int num_samples, bool replacement=False, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_multinomial_out(atb_tensor self, int64_t num_samples, atb_tensor out, const atb_multinomial_out_options *options);
 
 // multiply.Scalar(Tensor self, Scalar other) -> Tensor
@@ -910,16 +910,16 @@ typedef struct {
 // nansum.out(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_nansum_out(atb_tensor self, atb_tensor out, const atb_nansum_out_options *options);
 
-// narrow(Tensor(a) self, int dim, SymInt start, SymInt length) -> Tensor(a)
+// narrow(Tensor(a) self, int dim, int start, int length) -> Tensor(a)
 ATB_API atb_error *atb_narrow(atb_tensor *result, atb_tensor self, int64_t dim, int64_t start, int64_t length);
 
-// narrow.Tensor(Tensor(a) self, int dim, Tensor start, SymInt length) -> Tensor(a)
+// narrow.Tensor(Tensor(a) self, int dim, Tensor start, int length) -> Tensor(a)
 ATB_API atb_error *atb_narrow_tensor(atb_tensor *result, atb_tensor self, int64_t dim, atb_tensor start, int64_t length);
 
-// narrow_copy(Tensor self, int dim, SymInt start, SymInt length) -> Tensor
+// narrow_copy(Tensor self, int dim, int start, int length) -> Tensor
 ATB_API atb_error *atb_narrow_copy(atb_tensor *result, atb_tensor self, int64_t dim, int64_t start, int64_t length);
 
-// narrow_copy.out(Tensor self, int dim, SymInt start, SymInt length, *, Tensor(a!) out) -> Tensor(a!)
+// narrow_copy.out(Tensor self, int dim, int start, int length, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_narrow_copy_out(atb_tensor self, int64_t dim, int64_t start, int64_t length, atb_tensor out);
 
 // native_batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor)
@@ -934,7 +934,7 @@ ATB_API atb_error *atb_native_batch_norm_backward(atb_tensor *result0, atb_tenso
 // native_batch_norm_backward.out(Tensor grad_out, Tensor input, Tensor? weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_invstd, bool train, float eps, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 ATB_API atb_error *atb_native_batch_norm_backward_out(atb_tensor grad_out, atb_tensor input, atb_tensor weight, atb_tensor running_mean, atb_tensor running_var, atb_tensor save_mean, atb_tensor save_invstd, bool train, double eps, atb_bool_list output_mask, atb_tensor out0, atb_tensor out1, atb_tensor out2);
 
-// native_channel_shuffle(Tensor self, SymInt groups) -> Tensor
+// native_channel_shuffle(Tensor self, int groups) -> Tensor
 ATB_API atb_error *atb_native_channel_shuffle(atb_tensor *result, atb_tensor self, int64_t groups);
 
 // native_dropout(Tensor input, float p, bool? train) -> (Tensor, Tensor)
@@ -949,28 +949,28 @@ ATB_API atb_error *atb_native_dropout_backward(atb_tensor *result, atb_tensor gr
 // native_dropout_backward.out(Tensor grad_output, Tensor mask, float scale, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_native_dropout_backward_out(atb_tensor grad_output, atb_tensor mask, double scale, atb_tensor out);
 
-// native_group_norm(Tensor input, Tensor? weight, Tensor? bias, SymInt N, SymInt C, SymInt HxW, int group, float eps) -> (Tensor, Tensor, Tensor)
+// native_group_norm(Tensor input, Tensor? weight, Tensor? bias, int N, int C, int HxW, int group, float eps) -> (Tensor, Tensor, Tensor)
 ATB_API atb_error *atb_native_group_norm(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor input, atb_tensor weight, atb_tensor bias, int64_t n, int64_t c, int64_t hx_w, int64_t group, double eps);
 
-// native_group_norm.out(Tensor input, Tensor? weight, Tensor? bias, SymInt N, SymInt C, SymInt HxW, int group, float eps, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
+// native_group_norm.out(Tensor input, Tensor? weight, Tensor? bias, int N, int C, int HxW, int group, float eps, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 ATB_API atb_error *atb_native_group_norm_out(atb_tensor input, atb_tensor weight, atb_tensor bias, int64_t n, int64_t c, int64_t hx_w, int64_t group, double eps, atb_tensor out0, atb_tensor out1, atb_tensor out2);
 
-// native_group_norm_backward(Tensor grad_out, Tensor input, Tensor mean, Tensor rstd, Tensor? weight, SymInt N, SymInt C, SymInt HxW, int group, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
+// native_group_norm_backward(Tensor grad_out, Tensor input, Tensor mean, Tensor rstd, Tensor? weight, int N, int C, int HxW, int group, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
 ATB_API atb_error *atb_native_group_norm_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor grad_out, atb_tensor input, atb_tensor mean, atb_tensor rstd, atb_tensor weight, int64_t n, int64_t c, int64_t hx_w, int64_t group, atb_bool_list output_mask);
 
-// native_group_norm_backward.out(Tensor grad_out, Tensor input, Tensor mean, Tensor rstd, Tensor? weight, SymInt N, SymInt C, SymInt HxW, int group, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
+// native_group_norm_backward.out(Tensor grad_out, Tensor input, Tensor mean, Tensor rstd, Tensor? weight, int N, int C, int HxW, int group, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 ATB_API atb_error *atb_native_group_norm_backward_out(atb_tensor grad_out, atb_tensor input, atb_tensor mean, atb_tensor rstd, atb_tensor weight, int64_t n, int64_t c, int64_t hx_w, int64_t group, atb_bool_list output_mask, atb_tensor out0, atb_tensor out1, atb_tensor out2);
 
-// native_layer_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight, Tensor? bias, float eps) -> (Tensor, Tensor, Tensor)
+// native_layer_norm(Tensor input, int[] normalized_shape, Tensor? weight, Tensor? bias, float eps) -> (Tensor, Tensor, Tensor)
 ATB_API atb_error *atb_native_layer_norm(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor input, atb_int_list normalized_shape, atb_tensor weight, atb_tensor bias, double eps);
 
-// native_layer_norm.out(Tensor input, SymInt[] normalized_shape, Tensor? weight, Tensor? bias, float eps, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
+// native_layer_norm.out(Tensor input, int[] normalized_shape, Tensor? weight, Tensor? bias, float eps, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 ATB_API atb_error *atb_native_layer_norm_out(atb_tensor input, atb_int_list normalized_shape, atb_tensor weight, atb_tensor bias, double eps, atb_tensor out0, atb_tensor out1, atb_tensor out2);
 
-// native_layer_norm_backward(Tensor grad_out, Tensor input, SymInt[] normalized_shape, Tensor mean, Tensor rstd, Tensor? weight, Tensor? bias, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
+// native_layer_norm_backward(Tensor grad_out, Tensor input, int[] normalized_shape, Tensor mean, Tensor rstd, Tensor? weight, Tensor? bias, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
 ATB_API atb_error *atb_native_layer_norm_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor grad_out, atb_tensor input, atb_int_list normalized_shape, atb_tensor mean, atb_tensor rstd, atb_tensor weight, atb_tensor bias, atb_bool_list output_mask);
 
-// native_layer_norm_backward.out(Tensor grad_out, Tensor input, SymInt[] normalized_shape, Tensor mean, Tensor rstd, Tensor? weight, Tensor? bias, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
+// native_layer_norm_backward.out(Tensor grad_out, Tensor input, int[] normalized_shape, Tensor mean, Tensor rstd, Tensor? weight, Tensor? bias, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 ATB_API atb_error *atb_native_layer_norm_backward_out(atb_tensor grad_out, atb_tensor input, atb_int_list normalized_shape, atb_tensor mean, atb_tensor rstd, atb_tensor weight, atb_tensor bias, atb_bool_list output_mask, atb_tensor out0, atb_tensor out1, atb_tensor out2);
 
 typedef struct {
@@ -1043,10 +1043,10 @@ typedef struct {
   atb_optional_bool pin_memory;
 } atb_new_empty_options;
 
-// new_empty(Tensor self, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+// new_empty(Tensor self, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 ATB_API atb_error *atb_new_empty(atb_tensor *result, atb_tensor self, atb_int_list size, const atb_new_empty_options *options);
 
-// new_empty.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
+// new_empty.out(Tensor self, int[] size, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_new_empty_out(atb_tensor self, atb_int_list size, atb_tensor out);
 
 typedef struct {
@@ -1056,10 +1056,10 @@ typedef struct {
   atb_optional_bool pin_memory;
 } atb_new_empty_strided_options;
 
-// new_empty_strided(Tensor self, SymInt[] size, SymInt[] stride, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+// new_empty_strided(Tensor self, int[] size, int[] stride, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 ATB_API atb_error *atb_new_empty_strided(atb_tensor *result, atb_tensor self, atb_int_list size, atb_int_list stride, const atb_new_empty_strided_options *options);
 
-// new_empty_strided.out(Tensor self, SymInt[] size, SymInt[] stride, *, Tensor(a!) out) -> Tensor(a!)
+// new_empty_strided.out(Tensor self, int[] size, int[] stride, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_new_empty_strided_out(atb_tensor self, atb_int_list size, atb_int_list stride, atb_tensor out);
 
 typedef struct {
@@ -1069,10 +1069,10 @@ typedef struct {
   atb_optional_bool pin_memory;
 } atb_new_full_options;
 
-// new_full(Tensor self, SymInt[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+// new_full(Tensor self, int[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 ATB_API atb_error *atb_new_full(atb_tensor *result, atb_tensor self, atb_int_list size, atb_scalar fill_value, const atb_new_full_options *options);
 
-// new_full.out(Tensor self, SymInt[] size, Scalar fill_value, *, Tensor(a!) out) -> Tensor(a!)
+// new_full.out(Tensor self, int[] size, Scalar fill_value, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_new_full_out(atb_tensor self, atb_int_list size, atb_scalar fill_value, atb_tensor out);
 
 typedef struct {
@@ -1082,10 +1082,10 @@ typedef struct {
   atb_optional_bool pin_memory;
 } atb_new_ones_options;
 
-// new_ones(Tensor self, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+// new_ones(Tensor self, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 ATB_API atb_error *atb_new_ones(atb_tensor *result, atb_tensor self, atb_int_list size, const atb_new_ones_options *options);
 
-// new_ones.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
+// new_ones.out(Tensor self, int[] size, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_new_ones_out(atb_tensor self, atb_int_list size, atb_tensor out);
 
 typedef struct {
@@ -1095,10 +1095,10 @@ typedef struct {
   atb_optional_bool pin_memory;
 } atb_new_zeros_options;
 
-// new_zeros(Tensor self, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+// new_zeros(Tensor self, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 ATB_API atb_error *atb_new_zeros(atb_tensor *result, atb_tensor self, atb_int_list size, const atb_new_zeros_options *options);
 
-// new_zeros.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
+// new_zeros.out(Tensor self, int[] size, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_new_zeros_out(atb_tensor self, atb_int_list size, atb_tensor out);
 
 // nextafter(Tensor self, Tensor other) -> Tensor
@@ -1116,7 +1116,7 @@ typedef struct {
   atb_optional_int ignore_index;
 } atb_nll_loss_options;
 
-// nll_loss(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100) -> Tensor
+// nll_loss(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100) -> Tensor
 ATB_API atb_error *atb_nll_loss(atb_tensor *result, atb_tensor self, atb_tensor target, const atb_nll_loss_options *options);
 
 typedef struct {
@@ -1125,7 +1125,7 @@ typedef struct {
   atb_optional_int ignore_index;
 } atb_nll_loss_out_options;
 
-// nll_loss.out(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100, *, Tensor(a!) out) -> Tensor(a!)
+// nll_loss.out(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_nll_loss_out(atb_tensor self, atb_tensor target, atb_tensor out, const atb_nll_loss_out_options *options);
 
 typedef struct {
@@ -1134,7 +1134,7 @@ typedef struct {
   atb_optional_int ignore_index;
 } atb_nll_loss2d_options;
 
-// nll_loss2d(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100) -> Tensor
+// nll_loss2d(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100) -> Tensor
 ATB_API atb_error *atb_nll_loss2d(atb_tensor *result, atb_tensor self, atb_tensor target, const atb_nll_loss2d_options *options);
 
 typedef struct {
@@ -1143,31 +1143,31 @@ typedef struct {
   atb_optional_int ignore_index;
 } atb_nll_loss2d_out_options;
 
-// nll_loss2d.out(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100, *, Tensor(a!) out) -> Tensor(a!)
+// nll_loss2d.out(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_nll_loss2d_out(atb_tensor self, atb_tensor target, atb_tensor out, const atb_nll_loss2d_out_options *options);
 
-// nll_loss2d_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index, Tensor total_weight) -> Tensor
+// nll_loss2d_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, Tensor total_weight) -> Tensor
 ATB_API atb_error *atb_nll_loss2d_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_tensor weight, atb_reduction reduction, int64_t ignore_index, atb_tensor total_weight);
 
-// nll_loss2d_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index, Tensor total_weight, *, Tensor(a!) grad_input) -> Tensor(a!)
+// nll_loss2d_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, Tensor total_weight, *, Tensor(a!) grad_input) -> Tensor(a!)
 ATB_API atb_error *atb_nll_loss2d_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_tensor weight, atb_reduction reduction, int64_t ignore_index, atb_tensor total_weight, atb_tensor grad_input);
 
-// nll_loss2d_forward(Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index) -> (Tensor output, Tensor total_weight)
+// nll_loss2d_forward(Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index) -> (Tensor output, Tensor total_weight)
 ATB_API atb_error *atb_nll_loss2d_forward(atb_tensor *output, atb_tensor *total_weight, atb_tensor self, atb_tensor target, atb_tensor weight, atb_reduction reduction, int64_t ignore_index);
 
-// nll_loss2d_forward.output(Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index, *, Tensor(a!) output, Tensor(b!) total_weight) -> (Tensor(a!), Tensor(b!))
+// nll_loss2d_forward.output(Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, *, Tensor(a!) output, Tensor(b!) total_weight) -> (Tensor(a!), Tensor(b!))
 ATB_API atb_error *atb_nll_loss2d_forward_out(atb_tensor self, atb_tensor target, atb_tensor weight, atb_reduction reduction, int64_t ignore_index, atb_tensor output, atb_tensor total_weight);
 
-// nll_loss_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index, Tensor total_weight) -> Tensor
+// nll_loss_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, Tensor total_weight) -> Tensor
 ATB_API atb_error *atb_nll_loss_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_tensor weight, atb_reduction reduction, int64_t ignore_index, atb_tensor total_weight);
 
-// nll_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index, Tensor total_weight, *, Tensor(a!) grad_input) -> Tensor(a!)
+// nll_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, Tensor total_weight, *, Tensor(a!) grad_input) -> Tensor(a!)
 ATB_API atb_error *atb_nll_loss_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor target, atb_tensor weight, atb_reduction reduction, int64_t ignore_index, atb_tensor total_weight, atb_tensor grad_input);
 
-// nll_loss_forward(Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index) -> (Tensor output, Tensor total_weight)
+// nll_loss_forward(Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index) -> (Tensor output, Tensor total_weight)
 ATB_API atb_error *atb_nll_loss_forward(atb_tensor *output, atb_tensor *total_weight, atb_tensor self, atb_tensor target, atb_tensor weight, atb_reduction reduction, int64_t ignore_index);
 
-// nll_loss_forward.output(Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index, *, Tensor(a!) output, Tensor(b!) total_weight) -> (Tensor(a!), Tensor(b!))
+// nll_loss_forward.output(Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, *, Tensor(a!) output, Tensor(b!) total_weight) -> (Tensor(a!), Tensor(b!))
 ATB_API atb_error *atb_nll_loss_forward_out(atb_tensor self, atb_tensor target, atb_tensor weight, atb_reduction reduction, int64_t ignore_index, atb_tensor output, atb_tensor total_weight);
 
 typedef struct {
@@ -1176,7 +1176,7 @@ typedef struct {
   atb_optional_int ignore_index;
 } atb_nll_loss_nd_options;
 
-// nll_loss_nd(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100) -> Tensor
+// nll_loss_nd(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100) -> Tensor
 ATB_API atb_error *atb_nll_loss_nd(atb_tensor *result, atb_tensor self, atb_tensor target, const atb_nll_loss_nd_options *options);
 
 // nonzero(Tensor self) -> Tensor
@@ -1192,14 +1192,14 @@ typedef struct {
   atb_optional_int fill_value;
 } atb_nonzero_static_options;
 
-// nonzero_static(Tensor self, *, SymInt size, int fill_value=-1) -> Tensor
+// nonzero_static(Tensor self, *, int size, int fill_value=-1) -> Tensor
 ATB_API atb_error *atb_nonzero_static(atb_tensor *result, atb_tensor self, int64_t size, const atb_nonzero_static_options *options);
 
 typedef struct {
   atb_optional_int fill_value;
 } atb_nonzero_static_out_options;
 
-// nonzero_static.out(Tensor self, *, SymInt size, int fill_value=-1, Tensor(a!) out) -> Tensor(a!)
+// nonzero_static.out(Tensor self, *, int size, int fill_value=-1, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_nonzero_static_out(atb_tensor self, int64_t size, atb_tensor out, const atb_nonzero_static_out_options *options);
 
 typedef struct {
@@ -1302,14 +1302,14 @@ typedef struct {
   atb_optional_bool pin_memory;
 } atb_normal_float_float_options;
 
-// normal.float_float(float mean, float std, SymInt[] size, *, Generator? generator=None, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+// normal.float_float(float mean, float std, int[] size, *, Generator? generator=None, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 ATB_API atb_error *atb_normal_float_float(atb_tensor *result, double mean, double std, atb_int_list size, const atb_normal_float_float_options *options);
 
 typedef struct {
   atb_generator generator;
 } atb_normal_float_float_out_options;
 
-// normal.float_float_out(float mean, float std, SymInt[] size, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+// normal.float_float_out(float mean, float std, int[] size, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_normal_float_float_out(double mean, double std, atb_int_list size, atb_tensor out, const atb_normal_float_float_out_options *options);
 
 typedef struct {

@@ -94,10 +94,10 @@ typedef struct {
   atb_optional_bool pin_memory;
 } atb_ones_options;
 
-// ones(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+// ones(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 ATB_API atb_error *atb_ones(atb_tensor *result, atb_int_list size, const atb_ones_options *options);
 
-// ones.out(SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
+// ones.out(int[] size, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_ones_out(atb_int_list size, atb_tensor out);
 
 typedef struct {
@@ -154,7 +154,7 @@ typedef struct {
   atb_optional_float value;
 } atb_pad_options;
 
-// pad(Tensor self, SymInt[] pad, str mode="constant", float? value=None) -> Tensor
+// pad(Tensor self, int[] pad, str mode="constant", float? value=None) -> Tensor
 ATB_API atb_error *atb_pad(atb_tensor *result, atb_tensor self, atb_int_list pad, const atb_pad_options *options);
 
 typedef struct {
@@ -517,7 +517,7 @@ typedef struct {
   atb_optional_bool pin_memory;
 } atb_rand_options;
 
-// rand(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+// rand(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 ATB_API atb_error *atb_rand(atb_tensor *result, atb_int_list size, const atb_rand_options *options);
 
 typedef struct {
@@ -527,13 +527,13 @@ typedef struct {
   atb_optional_bool pin_memory;
 } atb_rand_generator_options;
 
-// rand.generator(SymInt[] size, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+// rand.generator(int[] size, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 ATB_API atb_error *atb_rand_generator(atb_tensor *result, atb_int_list size, atb_generator generator, const atb_rand_generator_options *options);
 
-// rand.generator_out(SymInt[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
+// rand.generator_out(int[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_rand_generator_out(atb_int_list size, atb_generator generator, atb_tensor out);
 
-// rand.out(SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
+// rand.out(int[] size, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_rand_out(atb_int_list size, atb_tensor out);
 
 typedef struct {
@@ -579,7 +579,7 @@ typedef struct {
   atb_optional_bool pin_memory;
 } atb_randint_options;
 
-// randint(SymInt high, SymInt[] size, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+// randint(int high, int[] size, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 ATB_API atb_error *atb_randint(atb_tensor *result, int64_t high, atb_int_list size, const atb_randint_options *options);
 
 typedef struct {
@@ -589,10 +589,10 @@ typedef struct {
   atb_optional_bool pin_memory;
 } atb_randint_generator_options;
 
-// randint.generator(SymInt high, SymInt[] size, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+// randint.generator(int high, int[] size, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 ATB_API atb_error *atb_randint_generator(atb_tensor *result, int64_t high, atb_int_list size, atb_generator generator, const atb_randint_generator_options *options);
 
-// randint.generator_out(SymInt high, SymInt[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
+// randint.generator_out(int high, int[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_randint_generator_out(int64_t high, atb_int_list size, atb_generator generator, atb_tensor out);
 
 typedef struct {
@@ -602,7 +602,7 @@ typedef struct {
   atb_optional_bool pin_memory;
 } atb_randint_low_options;
 
-// randint.low(SymInt low, SymInt high, SymInt[] size, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+// randint.low(int low, int high, int[] size, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 ATB_API atb_error *atb_randint_low(atb_tensor *result, int64_t low, int64_t high, atb_int_list size, const atb_randint_low_options *options);
 
 typedef struct {
@@ -612,16 +612,16 @@ typedef struct {
   atb_optional_bool pin_memory;
 } atb_randint_low_generator_options;
 
-// randint.low_generator(SymInt low, SymInt high, SymInt[] size, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+// randint.low_generator(int low, int high, int[] size, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 ATB_API atb_error *atb_randint_low_generator(atb_tensor *result, int64_t low, int64_t high, atb_int_list size, atb_generator generator, const atb_randint_low_generator_options *options);
 
-// randint.low_generator_out(SymInt low, SymInt high, SymInt[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
+// randint.low_generator_out(int low, int high, int[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_randint_low_generator_out(int64_t low, int64_t high, atb_int_list size, atb_generator generator, atb_tensor out);
 
-// randint.low_out(SymInt low, SymInt high, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
+// randint.low_out(int low, int high, int[] size, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_randint_low_out(int64_t low, int64_t high, atb_int_list size, atb_tensor out);
 
-// randint.out(SymInt high, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
+// randint.out(int high, int[] size, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_randint_out(int64_t high, atb_int_list size, atb_tensor out);
 
 typedef struct {
@@ -632,7 +632,7 @@ typedef struct {
   atb_optional_memory_format memory_format;
 } atb_randint_like_options;
 
-// randint_like(Tensor self, SymInt high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+// randint_like(Tensor self, int high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 ATB_API atb_error *atb_randint_like(atb_tensor *result, atb_tensor self, int64_t high, const atb_randint_like_options *options);
 
 typedef struct {
@@ -679,14 +679,14 @@ typedef struct {
   atb_optional_memory_format memory_format;
 } atb_randint_like_generator_options;
 
-// randint_like.generator(Tensor self, SymInt high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+// randint_like.generator(Tensor self, int high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 ATB_API atb_error *atb_randint_like_generator(atb_tensor *result, atb_tensor self, int64_t high, atb_generator generator, const atb_randint_like_generator_options *options);
 
 typedef struct {
   atb_optional_memory_format memory_format;
 } atb_randint_like_generator_out_options;
 
-// randint_like.generator_out(Tensor self, SymInt high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+// randint_like.generator_out(Tensor self, int high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_randint_like_generator_out(atb_tensor self, int64_t high, atb_generator generator, atb_tensor out, const atb_randint_like_generator_out_options *options);
 
 typedef struct {
@@ -697,14 +697,14 @@ typedef struct {
   atb_optional_memory_format memory_format;
 } atb_randint_like_low_options;
 
-// randint_like.low_dtype(Tensor self, SymInt low, SymInt high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+// randint_like.low_dtype(Tensor self, int low, int high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 ATB_API atb_error *atb_randint_like_low(atb_tensor *result, atb_tensor self, int64_t low, int64_t high, const atb_randint_like_low_options *options);
 
 typedef struct {
   atb_optional_memory_format memory_format;
 } atb_randint_like_low_out_options;
 
-// randint_like.low_dtype_out(Tensor self, SymInt low, SymInt high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+// randint_like.low_dtype_out(Tensor self, int low, int high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_randint_like_low_out(atb_tensor self, int64_t low, int64_t high, atb_tensor out, const atb_randint_like_low_out_options *options);
 
 typedef struct {
@@ -715,21 +715,21 @@ typedef struct {
   atb_optional_memory_format memory_format;
 } atb_randint_like_low_generator_options;
 
-// randint_like.low_generator_dtype(Tensor self, SymInt low, SymInt high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+// randint_like.low_generator_dtype(Tensor self, int low, int high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 ATB_API atb_error *atb_randint_like_low_generator(atb_tensor *result, atb_tensor self, int64_t low, int64_t high, atb_generator generator, const atb_randint_like_low_generator_options *options);
 
 typedef struct {
   atb_optional_memory_format memory_format;
 } atb_randint_like_low_generator_out_options;
 
-// randint_like.low_generator_dtype_out(Tensor self, SymInt low, SymInt high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+// randint_like.low_generator_dtype_out(Tensor self, int low, int high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_randint_like_low_generator_out(atb_tensor self, int64_t low, int64_t high, atb_generator generator, atb_tensor out, const atb_randint_like_low_generator_out_options *options);
 
 typedef struct {
   atb_optional_memory_format memory_format;
 } atb_randint_like_out_options;
 
-// randint_like.out(Tensor self, SymInt high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+// randint_like.out(Tensor self, int high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_randint_like_out(atb_tensor self, int64_t high, atb_tensor out, const atb_randint_like_out_options *options);
 
 typedef struct {
@@ -739,7 +739,7 @@ typedef struct {
   atb_optional_bool pin_memory;
 } atb_randn_options;
 
-// randn(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+// randn(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 ATB_API atb_error *atb_randn(atb_tensor *result, atb_int_list size, const atb_randn_options *options);
 
 typedef struct {
@@ -749,13 +749,13 @@ typedef struct {
   atb_optional_bool pin_memory;
 } atb_randn_generator_options;
 
-// randn.generator(SymInt[] size, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+// randn.generator(int[] size, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 ATB_API atb_error *atb_randn_generator(atb_tensor *result, atb_int_list size, atb_generator generator, const atb_randn_generator_options *options);
 
-// randn.generator_out(SymInt[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
+// randn.generator_out(int[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_randn_generator_out(atb_int_list size, atb_generator generator, atb_tensor out);
 
-// randn.out(SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
+// randn.out(int[] size, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_randn_out(atb_int_list size, atb_tensor out);
 
 typedef struct {
@@ -864,7 +864,7 @@ typedef struct {
   atb_optional_bool pin_memory;
 } atb_randperm_options;
 
-// randperm(SymInt n, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+// randperm(int n, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 ATB_API atb_error *atb_randperm(atb_tensor *result, int64_t n, const atb_randperm_options *options);
 
 typedef struct {
@@ -874,13 +874,13 @@ typedef struct {
   atb_optional_bool pin_memory;
 } atb_randperm_generator_options;
 
-// randperm.generator(SymInt n, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+// randperm.generator(int n, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 ATB_API atb_error *atb_randperm_generator(atb_tensor *result, int64_t n, atb_generator generator, const atb_randperm_generator_options *options);
 
-// randperm.generator_out(SymInt n, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
+// randperm.generator_out(int n, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_randperm_generator_out(int64_t n, atb_generator generator, atb_tensor out);
 
-// randperm.out(SymInt n, *, Tensor(a!) out) -> Tensor(a!)
+// randperm.out(int n, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_randperm_out(int64_t n, atb_tensor out);
 
 typedef struct {
@@ -932,40 +932,40 @@ ATB_API atb_error *atb_reciprocal_in_place(atb_tensor self);
 // record_stream(Tensor(a!) self, Stream s) -> ()
 ATB_API atb_error *atb_record_stream(atb_tensor self, atb_stream s);
 
-// reflection_pad1d(Tensor self, SymInt[2] padding) -> Tensor
+// reflection_pad1d(Tensor self, int[2] padding) -> Tensor
 ATB_API atb_error *atb_reflection_pad1d(atb_tensor *result, atb_tensor self, atb_int_list padding);
 
-// reflection_pad1d.out(Tensor self, SymInt[2] padding, *, Tensor(a!) out) -> Tensor(a!)
+// reflection_pad1d.out(Tensor self, int[2] padding, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_reflection_pad1d_out(atb_tensor self, atb_int_list padding, atb_tensor out);
 
-// reflection_pad1d_backward(Tensor grad_output, Tensor self, SymInt[2] padding) -> Tensor
+// reflection_pad1d_backward(Tensor grad_output, Tensor self, int[2] padding) -> Tensor
 ATB_API atb_error *atb_reflection_pad1d_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_int_list padding);
 
-// reflection_pad1d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[2] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
+// reflection_pad1d_backward.grad_input(Tensor grad_output, Tensor self, int[2] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
 ATB_API atb_error *atb_reflection_pad1d_backward_out(atb_tensor grad_output, atb_tensor self, atb_int_list padding, atb_tensor grad_input);
 
-// reflection_pad2d(Tensor self, SymInt[4] padding) -> Tensor
+// reflection_pad2d(Tensor self, int[4] padding) -> Tensor
 ATB_API atb_error *atb_reflection_pad2d(atb_tensor *result, atb_tensor self, atb_int_list padding);
 
-// reflection_pad2d.out(Tensor self, SymInt[4] padding, *, Tensor(a!) out) -> Tensor(a!)
+// reflection_pad2d.out(Tensor self, int[4] padding, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_reflection_pad2d_out(atb_tensor self, atb_int_list padding, atb_tensor out);
 
-// reflection_pad2d_backward(Tensor grad_output, Tensor self, SymInt[4] padding) -> Tensor
+// reflection_pad2d_backward(Tensor grad_output, Tensor self, int[4] padding) -> Tensor
 ATB_API atb_error *atb_reflection_pad2d_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_int_list padding);
 
-// reflection_pad2d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[4] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
+// reflection_pad2d_backward.grad_input(Tensor grad_output, Tensor self, int[4] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
 ATB_API atb_error *atb_reflection_pad2d_backward_out(atb_tensor grad_output, atb_tensor self, atb_int_list padding, atb_tensor grad_input);
 
-// reflection_pad3d(Tensor self, SymInt[6] padding) -> Tensor
+// reflection_pad3d(Tensor self, int[6] padding) -> Tensor
 ATB_API atb_error *atb_reflection_pad3d(atb_tensor *result, atb_tensor self, atb_int_list padding);
 
-// reflection_pad3d.out(Tensor self, SymInt[6] padding, *, Tensor(a!) out) -> Tensor(a!)
+// reflection_pad3d.out(Tensor self, int[6] padding, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_reflection_pad3d_out(atb_tensor self, atb_int_list padding, atb_tensor out);
 
-// reflection_pad3d_backward(Tensor grad_output, Tensor self, SymInt[6] padding) -> Tensor
+// reflection_pad3d_backward(Tensor grad_output, Tensor self, int[6] padding) -> Tensor
 ATB_API atb_error *atb_reflection_pad3d_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_int_list padding);
 
-// reflection_pad3d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[6] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
+// reflection_pad3d_backward.grad_input(Tensor grad_output, Tensor self, int[6] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
 ATB_API atb_error *atb_reflection_pad3d_backward_out(atb_tensor grad_output, atb_tensor self, atb_int_list padding, atb_tensor grad_input);
 
 // relu(Tensor self) -> Tensor
@@ -1016,24 +1016,24 @@ ATB_API atb_error *atb_renorm_out(atb_tensor self, atb_scalar p, int64_t dim, at
 // renorm_(Tensor(a!) self, Scalar p, int dim, Scalar maxnorm) -> Tensor(a!)
 ATB_API atb_error *atb_renorm_in_place(atb_tensor self, atb_scalar p, int64_t dim, atb_scalar maxnorm);
 
-// repeat(Tensor self, SymInt[] repeats) -> Tensor
+// repeat(Tensor self, int[] repeats) -> Tensor
 ATB_API atb_error *atb_repeat(atb_tensor *result, atb_tensor self, atb_int_list repeats);
 
-// repeat.out(Tensor self, SymInt[] repeats, *, Tensor(a!) out) -> Tensor(a!)
+// repeat.out(Tensor self, int[] repeats, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_repeat_out(atb_tensor self, atb_int_list repeats, atb_tensor out);
 
 typedef struct {
   atb_optional_int output_size;
 } atb_repeat_interleave_indices_options;
 
-// repeat_interleave.Tensor(Tensor repeats, *, SymInt? output_size=None) -> Tensor
+// repeat_interleave.Tensor(Tensor repeats, *, int? output_size=None) -> Tensor
 ATB_API atb_error *atb_repeat_interleave_indices(atb_tensor *result, atb_tensor repeats, const atb_repeat_interleave_indices_options *options);
 
 typedef struct {
   atb_optional_int output_size;
 } atb_repeat_interleave_indices_out_options;
 
-// repeat_interleave.Tensor_out(Tensor repeats, *, SymInt? output_size=None, Tensor(a!) out) -> Tensor(a!)
+// repeat_interleave.Tensor_out(Tensor repeats, *, int? output_size=None, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_repeat_interleave_indices_out(atb_tensor repeats, atb_tensor out, const atb_repeat_interleave_indices_out_options *options);
 
 typedef struct {
@@ -1041,7 +1041,7 @@ typedef struct {
   atb_optional_int output_size;
 } atb_repeat_interleave_tensor_options;
 
-// repeat_interleave.self_Tensor(Tensor self, Tensor repeats, int? dim=None, *, SymInt? output_size=None) -> Tensor
+// repeat_interleave.self_Tensor(Tensor self, Tensor repeats, int? dim=None, *, int? output_size=None) -> Tensor
 ATB_API atb_error *atb_repeat_interleave_tensor(atb_tensor *result, atb_tensor self, atb_tensor repeats, const atb_repeat_interleave_tensor_options *options);
 
 typedef struct {
@@ -1049,46 +1049,46 @@ typedef struct {
   atb_optional_int output_size;
 } atb_repeat_interleave_options;
 
-// repeat_interleave.self_int(Tensor self, SymInt repeats, int? dim=None, *, SymInt? output_size=None) -> Tensor
+// repeat_interleave.self_int(Tensor self, int repeats, int? dim=None, *, int? output_size=None) -> Tensor
 ATB_API atb_error *atb_repeat_interleave(atb_tensor *result, atb_tensor self, int64_t repeats, const atb_repeat_interleave_options *options);
 
-// replication_pad1d(Tensor self, SymInt[2] padding) -> Tensor
+// replication_pad1d(Tensor self, int[2] padding) -> Tensor
 ATB_API atb_error *atb_replication_pad1d(atb_tensor *result, atb_tensor self, atb_int_list padding);
 
-// replication_pad1d.out(Tensor self, SymInt[2] padding, *, Tensor(a!) out) -> Tensor(a!)
+// replication_pad1d.out(Tensor self, int[2] padding, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_replication_pad1d_out(atb_tensor self, atb_int_list padding, atb_tensor out);
 
-// replication_pad1d_backward(Tensor grad_output, Tensor self, SymInt[2] padding) -> Tensor
+// replication_pad1d_backward(Tensor grad_output, Tensor self, int[2] padding) -> Tensor
 ATB_API atb_error *atb_replication_pad1d_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_int_list padding);
 
-// replication_pad1d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[2] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
+// replication_pad1d_backward.grad_input(Tensor grad_output, Tensor self, int[2] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
 ATB_API atb_error *atb_replication_pad1d_backward_out(atb_tensor grad_output, atb_tensor self, atb_int_list padding, atb_tensor grad_input);
 
-// replication_pad2d(Tensor self, SymInt[4] padding) -> Tensor
+// replication_pad2d(Tensor self, int[4] padding) -> Tensor
 ATB_API atb_error *atb_replication_pad2d(atb_tensor *result, atb_tensor self, atb_int_list padding);
 
-// replication_pad2d.out(Tensor self, SymInt[4] padding, *, Tensor(a!) out) -> Tensor(a!)
+// replication_pad2d.out(Tensor self, int[4] padding, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_replication_pad2d_out(atb_tensor self, atb_int_list padding, atb_tensor out);
 
-// replication_pad2d_backward(Tensor grad_output, Tensor self, SymInt[4] padding) -> Tensor
+// replication_pad2d_backward(Tensor grad_output, Tensor self, int[4] padding) -> Tensor
 ATB_API atb_error *atb_replication_pad2d_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_int_list padding);
 
-// replication_pad2d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[4] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
+// replication_pad2d_backward.grad_input(Tensor grad_output, Tensor self, int[4] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
 ATB_API atb_error *atb_replication_pad2d_backward_out(atb_tensor grad_output, atb_tensor self, atb_int_list padding, atb_tensor grad_input);
 
-// replication_pad3d(Tensor self, SymInt[6] padding) -> Tensor
+// replication_pad3d(Tensor self, int[6] padding) -> Tensor
 ATB_API atb_error *atb_replication_pad3d(atb_tensor *result, atb_tensor self, atb_int_list padding);
 
-// replication_pad3d.out(Tensor self, SymInt[6] padding, *, Tensor(a!) out) -> Tensor(a!)
+// replication_pad3d.out(Tensor self, int[6] padding, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_replication_pad3d_out(atb_tensor self, atb_int_list padding, atb_tensor out);
 
-// replication_pad3d_backward(Tensor grad_output, Tensor self, SymInt[6] padding) -> Tensor
+// replication_pad3d_backward(Tensor grad_output, Tensor self, int[6] padding) -> Tensor
 ATB_API atb_error *atb_replication_pad3d_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, atb_int_list padding);
 
-// replication_pad3d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[6] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
+// replication_pad3d_backward.grad_input(Tensor grad_output, Tensor self, int[6] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
 ATB_API atb_error *atb_replication_pad3d_backward_out(atb_tensor grad_output, atb_tensor self, atb_int_list padding, atb_tensor grad_input);
 
-// reshape(Tensor(a) self, SymInt[] shape) -> Tensor(a)
+// reshape(Tensor(a) self, int[] shape) -> Tensor(a)
 ATB_API atb_error *atb_reshape(atb_tensor *result, atb_tensor self, atb_int_list shape);
 
 // reshape_as(Tensor(a) self, Tensor other) -> Tensor(a)
@@ -1098,21 +1098,21 @@ typedef struct {
   atb_optional_memory_format memory_format;
 } atb_resize_options;
 
-// resize(Tensor self, SymInt[] size, *, MemoryFormat? memory_format=None) -> Tensor
+// resize(Tensor self, int[] size, *, MemoryFormat? memory_format=None) -> Tensor
 ATB_API atb_error *atb_resize(atb_tensor *result, atb_tensor self, atb_int_list size, const atb_resize_options *options);
 
 typedef struct {
   atb_optional_memory_format memory_format;
 } atb_resize_out_options;
 
-// resize.out(Tensor self, SymInt[] size, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+// resize.out(Tensor self, int[] size, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_resize_out(atb_tensor self, atb_int_list size, atb_tensor out, const atb_resize_out_options *options);
 
 typedef struct {
   atb_optional_memory_format memory_format;
 } atb_resize_in_place_options;
 
-// resize_(Tensor(a!) self, SymInt[] size, *, MemoryFormat? memory_format=None) -> Tensor(a!)
+// resize_(Tensor(a!) self, int[] size, *, MemoryFormat? memory_format=None) -> Tensor(a!)
 ATB_API atb_error *atb_resize_in_place(atb_tensor self, atb_int_list size, const atb_resize_in_place_options *options);
 
 typedef struct {
@@ -1174,7 +1174,7 @@ typedef struct {
   atb_optional_float eps;
 } atb_rms_norm_options;
 
-// rms_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight=None, float? eps=None) -> Tensor
+// rms_norm(Tensor input, int[] normalized_shape, Tensor? weight=None, float? eps=None) -> Tensor
 ATB_API atb_error *atb_rms_norm(atb_tensor *result, atb_tensor input, atb_int_list normalized_shape, const atb_rms_norm_options *options);
 
 // rnn_relu.data(Tensor data, Tensor batch_sizes, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor)
@@ -1209,14 +1209,14 @@ typedef struct {
   atb_optional_int_list dims;
 } atb_roll_options;
 
-// roll(Tensor self, SymInt[1] shifts, int[1] dims=[]) -> Tensor
+// roll(Tensor self, int[1] shifts, int[1] dims=[]) -> Tensor
 ATB_API atb_error *atb_roll(atb_tensor *result, atb_tensor self, atb_int_list shifts, const atb_roll_options *options);
 
 typedef struct {
   atb_optional_int_list dims;
 } atb_roll_out_options;
 
-// roll.out(Tensor self, SymInt[1] shifts, int[1] dims=[], *, Tensor(a!) out) -> Tensor(a!)
+// roll.out(Tensor self, int[1] shifts, int[1] dims=[], *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_roll_out(atb_tensor self, atb_int_list shifts, atb_tensor out, const atb_roll_out_options *options);
 
 typedef struct {

@@ -169,25 +169,25 @@ typedef struct {
 // segment_reduce.out(Tensor data, str reduce, *, Tensor? lengths=None, Tensor? indices=None, Tensor? offsets=None, int axis=0, bool unsafe=False, Scalar? initial=None, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_segment_reduce_out(atb_tensor data, const char *reduce, atb_tensor out, const atb_segment_reduce_out_options *options);
 
-// select.int(Tensor(a) self, int dim, SymInt index) -> Tensor(a)
+// select.int(Tensor(a) self, int dim, int index) -> Tensor(a)
 ATB_API atb_error *atb_select(atb_tensor *result, atb_tensor self, int64_t dim, int64_t index);
 
-// select_backward(Tensor grad_output, SymInt[] input_sizes, int dim, SymInt index) -> Tensor
+// select_backward(Tensor grad_output, int[] input_sizes, int dim, int index) -> Tensor
 ATB_API atb_error *atb_select_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list input_sizes, int64_t dim, int64_t index);
 
-// select_backward.out(Tensor grad_output, SymInt[] input_sizes, int dim, SymInt index, *, Tensor(a!) out) -> Tensor(a!)
+// select_backward.out(Tensor grad_output, int[] input_sizes, int dim, int index, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_select_backward_out(atb_tensor grad_output, atb_int_list input_sizes, int64_t dim, int64_t index, atb_tensor out);
 
-// select_copy.int(Tensor self, int dim, SymInt index) -> Tensor
+// select_copy.int(Tensor self, int dim, int index) -> Tensor
 ATB_API atb_error *atb_select_copy(atb_tensor *result, atb_tensor self, int64_t dim, int64_t index);
 
-// select_copy.int_out(Tensor self, int dim, SymInt index, *, Tensor(a!) out) -> Tensor(a!)
+// select_copy.int_out(Tensor self, int dim, int index, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_select_copy_out(atb_tensor self, int64_t dim, int64_t index, atb_tensor out);
 
-// select_scatter(Tensor self, Tensor src, int dim, SymInt index) -> Tensor
+// select_scatter(Tensor self, Tensor src, int dim, int index) -> Tensor
 ATB_API atb_error *atb_select_scatter(atb_tensor *result, atb_tensor self, atb_tensor src, int64_t dim, int64_t index);
 
-// select_scatter.out(Tensor self, Tensor src, int dim, SymInt index, *, Tensor(a!) out) -> Tensor(a!)
+// select_scatter.out(Tensor self, Tensor src, int dim, int index, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_select_scatter_out(atb_tensor self, atb_tensor src, int64_t dim, int64_t index, atb_tensor out);
 
 // selu(Tensor self) -> Tensor
@@ -212,14 +212,14 @@ typedef struct {
   atb_optional_int_list stride;
 } atb_set_storage_strided_options;
 
-// set.source_Storage_storage_offset(Tensor self, Storage source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[]) -> Tensor
+// set.source_Storage_storage_offset(Tensor self, Storage source, int storage_offset, int[] size, int[] stride=[]) -> Tensor
 ATB_API atb_error *atb_set_storage_strided(atb_tensor *result, atb_tensor self, atb_storage source, int64_t storage_offset, atb_int_list size, const atb_set_storage_strided_options *options);
 
 typedef struct {
   atb_optional_int_list stride;
 } atb_set_storage_strided_out_options;
 
-// set.source_Storage_storage_offset_out(Tensor self, Storage source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[], *, Tensor(a!) out) -> Tensor(a!)
+// set.source_Storage_storage_offset_out(Tensor self, Storage source, int storage_offset, int[] size, int[] stride=[], *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_set_storage_strided_out(atb_tensor self, atb_storage source, int64_t storage_offset, atb_int_list size, atb_tensor out, const atb_set_storage_strided_out_options *options);
 
 // set.source_Tensor(Tensor self, Tensor source) -> Tensor
@@ -238,7 +238,7 @@ typedef struct {
   atb_optional_int_list stride;
 } atb_set_storage_strided_in_place_options;
 
-// set_.source_Storage_storage_offset(Tensor(a!) self, Storage source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[]) -> Tensor(a!)
+// set_.source_Storage_storage_offset(Tensor(a!) self, Storage source, int storage_offset, int[] size, int[] stride=[]) -> Tensor(a!)
 ATB_API atb_error *atb_set_storage_strided_in_place(atb_tensor self, atb_storage source, int64_t storage_offset, atb_int_list size, const atb_set_storage_strided_in_place_options *options);
 
 // set_.source_Tensor(Tensor(a!) self, Tensor source) -> Tensor(a!)
@@ -248,7 +248,7 @@ typedef struct {
   atb_optional_int_list stride;
 } atb_set_tensor_strided_in_place_options;
 
-// set_.source_Tensor_storage_offset(Tensor(a!) self, Tensor source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[]) -> Tensor(a!)
+// set_.source_Tensor_storage_offset(Tensor(a!) self, Tensor source, int storage_offset, int[] size, int[] stride=[]) -> Tensor(a!)
 ATB_API atb_error *atb_set_tensor_strided_in_place(atb_tensor self, atb_tensor source, int64_t storage_offset, atb_int_list size, const atb_set_tensor_strided_in_place_options *options);
 
 // set_data(Tensor(a!) self, Tensor new_data) -> ()
@@ -345,13 +345,13 @@ typedef struct {
   atb_optional_int step;
 } atb_slice_options;
 
-// slice.Tensor(Tensor(a) self, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1) -> Tensor(a)
+// slice.Tensor(Tensor(a) self, int dim=0, int? start=None, int? end=None, int step=1) -> Tensor(a)
 ATB_API atb_error *atb_slice(atb_tensor *result, atb_tensor self, const atb_slice_options *options);
 
-// slice_backward(Tensor grad_output, SymInt[] input_sizes, int dim, SymInt start, SymInt end, SymInt step) -> Tensor
+// slice_backward(Tensor grad_output, int[] input_sizes, int dim, int start, int end, int step) -> Tensor
 ATB_API atb_error *atb_slice_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list input_sizes, int64_t dim, int64_t start, int64_t end, int64_t step);
 
-// slice_backward.out(Tensor grad_output, SymInt[] input_sizes, int dim, SymInt start, SymInt end, SymInt step, *, Tensor(a!) out) -> Tensor(a!)
+// slice_backward.out(Tensor grad_output, int[] input_sizes, int dim, int start, int end, int step, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_slice_backward_out(atb_tensor grad_output, atb_int_list input_sizes, int64_t dim, int64_t start, int64_t end, int64_t step, atb_tensor out);
 
 typedef struct {
@@ -361,7 +361,7 @@ typedef struct {
   atb_optional_int step;
 } atb_slice_copy_options;
 
-// slice_copy.Tensor(Tensor self, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1) -> Tensor
+// slice_copy.Tensor(Tensor self, int dim=0, int? start=None, int? end=None, int step=1) -> Tensor
 ATB_API atb_error *atb_slice_copy(atb_tensor *result, atb_tensor self, const atb_slice_copy_options *options);
 
 typedef struct {
@@ -371,7 +371,7 @@ typedef struct {
   atb_optional_int step;
 } atb_slice_copy_out_options;
 
-// slice_copy.Tensor_out(Tensor self, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1, *, Tensor(a!) out) -> Tensor(a!)
+// slice_copy.Tensor_out(Tensor self, int dim=0, int? start=None, int? end=None, int step=1, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_slice_copy_out(atb_tensor self, atb_tensor out, const atb_slice_copy_out_options *options);
 
 typedef struct {
@@ -381,7 +381,7 @@ typedef struct {
   atb_optional_int step;
 } atb_slice_inverse_options;
 
-// slice_inverse(Tensor(a) self, Tensor src, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1) -> Tensor(a)
+// slice_inverse(Tensor(a) self, Tensor src, int dim=0, int? start=None, int? end=None, int step=1) -> Tensor(a)
 ATB_API atb_error *atb_slice_inverse(atb_tensor *result, atb_tensor self, atb_tensor src, const atb_slice_inverse_options *options);
 
 typedef struct {
@@ -391,7 +391,7 @@ typedef struct {
   atb_optional_int step;
 } atb_slice_scatter_options;
 
-// slice_scatter(Tensor self, Tensor src, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1) -> Tensor
+// slice_scatter(Tensor self, Tensor src, int dim=0, int? start=None, int? end=None, int step=1) -> Tensor
 ATB_API atb_error *atb_slice_scatter(atb_tensor *result, atb_tensor self, atb_tensor src, const atb_slice_scatter_options *options);
 
 typedef struct {
@@ -401,7 +401,7 @@ typedef struct {
   atb_optional_int step;
 } atb_slice_scatter_out_options;
 
-// slice_scatter.out(Tensor self, Tensor src, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1, *, Tensor(a!) out) -> Tensor(a!)
+// slice_scatter.out(Tensor self, Tensor src, int dim=0, int? start=None, int? end=None, int step=1, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_slice_scatter_out(atb_tensor self, atb_tensor src, atb_tensor out, const atb_slice_scatter_out_options *options);
 
 // slogdet(Tensor self) -> (Tensor sign, Tensor logabsdet)
@@ -416,7 +416,7 @@ typedef struct {
   atb_optional_int_list padding;
 } atb_slow_conv3d_options;
 
-// slow_conv3d(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0) -> Tensor
+// slow_conv3d(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0) -> Tensor
 ATB_API atb_error *atb_slow_conv3d(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_int_list kernel_size, const atb_slow_conv3d_options *options);
 
 typedef struct {
@@ -425,13 +425,13 @@ typedef struct {
   atb_optional_int_list padding;
 } atb_slow_conv3d_out_options;
 
-// slow_conv3d.out(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, *, Tensor(a!) out) -> Tensor(a!)
+// slow_conv3d.out(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_slow_conv3d_out(atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor out, const atb_slow_conv3d_out_options *options);
 
-// slow_conv3d_forward(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias, SymInt[3] stride, SymInt[3] padding) -> Tensor
+// slow_conv3d_forward(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias, int[3] stride, int[3] padding) -> Tensor
 ATB_API atb_error *atb_slow_conv3d_forward(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor bias, atb_int_list stride, atb_int_list padding);
 
-// slow_conv3d_forward.output(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias, SymInt[3] stride, SymInt[3] padding, *, Tensor(a!) output) -> Tensor(a!)
+// slow_conv3d_forward.output(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias, int[3] stride, int[3] padding, *, Tensor(a!) output) -> Tensor(a!)
 ATB_API atb_error *atb_slow_conv3d_forward_out(atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_tensor output);
 
 typedef struct {
@@ -441,7 +441,7 @@ typedef struct {
   atb_optional_int_list dilation;
 } atb_slow_conv_dilated2d_options;
 
-// slow_conv_dilated2d(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, SymInt[2] dilation=1) -> Tensor
+// slow_conv_dilated2d(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] dilation=1) -> Tensor
 ATB_API atb_error *atb_slow_conv_dilated2d(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_int_list kernel_size, const atb_slow_conv_dilated2d_options *options);
 
 typedef struct {
@@ -451,7 +451,7 @@ typedef struct {
   atb_optional_int_list dilation;
 } atb_slow_conv_dilated2d_out_options;
 
-// slow_conv_dilated2d.out(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, SymInt[2] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
+// slow_conv_dilated2d.out(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_slow_conv_dilated2d_out(atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor out, const atb_slow_conv_dilated2d_out_options *options);
 
 typedef struct {
@@ -461,7 +461,7 @@ typedef struct {
   atb_optional_int_list dilation;
 } atb_slow_conv_dilated3d_options;
 
-// slow_conv_dilated3d(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, SymInt[3] dilation=1) -> Tensor
+// slow_conv_dilated3d(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] dilation=1) -> Tensor
 ATB_API atb_error *atb_slow_conv_dilated3d(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_int_list kernel_size, const atb_slow_conv_dilated3d_options *options);
 
 typedef struct {
@@ -471,7 +471,7 @@ typedef struct {
   atb_optional_int_list dilation;
 } atb_slow_conv_dilated3d_out_options;
 
-// slow_conv_dilated3d.out(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, SymInt[3] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
+// slow_conv_dilated3d.out(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_slow_conv_dilated3d_out(atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor out, const atb_slow_conv_dilated3d_out_options *options);
 
 typedef struct {
@@ -482,7 +482,7 @@ typedef struct {
   atb_optional_int_list dilation;
 } atb_slow_conv_transpose2d_options;
 
-// slow_conv_transpose2d(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, SymInt[2] output_padding=0, SymInt[2] dilation=1) -> Tensor
+// slow_conv_transpose2d(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] output_padding=0, int[2] dilation=1) -> Tensor
 ATB_API atb_error *atb_slow_conv_transpose2d(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_int_list kernel_size, const atb_slow_conv_transpose2d_options *options);
 
 typedef struct {
@@ -493,7 +493,7 @@ typedef struct {
   atb_optional_int_list dilation;
 } atb_slow_conv_transpose2d_out_options;
 
-// slow_conv_transpose2d.out(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, SymInt[2] output_padding=0, SymInt[2] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
+// slow_conv_transpose2d.out(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] output_padding=0, int[2] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_slow_conv_transpose2d_out(atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor out, const atb_slow_conv_transpose2d_out_options *options);
 
 typedef struct {
@@ -504,7 +504,7 @@ typedef struct {
   atb_optional_int_list dilation;
 } atb_slow_conv_transpose3d_options;
 
-// slow_conv_transpose3d(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, SymInt[3] output_padding=0, SymInt[3] dilation=1) -> Tensor
+// slow_conv_transpose3d(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] output_padding=0, int[3] dilation=1) -> Tensor
 ATB_API atb_error *atb_slow_conv_transpose3d(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_int_list kernel_size, const atb_slow_conv_transpose3d_options *options);
 
 typedef struct {
@@ -515,7 +515,7 @@ typedef struct {
   atb_optional_int_list dilation;
 } atb_slow_conv_transpose3d_out_options;
 
-// slow_conv_transpose3d.out(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, SymInt[3] output_padding=0, SymInt[3] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
+// slow_conv_transpose3d.out(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] output_padding=0, int[3] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_slow_conv_transpose3d_out(atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor out, const atb_slow_conv_transpose3d_out_options *options);
 
 // smm(Tensor self, Tensor mat2) -> Tensor
@@ -708,7 +708,7 @@ typedef struct {
   atb_optional_bool pin_memory;
 } atb_sparse_compressed_tensor_options;
 
-// sparse_compressed_tensor.comp_plain_value_size(Tensor compressed_indices, Tensor plain_indices, Tensor values, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
+// sparse_compressed_tensor.comp_plain_value_size(Tensor compressed_indices, Tensor plain_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 ATB_API atb_error *atb_sparse_compressed_tensor(atb_tensor *result, atb_tensor compressed_indices, atb_tensor plain_indices, atb_tensor values, atb_int_list size, const atb_sparse_compressed_tensor_options *options);
 
 typedef struct {
@@ -1375,49 +1375,49 @@ typedef struct {
   atb_optional_int dim;
 } atb_split_options;
 
-// split.Tensor(Tensor(a -> *) self, SymInt split_size, int dim=0) -> Tensor(a)[]
+// split.Tensor(Tensor(a -> *) self, int split_size, int dim=0) -> Tensor(a)[]
 ATB_API atb_error *atb_split(atb_tensor_list *result, atb_tensor self, int64_t split_size, const atb_split_options *options);
 
 typedef struct {
   atb_optional_int dim;
 } atb_split_sizes_options;
 
-// split.sizes(Tensor(a -> *) self, SymInt[] split_size, int dim=0) -> Tensor(a)[]
+// split.sizes(Tensor(a -> *) self, int[] split_size, int dim=0) -> Tensor(a)[]
 ATB_API atb_error *atb_split_sizes(atb_tensor_list *result, atb_tensor self, atb_int_list split_size, const atb_split_sizes_options *options);
 
 typedef struct {
   atb_optional_int dim;
 } atb_split_copy_options;
 
-// split_copy.Tensor(Tensor self, SymInt split_size, int dim=0) -> Tensor[]
+// split_copy.Tensor(Tensor self, int split_size, int dim=0) -> Tensor[]
 ATB_API atb_error *atb_split_copy(atb_tensor_list *result, atb_tensor self, int64_t split_size, const atb_split_copy_options *options);
 
 typedef struct {
   atb_optional_int dim;
 } atb_split_copy_out_options;
 
-// split_copy.Tensor_out(Tensor self, SymInt split_size, int dim=0, *, Tensor(a!)[] out) -> ()
+// split_copy.Tensor_out(Tensor self, int split_size, int dim=0, *, Tensor(a!)[] out) -> ()
 ATB_API atb_error *atb_split_copy_out(atb_tensor self, int64_t split_size, atb_tensor_list out, const atb_split_copy_out_options *options);
 
 typedef struct {
   atb_optional_int dim;
 } atb_split_with_sizes_options;
 
-// split_with_sizes(Tensor(a -> *) self, SymInt[] split_sizes, int dim=0) -> Tensor(a)[]
+// split_with_sizes(Tensor(a -> *) self, int[] split_sizes, int dim=0) -> Tensor(a)[]
 ATB_API atb_error *atb_split_with_sizes(atb_tensor_list *result, atb_tensor self, atb_int_list split_sizes, const atb_split_with_sizes_options *options);
 
 typedef struct {
   atb_optional_int dim;
 } atb_split_with_sizes_copy_options;
 
-// split_with_sizes_copy(Tensor self, SymInt[] split_sizes, int dim=0) -> Tensor[]
+// split_with_sizes_copy(Tensor self, int[] split_sizes, int dim=0) -> Tensor[]
 ATB_API atb_error *atb_split_with_sizes_copy(atb_tensor_list *result, atb_tensor self, atb_int_list split_sizes, const atb_split_with_sizes_copy_options *options);
 
 typedef struct {
   atb_optional_int dim;
 } atb_split_with_sizes_copy_out_options;
 
-// split_with_sizes_copy.out(Tensor self, SymInt[] split_sizes, int dim=0, *, Tensor(a!)[] out) -> ()
+// split_with_sizes_copy.out(Tensor self, int[] split_sizes, int dim=0, *, Tensor(a!)[] out) -> ()
 ATB_API atb_error *atb_split_with_sizes_copy_out(atb_tensor self, atb_int_list split_sizes, atb_tensor_list out, const atb_split_with_sizes_copy_out_options *options);
 
 // sqrt(Tensor self) -> Tensor
@@ -1719,7 +1719,7 @@ typedef struct {
 // sum.out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_sum_out(atb_tensor self, atb_tensor out, const atb_sum_out_options *options);
 
-// sum_to_size(Tensor self, SymInt[] size) -> Tensor
+// sum_to_size(Tensor self, int[] size) -> Tensor
 ATB_API atb_error *atb_sum_to_size(atb_tensor *result, atb_tensor self, atb_int_list size);
 
 typedef struct {
@@ -1770,19 +1770,19 @@ typedef struct {
   atb_optional_memory_format memory_format;
 } atb_sym_is_contiguous_options;
 
-// sym_is_contiguous(Tensor self, MemoryFormat memory_format=contiguous_format) -> SymBool
+// sym_is_contiguous(Tensor self, MemoryFormat memory_format=contiguous_format) -> bool
 ATB_API atb_error *atb_sym_is_contiguous(bool *result, atb_tensor self, const atb_sym_is_contiguous_options *options);
 
-// sym_numel(Tensor self) -> SymInt
+// sym_numel(Tensor self) -> int
 ATB_API atb_error *atb_sym_numel(int64_t *result, atb_tensor self);
 
-// sym_size.int(Tensor self, int dim) -> SymInt
+// sym_size.int(Tensor self, int dim) -> int
 ATB_API atb_error *atb_sym_size(int64_t *result, atb_tensor self, int64_t dim);
 
-// sym_storage_offset(Tensor self) -> SymInt
+// sym_storage_offset(Tensor self) -> int
 ATB_API atb_error *atb_sym_storage_offset(int64_t *result, atb_tensor self);
 
-// sym_stride.int(Tensor self, int dim) -> SymInt
+// sym_stride.int(Tensor self, int dim) -> int
 ATB_API atb_error *atb_sym_stride(int64_t *result, atb_tensor self, int64_t dim);
 
 #ifdef __cplusplus

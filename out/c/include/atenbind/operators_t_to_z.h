@@ -68,14 +68,14 @@ typedef struct {
   atb_optional_int dim;
 } atb_tensor_split_indices_options;
 
-// tensor_split.indices(Tensor(a -> *) self, SymInt[] indices, int dim=0) -> Tensor(a)[]
+// tensor_split.indices(Tensor(a -> *) self, int[] indices, int dim=0) -> Tensor(a)[]
 ATB_API atb_error *atb_tensor_split_indices(atb_tensor_list *result, atb_tensor self, atb_int_list indices, const atb_tensor_split_indices_options *options);
 
 typedef struct {
   atb_optional_int dim;
 } atb_tensor_split_options;
 
-// tensor_split.sections(Tensor(a -> *) self, SymInt sections, int dim=0) -> Tensor(a)[]
+// tensor_split.sections(Tensor(a -> *) self, int sections, int dim=0) -> Tensor(a)[]
 ATB_API atb_error *atb_tensor_split(atb_tensor_list *result, atb_tensor self, int64_t sections, const atb_tensor_split_options *options);
 
 typedef struct {
@@ -97,7 +97,7 @@ typedef struct {
   atb_optional_int_list padding;
 } atb_thnn_conv2d_options;
 
-// thnn_conv2d(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0) -> Tensor
+// thnn_conv2d(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0) -> Tensor
 ATB_API atb_error *atb_thnn_conv2d(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_int_list kernel_size, const atb_thnn_conv2d_options *options);
 
 typedef struct {
@@ -106,7 +106,7 @@ typedef struct {
   atb_optional_int_list padding;
 } atb_thnn_conv2d_out_options;
 
-// thnn_conv2d.out(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, *, Tensor(a!) out) -> Tensor(a!)
+// thnn_conv2d.out(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_thnn_conv2d_out(atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor out, const atb_thnn_conv2d_out_options *options);
 
 // threshold(Tensor self, Scalar threshold, Scalar value) -> Tensor
@@ -124,7 +124,7 @@ ATB_API atb_error *atb_threshold_backward(atb_tensor *result, atb_tensor grad_ou
 // threshold_backward.grad_input(Tensor grad_output, Tensor self, Scalar threshold, *, Tensor(a!) grad_input) -> Tensor(a!)
 ATB_API atb_error *atb_threshold_backward_out(atb_tensor grad_output, atb_tensor self, atb_scalar threshold, atb_tensor grad_input);
 
-// tile(Tensor self, SymInt[] dims) -> Tensor
+// tile(Tensor self, int[] dims) -> Tensor
 ATB_API atb_error *atb_tile(atb_tensor *result, atb_tensor self, atb_int_list dims);
 
 typedef struct {
@@ -203,14 +203,14 @@ typedef struct {
   atb_optional_int_list output_size;
 } atb_to_padded_tensor_options;
 
-// to_padded_tensor(Tensor self, float padding, SymInt[]? output_size=None) -> Tensor
+// to_padded_tensor(Tensor self, float padding, int[]? output_size=None) -> Tensor
 ATB_API atb_error *atb_to_padded_tensor(atb_tensor *result, atb_tensor self, double padding, const atb_to_padded_tensor_options *options);
 
 typedef struct {
   atb_optional_int_list output_size;
 } atb_to_padded_tensor_out_options;
 
-// to_padded_tensor.out(Tensor self, float padding, SymInt[]? output_size=None, *, Tensor(a!) out) -> Tensor(a!)
+// to_padded_tensor.out(Tensor self, float padding, int[]? output_size=None, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_to_padded_tensor_out(atb_tensor self, double padding, atb_tensor out, const atb_to_padded_tensor_out_options *options);
 
 typedef struct {
@@ -259,7 +259,7 @@ typedef struct {
   atb_optional_bool sorted;
 } atb_topk_options;
 
-// topk(Tensor self, SymInt k, int dim=-1, bool largest=True, bool sorted=True) -> (Tensor values, Tensor indices)
+// topk(Tensor self, int k, int dim=-1, bool largest=True, bool sorted=True) -> (Tensor values, Tensor indices)
 ATB_API atb_error *atb_topk(atb_tensor *values, atb_tensor *indices, atb_tensor self, int64_t k, const atb_topk_options *options);
 
 typedef struct {
@@ -268,7 +268,7 @@ typedef struct {
   atb_optional_bool sorted;
 } atb_topk_out_options;
 
-// topk.values(Tensor self, SymInt k, int dim=-1, bool largest=True, bool sorted=True, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
+// topk.values(Tensor self, int k, int dim=-1, bool largest=True, bool sorted=True, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
 ATB_API atb_error *atb_topk_out(atb_tensor self, int64_t k, atb_tensor values, atb_tensor indices, const atb_topk_out_options *options);
 
 // trace(Tensor self) -> Tensor
@@ -277,7 +277,7 @@ ATB_API atb_error *atb_trace(atb_tensor *result, atb_tensor self);
 // trace.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_trace_out(atb_tensor self, atb_tensor out);
 
-// trace_backward(Tensor grad, SymInt[] sizes) -> Tensor
+// trace_backward(Tensor grad, int[] sizes) -> Tensor
 ATB_API atb_error *atb_trace_backward(atb_tensor *result, atb_tensor grad, atb_int_list sizes);
 
 // transpose.int(Tensor(a) self, int dim0, int dim1) -> Tensor(a)
@@ -344,21 +344,21 @@ typedef struct {
   atb_optional_int diagonal;
 } atb_tril_options;
 
-// tril(Tensor self, SymInt diagonal=0) -> Tensor
+// tril(Tensor self, int diagonal=0) -> Tensor
 ATB_API atb_error *atb_tril(atb_tensor *result, atb_tensor self, const atb_tril_options *options);
 
 typedef struct {
   atb_optional_int diagonal;
 } atb_tril_out_options;
 
-// tril.out(Tensor self, SymInt diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
+// tril.out(Tensor self, int diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_tril_out(atb_tensor self, atb_tensor out, const atb_tril_out_options *options);
 
 typedef struct {
   atb_optional_int diagonal;
 } atb_tril_in_place_options;
 
-// tril_(Tensor(a!) self, SymInt diagonal=0) -> Tensor(a!)
+// tril_(Tensor(a!) self, int diagonal=0) -> Tensor(a!)
 ATB_API atb_error *atb_tril_in_place(atb_tensor self, const atb_tril_in_place_options *options);
 
 typedef struct {
@@ -394,21 +394,21 @@ typedef struct {
   atb_optional_int diagonal;
 } atb_triu_options;
 
-// triu(Tensor self, SymInt diagonal=0) -> Tensor
+// triu(Tensor self, int diagonal=0) -> Tensor
 ATB_API atb_error *atb_triu(atb_tensor *result, atb_tensor self, const atb_triu_options *options);
 
 typedef struct {
   atb_optional_int diagonal;
 } atb_triu_out_options;
 
-// triu.out(Tensor self, SymInt diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
+// triu.out(Tensor self, int diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_triu_out(atb_tensor self, atb_tensor out, const atb_triu_out_options *options);
 
 typedef struct {
   atb_optional_int diagonal;
 } atb_triu_in_place_options;
 
-// triu_(Tensor(a!) self, SymInt diagonal=0) -> Tensor(a!)
+// triu_(Tensor(a!) self, int diagonal=0) -> Tensor(a!)
 ATB_API atb_error *atb_triu_in_place(atb_tensor self, const atb_triu_in_place_options *options);
 
 typedef struct {
@@ -477,7 +477,7 @@ typedef struct {
 // unbind_copy.int_out(Tensor self, int dim=0, *, Tensor(a!)[] out) -> ()
 ATB_API atb_error *atb_unbind_copy_out(atb_tensor self, atb_tensor_list out, const atb_unbind_copy_out_options *options);
 
-// unflatten.int(Tensor(a) self, int dim, SymInt[] sizes) -> Tensor(a)
+// unflatten.int(Tensor(a) self, int dim, int[] sizes) -> Tensor(a)
 ATB_API atb_error *atb_unflatten(atb_tensor *result, atb_tensor self, int64_t dim, atb_int_list sizes);
 
 // unflatten_dense_tensors(Tensor flat, Tensor[] tensors) -> Tensor[]
@@ -486,10 +486,10 @@ ATB_API atb_error *atb_unflatten_dense_tensors(atb_tensor_list *result, atb_tens
 // unfold(Tensor(a) self, int dimension, int size, int step) -> Tensor(a)
 ATB_API atb_error *atb_unfold(atb_tensor *result, atb_tensor self, int64_t dimension, int64_t size, int64_t step);
 
-// unfold_backward(Tensor grad_in, SymInt[] input_sizes, int dim, int size, int step) -> Tensor
+// unfold_backward(Tensor grad_in, int[] input_sizes, int dim, int size, int step) -> Tensor
 ATB_API atb_error *atb_unfold_backward(atb_tensor *result, atb_tensor grad_in, atb_int_list input_sizes, int64_t dim, int64_t size, int64_t step);
 
-// unfold_backward.out(Tensor grad_in, SymInt[] input_sizes, int dim, int size, int step, *, Tensor(a!) out) -> Tensor(a!)
+// unfold_backward.out(Tensor grad_in, int[] input_sizes, int dim, int size, int step, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_unfold_backward_out(atb_tensor grad_in, atb_int_list input_sizes, int64_t dim, int64_t size, int64_t step, atb_tensor out);
 
 // unfold_copy(Tensor self, int dimension, int size, int step) -> Tensor
@@ -588,28 +588,28 @@ typedef struct {
   atb_optional_int dim;
 } atb_unsafe_split_options;
 
-// unsafe_split.Tensor(Tensor self, SymInt split_size, int dim=0) -> Tensor[]
+// unsafe_split.Tensor(Tensor self, int split_size, int dim=0) -> Tensor[]
 ATB_API atb_error *atb_unsafe_split(atb_tensor_list *result, atb_tensor self, int64_t split_size, const atb_unsafe_split_options *options);
 
 typedef struct {
   atb_optional_int dim;
 } atb_unsafe_split_out_options;
 
-// unsafe_split.Tensor_out(Tensor self, SymInt split_size, int dim=0, *, Tensor(a!)[] out) -> ()
+// unsafe_split.Tensor_out(Tensor self, int split_size, int dim=0, *, Tensor(a!)[] out) -> ()
 ATB_API atb_error *atb_unsafe_split_out(atb_tensor self, int64_t split_size, atb_tensor_list out, const atb_unsafe_split_out_options *options);
 
 typedef struct {
   atb_optional_int dim;
 } atb_unsafe_split_with_sizes_options;
 
-// unsafe_split_with_sizes(Tensor self, SymInt[] split_sizes, int dim=0) -> Tensor[]
+// unsafe_split_with_sizes(Tensor self, int[] split_sizes, int dim=0) -> Tensor[]
 ATB_API atb_error *atb_unsafe_split_with_sizes(atb_tensor_list *result, atb_tensor self, atb_int_list split_sizes, const atb_unsafe_split_with_sizes_options *options);
 
 typedef struct {
   atb_optional_int dim;
 } atb_unsafe_split_with_sizes_out_options;
 
-// unsafe_split_with_sizes.out(Tensor self, SymInt[] split_sizes, int dim=0, *, Tensor(a!)[] out) -> ()
+// unsafe_split_with_sizes.out(Tensor self, int[] split_sizes, int dim=0, *, Tensor(a!)[] out) -> ()
 ATB_API atb_error *atb_unsafe_split_with_sizes_out(atb_tensor self, atb_int_list split_sizes, atb_tensor_list out, const atb_unsafe_split_with_sizes_out_options *options);
 
 // unsqueeze(Tensor(a) self, int dim) -> Tensor(a)
@@ -629,7 +629,7 @@ typedef struct {
   atb_optional_float scales_w;
 } atb_upsample_bicubic2d_options;
 
-// upsample_bicubic2d(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
+// upsample_bicubic2d(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 ATB_API atb_error *atb_upsample_bicubic2d(atb_tensor *result, atb_tensor self, atb_int_list output_size, bool align_corners, const atb_upsample_bicubic2d_options *options);
 
 typedef struct {
@@ -637,10 +637,10 @@ typedef struct {
   atb_optional_float scales_w;
 } atb_upsample_bicubic2d_out_options;
 
-// upsample_bicubic2d.out(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
+// upsample_bicubic2d.out(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_upsample_bicubic2d_out(atb_tensor self, atb_int_list output_size, bool align_corners, atb_tensor out, const atb_upsample_bicubic2d_out_options *options);
 
-// upsample_bicubic2d.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
+// upsample_bicubic2d.vec(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
 ATB_API atb_error *atb_upsample_bicubic2d_vec(atb_tensor *result, atb_tensor input, atb_optional_int_list output_size, bool align_corners, atb_optional_float_list scale_factors);
 
 typedef struct {
@@ -648,7 +648,7 @@ typedef struct {
   atb_optional_float scales_w;
 } atb_upsample_bicubic2d_backward_options;
 
-// upsample_bicubic2d_backward(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
+// upsample_bicubic2d_backward(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 ATB_API atb_error *atb_upsample_bicubic2d_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, const atb_upsample_bicubic2d_backward_options *options);
 
 typedef struct {
@@ -656,7 +656,7 @@ typedef struct {
   atb_optional_float scales_w;
 } atb_upsample_bicubic2d_backward_out_options;
 
-// upsample_bicubic2d_backward.grad_input(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
+// upsample_bicubic2d_backward.grad_input(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 ATB_API atb_error *atb_upsample_bicubic2d_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, atb_tensor grad_input, const atb_upsample_bicubic2d_backward_out_options *options);
 
 typedef struct {
@@ -664,7 +664,7 @@ typedef struct {
   atb_optional_float scales_w;
 } atb_upsample_bilinear2d_options;
 
-// upsample_bilinear2d(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
+// upsample_bilinear2d(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 ATB_API atb_error *atb_upsample_bilinear2d(atb_tensor *result, atb_tensor self, atb_int_list output_size, bool align_corners, const atb_upsample_bilinear2d_options *options);
 
 typedef struct {
@@ -672,13 +672,13 @@ typedef struct {
   atb_optional_float scales_w;
 } atb_upsample_bilinear2d_out_options;
 
-// upsample_bilinear2d.out(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
+// upsample_bilinear2d.out(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_upsample_bilinear2d_out(atb_tensor self, atb_int_list output_size, bool align_corners, atb_tensor out, const atb_upsample_bilinear2d_out_options *options);
 
-// upsample_bilinear2d.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
+// upsample_bilinear2d.vec(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
 ATB_API atb_error *atb_upsample_bilinear2d_vec(atb_tensor *result, atb_tensor input, atb_optional_int_list output_size, bool align_corners, atb_optional_float_list scale_factors);
 
-// upsample_bilinear2d.vec_out(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors, *, Tensor(a!) out) -> Tensor(a!)
+// upsample_bilinear2d.vec_out(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_upsample_bilinear2d_vec_out(atb_tensor input, atb_optional_int_list output_size, bool align_corners, atb_optional_float_list scale_factors, atb_tensor out);
 
 typedef struct {
@@ -686,7 +686,7 @@ typedef struct {
   atb_optional_float scales_w;
 } atb_upsample_bilinear2d_backward_options;
 
-// upsample_bilinear2d_backward(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
+// upsample_bilinear2d_backward(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 ATB_API atb_error *atb_upsample_bilinear2d_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, const atb_upsample_bilinear2d_backward_options *options);
 
 typedef struct {
@@ -694,69 +694,69 @@ typedef struct {
   atb_optional_float scales_w;
 } atb_upsample_bilinear2d_backward_out_options;
 
-// upsample_bilinear2d_backward.grad_input(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
+// upsample_bilinear2d_backward.grad_input(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 ATB_API atb_error *atb_upsample_bilinear2d_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, atb_tensor grad_input, const atb_upsample_bilinear2d_backward_out_options *options);
 
 typedef struct {
   atb_optional_float scales;
 } atb_upsample_linear1d_options;
 
-// upsample_linear1d(Tensor self, SymInt[1] output_size, bool align_corners, float? scales=None) -> Tensor
+// upsample_linear1d(Tensor self, int[1] output_size, bool align_corners, float? scales=None) -> Tensor
 ATB_API atb_error *atb_upsample_linear1d(atb_tensor *result, atb_tensor self, atb_int_list output_size, bool align_corners, const atb_upsample_linear1d_options *options);
 
 typedef struct {
   atb_optional_float scales;
 } atb_upsample_linear1d_out_options;
 
-// upsample_linear1d.out(Tensor self, SymInt[1] output_size, bool align_corners, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)
+// upsample_linear1d.out(Tensor self, int[1] output_size, bool align_corners, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_upsample_linear1d_out(atb_tensor self, atb_int_list output_size, bool align_corners, atb_tensor out, const atb_upsample_linear1d_out_options *options);
 
-// upsample_linear1d.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
+// upsample_linear1d.vec(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
 ATB_API atb_error *atb_upsample_linear1d_vec(atb_tensor *result, atb_tensor input, atb_optional_int_list output_size, bool align_corners, atb_optional_float_list scale_factors);
 
 typedef struct {
   atb_optional_float scales;
 } atb_upsample_linear1d_backward_options;
 
-// upsample_linear1d_backward(Tensor grad_output, SymInt[1] output_size, SymInt[3] input_size, bool align_corners, float? scales=None) -> Tensor
+// upsample_linear1d_backward(Tensor grad_output, int[1] output_size, int[3] input_size, bool align_corners, float? scales=None) -> Tensor
 ATB_API atb_error *atb_upsample_linear1d_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, const atb_upsample_linear1d_backward_options *options);
 
 typedef struct {
   atb_optional_float scales;
 } atb_upsample_linear1d_backward_out_options;
 
-// upsample_linear1d_backward.grad_input(Tensor grad_output, SymInt[1] output_size, SymInt[3] input_size, bool align_corners, float? scales=None, *, Tensor(a!) grad_input) -> Tensor(a!)
+// upsample_linear1d_backward.grad_input(Tensor grad_output, int[1] output_size, int[3] input_size, bool align_corners, float? scales=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 ATB_API atb_error *atb_upsample_linear1d_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, atb_tensor grad_input, const atb_upsample_linear1d_backward_out_options *options);
 
 typedef struct {
   atb_optional_float scales;
 } atb_upsample_nearest1d_options;
 
-// upsample_nearest1d(Tensor self, SymInt[1] output_size, float? scales=None) -> Tensor
+// upsample_nearest1d(Tensor self, int[1] output_size, float? scales=None) -> Tensor
 ATB_API atb_error *atb_upsample_nearest1d(atb_tensor *result, atb_tensor self, atb_int_list output_size, const atb_upsample_nearest1d_options *options);
 
 typedef struct {
   atb_optional_float scales;
 } atb_upsample_nearest1d_out_options;
 
-// upsample_nearest1d.out(Tensor self, SymInt[1] output_size, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)
+// upsample_nearest1d.out(Tensor self, int[1] output_size, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_upsample_nearest1d_out(atb_tensor self, atb_int_list output_size, atb_tensor out, const atb_upsample_nearest1d_out_options *options);
 
-// upsample_nearest1d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
+// upsample_nearest1d.vec(Tensor input, int[]? output_size, float[]? scale_factors) -> Tensor
 ATB_API atb_error *atb_upsample_nearest1d_vec(atb_tensor *result, atb_tensor input, atb_optional_int_list output_size, atb_optional_float_list scale_factors);
 
 typedef struct {
   atb_optional_float scales;
 } atb_upsample_nearest1d_backward_options;
 
-// upsample_nearest1d_backward(Tensor grad_output, SymInt[1] output_size, SymInt[3] input_size, float? scales=None) -> Tensor
+// upsample_nearest1d_backward(Tensor grad_output, int[1] output_size, int[3] input_size, float? scales=None) -> Tensor
 ATB_API atb_error *atb_upsample_nearest1d_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, const atb_upsample_nearest1d_backward_options *options);
 
 typedef struct {
   atb_optional_float scales;
 } atb_upsample_nearest1d_backward_out_options;
 
-// upsample_nearest1d_backward.grad_input(Tensor grad_output, SymInt[1] output_size, SymInt[3] input_size, float? scales=None, *, Tensor(a!) grad_input) -> Tensor(a!)
+// upsample_nearest1d_backward.grad_input(Tensor grad_output, int[1] output_size, int[3] input_size, float? scales=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 ATB_API atb_error *atb_upsample_nearest1d_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, atb_tensor grad_input, const atb_upsample_nearest1d_backward_out_options *options);
 
 typedef struct {
@@ -764,7 +764,7 @@ typedef struct {
   atb_optional_float scales_w;
 } atb_upsample_nearest2d_options;
 
-// upsample_nearest2d(Tensor self, SymInt[2] output_size, float? scales_h=None, float? scales_w=None) -> Tensor
+// upsample_nearest2d(Tensor self, int[2] output_size, float? scales_h=None, float? scales_w=None) -> Tensor
 ATB_API atb_error *atb_upsample_nearest2d(atb_tensor *result, atb_tensor self, atb_int_list output_size, const atb_upsample_nearest2d_options *options);
 
 typedef struct {
@@ -772,13 +772,13 @@ typedef struct {
   atb_optional_float scales_w;
 } atb_upsample_nearest2d_out_options;
 
-// upsample_nearest2d.out(Tensor self, SymInt[2] output_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
+// upsample_nearest2d.out(Tensor self, int[2] output_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_upsample_nearest2d_out(atb_tensor self, atb_int_list output_size, atb_tensor out, const atb_upsample_nearest2d_out_options *options);
 
-// upsample_nearest2d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
+// upsample_nearest2d.vec(Tensor input, int[]? output_size, float[]? scale_factors) -> Tensor
 ATB_API atb_error *atb_upsample_nearest2d_vec(atb_tensor *result, atb_tensor input, atb_optional_int_list output_size, atb_optional_float_list scale_factors);
 
-// upsample_nearest2d.vec_out(Tensor input, SymInt[]? output_size, float[]? scale_factors, *, Tensor(a!) out) -> Tensor(a!)
+// upsample_nearest2d.vec_out(Tensor input, int[]? output_size, float[]? scale_factors, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_upsample_nearest2d_vec_out(atb_tensor input, atb_optional_int_list output_size, atb_optional_float_list scale_factors, atb_tensor out);
 
 typedef struct {
@@ -786,7 +786,7 @@ typedef struct {
   atb_optional_float scales_w;
 } atb_upsample_nearest2d_backward_options;
 
-// upsample_nearest2d_backward(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, float? scales_h=None, float? scales_w=None) -> Tensor
+// upsample_nearest2d_backward(Tensor grad_output, int[2] output_size, int[4] input_size, float? scales_h=None, float? scales_w=None) -> Tensor
 ATB_API atb_error *atb_upsample_nearest2d_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, const atb_upsample_nearest2d_backward_options *options);
 
 typedef struct {
@@ -794,7 +794,7 @@ typedef struct {
   atb_optional_float scales_w;
 } atb_upsample_nearest2d_backward_out_options;
 
-// upsample_nearest2d_backward.grad_input(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
+// upsample_nearest2d_backward.grad_input(Tensor grad_output, int[2] output_size, int[4] input_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 ATB_API atb_error *atb_upsample_nearest2d_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, atb_tensor grad_input, const atb_upsample_nearest2d_backward_out_options *options);
 
 typedef struct {
@@ -803,7 +803,7 @@ typedef struct {
   atb_optional_float scales_w;
 } atb_upsample_nearest3d_options;
 
-// upsample_nearest3d(Tensor self, SymInt[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
+// upsample_nearest3d(Tensor self, int[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
 ATB_API atb_error *atb_upsample_nearest3d(atb_tensor *result, atb_tensor self, atb_int_list output_size, const atb_upsample_nearest3d_options *options);
 
 typedef struct {
@@ -812,10 +812,10 @@ typedef struct {
   atb_optional_float scales_w;
 } atb_upsample_nearest3d_out_options;
 
-// upsample_nearest3d.out(Tensor self, SymInt[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
+// upsample_nearest3d.out(Tensor self, int[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_upsample_nearest3d_out(atb_tensor self, atb_int_list output_size, atb_tensor out, const atb_upsample_nearest3d_out_options *options);
 
-// upsample_nearest3d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
+// upsample_nearest3d.vec(Tensor input, int[]? output_size, float[]? scale_factors) -> Tensor
 ATB_API atb_error *atb_upsample_nearest3d_vec(atb_tensor *result, atb_tensor input, atb_optional_int_list output_size, atb_optional_float_list scale_factors);
 
 typedef struct {
@@ -824,7 +824,7 @@ typedef struct {
   atb_optional_float scales_w;
 } atb_upsample_nearest3d_backward_options;
 
-// upsample_nearest3d_backward(Tensor grad_output, SymInt[3] output_size, SymInt[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
+// upsample_nearest3d_backward(Tensor grad_output, int[3] output_size, int[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
 ATB_API atb_error *atb_upsample_nearest3d_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, const atb_upsample_nearest3d_backward_options *options);
 
 typedef struct {
@@ -833,7 +833,7 @@ typedef struct {
   atb_optional_float scales_w;
 } atb_upsample_nearest3d_backward_out_options;
 
-// upsample_nearest3d_backward.grad_input(Tensor grad_output, SymInt[3] output_size, SymInt[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
+// upsample_nearest3d_backward.grad_input(Tensor grad_output, int[3] output_size, int[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 ATB_API atb_error *atb_upsample_nearest3d_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, atb_tensor grad_input, const atb_upsample_nearest3d_backward_out_options *options);
 
 typedef struct {
@@ -842,7 +842,7 @@ typedef struct {
   atb_optional_float scales_w;
 } atb_upsample_trilinear3d_options;
 
-// upsample_trilinear3d(Tensor self, SymInt[3] output_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
+// upsample_trilinear3d(Tensor self, int[3] output_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
 ATB_API atb_error *atb_upsample_trilinear3d(atb_tensor *result, atb_tensor self, atb_int_list output_size, bool align_corners, const atb_upsample_trilinear3d_options *options);
 
 typedef struct {
@@ -851,10 +851,10 @@ typedef struct {
   atb_optional_float scales_w;
 } atb_upsample_trilinear3d_out_options;
 
-// upsample_trilinear3d.out(Tensor self, SymInt[3] output_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
+// upsample_trilinear3d.out(Tensor self, int[3] output_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_upsample_trilinear3d_out(atb_tensor self, atb_int_list output_size, bool align_corners, atb_tensor out, const atb_upsample_trilinear3d_out_options *options);
 
-// upsample_trilinear3d.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
+// upsample_trilinear3d.vec(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
 ATB_API atb_error *atb_upsample_trilinear3d_vec(atb_tensor *result, atb_tensor input, atb_optional_int_list output_size, bool align_corners, atb_optional_float_list scale_factors);
 
 typedef struct {
@@ -863,7 +863,7 @@ typedef struct {
   atb_optional_float scales_w;
 } atb_upsample_trilinear3d_backward_options;
 
-// upsample_trilinear3d_backward(Tensor grad_output, SymInt[3] output_size, SymInt[5] input_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
+// upsample_trilinear3d_backward(Tensor grad_output, int[3] output_size, int[5] input_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
 ATB_API atb_error *atb_upsample_trilinear3d_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, const atb_upsample_trilinear3d_backward_options *options);
 
 typedef struct {
@@ -872,10 +872,10 @@ typedef struct {
   atb_optional_float scales_w;
 } atb_upsample_trilinear3d_backward_out_options;
 
-// upsample_trilinear3d_backward.grad_input(Tensor grad_output, SymInt[3] output_size, SymInt[5] input_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
+// upsample_trilinear3d_backward.grad_input(Tensor grad_output, int[3] output_size, int[5] input_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 ATB_API atb_error *atb_upsample_trilinear3d_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, atb_tensor grad_input, const atb_upsample_trilinear3d_backward_out_options *options);
 
-// value_selecting_reduction_backward(Tensor grad, int dim, Tensor indices, SymInt[] sizes, bool keepdim) -> Tensor
+// value_selecting_reduction_backward(Tensor grad, int dim, Tensor indices, int[] sizes, bool keepdim) -> Tensor
 ATB_API atb_error *atb_value_selecting_reduction_backward(atb_tensor *result, atb_tensor grad, int64_t dim, atb_tensor indices, atb_int_list sizes, bool keepdim);
 
 // values(Tensor(a) self) -> Tensor(a)
@@ -975,7 +975,7 @@ ATB_API atb_error *atb_vdot(atb_tensor *result, atb_tensor self, atb_tensor othe
 // vdot.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_vdot_out(atb_tensor self, atb_tensor other, atb_tensor out);
 
-// view(Tensor(a) self, SymInt[] size) -> Tensor(a)
+// view(Tensor(a) self, int[] size) -> Tensor(a)
 ATB_API atb_error *atb_view(atb_tensor *result, atb_tensor self, atb_int_list size);
 
 // view.dtype(Tensor(a) self, ScalarType dtype) -> Tensor(a)
@@ -1002,7 +1002,7 @@ ATB_API atb_error *atb_view_as_real_copy(atb_tensor *result, atb_tensor self);
 // view_as_real_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_view_as_real_copy_out(atb_tensor self, atb_tensor out);
 
-// view_copy(Tensor self, SymInt[] size) -> Tensor
+// view_copy(Tensor self, int[] size) -> Tensor
 ATB_API atb_error *atb_view_copy(atb_tensor *result, atb_tensor self, atb_int_list size);
 
 // view_copy.dtype(Tensor self, ScalarType dtype) -> Tensor
@@ -1011,7 +1011,7 @@ ATB_API atb_error *atb_view_copy_dtype(atb_tensor *result, atb_tensor self, atb_
 // view_copy.dtype_out(Tensor self, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_view_copy_dtype_out(atb_tensor self, atb_scalar_type dtype, atb_tensor out);
 
-// view_copy.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
+// view_copy.out(Tensor self, int[] size, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_view_copy_out(atb_tensor self, atb_int_list size, atb_tensor out);
 
 // vsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
@@ -1084,10 +1084,10 @@ typedef struct {
   atb_optional_bool pin_memory;
 } atb_zeros_options;
 
-// zeros(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+// zeros(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 ATB_API atb_error *atb_zeros(atb_tensor *result, atb_int_list size, const atb_zeros_options *options);
 
-// zeros.out(SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
+// zeros.out(int[] size, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_zeros_out(atb_int_list size, atb_tensor out);
 
 typedef struct {

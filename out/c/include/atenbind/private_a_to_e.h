@@ -8,10 +8,10 @@
 extern "C" {
 #endif
 
-// _adaptive_avg_pool2d(Tensor self, SymInt[2] output_size) -> Tensor
+// _adaptive_avg_pool2d(Tensor self, int[2] output_size) -> Tensor
 ATB_API atb_error *atb_private_adaptive_avg_pool2d(atb_tensor *result, atb_tensor self, atb_int_list output_size);
 
-// _adaptive_avg_pool2d.out(Tensor self, SymInt[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
+// _adaptive_avg_pool2d.out(Tensor self, int[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_private_adaptive_avg_pool2d_out(atb_tensor self, atb_int_list output_size, atb_tensor out);
 
 // _adaptive_avg_pool2d_backward(Tensor grad_output, Tensor self) -> Tensor
@@ -20,10 +20,10 @@ ATB_API atb_error *atb_private_adaptive_avg_pool2d_backward(atb_tensor *result, 
 // _adaptive_avg_pool2d_backward.out(Tensor grad_output, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_private_adaptive_avg_pool2d_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor out);
 
-// _adaptive_avg_pool3d(Tensor self, SymInt[3] output_size) -> Tensor
+// _adaptive_avg_pool3d(Tensor self, int[3] output_size) -> Tensor
 ATB_API atb_error *atb_private_adaptive_avg_pool3d(atb_tensor *result, atb_tensor self, atb_int_list output_size);
 
-// _adaptive_avg_pool3d.out(Tensor self, SymInt[3] output_size, *, Tensor(a!) out) -> Tensor(a!)
+// _adaptive_avg_pool3d.out(Tensor self, int[3] output_size, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_private_adaptive_avg_pool3d_out(atb_tensor self, atb_int_list output_size, atb_tensor out);
 
 // _adaptive_avg_pool3d_backward(Tensor grad_output, Tensor self) -> Tensor
@@ -150,7 +150,7 @@ typedef struct {
   atb_optional_layout layout;
 } atb_private_assert_tensor_metadata_options;
 
-// _assert_tensor_metadata(Tensor a, SymInt[]? size=None, SymInt[]? stride=None, ScalarType? dtype=None, *, Device? device=None, Layout? layout=None) -> ()
+// _assert_tensor_metadata(Tensor a, int[]? size=None, int[]? stride=None, ScalarType? dtype=None, *, Device? device=None, Layout? layout=None) -> ()
 ATB_API atb_error *atb_private_assert_tensor_metadata(atb_tensor a, const atb_private_assert_tensor_metadata_options *options);
 
 // _autocast_to_full_precision(Tensor(a) self, bool cuda_enabled, bool cpu_enabled) -> Tensor(a)
@@ -312,10 +312,10 @@ ATB_API atb_error *atb_private_conj_physical(atb_tensor *result, atb_tensor self
 // _conj_physical.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_private_conj_physical_out(atb_tensor self, atb_tensor out);
 
-// _conv_depthwise2d(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias, SymInt[2] stride, SymInt[2] padding, SymInt[2] dilation) -> Tensor
+// _conv_depthwise2d(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias, int[2] stride, int[2] padding, int[2] dilation) -> Tensor
 ATB_API atb_error *atb_private_conv_depthwise2d(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation);
 
-// _conv_depthwise2d.out(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias, SymInt[2] stride, SymInt[2] padding, SymInt[2] dilation, *, Tensor(a!) out) -> Tensor(a!)
+// _conv_depthwise2d.out(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias, int[2] stride, int[2] padding, int[2] dilation, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_private_conv_depthwise2d_out(atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, atb_tensor out);
 
 typedef struct {
@@ -354,19 +354,19 @@ ATB_API atb_error *atb_private_convert_weight_to_int4pack(atb_tensor *result, at
 // _convert_weight_to_int4pack_for_cpu(Tensor self, int innerKTiles) -> Tensor
 ATB_API atb_error *atb_private_convert_weight_to_int4pack_for_cpu(atb_tensor *result, atb_tensor self, int64_t inner_k_tiles);
 
-// _convolution(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool benchmark, bool deterministic, bool cudnn_enabled, bool allow_tf32) -> Tensor
+// _convolution(Tensor input, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool benchmark, bool deterministic, bool cudnn_enabled, bool allow_tf32) -> Tensor
 ATB_API atb_error *atb_private_convolution(atb_tensor *result, atb_tensor input, atb_tensor weight, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool transposed, atb_int_list output_padding, int64_t groups, bool benchmark, bool deterministic, bool cudnn_enabled, bool allow_tf32);
 
-// _convolution.deprecated(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, int[] output_padding, SymInt groups, bool benchmark, bool deterministic, bool cudnn_enabled) -> Tensor
+// _convolution.deprecated(Tensor input, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool benchmark, bool deterministic, bool cudnn_enabled) -> Tensor
 ATB_API atb_error *atb_private_convolution_deprecated(atb_tensor *result, atb_tensor input, atb_tensor weight, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool transposed, atb_int_list output_padding, int64_t groups, bool benchmark, bool deterministic, bool cudnn_enabled);
 
-// _convolution.out(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool benchmark, bool deterministic, bool cudnn_enabled, bool allow_tf32, *, Tensor(a!) out) -> Tensor(a!)
+// _convolution.out(Tensor input, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool benchmark, bool deterministic, bool cudnn_enabled, bool allow_tf32, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_private_convolution_out(atb_tensor input, atb_tensor weight, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool transposed, atb_int_list output_padding, int64_t groups, bool benchmark, bool deterministic, bool cudnn_enabled, bool allow_tf32, atb_tensor out);
 
-// _convolution_double_backward(Tensor? ggI, Tensor? ggW, Tensor? ggb, Tensor gO, Tensor weight, Tensor self, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
+// _convolution_double_backward(Tensor? ggI, Tensor? ggW, Tensor? ggb, Tensor gO, Tensor weight, Tensor self, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
 ATB_API atb_error *atb_private_convolution_double_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor gg_i, atb_tensor gg_w, atb_tensor ggb, atb_tensor g_o, atb_tensor weight, atb_tensor self, atb_int_list stride, atb_int_list padding, atb_int_list dilation, bool transposed, atb_int_list output_padding, int64_t groups, atb_bool_list output_mask);
 
-// _convolution_mode(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, str padding, SymInt[] dilation, SymInt groups) -> Tensor
+// _convolution_mode(Tensor input, Tensor weight, Tensor? bias, int[] stride, str padding, int[] dilation, int groups) -> Tensor
 ATB_API atb_error *atb_private_convolution_mode(atb_tensor *result, atb_tensor input, atb_tensor weight, atb_tensor bias, atb_int_list stride, const char *padding, atb_int_list dilation, int64_t groups);
 
 typedef struct {
@@ -472,7 +472,7 @@ typedef struct {
   atb_optional_float scale;
 } atb_private_cudnn_attention_backward_options;
 
-// _cudnn_attention_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor out, Tensor logsumexp, Tensor philox_seed, Tensor philox_offset, Tensor attn_bias, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, float dropout_p, bool is_causal, *, float? scale=None) -> (Tensor, Tensor, Tensor)
+// _cudnn_attention_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor out, Tensor logsumexp, Tensor philox_seed, Tensor philox_offset, Tensor attn_bias, Tensor cum_seq_q, Tensor cum_seq_k, int max_q, int max_k, float dropout_p, bool is_causal, *, float? scale=None) -> (Tensor, Tensor, Tensor)
 ATB_API atb_error *atb_private_cudnn_attention_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor grad_out, atb_tensor query, atb_tensor key, atb_tensor value, atb_tensor out, atb_tensor logsumexp, atb_tensor philox_seed, atb_tensor philox_offset, atb_tensor attn_bias, atb_tensor cum_seq_q, atb_tensor cum_seq_k, int64_t max_q, int64_t max_k, double dropout_p, bool is_causal, const atb_private_cudnn_attention_backward_options *options);
 
 typedef struct {
@@ -484,7 +484,7 @@ typedef struct {
   atb_tensor block_table;
 } atb_private_cudnn_attention_forward_options;
 
-// _cudnn_attention_forward(Tensor query, Tensor key, Tensor value, Tensor? attn_bias, Tensor? cum_seq_q, Tensor? cum_seq_k, SymInt max_q, SymInt max_k, bool compute_log_sumexp, float dropout_p=0.0, bool is_causal=False, bool return_debug_mask=False, *, float? scale=None, Tensor? seqused_k=None, Tensor? block_table=None) -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, Tensor philox_seed, Tensor philox_offset, Tensor debug_attn_mask)
+// _cudnn_attention_forward(Tensor query, Tensor key, Tensor value, Tensor? attn_bias, Tensor? cum_seq_q, Tensor? cum_seq_k, int max_q, int max_k, bool compute_log_sumexp, float dropout_p=0.0, bool is_causal=False, bool return_debug_mask=False, *, float? scale=None, Tensor? seqused_k=None, Tensor? block_table=None) -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, int max_q, int max_k, Tensor philox_seed, Tensor philox_offset, Tensor debug_attn_mask)
 ATB_API atb_error *atb_private_cudnn_attention_forward(atb_tensor *output, atb_tensor *logsumexp, atb_tensor *cum_seq_q_, atb_tensor *cum_seq_k_, int64_t *max_q_, int64_t *max_k_, atb_tensor *philox_seed, atb_tensor *philox_offset, atb_tensor *debug_attn_mask, atb_tensor query, atb_tensor key, atb_tensor value, atb_tensor attn_bias, atb_tensor cum_seq_q, atb_tensor cum_seq_k, int64_t max_q, int64_t max_k, bool compute_log_sumexp, const atb_private_cudnn_attention_forward_options *options);
 
 // _cudnn_ctc_loss(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank, bool deterministic, bool zero_infinity) -> (Tensor, Tensor)
@@ -509,22 +509,22 @@ ATB_API atb_error *atb_private_cudnn_init_dropout_state(atb_tensor *result, doub
 // _cudnn_init_dropout_state.out(float dropout, bool train, int dropout_seed, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_private_cudnn_init_dropout_state_out(double dropout, bool train, int64_t dropout_seed, atb_tensor out);
 
-// _cudnn_rnn(Tensor input, Tensor[] weight, int weight_stride0, Tensor? weight_buf, Tensor hx, Tensor? cx, int mode, SymInt hidden_size, SymInt proj_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, SymInt[] batch_sizes, Tensor? dropout_state) -> (Tensor, Tensor, Tensor, Tensor, Tensor)
+// _cudnn_rnn(Tensor input, Tensor[] weight, int weight_stride0, Tensor? weight_buf, Tensor hx, Tensor? cx, int mode, int hidden_size, int proj_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state) -> (Tensor, Tensor, Tensor, Tensor, Tensor)
 ATB_API atb_error *atb_private_cudnn_rnn(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor *result4, atb_tensor input, atb_tensor_list weight, int64_t weight_stride0, atb_tensor weight_buf, atb_tensor hx, atb_tensor cx, int64_t mode, int64_t hidden_size, int64_t proj_size, int64_t num_layers, bool batch_first, double dropout, bool train, bool bidirectional, atb_int_list batch_sizes, atb_tensor dropout_state);
 
-// _cudnn_rnn.out(Tensor input, Tensor[] weight, int weight_stride0, Tensor? weight_buf, Tensor hx, Tensor? cx, int mode, SymInt hidden_size, SymInt proj_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, SymInt[] batch_sizes, Tensor? dropout_state, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3, Tensor(e!) out4) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!), Tensor(e!))
+// _cudnn_rnn.out(Tensor input, Tensor[] weight, int weight_stride0, Tensor? weight_buf, Tensor hx, Tensor? cx, int mode, int hidden_size, int proj_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3, Tensor(e!) out4) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!), Tensor(e!))
 ATB_API atb_error *atb_private_cudnn_rnn_out(atb_tensor input, atb_tensor_list weight, int64_t weight_stride0, atb_tensor weight_buf, atb_tensor hx, atb_tensor cx, int64_t mode, int64_t hidden_size, int64_t proj_size, int64_t num_layers, bool batch_first, double dropout, bool train, bool bidirectional, atb_int_list batch_sizes, atb_tensor dropout_state, atb_tensor out0, atb_tensor out1, atb_tensor out2, atb_tensor out3, atb_tensor out4);
 
-// _cudnn_rnn_backward(Tensor input, Tensor[] weight, int weight_stride0, Tensor weight_buf, Tensor hx, Tensor? cx, Tensor output, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, int mode, SymInt hidden_size, SymInt proj_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, SymInt[] batch_sizes, Tensor? dropout_state, Tensor reserve, bool[4] output_mask) -> (Tensor, Tensor, Tensor, Tensor[])
+// _cudnn_rnn_backward(Tensor input, Tensor[] weight, int weight_stride0, Tensor weight_buf, Tensor hx, Tensor? cx, Tensor output, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, int mode, int hidden_size, int proj_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state, Tensor reserve, bool[4] output_mask) -> (Tensor, Tensor, Tensor, Tensor[])
 ATB_API atb_error *atb_private_cudnn_rnn_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor_list *result3, atb_tensor input, atb_tensor_list weight, int64_t weight_stride0, atb_tensor weight_buf, atb_tensor hx, atb_tensor cx, atb_tensor output, atb_tensor grad_output, atb_tensor grad_hy, atb_tensor grad_cy, int64_t mode, int64_t hidden_size, int64_t proj_size, int64_t num_layers, bool batch_first, double dropout, bool train, bool bidirectional, atb_int_list batch_sizes, atb_tensor dropout_state, atb_tensor reserve, atb_bool_list output_mask);
 
-// _cudnn_rnn_backward.out(Tensor input, Tensor[] weight, int weight_stride0, Tensor weight_buf, Tensor hx, Tensor? cx, Tensor output, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, int mode, SymInt hidden_size, SymInt proj_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, SymInt[] batch_sizes, Tensor? dropout_state, Tensor reserve, bool[4] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!)[] out3) -> ()
+// _cudnn_rnn_backward.out(Tensor input, Tensor[] weight, int weight_stride0, Tensor weight_buf, Tensor hx, Tensor? cx, Tensor output, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, int mode, int hidden_size, int proj_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state, Tensor reserve, bool[4] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!)[] out3) -> ()
 ATB_API atb_error *atb_private_cudnn_rnn_backward_out(atb_tensor input, atb_tensor_list weight, int64_t weight_stride0, atb_tensor weight_buf, atb_tensor hx, atb_tensor cx, atb_tensor output, atb_tensor grad_output, atb_tensor grad_hy, atb_tensor grad_cy, int64_t mode, int64_t hidden_size, int64_t proj_size, int64_t num_layers, bool batch_first, double dropout, bool train, bool bidirectional, atb_int_list batch_sizes, atb_tensor dropout_state, atb_tensor reserve, atb_bool_list output_mask, atb_tensor out0, atb_tensor out1, atb_tensor out2, atb_tensor_list out3);
 
-// _cudnn_rnn_flatten_weight(Tensor[] weight_arr, int weight_stride0, SymInt input_size, int mode, SymInt hidden_size, SymInt proj_size, int num_layers, bool batch_first, bool bidirectional) -> Tensor
+// _cudnn_rnn_flatten_weight(Tensor[] weight_arr, int weight_stride0, int input_size, int mode, int hidden_size, int proj_size, int num_layers, bool batch_first, bool bidirectional) -> Tensor
 ATB_API atb_error *atb_private_cudnn_rnn_flatten_weight(atb_tensor *result, atb_tensor_list weight_arr, int64_t weight_stride0, int64_t input_size, int64_t mode, int64_t hidden_size, int64_t proj_size, int64_t num_layers, bool batch_first, bool bidirectional);
 
-// _cudnn_rnn_flatten_weight.out(Tensor[] weight_arr, int weight_stride0, SymInt input_size, int mode, SymInt hidden_size, SymInt proj_size, int num_layers, bool batch_first, bool bidirectional, *, Tensor(a!) out) -> Tensor(a!)
+// _cudnn_rnn_flatten_weight.out(Tensor[] weight_arr, int weight_stride0, int input_size, int mode, int hidden_size, int proj_size, int num_layers, bool batch_first, bool bidirectional, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_private_cudnn_rnn_flatten_weight_out(atb_tensor_list weight_arr, int64_t weight_stride0, int64_t input_size, int64_t mode, int64_t hidden_size, int64_t proj_size, int64_t num_layers, bool batch_first, bool bidirectional, atb_tensor out);
 
 // _cufft_clear_plan_cache(DeviceIndex device_index) -> ()
@@ -576,7 +576,7 @@ typedef struct {
   atb_optional_bool shared_storage_dqdkdv;
 } atb_private_efficient_attention_backward_options;
 
-// _efficient_attention_backward(Tensor grad_out_, Tensor query, Tensor key, Tensor value, Tensor? bias, Tensor out, Tensor? cu_seqlens_q, Tensor? cu_seqlens_k, SymInt max_seqlen_q, SymInt max_seqlen_k, Tensor logsumexp, float dropout_p, Tensor philox_seed, Tensor philox_offset, int custom_mask_type, bool bias_requires_grad, *, float? scale=None, int? num_splits_key=None, int? window_size=None, bool shared_storage_dqdkdv=False) -> (Tensor, Tensor, Tensor, Tensor)
+// _efficient_attention_backward(Tensor grad_out_, Tensor query, Tensor key, Tensor value, Tensor? bias, Tensor out, Tensor? cu_seqlens_q, Tensor? cu_seqlens_k, int max_seqlen_q, int max_seqlen_k, Tensor logsumexp, float dropout_p, Tensor philox_seed, Tensor philox_offset, int custom_mask_type, bool bias_requires_grad, *, float? scale=None, int? num_splits_key=None, int? window_size=None, bool shared_storage_dqdkdv=False) -> (Tensor, Tensor, Tensor, Tensor)
 ATB_API atb_error *atb_private_efficient_attention_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor *result3, atb_tensor grad_out, atb_tensor query, atb_tensor key, atb_tensor value, atb_tensor bias, atb_tensor out, atb_tensor cu_seqlens_q, atb_tensor cu_seqlens_k, int64_t max_seqlen_q, int64_t max_seqlen_k, atb_tensor logsumexp, double dropout_p, atb_tensor philox_seed, atb_tensor philox_offset, int64_t custom_mask_type, bool bias_requires_grad, const atb_private_efficient_attention_backward_options *options);
 
 typedef struct {
@@ -586,7 +586,7 @@ typedef struct {
   atb_optional_int window_size;
 } atb_private_efficient_attention_forward_options;
 
-// _efficient_attention_forward(Tensor query, Tensor key, Tensor value, Tensor? bias, Tensor? cu_seqlens_q, Tensor? cu_seqlens_k, SymInt? max_seqlen_q, SymInt? max_seqlen_k, float dropout_p, int custom_mask_type, bool compute_log_sumexp=False, *, float? scale=None, Tensor? seqlen_k=None, int? window_size=None) -> (Tensor output, Tensor logsumexp, Tensor philox_seed, Tensor philox_offset, SymInt max_seqlen_batch_q, SymInt max_seqlen_batch_k)
+// _efficient_attention_forward(Tensor query, Tensor key, Tensor value, Tensor? bias, Tensor? cu_seqlens_q, Tensor? cu_seqlens_k, int? max_seqlen_q, int? max_seqlen_k, float dropout_p, int custom_mask_type, bool compute_log_sumexp=False, *, float? scale=None, Tensor? seqlen_k=None, int? window_size=None) -> (Tensor output, Tensor logsumexp, Tensor philox_seed, Tensor philox_offset, int max_seqlen_batch_q, int max_seqlen_batch_k)
 ATB_API atb_error *atb_private_efficient_attention_forward(atb_tensor *output, atb_tensor *logsumexp, atb_tensor *philox_seed, atb_tensor *philox_offset, int64_t *max_seqlen_batch_q, int64_t *max_seqlen_batch_k, atb_tensor query, atb_tensor key, atb_tensor value, atb_tensor bias, atb_tensor cu_seqlens_q, atb_tensor cu_seqlens_k, atb_optional_int max_seqlen_q, atb_optional_int max_seqlen_k, double dropout_p, int64_t custom_mask_type, const atb_private_efficient_attention_forward_options *options);
 
 typedef struct {
@@ -596,10 +596,10 @@ typedef struct {
   atb_optional_bool pin_memory;
 } atb_private_efficientzerotensor_options;
 
-// _efficientzerotensor(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+// _efficientzerotensor(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 ATB_API atb_error *atb_private_efficientzerotensor(atb_tensor *result, atb_int_list size, const atb_private_efficientzerotensor_options *options);
 
-// _efficientzerotensor.out(SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
+// _efficientzerotensor.out(int[] size, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_private_efficientzerotensor_out(atb_int_list size, atb_tensor out);
 
 typedef struct {
@@ -630,21 +630,21 @@ typedef struct {
   atb_optional_int padding_idx;
 } atb_private_embedding_bag_backward_options;
 
-// _embedding_bag_backward(Tensor grad, Tensor indices, Tensor offsets, Tensor offset2bag, Tensor bag_size, Tensor maximum_indices, SymInt num_weights, bool scale_grad_by_freq, int mode, bool sparse, Tensor? per_sample_weights, int padding_idx=-1) -> Tensor
+// _embedding_bag_backward(Tensor grad, Tensor indices, Tensor offsets, Tensor offset2bag, Tensor bag_size, Tensor maximum_indices, int num_weights, bool scale_grad_by_freq, int mode, bool sparse, Tensor? per_sample_weights, int padding_idx=-1) -> Tensor
 ATB_API atb_error *atb_private_embedding_bag_backward(atb_tensor *result, atb_tensor grad, atb_tensor indices, atb_tensor offsets, atb_tensor offset2bag, atb_tensor bag_size, atb_tensor maximum_indices, int64_t num_weights, bool scale_grad_by_freq, int64_t mode, bool sparse, atb_tensor per_sample_weights, const atb_private_embedding_bag_backward_options *options);
 
 typedef struct {
   atb_optional_int padding_idx;
 } atb_private_embedding_bag_dense_backward_options;
 
-// _embedding_bag_dense_backward(Tensor grad, Tensor indices, Tensor offset2bag, Tensor bag_size, Tensor maximum_indices, SymInt num_weights, bool scale_grad_by_freq, int mode, Tensor? per_sample_weights, int padding_idx=-1) -> Tensor
+// _embedding_bag_dense_backward(Tensor grad, Tensor indices, Tensor offset2bag, Tensor bag_size, Tensor maximum_indices, int num_weights, bool scale_grad_by_freq, int mode, Tensor? per_sample_weights, int padding_idx=-1) -> Tensor
 ATB_API atb_error *atb_private_embedding_bag_dense_backward(atb_tensor *result, atb_tensor grad, atb_tensor indices, atb_tensor offset2bag, atb_tensor bag_size, atb_tensor maximum_indices, int64_t num_weights, bool scale_grad_by_freq, int64_t mode, atb_tensor per_sample_weights, const atb_private_embedding_bag_dense_backward_options *options);
 
 typedef struct {
   atb_optional_int padding_idx;
 } atb_private_embedding_bag_dense_backward_out_options;
 
-// _embedding_bag_dense_backward.out(Tensor grad, Tensor indices, Tensor offset2bag, Tensor bag_size, Tensor maximum_indices, SymInt num_weights, bool scale_grad_by_freq, int mode, Tensor? per_sample_weights, int padding_idx=-1, *, Tensor(a!) out) -> Tensor(a!)
+// _embedding_bag_dense_backward.out(Tensor grad, Tensor indices, Tensor offset2bag, Tensor bag_size, Tensor maximum_indices, int num_weights, bool scale_grad_by_freq, int mode, Tensor? per_sample_weights, int padding_idx=-1, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_private_embedding_bag_dense_backward_out(atb_tensor grad, atb_tensor indices, atb_tensor offset2bag, atb_tensor bag_size, atb_tensor maximum_indices, int64_t num_weights, bool scale_grad_by_freq, int64_t mode, atb_tensor per_sample_weights, atb_tensor out, const atb_private_embedding_bag_dense_backward_out_options *options);
 
 typedef struct {
@@ -689,7 +689,7 @@ typedef struct {
   atb_optional_int padding_idx;
 } atb_private_embedding_bag_sparse_backward_options;
 
-// _embedding_bag_sparse_backward(Tensor grad, Tensor indices, Tensor offsets, Tensor offset2bag, Tensor bag_size, SymInt num_weights, bool scale_grad_by_freq, int mode, Tensor? per_sample_weights, int padding_idx=-1) -> Tensor
+// _embedding_bag_sparse_backward(Tensor grad, Tensor indices, Tensor offsets, Tensor offset2bag, Tensor bag_size, int num_weights, bool scale_grad_by_freq, int mode, Tensor? per_sample_weights, int padding_idx=-1) -> Tensor
 ATB_API atb_error *atb_private_embedding_bag_sparse_backward(atb_tensor *result, atb_tensor grad, atb_tensor indices, atb_tensor offsets, atb_tensor offset2bag, atb_tensor bag_size, int64_t num_weights, bool scale_grad_by_freq, int64_t mode, atb_tensor per_sample_weights, const atb_private_embedding_bag_sparse_backward_options *options);
 
 typedef struct {
@@ -702,7 +702,7 @@ typedef struct {
   atb_optional_memory_format memory_format;
 } atb_private_empty_affine_quantized_options;
 
-// _empty_affine_quantized(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, float scale=1, int zero_point=0, MemoryFormat? memory_format=contiguous_format) -> Tensor
+// _empty_affine_quantized(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, float scale=1, int zero_point=0, MemoryFormat? memory_format=contiguous_format) -> Tensor
 ATB_API atb_error *atb_private_empty_affine_quantized(atb_tensor *result, atb_int_list size, const atb_private_empty_affine_quantized_options *options);
 
 typedef struct {
@@ -711,7 +711,7 @@ typedef struct {
   atb_optional_memory_format memory_format;
 } atb_private_empty_affine_quantized_out_options;
 
-// _empty_affine_quantized.out(SymInt[] size, *, float scale=1, int zero_point=0, MemoryFormat? memory_format=contiguous_format, Tensor(a!) out) -> Tensor(a!)
+// _empty_affine_quantized.out(int[] size, *, float scale=1, int zero_point=0, MemoryFormat? memory_format=contiguous_format, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_private_empty_affine_quantized_out(atb_int_list size, atb_tensor out, const atb_private_empty_affine_quantized_out_options *options);
 
 typedef struct {
@@ -722,14 +722,14 @@ typedef struct {
   atb_optional_memory_format memory_format;
 } atb_private_empty_per_channel_affine_quantized_options;
 
-// _empty_per_channel_affine_quantized(SymInt[] size, *, Tensor scales, Tensor zero_points, int axis, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=contiguous_format) -> Tensor
+// _empty_per_channel_affine_quantized(int[] size, *, Tensor scales, Tensor zero_points, int axis, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=contiguous_format) -> Tensor
 ATB_API atb_error *atb_private_empty_per_channel_affine_quantized(atb_tensor *result, atb_int_list size, atb_tensor scales, atb_tensor zero_points, int64_t axis, const atb_private_empty_per_channel_affine_quantized_options *options);
 
 typedef struct {
   atb_optional_memory_format memory_format;
 } atb_private_empty_per_channel_affine_quantized_out_options;
 
-// _empty_per_channel_affine_quantized.out(SymInt[] size, *, Tensor scales, Tensor zero_points, int axis, MemoryFormat? memory_format=contiguous_format, Tensor(a!) out) -> Tensor(a!)
+// _empty_per_channel_affine_quantized.out(int[] size, *, Tensor scales, Tensor zero_points, int axis, MemoryFormat? memory_format=contiguous_format, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_private_empty_per_channel_affine_quantized_out(atb_int_list size, atb_tensor scales, atb_tensor zero_points, int64_t axis, atb_tensor out, const atb_private_empty_per_channel_affine_quantized_out_options *options);
 
 // _euclidean_dist(Tensor x1, Tensor x2) -> Tensor

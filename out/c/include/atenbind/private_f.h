@@ -56,16 +56,16 @@ ATB_API atb_error *atb_private_fake_quantize_per_tensor_affine_cachemask_tensor_
 // _fake_quantize_per_tensor_affine_cachemask_tensor_qparams.out(Tensor self, Tensor scale, Tensor zero_point, Tensor fake_quant_enabled, int quant_min, int quant_max, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 ATB_API atb_error *atb_private_fake_quantize_per_tensor_affine_cachemask_tensor_qparams_out(atb_tensor self, atb_tensor scale, atb_tensor zero_point, atb_tensor fake_quant_enabled, int64_t quant_min, int64_t quant_max, atb_tensor out0, atb_tensor out1);
 
-// _fft_c2c(Tensor self, SymInt[] dim, int normalization, bool forward) -> Tensor
+// _fft_c2c(Tensor self, int[] dim, int normalization, bool forward) -> Tensor
 ATB_API atb_error *atb_private_fft_c2c(atb_tensor *result, atb_tensor self, atb_int_list dim, int64_t normalization, bool forward);
 
-// _fft_c2c.out(Tensor self, SymInt[] dim, int normalization, bool forward, *, Tensor(a!) out) -> Tensor(a!)
+// _fft_c2c.out(Tensor self, int[] dim, int normalization, bool forward, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_private_fft_c2c_out(atb_tensor self, atb_int_list dim, int64_t normalization, bool forward, atb_tensor out);
 
-// _fft_c2r(Tensor self, int[] dim, int normalization, SymInt last_dim_size) -> Tensor
+// _fft_c2r(Tensor self, int[] dim, int normalization, int last_dim_size) -> Tensor
 ATB_API atb_error *atb_private_fft_c2r(atb_tensor *result, atb_tensor self, atb_int_list dim, int64_t normalization, int64_t last_dim_size);
 
-// _fft_c2r.out(Tensor self, int[] dim, int normalization, SymInt last_dim_size, *, Tensor(a!) out) -> Tensor(a!)
+// _fft_c2r.out(Tensor self, int[] dim, int normalization, int last_dim_size, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_private_fft_c2r_out(atb_tensor self, atb_int_list dim, int64_t normalization, int64_t last_dim_size, atb_tensor out);
 
 // _fft_r2c(Tensor self, int[] dim, int normalization, bool onesided) -> Tensor
@@ -83,7 +83,7 @@ typedef struct {
   atb_optional_int window_size_right;
 } atb_private_flash_attention_backward_options;
 
-// _flash_attention_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor out, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, float dropout_p, bool is_causal, Tensor rng_state, Tensor unused, *, float? scale=None, SymInt? window_size_left=None, SymInt? window_size_right=None) -> (Tensor, Tensor, Tensor)
+// _flash_attention_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor out, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, int max_q, int max_k, float dropout_p, bool is_causal, Tensor rng_state, Tensor unused, *, float? scale=None, int? window_size_left=None, int? window_size_right=None) -> (Tensor, Tensor, Tensor)
 ATB_API atb_error *atb_private_flash_attention_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor grad_out, atb_tensor query, atb_tensor key, atb_tensor value, atb_tensor out, atb_tensor logsumexp, atb_tensor cum_seq_q, atb_tensor cum_seq_k, int64_t max_q, int64_t max_k, double dropout_p, bool is_causal, atb_tensor rng_state, atb_tensor unused, const atb_private_flash_attention_backward_options *options);
 
 typedef struct {
@@ -96,7 +96,7 @@ typedef struct {
   atb_optional_int num_splits;
 } atb_private_flash_attention_forward_options;
 
-// _flash_attention_forward(Tensor query, Tensor key, Tensor value, Tensor? cum_seq_q, Tensor? cum_seq_k, SymInt max_q, SymInt max_k, float dropout_p, bool is_causal, bool return_debug_mask, *, float? scale=None, SymInt? window_size_left=None, SymInt? window_size_right=None, Tensor? seqused_k=None, Tensor? alibi_slopes=None, Tensor? block_table=None, int? num_splits=None) -> (Tensor output, Tensor softmax_logsumexp, Tensor rng_state, Tensor unused, Tensor debug_attn_mask)
+// _flash_attention_forward(Tensor query, Tensor key, Tensor value, Tensor? cum_seq_q, Tensor? cum_seq_k, int max_q, int max_k, float dropout_p, bool is_causal, bool return_debug_mask, *, float? scale=None, int? window_size_left=None, int? window_size_right=None, Tensor? seqused_k=None, Tensor? alibi_slopes=None, Tensor? block_table=None, int? num_splits=None) -> (Tensor output, Tensor softmax_logsumexp, Tensor rng_state, Tensor unused, Tensor debug_attn_mask)
 ATB_API atb_error *atb_private_flash_attention_forward(atb_tensor *output, atb_tensor *softmax_logsumexp, atb_tensor *rng_state, atb_tensor *unused, atb_tensor *debug_attn_mask, atb_tensor query, atb_tensor key, atb_tensor value, atb_tensor cum_seq_q, atb_tensor cum_seq_k, int64_t max_q, int64_t max_k, double dropout_p, bool is_causal, bool return_debug_mask, const atb_private_flash_attention_forward_options *options);
 
 typedef struct {
@@ -107,7 +107,7 @@ typedef struct {
   atb_tensor alibi_slopes;
 } atb_private_flash_attention_forward_quantized_options;
 
-// _flash_attention_forward.quantized(Tensor query, Tensor key, Tensor value, Tensor? cum_seq_q, Tensor? cum_seq_k, SymInt max_q, SymInt max_k, float dropout_p, bool is_causal, bool return_debug_mask, Tensor? q_descale, Tensor? k_descale, Tensor? v_descale, *, float? scale=None, SymInt? window_size_left=None, SymInt? window_size_right=None, Tensor? seqused_k=None, Tensor? alibi_slopes=None) -> (Tensor output, Tensor softmax_logsumexp, Tensor rng_state, Tensor unused, Tensor debug_attn_mask)
+// _flash_attention_forward.quantized(Tensor query, Tensor key, Tensor value, Tensor? cum_seq_q, Tensor? cum_seq_k, int max_q, int max_k, float dropout_p, bool is_causal, bool return_debug_mask, Tensor? q_descale, Tensor? k_descale, Tensor? v_descale, *, float? scale=None, int? window_size_left=None, int? window_size_right=None, Tensor? seqused_k=None, Tensor? alibi_slopes=None) -> (Tensor output, Tensor softmax_logsumexp, Tensor rng_state, Tensor unused, Tensor debug_attn_mask)
 ATB_API atb_error *atb_private_flash_attention_forward_quantized(atb_tensor *output, atb_tensor *softmax_logsumexp, atb_tensor *rng_state, atb_tensor *unused, atb_tensor *debug_attn_mask, atb_tensor query, atb_tensor key, atb_tensor value, atb_tensor cum_seq_q, atb_tensor cum_seq_k, int64_t max_q, int64_t max_k, double dropout_p, bool is_causal, bool return_debug_mask, atb_tensor q_descale, atb_tensor k_descale, atb_tensor v_descale, const atb_private_flash_attention_forward_quantized_options *options);
 
 typedef struct {
@@ -120,7 +120,7 @@ typedef struct {
   atb_optional_int num_splits;
 } atb_private_flash_attention_forward_no_dropout_inplace_options;
 
-// _flash_attention_forward_no_dropout_inplace(Tensor(a!) out, Tensor query, Tensor key, Tensor value, Tensor? cum_seq_q, Tensor? cum_seq_k, SymInt max_q, SymInt max_k, float dropout_p, bool is_causal, bool return_debug_mask, *, float? scale=None, SymInt? window_size_left=None, SymInt? window_size_right=None, Tensor? seqused_k=None, Tensor? alibi_slopes=None, Tensor? block_table=None, int? num_splits=None) -> Tensor softmax_logsumexp
+// _flash_attention_forward_no_dropout_inplace(Tensor(a!) out, Tensor query, Tensor key, Tensor value, Tensor? cum_seq_q, Tensor? cum_seq_k, int max_q, int max_k, float dropout_p, bool is_causal, bool return_debug_mask, *, float? scale=None, int? window_size_left=None, int? window_size_right=None, Tensor? seqused_k=None, Tensor? alibi_slopes=None, Tensor? block_table=None, int? num_splits=None) -> Tensor softmax_logsumexp
 ATB_API atb_error *atb_private_flash_attention_forward_no_dropout_inplace(atb_tensor *softmax_logsumexp, atb_tensor out, atb_tensor query, atb_tensor key, atb_tensor value, atb_tensor cum_seq_q, atb_tensor cum_seq_k, int64_t max_q, int64_t max_k, double dropout_p, bool is_causal, bool return_debug_mask, const atb_private_flash_attention_forward_no_dropout_inplace_options *options);
 
 typedef struct {

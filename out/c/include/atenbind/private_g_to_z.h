@@ -139,7 +139,7 @@ typedef struct {
   atb_optional_float padding_value;
 } atb_private_jagged_to_padded_dense_forward_options;
 
-// _jagged_to_padded_dense_forward(Tensor values, Tensor[] offsets, SymInt[] max_lengths, float padding_value=0.0) -> Tensor
+// _jagged_to_padded_dense_forward(Tensor values, Tensor[] offsets, int[] max_lengths, float padding_value=0.0) -> Tensor
 ATB_API atb_error *atb_private_jagged_to_padded_dense_forward(atb_tensor *result, atb_tensor values, atb_tensor_list offsets, atb_int_list max_lengths, const atb_private_jagged_to_padded_dense_forward_options *options);
 
 // _lazy_clone(Tensor self) -> Tensor
@@ -339,16 +339,16 @@ ATB_API atb_error *atb_private_mkldnn_transpose_out(atb_tensor self, int64_t dim
 // _mkldnn_transpose_(Tensor(a!) self, int dim0, int dim1) -> Tensor(a!)
 ATB_API atb_error *atb_private_mkldnn_transpose_in_place(atb_tensor self, int64_t dim0, int64_t dim1);
 
-// _mps_convolution(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups) -> Tensor
+// _mps_convolution(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups) -> Tensor
 ATB_API atb_error *atb_private_mps_convolution(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list padding, atb_int_list stride, atb_int_list dilation, int64_t groups);
 
-// _mps_convolution.out(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
+// _mps_convolution.out(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_private_mps_convolution_out(atb_tensor self, atb_tensor weight, atb_tensor bias, atb_int_list padding, atb_int_list stride, atb_int_list dilation, int64_t groups, atb_tensor out);
 
-// _mps_convolution_transpose(Tensor self, Tensor weight, SymInt[] padding, SymInt[] output_padding, SymInt[] stride, SymInt[] dilation, SymInt groups) -> Tensor
+// _mps_convolution_transpose(Tensor self, Tensor weight, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups) -> Tensor
 ATB_API atb_error *atb_private_mps_convolution_transpose(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_int_list padding, atb_int_list output_padding, atb_int_list stride, atb_int_list dilation, int64_t groups);
 
-// _mps_convolution_transpose.out(Tensor self, Tensor weight, SymInt[] padding, SymInt[] output_padding, SymInt[] stride, SymInt[] dilation, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
+// _mps_convolution_transpose.out(Tensor self, Tensor weight, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_private_mps_convolution_transpose_out(atb_tensor self, atb_tensor weight, atb_int_list padding, atb_int_list output_padding, atb_int_list stride, atb_int_list dilation, int64_t groups, atb_tensor out);
 
 // _native_batch_norm_legit(Tensor input, Tensor? weight, Tensor? bias, Tensor(a!) running_mean, Tensor(b!) running_var, bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor)
@@ -431,7 +431,7 @@ typedef struct {
   atb_optional_int sum_s;
 } atb_private_nested_from_padded_tensor_options;
 
-// _nested_from_padded_tensor(Tensor padded, Tensor offsets, Tensor dummy, int ragged_idx=1, Tensor? min_seqlen=None, Tensor? max_seqlen=None, SymInt? sum_S=None) -> Tensor
+// _nested_from_padded_tensor(Tensor padded, Tensor offsets, Tensor dummy, int ragged_idx=1, Tensor? min_seqlen=None, Tensor? max_seqlen=None, int? sum_S=None) -> Tensor
 ATB_API atb_error *atb_private_nested_from_padded_tensor(atb_tensor *result, atb_tensor padded, atb_tensor offsets, atb_tensor dummy, const atb_private_nested_from_padded_tensor_options *options);
 
 // _nested_get_jagged_dummy(Tensor any) -> Tensor
@@ -461,7 +461,7 @@ ATB_API atb_error *atb_private_nested_get_values_copy(atb_tensor *result, atb_te
 // _nested_get_values_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_private_nested_get_values_copy_out(atb_tensor self, atb_tensor out);
 
-// _nested_select_backward(Tensor grad_output, Tensor self, int dim, SymInt index) -> Tensor
+// _nested_select_backward(Tensor grad_output, Tensor self, int dim, int index) -> Tensor
 ATB_API atb_error *atb_private_nested_select_backward(atb_tensor *result, atb_tensor grad_output, atb_tensor self, int64_t dim, int64_t index);
 
 typedef struct {
@@ -589,14 +589,14 @@ typedef struct {
   atb_optional_int_list stride;
 } atb_private_nnpack_spatial_convolution_options;
 
-// _nnpack_spatial_convolution(Tensor input, Tensor weight, Tensor? bias, SymInt[2] padding, SymInt[2] stride=1) -> Tensor
+// _nnpack_spatial_convolution(Tensor input, Tensor weight, Tensor? bias, int[2] padding, int[2] stride=1) -> Tensor
 ATB_API atb_error *atb_private_nnpack_spatial_convolution(atb_tensor *result, atb_tensor input, atb_tensor weight, atb_tensor bias, atb_int_list padding, const atb_private_nnpack_spatial_convolution_options *options);
 
 typedef struct {
   atb_optional_int_list stride;
 } atb_private_nnpack_spatial_convolution_out_options;
 
-// _nnpack_spatial_convolution.out(Tensor input, Tensor weight, Tensor? bias, SymInt[2] padding, SymInt[2] stride=1, *, Tensor(a!) out) -> Tensor(a!)
+// _nnpack_spatial_convolution.out(Tensor input, Tensor weight, Tensor? bias, int[2] padding, int[2] stride=1, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_private_nnpack_spatial_convolution_out(atb_tensor input, atb_tensor weight, atb_tensor bias, atb_int_list padding, atb_tensor out, const atb_private_nnpack_spatial_convolution_out_options *options);
 
 // _nnz(Tensor self) -> int
@@ -608,17 +608,17 @@ ATB_API atb_error *atb_private_pack_padded_sequence(atb_tensor *result0, atb_ten
 // _pack_padded_sequence.out(Tensor input, Tensor lengths, bool batch_first, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 ATB_API atb_error *atb_private_pack_padded_sequence_out(atb_tensor input, atb_tensor lengths, bool batch_first, atb_tensor out0, atb_tensor out1);
 
-// _pack_padded_sequence_backward(Tensor grad, SymInt[] input_size, Tensor batch_sizes, bool batch_first) -> Tensor
+// _pack_padded_sequence_backward(Tensor grad, int[] input_size, Tensor batch_sizes, bool batch_first) -> Tensor
 ATB_API atb_error *atb_private_pack_padded_sequence_backward(atb_tensor *result, atb_tensor grad, atb_int_list input_size, atb_tensor batch_sizes, bool batch_first);
 
-// _pad_circular(Tensor self, SymInt[] pad) -> Tensor
+// _pad_circular(Tensor self, int[] pad) -> Tensor
 ATB_API atb_error *atb_private_pad_circular(atb_tensor *result, atb_tensor self, atb_int_list pad);
 
 typedef struct {
   atb_optional_float value;
 } atb_private_pad_enum_options;
 
-// _pad_enum(Tensor self, SymInt[] pad, int mode, float? value=None) -> Tensor
+// _pad_enum(Tensor self, int[] pad, int mode, float? value=None) -> Tensor
 ATB_API atb_error *atb_private_pad_enum(atb_tensor *result, atb_tensor self, atb_int_list pad, int64_t mode, const atb_private_pad_enum_options *options);
 
 // _pad_packed_sequence(Tensor data, Tensor batch_sizes, bool batch_first, Scalar padding_value, int total_length) -> (Tensor, Tensor)
@@ -628,7 +628,7 @@ typedef struct {
   atb_optional_int total_l;
 } atb_private_padded_dense_to_jagged_forward_options;
 
-// _padded_dense_to_jagged_forward(Tensor dense, Tensor[] offsets, SymInt? total_L=None) -> Tensor
+// _padded_dense_to_jagged_forward(Tensor dense, Tensor[] offsets, int? total_L=None) -> Tensor
 ATB_API atb_error *atb_private_padded_dense_to_jagged_forward(atb_tensor *result, atb_tensor dense, atb_tensor_list offsets, const atb_private_padded_dense_to_jagged_forward_options *options);
 
 // _pdist_backward(Tensor grad_output, Tensor self, float p, Tensor pdist) -> Tensor
@@ -734,31 +734,31 @@ ATB_API atb_error *atb_private_print(const char *s);
 // _propagate_xla_data(Tensor input, Tensor output) -> ()
 ATB_API atb_error *atb_private_propagate_xla_data(atb_tensor input, atb_tensor output);
 
-// _remove_batch_dim(Tensor self, int level, SymInt batch_size, int out_dim) -> Tensor
+// _remove_batch_dim(Tensor self, int level, int batch_size, int out_dim) -> Tensor
 ATB_API atb_error *atb_private_remove_batch_dim(atb_tensor *result, atb_tensor self, int64_t level, int64_t batch_size, int64_t out_dim);
 
-// _reshape_alias(Tensor(a) self, SymInt[] size, SymInt[] stride) -> Tensor(a)
+// _reshape_alias(Tensor(a) self, int[] size, int[] stride) -> Tensor(a)
 ATB_API atb_error *atb_private_reshape_alias(atb_tensor *result, atb_tensor self, atb_int_list size, atb_int_list stride);
 
-// _reshape_alias_copy(Tensor self, SymInt[] size, SymInt[] stride) -> Tensor
+// _reshape_alias_copy(Tensor self, int[] size, int[] stride) -> Tensor
 ATB_API atb_error *atb_private_reshape_alias_copy(atb_tensor *result, atb_tensor self, atb_int_list size, atb_int_list stride);
 
-// _reshape_alias_copy.out(Tensor self, SymInt[] size, SymInt[] stride, *, Tensor(a!) out) -> Tensor(a!)
+// _reshape_alias_copy.out(Tensor self, int[] size, int[] stride, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_private_reshape_alias_copy_out(atb_tensor self, atb_int_list size, atb_int_list stride, atb_tensor out);
 
-// _reshape_copy(Tensor self, SymInt[] size) -> Tensor
+// _reshape_copy(Tensor self, int[] size) -> Tensor
 ATB_API atb_error *atb_private_reshape_copy(atb_tensor *result, atb_tensor self, atb_int_list size);
 
 // _reshape_from_tensor(Tensor self, Tensor shape) -> Tensor
 ATB_API atb_error *atb_private_reshape_from_tensor(atb_tensor *result, atb_tensor self, atb_tensor shape);
 
-// _resize_output(Tensor self, SymInt[] size, Device device) -> Tensor
+// _resize_output(Tensor self, int[] size, Device device) -> Tensor
 ATB_API atb_error *atb_private_resize_output(atb_tensor *result, atb_tensor self, atb_int_list size, atb_device device);
 
-// _resize_output.out(Tensor self, SymInt[] size, Device device, *, Tensor(a!) out) -> Tensor(a!)
+// _resize_output.out(Tensor self, int[] size, Device device, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_private_resize_output_out(atb_tensor self, atb_int_list size, atb_device device, atb_tensor out);
 
-// _resize_output_(Tensor(a!) self, SymInt[] size, Device device) -> Tensor(a!)
+// _resize_output_(Tensor(a!) self, int[] size, Device device) -> Tensor(a!)
 ATB_API atb_error *atb_private_resize_output_in_place(atb_tensor self, atb_int_list size, atb_device device);
 
 // _rowwise_prune(Tensor weight, Tensor mask, ScalarType compressed_indices_dtype) -> (Tensor, Tensor)
@@ -819,14 +819,14 @@ typedef struct {
   atb_optional_float scale;
 } atb_private_scaled_dot_product_cudnn_attention_options;
 
-// _scaled_dot_product_cudnn_attention(Tensor query, Tensor key, Tensor value, Tensor? attn_bias, bool compute_log_sumexp, float dropout_p=0.0, bool is_causal=False, bool return_debug_mask=False, *, float? scale=None) -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, Tensor philox_seed, Tensor philox_offset, Tensor debug_attn_mask)
+// _scaled_dot_product_cudnn_attention(Tensor query, Tensor key, Tensor value, Tensor? attn_bias, bool compute_log_sumexp, float dropout_p=0.0, bool is_causal=False, bool return_debug_mask=False, *, float? scale=None) -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, int max_q, int max_k, Tensor philox_seed, Tensor philox_offset, Tensor debug_attn_mask)
 ATB_API atb_error *atb_private_scaled_dot_product_cudnn_attention(atb_tensor *output, atb_tensor *logsumexp, atb_tensor *cum_seq_q, atb_tensor *cum_seq_k, int64_t *max_q, int64_t *max_k, atb_tensor *philox_seed, atb_tensor *philox_offset, atb_tensor *debug_attn_mask, atb_tensor query, atb_tensor key, atb_tensor value, atb_tensor attn_bias, bool compute_log_sumexp, const atb_private_scaled_dot_product_cudnn_attention_options *options);
 
 typedef struct {
   atb_optional_float scale;
 } atb_private_scaled_dot_product_cudnn_attention_backward_options;
 
-// _scaled_dot_product_cudnn_attention_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor out, Tensor logsumexp, Tensor philox_seed, Tensor philox_offset, Tensor attn_bias, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, float dropout_p, bool is_causal, *, float? scale=None) -> (Tensor, Tensor, Tensor)
+// _scaled_dot_product_cudnn_attention_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor out, Tensor logsumexp, Tensor philox_seed, Tensor philox_offset, Tensor attn_bias, Tensor cum_seq_q, Tensor cum_seq_k, int max_q, int max_k, float dropout_p, bool is_causal, *, float? scale=None) -> (Tensor, Tensor, Tensor)
 ATB_API atb_error *atb_private_scaled_dot_product_cudnn_attention_backward(atb_tensor *result0, atb_tensor *result1, atb_tensor *result2, atb_tensor grad_out, atb_tensor query, atb_tensor key, atb_tensor value, atb_tensor out, atb_tensor logsumexp, atb_tensor philox_seed, atb_tensor philox_offset, atb_tensor attn_bias, atb_tensor cum_seq_q, atb_tensor cum_seq_k, int64_t max_q, int64_t max_k, double dropout_p, bool is_causal, const atb_private_scaled_dot_product_cudnn_attention_backward_options *options);
 
 typedef struct {
@@ -853,7 +853,7 @@ typedef struct {
   atb_optional_float scale;
 } atb_private_scaled_dot_product_flash_attention_options;
 
-// _scaled_dot_product_flash_attention(Tensor query, Tensor key, Tensor value, float dropout_p=0.0, bool is_causal=False, bool return_debug_mask=False, *, float? scale=None) -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, Tensor rng_state, Tensor unused, Tensor debug_attn_mask)
+// _scaled_dot_product_flash_attention(Tensor query, Tensor key, Tensor value, float dropout_p=0.0, bool is_causal=False, bool return_debug_mask=False, *, float? scale=None) -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, int max_q, int max_k, Tensor rng_state, Tensor unused, Tensor debug_attn_mask)
 ATB_API atb_error *atb_private_scaled_dot_product_flash_attention(atb_tensor *output, atb_tensor *logsumexp, atb_tensor *cum_seq_q, atb_tensor *cum_seq_k, int64_t *max_q, int64_t *max_k, atb_tensor *rng_state, atb_tensor *unused, atb_tensor *debug_attn_mask, atb_tensor query, atb_tensor key, atb_tensor value, const atb_private_scaled_dot_product_flash_attention_options *options);
 
 typedef struct {
@@ -863,14 +863,14 @@ typedef struct {
   atb_optional_float scale;
 } atb_private_scaled_dot_product_flash_attention_quantized_options;
 
-// _scaled_dot_product_flash_attention.quantized(Tensor query, Tensor key, Tensor value, Tensor? q_descale, Tensor? k_descale, Tensor? v_descale, float dropout_p=0.0, bool is_causal=False, bool return_debug_mask=False, *, float? scale=None) -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, Tensor rng_state, Tensor unused, Tensor debug_attn_mask)
+// _scaled_dot_product_flash_attention.quantized(Tensor query, Tensor key, Tensor value, Tensor? q_descale, Tensor? k_descale, Tensor? v_descale, float dropout_p=0.0, bool is_causal=False, bool return_debug_mask=False, *, float? scale=None) -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, int max_q, int max_k, Tensor rng_state, Tensor unused, Tensor debug_attn_mask)
 ATB_API atb_error *atb_private_scaled_dot_product_flash_attention_quantized(atb_tensor *output, atb_tensor *logsumexp, atb_tensor *cum_seq_q, atb_tensor *cum_seq_k, int64_t *max_q, int64_t *max_k, atb_tensor *rng_state, atb_tensor *unused, atb_tensor *debug_attn_mask, atb_tensor query, atb_tensor key, atb_tensor value, atb_tensor q_descale, atb_tensor k_descale, atb_tensor v_descale, const atb_private_scaled_dot_product_flash_attention_quantized_options *options);
 
 typedef struct {
   atb_optional_float scale;
 } atb_private_scaled_dot_product_flash_attention_backward_options;
 
-// _scaled_dot_product_flash_attention_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor out, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, float dropout_p, bool is_causal, Tensor philox_seed, Tensor philox_offset, *, float? scale=None) -> (Tensor grad_query, Tensor grad_key, Tensor grad_value)
+// _scaled_dot_product_flash_attention_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor out, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, int max_q, int max_k, float dropout_p, bool is_causal, Tensor philox_seed, Tensor philox_offset, *, float? scale=None) -> (Tensor grad_query, Tensor grad_key, Tensor grad_value)
 ATB_API atb_error *atb_private_scaled_dot_product_flash_attention_backward(atb_tensor *grad_query, atb_tensor *grad_key, atb_tensor *grad_value, atb_tensor grad_out, atb_tensor query, atb_tensor key, atb_tensor value, atb_tensor out, atb_tensor logsumexp, atb_tensor cum_seq_q, atb_tensor cum_seq_k, int64_t max_q, int64_t max_k, double dropout_p, bool is_causal, atb_tensor philox_seed, atb_tensor philox_offset, const atb_private_scaled_dot_product_flash_attention_backward_options *options);
 
 typedef struct {
@@ -899,14 +899,14 @@ typedef struct {
   atb_optional_float scale;
 } atb_private_scaled_dot_product_fused_attention_overrideable_options;
 
-// _scaled_dot_product_fused_attention_overrideable(Tensor query, Tensor key, Tensor value, Tensor? attn_bias=None, float dropout_p=0.0, bool is_causal=False, bool return_debug_mask=False, *, float? scale=None) -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, Tensor philox_seed, Tensor philox_offset, Tensor debug_attn_mask)
+// _scaled_dot_product_fused_attention_overrideable(Tensor query, Tensor key, Tensor value, Tensor? attn_bias=None, float dropout_p=0.0, bool is_causal=False, bool return_debug_mask=False, *, float? scale=None) -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, int max_q, int max_k, Tensor philox_seed, Tensor philox_offset, Tensor debug_attn_mask)
 ATB_API atb_error *atb_private_scaled_dot_product_fused_attention_overrideable(atb_tensor *output, atb_tensor *logsumexp, atb_tensor *cum_seq_q, atb_tensor *cum_seq_k, int64_t *max_q, int64_t *max_k, atb_tensor *philox_seed, atb_tensor *philox_offset, atb_tensor *debug_attn_mask, atb_tensor query, atb_tensor key, atb_tensor value, const atb_private_scaled_dot_product_fused_attention_overrideable_options *options);
 
 typedef struct {
   atb_optional_float scale;
 } atb_private_scaled_dot_product_fused_attention_overrideable_backward_options;
 
-// _scaled_dot_product_fused_attention_overrideable_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor attn_bias, bool[4] grad_input_mask, Tensor out, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, float dropout_p, bool is_causal, Tensor philox_seed, Tensor philox_offset, *, float? scale=None) -> (Tensor grad_query, Tensor grad_key, Tensor grad_value, Tensor grad_attn_bias)
+// _scaled_dot_product_fused_attention_overrideable_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor attn_bias, bool[4] grad_input_mask, Tensor out, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, int max_q, int max_k, float dropout_p, bool is_causal, Tensor philox_seed, Tensor philox_offset, *, float? scale=None) -> (Tensor grad_query, Tensor grad_key, Tensor grad_value, Tensor grad_attn_bias)
 ATB_API atb_error *atb_private_scaled_dot_product_fused_attention_overrideable_backward(atb_tensor *grad_query, atb_tensor *grad_key, atb_tensor *grad_value, atb_tensor *grad_attn_bias, atb_tensor grad_out, atb_tensor query, atb_tensor key, atb_tensor value, atb_tensor attn_bias, atb_bool_list grad_input_mask, atb_tensor out, atb_tensor logsumexp, atb_tensor cum_seq_q, atb_tensor cum_seq_k, int64_t max_q, int64_t max_k, double dropout_p, bool is_causal, atb_tensor philox_seed, atb_tensor philox_offset, const atb_private_scaled_dot_product_fused_attention_overrideable_backward_options *options);
 
 typedef struct {
@@ -1001,19 +1001,19 @@ ATB_API atb_error *atb_private_segment_reduce_backward_out(atb_tensor grad, atb_
 // _shape_as_tensor(Tensor self) -> Tensor
 ATB_API atb_error *atb_private_shape_as_tensor(atb_tensor *result, atb_tensor self);
 
-// _slow_conv2d_backward.grad_input(Tensor grad_output, Tensor self, Tensor weight, SymInt[2] kernel_size, SymInt[2] stride, SymInt[2] padding, *, Tensor(a!) grad_input, Tensor(b!) grad_weight, Tensor(c!) grad_bias) -> (Tensor(a!), Tensor(b!), Tensor(c!))
+// _slow_conv2d_backward.grad_input(Tensor grad_output, Tensor self, Tensor weight, int[2] kernel_size, int[2] stride, int[2] padding, *, Tensor(a!) grad_input, Tensor(b!) grad_weight, Tensor(c!) grad_bias) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 ATB_API atb_error *atb_private_slow_conv2d_backward_out(atb_tensor grad_output, atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_int_list stride, atb_int_list padding, atb_tensor grad_input, atb_tensor grad_weight, atb_tensor grad_bias);
 
-// _slow_conv2d_backward.output_mask(Tensor grad_output, Tensor self, Tensor weight, SymInt[2] kernel_size, SymInt[2] stride, SymInt[2] padding, bool[3] output_mask) -> (Tensor grad_input, Tensor grad_weight, Tensor grad_bias)
+// _slow_conv2d_backward.output_mask(Tensor grad_output, Tensor self, Tensor weight, int[2] kernel_size, int[2] stride, int[2] padding, bool[3] output_mask) -> (Tensor grad_input, Tensor grad_weight, Tensor grad_bias)
 ATB_API atb_error *atb_private_slow_conv2d_backward_output_mask(atb_tensor *grad_input, atb_tensor *grad_weight, atb_tensor *grad_bias, atb_tensor grad_output, atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_int_list stride, atb_int_list padding, atb_bool_list output_mask);
 
-// _slow_conv2d_backward.output_mask_out(Tensor grad_output, Tensor self, Tensor weight, SymInt[2] kernel_size, SymInt[2] stride, SymInt[2] padding, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
+// _slow_conv2d_backward.output_mask_out(Tensor grad_output, Tensor self, Tensor weight, int[2] kernel_size, int[2] stride, int[2] padding, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 ATB_API atb_error *atb_private_slow_conv2d_backward_output_mask_out(atb_tensor grad_output, atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_int_list stride, atb_int_list padding, atb_bool_list output_mask, atb_tensor out0, atb_tensor out1, atb_tensor out2);
 
-// _slow_conv2d_forward(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias, SymInt[2] stride, SymInt[2] padding) -> Tensor
+// _slow_conv2d_forward(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias, int[2] stride, int[2] padding) -> Tensor
 ATB_API atb_error *atb_private_slow_conv2d_forward(atb_tensor *result, atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor bias, atb_int_list stride, atb_int_list padding);
 
-// _slow_conv2d_forward.output(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias, SymInt[2] stride, SymInt[2] padding, *, Tensor(a!) output) -> Tensor(a!)
+// _slow_conv2d_forward.output(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias, int[2] stride, int[2] padding, *, Tensor(a!) output) -> Tensor(a!)
 ATB_API atb_error *atb_private_slow_conv2d_forward_out(atb_tensor self, atb_tensor weight, atb_int_list kernel_size, atb_tensor bias, atb_int_list stride, atb_int_list padding, atb_tensor output);
 
 // _sobol_engine_draw(Tensor quasi, int n, Tensor sobolstate, int dimension, int num_generated, ScalarType? dtype) -> (Tensor, Tensor)
@@ -1092,7 +1092,7 @@ typedef struct {
   atb_optional_bool pin_memory;
 } atb_private_sparse_compressed_tensor_unsafe_options;
 
-// _sparse_compressed_tensor_unsafe(Tensor compressed_indices, Tensor plain_indices, Tensor values, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+// _sparse_compressed_tensor_unsafe(Tensor compressed_indices, Tensor plain_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 ATB_API atb_error *atb_private_sparse_compressed_tensor_unsafe(atb_tensor *result, atb_tensor compressed_indices, atb_tensor plain_indices, atb_tensor values, atb_int_list size, const atb_private_sparse_compressed_tensor_unsafe_options *options);
 
 typedef struct {
@@ -1113,7 +1113,7 @@ typedef struct {
   atb_optional_bool is_coalesced;
 } atb_private_sparse_coo_tensor_unsafe_options;
 
-// _sparse_coo_tensor_unsafe(Tensor indices, Tensor values, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool? is_coalesced=None) -> Tensor
+// _sparse_coo_tensor_unsafe(Tensor indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool? is_coalesced=None) -> Tensor
 ATB_API atb_error *atb_private_sparse_coo_tensor_unsafe(atb_tensor *result, atb_tensor indices, atb_tensor values, atb_int_list size, const atb_private_sparse_coo_tensor_unsafe_options *options);
 
 typedef struct {
@@ -1137,14 +1137,14 @@ typedef struct {
   atb_optional_bool is_coalesced;
 } atb_private_sparse_coo_tensor_with_dims_and_tensors_options;
 
-// _sparse_coo_tensor_with_dims_and_tensors(int sparse_dim, int dense_dim, SymInt[] size, Tensor indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False, bool? is_coalesced=None) -> Tensor
+// _sparse_coo_tensor_with_dims_and_tensors(int sparse_dim, int dense_dim, int[] size, Tensor indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False, bool? is_coalesced=None) -> Tensor
 ATB_API atb_error *atb_private_sparse_coo_tensor_with_dims_and_tensors(atb_tensor *result, int64_t sparse_dim, int64_t dense_dim, atb_int_list size, atb_tensor indices, atb_tensor values, const atb_private_sparse_coo_tensor_with_dims_and_tensors_options *options);
 
 typedef struct {
   atb_optional_bool is_coalesced;
 } atb_private_sparse_coo_tensor_with_dims_and_tensors_out_options;
 
-// _sparse_coo_tensor_with_dims_and_tensors.out(int sparse_dim, int dense_dim, SymInt[] size, Tensor indices, Tensor values, *, bool? is_coalesced=None, Tensor(a!) out) -> Tensor(a!)
+// _sparse_coo_tensor_with_dims_and_tensors.out(int sparse_dim, int dense_dim, int[] size, Tensor indices, Tensor values, *, bool? is_coalesced=None, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_private_sparse_coo_tensor_with_dims_and_tensors_out(int64_t sparse_dim, int64_t dense_dim, atb_int_list size, atb_tensor indices, atb_tensor values, atb_tensor out, const atb_private_sparse_coo_tensor_with_dims_and_tensors_out_options *options);
 
 typedef struct {
@@ -1765,10 +1765,10 @@ ATB_API atb_error *atb_private_unsafe_masked_index(atb_tensor *result, atb_tenso
 // _unsafe_masked_index_put_accumulate(Tensor self, Tensor mask, Tensor?[] indices, Tensor values) -> Tensor
 ATB_API atb_error *atb_private_unsafe_masked_index_put_accumulate(atb_tensor *result, atb_tensor self, atb_tensor mask, atb_tensor_or_none_list indices, atb_tensor values);
 
-// _unsafe_view(Tensor self, SymInt[] size) -> Tensor
+// _unsafe_view(Tensor self, int[] size) -> Tensor
 ATB_API atb_error *atb_private_unsafe_view(atb_tensor *result, atb_tensor self, atb_int_list size);
 
-// _unsafe_view.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
+// _unsafe_view.out(Tensor self, int[] size, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_private_unsafe_view_out(atb_tensor self, atb_int_list size, atb_tensor out);
 
 typedef struct {
@@ -1776,7 +1776,7 @@ typedef struct {
   atb_optional_float scales_w;
 } atb_private_upsample_bicubic2d_aa_options;
 
-// _upsample_bicubic2d_aa(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
+// _upsample_bicubic2d_aa(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 ATB_API atb_error *atb_private_upsample_bicubic2d_aa(atb_tensor *result, atb_tensor self, atb_int_list output_size, bool align_corners, const atb_private_upsample_bicubic2d_aa_options *options);
 
 typedef struct {
@@ -1784,10 +1784,10 @@ typedef struct {
   atb_optional_float scales_w;
 } atb_private_upsample_bicubic2d_aa_out_options;
 
-// _upsample_bicubic2d_aa.out(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
+// _upsample_bicubic2d_aa.out(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_private_upsample_bicubic2d_aa_out(atb_tensor self, atb_int_list output_size, bool align_corners, atb_tensor out, const atb_private_upsample_bicubic2d_aa_out_options *options);
 
-// _upsample_bicubic2d_aa.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
+// _upsample_bicubic2d_aa.vec(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
 ATB_API atb_error *atb_private_upsample_bicubic2d_aa_vec(atb_tensor *result, atb_tensor input, atb_optional_int_list output_size, bool align_corners, atb_optional_float_list scale_factors);
 
 typedef struct {
@@ -1795,7 +1795,7 @@ typedef struct {
   atb_optional_float scales_w;
 } atb_private_upsample_bicubic2d_aa_backward_options;
 
-// _upsample_bicubic2d_aa_backward(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
+// _upsample_bicubic2d_aa_backward(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 ATB_API atb_error *atb_private_upsample_bicubic2d_aa_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, const atb_private_upsample_bicubic2d_aa_backward_options *options);
 
 typedef struct {
@@ -1803,7 +1803,7 @@ typedef struct {
   atb_optional_float scales_w;
 } atb_private_upsample_bicubic2d_aa_backward_out_options;
 
-// _upsample_bicubic2d_aa_backward.grad_input(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
+// _upsample_bicubic2d_aa_backward.grad_input(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 ATB_API atb_error *atb_private_upsample_bicubic2d_aa_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, atb_tensor grad_input, const atb_private_upsample_bicubic2d_aa_backward_out_options *options);
 
 typedef struct {
@@ -1811,7 +1811,7 @@ typedef struct {
   atb_optional_float scales_w;
 } atb_private_upsample_bilinear2d_aa_options;
 
-// _upsample_bilinear2d_aa(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
+// _upsample_bilinear2d_aa(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 ATB_API atb_error *atb_private_upsample_bilinear2d_aa(atb_tensor *result, atb_tensor self, atb_int_list output_size, bool align_corners, const atb_private_upsample_bilinear2d_aa_options *options);
 
 typedef struct {
@@ -1819,10 +1819,10 @@ typedef struct {
   atb_optional_float scales_w;
 } atb_private_upsample_bilinear2d_aa_out_options;
 
-// _upsample_bilinear2d_aa.out(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
+// _upsample_bilinear2d_aa.out(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_private_upsample_bilinear2d_aa_out(atb_tensor self, atb_int_list output_size, bool align_corners, atb_tensor out, const atb_private_upsample_bilinear2d_aa_out_options *options);
 
-// _upsample_bilinear2d_aa.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
+// _upsample_bilinear2d_aa.vec(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
 ATB_API atb_error *atb_private_upsample_bilinear2d_aa_vec(atb_tensor *result, atb_tensor input, atb_optional_int_list output_size, bool align_corners, atb_optional_float_list scale_factors);
 
 typedef struct {
@@ -1830,7 +1830,7 @@ typedef struct {
   atb_optional_float scales_w;
 } atb_private_upsample_bilinear2d_aa_backward_options;
 
-// _upsample_bilinear2d_aa_backward(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
+// _upsample_bilinear2d_aa_backward(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 ATB_API atb_error *atb_private_upsample_bilinear2d_aa_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, const atb_private_upsample_bilinear2d_aa_backward_options *options);
 
 typedef struct {
@@ -1838,7 +1838,7 @@ typedef struct {
   atb_optional_float scales_w;
 } atb_private_upsample_bilinear2d_aa_backward_out_options;
 
-// _upsample_bilinear2d_aa_backward.grad_input(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
+// _upsample_bilinear2d_aa_backward.grad_input(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 ATB_API atb_error *atb_private_upsample_bilinear2d_aa_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, atb_tensor grad_input, const atb_private_upsample_bilinear2d_aa_backward_out_options *options);
 
 typedef struct {
@@ -1846,7 +1846,7 @@ typedef struct {
   atb_optional_float scales_w;
 } atb_private_upsample_lanczos2d_aa_options;
 
-// _upsample_lanczos2d_aa(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
+// _upsample_lanczos2d_aa(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 ATB_API atb_error *atb_private_upsample_lanczos2d_aa(atb_tensor *result, atb_tensor self, atb_int_list output_size, bool align_corners, const atb_private_upsample_lanczos2d_aa_options *options);
 
 typedef struct {
@@ -1854,10 +1854,10 @@ typedef struct {
   atb_optional_float scales_w;
 } atb_private_upsample_lanczos2d_aa_out_options;
 
-// _upsample_lanczos2d_aa.out(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
+// _upsample_lanczos2d_aa.out(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_private_upsample_lanczos2d_aa_out(atb_tensor self, atb_int_list output_size, bool align_corners, atb_tensor out, const atb_private_upsample_lanczos2d_aa_out_options *options);
 
-// _upsample_lanczos2d_aa.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
+// _upsample_lanczos2d_aa.vec(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
 ATB_API atb_error *atb_private_upsample_lanczos2d_aa_vec(atb_tensor *result, atb_tensor input, atb_optional_int_list output_size, bool align_corners, atb_optional_float_list scale_factors);
 
 typedef struct {
@@ -1865,7 +1865,7 @@ typedef struct {
   atb_optional_float scales_w;
 } atb_private_upsample_lanczos2d_aa_backward_options;
 
-// _upsample_lanczos2d_aa_backward(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
+// _upsample_lanczos2d_aa_backward(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 ATB_API atb_error *atb_private_upsample_lanczos2d_aa_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, const atb_private_upsample_lanczos2d_aa_backward_options *options);
 
 typedef struct {
@@ -1873,38 +1873,38 @@ typedef struct {
   atb_optional_float scales_w;
 } atb_private_upsample_lanczos2d_aa_backward_out_options;
 
-// _upsample_lanczos2d_aa_backward.grad_input(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
+// _upsample_lanczos2d_aa_backward.grad_input(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 ATB_API atb_error *atb_private_upsample_lanczos2d_aa_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, bool align_corners, atb_tensor grad_input, const atb_private_upsample_lanczos2d_aa_backward_out_options *options);
 
 typedef struct {
   atb_optional_float scales;
 } atb_private_upsample_nearest_exact1d_options;
 
-// _upsample_nearest_exact1d(Tensor self, SymInt[1] output_size, float? scales=None) -> Tensor
+// _upsample_nearest_exact1d(Tensor self, int[1] output_size, float? scales=None) -> Tensor
 ATB_API atb_error *atb_private_upsample_nearest_exact1d(atb_tensor *result, atb_tensor self, atb_int_list output_size, const atb_private_upsample_nearest_exact1d_options *options);
 
 typedef struct {
   atb_optional_float scales;
 } atb_private_upsample_nearest_exact1d_out_options;
 
-// _upsample_nearest_exact1d.out(Tensor self, SymInt[1] output_size, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)
+// _upsample_nearest_exact1d.out(Tensor self, int[1] output_size, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_private_upsample_nearest_exact1d_out(atb_tensor self, atb_int_list output_size, atb_tensor out, const atb_private_upsample_nearest_exact1d_out_options *options);
 
-// _upsample_nearest_exact1d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
+// _upsample_nearest_exact1d.vec(Tensor input, int[]? output_size, float[]? scale_factors) -> Tensor
 ATB_API atb_error *atb_private_upsample_nearest_exact1d_vec(atb_tensor *result, atb_tensor input, atb_optional_int_list output_size, atb_optional_float_list scale_factors);
 
 typedef struct {
   atb_optional_float scales;
 } atb_private_upsample_nearest_exact1d_backward_options;
 
-// _upsample_nearest_exact1d_backward(Tensor grad_output, SymInt[1] output_size, SymInt[3] input_size, float? scales=None) -> Tensor
+// _upsample_nearest_exact1d_backward(Tensor grad_output, int[1] output_size, int[3] input_size, float? scales=None) -> Tensor
 ATB_API atb_error *atb_private_upsample_nearest_exact1d_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, const atb_private_upsample_nearest_exact1d_backward_options *options);
 
 typedef struct {
   atb_optional_float scales;
 } atb_private_upsample_nearest_exact1d_backward_out_options;
 
-// _upsample_nearest_exact1d_backward.grad_input(Tensor grad_output, SymInt[1] output_size, SymInt[3] input_size, float? scales=None, *, Tensor(a!) grad_input) -> Tensor(a!)
+// _upsample_nearest_exact1d_backward.grad_input(Tensor grad_output, int[1] output_size, int[3] input_size, float? scales=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 ATB_API atb_error *atb_private_upsample_nearest_exact1d_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, atb_tensor grad_input, const atb_private_upsample_nearest_exact1d_backward_out_options *options);
 
 typedef struct {
@@ -1912,7 +1912,7 @@ typedef struct {
   atb_optional_float scales_w;
 } atb_private_upsample_nearest_exact2d_options;
 
-// _upsample_nearest_exact2d(Tensor self, SymInt[2] output_size, float? scales_h=None, float? scales_w=None) -> Tensor
+// _upsample_nearest_exact2d(Tensor self, int[2] output_size, float? scales_h=None, float? scales_w=None) -> Tensor
 ATB_API atb_error *atb_private_upsample_nearest_exact2d(atb_tensor *result, atb_tensor self, atb_int_list output_size, const atb_private_upsample_nearest_exact2d_options *options);
 
 typedef struct {
@@ -1920,10 +1920,10 @@ typedef struct {
   atb_optional_float scales_w;
 } atb_private_upsample_nearest_exact2d_out_options;
 
-// _upsample_nearest_exact2d.out(Tensor self, SymInt[2] output_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
+// _upsample_nearest_exact2d.out(Tensor self, int[2] output_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_private_upsample_nearest_exact2d_out(atb_tensor self, atb_int_list output_size, atb_tensor out, const atb_private_upsample_nearest_exact2d_out_options *options);
 
-// _upsample_nearest_exact2d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
+// _upsample_nearest_exact2d.vec(Tensor input, int[]? output_size, float[]? scale_factors) -> Tensor
 ATB_API atb_error *atb_private_upsample_nearest_exact2d_vec(atb_tensor *result, atb_tensor input, atb_optional_int_list output_size, atb_optional_float_list scale_factors);
 
 typedef struct {
@@ -1931,7 +1931,7 @@ typedef struct {
   atb_optional_float scales_w;
 } atb_private_upsample_nearest_exact2d_backward_options;
 
-// _upsample_nearest_exact2d_backward(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, float? scales_h=None, float? scales_w=None) -> Tensor
+// _upsample_nearest_exact2d_backward(Tensor grad_output, int[2] output_size, int[4] input_size, float? scales_h=None, float? scales_w=None) -> Tensor
 ATB_API atb_error *atb_private_upsample_nearest_exact2d_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, const atb_private_upsample_nearest_exact2d_backward_options *options);
 
 typedef struct {
@@ -1939,7 +1939,7 @@ typedef struct {
   atb_optional_float scales_w;
 } atb_private_upsample_nearest_exact2d_backward_out_options;
 
-// _upsample_nearest_exact2d_backward.grad_input(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
+// _upsample_nearest_exact2d_backward.grad_input(Tensor grad_output, int[2] output_size, int[4] input_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 ATB_API atb_error *atb_private_upsample_nearest_exact2d_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, atb_tensor grad_input, const atb_private_upsample_nearest_exact2d_backward_out_options *options);
 
 typedef struct {
@@ -1948,7 +1948,7 @@ typedef struct {
   atb_optional_float scales_w;
 } atb_private_upsample_nearest_exact3d_options;
 
-// _upsample_nearest_exact3d(Tensor self, SymInt[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
+// _upsample_nearest_exact3d(Tensor self, int[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
 ATB_API atb_error *atb_private_upsample_nearest_exact3d(atb_tensor *result, atb_tensor self, atb_int_list output_size, const atb_private_upsample_nearest_exact3d_options *options);
 
 typedef struct {
@@ -1957,10 +1957,10 @@ typedef struct {
   atb_optional_float scales_w;
 } atb_private_upsample_nearest_exact3d_out_options;
 
-// _upsample_nearest_exact3d.out(Tensor self, SymInt[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
+// _upsample_nearest_exact3d.out(Tensor self, int[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 ATB_API atb_error *atb_private_upsample_nearest_exact3d_out(atb_tensor self, atb_int_list output_size, atb_tensor out, const atb_private_upsample_nearest_exact3d_out_options *options);
 
-// _upsample_nearest_exact3d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
+// _upsample_nearest_exact3d.vec(Tensor input, int[]? output_size, float[]? scale_factors) -> Tensor
 ATB_API atb_error *atb_private_upsample_nearest_exact3d_vec(atb_tensor *result, atb_tensor input, atb_optional_int_list output_size, atb_optional_float_list scale_factors);
 
 typedef struct {
@@ -1969,7 +1969,7 @@ typedef struct {
   atb_optional_float scales_w;
 } atb_private_upsample_nearest_exact3d_backward_options;
 
-// _upsample_nearest_exact3d_backward(Tensor grad_output, SymInt[3] output_size, SymInt[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
+// _upsample_nearest_exact3d_backward(Tensor grad_output, int[3] output_size, int[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
 ATB_API atb_error *atb_private_upsample_nearest_exact3d_backward(atb_tensor *result, atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, const atb_private_upsample_nearest_exact3d_backward_options *options);
 
 typedef struct {
@@ -1978,7 +1978,7 @@ typedef struct {
   atb_optional_float scales_w;
 } atb_private_upsample_nearest_exact3d_backward_out_options;
 
-// _upsample_nearest_exact3d_backward.grad_input(Tensor grad_output, SymInt[3] output_size, SymInt[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
+// _upsample_nearest_exact3d_backward.grad_input(Tensor grad_output, int[3] output_size, int[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 ATB_API atb_error *atb_private_upsample_nearest_exact3d_backward_out(atb_tensor grad_output, atb_int_list output_size, atb_int_list input_size, atb_tensor grad_input, const atb_private_upsample_nearest_exact3d_backward_out_options *options);
 
 // _use_cudnn_ctc_loss(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank) -> bool

@@ -195,6 +195,31 @@ ATB_API atb_error *atb_live_handles(int64_t *result);
 // live_bytes() -> int
 ATB_API atb_error *atb_live_bytes(int64_t *result);
 
+// atb_memory_budget returns by how many bytes tensors may grow before the garbage collector is
+// run.
+// memory_budget() -> int
+ATB_API atb_error *atb_memory_budget(int64_t *result);
+
+// atb_set_memory_budget sets by how many bytes tensors may grow before the garbage collector is
+// run. 0 is the default, which follows what is live and the memory limit.
+// set_memory_budget(int bytes) -> ()
+ATB_API atb_error *atb_set_memory_budget(int64_t bytes);
+
+// atb_heavy_call_limit returns how many heavy calls may run at once, in a language whose tasks
+// outnumber its threads.
+// heavy_call_limit() -> int
+ATB_API atb_error *atb_heavy_call_limit(int64_t *result);
+
+// atb_set_heavy_call_limit sets how many heavy calls may run at once, in a language whose tasks
+// outnumber its threads. 0 is the default, one for each processor and at least four.
+// set_heavy_call_limit(int count) -> ()
+ATB_API atb_error *atb_set_heavy_call_limit(int64_t count);
+
+// atb_is_operator_available tells whether this libtorch can run an operator, such as rms_norm or
+// all.dims. A bare name stands for any of its overloads.
+// is_operator_available(str name) -> bool
+ATB_API atb_error *atb_is_operator_available(bool *result, const char *name);
+
 // atb_parse_device reads the name of a device, such as cuda:1.
 // parse_device(str name) -> Device
 ATB_API atb_error *atb_parse_device(atb_device *result, const char *name);
@@ -219,7 +244,7 @@ ATB_API atb_error *atb_synchronize(atb_device device);
 // empty_cache(DeviceType device_type) -> ()
 ATB_API atb_error *atb_empty_cache(atb_device_type device_type);
 
-// atb_memory_stats returns the bytes that an accelerator's allocator has handed out and reserved.
+// atb_memory_stats returns the bytes that a device's allocator has handed out and reserved.
 // memory_stats(Device device) -> (int allocated, int peak_allocated, int reserved, int peak_reserved)
 ATB_API atb_error *atb_memory_stats(int64_t *allocated, int64_t *peak_allocated, int64_t *reserved, int64_t *peak_reserved, atb_device device);
 
@@ -257,7 +282,8 @@ typedef struct {
   atb_optional_string method;
 } atb_script_module_run_options;
 
-// atb_script_module_run calls a method of a TorchScript module.
+// atb_script_module_run calls a method of a TorchScript module. With forward, the module's hooks
+// run too.
 // script_module_run(ScriptModule self, Any[] inputs, str method="forward") -> Any
 ATB_API atb_error *atb_script_module_run(atb_value *result, atb_script_module self, atb_any_list inputs, const atb_script_module_run_options *options);
 
@@ -265,9 +291,28 @@ ATB_API atb_error *atb_script_module_run(atb_value *result, atb_script_module se
 // script_module_set_training(ScriptModule self, bool training) -> ()
 ATB_API atb_error *atb_script_module_set_training(atb_script_module self, bool training);
 
-// atb_script_module_parameters returns the parameters of a TorchScript module.
+// atb_script_module_parameters returns the parameters of a TorchScript module, with a tied one
+// under its first name only.
 // script_module_parameters(ScriptModule self) -> (str[] names, Tensor[] tensors)
 ATB_API atb_error *atb_script_module_parameters(atb_string_list *names, atb_tensor_list *tensors, atb_script_module self);
+
+// atb_script_object_type_name returns the name of the class or enum that a script's value belongs
+// to.
+// script_object_type_name(ScriptObject self) -> str
+ATB_API atb_error *atb_script_object_type_name(const char **result, atb_script_object self);
+
+// atb_script_object_attribute_names lists the attributes of a script's object. A member of an enum
+// has name and value.
+// script_object_attribute_names(ScriptObject self) -> str[]
+ATB_API atb_error *atb_script_object_attribute_names(atb_string_list *result, atb_script_object self);
+
+// atb_script_object_attribute returns an attribute or a property of a script's object.
+// script_object_attribute(ScriptObject self, str name) -> Any
+ATB_API atb_error *atb_script_object_attribute(atb_value *result, atb_script_object self, const char *name);
+
+// atb_script_object_run calls a method of a script's object.
+// script_object_run(ScriptObject self, str method, Any[] inputs) -> Any
+ATB_API atb_error *atb_script_object_run(atb_value *result, atb_script_object self, const char *method, atb_any_list inputs);
 
 typedef struct {
   atb_optional_string name;

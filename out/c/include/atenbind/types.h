@@ -8,6 +8,7 @@
 typedef atb_handle atb_exported_model;
 typedef atb_handle atb_generator;
 typedef atb_handle atb_script_module;
+typedef atb_handle atb_script_object;
 typedef atb_handle atb_storage;
 typedef atb_handle atb_stream;
 typedef atb_handle atb_tensor;

@@ -52,6 +52,11 @@ module Torch.Runtime
     setNumInteropThreads,
     liveHandles,
     liveBytes,
+    memoryBudget,
+    setMemoryBudget,
+    heavyCallLimit,
+    setHeavyCallLimit,
+    isOperatorAvailable,
     parseDevice,
     deviceName,
     deviceAvailable,
@@ -71,6 +76,10 @@ module Torch.Runtime
     ScriptModuleRunOptions (scriptModuleRunMethod),
     scriptModuleSetTraining,
     scriptModuleParameters,
+    scriptObjectTypeName,
+    scriptObjectAttributeNames,
+    scriptObjectAttribute,
+    scriptObjectRun,
     loadExportedModel,
     loadExportedModelWith,
     loadExportedModelOptions,
@@ -187,13 +196,6 @@ elementSize :: Tensor -> IO Int
 elementSize self =
   Shim.call 0x5d440130d5a3281f [Arg.Tensor self] Result.int
 
--- |
--- > to_device(Tensor self, Device device, bool non_blocking=False) -> Tensor
---
--- @toDevice@ returns the tensor on a device, copying it if it is elsewhere.
-toDevice :: Tensor -> Device -> IO Tensor
-toDevice = toDeviceWith toDeviceOptions
-
 -- | The arguments that 'toDevice' leaves at their defaults.
 data ToDeviceOptions = ToDeviceOptions
   { toDeviceNonBlocking :: Bool
@@ -207,8 +209,6 @@ toDeviceOptions =
     }
 
 -- | 'toDevice' with options.
---
--- > to_device(Tensor self, Device device, bool non_blocking=False) -> Tensor
 toDeviceWith :: ToDeviceOptions -> Tensor -> Device -> IO Tensor
 toDeviceWith (ToDeviceOptions nonBlocking) self device =
   Shim.call
@@ -217,11 +217,11 @@ toDeviceWith (ToDeviceOptions nonBlocking) self device =
     Result.tensor
 
 -- |
--- > to_text(Tensor self, int precision=4, int threshold=1000) -> str
+-- > to_device(Tensor self, Device device, bool non_blocking=False) -> Tensor
 --
--- @toText@ prints a tensor. One with more than threshold elements shows only its edges.
-toText :: Tensor -> IO String
-toText = toTextWith toTextOptions
+-- @toDevice@ returns the tensor on a device, copying it if it is elsewhere.
+toDevice :: Tensor -> Device -> IO Tensor
+toDevice = toDeviceWith toDeviceOptions
 
 -- | The arguments that 'toText' leaves at their defaults.
 data ToTextOptions = ToTextOptions
@@ -238,14 +238,19 @@ toTextOptions =
     }
 
 -- | 'toText' with options.
---
--- > to_text(Tensor self, int precision=4, int threshold=1000) -> str
 toTextWith :: ToTextOptions -> Tensor -> IO String
 toTextWith (ToTextOptions precision threshold) self =
   Shim.call
     0xb4d7ea39f4a83a1f
     [Arg.Tensor self, Arg.Int precision, Arg.Int threshold]
     Result.string
+
+-- |
+-- > to_text(Tensor self, int precision=4, int threshold=1000) -> str
+--
+-- @toText@ prints a tensor. One with more than threshold elements shows only its edges.
+toText :: Tensor -> IO String
+toText = toTextWith toTextOptions
 
 -- |
 -- > storage_bytes(Storage self) -> int
@@ -262,13 +267,6 @@ storageBytes self =
 requiresGrad :: Tensor -> IO Bool
 requiresGrad self =
   Shim.call 0x25f85885c6052135 [Arg.Tensor self] Result.bool
-
--- |
--- > backward(Tensor self, Tensor? gradient=None, bool? retain_graph=None, bool create_graph=False) -> ()
---
--- @backward@ adds the gradient of a tensor to each leaf that it was computed from.
-backward :: Tensor -> IO ()
-backward = backwardWith backwardOptions
 
 -- | The arguments that 'backward' leaves at their defaults.
 data BackwardOptions = BackwardOptions
@@ -287,8 +285,6 @@ backwardOptions =
     }
 
 -- | 'backward' with options.
---
--- > backward(Tensor self, Tensor? gradient=None, bool? retain_graph=None, bool create_graph=False) -> ()
 backwardWith :: BackwardOptions -> Tensor -> IO ()
 backwardWith (BackwardOptions gradient retainGraph createGraph) self =
   Shim.call
@@ -299,6 +295,13 @@ backwardWith (BackwardOptions gradient retainGraph createGraph) self =
       Arg.Bool createGraph
     ]
     Result.none
+
+-- |
+-- > backward(Tensor self, Tensor? gradient=None, bool? retain_graph=None, bool create_graph=False) -> ()
+--
+-- @backward@ adds the gradient of a tensor to each leaf that it was computed from.
+backward :: Tensor -> IO ()
+backward = backwardWith backwardOptions
 
 -- |
 -- > grad(Tensor self) -> Tensor?
@@ -315,14 +318,6 @@ grad self =
 clearGrad :: Tensor -> IO ()
 clearGrad self =
   Shim.call 0xf847a120d651a752 [Arg.Tensor self] Result.none
-
--- |
--- > autograd_grad(Tensor[] outputs, Tensor[] inputs, Tensor?[]? grad_outputs=None, bool? retain_graph=None, bool create_graph=False, bool allow_unused=False) -> Tensor[]
---
--- @autogradGrad@ returns the gradients of outputs with respect to inputs. With create_graph they
--- can be differentiated again.
-autogradGrad :: [Tensor] -> [Tensor] -> IO [Tensor]
-autogradGrad = autogradGradWith autogradGradOptions
 
 -- | The arguments that 'autogradGrad' leaves at their defaults.
 data AutogradGradOptions = AutogradGradOptions
@@ -343,8 +338,6 @@ autogradGradOptions =
     }
 
 -- | 'autogradGrad' with options.
---
--- > autograd_grad(Tensor[] outputs, Tensor[] inputs, Tensor?[]? grad_outputs=None, bool? retain_graph=None, bool create_graph=False, bool allow_unused=False) -> Tensor[]
 autogradGradWith :: AutogradGradOptions -> [Tensor] -> [Tensor] -> IO [Tensor]
 autogradGradWith (AutogradGradOptions gradOutputs retainGraph createGraph allowUnused) outputs inputs =
   Shim.call
@@ -357,6 +350,14 @@ autogradGradWith (AutogradGradOptions gradOutputs retainGraph createGraph allowU
       Arg.Bool allowUnused
     ]
     (Result.list Result.tensor)
+
+-- |
+-- > autograd_grad(Tensor[] outputs, Tensor[] inputs, Tensor?[]? grad_outputs=None, bool? retain_graph=None, bool create_graph=False, bool allow_unused=False) -> Tensor[]
+--
+-- @autogradGrad@ returns the gradients of outputs with respect to inputs. With create_graph they
+-- can be differentiated again.
+autogradGrad :: [Tensor] -> [Tensor] -> IO [Tensor]
+autogradGrad = autogradGradWith autogradGradOptions
 
 -- |
 -- > is_grad_enabled() -> bool
@@ -390,13 +391,6 @@ manualSeed :: Int -> IO ()
 manualSeed seed =
   Shim.call 0x0050b7aa5aac8055 [Arg.Int seed] Result.none
 
--- |
--- > new_generator(int seed, Device? device=None) -> Generator
---
--- @newGenerator@ returns a source of random numbers that is apart from the default one.
-newGenerator :: Int -> IO Generator
-newGenerator = newGeneratorWith newGeneratorOptions
-
 -- | The arguments that 'newGenerator' leaves at their defaults.
 data NewGeneratorOptions = NewGeneratorOptions
   { newGeneratorDevice :: Maybe Device
@@ -410,11 +404,16 @@ newGeneratorOptions =
     }
 
 -- | 'newGenerator' with options.
---
--- > new_generator(int seed, Device? device=None) -> Generator
 newGeneratorWith :: NewGeneratorOptions -> Int -> IO Generator
 newGeneratorWith (NewGeneratorOptions device) seed =
   Shim.call 0x8937d7abd0e5f095 [Arg.Int seed, Arg.Maybe Arg.Device device] Result.object
+
+-- |
+-- > new_generator(int seed, Device? device=None) -> Generator
+--
+-- @newGenerator@ returns a source of random numbers that is apart from the default one.
+newGenerator :: Int -> IO Generator
+newGenerator = newGeneratorWith newGeneratorOptions
 
 -- |
 -- > generator_seed(Generator self) -> int
@@ -515,6 +514,50 @@ liveBytes =
   Shim.call 0xe0f96f3ef812fa16 [] Result.int
 
 -- |
+-- > memory_budget() -> int
+--
+-- @memoryBudget@ returns by how many bytes tensors may grow before the garbage collector is run.
+memoryBudget :: IO Int
+memoryBudget =
+  Shim.call 0xc0c90222677a5d25 [] Result.int
+
+-- |
+-- > set_memory_budget(int bytes) -> ()
+--
+-- @setMemoryBudget@ sets by how many bytes tensors may grow before the garbage collector is run. 0
+-- is the default, which follows what is live and the memory limit.
+setMemoryBudget :: Int -> IO ()
+setMemoryBudget bytes =
+  Shim.call 0xc70202d2cbc6a325 [Arg.Int bytes] Result.none
+
+-- |
+-- > heavy_call_limit() -> int
+--
+-- @heavyCallLimit@ returns how many heavy calls may run at once, in a language whose tasks
+-- outnumber its threads.
+heavyCallLimit :: IO Int
+heavyCallLimit =
+  Shim.call 0x22181862128e0670 [] Result.int
+
+-- |
+-- > set_heavy_call_limit(int count) -> ()
+--
+-- @setHeavyCallLimit@ sets how many heavy calls may run at once, in a language whose tasks
+-- outnumber its threads. 0 is the default, one for each processor and at least four.
+setHeavyCallLimit :: Int -> IO ()
+setHeavyCallLimit count =
+  Shim.call 0xc855b2793fa5bbf8 [Arg.Int count] Result.none
+
+-- |
+-- > is_operator_available(str name) -> bool
+--
+-- @isOperatorAvailable@ tells whether this libtorch can run an operator, such as rms_norm or
+-- all.dims. A bare name stands for any of its overloads.
+isOperatorAvailable :: String -> IO Bool
+isOperatorAvailable name =
+  Shim.call 0xa612548e18c98c7e [Arg.String name] Result.bool
+
+-- |
 -- > parse_device(str name) -> Device
 --
 -- @parseDevice@ reads the name of a device, such as cuda:1.
@@ -565,7 +608,7 @@ emptyCache deviceType =
 -- |
 -- > memory_stats(Device device) -> (int allocated, int peak_allocated, int reserved, int peak_reserved)
 --
--- @memoryStats@ returns the bytes that an accelerator\'s allocator has handed out and reserved.
+-- @memoryStats@ returns the bytes that a device\'s allocator has handed out and reserved.
 memoryStats :: Device -> IO (Int, Int, Int, Int)
 memoryStats device =
   Shim.call
@@ -589,14 +632,6 @@ streamDevice :: Stream -> IO Device
 streamDevice self =
   Shim.call 0xb488d1854544a13c [Arg.Object self] Result.device
 
--- |
--- > load_script_module(str path, Device? device=None) -> ScriptModule
---
--- @loadScriptModule@ loads a TorchScript file. The file is a program, so load only one that you
--- trust.
-loadScriptModule :: String -> IO ScriptModule
-loadScriptModule = loadScriptModuleWith loadScriptModuleOptions
-
 -- | The arguments that 'loadScriptModule' leaves at their defaults.
 data LoadScriptModuleOptions = LoadScriptModuleOptions
   { loadScriptModuleDevice :: Maybe Device
@@ -610,18 +645,17 @@ loadScriptModuleOptions =
     }
 
 -- | 'loadScriptModule' with options.
---
--- > load_script_module(str path, Device? device=None) -> ScriptModule
 loadScriptModuleWith :: LoadScriptModuleOptions -> String -> IO ScriptModule
 loadScriptModuleWith (LoadScriptModuleOptions device) path =
   Shim.call 0xabdc556a023ae1fb [Arg.String path, Arg.Maybe Arg.Device device] Result.object
 
 -- |
--- > script_module_run(ScriptModule self, Any[] inputs, str method="forward") -> Any
+-- > load_script_module(str path, Device? device=None) -> ScriptModule
 --
--- @scriptModuleRun@ calls a method of a TorchScript module.
-scriptModuleRun :: ScriptModule -> [Value] -> IO Value
-scriptModuleRun = scriptModuleRunWith scriptModuleRunOptions
+-- @loadScriptModule@ loads a TorchScript file. The file is a program, so load only one that you
+-- trust.
+loadScriptModule :: String -> IO ScriptModule
+loadScriptModule = loadScriptModuleWith loadScriptModuleOptions
 
 -- | The arguments that 'scriptModuleRun' leaves at their defaults.
 data ScriptModuleRunOptions = ScriptModuleRunOptions
@@ -636,14 +670,20 @@ scriptModuleRunOptions =
     }
 
 -- | 'scriptModuleRun' with options.
---
--- > script_module_run(ScriptModule self, Any[] inputs, str method="forward") -> Any
 scriptModuleRunWith :: ScriptModuleRunOptions -> ScriptModule -> [Value] -> IO Value
 scriptModuleRunWith (ScriptModuleRunOptions method) self inputs =
   Shim.call
     0xce2c6dc546bb88f3
     [Arg.Object self, Arg.List Arg.Value inputs, Arg.String method]
     Result.value
+
+-- |
+-- > script_module_run(ScriptModule self, Any[] inputs, str method="forward") -> Any
+--
+-- @scriptModuleRun@ calls a method of a TorchScript module. With forward, the module\'s hooks run
+-- too.
+scriptModuleRun :: ScriptModule -> [Value] -> IO Value
+scriptModuleRun = scriptModuleRunWith scriptModuleRunOptions
 
 -- |
 -- > script_module_set_training(ScriptModule self, bool training) -> ()
@@ -656,7 +696,8 @@ scriptModuleSetTraining self training =
 -- |
 -- > script_module_parameters(ScriptModule self) -> (str[] names, Tensor[] tensors)
 --
--- @scriptModuleParameters@ returns the parameters of a TorchScript module.
+-- @scriptModuleParameters@ returns the parameters of a TorchScript module, with a tied one under
+-- its first name only.
 scriptModuleParameters :: ScriptModule -> IO ([String], [Tensor])
 scriptModuleParameters self =
   Shim.call
@@ -665,12 +706,40 @@ scriptModuleParameters self =
     ((,) <$> Result.list Result.string <*> Result.list Result.tensor)
 
 -- |
--- > load_exported_model(str path, str name="model", int runners=1) -> ExportedModel
+-- > script_object_type_name(ScriptObject self) -> str
 --
--- @loadExportedModel@ loads an AOTInductor .pt2 file, to serve up to runners calls at once. The
--- file holds machine code, so load only one that you trust.
-loadExportedModel :: String -> IO ExportedModel
-loadExportedModel = loadExportedModelWith loadExportedModelOptions
+-- @scriptObjectTypeName@ returns the name of the class or enum that a script\'s value belongs to.
+scriptObjectTypeName :: ScriptObject -> IO String
+scriptObjectTypeName self =
+  Shim.call 0xe4462dd59c4fc7ff [Arg.Object self] Result.string
+
+-- |
+-- > script_object_attribute_names(ScriptObject self) -> str[]
+--
+-- @scriptObjectAttributeNames@ lists the attributes of a script\'s object. A member of an enum has
+-- name and value.
+scriptObjectAttributeNames :: ScriptObject -> IO [String]
+scriptObjectAttributeNames self =
+  Shim.call 0xcc5dd71b26f471fd [Arg.Object self] (Result.list Result.string)
+
+-- |
+-- > script_object_attribute(ScriptObject self, str name) -> Any
+--
+-- @scriptObjectAttribute@ returns an attribute or a property of a script\'s object.
+scriptObjectAttribute :: ScriptObject -> String -> IO Value
+scriptObjectAttribute self name =
+  Shim.call 0xea1a93de1a586238 [Arg.Object self, Arg.String name] Result.value
+
+-- |
+-- > script_object_run(ScriptObject self, str method, Any[] inputs) -> Any
+--
+-- @scriptObjectRun@ calls a method of a script\'s object.
+scriptObjectRun :: ScriptObject -> String -> [Value] -> IO Value
+scriptObjectRun self method inputs =
+  Shim.call
+    0x5847de3bee7e7b25
+    [Arg.Object self, Arg.String method, Arg.List Arg.Value inputs]
+    Result.value
 
 -- | The arguments that 'loadExportedModel' leaves at their defaults.
 data LoadExportedModelOptions = LoadExportedModelOptions
@@ -687,11 +756,17 @@ loadExportedModelOptions =
     }
 
 -- | 'loadExportedModel' with options.
---
--- > load_exported_model(str path, str name="model", int runners=1) -> ExportedModel
 loadExportedModelWith :: LoadExportedModelOptions -> String -> IO ExportedModel
 loadExportedModelWith (LoadExportedModelOptions name runners) path =
   Shim.call 0xe325bd3dbf5ef51c [Arg.String path, Arg.String name, Arg.Int runners] Result.object
+
+-- |
+-- > load_exported_model(str path, str name="model", int runners=1) -> ExportedModel
+--
+-- @loadExportedModel@ loads an AOTInductor .pt2 file, to serve up to runners calls at once. The
+-- file holds machine code, so load only one that you trust.
+loadExportedModel :: String -> IO ExportedModel
+loadExportedModel = loadExportedModelWith loadExportedModelOptions
 
 -- |
 -- > exported_model_run(ExportedModel self, Tensor[] inputs) -> Tensor[]
@@ -712,14 +787,6 @@ loadLibrary :: String -> IO ()
 loadLibrary path =
   Shim.call 0x0571b763353df6f7 [Arg.String path] Result.none
 
--- |
--- > call_operator(str name, Any[] arguments, str[] keywords=[]) -> Any[]
---
--- @callOperator@ calls a registered operator, such as aten::add.Tensor. The keywords name the last
--- arguments.
-callOperator :: String -> [Value] -> IO [Value]
-callOperator = callOperatorWith callOperatorOptions
-
 -- | The arguments that 'callOperator' leaves at their defaults.
 data CallOperatorOptions = CallOperatorOptions
   { callOperatorKeywords :: [String]
@@ -733,14 +800,20 @@ callOperatorOptions =
     }
 
 -- | 'callOperator' with options.
---
--- > call_operator(str name, Any[] arguments, str[] keywords=[]) -> Any[]
 callOperatorWith :: CallOperatorOptions -> String -> [Value] -> IO [Value]
 callOperatorWith (CallOperatorOptions keywords) name arguments =
   Shim.call
     0x5f2dc6303b77da5a
     [Arg.String name, Arg.List Arg.Value arguments, Arg.List Arg.String keywords]
     (Result.list Result.value)
+
+-- |
+-- > call_operator(str name, Any[] arguments, str[] keywords=[]) -> Any[]
+--
+-- @callOperator@ calls a registered operator, such as aten::add.Tensor. The keywords name the last
+-- arguments.
+callOperator :: String -> [Value] -> IO [Value]
+callOperator = callOperatorWith callOperatorOptions
 
 -- |
 -- > has_cuda() -> bool

@@ -2,6 +2,20 @@
 
 internal import CTorch
 
+extension Call {
+  /// A Value can hold whatever the shim returns. A Scalar has no case for an integer above Int.max,
+  /// so the shim must refuse that to the other functions.
+  static func returnsValues(_ function: UInt64) -> Bool {
+    switch function {
+    case 0xce2c6dc546bb88f3: true  // script_module_run
+    case 0xea1a93de1a586238: true  // script_object_attribute
+    case 0x5847de3bee7e7b25: true  // script_object_run
+    case 0x5f2dc6303b77da5a: true  // call_operator
+    default: false
+    }
+  }
+}
+
 // Writes each type of argument and reads each type of result. Inlining these into thousands of
 // functions would only slow the build down.
 extension Call {
@@ -132,7 +146,7 @@ extension Call {
 
   @inline(never)
   package func putScalar(_ argument: any ScalarConvertible) -> Call {
-    put(argument) { atb_value($0.scalar) }
+    put(argument) { atb_value(number: $0) }
   }
 
   @inline(never)
@@ -158,6 +172,16 @@ extension Call {
   @inline(never)
   package func takeScriptModule() -> ScriptModule {
     take { ScriptModule(owning: $0.object) }
+  }
+
+  @inline(never)
+  package func putScriptObject(_ argument: ScriptObject) -> Call {
+    put(argument) { atb_value($0) }
+  }
+
+  @inline(never)
+  package func takeScriptObject() -> ScriptObject {
+    take { ScriptObject(owning: $0.object) }
   }
 
   @inline(never)
@@ -272,7 +296,7 @@ extension Call {
 
   @inline(never)
   package func putOptionalScalar(_ argument: (any ScalarConvertible)?) -> Call {
-    put(argument) { $0.map { atb_value($0.scalar) } ?? atb_value(ATB_NONE, 0) }
+    put(argument) { $0.map { atb_value(number: $0) } ?? atb_value(ATB_NONE, 0) }
   }
 
   @inline(never)
@@ -352,7 +376,7 @@ extension Call {
 
   @inline(never)
   package func putScalarList(_ argument: [any ScalarConvertible]) -> Call {
-    put(argument) { encode($0) { atb_value($0.scalar) } }
+    put(argument) { encode($0) { atb_value(number: $0) } }
   }
 
   @inline(never)

@@ -3,8 +3,6 @@
 /// The operator `abs`.
 ///
 ///     abs(Tensor self) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: core, pointwise.
 public func abs(_ input: Tensor) throws -> Tensor {
   try Call(0xe445fefd78b846e9, arguments: 1, results: 1)
     .putTensor(input)
@@ -14,8 +12,6 @@ public func abs(_ input: Tensor) throws -> Tensor {
 /// The operator `abs.out`.
 ///
 ///     abs.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func absOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xf1c763740e459a91, arguments: 2, results: 0)
@@ -28,8 +24,6 @@ public func absOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `abs_`.
 ///
 ///     abs_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU.
 @discardableResult
 public func absInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0x0b97d8b25302961b, arguments: 1, results: 0)
@@ -73,8 +67,6 @@ public func absoluteInPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `acos`.
 ///
 ///     acos(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 public func acos(_ input: Tensor) throws -> Tensor {
   try Call(0x47a541601cf87bcd, arguments: 1, results: 1)
     .putTensor(input)
@@ -84,8 +76,6 @@ public func acos(_ input: Tensor) throws -> Tensor {
 /// The operator `acos.out`.
 ///
 ///     acos.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func acosOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xe4ca17ca0d8b84a5, arguments: 2, results: 0)
@@ -98,8 +88,6 @@ public func acosOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `acos_`.
 ///
 ///     acos_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func acosInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0x796fe1e191a3d54f, arguments: 1, results: 0)
@@ -111,8 +99,6 @@ public func acosInPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `acosh`.
 ///
 ///     acosh(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 public func acosh(_ input: Tensor) throws -> Tensor {
   try Call(0x6a56e8bd95039c83, arguments: 1, results: 1)
     .putTensor(input)
@@ -122,8 +108,6 @@ public func acosh(_ input: Tensor) throws -> Tensor {
 /// The operator `acosh.out`.
 ///
 ///     acosh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func acoshOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x3feadbdcf47d6187, arguments: 2, results: 0)
@@ -136,8 +120,6 @@ public func acoshOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `acosh_`.
 ///
 ///     acosh_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func acoshInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0x54a0672dd45b8add, arguments: 1, results: 0)
@@ -149,8 +131,6 @@ public func acoshInPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `adaptive_avg_pool1d`.
 ///
 ///     adaptive_avg_pool1d(Tensor self, int[1] output_size) -> Tensor
-///
-/// Tags: core.
 public func adaptiveAvgPool1d(_ input: Tensor, outputSize: [Int]) throws -> Tensor {
   try Call(0x48273cf3c37b6d23, arguments: 2, results: 1)
     .putTensor(input)
@@ -161,8 +141,6 @@ public func adaptiveAvgPool1d(_ input: Tensor, outputSize: [Int]) throws -> Tens
 /// The operator `adaptive_avg_pool1d.out`.
 ///
 ///     adaptive_avg_pool1d.out(Tensor self, int[1] output_size, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func adaptiveAvgPool1dOut(_ input: Tensor, outputSize: [Int], out: Tensor) throws -> Tensor {
   try Call(0x579290e23374643b, arguments: 3, results: 0)
@@ -175,9 +153,7 @@ public func adaptiveAvgPool1dOut(_ input: Tensor, outputSize: [Int], out: Tensor
 
 /// The operator `adaptive_avg_pool2d`.
 ///
-///     adaptive_avg_pool2d(Tensor self, SymInt[2] output_size) -> Tensor
-///
-/// Module: nn. Kernels: CompositeImplicitAutograd.
+///     adaptive_avg_pool2d(Tensor self, int[2] output_size) -> Tensor
 public func adaptiveAvgPool2d(_ input: Tensor, outputSize: [Int]) throws -> Tensor {
   try Call(0x7e5d16ae37658c2a, arguments: 2, results: 1)
     .putTensor(input)
@@ -187,9 +163,7 @@ public func adaptiveAvgPool2d(_ input: Tensor, outputSize: [Int]) throws -> Tens
 
 /// The operator `adaptive_avg_pool2d.out`.
 ///
-///     adaptive_avg_pool2d.out(Tensor self, SymInt[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
+///     adaptive_avg_pool2d.out(Tensor self, int[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func adaptiveAvgPool2dOut(_ input: Tensor, outputSize: [Int], out: Tensor) throws -> Tensor {
   try Call(0xf978d53e48df3700, arguments: 3, results: 0)
@@ -202,9 +176,7 @@ public func adaptiveAvgPool2dOut(_ input: Tensor, outputSize: [Int], out: Tensor
 
 /// The operator `adaptive_avg_pool3d`.
 ///
-///     adaptive_avg_pool3d(Tensor self, SymInt[3] output_size) -> Tensor
-///
-/// Module: nn. Kernels: CompositeImplicitAutograd.
+///     adaptive_avg_pool3d(Tensor self, int[3] output_size) -> Tensor
 public func adaptiveAvgPool3d(_ input: Tensor, outputSize: [Int]) throws -> Tensor {
   try Call(0x2a16cf34cf9d25dd, arguments: 2, results: 1)
     .putTensor(input)
@@ -214,9 +186,7 @@ public func adaptiveAvgPool3d(_ input: Tensor, outputSize: [Int]) throws -> Tens
 
 /// The operator `adaptive_avg_pool3d.out`.
 ///
-///     adaptive_avg_pool3d.out(Tensor self, SymInt[3] output_size, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, QuantizedCPU, XPU.
+///     adaptive_avg_pool3d.out(Tensor self, int[3] output_size, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func adaptiveAvgPool3dOut(_ input: Tensor, outputSize: [Int], out: Tensor) throws -> Tensor {
   try Call(0x5508e5a6813218e1, arguments: 3, results: 0)
@@ -230,8 +200,6 @@ public func adaptiveAvgPool3dOut(_ input: Tensor, outputSize: [Int], out: Tensor
 /// The operator `adaptive_avg_pool3d_backward.grad_input`.
 ///
 ///     adaptive_avg_pool3d_backward.grad_input(Tensor grad_output, Tensor self, *, Tensor(a!) grad_input) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, XPU.
 @discardableResult
 public func adaptiveAvgPool3dBackwardOut(
   _ gradOutput: Tensor,
@@ -260,8 +228,6 @@ public func adaptiveMaxPool1d(_ input: Tensor, outputSize: [Int]) throws -> (Ten
 /// The operator `adaptive_max_pool2d`.
 ///
 ///     adaptive_max_pool2d(Tensor self, int[2] output_size) -> (Tensor, Tensor)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 public func adaptiveMaxPool2d(_ input: Tensor, outputSize: [Int]) throws -> (Tensor, Tensor) {
   let call = try Call(0x68721eabb8374d1b, arguments: 2, results: 2)
     .putTensor(input)
@@ -273,8 +239,6 @@ public func adaptiveMaxPool2d(_ input: Tensor, outputSize: [Int]) throws -> (Ten
 /// The operator `adaptive_max_pool2d.out`.
 ///
 ///     adaptive_max_pool2d.out(Tensor self, int[2] output_size, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func adaptiveMaxPool2dOut(
   _ input: Tensor,
@@ -294,8 +258,6 @@ public func adaptiveMaxPool2dOut(
 /// The operator `adaptive_max_pool2d_backward`.
 ///
 ///     adaptive_max_pool2d_backward(Tensor grad_output, Tensor self, Tensor indices) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 public func adaptiveMaxPool2dBackward(
   _ gradOutput: Tensor,
   _ input: Tensor,
@@ -311,8 +273,6 @@ public func adaptiveMaxPool2dBackward(
 /// The operator `adaptive_max_pool2d_backward.grad_input`.
 ///
 ///     adaptive_max_pool2d_backward.grad_input(Tensor grad_output, Tensor self, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func adaptiveMaxPool2dBackwardOut(
   _ gradOutput: Tensor,
@@ -332,8 +292,6 @@ public func adaptiveMaxPool2dBackwardOut(
 /// The operator `adaptive_max_pool3d`.
 ///
 ///     adaptive_max_pool3d(Tensor self, int[3] output_size) -> (Tensor, Tensor)
-///
-/// Module: nn. Kernels: CPU, CUDA, XPU.
 public func adaptiveMaxPool3d(_ input: Tensor, outputSize: [Int]) throws -> (Tensor, Tensor) {
   let call = try Call(0x68719e31005e86ac, arguments: 2, results: 2)
     .putTensor(input)
@@ -345,8 +303,6 @@ public func adaptiveMaxPool3d(_ input: Tensor, outputSize: [Int]) throws -> (Ten
 /// The operator `adaptive_max_pool3d.out`.
 ///
 ///     adaptive_max_pool3d.out(Tensor self, int[3] output_size, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
-///
-/// Module: nn. Kernels: CPU, CUDA, XPU.
 @discardableResult
 public func adaptiveMaxPool3dOut(
   _ input: Tensor,
@@ -366,8 +322,6 @@ public func adaptiveMaxPool3dOut(
 /// The operator `adaptive_max_pool3d_backward`.
 ///
 ///     adaptive_max_pool3d_backward(Tensor grad_output, Tensor self, Tensor indices) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, XPU.
 public func adaptiveMaxPool3dBackward(
   _ gradOutput: Tensor,
   _ input: Tensor,
@@ -383,8 +337,6 @@ public func adaptiveMaxPool3dBackward(
 /// The operator `adaptive_max_pool3d_backward.grad_input`.
 ///
 ///     adaptive_max_pool3d_backward.grad_input(Tensor grad_output, Tensor self, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, XPU.
 @discardableResult
 public func adaptiveMaxPool3dBackwardOut(
   _ gradOutput: Tensor,
@@ -404,8 +356,6 @@ public func adaptiveMaxPool3dBackwardOut(
 /// The operator `add.Scalar`.
 ///
 ///     add.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 public func addScalar(
   _ input: Tensor,
   _ other: any ScalarConvertible,
@@ -419,10 +369,6 @@ public func addScalar(
 }
 
 /// The operator `add.Scalar`.
-///
-///     add.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 public func add(
   _ input: Tensor,
   _ other: any ScalarConvertible,
@@ -434,8 +380,6 @@ public func add(
 /// The operator `add.Scalar_out`.
 ///
 ///     add.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func addScalarOut(
   _ input: Tensor,
@@ -455,8 +399,6 @@ public func addScalarOut(
 /// The operator `add.Tensor`.
 ///
 ///     add.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
-///
-/// Kernels: MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU, XPU, ZeroTensor. Tags: core, pointwise.
 public func add(
   _ input: Tensor,
   _ other: Tensor,
@@ -472,8 +414,6 @@ public func add(
 /// The operator `add.out`.
 ///
 ///     add.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: MPS, MTIA, MkldnnCPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func addOut(
   _ input: Tensor,
@@ -493,8 +433,6 @@ public func addOut(
 /// The operator `add_.Scalar`.
 ///
 ///     add_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func addScalarInPlace(
   _ input: Tensor,
@@ -510,10 +448,6 @@ public func addScalarInPlace(
 }
 
 /// The operator `add_.Scalar`.
-///
-///     add_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func addInPlace(
   _ input: Tensor,
@@ -526,8 +460,6 @@ public func addInPlace(
 /// The operator `add_.Tensor`.
 ///
 ///     add_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)
-///
-/// Kernels: MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func addInPlace(
   _ input: Tensor,
@@ -545,8 +477,6 @@ public func addInPlace(
 /// The operator `addbmm`.
 ///
 ///     addbmm(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 public func addbmm(
   _ input: Tensor,
   _ batch1: Tensor,
@@ -566,8 +496,6 @@ public func addbmm(
 /// The operator `addbmm.out`.
 ///
 ///     addbmm.out(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func addbmmOut(
   _ input: Tensor,
@@ -591,8 +519,6 @@ public func addbmmOut(
 /// The operator `addbmm_`.
 ///
 ///     addbmm_(Tensor(a!) self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func addbmmInPlace(
   _ input: Tensor,
@@ -614,8 +540,6 @@ public func addbmmInPlace(
 /// The operator `addcdiv`.
 ///
 ///     addcdiv(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 public func addcdiv(
   _ input: Tensor,
   _ tensor1: Tensor,
@@ -633,8 +557,6 @@ public func addcdiv(
 /// The operator `addcdiv.out`.
 ///
 ///     addcdiv.out(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func addcdivOut(
   _ input: Tensor,
@@ -656,8 +578,6 @@ public func addcdivOut(
 /// The operator `addcdiv_`.
 ///
 ///     addcdiv_(Tensor(a!) self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func addcdivInPlace(
   _ input: Tensor,
@@ -677,8 +597,6 @@ public func addcdivInPlace(
 /// The operator `addcmul`.
 ///
 ///     addcmul(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 public func addcmul(
   _ input: Tensor,
   _ tensor1: Tensor,
@@ -696,8 +614,6 @@ public func addcmul(
 /// The operator `addcmul.out`.
 ///
 ///     addcmul.out(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func addcmulOut(
   _ input: Tensor,
@@ -719,8 +635,6 @@ public func addcmulOut(
 /// The operator `addcmul_`.
 ///
 ///     addcmul_(Tensor(a!) self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func addcmulInPlace(
   _ input: Tensor,
@@ -740,8 +654,6 @@ public func addcmulInPlace(
 /// The operator `addmm`.
 ///
 ///     addmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core.
 public func addmm(
   _ input: Tensor,
   _ mat1: Tensor,
@@ -761,8 +673,6 @@ public func addmm(
 /// The operator `addmm.dtype`.
 ///
 ///     addmm.dtype(Tensor self, Tensor mat1, Tensor mat2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1) -> Tensor
-///
-/// Kernels: CUDA, XPU.
 public func addmmDtype(
   _ input: Tensor,
   _ mat1: Tensor,
@@ -782,10 +692,6 @@ public func addmmDtype(
 }
 
 /// The operator `addmm.dtype`.
-///
-///     addmm.dtype(Tensor self, Tensor mat1, Tensor mat2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1) -> Tensor
-///
-/// Kernels: CUDA, XPU.
 public func addmm(
   _ input: Tensor,
   _ mat1: Tensor,
@@ -800,8 +706,6 @@ public func addmm(
 /// The operator `addmm.dtype_out`.
 ///
 ///     addmm.dtype_out(Tensor self, Tensor mat1, Tensor mat2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CUDA, XPU.
 @discardableResult
 public func addmmDtypeOut(
   _ input: Tensor,
@@ -827,8 +731,6 @@ public func addmmDtypeOut(
 /// The operator `addmm.out`.
 ///
 ///     addmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU, SparseMPS, SparseXPU, XPU.
 @discardableResult
 public func addmmOut(
   _ input: Tensor,
@@ -852,8 +754,6 @@ public func addmmOut(
 /// The operator `addmm_`.
 ///
 ///     addmm_(Tensor(a!) self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU, SparseMPS, SparseXPU, XPU.
 @discardableResult
 public func addmmInPlace(
   _ input: Tensor,
@@ -875,8 +775,6 @@ public func addmmInPlace(
 /// The operator `addmv`.
 ///
 ///     addmv(Tensor self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU, XPU.
 public func addmv(
   _ input: Tensor,
   _ mat: Tensor,
@@ -896,8 +794,6 @@ public func addmv(
 /// The operator `addmv.out`.
 ///
 ///     addmv.out(Tensor self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU, XPU.
 @discardableResult
 public func addmvOut(
   _ input: Tensor,
@@ -921,8 +817,6 @@ public func addmvOut(
 /// The operator `addmv_`.
 ///
 ///     addmv_(Tensor(a!) self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU, XPU.
 @discardableResult
 public func addmvInPlace(
   _ input: Tensor,
@@ -944,8 +838,6 @@ public func addmvInPlace(
 /// The operator `addr`.
 ///
 ///     addr(Tensor self, Tensor vec1, Tensor vec2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
-///
-/// Kernels: CPU, CUDA, CompositeExplicitAutograd, MPS, XPU.
 public func addr(
   _ input: Tensor,
   _ vec1: Tensor,
@@ -965,8 +857,6 @@ public func addr(
 /// The operator `addr.out`.
 ///
 ///     addr.out(Tensor self, Tensor vec1, Tensor vec2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, CompositeExplicitAutograd, MPS, XPU.
 @discardableResult
 public func addrOut(
   _ input: Tensor,
@@ -990,8 +880,6 @@ public func addrOut(
 /// The operator `addr_`.
 ///
 ///     addr_(Tensor(a!) self, Tensor vec1, Tensor vec2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd.
 @discardableResult
 public func addrInPlace(
   _ input: Tensor,
@@ -1021,9 +909,7 @@ public func adjoint(_ input: Tensor) throws -> Tensor {
 
 /// The operator `affine_grid_generator`.
 ///
-///     affine_grid_generator(Tensor theta, SymInt[] size, bool align_corners) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
+///     affine_grid_generator(Tensor theta, int[] size, bool align_corners) -> Tensor
 public func affineGridGenerator(
   _ theta: Tensor,
   _ size: [Int],
@@ -1038,9 +924,7 @@ public func affineGridGenerator(
 
 /// The operator `affine_grid_generator.out`.
 ///
-///     affine_grid_generator.out(Tensor theta, SymInt[] size, bool align_corners, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
+///     affine_grid_generator.out(Tensor theta, int[] size, bool align_corners, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func affineGridGeneratorOut(
   _ theta: Tensor,
@@ -1059,7 +943,7 @@ public func affineGridGeneratorOut(
 
 /// The operator `affine_grid_generator_backward`.
 ///
-///     affine_grid_generator_backward(Tensor grad, SymInt[] size, bool align_corners) -> Tensor
+///     affine_grid_generator_backward(Tensor grad, int[] size, bool align_corners) -> Tensor
 public func affineGridGeneratorBackward(
   _ grad: Tensor,
   _ size: [Int],
@@ -1075,8 +959,6 @@ public func affineGridGeneratorBackward(
 /// The operator `alias`.
 ///
 ///     alias(Tensor(a) self) -> Tensor(a)
-///
-/// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU. Tags: core.
 public func alias(_ input: Tensor) throws -> Tensor {
   try Call(0x21e683db7b9d9d55, arguments: 1, results: 1)
     .putTensor(input)
@@ -1086,8 +968,6 @@ public func alias(_ input: Tensor) throws -> Tensor {
 /// The operator `alias_copy`.
 ///
 ///     alias_copy(Tensor self) -> Tensor
-///
-/// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func aliasCopy(_ input: Tensor) throws -> Tensor {
   try Call(0x89611ce29ba4dc23, arguments: 1, results: 1)
     .putTensor(input)
@@ -1097,8 +977,6 @@ public func aliasCopy(_ input: Tensor) throws -> Tensor {
 /// The operator `alias_copy.out`.
 ///
 ///     alias_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, view_copy.
 @discardableResult
 public func aliasCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x7692f37e7ebcf227, arguments: 2, results: 0)
@@ -1111,8 +989,6 @@ public func aliasCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `all`.
 ///
 ///     all(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: reduction.
 public func all(_ input: Tensor) throws -> Tensor {
   try Call(0xa6d175b4d518387a, arguments: 1, results: 1)
     .putTensor(input)
@@ -1122,8 +998,6 @@ public func all(_ input: Tensor) throws -> Tensor {
 /// The operator `all.all_out`.
 ///
 ///     all.all_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: reduction.
 @discardableResult
 public func allOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xb77c49878627512c, arguments: 2, results: 0)
@@ -1136,8 +1010,6 @@ public func allOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `all.dim`.
 ///
 ///     all.dim(Tensor self, int dim, bool keepdim=False) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: reduction.
 public func allDim(_ input: Tensor, dim: Int, keepdim: Bool = false) throws -> Tensor {
   try Call(0xd4047c1b2cb91226, arguments: 3, results: 1)
     .putTensor(input)
@@ -1147,10 +1019,6 @@ public func allDim(_ input: Tensor, dim: Int, keepdim: Bool = false) throws -> T
 }
 
 /// The operator `all.dim`.
-///
-///     all.dim(Tensor self, int dim, bool keepdim=False) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: reduction.
 public func all(_ input: Tensor, dim: Int, keepdim: Bool = false) throws -> Tensor {
   try Torch.allDim(input, dim: dim, keepdim: keepdim)
 }
@@ -1158,8 +1026,6 @@ public func all(_ input: Tensor, dim: Int, keepdim: Bool = false) throws -> Tens
 /// The operator `all.dims`.
 ///
 ///     all.dims(Tensor self, int[]? dim=None, bool keepdim=False) -> Tensor
-///
-/// Kernels: CPU, CUDA, CompositeExplicitAutograd, XPU. Tags: reduction.
 public func allDims(_ input: Tensor, dim: [Int]? = nil, keepdim: Bool = false) throws -> Tensor {
   try Call(0xc685480bcb04958f, arguments: 3, results: 1)
     .putTensor(input)
@@ -1171,8 +1037,6 @@ public func allDims(_ input: Tensor, dim: [Int]? = nil, keepdim: Bool = false) t
 /// The operator `all.dims_out`.
 ///
 ///     all.dims_out(Tensor self, int[]? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, CompositeExplicitAutograd, XPU. Tags: reduction.
 @discardableResult
 public func allDimsOut(
   _ input: Tensor,
@@ -1192,8 +1056,6 @@ public func allDimsOut(
 /// The operator `all.out`.
 ///
 ///     all.out(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: reduction.
 @discardableResult
 public func allDimOut(
   _ input: Tensor,
@@ -1213,8 +1075,6 @@ public func allDimOut(
 /// The operator `allclose`.
 ///
 ///     allclose(Tensor self, Tensor other, float rtol=1e-05, float atol=1e-08, bool equal_nan=False) -> bool
-///
-/// Kernels: CompositeExplicitAutograd. Tags: data_dependent_output.
 public func allclose(
   _ input: Tensor,
   _ other: Tensor,
@@ -1234,8 +1094,6 @@ public func allclose(
 /// The operator `alpha_dropout`.
 ///
 ///     alpha_dropout(Tensor input, float p, bool train) -> Tensor
-///
-/// Tags: maybe_aliasing_or_mutating, nondeterministic_seeded.
 public func alphaDropout(_ input: Tensor, p: Double, train: Bool) throws -> Tensor {
   try Call(0xe8579a26881189a1, arguments: 3, results: 1)
     .putTensor(input)
@@ -1247,8 +1105,6 @@ public func alphaDropout(_ input: Tensor, p: Double, train: Bool) throws -> Tens
 /// The operator `alpha_dropout_`.
 ///
 ///     alpha_dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)
-///
-/// Tags: nondeterministic_seeded.
 @discardableResult
 public func alphaDropoutInPlace(_ input: Tensor, p: Double, train: Bool) throws -> Tensor {
   try Call(0x72b905f885639905, arguments: 3, results: 0)
@@ -1262,8 +1118,6 @@ public func alphaDropoutInPlace(_ input: Tensor, p: Double, train: Bool) throws 
 /// The operator `amax`.
 ///
 ///     amax(Tensor self, int[1] dim=[], bool keepdim=False) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
 public func amax(_ input: Tensor, dim: [Int] = [], keepdim: Bool = false) throws -> Tensor {
   try Call(0x34f5e59f9747a117, arguments: 3, results: 1)
     .putTensor(input)
@@ -1275,8 +1129,6 @@ public func amax(_ input: Tensor, dim: [Int] = [], keepdim: Bool = false) throws
 /// The operator `amax.out`.
 ///
 ///     amax.out(Tensor self, int[1] dim=[], bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 @discardableResult
 public func amaxOut(
   _ input: Tensor,
@@ -1296,8 +1148,6 @@ public func amaxOut(
 /// The operator `amin`.
 ///
 ///     amin(Tensor self, int[1] dim=[], bool keepdim=False) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
 public func amin(_ input: Tensor, dim: [Int] = [], keepdim: Bool = false) throws -> Tensor {
   try Call(0x6f0c2823887781b1, arguments: 3, results: 1)
     .putTensor(input)
@@ -1309,8 +1159,6 @@ public func amin(_ input: Tensor, dim: [Int] = [], keepdim: Bool = false) throws
 /// The operator `amin.out`.
 ///
 ///     amin.out(Tensor self, int[1] dim=[], bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 @discardableResult
 public func aminOut(
   _ input: Tensor,
@@ -1330,8 +1178,6 @@ public func aminOut(
 /// The operator `aminmax`.
 ///
 ///     aminmax(Tensor self, *, int? dim=None, bool keepdim=False) -> (Tensor min, Tensor max)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 public func aminmax(
   _ input: Tensor,
   dim: Int? = nil,
@@ -1348,8 +1194,6 @@ public func aminmax(
 /// The operator `aminmax.out`.
 ///
 ///     aminmax.out(Tensor self, *, int? dim=None, bool keepdim=False, Tensor(a!) min, Tensor(b!) max) -> (Tensor(a!) min, Tensor(b!) max)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 @discardableResult
 public func aminmaxOut(
   _ input: Tensor,
@@ -1371,8 +1215,6 @@ public func aminmaxOut(
 /// The operator `angle`.
 ///
 ///     angle(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, XPU. Tags: pointwise.
 public func angle(_ input: Tensor) throws -> Tensor {
   try Call(0x79c1bee5438001de, arguments: 1, results: 1)
     .putTensor(input)
@@ -1382,8 +1224,6 @@ public func angle(_ input: Tensor) throws -> Tensor {
 /// The operator `angle.out`.
 ///
 ///     angle.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, XPU. Tags: pointwise.
 @discardableResult
 public func angleOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x44e77c33d26e6d68, arguments: 2, results: 0)
@@ -1396,8 +1236,6 @@ public func angleOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `any`.
 ///
 ///     any(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: core, reduction.
 public func any(_ input: Tensor) throws -> Tensor {
   try Call(0x2640abf1ef3fa60b, arguments: 1, results: 1)
     .putTensor(input)
@@ -1407,8 +1245,6 @@ public func any(_ input: Tensor) throws -> Tensor {
 /// The operator `any.all_out`.
 ///
 ///     any.all_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 @discardableResult
 public func anyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x7710e95f2b0e4223, arguments: 2, results: 0)
@@ -1421,8 +1257,6 @@ public func anyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `any.dim`.
 ///
 ///     any.dim(Tensor self, int dim, bool keepdim=False) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
 public func anyDim(_ input: Tensor, dim: Int, keepdim: Bool = false) throws -> Tensor {
   try Call(0xbca8072b6c6828f1, arguments: 3, results: 1)
     .putTensor(input)
@@ -1432,10 +1266,6 @@ public func anyDim(_ input: Tensor, dim: Int, keepdim: Bool = false) throws -> T
 }
 
 /// The operator `any.dim`.
-///
-///     any.dim(Tensor self, int dim, bool keepdim=False) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
 public func any(_ input: Tensor, dim: Int, keepdim: Bool = false) throws -> Tensor {
   try Torch.anyDim(input, dim: dim, keepdim: keepdim)
 }
@@ -1443,8 +1273,6 @@ public func any(_ input: Tensor, dim: Int, keepdim: Bool = false) throws -> Tens
 /// The operator `any.dims`.
 ///
 ///     any.dims(Tensor self, int[]? dim=None, bool keepdim=False) -> Tensor
-///
-/// Kernels: CPU, CUDA, CompositeExplicitAutograd, XPU. Tags: core, reduction.
 public func anyDims(_ input: Tensor, dim: [Int]? = nil, keepdim: Bool = false) throws -> Tensor {
   try Call(0xcc0abdeb552c304a, arguments: 3, results: 1)
     .putTensor(input)
@@ -1456,8 +1284,6 @@ public func anyDims(_ input: Tensor, dim: [Int]? = nil, keepdim: Bool = false) t
 /// The operator `any.dims_out`.
 ///
 ///     any.dims_out(Tensor self, int[]? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, CompositeExplicitAutograd, XPU. Tags: reduction.
 @discardableResult
 public func anyDimsOut(
   _ input: Tensor,
@@ -1477,8 +1303,6 @@ public func anyDimsOut(
 /// The operator `any.out`.
 ///
 ///     any.out(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 @discardableResult
 public func anyDimOut(
   _ input: Tensor,
@@ -1498,8 +1322,6 @@ public func anyDimOut(
 /// The operator `arange`.
 ///
 ///     arange(Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func arange(
   _ end: any ScalarConvertible,
   dtype: ScalarType? = nil,
@@ -1519,8 +1341,6 @@ public func arange(
 /// The operator `arange.out`.
 ///
 ///     arange.out(Scalar end, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd.
 @discardableResult
 public func arangeOut(_ end: any ScalarConvertible, out: Tensor) throws -> Tensor {
   try Call(0xd77ac165802172c9, arguments: 2, results: 0)
@@ -1533,8 +1353,6 @@ public func arangeOut(_ end: any ScalarConvertible, out: Tensor) throws -> Tenso
 /// The operator `arange.start`.
 ///
 ///     arange.start(Scalar start, Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func arangeStart(
   _ start: any ScalarConvertible,
   _ end: any ScalarConvertible,
@@ -1556,8 +1374,6 @@ public func arangeStart(
 /// The operator `arange.start_out`.
 ///
 ///     arange.start_out(Scalar start, Scalar end, Scalar step=1, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, Meta, XPU.
 @discardableResult
 public func arangeStepOut(
   _ start: any ScalarConvertible,
@@ -1577,8 +1393,6 @@ public func arangeStepOut(
 /// The operator `arange.start_step`.
 ///
 ///     arange.start_step(Scalar start, Scalar end, Scalar step=1, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: core.
 public func arangeStep(
   _ start: any ScalarConvertible,
   _ end: any ScalarConvertible,
@@ -1600,10 +1414,6 @@ public func arangeStep(
 }
 
 /// The operator `arange.start_step`.
-///
-///     arange.start_step(Scalar start, Scalar end, Scalar step=1, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: core.
 public func arange(
   _ start: any ScalarConvertible,
   _ end: any ScalarConvertible,
@@ -1854,8 +1664,6 @@ public func arctanhInPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `argmax`.
 ///
 ///     argmax(Tensor self, int? dim=None, bool keepdim=False) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
 public func argmax(_ input: Tensor, dim: Int? = nil, keepdim: Bool = false) throws -> Tensor {
   try Call(0xb20065a273653a9a, arguments: 3, results: 1)
     .putTensor(input)
@@ -1867,8 +1675,6 @@ public func argmax(_ input: Tensor, dim: Int? = nil, keepdim: Bool = false) thro
 /// The operator `argmax.out`.
 ///
 ///     argmax.out(Tensor self, int? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 @discardableResult
 public func argmaxOut(
   _ input: Tensor,
@@ -1888,8 +1694,6 @@ public func argmaxOut(
 /// The operator `argmin`.
 ///
 ///     argmin(Tensor self, int? dim=None, bool keepdim=False) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
 public func argmin(_ input: Tensor, dim: Int? = nil, keepdim: Bool = false) throws -> Tensor {
   try Call(0x549e81a1902e6020, arguments: 3, results: 1)
     .putTensor(input)
@@ -1901,8 +1705,6 @@ public func argmin(_ input: Tensor, dim: Int? = nil, keepdim: Bool = false) thro
 /// The operator `argmin.out`.
 ///
 ///     argmin.out(Tensor self, int? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 @discardableResult
 public func argminOut(
   _ input: Tensor,
@@ -1948,8 +1750,6 @@ public func argsortStable(
 }
 
 /// The operator `argsort.stable`.
-///
-///     argsort.stable(Tensor self, *, bool stable, int dim=-1, bool descending=False) -> Tensor
 public func argsort(
   _ input: Tensor,
   stable: Bool,
@@ -1983,8 +1783,6 @@ public func argsortStableOut(
 /// The operator `argwhere`.
 ///
 ///     argwhere(Tensor self) -> Tensor
-///
-/// Tags: dynamic_output_shape.
 public func argwhere(_ input: Tensor) throws -> Tensor {
   try Call(0xa8169457cbbbbb8c, arguments: 1, results: 1)
     .putTensor(input)
@@ -1993,9 +1791,7 @@ public func argwhere(_ input: Tensor) throws -> Tensor {
 
 /// The operator `as_strided`.
 ///
-///     as_strided(Tensor(a) self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor(a)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, Meta, QuantizedCPU, QuantizedCUDA, XPU, ZeroTensor. Tags: core.
+///     as_strided(Tensor(a) self, int[] size, int[] stride, int? storage_offset=None) -> Tensor(a)
 public func asStrided(
   _ input: Tensor,
   _ size: [Int],
@@ -2012,9 +1808,7 @@ public func asStrided(
 
 /// The operator `as_strided_`.
 ///
-///     as_strided_(Tensor(a!) self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutogradNonFunctional. Tags: inplace_view.
+///     as_strided_(Tensor(a!) self, int[] size, int[] stride, int? storage_offset=None) -> Tensor(a!)
 @discardableResult
 public func asStridedInPlace(
   _ input: Tensor,
@@ -2033,9 +1827,7 @@ public func asStridedInPlace(
 
 /// The operator `as_strided_copy`.
 ///
-///     as_strided_copy(Tensor self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
+///     as_strided_copy(Tensor self, int[] size, int[] stride, int? storage_offset=None) -> Tensor
 public func asStridedCopy(
   _ input: Tensor,
   _ size: [Int],
@@ -2052,9 +1844,7 @@ public func asStridedCopy(
 
 /// The operator `as_strided_copy.out`.
 ///
-///     as_strided_copy.out(Tensor self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, view_copy.
+///     as_strided_copy.out(Tensor self, int[] size, int[] stride, int? storage_offset=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func asStridedCopyOut(
   _ input: Tensor,
@@ -2075,9 +1865,7 @@ public func asStridedCopyOut(
 
 /// The operator `as_strided_scatter`.
 ///
-///     as_strided_scatter(Tensor self, Tensor src, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutogradNonFunctional.
+///     as_strided_scatter(Tensor self, Tensor src, int[] size, int[] stride, int? storage_offset=None) -> Tensor
 public func asStridedScatter(
   _ input: Tensor,
   _ src: Tensor,
@@ -2096,9 +1884,7 @@ public func asStridedScatter(
 
 /// The operator `as_strided_scatter.out`.
 ///
-///     as_strided_scatter.out(Tensor self, Tensor src, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
+///     as_strided_scatter.out(Tensor self, Tensor src, int[] size, int[] stride, int? storage_offset=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func asStridedScatterOut(
   _ input: Tensor,
@@ -2122,8 +1908,6 @@ public func asStridedScatterOut(
 /// The operator `asin`.
 ///
 ///     asin(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 public func asin(_ input: Tensor) throws -> Tensor {
   try Call(0x7da556d99eab2cd4, arguments: 1, results: 1)
     .putTensor(input)
@@ -2133,8 +1917,6 @@ public func asin(_ input: Tensor) throws -> Tensor {
 /// The operator `asin.out`.
 ///
 ///     asin.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func asinOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x0709d6e43999ffe2, arguments: 2, results: 0)
@@ -2147,8 +1929,6 @@ public func asinOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `asin_`.
 ///
 ///     asin_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func asinInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0x23707d47d3bfadc0, arguments: 1, results: 0)
@@ -2160,8 +1940,6 @@ public func asinInPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `asinh`.
 ///
 ///     asinh(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 public func asinh(_ input: Tensor) throws -> Tensor {
   try Call(0xbfe818c5314b1758, arguments: 1, results: 1)
     .putTensor(input)
@@ -2171,8 +1949,6 @@ public func asinh(_ input: Tensor) throws -> Tensor {
 /// The operator `asinh.out`.
 ///
 ///     asinh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func asinhOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xd6ee4defa6363626, arguments: 2, results: 0)
@@ -2185,8 +1961,6 @@ public func asinhOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `asinh_`.
 ///
 ///     asinh_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func asinhInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0x80886f0492a64224, arguments: 1, results: 0)
@@ -2198,8 +1972,6 @@ public func asinhInPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `atan`.
 ///
 ///     atan(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 public func atan(_ input: Tensor) throws -> Tensor {
   try Call(0xc3c333e4dde3b6ed, arguments: 1, results: 1)
     .putTensor(input)
@@ -2209,8 +1981,6 @@ public func atan(_ input: Tensor) throws -> Tensor {
 /// The operator `atan.out`.
 ///
 ///     atan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func atanOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x024396cf3c2263c5, arguments: 2, results: 0)
@@ -2223,8 +1993,6 @@ public func atanOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `atan2`.
 ///
 ///     atan2(Tensor self, Tensor other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 public func atan2(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x018856e046a2a178, arguments: 2, results: 1)
     .putTensor(input)
@@ -2235,8 +2003,6 @@ public func atan2(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `atan2.out`.
 ///
 ///     atan2.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 @discardableResult
 public func atan2Out(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x1a7fc93d02643bf6, arguments: 3, results: 0)
@@ -2250,8 +2016,6 @@ public func atan2Out(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Te
 /// The operator `atan2_`.
 ///
 ///     atan2_(Tensor(a!) self, Tensor other) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func atan2InPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x6a950bf9969e94f4, arguments: 2, results: 0)
@@ -2264,8 +2028,6 @@ public func atan2InPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `atan_`.
 ///
 ///     atan_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func atanInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0x2b8023f6c9ce642f, arguments: 1, results: 0)
@@ -2277,8 +2039,6 @@ public func atanInPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `atanh`.
 ///
 ///     atanh(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 public func atanh(_ input: Tensor) throws -> Tensor {
   try Call(0x4dab49d7b7875ca3, arguments: 1, results: 1)
     .putTensor(input)
@@ -2288,8 +2048,6 @@ public func atanh(_ input: Tensor) throws -> Tensor {
 /// The operator `atanh.out`.
 ///
 ///     atanh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func atanhOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x19ccb98685077ba7, arguments: 2, results: 0)
@@ -2302,8 +2060,6 @@ public func atanhOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `atanh_`.
 ///
 ///     atanh_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func atanhInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0x4bae83ea8d4421bd, arguments: 1, results: 0)
@@ -2315,8 +2071,6 @@ public func atanhInPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `atleast_1d`.
 ///
 ///     atleast_1d(Tensor self) -> Tensor
-///
-/// Tags: maybe_aliasing_or_mutating.
 public func atleast1d(_ input: Tensor) throws -> Tensor {
   try Call(0xf397738150321385, arguments: 1, results: 1)
     .putTensor(input)
@@ -2333,8 +2087,6 @@ public func atleast1dSequence(_ tensors: [Tensor]) throws -> [Tensor] {
 }
 
 /// The operator `atleast_1d.Sequence`.
-///
-///     atleast_1d.Sequence(Tensor[] tensors) -> Tensor[]
 public func atleast1d(_ tensors: [Tensor]) throws -> [Tensor] {
   try Torch.atleast1dSequence(tensors)
 }
@@ -2342,8 +2094,6 @@ public func atleast1d(_ tensors: [Tensor]) throws -> [Tensor] {
 /// The operator `atleast_2d`.
 ///
 ///     atleast_2d(Tensor self) -> Tensor
-///
-/// Tags: maybe_aliasing_or_mutating.
 public func atleast2d(_ input: Tensor) throws -> Tensor {
   try Call(0x73a0aba8726931f2, arguments: 1, results: 1)
     .putTensor(input)
@@ -2360,8 +2110,6 @@ public func atleast2dSequence(_ tensors: [Tensor]) throws -> [Tensor] {
 }
 
 /// The operator `atleast_2d.Sequence`.
-///
-///     atleast_2d.Sequence(Tensor[] tensors) -> Tensor[]
 public func atleast2d(_ tensors: [Tensor]) throws -> [Tensor] {
   try Torch.atleast2dSequence(tensors)
 }
@@ -2369,8 +2117,6 @@ public func atleast2d(_ tensors: [Tensor]) throws -> [Tensor] {
 /// The operator `atleast_3d`.
 ///
 ///     atleast_3d(Tensor self) -> Tensor
-///
-/// Tags: maybe_aliasing_or_mutating.
 public func atleast3d(_ input: Tensor) throws -> Tensor {
   try Call(0x0c36cfb1e55bf163, arguments: 1, results: 1)
     .putTensor(input)
@@ -2387,8 +2133,6 @@ public func atleast3dSequence(_ tensors: [Tensor]) throws -> [Tensor] {
 }
 
 /// The operator `atleast_3d.Sequence`.
-///
-///     atleast_3d.Sequence(Tensor[] tensors) -> Tensor[]
 public func atleast3d(_ tensors: [Tensor]) throws -> [Tensor] {
   try Torch.atleast3dSequence(tensors)
 }
@@ -2396,8 +2140,6 @@ public func atleast3d(_ tensors: [Tensor]) throws -> [Tensor] {
 /// The operator `avg_pool1d`.
 ///
 ///     avg_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, bool ceil_mode=False, bool count_include_pad=True) -> Tensor
-///
-/// Tags: core.
 public func avgPool1d(
   _ input: Tensor,
   kernelSize: [Int],
@@ -2419,8 +2161,6 @@ public func avgPool1d(
 /// The operator `avg_pool1d.out`.
 ///
 ///     avg_pool1d.out(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, bool ceil_mode=False, bool count_include_pad=True, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func avgPool1dOut(
   _ input: Tensor,
@@ -2446,8 +2186,6 @@ public func avgPool1dOut(
 /// The operator `avg_pool2d`.
 ///
 ///     avg_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, QuantizedCPU, XPU. Tags: core.
 public func avgPool2d(
   _ input: Tensor,
   kernelSize: [Int],
@@ -2471,8 +2209,6 @@ public func avgPool2d(
 /// The operator `avg_pool2d.out`.
 ///
 ///     avg_pool2d.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
 @discardableResult
 public func avgPool2dOut(
   _ input: Tensor,
@@ -2500,8 +2236,6 @@ public func avgPool2dOut(
 /// The operator `avg_pool2d_backward`.
 ///
 ///     avg_pool2d_backward(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride, int[2] padding, bool ceil_mode, bool count_include_pad, int? divisor_override) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU. Tags: core.
 public func avgPool2dBackward(
   _ gradOutput: Tensor,
   _ input: Tensor,
@@ -2527,8 +2261,6 @@ public func avgPool2dBackward(
 /// The operator `avg_pool2d_backward.grad_input`.
 ///
 ///     avg_pool2d_backward.grad_input(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride, int[2] padding, bool ceil_mode, bool count_include_pad, int? divisor_override, *, Tensor(a!) grad_input) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
 @discardableResult
 public func avgPool2dBackwardOut(
   _ gradOutput: Tensor,
@@ -2558,8 +2290,6 @@ public func avgPool2dBackwardOut(
 /// The operator `avg_pool3d`.
 ///
 ///     avg_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, QuantizedCPU, XPU. Tags: core.
 public func avgPool3d(
   _ input: Tensor,
   kernelSize: [Int],
@@ -2583,8 +2313,6 @@ public func avgPool3d(
 /// The operator `avg_pool3d.out`.
 ///
 ///     avg_pool3d.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
 @discardableResult
 public func avgPool3dOut(
   _ input: Tensor,
@@ -2612,8 +2340,6 @@ public func avgPool3dOut(
 /// The operator `avg_pool3d_backward`.
 ///
 ///     avg_pool3d_backward(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] stride, int[3] padding, bool ceil_mode, bool count_include_pad, int? divisor_override) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
 public func avgPool3dBackward(
   _ gradOutput: Tensor,
   _ input: Tensor,
@@ -2639,8 +2365,6 @@ public func avgPool3dBackward(
 /// The operator `avg_pool3d_backward.grad_input`.
 ///
 ///     avg_pool3d_backward.grad_input(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] stride, int[3] padding, bool ceil_mode, bool count_include_pad, int? divisor_override, *, Tensor(a!) grad_input) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
 @discardableResult
 public func avgPool3dBackwardOut(
   _ gradOutput: Tensor,
@@ -2670,8 +2394,6 @@ public func avgPool3dBackwardOut(
 /// The operator `baddbmm`.
 ///
 ///     baddbmm(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, SparseCsrCUDA, SparseCsrXPU, XPU.
 public func baddbmm(
   _ input: Tensor,
   _ batch1: Tensor,
@@ -2691,8 +2413,6 @@ public func baddbmm(
 /// The operator `baddbmm.dtype`.
 ///
 ///     baddbmm.dtype(Tensor self, Tensor batch1, Tensor batch2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1) -> Tensor
-///
-/// Kernels: CUDA, XPU.
 public func baddbmmDtype(
   _ input: Tensor,
   _ batch1: Tensor,
@@ -2712,10 +2432,6 @@ public func baddbmmDtype(
 }
 
 /// The operator `baddbmm.dtype`.
-///
-///     baddbmm.dtype(Tensor self, Tensor batch1, Tensor batch2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1) -> Tensor
-///
-/// Kernels: CUDA, XPU.
 public func baddbmm(
   _ input: Tensor,
   _ batch1: Tensor,
@@ -2730,8 +2446,6 @@ public func baddbmm(
 /// The operator `baddbmm.dtype_out`.
 ///
 ///     baddbmm.dtype_out(Tensor self, Tensor batch1, Tensor batch2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CUDA, XPU.
 @discardableResult
 public func baddbmmDtypeOut(
   _ input: Tensor,
@@ -2757,8 +2471,6 @@ public func baddbmmDtypeOut(
 /// The operator `baddbmm.out`.
 ///
 ///     baddbmm.out(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, SparseCsrCUDA, SparseCsrXPU, XPU.
 @discardableResult
 public func baddbmmOut(
   _ input: Tensor,
@@ -2782,8 +2494,6 @@ public func baddbmmOut(
 /// The operator `baddbmm_`.
 ///
 ///     baddbmm_(Tensor(a!) self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, SparseCsrCUDA, SparseCsrXPU, XPU.
 @discardableResult
 public func baddbmmInPlace(
   _ input: Tensor,
@@ -2805,8 +2515,6 @@ public func baddbmmInPlace(
 /// The operator `bartlett_window`.
 ///
 ///     bartlett_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func bartlettWindow(
   _ windowLength: Int,
   dtype: ScalarType? = nil,
@@ -2826,8 +2534,6 @@ public func bartlettWindow(
 /// The operator `bartlett_window.out`.
 ///
 ///     bartlett_window.out(int window_length, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func bartlettWindowOut(windowLength: Int, out: Tensor) throws -> Tensor {
   try Call(0x93e82c2e62e98e17, arguments: 2, results: 0)
@@ -2840,8 +2546,6 @@ public func bartlettWindowOut(windowLength: Int, out: Tensor) throws -> Tensor {
 /// The operator `bartlett_window.periodic`.
 ///
 ///     bartlett_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func bartlettWindowPeriodic(
   windowLength: Int,
   periodic: Bool,
@@ -2861,10 +2565,6 @@ public func bartlettWindowPeriodic(
 }
 
 /// The operator `bartlett_window.periodic`.
-///
-///     bartlett_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func bartlettWindow(
   windowLength: Int,
   periodic: Bool,
@@ -2886,8 +2586,6 @@ public func bartlettWindow(
 /// The operator `bartlett_window.periodic_out`.
 ///
 ///     bartlett_window.periodic_out(int window_length, bool periodic, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func bartlettWindowPeriodicOut(
   windowLength: Int,
@@ -2905,8 +2603,6 @@ public func bartlettWindowPeriodicOut(
 /// The operator `batch_norm`.
 ///
 ///     batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps, bool cudnn_enabled) -> Tensor
-///
-/// Tags: maybe_aliasing_or_mutating.
 public func batchNorm(
   _ input: Tensor,
   weight: Tensor?,
@@ -2934,8 +2630,6 @@ public func batchNorm(
 /// The operator `batch_norm_backward`.
 ///
 ///     batch_norm_backward(Tensor grad_out, Tensor input, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, bool update, float eps, bool[3] output_mask, Tensor reserve) -> (Tensor, Tensor, Tensor)
-///
-/// Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
 public func batchNormBackward(
   _ gradOut: Tensor,
   _ input: Tensor,
@@ -2968,8 +2662,6 @@ public func batchNormBackward(
 /// The operator `batch_norm_backward_elemt`.
 ///
 ///     batch_norm_backward_elemt(Tensor grad_out, Tensor input, Tensor mean, Tensor invstd, Tensor? weight, Tensor sum_dy, Tensor sum_dy_xmu, Tensor count) -> Tensor
-///
-/// Kernels: CUDA, XPU.
 public func batchNormBackwardElemt(
   _ gradOut: Tensor,
   _ input: Tensor,
@@ -2995,8 +2687,6 @@ public func batchNormBackwardElemt(
 /// The operator `batch_norm_backward_elemt.out`.
 ///
 ///     batch_norm_backward_elemt.out(Tensor grad_out, Tensor input, Tensor mean, Tensor invstd, Tensor? weight, Tensor sum_dy, Tensor sum_dy_xmu, Tensor count, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func batchNormBackwardElemtOut(
   _ gradOut: Tensor,
@@ -3026,8 +2716,6 @@ public func batchNormBackwardElemtOut(
 /// The operator `batch_norm_backward_reduce`.
 ///
 ///     batch_norm_backward_reduce(Tensor grad_out, Tensor input, Tensor mean, Tensor invstd, Tensor? weight, bool input_g, bool weight_g, bool bias_g) -> (Tensor, Tensor, Tensor, Tensor)
-///
-/// Kernels: CUDA, XPU.
 public func batchNormBackwardReduce(
   _ gradOut: Tensor,
   _ input: Tensor,
@@ -3054,8 +2742,6 @@ public func batchNormBackwardReduce(
 /// The operator `batch_norm_backward_reduce.out`.
 ///
 ///     batch_norm_backward_reduce.out(Tensor grad_out, Tensor input, Tensor mean, Tensor invstd, Tensor? weight, bool input_g, bool weight_g, bool bias_g, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))
-///
-/// Tags: generated.
 @discardableResult
 public func batchNormBackwardReduceOut(
   _ gradOut: Tensor,
@@ -3091,8 +2777,6 @@ public func batchNormBackwardReduceOut(
 /// The operator `batch_norm_elemt`.
 ///
 ///     batch_norm_elemt(Tensor input, Tensor? weight, Tensor? bias, Tensor mean, Tensor invstd, float eps) -> Tensor
-///
-/// Kernels: CUDA, XPU.
 public func batchNormElemt(
   _ input: Tensor,
   weight: Tensor?,
@@ -3114,8 +2798,6 @@ public func batchNormElemt(
 /// The operator `batch_norm_elemt.out`.
 ///
 ///     batch_norm_elemt.out(Tensor input, Tensor? weight, Tensor? bias, Tensor mean, Tensor invstd, float eps, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CUDA, XPU.
 @discardableResult
 public func batchNormElemtOut(
   _ input: Tensor,
@@ -3141,8 +2823,6 @@ public func batchNormElemtOut(
 /// The operator `batch_norm_gather_stats`.
 ///
 ///     batch_norm_gather_stats(Tensor input, Tensor mean, Tensor invstd, Tensor? running_mean, Tensor? running_var, float momentum, float eps, int count) -> (Tensor, Tensor)
-///
-/// Kernels: CUDA, XPU.
 public func batchNormGatherStats(
   _ input: Tensor,
   _ mean: Tensor,
@@ -3169,8 +2849,6 @@ public func batchNormGatherStats(
 /// The operator `batch_norm_gather_stats.out`.
 ///
 ///     batch_norm_gather_stats.out(Tensor input, Tensor mean, Tensor invstd, Tensor? running_mean, Tensor? running_var, float momentum, float eps, int count, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-///
-/// Tags: generated.
 @discardableResult
 public func batchNormGatherStatsOut(
   _ input: Tensor,
@@ -3202,8 +2880,6 @@ public func batchNormGatherStatsOut(
 /// The operator `batch_norm_gather_stats_with_counts`.
 ///
 ///     batch_norm_gather_stats_with_counts(Tensor input, Tensor mean, Tensor invstd, Tensor? running_mean, Tensor? running_var, float momentum, float eps, Tensor counts) -> (Tensor, Tensor)
-///
-/// Kernels: CUDA, XPU.
 public func batchNormGatherStatsWithCounts(
   _ input: Tensor,
   _ mean: Tensor,
@@ -3230,8 +2906,6 @@ public func batchNormGatherStatsWithCounts(
 /// The operator `batch_norm_gather_stats_with_counts.out`.
 ///
 ///     batch_norm_gather_stats_with_counts.out(Tensor input, Tensor mean, Tensor invstd, Tensor? running_mean, Tensor? running_var, float momentum, float eps, Tensor counts, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-///
-/// Tags: generated.
 @discardableResult
 public func batchNormGatherStatsWithCountsOut(
   _ input: Tensor,
@@ -3263,8 +2937,6 @@ public func batchNormGatherStatsWithCountsOut(
 /// The operator `batch_norm_stats`.
 ///
 ///     batch_norm_stats(Tensor input, float eps) -> (Tensor, Tensor)
-///
-/// Kernels: CUDA, XPU.
 public func batchNormStats(_ input: Tensor, eps: Double) throws -> (Tensor, Tensor) {
   let call = try Call(0x289b547c1b465a87, arguments: 2, results: 2)
     .putTensor(input)
@@ -3276,8 +2948,6 @@ public func batchNormStats(_ input: Tensor, eps: Double) throws -> (Tensor, Tens
 /// The operator `batch_norm_stats.out`.
 ///
 ///     batch_norm_stats.out(Tensor input, float eps, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-///
-/// Tags: generated.
 @discardableResult
 public func batchNormStatsOut(
   _ input: Tensor,
@@ -3297,8 +2967,6 @@ public func batchNormStatsOut(
 /// The operator `batch_norm_update_stats`.
 ///
 ///     batch_norm_update_stats(Tensor input, Tensor? running_mean, Tensor? running_var, float momentum) -> (Tensor, Tensor)
-///
-/// Kernels: CPU, CUDA, XPU.
 public func batchNormUpdateStats(
   _ input: Tensor,
   runningMean: Tensor?,
@@ -3317,8 +2985,6 @@ public func batchNormUpdateStats(
 /// The operator `batch_norm_update_stats.out`.
 ///
 ///     batch_norm_update_stats.out(Tensor input, Tensor? running_mean, Tensor? running_var, float momentum, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-///
-/// Tags: generated.
 @discardableResult
 public func batchNormUpdateStatsOut(
   _ input: Tensor,
@@ -3342,8 +3008,6 @@ public func batchNormUpdateStatsOut(
 /// The operator `bernoulli`.
 ///
 ///     bernoulli(Tensor self, *, Generator? generator=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 public func bernoulli(_ input: Tensor, generator: Generator? = nil) throws -> Tensor {
   try Call(0x5553c1a7a1f40fa6, arguments: 2, results: 1)
     .putTensor(input)
@@ -3354,8 +3018,6 @@ public func bernoulli(_ input: Tensor, generator: Generator? = nil) throws -> Te
 /// The operator `bernoulli.Tensor`.
 ///
 ///     bernoulli.Tensor(Tensor self, Tensor p, *, Generator? generator=None) -> Tensor
-///
-/// Tags: generated, nondeterministic_seeded.
 public func bernoulliTensor(
   _ input: Tensor,
   _ p: Tensor,
@@ -3369,10 +3031,6 @@ public func bernoulliTensor(
 }
 
 /// The operator `bernoulli.Tensor`.
-///
-///     bernoulli.Tensor(Tensor self, Tensor p, *, Generator? generator=None) -> Tensor
-///
-/// Tags: generated, nondeterministic_seeded.
 public func bernoulli(_ input: Tensor, _ p: Tensor, generator: Generator? = nil) throws -> Tensor {
   try Torch.bernoulliTensor(input, p, generator: generator)
 }
@@ -3380,8 +3038,6 @@ public func bernoulli(_ input: Tensor, _ p: Tensor, generator: Generator? = nil)
 /// The operator `bernoulli.Tensor_out`.
 ///
 ///     bernoulli.Tensor_out(Tensor self, Tensor p, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, nondeterministic_seeded.
 @discardableResult
 public func bernoulliTensorOut(
   _ input: Tensor,
@@ -3401,8 +3057,6 @@ public func bernoulliTensorOut(
 /// The operator `bernoulli.float_out`.
 ///
 ///     bernoulli.float_out(Tensor self, float p=0.5, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, nondeterministic_seeded.
 @discardableResult
 public func bernoulliPOut(
   _ input: Tensor,
@@ -3422,8 +3076,6 @@ public func bernoulliPOut(
 /// The operator `bernoulli.out`.
 ///
 ///     bernoulli.out(Tensor self, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
 @discardableResult
 public func bernoulliOut(
   _ input: Tensor,
@@ -3441,8 +3093,6 @@ public func bernoulliOut(
 /// The operator `bernoulli.p`.
 ///
 ///     bernoulli.p(Tensor self, float p, *, Generator? generator=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutogradNonFunctional. Tags: nondeterministic_seeded.
 public func bernoulliP(_ input: Tensor, p: Double, generator: Generator? = nil) throws -> Tensor {
   try Call(0x64eed39429b9caec, arguments: 3, results: 1)
     .putTensor(input)
@@ -3452,10 +3102,6 @@ public func bernoulliP(_ input: Tensor, p: Double, generator: Generator? = nil) 
 }
 
 /// The operator `bernoulli.p`.
-///
-///     bernoulli.p(Tensor self, float p, *, Generator? generator=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutogradNonFunctional. Tags: nondeterministic_seeded.
 public func bernoulli(_ input: Tensor, p: Double, generator: Generator? = nil) throws -> Tensor {
   try Torch.bernoulliP(input, p: p, generator: generator)
 }
@@ -3463,8 +3109,6 @@ public func bernoulli(_ input: Tensor, p: Double, generator: Generator? = nil) t
 /// The operator `bernoulli_.Tensor`.
 ///
 ///     bernoulli_.Tensor(Tensor(a!) self, Tensor p, *, Generator? generator=None) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
 @discardableResult
 public func bernoulliTensorInPlace(
   _ input: Tensor,
@@ -3480,10 +3124,6 @@ public func bernoulliTensorInPlace(
 }
 
 /// The operator `bernoulli_.Tensor`.
-///
-///     bernoulli_.Tensor(Tensor(a!) self, Tensor p, *, Generator? generator=None) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
 @discardableResult
 public func bernoulliInPlace(
   _ input: Tensor,
@@ -3496,8 +3136,6 @@ public func bernoulliInPlace(
 /// The operator `bernoulli_.float`.
 ///
 ///     bernoulli_.float(Tensor(a!) self, float p=0.5, *, Generator? generator=None) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
 @discardableResult
 public func bernoulliInPlace(
   _ input: Tensor,
@@ -3532,8 +3170,6 @@ public func bilinear(
 /// The operator `binary_cross_entropy`.
 ///
 ///     binary_cross_entropy(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 public func binaryCrossEntropy(
   _ input: Tensor,
   _ target: Tensor,
@@ -3551,8 +3187,6 @@ public func binaryCrossEntropy(
 /// The operator `binary_cross_entropy.out`.
 ///
 ///     binary_cross_entropy.out(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func binaryCrossEntropyOut(
   _ input: Tensor,
@@ -3574,8 +3208,6 @@ public func binaryCrossEntropyOut(
 /// The operator `binary_cross_entropy_backward`.
 ///
 ///     binary_cross_entropy_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 public func binaryCrossEntropyBackward(
   _ gradOutput: Tensor,
   _ input: Tensor,
@@ -3595,8 +3227,6 @@ public func binaryCrossEntropyBackward(
 /// The operator `binary_cross_entropy_backward.grad_input`.
 ///
 ///     binary_cross_entropy_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) grad_input) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func binaryCrossEntropyBackwardOut(
   _ gradOutput: Tensor,
@@ -3620,8 +3250,6 @@ public func binaryCrossEntropyBackwardOut(
 /// The operator `binary_cross_entropy_with_logits`.
 ///
 ///     binary_cross_entropy_with_logits(Tensor self, Tensor target, Tensor? weight=None, Tensor? pos_weight=None, int reduction=Mean) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func binaryCrossEntropyWithLogits(
   _ input: Tensor,
   _ target: Tensor,
@@ -3641,8 +3269,6 @@ public func binaryCrossEntropyWithLogits(
 /// The operator `binary_cross_entropy_with_logits.out`.
 ///
 ///     binary_cross_entropy_with_logits.out(Tensor self, Tensor target, Tensor? weight=None, Tensor? pos_weight=None, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func binaryCrossEntropyWithLogitsOut(
   _ input: Tensor,
@@ -3665,9 +3291,7 @@ public func binaryCrossEntropyWithLogitsOut(
 
 /// The operator `bincount`.
 ///
-///     bincount(Tensor self, Tensor? weights=None, SymInt minlength=0) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
+///     bincount(Tensor self, Tensor? weights=None, int minlength=0) -> Tensor
 public func bincount(_ input: Tensor, weights: Tensor? = nil, minlength: Int = 0) throws -> Tensor {
   try Call(0x6e1b7b2829272433, arguments: 3, results: 1)
     .putTensor(input)
@@ -3678,9 +3302,7 @@ public func bincount(_ input: Tensor, weights: Tensor? = nil, minlength: Int = 0
 
 /// The operator `bincount.out`.
 ///
-///     bincount.out(Tensor self, Tensor? weights=None, SymInt minlength=0, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
+///     bincount.out(Tensor self, Tensor? weights=None, int minlength=0, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func bincountOut(
   _ input: Tensor,
@@ -3700,8 +3322,6 @@ public func bincountOut(
 /// The operator `binomial`.
 ///
 ///     binomial(Tensor count, Tensor prob, Generator? generator=None) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
 public func binomial(
   _ count: Tensor,
   _ prob: Tensor,
@@ -3717,8 +3337,6 @@ public func binomial(
 /// The operator `binomial.out`.
 ///
 ///     binomial.out(Tensor count, Tensor prob, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, nondeterministic_seeded.
 @discardableResult
 public func binomialOut(
   _ count: Tensor,
@@ -3738,8 +3356,6 @@ public func binomialOut(
 /// The operator `bitwise_and.Scalar`.
 ///
 ///     bitwise_and.Scalar(Tensor self, Scalar other) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 public func bitwiseAndScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Call(0x07ae2b66b9681e20, arguments: 2, results: 1)
     .putTensor(input)
@@ -3748,10 +3364,6 @@ public func bitwiseAndScalar(_ input: Tensor, _ other: any ScalarConvertible) th
 }
 
 /// The operator `bitwise_and.Scalar`.
-///
-///     bitwise_and.Scalar(Tensor self, Scalar other) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 public func bitwiseAnd(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.bitwiseAndScalar(input, other)
 }
@@ -3759,8 +3371,6 @@ public func bitwiseAnd(_ input: Tensor, _ other: any ScalarConvertible) throws -
 /// The operator `bitwise_and.Scalar_Tensor`.
 ///
 ///     bitwise_and.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func bitwiseAndScalarTensor(
   _ input: any ScalarConvertible,
   _ other: Tensor
@@ -3772,10 +3382,6 @@ public func bitwiseAndScalarTensor(
 }
 
 /// The operator `bitwise_and.Scalar_Tensor`.
-///
-///     bitwise_and.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func bitwiseAnd(_ input: any ScalarConvertible, _ other: Tensor) throws -> Tensor {
   try Torch.bitwiseAndScalarTensor(input, other)
 }
@@ -3783,8 +3389,6 @@ public func bitwiseAnd(_ input: any ScalarConvertible, _ other: Tensor) throws -
 /// The operator `bitwise_and.Scalar_Tensor_out`.
 ///
 ///     bitwise_and.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func bitwiseAndScalarTensorOut(
   _ input: any ScalarConvertible,
@@ -3802,8 +3406,6 @@ public func bitwiseAndScalarTensorOut(
 /// The operator `bitwise_and.Scalar_out`.
 ///
 ///     bitwise_and.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func bitwiseAndScalarOut(
   _ input: Tensor,
@@ -3821,8 +3423,6 @@ public func bitwiseAndScalarOut(
 /// The operator `bitwise_and.Tensor`.
 ///
 ///     bitwise_and.Tensor(Tensor self, Tensor other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 public func bitwiseAnd(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0xae7f5c1808f13472, arguments: 2, results: 1)
     .putTensor(input)
@@ -3833,8 +3433,6 @@ public func bitwiseAnd(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `bitwise_and.Tensor_out`.
 ///
 ///     bitwise_and.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func bitwiseAndOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x9e8d1baf6e02f81d, arguments: 3, results: 0)
@@ -3848,8 +3446,6 @@ public func bitwiseAndOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws 
 /// The operator `bitwise_and_.Scalar`.
 ///
 ///     bitwise_and_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func bitwiseAndScalarInPlace(
   _ input: Tensor,
@@ -3863,10 +3459,6 @@ public func bitwiseAndScalarInPlace(
 }
 
 /// The operator `bitwise_and_.Scalar`.
-///
-///     bitwise_and_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func bitwiseAndInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.bitwiseAndScalarInPlace(input, other)
@@ -3875,8 +3467,6 @@ public func bitwiseAndInPlace(_ input: Tensor, _ other: any ScalarConvertible) t
 /// The operator `bitwise_and_.Tensor`.
 ///
 ///     bitwise_and_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func bitwiseAndInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x40fe172d35546bca, arguments: 2, results: 0)
@@ -3889,8 +3479,6 @@ public func bitwiseAndInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor
 /// The operator `bitwise_left_shift.Scalar_Tensor`.
 ///
 ///     bitwise_left_shift.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func bitwiseLeftShiftScalarTensor(
   _ input: any ScalarConvertible,
   _ other: Tensor
@@ -3902,10 +3490,6 @@ public func bitwiseLeftShiftScalarTensor(
 }
 
 /// The operator `bitwise_left_shift.Scalar_Tensor`.
-///
-///     bitwise_left_shift.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func bitwiseLeftShift(_ input: any ScalarConvertible, _ other: Tensor) throws -> Tensor {
   try Torch.bitwiseLeftShiftScalarTensor(input, other)
 }
@@ -3913,8 +3497,6 @@ public func bitwiseLeftShift(_ input: any ScalarConvertible, _ other: Tensor) th
 /// The operator `bitwise_left_shift.Scalar_Tensor_out`.
 ///
 ///     bitwise_left_shift.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func bitwiseLeftShiftScalarTensorOut(
   _ input: any ScalarConvertible,
@@ -3932,8 +3514,6 @@ public func bitwiseLeftShiftScalarTensorOut(
 /// The operator `bitwise_left_shift.Tensor`.
 ///
 ///     bitwise_left_shift.Tensor(Tensor self, Tensor other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func bitwiseLeftShift(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0xf32a84de95cbf9a7, arguments: 2, results: 1)
     .putTensor(input)
@@ -3944,8 +3524,6 @@ public func bitwiseLeftShift(_ input: Tensor, _ other: Tensor) throws -> Tensor 
 /// The operator `bitwise_left_shift.Tensor_Scalar`.
 ///
 ///     bitwise_left_shift.Tensor_Scalar(Tensor self, Scalar other) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func bitwiseLeftShiftScalar(
   _ input: Tensor,
   _ other: any ScalarConvertible
@@ -3957,10 +3535,6 @@ public func bitwiseLeftShiftScalar(
 }
 
 /// The operator `bitwise_left_shift.Tensor_Scalar`.
-///
-///     bitwise_left_shift.Tensor_Scalar(Tensor self, Scalar other) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func bitwiseLeftShift(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.bitwiseLeftShiftScalar(input, other)
 }
@@ -3968,8 +3542,6 @@ public func bitwiseLeftShift(_ input: Tensor, _ other: any ScalarConvertible) th
 /// The operator `bitwise_left_shift.Tensor_Scalar_out`.
 ///
 ///     bitwise_left_shift.Tensor_Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func bitwiseLeftShiftScalarOut(
   _ input: Tensor,
@@ -3987,8 +3559,6 @@ public func bitwiseLeftShiftScalarOut(
 /// The operator `bitwise_left_shift.Tensor_out`.
 ///
 ///     bitwise_left_shift.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func bitwiseLeftShiftOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x034b22a226a672b2, arguments: 3, results: 0)
@@ -4002,8 +3572,6 @@ public func bitwiseLeftShiftOut(_ input: Tensor, _ other: Tensor, out: Tensor) t
 /// The operator `bitwise_left_shift_.Tensor`.
 ///
 ///     bitwise_left_shift_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func bitwiseLeftShiftInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0xdeb8f420c151926d, arguments: 2, results: 0)
@@ -4016,8 +3584,6 @@ public func bitwiseLeftShiftInPlace(_ input: Tensor, _ other: Tensor) throws -> 
 /// The operator `bitwise_left_shift_.Tensor_Scalar`.
 ///
 ///     bitwise_left_shift_.Tensor_Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func bitwiseLeftShiftScalarInPlace(
   _ input: Tensor,
@@ -4031,10 +3597,6 @@ public func bitwiseLeftShiftScalarInPlace(
 }
 
 /// The operator `bitwise_left_shift_.Tensor_Scalar`.
-///
-///     bitwise_left_shift_.Tensor_Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func bitwiseLeftShiftInPlace(
   _ input: Tensor,
@@ -4046,8 +3608,6 @@ public func bitwiseLeftShiftInPlace(
 /// The operator `bitwise_not`.
 ///
 ///     bitwise_not(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 public func bitwiseNot(_ input: Tensor) throws -> Tensor {
   try Call(0x41bc117c0163b150, arguments: 1, results: 1)
     .putTensor(input)
@@ -4057,8 +3617,6 @@ public func bitwiseNot(_ input: Tensor) throws -> Tensor {
 /// The operator `bitwise_not.out`.
 ///
 ///     bitwise_not.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func bitwiseNotOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x2b32f388193151ae, arguments: 2, results: 0)
@@ -4071,8 +3629,6 @@ public func bitwiseNotOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `bitwise_not_`.
 ///
 ///     bitwise_not_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func bitwiseNotInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0x5b846a4e454b115c, arguments: 1, results: 0)
@@ -4084,8 +3640,6 @@ public func bitwiseNotInPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `bitwise_or.Scalar`.
 ///
 ///     bitwise_or.Scalar(Tensor self, Scalar other) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 public func bitwiseOrScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Call(0x5bb5a21407d8f88e, arguments: 2, results: 1)
     .putTensor(input)
@@ -4094,10 +3648,6 @@ public func bitwiseOrScalar(_ input: Tensor, _ other: any ScalarConvertible) thr
 }
 
 /// The operator `bitwise_or.Scalar`.
-///
-///     bitwise_or.Scalar(Tensor self, Scalar other) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 public func bitwiseOr(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.bitwiseOrScalar(input, other)
 }
@@ -4105,8 +3655,6 @@ public func bitwiseOr(_ input: Tensor, _ other: any ScalarConvertible) throws ->
 /// The operator `bitwise_or.Scalar_Tensor`.
 ///
 ///     bitwise_or.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func bitwiseOrScalarTensor(
   _ input: any ScalarConvertible,
   _ other: Tensor
@@ -4118,10 +3666,6 @@ public func bitwiseOrScalarTensor(
 }
 
 /// The operator `bitwise_or.Scalar_Tensor`.
-///
-///     bitwise_or.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func bitwiseOr(_ input: any ScalarConvertible, _ other: Tensor) throws -> Tensor {
   try Torch.bitwiseOrScalarTensor(input, other)
 }
@@ -4129,8 +3673,6 @@ public func bitwiseOr(_ input: any ScalarConvertible, _ other: Tensor) throws ->
 /// The operator `bitwise_or.Scalar_Tensor_out`.
 ///
 ///     bitwise_or.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func bitwiseOrScalarTensorOut(
   _ input: any ScalarConvertible,
@@ -4148,8 +3690,6 @@ public func bitwiseOrScalarTensorOut(
 /// The operator `bitwise_or.Scalar_out`.
 ///
 ///     bitwise_or.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func bitwiseOrScalarOut(
   _ input: Tensor,
@@ -4167,8 +3707,6 @@ public func bitwiseOrScalarOut(
 /// The operator `bitwise_or.Tensor`.
 ///
 ///     bitwise_or.Tensor(Tensor self, Tensor other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 public func bitwiseOr(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0xa6a9c0dae14425f0, arguments: 2, results: 1)
     .putTensor(input)
@@ -4179,8 +3717,6 @@ public func bitwiseOr(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `bitwise_or.Tensor_out`.
 ///
 ///     bitwise_or.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func bitwiseOrOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x5bf41661b76eb517, arguments: 3, results: 0)
@@ -4194,8 +3730,6 @@ public func bitwiseOrOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -
 /// The operator `bitwise_or_.Scalar`.
 ///
 ///     bitwise_or_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func bitwiseOrScalarInPlace(
   _ input: Tensor,
@@ -4209,10 +3743,6 @@ public func bitwiseOrScalarInPlace(
 }
 
 /// The operator `bitwise_or_.Scalar`.
-///
-///     bitwise_or_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func bitwiseOrInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.bitwiseOrScalarInPlace(input, other)
@@ -4221,8 +3751,6 @@ public func bitwiseOrInPlace(_ input: Tensor, _ other: any ScalarConvertible) th
 /// The operator `bitwise_or_.Tensor`.
 ///
 ///     bitwise_or_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func bitwiseOrInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0xb390efe45d8b7c70, arguments: 2, results: 0)
@@ -4235,8 +3763,6 @@ public func bitwiseOrInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor 
 /// The operator `bitwise_right_shift.Scalar_Tensor`.
 ///
 ///     bitwise_right_shift.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func bitwiseRightShiftScalarTensor(
   _ input: any ScalarConvertible,
   _ other: Tensor
@@ -4248,10 +3774,6 @@ public func bitwiseRightShiftScalarTensor(
 }
 
 /// The operator `bitwise_right_shift.Scalar_Tensor`.
-///
-///     bitwise_right_shift.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func bitwiseRightShift(_ input: any ScalarConvertible, _ other: Tensor) throws -> Tensor {
   try Torch.bitwiseRightShiftScalarTensor(input, other)
 }
@@ -4259,8 +3781,6 @@ public func bitwiseRightShift(_ input: any ScalarConvertible, _ other: Tensor) t
 /// The operator `bitwise_right_shift.Scalar_Tensor_out`.
 ///
 ///     bitwise_right_shift.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func bitwiseRightShiftScalarTensorOut(
   _ input: any ScalarConvertible,
@@ -4278,8 +3798,6 @@ public func bitwiseRightShiftScalarTensorOut(
 /// The operator `bitwise_right_shift.Tensor`.
 ///
 ///     bitwise_right_shift.Tensor(Tensor self, Tensor other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func bitwiseRightShift(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x3626214c531ca28a, arguments: 2, results: 1)
     .putTensor(input)
@@ -4290,8 +3808,6 @@ public func bitwiseRightShift(_ input: Tensor, _ other: Tensor) throws -> Tensor
 /// The operator `bitwise_right_shift.Tensor_Scalar`.
 ///
 ///     bitwise_right_shift.Tensor_Scalar(Tensor self, Scalar other) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func bitwiseRightShiftScalar(
   _ input: Tensor,
   _ other: any ScalarConvertible
@@ -4303,10 +3819,6 @@ public func bitwiseRightShiftScalar(
 }
 
 /// The operator `bitwise_right_shift.Tensor_Scalar`.
-///
-///     bitwise_right_shift.Tensor_Scalar(Tensor self, Scalar other) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func bitwiseRightShift(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.bitwiseRightShiftScalar(input, other)
 }
@@ -4314,8 +3826,6 @@ public func bitwiseRightShift(_ input: Tensor, _ other: any ScalarConvertible) t
 /// The operator `bitwise_right_shift.Tensor_Scalar_out`.
 ///
 ///     bitwise_right_shift.Tensor_Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func bitwiseRightShiftScalarOut(
   _ input: Tensor,
@@ -4333,8 +3843,6 @@ public func bitwiseRightShiftScalarOut(
 /// The operator `bitwise_right_shift.Tensor_out`.
 ///
 ///     bitwise_right_shift.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func bitwiseRightShiftOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x9078b682569390c5, arguments: 3, results: 0)
@@ -4348,8 +3856,6 @@ public func bitwiseRightShiftOut(_ input: Tensor, _ other: Tensor, out: Tensor) 
 /// The operator `bitwise_right_shift_.Tensor`.
 ///
 ///     bitwise_right_shift_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func bitwiseRightShiftInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x8670fcd5fa87fc42, arguments: 2, results: 0)
@@ -4362,8 +3868,6 @@ public func bitwiseRightShiftInPlace(_ input: Tensor, _ other: Tensor) throws ->
 /// The operator `bitwise_right_shift_.Tensor_Scalar`.
 ///
 ///     bitwise_right_shift_.Tensor_Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func bitwiseRightShiftScalarInPlace(
   _ input: Tensor,
@@ -4377,10 +3881,6 @@ public func bitwiseRightShiftScalarInPlace(
 }
 
 /// The operator `bitwise_right_shift_.Tensor_Scalar`.
-///
-///     bitwise_right_shift_.Tensor_Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func bitwiseRightShiftInPlace(
   _ input: Tensor,
@@ -4392,8 +3892,6 @@ public func bitwiseRightShiftInPlace(
 /// The operator `bitwise_xor.Scalar`.
 ///
 ///     bitwise_xor.Scalar(Tensor self, Scalar other) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 public func bitwiseXorScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Call(0x1e920ee2fa3e44b8, arguments: 2, results: 1)
     .putTensor(input)
@@ -4402,10 +3900,6 @@ public func bitwiseXorScalar(_ input: Tensor, _ other: any ScalarConvertible) th
 }
 
 /// The operator `bitwise_xor.Scalar`.
-///
-///     bitwise_xor.Scalar(Tensor self, Scalar other) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 public func bitwiseXor(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.bitwiseXorScalar(input, other)
 }
@@ -4413,8 +3907,6 @@ public func bitwiseXor(_ input: Tensor, _ other: any ScalarConvertible) throws -
 /// The operator `bitwise_xor.Scalar_Tensor`.
 ///
 ///     bitwise_xor.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func bitwiseXorScalarTensor(
   _ input: any ScalarConvertible,
   _ other: Tensor
@@ -4426,10 +3918,6 @@ public func bitwiseXorScalarTensor(
 }
 
 /// The operator `bitwise_xor.Scalar_Tensor`.
-///
-///     bitwise_xor.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func bitwiseXor(_ input: any ScalarConvertible, _ other: Tensor) throws -> Tensor {
   try Torch.bitwiseXorScalarTensor(input, other)
 }
@@ -4437,8 +3925,6 @@ public func bitwiseXor(_ input: any ScalarConvertible, _ other: Tensor) throws -
 /// The operator `bitwise_xor.Scalar_Tensor_out`.
 ///
 ///     bitwise_xor.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func bitwiseXorScalarTensorOut(
   _ input: any ScalarConvertible,
@@ -4456,8 +3942,6 @@ public func bitwiseXorScalarTensorOut(
 /// The operator `bitwise_xor.Scalar_out`.
 ///
 ///     bitwise_xor.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func bitwiseXorScalarOut(
   _ input: Tensor,
@@ -4475,8 +3959,6 @@ public func bitwiseXorScalarOut(
 /// The operator `bitwise_xor.Tensor`.
 ///
 ///     bitwise_xor.Tensor(Tensor self, Tensor other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 public func bitwiseXor(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x5f862979c26d1a0a, arguments: 2, results: 1)
     .putTensor(input)
@@ -4487,8 +3969,6 @@ public func bitwiseXor(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `bitwise_xor.Tensor_out`.
 ///
 ///     bitwise_xor.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func bitwiseXorOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x3d0d5fd6cf616f45, arguments: 3, results: 0)
@@ -4502,8 +3982,6 @@ public func bitwiseXorOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws 
 /// The operator `bitwise_xor_.Scalar`.
 ///
 ///     bitwise_xor_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func bitwiseXorScalarInPlace(
   _ input: Tensor,
@@ -4517,10 +3995,6 @@ public func bitwiseXorScalarInPlace(
 }
 
 /// The operator `bitwise_xor_.Scalar`.
-///
-///     bitwise_xor_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func bitwiseXorInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.bitwiseXorScalarInPlace(input, other)
@@ -4529,8 +4003,6 @@ public func bitwiseXorInPlace(_ input: Tensor, _ other: any ScalarConvertible) t
 /// The operator `bitwise_xor_.Tensor`.
 ///
 ///     bitwise_xor_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func bitwiseXorInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x2061aafeca2f7ec2, arguments: 2, results: 0)
@@ -4543,8 +4015,6 @@ public func bitwiseXorInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor
 /// The operator `blackman_window`.
 ///
 ///     blackman_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func blackmanWindow(
   _ windowLength: Int,
   dtype: ScalarType? = nil,
@@ -4564,8 +4034,6 @@ public func blackmanWindow(
 /// The operator `blackman_window.out`.
 ///
 ///     blackman_window.out(int window_length, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func blackmanWindowOut(windowLength: Int, out: Tensor) throws -> Tensor {
   try Call(0xc8b71cd82030781a, arguments: 2, results: 0)
@@ -4578,8 +4046,6 @@ public func blackmanWindowOut(windowLength: Int, out: Tensor) throws -> Tensor {
 /// The operator `blackman_window.periodic`.
 ///
 ///     blackman_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func blackmanWindowPeriodic(
   windowLength: Int,
   periodic: Bool,
@@ -4599,10 +4065,6 @@ public func blackmanWindowPeriodic(
 }
 
 /// The operator `blackman_window.periodic`.
-///
-///     blackman_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func blackmanWindow(
   windowLength: Int,
   periodic: Bool,
@@ -4624,8 +4086,6 @@ public func blackmanWindow(
 /// The operator `blackman_window.periodic_out`.
 ///
 ///     blackman_window.periodic_out(int window_length, bool periodic, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func blackmanWindowPeriodicOut(
   windowLength: Int,
@@ -4643,8 +4103,6 @@ public func blackmanWindowPeriodicOut(
 /// The operator `block_diag`.
 ///
 ///     block_diag(Tensor[] tensors) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func blockDiag(_ tensors: [Tensor]) throws -> Tensor {
   try Call(0x3bf50d4dc26fe415, arguments: 1, results: 1)
     .putTensorList(tensors)
@@ -4654,8 +4112,6 @@ public func blockDiag(_ tensors: [Tensor]) throws -> Tensor {
 /// The operator `block_diag.out`.
 ///
 ///     block_diag.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func blockDiagOut(_ tensors: [Tensor], out: Tensor) throws -> Tensor {
   try Call(0x9acde769098c4d61, arguments: 2, results: 0)
@@ -4668,8 +4124,6 @@ public func blockDiagOut(_ tensors: [Tensor], out: Tensor) throws -> Tensor {
 /// The operator `bmm`.
 ///
 ///     bmm(Tensor self, Tensor mat2) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCUDA, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core.
 public func bmm(_ input: Tensor, _ mat2: Tensor) throws -> Tensor {
   try Call(0x310489272683bce2, arguments: 2, results: 1)
     .putTensor(input)
@@ -4680,8 +4134,6 @@ public func bmm(_ input: Tensor, _ mat2: Tensor) throws -> Tensor {
 /// The operator `bmm.dtype`.
 ///
 ///     bmm.dtype(Tensor self, Tensor mat2, ScalarType out_dtype) -> Tensor
-///
-/// Kernels: CUDA, XPU.
 public func bmmDtype(_ input: Tensor, _ mat2: Tensor, outDtype: ScalarType) throws -> Tensor {
   try Call(0x3d4781189c5b7088, arguments: 3, results: 1)
     .putTensor(input)
@@ -4691,10 +4143,6 @@ public func bmmDtype(_ input: Tensor, _ mat2: Tensor, outDtype: ScalarType) thro
 }
 
 /// The operator `bmm.dtype`.
-///
-///     bmm.dtype(Tensor self, Tensor mat2, ScalarType out_dtype) -> Tensor
-///
-/// Kernels: CUDA, XPU.
 public func bmm(_ input: Tensor, _ mat2: Tensor, outDtype: ScalarType) throws -> Tensor {
   try Torch.bmmDtype(input, mat2, outDtype: outDtype)
 }
@@ -4702,8 +4150,6 @@ public func bmm(_ input: Tensor, _ mat2: Tensor, outDtype: ScalarType) throws ->
 /// The operator `bmm.dtype_out`.
 ///
 ///     bmm.dtype_out(Tensor self, Tensor mat2, ScalarType out_dtype, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CUDA, XPU.
 @discardableResult
 public func bmmDtypeOut(
   _ input: Tensor,
@@ -4723,8 +4169,6 @@ public func bmmDtypeOut(
 /// The operator `bmm.out`.
 ///
 ///     bmm.out(Tensor self, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCUDA, SparseCsrXPU, SparseMPS, SparseXPU, XPU.
 @discardableResult
 public func bmmOut(_ input: Tensor, _ mat2: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xf22922e4cc1321b4, arguments: 3, results: 0)
@@ -4746,9 +4190,7 @@ public func broadcastTensors(_ tensors: [Tensor]) throws -> [Tensor] {
 
 /// The operator `broadcast_to`.
 ///
-///     broadcast_to(Tensor(a) self, SymInt[] size) -> Tensor(a)
-///
-/// Kernels: CompositeImplicitAutograd.
+///     broadcast_to(Tensor(a) self, int[] size) -> Tensor(a)
 public func broadcastTo(_ input: Tensor, _ size: [Int]) throws -> Tensor {
   try Call(0xf61ec0db001bfdbd, arguments: 2, results: 1)
     .putTensor(input)
@@ -4759,8 +4201,6 @@ public func broadcastTo(_ input: Tensor, _ size: [Int]) throws -> Tensor {
 /// The operator `bucketize.Scalar`.
 ///
 ///     bucketize.Scalar(Scalar self, Tensor boundaries, *, bool out_int32=False, bool right=False) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 public func bucketizeScalar(
   _ input: any ScalarConvertible,
   _ boundaries: Tensor,
@@ -4776,10 +4216,6 @@ public func bucketizeScalar(
 }
 
 /// The operator `bucketize.Scalar`.
-///
-///     bucketize.Scalar(Scalar self, Tensor boundaries, *, bool out_int32=False, bool right=False) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 public func bucketize(
   _ input: any ScalarConvertible,
   _ boundaries: Tensor,
@@ -4792,8 +4228,6 @@ public func bucketize(
 /// The operator `bucketize.Scalar_out`.
 ///
 ///     bucketize.Scalar_out(Scalar self, Tensor boundaries, *, bool out_int32=False, bool right=False, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func bucketizeScalarOut(
   _ input: any ScalarConvertible,
@@ -4815,8 +4249,6 @@ public func bucketizeScalarOut(
 /// The operator `bucketize.Tensor`.
 ///
 ///     bucketize.Tensor(Tensor self, Tensor boundaries, *, bool out_int32=False, bool right=False) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 public func bucketize(
   _ input: Tensor,
   _ boundaries: Tensor,
@@ -4834,8 +4266,6 @@ public func bucketize(
 /// The operator `bucketize.Tensor_out`.
 ///
 ///     bucketize.Tensor_out(Tensor self, Tensor boundaries, *, bool out_int32=False, bool right=False, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func bucketizeOut(
   _ input: Tensor,
@@ -4856,177 +4286,107 @@ public func bucketizeOut(
 
 extension Tensor {
   /// The operator `abs`.
-  ///
-  ///     abs(Tensor self) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: core, pointwise.
   public func abs() throws -> Tensor {
     try Torch.abs(self)
   }
 
   /// The operator `abs.out`.
-  ///
-  ///     abs.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func absOut(out: Tensor) throws -> Tensor {
     try Torch.absOut(self, out: out)
   }
 
   /// The operator `abs_`.
-  ///
-  ///     abs_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU.
   @discardableResult
   public func absInPlace() throws -> Tensor {
     try Torch.absInPlace(self)
   }
 
   /// The operator `absolute`.
-  ///
-  ///     absolute(Tensor self) -> Tensor
   public func absolute() throws -> Tensor {
     try Torch.absolute(self)
   }
 
   /// The operator `absolute.out`.
-  ///
-  ///     absolute.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func absoluteOut(out: Tensor) throws -> Tensor {
     try Torch.absoluteOut(self, out: out)
   }
 
   /// The operator `absolute_`.
-  ///
-  ///     absolute_(Tensor(a!) self) -> Tensor(a!)
   @discardableResult
   public func absoluteInPlace() throws -> Tensor {
     try Torch.absoluteInPlace(self)
   }
 
   /// The operator `acos`.
-  ///
-  ///     acos(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
   public func acos() throws -> Tensor {
     try Torch.acos(self)
   }
 
   /// The operator `acos.out`.
-  ///
-  ///     acos.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func acosOut(out: Tensor) throws -> Tensor {
     try Torch.acosOut(self, out: out)
   }
 
   /// The operator `acos_`.
-  ///
-  ///     acos_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func acosInPlace() throws -> Tensor {
     try Torch.acosInPlace(self)
   }
 
   /// The operator `acosh`.
-  ///
-  ///     acosh(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
   public func acosh() throws -> Tensor {
     try Torch.acosh(self)
   }
 
   /// The operator `acosh.out`.
-  ///
-  ///     acosh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func acoshOut(out: Tensor) throws -> Tensor {
     try Torch.acoshOut(self, out: out)
   }
 
   /// The operator `acosh_`.
-  ///
-  ///     acosh_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func acoshInPlace() throws -> Tensor {
     try Torch.acoshInPlace(self)
   }
 
   /// The operator `adaptive_avg_pool1d`.
-  ///
-  ///     adaptive_avg_pool1d(Tensor self, int[1] output_size) -> Tensor
-  ///
-  /// Tags: core.
   public func adaptiveAvgPool1d(outputSize: [Int]) throws -> Tensor {
     try Torch.adaptiveAvgPool1d(self, outputSize: outputSize)
   }
 
   /// The operator `adaptive_avg_pool1d.out`.
-  ///
-  ///     adaptive_avg_pool1d.out(Tensor self, int[1] output_size, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func adaptiveAvgPool1dOut(outputSize: [Int], out: Tensor) throws -> Tensor {
     try Torch.adaptiveAvgPool1dOut(self, outputSize: outputSize, out: out)
   }
 
   /// The operator `adaptive_avg_pool2d`.
-  ///
-  ///     adaptive_avg_pool2d(Tensor self, SymInt[2] output_size) -> Tensor
-  ///
-  /// Module: nn. Kernels: CompositeImplicitAutograd.
   public func adaptiveAvgPool2d(outputSize: [Int]) throws -> Tensor {
     try Torch.adaptiveAvgPool2d(self, outputSize: outputSize)
   }
 
   /// The operator `adaptive_avg_pool2d.out`.
-  ///
-  ///     adaptive_avg_pool2d.out(Tensor self, SymInt[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
   @discardableResult
   public func adaptiveAvgPool2dOut(outputSize: [Int], out: Tensor) throws -> Tensor {
     try Torch.adaptiveAvgPool2dOut(self, outputSize: outputSize, out: out)
   }
 
   /// The operator `adaptive_avg_pool3d`.
-  ///
-  ///     adaptive_avg_pool3d(Tensor self, SymInt[3] output_size) -> Tensor
-  ///
-  /// Module: nn. Kernels: CompositeImplicitAutograd.
   public func adaptiveAvgPool3d(outputSize: [Int]) throws -> Tensor {
     try Torch.adaptiveAvgPool3d(self, outputSize: outputSize)
   }
 
   /// The operator `adaptive_avg_pool3d.out`.
-  ///
-  ///     adaptive_avg_pool3d.out(Tensor self, SymInt[3] output_size, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, QuantizedCPU, XPU.
   @discardableResult
   public func adaptiveAvgPool3dOut(outputSize: [Int], out: Tensor) throws -> Tensor {
     try Torch.adaptiveAvgPool3dOut(self, outputSize: outputSize, out: out)
   }
 
   /// The operator `adaptive_avg_pool3d_backward.grad_input`.
-  ///
-  ///     adaptive_avg_pool3d_backward.grad_input(Tensor grad_output, Tensor self, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, XPU.
   @discardableResult
   public func adaptiveAvgPool3dBackwardOut(
     _ gradOutput: Tensor,
@@ -5036,26 +4396,16 @@ extension Tensor {
   }
 
   /// The operator `adaptive_max_pool1d`.
-  ///
-  ///     adaptive_max_pool1d(Tensor self, int[1] output_size) -> (Tensor, Tensor)
   public func adaptiveMaxPool1d(outputSize: [Int]) throws -> (Tensor, Tensor) {
     try Torch.adaptiveMaxPool1d(self, outputSize: outputSize)
   }
 
   /// The operator `adaptive_max_pool2d`.
-  ///
-  ///     adaptive_max_pool2d(Tensor self, int[2] output_size) -> (Tensor, Tensor)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public func adaptiveMaxPool2d(outputSize: [Int]) throws -> (Tensor, Tensor) {
     try Torch.adaptiveMaxPool2d(self, outputSize: outputSize)
   }
 
   /// The operator `adaptive_max_pool2d.out`.
-  ///
-  ///     adaptive_max_pool2d.out(Tensor self, int[2] output_size, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func adaptiveMaxPool2dOut(
     outputSize: [Int],
@@ -5066,19 +4416,11 @@ extension Tensor {
   }
 
   /// The operator `adaptive_max_pool2d_backward`.
-  ///
-  ///     adaptive_max_pool2d_backward(Tensor grad_output, Tensor self, Tensor indices) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public func adaptiveMaxPool2dBackward(_ gradOutput: Tensor, _ indices: Tensor) throws -> Tensor {
     try Torch.adaptiveMaxPool2dBackward(gradOutput, self, indices)
   }
 
   /// The operator `adaptive_max_pool2d_backward.grad_input`.
-  ///
-  ///     adaptive_max_pool2d_backward.grad_input(Tensor grad_output, Tensor self, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func adaptiveMaxPool2dBackwardOut(
     _ gradOutput: Tensor,
@@ -5089,19 +4431,11 @@ extension Tensor {
   }
 
   /// The operator `adaptive_max_pool3d`.
-  ///
-  ///     adaptive_max_pool3d(Tensor self, int[3] output_size) -> (Tensor, Tensor)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, XPU.
   public func adaptiveMaxPool3d(outputSize: [Int]) throws -> (Tensor, Tensor) {
     try Torch.adaptiveMaxPool3d(self, outputSize: outputSize)
   }
 
   /// The operator `adaptive_max_pool3d.out`.
-  ///
-  ///     adaptive_max_pool3d.out(Tensor self, int[3] output_size, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, XPU.
   @discardableResult
   public func adaptiveMaxPool3dOut(
     outputSize: [Int],
@@ -5112,19 +4446,11 @@ extension Tensor {
   }
 
   /// The operator `adaptive_max_pool3d_backward`.
-  ///
-  ///     adaptive_max_pool3d_backward(Tensor grad_output, Tensor self, Tensor indices) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, XPU.
   public func adaptiveMaxPool3dBackward(_ gradOutput: Tensor, _ indices: Tensor) throws -> Tensor {
     try Torch.adaptiveMaxPool3dBackward(gradOutput, self, indices)
   }
 
   /// The operator `adaptive_max_pool3d_backward.grad_input`.
-  ///
-  ///     adaptive_max_pool3d_backward.grad_input(Tensor grad_output, Tensor self, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, XPU.
   @discardableResult
   public func adaptiveMaxPool3dBackwardOut(
     _ gradOutput: Tensor,
@@ -5135,10 +4461,6 @@ extension Tensor {
   }
 
   /// The operator `add.Scalar`.
-  ///
-  ///     add.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
   public func addScalar(
     _ other: any ScalarConvertible,
     alpha: any ScalarConvertible = 1
@@ -5147,10 +4469,6 @@ extension Tensor {
   }
 
   /// The operator `add.Scalar`.
-  ///
-  ///     add.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
   public func add(
     _ other: any ScalarConvertible,
     alpha: any ScalarConvertible = 1
@@ -5159,10 +4477,6 @@ extension Tensor {
   }
 
   /// The operator `add.Scalar_out`.
-  ///
-  ///     add.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func addScalarOut(
     _ other: any ScalarConvertible,
@@ -5173,19 +4487,11 @@ extension Tensor {
   }
 
   /// The operator `add.Tensor`.
-  ///
-  ///     add.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
-  ///
-  /// Kernels: MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU, XPU, ZeroTensor. Tags: core, pointwise.
   public func add(_ other: Tensor, alpha: any ScalarConvertible = 1) throws -> Tensor {
     try Torch.add(self, other, alpha: alpha)
   }
 
   /// The operator `add.out`.
-  ///
-  ///     add.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: MPS, MTIA, MkldnnCPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func addOut(
     _ other: Tensor,
@@ -5196,10 +4502,6 @@ extension Tensor {
   }
 
   /// The operator `add_.Scalar`.
-  ///
-  ///     add_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func addScalarInPlace(
     _ other: any ScalarConvertible,
@@ -5209,10 +4511,6 @@ extension Tensor {
   }
 
   /// The operator `add_.Scalar`.
-  ///
-  ///     add_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func addInPlace(
     _ other: any ScalarConvertible,
@@ -5222,20 +4520,12 @@ extension Tensor {
   }
 
   /// The operator `add_.Tensor`.
-  ///
-  ///     add_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)
-  ///
-  /// Kernels: MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func addInPlace(_ other: Tensor, alpha: any ScalarConvertible = 1) throws -> Tensor {
     try Torch.addInPlace(self, other, alpha: alpha)
   }
 
   /// The operator `addbmm`.
-  ///
-  ///     addbmm(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public func addbmm(
     _ batch1: Tensor,
     _ batch2: Tensor,
@@ -5246,10 +4536,6 @@ extension Tensor {
   }
 
   /// The operator `addbmm.out`.
-  ///
-  ///     addbmm.out(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func addbmmOut(
     _ batch1: Tensor,
@@ -5262,10 +4548,6 @@ extension Tensor {
   }
 
   /// The operator `addbmm_`.
-  ///
-  ///     addbmm_(Tensor(a!) self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func addbmmInPlace(
     _ batch1: Tensor,
@@ -5277,10 +4559,6 @@ extension Tensor {
   }
 
   /// The operator `addcdiv`.
-  ///
-  ///     addcdiv(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   public func addcdiv(
     _ tensor1: Tensor,
     _ tensor2: Tensor,
@@ -5290,10 +4568,6 @@ extension Tensor {
   }
 
   /// The operator `addcdiv.out`.
-  ///
-  ///     addcdiv.out(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   @discardableResult
   public func addcdivOut(
     _ tensor1: Tensor,
@@ -5305,10 +4579,6 @@ extension Tensor {
   }
 
   /// The operator `addcdiv_`.
-  ///
-  ///     addcdiv_(Tensor(a!) self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   @discardableResult
   public func addcdivInPlace(
     _ tensor1: Tensor,
@@ -5319,10 +4589,6 @@ extension Tensor {
   }
 
   /// The operator `addcmul`.
-  ///
-  ///     addcmul(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   public func addcmul(
     _ tensor1: Tensor,
     _ tensor2: Tensor,
@@ -5332,10 +4598,6 @@ extension Tensor {
   }
 
   /// The operator `addcmul.out`.
-  ///
-  ///     addcmul.out(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   @discardableResult
   public func addcmulOut(
     _ tensor1: Tensor,
@@ -5347,10 +4609,6 @@ extension Tensor {
   }
 
   /// The operator `addcmul_`.
-  ///
-  ///     addcmul_(Tensor(a!) self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   @discardableResult
   public func addcmulInPlace(
     _ tensor1: Tensor,
@@ -5361,10 +4619,6 @@ extension Tensor {
   }
 
   /// The operator `addmm`.
-  ///
-  ///     addmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core.
   public func addmm(
     _ mat1: Tensor,
     _ mat2: Tensor,
@@ -5375,10 +4629,6 @@ extension Tensor {
   }
 
   /// The operator `addmm.dtype`.
-  ///
-  ///     addmm.dtype(Tensor self, Tensor mat1, Tensor mat2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1) -> Tensor
-  ///
-  /// Kernels: CUDA, XPU.
   public func addmmDtype(
     _ mat1: Tensor,
     _ mat2: Tensor,
@@ -5390,10 +4640,6 @@ extension Tensor {
   }
 
   /// The operator `addmm.dtype`.
-  ///
-  ///     addmm.dtype(Tensor self, Tensor mat1, Tensor mat2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1) -> Tensor
-  ///
-  /// Kernels: CUDA, XPU.
   public func addmm(
     _ mat1: Tensor,
     _ mat2: Tensor,
@@ -5405,10 +4651,6 @@ extension Tensor {
   }
 
   /// The operator `addmm.dtype_out`.
-  ///
-  ///     addmm.dtype_out(Tensor self, Tensor mat1, Tensor mat2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CUDA, XPU.
   @discardableResult
   public func addmmDtypeOut(
     _ mat1: Tensor,
@@ -5430,10 +4672,6 @@ extension Tensor {
   }
 
   /// The operator `addmm.out`.
-  ///
-  ///     addmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU, SparseMPS, SparseXPU, XPU.
   @discardableResult
   public func addmmOut(
     _ mat1: Tensor,
@@ -5446,10 +4684,6 @@ extension Tensor {
   }
 
   /// The operator `addmm_`.
-  ///
-  ///     addmm_(Tensor(a!) self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU, SparseMPS, SparseXPU, XPU.
   @discardableResult
   public func addmmInPlace(
     _ mat1: Tensor,
@@ -5461,10 +4695,6 @@ extension Tensor {
   }
 
   /// The operator `addmv`.
-  ///
-  ///     addmv(Tensor self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU, XPU.
   public func addmv(
     _ mat: Tensor,
     _ vec: Tensor,
@@ -5475,10 +4705,6 @@ extension Tensor {
   }
 
   /// The operator `addmv.out`.
-  ///
-  ///     addmv.out(Tensor self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU, XPU.
   @discardableResult
   public func addmvOut(
     _ mat: Tensor,
@@ -5491,10 +4717,6 @@ extension Tensor {
   }
 
   /// The operator `addmv_`.
-  ///
-  ///     addmv_(Tensor(a!) self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU, XPU.
   @discardableResult
   public func addmvInPlace(
     _ mat: Tensor,
@@ -5506,10 +4728,6 @@ extension Tensor {
   }
 
   /// The operator `addr`.
-  ///
-  ///     addr(Tensor self, Tensor vec1, Tensor vec2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, CompositeExplicitAutograd, MPS, XPU.
   public func addr(
     _ vec1: Tensor,
     _ vec2: Tensor,
@@ -5520,10 +4738,6 @@ extension Tensor {
   }
 
   /// The operator `addr.out`.
-  ///
-  ///     addr.out(Tensor self, Tensor vec1, Tensor vec2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, CompositeExplicitAutograd, MPS, XPU.
   @discardableResult
   public func addrOut(
     _ vec1: Tensor,
@@ -5536,10 +4750,6 @@ extension Tensor {
   }
 
   /// The operator `addr_`.
-  ///
-  ///     addr_(Tensor(a!) self, Tensor vec1, Tensor vec2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   @discardableResult
   public func addrInPlace(
     _ vec1: Tensor,
@@ -5551,26 +4761,16 @@ extension Tensor {
   }
 
   /// The operator `adjoint`.
-  ///
-  ///     adjoint(Tensor(a) self) -> Tensor(a)
   public func adjoint() throws -> Tensor {
     try Torch.adjoint(self)
   }
 
   /// The operator `affine_grid_generator`.
-  ///
-  ///     affine_grid_generator(Tensor theta, SymInt[] size, bool align_corners) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func affineGridGenerator(_ size: [Int], alignCorners: Bool) throws -> Tensor {
     try Torch.affineGridGenerator(self, size, alignCorners: alignCorners)
   }
 
   /// The operator `affine_grid_generator.out`.
-  ///
-  ///     affine_grid_generator.out(Tensor theta, SymInt[] size, bool align_corners, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func affineGridGeneratorOut(
     _ size: [Int],
@@ -5581,111 +4781,65 @@ extension Tensor {
   }
 
   /// The operator `affine_grid_generator_backward`.
-  ///
-  ///     affine_grid_generator_backward(Tensor grad, SymInt[] size, bool align_corners) -> Tensor
   public func affineGridGeneratorBackward(_ size: [Int], alignCorners: Bool) throws -> Tensor {
     try Torch.affineGridGeneratorBackward(self, size, alignCorners: alignCorners)
   }
 
   /// The operator `alias`.
-  ///
-  ///     alias(Tensor(a) self) -> Tensor(a)
-  ///
-  /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU. Tags: core.
   public func alias() throws -> Tensor {
     try Torch.alias(self)
   }
 
   /// The operator `alias_copy`.
-  ///
-  ///     alias_copy(Tensor self) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public func aliasCopy() throws -> Tensor {
     try Torch.aliasCopy(self)
   }
 
   /// The operator `alias_copy.out`.
-  ///
-  ///     alias_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, view_copy.
   @discardableResult
   public func aliasCopyOut(out: Tensor) throws -> Tensor {
     try Torch.aliasCopyOut(self, out: out)
   }
 
   /// The operator `all`.
-  ///
-  ///     all(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: reduction.
   public func all() throws -> Tensor {
     try Torch.all(self)
   }
 
   /// The operator `all.all_out`.
-  ///
-  ///     all.all_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: reduction.
   @discardableResult
   public func allOut(out: Tensor) throws -> Tensor {
     try Torch.allOut(self, out: out)
   }
 
   /// The operator `all.dim`.
-  ///
-  ///     all.dim(Tensor self, int dim, bool keepdim=False) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: reduction.
   public func allDim(dim: Int, keepdim: Bool = false) throws -> Tensor {
     try Torch.allDim(self, dim: dim, keepdim: keepdim)
   }
 
   /// The operator `all.dim`.
-  ///
-  ///     all.dim(Tensor self, int dim, bool keepdim=False) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: reduction.
   public func all(dim: Int, keepdim: Bool = false) throws -> Tensor {
     try Torch.allDim(self, dim: dim, keepdim: keepdim)
   }
 
   /// The operator `all.dims`.
-  ///
-  ///     all.dims(Tensor self, int[]? dim=None, bool keepdim=False) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, CompositeExplicitAutograd, XPU. Tags: reduction.
   public func allDims(dim: [Int]? = nil, keepdim: Bool = false) throws -> Tensor {
     try Torch.allDims(self, dim: dim, keepdim: keepdim)
   }
 
   /// The operator `all.dims_out`.
-  ///
-  ///     all.dims_out(Tensor self, int[]? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, CompositeExplicitAutograd, XPU. Tags: reduction.
   @discardableResult
   public func allDimsOut(out: Tensor, dim: [Int]? = nil, keepdim: Bool = false) throws -> Tensor {
     try Torch.allDimsOut(self, out: out, dim: dim, keepdim: keepdim)
   }
 
   /// The operator `all.out`.
-  ///
-  ///     all.out(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: reduction.
   @discardableResult
   public func allDimOut(dim: Int, out: Tensor, keepdim: Bool = false) throws -> Tensor {
     try Torch.allDimOut(self, dim: dim, out: out, keepdim: keepdim)
   }
 
   /// The operator `allclose`.
-  ///
-  ///     allclose(Tensor self, Tensor other, float rtol=1e-05, float atol=1e-08, bool equal_nan=False) -> bool
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: data_dependent_output.
   public func allclose(
     _ other: Tensor,
     rtol: Double = 1e-05,
@@ -5696,76 +4850,44 @@ extension Tensor {
   }
 
   /// The operator `alpha_dropout`.
-  ///
-  ///     alpha_dropout(Tensor input, float p, bool train) -> Tensor
-  ///
-  /// Tags: maybe_aliasing_or_mutating, nondeterministic_seeded.
   public func alphaDropout(p: Double, train: Bool) throws -> Tensor {
     try Torch.alphaDropout(self, p: p, train: train)
   }
 
   /// The operator `alpha_dropout_`.
-  ///
-  ///     alpha_dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)
-  ///
-  /// Tags: nondeterministic_seeded.
   @discardableResult
   public func alphaDropoutInPlace(p: Double, train: Bool) throws -> Tensor {
     try Torch.alphaDropoutInPlace(self, p: p, train: train)
   }
 
   /// The operator `amax`.
-  ///
-  ///     amax(Tensor self, int[1] dim=[], bool keepdim=False) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
   public func amax(dim: [Int] = [], keepdim: Bool = false) throws -> Tensor {
     try Torch.amax(self, dim: dim, keepdim: keepdim)
   }
 
   /// The operator `amax.out`.
-  ///
-  ///     amax.out(Tensor self, int[1] dim=[], bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
   @discardableResult
   public func amaxOut(out: Tensor, dim: [Int] = [], keepdim: Bool = false) throws -> Tensor {
     try Torch.amaxOut(self, out: out, dim: dim, keepdim: keepdim)
   }
 
   /// The operator `amin`.
-  ///
-  ///     amin(Tensor self, int[1] dim=[], bool keepdim=False) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
   public func amin(dim: [Int] = [], keepdim: Bool = false) throws -> Tensor {
     try Torch.amin(self, dim: dim, keepdim: keepdim)
   }
 
   /// The operator `amin.out`.
-  ///
-  ///     amin.out(Tensor self, int[1] dim=[], bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
   @discardableResult
   public func aminOut(out: Tensor, dim: [Int] = [], keepdim: Bool = false) throws -> Tensor {
     try Torch.aminOut(self, out: out, dim: dim, keepdim: keepdim)
   }
 
   /// The operator `aminmax`.
-  ///
-  ///     aminmax(Tensor self, *, int? dim=None, bool keepdim=False) -> (Tensor min, Tensor max)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
   public func aminmax(dim: Int? = nil, keepdim: Bool = false) throws -> (min: Tensor, max: Tensor) {
     try Torch.aminmax(self, dim: dim, keepdim: keepdim)
   }
 
   /// The operator `aminmax.out`.
-  ///
-  ///     aminmax.out(Tensor self, *, int? dim=None, bool keepdim=False, Tensor(a!) min, Tensor(b!) max) -> (Tensor(a!) min, Tensor(b!) max)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
   @discardableResult
   public func aminmaxOut(
     min: Tensor,
@@ -5777,299 +4899,201 @@ extension Tensor {
   }
 
   /// The operator `angle`.
-  ///
-  ///     angle(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, XPU. Tags: pointwise.
   public func angle() throws -> Tensor {
     try Torch.angle(self)
   }
 
   /// The operator `angle.out`.
-  ///
-  ///     angle.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, XPU. Tags: pointwise.
   @discardableResult
   public func angleOut(out: Tensor) throws -> Tensor {
     try Torch.angleOut(self, out: out)
   }
 
   /// The operator `any`.
-  ///
-  ///     any(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: core, reduction.
   public func any() throws -> Tensor {
     try Torch.any(self)
   }
 
   /// The operator `any.all_out`.
-  ///
-  ///     any.all_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
   @discardableResult
   public func anyOut(out: Tensor) throws -> Tensor {
     try Torch.anyOut(self, out: out)
   }
 
   /// The operator `any.dim`.
-  ///
-  ///     any.dim(Tensor self, int dim, bool keepdim=False) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
   public func anyDim(dim: Int, keepdim: Bool = false) throws -> Tensor {
     try Torch.anyDim(self, dim: dim, keepdim: keepdim)
   }
 
   /// The operator `any.dim`.
-  ///
-  ///     any.dim(Tensor self, int dim, bool keepdim=False) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
   public func any(dim: Int, keepdim: Bool = false) throws -> Tensor {
     try Torch.anyDim(self, dim: dim, keepdim: keepdim)
   }
 
   /// The operator `any.dims`.
-  ///
-  ///     any.dims(Tensor self, int[]? dim=None, bool keepdim=False) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, CompositeExplicitAutograd, XPU. Tags: core, reduction.
   public func anyDims(dim: [Int]? = nil, keepdim: Bool = false) throws -> Tensor {
     try Torch.anyDims(self, dim: dim, keepdim: keepdim)
   }
 
   /// The operator `any.dims_out`.
-  ///
-  ///     any.dims_out(Tensor self, int[]? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, CompositeExplicitAutograd, XPU. Tags: reduction.
   @discardableResult
   public func anyDimsOut(out: Tensor, dim: [Int]? = nil, keepdim: Bool = false) throws -> Tensor {
     try Torch.anyDimsOut(self, out: out, dim: dim, keepdim: keepdim)
   }
 
   /// The operator `any.out`.
-  ///
-  ///     any.out(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
   @discardableResult
   public func anyDimOut(dim: Int, out: Tensor, keepdim: Bool = false) throws -> Tensor {
     try Torch.anyDimOut(self, dim: dim, out: out, keepdim: keepdim)
   }
 
   /// The operator `arccos`.
-  ///
-  ///     arccos(Tensor self) -> Tensor
   public func arccos() throws -> Tensor {
     try Torch.arccos(self)
   }
 
   /// The operator `arccos.out`.
-  ///
-  ///     arccos.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func arccosOut(out: Tensor) throws -> Tensor {
     try Torch.arccosOut(self, out: out)
   }
 
   /// The operator `arccos_`.
-  ///
-  ///     arccos_(Tensor(a!) self) -> Tensor(a!)
   @discardableResult
   public func arccosInPlace() throws -> Tensor {
     try Torch.arccosInPlace(self)
   }
 
   /// The operator `arccosh`.
-  ///
-  ///     arccosh(Tensor self) -> Tensor
   public func arccosh() throws -> Tensor {
     try Torch.arccosh(self)
   }
 
   /// The operator `arccosh.out`.
-  ///
-  ///     arccosh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func arccoshOut(out: Tensor) throws -> Tensor {
     try Torch.arccoshOut(self, out: out)
   }
 
   /// The operator `arccosh_`.
-  ///
-  ///     arccosh_(Tensor(a!) self) -> Tensor(a!)
   @discardableResult
   public func arccoshInPlace() throws -> Tensor {
     try Torch.arccoshInPlace(self)
   }
 
   /// The operator `arcsin`.
-  ///
-  ///     arcsin(Tensor self) -> Tensor
   public func arcsin() throws -> Tensor {
     try Torch.arcsin(self)
   }
 
   /// The operator `arcsin.out`.
-  ///
-  ///     arcsin.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func arcsinOut(out: Tensor) throws -> Tensor {
     try Torch.arcsinOut(self, out: out)
   }
 
   /// The operator `arcsin_`.
-  ///
-  ///     arcsin_(Tensor(a!) self) -> Tensor(a!)
   @discardableResult
   public func arcsinInPlace() throws -> Tensor {
     try Torch.arcsinInPlace(self)
   }
 
   /// The operator `arcsinh`.
-  ///
-  ///     arcsinh(Tensor self) -> Tensor
   public func arcsinh() throws -> Tensor {
     try Torch.arcsinh(self)
   }
 
   /// The operator `arcsinh.out`.
-  ///
-  ///     arcsinh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func arcsinhOut(out: Tensor) throws -> Tensor {
     try Torch.arcsinhOut(self, out: out)
   }
 
   /// The operator `arcsinh_`.
-  ///
-  ///     arcsinh_(Tensor(a!) self) -> Tensor(a!)
   @discardableResult
   public func arcsinhInPlace() throws -> Tensor {
     try Torch.arcsinhInPlace(self)
   }
 
   /// The operator `arctan`.
-  ///
-  ///     arctan(Tensor self) -> Tensor
   public func arctan() throws -> Tensor {
     try Torch.arctan(self)
   }
 
   /// The operator `arctan.out`.
-  ///
-  ///     arctan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func arctanOut(out: Tensor) throws -> Tensor {
     try Torch.arctanOut(self, out: out)
   }
 
   /// The operator `arctan2`.
-  ///
-  ///     arctan2(Tensor self, Tensor other) -> Tensor
   public func arctan2(_ other: Tensor) throws -> Tensor {
     try Torch.arctan2(self, other)
   }
 
   /// The operator `arctan2.out`.
-  ///
-  ///     arctan2.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func arctan2Out(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.arctan2Out(self, other, out: out)
   }
 
   /// The operator `arctan2_`.
-  ///
-  ///     arctan2_(Tensor(a!) self, Tensor other) -> Tensor(a!)
   @discardableResult
   public func arctan2InPlace(_ other: Tensor) throws -> Tensor {
     try Torch.arctan2InPlace(self, other)
   }
 
   /// The operator `arctan_`.
-  ///
-  ///     arctan_(Tensor(a!) self) -> Tensor(a!)
   @discardableResult
   public func arctanInPlace() throws -> Tensor {
     try Torch.arctanInPlace(self)
   }
 
   /// The operator `arctanh`.
-  ///
-  ///     arctanh(Tensor self) -> Tensor
   public func arctanh() throws -> Tensor {
     try Torch.arctanh(self)
   }
 
   /// The operator `arctanh.out`.
-  ///
-  ///     arctanh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func arctanhOut(out: Tensor) throws -> Tensor {
     try Torch.arctanhOut(self, out: out)
   }
 
   /// The operator `arctanh_`.
-  ///
-  ///     arctanh_(Tensor(a!) self) -> Tensor(a!)
   @discardableResult
   public func arctanhInPlace() throws -> Tensor {
     try Torch.arctanhInPlace(self)
   }
 
   /// The operator `argmax`.
-  ///
-  ///     argmax(Tensor self, int? dim=None, bool keepdim=False) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
   public func argmax(dim: Int? = nil, keepdim: Bool = false) throws -> Tensor {
     try Torch.argmax(self, dim: dim, keepdim: keepdim)
   }
 
   /// The operator `argmax.out`.
-  ///
-  ///     argmax.out(Tensor self, int? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
   @discardableResult
   public func argmaxOut(out: Tensor, dim: Int? = nil, keepdim: Bool = false) throws -> Tensor {
     try Torch.argmaxOut(self, out: out, dim: dim, keepdim: keepdim)
   }
 
   /// The operator `argmin`.
-  ///
-  ///     argmin(Tensor self, int? dim=None, bool keepdim=False) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
   public func argmin(dim: Int? = nil, keepdim: Bool = false) throws -> Tensor {
     try Torch.argmin(self, dim: dim, keepdim: keepdim)
   }
 
   /// The operator `argmin.out`.
-  ///
-  ///     argmin.out(Tensor self, int? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
   @discardableResult
   public func argminOut(out: Tensor, dim: Int? = nil, keepdim: Bool = false) throws -> Tensor {
     try Torch.argminOut(self, out: out, dim: dim, keepdim: keepdim)
   }
 
   /// The operator `argsort`.
-  ///
-  ///     argsort(Tensor self, int dim=-1, bool descending=False) -> Tensor
   public func argsort(dim: Int = -1, descending: Bool = false) throws -> Tensor {
     try Torch.argsort(self, dim: dim, descending: descending)
   }
 
   /// The operator `argsort.stable`.
-  ///
-  ///     argsort.stable(Tensor self, *, bool stable, int dim=-1, bool descending=False) -> Tensor
   public func argsortStable(
     stable: Bool,
     dim: Int = -1,
@@ -6079,15 +5103,11 @@ extension Tensor {
   }
 
   /// The operator `argsort.stable`.
-  ///
-  ///     argsort.stable(Tensor self, *, bool stable, int dim=-1, bool descending=False) -> Tensor
   public func argsort(stable: Bool, dim: Int = -1, descending: Bool = false) throws -> Tensor {
     try Torch.argsortStable(self, stable: stable, dim: dim, descending: descending)
   }
 
   /// The operator `argsort.stable_out`.
-  ///
-  ///     argsort.stable_out(Tensor self, *, bool stable, int dim=-1, bool descending=False, Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func argsortStableOut(
     stable: Bool,
@@ -6099,28 +5119,16 @@ extension Tensor {
   }
 
   /// The operator `argwhere`.
-  ///
-  ///     argwhere(Tensor self) -> Tensor
-  ///
-  /// Tags: dynamic_output_shape.
   public func argwhere() throws -> Tensor {
     try Torch.argwhere(self)
   }
 
   /// The operator `as_strided`.
-  ///
-  ///     as_strided(Tensor(a) self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor(a)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, Meta, QuantizedCPU, QuantizedCUDA, XPU, ZeroTensor. Tags: core.
   public func asStrided(_ size: [Int], stride: [Int], storageOffset: Int? = nil) throws -> Tensor {
     try Torch.asStrided(self, size, stride: stride, storageOffset: storageOffset)
   }
 
   /// The operator `as_strided_`.
-  ///
-  ///     as_strided_(Tensor(a!) self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: inplace_view.
   @discardableResult
   public func asStridedInPlace(
     _ size: [Int],
@@ -6131,10 +5139,6 @@ extension Tensor {
   }
 
   /// The operator `as_strided_copy`.
-  ///
-  ///     as_strided_copy(Tensor self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public func asStridedCopy(
     _ size: [Int],
     stride: [Int],
@@ -6144,10 +5148,6 @@ extension Tensor {
   }
 
   /// The operator `as_strided_copy.out`.
-  ///
-  ///     as_strided_copy.out(Tensor self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, view_copy.
   @discardableResult
   public func asStridedCopyOut(
     _ size: [Int],
@@ -6159,10 +5159,6 @@ extension Tensor {
   }
 
   /// The operator `as_strided_scatter`.
-  ///
-  ///     as_strided_scatter(Tensor self, Tensor src, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional.
   public func asStridedScatter(
     _ src: Tensor,
     size: [Int],
@@ -6179,10 +5175,6 @@ extension Tensor {
   }
 
   /// The operator `as_strided_scatter.out`.
-  ///
-  ///     as_strided_scatter.out(Tensor self, Tensor src, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func asStridedScatterOut(
     _ src: Tensor,
@@ -6202,182 +5194,106 @@ extension Tensor {
   }
 
   /// The operator `asin`.
-  ///
-  ///     asin(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
   public func asin() throws -> Tensor {
     try Torch.asin(self)
   }
 
   /// The operator `asin.out`.
-  ///
-  ///     asin.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func asinOut(out: Tensor) throws -> Tensor {
     try Torch.asinOut(self, out: out)
   }
 
   /// The operator `asin_`.
-  ///
-  ///     asin_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func asinInPlace() throws -> Tensor {
     try Torch.asinInPlace(self)
   }
 
   /// The operator `asinh`.
-  ///
-  ///     asinh(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
   public func asinh() throws -> Tensor {
     try Torch.asinh(self)
   }
 
   /// The operator `asinh.out`.
-  ///
-  ///     asinh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func asinhOut(out: Tensor) throws -> Tensor {
     try Torch.asinhOut(self, out: out)
   }
 
   /// The operator `asinh_`.
-  ///
-  ///     asinh_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func asinhInPlace() throws -> Tensor {
     try Torch.asinhInPlace(self)
   }
 
   /// The operator `atan`.
-  ///
-  ///     atan(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
   public func atan() throws -> Tensor {
     try Torch.atan(self)
   }
 
   /// The operator `atan.out`.
-  ///
-  ///     atan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func atanOut(out: Tensor) throws -> Tensor {
     try Torch.atanOut(self, out: out)
   }
 
   /// The operator `atan2`.
-  ///
-  ///     atan2(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
   public func atan2(_ other: Tensor) throws -> Tensor {
     try Torch.atan2(self, other)
   }
 
   /// The operator `atan2.out`.
-  ///
-  ///     atan2.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
   @discardableResult
   public func atan2Out(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.atan2Out(self, other, out: out)
   }
 
   /// The operator `atan2_`.
-  ///
-  ///     atan2_(Tensor(a!) self, Tensor other) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func atan2InPlace(_ other: Tensor) throws -> Tensor {
     try Torch.atan2InPlace(self, other)
   }
 
   /// The operator `atan_`.
-  ///
-  ///     atan_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func atanInPlace() throws -> Tensor {
     try Torch.atanInPlace(self)
   }
 
   /// The operator `atanh`.
-  ///
-  ///     atanh(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
   public func atanh() throws -> Tensor {
     try Torch.atanh(self)
   }
 
   /// The operator `atanh.out`.
-  ///
-  ///     atanh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func atanhOut(out: Tensor) throws -> Tensor {
     try Torch.atanhOut(self, out: out)
   }
 
   /// The operator `atanh_`.
-  ///
-  ///     atanh_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func atanhInPlace() throws -> Tensor {
     try Torch.atanhInPlace(self)
   }
 
   /// The operator `atleast_1d`.
-  ///
-  ///     atleast_1d(Tensor self) -> Tensor
-  ///
-  /// Tags: maybe_aliasing_or_mutating.
   public func atleast1d() throws -> Tensor {
     try Torch.atleast1d(self)
   }
 
   /// The operator `atleast_2d`.
-  ///
-  ///     atleast_2d(Tensor self) -> Tensor
-  ///
-  /// Tags: maybe_aliasing_or_mutating.
   public func atleast2d() throws -> Tensor {
     try Torch.atleast2d(self)
   }
 
   /// The operator `atleast_3d`.
-  ///
-  ///     atleast_3d(Tensor self) -> Tensor
-  ///
-  /// Tags: maybe_aliasing_or_mutating.
   public func atleast3d() throws -> Tensor {
     try Torch.atleast3d(self)
   }
 
   /// The operator `avg_pool1d`.
-  ///
-  ///     avg_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, bool ceil_mode=False, bool count_include_pad=True) -> Tensor
-  ///
-  /// Tags: core.
   public func avgPool1d(
     kernelSize: [Int],
     stride: [Int] = [],
@@ -6396,10 +5312,6 @@ extension Tensor {
   }
 
   /// The operator `avg_pool1d.out`.
-  ///
-  ///     avg_pool1d.out(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, bool ceil_mode=False, bool count_include_pad=True, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func avgPool1dOut(
     kernelSize: [Int],
@@ -6421,10 +5333,6 @@ extension Tensor {
   }
 
   /// The operator `avg_pool2d`.
-  ///
-  ///     avg_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, QuantizedCPU, XPU. Tags: core.
   public func avgPool2d(
     kernelSize: [Int],
     stride: [Int] = [],
@@ -6445,10 +5353,6 @@ extension Tensor {
   }
 
   /// The operator `avg_pool2d.out`.
-  ///
-  ///     avg_pool2d.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
   @discardableResult
   public func avgPool2dOut(
     kernelSize: [Int],
@@ -6472,10 +5376,6 @@ extension Tensor {
   }
 
   /// The operator `avg_pool2d_backward`.
-  ///
-  ///     avg_pool2d_backward(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride, int[2] padding, bool ceil_mode, bool count_include_pad, int? divisor_override) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU. Tags: core.
   public func avgPool2dBackward(
     _ gradOutput: Tensor,
     kernelSize: [Int],
@@ -6498,10 +5398,6 @@ extension Tensor {
   }
 
   /// The operator `avg_pool2d_backward.grad_input`.
-  ///
-  ///     avg_pool2d_backward.grad_input(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride, int[2] padding, bool ceil_mode, bool count_include_pad, int? divisor_override, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
   @discardableResult
   public func avgPool2dBackwardOut(
     _ gradOutput: Tensor,
@@ -6527,10 +5423,6 @@ extension Tensor {
   }
 
   /// The operator `avg_pool3d`.
-  ///
-  ///     avg_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, QuantizedCPU, XPU. Tags: core.
   public func avgPool3d(
     kernelSize: [Int],
     stride: [Int] = [],
@@ -6551,10 +5443,6 @@ extension Tensor {
   }
 
   /// The operator `avg_pool3d.out`.
-  ///
-  ///     avg_pool3d.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
   @discardableResult
   public func avgPool3dOut(
     kernelSize: [Int],
@@ -6578,10 +5466,6 @@ extension Tensor {
   }
 
   /// The operator `avg_pool3d_backward`.
-  ///
-  ///     avg_pool3d_backward(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] stride, int[3] padding, bool ceil_mode, bool count_include_pad, int? divisor_override) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
   public func avgPool3dBackward(
     _ gradOutput: Tensor,
     kernelSize: [Int],
@@ -6604,10 +5488,6 @@ extension Tensor {
   }
 
   /// The operator `avg_pool3d_backward.grad_input`.
-  ///
-  ///     avg_pool3d_backward.grad_input(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] stride, int[3] padding, bool ceil_mode, bool count_include_pad, int? divisor_override, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
   @discardableResult
   public func avgPool3dBackwardOut(
     _ gradOutput: Tensor,
@@ -6633,10 +5513,6 @@ extension Tensor {
   }
 
   /// The operator `baddbmm`.
-  ///
-  ///     baddbmm(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, SparseCsrCUDA, SparseCsrXPU, XPU.
   public func baddbmm(
     _ batch1: Tensor,
     _ batch2: Tensor,
@@ -6647,10 +5523,6 @@ extension Tensor {
   }
 
   /// The operator `baddbmm.dtype`.
-  ///
-  ///     baddbmm.dtype(Tensor self, Tensor batch1, Tensor batch2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1) -> Tensor
-  ///
-  /// Kernels: CUDA, XPU.
   public func baddbmmDtype(
     _ batch1: Tensor,
     _ batch2: Tensor,
@@ -6662,10 +5534,6 @@ extension Tensor {
   }
 
   /// The operator `baddbmm.dtype`.
-  ///
-  ///     baddbmm.dtype(Tensor self, Tensor batch1, Tensor batch2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1) -> Tensor
-  ///
-  /// Kernels: CUDA, XPU.
   public func baddbmm(
     _ batch1: Tensor,
     _ batch2: Tensor,
@@ -6677,10 +5545,6 @@ extension Tensor {
   }
 
   /// The operator `baddbmm.dtype_out`.
-  ///
-  ///     baddbmm.dtype_out(Tensor self, Tensor batch1, Tensor batch2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CUDA, XPU.
   @discardableResult
   public func baddbmmDtypeOut(
     _ batch1: Tensor,
@@ -6702,10 +5566,6 @@ extension Tensor {
   }
 
   /// The operator `baddbmm.out`.
-  ///
-  ///     baddbmm.out(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, SparseCsrCUDA, SparseCsrXPU, XPU.
   @discardableResult
   public func baddbmmOut(
     _ batch1: Tensor,
@@ -6718,10 +5578,6 @@ extension Tensor {
   }
 
   /// The operator `baddbmm_`.
-  ///
-  ///     baddbmm_(Tensor(a!) self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, SparseCsrCUDA, SparseCsrXPU, XPU.
   @discardableResult
   public func baddbmmInPlace(
     _ batch1: Tensor,
@@ -6733,10 +5589,6 @@ extension Tensor {
   }
 
   /// The operator `batch_norm`.
-  ///
-  ///     batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps, bool cudnn_enabled) -> Tensor
-  ///
-  /// Tags: maybe_aliasing_or_mutating.
   public func batchNorm(
     weight: Tensor?,
     bias: Tensor?,
@@ -6761,10 +5613,6 @@ extension Tensor {
   }
 
   /// The operator `batch_norm_backward`.
-  ///
-  ///     batch_norm_backward(Tensor grad_out, Tensor input, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, bool update, float eps, bool[3] output_mask, Tensor reserve) -> (Tensor, Tensor, Tensor)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
   public func batchNormBackward(
     _ input: Tensor,
     _ weight: Tensor,
@@ -6793,10 +5641,6 @@ extension Tensor {
   }
 
   /// The operator `batch_norm_backward_elemt`.
-  ///
-  ///     batch_norm_backward_elemt(Tensor grad_out, Tensor input, Tensor mean, Tensor invstd, Tensor? weight, Tensor sum_dy, Tensor sum_dy_xmu, Tensor count) -> Tensor
-  ///
-  /// Kernels: CUDA, XPU.
   public func batchNormBackwardElemt(
     _ input: Tensor,
     _ mean: Tensor,
@@ -6819,10 +5663,6 @@ extension Tensor {
   }
 
   /// The operator `batch_norm_backward_elemt.out`.
-  ///
-  ///     batch_norm_backward_elemt.out(Tensor grad_out, Tensor input, Tensor mean, Tensor invstd, Tensor? weight, Tensor sum_dy, Tensor sum_dy_xmu, Tensor count, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func batchNormBackwardElemtOut(
     _ input: Tensor,
@@ -6848,10 +5688,6 @@ extension Tensor {
   }
 
   /// The operator `batch_norm_backward_reduce`.
-  ///
-  ///     batch_norm_backward_reduce(Tensor grad_out, Tensor input, Tensor mean, Tensor invstd, Tensor? weight, bool input_g, bool weight_g, bool bias_g) -> (Tensor, Tensor, Tensor, Tensor)
-  ///
-  /// Kernels: CUDA, XPU.
   public func batchNormBackwardReduce(
     _ input: Tensor,
     _ mean: Tensor,
@@ -6874,10 +5710,6 @@ extension Tensor {
   }
 
   /// The operator `batch_norm_backward_reduce.out`.
-  ///
-  ///     batch_norm_backward_reduce.out(Tensor grad_out, Tensor input, Tensor mean, Tensor invstd, Tensor? weight, bool input_g, bool weight_g, bool bias_g, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public func batchNormBackwardReduceOut(
     _ input: Tensor,
@@ -6909,10 +5741,6 @@ extension Tensor {
   }
 
   /// The operator `batch_norm_elemt`.
-  ///
-  ///     batch_norm_elemt(Tensor input, Tensor? weight, Tensor? bias, Tensor mean, Tensor invstd, float eps) -> Tensor
-  ///
-  /// Kernels: CUDA, XPU.
   public func batchNormElemt(
     weight: Tensor?,
     bias: Tensor?,
@@ -6924,10 +5752,6 @@ extension Tensor {
   }
 
   /// The operator `batch_norm_elemt.out`.
-  ///
-  ///     batch_norm_elemt.out(Tensor input, Tensor? weight, Tensor? bias, Tensor mean, Tensor invstd, float eps, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CUDA, XPU.
   @discardableResult
   public func batchNormElemtOut(
     weight: Tensor?,
@@ -6949,10 +5773,6 @@ extension Tensor {
   }
 
   /// The operator `batch_norm_gather_stats`.
-  ///
-  ///     batch_norm_gather_stats(Tensor input, Tensor mean, Tensor invstd, Tensor? running_mean, Tensor? running_var, float momentum, float eps, int count) -> (Tensor, Tensor)
-  ///
-  /// Kernels: CUDA, XPU.
   public func batchNormGatherStats(
     _ mean: Tensor,
     _ invstd: Tensor,
@@ -6975,10 +5795,6 @@ extension Tensor {
   }
 
   /// The operator `batch_norm_gather_stats.out`.
-  ///
-  ///     batch_norm_gather_stats.out(Tensor input, Tensor mean, Tensor invstd, Tensor? running_mean, Tensor? running_var, float momentum, float eps, int count, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public func batchNormGatherStatsOut(
     _ mean: Tensor,
@@ -7006,10 +5822,6 @@ extension Tensor {
   }
 
   /// The operator `batch_norm_gather_stats_with_counts`.
-  ///
-  ///     batch_norm_gather_stats_with_counts(Tensor input, Tensor mean, Tensor invstd, Tensor? running_mean, Tensor? running_var, float momentum, float eps, Tensor counts) -> (Tensor, Tensor)
-  ///
-  /// Kernels: CUDA, XPU.
   public func batchNormGatherStatsWithCounts(
     _ mean: Tensor,
     _ invstd: Tensor,
@@ -7032,10 +5844,6 @@ extension Tensor {
   }
 
   /// The operator `batch_norm_gather_stats_with_counts.out`.
-  ///
-  ///     batch_norm_gather_stats_with_counts.out(Tensor input, Tensor mean, Tensor invstd, Tensor? running_mean, Tensor? running_var, float momentum, float eps, Tensor counts, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public func batchNormGatherStatsWithCountsOut(
     _ mean: Tensor,
@@ -7063,19 +5871,11 @@ extension Tensor {
   }
 
   /// The operator `batch_norm_stats`.
-  ///
-  ///     batch_norm_stats(Tensor input, float eps) -> (Tensor, Tensor)
-  ///
-  /// Kernels: CUDA, XPU.
   public func batchNormStats(eps: Double) throws -> (Tensor, Tensor) {
     try Torch.batchNormStats(self, eps: eps)
   }
 
   /// The operator `batch_norm_stats.out`.
-  ///
-  ///     batch_norm_stats.out(Tensor input, float eps, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public func batchNormStatsOut(
     eps: Double,
@@ -7086,10 +5886,6 @@ extension Tensor {
   }
 
   /// The operator `batch_norm_update_stats`.
-  ///
-  ///     batch_norm_update_stats(Tensor input, Tensor? running_mean, Tensor? running_var, float momentum) -> (Tensor, Tensor)
-  ///
-  /// Kernels: CPU, CUDA, XPU.
   public func batchNormUpdateStats(
     runningMean: Tensor?,
     runningVar: Tensor?,
@@ -7104,10 +5900,6 @@ extension Tensor {
   }
 
   /// The operator `batch_norm_update_stats.out`.
-  ///
-  ///     batch_norm_update_stats.out(Tensor input, Tensor? running_mean, Tensor? running_var, float momentum, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public func batchNormUpdateStatsOut(
     runningMean: Tensor?,
@@ -7127,37 +5919,21 @@ extension Tensor {
   }
 
   /// The operator `bernoulli`.
-  ///
-  ///     bernoulli(Tensor self, *, Generator? generator=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
   public func bernoulli(generator: Generator? = nil) throws -> Tensor {
     try Torch.bernoulli(self, generator: generator)
   }
 
   /// The operator `bernoulli.Tensor`.
-  ///
-  ///     bernoulli.Tensor(Tensor self, Tensor p, *, Generator? generator=None) -> Tensor
-  ///
-  /// Tags: generated, nondeterministic_seeded.
   public func bernoulliTensor(_ p: Tensor, generator: Generator? = nil) throws -> Tensor {
     try Torch.bernoulliTensor(self, p, generator: generator)
   }
 
   /// The operator `bernoulli.Tensor`.
-  ///
-  ///     bernoulli.Tensor(Tensor self, Tensor p, *, Generator? generator=None) -> Tensor
-  ///
-  /// Tags: generated, nondeterministic_seeded.
   public func bernoulli(_ p: Tensor, generator: Generator? = nil) throws -> Tensor {
     try Torch.bernoulliTensor(self, p, generator: generator)
   }
 
   /// The operator `bernoulli.Tensor_out`.
-  ///
-  ///     bernoulli.Tensor_out(Tensor self, Tensor p, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, nondeterministic_seeded.
   @discardableResult
   public func bernoulliTensorOut(
     _ p: Tensor,
@@ -7168,10 +5944,6 @@ extension Tensor {
   }
 
   /// The operator `bernoulli.float_out`.
-  ///
-  ///     bernoulli.float_out(Tensor self, float p=0.5, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, nondeterministic_seeded.
   @discardableResult
   public func bernoulliPOut(
     out: Tensor,
@@ -7182,75 +5954,45 @@ extension Tensor {
   }
 
   /// The operator `bernoulli.out`.
-  ///
-  ///     bernoulli.out(Tensor self, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
   @discardableResult
   public func bernoulliOut(out: Tensor, generator: Generator? = nil) throws -> Tensor {
     try Torch.bernoulliOut(self, out: out, generator: generator)
   }
 
   /// The operator `bernoulli.p`.
-  ///
-  ///     bernoulli.p(Tensor self, float p, *, Generator? generator=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: nondeterministic_seeded.
   public func bernoulliP(p: Double, generator: Generator? = nil) throws -> Tensor {
     try Torch.bernoulliP(self, p: p, generator: generator)
   }
 
   /// The operator `bernoulli.p`.
-  ///
-  ///     bernoulli.p(Tensor self, float p, *, Generator? generator=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: nondeterministic_seeded.
   public func bernoulli(p: Double, generator: Generator? = nil) throws -> Tensor {
     try Torch.bernoulliP(self, p: p, generator: generator)
   }
 
   /// The operator `bernoulli_.Tensor`.
-  ///
-  ///     bernoulli_.Tensor(Tensor(a!) self, Tensor p, *, Generator? generator=None) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
   @discardableResult
   public func bernoulliTensorInPlace(_ p: Tensor, generator: Generator? = nil) throws -> Tensor {
     try Torch.bernoulliTensorInPlace(self, p, generator: generator)
   }
 
   /// The operator `bernoulli_.Tensor`.
-  ///
-  ///     bernoulli_.Tensor(Tensor(a!) self, Tensor p, *, Generator? generator=None) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
   @discardableResult
   public func bernoulliInPlace(_ p: Tensor, generator: Generator? = nil) throws -> Tensor {
     try Torch.bernoulliTensorInPlace(self, p, generator: generator)
   }
 
   /// The operator `bernoulli_.float`.
-  ///
-  ///     bernoulli_.float(Tensor(a!) self, float p=0.5, *, Generator? generator=None) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
   @discardableResult
   public func bernoulliInPlace(p: Double = 0.5, generator: Generator? = nil) throws -> Tensor {
     try Torch.bernoulliInPlace(self, p: p, generator: generator)
   }
 
   /// The operator `bilinear`.
-  ///
-  ///     bilinear(Tensor input1, Tensor input2, Tensor weight, Tensor? bias=None) -> Tensor
   public func bilinear(_ input2: Tensor, _ weight: Tensor, bias: Tensor? = nil) throws -> Tensor {
     try Torch.bilinear(self, input2, weight, bias: bias)
   }
 
   /// The operator `binary_cross_entropy`.
-  ///
-  ///     binary_cross_entropy(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public func binaryCrossEntropy(
     _ target: Tensor,
     weight: Tensor? = nil,
@@ -7260,10 +6002,6 @@ extension Tensor {
   }
 
   /// The operator `binary_cross_entropy.out`.
-  ///
-  ///     binary_cross_entropy.out(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func binaryCrossEntropyOut(
     _ target: Tensor,
@@ -7275,10 +6013,6 @@ extension Tensor {
   }
 
   /// The operator `binary_cross_entropy_backward`.
-  ///
-  ///     binary_cross_entropy_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public func binaryCrossEntropyBackward(
     _ gradOutput: Tensor,
     _ target: Tensor,
@@ -7295,10 +6029,6 @@ extension Tensor {
   }
 
   /// The operator `binary_cross_entropy_backward.grad_input`.
-  ///
-  ///     binary_cross_entropy_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func binaryCrossEntropyBackwardOut(
     _ gradOutput: Tensor,
@@ -7318,10 +6048,6 @@ extension Tensor {
   }
 
   /// The operator `binary_cross_entropy_with_logits`.
-  ///
-  ///     binary_cross_entropy_with_logits(Tensor self, Tensor target, Tensor? weight=None, Tensor? pos_weight=None, int reduction=Mean) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func binaryCrossEntropyWithLogits(
     _ target: Tensor,
     weight: Tensor? = nil,
@@ -7338,10 +6064,6 @@ extension Tensor {
   }
 
   /// The operator `binary_cross_entropy_with_logits.out`.
-  ///
-  ///     binary_cross_entropy_with_logits.out(Tensor self, Tensor target, Tensor? weight=None, Tensor? pos_weight=None, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func binaryCrossEntropyWithLogitsOut(
     _ target: Tensor,
@@ -7361,19 +6083,11 @@ extension Tensor {
   }
 
   /// The operator `bincount`.
-  ///
-  ///     bincount(Tensor self, Tensor? weights=None, SymInt minlength=0) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
   public func bincount(weights: Tensor? = nil, minlength: Int = 0) throws -> Tensor {
     try Torch.bincount(self, weights: weights, minlength: minlength)
   }
 
   /// The operator `bincount.out`.
-  ///
-  ///     bincount.out(Tensor self, Tensor? weights=None, SymInt minlength=0, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func bincountOut(
     out: Tensor,
@@ -7384,19 +6098,11 @@ extension Tensor {
   }
 
   /// The operator `binomial`.
-  ///
-  ///     binomial(Tensor count, Tensor prob, Generator? generator=None) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
   public func binomial(_ prob: Tensor, generator: Generator? = nil) throws -> Tensor {
     try Torch.binomial(self, prob, generator: generator)
   }
 
   /// The operator `binomial.out`.
-  ///
-  ///     binomial.out(Tensor count, Tensor prob, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, nondeterministic_seeded.
   @discardableResult
   public func binomialOut(
     _ prob: Tensor,
@@ -7407,114 +6113,66 @@ extension Tensor {
   }
 
   /// The operator `bitwise_and.Scalar`.
-  ///
-  ///     bitwise_and.Scalar(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
   public func bitwiseAndScalar(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.bitwiseAndScalar(self, other)
   }
 
   /// The operator `bitwise_and.Scalar`.
-  ///
-  ///     bitwise_and.Scalar(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
   public func bitwiseAnd(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.bitwiseAndScalar(self, other)
   }
 
   /// The operator `bitwise_and.Scalar_out`.
-  ///
-  ///     bitwise_and.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func bitwiseAndScalarOut(_ other: any ScalarConvertible, out: Tensor) throws -> Tensor {
     try Torch.bitwiseAndScalarOut(self, other, out: out)
   }
 
   /// The operator `bitwise_and.Tensor`.
-  ///
-  ///     bitwise_and.Tensor(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
   public func bitwiseAnd(_ other: Tensor) throws -> Tensor {
     try Torch.bitwiseAnd(self, other)
   }
 
   /// The operator `bitwise_and.Tensor_out`.
-  ///
-  ///     bitwise_and.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   @discardableResult
   public func bitwiseAndOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.bitwiseAndOut(self, other, out: out)
   }
 
   /// The operator `bitwise_and_.Scalar`.
-  ///
-  ///     bitwise_and_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func bitwiseAndScalarInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.bitwiseAndScalarInPlace(self, other)
   }
 
   /// The operator `bitwise_and_.Scalar`.
-  ///
-  ///     bitwise_and_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func bitwiseAndInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.bitwiseAndScalarInPlace(self, other)
   }
 
   /// The operator `bitwise_and_.Tensor`.
-  ///
-  ///     bitwise_and_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   @discardableResult
   public func bitwiseAndInPlace(_ other: Tensor) throws -> Tensor {
     try Torch.bitwiseAndInPlace(self, other)
   }
 
   /// The operator `bitwise_left_shift.Tensor`.
-  ///
-  ///     bitwise_left_shift.Tensor(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func bitwiseLeftShift(_ other: Tensor) throws -> Tensor {
     try Torch.bitwiseLeftShift(self, other)
   }
 
   /// The operator `bitwise_left_shift.Tensor_Scalar`.
-  ///
-  ///     bitwise_left_shift.Tensor_Scalar(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   public func bitwiseLeftShiftScalar(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.bitwiseLeftShiftScalar(self, other)
   }
 
   /// The operator `bitwise_left_shift.Tensor_Scalar`.
-  ///
-  ///     bitwise_left_shift.Tensor_Scalar(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   public func bitwiseLeftShift(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.bitwiseLeftShiftScalar(self, other)
   }
 
   /// The operator `bitwise_left_shift.Tensor_Scalar_out`.
-  ///
-  ///     bitwise_left_shift.Tensor_Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func bitwiseLeftShiftScalarOut(
     _ other: any ScalarConvertible,
@@ -7524,183 +6182,107 @@ extension Tensor {
   }
 
   /// The operator `bitwise_left_shift.Tensor_out`.
-  ///
-  ///     bitwise_left_shift.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func bitwiseLeftShiftOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.bitwiseLeftShiftOut(self, other, out: out)
   }
 
   /// The operator `bitwise_left_shift_.Tensor`.
-  ///
-  ///     bitwise_left_shift_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func bitwiseLeftShiftInPlace(_ other: Tensor) throws -> Tensor {
     try Torch.bitwiseLeftShiftInPlace(self, other)
   }
 
   /// The operator `bitwise_left_shift_.Tensor_Scalar`.
-  ///
-  ///     bitwise_left_shift_.Tensor_Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func bitwiseLeftShiftScalarInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.bitwiseLeftShiftScalarInPlace(self, other)
   }
 
   /// The operator `bitwise_left_shift_.Tensor_Scalar`.
-  ///
-  ///     bitwise_left_shift_.Tensor_Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func bitwiseLeftShiftInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.bitwiseLeftShiftScalarInPlace(self, other)
   }
 
   /// The operator `bitwise_not`.
-  ///
-  ///     bitwise_not(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
   public func bitwiseNot() throws -> Tensor {
     try Torch.bitwiseNot(self)
   }
 
   /// The operator `bitwise_not.out`.
-  ///
-  ///     bitwise_not.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   @discardableResult
   public func bitwiseNotOut(out: Tensor) throws -> Tensor {
     try Torch.bitwiseNotOut(self, out: out)
   }
 
   /// The operator `bitwise_not_`.
-  ///
-  ///     bitwise_not_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   @discardableResult
   public func bitwiseNotInPlace() throws -> Tensor {
     try Torch.bitwiseNotInPlace(self)
   }
 
   /// The operator `bitwise_or.Scalar`.
-  ///
-  ///     bitwise_or.Scalar(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
   public func bitwiseOrScalar(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.bitwiseOrScalar(self, other)
   }
 
   /// The operator `bitwise_or.Scalar`.
-  ///
-  ///     bitwise_or.Scalar(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
   public func bitwiseOr(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.bitwiseOrScalar(self, other)
   }
 
   /// The operator `bitwise_or.Scalar_out`.
-  ///
-  ///     bitwise_or.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func bitwiseOrScalarOut(_ other: any ScalarConvertible, out: Tensor) throws -> Tensor {
     try Torch.bitwiseOrScalarOut(self, other, out: out)
   }
 
   /// The operator `bitwise_or.Tensor`.
-  ///
-  ///     bitwise_or.Tensor(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
   public func bitwiseOr(_ other: Tensor) throws -> Tensor {
     try Torch.bitwiseOr(self, other)
   }
 
   /// The operator `bitwise_or.Tensor_out`.
-  ///
-  ///     bitwise_or.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   @discardableResult
   public func bitwiseOrOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.bitwiseOrOut(self, other, out: out)
   }
 
   /// The operator `bitwise_or_.Scalar`.
-  ///
-  ///     bitwise_or_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func bitwiseOrScalarInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.bitwiseOrScalarInPlace(self, other)
   }
 
   /// The operator `bitwise_or_.Scalar`.
-  ///
-  ///     bitwise_or_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func bitwiseOrInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.bitwiseOrScalarInPlace(self, other)
   }
 
   /// The operator `bitwise_or_.Tensor`.
-  ///
-  ///     bitwise_or_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   @discardableResult
   public func bitwiseOrInPlace(_ other: Tensor) throws -> Tensor {
     try Torch.bitwiseOrInPlace(self, other)
   }
 
   /// The operator `bitwise_right_shift.Tensor`.
-  ///
-  ///     bitwise_right_shift.Tensor(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func bitwiseRightShift(_ other: Tensor) throws -> Tensor {
     try Torch.bitwiseRightShift(self, other)
   }
 
   /// The operator `bitwise_right_shift.Tensor_Scalar`.
-  ///
-  ///     bitwise_right_shift.Tensor_Scalar(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   public func bitwiseRightShiftScalar(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.bitwiseRightShiftScalar(self, other)
   }
 
   /// The operator `bitwise_right_shift.Tensor_Scalar`.
-  ///
-  ///     bitwise_right_shift.Tensor_Scalar(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   public func bitwiseRightShift(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.bitwiseRightShiftScalar(self, other)
   }
 
   /// The operator `bitwise_right_shift.Tensor_Scalar_out`.
-  ///
-  ///     bitwise_right_shift.Tensor_Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func bitwiseRightShiftScalarOut(
     _ other: any ScalarConvertible,
@@ -7710,183 +6292,107 @@ extension Tensor {
   }
 
   /// The operator `bitwise_right_shift.Tensor_out`.
-  ///
-  ///     bitwise_right_shift.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func bitwiseRightShiftOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.bitwiseRightShiftOut(self, other, out: out)
   }
 
   /// The operator `bitwise_right_shift_.Tensor`.
-  ///
-  ///     bitwise_right_shift_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func bitwiseRightShiftInPlace(_ other: Tensor) throws -> Tensor {
     try Torch.bitwiseRightShiftInPlace(self, other)
   }
 
   /// The operator `bitwise_right_shift_.Tensor_Scalar`.
-  ///
-  ///     bitwise_right_shift_.Tensor_Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func bitwiseRightShiftScalarInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.bitwiseRightShiftScalarInPlace(self, other)
   }
 
   /// The operator `bitwise_right_shift_.Tensor_Scalar`.
-  ///
-  ///     bitwise_right_shift_.Tensor_Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func bitwiseRightShiftInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.bitwiseRightShiftScalarInPlace(self, other)
   }
 
   /// The operator `bitwise_xor.Scalar`.
-  ///
-  ///     bitwise_xor.Scalar(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
   public func bitwiseXorScalar(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.bitwiseXorScalar(self, other)
   }
 
   /// The operator `bitwise_xor.Scalar`.
-  ///
-  ///     bitwise_xor.Scalar(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
   public func bitwiseXor(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.bitwiseXorScalar(self, other)
   }
 
   /// The operator `bitwise_xor.Scalar_out`.
-  ///
-  ///     bitwise_xor.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func bitwiseXorScalarOut(_ other: any ScalarConvertible, out: Tensor) throws -> Tensor {
     try Torch.bitwiseXorScalarOut(self, other, out: out)
   }
 
   /// The operator `bitwise_xor.Tensor`.
-  ///
-  ///     bitwise_xor.Tensor(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
   public func bitwiseXor(_ other: Tensor) throws -> Tensor {
     try Torch.bitwiseXor(self, other)
   }
 
   /// The operator `bitwise_xor.Tensor_out`.
-  ///
-  ///     bitwise_xor.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func bitwiseXorOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.bitwiseXorOut(self, other, out: out)
   }
 
   /// The operator `bitwise_xor_.Scalar`.
-  ///
-  ///     bitwise_xor_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func bitwiseXorScalarInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.bitwiseXorScalarInPlace(self, other)
   }
 
   /// The operator `bitwise_xor_.Scalar`.
-  ///
-  ///     bitwise_xor_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func bitwiseXorInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.bitwiseXorScalarInPlace(self, other)
   }
 
   /// The operator `bitwise_xor_.Tensor`.
-  ///
-  ///     bitwise_xor_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func bitwiseXorInPlace(_ other: Tensor) throws -> Tensor {
     try Torch.bitwiseXorInPlace(self, other)
   }
 
   /// The operator `bmm`.
-  ///
-  ///     bmm(Tensor self, Tensor mat2) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCUDA, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core.
   public func bmm(_ mat2: Tensor) throws -> Tensor {
     try Torch.bmm(self, mat2)
   }
 
   /// The operator `bmm.dtype`.
-  ///
-  ///     bmm.dtype(Tensor self, Tensor mat2, ScalarType out_dtype) -> Tensor
-  ///
-  /// Kernels: CUDA, XPU.
   public func bmmDtype(_ mat2: Tensor, outDtype: ScalarType) throws -> Tensor {
     try Torch.bmmDtype(self, mat2, outDtype: outDtype)
   }
 
   /// The operator `bmm.dtype`.
-  ///
-  ///     bmm.dtype(Tensor self, Tensor mat2, ScalarType out_dtype) -> Tensor
-  ///
-  /// Kernels: CUDA, XPU.
   public func bmm(_ mat2: Tensor, outDtype: ScalarType) throws -> Tensor {
     try Torch.bmmDtype(self, mat2, outDtype: outDtype)
   }
 
   /// The operator `bmm.dtype_out`.
-  ///
-  ///     bmm.dtype_out(Tensor self, Tensor mat2, ScalarType out_dtype, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CUDA, XPU.
   @discardableResult
   public func bmmDtypeOut(_ mat2: Tensor, outDtype: ScalarType, out: Tensor) throws -> Tensor {
     try Torch.bmmDtypeOut(self, mat2, outDtype: outDtype, out: out)
   }
 
   /// The operator `bmm.out`.
-  ///
-  ///     bmm.out(Tensor self, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCUDA, SparseCsrXPU, SparseMPS, SparseXPU, XPU.
   @discardableResult
   public func bmmOut(_ mat2: Tensor, out: Tensor) throws -> Tensor {
     try Torch.bmmOut(self, mat2, out: out)
   }
 
   /// The operator `broadcast_to`.
-  ///
-  ///     broadcast_to(Tensor(a) self, SymInt[] size) -> Tensor(a)
-  ///
-  /// Kernels: CompositeImplicitAutograd.
   public func broadcastTo(_ size: [Int]) throws -> Tensor {
     try Torch.broadcastTo(self, size)
   }
 
   /// The operator `bucketize.Tensor`.
-  ///
-  ///     bucketize.Tensor(Tensor self, Tensor boundaries, *, bool out_int32=False, bool right=False) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public func bucketize(
     _ boundaries: Tensor,
     outInt32: Bool = false,
@@ -7896,10 +6402,6 @@ extension Tensor {
   }
 
   /// The operator `bucketize.Tensor_out`.
-  ///
-  ///     bucketize.Tensor_out(Tensor self, Tensor boundaries, *, bool out_int32=False, bool right=False, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func bucketizeOut(
     _ boundaries: Tensor,

@@ -13,8 +13,6 @@ public func canCast(from: ScalarType, to: ScalarType) throws -> Bool {
 /// The operator `cartesian_prod`.
 ///
 ///     cartesian_prod(Tensor[] tensors) -> Tensor
-///
-/// Tags: maybe_aliasing_or_mutating.
 public func cartesianProd(_ tensors: [Tensor]) throws -> Tensor {
   try Call(0xb20126dd470dc05e, arguments: 1, results: 1)
     .putTensorList(tensors)
@@ -24,8 +22,6 @@ public func cartesianProd(_ tensors: [Tensor]) throws -> Tensor {
 /// The operator `cat`.
 ///
 ///     cat(Tensor[] tensors, int dim=0) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: core.
 public func cat(_ tensors: [Tensor], dim: Int = 0) throws -> Tensor {
   try Call(0x7ce563813e2b9753, arguments: 2, results: 1)
     .putTensorList(tensors)
@@ -36,8 +32,6 @@ public func cat(_ tensors: [Tensor], dim: Int = 0) throws -> Tensor {
 /// The operator `cat.out`.
 ///
 ///     cat.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
 @discardableResult
 public func catOut(_ tensors: [Tensor], out: Tensor, dim: Int = 0) throws -> Tensor {
   try Call(0xd9dd4cd43be9a613, arguments: 3, results: 0)
@@ -51,8 +45,6 @@ public func catOut(_ tensors: [Tensor], out: Tensor, dim: Int = 0) throws -> Ten
 /// The operator `cauchy`.
 ///
 ///     cauchy(Tensor self, float median=0, float sigma=1, *, Generator? generator=None) -> Tensor
-///
-/// Tags: generated, nondeterministic_seeded.
 public func cauchy(
   _ input: Tensor,
   median: Double = 0.0,
@@ -70,8 +62,6 @@ public func cauchy(
 /// The operator `cauchy.out`.
 ///
 ///     cauchy.out(Tensor self, float median=0, float sigma=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, nondeterministic_seeded.
 @discardableResult
 public func cauchyOut(
   _ input: Tensor,
@@ -93,8 +83,6 @@ public func cauchyOut(
 /// The operator `cauchy_`.
 ///
 ///     cauchy_(Tensor(a!) self, float median=0, float sigma=1, *, Generator? generator=None) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
 @discardableResult
 public func cauchyInPlace(
   _ input: Tensor,
@@ -114,8 +102,6 @@ public func cauchyInPlace(
 /// The operator `ccol_indices`.
 ///
 ///     ccol_indices(Tensor(a) self) -> Tensor(a)
-///
-/// Kernels: CompositeExplicitAutograd, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU.
 public func ccolIndices(_ input: Tensor) throws -> Tensor {
   try Call(0x9e4e0a8730dee490, arguments: 1, results: 1)
     .putTensor(input)
@@ -125,8 +111,6 @@ public func ccolIndices(_ input: Tensor) throws -> Tensor {
 /// The operator `ccol_indices_copy`.
 ///
 ///     ccol_indices_copy(Tensor self) -> Tensor
-///
-/// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func ccolIndicesCopy(_ input: Tensor) throws -> Tensor {
   try Call(0xf58871e4ad973954, arguments: 1, results: 1)
     .putTensor(input)
@@ -136,8 +120,6 @@ public func ccolIndicesCopy(_ input: Tensor) throws -> Tensor {
 /// The operator `ccol_indices_copy.out`.
 ///
 ///     ccol_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, view_copy.
 @discardableResult
 public func ccolIndicesCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x4b0ff4c6ae21ed62, arguments: 2, results: 0)
@@ -167,8 +149,6 @@ public func cdist(
 /// The operator `ceil`.
 ///
 ///     ceil(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 public func ceil(_ input: Tensor) throws -> Tensor {
   try Call(0x183eb6231f40528e, arguments: 1, results: 1)
     .putTensor(input)
@@ -178,8 +158,6 @@ public func ceil(_ input: Tensor) throws -> Tensor {
 /// The operator `ceil.out`.
 ///
 ///     ceil.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func ceilOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xda41ad2793002e98, arguments: 2, results: 0)
@@ -192,8 +170,6 @@ public func ceilOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `ceil_`.
 ///
 ///     ceil_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func ceilInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0xdfcd106c9f35032a, arguments: 1, results: 0)
@@ -205,8 +181,6 @@ public func ceilInPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `celu`.
 ///
 ///     celu(Tensor self, Scalar alpha=1.0) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func celu(_ input: Tensor, alpha: any ScalarConvertible = 1.0) throws -> Tensor {
   try Call(0xa0fe27cde40155c0, arguments: 2, results: 1)
     .putTensor(input)
@@ -217,8 +191,6 @@ public func celu(_ input: Tensor, alpha: any ScalarConvertible = 1.0) throws -> 
 /// The operator `celu.out`.
 ///
 ///     celu.out(Tensor self, Scalar alpha=1.0, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func celuOut(
   _ input: Tensor,
@@ -236,8 +208,6 @@ public func celuOut(
 /// The operator `celu_`.
 ///
 ///     celu_(Tensor(a!) self, Scalar alpha=1.0) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func celuInPlace(_ input: Tensor, alpha: any ScalarConvertible = 1.0) throws -> Tensor {
   try Call(0x391a23529423769e, arguments: 2, results: 0)
@@ -280,9 +250,7 @@ public func chalf(_ input: Tensor, memoryFormat: MemoryFormat? = nil) throws -> 
 
 /// The operator `channel_shuffle`.
 ///
-///     channel_shuffle(Tensor self, SymInt groups) -> Tensor
-///
-/// Kernels: CPU, CUDA, QuantizedCPU, XPU.
+///     channel_shuffle(Tensor self, int groups) -> Tensor
 public func channelShuffle(_ input: Tensor, groups: Int) throws -> Tensor {
   try Call(0x865e85d118dc896d, arguments: 2, results: 1)
     .putTensor(input)
@@ -292,9 +260,7 @@ public func channelShuffle(_ input: Tensor, groups: Int) throws -> Tensor {
 
 /// The operator `channel_shuffle.out`.
 ///
-///     channel_shuffle.out(Tensor self, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
+///     channel_shuffle.out(Tensor self, int groups, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func channelShuffleOut(_ input: Tensor, groups: Int, out: Tensor) throws -> Tensor {
   try Call(0x6cbd6dc662426d91, arguments: 3, results: 0)
@@ -308,8 +274,6 @@ public func channelShuffleOut(_ input: Tensor, groups: Int, out: Tensor) throws 
 /// The operator `cholesky_inverse`.
 ///
 ///     cholesky_inverse(Tensor self, bool upper=False) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS.
 public func choleskyInverse(_ input: Tensor, upper: Bool = false) throws -> Tensor {
   try Call(0xfeca0dcd632634f0, arguments: 2, results: 1)
     .putTensor(input)
@@ -320,8 +284,6 @@ public func choleskyInverse(_ input: Tensor, upper: Bool = false) throws -> Tens
 /// The operator `cholesky_inverse.out`.
 ///
 ///     cholesky_inverse.out(Tensor self, bool upper=False, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS.
 @discardableResult
 public func choleskyInverseOut(_ input: Tensor, out: Tensor, upper: Bool = false) throws -> Tensor {
   try Call(0x29bd55e70f9bb536, arguments: 3, results: 0)
@@ -335,8 +297,6 @@ public func choleskyInverseOut(_ input: Tensor, out: Tensor, upper: Bool = false
 /// The operator `cholesky_solve`.
 ///
 ///     cholesky_solve(Tensor self, Tensor input2, bool upper=False) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func choleskySolve(_ input: Tensor, _ input2: Tensor, upper: Bool = false) throws -> Tensor {
   try Call(0xb564614d10424c5e, arguments: 3, results: 1)
     .putTensor(input)
@@ -348,8 +308,6 @@ public func choleskySolve(_ input: Tensor, _ input2: Tensor, upper: Bool = false
 /// The operator `cholesky_solve.out`.
 ///
 ///     cholesky_solve.out(Tensor self, Tensor input2, bool upper=False, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd.
 @discardableResult
 public func choleskySolveOut(
   _ input: Tensor,
@@ -389,8 +347,6 @@ public func chooseQparamsOptimized(
 /// The operator `chunk`.
 ///
 ///     chunk(Tensor(a -> *) self, int chunks, int dim=0) -> Tensor(a)[]
-///
-/// Kernels: CompositeImplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 public func chunk(_ input: Tensor, chunks: Int, dim: Int = 0) throws -> [Tensor] {
   try Call(0x3a6cc52eb293083b, arguments: 3, results: 1)
     .putTensor(input)
@@ -402,8 +358,6 @@ public func chunk(_ input: Tensor, chunks: Int, dim: Int = 0) throws -> [Tensor]
 /// The operator `clamp`.
 ///
 ///     clamp(Tensor self, Scalar? min=None, Scalar? max=None) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 public func clamp(
   _ input: Tensor,
   min: (any ScalarConvertible)? = nil,
@@ -419,8 +373,6 @@ public func clamp(
 /// The operator `clamp.Tensor`.
 ///
 ///     clamp.Tensor(Tensor self, Tensor? min=None, Tensor? max=None) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 public func clampTensor(_ input: Tensor, min: Tensor? = nil, max: Tensor? = nil) throws -> Tensor {
   try Call(0x65869127eaeb84fb, arguments: 3, results: 1)
     .putTensor(input)
@@ -432,8 +384,6 @@ public func clampTensor(_ input: Tensor, min: Tensor? = nil, max: Tensor? = nil)
 /// The operator `clamp.Tensor_out`.
 ///
 ///     clamp.Tensor_out(Tensor self, Tensor? min=None, Tensor? max=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func clampTensorOut(
   _ input: Tensor,
@@ -453,8 +403,6 @@ public func clampTensorOut(
 /// The operator `clamp.out`.
 ///
 ///     clamp.out(Tensor self, Scalar? min=None, Scalar? max=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func clampOut(
   _ input: Tensor,
@@ -474,8 +422,6 @@ public func clampOut(
 /// The operator `clamp_`.
 ///
 ///     clamp_(Tensor(a!) self, Scalar? min=None, Scalar? max=None) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func clampInPlace(
   _ input: Tensor,
@@ -493,8 +439,6 @@ public func clampInPlace(
 /// The operator `clamp_.Tensor`.
 ///
 ///     clamp_.Tensor(Tensor(a!) self, Tensor? min=None, Tensor? max=None) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func clampTensorInPlace(
   _ input: Tensor,
@@ -512,8 +456,6 @@ public func clampTensorInPlace(
 /// The operator `clamp_max`.
 ///
 ///     clamp_max(Tensor self, Scalar max) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 public func clampMax(_ input: Tensor, _ max: any ScalarConvertible) throws -> Tensor {
   try Call(0x3c0927dfc278436b, arguments: 2, results: 1)
     .putTensor(input)
@@ -524,8 +466,6 @@ public func clampMax(_ input: Tensor, _ max: any ScalarConvertible) throws -> Te
 /// The operator `clamp_max.Tensor`.
 ///
 ///     clamp_max.Tensor(Tensor self, Tensor max) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func clampMaxTensor(_ input: Tensor, _ max: Tensor) throws -> Tensor {
   try Call(0xc9013fbbbbc85679, arguments: 2, results: 1)
     .putTensor(input)
@@ -534,10 +474,6 @@ public func clampMaxTensor(_ input: Tensor, _ max: Tensor) throws -> Tensor {
 }
 
 /// The operator `clamp_max.Tensor`.
-///
-///     clamp_max.Tensor(Tensor self, Tensor max) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func clampMax(_ input: Tensor, _ max: Tensor) throws -> Tensor {
   try Torch.clampMaxTensor(input, max)
 }
@@ -545,8 +481,6 @@ public func clampMax(_ input: Tensor, _ max: Tensor) throws -> Tensor {
 /// The operator `clamp_max.Tensor_out`.
 ///
 ///     clamp_max.Tensor_out(Tensor self, Tensor max, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func clampMaxTensorOut(_ input: Tensor, _ max: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x624dc21ea8d8e628, arguments: 3, results: 0)
@@ -560,8 +494,6 @@ public func clampMaxTensorOut(_ input: Tensor, _ max: Tensor, out: Tensor) throw
 /// The operator `clamp_max.out`.
 ///
 ///     clamp_max.out(Tensor self, Scalar max, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func clampMaxOut(
   _ input: Tensor,
@@ -579,8 +511,6 @@ public func clampMaxOut(
 /// The operator `clamp_max_`.
 ///
 ///     clamp_max_(Tensor(a!) self, Scalar max) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func clampMaxInPlace(_ input: Tensor, _ max: any ScalarConvertible) throws -> Tensor {
   try Call(0xc2ffd5782ee4ec0b, arguments: 2, results: 0)
@@ -593,8 +523,6 @@ public func clampMaxInPlace(_ input: Tensor, _ max: any ScalarConvertible) throw
 /// The operator `clamp_max_.Tensor`.
 ///
 ///     clamp_max_.Tensor(Tensor(a!) self, Tensor max) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func clampMaxTensorInPlace(_ input: Tensor, _ max: Tensor) throws -> Tensor {
   try Call(0x3922122144576c0f, arguments: 2, results: 0)
@@ -605,10 +533,6 @@ public func clampMaxTensorInPlace(_ input: Tensor, _ max: Tensor) throws -> Tens
 }
 
 /// The operator `clamp_max_.Tensor`.
-///
-///     clamp_max_.Tensor(Tensor(a!) self, Tensor max) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func clampMaxInPlace(_ input: Tensor, _ max: Tensor) throws -> Tensor {
   try Torch.clampMaxTensorInPlace(input, max)
@@ -617,8 +541,6 @@ public func clampMaxInPlace(_ input: Tensor, _ max: Tensor) throws -> Tensor {
 /// The operator `clamp_min`.
 ///
 ///     clamp_min(Tensor self, Scalar min) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 public func clampMin(_ input: Tensor, _ min: any ScalarConvertible) throws -> Tensor {
   try Call(0x044d07ed9a40a53f, arguments: 2, results: 1)
     .putTensor(input)
@@ -629,8 +551,6 @@ public func clampMin(_ input: Tensor, _ min: any ScalarConvertible) throws -> Te
 /// The operator `clamp_min.Tensor`.
 ///
 ///     clamp_min.Tensor(Tensor self, Tensor min) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func clampMinTensor(_ input: Tensor, _ min: Tensor) throws -> Tensor {
   try Call(0x57567747eb63ab49, arguments: 2, results: 1)
     .putTensor(input)
@@ -639,10 +559,6 @@ public func clampMinTensor(_ input: Tensor, _ min: Tensor) throws -> Tensor {
 }
 
 /// The operator `clamp_min.Tensor`.
-///
-///     clamp_min.Tensor(Tensor self, Tensor min) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func clampMin(_ input: Tensor, _ min: Tensor) throws -> Tensor {
   try Torch.clampMinTensor(input, min)
 }
@@ -650,8 +566,6 @@ public func clampMin(_ input: Tensor, _ min: Tensor) throws -> Tensor {
 /// The operator `clamp_min.Tensor_out`.
 ///
 ///     clamp_min.Tensor_out(Tensor self, Tensor min, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func clampMinTensorOut(_ input: Tensor, _ min: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xe49eeace7dc0fa20, arguments: 3, results: 0)
@@ -665,8 +579,6 @@ public func clampMinTensorOut(_ input: Tensor, _ min: Tensor, out: Tensor) throw
 /// The operator `clamp_min.out`.
 ///
 ///     clamp_min.out(Tensor self, Scalar min, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func clampMinOut(
   _ input: Tensor,
@@ -684,8 +596,6 @@ public func clampMinOut(
 /// The operator `clamp_min_`.
 ///
 ///     clamp_min_(Tensor(a!) self, Scalar min) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func clampMinInPlace(_ input: Tensor, _ min: any ScalarConvertible) throws -> Tensor {
   try Call(0x4377e29e95c8f85f, arguments: 2, results: 0)
@@ -698,8 +608,6 @@ public func clampMinInPlace(_ input: Tensor, _ min: any ScalarConvertible) throw
 /// The operator `clamp_min_.Tensor`.
 ///
 ///     clamp_min_.Tensor(Tensor(a!) self, Tensor min) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func clampMinTensorInPlace(_ input: Tensor, _ min: Tensor) throws -> Tensor {
   try Call(0x85c9576e5c620153, arguments: 2, results: 0)
@@ -710,10 +618,6 @@ public func clampMinTensorInPlace(_ input: Tensor, _ min: Tensor) throws -> Tens
 }
 
 /// The operator `clamp_min_.Tensor`.
-///
-///     clamp_min_.Tensor(Tensor(a!) self, Tensor min) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func clampMinInPlace(_ input: Tensor, _ min: Tensor) throws -> Tensor {
   try Torch.clampMinTensorInPlace(input, min)
@@ -722,8 +626,6 @@ public func clampMinInPlace(_ input: Tensor, _ min: Tensor) throws -> Tensor {
 /// The operator `clip`.
 ///
 ///     clip(Tensor self, Scalar? min=None, Scalar? max=None) -> Tensor
-///
-/// Tags: pointwise.
 public func clip(
   _ input: Tensor,
   min: (any ScalarConvertible)? = nil,
@@ -739,8 +641,6 @@ public func clip(
 /// The operator `clip.Tensor`.
 ///
 ///     clip.Tensor(Tensor self, Tensor? min=None, Tensor? max=None) -> Tensor
-///
-/// Tags: pointwise.
 public func clipTensor(_ input: Tensor, min: Tensor? = nil, max: Tensor? = nil) throws -> Tensor {
   try Call(0x43b2da236b513356, arguments: 3, results: 1)
     .putTensor(input)
@@ -771,8 +671,6 @@ public func clipTensorOut(
 /// The operator `clip.out`.
 ///
 ///     clip.out(Tensor self, Scalar? min=None, Scalar? max=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: pointwise.
 @discardableResult
 public func clipOut(
   _ input: Tensor,
@@ -792,8 +690,6 @@ public func clipOut(
 /// The operator `clip_`.
 ///
 ///     clip_(Tensor(a!) self, Scalar? min=None, Scalar? max=None) -> Tensor(a!)
-///
-/// Tags: pointwise.
 @discardableResult
 public func clipInPlace(
   _ input: Tensor,
@@ -811,8 +707,6 @@ public func clipInPlace(
 /// The operator `clip_.Tensor`.
 ///
 ///     clip_.Tensor(Tensor(a!) self, Tensor? min=None, Tensor? max=None) -> Tensor(a!)
-///
-/// Tags: pointwise.
 @discardableResult
 public func clipTensorInPlace(
   _ input: Tensor,
@@ -830,8 +724,6 @@ public func clipTensorInPlace(
 /// The operator `clone`.
 ///
 ///     clone(Tensor self, *, MemoryFormat? memory_format=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: core, pointwise.
 public func clone(_ input: Tensor, memoryFormat: MemoryFormat? = nil) throws -> Tensor {
   try Call(0x98f0be06d3a4b9e1, arguments: 2, results: 1)
     .putTensor(input)
@@ -842,8 +734,6 @@ public func clone(_ input: Tensor, memoryFormat: MemoryFormat? = nil) throws -> 
 /// The operator `clone.out`.
 ///
 ///     clone.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func cloneOut(
   _ input: Tensor,
@@ -869,9 +759,7 @@ public func coalesce(_ input: Tensor) throws -> Tensor {
 
 /// The operator `col2im`.
 ///
-///     col2im(Tensor self, SymInt[2] output_size, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
+///     col2im(Tensor self, int[2] output_size, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride) -> Tensor
 public func col2im(
   _ input: Tensor,
   outputSize: [Int],
@@ -892,9 +780,7 @@ public func col2im(
 
 /// The operator `col2im.out`.
 ///
-///     col2im.out(Tensor self, SymInt[2] output_size, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     col2im.out(Tensor self, int[2] output_size, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func col2imOut(
   _ input: Tensor,
@@ -920,8 +806,6 @@ public func col2imOut(
 /// The operator `col_indices`.
 ///
 ///     col_indices(Tensor(a) self) -> Tensor(a)
-///
-/// Kernels: CompositeExplicitAutograd, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU.
 public func colIndices(_ input: Tensor) throws -> Tensor {
   try Call(0x05b7c1f27eb64d9d, arguments: 1, results: 1)
     .putTensor(input)
@@ -931,8 +815,6 @@ public func colIndices(_ input: Tensor) throws -> Tensor {
 /// The operator `col_indices_copy`.
 ///
 ///     col_indices_copy(Tensor self) -> Tensor
-///
-/// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func colIndicesCopy(_ input: Tensor) throws -> Tensor {
   try Call(0x0a14acd9f30889ab, arguments: 1, results: 1)
     .putTensor(input)
@@ -942,8 +824,6 @@ public func colIndicesCopy(_ input: Tensor) throws -> Tensor {
 /// The operator `col_indices_copy.out`.
 ///
 ///     col_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, view_copy.
 @discardableResult
 public func colIndicesCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xbeceb4d27444071f, arguments: 2, results: 0)
@@ -992,8 +872,6 @@ public func combinations(
 /// The operator `complex`.
 ///
 ///     complex(Tensor real, Tensor imag) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func complex(_ real: Tensor, _ imag: Tensor) throws -> Tensor {
   try Call(0xe9befc37fa1ce2e2, arguments: 2, results: 1)
     .putTensor(real)
@@ -1004,8 +882,6 @@ public func complex(_ real: Tensor, _ imag: Tensor) throws -> Tensor {
 /// The operator `complex.out`.
 ///
 ///     complex.out(Tensor real, Tensor imag, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func complexOut(_ real: Tensor, _ imag: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xa8818f30086322d0, arguments: 3, results: 0)
@@ -1074,8 +950,6 @@ public func conj(_ input: Tensor) throws -> Tensor {
 /// The operator `conj_physical`.
 ///
 ///     conj_physical(Tensor self) -> Tensor
-///
-/// Tags: maybe_aliasing_or_mutating, pointwise.
 public func conjPhysical(_ input: Tensor) throws -> Tensor {
   try Call(0x8286710d726696ff, arguments: 1, results: 1)
     .putTensor(input)
@@ -1085,8 +959,6 @@ public func conjPhysical(_ input: Tensor) throws -> Tensor {
 /// The operator `conj_physical.out`.
 ///
 ///     conj_physical.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func conjPhysicalOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x3eae5f7e97b54443, arguments: 2, results: 0)
@@ -1099,8 +971,6 @@ public func conjPhysicalOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `conj_physical_`.
 ///
 ///     conj_physical_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU. Tags: pointwise.
 @discardableResult
 public func conjPhysicalInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0x6dbe93424da58d69, arguments: 1, results: 0)
@@ -1111,9 +981,7 @@ public func conjPhysicalInPlace(_ input: Tensor) throws -> Tensor {
 
 /// The operator `constant_pad_nd`.
 ///
-///     constant_pad_nd(Tensor self, SymInt[] pad, Scalar value=0) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd, MPS. Tags: core.
+///     constant_pad_nd(Tensor self, int[] pad, Scalar value=0) -> Tensor
 public func constantPadNd(
   _ input: Tensor,
   pad: [Int],
@@ -1128,9 +996,7 @@ public func constantPadNd(
 
 /// The operator `constant_pad_nd.out`.
 ///
-///     constant_pad_nd.out(Tensor self, SymInt[] pad, Scalar value=0, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
+///     constant_pad_nd.out(Tensor self, int[] pad, Scalar value=0, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func constantPadNdOut(
   _ input: Tensor,
@@ -1159,9 +1025,7 @@ public func contiguous(_ input: Tensor, memoryFormat: MemoryFormat = .contiguous
 
 /// The operator `conv1d`.
 ///
-///     conv1d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[1] stride=1, SymInt[1] padding=0, SymInt[1] dilation=1, SymInt groups=1) -> Tensor
-///
-/// Kernels: CompositeImplicitAutograd.
+///     conv1d(Tensor input, Tensor weight, Tensor? bias=None, int[1] stride=1, int[1] padding=0, int[1] dilation=1, int groups=1) -> Tensor
 public func conv1d(
   _ input: Tensor,
   _ weight: Tensor,
@@ -1184,9 +1048,7 @@ public func conv1d(
 
 /// The operator `conv1d.padding`.
 ///
-///     conv1d.padding(Tensor input, Tensor weight, Tensor? bias=None, SymInt[1] stride=1, str padding="valid", SymInt[1] dilation=1, SymInt groups=1) -> Tensor
-///
-/// Kernels: CompositeImplicitAutograd.
+///     conv1d.padding(Tensor input, Tensor weight, Tensor? bias=None, int[1] stride=1, str padding="valid", int[1] dilation=1, int groups=1) -> Tensor
 public func conv1dPadding(
   _ input: Tensor,
   _ weight: Tensor,
@@ -1209,9 +1071,7 @@ public func conv1dPadding(
 
 /// The operator `conv2d`.
 ///
-///     conv2d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, SymInt[2] dilation=1, SymInt groups=1) -> Tensor
-///
-/// Kernels: CompositeImplicitAutograd.
+///     conv2d(Tensor input, Tensor weight, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] dilation=1, int groups=1) -> Tensor
 public func conv2d(
   _ input: Tensor,
   _ weight: Tensor,
@@ -1234,9 +1094,7 @@ public func conv2d(
 
 /// The operator `conv2d.padding`.
 ///
-///     conv2d.padding(Tensor input, Tensor weight, Tensor? bias=None, SymInt[2] stride=1, str padding="valid", SymInt[2] dilation=1, SymInt groups=1) -> Tensor
-///
-/// Kernels: CompositeImplicitAutograd.
+///     conv2d.padding(Tensor input, Tensor weight, Tensor? bias=None, int[2] stride=1, str padding="valid", int[2] dilation=1, int groups=1) -> Tensor
 public func conv2dPadding(
   _ input: Tensor,
   _ weight: Tensor,
@@ -1259,9 +1117,7 @@ public func conv2dPadding(
 
 /// The operator `conv3d`.
 ///
-///     conv3d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, SymInt[3] dilation=1, SymInt groups=1) -> Tensor
-///
-/// Kernels: CompositeImplicitAutograd.
+///     conv3d(Tensor input, Tensor weight, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] dilation=1, int groups=1) -> Tensor
 public func conv3d(
   _ input: Tensor,
   _ weight: Tensor,
@@ -1284,9 +1140,7 @@ public func conv3d(
 
 /// The operator `conv3d.padding`.
 ///
-///     conv3d.padding(Tensor input, Tensor weight, Tensor? bias=None, SymInt[3] stride=1, str padding="valid", SymInt[3] dilation=1, SymInt groups=1) -> Tensor
-///
-/// Kernels: CompositeImplicitAutograd.
+///     conv3d.padding(Tensor input, Tensor weight, Tensor? bias=None, int[3] stride=1, str padding="valid", int[3] dilation=1, int groups=1) -> Tensor
 public func conv3dPadding(
   _ input: Tensor,
   _ weight: Tensor,
@@ -1309,9 +1163,7 @@ public func conv3dPadding(
 
 /// The operator `conv_depthwise3d`.
 ///
-///     conv_depthwise3d(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias, SymInt[3] stride, SymInt[3] padding, SymInt[3] dilation) -> Tensor
-///
-/// Module: nn. Kernels: CUDA.
+///     conv_depthwise3d(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias, int[3] stride, int[3] padding, int[3] dilation) -> Tensor
 public func convDepthwise3d(
   _ input: Tensor,
   _ weight: Tensor,
@@ -1334,9 +1186,7 @@ public func convDepthwise3d(
 
 /// The operator `conv_depthwise3d.out`.
 ///
-///     conv_depthwise3d.out(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias, SymInt[3] stride, SymInt[3] padding, SymInt[3] dilation, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
+///     conv_depthwise3d.out(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias, int[3] stride, int[3] padding, int[3] dilation, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func convDepthwise3dOut(
   _ input: Tensor,
@@ -1364,8 +1214,6 @@ public func convDepthwise3dOut(
 /// The operator `conv_tbc`.
 ///
 ///     conv_tbc(Tensor self, Tensor weight, Tensor bias, int pad=0) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func convTbc(
   _ input: Tensor,
   _ weight: Tensor,
@@ -1383,8 +1231,6 @@ public func convTbc(
 /// The operator `conv_tbc.out`.
 ///
 ///     conv_tbc.out(Tensor self, Tensor weight, Tensor bias, int pad=0, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func convTbcOut(
   _ input: Tensor,
@@ -1425,9 +1271,7 @@ public func convTbcBackward(
 
 /// The operator `conv_transpose1d`.
 ///
-///     conv_transpose1d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[1] stride=1, SymInt[1] padding=0, SymInt[1] output_padding=0, SymInt groups=1, SymInt[1] dilation=1) -> Tensor
-///
-/// Kernels: CompositeImplicitAutograd.
+///     conv_transpose1d(Tensor input, Tensor weight, Tensor? bias=None, int[1] stride=1, int[1] padding=0, int[1] output_padding=0, int groups=1, int[1] dilation=1) -> Tensor
 public func convTranspose1d(
   _ input: Tensor,
   _ weight: Tensor,
@@ -1452,9 +1296,7 @@ public func convTranspose1d(
 
 /// The operator `conv_transpose2d.input`.
 ///
-///     conv_transpose2d.input(Tensor input, Tensor weight, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, SymInt[2] output_padding=0, SymInt groups=1, SymInt[2] dilation=1) -> Tensor
-///
-/// Kernels: CompositeImplicitAutograd.
+///     conv_transpose2d.input(Tensor input, Tensor weight, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] output_padding=0, int groups=1, int[2] dilation=1) -> Tensor
 public func convTranspose2d(
   _ input: Tensor,
   _ weight: Tensor,
@@ -1479,9 +1321,7 @@ public func convTranspose2d(
 
 /// The operator `conv_transpose3d.input`.
 ///
-///     conv_transpose3d.input(Tensor input, Tensor weight, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, SymInt[3] output_padding=0, SymInt groups=1, SymInt[3] dilation=1) -> Tensor
-///
-/// Kernels: CompositeImplicitAutograd.
+///     conv_transpose3d.input(Tensor input, Tensor weight, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] output_padding=0, int groups=1, int[3] dilation=1) -> Tensor
 public func convTranspose3d(
   _ input: Tensor,
   _ weight: Tensor,
@@ -1506,9 +1346,7 @@ public func convTranspose3d(
 
 /// The operator `convolution`.
 ///
-///     convolution(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: core.
+///     convolution(Tensor input, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups) -> Tensor
 public func convolution(
   _ input: Tensor,
   _ weight: Tensor,
@@ -1535,9 +1373,7 @@ public func convolution(
 
 /// The operator `convolution.out`.
 ///
-///     convolution.out(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
+///     convolution.out(Tensor input, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func convolutionOut(
   _ input: Tensor,
@@ -1568,9 +1404,7 @@ public func convolutionOut(
 
 /// The operator `convolution_backward`.
 ///
-///     convolution_backward(Tensor grad_output, Tensor input, Tensor weight, SymInt[]? bias_sizes, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
-///
-/// Kernels: CUDA, CompositeExplicitAutograd. Tags: core.
+///     convolution_backward(Tensor grad_output, Tensor input, Tensor weight, int[]? bias_sizes, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
 public func convolutionBackward(
   _ gradOutput: Tensor,
   _ input: Tensor,
@@ -1602,9 +1436,7 @@ public func convolutionBackward(
 
 /// The operator `convolution_backward.out`.
 ///
-///     convolution_backward.out(Tensor grad_output, Tensor input, Tensor weight, SymInt[]? bias_sizes, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-///
-/// Tags: generated.
+///     convolution_backward.out(Tensor grad_output, Tensor input, Tensor weight, int[]? bias_sizes, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 @discardableResult
 public func convolutionBackwardOut(
   _ gradOutput: Tensor,
@@ -1643,9 +1475,7 @@ public func convolutionBackwardOut(
 
 /// The operator `convolution_backward_overrideable`.
 ///
-///     convolution_backward_overrideable(Tensor grad_output, Tensor input, Tensor weight, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool[3] output_mask) -> (Tensor grad_input, Tensor grad_weight, Tensor grad_bias)
-///
-/// Kernels: CompositeExplicitAutograd.
+///     convolution_backward_overrideable(Tensor grad_output, Tensor input, Tensor weight, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool[3] output_mask) -> (Tensor grad_input, Tensor grad_weight, Tensor grad_bias)
 public func convolutionBackwardOverrideable(
   _ gradOutput: Tensor,
   _ input: Tensor,
@@ -1675,9 +1505,7 @@ public func convolutionBackwardOverrideable(
 
 /// The operator `convolution_backward_overrideable.out`.
 ///
-///     convolution_backward_overrideable.out(Tensor grad_output, Tensor input, Tensor weight, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-///
-/// Tags: generated.
+///     convolution_backward_overrideable.out(Tensor grad_output, Tensor input, Tensor weight, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 @discardableResult
 public func convolutionBackwardOverrideableOut(
   _ gradOutput: Tensor,
@@ -1714,9 +1542,7 @@ public func convolutionBackwardOverrideableOut(
 
 /// The operator `convolution_overrideable`.
 ///
-///     convolution_overrideable(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
+///     convolution_overrideable(Tensor input, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups) -> Tensor
 public func convolutionOverrideable(
   _ input: Tensor,
   _ weight: Tensor,
@@ -1743,9 +1569,7 @@ public func convolutionOverrideable(
 
 /// The operator `convolution_overrideable.out`.
 ///
-///     convolution_overrideable.out(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
+///     convolution_overrideable.out(Tensor input, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func convolutionOverrideableOut(
   _ input: Tensor,
@@ -1777,8 +1601,6 @@ public func convolutionOverrideableOut(
 /// The operator `copy`.
 ///
 ///     copy(Tensor self, Tensor src, bool non_blocking=False) -> Tensor
-///
-/// Kernels: CompositeExplicitAutogradNonFunctional, Meta. Tags: core.
 public func copy(_ input: Tensor, _ src: Tensor, nonBlocking: Bool = false) throws -> Tensor {
   try Call(0x400dab35703752c6, arguments: 3, results: 1)
     .putTensor(input)
@@ -1790,8 +1612,6 @@ public func copy(_ input: Tensor, _ src: Tensor, nonBlocking: Bool = false) thro
 /// The operator `copy.out`.
 ///
 ///     copy.out(Tensor self, Tensor src, bool non_blocking=False, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func copyOut(
   _ input: Tensor,
@@ -1811,8 +1631,6 @@ public func copyOut(
 /// The operator `copy_`.
 ///
 ///     copy_(Tensor(a!) self, Tensor src, bool non_blocking=False) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU.
 @discardableResult
 public func copyInPlace(
   _ input: Tensor,
@@ -1830,8 +1648,6 @@ public func copyInPlace(
 /// The operator `copy_sparse_to_sparse`.
 ///
 ///     copy_sparse_to_sparse(Tensor self, Tensor src, bool non_blocking=False) -> Tensor
-///
-/// Tags: generated.
 public func copySparseToSparse(
   _ input: Tensor,
   _ src: Tensor,
@@ -1847,8 +1663,6 @@ public func copySparseToSparse(
 /// The operator `copy_sparse_to_sparse.out`.
 ///
 ///     copy_sparse_to_sparse.out(Tensor self, Tensor src, bool non_blocking=False, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func copySparseToSparseOut(
   _ input: Tensor,
@@ -1868,8 +1682,6 @@ public func copySparseToSparseOut(
 /// The operator `copy_sparse_to_sparse_`.
 ///
 ///     copy_sparse_to_sparse_(Tensor(a!) self, Tensor src, bool non_blocking=False) -> Tensor(a!)
-///
-/// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
 @discardableResult
 public func copySparseToSparseInPlace(
   _ input: Tensor,
@@ -1887,8 +1699,6 @@ public func copySparseToSparseInPlace(
 /// The operator `copysign.Scalar`.
 ///
 ///     copysign.Scalar(Tensor self, Scalar other) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func copysignScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Call(0xeaafb305d3a27203, arguments: 2, results: 1)
     .putTensor(input)
@@ -1897,10 +1707,6 @@ public func copysignScalar(_ input: Tensor, _ other: any ScalarConvertible) thro
 }
 
 /// The operator `copysign.Scalar`.
-///
-///     copysign.Scalar(Tensor self, Scalar other) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func copysign(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.copysignScalar(input, other)
 }
@@ -1908,8 +1714,6 @@ public func copysign(_ input: Tensor, _ other: any ScalarConvertible) throws -> 
 /// The operator `copysign.Scalar_out`.
 ///
 ///     copysign.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func copysignScalarOut(
   _ input: Tensor,
@@ -1927,8 +1731,6 @@ public func copysignScalarOut(
 /// The operator `copysign.Tensor`.
 ///
 ///     copysign.Tensor(Tensor self, Tensor other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func copysign(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x149446d46bec51e5, arguments: 2, results: 1)
     .putTensor(input)
@@ -1939,8 +1741,6 @@ public func copysign(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `copysign.out`.
 ///
 ///     copysign.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func copysignOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x14b912a25830e2a0, arguments: 3, results: 0)
@@ -1954,8 +1754,6 @@ public func copysignOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws ->
 /// The operator `copysign_.Scalar`.
 ///
 ///     copysign_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd.
 @discardableResult
 public func copysignScalarInPlace(
   _ input: Tensor,
@@ -1969,10 +1767,6 @@ public func copysignScalarInPlace(
 }
 
 /// The operator `copysign_.Scalar`.
-///
-///     copysign_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd.
 @discardableResult
 public func copysignInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.copysignScalarInPlace(input, other)
@@ -1981,8 +1775,6 @@ public func copysignInPlace(_ input: Tensor, _ other: any ScalarConvertible) thr
 /// The operator `copysign_.Tensor`.
 ///
 ///     copysign_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func copysignInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x7c40a1ee44a803eb, arguments: 2, results: 0)
@@ -2004,8 +1796,6 @@ public func corrcoef(_ input: Tensor) throws -> Tensor {
 /// The operator `cos`.
 ///
 ///     cos(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: core, pointwise.
 public func cos(_ input: Tensor) throws -> Tensor {
   try Call(0x2f21fccdd9d74c62, arguments: 1, results: 1)
     .putTensor(input)
@@ -2015,8 +1805,6 @@ public func cos(_ input: Tensor) throws -> Tensor {
 /// The operator `cos.out`.
 ///
 ///     cos.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func cosOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x061dc282459f87ac, arguments: 2, results: 0)
@@ -2029,8 +1817,6 @@ public func cosOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `cos_`.
 ///
 ///     cos_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func cosInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0x9dd965f9a3458a7e, arguments: 1, results: 0)
@@ -2042,8 +1828,6 @@ public func cosInPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `cosh`.
 ///
 ///     cosh(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 public func cosh(_ input: Tensor) throws -> Tensor {
   try Call(0xe9df64abea0c1962, arguments: 1, results: 1)
     .putTensor(input)
@@ -2053,8 +1837,6 @@ public func cosh(_ input: Tensor) throws -> Tensor {
 /// The operator `cosh.out`.
 ///
 ///     cosh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func coshOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x0e2f9ad78888beac, arguments: 2, results: 0)
@@ -2067,8 +1849,6 @@ public func coshOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `cosh_`.
 ///
 ///     cosh_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func coshInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0xbfcdf2809338997e, arguments: 1, results: 0)
@@ -2116,8 +1896,6 @@ public func cosineSimilarity(
 /// The operator `count_nonzero`.
 ///
 ///     count_nonzero(Tensor self, int? dim=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: reduction.
 public func countNonzero(_ input: Tensor, dim: Int? = nil) throws -> Tensor {
   try Call(0xe82b9ca08714a710, arguments: 2, results: 1)
     .putTensor(input)
@@ -2128,8 +1906,6 @@ public func countNonzero(_ input: Tensor, dim: Int? = nil) throws -> Tensor {
 /// The operator `count_nonzero.dim_IntList`.
 ///
 ///     count_nonzero.dim_IntList(Tensor self, int[] dim) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 public func countNonzeroDims(_ input: Tensor, dim: [Int]) throws -> Tensor {
   try Call(0x741c77b9100d9fea, arguments: 2, results: 1)
     .putTensor(input)
@@ -2138,10 +1914,6 @@ public func countNonzeroDims(_ input: Tensor, dim: [Int]) throws -> Tensor {
 }
 
 /// The operator `count_nonzero.dim_IntList`.
-///
-///     count_nonzero.dim_IntList(Tensor self, int[] dim) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 public func countNonzero(_ input: Tensor, dim: [Int]) throws -> Tensor {
   try Torch.countNonzeroDims(input, dim: dim)
 }
@@ -2149,8 +1921,6 @@ public func countNonzero(_ input: Tensor, dim: [Int]) throws -> Tensor {
 /// The operator `count_nonzero.dim_IntList_out`.
 ///
 ///     count_nonzero.dim_IntList_out(Tensor self, int[] dim, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func countNonzeroDimsOut(_ input: Tensor, dim: [Int], out: Tensor) throws -> Tensor {
   try Call(0x15e23ed6ad3f1ac9, arguments: 3, results: 0)
@@ -2164,8 +1934,6 @@ public func countNonzeroDimsOut(_ input: Tensor, dim: [Int], out: Tensor) throws
 /// The operator `count_nonzero.out`.
 ///
 ///     count_nonzero.out(Tensor self, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func countNonzeroOut(_ input: Tensor, out: Tensor, dim: Int? = nil) throws -> Tensor {
   try Call(0x2db5e162704e774a, arguments: 3, results: 0)
@@ -2225,9 +1993,7 @@ public func crossOut(
 
 /// The operator `cross_entropy_loss`.
 ///
-///     cross_entropy_loss(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100, float label_smoothing=0.0) -> Tensor
-///
-/// Module: nn. Kernels: CompositeImplicitAutograd.
+///     cross_entropy_loss(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100, float label_smoothing=0.0) -> Tensor
 public func crossEntropyLoss(
   _ input: Tensor,
   _ target: Tensor,
@@ -2249,8 +2015,6 @@ public func crossEntropyLoss(
 /// The operator `crow_indices`.
 ///
 ///     crow_indices(Tensor(a) self) -> Tensor(a)
-///
-/// Kernels: CompositeExplicitAutograd, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU.
 public func crowIndices(_ input: Tensor) throws -> Tensor {
   try Call(0x14db9321d8d70546, arguments: 1, results: 1)
     .putTensor(input)
@@ -2260,8 +2024,6 @@ public func crowIndices(_ input: Tensor) throws -> Tensor {
 /// The operator `crow_indices_copy`.
 ///
 ///     crow_indices_copy(Tensor self) -> Tensor
-///
-/// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func crowIndicesCopy(_ input: Tensor) throws -> Tensor {
   try Call(0x52fe7e10c4bcebc2, arguments: 1, results: 1)
     .putTensor(input)
@@ -2271,8 +2033,6 @@ public func crowIndicesCopy(_ input: Tensor) throws -> Tensor {
 /// The operator `crow_indices_copy.out`.
 ///
 ///     crow_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, view_copy.
 @discardableResult
 public func crowIndicesCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x2cfaee421e4fce0c, arguments: 2, results: 0)
@@ -2329,8 +2089,6 @@ public func ctcLossTensor(
 }
 
 /// The operator `ctc_loss.Tensor`.
-///
-///     ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank=0, int reduction=Mean, bool zero_infinity=False) -> Tensor
 public func ctcLoss(
   _ logProbs: Tensor,
   _ targets: Tensor,
@@ -2354,8 +2112,6 @@ public func ctcLoss(
 /// The operator `cudnn_affine_grid_generator`.
 ///
 ///     cudnn_affine_grid_generator(Tensor theta, int N, int C, int H, int W) -> Tensor grid
-///
-/// Kernels: CUDA.
 public func cudnnAffineGridGenerator(
   _ theta: Tensor,
   n: Int,
@@ -2375,8 +2131,6 @@ public func cudnnAffineGridGenerator(
 /// The operator `cudnn_affine_grid_generator.out`.
 ///
 ///     cudnn_affine_grid_generator.out(Tensor theta, int N, int C, int H, int W, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func cudnnAffineGridGeneratorOut(
   _ theta: Tensor,
@@ -2400,8 +2154,6 @@ public func cudnnAffineGridGeneratorOut(
 /// The operator `cudnn_affine_grid_generator_backward`.
 ///
 ///     cudnn_affine_grid_generator_backward(Tensor grad, int N, int C, int H, int W) -> Tensor grad_theta
-///
-/// Kernels: CUDA.
 public func cudnnAffineGridGeneratorBackward(
   _ grad: Tensor,
   n: Int,
@@ -2421,8 +2173,6 @@ public func cudnnAffineGridGeneratorBackward(
 /// The operator `cudnn_affine_grid_generator_backward.out`.
 ///
 ///     cudnn_affine_grid_generator_backward.out(Tensor grad, int N, int C, int H, int W, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func cudnnAffineGridGeneratorBackwardOut(
   _ grad: Tensor,
@@ -2446,8 +2196,6 @@ public func cudnnAffineGridGeneratorBackwardOut(
 /// The operator `cudnn_batch_norm`.
 ///
 ///     cudnn_batch_norm(Tensor input, Tensor weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float exponential_average_factor, float epsilon) -> (Tensor, Tensor, Tensor, Tensor)
-///
-/// Kernels: CUDA.
 public func cudnnBatchNorm(
   _ input: Tensor,
   _ weight: Tensor,
@@ -2474,8 +2222,6 @@ public func cudnnBatchNorm(
 /// The operator `cudnn_batch_norm.out`.
 ///
 ///     cudnn_batch_norm.out(Tensor input, Tensor weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float exponential_average_factor, float epsilon, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))
-///
-/// Kernels: CUDA.
 @discardableResult
 public func cudnnBatchNormOut(
   _ input: Tensor,
@@ -2511,8 +2257,6 @@ public func cudnnBatchNormOut(
 /// The operator `cudnn_batch_norm_backward`.
 ///
 ///     cudnn_batch_norm_backward(Tensor input, Tensor grad_output, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, float epsilon, Tensor reserveSpace) -> (Tensor, Tensor, Tensor)
-///
-/// Kernels: CUDA.
 public func cudnnBatchNormBackward(
   _ input: Tensor,
   _ gradOutput: Tensor,
@@ -2541,8 +2285,6 @@ public func cudnnBatchNormBackward(
 /// The operator `cudnn_batch_norm_backward.out`.
 ///
 ///     cudnn_batch_norm_backward.out(Tensor input, Tensor grad_output, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, float epsilon, Tensor reserveSpace, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-///
-/// Tags: generated.
 @discardableResult
 public func cudnnBatchNormBackwardOut(
   _ input: Tensor,
@@ -2577,9 +2319,7 @@ public func cudnnBatchNormBackwardOut(
 
 /// The operator `cudnn_convolution`.
 ///
-///     cudnn_convolution(Tensor self, Tensor weight, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic, bool allow_tf32) -> Tensor
-///
-/// Kernels: CUDA.
+///     cudnn_convolution(Tensor self, Tensor weight, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, bool allow_tf32) -> Tensor
 public func cudnnConvolution(
   _ input: Tensor,
   _ weight: Tensor,
@@ -2606,9 +2346,7 @@ public func cudnnConvolution(
 
 /// The operator `cudnn_convolution.out`.
 ///
-///     cudnn_convolution.out(Tensor self, Tensor weight, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic, bool allow_tf32, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CUDA.
+///     cudnn_convolution.out(Tensor self, Tensor weight, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, bool allow_tf32, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func cudnnConvolutionOut(
   _ input: Tensor,
@@ -2639,9 +2377,7 @@ public func cudnnConvolutionOut(
 
 /// The operator `cudnn_convolution_add_relu`.
 ///
-///     cudnn_convolution_add_relu(Tensor self, Tensor weight, Tensor z, Scalar? alpha, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, SymInt groups) -> Tensor
-///
-/// Kernels: CUDA.
+///     cudnn_convolution_add_relu(Tensor self, Tensor weight, Tensor z, Scalar? alpha, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups) -> Tensor
 public func cudnnConvolutionAddRelu(
   _ input: Tensor,
   _ weight: Tensor,
@@ -2668,9 +2404,7 @@ public func cudnnConvolutionAddRelu(
 
 /// The operator `cudnn_convolution_add_relu.out`.
 ///
-///     cudnn_convolution_add_relu.out(Tensor self, Tensor weight, Tensor z, Scalar? alpha, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
+///     cudnn_convolution_add_relu.out(Tensor self, Tensor weight, Tensor z, Scalar? alpha, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func cudnnConvolutionAddReluOut(
   _ input: Tensor,
@@ -2701,9 +2435,7 @@ public func cudnnConvolutionAddReluOut(
 
 /// The operator `cudnn_convolution_relu`.
 ///
-///     cudnn_convolution_relu(Tensor self, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, SymInt groups) -> Tensor
-///
-/// Kernels: CUDA.
+///     cudnn_convolution_relu(Tensor self, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups) -> Tensor
 public func cudnnConvolutionRelu(
   _ input: Tensor,
   _ weight: Tensor,
@@ -2726,9 +2458,7 @@ public func cudnnConvolutionRelu(
 
 /// The operator `cudnn_convolution_relu.out`.
 ///
-///     cudnn_convolution_relu.out(Tensor self, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
+///     cudnn_convolution_relu.out(Tensor self, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func cudnnConvolutionReluOut(
   _ input: Tensor,
@@ -2755,9 +2485,7 @@ public func cudnnConvolutionReluOut(
 
 /// The operator `cudnn_convolution_transpose`.
 ///
-///     cudnn_convolution_transpose(Tensor self, Tensor weight, SymInt[] padding, SymInt[] output_padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic, bool allow_tf32) -> Tensor
-///
-/// Kernels: CUDA.
+///     cudnn_convolution_transpose(Tensor self, Tensor weight, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, bool allow_tf32) -> Tensor
 public func cudnnConvolutionTranspose(
   _ input: Tensor,
   _ weight: Tensor,
@@ -2786,9 +2514,7 @@ public func cudnnConvolutionTranspose(
 
 /// The operator `cudnn_convolution_transpose.out`.
 ///
-///     cudnn_convolution_transpose.out(Tensor self, Tensor weight, SymInt[] padding, SymInt[] output_padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic, bool allow_tf32, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
+///     cudnn_convolution_transpose.out(Tensor self, Tensor weight, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, bool allow_tf32, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func cudnnConvolutionTransposeOut(
   _ input: Tensor,
@@ -2822,8 +2548,6 @@ public func cudnnConvolutionTransposeOut(
 /// The operator `cudnn_grid_sampler`.
 ///
 ///     cudnn_grid_sampler(Tensor self, Tensor grid) -> Tensor output
-///
-/// Kernels: CUDA.
 public func cudnnGridSampler(_ input: Tensor, _ grid: Tensor) throws -> Tensor {
   try Call(0x687c2b91520b874a, arguments: 2, results: 1)
     .putTensor(input)
@@ -2834,8 +2558,6 @@ public func cudnnGridSampler(_ input: Tensor, _ grid: Tensor) throws -> Tensor {
 /// The operator `cudnn_grid_sampler.out`.
 ///
 ///     cudnn_grid_sampler.out(Tensor self, Tensor grid, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func cudnnGridSamplerOut(_ input: Tensor, _ grid: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x59f40cc598046c68, arguments: 3, results: 0)
@@ -2849,8 +2571,6 @@ public func cudnnGridSamplerOut(_ input: Tensor, _ grid: Tensor, out: Tensor) th
 /// The operator `cudnn_grid_sampler_backward`.
 ///
 ///     cudnn_grid_sampler_backward(Tensor self, Tensor grid, Tensor grad_output) -> (Tensor grad_self, Tensor grad_grid)
-///
-/// Kernels: CUDA.
 public func cudnnGridSamplerBackward(
   _ input: Tensor,
   _ grid: Tensor,
@@ -2867,8 +2587,6 @@ public func cudnnGridSamplerBackward(
 /// The operator `cudnn_grid_sampler_backward.out`.
 ///
 ///     cudnn_grid_sampler_backward.out(Tensor self, Tensor grid, Tensor grad_output, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-///
-/// Tags: generated.
 @discardableResult
 public func cudnnGridSamplerBackwardOut(
   _ input: Tensor,
@@ -2899,8 +2617,6 @@ public func cudnnIsAcceptable(_ input: Tensor) throws -> Bool {
 /// The operator `cummax`.
 ///
 ///     cummax(Tensor self, int dim) -> (Tensor values, Tensor indices)
-///
-/// Kernels: CompositeExplicitAutograd.
 public func cummax(_ input: Tensor, dim: Int) throws -> (values: Tensor, indices: Tensor) {
   let call = try Call(0xecfc49d0a226fbe2, arguments: 2, results: 2)
     .putTensor(input)
@@ -2912,8 +2628,6 @@ public func cummax(_ input: Tensor, dim: Int) throws -> (values: Tensor, indices
 /// The operator `cummax.out`.
 ///
 ///     cummax.out(Tensor self, int dim, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
-///
-/// Kernels: CompositeExplicitAutograd.
 @discardableResult
 public func cummaxOut(
   _ input: Tensor,
@@ -2950,8 +2664,6 @@ public func cummaxminBackward(
 /// The operator `cummin`.
 ///
 ///     cummin(Tensor self, int dim) -> (Tensor values, Tensor indices)
-///
-/// Kernels: CompositeExplicitAutograd.
 public func cummin(_ input: Tensor, dim: Int) throws -> (values: Tensor, indices: Tensor) {
   let call = try Call(0x08fbba3b0c72ba94, arguments: 2, results: 2)
     .putTensor(input)
@@ -2963,8 +2675,6 @@ public func cummin(_ input: Tensor, dim: Int) throws -> (values: Tensor, indices
 /// The operator `cummin.out`.
 ///
 ///     cummin.out(Tensor self, int dim, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
-///
-/// Kernels: CompositeExplicitAutograd.
 @discardableResult
 public func cumminOut(
   _ input: Tensor,
@@ -2984,8 +2694,6 @@ public func cumminOut(
 /// The operator `cumprod`.
 ///
 ///     cumprod(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 public func cumprod(_ input: Tensor, dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
   try Call(0xc73a90413ce1f0ec, arguments: 3, results: 1)
     .putTensor(input)
@@ -2997,8 +2705,6 @@ public func cumprod(_ input: Tensor, dim: Int, dtype: ScalarType? = nil) throws 
 /// The operator `cumprod.out`.
 ///
 ///     cumprod.out(Tensor self, int dim, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func cumprodOut(
   _ input: Tensor,
@@ -3018,8 +2724,6 @@ public func cumprodOut(
 /// The operator `cumprod_`.
 ///
 ///     cumprod_(Tensor(a!) self, int dim, *, ScalarType? dtype=None) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func cumprodInPlace(_ input: Tensor, dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
   try Call(0x141517b79d531b08, arguments: 3, results: 0)
@@ -3050,8 +2754,6 @@ public func cumprodBackward(
 /// The operator `cumsum`.
 ///
 ///     cumsum(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 public func cumsum(_ input: Tensor, dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
   try Call(0x3a7fd619ae2869aa, arguments: 3, results: 1)
     .putTensor(input)
@@ -3063,8 +2765,6 @@ public func cumsum(_ input: Tensor, dim: Int, dtype: ScalarType? = nil) throws -
 /// The operator `cumsum.out`.
 ///
 ///     cumsum.out(Tensor self, int dim, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func cumsumOut(
   _ input: Tensor,
@@ -3084,8 +2784,6 @@ public func cumsumOut(
 /// The operator `cumsum_`.
 ///
 ///     cumsum_(Tensor(a!) self, int dim, *, ScalarType? dtype=None) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func cumsumInPlace(_ input: Tensor, dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
   try Call(0x629d4d3e38fa1446, arguments: 3, results: 0)
@@ -3123,18 +2821,12 @@ public func cumulativeTrapezoidX(_ y: Tensor, _ x: Tensor, dim: Int = -1) throws
 }
 
 /// The operator `cumulative_trapezoid.x`.
-///
-///     cumulative_trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
 public func cumulativeTrapezoid(_ y: Tensor, _ x: Tensor, dim: Int = -1) throws -> Tensor {
   try Torch.cumulativeTrapezoidX(y, x, dim: dim)
 }
 
 extension Tensor {
   /// The operator `cauchy`.
-  ///
-  ///     cauchy(Tensor self, float median=0, float sigma=1, *, Generator? generator=None) -> Tensor
-  ///
-  /// Tags: generated, nondeterministic_seeded.
   public func cauchy(
     median: Double = 0.0,
     sigma: Double = 1.0,
@@ -3144,10 +2836,6 @@ extension Tensor {
   }
 
   /// The operator `cauchy.out`.
-  ///
-  ///     cauchy.out(Tensor self, float median=0, float sigma=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, nondeterministic_seeded.
   @discardableResult
   public func cauchyOut(
     out: Tensor,
@@ -3159,10 +2847,6 @@ extension Tensor {
   }
 
   /// The operator `cauchy_`.
-  ///
-  ///     cauchy_(Tensor(a!) self, float median=0, float sigma=1, *, Generator? generator=None) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
   @discardableResult
   public func cauchyInPlace(
     median: Double = 0.0,
@@ -3173,157 +2857,93 @@ extension Tensor {
   }
 
   /// The operator `ccol_indices`.
-  ///
-  ///     ccol_indices(Tensor(a) self) -> Tensor(a)
-  ///
-  /// Kernels: CompositeExplicitAutograd, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU.
   public func ccolIndices() throws -> Tensor {
     try Torch.ccolIndices(self)
   }
 
   /// The operator `ccol_indices_copy`.
-  ///
-  ///     ccol_indices_copy(Tensor self) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public func ccolIndicesCopy() throws -> Tensor {
     try Torch.ccolIndicesCopy(self)
   }
 
   /// The operator `ccol_indices_copy.out`.
-  ///
-  ///     ccol_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, view_copy.
   @discardableResult
   public func ccolIndicesCopyOut(out: Tensor) throws -> Tensor {
     try Torch.ccolIndicesCopyOut(self, out: out)
   }
 
   /// The operator `cdist`.
-  ///
-  ///     cdist(Tensor x1, Tensor x2, float p=2, int? compute_mode=None) -> Tensor
   public func cdist(_ x2: Tensor, p: Double = 2.0, computeMode: Int? = nil) throws -> Tensor {
     try Torch.cdist(self, x2, p: p, computeMode: computeMode)
   }
 
   /// The operator `ceil`.
-  ///
-  ///     ceil(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
   public func ceil() throws -> Tensor {
     try Torch.ceil(self)
   }
 
   /// The operator `ceil.out`.
-  ///
-  ///     ceil.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func ceilOut(out: Tensor) throws -> Tensor {
     try Torch.ceilOut(self, out: out)
   }
 
   /// The operator `ceil_`.
-  ///
-  ///     ceil_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func ceilInPlace() throws -> Tensor {
     try Torch.ceilInPlace(self)
   }
 
   /// The operator `celu`.
-  ///
-  ///     celu(Tensor self, Scalar alpha=1.0) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   public func celu(alpha: any ScalarConvertible = 1.0) throws -> Tensor {
     try Torch.celu(self, alpha: alpha)
   }
 
   /// The operator `celu.out`.
-  ///
-  ///     celu.out(Tensor self, Scalar alpha=1.0, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func celuOut(out: Tensor, alpha: any ScalarConvertible = 1.0) throws -> Tensor {
     try Torch.celuOut(self, out: out, alpha: alpha)
   }
 
   /// The operator `celu_`.
-  ///
-  ///     celu_(Tensor(a!) self, Scalar alpha=1.0) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func celuInPlace(alpha: any ScalarConvertible = 1.0) throws -> Tensor {
     try Torch.celuInPlace(self, alpha: alpha)
   }
 
   /// The operator `chalf`.
-  ///
-  ///     chalf(Tensor self, *, MemoryFormat? memory_format=None) -> Tensor
   public func chalf(memoryFormat: MemoryFormat? = nil) throws -> Tensor {
     try Torch.chalf(self, memoryFormat: memoryFormat)
   }
 
   /// The operator `channel_shuffle`.
-  ///
-  ///     channel_shuffle(Tensor self, SymInt groups) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, QuantizedCPU, XPU.
   public func channelShuffle(groups: Int) throws -> Tensor {
     try Torch.channelShuffle(self, groups: groups)
   }
 
   /// The operator `channel_shuffle.out`.
-  ///
-  ///     channel_shuffle.out(Tensor self, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func channelShuffleOut(groups: Int, out: Tensor) throws -> Tensor {
     try Torch.channelShuffleOut(self, groups: groups, out: out)
   }
 
   /// The operator `cholesky_inverse`.
-  ///
-  ///     cholesky_inverse(Tensor self, bool upper=False) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS.
   public func choleskyInverse(upper: Bool = false) throws -> Tensor {
     try Torch.choleskyInverse(self, upper: upper)
   }
 
   /// The operator `cholesky_inverse.out`.
-  ///
-  ///     cholesky_inverse.out(Tensor self, bool upper=False, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS.
   @discardableResult
   public func choleskyInverseOut(out: Tensor, upper: Bool = false) throws -> Tensor {
     try Torch.choleskyInverseOut(self, out: out, upper: upper)
   }
 
   /// The operator `cholesky_solve`.
-  ///
-  ///     cholesky_solve(Tensor self, Tensor input2, bool upper=False) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func choleskySolve(_ input2: Tensor, upper: Bool = false) throws -> Tensor {
     try Torch.choleskySolve(self, input2, upper: upper)
   }
 
   /// The operator `cholesky_solve.out`.
-  ///
-  ///     cholesky_solve.out(Tensor self, Tensor input2, bool upper=False, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   @discardableResult
   public func choleskySolveOut(
     _ input2: Tensor,
@@ -3334,8 +2954,6 @@ extension Tensor {
   }
 
   /// The operator `choose_qparams_optimized`.
-  ///
-  ///     choose_qparams_optimized(Tensor input, int numel, int n_bins, float ratio, int bit_width) -> (Tensor, Tensor)
   public func chooseQparamsOptimized(
     numel: Int,
     nBins: Int,
@@ -3352,19 +2970,11 @@ extension Tensor {
   }
 
   /// The operator `chunk`.
-  ///
-  ///     chunk(Tensor(a -> *) self, int chunks, int dim=0) -> Tensor(a)[]
-  ///
-  /// Kernels: CompositeImplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
   public func chunk(chunks: Int, dim: Int = 0) throws -> [Tensor] {
     try Torch.chunk(self, chunks: chunks, dim: dim)
   }
 
   /// The operator `clamp`.
-  ///
-  ///     clamp(Tensor self, Scalar? min=None, Scalar? max=None) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
   public func clamp(
     min: (any ScalarConvertible)? = nil,
     max: (any ScalarConvertible)? = nil
@@ -3373,29 +2983,17 @@ extension Tensor {
   }
 
   /// The operator `clamp.Tensor`.
-  ///
-  ///     clamp.Tensor(Tensor self, Tensor? min=None, Tensor? max=None) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
   public func clampTensor(min: Tensor? = nil, max: Tensor? = nil) throws -> Tensor {
     try Torch.clampTensor(self, min: min, max: max)
   }
 
   /// The operator `clamp.Tensor_out`.
-  ///
-  ///     clamp.Tensor_out(Tensor self, Tensor? min=None, Tensor? max=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func clampTensorOut(out: Tensor, min: Tensor? = nil, max: Tensor? = nil) throws -> Tensor {
     try Torch.clampTensorOut(self, out: out, min: min, max: max)
   }
 
   /// The operator `clamp.out`.
-  ///
-  ///     clamp.out(Tensor self, Scalar? min=None, Scalar? max=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   @discardableResult
   public func clampOut(
     out: Tensor,
@@ -3406,10 +3004,6 @@ extension Tensor {
   }
 
   /// The operator `clamp_`.
-  ///
-  ///     clamp_(Tensor(a!) self, Scalar? min=None, Scalar? max=None) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   @discardableResult
   public func clampInPlace(
     min: (any ScalarConvertible)? = nil,
@@ -3419,174 +3013,102 @@ extension Tensor {
   }
 
   /// The operator `clamp_.Tensor`.
-  ///
-  ///     clamp_.Tensor(Tensor(a!) self, Tensor? min=None, Tensor? max=None) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func clampTensorInPlace(min: Tensor? = nil, max: Tensor? = nil) throws -> Tensor {
     try Torch.clampTensorInPlace(self, min: min, max: max)
   }
 
   /// The operator `clamp_max`.
-  ///
-  ///     clamp_max(Tensor self, Scalar max) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   public func clampMax(_ max: any ScalarConvertible) throws -> Tensor {
     try Torch.clampMax(self, max)
   }
 
   /// The operator `clamp_max.Tensor`.
-  ///
-  ///     clamp_max.Tensor(Tensor self, Tensor max) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func clampMaxTensor(_ max: Tensor) throws -> Tensor {
     try Torch.clampMaxTensor(self, max)
   }
 
   /// The operator `clamp_max.Tensor`.
-  ///
-  ///     clamp_max.Tensor(Tensor self, Tensor max) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func clampMax(_ max: Tensor) throws -> Tensor {
     try Torch.clampMaxTensor(self, max)
   }
 
   /// The operator `clamp_max.Tensor_out`.
-  ///
-  ///     clamp_max.Tensor_out(Tensor self, Tensor max, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func clampMaxTensorOut(_ max: Tensor, out: Tensor) throws -> Tensor {
     try Torch.clampMaxTensorOut(self, max, out: out)
   }
 
   /// The operator `clamp_max.out`.
-  ///
-  ///     clamp_max.out(Tensor self, Scalar max, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   @discardableResult
   public func clampMaxOut(_ max: any ScalarConvertible, out: Tensor) throws -> Tensor {
     try Torch.clampMaxOut(self, max, out: out)
   }
 
   /// The operator `clamp_max_`.
-  ///
-  ///     clamp_max_(Tensor(a!) self, Scalar max) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   @discardableResult
   public func clampMaxInPlace(_ max: any ScalarConvertible) throws -> Tensor {
     try Torch.clampMaxInPlace(self, max)
   }
 
   /// The operator `clamp_max_.Tensor`.
-  ///
-  ///     clamp_max_.Tensor(Tensor(a!) self, Tensor max) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func clampMaxTensorInPlace(_ max: Tensor) throws -> Tensor {
     try Torch.clampMaxTensorInPlace(self, max)
   }
 
   /// The operator `clamp_max_.Tensor`.
-  ///
-  ///     clamp_max_.Tensor(Tensor(a!) self, Tensor max) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func clampMaxInPlace(_ max: Tensor) throws -> Tensor {
     try Torch.clampMaxTensorInPlace(self, max)
   }
 
   /// The operator `clamp_min`.
-  ///
-  ///     clamp_min(Tensor self, Scalar min) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   public func clampMin(_ min: any ScalarConvertible) throws -> Tensor {
     try Torch.clampMin(self, min)
   }
 
   /// The operator `clamp_min.Tensor`.
-  ///
-  ///     clamp_min.Tensor(Tensor self, Tensor min) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func clampMinTensor(_ min: Tensor) throws -> Tensor {
     try Torch.clampMinTensor(self, min)
   }
 
   /// The operator `clamp_min.Tensor`.
-  ///
-  ///     clamp_min.Tensor(Tensor self, Tensor min) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func clampMin(_ min: Tensor) throws -> Tensor {
     try Torch.clampMinTensor(self, min)
   }
 
   /// The operator `clamp_min.Tensor_out`.
-  ///
-  ///     clamp_min.Tensor_out(Tensor self, Tensor min, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func clampMinTensorOut(_ min: Tensor, out: Tensor) throws -> Tensor {
     try Torch.clampMinTensorOut(self, min, out: out)
   }
 
   /// The operator `clamp_min.out`.
-  ///
-  ///     clamp_min.out(Tensor self, Scalar min, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   @discardableResult
   public func clampMinOut(_ min: any ScalarConvertible, out: Tensor) throws -> Tensor {
     try Torch.clampMinOut(self, min, out: out)
   }
 
   /// The operator `clamp_min_`.
-  ///
-  ///     clamp_min_(Tensor(a!) self, Scalar min) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   @discardableResult
   public func clampMinInPlace(_ min: any ScalarConvertible) throws -> Tensor {
     try Torch.clampMinInPlace(self, min)
   }
 
   /// The operator `clamp_min_.Tensor`.
-  ///
-  ///     clamp_min_.Tensor(Tensor(a!) self, Tensor min) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func clampMinTensorInPlace(_ min: Tensor) throws -> Tensor {
     try Torch.clampMinTensorInPlace(self, min)
   }
 
   /// The operator `clamp_min_.Tensor`.
-  ///
-  ///     clamp_min_.Tensor(Tensor(a!) self, Tensor min) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func clampMinInPlace(_ min: Tensor) throws -> Tensor {
     try Torch.clampMinTensorInPlace(self, min)
   }
 
   /// The operator `clip`.
-  ///
-  ///     clip(Tensor self, Scalar? min=None, Scalar? max=None) -> Tensor
-  ///
-  /// Tags: pointwise.
   public func clip(
     min: (any ScalarConvertible)? = nil,
     max: (any ScalarConvertible)? = nil
@@ -3595,27 +3117,17 @@ extension Tensor {
   }
 
   /// The operator `clip.Tensor`.
-  ///
-  ///     clip.Tensor(Tensor self, Tensor? min=None, Tensor? max=None) -> Tensor
-  ///
-  /// Tags: pointwise.
   public func clipTensor(min: Tensor? = nil, max: Tensor? = nil) throws -> Tensor {
     try Torch.clipTensor(self, min: min, max: max)
   }
 
   /// The operator `clip.Tensor_out`.
-  ///
-  ///     clip.Tensor_out(Tensor self, Tensor? min=None, Tensor? max=None, *, Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func clipTensorOut(out: Tensor, min: Tensor? = nil, max: Tensor? = nil) throws -> Tensor {
     try Torch.clipTensorOut(self, out: out, min: min, max: max)
   }
 
   /// The operator `clip.out`.
-  ///
-  ///     clip.out(Tensor self, Scalar? min=None, Scalar? max=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: pointwise.
   @discardableResult
   public func clipOut(
     out: Tensor,
@@ -3626,10 +3138,6 @@ extension Tensor {
   }
 
   /// The operator `clip_`.
-  ///
-  ///     clip_(Tensor(a!) self, Scalar? min=None, Scalar? max=None) -> Tensor(a!)
-  ///
-  /// Tags: pointwise.
   @discardableResult
   public func clipInPlace(
     min: (any ScalarConvertible)? = nil,
@@ -3639,46 +3147,28 @@ extension Tensor {
   }
 
   /// The operator `clip_.Tensor`.
-  ///
-  ///     clip_.Tensor(Tensor(a!) self, Tensor? min=None, Tensor? max=None) -> Tensor(a!)
-  ///
-  /// Tags: pointwise.
   @discardableResult
   public func clipTensorInPlace(min: Tensor? = nil, max: Tensor? = nil) throws -> Tensor {
     try Torch.clipTensorInPlace(self, min: min, max: max)
   }
 
   /// The operator `clone`.
-  ///
-  ///     clone(Tensor self, *, MemoryFormat? memory_format=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: core, pointwise.
   public func clone(memoryFormat: MemoryFormat? = nil) throws -> Tensor {
     try Torch.clone(self, memoryFormat: memoryFormat)
   }
 
   /// The operator `clone.out`.
-  ///
-  ///     clone.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func cloneOut(out: Tensor, memoryFormat: MemoryFormat? = nil) throws -> Tensor {
     try Torch.cloneOut(self, out: out, memoryFormat: memoryFormat)
   }
 
   /// The operator `coalesce`.
-  ///
-  ///     coalesce(Tensor(a) self) -> Tensor(a)
   public func coalesce() throws -> Tensor {
     try Torch.coalesce(self)
   }
 
   /// The operator `col2im`.
-  ///
-  ///     col2im(Tensor self, SymInt[2] output_size, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
   public func col2im(
     outputSize: [Int],
     kernelSize: [Int],
@@ -3697,10 +3187,6 @@ extension Tensor {
   }
 
   /// The operator `col2im.out`.
-  ///
-  ///     col2im.out(Tensor self, SymInt[2] output_size, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func col2imOut(
     outputSize: [Int],
@@ -3722,109 +3208,65 @@ extension Tensor {
   }
 
   /// The operator `col_indices`.
-  ///
-  ///     col_indices(Tensor(a) self) -> Tensor(a)
-  ///
-  /// Kernels: CompositeExplicitAutograd, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU.
   public func colIndices() throws -> Tensor {
     try Torch.colIndices(self)
   }
 
   /// The operator `col_indices_copy`.
-  ///
-  ///     col_indices_copy(Tensor self) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public func colIndicesCopy() throws -> Tensor {
     try Torch.colIndicesCopy(self)
   }
 
   /// The operator `col_indices_copy.out`.
-  ///
-  ///     col_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, view_copy.
   @discardableResult
   public func colIndicesCopyOut(out: Tensor) throws -> Tensor {
     try Torch.colIndicesCopyOut(self, out: out)
   }
 
   /// The operator `combinations`.
-  ///
-  ///     combinations(Tensor self, int r=2, bool with_replacement=False) -> Tensor
   public func combinations(r: Int = 2, withReplacement: Bool = false) throws -> Tensor {
     try Torch.combinations(self, r: r, withReplacement: withReplacement)
   }
 
   /// The operator `complex`.
-  ///
-  ///     complex(Tensor real, Tensor imag) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func complex(_ imag: Tensor) throws -> Tensor {
     try Torch.complex(self, imag)
   }
 
   /// The operator `complex.out`.
-  ///
-  ///     complex.out(Tensor real, Tensor imag, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func complexOut(_ imag: Tensor, out: Tensor) throws -> Tensor {
     try Torch.complexOut(self, imag, out: out)
   }
 
   /// The operator `conj`.
-  ///
-  ///     conj(Tensor(a) self) -> Tensor(a)
   public func conj() throws -> Tensor {
     try Torch.conj(self)
   }
 
   /// The operator `conj_physical`.
-  ///
-  ///     conj_physical(Tensor self) -> Tensor
-  ///
-  /// Tags: maybe_aliasing_or_mutating, pointwise.
   public func conjPhysical() throws -> Tensor {
     try Torch.conjPhysical(self)
   }
 
   /// The operator `conj_physical.out`.
-  ///
-  ///     conj_physical.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func conjPhysicalOut(out: Tensor) throws -> Tensor {
     try Torch.conjPhysicalOut(self, out: out)
   }
 
   /// The operator `conj_physical_`.
-  ///
-  ///     conj_physical_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU. Tags: pointwise.
   @discardableResult
   public func conjPhysicalInPlace() throws -> Tensor {
     try Torch.conjPhysicalInPlace(self)
   }
 
   /// The operator `constant_pad_nd`.
-  ///
-  ///     constant_pad_nd(Tensor self, SymInt[] pad, Scalar value=0) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd, MPS. Tags: core.
   public func constantPadNd(pad: [Int], value: any ScalarConvertible = 0) throws -> Tensor {
     try Torch.constantPadNd(self, pad: pad, value: value)
   }
 
   /// The operator `constant_pad_nd.out`.
-  ///
-  ///     constant_pad_nd.out(Tensor self, SymInt[] pad, Scalar value=0, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func constantPadNdOut(
     pad: [Int],
@@ -3835,17 +3277,11 @@ extension Tensor {
   }
 
   /// The operator `contiguous`.
-  ///
-  ///     contiguous(Tensor(a) self, *, MemoryFormat memory_format=contiguous_format) -> Tensor(a)
   public func contiguous(memoryFormat: MemoryFormat = .contiguous) throws -> Tensor {
     try Torch.contiguous(self, memoryFormat: memoryFormat)
   }
 
   /// The operator `conv1d`.
-  ///
-  ///     conv1d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[1] stride=1, SymInt[1] padding=0, SymInt[1] dilation=1, SymInt groups=1) -> Tensor
-  ///
-  /// Kernels: CompositeImplicitAutograd.
   public func conv1d(
     _ weight: Tensor,
     bias: Tensor? = nil,
@@ -3866,10 +3302,6 @@ extension Tensor {
   }
 
   /// The operator `conv1d.padding`.
-  ///
-  ///     conv1d.padding(Tensor input, Tensor weight, Tensor? bias=None, SymInt[1] stride=1, str padding="valid", SymInt[1] dilation=1, SymInt groups=1) -> Tensor
-  ///
-  /// Kernels: CompositeImplicitAutograd.
   public func conv1dPadding(
     _ weight: Tensor,
     bias: Tensor? = nil,
@@ -3890,10 +3322,6 @@ extension Tensor {
   }
 
   /// The operator `conv2d`.
-  ///
-  ///     conv2d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, SymInt[2] dilation=1, SymInt groups=1) -> Tensor
-  ///
-  /// Kernels: CompositeImplicitAutograd.
   public func conv2d(
     _ weight: Tensor,
     bias: Tensor? = nil,
@@ -3914,10 +3342,6 @@ extension Tensor {
   }
 
   /// The operator `conv2d.padding`.
-  ///
-  ///     conv2d.padding(Tensor input, Tensor weight, Tensor? bias=None, SymInt[2] stride=1, str padding="valid", SymInt[2] dilation=1, SymInt groups=1) -> Tensor
-  ///
-  /// Kernels: CompositeImplicitAutograd.
   public func conv2dPadding(
     _ weight: Tensor,
     bias: Tensor? = nil,
@@ -3938,10 +3362,6 @@ extension Tensor {
   }
 
   /// The operator `conv3d`.
-  ///
-  ///     conv3d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, SymInt[3] dilation=1, SymInt groups=1) -> Tensor
-  ///
-  /// Kernels: CompositeImplicitAutograd.
   public func conv3d(
     _ weight: Tensor,
     bias: Tensor? = nil,
@@ -3962,10 +3382,6 @@ extension Tensor {
   }
 
   /// The operator `conv3d.padding`.
-  ///
-  ///     conv3d.padding(Tensor input, Tensor weight, Tensor? bias=None, SymInt[3] stride=1, str padding="valid", SymInt[3] dilation=1, SymInt groups=1) -> Tensor
-  ///
-  /// Kernels: CompositeImplicitAutograd.
   public func conv3dPadding(
     _ weight: Tensor,
     bias: Tensor? = nil,
@@ -3986,10 +3402,6 @@ extension Tensor {
   }
 
   /// The operator `conv_depthwise3d`.
-  ///
-  ///     conv_depthwise3d(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias, SymInt[3] stride, SymInt[3] padding, SymInt[3] dilation) -> Tensor
-  ///
-  /// Module: nn. Kernels: CUDA.
   public func convDepthwise3d(
     _ weight: Tensor,
     kernelSize: [Int],
@@ -4010,10 +3422,6 @@ extension Tensor {
   }
 
   /// The operator `conv_depthwise3d.out`.
-  ///
-  ///     conv_depthwise3d.out(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias, SymInt[3] stride, SymInt[3] padding, SymInt[3] dilation, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func convDepthwise3dOut(
     _ weight: Tensor,
@@ -4037,19 +3445,11 @@ extension Tensor {
   }
 
   /// The operator `conv_tbc`.
-  ///
-  ///     conv_tbc(Tensor self, Tensor weight, Tensor bias, int pad=0) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func convTbc(_ weight: Tensor, _ bias: Tensor, pad: Int = 0) throws -> Tensor {
     try Torch.convTbc(self, weight, bias, pad: pad)
   }
 
   /// The operator `conv_tbc.out`.
-  ///
-  ///     conv_tbc.out(Tensor self, Tensor weight, Tensor bias, int pad=0, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func convTbcOut(
     _ weight: Tensor,
@@ -4061,8 +3461,6 @@ extension Tensor {
   }
 
   /// The operator `conv_tbc_backward`.
-  ///
-  ///     conv_tbc_backward(Tensor self, Tensor input, Tensor weight, Tensor bias, int pad) -> (Tensor, Tensor, Tensor)
   public func convTbcBackward(
     _ input: Tensor,
     _ weight: Tensor,
@@ -4073,10 +3471,6 @@ extension Tensor {
   }
 
   /// The operator `conv_transpose1d`.
-  ///
-  ///     conv_transpose1d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[1] stride=1, SymInt[1] padding=0, SymInt[1] output_padding=0, SymInt groups=1, SymInt[1] dilation=1) -> Tensor
-  ///
-  /// Kernels: CompositeImplicitAutograd.
   public func convTranspose1d(
     _ weight: Tensor,
     bias: Tensor? = nil,
@@ -4099,10 +3493,6 @@ extension Tensor {
   }
 
   /// The operator `conv_transpose2d.input`.
-  ///
-  ///     conv_transpose2d.input(Tensor input, Tensor weight, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, SymInt[2] output_padding=0, SymInt groups=1, SymInt[2] dilation=1) -> Tensor
-  ///
-  /// Kernels: CompositeImplicitAutograd.
   public func convTranspose2d(
     _ weight: Tensor,
     bias: Tensor? = nil,
@@ -4125,10 +3515,6 @@ extension Tensor {
   }
 
   /// The operator `conv_transpose3d.input`.
-  ///
-  ///     conv_transpose3d.input(Tensor input, Tensor weight, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, SymInt[3] output_padding=0, SymInt groups=1, SymInt[3] dilation=1) -> Tensor
-  ///
-  /// Kernels: CompositeImplicitAutograd.
   public func convTranspose3d(
     _ weight: Tensor,
     bias: Tensor? = nil,
@@ -4151,10 +3537,6 @@ extension Tensor {
   }
 
   /// The operator `convolution`.
-  ///
-  ///     convolution(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: core.
   public func convolution(
     _ weight: Tensor,
     bias: Tensor?,
@@ -4179,10 +3561,6 @@ extension Tensor {
   }
 
   /// The operator `convolution.out`.
-  ///
-  ///     convolution.out(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func convolutionOut(
     _ weight: Tensor,
@@ -4210,10 +3588,6 @@ extension Tensor {
   }
 
   /// The operator `convolution_backward`.
-  ///
-  ///     convolution_backward(Tensor grad_output, Tensor input, Tensor weight, SymInt[]? bias_sizes, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd. Tags: core.
   public func convolutionBackward(
     _ input: Tensor,
     _ weight: Tensor,
@@ -4242,10 +3616,6 @@ extension Tensor {
   }
 
   /// The operator `convolution_backward.out`.
-  ///
-  ///     convolution_backward.out(Tensor grad_output, Tensor input, Tensor weight, SymInt[]? bias_sizes, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public func convolutionBackwardOut(
     _ input: Tensor,
@@ -4281,10 +3651,6 @@ extension Tensor {
   }
 
   /// The operator `convolution_backward_overrideable`.
-  ///
-  ///     convolution_backward_overrideable(Tensor grad_output, Tensor input, Tensor weight, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool[3] output_mask) -> (Tensor grad_input, Tensor grad_weight, Tensor grad_bias)
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func convolutionBackwardOverrideable(
     _ input: Tensor,
     _ weight: Tensor,
@@ -4311,10 +3677,6 @@ extension Tensor {
   }
 
   /// The operator `convolution_backward_overrideable.out`.
-  ///
-  ///     convolution_backward_overrideable.out(Tensor grad_output, Tensor input, Tensor weight, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public func convolutionBackwardOverrideableOut(
     _ input: Tensor,
@@ -4348,10 +3710,6 @@ extension Tensor {
   }
 
   /// The operator `convolution_overrideable`.
-  ///
-  ///     convolution_overrideable(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func convolutionOverrideable(
     _ weight: Tensor,
     bias: Tensor?,
@@ -4376,10 +3734,6 @@ extension Tensor {
   }
 
   /// The operator `convolution_overrideable.out`.
-  ///
-  ///     convolution_overrideable.out(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func convolutionOverrideableOut(
     _ weight: Tensor,
@@ -4407,48 +3761,28 @@ extension Tensor {
   }
 
   /// The operator `copy`.
-  ///
-  ///     copy(Tensor self, Tensor src, bool non_blocking=False) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional, Meta. Tags: core.
   public func copy(_ src: Tensor, nonBlocking: Bool = false) throws -> Tensor {
     try Torch.copy(self, src, nonBlocking: nonBlocking)
   }
 
   /// The operator `copy.out`.
-  ///
-  ///     copy.out(Tensor self, Tensor src, bool non_blocking=False, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func copyOut(_ src: Tensor, out: Tensor, nonBlocking: Bool = false) throws -> Tensor {
     try Torch.copyOut(self, src, out: out, nonBlocking: nonBlocking)
   }
 
   /// The operator `copy_`.
-  ///
-  ///     copy_(Tensor(a!) self, Tensor src, bool non_blocking=False) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU.
   @discardableResult
   public func copyInPlace(_ src: Tensor, nonBlocking: Bool = false) throws -> Tensor {
     try Torch.copyInPlace(self, src, nonBlocking: nonBlocking)
   }
 
   /// The operator `copy_sparse_to_sparse`.
-  ///
-  ///     copy_sparse_to_sparse(Tensor self, Tensor src, bool non_blocking=False) -> Tensor
-  ///
-  /// Tags: generated.
   public func copySparseToSparse(_ src: Tensor, nonBlocking: Bool = false) throws -> Tensor {
     try Torch.copySparseToSparse(self, src, nonBlocking: nonBlocking)
   }
 
   /// The operator `copy_sparse_to_sparse.out`.
-  ///
-  ///     copy_sparse_to_sparse.out(Tensor self, Tensor src, bool non_blocking=False, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func copySparseToSparseOut(
     _ src: Tensor,
@@ -4459,160 +3793,96 @@ extension Tensor {
   }
 
   /// The operator `copy_sparse_to_sparse_`.
-  ///
-  ///     copy_sparse_to_sparse_(Tensor(a!) self, Tensor src, bool non_blocking=False) -> Tensor(a!)
-  ///
-  /// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
   @discardableResult
   public func copySparseToSparseInPlace(_ src: Tensor, nonBlocking: Bool = false) throws -> Tensor {
     try Torch.copySparseToSparseInPlace(self, src, nonBlocking: nonBlocking)
   }
 
   /// The operator `copysign.Scalar`.
-  ///
-  ///     copysign.Scalar(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   public func copysignScalar(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.copysignScalar(self, other)
   }
 
   /// The operator `copysign.Scalar`.
-  ///
-  ///     copysign.Scalar(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   public func copysign(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.copysignScalar(self, other)
   }
 
   /// The operator `copysign.Scalar_out`.
-  ///
-  ///     copysign.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func copysignScalarOut(_ other: any ScalarConvertible, out: Tensor) throws -> Tensor {
     try Torch.copysignScalarOut(self, other, out: out)
   }
 
   /// The operator `copysign.Tensor`.
-  ///
-  ///     copysign.Tensor(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func copysign(_ other: Tensor) throws -> Tensor {
     try Torch.copysign(self, other)
   }
 
   /// The operator `copysign.out`.
-  ///
-  ///     copysign.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func copysignOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.copysignOut(self, other, out: out)
   }
 
   /// The operator `copysign_.Scalar`.
-  ///
-  ///     copysign_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   @discardableResult
   public func copysignScalarInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.copysignScalarInPlace(self, other)
   }
 
   /// The operator `copysign_.Scalar`.
-  ///
-  ///     copysign_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   @discardableResult
   public func copysignInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.copysignScalarInPlace(self, other)
   }
 
   /// The operator `copysign_.Tensor`.
-  ///
-  ///     copysign_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func copysignInPlace(_ other: Tensor) throws -> Tensor {
     try Torch.copysignInPlace(self, other)
   }
 
   /// The operator `corrcoef`.
-  ///
-  ///     corrcoef(Tensor self) -> Tensor
   public func corrcoef() throws -> Tensor {
     try Torch.corrcoef(self)
   }
 
   /// The operator `cos`.
-  ///
-  ///     cos(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: core, pointwise.
   public func cos() throws -> Tensor {
     try Torch.cos(self)
   }
 
   /// The operator `cos.out`.
-  ///
-  ///     cos.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   @discardableResult
   public func cosOut(out: Tensor) throws -> Tensor {
     try Torch.cosOut(self, out: out)
   }
 
   /// The operator `cos_`.
-  ///
-  ///     cos_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   @discardableResult
   public func cosInPlace() throws -> Tensor {
     try Torch.cosInPlace(self)
   }
 
   /// The operator `cosh`.
-  ///
-  ///     cosh(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
   public func cosh() throws -> Tensor {
     try Torch.cosh(self)
   }
 
   /// The operator `cosh.out`.
-  ///
-  ///     cosh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func coshOut(out: Tensor) throws -> Tensor {
     try Torch.coshOut(self, out: out)
   }
 
   /// The operator `cosh_`.
-  ///
-  ///     cosh_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func coshInPlace() throws -> Tensor {
     try Torch.coshInPlace(self)
   }
 
   /// The operator `cosine_embedding_loss`.
-  ///
-  ///     cosine_embedding_loss(Tensor input1, Tensor input2, Tensor target, float margin=0.0, int reduction=Mean) -> Tensor
   public func cosineEmbeddingLoss(
     _ input2: Tensor,
     _ target: Tensor,
@@ -4623,62 +3893,38 @@ extension Tensor {
   }
 
   /// The operator `cosine_similarity`.
-  ///
-  ///     cosine_similarity(Tensor x1, Tensor x2, int dim=1, float eps=1e-08) -> Tensor
   public func cosineSimilarity(_ x2: Tensor, dim: Int = 1, eps: Double = 1e-08) throws -> Tensor {
     try Torch.cosineSimilarity(self, x2, dim: dim, eps: eps)
   }
 
   /// The operator `count_nonzero`.
-  ///
-  ///     count_nonzero(Tensor self, int? dim=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: reduction.
   public func countNonzero(dim: Int? = nil) throws -> Tensor {
     try Torch.countNonzero(self, dim: dim)
   }
 
   /// The operator `count_nonzero.dim_IntList`.
-  ///
-  ///     count_nonzero.dim_IntList(Tensor self, int[] dim) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
   public func countNonzeroDims(dim: [Int]) throws -> Tensor {
     try Torch.countNonzeroDims(self, dim: dim)
   }
 
   /// The operator `count_nonzero.dim_IntList`.
-  ///
-  ///     count_nonzero.dim_IntList(Tensor self, int[] dim) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
   public func countNonzero(dim: [Int]) throws -> Tensor {
     try Torch.countNonzeroDims(self, dim: dim)
   }
 
   /// The operator `count_nonzero.dim_IntList_out`.
-  ///
-  ///     count_nonzero.dim_IntList_out(Tensor self, int[] dim, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func countNonzeroDimsOut(dim: [Int], out: Tensor) throws -> Tensor {
     try Torch.countNonzeroDimsOut(self, dim: dim, out: out)
   }
 
   /// The operator `count_nonzero.out`.
-  ///
-  ///     count_nonzero.out(Tensor self, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func countNonzeroOut(out: Tensor, dim: Int? = nil) throws -> Tensor {
     try Torch.countNonzeroOut(self, out: out, dim: dim)
   }
 
   /// The operator `cov`.
-  ///
-  ///     cov(Tensor self, *, int correction=1, Tensor? fweights=None, Tensor? aweights=None) -> Tensor
   public func cov(
     correction: Int = 1,
     fweights: Tensor? = nil,
@@ -4688,25 +3934,17 @@ extension Tensor {
   }
 
   /// The operator `cross`.
-  ///
-  ///     cross(Tensor self, Tensor other, int? dim=None) -> Tensor
   public func cross(_ other: Tensor, dim: Int? = nil) throws -> Tensor {
     try Torch.cross(self, other, dim: dim)
   }
 
   /// The operator `cross.out`.
-  ///
-  ///     cross.out(Tensor self, Tensor other, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func crossOut(_ other: Tensor, out: Tensor, dim: Int? = nil) throws -> Tensor {
     try Torch.crossOut(self, other, out: out, dim: dim)
   }
 
   /// The operator `cross_entropy_loss`.
-  ///
-  ///     cross_entropy_loss(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100, float label_smoothing=0.0) -> Tensor
-  ///
-  /// Module: nn. Kernels: CompositeImplicitAutograd.
   public func crossEntropyLoss(
     _ target: Tensor,
     weight: Tensor? = nil,
@@ -4725,36 +3963,22 @@ extension Tensor {
   }
 
   /// The operator `crow_indices`.
-  ///
-  ///     crow_indices(Tensor(a) self) -> Tensor(a)
-  ///
-  /// Kernels: CompositeExplicitAutograd, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU.
   public func crowIndices() throws -> Tensor {
     try Torch.crowIndices(self)
   }
 
   /// The operator `crow_indices_copy`.
-  ///
-  ///     crow_indices_copy(Tensor self) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public func crowIndicesCopy() throws -> Tensor {
     try Torch.crowIndicesCopy(self)
   }
 
   /// The operator `crow_indices_copy.out`.
-  ///
-  ///     crow_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, view_copy.
   @discardableResult
   public func crowIndicesCopyOut(out: Tensor) throws -> Tensor {
     try Torch.crowIndicesCopyOut(self, out: out)
   }
 
   /// The operator `ctc_loss.IntList`.
-  ///
-  ///     ctc_loss.IntList(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank=0, int reduction=Mean, bool zero_infinity=False) -> Tensor
   public func ctcLoss(
     _ targets: Tensor,
     inputLengths: [Int],
@@ -4775,8 +3999,6 @@ extension Tensor {
   }
 
   /// The operator `ctc_loss.Tensor`.
-  ///
-  ///     ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank=0, int reduction=Mean, bool zero_infinity=False) -> Tensor
   public func ctcLossTensor(
     _ targets: Tensor,
     _ inputLengths: Tensor,
@@ -4797,8 +4019,6 @@ extension Tensor {
   }
 
   /// The operator `ctc_loss.Tensor`.
-  ///
-  ///     ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank=0, int reduction=Mean, bool zero_infinity=False) -> Tensor
   public func ctcLoss(
     _ targets: Tensor,
     _ inputLengths: Tensor,
@@ -4819,19 +4039,11 @@ extension Tensor {
   }
 
   /// The operator `cudnn_affine_grid_generator`.
-  ///
-  ///     cudnn_affine_grid_generator(Tensor theta, int N, int C, int H, int W) -> Tensor grid
-  ///
-  /// Kernels: CUDA.
   public func cudnnAffineGridGenerator(n: Int, c: Int, h: Int, w: Int) throws -> Tensor {
     try Torch.cudnnAffineGridGenerator(self, n: n, c: c, h: h, w: w)
   }
 
   /// The operator `cudnn_affine_grid_generator.out`.
-  ///
-  ///     cudnn_affine_grid_generator.out(Tensor theta, int N, int C, int H, int W, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func cudnnAffineGridGeneratorOut(
     n: Int,
@@ -4844,19 +4056,11 @@ extension Tensor {
   }
 
   /// The operator `cudnn_affine_grid_generator_backward`.
-  ///
-  ///     cudnn_affine_grid_generator_backward(Tensor grad, int N, int C, int H, int W) -> Tensor grad_theta
-  ///
-  /// Kernels: CUDA.
   public func cudnnAffineGridGeneratorBackward(n: Int, c: Int, h: Int, w: Int) throws -> Tensor {
     try Torch.cudnnAffineGridGeneratorBackward(self, n: n, c: c, h: h, w: w)
   }
 
   /// The operator `cudnn_affine_grid_generator_backward.out`.
-  ///
-  ///     cudnn_affine_grid_generator_backward.out(Tensor grad, int N, int C, int H, int W, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func cudnnAffineGridGeneratorBackwardOut(
     n: Int,
@@ -4869,10 +4073,6 @@ extension Tensor {
   }
 
   /// The operator `cudnn_batch_norm`.
-  ///
-  ///     cudnn_batch_norm(Tensor input, Tensor weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float exponential_average_factor, float epsilon) -> (Tensor, Tensor, Tensor, Tensor)
-  ///
-  /// Kernels: CUDA.
   public func cudnnBatchNorm(
     _ weight: Tensor,
     bias: Tensor?,
@@ -4895,10 +4095,6 @@ extension Tensor {
   }
 
   /// The operator `cudnn_batch_norm.out`.
-  ///
-  ///     cudnn_batch_norm.out(Tensor input, Tensor weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float exponential_average_factor, float epsilon, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))
-  ///
-  /// Kernels: CUDA.
   @discardableResult
   public func cudnnBatchNormOut(
     _ weight: Tensor,
@@ -4930,10 +4126,6 @@ extension Tensor {
   }
 
   /// The operator `cudnn_batch_norm_backward`.
-  ///
-  ///     cudnn_batch_norm_backward(Tensor input, Tensor grad_output, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, float epsilon, Tensor reserveSpace) -> (Tensor, Tensor, Tensor)
-  ///
-  /// Kernels: CUDA.
   public func cudnnBatchNormBackward(
     _ gradOutput: Tensor,
     _ weight: Tensor,
@@ -4958,10 +4150,6 @@ extension Tensor {
   }
 
   /// The operator `cudnn_batch_norm_backward.out`.
-  ///
-  ///     cudnn_batch_norm_backward.out(Tensor input, Tensor grad_output, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, float epsilon, Tensor reserveSpace, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public func cudnnBatchNormBackwardOut(
     _ gradOutput: Tensor,
@@ -4993,10 +4181,6 @@ extension Tensor {
   }
 
   /// The operator `cudnn_convolution`.
-  ///
-  ///     cudnn_convolution(Tensor self, Tensor weight, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic, bool allow_tf32) -> Tensor
-  ///
-  /// Kernels: CUDA.
   public func cudnnConvolution(
     _ weight: Tensor,
     padding: [Int],
@@ -5021,10 +4205,6 @@ extension Tensor {
   }
 
   /// The operator `cudnn_convolution.out`.
-  ///
-  ///     cudnn_convolution.out(Tensor self, Tensor weight, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic, bool allow_tf32, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CUDA.
   @discardableResult
   public func cudnnConvolutionOut(
     _ weight: Tensor,
@@ -5052,10 +4232,6 @@ extension Tensor {
   }
 
   /// The operator `cudnn_convolution_add_relu`.
-  ///
-  ///     cudnn_convolution_add_relu(Tensor self, Tensor weight, Tensor z, Scalar? alpha, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, SymInt groups) -> Tensor
-  ///
-  /// Kernels: CUDA.
   public func cudnnConvolutionAddRelu(
     _ weight: Tensor,
     _ z: Tensor,
@@ -5080,10 +4256,6 @@ extension Tensor {
   }
 
   /// The operator `cudnn_convolution_add_relu.out`.
-  ///
-  ///     cudnn_convolution_add_relu.out(Tensor self, Tensor weight, Tensor z, Scalar? alpha, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func cudnnConvolutionAddReluOut(
     _ weight: Tensor,
@@ -5111,10 +4283,6 @@ extension Tensor {
   }
 
   /// The operator `cudnn_convolution_relu`.
-  ///
-  ///     cudnn_convolution_relu(Tensor self, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, SymInt groups) -> Tensor
-  ///
-  /// Kernels: CUDA.
   public func cudnnConvolutionRelu(
     _ weight: Tensor,
     bias: Tensor?,
@@ -5135,10 +4303,6 @@ extension Tensor {
   }
 
   /// The operator `cudnn_convolution_relu.out`.
-  ///
-  ///     cudnn_convolution_relu.out(Tensor self, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func cudnnConvolutionReluOut(
     _ weight: Tensor,
@@ -5162,10 +4326,6 @@ extension Tensor {
   }
 
   /// The operator `cudnn_convolution_transpose`.
-  ///
-  ///     cudnn_convolution_transpose(Tensor self, Tensor weight, SymInt[] padding, SymInt[] output_padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic, bool allow_tf32) -> Tensor
-  ///
-  /// Kernels: CUDA.
   public func cudnnConvolutionTranspose(
     _ weight: Tensor,
     padding: [Int],
@@ -5192,10 +4352,6 @@ extension Tensor {
   }
 
   /// The operator `cudnn_convolution_transpose.out`.
-  ///
-  ///     cudnn_convolution_transpose.out(Tensor self, Tensor weight, SymInt[] padding, SymInt[] output_padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic, bool allow_tf32, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func cudnnConvolutionTransposeOut(
     _ weight: Tensor,
@@ -5225,29 +4381,17 @@ extension Tensor {
   }
 
   /// The operator `cudnn_grid_sampler`.
-  ///
-  ///     cudnn_grid_sampler(Tensor self, Tensor grid) -> Tensor output
-  ///
-  /// Kernels: CUDA.
   public func cudnnGridSampler(_ grid: Tensor) throws -> Tensor {
     try Torch.cudnnGridSampler(self, grid)
   }
 
   /// The operator `cudnn_grid_sampler.out`.
-  ///
-  ///     cudnn_grid_sampler.out(Tensor self, Tensor grid, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func cudnnGridSamplerOut(_ grid: Tensor, out: Tensor) throws -> Tensor {
     try Torch.cudnnGridSamplerOut(self, grid, out: out)
   }
 
   /// The operator `cudnn_grid_sampler_backward`.
-  ///
-  ///     cudnn_grid_sampler_backward(Tensor self, Tensor grid, Tensor grad_output) -> (Tensor grad_self, Tensor grad_grid)
-  ///
-  /// Kernels: CUDA.
   public func cudnnGridSamplerBackward(
     _ grid: Tensor,
     _ gradOutput: Tensor
@@ -5256,10 +4400,6 @@ extension Tensor {
   }
 
   /// The operator `cudnn_grid_sampler_backward.out`.
-  ///
-  ///     cudnn_grid_sampler_backward.out(Tensor self, Tensor grid, Tensor grad_output, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public func cudnnGridSamplerBackwardOut(
     _ grid: Tensor,
@@ -5271,26 +4411,16 @@ extension Tensor {
   }
 
   /// The operator `cudnn_is_acceptable`.
-  ///
-  ///     cudnn_is_acceptable(Tensor self) -> bool
   public func cudnnIsAcceptable() throws -> Bool {
     try Torch.cudnnIsAcceptable(self)
   }
 
   /// The operator `cummax`.
-  ///
-  ///     cummax(Tensor self, int dim) -> (Tensor values, Tensor indices)
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func cummax(dim: Int) throws -> (values: Tensor, indices: Tensor) {
     try Torch.cummax(self, dim: dim)
   }
 
   /// The operator `cummax.out`.
-  ///
-  ///     cummax.out(Tensor self, int dim, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   @discardableResult
   public func cummaxOut(
     dim: Int,
@@ -5301,26 +4431,16 @@ extension Tensor {
   }
 
   /// The operator `cummaxmin_backward`.
-  ///
-  ///     cummaxmin_backward(Tensor grad, Tensor input, Tensor indices, int dim) -> Tensor
   public func cummaxminBackward(_ input: Tensor, _ indices: Tensor, dim: Int) throws -> Tensor {
     try Torch.cummaxminBackward(self, input, indices, dim: dim)
   }
 
   /// The operator `cummin`.
-  ///
-  ///     cummin(Tensor self, int dim) -> (Tensor values, Tensor indices)
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func cummin(dim: Int) throws -> (values: Tensor, indices: Tensor) {
     try Torch.cummin(self, dim: dim)
   }
 
   /// The operator `cummin.out`.
-  ///
-  ///     cummin.out(Tensor self, int dim, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   @discardableResult
   public func cumminOut(
     dim: Int,
@@ -5331,87 +4451,55 @@ extension Tensor {
   }
 
   /// The operator `cumprod`.
-  ///
-  ///     cumprod(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public func cumprod(dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.cumprod(self, dim: dim, dtype: dtype)
   }
 
   /// The operator `cumprod.out`.
-  ///
-  ///     cumprod.out(Tensor self, int dim, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func cumprodOut(dim: Int, out: Tensor, dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.cumprodOut(self, dim: dim, out: out, dtype: dtype)
   }
 
   /// The operator `cumprod_`.
-  ///
-  ///     cumprod_(Tensor(a!) self, int dim, *, ScalarType? dtype=None) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func cumprodInPlace(dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.cumprodInPlace(self, dim: dim, dtype: dtype)
   }
 
   /// The operator `cumprod_backward`.
-  ///
-  ///     cumprod_backward(Tensor grad, Tensor input, int dim, Tensor output) -> Tensor
   public func cumprodBackward(_ input: Tensor, dim: Int, _ output: Tensor) throws -> Tensor {
     try Torch.cumprodBackward(self, input, dim: dim, output)
   }
 
   /// The operator `cumsum`.
-  ///
-  ///     cumsum(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: core.
   public func cumsum(dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.cumsum(self, dim: dim, dtype: dtype)
   }
 
   /// The operator `cumsum.out`.
-  ///
-  ///     cumsum.out(Tensor self, int dim, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func cumsumOut(dim: Int, out: Tensor, dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.cumsumOut(self, dim: dim, out: out, dtype: dtype)
   }
 
   /// The operator `cumsum_`.
-  ///
-  ///     cumsum_(Tensor(a!) self, int dim, *, ScalarType? dtype=None) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func cumsumInPlace(dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.cumsumInPlace(self, dim: dim, dtype: dtype)
   }
 
   /// The operator `cumulative_trapezoid.dx`.
-  ///
-  ///     cumulative_trapezoid.dx(Tensor y, *, Scalar dx=1, int dim=-1) -> Tensor
   public func cumulativeTrapezoid(dx: any ScalarConvertible = 1, dim: Int = -1) throws -> Tensor {
     try Torch.cumulativeTrapezoid(self, dx: dx, dim: dim)
   }
 
   /// The operator `cumulative_trapezoid.x`.
-  ///
-  ///     cumulative_trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
   public func cumulativeTrapezoidX(_ x: Tensor, dim: Int = -1) throws -> Tensor {
     try Torch.cumulativeTrapezoidX(self, x, dim: dim)
   }
 
   /// The operator `cumulative_trapezoid.x`.
-  ///
-  ///     cumulative_trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
   public func cumulativeTrapezoid(_ x: Tensor, dim: Int = -1) throws -> Tensor {
     try Torch.cumulativeTrapezoidX(self, x, dim: dim)
   }

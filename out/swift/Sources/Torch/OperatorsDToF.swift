@@ -12,8 +12,6 @@ public func data(_ input: Tensor) throws -> Tensor {
 /// The operator `deg2rad`.
 ///
 ///     deg2rad(Tensor self) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
 public func deg2rad(_ input: Tensor) throws -> Tensor {
   try Call(0x3ef2af8f58b0a608, arguments: 1, results: 1)
     .putTensor(input)
@@ -23,8 +21,6 @@ public func deg2rad(_ input: Tensor) throws -> Tensor {
 /// The operator `deg2rad.out`.
 ///
 ///     deg2rad.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
 @discardableResult
 public func deg2radOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x338cedd90d7e49d6, arguments: 2, results: 0)
@@ -37,8 +33,6 @@ public func deg2radOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `deg2rad_`.
 ///
 ///     deg2rad_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
 @discardableResult
 public func deg2radInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0x6e34e3803887b9b4, arguments: 1, results: 0)
@@ -50,8 +44,6 @@ public func deg2radInPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `dense_dim`.
 ///
 ///     dense_dim(Tensor self) -> int
-///
-/// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU.
 public func denseDim(_ input: Tensor) throws -> Int {
   try Call(0xc1f1e9f93bab4437, arguments: 1, results: 1)
     .putTensor(input)
@@ -61,8 +53,6 @@ public func denseDim(_ input: Tensor) throws -> Int {
 /// The operator `dequantize.self`.
 ///
 ///     dequantize.self(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, QuantizedCPU, QuantizedCUDA, XPU.
 public func dequantize(_ input: Tensor) throws -> Tensor {
   try Call(0xf367c7249806a5e1, arguments: 1, results: 1)
     .putTensor(input)
@@ -72,8 +62,6 @@ public func dequantize(_ input: Tensor) throws -> Tensor {
 /// The operator `dequantize.self_out`.
 ///
 ///     dequantize.self_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func dequantizeOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x24af7d8c872f56ae, arguments: 2, results: 0)
@@ -86,8 +74,6 @@ public func dequantizeOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `dequantize.tensors`.
 ///
 ///     dequantize.tensors(Tensor[] tensors) -> Tensor[]
-///
-/// Kernels: QuantizedCPU.
 public func dequantizeTensors(_ tensors: [Tensor]) throws -> [Tensor] {
   try Call(0xaca373242a169fc9, arguments: 1, results: 1)
     .putTensorList(tensors)
@@ -95,10 +81,6 @@ public func dequantizeTensors(_ tensors: [Tensor]) throws -> [Tensor] {
 }
 
 /// The operator `dequantize.tensors`.
-///
-///     dequantize.tensors(Tensor[] tensors) -> Tensor[]
-///
-/// Kernels: QuantizedCPU.
 public func dequantize(_ tensors: [Tensor]) throws -> [Tensor] {
   try Torch.dequantizeTensors(tensors)
 }
@@ -106,8 +88,6 @@ public func dequantize(_ tensors: [Tensor]) throws -> [Tensor] {
 /// The operator `dequantize.tensors_out`.
 ///
 ///     dequantize.tensors_out(Tensor[] tensors, *, Tensor(a!)[] out) -> ()
-///
-/// Tags: generated.
 public func dequantizeTensorsOut(_ tensors: [Tensor], out: [Tensor]) throws {
   try Call(0x24b01cecd6a5c6ec, arguments: 2, results: 0)
     .putTensorList(tensors)
@@ -127,8 +107,6 @@ public func det(_ input: Tensor) throws -> Tensor {
 /// The operator `detach`.
 ///
 ///     detach(Tensor(a) self) -> Tensor(a)
-///
-/// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 public func detach(_ input: Tensor) throws -> Tensor {
   try Call(0xbf4e17f4a4066890, arguments: 1, results: 1)
     .putTensor(input)
@@ -138,8 +116,6 @@ public func detach(_ input: Tensor) throws -> Tensor {
 /// The operator `detach_`.
 ///
 ///     detach_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 @discardableResult
 public func detachInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0x8b021fc6d385bc9c, arguments: 1, results: 0)
@@ -151,8 +127,6 @@ public func detachInPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `detach_copy`.
 ///
 ///     detach_copy(Tensor self) -> Tensor
-///
-/// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func detachCopy(_ input: Tensor) throws -> Tensor {
   try Call(0xfaa5718c4e874554, arguments: 1, results: 1)
     .putTensor(input)
@@ -162,8 +136,6 @@ public func detachCopy(_ input: Tensor) throws -> Tensor {
 /// The operator `detach_copy.out`.
 ///
 ///     detach_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, view_copy.
 @discardableResult
 public func detachCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x60f3f635837ad162, arguments: 2, results: 0)
@@ -199,8 +171,6 @@ public func diagOut(_ input: Tensor, out: Tensor, diagonal: Int = 0) throws -> T
 /// The operator `diag_embed`.
 ///
 ///     diag_embed(Tensor self, int offset=0, int dim1=-2, int dim2=-1) -> Tensor
-///
-/// Kernels: CompositeExplicitAutogradNonFunctional.
 public func diagEmbed(
   _ input: Tensor,
   offset: Int = 0,
@@ -218,8 +188,6 @@ public func diagEmbed(
 /// The operator `diag_embed.out`.
 ///
 ///     diag_embed.out(Tensor self, int offset=0, int dim1=-2, int dim2=-1, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func diagEmbedOut(
   _ input: Tensor,
@@ -251,8 +219,6 @@ public func diagflat(_ input: Tensor, offset: Int = 0) throws -> Tensor {
 /// The operator `diagonal`.
 ///
 ///     diagonal(Tensor(a) self, int offset=0, int dim1=0, int dim2=1) -> Tensor(a)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: core.
 public func diagonal(
   _ input: Tensor,
   offset: Int = 0,
@@ -269,9 +235,7 @@ public func diagonal(
 
 /// The operator `diagonal_backward`.
 ///
-///     diagonal_backward(Tensor grad_output, SymInt[] input_sizes, int offset, int dim1, int dim2) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
+///     diagonal_backward(Tensor grad_output, int[] input_sizes, int offset, int dim1, int dim2) -> Tensor
 public func diagonalBackward(
   _ gradOutput: Tensor,
   inputSizes: [Int],
@@ -290,9 +254,7 @@ public func diagonalBackward(
 
 /// The operator `diagonal_backward.out`.
 ///
-///     diagonal_backward.out(Tensor grad_output, SymInt[] input_sizes, int offset, int dim1, int dim2, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
+///     diagonal_backward.out(Tensor grad_output, int[] input_sizes, int offset, int dim1, int dim2, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func diagonalBackwardOut(
   _ gradOutput: Tensor,
@@ -316,8 +278,6 @@ public func diagonalBackwardOut(
 /// The operator `diagonal_copy`.
 ///
 ///     diagonal_copy(Tensor self, int offset=0, int dim1=0, int dim2=1) -> Tensor
-///
-/// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func diagonalCopy(
   _ input: Tensor,
   offset: Int = 0,
@@ -335,8 +295,6 @@ public func diagonalCopy(
 /// The operator `diagonal_copy.out`.
 ///
 ///     diagonal_copy.out(Tensor self, int offset=0, int dim1=0, int dim2=1, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, view_copy.
 @discardableResult
 public func diagonalCopyOut(
   _ input: Tensor,
@@ -358,8 +316,6 @@ public func diagonalCopyOut(
 /// The operator `diagonal_scatter`.
 ///
 ///     diagonal_scatter(Tensor self, Tensor src, int offset=0, int dim1=0, int dim2=1) -> Tensor
-///
-/// Kernels: CompositeExplicitAutogradNonFunctional.
 public func diagonalScatter(
   _ input: Tensor,
   _ src: Tensor,
@@ -379,8 +335,6 @@ public func diagonalScatter(
 /// The operator `diagonal_scatter.out`.
 ///
 ///     diagonal_scatter.out(Tensor self, Tensor src, int offset=0, int dim1=0, int dim2=1, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func diagonalScatterOut(
   _ input: Tensor,
@@ -446,8 +400,6 @@ public func diffOut(
 /// The operator `digamma`.
 ///
 ///     digamma(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func digamma(_ input: Tensor) throws -> Tensor {
   try Call(0x1a7176110435c695, arguments: 1, results: 1)
     .putTensor(input)
@@ -457,8 +409,6 @@ public func digamma(_ input: Tensor) throws -> Tensor {
 /// The operator `digamma.out`.
 ///
 ///     digamma.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func digammaOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x5e8fcfeed412a69d, arguments: 2, results: 0)
@@ -471,8 +421,6 @@ public func digammaOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `digamma_`.
 ///
 ///     digamma_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func digammaInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0xbabfbb969e867217, arguments: 1, results: 0)
@@ -493,8 +441,6 @@ public func dim(_ input: Tensor) throws -> Int {
 /// The operator `dist`.
 ///
 ///     dist(Tensor self, Tensor other, Scalar p=2) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func dist(_ input: Tensor, _ other: Tensor, p: any ScalarConvertible = 2) throws -> Tensor {
   try Call(0xd677345570382c5a, arguments: 3, results: 1)
     .putTensor(input)
@@ -506,8 +452,6 @@ public func dist(_ input: Tensor, _ other: Tensor, p: any ScalarConvertible = 2)
 /// The operator `dist.out`.
 ///
 ///     dist.out(Tensor self, Tensor other, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func distOut(
   _ input: Tensor,
@@ -527,8 +471,6 @@ public func distOut(
 /// The operator `div.Scalar`.
 ///
 ///     div.Scalar(Tensor self, Scalar other) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU. Tags: core, pointwise.
 public func divScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Call(0xb2f0345eb81784ea, arguments: 2, results: 1)
     .putTensor(input)
@@ -537,10 +479,6 @@ public func divScalar(_ input: Tensor, _ other: any ScalarConvertible) throws ->
 }
 
 /// The operator `div.Scalar`.
-///
-///     div.Scalar(Tensor self, Scalar other) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU. Tags: core, pointwise.
 public func div(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.divScalar(input, other)
 }
@@ -548,8 +486,6 @@ public func div(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tenso
 /// The operator `div.Scalar_mode`.
 ///
 ///     div.Scalar_mode(Tensor self, Scalar other, *, str? rounding_mode) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 public func divScalarMode(
   _ input: Tensor,
   _ other: any ScalarConvertible,
@@ -563,10 +499,6 @@ public func divScalarMode(
 }
 
 /// The operator `div.Scalar_mode`.
-///
-///     div.Scalar_mode(Tensor self, Scalar other, *, str? rounding_mode) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 public func div(
   _ input: Tensor,
   _ other: any ScalarConvertible,
@@ -578,8 +510,6 @@ public func div(
 /// The operator `div.Scalar_mode_out`.
 ///
 ///     div.Scalar_mode_out(Tensor self, Scalar other, *, str? rounding_mode, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func divScalarModeOut(
   _ input: Tensor,
@@ -599,8 +529,6 @@ public func divScalarModeOut(
 /// The operator `div.Scalar_out`.
 ///
 ///     div.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func divScalarOut(
   _ input: Tensor,
@@ -618,8 +546,6 @@ public func divScalarOut(
 /// The operator `div.Tensor`.
 ///
 ///     div.Tensor(Tensor self, Tensor other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU, ZeroTensor. Tags: core, pointwise.
 public func div(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x656ffae38502822c, arguments: 2, results: 1)
     .putTensor(input)
@@ -630,8 +556,6 @@ public func div(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `div.Tensor_mode`.
 ///
 ///     div.Tensor_mode(Tensor self, Tensor other, *, str? rounding_mode) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 public func divMode(_ input: Tensor, _ other: Tensor, roundingMode: String?) throws -> Tensor {
   try Call(0xdab42fb0916fe4ac, arguments: 3, results: 1)
     .putTensor(input)
@@ -641,10 +565,6 @@ public func divMode(_ input: Tensor, _ other: Tensor, roundingMode: String?) thr
 }
 
 /// The operator `div.Tensor_mode`.
-///
-///     div.Tensor_mode(Tensor self, Tensor other, *, str? rounding_mode) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 public func div(_ input: Tensor, _ other: Tensor, roundingMode: String?) throws -> Tensor {
   try Torch.divMode(input, other, roundingMode: roundingMode)
 }
@@ -652,8 +572,6 @@ public func div(_ input: Tensor, _ other: Tensor, roundingMode: String?) throws 
 /// The operator `div.out`.
 ///
 ///     div.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func divOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xa200682732ad0bbd, arguments: 3, results: 0)
@@ -667,8 +585,6 @@ public func divOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tens
 /// The operator `div.out_mode`.
 ///
 ///     div.out_mode(Tensor self, Tensor other, *, str? rounding_mode, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func divModeOut(
   _ input: Tensor,
@@ -688,8 +604,6 @@ public func divModeOut(
 /// The operator `div_.Scalar`.
 ///
 ///     div_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func divScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Call(0x376a48ae4584dada, arguments: 2, results: 0)
@@ -700,10 +614,6 @@ public func divScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible) th
 }
 
 /// The operator `div_.Scalar`.
-///
-///     div_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func divInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.divScalarInPlace(input, other)
@@ -712,8 +622,6 @@ public func divInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -
 /// The operator `div_.Scalar_mode`.
 ///
 ///     div_.Scalar_mode(Tensor(a!) self, Scalar other, *, str? rounding_mode) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func divScalarModeInPlace(
   _ input: Tensor,
@@ -729,10 +637,6 @@ public func divScalarModeInPlace(
 }
 
 /// The operator `div_.Scalar_mode`.
-///
-///     div_.Scalar_mode(Tensor(a!) self, Scalar other, *, str? rounding_mode) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func divInPlace(
   _ input: Tensor,
@@ -745,8 +649,6 @@ public func divInPlace(
 /// The operator `div_.Tensor`.
 ///
 ///     div_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func divInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0xc3ecba1b2a6f429c, arguments: 2, results: 0)
@@ -759,8 +661,6 @@ public func divInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `div_.Tensor_mode`.
 ///
 ///     div_.Tensor_mode(Tensor(a!) self, Tensor other, *, str? rounding_mode) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func divModeInPlace(
   _ input: Tensor,
@@ -776,10 +676,6 @@ public func divModeInPlace(
 }
 
 /// The operator `div_.Tensor_mode`.
-///
-///     div_.Tensor_mode(Tensor(a!) self, Tensor other, *, str? rounding_mode) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func divInPlace(_ input: Tensor, _ other: Tensor, roundingMode: String?) throws -> Tensor {
   try Torch.divModeInPlace(input, other, roundingMode: roundingMode)
@@ -796,8 +692,6 @@ public func divideScalar(_ input: Tensor, _ other: any ScalarConvertible) throws
 }
 
 /// The operator `divide.Scalar`.
-///
-///     divide.Scalar(Tensor self, Scalar other) -> Tensor
 public func divide(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.divideScalar(input, other)
 }
@@ -818,8 +712,6 @@ public func divideScalarMode(
 }
 
 /// The operator `divide.Scalar_mode`.
-///
-///     divide.Scalar_mode(Tensor self, Scalar other, *, str? rounding_mode) -> Tensor
 public func divide(
   _ input: Tensor,
   _ other: any ScalarConvertible,
@@ -850,8 +742,6 @@ public func divideMode(_ input: Tensor, _ other: Tensor, roundingMode: String?) 
 }
 
 /// The operator `divide.Tensor_mode`.
-///
-///     divide.Tensor_mode(Tensor self, Tensor other, *, str? rounding_mode) -> Tensor
 public func divide(_ input: Tensor, _ other: Tensor, roundingMode: String?) throws -> Tensor {
   try Torch.divideMode(input, other, roundingMode: roundingMode)
 }
@@ -901,8 +791,6 @@ public func divideScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible)
 }
 
 /// The operator `divide_.Scalar`.
-///
-///     divide_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 @discardableResult
 public func divideInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.divideScalarInPlace(input, other)
@@ -926,8 +814,6 @@ public func divideScalarModeInPlace(
 }
 
 /// The operator `divide_.Scalar_mode`.
-///
-///     divide_.Scalar_mode(Tensor(a!) self, Scalar other, *, str? rounding_mode) -> Tensor(a!)
 @discardableResult
 public func divideInPlace(
   _ input: Tensor,
@@ -967,8 +853,6 @@ public func divideModeInPlace(
 }
 
 /// The operator `divide_.Tensor_mode`.
-///
-///     divide_.Tensor_mode(Tensor(a!) self, Tensor other, *, str? rounding_mode) -> Tensor(a!)
 @discardableResult
 public func divideInPlace(
   _ input: Tensor,
@@ -981,8 +865,6 @@ public func divideInPlace(
 /// The operator `dot`.
 ///
 ///     dot(Tensor self, Tensor tensor) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 public func dot(_ input: Tensor, _ tensor: Tensor) throws -> Tensor {
   try Call(0x00d88daa1d7763ce, arguments: 2, results: 1)
     .putTensor(input)
@@ -993,8 +875,6 @@ public func dot(_ input: Tensor, _ tensor: Tensor) throws -> Tensor {
 /// The operator `dot.out`.
 ///
 ///     dot.out(Tensor self, Tensor tensor, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd.
 @discardableResult
 public func dotOut(_ input: Tensor, _ tensor: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xaa5ac87475b7d584, arguments: 3, results: 0)
@@ -1008,8 +888,6 @@ public func dotOut(_ input: Tensor, _ tensor: Tensor, out: Tensor) throws -> Ten
 /// The operator `dropout`.
 ///
 ///     dropout(Tensor input, float p, bool train) -> Tensor
-///
-/// Tags: maybe_aliasing_or_mutating, nondeterministic_seeded.
 public func dropout(_ input: Tensor, p: Double, train: Bool) throws -> Tensor {
   try Call(0xd4cc405f69273966, arguments: 3, results: 1)
     .putTensor(input)
@@ -1021,8 +899,6 @@ public func dropout(_ input: Tensor, p: Double, train: Bool) throws -> Tensor {
 /// The operator `dropout_`.
 ///
 ///     dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)
-///
-/// Tags: nondeterministic_seeded.
 @discardableResult
 public func dropoutInPlace(_ input: Tensor, p: Double, train: Bool) throws -> Tensor {
   try Call(0x61d9e52ca14ce276, arguments: 3, results: 0)
@@ -1044,8 +920,6 @@ public func dsplitIndices(_ input: Tensor, indices: [Int]) throws -> [Tensor] {
 }
 
 /// The operator `dsplit.array`.
-///
-///     dsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
 public func dsplit(_ input: Tensor, indices: [Int]) throws -> [Tensor] {
   try Torch.dsplitIndices(input, indices: indices)
 }
@@ -1095,8 +969,6 @@ public func einsum(equation: String, _ tensors: [Tensor], path: [Int]? = nil) th
 /// The operator `elu`.
 ///
 ///     elu(Tensor self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 public func elu(
   _ input: Tensor,
   alpha: any ScalarConvertible = 1,
@@ -1114,8 +986,6 @@ public func elu(
 /// The operator `elu.out`.
 ///
 ///     elu.out(Tensor self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func eluOut(
   _ input: Tensor,
@@ -1137,8 +1007,6 @@ public func eluOut(
 /// The operator `elu_`.
 ///
 ///     elu_(Tensor(a!) self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func eluInPlace(
   _ input: Tensor,
@@ -1158,8 +1026,6 @@ public func eluInPlace(
 /// The operator `elu_backward`.
 ///
 ///     elu_backward(Tensor grad_output, Scalar alpha, Scalar scale, Scalar input_scale, bool is_result, Tensor self_or_result) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 public func eluBackward(
   _ gradOutput: Tensor,
   _ alpha: any ScalarConvertible,
@@ -1181,8 +1047,6 @@ public func eluBackward(
 /// The operator `elu_backward.grad_input`.
 ///
 ///     elu_backward.grad_input(Tensor grad_output, Scalar alpha, Scalar scale, Scalar input_scale, bool is_result, Tensor self_or_result, *, Tensor(a!) grad_input) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func eluBackwardOut(
   _ gradOutput: Tensor,
@@ -1207,9 +1071,7 @@ public func eluBackwardOut(
 
 /// The operator `embedding`.
 ///
-///     embedding(Tensor weight, Tensor indices, SymInt padding_idx=-1, bool scale_grad_by_freq=False, bool sparse=False) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU. Tags: core.
+///     embedding(Tensor weight, Tensor indices, int padding_idx=-1, bool scale_grad_by_freq=False, bool sparse=False) -> Tensor
 public func embedding(
   _ weight: Tensor,
   _ indices: Tensor,
@@ -1228,9 +1090,7 @@ public func embedding(
 
 /// The operator `embedding.out`.
 ///
-///     embedding.out(Tensor weight, Tensor indices, SymInt padding_idx=-1, bool scale_grad_by_freq=False, bool sparse=False, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
+///     embedding.out(Tensor weight, Tensor indices, int padding_idx=-1, bool scale_grad_by_freq=False, bool sparse=False, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func embeddingOut(
   _ weight: Tensor,
@@ -1253,9 +1113,7 @@ public func embeddingOut(
 
 /// The operator `embedding_backward`.
 ///
-///     embedding_backward(Tensor grad, Tensor indices, SymInt num_weights, SymInt padding_idx, bool scale_grad_by_freq, bool sparse) -> Tensor
-///
-/// Kernels: CompositeImplicitAutograd.
+///     embedding_backward(Tensor grad, Tensor indices, int num_weights, int padding_idx, bool scale_grad_by_freq, bool sparse) -> Tensor
 public func embeddingBackward(
   _ grad: Tensor,
   _ indices: Tensor,
@@ -1329,8 +1187,6 @@ public func embeddingBagPaddingIdx(
 }
 
 /// The operator `embedding_bag.padding_idx`.
-///
-///     embedding_bag.padding_idx(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq, int mode, bool sparse, Tensor? per_sample_weights, bool include_last_offset, int? padding_idx) -> (Tensor, Tensor, Tensor, Tensor)
 public func embeddingBag(
   _ weight: Tensor,
   _ indices: Tensor,
@@ -1357,9 +1213,7 @@ public func embeddingBag(
 
 /// The operator `embedding_dense_backward`.
 ///
-///     embedding_dense_backward(Tensor grad_output, Tensor indices, SymInt num_weights, SymInt padding_idx, bool scale_grad_by_freq) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: core.
+///     embedding_dense_backward(Tensor grad_output, Tensor indices, int num_weights, int padding_idx, bool scale_grad_by_freq) -> Tensor
 public func embeddingDenseBackward(
   _ gradOutput: Tensor,
   _ indices: Tensor,
@@ -1378,9 +1232,7 @@ public func embeddingDenseBackward(
 
 /// The operator `embedding_dense_backward.out`.
 ///
-///     embedding_dense_backward.out(Tensor grad_output, Tensor indices, SymInt num_weights, SymInt padding_idx, bool scale_grad_by_freq, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
+///     embedding_dense_backward.out(Tensor grad_output, Tensor indices, int num_weights, int padding_idx, bool scale_grad_by_freq, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func embeddingDenseBackwardOut(
   _ gradOutput: Tensor,
@@ -1404,8 +1256,6 @@ public func embeddingDenseBackwardOut(
 /// The operator `embedding_renorm`.
 ///
 ///     embedding_renorm(Tensor self, Tensor indices, float max_norm, float norm_type) -> Tensor
-///
-/// Tags: generated.
 public func embeddingRenorm(
   _ input: Tensor,
   _ indices: Tensor,
@@ -1423,8 +1273,6 @@ public func embeddingRenorm(
 /// The operator `embedding_renorm.out`.
 ///
 ///     embedding_renorm.out(Tensor self, Tensor indices, float max_norm, float norm_type, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func embeddingRenormOut(
   _ input: Tensor,
@@ -1446,8 +1294,6 @@ public func embeddingRenormOut(
 /// The operator `embedding_renorm_`.
 ///
 ///     embedding_renorm_(Tensor(a!) self, Tensor indices, float max_norm, float norm_type) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, XPU.
 @discardableResult
 public func embeddingRenormInPlace(
   _ input: Tensor,
@@ -1485,9 +1331,7 @@ public func embeddingSparseBackward(
 
 /// The operator `empty.memory_format`.
 ///
-///     empty.memory_format(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, Meta, MkldnnCPU, QuantizedCPU, QuantizedCUDA, QuantizedMeta, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU, XPU. Tags: core.
+///     empty.memory_format(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 public func empty(
   _ size: [Int],
   dtype: ScalarType? = nil,
@@ -1508,7 +1352,7 @@ public func empty(
 
 /// The operator `empty.out`.
 ///
-///     empty.out(SymInt[] size, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+///     empty.out(int[] size, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func emptyOut(
   _ size: [Int],
@@ -1526,8 +1370,6 @@ public func emptyOut(
 /// The operator `empty_like`.
 ///
 ///     empty_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU.
 public func emptyLike(
   _ input: Tensor,
   dtype: ScalarType? = nil,
@@ -1549,8 +1391,6 @@ public func emptyLike(
 /// The operator `empty_like.out`.
 ///
 ///     empty_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func emptyLikeOut(
   _ input: Tensor,
@@ -1567,9 +1407,7 @@ public func emptyLikeOut(
 
 /// The operator `empty_permuted`.
 ///
-///     empty_permuted(SymInt[] size, int[] physical_layout, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
+///     empty_permuted(int[] size, int[] physical_layout, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 public func emptyPermuted(
   _ size: [Int],
   physicalLayout: [Int],
@@ -1590,9 +1428,7 @@ public func emptyPermuted(
 
 /// The operator `empty_permuted.out`.
 ///
-///     empty_permuted.out(SymInt[] size, int[] physical_layout, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
+///     empty_permuted.out(int[] size, int[] physical_layout, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func emptyPermutedOut(_ size: [Int], physicalLayout: [Int], out: Tensor) throws -> Tensor {
   try Call(0x21f03801369a8f0d, arguments: 3, results: 0)
@@ -1606,8 +1442,6 @@ public func emptyPermutedOut(_ size: [Int], physicalLayout: [Int], out: Tensor) 
 /// The operator `empty_quantized`.
 ///
 ///     empty_quantized(int[] size, Tensor qtensor, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-///
-/// Kernels: QuantizedCPU, QuantizedCUDA.
 public func emptyQuantized(
   _ size: [Int],
   _ qtensor: Tensor,
@@ -1631,8 +1465,6 @@ public func emptyQuantized(
 /// The operator `empty_quantized.out`.
 ///
 ///     empty_quantized.out(int[] size, Tensor qtensor, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func emptyQuantizedOut(
   _ size: [Int],
@@ -1651,9 +1483,7 @@ public func emptyQuantizedOut(
 
 /// The operator `empty_strided`.
 ///
-///     empty_strided(SymInt[] size, SymInt[] stride, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, Meta, QuantizedCPU, QuantizedCUDA, XPU. Tags: core.
+///     empty_strided(int[] size, int[] stride, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 public func emptyStrided(
   _ size: [Int],
   stride: [Int],
@@ -1674,9 +1504,7 @@ public func emptyStrided(
 
 /// The operator `empty_strided.out`.
 ///
-///     empty_strided.out(SymInt[] size, SymInt[] stride, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
+///     empty_strided.out(int[] size, int[] stride, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func emptyStridedOut(_ size: [Int], stride: [Int], out: Tensor) throws -> Tensor {
   try Call(0x86a69b265a490ef1, arguments: 3, results: 0)
@@ -1690,8 +1518,6 @@ public func emptyStridedOut(_ size: [Int], stride: [Int], out: Tensor) throws ->
 /// The operator `eq.Scalar`.
 ///
 ///     eq.Scalar(Tensor self, Scalar other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, XPU. Tags: core, pointwise.
 public func eqScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Call(0xf1c7c6b1155c67c1, arguments: 2, results: 1)
     .putTensor(input)
@@ -1700,10 +1526,6 @@ public func eqScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> 
 }
 
 /// The operator `eq.Scalar`.
-///
-///     eq.Scalar(Tensor self, Scalar other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, XPU. Tags: core, pointwise.
 public func eq(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.eqScalar(input, other)
 }
@@ -1711,8 +1533,6 @@ public func eq(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor
 /// The operator `eq.Scalar_out`.
 ///
 ///     eq.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 @discardableResult
 public func eqScalarOut(
   _ input: Tensor,
@@ -1730,8 +1550,6 @@ public func eqScalarOut(
 /// The operator `eq.Tensor`.
 ///
 ///     eq.Tensor(Tensor self, Tensor other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, XPU. Tags: core, pointwise.
 public func eq(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0xb7e2f0b3c6a81633, arguments: 2, results: 1)
     .putTensor(input)
@@ -1742,8 +1560,6 @@ public func eq(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `eq.Tensor_out`.
 ///
 ///     eq.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 @discardableResult
 public func eqOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xf041f894cb64b72e, arguments: 3, results: 0)
@@ -1757,8 +1573,6 @@ public func eqOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tenso
 /// The operator `eq_.Scalar`.
 ///
 ///     eq_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 @discardableResult
 public func eqScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Call(0x244be0ac0b067f7f, arguments: 2, results: 0)
@@ -1769,10 +1583,6 @@ public func eqScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible) thr
 }
 
 /// The operator `eq_.Scalar`.
-///
-///     eq_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 @discardableResult
 public func eqInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.eqScalarInPlace(input, other)
@@ -1781,8 +1591,6 @@ public func eqInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws ->
 /// The operator `eq_.Tensor`.
 ///
 ///     eq_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 @discardableResult
 public func eqInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0xf2d7169e228005f9, arguments: 2, results: 0)
@@ -1795,8 +1603,6 @@ public func eqInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `equal`.
 ///
 ///     equal(Tensor self, Tensor other) -> bool
-///
-/// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: data_dependent_output, pointwise.
 public func equal(_ input: Tensor, _ other: Tensor) throws -> Bool {
   try Call(0xa754a78981c000d1, arguments: 2, results: 1)
     .putTensor(input)
@@ -1807,8 +1613,6 @@ public func equal(_ input: Tensor, _ other: Tensor) throws -> Bool {
 /// The operator `erf`.
 ///
 ///     erf(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 public func erf(_ input: Tensor) throws -> Tensor {
   try Call(0xbd08e1279fe90666, arguments: 1, results: 1)
     .putTensor(input)
@@ -1818,8 +1622,6 @@ public func erf(_ input: Tensor) throws -> Tensor {
 /// The operator `erf.out`.
 ///
 ///     erf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func erfOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x1e50fd52264fcbe0, arguments: 2, results: 0)
@@ -1832,8 +1634,6 @@ public func erfOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `erf_`.
 ///
 ///     erf_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func erfInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0xcbca0f46bff19582, arguments: 1, results: 0)
@@ -1845,8 +1645,6 @@ public func erfInPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `erfc`.
 ///
 ///     erfc(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func erfc(_ input: Tensor) throws -> Tensor {
   try Call(0x6f1d7feccd3b3e47, arguments: 1, results: 1)
     .putTensor(input)
@@ -1856,8 +1654,6 @@ public func erfc(_ input: Tensor) throws -> Tensor {
 /// The operator `erfc.out`.
 ///
 ///     erfc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func erfcOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x240e92830bc486bb, arguments: 2, results: 0)
@@ -1870,8 +1666,6 @@ public func erfcOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `erfc_`.
 ///
 ///     erfc_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func erfcInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0x65e2f458f3558e31, arguments: 1, results: 0)
@@ -1883,8 +1677,6 @@ public func erfcInPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `erfinv`.
 ///
 ///     erfinv(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 public func erfinv(_ input: Tensor) throws -> Tensor {
   try Call(0x3983ddc6ad9f13e9, arguments: 1, results: 1)
     .putTensor(input)
@@ -1894,8 +1686,6 @@ public func erfinv(_ input: Tensor) throws -> Tensor {
 /// The operator `erfinv.out`.
 ///
 ///     erfinv.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func erfinvOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xccfcff941664d191, arguments: 2, results: 0)
@@ -1908,8 +1698,6 @@ public func erfinvOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `erfinv_`.
 ///
 ///     erfinv_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func erfinvInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0xc007fd34a11ba51b, arguments: 1, results: 0)
@@ -1921,8 +1709,6 @@ public func erfinvInPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `exp`.
 ///
 ///     exp(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 public func exp(_ input: Tensor) throws -> Tensor {
   try Call(0x22d4f07e3f97900e, arguments: 1, results: 1)
     .putTensor(input)
@@ -1932,8 +1718,6 @@ public func exp(_ input: Tensor) throws -> Tensor {
 /// The operator `exp.out`.
 ///
 ///     exp.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func expOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x771c4e87cd92bf18, arguments: 2, results: 0)
@@ -1946,8 +1730,6 @@ public func expOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `exp2`.
 ///
 ///     exp2(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func exp2(_ input: Tensor) throws -> Tensor {
   try Call(0x71d0f021ec78242c, arguments: 1, results: 1)
     .putTensor(input)
@@ -1957,8 +1739,6 @@ public func exp2(_ input: Tensor) throws -> Tensor {
 /// The operator `exp2.out`.
 ///
 ///     exp2.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func exp2Out(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x06bb33fcb656690a, arguments: 2, results: 0)
@@ -1971,8 +1751,6 @@ public func exp2Out(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `exp2_`.
 ///
 ///     exp2_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func exp2InPlace(_ input: Tensor) throws -> Tensor {
   try Call(0xa2c649d6e223e5f8, arguments: 1, results: 0)
@@ -1984,8 +1762,6 @@ public func exp2InPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `exp_`.
 ///
 ///     exp_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func expInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0x1b12cd31e18287aa, arguments: 1, results: 0)
@@ -1996,9 +1772,7 @@ public func expInPlace(_ input: Tensor) throws -> Tensor {
 
 /// The operator `expand`.
 ///
-///     expand(Tensor(a) self, SymInt[] size, *, bool implicit=False) -> Tensor(a)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: core.
+///     expand(Tensor(a) self, int[] size, *, bool implicit=False) -> Tensor(a)
 public func expand(_ input: Tensor, _ size: [Int], implicit: Bool = false) throws -> Tensor {
   try Call(0x74cb8475fa1487bb, arguments: 3, results: 1)
     .putTensor(input)
@@ -2019,9 +1793,7 @@ public func expandAs(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 
 /// The operator `expand_copy`.
 ///
-///     expand_copy(Tensor self, SymInt[] size, *, bool implicit=False) -> Tensor
-///
-/// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
+///     expand_copy(Tensor self, int[] size, *, bool implicit=False) -> Tensor
 public func expandCopy(_ input: Tensor, _ size: [Int], implicit: Bool = false) throws -> Tensor {
   try Call(0xc16258df79802385, arguments: 3, results: 1)
     .putTensor(input)
@@ -2032,9 +1804,7 @@ public func expandCopy(_ input: Tensor, _ size: [Int], implicit: Bool = false) t
 
 /// The operator `expand_copy.out`.
 ///
-///     expand_copy.out(Tensor self, SymInt[] size, *, bool implicit=False, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, view_copy.
+///     expand_copy.out(Tensor self, int[] size, *, bool implicit=False, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func expandCopyOut(
   _ input: Tensor,
@@ -2054,8 +1824,6 @@ public func expandCopyOut(
 /// The operator `expm1`.
 ///
 ///     expm1(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 public func expm1(_ input: Tensor) throws -> Tensor {
   try Call(0x36c347dcd59899f8, arguments: 1, results: 1)
     .putTensor(input)
@@ -2065,8 +1833,6 @@ public func expm1(_ input: Tensor) throws -> Tensor {
 /// The operator `expm1.out`.
 ///
 ///     expm1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func expm1Out(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x4b446ac3ee33e546, arguments: 2, results: 0)
@@ -2079,8 +1845,6 @@ public func expm1Out(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `expm1_`.
 ///
 ///     expm1_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func expm1InPlace(_ input: Tensor) throws -> Tensor {
   try Call(0x58d8e1a48ad95404, arguments: 1, results: 0)
@@ -2092,8 +1856,6 @@ public func expm1InPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `exponential`.
 ///
 ///     exponential(Tensor self, float lambd=1, *, Generator? generator=None) -> Tensor
-///
-/// Tags: generated, nondeterministic_seeded.
 public func exponential(
   _ input: Tensor,
   lambd: Double = 1.0,
@@ -2109,8 +1871,6 @@ public func exponential(
 /// The operator `exponential.out`.
 ///
 ///     exponential.out(Tensor self, float lambd=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, nondeterministic_seeded.
 @discardableResult
 public func exponentialOut(
   _ input: Tensor,
@@ -2130,8 +1890,6 @@ public func exponentialOut(
 /// The operator `exponential_`.
 ///
 ///     exponential_(Tensor(a!) self, float lambd=1, *, Generator? generator=None) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
 @discardableResult
 public func exponentialInPlace(
   _ input: Tensor,
@@ -2148,9 +1906,7 @@ public func exponentialInPlace(
 
 /// The operator `eye`.
 ///
-///     eye(SymInt n, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
+///     eye(int n, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 public func eye(
   _ n: Int,
   dtype: ScalarType? = nil,
@@ -2169,9 +1925,7 @@ public func eye(
 
 /// The operator `eye.m`.
 ///
-///     eye.m(SymInt n, SymInt m, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
+///     eye.m(int n, int m, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 public func eyeM(
   n: Int,
   m: Int,
@@ -2191,10 +1945,6 @@ public func eyeM(
 }
 
 /// The operator `eye.m`.
-///
-///     eye.m(SymInt n, SymInt m, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func eye(
   n: Int,
   m: Int,
@@ -2208,9 +1958,7 @@ public func eye(
 
 /// The operator `eye.m_out`.
 ///
-///     eye.m_out(SymInt n, SymInt m, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, Meta, XPU.
+///     eye.m_out(int n, int m, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func eyeMOut(n: Int, m: Int, out: Tensor) throws -> Tensor {
   try Call(0xae49dde2e51d7376, arguments: 3, results: 0)
@@ -2223,9 +1971,7 @@ public func eyeMOut(n: Int, m: Int, out: Tensor) throws -> Tensor {
 
 /// The operator `eye.out`.
 ///
-///     eye.out(SymInt n, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, Meta, XPU.
+///     eye.out(int n, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func eyeOut(n: Int, out: Tensor) throws -> Tensor {
   try Call(0x60b970247da1e8ce, arguments: 2, results: 0)
@@ -2259,8 +2005,6 @@ public func fakeQuantizePerChannelAffine(
 /// The operator `fake_quantize_per_channel_affine_cachemask`.
 ///
 ///     fake_quantize_per_channel_affine_cachemask(Tensor self, Tensor scale, Tensor zero_point, int axis, int quant_min, int quant_max) -> (Tensor output, Tensor mask)
-///
-/// Kernels: CPU, CUDA, XPU.
 public func fakeQuantizePerChannelAffineCachemask(
   _ input: Tensor,
   _ scale: Tensor,
@@ -2283,8 +2027,6 @@ public func fakeQuantizePerChannelAffineCachemask(
 /// The operator `fake_quantize_per_channel_affine_cachemask.out`.
 ///
 ///     fake_quantize_per_channel_affine_cachemask.out(Tensor self, Tensor scale, Tensor zero_point, int axis, int quant_min, int quant_max, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-///
-/// Tags: generated.
 @discardableResult
 public func fakeQuantizePerChannelAffineCachemaskOut(
   _ input: Tensor,
@@ -2361,8 +2103,6 @@ public func fakeQuantizePerTensorAffineTensorQparams(
 }
 
 /// The operator `fake_quantize_per_tensor_affine.tensor_qparams`.
-///
-///     fake_quantize_per_tensor_affine.tensor_qparams(Tensor self, Tensor scale, Tensor zero_point, int quant_min, int quant_max) -> Tensor
 public func fakeQuantizePerTensorAffine(
   _ input: Tensor,
   _ scale: Tensor,
@@ -2382,8 +2122,6 @@ public func fakeQuantizePerTensorAffine(
 /// The operator `fake_quantize_per_tensor_affine_cachemask`.
 ///
 ///     fake_quantize_per_tensor_affine_cachemask(Tensor self, float scale, int zero_point, int quant_min, int quant_max) -> (Tensor output, Tensor mask)
-///
-/// Kernels: CPU, CUDA, XPU.
 public func fakeQuantizePerTensorAffineCachemask(
   _ input: Tensor,
   scale: Double,
@@ -2404,8 +2142,6 @@ public func fakeQuantizePerTensorAffineCachemask(
 /// The operator `fake_quantize_per_tensor_affine_cachemask.out`.
 ///
 ///     fake_quantize_per_tensor_affine_cachemask.out(Tensor self, float scale, int zero_point, int quant_min, int quant_max, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-///
-/// Tags: generated.
 @discardableResult
 public func fakeQuantizePerTensorAffineCachemaskOut(
   _ input: Tensor,
@@ -2474,8 +2210,6 @@ public func fbgemmLinearFp16WeightOut(
 }
 
 /// The operator `fbgemm_linear_fp16_weight.out`.
-///
-///     fbgemm_linear_fp16_weight.out(Tensor input, Tensor packed_weight, Tensor bias, Tensor(a!) output) -> Tensor
 public func fbgemmLinearFp16Weight(
   _ input: Tensor,
   _ packedWeight: Tensor,
@@ -2518,8 +2252,6 @@ public func fbgemmLinearFp16WeightFp32ActivationOut(
 }
 
 /// The operator `fbgemm_linear_fp16_weight_fp32_activation.out`.
-///
-///     fbgemm_linear_fp16_weight_fp32_activation.out(Tensor input, Tensor packed_weight, Tensor? bias, Tensor(a!) output) -> Tensor
 public func fbgemmLinearFp16WeightFp32Activation(
   _ input: Tensor,
   _ packedWeight: Tensor,
@@ -2615,8 +2347,6 @@ public func fbgemmPackQuantizedMatrixKn(_ input: Tensor, k: Int, n: Int) throws 
 }
 
 /// The operator `fbgemm_pack_quantized_matrix.KN`.
-///
-///     fbgemm_pack_quantized_matrix.KN(Tensor input, int K, int N) -> Tensor
 public func fbgemmPackQuantizedMatrix(_ input: Tensor, k: Int, n: Int) throws -> Tensor {
   try Torch.fbgemmPackQuantizedMatrixKn(input, k: k, n: n)
 }
@@ -2624,8 +2354,6 @@ public func fbgemmPackQuantizedMatrix(_ input: Tensor, k: Int, n: Int) throws ->
 /// The operator `feature_alpha_dropout`.
 ///
 ///     feature_alpha_dropout(Tensor input, float p, bool train) -> Tensor
-///
-/// Tags: maybe_aliasing_or_mutating, nondeterministic_seeded.
 public func featureAlphaDropout(_ input: Tensor, p: Double, train: Bool) throws -> Tensor {
   try Call(0x1bf2614570378ac4, arguments: 3, results: 1)
     .putTensor(input)
@@ -2637,8 +2365,6 @@ public func featureAlphaDropout(_ input: Tensor, p: Double, train: Bool) throws 
 /// The operator `feature_alpha_dropout_`.
 ///
 ///     feature_alpha_dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)
-///
-/// Tags: nondeterministic_seeded.
 @discardableResult
 public func featureAlphaDropoutInPlace(_ input: Tensor, p: Double, train: Bool) throws -> Tensor {
   try Call(0xb1ee4cd9f4a5dd3c, arguments: 3, results: 0)
@@ -2652,8 +2378,6 @@ public func featureAlphaDropoutInPlace(_ input: Tensor, p: Double, train: Bool) 
 /// The operator `feature_dropout`.
 ///
 ///     feature_dropout(Tensor input, float p, bool train) -> Tensor
-///
-/// Tags: maybe_aliasing_or_mutating, nondeterministic_seeded.
 public func featureDropout(_ input: Tensor, p: Double, train: Bool) throws -> Tensor {
   try Call(0xbd06b6aaffe8414b, arguments: 3, results: 1)
     .putTensor(input)
@@ -2665,8 +2389,6 @@ public func featureDropout(_ input: Tensor, p: Double, train: Bool) throws -> Te
 /// The operator `feature_dropout_`.
 ///
 ///     feature_dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)
-///
-/// Tags: nondeterministic_seeded.
 @discardableResult
 public func featureDropoutInPlace(_ input: Tensor, p: Double, train: Bool) throws -> Tensor {
   try Call(0x5c9a0fd2252c331f, arguments: 3, results: 0)
@@ -2679,9 +2401,7 @@ public func featureDropoutInPlace(_ input: Tensor, p: Double, train: Bool) throw
 
 /// The operator `fft_fft`.
 ///
-///     fft_fft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
-///
-/// Module: fft. Kernels: CompositeImplicitAutograd.
+///     fft_fft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
 public func fftFft(
   _ input: Tensor,
   n: Int? = nil,
@@ -2698,9 +2418,7 @@ public func fftFft(
 
 /// The operator `fft_fft.out`.
 ///
-///     fft_fft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: fft. Kernels: CompositeImplicitAutograd.
+///     fft_fft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func fftFftOut(
   _ input: Tensor,
@@ -2721,9 +2439,7 @@ public func fftFftOut(
 
 /// The operator `fft_fft2`.
 ///
-///     fft_fft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
-///
-/// Module: fft. Kernels: CompositeImplicitAutograd.
+///     fft_fft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
 public func fftFft2(
   _ input: Tensor,
   s: [Int]? = nil,
@@ -2740,9 +2456,7 @@ public func fftFft2(
 
 /// The operator `fft_fft2.out`.
 ///
-///     fft_fft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: fft. Kernels: CompositeImplicitAutograd.
+///     fft_fft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func fftFft2Out(
   _ input: Tensor,
@@ -2764,8 +2478,6 @@ public func fftFft2Out(
 /// The operator `fft_fftfreq`.
 ///
 ///     fft_fftfreq(int n, float d=1.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Module: fft. Kernels: CompositeExplicitAutograd.
 public func fftFftfreq(
   _ n: Int,
   d: Double = 1.0,
@@ -2787,8 +2499,6 @@ public func fftFftfreq(
 /// The operator `fft_fftfreq.out`.
 ///
 ///     fft_fftfreq.out(int n, float d=1.0, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: fft. Kernels: CompositeExplicitAutograd.
 @discardableResult
 public func fftFftfreqOut(n: Int, out: Tensor, d: Double = 1.0) throws -> Tensor {
   try Call(0x5197c25f08c1d5fe, arguments: 3, results: 0)
@@ -2801,9 +2511,7 @@ public func fftFftfreqOut(n: Int, out: Tensor, d: Double = 1.0) throws -> Tensor
 
 /// The operator `fft_fftn`.
 ///
-///     fft_fftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
-///
-/// Module: fft. Kernels: CompositeImplicitAutograd.
+///     fft_fftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
 public func fftFftn(
   _ input: Tensor,
   s: [Int]? = nil,
@@ -2820,9 +2528,7 @@ public func fftFftn(
 
 /// The operator `fft_fftn.out`.
 ///
-///     fft_fftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: fft. Kernels: CompositeImplicitAutograd.
+///     fft_fftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func fftFftnOut(
   _ input: Tensor,
@@ -2844,8 +2550,6 @@ public func fftFftnOut(
 /// The operator `fft_fftshift`.
 ///
 ///     fft_fftshift(Tensor self, int[1]? dim=None) -> Tensor
-///
-/// Module: fft.
 public func fftFftshift(_ input: Tensor, dim: [Int]? = nil) throws -> Tensor {
   try Call(0x599cdfc68047e869, arguments: 2, results: 1)
     .putTensor(input)
@@ -2855,9 +2559,7 @@ public func fftFftshift(_ input: Tensor, dim: [Int]? = nil) throws -> Tensor {
 
 /// The operator `fft_hfft`.
 ///
-///     fft_hfft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
-///
-/// Module: fft. Kernels: CompositeImplicitAutograd.
+///     fft_hfft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
 public func fftHfft(
   _ input: Tensor,
   n: Int? = nil,
@@ -2874,9 +2576,7 @@ public func fftHfft(
 
 /// The operator `fft_hfft.out`.
 ///
-///     fft_hfft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: fft. Kernels: CompositeImplicitAutograd.
+///     fft_hfft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func fftHfftOut(
   _ input: Tensor,
@@ -2897,9 +2597,7 @@ public func fftHfftOut(
 
 /// The operator `fft_hfft2`.
 ///
-///     fft_hfft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
-///
-/// Module: fft. Kernels: CompositeImplicitAutograd.
+///     fft_hfft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
 public func fftHfft2(
   _ input: Tensor,
   s: [Int]? = nil,
@@ -2916,9 +2614,7 @@ public func fftHfft2(
 
 /// The operator `fft_hfft2.out`.
 ///
-///     fft_hfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: fft. Kernels: CompositeImplicitAutograd.
+///     fft_hfft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func fftHfft2Out(
   _ input: Tensor,
@@ -2939,9 +2635,7 @@ public func fftHfft2Out(
 
 /// The operator `fft_hfftn`.
 ///
-///     fft_hfftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
-///
-/// Module: fft. Kernels: CompositeImplicitAutograd.
+///     fft_hfftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
 public func fftHfftn(
   _ input: Tensor,
   s: [Int]? = nil,
@@ -2958,9 +2652,7 @@ public func fftHfftn(
 
 /// The operator `fft_hfftn.out`.
 ///
-///     fft_hfftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: fft. Kernels: CompositeImplicitAutograd.
+///     fft_hfftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func fftHfftnOut(
   _ input: Tensor,
@@ -2981,9 +2673,7 @@ public func fftHfftnOut(
 
 /// The operator `fft_ifft`.
 ///
-///     fft_ifft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
-///
-/// Module: fft. Kernels: CompositeImplicitAutograd.
+///     fft_ifft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
 public func fftIfft(
   _ input: Tensor,
   n: Int? = nil,
@@ -3000,9 +2690,7 @@ public func fftIfft(
 
 /// The operator `fft_ifft.out`.
 ///
-///     fft_ifft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: fft. Kernels: CompositeImplicitAutograd.
+///     fft_ifft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func fftIfftOut(
   _ input: Tensor,
@@ -3023,9 +2711,7 @@ public func fftIfftOut(
 
 /// The operator `fft_ifft2`.
 ///
-///     fft_ifft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
-///
-/// Module: fft. Kernels: CompositeImplicitAutograd.
+///     fft_ifft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
 public func fftIfft2(
   _ input: Tensor,
   s: [Int]? = nil,
@@ -3042,9 +2728,7 @@ public func fftIfft2(
 
 /// The operator `fft_ifft2.out`.
 ///
-///     fft_ifft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: fft. Kernels: CompositeImplicitAutograd.
+///     fft_ifft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func fftIfft2Out(
   _ input: Tensor,
@@ -3065,9 +2749,7 @@ public func fftIfft2Out(
 
 /// The operator `fft_ifftn`.
 ///
-///     fft_ifftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
-///
-/// Module: fft. Kernels: CompositeImplicitAutograd.
+///     fft_ifftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
 public func fftIfftn(
   _ input: Tensor,
   s: [Int]? = nil,
@@ -3084,9 +2766,7 @@ public func fftIfftn(
 
 /// The operator `fft_ifftn.out`.
 ///
-///     fft_ifftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: fft. Kernels: CompositeImplicitAutograd.
+///     fft_ifftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func fftIfftnOut(
   _ input: Tensor,
@@ -3108,8 +2788,6 @@ public func fftIfftnOut(
 /// The operator `fft_ifftshift`.
 ///
 ///     fft_ifftshift(Tensor self, int[1]? dim=None) -> Tensor
-///
-/// Module: fft.
 public func fftIfftshift(_ input: Tensor, dim: [Int]? = nil) throws -> Tensor {
   try Call(0x949b06c75edb47da, arguments: 2, results: 1)
     .putTensor(input)
@@ -3119,9 +2797,7 @@ public func fftIfftshift(_ input: Tensor, dim: [Int]? = nil) throws -> Tensor {
 
 /// The operator `fft_ihfft`.
 ///
-///     fft_ihfft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
-///
-/// Module: fft. Kernels: CompositeImplicitAutograd.
+///     fft_ihfft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
 public func fftIhfft(
   _ input: Tensor,
   n: Int? = nil,
@@ -3138,9 +2814,7 @@ public func fftIhfft(
 
 /// The operator `fft_ihfft.out`.
 ///
-///     fft_ihfft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: fft. Kernels: CompositeImplicitAutograd.
+///     fft_ihfft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func fftIhfftOut(
   _ input: Tensor,
@@ -3161,9 +2835,7 @@ public func fftIhfftOut(
 
 /// The operator `fft_ihfft2`.
 ///
-///     fft_ihfft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
-///
-/// Module: fft. Kernels: CompositeImplicitAutograd.
+///     fft_ihfft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
 public func fftIhfft2(
   _ input: Tensor,
   s: [Int]? = nil,
@@ -3180,9 +2852,7 @@ public func fftIhfft2(
 
 /// The operator `fft_ihfft2.out`.
 ///
-///     fft_ihfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: fft. Kernels: CompositeImplicitAutograd.
+///     fft_ihfft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func fftIhfft2Out(
   _ input: Tensor,
@@ -3203,9 +2873,7 @@ public func fftIhfft2Out(
 
 /// The operator `fft_ihfftn`.
 ///
-///     fft_ihfftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
-///
-/// Module: fft. Kernels: CompositeImplicitAutograd.
+///     fft_ihfftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
 public func fftIhfftn(
   _ input: Tensor,
   s: [Int]? = nil,
@@ -3222,9 +2890,7 @@ public func fftIhfftn(
 
 /// The operator `fft_ihfftn.out`.
 ///
-///     fft_ihfftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: fft. Kernels: CompositeImplicitAutograd.
+///     fft_ihfftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func fftIhfftnOut(
   _ input: Tensor,
@@ -3245,9 +2911,7 @@ public func fftIhfftnOut(
 
 /// The operator `fft_irfft`.
 ///
-///     fft_irfft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
-///
-/// Module: fft. Kernels: CompositeImplicitAutograd.
+///     fft_irfft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
 public func fftIrfft(
   _ input: Tensor,
   n: Int? = nil,
@@ -3264,9 +2928,7 @@ public func fftIrfft(
 
 /// The operator `fft_irfft.out`.
 ///
-///     fft_irfft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: fft. Kernels: CompositeImplicitAutograd.
+///     fft_irfft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func fftIrfftOut(
   _ input: Tensor,
@@ -3287,9 +2949,7 @@ public func fftIrfftOut(
 
 /// The operator `fft_irfft2`.
 ///
-///     fft_irfft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
-///
-/// Module: fft. Kernels: CompositeImplicitAutograd.
+///     fft_irfft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
 public func fftIrfft2(
   _ input: Tensor,
   s: [Int]? = nil,
@@ -3306,9 +2966,7 @@ public func fftIrfft2(
 
 /// The operator `fft_irfft2.out`.
 ///
-///     fft_irfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: fft. Kernels: CompositeImplicitAutograd.
+///     fft_irfft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func fftIrfft2Out(
   _ input: Tensor,
@@ -3329,9 +2987,7 @@ public func fftIrfft2Out(
 
 /// The operator `fft_irfftn`.
 ///
-///     fft_irfftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
-///
-/// Module: fft. Kernels: CompositeImplicitAutograd.
+///     fft_irfftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
 public func fftIrfftn(
   _ input: Tensor,
   s: [Int]? = nil,
@@ -3348,9 +3004,7 @@ public func fftIrfftn(
 
 /// The operator `fft_irfftn.out`.
 ///
-///     fft_irfftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: fft. Kernels: CompositeImplicitAutograd.
+///     fft_irfftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func fftIrfftnOut(
   _ input: Tensor,
@@ -3371,9 +3025,7 @@ public func fftIrfftnOut(
 
 /// The operator `fft_rfft`.
 ///
-///     fft_rfft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
-///
-/// Module: fft. Kernels: CompositeImplicitAutograd.
+///     fft_rfft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
 public func fftRfft(
   _ input: Tensor,
   n: Int? = nil,
@@ -3390,9 +3042,7 @@ public func fftRfft(
 
 /// The operator `fft_rfft.out`.
 ///
-///     fft_rfft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: fft. Kernels: CompositeImplicitAutograd.
+///     fft_rfft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func fftRfftOut(
   _ input: Tensor,
@@ -3413,9 +3063,7 @@ public func fftRfftOut(
 
 /// The operator `fft_rfft2`.
 ///
-///     fft_rfft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
-///
-/// Module: fft. Kernels: CompositeImplicitAutograd.
+///     fft_rfft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
 public func fftRfft2(
   _ input: Tensor,
   s: [Int]? = nil,
@@ -3432,9 +3080,7 @@ public func fftRfft2(
 
 /// The operator `fft_rfft2.out`.
 ///
-///     fft_rfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: fft. Kernels: CompositeImplicitAutograd.
+///     fft_rfft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func fftRfft2Out(
   _ input: Tensor,
@@ -3456,8 +3102,6 @@ public func fftRfft2Out(
 /// The operator `fft_rfftfreq`.
 ///
 ///     fft_rfftfreq(int n, float d=1.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Module: fft. Kernels: CompositeExplicitAutograd.
 public func fftRfftfreq(
   _ n: Int,
   d: Double = 1.0,
@@ -3479,8 +3123,6 @@ public func fftRfftfreq(
 /// The operator `fft_rfftfreq.out`.
 ///
 ///     fft_rfftfreq.out(int n, float d=1.0, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: fft. Kernels: CompositeExplicitAutograd.
 @discardableResult
 public func fftRfftfreqOut(n: Int, out: Tensor, d: Double = 1.0) throws -> Tensor {
   try Call(0x724df2e89624dad8, arguments: 3, results: 0)
@@ -3493,9 +3135,7 @@ public func fftRfftfreqOut(n: Int, out: Tensor, d: Double = 1.0) throws -> Tenso
 
 /// The operator `fft_rfftn`.
 ///
-///     fft_rfftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
-///
-/// Module: fft. Kernels: CompositeImplicitAutograd.
+///     fft_rfftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
 public func fftRfftn(
   _ input: Tensor,
   s: [Int]? = nil,
@@ -3512,9 +3152,7 @@ public func fftRfftn(
 
 /// The operator `fft_rfftn.out`.
 ///
-///     fft_rfftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: fft. Kernels: CompositeImplicitAutograd.
+///     fft_rfftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func fftRfftnOut(
   _ input: Tensor,
@@ -3536,8 +3174,6 @@ public func fftRfftnOut(
 /// The operator `fill.Scalar`.
 ///
 ///     fill.Scalar(Tensor self, Scalar value) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: core.
 public func fill(_ input: Tensor, _ value: any ScalarConvertible) throws -> Tensor {
   try Call(0xb117f1d39523c637, arguments: 2, results: 1)
     .putTensor(input)
@@ -3548,8 +3184,6 @@ public func fill(_ input: Tensor, _ value: any ScalarConvertible) throws -> Tens
 /// The operator `fill.Scalar_out`.
 ///
 ///     fill.Scalar_out(Tensor self, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func fillOut(_ input: Tensor, _ value: any ScalarConvertible, out: Tensor) throws -> Tensor {
   try Call(0x0ab5a0e8b0b3c4f2, arguments: 3, results: 0)
@@ -3563,8 +3197,6 @@ public func fillOut(_ input: Tensor, _ value: any ScalarConvertible, out: Tensor
 /// The operator `fill.Tensor`.
 ///
 ///     fill.Tensor(Tensor self, Tensor value) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func fillTensor(_ input: Tensor, _ value: Tensor) throws -> Tensor {
   try Call(0x6d0706cb7031d94d, arguments: 2, results: 1)
     .putTensor(input)
@@ -3573,10 +3205,6 @@ public func fillTensor(_ input: Tensor, _ value: Tensor) throws -> Tensor {
 }
 
 /// The operator `fill.Tensor`.
-///
-///     fill.Tensor(Tensor self, Tensor value) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func fill(_ input: Tensor, _ value: Tensor) throws -> Tensor {
   try Torch.fillTensor(input, value)
 }
@@ -3584,8 +3212,6 @@ public func fill(_ input: Tensor, _ value: Tensor) throws -> Tensor {
 /// The operator `fill.Tensor_out`.
 ///
 ///     fill.Tensor_out(Tensor self, Tensor value, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func fillTensorOut(_ input: Tensor, _ value: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x9a32df412150f14c, arguments: 3, results: 0)
@@ -3599,8 +3225,6 @@ public func fillTensorOut(_ input: Tensor, _ value: Tensor, out: Tensor) throws 
 /// The operator `fill_.Scalar`.
 ///
 ///     fill_.Scalar(Tensor(a!) self, Scalar value) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, Meta, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, XPU.
 @discardableResult
 public func fillInPlace(_ input: Tensor, _ value: any ScalarConvertible) throws -> Tensor {
   try Call(0x6e659e02a7d81023, arguments: 2, results: 0)
@@ -3613,8 +3237,6 @@ public func fillInPlace(_ input: Tensor, _ value: any ScalarConvertible) throws 
 /// The operator `fill_.Tensor`.
 ///
 ///     fill_.Tensor(Tensor(a!) self, Tensor value) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, Meta, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, XPU.
 @discardableResult
 public func fillTensorInPlace(_ input: Tensor, _ value: Tensor) throws -> Tensor {
   try Call(0x94857d5929d55849, arguments: 2, results: 0)
@@ -3625,10 +3247,6 @@ public func fillTensorInPlace(_ input: Tensor, _ value: Tensor) throws -> Tensor
 }
 
 /// The operator `fill_.Tensor`.
-///
-///     fill_.Tensor(Tensor(a!) self, Tensor value) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, Meta, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, XPU.
 @discardableResult
 public func fillInPlace(_ input: Tensor, _ value: Tensor) throws -> Tensor {
   try Torch.fillTensorInPlace(input, value)
@@ -3697,8 +3315,6 @@ public func flatten(_ input: Tensor, startDim: Int = 0, endDim: Int = -1) throws
 /// The operator `flatten_dense_tensors`.
 ///
 ///     flatten_dense_tensors(Tensor[] tensors) -> Tensor
-///
-/// Module: nn.
 public func flattenDenseTensors(_ tensors: [Tensor]) throws -> Tensor {
   try Call(0xcb0688e454847d11, arguments: 1, results: 1)
     .putTensorList(tensors)
@@ -3708,8 +3324,6 @@ public func flattenDenseTensors(_ tensors: [Tensor]) throws -> Tensor {
 /// The operator `flip`.
 ///
 ///     flip(Tensor self, int[] dims) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, XPU. Tags: core.
 public func flip(_ input: Tensor, dims: [Int]) throws -> Tensor {
   try Call(0x4f4f4ff9170d6535, arguments: 2, results: 1)
     .putTensor(input)
@@ -3720,8 +3334,6 @@ public func flip(_ input: Tensor, dims: [Int]) throws -> Tensor {
 /// The operator `flip.out`.
 ///
 ///     flip.out(Tensor self, int[] dims, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func flipOut(_ input: Tensor, dims: [Int], out: Tensor) throws -> Tensor {
   try Call(0xc0c50cb1e0c9cd81, arguments: 3, results: 0)
@@ -3753,8 +3365,6 @@ public func flipud(_ input: Tensor) throws -> Tensor {
 /// The operator `float_power.Scalar`.
 ///
 ///     float_power.Scalar(Scalar self, Tensor exponent) -> Tensor
-///
-/// Tags: pointwise.
 public func floatPowerScalarBase(
   _ input: any ScalarConvertible,
   _ exponent: Tensor
@@ -3766,10 +3376,6 @@ public func floatPowerScalarBase(
 }
 
 /// The operator `float_power.Scalar`.
-///
-///     float_power.Scalar(Scalar self, Tensor exponent) -> Tensor
-///
-/// Tags: pointwise.
 public func floatPower(_ input: any ScalarConvertible, _ exponent: Tensor) throws -> Tensor {
   try Torch.floatPowerScalarBase(input, exponent)
 }
@@ -3777,8 +3383,6 @@ public func floatPower(_ input: any ScalarConvertible, _ exponent: Tensor) throw
 /// The operator `float_power.Scalar_out`.
 ///
 ///     float_power.Scalar_out(Scalar self, Tensor exponent, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: pointwise.
 @discardableResult
 public func floatPowerScalarBaseOut(
   _ input: any ScalarConvertible,
@@ -3796,8 +3400,6 @@ public func floatPowerScalarBaseOut(
 /// The operator `float_power.Tensor_Scalar`.
 ///
 ///     float_power.Tensor_Scalar(Tensor self, Scalar exponent) -> Tensor
-///
-/// Tags: pointwise.
 public func floatPowerScalar(_ input: Tensor, _ exponent: any ScalarConvertible) throws -> Tensor {
   try Call(0x724909240a2c1e26, arguments: 2, results: 1)
     .putTensor(input)
@@ -3806,10 +3408,6 @@ public func floatPowerScalar(_ input: Tensor, _ exponent: any ScalarConvertible)
 }
 
 /// The operator `float_power.Tensor_Scalar`.
-///
-///     float_power.Tensor_Scalar(Tensor self, Scalar exponent) -> Tensor
-///
-/// Tags: pointwise.
 public func floatPower(_ input: Tensor, _ exponent: any ScalarConvertible) throws -> Tensor {
   try Torch.floatPowerScalar(input, exponent)
 }
@@ -3817,8 +3415,6 @@ public func floatPower(_ input: Tensor, _ exponent: any ScalarConvertible) throw
 /// The operator `float_power.Tensor_Scalar_out`.
 ///
 ///     float_power.Tensor_Scalar_out(Tensor self, Scalar exponent, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: pointwise.
 @discardableResult
 public func floatPowerScalarOut(
   _ input: Tensor,
@@ -3836,8 +3432,6 @@ public func floatPowerScalarOut(
 /// The operator `float_power.Tensor_Tensor`.
 ///
 ///     float_power.Tensor_Tensor(Tensor self, Tensor exponent) -> Tensor
-///
-/// Tags: pointwise.
 public func floatPower(_ input: Tensor, _ exponent: Tensor) throws -> Tensor {
   try Call(0xe18b60afaeca6286, arguments: 2, results: 1)
     .putTensor(input)
@@ -3848,8 +3442,6 @@ public func floatPower(_ input: Tensor, _ exponent: Tensor) throws -> Tensor {
 /// The operator `float_power.Tensor_Tensor_out`.
 ///
 ///     float_power.Tensor_Tensor_out(Tensor self, Tensor exponent, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: pointwise.
 @discardableResult
 public func floatPowerOut(_ input: Tensor, _ exponent: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xa77c72688073b14b, arguments: 3, results: 0)
@@ -3863,8 +3455,6 @@ public func floatPowerOut(_ input: Tensor, _ exponent: Tensor, out: Tensor) thro
 /// The operator `float_power_.Scalar`.
 ///
 ///     float_power_.Scalar(Tensor(a!) self, Scalar exponent) -> Tensor(a!)
-///
-/// Tags: pointwise.
 @discardableResult
 public func floatPowerScalarInPlace(
   _ input: Tensor,
@@ -3878,10 +3468,6 @@ public func floatPowerScalarInPlace(
 }
 
 /// The operator `float_power_.Scalar`.
-///
-///     float_power_.Scalar(Tensor(a!) self, Scalar exponent) -> Tensor(a!)
-///
-/// Tags: pointwise.
 @discardableResult
 public func floatPowerInPlace(_ input: Tensor, _ exponent: any ScalarConvertible) throws -> Tensor {
   try Torch.floatPowerScalarInPlace(input, exponent)
@@ -3890,8 +3476,6 @@ public func floatPowerInPlace(_ input: Tensor, _ exponent: any ScalarConvertible
 /// The operator `float_power_.Tensor`.
 ///
 ///     float_power_.Tensor(Tensor(a!) self, Tensor exponent) -> Tensor(a!)
-///
-/// Tags: pointwise.
 @discardableResult
 public func floatPowerInPlace(_ input: Tensor, _ exponent: Tensor) throws -> Tensor {
   try Call(0x02d04e14a784fa52, arguments: 2, results: 0)
@@ -3904,8 +3488,6 @@ public func floatPowerInPlace(_ input: Tensor, _ exponent: Tensor) throws -> Ten
 /// The operator `floor`.
 ///
 ///     floor(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 public func floor(_ input: Tensor) throws -> Tensor {
   try Call(0x96c9a465301e1edb, arguments: 1, results: 1)
     .putTensor(input)
@@ -3915,8 +3497,6 @@ public func floor(_ input: Tensor) throws -> Tensor {
 /// The operator `floor.out`.
 ///
 ///     floor.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func floorOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xca8ef8d7b58c7b8f, arguments: 2, results: 0)
@@ -3929,8 +3509,6 @@ public func floorOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `floor_`.
 ///
 ///     floor_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func floorInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0x151196bc60b145f5, arguments: 1, results: 0)
@@ -3942,8 +3520,6 @@ public func floorInPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `floor_divide`.
 ///
 ///     floor_divide(Tensor self, Tensor other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU.
 public func floorDivide(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x10294440c48f1ce4, arguments: 2, results: 1)
     .putTensor(input)
@@ -3954,8 +3530,6 @@ public func floorDivide(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `floor_divide.Scalar`.
 ///
 ///     floor_divide.Scalar(Tensor self, Scalar other) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func floorDivideScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Call(0xf1615ac2901246b1, arguments: 2, results: 1)
     .putTensor(input)
@@ -3964,10 +3538,6 @@ public func floorDivideScalar(_ input: Tensor, _ other: any ScalarConvertible) t
 }
 
 /// The operator `floor_divide.Scalar`.
-///
-///     floor_divide.Scalar(Tensor self, Scalar other) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func floorDivide(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.floorDivideScalar(input, other)
 }
@@ -3975,8 +3545,6 @@ public func floorDivide(_ input: Tensor, _ other: any ScalarConvertible) throws 
 /// The operator `floor_divide.Scalar_out`.
 ///
 ///     floor_divide.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func floorDivideScalarOut(
   _ input: Tensor,
@@ -3994,8 +3562,6 @@ public func floorDivideScalarOut(
 /// The operator `floor_divide.out`.
 ///
 ///     floor_divide.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU.
 @discardableResult
 public func floorDivideOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x2c8100b5ef96db52, arguments: 3, results: 0)
@@ -4009,8 +3575,6 @@ public func floorDivideOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws
 /// The operator `floor_divide_.Scalar`.
 ///
 ///     floor_divide_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd.
 @discardableResult
 public func floorDivideScalarInPlace(
   _ input: Tensor,
@@ -4024,10 +3588,6 @@ public func floorDivideScalarInPlace(
 }
 
 /// The operator `floor_divide_.Scalar`.
-///
-///     floor_divide_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd.
 @discardableResult
 public func floorDivideInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.floorDivideScalarInPlace(input, other)
@@ -4036,8 +3596,6 @@ public func floorDivideInPlace(_ input: Tensor, _ other: any ScalarConvertible) 
 /// The operator `floor_divide_.Tensor`.
 ///
 ///     floor_divide_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU.
 @discardableResult
 public func floorDivideInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x74f40fc95acbf409, arguments: 2, results: 0)
@@ -4050,8 +3608,6 @@ public func floorDivideInPlace(_ input: Tensor, _ other: Tensor) throws -> Tenso
 /// The operator `fmax`.
 ///
 ///     fmax(Tensor self, Tensor other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func fmax(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x08e6508096c71936, arguments: 2, results: 1)
     .putTensor(input)
@@ -4062,8 +3618,6 @@ public func fmax(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `fmax.out`.
 ///
 ///     fmax.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func fmaxOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x55e30a737b4f7e48, arguments: 3, results: 0)
@@ -4077,8 +3631,6 @@ public func fmaxOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Ten
 /// The operator `fmin`.
 ///
 ///     fmin(Tensor self, Tensor other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func fmin(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x28e1469dbc42e844, arguments: 2, results: 1)
     .putTensor(input)
@@ -4089,8 +3641,6 @@ public func fmin(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `fmin.out`.
 ///
 ///     fmin.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func fminOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xec47e7fb9c5b5f32, arguments: 3, results: 0)
@@ -4104,8 +3654,6 @@ public func fminOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Ten
 /// The operator `fmod.Scalar`.
 ///
 ///     fmod.Scalar(Tensor self, Scalar other) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 public func fmodScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Call(0xa439db55f8454785, arguments: 2, results: 1)
     .putTensor(input)
@@ -4114,10 +3662,6 @@ public func fmodScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -
 }
 
 /// The operator `fmod.Scalar`.
-///
-///     fmod.Scalar(Tensor self, Scalar other) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 public func fmod(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.fmodScalar(input, other)
 }
@@ -4125,8 +3669,6 @@ public func fmod(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tens
 /// The operator `fmod.Scalar_out`.
 ///
 ///     fmod.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func fmodScalarOut(
   _ input: Tensor,
@@ -4144,8 +3686,6 @@ public func fmodScalarOut(
 /// The operator `fmod.Tensor`.
 ///
 ///     fmod.Tensor(Tensor self, Tensor other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 public func fmod(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x205508b1880f5137, arguments: 2, results: 1)
     .putTensor(input)
@@ -4156,8 +3696,6 @@ public func fmod(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `fmod.Tensor_out`.
 ///
 ///     fmod.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func fmodOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xeda6aab780c7a9a2, arguments: 3, results: 0)
@@ -4171,8 +3709,6 @@ public func fmodOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Ten
 /// The operator `fmod_.Scalar`.
 ///
 ///     fmod_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func fmodScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Call(0xc4443da5fb71be83, arguments: 2, results: 0)
@@ -4183,10 +3719,6 @@ public func fmodScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible) t
 }
 
 /// The operator `fmod_.Scalar`.
-///
-///     fmod_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func fmodInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.fmodScalarInPlace(input, other)
@@ -4195,8 +3727,6 @@ public func fmodInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws 
 /// The operator `fmod_.Tensor`.
 ///
 ///     fmod_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func fmodInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x3031078b22d6f01d, arguments: 2, results: 0)
@@ -4209,8 +3739,6 @@ public func fmodInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `frac`.
 ///
 ///     frac(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 public func frac(_ input: Tensor) throws -> Tensor {
   try Call(0xf2772da0f65cf4e7, arguments: 1, results: 1)
     .putTensor(input)
@@ -4220,8 +3748,6 @@ public func frac(_ input: Tensor) throws -> Tensor {
 /// The operator `frac.out`.
 ///
 ///     frac.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func fracOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x9c5b410cb6e59cdb, arguments: 2, results: 0)
@@ -4234,8 +3760,6 @@ public func fracOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `frac_`.
 ///
 ///     frac_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func fracInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0x7dcd31c6f8976691, arguments: 1, results: 0)
@@ -4247,8 +3771,6 @@ public func fracInPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `fractional_max_pool2d`.
 ///
 ///     fractional_max_pool2d(Tensor self, int[2] kernel_size, int[2] output_size, Tensor random_samples) -> (Tensor, Tensor)
-///
-/// Module: nn. Kernels: CPU, CUDA, XPU.
 public func fractionalMaxPool2d(
   _ input: Tensor,
   kernelSize: [Int],
@@ -4267,8 +3789,6 @@ public func fractionalMaxPool2d(
 /// The operator `fractional_max_pool2d.output`.
 ///
 ///     fractional_max_pool2d.output(Tensor self, int[2] kernel_size, int[2] output_size, Tensor random_samples, *, Tensor(a!) output, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
-///
-/// Module: nn. Kernels: CPU, CUDA, XPU.
 @discardableResult
 public func fractionalMaxPool2dOut(
   _ input: Tensor,
@@ -4292,8 +3812,6 @@ public func fractionalMaxPool2dOut(
 /// The operator `fractional_max_pool2d_backward`.
 ///
 ///     fractional_max_pool2d_backward(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] output_size, Tensor indices) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, XPU.
 public func fractionalMaxPool2dBackward(
   _ gradOutput: Tensor,
   _ input: Tensor,
@@ -4313,8 +3831,6 @@ public func fractionalMaxPool2dBackward(
 /// The operator `fractional_max_pool2d_backward.grad_input`.
 ///
 ///     fractional_max_pool2d_backward.grad_input(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] output_size, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, XPU.
 @discardableResult
 public func fractionalMaxPool2dBackwardOut(
   _ gradOutput: Tensor,
@@ -4338,8 +3854,6 @@ public func fractionalMaxPool2dBackwardOut(
 /// The operator `fractional_max_pool3d`.
 ///
 ///     fractional_max_pool3d(Tensor self, int[3] kernel_size, int[3] output_size, Tensor random_samples) -> (Tensor, Tensor)
-///
-/// Module: nn. Kernels: CPU, CUDA, XPU.
 public func fractionalMaxPool3d(
   _ input: Tensor,
   kernelSize: [Int],
@@ -4358,8 +3872,6 @@ public func fractionalMaxPool3d(
 /// The operator `fractional_max_pool3d.output`.
 ///
 ///     fractional_max_pool3d.output(Tensor self, int[3] kernel_size, int[3] output_size, Tensor random_samples, *, Tensor(a!) output, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
-///
-/// Module: nn. Kernels: CPU, CUDA, XPU.
 @discardableResult
 public func fractionalMaxPool3dOut(
   _ input: Tensor,
@@ -4383,8 +3895,6 @@ public func fractionalMaxPool3dOut(
 /// The operator `fractional_max_pool3d_backward`.
 ///
 ///     fractional_max_pool3d_backward(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] output_size, Tensor indices) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, XPU.
 public func fractionalMaxPool3dBackward(
   _ gradOutput: Tensor,
   _ input: Tensor,
@@ -4404,8 +3914,6 @@ public func fractionalMaxPool3dBackward(
 /// The operator `fractional_max_pool3d_backward.grad_input`.
 ///
 ///     fractional_max_pool3d_backward.grad_input(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] output_size, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, XPU.
 @discardableResult
 public func fractionalMaxPool3dBackwardOut(
   _ gradOutput: Tensor,
@@ -4429,8 +3937,6 @@ public func fractionalMaxPool3dBackwardOut(
 /// The operator `frexp.Tensor`.
 ///
 ///     frexp.Tensor(Tensor self) -> (Tensor mantissa, Tensor exponent)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func frexp(_ input: Tensor) throws -> (mantissa: Tensor, exponent: Tensor) {
   let call = try Call(0x8b039d83dfa320ea, arguments: 1, results: 2)
     .putTensor(input)
@@ -4441,8 +3947,6 @@ public func frexp(_ input: Tensor) throws -> (mantissa: Tensor, exponent: Tensor
 /// The operator `frexp.Tensor_out`.
 ///
 ///     frexp.Tensor_out(Tensor self, *, Tensor(a!) mantissa, Tensor(b!) exponent) -> (Tensor(a!) mantissa, Tensor(b!) exponent)
-///
-/// Kernels: CPU, CUDA, XPU. Tags: pointwise.
 @discardableResult
 public func frexpOut(
   _ input: Tensor,
@@ -4490,8 +3994,6 @@ public func frobeniusNormOut(
 /// The operator `from_file`.
 ///
 ///     from_file(str filename, bool? shared=None, int? size=0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CPU.
 public func fromFile(
   _ filename: String,
   shared: Bool? = nil,
@@ -4515,8 +4017,6 @@ public func fromFile(
 /// The operator `from_file.out`.
 ///
 ///     from_file.out(str filename, bool? shared=None, int? size=0, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func fromFileOut(
   filename: String,
@@ -4535,9 +4035,7 @@ public func fromFileOut(
 
 /// The operator `full`.
 ///
-///     full(SymInt[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: core.
+///     full(int[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 public func full(
   _ size: [Int],
   _ fillValue: any ScalarConvertible,
@@ -4558,9 +4056,7 @@ public func full(
 
 /// The operator `full.out`.
 ///
-///     full.out(SymInt[] size, Scalar fill_value, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd.
+///     full.out(int[] size, Scalar fill_value, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func fullOut(
   _ size: [Int],
@@ -4578,8 +4074,6 @@ public func fullOut(
 /// The operator `full_like`.
 ///
 ///     full_like(Tensor self, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: core.
 public func fullLike(
   _ input: Tensor,
   _ fillValue: any ScalarConvertible,
@@ -4603,8 +4097,6 @@ public func fullLike(
 /// The operator `full_like.out`.
 ///
 ///     full_like.out(Tensor self, Scalar fill_value, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func fullLikeOut(
   _ input: Tensor,
@@ -4658,143 +4150,87 @@ public func fusedMovingAvgObsFakeQuant(
 
 extension Tensor {
   /// The operator `data`.
-  ///
-  ///     data(Tensor self) -> Tensor
   public func data() throws -> Tensor {
     try Torch.data(self)
   }
 
   /// The operator `deg2rad`.
-  ///
-  ///     deg2rad(Tensor self) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
   public func deg2rad() throws -> Tensor {
     try Torch.deg2rad(self)
   }
 
   /// The operator `deg2rad.out`.
-  ///
-  ///     deg2rad.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
   @discardableResult
   public func deg2radOut(out: Tensor) throws -> Tensor {
     try Torch.deg2radOut(self, out: out)
   }
 
   /// The operator `deg2rad_`.
-  ///
-  ///     deg2rad_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
   @discardableResult
   public func deg2radInPlace() throws -> Tensor {
     try Torch.deg2radInPlace(self)
   }
 
   /// The operator `dense_dim`.
-  ///
-  ///     dense_dim(Tensor self) -> int
-  ///
-  /// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU.
   public func denseDim() throws -> Int {
     try Torch.denseDim(self)
   }
 
   /// The operator `dequantize.self`.
-  ///
-  ///     dequantize.self(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, QuantizedCPU, QuantizedCUDA, XPU.
   public func dequantize() throws -> Tensor {
     try Torch.dequantize(self)
   }
 
   /// The operator `dequantize.self_out`.
-  ///
-  ///     dequantize.self_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func dequantizeOut(out: Tensor) throws -> Tensor {
     try Torch.dequantizeOut(self, out: out)
   }
 
   /// The operator `det`.
-  ///
-  ///     det(Tensor self) -> Tensor
   public func det() throws -> Tensor {
     try Torch.det(self)
   }
 
   /// The operator `detach`.
-  ///
-  ///     detach(Tensor(a) self) -> Tensor(a)
-  ///
-  /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
   public func detach() throws -> Tensor {
     try Torch.detach(self)
   }
 
   /// The operator `detach_`.
-  ///
-  ///     detach_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: inplace_view.
   @discardableResult
   public func detachInPlace() throws -> Tensor {
     try Torch.detachInPlace(self)
   }
 
   /// The operator `detach_copy`.
-  ///
-  ///     detach_copy(Tensor self) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public func detachCopy() throws -> Tensor {
     try Torch.detachCopy(self)
   }
 
   /// The operator `detach_copy.out`.
-  ///
-  ///     detach_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, view_copy.
   @discardableResult
   public func detachCopyOut(out: Tensor) throws -> Tensor {
     try Torch.detachCopyOut(self, out: out)
   }
 
   /// The operator `diag`.
-  ///
-  ///     diag(Tensor self, int diagonal=0) -> Tensor
   public func diag(diagonal: Int = 0) throws -> Tensor {
     try Torch.diag(self, diagonal: diagonal)
   }
 
   /// The operator `diag.out`.
-  ///
-  ///     diag.out(Tensor self, int diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func diagOut(out: Tensor, diagonal: Int = 0) throws -> Tensor {
     try Torch.diagOut(self, out: out, diagonal: diagonal)
   }
 
   /// The operator `diag_embed`.
-  ///
-  ///     diag_embed(Tensor self, int offset=0, int dim1=-2, int dim2=-1) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional.
   public func diagEmbed(offset: Int = 0, dim1: Int = -2, dim2: Int = -1) throws -> Tensor {
     try Torch.diagEmbed(self, offset: offset, dim1: dim1, dim2: dim2)
   }
 
   /// The operator `diag_embed.out`.
-  ///
-  ///     diag_embed.out(Tensor self, int offset=0, int dim1=-2, int dim2=-1, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func diagEmbedOut(
     out: Tensor,
@@ -4806,26 +4242,16 @@ extension Tensor {
   }
 
   /// The operator `diagflat`.
-  ///
-  ///     diagflat(Tensor self, int offset=0) -> Tensor
   public func diagflat(offset: Int = 0) throws -> Tensor {
     try Torch.diagflat(self, offset: offset)
   }
 
   /// The operator `diagonal`.
-  ///
-  ///     diagonal(Tensor(a) self, int offset=0, int dim1=0, int dim2=1) -> Tensor(a)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: core.
   public func diagonal(offset: Int = 0, dim1: Int = 0, dim2: Int = 1) throws -> Tensor {
     try Torch.diagonal(self, offset: offset, dim1: dim1, dim2: dim2)
   }
 
   /// The operator `diagonal_backward`.
-  ///
-  ///     diagonal_backward(Tensor grad_output, SymInt[] input_sizes, int offset, int dim1, int dim2) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func diagonalBackward(
     inputSizes: [Int],
     offset: Int,
@@ -4842,10 +4268,6 @@ extension Tensor {
   }
 
   /// The operator `diagonal_backward.out`.
-  ///
-  ///     diagonal_backward.out(Tensor grad_output, SymInt[] input_sizes, int offset, int dim1, int dim2, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func diagonalBackwardOut(
     inputSizes: [Int],
@@ -4865,19 +4287,11 @@ extension Tensor {
   }
 
   /// The operator `diagonal_copy`.
-  ///
-  ///     diagonal_copy(Tensor self, int offset=0, int dim1=0, int dim2=1) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public func diagonalCopy(offset: Int = 0, dim1: Int = 0, dim2: Int = 1) throws -> Tensor {
     try Torch.diagonalCopy(self, offset: offset, dim1: dim1, dim2: dim2)
   }
 
   /// The operator `diagonal_copy.out`.
-  ///
-  ///     diagonal_copy.out(Tensor self, int offset=0, int dim1=0, int dim2=1, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, view_copy.
   @discardableResult
   public func diagonalCopyOut(
     out: Tensor,
@@ -4889,10 +4303,6 @@ extension Tensor {
   }
 
   /// The operator `diagonal_scatter`.
-  ///
-  ///     diagonal_scatter(Tensor self, Tensor src, int offset=0, int dim1=0, int dim2=1) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional.
   public func diagonalScatter(
     _ src: Tensor,
     offset: Int = 0,
@@ -4903,10 +4313,6 @@ extension Tensor {
   }
 
   /// The operator `diagonal_scatter.out`.
-  ///
-  ///     diagonal_scatter.out(Tensor self, Tensor src, int offset=0, int dim1=0, int dim2=1, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func diagonalScatterOut(
     _ src: Tensor,
@@ -4919,8 +4325,6 @@ extension Tensor {
   }
 
   /// The operator `diff`.
-  ///
-  ///     diff(Tensor self, int n=1, int dim=-1, Tensor? prepend=None, Tensor? append=None) -> Tensor
   public func diff(
     n: Int = 1,
     dim: Int = -1,
@@ -4931,8 +4335,6 @@ extension Tensor {
   }
 
   /// The operator `diff.out`.
-  ///
-  ///     diff.out(Tensor self, int n=1, int dim=-1, Tensor? prepend=None, Tensor? append=None, *, Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func diffOut(
     out: Tensor,
@@ -4945,83 +4347,49 @@ extension Tensor {
   }
 
   /// The operator `digamma`.
-  ///
-  ///     digamma(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func digamma() throws -> Tensor {
     try Torch.digamma(self)
   }
 
   /// The operator `digamma.out`.
-  ///
-  ///     digamma.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func digammaOut(out: Tensor) throws -> Tensor {
     try Torch.digammaOut(self, out: out)
   }
 
   /// The operator `digamma_`.
-  ///
-  ///     digamma_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func digammaInPlace() throws -> Tensor {
     try Torch.digammaInPlace(self)
   }
 
   /// The operator `dim`.
-  ///
-  ///     dim(Tensor self) -> int
   public func dim() throws -> Int {
     try Torch.dim(self)
   }
 
   /// The operator `dist`.
-  ///
-  ///     dist(Tensor self, Tensor other, Scalar p=2) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func dist(_ other: Tensor, p: any ScalarConvertible = 2) throws -> Tensor {
     try Torch.dist(self, other, p: p)
   }
 
   /// The operator `dist.out`.
-  ///
-  ///     dist.out(Tensor self, Tensor other, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func distOut(_ other: Tensor, out: Tensor, p: any ScalarConvertible = 2) throws -> Tensor {
     try Torch.distOut(self, other, out: out, p: p)
   }
 
   /// The operator `div.Scalar`.
-  ///
-  ///     div.Scalar(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU. Tags: core, pointwise.
   public func divScalar(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.divScalar(self, other)
   }
 
   /// The operator `div.Scalar`.
-  ///
-  ///     div.Scalar(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU. Tags: core, pointwise.
   public func div(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.divScalar(self, other)
   }
 
   /// The operator `div.Scalar_mode`.
-  ///
-  ///     div.Scalar_mode(Tensor self, Scalar other, *, str? rounding_mode) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
   public func divScalarMode(
     _ other: any ScalarConvertible,
     roundingMode: String?
@@ -5030,19 +4398,11 @@ extension Tensor {
   }
 
   /// The operator `div.Scalar_mode`.
-  ///
-  ///     div.Scalar_mode(Tensor self, Scalar other, *, str? rounding_mode) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
   public func div(_ other: any ScalarConvertible, roundingMode: String?) throws -> Tensor {
     try Torch.divScalarMode(self, other, roundingMode: roundingMode)
   }
 
   /// The operator `div.Scalar_mode_out`.
-  ///
-  ///     div.Scalar_mode_out(Tensor self, Scalar other, *, str? rounding_mode, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func divScalarModeOut(
     _ other: any ScalarConvertible,
@@ -5053,87 +4413,51 @@ extension Tensor {
   }
 
   /// The operator `div.Scalar_out`.
-  ///
-  ///     div.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func divScalarOut(_ other: any ScalarConvertible, out: Tensor) throws -> Tensor {
     try Torch.divScalarOut(self, other, out: out)
   }
 
   /// The operator `div.Tensor`.
-  ///
-  ///     div.Tensor(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU, ZeroTensor. Tags: core, pointwise.
   public func div(_ other: Tensor) throws -> Tensor {
     try Torch.div(self, other)
   }
 
   /// The operator `div.Tensor_mode`.
-  ///
-  ///     div.Tensor_mode(Tensor self, Tensor other, *, str? rounding_mode) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
   public func divMode(_ other: Tensor, roundingMode: String?) throws -> Tensor {
     try Torch.divMode(self, other, roundingMode: roundingMode)
   }
 
   /// The operator `div.Tensor_mode`.
-  ///
-  ///     div.Tensor_mode(Tensor self, Tensor other, *, str? rounding_mode) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
   public func div(_ other: Tensor, roundingMode: String?) throws -> Tensor {
     try Torch.divMode(self, other, roundingMode: roundingMode)
   }
 
   /// The operator `div.out`.
-  ///
-  ///     div.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func divOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.divOut(self, other, out: out)
   }
 
   /// The operator `div.out_mode`.
-  ///
-  ///     div.out_mode(Tensor self, Tensor other, *, str? rounding_mode, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func divModeOut(_ other: Tensor, roundingMode: String?, out: Tensor) throws -> Tensor {
     try Torch.divModeOut(self, other, roundingMode: roundingMode, out: out)
   }
 
   /// The operator `div_.Scalar`.
-  ///
-  ///     div_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func divScalarInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.divScalarInPlace(self, other)
   }
 
   /// The operator `div_.Scalar`.
-  ///
-  ///     div_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func divInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.divScalarInPlace(self, other)
   }
 
   /// The operator `div_.Scalar_mode`.
-  ///
-  ///     div_.Scalar_mode(Tensor(a!) self, Scalar other, *, str? rounding_mode) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func divScalarModeInPlace(
     _ other: any ScalarConvertible,
@@ -5143,62 +4467,40 @@ extension Tensor {
   }
 
   /// The operator `div_.Scalar_mode`.
-  ///
-  ///     div_.Scalar_mode(Tensor(a!) self, Scalar other, *, str? rounding_mode) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func divInPlace(_ other: any ScalarConvertible, roundingMode: String?) throws -> Tensor {
     try Torch.divScalarModeInPlace(self, other, roundingMode: roundingMode)
   }
 
   /// The operator `div_.Tensor`.
-  ///
-  ///     div_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func divInPlace(_ other: Tensor) throws -> Tensor {
     try Torch.divInPlace(self, other)
   }
 
   /// The operator `div_.Tensor_mode`.
-  ///
-  ///     div_.Tensor_mode(Tensor(a!) self, Tensor other, *, str? rounding_mode) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func divModeInPlace(_ other: Tensor, roundingMode: String?) throws -> Tensor {
     try Torch.divModeInPlace(self, other, roundingMode: roundingMode)
   }
 
   /// The operator `div_.Tensor_mode`.
-  ///
-  ///     div_.Tensor_mode(Tensor(a!) self, Tensor other, *, str? rounding_mode) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func divInPlace(_ other: Tensor, roundingMode: String?) throws -> Tensor {
     try Torch.divModeInPlace(self, other, roundingMode: roundingMode)
   }
 
   /// The operator `divide.Scalar`.
-  ///
-  ///     divide.Scalar(Tensor self, Scalar other) -> Tensor
   public func divideScalar(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.divideScalar(self, other)
   }
 
   /// The operator `divide.Scalar`.
-  ///
-  ///     divide.Scalar(Tensor self, Scalar other) -> Tensor
   public func divide(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.divideScalar(self, other)
   }
 
   /// The operator `divide.Scalar_mode`.
-  ///
-  ///     divide.Scalar_mode(Tensor self, Scalar other, *, str? rounding_mode) -> Tensor
   public func divideScalarMode(
     _ other: any ScalarConvertible,
     roundingMode: String?
@@ -5207,68 +4509,50 @@ extension Tensor {
   }
 
   /// The operator `divide.Scalar_mode`.
-  ///
-  ///     divide.Scalar_mode(Tensor self, Scalar other, *, str? rounding_mode) -> Tensor
   public func divide(_ other: any ScalarConvertible, roundingMode: String?) throws -> Tensor {
     try Torch.divideScalarMode(self, other, roundingMode: roundingMode)
   }
 
   /// The operator `divide.Tensor`.
-  ///
-  ///     divide.Tensor(Tensor self, Tensor other) -> Tensor
   public func divide(_ other: Tensor) throws -> Tensor {
     try Torch.divide(self, other)
   }
 
   /// The operator `divide.Tensor_mode`.
-  ///
-  ///     divide.Tensor_mode(Tensor self, Tensor other, *, str? rounding_mode) -> Tensor
   public func divideMode(_ other: Tensor, roundingMode: String?) throws -> Tensor {
     try Torch.divideMode(self, other, roundingMode: roundingMode)
   }
 
   /// The operator `divide.Tensor_mode`.
-  ///
-  ///     divide.Tensor_mode(Tensor self, Tensor other, *, str? rounding_mode) -> Tensor
   public func divide(_ other: Tensor, roundingMode: String?) throws -> Tensor {
     try Torch.divideMode(self, other, roundingMode: roundingMode)
   }
 
   /// The operator `divide.out`.
-  ///
-  ///     divide.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func divideOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.divideOut(self, other, out: out)
   }
 
   /// The operator `divide.out_mode`.
-  ///
-  ///     divide.out_mode(Tensor self, Tensor other, *, str? rounding_mode, Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func divideModeOut(_ other: Tensor, roundingMode: String?, out: Tensor) throws -> Tensor {
     try Torch.divideModeOut(self, other, roundingMode: roundingMode, out: out)
   }
 
   /// The operator `divide_.Scalar`.
-  ///
-  ///     divide_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
   @discardableResult
   public func divideScalarInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.divideScalarInPlace(self, other)
   }
 
   /// The operator `divide_.Scalar`.
-  ///
-  ///     divide_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
   @discardableResult
   public func divideInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.divideScalarInPlace(self, other)
   }
 
   /// The operator `divide_.Scalar_mode`.
-  ///
-  ///     divide_.Scalar_mode(Tensor(a!) self, Scalar other, *, str? rounding_mode) -> Tensor(a!)
   @discardableResult
   public func divideScalarModeInPlace(
     _ other: any ScalarConvertible,
@@ -5278,8 +4562,6 @@ extension Tensor {
   }
 
   /// The operator `divide_.Scalar_mode`.
-  ///
-  ///     divide_.Scalar_mode(Tensor(a!) self, Scalar other, *, str? rounding_mode) -> Tensor(a!)
   @discardableResult
   public func divideInPlace(
     _ other: any ScalarConvertible,
@@ -5289,93 +4571,61 @@ extension Tensor {
   }
 
   /// The operator `divide_.Tensor`.
-  ///
-  ///     divide_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
   @discardableResult
   public func divideInPlace(_ other: Tensor) throws -> Tensor {
     try Torch.divideInPlace(self, other)
   }
 
   /// The operator `divide_.Tensor_mode`.
-  ///
-  ///     divide_.Tensor_mode(Tensor(a!) self, Tensor other, *, str? rounding_mode) -> Tensor(a!)
   @discardableResult
   public func divideModeInPlace(_ other: Tensor, roundingMode: String?) throws -> Tensor {
     try Torch.divideModeInPlace(self, other, roundingMode: roundingMode)
   }
 
   /// The operator `divide_.Tensor_mode`.
-  ///
-  ///     divide_.Tensor_mode(Tensor(a!) self, Tensor other, *, str? rounding_mode) -> Tensor(a!)
   @discardableResult
   public func divideInPlace(_ other: Tensor, roundingMode: String?) throws -> Tensor {
     try Torch.divideModeInPlace(self, other, roundingMode: roundingMode)
   }
 
   /// The operator `dot`.
-  ///
-  ///     dot(Tensor self, Tensor tensor) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public func dot(_ tensor: Tensor) throws -> Tensor {
     try Torch.dot(self, tensor)
   }
 
   /// The operator `dot.out`.
-  ///
-  ///     dot.out(Tensor self, Tensor tensor, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   @discardableResult
   public func dotOut(_ tensor: Tensor, out: Tensor) throws -> Tensor {
     try Torch.dotOut(self, tensor, out: out)
   }
 
   /// The operator `dropout`.
-  ///
-  ///     dropout(Tensor input, float p, bool train) -> Tensor
-  ///
-  /// Tags: maybe_aliasing_or_mutating, nondeterministic_seeded.
   public func dropout(p: Double, train: Bool) throws -> Tensor {
     try Torch.dropout(self, p: p, train: train)
   }
 
   /// The operator `dropout_`.
-  ///
-  ///     dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)
-  ///
-  /// Tags: nondeterministic_seeded.
   @discardableResult
   public func dropoutInPlace(p: Double, train: Bool) throws -> Tensor {
     try Torch.dropoutInPlace(self, p: p, train: train)
   }
 
   /// The operator `dsplit.array`.
-  ///
-  ///     dsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
   public func dsplitIndices(indices: [Int]) throws -> [Tensor] {
     try Torch.dsplitIndices(self, indices: indices)
   }
 
   /// The operator `dsplit.array`.
-  ///
-  ///     dsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
   public func dsplit(indices: [Int]) throws -> [Tensor] {
     try Torch.dsplitIndices(self, indices: indices)
   }
 
   /// The operator `dsplit.int`.
-  ///
-  ///     dsplit.int(Tensor(a -> *) self, int sections) -> Tensor(a)[]
   public func dsplit(sections: Int) throws -> [Tensor] {
     try Torch.dsplit(self, sections: sections)
   }
 
   /// The operator `elu`.
-  ///
-  ///     elu(Tensor self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
   public func elu(
     alpha: any ScalarConvertible = 1,
     scale: any ScalarConvertible = 1,
@@ -5385,10 +4635,6 @@ extension Tensor {
   }
 
   /// The operator `elu.out`.
-  ///
-  ///     elu.out(Tensor self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func eluOut(
     out: Tensor,
@@ -5400,10 +4646,6 @@ extension Tensor {
   }
 
   /// The operator `elu_`.
-  ///
-  ///     elu_(Tensor(a!) self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func eluInPlace(
     alpha: any ScalarConvertible = 1,
@@ -5414,10 +4656,6 @@ extension Tensor {
   }
 
   /// The operator `elu_backward`.
-  ///
-  ///     elu_backward(Tensor grad_output, Scalar alpha, Scalar scale, Scalar input_scale, bool is_result, Tensor self_or_result) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public func eluBackward(
     _ alpha: any ScalarConvertible,
     _ scale: any ScalarConvertible,
@@ -5429,10 +4667,6 @@ extension Tensor {
   }
 
   /// The operator `elu_backward.grad_input`.
-  ///
-  ///     elu_backward.grad_input(Tensor grad_output, Scalar alpha, Scalar scale, Scalar input_scale, bool is_result, Tensor self_or_result, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func eluBackwardOut(
     _ alpha: any ScalarConvertible,
@@ -5454,10 +4688,6 @@ extension Tensor {
   }
 
   /// The operator `embedding`.
-  ///
-  ///     embedding(Tensor weight, Tensor indices, SymInt padding_idx=-1, bool scale_grad_by_freq=False, bool sparse=False) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU. Tags: core.
   public func embedding(
     _ indices: Tensor,
     paddingIdx: Int = -1,
@@ -5474,10 +4704,6 @@ extension Tensor {
   }
 
   /// The operator `embedding.out`.
-  ///
-  ///     embedding.out(Tensor weight, Tensor indices, SymInt padding_idx=-1, bool scale_grad_by_freq=False, bool sparse=False, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func embeddingOut(
     _ indices: Tensor,
@@ -5497,10 +4723,6 @@ extension Tensor {
   }
 
   /// The operator `embedding_backward`.
-  ///
-  ///     embedding_backward(Tensor grad, Tensor indices, SymInt num_weights, SymInt padding_idx, bool scale_grad_by_freq, bool sparse) -> Tensor
-  ///
-  /// Kernels: CompositeImplicitAutograd.
   public func embeddingBackward(
     _ indices: Tensor,
     numWeights: Int,
@@ -5519,8 +4741,6 @@ extension Tensor {
   }
 
   /// The operator `embedding_bag`.
-  ///
-  ///     embedding_bag(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False) -> (Tensor, Tensor, Tensor, Tensor)
   public func embeddingBag(
     _ indices: Tensor,
     _ offsets: Tensor,
@@ -5543,8 +4763,6 @@ extension Tensor {
   }
 
   /// The operator `embedding_bag.padding_idx`.
-  ///
-  ///     embedding_bag.padding_idx(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq, int mode, bool sparse, Tensor? per_sample_weights, bool include_last_offset, int? padding_idx) -> (Tensor, Tensor, Tensor, Tensor)
   public func embeddingBagPaddingIdx(
     _ indices: Tensor,
     _ offsets: Tensor,
@@ -5569,8 +4787,6 @@ extension Tensor {
   }
 
   /// The operator `embedding_bag.padding_idx`.
-  ///
-  ///     embedding_bag.padding_idx(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq, int mode, bool sparse, Tensor? per_sample_weights, bool include_last_offset, int? padding_idx) -> (Tensor, Tensor, Tensor, Tensor)
   public func embeddingBag(
     _ indices: Tensor,
     _ offsets: Tensor,
@@ -5595,10 +4811,6 @@ extension Tensor {
   }
 
   /// The operator `embedding_dense_backward`.
-  ///
-  ///     embedding_dense_backward(Tensor grad_output, Tensor indices, SymInt num_weights, SymInt padding_idx, bool scale_grad_by_freq) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: core.
   public func embeddingDenseBackward(
     _ indices: Tensor,
     numWeights: Int,
@@ -5615,10 +4827,6 @@ extension Tensor {
   }
 
   /// The operator `embedding_dense_backward.out`.
-  ///
-  ///     embedding_dense_backward.out(Tensor grad_output, Tensor indices, SymInt num_weights, SymInt padding_idx, bool scale_grad_by_freq, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func embeddingDenseBackwardOut(
     _ indices: Tensor,
@@ -5638,10 +4846,6 @@ extension Tensor {
   }
 
   /// The operator `embedding_renorm`.
-  ///
-  ///     embedding_renorm(Tensor self, Tensor indices, float max_norm, float norm_type) -> Tensor
-  ///
-  /// Tags: generated.
   public func embeddingRenorm(
     _ indices: Tensor,
     maxNorm: Double,
@@ -5651,10 +4855,6 @@ extension Tensor {
   }
 
   /// The operator `embedding_renorm.out`.
-  ///
-  ///     embedding_renorm.out(Tensor self, Tensor indices, float max_norm, float norm_type, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func embeddingRenormOut(
     _ indices: Tensor,
@@ -5666,10 +4866,6 @@ extension Tensor {
   }
 
   /// The operator `embedding_renorm_`.
-  ///
-  ///     embedding_renorm_(Tensor(a!) self, Tensor indices, float max_norm, float norm_type) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, XPU.
   @discardableResult
   public func embeddingRenormInPlace(
     _ indices: Tensor,
@@ -5680,8 +4876,6 @@ extension Tensor {
   }
 
   /// The operator `embedding_sparse_backward`.
-  ///
-  ///     embedding_sparse_backward(Tensor grad, Tensor indices, int num_weights, int padding_idx, bool scale_grad_by_freq) -> Tensor
   public func embeddingSparseBackward(
     _ indices: Tensor,
     numWeights: Int,
@@ -5698,10 +4892,6 @@ extension Tensor {
   }
 
   /// The operator `empty_like`.
-  ///
-  ///     empty_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU.
   public func emptyLike(
     dtype: ScalarType? = nil,
     layout: Layout? = nil,
@@ -5720,324 +4910,190 @@ extension Tensor {
   }
 
   /// The operator `empty_like.out`.
-  ///
-  ///     empty_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func emptyLikeOut(out: Tensor, memoryFormat: MemoryFormat? = nil) throws -> Tensor {
     try Torch.emptyLikeOut(self, out: out, memoryFormat: memoryFormat)
   }
 
   /// The operator `eq.Scalar`.
-  ///
-  ///     eq.Scalar(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, XPU. Tags: core, pointwise.
   public func eqScalar(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.eqScalar(self, other)
   }
 
   /// The operator `eq.Scalar`.
-  ///
-  ///     eq.Scalar(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, XPU. Tags: core, pointwise.
   public func eq(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.eqScalar(self, other)
   }
 
   /// The operator `eq.Scalar_out`.
-  ///
-  ///     eq.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
   @discardableResult
   public func eqScalarOut(_ other: any ScalarConvertible, out: Tensor) throws -> Tensor {
     try Torch.eqScalarOut(self, other, out: out)
   }
 
   /// The operator `eq.Tensor`.
-  ///
-  ///     eq.Tensor(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, XPU. Tags: core, pointwise.
   public func eq(_ other: Tensor) throws -> Tensor {
     try Torch.eq(self, other)
   }
 
   /// The operator `eq.Tensor_out`.
-  ///
-  ///     eq.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
   @discardableResult
   public func eqOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.eqOut(self, other, out: out)
   }
 
   /// The operator `eq_.Scalar`.
-  ///
-  ///     eq_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
   @discardableResult
   public func eqScalarInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.eqScalarInPlace(self, other)
   }
 
   /// The operator `eq_.Scalar`.
-  ///
-  ///     eq_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
   @discardableResult
   public func eqInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.eqScalarInPlace(self, other)
   }
 
   /// The operator `eq_.Tensor`.
-  ///
-  ///     eq_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
   @discardableResult
   public func eqInPlace(_ other: Tensor) throws -> Tensor {
     try Torch.eqInPlace(self, other)
   }
 
   /// The operator `equal`.
-  ///
-  ///     equal(Tensor self, Tensor other) -> bool
-  ///
-  /// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: data_dependent_output, pointwise.
   public func equal(_ other: Tensor) throws -> Bool {
     try Torch.equal(self, other)
   }
 
   /// The operator `erf`.
-  ///
-  ///     erf(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
   public func erf() throws -> Tensor {
     try Torch.erf(self)
   }
 
   /// The operator `erf.out`.
-  ///
-  ///     erf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func erfOut(out: Tensor) throws -> Tensor {
     try Torch.erfOut(self, out: out)
   }
 
   /// The operator `erf_`.
-  ///
-  ///     erf_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func erfInPlace() throws -> Tensor {
     try Torch.erfInPlace(self)
   }
 
   /// The operator `erfc`.
-  ///
-  ///     erfc(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func erfc() throws -> Tensor {
     try Torch.erfc(self)
   }
 
   /// The operator `erfc.out`.
-  ///
-  ///     erfc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func erfcOut(out: Tensor) throws -> Tensor {
     try Torch.erfcOut(self, out: out)
   }
 
   /// The operator `erfc_`.
-  ///
-  ///     erfc_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func erfcInPlace() throws -> Tensor {
     try Torch.erfcInPlace(self)
   }
 
   /// The operator `erfinv`.
-  ///
-  ///     erfinv(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   public func erfinv() throws -> Tensor {
     try Torch.erfinv(self)
   }
 
   /// The operator `erfinv.out`.
-  ///
-  ///     erfinv.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func erfinvOut(out: Tensor) throws -> Tensor {
     try Torch.erfinvOut(self, out: out)
   }
 
   /// The operator `erfinv_`.
-  ///
-  ///     erfinv_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func erfinvInPlace() throws -> Tensor {
     try Torch.erfinvInPlace(self)
   }
 
   /// The operator `exp`.
-  ///
-  ///     exp(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
   public func exp() throws -> Tensor {
     try Torch.exp(self)
   }
 
   /// The operator `exp.out`.
-  ///
-  ///     exp.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   @discardableResult
   public func expOut(out: Tensor) throws -> Tensor {
     try Torch.expOut(self, out: out)
   }
 
   /// The operator `exp2`.
-  ///
-  ///     exp2(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func exp2() throws -> Tensor {
     try Torch.exp2(self)
   }
 
   /// The operator `exp2.out`.
-  ///
-  ///     exp2.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func exp2Out(out: Tensor) throws -> Tensor {
     try Torch.exp2Out(self, out: out)
   }
 
   /// The operator `exp2_`.
-  ///
-  ///     exp2_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func exp2InPlace() throws -> Tensor {
     try Torch.exp2InPlace(self)
   }
 
   /// The operator `exp_`.
-  ///
-  ///     exp_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   @discardableResult
   public func expInPlace() throws -> Tensor {
     try Torch.expInPlace(self)
   }
 
   /// The operator `expand`.
-  ///
-  ///     expand(Tensor(a) self, SymInt[] size, *, bool implicit=False) -> Tensor(a)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: core.
   public func expand(_ size: [Int], implicit: Bool = false) throws -> Tensor {
     try Torch.expand(self, size, implicit: implicit)
   }
 
   /// The operator `expand_as`.
-  ///
-  ///     expand_as(Tensor(a) self, Tensor other) -> Tensor(a)
   public func expandAs(_ other: Tensor) throws -> Tensor {
     try Torch.expandAs(self, other)
   }
 
   /// The operator `expand_copy`.
-  ///
-  ///     expand_copy(Tensor self, SymInt[] size, *, bool implicit=False) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public func expandCopy(_ size: [Int], implicit: Bool = false) throws -> Tensor {
     try Torch.expandCopy(self, size, implicit: implicit)
   }
 
   /// The operator `expand_copy.out`.
-  ///
-  ///     expand_copy.out(Tensor self, SymInt[] size, *, bool implicit=False, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, view_copy.
   @discardableResult
   public func expandCopyOut(_ size: [Int], out: Tensor, implicit: Bool = false) throws -> Tensor {
     try Torch.expandCopyOut(self, size, out: out, implicit: implicit)
   }
 
   /// The operator `expm1`.
-  ///
-  ///     expm1(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
   public func expm1() throws -> Tensor {
     try Torch.expm1(self)
   }
 
   /// The operator `expm1.out`.
-  ///
-  ///     expm1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func expm1Out(out: Tensor) throws -> Tensor {
     try Torch.expm1Out(self, out: out)
   }
 
   /// The operator `expm1_`.
-  ///
-  ///     expm1_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func expm1InPlace() throws -> Tensor {
     try Torch.expm1InPlace(self)
   }
 
   /// The operator `exponential`.
-  ///
-  ///     exponential(Tensor self, float lambd=1, *, Generator? generator=None) -> Tensor
-  ///
-  /// Tags: generated, nondeterministic_seeded.
   public func exponential(lambd: Double = 1.0, generator: Generator? = nil) throws -> Tensor {
     try Torch.exponential(self, lambd: lambd, generator: generator)
   }
 
   /// The operator `exponential.out`.
-  ///
-  ///     exponential.out(Tensor self, float lambd=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, nondeterministic_seeded.
   @discardableResult
   public func exponentialOut(
     out: Tensor,
@@ -6048,10 +5104,6 @@ extension Tensor {
   }
 
   /// The operator `exponential_`.
-  ///
-  ///     exponential_(Tensor(a!) self, float lambd=1, *, Generator? generator=None) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
   @discardableResult
   public func exponentialInPlace(
     lambd: Double = 1.0,
@@ -6061,8 +5113,6 @@ extension Tensor {
   }
 
   /// The operator `fake_quantize_per_channel_affine`.
-  ///
-  ///     fake_quantize_per_channel_affine(Tensor self, Tensor scale, Tensor zero_point, int axis, int quant_min, int quant_max) -> Tensor
   public func fakeQuantizePerChannelAffine(
     _ scale: Tensor,
     _ zeroPoint: Tensor,
@@ -6081,10 +5131,6 @@ extension Tensor {
   }
 
   /// The operator `fake_quantize_per_channel_affine_cachemask`.
-  ///
-  ///     fake_quantize_per_channel_affine_cachemask(Tensor self, Tensor scale, Tensor zero_point, int axis, int quant_min, int quant_max) -> (Tensor output, Tensor mask)
-  ///
-  /// Kernels: CPU, CUDA, XPU.
   public func fakeQuantizePerChannelAffineCachemask(
     _ scale: Tensor,
     _ zeroPoint: Tensor,
@@ -6103,10 +5149,6 @@ extension Tensor {
   }
 
   /// The operator `fake_quantize_per_channel_affine_cachemask.out`.
-  ///
-  ///     fake_quantize_per_channel_affine_cachemask.out(Tensor self, Tensor scale, Tensor zero_point, int axis, int quant_min, int quant_max, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public func fakeQuantizePerChannelAffineCachemaskOut(
     _ scale: Tensor,
@@ -6130,15 +5172,11 @@ extension Tensor {
   }
 
   /// The operator `fake_quantize_per_channel_affine_cachemask_backward`.
-  ///
-  ///     fake_quantize_per_channel_affine_cachemask_backward(Tensor grad, Tensor mask) -> Tensor
   public func fakeQuantizePerChannelAffineCachemaskBackward(_ mask: Tensor) throws -> Tensor {
     try Torch.fakeQuantizePerChannelAffineCachemaskBackward(self, mask)
   }
 
   /// The operator `fake_quantize_per_tensor_affine`.
-  ///
-  ///     fake_quantize_per_tensor_affine(Tensor self, float scale, int zero_point, int quant_min, int quant_max) -> Tensor
   public func fakeQuantizePerTensorAffine(
     scale: Double,
     zeroPoint: Int,
@@ -6155,8 +5193,6 @@ extension Tensor {
   }
 
   /// The operator `fake_quantize_per_tensor_affine.tensor_qparams`.
-  ///
-  ///     fake_quantize_per_tensor_affine.tensor_qparams(Tensor self, Tensor scale, Tensor zero_point, int quant_min, int quant_max) -> Tensor
   public func fakeQuantizePerTensorAffineTensorQparams(
     _ scale: Tensor,
     _ zeroPoint: Tensor,
@@ -6173,8 +5209,6 @@ extension Tensor {
   }
 
   /// The operator `fake_quantize_per_tensor_affine.tensor_qparams`.
-  ///
-  ///     fake_quantize_per_tensor_affine.tensor_qparams(Tensor self, Tensor scale, Tensor zero_point, int quant_min, int quant_max) -> Tensor
   public func fakeQuantizePerTensorAffine(
     _ scale: Tensor,
     _ zeroPoint: Tensor,
@@ -6191,10 +5225,6 @@ extension Tensor {
   }
 
   /// The operator `fake_quantize_per_tensor_affine_cachemask`.
-  ///
-  ///     fake_quantize_per_tensor_affine_cachemask(Tensor self, float scale, int zero_point, int quant_min, int quant_max) -> (Tensor output, Tensor mask)
-  ///
-  /// Kernels: CPU, CUDA, XPU.
   public func fakeQuantizePerTensorAffineCachemask(
     scale: Double,
     zeroPoint: Int,
@@ -6211,10 +5241,6 @@ extension Tensor {
   }
 
   /// The operator `fake_quantize_per_tensor_affine_cachemask.out`.
-  ///
-  ///     fake_quantize_per_tensor_affine_cachemask.out(Tensor self, float scale, int zero_point, int quant_min, int quant_max, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public func fakeQuantizePerTensorAffineCachemaskOut(
     scale: Double,
@@ -6236,22 +5262,16 @@ extension Tensor {
   }
 
   /// The operator `fake_quantize_per_tensor_affine_cachemask_backward`.
-  ///
-  ///     fake_quantize_per_tensor_affine_cachemask_backward(Tensor grad, Tensor mask) -> Tensor
   public func fakeQuantizePerTensorAffineCachemaskBackward(_ mask: Tensor) throws -> Tensor {
     try Torch.fakeQuantizePerTensorAffineCachemaskBackward(self, mask)
   }
 
   /// The operator `fbgemm_linear_fp16_weight`.
-  ///
-  ///     fbgemm_linear_fp16_weight(Tensor input, Tensor packed_weight, Tensor bias) -> Tensor
   public func fbgemmLinearFp16Weight(_ packedWeight: Tensor, _ bias: Tensor) throws -> Tensor {
     try Torch.fbgemmLinearFp16Weight(self, packedWeight, bias)
   }
 
   /// The operator `fbgemm_linear_fp16_weight.out`.
-  ///
-  ///     fbgemm_linear_fp16_weight.out(Tensor input, Tensor packed_weight, Tensor bias, Tensor(a!) output) -> Tensor
   public func fbgemmLinearFp16WeightOut(
     _ packedWeight: Tensor,
     _ bias: Tensor,
@@ -6261,8 +5281,6 @@ extension Tensor {
   }
 
   /// The operator `fbgemm_linear_fp16_weight.out`.
-  ///
-  ///     fbgemm_linear_fp16_weight.out(Tensor input, Tensor packed_weight, Tensor bias, Tensor(a!) output) -> Tensor
   public func fbgemmLinearFp16Weight(
     _ packedWeight: Tensor,
     _ bias: Tensor,
@@ -6272,8 +5290,6 @@ extension Tensor {
   }
 
   /// The operator `fbgemm_linear_fp16_weight_fp32_activation`.
-  ///
-  ///     fbgemm_linear_fp16_weight_fp32_activation(Tensor input, Tensor packed_weight, Tensor? bias) -> Tensor
   public func fbgemmLinearFp16WeightFp32Activation(
     _ packedWeight: Tensor,
     bias: Tensor?
@@ -6282,8 +5298,6 @@ extension Tensor {
   }
 
   /// The operator `fbgemm_linear_fp16_weight_fp32_activation.out`.
-  ///
-  ///     fbgemm_linear_fp16_weight_fp32_activation.out(Tensor input, Tensor packed_weight, Tensor? bias, Tensor(a!) output) -> Tensor
   public func fbgemmLinearFp16WeightFp32ActivationOut(
     _ packedWeight: Tensor,
     bias: Tensor?,
@@ -6293,8 +5307,6 @@ extension Tensor {
   }
 
   /// The operator `fbgemm_linear_fp16_weight_fp32_activation.out`.
-  ///
-  ///     fbgemm_linear_fp16_weight_fp32_activation.out(Tensor input, Tensor packed_weight, Tensor? bias, Tensor(a!) output) -> Tensor
   public func fbgemmLinearFp16WeightFp32Activation(
     _ packedWeight: Tensor,
     bias: Tensor?,
@@ -6304,8 +5316,6 @@ extension Tensor {
   }
 
   /// The operator `fbgemm_linear_int8_weight`.
-  ///
-  ///     fbgemm_linear_int8_weight(Tensor input, Tensor weight, Tensor packed, Tensor col_offsets, Scalar weight_scale, Scalar weight_zero_point, Tensor bias) -> Tensor
   public func fbgemmLinearInt8Weight(
     _ weight: Tensor,
     _ packed: Tensor,
@@ -6326,8 +5336,6 @@ extension Tensor {
   }
 
   /// The operator `fbgemm_linear_int8_weight_fp32_activation`.
-  ///
-  ///     fbgemm_linear_int8_weight_fp32_activation(Tensor input, Tensor weight, Tensor packed, Tensor col_offsets, Scalar weight_scale, Scalar weight_zero_point, Tensor bias) -> Tensor
   public func fbgemmLinearInt8WeightFp32Activation(
     _ weight: Tensor,
     _ packed: Tensor,
@@ -6348,92 +5356,58 @@ extension Tensor {
   }
 
   /// The operator `fbgemm_linear_quantize_weight`.
-  ///
-  ///     fbgemm_linear_quantize_weight(Tensor input) -> (Tensor, Tensor, float, int)
   public func fbgemmLinearQuantizeWeight() throws -> (Tensor, Tensor, Double, Int) {
     try Torch.fbgemmLinearQuantizeWeight(self)
   }
 
   /// The operator `fbgemm_pack_gemm_matrix_fp16`.
-  ///
-  ///     fbgemm_pack_gemm_matrix_fp16(Tensor input) -> Tensor
   public func fbgemmPackGemmMatrixFp16() throws -> Tensor {
     try Torch.fbgemmPackGemmMatrixFp16(self)
   }
 
   /// The operator `fbgemm_pack_quantized_matrix`.
-  ///
-  ///     fbgemm_pack_quantized_matrix(Tensor input) -> Tensor
   public func fbgemmPackQuantizedMatrix() throws -> Tensor {
     try Torch.fbgemmPackQuantizedMatrix(self)
   }
 
   /// The operator `fbgemm_pack_quantized_matrix.KN`.
-  ///
-  ///     fbgemm_pack_quantized_matrix.KN(Tensor input, int K, int N) -> Tensor
   public func fbgemmPackQuantizedMatrixKn(k: Int, n: Int) throws -> Tensor {
     try Torch.fbgemmPackQuantizedMatrixKn(self, k: k, n: n)
   }
 
   /// The operator `fbgemm_pack_quantized_matrix.KN`.
-  ///
-  ///     fbgemm_pack_quantized_matrix.KN(Tensor input, int K, int N) -> Tensor
   public func fbgemmPackQuantizedMatrix(k: Int, n: Int) throws -> Tensor {
     try Torch.fbgemmPackQuantizedMatrixKn(self, k: k, n: n)
   }
 
   /// The operator `feature_alpha_dropout`.
-  ///
-  ///     feature_alpha_dropout(Tensor input, float p, bool train) -> Tensor
-  ///
-  /// Tags: maybe_aliasing_or_mutating, nondeterministic_seeded.
   public func featureAlphaDropout(p: Double, train: Bool) throws -> Tensor {
     try Torch.featureAlphaDropout(self, p: p, train: train)
   }
 
   /// The operator `feature_alpha_dropout_`.
-  ///
-  ///     feature_alpha_dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)
-  ///
-  /// Tags: nondeterministic_seeded.
   @discardableResult
   public func featureAlphaDropoutInPlace(p: Double, train: Bool) throws -> Tensor {
     try Torch.featureAlphaDropoutInPlace(self, p: p, train: train)
   }
 
   /// The operator `feature_dropout`.
-  ///
-  ///     feature_dropout(Tensor input, float p, bool train) -> Tensor
-  ///
-  /// Tags: maybe_aliasing_or_mutating, nondeterministic_seeded.
   public func featureDropout(p: Double, train: Bool) throws -> Tensor {
     try Torch.featureDropout(self, p: p, train: train)
   }
 
   /// The operator `feature_dropout_`.
-  ///
-  ///     feature_dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)
-  ///
-  /// Tags: nondeterministic_seeded.
   @discardableResult
   public func featureDropoutInPlace(p: Double, train: Bool) throws -> Tensor {
     try Torch.featureDropoutInPlace(self, p: p, train: train)
   }
 
   /// The operator `fft_fft`.
-  ///
-  ///     fft_fft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
-  ///
-  /// Module: fft. Kernels: CompositeImplicitAutograd.
   public func fftFft(n: Int? = nil, dim: Int = -1, norm: String? = nil) throws -> Tensor {
     try Torch.fftFft(self, n: n, dim: dim, norm: norm)
   }
 
   /// The operator `fft_fft.out`.
-  ///
-  ///     fft_fft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: fft. Kernels: CompositeImplicitAutograd.
   @discardableResult
   public func fftFftOut(
     out: Tensor,
@@ -6445,10 +5419,6 @@ extension Tensor {
   }
 
   /// The operator `fft_fft2`.
-  ///
-  ///     fft_fft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
-  ///
-  /// Module: fft. Kernels: CompositeImplicitAutograd.
   public func fftFft2(
     s: [Int]? = nil,
     dim: [Int] = [-2, -1],
@@ -6458,10 +5428,6 @@ extension Tensor {
   }
 
   /// The operator `fft_fft2.out`.
-  ///
-  ///     fft_fft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: fft. Kernels: CompositeImplicitAutograd.
   @discardableResult
   public func fftFft2Out(
     out: Tensor,
@@ -6473,19 +5439,11 @@ extension Tensor {
   }
 
   /// The operator `fft_fftn`.
-  ///
-  ///     fft_fftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
-  ///
-  /// Module: fft. Kernels: CompositeImplicitAutograd.
   public func fftFftn(s: [Int]? = nil, dim: [Int]? = nil, norm: String? = nil) throws -> Tensor {
     try Torch.fftFftn(self, s: s, dim: dim, norm: norm)
   }
 
   /// The operator `fft_fftn.out`.
-  ///
-  ///     fft_fftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: fft. Kernels: CompositeImplicitAutograd.
   @discardableResult
   public func fftFftnOut(
     out: Tensor,
@@ -6497,28 +5455,16 @@ extension Tensor {
   }
 
   /// The operator `fft_fftshift`.
-  ///
-  ///     fft_fftshift(Tensor self, int[1]? dim=None) -> Tensor
-  ///
-  /// Module: fft.
   public func fftFftshift(dim: [Int]? = nil) throws -> Tensor {
     try Torch.fftFftshift(self, dim: dim)
   }
 
   /// The operator `fft_hfft`.
-  ///
-  ///     fft_hfft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
-  ///
-  /// Module: fft. Kernels: CompositeImplicitAutograd.
   public func fftHfft(n: Int? = nil, dim: Int = -1, norm: String? = nil) throws -> Tensor {
     try Torch.fftHfft(self, n: n, dim: dim, norm: norm)
   }
 
   /// The operator `fft_hfft.out`.
-  ///
-  ///     fft_hfft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: fft. Kernels: CompositeImplicitAutograd.
   @discardableResult
   public func fftHfftOut(
     out: Tensor,
@@ -6530,10 +5476,6 @@ extension Tensor {
   }
 
   /// The operator `fft_hfft2`.
-  ///
-  ///     fft_hfft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
-  ///
-  /// Module: fft. Kernels: CompositeImplicitAutograd.
   public func fftHfft2(
     s: [Int]? = nil,
     dim: [Int] = [-2, -1],
@@ -6543,10 +5485,6 @@ extension Tensor {
   }
 
   /// The operator `fft_hfft2.out`.
-  ///
-  ///     fft_hfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: fft. Kernels: CompositeImplicitAutograd.
   @discardableResult
   public func fftHfft2Out(
     out: Tensor,
@@ -6558,19 +5496,11 @@ extension Tensor {
   }
 
   /// The operator `fft_hfftn`.
-  ///
-  ///     fft_hfftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
-  ///
-  /// Module: fft. Kernels: CompositeImplicitAutograd.
   public func fftHfftn(s: [Int]? = nil, dim: [Int]? = nil, norm: String? = nil) throws -> Tensor {
     try Torch.fftHfftn(self, s: s, dim: dim, norm: norm)
   }
 
   /// The operator `fft_hfftn.out`.
-  ///
-  ///     fft_hfftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: fft. Kernels: CompositeImplicitAutograd.
   @discardableResult
   public func fftHfftnOut(
     out: Tensor,
@@ -6582,19 +5512,11 @@ extension Tensor {
   }
 
   /// The operator `fft_ifft`.
-  ///
-  ///     fft_ifft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
-  ///
-  /// Module: fft. Kernels: CompositeImplicitAutograd.
   public func fftIfft(n: Int? = nil, dim: Int = -1, norm: String? = nil) throws -> Tensor {
     try Torch.fftIfft(self, n: n, dim: dim, norm: norm)
   }
 
   /// The operator `fft_ifft.out`.
-  ///
-  ///     fft_ifft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: fft. Kernels: CompositeImplicitAutograd.
   @discardableResult
   public func fftIfftOut(
     out: Tensor,
@@ -6606,10 +5528,6 @@ extension Tensor {
   }
 
   /// The operator `fft_ifft2`.
-  ///
-  ///     fft_ifft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
-  ///
-  /// Module: fft. Kernels: CompositeImplicitAutograd.
   public func fftIfft2(
     s: [Int]? = nil,
     dim: [Int] = [-2, -1],
@@ -6619,10 +5537,6 @@ extension Tensor {
   }
 
   /// The operator `fft_ifft2.out`.
-  ///
-  ///     fft_ifft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: fft. Kernels: CompositeImplicitAutograd.
   @discardableResult
   public func fftIfft2Out(
     out: Tensor,
@@ -6634,19 +5548,11 @@ extension Tensor {
   }
 
   /// The operator `fft_ifftn`.
-  ///
-  ///     fft_ifftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
-  ///
-  /// Module: fft. Kernels: CompositeImplicitAutograd.
   public func fftIfftn(s: [Int]? = nil, dim: [Int]? = nil, norm: String? = nil) throws -> Tensor {
     try Torch.fftIfftn(self, s: s, dim: dim, norm: norm)
   }
 
   /// The operator `fft_ifftn.out`.
-  ///
-  ///     fft_ifftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: fft. Kernels: CompositeImplicitAutograd.
   @discardableResult
   public func fftIfftnOut(
     out: Tensor,
@@ -6658,28 +5564,16 @@ extension Tensor {
   }
 
   /// The operator `fft_ifftshift`.
-  ///
-  ///     fft_ifftshift(Tensor self, int[1]? dim=None) -> Tensor
-  ///
-  /// Module: fft.
   public func fftIfftshift(dim: [Int]? = nil) throws -> Tensor {
     try Torch.fftIfftshift(self, dim: dim)
   }
 
   /// The operator `fft_ihfft`.
-  ///
-  ///     fft_ihfft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
-  ///
-  /// Module: fft. Kernels: CompositeImplicitAutograd.
   public func fftIhfft(n: Int? = nil, dim: Int = -1, norm: String? = nil) throws -> Tensor {
     try Torch.fftIhfft(self, n: n, dim: dim, norm: norm)
   }
 
   /// The operator `fft_ihfft.out`.
-  ///
-  ///     fft_ihfft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: fft. Kernels: CompositeImplicitAutograd.
   @discardableResult
   public func fftIhfftOut(
     out: Tensor,
@@ -6691,10 +5585,6 @@ extension Tensor {
   }
 
   /// The operator `fft_ihfft2`.
-  ///
-  ///     fft_ihfft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
-  ///
-  /// Module: fft. Kernels: CompositeImplicitAutograd.
   public func fftIhfft2(
     s: [Int]? = nil,
     dim: [Int] = [-2, -1],
@@ -6704,10 +5594,6 @@ extension Tensor {
   }
 
   /// The operator `fft_ihfft2.out`.
-  ///
-  ///     fft_ihfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: fft. Kernels: CompositeImplicitAutograd.
   @discardableResult
   public func fftIhfft2Out(
     out: Tensor,
@@ -6719,19 +5605,11 @@ extension Tensor {
   }
 
   /// The operator `fft_ihfftn`.
-  ///
-  ///     fft_ihfftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
-  ///
-  /// Module: fft. Kernels: CompositeImplicitAutograd.
   public func fftIhfftn(s: [Int]? = nil, dim: [Int]? = nil, norm: String? = nil) throws -> Tensor {
     try Torch.fftIhfftn(self, s: s, dim: dim, norm: norm)
   }
 
   /// The operator `fft_ihfftn.out`.
-  ///
-  ///     fft_ihfftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: fft. Kernels: CompositeImplicitAutograd.
   @discardableResult
   public func fftIhfftnOut(
     out: Tensor,
@@ -6743,19 +5621,11 @@ extension Tensor {
   }
 
   /// The operator `fft_irfft`.
-  ///
-  ///     fft_irfft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
-  ///
-  /// Module: fft. Kernels: CompositeImplicitAutograd.
   public func fftIrfft(n: Int? = nil, dim: Int = -1, norm: String? = nil) throws -> Tensor {
     try Torch.fftIrfft(self, n: n, dim: dim, norm: norm)
   }
 
   /// The operator `fft_irfft.out`.
-  ///
-  ///     fft_irfft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: fft. Kernels: CompositeImplicitAutograd.
   @discardableResult
   public func fftIrfftOut(
     out: Tensor,
@@ -6767,10 +5637,6 @@ extension Tensor {
   }
 
   /// The operator `fft_irfft2`.
-  ///
-  ///     fft_irfft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
-  ///
-  /// Module: fft. Kernels: CompositeImplicitAutograd.
   public func fftIrfft2(
     s: [Int]? = nil,
     dim: [Int] = [-2, -1],
@@ -6780,10 +5646,6 @@ extension Tensor {
   }
 
   /// The operator `fft_irfft2.out`.
-  ///
-  ///     fft_irfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: fft. Kernels: CompositeImplicitAutograd.
   @discardableResult
   public func fftIrfft2Out(
     out: Tensor,
@@ -6795,19 +5657,11 @@ extension Tensor {
   }
 
   /// The operator `fft_irfftn`.
-  ///
-  ///     fft_irfftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
-  ///
-  /// Module: fft. Kernels: CompositeImplicitAutograd.
   public func fftIrfftn(s: [Int]? = nil, dim: [Int]? = nil, norm: String? = nil) throws -> Tensor {
     try Torch.fftIrfftn(self, s: s, dim: dim, norm: norm)
   }
 
   /// The operator `fft_irfftn.out`.
-  ///
-  ///     fft_irfftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: fft. Kernels: CompositeImplicitAutograd.
   @discardableResult
   public func fftIrfftnOut(
     out: Tensor,
@@ -6819,19 +5673,11 @@ extension Tensor {
   }
 
   /// The operator `fft_rfft`.
-  ///
-  ///     fft_rfft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
-  ///
-  /// Module: fft. Kernels: CompositeImplicitAutograd.
   public func fftRfft(n: Int? = nil, dim: Int = -1, norm: String? = nil) throws -> Tensor {
     try Torch.fftRfft(self, n: n, dim: dim, norm: norm)
   }
 
   /// The operator `fft_rfft.out`.
-  ///
-  ///     fft_rfft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: fft. Kernels: CompositeImplicitAutograd.
   @discardableResult
   public func fftRfftOut(
     out: Tensor,
@@ -6843,10 +5689,6 @@ extension Tensor {
   }
 
   /// The operator `fft_rfft2`.
-  ///
-  ///     fft_rfft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
-  ///
-  /// Module: fft. Kernels: CompositeImplicitAutograd.
   public func fftRfft2(
     s: [Int]? = nil,
     dim: [Int] = [-2, -1],
@@ -6856,10 +5698,6 @@ extension Tensor {
   }
 
   /// The operator `fft_rfft2.out`.
-  ///
-  ///     fft_rfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: fft. Kernels: CompositeImplicitAutograd.
   @discardableResult
   public func fftRfft2Out(
     out: Tensor,
@@ -6871,19 +5709,11 @@ extension Tensor {
   }
 
   /// The operator `fft_rfftn`.
-  ///
-  ///     fft_rfftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
-  ///
-  /// Module: fft. Kernels: CompositeImplicitAutograd.
   public func fftRfftn(s: [Int]? = nil, dim: [Int]? = nil, norm: String? = nil) throws -> Tensor {
     try Torch.fftRfftn(self, s: s, dim: dim, norm: norm)
   }
 
   /// The operator `fft_rfftn.out`.
-  ///
-  ///     fft_rfftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: fft. Kernels: CompositeImplicitAutograd.
   @discardableResult
   public func fftRfftnOut(
     out: Tensor,
@@ -6895,85 +5725,51 @@ extension Tensor {
   }
 
   /// The operator `fill.Scalar`.
-  ///
-  ///     fill.Scalar(Tensor self, Scalar value) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: core.
   public func fill(_ value: any ScalarConvertible) throws -> Tensor {
     try Torch.fill(self, value)
   }
 
   /// The operator `fill.Scalar_out`.
-  ///
-  ///     fill.Scalar_out(Tensor self, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func fillOut(_ value: any ScalarConvertible, out: Tensor) throws -> Tensor {
     try Torch.fillOut(self, value, out: out)
   }
 
   /// The operator `fill.Tensor`.
-  ///
-  ///     fill.Tensor(Tensor self, Tensor value) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func fillTensor(_ value: Tensor) throws -> Tensor {
     try Torch.fillTensor(self, value)
   }
 
   /// The operator `fill.Tensor`.
-  ///
-  ///     fill.Tensor(Tensor self, Tensor value) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func fill(_ value: Tensor) throws -> Tensor {
     try Torch.fillTensor(self, value)
   }
 
   /// The operator `fill.Tensor_out`.
-  ///
-  ///     fill.Tensor_out(Tensor self, Tensor value, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func fillTensorOut(_ value: Tensor, out: Tensor) throws -> Tensor {
     try Torch.fillTensorOut(self, value, out: out)
   }
 
   /// The operator `fill_.Scalar`.
-  ///
-  ///     fill_.Scalar(Tensor(a!) self, Scalar value) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, Meta, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, XPU.
   @discardableResult
   public func fillInPlace(_ value: any ScalarConvertible) throws -> Tensor {
     try Torch.fillInPlace(self, value)
   }
 
   /// The operator `fill_.Tensor`.
-  ///
-  ///     fill_.Tensor(Tensor(a!) self, Tensor value) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, Meta, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, XPU.
   @discardableResult
   public func fillTensorInPlace(_ value: Tensor) throws -> Tensor {
     try Torch.fillTensorInPlace(self, value)
   }
 
   /// The operator `fill_.Tensor`.
-  ///
-  ///     fill_.Tensor(Tensor(a!) self, Tensor value) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, Meta, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, XPU.
   @discardableResult
   public func fillInPlace(_ value: Tensor) throws -> Tensor {
     try Torch.fillTensorInPlace(self, value)
   }
 
   /// The operator `fill_diagonal_`.
-  ///
-  ///     fill_diagonal_(Tensor(a!) self, Scalar fill_value, bool wrap=False) -> Tensor(a!)
   @discardableResult
   public func fillDiagonalInPlace(
     _ fillValue: any ScalarConvertible,
@@ -6983,400 +5779,240 @@ extension Tensor {
   }
 
   /// The operator `fix`.
-  ///
-  ///     fix(Tensor self) -> Tensor
   public func fix() throws -> Tensor {
     try Torch.fix(self)
   }
 
   /// The operator `fix.out`.
-  ///
-  ///     fix.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func fixOut(out: Tensor) throws -> Tensor {
     try Torch.fixOut(self, out: out)
   }
 
   /// The operator `fix_`.
-  ///
-  ///     fix_(Tensor(a!) self) -> Tensor(a!)
   @discardableResult
   public func fixInPlace() throws -> Tensor {
     try Torch.fixInPlace(self)
   }
 
   /// The operator `flatten.using_ints`.
-  ///
-  ///     flatten.using_ints(Tensor(a) self, int start_dim=0, int end_dim=-1) -> Tensor(a)
   public func flatten(startDim: Int = 0, endDim: Int = -1) throws -> Tensor {
     try Torch.flatten(self, startDim: startDim, endDim: endDim)
   }
 
   /// The operator `flip`.
-  ///
-  ///     flip(Tensor self, int[] dims) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, XPU. Tags: core.
   public func flip(dims: [Int]) throws -> Tensor {
     try Torch.flip(self, dims: dims)
   }
 
   /// The operator `flip.out`.
-  ///
-  ///     flip.out(Tensor self, int[] dims, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func flipOut(dims: [Int], out: Tensor) throws -> Tensor {
     try Torch.flipOut(self, dims: dims, out: out)
   }
 
   /// The operator `fliplr`.
-  ///
-  ///     fliplr(Tensor self) -> Tensor
   public func fliplr() throws -> Tensor {
     try Torch.fliplr(self)
   }
 
   /// The operator `flipud`.
-  ///
-  ///     flipud(Tensor self) -> Tensor
   public func flipud() throws -> Tensor {
     try Torch.flipud(self)
   }
 
   /// The operator `float_power.Tensor_Scalar`.
-  ///
-  ///     float_power.Tensor_Scalar(Tensor self, Scalar exponent) -> Tensor
-  ///
-  /// Tags: pointwise.
   public func floatPowerScalar(_ exponent: any ScalarConvertible) throws -> Tensor {
     try Torch.floatPowerScalar(self, exponent)
   }
 
   /// The operator `float_power.Tensor_Scalar`.
-  ///
-  ///     float_power.Tensor_Scalar(Tensor self, Scalar exponent) -> Tensor
-  ///
-  /// Tags: pointwise.
   public func floatPower(_ exponent: any ScalarConvertible) throws -> Tensor {
     try Torch.floatPowerScalar(self, exponent)
   }
 
   /// The operator `float_power.Tensor_Scalar_out`.
-  ///
-  ///     float_power.Tensor_Scalar_out(Tensor self, Scalar exponent, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: pointwise.
   @discardableResult
   public func floatPowerScalarOut(_ exponent: any ScalarConvertible, out: Tensor) throws -> Tensor {
     try Torch.floatPowerScalarOut(self, exponent, out: out)
   }
 
   /// The operator `float_power.Tensor_Tensor`.
-  ///
-  ///     float_power.Tensor_Tensor(Tensor self, Tensor exponent) -> Tensor
-  ///
-  /// Tags: pointwise.
   public func floatPower(_ exponent: Tensor) throws -> Tensor {
     try Torch.floatPower(self, exponent)
   }
 
   /// The operator `float_power.Tensor_Tensor_out`.
-  ///
-  ///     float_power.Tensor_Tensor_out(Tensor self, Tensor exponent, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: pointwise.
   @discardableResult
   public func floatPowerOut(_ exponent: Tensor, out: Tensor) throws -> Tensor {
     try Torch.floatPowerOut(self, exponent, out: out)
   }
 
   /// The operator `float_power_.Scalar`.
-  ///
-  ///     float_power_.Scalar(Tensor(a!) self, Scalar exponent) -> Tensor(a!)
-  ///
-  /// Tags: pointwise.
   @discardableResult
   public func floatPowerScalarInPlace(_ exponent: any ScalarConvertible) throws -> Tensor {
     try Torch.floatPowerScalarInPlace(self, exponent)
   }
 
   /// The operator `float_power_.Scalar`.
-  ///
-  ///     float_power_.Scalar(Tensor(a!) self, Scalar exponent) -> Tensor(a!)
-  ///
-  /// Tags: pointwise.
   @discardableResult
   public func floatPowerInPlace(_ exponent: any ScalarConvertible) throws -> Tensor {
     try Torch.floatPowerScalarInPlace(self, exponent)
   }
 
   /// The operator `float_power_.Tensor`.
-  ///
-  ///     float_power_.Tensor(Tensor(a!) self, Tensor exponent) -> Tensor(a!)
-  ///
-  /// Tags: pointwise.
   @discardableResult
   public func floatPowerInPlace(_ exponent: Tensor) throws -> Tensor {
     try Torch.floatPowerInPlace(self, exponent)
   }
 
   /// The operator `floor`.
-  ///
-  ///     floor(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
   public func floor() throws -> Tensor {
     try Torch.floor(self)
   }
 
   /// The operator `floor.out`.
-  ///
-  ///     floor.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func floorOut(out: Tensor) throws -> Tensor {
     try Torch.floorOut(self, out: out)
   }
 
   /// The operator `floor_`.
-  ///
-  ///     floor_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func floorInPlace() throws -> Tensor {
     try Torch.floorInPlace(self)
   }
 
   /// The operator `floor_divide`.
-  ///
-  ///     floor_divide(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU.
   public func floorDivide(_ other: Tensor) throws -> Tensor {
     try Torch.floorDivide(self, other)
   }
 
   /// The operator `floor_divide.Scalar`.
-  ///
-  ///     floor_divide.Scalar(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func floorDivideScalar(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.floorDivideScalar(self, other)
   }
 
   /// The operator `floor_divide.Scalar`.
-  ///
-  ///     floor_divide.Scalar(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func floorDivide(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.floorDivideScalar(self, other)
   }
 
   /// The operator `floor_divide.Scalar_out`.
-  ///
-  ///     floor_divide.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func floorDivideScalarOut(_ other: any ScalarConvertible, out: Tensor) throws -> Tensor {
     try Torch.floorDivideScalarOut(self, other, out: out)
   }
 
   /// The operator `floor_divide.out`.
-  ///
-  ///     floor_divide.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU.
   @discardableResult
   public func floorDivideOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.floorDivideOut(self, other, out: out)
   }
 
   /// The operator `floor_divide_.Scalar`.
-  ///
-  ///     floor_divide_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   @discardableResult
   public func floorDivideScalarInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.floorDivideScalarInPlace(self, other)
   }
 
   /// The operator `floor_divide_.Scalar`.
-  ///
-  ///     floor_divide_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   @discardableResult
   public func floorDivideInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.floorDivideScalarInPlace(self, other)
   }
 
   /// The operator `floor_divide_.Tensor`.
-  ///
-  ///     floor_divide_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU.
   @discardableResult
   public func floorDivideInPlace(_ other: Tensor) throws -> Tensor {
     try Torch.floorDivideInPlace(self, other)
   }
 
   /// The operator `fmax`.
-  ///
-  ///     fmax(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func fmax(_ other: Tensor) throws -> Tensor {
     try Torch.fmax(self, other)
   }
 
   /// The operator `fmax.out`.
-  ///
-  ///     fmax.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func fmaxOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.fmaxOut(self, other, out: out)
   }
 
   /// The operator `fmin`.
-  ///
-  ///     fmin(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func fmin(_ other: Tensor) throws -> Tensor {
     try Torch.fmin(self, other)
   }
 
   /// The operator `fmin.out`.
-  ///
-  ///     fmin.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func fminOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.fminOut(self, other, out: out)
   }
 
   /// The operator `fmod.Scalar`.
-  ///
-  ///     fmod.Scalar(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
   public func fmodScalar(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.fmodScalar(self, other)
   }
 
   /// The operator `fmod.Scalar`.
-  ///
-  ///     fmod.Scalar(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
   public func fmod(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.fmodScalar(self, other)
   }
 
   /// The operator `fmod.Scalar_out`.
-  ///
-  ///     fmod.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func fmodScalarOut(_ other: any ScalarConvertible, out: Tensor) throws -> Tensor {
     try Torch.fmodScalarOut(self, other, out: out)
   }
 
   /// The operator `fmod.Tensor`.
-  ///
-  ///     fmod.Tensor(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
   public func fmod(_ other: Tensor) throws -> Tensor {
     try Torch.fmod(self, other)
   }
 
   /// The operator `fmod.Tensor_out`.
-  ///
-  ///     fmod.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   @discardableResult
   public func fmodOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.fmodOut(self, other, out: out)
   }
 
   /// The operator `fmod_.Scalar`.
-  ///
-  ///     fmod_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func fmodScalarInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.fmodScalarInPlace(self, other)
   }
 
   /// The operator `fmod_.Scalar`.
-  ///
-  ///     fmod_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func fmodInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.fmodScalarInPlace(self, other)
   }
 
   /// The operator `fmod_.Tensor`.
-  ///
-  ///     fmod_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   @discardableResult
   public func fmodInPlace(_ other: Tensor) throws -> Tensor {
     try Torch.fmodInPlace(self, other)
   }
 
   /// The operator `frac`.
-  ///
-  ///     frac(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   public func frac() throws -> Tensor {
     try Torch.frac(self)
   }
 
   /// The operator `frac.out`.
-  ///
-  ///     frac.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func fracOut(out: Tensor) throws -> Tensor {
     try Torch.fracOut(self, out: out)
   }
 
   /// The operator `frac_`.
-  ///
-  ///     frac_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func fracInPlace() throws -> Tensor {
     try Torch.fracInPlace(self)
   }
 
   /// The operator `fractional_max_pool2d`.
-  ///
-  ///     fractional_max_pool2d(Tensor self, int[2] kernel_size, int[2] output_size, Tensor random_samples) -> (Tensor, Tensor)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, XPU.
   public func fractionalMaxPool2d(
     kernelSize: [Int],
     outputSize: [Int],
@@ -7391,10 +6027,6 @@ extension Tensor {
   }
 
   /// The operator `fractional_max_pool2d.output`.
-  ///
-  ///     fractional_max_pool2d.output(Tensor self, int[2] kernel_size, int[2] output_size, Tensor random_samples, *, Tensor(a!) output, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, XPU.
   @discardableResult
   public func fractionalMaxPool2dOut(
     kernelSize: [Int],
@@ -7414,10 +6046,6 @@ extension Tensor {
   }
 
   /// The operator `fractional_max_pool2d_backward`.
-  ///
-  ///     fractional_max_pool2d_backward(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] output_size, Tensor indices) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, XPU.
   public func fractionalMaxPool2dBackward(
     _ gradOutput: Tensor,
     kernelSize: [Int],
@@ -7434,10 +6062,6 @@ extension Tensor {
   }
 
   /// The operator `fractional_max_pool2d_backward.grad_input`.
-  ///
-  ///     fractional_max_pool2d_backward.grad_input(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] output_size, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, XPU.
   @discardableResult
   public func fractionalMaxPool2dBackwardOut(
     _ gradOutput: Tensor,
@@ -7457,10 +6081,6 @@ extension Tensor {
   }
 
   /// The operator `fractional_max_pool3d`.
-  ///
-  ///     fractional_max_pool3d(Tensor self, int[3] kernel_size, int[3] output_size, Tensor random_samples) -> (Tensor, Tensor)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, XPU.
   public func fractionalMaxPool3d(
     kernelSize: [Int],
     outputSize: [Int],
@@ -7475,10 +6095,6 @@ extension Tensor {
   }
 
   /// The operator `fractional_max_pool3d.output`.
-  ///
-  ///     fractional_max_pool3d.output(Tensor self, int[3] kernel_size, int[3] output_size, Tensor random_samples, *, Tensor(a!) output, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, XPU.
   @discardableResult
   public func fractionalMaxPool3dOut(
     kernelSize: [Int],
@@ -7498,10 +6114,6 @@ extension Tensor {
   }
 
   /// The operator `fractional_max_pool3d_backward`.
-  ///
-  ///     fractional_max_pool3d_backward(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] output_size, Tensor indices) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, XPU.
   public func fractionalMaxPool3dBackward(
     _ gradOutput: Tensor,
     kernelSize: [Int],
@@ -7518,10 +6130,6 @@ extension Tensor {
   }
 
   /// The operator `fractional_max_pool3d_backward.grad_input`.
-  ///
-  ///     fractional_max_pool3d_backward.grad_input(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] output_size, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, XPU.
   @discardableResult
   public func fractionalMaxPool3dBackwardOut(
     _ gradOutput: Tensor,
@@ -7541,19 +6149,11 @@ extension Tensor {
   }
 
   /// The operator `frexp.Tensor`.
-  ///
-  ///     frexp.Tensor(Tensor self) -> (Tensor mantissa, Tensor exponent)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   public func frexp() throws -> (mantissa: Tensor, exponent: Tensor) {
     try Torch.frexp(self)
   }
 
   /// The operator `frexp.Tensor_out`.
-  ///
-  ///     frexp.Tensor_out(Tensor self, *, Tensor(a!) mantissa, Tensor(b!) exponent) -> (Tensor(a!) mantissa, Tensor(b!) exponent)
-  ///
-  /// Kernels: CPU, CUDA, XPU. Tags: pointwise.
   @discardableResult
   public func frexpOut(
     mantissa: Tensor,
@@ -7563,25 +6163,17 @@ extension Tensor {
   }
 
   /// The operator `frobenius_norm.dim`.
-  ///
-  ///     frobenius_norm.dim(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
   public func frobeniusNorm(dim: [Int], keepdim: Bool = false) throws -> Tensor {
     try Torch.frobeniusNorm(self, dim: dim, keepdim: keepdim)
   }
 
   /// The operator `frobenius_norm.out`.
-  ///
-  ///     frobenius_norm.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func frobeniusNormOut(dim: [Int], out: Tensor, keepdim: Bool = false) throws -> Tensor {
     try Torch.frobeniusNormOut(self, dim: dim, out: out, keepdim: keepdim)
   }
 
   /// The operator `full_like`.
-  ///
-  ///     full_like(Tensor self, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: core.
   public func fullLike(
     _ fillValue: any ScalarConvertible,
     dtype: ScalarType? = nil,
@@ -7602,10 +6194,6 @@ extension Tensor {
   }
 
   /// The operator `full_like.out`.
-  ///
-  ///     full_like.out(Tensor self, Scalar fill_value, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func fullLikeOut(
     _ fillValue: any ScalarConvertible,
@@ -7616,8 +6204,6 @@ extension Tensor {
   }
 
   /// The operator `fused_moving_avg_obs_fake_quant`.
-  ///
-  ///     fused_moving_avg_obs_fake_quant(Tensor self, Tensor observer_on, Tensor fake_quant_on, Tensor(a!) running_min, Tensor(b!) running_max, Tensor(c!) scale, Tensor(d!) zero_point, float averaging_const, int quant_min, int quant_max, int ch_axis, bool per_row_fake_quant=False, bool symmetric_quant=False) -> Tensor
   public func fusedMovingAvgObsFakeQuant(
     _ observerOn: Tensor,
     _ fakeQuantOn: Tensor,

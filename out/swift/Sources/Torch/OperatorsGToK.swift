@@ -3,8 +3,6 @@
 /// The operator `gather`.
 ///
 ///     gather(Tensor self, int dim, Tensor index, *, bool sparse_grad=False) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 public func gather(
   _ input: Tensor,
   dim: Int,
@@ -22,8 +20,6 @@ public func gather(
 /// The operator `gather.out`.
 ///
 ///     gather.out(Tensor self, int dim, Tensor index, *, bool sparse_grad=False, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func gatherOut(
   _ input: Tensor,
@@ -64,8 +60,6 @@ public func gatherBackward(
 /// The operator `gcd`.
 ///
 ///     gcd(Tensor self, Tensor other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func gcd(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x4c209855e007258a, arguments: 2, results: 1)
     .putTensor(input)
@@ -76,8 +70,6 @@ public func gcd(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `gcd.out`.
 ///
 ///     gcd.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func gcdOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x0680a08841ab41fc, arguments: 3, results: 0)
@@ -91,8 +83,6 @@ public func gcdOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tens
 /// The operator `gcd_`.
 ///
 ///     gcd_(Tensor(a!) self, Tensor other) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func gcdInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0xcc99b15a1ed87036, arguments: 2, results: 0)
@@ -105,8 +95,6 @@ public func gcdInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `ge.Scalar`.
 ///
 ///     ge.Scalar(Tensor self, Scalar other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, XPU. Tags: core, pointwise.
 public func geScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Call(0x407fb5d6431c7647, arguments: 2, results: 1)
     .putTensor(input)
@@ -115,10 +103,6 @@ public func geScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> 
 }
 
 /// The operator `ge.Scalar`.
-///
-///     ge.Scalar(Tensor self, Scalar other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, XPU. Tags: core, pointwise.
 public func ge(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.geScalar(input, other)
 }
@@ -126,8 +110,6 @@ public func ge(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor
 /// The operator `ge.Scalar_out`.
 ///
 ///     ge.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 @discardableResult
 public func geScalarOut(
   _ input: Tensor,
@@ -145,8 +127,6 @@ public func geScalarOut(
 /// The operator `ge.Tensor`.
 ///
 ///     ge.Tensor(Tensor self, Tensor other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 public func ge(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x41f7030bbddcfd09, arguments: 2, results: 1)
     .putTensor(input)
@@ -157,8 +137,6 @@ public func ge(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `ge.Tensor_out`.
 ///
 ///     ge.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 @discardableResult
 public func geOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xcc69154855f842c0, arguments: 3, results: 0)
@@ -172,8 +150,6 @@ public func geOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tenso
 /// The operator `ge_.Scalar`.
 ///
 ///     ge_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 @discardableResult
 public func geScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Call(0xc30890ac43615545, arguments: 2, results: 0)
@@ -184,10 +160,6 @@ public func geScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible) thr
 }
 
 /// The operator `ge_.Scalar`.
-///
-///     ge_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 @discardableResult
 public func geInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.geScalarInPlace(input, other)
@@ -196,8 +168,6 @@ public func geInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws ->
 /// The operator `ge_.Tensor`.
 ///
 ///     ge_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 @discardableResult
 public func geInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x945557cbb0c0b1ef, arguments: 2, results: 0)
@@ -210,8 +180,6 @@ public func geInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `gelu`.
 ///
 ///     gelu(Tensor self, *, str approximate='none') -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, XPU. Tags: core, pointwise.
 public func gelu(_ input: Tensor, approximate: String = "none") throws -> Tensor {
   try Call(0xec60d0caa53c2883, arguments: 2, results: 1)
     .putTensor(input)
@@ -222,8 +190,6 @@ public func gelu(_ input: Tensor, approximate: String = "none") throws -> Tensor
 /// The operator `gelu.out`.
 ///
 ///     gelu.out(Tensor self, *, str approximate='none', Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func geluOut(_ input: Tensor, out: Tensor, approximate: String = "none") throws -> Tensor {
   try Call(0x5ee36498fe082e6f, arguments: 3, results: 0)
@@ -237,8 +203,6 @@ public func geluOut(_ input: Tensor, out: Tensor, approximate: String = "none") 
 /// The operator `gelu_`.
 ///
 ///     gelu_(Tensor(a!) self, *, str approximate='none') -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, XPU.
 @discardableResult
 public func geluInPlace(_ input: Tensor, approximate: String = "none") throws -> Tensor {
   try Call(0x28e293f51a069115, arguments: 2, results: 0)
@@ -251,8 +215,6 @@ public func geluInPlace(_ input: Tensor, approximate: String = "none") throws ->
 /// The operator `gelu_backward`.
 ///
 ///     gelu_backward(Tensor grad_output, Tensor self, *, str approximate='none') -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: pointwise.
 public func geluBackward(
   _ gradOutput: Tensor,
   _ input: Tensor,
@@ -268,8 +230,6 @@ public func geluBackward(
 /// The operator `gelu_backward.grad_input`.
 ///
 ///     gelu_backward.grad_input(Tensor grad_output, Tensor self, *, str approximate='none', Tensor(a!) grad_input) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func geluBackwardOut(
   _ gradOutput: Tensor,
@@ -289,8 +249,6 @@ public func geluBackwardOut(
 /// The operator `geometric`.
 ///
 ///     geometric(Tensor self, float p, *, Generator? generator=None) -> Tensor
-///
-/// Tags: generated, nondeterministic_seeded.
 public func geometric(_ input: Tensor, p: Double, generator: Generator? = nil) throws -> Tensor {
   try Call(0x694f9183beddf1fd, arguments: 3, results: 1)
     .putTensor(input)
@@ -302,8 +260,6 @@ public func geometric(_ input: Tensor, p: Double, generator: Generator? = nil) t
 /// The operator `geometric.out`.
 ///
 ///     geometric.out(Tensor self, float p, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, nondeterministic_seeded.
 @discardableResult
 public func geometricOut(
   _ input: Tensor,
@@ -323,8 +279,6 @@ public func geometricOut(
 /// The operator `geometric_`.
 ///
 ///     geometric_(Tensor(a!) self, float p, *, Generator? generator=None) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
 @discardableResult
 public func geometricInPlace(
   _ input: Tensor,
@@ -342,8 +296,6 @@ public func geometricInPlace(
 /// The operator `geqrf`.
 ///
 ///     geqrf(Tensor self) -> (Tensor a, Tensor tau)
-///
-/// Kernels: CPU, CUDA, MPS.
 public func geqrf(_ input: Tensor) throws -> (a: Tensor, tau: Tensor) {
   let call = try Call(0xc126040994851195, arguments: 1, results: 2)
     .putTensor(input)
@@ -354,8 +306,6 @@ public func geqrf(_ input: Tensor) throws -> (a: Tensor, tau: Tensor) {
 /// The operator `geqrf.a`.
 ///
 ///     geqrf.a(Tensor self, *, Tensor(a!) a, Tensor(b!) tau) -> (Tensor(a!) a, Tensor(b!) tau)
-///
-/// Kernels: CPU, CUDA, MPS.
 @discardableResult
 public func geqrfOut(_ input: Tensor, a: Tensor, tau: Tensor) throws -> (a: Tensor, tau: Tensor) {
   try Call(0x975433f5d97eb393, arguments: 3, results: 0)
@@ -401,8 +351,6 @@ public func getDevice(_ input: Tensor) throws -> Int {
 /// The operator `glu`.
 ///
 ///     glu(Tensor self, int dim=-1) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 public func glu(_ input: Tensor, dim: Int = -1) throws -> Tensor {
   try Call(0xd1245320593abe8e, arguments: 2, results: 1)
     .putTensor(input)
@@ -413,8 +361,6 @@ public func glu(_ input: Tensor, dim: Int = -1) throws -> Tensor {
 /// The operator `glu.out`.
 ///
 ///     glu.out(Tensor self, int dim=-1, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func gluOut(_ input: Tensor, out: Tensor, dim: Int = -1) throws -> Tensor {
   try Call(0xc128d16867881ae0, arguments: 3, results: 0)
@@ -428,8 +374,6 @@ public func gluOut(_ input: Tensor, out: Tensor, dim: Int = -1) throws -> Tensor
 /// The operator `glu_backward`.
 ///
 ///     glu_backward(Tensor grad_output, Tensor self, int dim) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 public func gluBackward(_ gradOutput: Tensor, _ input: Tensor, dim: Int) throws -> Tensor {
   try Call(0xb720e2e9d455be59, arguments: 3, results: 1)
     .putTensor(gradOutput)
@@ -441,8 +385,6 @@ public func gluBackward(_ gradOutput: Tensor, _ input: Tensor, dim: Int) throws 
 /// The operator `glu_backward.grad_input`.
 ///
 ///     glu_backward.grad_input(Tensor grad_output, Tensor self, int dim, *, Tensor(a!) grad_input) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func gluBackwardOut(
   _ gradOutput: Tensor,
@@ -462,8 +404,6 @@ public func gluBackwardOut(
 /// The operator `glu_backward_jvp`.
 ///
 ///     glu_backward_jvp(Tensor grad_x, Tensor grad_glu, Tensor x, Tensor dgrad_glu, Tensor dx, int dim) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, XPU.
 public func gluBackwardJvp(
   _ gradX: Tensor,
   _ gradGlu: Tensor,
@@ -485,8 +425,6 @@ public func gluBackwardJvp(
 /// The operator `glu_backward_jvp.out`.
 ///
 ///     glu_backward_jvp.out(Tensor grad_x, Tensor grad_glu, Tensor x, Tensor dgrad_glu, Tensor dx, int dim, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func gluBackwardJvpOut(
   _ gradX: Tensor,
@@ -512,8 +450,6 @@ public func gluBackwardJvpOut(
 /// The operator `glu_jvp`.
 ///
 ///     glu_jvp(Tensor glu, Tensor x, Tensor dx, int dim) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, XPU.
 public func gluJvp(_ glu: Tensor, _ x: Tensor, _ dx: Tensor, dim: Int) throws -> Tensor {
   try Call(0x48a490ebc4a8d9df, arguments: 4, results: 1)
     .putTensor(glu)
@@ -526,8 +462,6 @@ public func gluJvp(_ glu: Tensor, _ x: Tensor, _ dx: Tensor, dim: Int) throws ->
 /// The operator `glu_jvp.out`.
 ///
 ///     glu_jvp.out(Tensor glu, Tensor x, Tensor dx, int dim, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func gluJvpOut(
   _ glu: Tensor,
@@ -575,8 +509,6 @@ public func gradientSpacingDims(
 }
 
 /// The operator `gradient.scalararray`.
-///
-///     gradient.scalararray(Tensor self, *, Scalar spacing, int[] dim, int edge_order=1) -> Tensor[]
 public func gradient(
   _ input: Tensor,
   spacing: any ScalarConvertible,
@@ -621,8 +553,6 @@ public func gradientSpacingsDims(
 }
 
 /// The operator `gradient.scalarrayarray`.
-///
-///     gradient.scalarrayarray(Tensor self, *, Scalar[] spacing, int[] dim, int edge_order=1) -> Tensor[]
 public func gradient(
   _ input: Tensor,
   spacing: [any ScalarConvertible],
@@ -650,8 +580,6 @@ public func gradientSpacings(
 }
 
 /// The operator `gradient.scalarrayint`.
-///
-///     gradient.scalarrayint(Tensor self, *, Scalar[] spacing, int? dim=None, int edge_order=1) -> Tensor[]
 public func gradient(
   _ input: Tensor,
   spacing: [any ScalarConvertible],
@@ -679,8 +607,6 @@ public func gradientCoordinatesDims(
 }
 
 /// The operator `gradient.tensorarray`.
-///
-///     gradient.tensorarray(Tensor self, *, Tensor[] spacing, int[] dim, int edge_order=1) -> Tensor[]
 public func gradient(
   _ input: Tensor,
   spacing: [Tensor],
@@ -708,8 +634,6 @@ public func gradientCoordinates(
 }
 
 /// The operator `gradient.tensorarrayint`.
-///
-///     gradient.tensorarrayint(Tensor self, *, Tensor[] spacing, int? dim=None, int edge_order=1) -> Tensor[]
 public func gradient(
   _ input: Tensor,
   spacing: [Tensor],
@@ -730,8 +654,6 @@ public func greaterScalar(_ input: Tensor, _ other: any ScalarConvertible) throw
 }
 
 /// The operator `greater.Scalar`.
-///
-///     greater.Scalar(Tensor self, Scalar other) -> Tensor
 public func greater(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.greaterScalar(input, other)
 }
@@ -789,8 +711,6 @@ public func greaterScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible
 }
 
 /// The operator `greater_.Scalar`.
-///
-///     greater_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 @discardableResult
 public func greaterInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.greaterScalarInPlace(input, other)
@@ -819,8 +739,6 @@ public func greaterEqualScalar(_ input: Tensor, _ other: any ScalarConvertible) 
 }
 
 /// The operator `greater_equal.Scalar`.
-///
-///     greater_equal.Scalar(Tensor self, Scalar other) -> Tensor
 public func greaterEqual(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.greaterEqualScalar(input, other)
 }
@@ -881,8 +799,6 @@ public func greaterEqualScalarInPlace(
 }
 
 /// The operator `greater_equal_.Scalar`.
-///
-///     greater_equal_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 @discardableResult
 public func greaterEqualInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.greaterEqualScalarInPlace(input, other)
@@ -922,8 +838,6 @@ public func gridSampler(
 /// The operator `grid_sampler_2d`.
 ///
 ///     grid_sampler_2d(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core.
 public func gridSampler2d(
   _ input: Tensor,
   _ grid: Tensor,
@@ -943,8 +857,6 @@ public func gridSampler2d(
 /// The operator `grid_sampler_2d.out`.
 ///
 ///     grid_sampler_2d.out(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func gridSampler2dOut(
   _ input: Tensor,
@@ -968,8 +880,6 @@ public func gridSampler2dOut(
 /// The operator `grid_sampler_2d_backward`.
 ///
 ///     grid_sampler_2d_backward(Tensor grad_output, Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, bool[2] output_mask) -> (Tensor, Tensor)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 public func gridSampler2dBackward(
   _ gradOutput: Tensor,
   _ input: Tensor,
@@ -994,8 +904,6 @@ public func gridSampler2dBackward(
 /// The operator `grid_sampler_2d_backward.out`.
 ///
 ///     grid_sampler_2d_backward.out(Tensor grad_output, Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, bool[2] output_mask, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-///
-/// Tags: generated.
 @discardableResult
 public func gridSampler2dBackwardOut(
   _ gradOutput: Tensor,
@@ -1025,8 +933,6 @@ public func gridSampler2dBackwardOut(
 /// The operator `grid_sampler_3d`.
 ///
 ///     grid_sampler_3d(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 public func gridSampler3d(
   _ input: Tensor,
   _ grid: Tensor,
@@ -1046,8 +952,6 @@ public func gridSampler3d(
 /// The operator `grid_sampler_3d.out`.
 ///
 ///     grid_sampler_3d.out(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func gridSampler3dOut(
   _ input: Tensor,
@@ -1071,8 +975,6 @@ public func gridSampler3dOut(
 /// The operator `grid_sampler_3d_backward`.
 ///
 ///     grid_sampler_3d_backward(Tensor grad_output, Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, bool[2] output_mask) -> (Tensor, Tensor)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 public func gridSampler3dBackward(
   _ gradOutput: Tensor,
   _ input: Tensor,
@@ -1097,8 +999,6 @@ public func gridSampler3dBackward(
 /// The operator `grid_sampler_3d_backward.out`.
 ///
 ///     grid_sampler_3d_backward.out(Tensor grad_output, Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, bool[2] output_mask, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-///
-/// Tags: generated.
 @discardableResult
 public func gridSampler3dBackwardOut(
   _ gradOutput: Tensor,
@@ -1149,8 +1049,6 @@ public func groupNorm(
 /// The operator `gru.data`.
 ///
 ///     gru.data(Tensor data, Tensor batch_sizes, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor)
-///
-/// Tags: nondeterministic_seeded.
 public func gruPacked(
   _ data: Tensor,
   _ batchSizes: Tensor,
@@ -1177,10 +1075,6 @@ public func gruPacked(
 }
 
 /// The operator `gru.data`.
-///
-///     gru.data(Tensor data, Tensor batch_sizes, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor)
-///
-/// Tags: nondeterministic_seeded.
 public func gru(
   _ data: Tensor,
   _ batchSizes: Tensor,
@@ -1208,8 +1102,6 @@ public func gru(
 /// The operator `gru.input`.
 ///
 ///     gru.input(Tensor input, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor)
-///
-/// Tags: nondeterministic_seeded.
 public func gru(
   _ input: Tensor,
   _ hx: Tensor,
@@ -1259,8 +1151,6 @@ public func gruCell(
 /// The operator `gt.Scalar`.
 ///
 ///     gt.Scalar(Tensor self, Scalar other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, XPU. Tags: core, pointwise.
 public func gtScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Call(0x91dc64eb332b4728, arguments: 2, results: 1)
     .putTensor(input)
@@ -1269,10 +1159,6 @@ public func gtScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> 
 }
 
 /// The operator `gt.Scalar`.
-///
-///     gt.Scalar(Tensor self, Scalar other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, XPU. Tags: core, pointwise.
 public func gt(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.gtScalar(input, other)
 }
@@ -1280,8 +1166,6 @@ public func gt(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor
 /// The operator `gt.Scalar_out`.
 ///
 ///     gt.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 @discardableResult
 public func gtScalarOut(
   _ input: Tensor,
@@ -1299,8 +1183,6 @@ public func gtScalarOut(
 /// The operator `gt.Tensor`.
 ///
 ///     gt.Tensor(Tensor self, Tensor other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 public func gt(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0xab27f964966958ba, arguments: 2, results: 1)
     .putTensor(input)
@@ -1311,8 +1193,6 @@ public func gt(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `gt.Tensor_out`.
 ///
 ///     gt.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 @discardableResult
 public func gtOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x0c15e214c6721095, arguments: 3, results: 0)
@@ -1326,8 +1206,6 @@ public func gtOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tenso
 /// The operator `gt_.Scalar`.
 ///
 ///     gt_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 @discardableResult
 public func gtScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Call(0x8cee7b119f16b670, arguments: 2, results: 0)
@@ -1338,10 +1216,6 @@ public func gtScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible) thr
 }
 
 /// The operator `gt_.Scalar`.
-///
-///     gt_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 @discardableResult
 public func gtInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.gtScalarInPlace(input, other)
@@ -1350,8 +1224,6 @@ public func gtInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws ->
 /// The operator `gt_.Tensor`.
 ///
 ///     gt_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 @discardableResult
 public func gtInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x46beb51ceee64c92, arguments: 2, results: 0)
@@ -1364,8 +1236,6 @@ public func gtInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `hamming_window`.
 ///
 ///     hamming_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func hammingWindow(
   _ windowLength: Int,
   dtype: ScalarType? = nil,
@@ -1385,8 +1255,6 @@ public func hammingWindow(
 /// The operator `hamming_window.out`.
 ///
 ///     hamming_window.out(int window_length, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func hammingWindowOut(windowLength: Int, out: Tensor) throws -> Tensor {
   try Call(0xfc1c15b17546ddf2, arguments: 2, results: 0)
@@ -1399,8 +1267,6 @@ public func hammingWindowOut(windowLength: Int, out: Tensor) throws -> Tensor {
 /// The operator `hamming_window.periodic`.
 ///
 ///     hamming_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func hammingWindowPeriodic(
   windowLength: Int,
   periodic: Bool,
@@ -1420,10 +1286,6 @@ public func hammingWindowPeriodic(
 }
 
 /// The operator `hamming_window.periodic`.
-///
-///     hamming_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func hammingWindow(
   windowLength: Int,
   periodic: Bool,
@@ -1445,8 +1307,6 @@ public func hammingWindow(
 /// The operator `hamming_window.periodic_alpha`.
 ///
 ///     hamming_window.periodic_alpha(int window_length, bool periodic, float alpha, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func hammingWindowPeriodicAlpha(
   windowLength: Int,
   periodic: Bool,
@@ -1468,10 +1328,6 @@ public func hammingWindowPeriodicAlpha(
 }
 
 /// The operator `hamming_window.periodic_alpha`.
-///
-///     hamming_window.periodic_alpha(int window_length, bool periodic, float alpha, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func hammingWindow(
   windowLength: Int,
   periodic: Bool,
@@ -1495,8 +1351,6 @@ public func hammingWindow(
 /// The operator `hamming_window.periodic_alpha_beta`.
 ///
 ///     hamming_window.periodic_alpha_beta(int window_length, bool periodic, float alpha, float beta, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func hammingWindowPeriodicAlphaBeta(
   windowLength: Int,
   periodic: Bool,
@@ -1520,10 +1374,6 @@ public func hammingWindowPeriodicAlphaBeta(
 }
 
 /// The operator `hamming_window.periodic_alpha_beta`.
-///
-///     hamming_window.periodic_alpha_beta(int window_length, bool periodic, float alpha, float beta, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func hammingWindow(
   windowLength: Int,
   periodic: Bool,
@@ -1549,8 +1399,6 @@ public func hammingWindow(
 /// The operator `hamming_window.periodic_alpha_beta_out`.
 ///
 ///     hamming_window.periodic_alpha_beta_out(int window_length, bool periodic, float alpha, float beta, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func hammingWindowPeriodicAlphaBetaOut(
   windowLength: Int,
@@ -1572,8 +1420,6 @@ public func hammingWindowPeriodicAlphaBetaOut(
 /// The operator `hamming_window.periodic_alpha_out`.
 ///
 ///     hamming_window.periodic_alpha_out(int window_length, bool periodic, float alpha, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func hammingWindowPeriodicAlphaOut(
   windowLength: Int,
@@ -1593,8 +1439,6 @@ public func hammingWindowPeriodicAlphaOut(
 /// The operator `hamming_window.periodic_out`.
 ///
 ///     hamming_window.periodic_out(int window_length, bool periodic, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func hammingWindowPeriodicOut(
   windowLength: Int,
@@ -1612,8 +1456,6 @@ public func hammingWindowPeriodicOut(
 /// The operator `hann_window`.
 ///
 ///     hann_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func hannWindow(
   _ windowLength: Int,
   dtype: ScalarType? = nil,
@@ -1633,8 +1475,6 @@ public func hannWindow(
 /// The operator `hann_window.out`.
 ///
 ///     hann_window.out(int window_length, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func hannWindowOut(windowLength: Int, out: Tensor) throws -> Tensor {
   try Call(0xc402181390c83e7c, arguments: 2, results: 0)
@@ -1647,8 +1487,6 @@ public func hannWindowOut(windowLength: Int, out: Tensor) throws -> Tensor {
 /// The operator `hann_window.periodic`.
 ///
 ///     hann_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func hannWindowPeriodic(
   windowLength: Int,
   periodic: Bool,
@@ -1668,10 +1506,6 @@ public func hannWindowPeriodic(
 }
 
 /// The operator `hann_window.periodic`.
-///
-///     hann_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func hannWindow(
   windowLength: Int,
   periodic: Bool,
@@ -1693,8 +1527,6 @@ public func hannWindow(
 /// The operator `hann_window.periodic_out`.
 ///
 ///     hann_window.periodic_out(int window_length, bool periodic, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func hannWindowPeriodicOut(windowLength: Int, periodic: Bool, out: Tensor) throws -> Tensor {
   try Call(0xbe09fe4c925f8833, arguments: 3, results: 0)
@@ -1708,8 +1540,6 @@ public func hannWindowPeriodicOut(windowLength: Int, periodic: Bool, out: Tensor
 /// The operator `hardshrink`.
 ///
 ///     hardshrink(Tensor self, Scalar lambd=0.5) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func hardshrink(_ input: Tensor, lambd: any ScalarConvertible = 0.5) throws -> Tensor {
   try Call(0xcdd6915d6f049235, arguments: 2, results: 1)
     .putTensor(input)
@@ -1720,8 +1550,6 @@ public func hardshrink(_ input: Tensor, lambd: any ScalarConvertible = 0.5) thro
 /// The operator `hardshrink.out`.
 ///
 ///     hardshrink.out(Tensor self, Scalar lambd=0.5, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func hardshrinkOut(
   _ input: Tensor,
@@ -1739,8 +1567,6 @@ public func hardshrinkOut(
 /// The operator `hardshrink_backward`.
 ///
 ///     hardshrink_backward(Tensor grad_out, Tensor self, Scalar lambd) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 public func hardshrinkBackward(
   _ gradOut: Tensor,
   _ input: Tensor,
@@ -1756,8 +1582,6 @@ public func hardshrinkBackward(
 /// The operator `hardshrink_backward.grad_input`.
 ///
 ///     hardshrink_backward.grad_input(Tensor grad_out, Tensor self, Scalar lambd, *, Tensor(a!) grad_input) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func hardshrinkBackwardOut(
   _ gradOut: Tensor,
@@ -1777,8 +1601,6 @@ public func hardshrinkBackwardOut(
 /// The operator `hardsigmoid`.
 ///
 ///     hardsigmoid(Tensor self) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: pointwise.
 public func hardsigmoid(_ input: Tensor) throws -> Tensor {
   try Call(0x9be6c124f84f0afa, arguments: 1, results: 1)
     .putTensor(input)
@@ -1788,8 +1610,6 @@ public func hardsigmoid(_ input: Tensor) throws -> Tensor {
 /// The operator `hardsigmoid.out`.
 ///
 ///     hardsigmoid.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
 @discardableResult
 public func hardsigmoidOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xbc7c6d10acf43874, arguments: 2, results: 0)
@@ -1802,8 +1622,6 @@ public func hardsigmoidOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `hardsigmoid_`.
 ///
 ///     hardsigmoid_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: pointwise.
 @discardableResult
 public func hardsigmoidInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0x029415731d7596b6, arguments: 1, results: 0)
@@ -1815,8 +1633,6 @@ public func hardsigmoidInPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `hardsigmoid_backward`.
 ///
 ///     hardsigmoid_backward(Tensor grad_output, Tensor self) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 public func hardsigmoidBackward(_ gradOutput: Tensor, _ input: Tensor) throws -> Tensor {
   try Call(0x09f01d9e886eb531, arguments: 2, results: 1)
     .putTensor(gradOutput)
@@ -1827,8 +1643,6 @@ public func hardsigmoidBackward(_ gradOutput: Tensor, _ input: Tensor) throws ->
 /// The operator `hardsigmoid_backward.grad_input`.
 ///
 ///     hardsigmoid_backward.grad_input(Tensor grad_output, Tensor self, *, Tensor(a!) grad_input) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func hardsigmoidBackwardOut(
   _ gradOutput: Tensor,
@@ -1846,8 +1660,6 @@ public func hardsigmoidBackwardOut(
 /// The operator `hardswish`.
 ///
 ///     hardswish(Tensor self) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 public func hardswish(_ input: Tensor) throws -> Tensor {
   try Call(0x40890eff73390b4c, arguments: 1, results: 1)
     .putTensor(input)
@@ -1857,8 +1669,6 @@ public func hardswish(_ input: Tensor) throws -> Tensor {
 /// The operator `hardswish.out`.
 ///
 ///     hardswish.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func hardswishOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x1c83f6e1f5a3b52a, arguments: 2, results: 0)
@@ -1871,8 +1681,6 @@ public func hardswishOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `hardswish_`.
 ///
 ///     hardswish_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func hardswishInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0x09ab7d9561ae88d8, arguments: 1, results: 0)
@@ -1884,8 +1692,6 @@ public func hardswishInPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `hardswish_backward`.
 ///
 ///     hardswish_backward(Tensor grad_output, Tensor self) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 public func hardswishBackward(_ gradOutput: Tensor, _ input: Tensor) throws -> Tensor {
   try Call(0x0cbd9dcfe6b886a7, arguments: 2, results: 1)
     .putTensor(gradOutput)
@@ -1896,8 +1702,6 @@ public func hardswishBackward(_ gradOutput: Tensor, _ input: Tensor) throws -> T
 /// The operator `hardswish_backward.out`.
 ///
 ///     hardswish_backward.out(Tensor grad_output, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func hardswishBackwardOut(
   _ gradOutput: Tensor,
@@ -1915,8 +1719,6 @@ public func hardswishBackwardOut(
 /// The operator `hardtanh`.
 ///
 ///     hardtanh(Tensor self, Scalar min_val=-1, Scalar max_val=1) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core, pointwise.
 public func hardtanh(
   _ input: Tensor,
   minVal: any ScalarConvertible = -1,
@@ -1932,8 +1734,6 @@ public func hardtanh(
 /// The operator `hardtanh.out`.
 ///
 ///     hardtanh.out(Tensor self, Scalar min_val=-1, Scalar max_val=1, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
 @discardableResult
 public func hardtanhOut(
   _ input: Tensor,
@@ -1953,8 +1753,6 @@ public func hardtanhOut(
 /// The operator `hardtanh_`.
 ///
 ///     hardtanh_(Tensor(a!) self, Scalar min_val=-1, Scalar max_val=1) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: pointwise.
 @discardableResult
 public func hardtanhInPlace(
   _ input: Tensor,
@@ -1972,8 +1770,6 @@ public func hardtanhInPlace(
 /// The operator `hardtanh_backward`.
 ///
 ///     hardtanh_backward(Tensor grad_output, Tensor self, Scalar min_val, Scalar max_val) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 public func hardtanhBackward(
   _ gradOutput: Tensor,
   _ input: Tensor,
@@ -1991,8 +1787,6 @@ public func hardtanhBackward(
 /// The operator `hardtanh_backward.grad_input`.
 ///
 ///     hardtanh_backward.grad_input(Tensor grad_output, Tensor self, Scalar min_val, Scalar max_val, *, Tensor(a!) grad_input) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func hardtanhBackwardOut(
   _ gradOutput: Tensor,
@@ -2014,8 +1808,6 @@ public func hardtanhBackwardOut(
 /// The operator `hash_tensor`.
 ///
 ///     hash_tensor(Tensor self, int[1] dim=[], *, bool keepdim=False, int mode=0) -> Tensor
-///
-/// Kernels: CPU, CUDA.
 public func hashTensor(
   _ input: Tensor,
   dim: [Int] = [],
@@ -2033,8 +1825,6 @@ public func hashTensor(
 /// The operator `hash_tensor.out`.
 ///
 ///     hash_tensor.out(Tensor self, int[1] dim=[], *, bool keepdim=False, int mode=0, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA.
 @discardableResult
 public func hashTensorOut(
   _ input: Tensor,
@@ -2056,8 +1846,6 @@ public func hashTensorOut(
 /// The operator `heaviside`.
 ///
 ///     heaviside(Tensor self, Tensor values) -> Tensor
-///
-/// Kernels: CPU, CUDA, XPU. Tags: pointwise.
 public func heaviside(_ input: Tensor, _ values: Tensor) throws -> Tensor {
   try Call(0xa856e9c0aa8f2a14, arguments: 2, results: 1)
     .putTensor(input)
@@ -2068,8 +1856,6 @@ public func heaviside(_ input: Tensor, _ values: Tensor) throws -> Tensor {
 /// The operator `heaviside.out`.
 ///
 ///     heaviside.out(Tensor self, Tensor values, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, XPU. Tags: pointwise.
 @discardableResult
 public func heavisideOut(_ input: Tensor, _ values: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x49ee30ece01b047e, arguments: 3, results: 0)
@@ -2083,8 +1869,6 @@ public func heavisideOut(_ input: Tensor, _ values: Tensor, out: Tensor) throws 
 /// The operator `heaviside_`.
 ///
 ///     heaviside_(Tensor(a!) self, Tensor values) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, XPU.
 @discardableResult
 public func heavisideInPlace(_ input: Tensor, _ values: Tensor) throws -> Tensor {
   try Call(0x9a918d306e7536d6, arguments: 2, results: 0)
@@ -2114,8 +1898,6 @@ public func hingeEmbeddingLoss(
 /// The operator `histc`.
 ///
 ///     histc(Tensor self, int bins=100, Scalar min=0, Scalar max=0) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 public func histc(
   _ input: Tensor,
   bins: Int = 100,
@@ -2133,8 +1915,6 @@ public func histc(
 /// The operator `histc.out`.
 ///
 ///     histc.out(Tensor self, int bins=100, Scalar min=0, Scalar max=0, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func histcOut(
   _ input: Tensor,
@@ -2156,8 +1936,6 @@ public func histcOut(
 /// The operator `histogram.bin_ct`.
 ///
 ///     histogram.bin_ct(Tensor self, int bins=100, *, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor bin_edges)
-///
-/// Kernels: CPU, MPS, XPU.
 public func histogram(
   _ input: Tensor,
   bins: Int = 100,
@@ -2178,8 +1956,6 @@ public func histogram(
 /// The operator `histogram.bin_ct_out`.
 ///
 ///     histogram.bin_ct_out(Tensor self, int bins=100, *, float[]? range=None, Tensor? weight=None, bool density=False, Tensor(a!) hist, Tensor(b!) bin_edges) -> (Tensor(a!) hist, Tensor(b!) bin_edges)
-///
-/// Kernels: CPU, MPS, XPU.
 @discardableResult
 public func histogramOut(
   _ input: Tensor,
@@ -2205,8 +1981,6 @@ public func histogramOut(
 /// The operator `histogram.bins_tensor`.
 ///
 ///     histogram.bins_tensor(Tensor self, Tensor bins, *, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor bin_edges)
-///
-/// Kernels: CPU, MPS, XPU.
 public func histogramEdges(
   _ input: Tensor,
   _ bins: Tensor,
@@ -2223,10 +1997,6 @@ public func histogramEdges(
 }
 
 /// The operator `histogram.bins_tensor`.
-///
-///     histogram.bins_tensor(Tensor self, Tensor bins, *, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor bin_edges)
-///
-/// Kernels: CPU, MPS, XPU.
 public func histogram(
   _ input: Tensor,
   _ bins: Tensor,
@@ -2239,8 +2009,6 @@ public func histogram(
 /// The operator `histogram.bins_tensor_out`.
 ///
 ///     histogram.bins_tensor_out(Tensor self, Tensor bins, *, Tensor? weight=None, bool density=False, Tensor(a!) hist, Tensor(b!) bin_edges) -> (Tensor(a!) hist, Tensor(b!) bin_edges)
-///
-/// Kernels: CPU, MPS, XPU.
 @discardableResult
 public func histogramEdgesOut(
   _ input: Tensor,
@@ -2302,8 +2070,6 @@ public func histogramddEdges(
 }
 
 /// The operator `histogramdd.TensorList_bins`.
-///
-///     histogramdd.TensorList_bins(Tensor self, Tensor[] bins, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor[] bin_edges)
 public func histogramdd(
   _ input: Tensor,
   _ bins: [Tensor],
@@ -2335,8 +2101,6 @@ public func histogramddIntBins(
 }
 
 /// The operator `histogramdd.int_bins`.
-///
-///     histogramdd.int_bins(Tensor self, int bins, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor[] bin_edges)
 public func histogramdd(
   _ input: Tensor,
   bins: Int,
@@ -2358,8 +2122,6 @@ public func hsplitIndices(_ input: Tensor, indices: [Int]) throws -> [Tensor] {
 }
 
 /// The operator `hsplit.array`.
-///
-///     hsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
 public func hsplit(_ input: Tensor, indices: [Int]) throws -> [Tensor] {
   try Torch.hsplitIndices(input, indices: indices)
 }
@@ -2377,8 +2139,6 @@ public func hsplit(_ input: Tensor, sections: Int) throws -> [Tensor] {
 /// The operator `hspmm`.
 ///
 ///     hspmm(Tensor mat1, Tensor mat2) -> Tensor
-///
-/// Kernels: SparseCPU, SparseCUDA, SparseXPU.
 public func hspmm(_ mat1: Tensor, _ mat2: Tensor) throws -> Tensor {
   try Call(0x88f4c6ad0e6a6dba, arguments: 2, results: 1)
     .putTensor(mat1)
@@ -2389,8 +2149,6 @@ public func hspmm(_ mat1: Tensor, _ mat2: Tensor) throws -> Tensor {
 /// The operator `hspmm.out`.
 ///
 ///     hspmm.out(Tensor mat1, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: SparseCPU, SparseCUDA, SparseXPU.
 @discardableResult
 public func hspmmOut(_ mat1: Tensor, _ mat2: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x3f156ce2d0ec1ad4, arguments: 3, results: 0)
@@ -2425,8 +2183,6 @@ public func hstackOut(_ tensors: [Tensor], out: Tensor) throws -> Tensor {
 /// The operator `huber_loss`.
 ///
 ///     huber_loss(Tensor self, Tensor target, int reduction=Mean, float delta=1.0) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 public func huberLoss(
   _ input: Tensor,
   _ target: Tensor,
@@ -2444,8 +2200,6 @@ public func huberLoss(
 /// The operator `huber_loss.out`.
 ///
 ///     huber_loss.out(Tensor self, Tensor target, int reduction=Mean, float delta=1.0, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func huberLossOut(
   _ input: Tensor,
@@ -2467,8 +2221,6 @@ public func huberLossOut(
 /// The operator `huber_loss_backward`.
 ///
 ///     huber_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction, float delta) -> Tensor
-///
-/// Module: nn. Kernels: CompositeExplicitAutograd.
 public func huberLossBackward(
   _ gradOutput: Tensor,
   _ input: Tensor,
@@ -2488,8 +2240,6 @@ public func huberLossBackward(
 /// The operator `huber_loss_backward.out`.
 ///
 ///     huber_loss_backward.out(Tensor grad_output, Tensor self, Tensor target, int reduction, float delta, *, Tensor(a!) grad_input) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func huberLossBackwardOut(
   _ gradOutput: Tensor,
@@ -2513,8 +2263,6 @@ public func huberLossBackwardOut(
 /// The operator `hypot`.
 ///
 ///     hypot(Tensor self, Tensor other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func hypot(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x62dbabbbe01e7a5e, arguments: 2, results: 1)
     .putTensor(input)
@@ -2525,8 +2273,6 @@ public func hypot(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `hypot.out`.
 ///
 ///     hypot.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func hypotOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xe71c68d135f2fcc0, arguments: 3, results: 0)
@@ -2540,8 +2286,6 @@ public func hypotOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Te
 /// The operator `hypot_`.
 ///
 ///     hypot_(Tensor(a!) self, Tensor other) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func hypotInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0xa0a55a24ade86b0a, arguments: 2, results: 0)
@@ -2554,8 +2298,6 @@ public func hypotInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `i0`.
 ///
 ///     i0(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func i0(_ input: Tensor) throws -> Tensor {
   try Call(0xfbe012e1f90ed702, arguments: 1, results: 1)
     .putTensor(input)
@@ -2565,8 +2307,6 @@ public func i0(_ input: Tensor) throws -> Tensor {
 /// The operator `i0.out`.
 ///
 ///     i0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func i0Out(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x030150f24f2d14cc, arguments: 2, results: 0)
@@ -2579,8 +2319,6 @@ public func i0Out(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `i0_`.
 ///
 ///     i0_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func i0InPlace(_ input: Tensor) throws -> Tensor {
   try Call(0x1d296dff4fc040de, arguments: 1, results: 0)
@@ -2592,8 +2330,6 @@ public func i0InPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `igamma`.
 ///
 ///     igamma(Tensor self, Tensor other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func igamma(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x1e451f823e5c85ee, arguments: 2, results: 1)
     .putTensor(input)
@@ -2604,8 +2340,6 @@ public func igamma(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `igamma.out`.
 ///
 ///     igamma.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func igammaOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xaf1c318c0284b5d0, arguments: 3, results: 0)
@@ -2619,8 +2353,6 @@ public func igammaOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> T
 /// The operator `igamma_`.
 ///
 ///     igamma_(Tensor(a!) self, Tensor other) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func igammaInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x1299355939b37cfa, arguments: 2, results: 0)
@@ -2633,8 +2365,6 @@ public func igammaInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `igammac`.
 ///
 ///     igammac(Tensor self, Tensor other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func igammac(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x23cbfcccee3b5ce7, arguments: 2, results: 1)
     .putTensor(input)
@@ -2645,8 +2375,6 @@ public func igammac(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `igammac.out`.
 ///
 ///     igammac.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func igammacOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x130fc135bb9c42cb, arguments: 3, results: 0)
@@ -2660,8 +2388,6 @@ public func igammacOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> 
 /// The operator `igammac_`.
 ///
 ///     igammac_(Tensor(a!) self, Tensor other) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func igammacInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0xe6d6de34de1bc199, arguments: 2, results: 0)
@@ -2674,8 +2400,6 @@ public func igammacInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `im2col`.
 ///
 ///     im2col(Tensor self, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 public func im2col(
   _ input: Tensor,
   kernelSize: [Int],
@@ -2695,8 +2419,6 @@ public func im2col(
 /// The operator `im2col.out`.
 ///
 ///     im2col.out(Tensor self, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func im2colOut(
   _ input: Tensor,
@@ -2729,8 +2451,6 @@ public func imag(_ input: Tensor) throws -> Tensor {
 /// The operator `index.Tensor`.
 ///
 ///     index.Tensor(Tensor self, Tensor?[] indices) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core, dynamic_output_shape.
 public func index(_ input: Tensor, _ indices: [Tensor?]) throws -> Tensor {
   try Call(0xe00f0c0d42d4a2ec, arguments: 2, results: 1)
     .putTensor(input)
@@ -2741,8 +2461,6 @@ public func index(_ input: Tensor, _ indices: [Tensor?]) throws -> Tensor {
 /// The operator `index.Tensor_out`.
 ///
 ///     index.Tensor_out(Tensor self, Tensor?[] indices, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func indexOut(_ input: Tensor, _ indices: [Tensor?], out: Tensor) throws -> Tensor {
   try Call(0x1e852683bf351b79, arguments: 3, results: 0)
@@ -2756,8 +2474,6 @@ public func indexOut(_ input: Tensor, _ indices: [Tensor?], out: Tensor) throws 
 /// The operator `index_add`.
 ///
 ///     index_add(Tensor self, int dim, Tensor index, Tensor source, *, Scalar alpha=1) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 public func indexAdd(
   _ input: Tensor,
   dim: Int,
@@ -2777,8 +2493,6 @@ public func indexAdd(
 /// The operator `index_add.out`.
 ///
 ///     index_add.out(Tensor self, int dim, Tensor index, Tensor source, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func indexAddOut(
   _ input: Tensor,
@@ -2802,8 +2516,6 @@ public func indexAddOut(
 /// The operator `index_add_`.
 ///
 ///     index_add_(Tensor(a!) self, int dim, Tensor index, Tensor source, *, Scalar alpha=1) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func indexAddInPlace(
   _ input: Tensor,
@@ -2825,8 +2537,6 @@ public func indexAddInPlace(
 /// The operator `index_copy`.
 ///
 ///     index_copy(Tensor self, int dim, Tensor index, Tensor source) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 public func indexCopy(
   _ input: Tensor,
   dim: Int,
@@ -2844,8 +2554,6 @@ public func indexCopy(
 /// The operator `index_copy.out`.
 ///
 ///     index_copy.out(Tensor self, int dim, Tensor index, Tensor source, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func indexCopyOut(
   _ input: Tensor,
@@ -2867,8 +2575,6 @@ public func indexCopyOut(
 /// The operator `index_copy_`.
 ///
 ///     index_copy_(Tensor(a!) self, int dim, Tensor index, Tensor source) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func indexCopyInPlace(
   _ input: Tensor,
@@ -2888,8 +2594,6 @@ public func indexCopyInPlace(
 /// The operator `index_fill.int_Scalar`.
 ///
 ///     index_fill.int_Scalar(Tensor self, int dim, Tensor index, Scalar value) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func indexFill(
   _ input: Tensor,
   dim: Int,
@@ -2907,8 +2611,6 @@ public func indexFill(
 /// The operator `index_fill.int_Scalar_out`.
 ///
 ///     index_fill.int_Scalar_out(Tensor self, int dim, Tensor index, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func indexFillOut(
   _ input: Tensor,
@@ -2930,8 +2632,6 @@ public func indexFillOut(
 /// The operator `index_fill.int_Tensor`.
 ///
 ///     index_fill.int_Tensor(Tensor self, int dim, Tensor index, Tensor value) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func indexFillTensor(
   _ input: Tensor,
   dim: Int,
@@ -2947,10 +2647,6 @@ public func indexFillTensor(
 }
 
 /// The operator `index_fill.int_Tensor`.
-///
-///     index_fill.int_Tensor(Tensor self, int dim, Tensor index, Tensor value) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func indexFill(
   _ input: Tensor,
   dim: Int,
@@ -2963,8 +2659,6 @@ public func indexFill(
 /// The operator `index_fill.int_Tensor_out`.
 ///
 ///     index_fill.int_Tensor_out(Tensor self, int dim, Tensor index, Tensor value, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func indexFillTensorOut(
   _ input: Tensor,
@@ -2986,8 +2680,6 @@ public func indexFillTensorOut(
 /// The operator `index_fill_.int_Scalar`.
 ///
 ///     index_fill_.int_Scalar(Tensor(a!) self, int dim, Tensor index, Scalar value) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func indexFillInPlace(
   _ input: Tensor,
@@ -3007,8 +2699,6 @@ public func indexFillInPlace(
 /// The operator `index_fill_.int_Tensor`.
 ///
 ///     index_fill_.int_Tensor(Tensor(a!) self, int dim, Tensor index, Tensor value) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func indexFillTensorInPlace(
   _ input: Tensor,
@@ -3026,10 +2716,6 @@ public func indexFillTensorInPlace(
 }
 
 /// The operator `index_fill_.int_Tensor`.
-///
-///     index_fill_.int_Tensor(Tensor(a!) self, int dim, Tensor index, Tensor value) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func indexFillInPlace(
   _ input: Tensor,
@@ -3043,8 +2729,6 @@ public func indexFillInPlace(
 /// The operator `index_put`.
 ///
 ///     index_put(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: core.
 public func indexPut(
   _ input: Tensor,
   _ indices: [Tensor?],
@@ -3062,8 +2746,6 @@ public func indexPut(
 /// The operator `index_put.out`.
 ///
 ///     index_put.out(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func indexPutOut(
   _ input: Tensor,
@@ -3085,8 +2767,6 @@ public func indexPutOut(
 /// The operator `index_put_`.
 ///
 ///     index_put_(Tensor(a!) self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd.
 @discardableResult
 public func indexPutInPlace(
   _ input: Tensor,
@@ -3106,8 +2786,6 @@ public func indexPutInPlace(
 /// The operator `index_reduce`.
 ///
 ///     index_reduce(Tensor self, int dim, Tensor index, Tensor source, str reduce, *, bool include_self=True) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 public func indexReduce(
   _ input: Tensor,
   dim: Int,
@@ -3129,8 +2807,6 @@ public func indexReduce(
 /// The operator `index_reduce.out`.
 ///
 ///     index_reduce.out(Tensor self, int dim, Tensor index, Tensor source, str reduce, *, bool include_self=True, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func indexReduceOut(
   _ input: Tensor,
@@ -3156,8 +2832,6 @@ public func indexReduceOut(
 /// The operator `index_reduce_`.
 ///
 ///     index_reduce_(Tensor(a!) self, int dim, Tensor index, Tensor source, str reduce, *, bool include_self=True) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func indexReduceInPlace(
   _ input: Tensor,
@@ -3181,8 +2855,6 @@ public func indexReduceInPlace(
 /// The operator `index_select`.
 ///
 ///     index_select(Tensor self, int dim, Tensor index) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: core.
 public func indexSelect(_ input: Tensor, dim: Int, _ index: Tensor) throws -> Tensor {
   try Call(0x567ed90df10e276c, arguments: 3, results: 1)
     .putTensor(input)
@@ -3194,8 +2866,6 @@ public func indexSelect(_ input: Tensor, dim: Int, _ index: Tensor) throws -> Te
 /// The operator `index_select.out`.
 ///
 ///     index_select.out(Tensor self, int dim, Tensor index, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, XPU.
 @discardableResult
 public func indexSelectOut(
   _ input: Tensor,
@@ -3214,9 +2884,7 @@ public func indexSelectOut(
 
 /// The operator `index_select_backward`.
 ///
-///     index_select_backward(Tensor grad, SymInt[] self_sizes, int dim, Tensor index) -> Tensor
-///
-/// Kernels: CompositeImplicitAutograd.
+///     index_select_backward(Tensor grad, int[] self_sizes, int dim, Tensor index) -> Tensor
 public func indexSelectBackward(
   _ grad: Tensor,
   selfSizes: [Int],
@@ -3234,8 +2902,6 @@ public func indexSelectBackward(
 /// The operator `indices`.
 ///
 ///     indices(Tensor(a) self) -> Tensor(a)
-///
-/// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
 public func indices(_ input: Tensor) throws -> Tensor {
   try Call(0xa528d67d2f55cb90, arguments: 1, results: 1)
     .putTensor(input)
@@ -3245,8 +2911,6 @@ public func indices(_ input: Tensor) throws -> Tensor {
 /// The operator `indices_copy`.
 ///
 ///     indices_copy(Tensor self) -> Tensor
-///
-/// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func indicesCopy(_ input: Tensor) throws -> Tensor {
   try Call(0x7319a8df9a388e54, arguments: 1, results: 1)
     .putTensor(input)
@@ -3256,8 +2920,6 @@ public func indicesCopy(_ input: Tensor) throws -> Tensor {
 /// The operator `indices_copy.out`.
 ///
 ///     indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, view_copy.
 @discardableResult
 public func indicesCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x0540a7fa67c93c62, arguments: 2, results: 0)
@@ -3270,8 +2932,6 @@ public func indicesCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `infinitely_differentiable_gelu_backward`.
 ///
 ///     infinitely_differentiable_gelu_backward(Tensor grad, Tensor self) -> Tensor
-///
-/// Module: nn.
 public func infinitelyDifferentiableGeluBackward(_ grad: Tensor, _ input: Tensor) throws -> Tensor {
   try Call(0x178dd2b6b560d6e4, arguments: 2, results: 1)
     .putTensor(grad)
@@ -3332,8 +2992,6 @@ public func instanceNorm(
 /// The operator `int_repr`.
 ///
 ///     int_repr(Tensor self) -> Tensor
-///
-/// Kernels: QuantizedCPU, QuantizedCUDA.
 public func intRepr(_ input: Tensor) throws -> Tensor {
   try Call(0x4947b09bd148a7b2, arguments: 1, results: 1)
     .putTensor(input)
@@ -3343,8 +3001,6 @@ public func intRepr(_ input: Tensor) throws -> Tensor {
 /// The operator `int_repr.out`.
 ///
 ///     int_repr.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func intReprOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xe1de1fe970675c3c, arguments: 2, results: 0)
@@ -3378,8 +3034,6 @@ public func inverseOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `is_coalesced`.
 ///
 ///     is_coalesced(Tensor self) -> bool
-///
-/// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
 public func isCoalesced(_ input: Tensor) throws -> Bool {
   try Call(0xbe5d9c34f366a13c, arguments: 1, results: 1)
     .putTensor(input)
@@ -3424,8 +3078,6 @@ public func isContiguousMemoryFormat(_ input: Tensor, memoryFormat: MemoryFormat
 }
 
 /// The operator `is_contiguous.memory_format`.
-///
-///     is_contiguous.memory_format(Tensor self, MemoryFormat memory_format) -> bool
 public func isContiguous(_ input: Tensor, memoryFormat: MemoryFormat) throws -> Bool {
   try Torch.isContiguousMemoryFormat(input, memoryFormat: memoryFormat)
 }
@@ -3487,8 +3139,6 @@ public func isNonzero(_ input: Tensor) throws -> Bool {
 /// The operator `is_pinned`.
 ///
 ///     is_pinned(Tensor self, Device? device=None) -> bool
-///
-/// Kernels: CompositeExplicitAutograd, NestedTensorCPU, SparseCPU, SparseCsrCPU.
 public func isPinned(_ input: Tensor, device: Device? = nil) throws -> Bool {
   try Call(0x9bdfa991df830fc6, arguments: 2, results: 1)
     .putTensor(input)
@@ -3499,8 +3149,6 @@ public func isPinned(_ input: Tensor, device: Device? = nil) throws -> Bool {
 /// The operator `is_same_size`.
 ///
 ///     is_same_size(Tensor self, Tensor other) -> bool
-///
-/// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 public func isSameSize(_ input: Tensor, _ other: Tensor) throws -> Bool {
   try Call(0x42211779e2402cd8, arguments: 2, results: 1)
     .putTensor(input)
@@ -3511,8 +3159,6 @@ public func isSameSize(_ input: Tensor, _ other: Tensor) throws -> Bool {
 /// The operator `is_set_to`.
 ///
 ///     is_set_to(Tensor self, Tensor tensor) -> bool
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 public func isSetTo(_ input: Tensor, _ tensor: Tensor) throws -> Bool {
   try Call(0x250fa726d3c9b369, arguments: 2, results: 1)
     .putTensor(input)
@@ -3559,8 +3205,6 @@ public func isclose(
 /// The operator `isfinite`.
 ///
 ///     isfinite(Tensor self) -> Tensor
-///
-/// Tags: pointwise.
 public func isfinite(_ input: Tensor) throws -> Tensor {
   try Call(0xea43e02f8e2cb124, arguments: 1, results: 1)
     .putTensor(input)
@@ -3570,8 +3214,6 @@ public func isfinite(_ input: Tensor) throws -> Tensor {
 /// The operator `isin.Scalar_Tensor`.
 ///
 ///     isin.Scalar_Tensor(Scalar element, Tensor test_elements, *, bool assume_unique=False, bool invert=False) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 public func isinScalarTensor(
   _ element: any ScalarConvertible,
   _ testElements: Tensor,
@@ -3587,10 +3229,6 @@ public func isinScalarTensor(
 }
 
 /// The operator `isin.Scalar_Tensor`.
-///
-///     isin.Scalar_Tensor(Scalar element, Tensor test_elements, *, bool assume_unique=False, bool invert=False) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 public func isin(
   _ element: any ScalarConvertible,
   _ testElements: Tensor,
@@ -3603,8 +3241,6 @@ public func isin(
 /// The operator `isin.Scalar_Tensor_out`.
 ///
 ///     isin.Scalar_Tensor_out(Scalar element, Tensor test_elements, *, bool assume_unique=False, bool invert=False, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func isinScalarTensorOut(
   _ element: any ScalarConvertible,
@@ -3626,8 +3262,6 @@ public func isinScalarTensorOut(
 /// The operator `isin.Tensor_Scalar`.
 ///
 ///     isin.Tensor_Scalar(Tensor elements, Scalar test_element, *, bool assume_unique=False, bool invert=False) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 public func isinScalar(
   _ elements: Tensor,
   _ testElement: any ScalarConvertible,
@@ -3643,10 +3277,6 @@ public func isinScalar(
 }
 
 /// The operator `isin.Tensor_Scalar`.
-///
-///     isin.Tensor_Scalar(Tensor elements, Scalar test_element, *, bool assume_unique=False, bool invert=False) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 public func isin(
   _ elements: Tensor,
   _ testElement: any ScalarConvertible,
@@ -3659,8 +3289,6 @@ public func isin(
 /// The operator `isin.Tensor_Scalar_out`.
 ///
 ///     isin.Tensor_Scalar_out(Tensor elements, Scalar test_element, *, bool assume_unique=False, bool invert=False, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func isinScalarOut(
   _ elements: Tensor,
@@ -3682,8 +3310,6 @@ public func isinScalarOut(
 /// The operator `isin.Tensor_Tensor`.
 ///
 ///     isin.Tensor_Tensor(Tensor elements, Tensor test_elements, *, bool assume_unique=False, bool invert=False) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 public func isin(
   _ elements: Tensor,
   _ testElements: Tensor,
@@ -3701,8 +3327,6 @@ public func isin(
 /// The operator `isin.Tensor_Tensor_out`.
 ///
 ///     isin.Tensor_Tensor_out(Tensor elements, Tensor test_elements, *, bool assume_unique=False, bool invert=False, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func isinOut(
   _ elements: Tensor,
@@ -3724,8 +3348,6 @@ public func isinOut(
 /// The operator `isinf`.
 ///
 ///     isinf(Tensor self) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU. Tags: core, pointwise.
 public func isinf(_ input: Tensor) throws -> Tensor {
   try Call(0x16fc836a6206707e, arguments: 1, results: 1)
     .putTensor(input)
@@ -3735,8 +3357,6 @@ public func isinf(_ input: Tensor) throws -> Tensor {
 /// The operator `isinf.out`.
 ///
 ///     isinf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func isinfOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xf8a03341d1af4808, arguments: 2, results: 0)
@@ -3749,8 +3369,6 @@ public func isinfOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `isnan`.
 ///
 ///     isnan(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 public func isnan(_ input: Tensor) throws -> Tensor {
   try Call(0x4f7f13d8478acc18, arguments: 1, results: 1)
     .putTensor(input)
@@ -3760,8 +3378,6 @@ public func isnan(_ input: Tensor) throws -> Tensor {
 /// The operator `isnan.out`.
 ///
 ///     isnan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func isnanOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x34c495b2a6b2c266, arguments: 2, results: 0)
@@ -3774,8 +3390,6 @@ public func isnanOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `isneginf`.
 ///
 ///     isneginf(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 public func isneginf(_ input: Tensor) throws -> Tensor {
   try Call(0x4d1d1b4843d94922, arguments: 1, results: 1)
     .putTensor(input)
@@ -3785,8 +3399,6 @@ public func isneginf(_ input: Tensor) throws -> Tensor {
 /// The operator `isneginf.out`.
 ///
 ///     isneginf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func isneginfOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x17a2be5fe24ef3ec, arguments: 2, results: 0)
@@ -3799,8 +3411,6 @@ public func isneginfOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `isposinf`.
 ///
 ///     isposinf(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 public func isposinf(_ input: Tensor) throws -> Tensor {
   try Call(0x8597e51f0e7af88a, arguments: 1, results: 1)
     .putTensor(input)
@@ -3810,8 +3420,6 @@ public func isposinf(_ input: Tensor) throws -> Tensor {
 /// The operator `isposinf.out`.
 ///
 ///     isposinf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func isposinfOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xd4750691a874cb04, arguments: 2, results: 0)
@@ -3862,8 +3470,6 @@ public func istft(
 /// The operator `item`.
 ///
 ///     item(Tensor self) -> Scalar
-///
-/// Tags: data_dependent_output.
 public func item(_ input: Tensor) throws -> Scalar {
   try Call(0x7b979c686878ed4d, arguments: 1, results: 1)
     .putTensor(input)
@@ -3873,8 +3479,6 @@ public func item(_ input: Tensor) throws -> Scalar {
 /// The operator `kaiser_window`.
 ///
 ///     kaiser_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func kaiserWindow(
   _ windowLength: Int,
   dtype: ScalarType? = nil,
@@ -3894,8 +3498,6 @@ public func kaiserWindow(
 /// The operator `kaiser_window.beta`.
 ///
 ///     kaiser_window.beta(int window_length, bool periodic, float beta, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func kaiserWindowBeta(
   windowLength: Int,
   periodic: Bool,
@@ -3917,10 +3519,6 @@ public func kaiserWindowBeta(
 }
 
 /// The operator `kaiser_window.beta`.
-///
-///     kaiser_window.beta(int window_length, bool periodic, float beta, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func kaiserWindow(
   windowLength: Int,
   periodic: Bool,
@@ -3944,8 +3542,6 @@ public func kaiserWindow(
 /// The operator `kaiser_window.beta_out`.
 ///
 ///     kaiser_window.beta_out(int window_length, bool periodic, float beta, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func kaiserWindowBetaOut(
   windowLength: Int,
@@ -3965,8 +3561,6 @@ public func kaiserWindowBetaOut(
 /// The operator `kaiser_window.out`.
 ///
 ///     kaiser_window.out(int window_length, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func kaiserWindowOut(windowLength: Int, out: Tensor) throws -> Tensor {
   try Call(0x4a61d8ec53931600, arguments: 2, results: 0)
@@ -3979,8 +3573,6 @@ public func kaiserWindowOut(windowLength: Int, out: Tensor) throws -> Tensor {
 /// The operator `kaiser_window.periodic`.
 ///
 ///     kaiser_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func kaiserWindowPeriodic(
   windowLength: Int,
   periodic: Bool,
@@ -4000,10 +3592,6 @@ public func kaiserWindowPeriodic(
 }
 
 /// The operator `kaiser_window.periodic`.
-///
-///     kaiser_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func kaiserWindow(
   windowLength: Int,
   periodic: Bool,
@@ -4025,8 +3613,6 @@ public func kaiserWindow(
 /// The operator `kaiser_window.periodic_out`.
 ///
 ///     kaiser_window.periodic_out(int window_length, bool periodic, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func kaiserWindowPeriodicOut(
   windowLength: Int,
@@ -4083,9 +3669,7 @@ public func kronOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Ten
 
 /// The operator `kthvalue`.
 ///
-///     kthvalue(Tensor self, SymInt k, int dim=-1, bool keepdim=False) -> (Tensor values, Tensor indices)
-///
-/// Kernels: CompositeExplicitAutograd.
+///     kthvalue(Tensor self, int k, int dim=-1, bool keepdim=False) -> (Tensor values, Tensor indices)
 public func kthvalue(
   _ input: Tensor,
   k: Int,
@@ -4103,9 +3687,7 @@ public func kthvalue(
 
 /// The operator `kthvalue.values`.
 ///
-///     kthvalue.values(Tensor self, SymInt k, int dim=-1, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
+///     kthvalue.values(Tensor self, int k, int dim=-1, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
 @discardableResult
 public func kthvalueOut(
   _ input: Tensor,
@@ -4128,19 +3710,11 @@ public func kthvalueOut(
 
 extension Tensor {
   /// The operator `gather`.
-  ///
-  ///     gather(Tensor self, int dim, Tensor index, *, bool sparse_grad=False) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: core.
   public func gather(dim: Int, _ index: Tensor, sparseGrad: Bool = false) throws -> Tensor {
     try Torch.gather(self, dim: dim, index, sparseGrad: sparseGrad)
   }
 
   /// The operator `gather.out`.
-  ///
-  ///     gather.out(Tensor self, int dim, Tensor index, *, bool sparse_grad=False, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func gatherOut(
     dim: Int,
@@ -4152,8 +3726,6 @@ extension Tensor {
   }
 
   /// The operator `gather_backward`.
-  ///
-  ///     gather_backward(Tensor grad, Tensor self, int dim, Tensor index, bool sparse_grad) -> Tensor
   public func gatherBackward(
     _ grad: Tensor,
     dim: Int,
@@ -4164,154 +3736,90 @@ extension Tensor {
   }
 
   /// The operator `gcd`.
-  ///
-  ///     gcd(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func gcd(_ other: Tensor) throws -> Tensor {
     try Torch.gcd(self, other)
   }
 
   /// The operator `gcd.out`.
-  ///
-  ///     gcd.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func gcdOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.gcdOut(self, other, out: out)
   }
 
   /// The operator `gcd_`.
-  ///
-  ///     gcd_(Tensor(a!) self, Tensor other) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func gcdInPlace(_ other: Tensor) throws -> Tensor {
     try Torch.gcdInPlace(self, other)
   }
 
   /// The operator `ge.Scalar`.
-  ///
-  ///     ge.Scalar(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, XPU. Tags: core, pointwise.
   public func geScalar(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.geScalar(self, other)
   }
 
   /// The operator `ge.Scalar`.
-  ///
-  ///     ge.Scalar(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, XPU. Tags: core, pointwise.
   public func ge(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.geScalar(self, other)
   }
 
   /// The operator `ge.Scalar_out`.
-  ///
-  ///     ge.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
   @discardableResult
   public func geScalarOut(_ other: any ScalarConvertible, out: Tensor) throws -> Tensor {
     try Torch.geScalarOut(self, other, out: out)
   }
 
   /// The operator `ge.Tensor`.
-  ///
-  ///     ge.Tensor(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
   public func ge(_ other: Tensor) throws -> Tensor {
     try Torch.ge(self, other)
   }
 
   /// The operator `ge.Tensor_out`.
-  ///
-  ///     ge.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
   @discardableResult
   public func geOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.geOut(self, other, out: out)
   }
 
   /// The operator `ge_.Scalar`.
-  ///
-  ///     ge_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
   @discardableResult
   public func geScalarInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.geScalarInPlace(self, other)
   }
 
   /// The operator `ge_.Scalar`.
-  ///
-  ///     ge_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
   @discardableResult
   public func geInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.geScalarInPlace(self, other)
   }
 
   /// The operator `ge_.Tensor`.
-  ///
-  ///     ge_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
   @discardableResult
   public func geInPlace(_ other: Tensor) throws -> Tensor {
     try Torch.geInPlace(self, other)
   }
 
   /// The operator `gelu`.
-  ///
-  ///     gelu(Tensor self, *, str approximate='none') -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, XPU. Tags: core, pointwise.
   public func gelu(approximate: String = "none") throws -> Tensor {
     try Torch.gelu(self, approximate: approximate)
   }
 
   /// The operator `gelu.out`.
-  ///
-  ///     gelu.out(Tensor self, *, str approximate='none', Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func geluOut(out: Tensor, approximate: String = "none") throws -> Tensor {
     try Torch.geluOut(self, out: out, approximate: approximate)
   }
 
   /// The operator `gelu_`.
-  ///
-  ///     gelu_(Tensor(a!) self, *, str approximate='none') -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, XPU.
   @discardableResult
   public func geluInPlace(approximate: String = "none") throws -> Tensor {
     try Torch.geluInPlace(self, approximate: approximate)
   }
 
   /// The operator `gelu_backward`.
-  ///
-  ///     gelu_backward(Tensor grad_output, Tensor self, *, str approximate='none') -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: pointwise.
   public func geluBackward(_ gradOutput: Tensor, approximate: String = "none") throws -> Tensor {
     try Torch.geluBackward(gradOutput, self, approximate: approximate)
   }
 
   /// The operator `gelu_backward.grad_input`.
-  ///
-  ///     gelu_backward.grad_input(Tensor grad_output, Tensor self, *, str approximate='none', Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func geluBackwardOut(
     _ gradOutput: Tensor,
@@ -4322,118 +3830,72 @@ extension Tensor {
   }
 
   /// The operator `geometric`.
-  ///
-  ///     geometric(Tensor self, float p, *, Generator? generator=None) -> Tensor
-  ///
-  /// Tags: generated, nondeterministic_seeded.
   public func geometric(p: Double, generator: Generator? = nil) throws -> Tensor {
     try Torch.geometric(self, p: p, generator: generator)
   }
 
   /// The operator `geometric.out`.
-  ///
-  ///     geometric.out(Tensor self, float p, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, nondeterministic_seeded.
   @discardableResult
   public func geometricOut(p: Double, out: Tensor, generator: Generator? = nil) throws -> Tensor {
     try Torch.geometricOut(self, p: p, out: out, generator: generator)
   }
 
   /// The operator `geometric_`.
-  ///
-  ///     geometric_(Tensor(a!) self, float p, *, Generator? generator=None) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
   @discardableResult
   public func geometricInPlace(p: Double, generator: Generator? = nil) throws -> Tensor {
     try Torch.geometricInPlace(self, p: p, generator: generator)
   }
 
   /// The operator `geqrf`.
-  ///
-  ///     geqrf(Tensor self) -> (Tensor a, Tensor tau)
-  ///
-  /// Kernels: CPU, CUDA, MPS.
   public func geqrf() throws -> (a: Tensor, tau: Tensor) {
     try Torch.geqrf(self)
   }
 
   /// The operator `geqrf.a`.
-  ///
-  ///     geqrf.a(Tensor self, *, Tensor(a!) a, Tensor(b!) tau) -> (Tensor(a!) a, Tensor(b!) tau)
-  ///
-  /// Kernels: CPU, CUDA, MPS.
   @discardableResult
   public func geqrfOut(a: Tensor, tau: Tensor) throws -> (a: Tensor, tau: Tensor) {
     try Torch.geqrfOut(self, a: a, tau: tau)
   }
 
   /// The operator `ger`.
-  ///
-  ///     ger(Tensor self, Tensor vec2) -> Tensor
   public func ger(_ vec2: Tensor) throws -> Tensor {
     try Torch.ger(self, vec2)
   }
 
   /// The operator `ger.out`.
-  ///
-  ///     ger.out(Tensor self, Tensor vec2, *, Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func gerOut(_ vec2: Tensor, out: Tensor) throws -> Tensor {
     try Torch.gerOut(self, vec2, out: out)
   }
 
   /// The operator `get_device`.
-  ///
-  ///     get_device(Tensor self) -> int
   public func getDevice() throws -> Int {
     try Torch.getDevice(self)
   }
 
   /// The operator `glu`.
-  ///
-  ///     glu(Tensor self, int dim=-1) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public func glu(dim: Int = -1) throws -> Tensor {
     try Torch.glu(self, dim: dim)
   }
 
   /// The operator `glu.out`.
-  ///
-  ///     glu.out(Tensor self, int dim=-1, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func gluOut(out: Tensor, dim: Int = -1) throws -> Tensor {
     try Torch.gluOut(self, out: out, dim: dim)
   }
 
   /// The operator `glu_backward`.
-  ///
-  ///     glu_backward(Tensor grad_output, Tensor self, int dim) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public func gluBackward(_ gradOutput: Tensor, dim: Int) throws -> Tensor {
     try Torch.gluBackward(gradOutput, self, dim: dim)
   }
 
   /// The operator `glu_backward.grad_input`.
-  ///
-  ///     glu_backward.grad_input(Tensor grad_output, Tensor self, int dim, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func gluBackwardOut(_ gradOutput: Tensor, dim: Int, gradInput: Tensor) throws -> Tensor {
     try Torch.gluBackwardOut(gradOutput, self, dim: dim, gradInput: gradInput)
   }
 
   /// The operator `glu_backward_jvp`.
-  ///
-  ///     glu_backward_jvp(Tensor grad_x, Tensor grad_glu, Tensor x, Tensor dgrad_glu, Tensor dx, int dim) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, XPU.
   public func gluBackwardJvp(
     _ gradGlu: Tensor,
     _ x: Tensor,
@@ -4445,10 +3907,6 @@ extension Tensor {
   }
 
   /// The operator `glu_backward_jvp.out`.
-  ///
-  ///     glu_backward_jvp.out(Tensor grad_x, Tensor grad_glu, Tensor x, Tensor dgrad_glu, Tensor dx, int dim, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func gluBackwardJvpOut(
     _ gradGlu: Tensor,
@@ -4462,34 +3920,22 @@ extension Tensor {
   }
 
   /// The operator `glu_jvp`.
-  ///
-  ///     glu_jvp(Tensor glu, Tensor x, Tensor dx, int dim) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, XPU.
   public func gluJvp(_ x: Tensor, _ dx: Tensor, dim: Int) throws -> Tensor {
     try Torch.gluJvp(self, x, dx, dim: dim)
   }
 
   /// The operator `glu_jvp.out`.
-  ///
-  ///     glu_jvp.out(Tensor glu, Tensor x, Tensor dx, int dim, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func gluJvpOut(_ x: Tensor, _ dx: Tensor, dim: Int, out: Tensor) throws -> Tensor {
     try Torch.gluJvpOut(self, x, dx, dim: dim, out: out)
   }
 
   /// The operator `gradient.array`.
-  ///
-  ///     gradient.array(Tensor self, *, int[] dim, int edge_order=1) -> Tensor[]
   public func gradientDims(dim: [Int], edgeOrder: Int = 1) throws -> [Tensor] {
     try Torch.gradientDims(self, dim: dim, edgeOrder: edgeOrder)
   }
 
   /// The operator `gradient.scalararray`.
-  ///
-  ///     gradient.scalararray(Tensor self, *, Scalar spacing, int[] dim, int edge_order=1) -> Tensor[]
   public func gradientSpacingDims(
     spacing: any ScalarConvertible,
     dim: [Int],
@@ -4499,8 +3945,6 @@ extension Tensor {
   }
 
   /// The operator `gradient.scalararray`.
-  ///
-  ///     gradient.scalararray(Tensor self, *, Scalar spacing, int[] dim, int edge_order=1) -> Tensor[]
   public func gradient(
     spacing: any ScalarConvertible,
     dim: [Int],
@@ -4510,8 +3954,6 @@ extension Tensor {
   }
 
   /// The operator `gradient.scalarint`.
-  ///
-  ///     gradient.scalarint(Tensor self, *, Scalar? spacing=None, int? dim=None, int edge_order=1) -> Tensor[]
   public func gradient(
     spacing: (any ScalarConvertible)? = nil,
     dim: Int? = nil,
@@ -4521,8 +3963,6 @@ extension Tensor {
   }
 
   /// The operator `gradient.scalarrayarray`.
-  ///
-  ///     gradient.scalarrayarray(Tensor self, *, Scalar[] spacing, int[] dim, int edge_order=1) -> Tensor[]
   public func gradientSpacingsDims(
     spacing: [any ScalarConvertible],
     dim: [Int],
@@ -4532,8 +3972,6 @@ extension Tensor {
   }
 
   /// The operator `gradient.scalarrayarray`.
-  ///
-  ///     gradient.scalarrayarray(Tensor self, *, Scalar[] spacing, int[] dim, int edge_order=1) -> Tensor[]
   public func gradient(
     spacing: [any ScalarConvertible],
     dim: [Int],
@@ -4543,8 +3981,6 @@ extension Tensor {
   }
 
   /// The operator `gradient.scalarrayint`.
-  ///
-  ///     gradient.scalarrayint(Tensor self, *, Scalar[] spacing, int? dim=None, int edge_order=1) -> Tensor[]
   public func gradientSpacings(
     spacing: [any ScalarConvertible],
     dim: Int? = nil,
@@ -4554,8 +3990,6 @@ extension Tensor {
   }
 
   /// The operator `gradient.scalarrayint`.
-  ///
-  ///     gradient.scalarrayint(Tensor self, *, Scalar[] spacing, int? dim=None, int edge_order=1) -> Tensor[]
   public func gradient(
     spacing: [any ScalarConvertible],
     dim: Int? = nil,
@@ -4565,8 +3999,6 @@ extension Tensor {
   }
 
   /// The operator `gradient.tensorarray`.
-  ///
-  ///     gradient.tensorarray(Tensor self, *, Tensor[] spacing, int[] dim, int edge_order=1) -> Tensor[]
   public func gradientCoordinatesDims(
     spacing: [Tensor],
     dim: [Int],
@@ -4576,15 +4008,11 @@ extension Tensor {
   }
 
   /// The operator `gradient.tensorarray`.
-  ///
-  ///     gradient.tensorarray(Tensor self, *, Tensor[] spacing, int[] dim, int edge_order=1) -> Tensor[]
   public func gradient(spacing: [Tensor], dim: [Int], edgeOrder: Int = 1) throws -> [Tensor] {
     try Torch.gradientCoordinatesDims(self, spacing: spacing, dim: dim, edgeOrder: edgeOrder)
   }
 
   /// The operator `gradient.tensorarrayint`.
-  ///
-  ///     gradient.tensorarrayint(Tensor self, *, Tensor[] spacing, int? dim=None, int edge_order=1) -> Tensor[]
   public func gradientCoordinates(
     spacing: [Tensor],
     dim: Int? = nil,
@@ -4594,137 +4022,101 @@ extension Tensor {
   }
 
   /// The operator `gradient.tensorarrayint`.
-  ///
-  ///     gradient.tensorarrayint(Tensor self, *, Tensor[] spacing, int? dim=None, int edge_order=1) -> Tensor[]
   public func gradient(spacing: [Tensor], dim: Int? = nil, edgeOrder: Int = 1) throws -> [Tensor] {
     try Torch.gradientCoordinates(self, spacing: spacing, dim: dim, edgeOrder: edgeOrder)
   }
 
   /// The operator `greater.Scalar`.
-  ///
-  ///     greater.Scalar(Tensor self, Scalar other) -> Tensor
   public func greaterScalar(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.greaterScalar(self, other)
   }
 
   /// The operator `greater.Scalar`.
-  ///
-  ///     greater.Scalar(Tensor self, Scalar other) -> Tensor
   public func greater(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.greaterScalar(self, other)
   }
 
   /// The operator `greater.Scalar_out`.
-  ///
-  ///     greater.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func greaterScalarOut(_ other: any ScalarConvertible, out: Tensor) throws -> Tensor {
     try Torch.greaterScalarOut(self, other, out: out)
   }
 
   /// The operator `greater.Tensor`.
-  ///
-  ///     greater.Tensor(Tensor self, Tensor other) -> Tensor
   public func greater(_ other: Tensor) throws -> Tensor {
     try Torch.greater(self, other)
   }
 
   /// The operator `greater.Tensor_out`.
-  ///
-  ///     greater.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func greaterOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.greaterOut(self, other, out: out)
   }
 
   /// The operator `greater_.Scalar`.
-  ///
-  ///     greater_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
   @discardableResult
   public func greaterScalarInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.greaterScalarInPlace(self, other)
   }
 
   /// The operator `greater_.Scalar`.
-  ///
-  ///     greater_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
   @discardableResult
   public func greaterInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.greaterScalarInPlace(self, other)
   }
 
   /// The operator `greater_.Tensor`.
-  ///
-  ///     greater_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
   @discardableResult
   public func greaterInPlace(_ other: Tensor) throws -> Tensor {
     try Torch.greaterInPlace(self, other)
   }
 
   /// The operator `greater_equal.Scalar`.
-  ///
-  ///     greater_equal.Scalar(Tensor self, Scalar other) -> Tensor
   public func greaterEqualScalar(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.greaterEqualScalar(self, other)
   }
 
   /// The operator `greater_equal.Scalar`.
-  ///
-  ///     greater_equal.Scalar(Tensor self, Scalar other) -> Tensor
   public func greaterEqual(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.greaterEqualScalar(self, other)
   }
 
   /// The operator `greater_equal.Scalar_out`.
-  ///
-  ///     greater_equal.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func greaterEqualScalarOut(_ other: any ScalarConvertible, out: Tensor) throws -> Tensor {
     try Torch.greaterEqualScalarOut(self, other, out: out)
   }
 
   /// The operator `greater_equal.Tensor`.
-  ///
-  ///     greater_equal.Tensor(Tensor self, Tensor other) -> Tensor
   public func greaterEqual(_ other: Tensor) throws -> Tensor {
     try Torch.greaterEqual(self, other)
   }
 
   /// The operator `greater_equal.Tensor_out`.
-  ///
-  ///     greater_equal.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func greaterEqualOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.greaterEqualOut(self, other, out: out)
   }
 
   /// The operator `greater_equal_.Scalar`.
-  ///
-  ///     greater_equal_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
   @discardableResult
   public func greaterEqualScalarInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.greaterEqualScalarInPlace(self, other)
   }
 
   /// The operator `greater_equal_.Scalar`.
-  ///
-  ///     greater_equal_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
   @discardableResult
   public func greaterEqualInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.greaterEqualScalarInPlace(self, other)
   }
 
   /// The operator `greater_equal_.Tensor`.
-  ///
-  ///     greater_equal_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
   @discardableResult
   public func greaterEqualInPlace(_ other: Tensor) throws -> Tensor {
     try Torch.greaterEqualInPlace(self, other)
   }
 
   /// The operator `grid_sampler`.
-  ///
-  ///     grid_sampler(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor
   public func gridSampler(
     _ grid: Tensor,
     interpolationMode: Int,
@@ -4741,10 +4133,6 @@ extension Tensor {
   }
 
   /// The operator `grid_sampler_2d`.
-  ///
-  ///     grid_sampler_2d(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core.
   public func gridSampler2d(
     _ grid: Tensor,
     interpolationMode: Int,
@@ -4761,10 +4149,6 @@ extension Tensor {
   }
 
   /// The operator `grid_sampler_2d.out`.
-  ///
-  ///     grid_sampler_2d.out(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func gridSampler2dOut(
     _ grid: Tensor,
@@ -4784,10 +4168,6 @@ extension Tensor {
   }
 
   /// The operator `grid_sampler_2d_backward`.
-  ///
-  ///     grid_sampler_2d_backward(Tensor grad_output, Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, bool[2] output_mask) -> (Tensor, Tensor)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public func gridSampler2dBackward(
     _ input: Tensor,
     _ grid: Tensor,
@@ -4808,10 +4188,6 @@ extension Tensor {
   }
 
   /// The operator `grid_sampler_2d_backward.out`.
-  ///
-  ///     grid_sampler_2d_backward.out(Tensor grad_output, Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, bool[2] output_mask, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public func gridSampler2dBackwardOut(
     _ input: Tensor,
@@ -4837,10 +4213,6 @@ extension Tensor {
   }
 
   /// The operator `grid_sampler_3d`.
-  ///
-  ///     grid_sampler_3d(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public func gridSampler3d(
     _ grid: Tensor,
     interpolationMode: Int,
@@ -4857,10 +4229,6 @@ extension Tensor {
   }
 
   /// The operator `grid_sampler_3d.out`.
-  ///
-  ///     grid_sampler_3d.out(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func gridSampler3dOut(
     _ grid: Tensor,
@@ -4880,10 +4248,6 @@ extension Tensor {
   }
 
   /// The operator `grid_sampler_3d_backward`.
-  ///
-  ///     grid_sampler_3d_backward(Tensor grad_output, Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, bool[2] output_mask) -> (Tensor, Tensor)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public func gridSampler3dBackward(
     _ input: Tensor,
     _ grid: Tensor,
@@ -4904,10 +4268,6 @@ extension Tensor {
   }
 
   /// The operator `grid_sampler_3d_backward.out`.
-  ///
-  ///     grid_sampler_3d_backward.out(Tensor grad_output, Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, bool[2] output_mask, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public func gridSampler3dBackwardOut(
     _ input: Tensor,
@@ -4933,8 +4293,6 @@ extension Tensor {
   }
 
   /// The operator `group_norm`.
-  ///
-  ///     group_norm(Tensor input, int num_groups, Tensor? weight=None, Tensor? bias=None, float eps=1e-05, bool cudnn_enabled=True) -> Tensor
   public func groupNorm(
     numGroups: Int,
     weight: Tensor? = nil,
@@ -4953,10 +4311,6 @@ extension Tensor {
   }
 
   /// The operator `gru.data`.
-  ///
-  ///     gru.data(Tensor data, Tensor batch_sizes, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor)
-  ///
-  /// Tags: nondeterministic_seeded.
   public func gruPacked(
     _ batchSizes: Tensor,
     _ hx: Tensor,
@@ -4981,10 +4335,6 @@ extension Tensor {
   }
 
   /// The operator `gru.data`.
-  ///
-  ///     gru.data(Tensor data, Tensor batch_sizes, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor)
-  ///
-  /// Tags: nondeterministic_seeded.
   public func gru(
     _ batchSizes: Tensor,
     _ hx: Tensor,
@@ -5009,10 +4359,6 @@ extension Tensor {
   }
 
   /// The operator `gru.input`.
-  ///
-  ///     gru.input(Tensor input, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor)
-  ///
-  /// Tags: nondeterministic_seeded.
   public func gru(
     _ hx: Tensor,
     _ params: [Tensor],
@@ -5037,8 +4383,6 @@ extension Tensor {
   }
 
   /// The operator `gru_cell`.
-  ///
-  ///     gru_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> Tensor
   public func gruCell(
     _ hx: Tensor,
     _ wIh: Tensor,
@@ -5050,106 +4394,62 @@ extension Tensor {
   }
 
   /// The operator `gt.Scalar`.
-  ///
-  ///     gt.Scalar(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, XPU. Tags: core, pointwise.
   public func gtScalar(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.gtScalar(self, other)
   }
 
   /// The operator `gt.Scalar`.
-  ///
-  ///     gt.Scalar(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, XPU. Tags: core, pointwise.
   public func gt(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.gtScalar(self, other)
   }
 
   /// The operator `gt.Scalar_out`.
-  ///
-  ///     gt.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
   @discardableResult
   public func gtScalarOut(_ other: any ScalarConvertible, out: Tensor) throws -> Tensor {
     try Torch.gtScalarOut(self, other, out: out)
   }
 
   /// The operator `gt.Tensor`.
-  ///
-  ///     gt.Tensor(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
   public func gt(_ other: Tensor) throws -> Tensor {
     try Torch.gt(self, other)
   }
 
   /// The operator `gt.Tensor_out`.
-  ///
-  ///     gt.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
   @discardableResult
   public func gtOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.gtOut(self, other, out: out)
   }
 
   /// The operator `gt_.Scalar`.
-  ///
-  ///     gt_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
   @discardableResult
   public func gtScalarInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.gtScalarInPlace(self, other)
   }
 
   /// The operator `gt_.Scalar`.
-  ///
-  ///     gt_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
   @discardableResult
   public func gtInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.gtScalarInPlace(self, other)
   }
 
   /// The operator `gt_.Tensor`.
-  ///
-  ///     gt_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
   @discardableResult
   public func gtInPlace(_ other: Tensor) throws -> Tensor {
     try Torch.gtInPlace(self, other)
   }
 
   /// The operator `hardshrink`.
-  ///
-  ///     hardshrink(Tensor self, Scalar lambd=0.5) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func hardshrink(lambd: any ScalarConvertible = 0.5) throws -> Tensor {
     try Torch.hardshrink(self, lambd: lambd)
   }
 
   /// The operator `hardshrink.out`.
-  ///
-  ///     hardshrink.out(Tensor self, Scalar lambd=0.5, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func hardshrinkOut(out: Tensor, lambd: any ScalarConvertible = 0.5) throws -> Tensor {
     try Torch.hardshrinkOut(self, out: out, lambd: lambd)
   }
 
   /// The operator `hardshrink_backward`.
-  ///
-  ///     hardshrink_backward(Tensor grad_out, Tensor self, Scalar lambd) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public func hardshrinkBackward(
     _ gradOut: Tensor,
     _ lambd: any ScalarConvertible
@@ -5158,10 +4458,6 @@ extension Tensor {
   }
 
   /// The operator `hardshrink_backward.grad_input`.
-  ///
-  ///     hardshrink_backward.grad_input(Tensor grad_out, Tensor self, Scalar lambd, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func hardshrinkBackwardOut(
     _ gradOut: Tensor,
@@ -5172,106 +4468,62 @@ extension Tensor {
   }
 
   /// The operator `hardsigmoid`.
-  ///
-  ///     hardsigmoid(Tensor self) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: pointwise.
   public func hardsigmoid() throws -> Tensor {
     try Torch.hardsigmoid(self)
   }
 
   /// The operator `hardsigmoid.out`.
-  ///
-  ///     hardsigmoid.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
   @discardableResult
   public func hardsigmoidOut(out: Tensor) throws -> Tensor {
     try Torch.hardsigmoidOut(self, out: out)
   }
 
   /// The operator `hardsigmoid_`.
-  ///
-  ///     hardsigmoid_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: pointwise.
   @discardableResult
   public func hardsigmoidInPlace() throws -> Tensor {
     try Torch.hardsigmoidInPlace(self)
   }
 
   /// The operator `hardsigmoid_backward`.
-  ///
-  ///     hardsigmoid_backward(Tensor grad_output, Tensor self) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public func hardsigmoidBackward(_ gradOutput: Tensor) throws -> Tensor {
     try Torch.hardsigmoidBackward(gradOutput, self)
   }
 
   /// The operator `hardsigmoid_backward.grad_input`.
-  ///
-  ///     hardsigmoid_backward.grad_input(Tensor grad_output, Tensor self, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func hardsigmoidBackwardOut(_ gradOutput: Tensor, gradInput: Tensor) throws -> Tensor {
     try Torch.hardsigmoidBackwardOut(gradOutput, self, gradInput: gradInput)
   }
 
   /// The operator `hardswish`.
-  ///
-  ///     hardswish(Tensor self) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public func hardswish() throws -> Tensor {
     try Torch.hardswish(self)
   }
 
   /// The operator `hardswish.out`.
-  ///
-  ///     hardswish.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func hardswishOut(out: Tensor) throws -> Tensor {
     try Torch.hardswishOut(self, out: out)
   }
 
   /// The operator `hardswish_`.
-  ///
-  ///     hardswish_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func hardswishInPlace() throws -> Tensor {
     try Torch.hardswishInPlace(self)
   }
 
   /// The operator `hardswish_backward`.
-  ///
-  ///     hardswish_backward(Tensor grad_output, Tensor self) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public func hardswishBackward(_ gradOutput: Tensor) throws -> Tensor {
     try Torch.hardswishBackward(gradOutput, self)
   }
 
   /// The operator `hardswish_backward.out`.
-  ///
-  ///     hardswish_backward.out(Tensor grad_output, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func hardswishBackwardOut(_ gradOutput: Tensor, out: Tensor) throws -> Tensor {
     try Torch.hardswishBackwardOut(gradOutput, self, out: out)
   }
 
   /// The operator `hardtanh`.
-  ///
-  ///     hardtanh(Tensor self, Scalar min_val=-1, Scalar max_val=1) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core, pointwise.
   public func hardtanh(
     minVal: any ScalarConvertible = -1,
     maxVal: any ScalarConvertible = 1
@@ -5280,10 +4532,6 @@ extension Tensor {
   }
 
   /// The operator `hardtanh.out`.
-  ///
-  ///     hardtanh.out(Tensor self, Scalar min_val=-1, Scalar max_val=1, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
   @discardableResult
   public func hardtanhOut(
     out: Tensor,
@@ -5294,10 +4542,6 @@ extension Tensor {
   }
 
   /// The operator `hardtanh_`.
-  ///
-  ///     hardtanh_(Tensor(a!) self, Scalar min_val=-1, Scalar max_val=1) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: pointwise.
   @discardableResult
   public func hardtanhInPlace(
     minVal: any ScalarConvertible = -1,
@@ -5307,10 +4551,6 @@ extension Tensor {
   }
 
   /// The operator `hardtanh_backward`.
-  ///
-  ///     hardtanh_backward(Tensor grad_output, Tensor self, Scalar min_val, Scalar max_val) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public func hardtanhBackward(
     _ gradOutput: Tensor,
     _ minVal: any ScalarConvertible,
@@ -5320,10 +4560,6 @@ extension Tensor {
   }
 
   /// The operator `hardtanh_backward.grad_input`.
-  ///
-  ///     hardtanh_backward.grad_input(Tensor grad_output, Tensor self, Scalar min_val, Scalar max_val, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func hardtanhBackwardOut(
     _ gradOutput: Tensor,
@@ -5335,19 +4571,11 @@ extension Tensor {
   }
 
   /// The operator `hash_tensor`.
-  ///
-  ///     hash_tensor(Tensor self, int[1] dim=[], *, bool keepdim=False, int mode=0) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA.
   public func hashTensor(dim: [Int] = [], keepdim: Bool = false, mode: Int = 0) throws -> Tensor {
     try Torch.hashTensor(self, dim: dim, keepdim: keepdim, mode: mode)
   }
 
   /// The operator `hash_tensor.out`.
-  ///
-  ///     hash_tensor.out(Tensor self, int[1] dim=[], *, bool keepdim=False, int mode=0, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA.
   @discardableResult
   public func hashTensorOut(
     out: Tensor,
@@ -5359,37 +4587,23 @@ extension Tensor {
   }
 
   /// The operator `heaviside`.
-  ///
-  ///     heaviside(Tensor self, Tensor values) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, XPU. Tags: pointwise.
   public func heaviside(_ values: Tensor) throws -> Tensor {
     try Torch.heaviside(self, values)
   }
 
   /// The operator `heaviside.out`.
-  ///
-  ///     heaviside.out(Tensor self, Tensor values, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, XPU. Tags: pointwise.
   @discardableResult
   public func heavisideOut(_ values: Tensor, out: Tensor) throws -> Tensor {
     try Torch.heavisideOut(self, values, out: out)
   }
 
   /// The operator `heaviside_`.
-  ///
-  ///     heaviside_(Tensor(a!) self, Tensor values) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, XPU.
   @discardableResult
   public func heavisideInPlace(_ values: Tensor) throws -> Tensor {
     try Torch.heavisideInPlace(self, values)
   }
 
   /// The operator `hinge_embedding_loss`.
-  ///
-  ///     hinge_embedding_loss(Tensor self, Tensor target, float margin=1.0, int reduction=Mean) -> Tensor
   public func hingeEmbeddingLoss(
     _ target: Tensor,
     margin: Double = 1.0,
@@ -5399,10 +4613,6 @@ extension Tensor {
   }
 
   /// The operator `histc`.
-  ///
-  ///     histc(Tensor self, int bins=100, Scalar min=0, Scalar max=0) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public func histc(
     bins: Int = 100,
     min: any ScalarConvertible = 0,
@@ -5412,10 +4622,6 @@ extension Tensor {
   }
 
   /// The operator `histc.out`.
-  ///
-  ///     histc.out(Tensor self, int bins=100, Scalar min=0, Scalar max=0, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func histcOut(
     out: Tensor,
@@ -5427,10 +4633,6 @@ extension Tensor {
   }
 
   /// The operator `histogram.bin_ct`.
-  ///
-  ///     histogram.bin_ct(Tensor self, int bins=100, *, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor bin_edges)
-  ///
-  /// Kernels: CPU, MPS, XPU.
   public func histogram(
     bins: Int = 100,
     range: [Double]? = nil,
@@ -5441,10 +4643,6 @@ extension Tensor {
   }
 
   /// The operator `histogram.bin_ct_out`.
-  ///
-  ///     histogram.bin_ct_out(Tensor self, int bins=100, *, float[]? range=None, Tensor? weight=None, bool density=False, Tensor(a!) hist, Tensor(b!) bin_edges) -> (Tensor(a!) hist, Tensor(b!) bin_edges)
-  ///
-  /// Kernels: CPU, MPS, XPU.
   @discardableResult
   public func histogramOut(
     hist: Tensor,
@@ -5466,10 +4664,6 @@ extension Tensor {
   }
 
   /// The operator `histogram.bins_tensor`.
-  ///
-  ///     histogram.bins_tensor(Tensor self, Tensor bins, *, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor bin_edges)
-  ///
-  /// Kernels: CPU, MPS, XPU.
   public func histogramEdges(
     _ bins: Tensor,
     weight: Tensor? = nil,
@@ -5479,10 +4673,6 @@ extension Tensor {
   }
 
   /// The operator `histogram.bins_tensor`.
-  ///
-  ///     histogram.bins_tensor(Tensor self, Tensor bins, *, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor bin_edges)
-  ///
-  /// Kernels: CPU, MPS, XPU.
   public func histogram(
     _ bins: Tensor,
     weight: Tensor? = nil,
@@ -5492,10 +4682,6 @@ extension Tensor {
   }
 
   /// The operator `histogram.bins_tensor_out`.
-  ///
-  ///     histogram.bins_tensor_out(Tensor self, Tensor bins, *, Tensor? weight=None, bool density=False, Tensor(a!) hist, Tensor(b!) bin_edges) -> (Tensor(a!) hist, Tensor(b!) bin_edges)
-  ///
-  /// Kernels: CPU, MPS, XPU.
   @discardableResult
   public func histogramEdgesOut(
     _ bins: Tensor,
@@ -5515,8 +4701,6 @@ extension Tensor {
   }
 
   /// The operator `histogramdd`.
-  ///
-  ///     histogramdd(Tensor self, int[] bins, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor[] bin_edges)
   public func histogramdd(
     bins: [Int],
     range: [Double]? = nil,
@@ -5527,8 +4711,6 @@ extension Tensor {
   }
 
   /// The operator `histogramdd.TensorList_bins`.
-  ///
-  ///     histogramdd.TensorList_bins(Tensor self, Tensor[] bins, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor[] bin_edges)
   public func histogramddEdges(
     _ bins: [Tensor],
     range: [Double]? = nil,
@@ -5539,8 +4721,6 @@ extension Tensor {
   }
 
   /// The operator `histogramdd.TensorList_bins`.
-  ///
-  ///     histogramdd.TensorList_bins(Tensor self, Tensor[] bins, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor[] bin_edges)
   public func histogramdd(
     _ bins: [Tensor],
     range: [Double]? = nil,
@@ -5551,8 +4731,6 @@ extension Tensor {
   }
 
   /// The operator `histogramdd.int_bins`.
-  ///
-  ///     histogramdd.int_bins(Tensor self, int bins, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor[] bin_edges)
   public func histogramddIntBins(
     bins: Int,
     range: [Double]? = nil,
@@ -5563,8 +4741,6 @@ extension Tensor {
   }
 
   /// The operator `histogramdd.int_bins`.
-  ///
-  ///     histogramdd.int_bins(Tensor self, int bins, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor[] bin_edges)
   public func histogramdd(
     bins: Int,
     range: [Double]? = nil,
@@ -5575,50 +4751,32 @@ extension Tensor {
   }
 
   /// The operator `hsplit.array`.
-  ///
-  ///     hsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
   public func hsplitIndices(indices: [Int]) throws -> [Tensor] {
     try Torch.hsplitIndices(self, indices: indices)
   }
 
   /// The operator `hsplit.array`.
-  ///
-  ///     hsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
   public func hsplit(indices: [Int]) throws -> [Tensor] {
     try Torch.hsplitIndices(self, indices: indices)
   }
 
   /// The operator `hsplit.int`.
-  ///
-  ///     hsplit.int(Tensor(a -> *) self, int sections) -> Tensor(a)[]
   public func hsplit(sections: Int) throws -> [Tensor] {
     try Torch.hsplit(self, sections: sections)
   }
 
   /// The operator `hspmm`.
-  ///
-  ///     hspmm(Tensor mat1, Tensor mat2) -> Tensor
-  ///
-  /// Kernels: SparseCPU, SparseCUDA, SparseXPU.
   public func hspmm(_ mat2: Tensor) throws -> Tensor {
     try Torch.hspmm(self, mat2)
   }
 
   /// The operator `hspmm.out`.
-  ///
-  ///     hspmm.out(Tensor mat1, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: SparseCPU, SparseCUDA, SparseXPU.
   @discardableResult
   public func hspmmOut(_ mat2: Tensor, out: Tensor) throws -> Tensor {
     try Torch.hspmmOut(self, mat2, out: out)
   }
 
   /// The operator `huber_loss`.
-  ///
-  ///     huber_loss(Tensor self, Tensor target, int reduction=Mean, float delta=1.0) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public func huberLoss(
     _ target: Tensor,
     reduction: Reduction = .mean,
@@ -5628,10 +4786,6 @@ extension Tensor {
   }
 
   /// The operator `huber_loss.out`.
-  ///
-  ///     huber_loss.out(Tensor self, Tensor target, int reduction=Mean, float delta=1.0, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func huberLossOut(
     _ target: Tensor,
@@ -5643,10 +4797,6 @@ extension Tensor {
   }
 
   /// The operator `huber_loss_backward`.
-  ///
-  ///     huber_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction, float delta) -> Tensor
-  ///
-  /// Module: nn. Kernels: CompositeExplicitAutograd.
   public func huberLossBackward(
     _ gradOutput: Tensor,
     _ target: Tensor,
@@ -5657,10 +4807,6 @@ extension Tensor {
   }
 
   /// The operator `huber_loss_backward.out`.
-  ///
-  ///     huber_loss_backward.out(Tensor grad_output, Tensor self, Tensor target, int reduction, float delta, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func huberLossBackwardOut(
     _ gradOutput: Tensor,
@@ -5680,126 +4826,74 @@ extension Tensor {
   }
 
   /// The operator `hypot`.
-  ///
-  ///     hypot(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func hypot(_ other: Tensor) throws -> Tensor {
     try Torch.hypot(self, other)
   }
 
   /// The operator `hypot.out`.
-  ///
-  ///     hypot.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func hypotOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.hypotOut(self, other, out: out)
   }
 
   /// The operator `hypot_`.
-  ///
-  ///     hypot_(Tensor(a!) self, Tensor other) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func hypotInPlace(_ other: Tensor) throws -> Tensor {
     try Torch.hypotInPlace(self, other)
   }
 
   /// The operator `i0`.
-  ///
-  ///     i0(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func i0() throws -> Tensor {
     try Torch.i0(self)
   }
 
   /// The operator `i0.out`.
-  ///
-  ///     i0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func i0Out(out: Tensor) throws -> Tensor {
     try Torch.i0Out(self, out: out)
   }
 
   /// The operator `i0_`.
-  ///
-  ///     i0_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func i0InPlace() throws -> Tensor {
     try Torch.i0InPlace(self)
   }
 
   /// The operator `igamma`.
-  ///
-  ///     igamma(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func igamma(_ other: Tensor) throws -> Tensor {
     try Torch.igamma(self, other)
   }
 
   /// The operator `igamma.out`.
-  ///
-  ///     igamma.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func igammaOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.igammaOut(self, other, out: out)
   }
 
   /// The operator `igamma_`.
-  ///
-  ///     igamma_(Tensor(a!) self, Tensor other) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func igammaInPlace(_ other: Tensor) throws -> Tensor {
     try Torch.igammaInPlace(self, other)
   }
 
   /// The operator `igammac`.
-  ///
-  ///     igammac(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func igammac(_ other: Tensor) throws -> Tensor {
     try Torch.igammac(self, other)
   }
 
   /// The operator `igammac.out`.
-  ///
-  ///     igammac.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func igammacOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.igammacOut(self, other, out: out)
   }
 
   /// The operator `igammac_`.
-  ///
-  ///     igammac_(Tensor(a!) self, Tensor other) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func igammacInPlace(_ other: Tensor) throws -> Tensor {
     try Torch.igammacInPlace(self, other)
   }
 
   /// The operator `im2col`.
-  ///
-  ///     im2col(Tensor self, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public func im2col(
     kernelSize: [Int],
     dilation: [Int],
@@ -5816,10 +4910,6 @@ extension Tensor {
   }
 
   /// The operator `im2col.out`.
-  ///
-  ///     im2col.out(Tensor self, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func im2colOut(
     kernelSize: [Int],
@@ -5839,36 +4929,22 @@ extension Tensor {
   }
 
   /// The operator `imag`.
-  ///
-  ///     imag(Tensor(a) self) -> Tensor(a)
   public func imag() throws -> Tensor {
     try Torch.imag(self)
   }
 
   /// The operator `index.Tensor`.
-  ///
-  ///     index.Tensor(Tensor self, Tensor?[] indices) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core, dynamic_output_shape.
   public func index(_ indices: [Tensor?]) throws -> Tensor {
     try Torch.index(self, indices)
   }
 
   /// The operator `index.Tensor_out`.
-  ///
-  ///     index.Tensor_out(Tensor self, Tensor?[] indices, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func indexOut(_ indices: [Tensor?], out: Tensor) throws -> Tensor {
     try Torch.indexOut(self, indices, out: out)
   }
 
   /// The operator `index_add`.
-  ///
-  ///     index_add(Tensor self, int dim, Tensor index, Tensor source, *, Scalar alpha=1) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public func indexAdd(
     dim: Int,
     _ index: Tensor,
@@ -5879,10 +4955,6 @@ extension Tensor {
   }
 
   /// The operator `index_add.out`.
-  ///
-  ///     index_add.out(Tensor self, int dim, Tensor index, Tensor source, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func indexAddOut(
     dim: Int,
@@ -5895,10 +4967,6 @@ extension Tensor {
   }
 
   /// The operator `index_add_`.
-  ///
-  ///     index_add_(Tensor(a!) self, int dim, Tensor index, Tensor source, *, Scalar alpha=1) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func indexAddInPlace(
     dim: Int,
@@ -5910,19 +4978,11 @@ extension Tensor {
   }
 
   /// The operator `index_copy`.
-  ///
-  ///     index_copy(Tensor self, int dim, Tensor index, Tensor source) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public func indexCopy(dim: Int, _ index: Tensor, _ source: Tensor) throws -> Tensor {
     try Torch.indexCopy(self, dim: dim, index, source)
   }
 
   /// The operator `index_copy.out`.
-  ///
-  ///     index_copy.out(Tensor self, int dim, Tensor index, Tensor source, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func indexCopyOut(
     dim: Int,
@@ -5934,20 +4994,12 @@ extension Tensor {
   }
 
   /// The operator `index_copy_`.
-  ///
-  ///     index_copy_(Tensor(a!) self, int dim, Tensor index, Tensor source) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func indexCopyInPlace(dim: Int, _ index: Tensor, _ source: Tensor) throws -> Tensor {
     try Torch.indexCopyInPlace(self, dim: dim, index, source)
   }
 
   /// The operator `index_fill.int_Scalar`.
-  ///
-  ///     index_fill.int_Scalar(Tensor self, int dim, Tensor index, Scalar value) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func indexFill(
     dim: Int,
     _ index: Tensor,
@@ -5957,10 +5009,6 @@ extension Tensor {
   }
 
   /// The operator `index_fill.int_Scalar_out`.
-  ///
-  ///     index_fill.int_Scalar_out(Tensor self, int dim, Tensor index, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func indexFillOut(
     dim: Int,
@@ -5972,28 +5020,16 @@ extension Tensor {
   }
 
   /// The operator `index_fill.int_Tensor`.
-  ///
-  ///     index_fill.int_Tensor(Tensor self, int dim, Tensor index, Tensor value) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func indexFillTensor(dim: Int, _ index: Tensor, _ value: Tensor) throws -> Tensor {
     try Torch.indexFillTensor(self, dim: dim, index, value)
   }
 
   /// The operator `index_fill.int_Tensor`.
-  ///
-  ///     index_fill.int_Tensor(Tensor self, int dim, Tensor index, Tensor value) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func indexFill(dim: Int, _ index: Tensor, _ value: Tensor) throws -> Tensor {
     try Torch.indexFillTensor(self, dim: dim, index, value)
   }
 
   /// The operator `index_fill.int_Tensor_out`.
-  ///
-  ///     index_fill.int_Tensor_out(Tensor self, int dim, Tensor index, Tensor value, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func indexFillTensorOut(
     dim: Int,
@@ -6005,10 +5041,6 @@ extension Tensor {
   }
 
   /// The operator `index_fill_.int_Scalar`.
-  ///
-  ///     index_fill_.int_Scalar(Tensor(a!) self, int dim, Tensor index, Scalar value) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func indexFillInPlace(
     dim: Int,
@@ -6019,30 +5051,18 @@ extension Tensor {
   }
 
   /// The operator `index_fill_.int_Tensor`.
-  ///
-  ///     index_fill_.int_Tensor(Tensor(a!) self, int dim, Tensor index, Tensor value) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func indexFillTensorInPlace(dim: Int, _ index: Tensor, _ value: Tensor) throws -> Tensor {
     try Torch.indexFillTensorInPlace(self, dim: dim, index, value)
   }
 
   /// The operator `index_fill_.int_Tensor`.
-  ///
-  ///     index_fill_.int_Tensor(Tensor(a!) self, int dim, Tensor index, Tensor value) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func indexFillInPlace(dim: Int, _ index: Tensor, _ value: Tensor) throws -> Tensor {
     try Torch.indexFillTensorInPlace(self, dim: dim, index, value)
   }
 
   /// The operator `index_put`.
-  ///
-  ///     index_put(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: core.
   public func indexPut(
     _ indices: [Tensor?],
     _ values: Tensor,
@@ -6052,10 +5072,6 @@ extension Tensor {
   }
 
   /// The operator `index_put.out`.
-  ///
-  ///     index_put.out(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func indexPutOut(
     _ indices: [Tensor?],
@@ -6067,10 +5083,6 @@ extension Tensor {
   }
 
   /// The operator `index_put_`.
-  ///
-  ///     index_put_(Tensor(a!) self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   @discardableResult
   public func indexPutInPlace(
     _ indices: [Tensor?],
@@ -6081,10 +5093,6 @@ extension Tensor {
   }
 
   /// The operator `index_reduce`.
-  ///
-  ///     index_reduce(Tensor self, int dim, Tensor index, Tensor source, str reduce, *, bool include_self=True) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public func indexReduce(
     dim: Int,
     _ index: Tensor,
@@ -6096,10 +5104,6 @@ extension Tensor {
   }
 
   /// The operator `index_reduce.out`.
-  ///
-  ///     index_reduce.out(Tensor self, int dim, Tensor index, Tensor source, str reduce, *, bool include_self=True, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func indexReduceOut(
     dim: Int,
@@ -6121,10 +5125,6 @@ extension Tensor {
   }
 
   /// The operator `index_reduce_`.
-  ///
-  ///     index_reduce_(Tensor(a!) self, int dim, Tensor index, Tensor source, str reduce, *, bool include_self=True) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func indexReduceInPlace(
     dim: Int,
@@ -6144,88 +5144,54 @@ extension Tensor {
   }
 
   /// The operator `index_select`.
-  ///
-  ///     index_select(Tensor self, int dim, Tensor index) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: core.
   public func indexSelect(dim: Int, _ index: Tensor) throws -> Tensor {
     try Torch.indexSelect(self, dim: dim, index)
   }
 
   /// The operator `index_select.out`.
-  ///
-  ///     index_select.out(Tensor self, int dim, Tensor index, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, XPU.
   @discardableResult
   public func indexSelectOut(dim: Int, _ index: Tensor, out: Tensor) throws -> Tensor {
     try Torch.indexSelectOut(self, dim: dim, index, out: out)
   }
 
   /// The operator `index_select_backward`.
-  ///
-  ///     index_select_backward(Tensor grad, SymInt[] self_sizes, int dim, Tensor index) -> Tensor
-  ///
-  /// Kernels: CompositeImplicitAutograd.
   public func indexSelectBackward(selfSizes: [Int], dim: Int, _ index: Tensor) throws -> Tensor {
     try Torch.indexSelectBackward(self, selfSizes: selfSizes, dim: dim, index)
   }
 
   /// The operator `indices`.
-  ///
-  ///     indices(Tensor(a) self) -> Tensor(a)
-  ///
-  /// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
   public func indices() throws -> Tensor {
     try Torch.indices(self)
   }
 
   /// The operator `indices_copy`.
-  ///
-  ///     indices_copy(Tensor self) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public func indicesCopy() throws -> Tensor {
     try Torch.indicesCopy(self)
   }
 
   /// The operator `indices_copy.out`.
-  ///
-  ///     indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, view_copy.
   @discardableResult
   public func indicesCopyOut(out: Tensor) throws -> Tensor {
     try Torch.indicesCopyOut(self, out: out)
   }
 
   /// The operator `infinitely_differentiable_gelu_backward`.
-  ///
-  ///     infinitely_differentiable_gelu_backward(Tensor grad, Tensor self) -> Tensor
-  ///
-  /// Module: nn.
   public func infinitelyDifferentiableGeluBackward(_ grad: Tensor) throws -> Tensor {
     try Torch.infinitelyDifferentiableGeluBackward(grad, self)
   }
 
   /// The operator `inner`.
-  ///
-  ///     inner(Tensor self, Tensor other) -> Tensor
   public func inner(_ other: Tensor) throws -> Tensor {
     try Torch.inner(self, other)
   }
 
   /// The operator `inner.out`.
-  ///
-  ///     inner.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func innerOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.innerOut(self, other, out: out)
   }
 
   /// The operator `instance_norm`.
-  ///
-  ///     instance_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool use_input_stats, float momentum, float eps, bool cudnn_enabled) -> Tensor
   public func instanceNorm(
     weight: Tensor?,
     bias: Tensor?,
@@ -6250,162 +5216,108 @@ extension Tensor {
   }
 
   /// The operator `int_repr`.
-  ///
-  ///     int_repr(Tensor self) -> Tensor
-  ///
-  /// Kernels: QuantizedCPU, QuantizedCUDA.
   public func intRepr() throws -> Tensor {
     try Torch.intRepr(self)
   }
 
   /// The operator `int_repr.out`.
-  ///
-  ///     int_repr.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func intReprOut(out: Tensor) throws -> Tensor {
     try Torch.intReprOut(self, out: out)
   }
 
   /// The operator `inverse`.
-  ///
-  ///     inverse(Tensor self) -> Tensor
   public func inverse() throws -> Tensor {
     try Torch.inverse(self)
   }
 
   /// The operator `inverse.out`.
-  ///
-  ///     inverse.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func inverseOut(out: Tensor) throws -> Tensor {
     try Torch.inverseOut(self, out: out)
   }
 
   /// The operator `is_coalesced`.
-  ///
-  ///     is_coalesced(Tensor self) -> bool
-  ///
-  /// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
   public func isCoalesced() throws -> Bool {
     try Torch.isCoalesced(self)
   }
 
   /// The operator `is_complex`.
-  ///
-  ///     is_complex(Tensor self) -> bool
   public func isComplex() throws -> Bool {
     try Torch.isComplex(self)
   }
 
   /// The operator `is_conj`.
-  ///
-  ///     is_conj(Tensor self) -> bool
   public func isConj() throws -> Bool {
     try Torch.isConj(self)
   }
 
   /// The operator `is_contiguous`.
-  ///
-  ///     is_contiguous(Tensor self) -> bool
   public func isContiguous() throws -> Bool {
     try Torch.isContiguous(self)
   }
 
   /// The operator `is_contiguous.memory_format`.
-  ///
-  ///     is_contiguous.memory_format(Tensor self, MemoryFormat memory_format) -> bool
   public func isContiguousMemoryFormat(memoryFormat: MemoryFormat) throws -> Bool {
     try Torch.isContiguousMemoryFormat(self, memoryFormat: memoryFormat)
   }
 
   /// The operator `is_contiguous.memory_format`.
-  ///
-  ///     is_contiguous.memory_format(Tensor self, MemoryFormat memory_format) -> bool
   public func isContiguous(memoryFormat: MemoryFormat) throws -> Bool {
     try Torch.isContiguousMemoryFormat(self, memoryFormat: memoryFormat)
   }
 
   /// The operator `is_distributed`.
-  ///
-  ///     is_distributed(Tensor self) -> bool
   public func isDistributed() throws -> Bool {
     try Torch.isDistributed(self)
   }
 
   /// The operator `is_floating_point`.
-  ///
-  ///     is_floating_point(Tensor self) -> bool
   public func isFloatingPoint() throws -> Bool {
     try Torch.isFloatingPoint(self)
   }
 
   /// The operator `is_inference`.
-  ///
-  ///     is_inference(Tensor self) -> bool
   public func isInference() throws -> Bool {
     try Torch.isInference(self)
   }
 
   /// The operator `is_leaf`.
-  ///
-  ///     is_leaf(Tensor self) -> bool
   public func isLeaf() throws -> Bool {
     try Torch.isLeaf(self)
   }
 
   /// The operator `is_neg`.
-  ///
-  ///     is_neg(Tensor self) -> bool
   public func isNeg() throws -> Bool {
     try Torch.isNeg(self)
   }
 
   /// The operator `is_nonzero`.
-  ///
-  ///     is_nonzero(Tensor self) -> bool
   public func isNonzero() throws -> Bool {
     try Torch.isNonzero(self)
   }
 
   /// The operator `is_pinned`.
-  ///
-  ///     is_pinned(Tensor self, Device? device=None) -> bool
-  ///
-  /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, SparseCPU, SparseCsrCPU.
   public func isPinned(device: Device? = nil) throws -> Bool {
     try Torch.isPinned(self, device: device)
   }
 
   /// The operator `is_same_size`.
-  ///
-  ///     is_same_size(Tensor self, Tensor other) -> bool
-  ///
-  /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
   public func isSameSize(_ other: Tensor) throws -> Bool {
     try Torch.isSameSize(self, other)
   }
 
   /// The operator `is_set_to`.
-  ///
-  ///     is_set_to(Tensor self, Tensor tensor) -> bool
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public func isSetTo(_ tensor: Tensor) throws -> Bool {
     try Torch.isSetTo(self, tensor)
   }
 
   /// The operator `is_signed`.
-  ///
-  ///     is_signed(Tensor self) -> bool
   public func isSigned() throws -> Bool {
     try Torch.isSigned(self)
   }
 
   /// The operator `isclose`.
-  ///
-  ///     isclose(Tensor self, Tensor other, float rtol=1e-05, float atol=1e-08, bool equal_nan=False) -> Tensor
   public func isclose(
     _ other: Tensor,
     rtol: Double = 1e-05,
@@ -6416,19 +5328,11 @@ extension Tensor {
   }
 
   /// The operator `isfinite`.
-  ///
-  ///     isfinite(Tensor self) -> Tensor
-  ///
-  /// Tags: pointwise.
   public func isfinite() throws -> Tensor {
     try Torch.isfinite(self)
   }
 
   /// The operator `isin.Tensor_Scalar`.
-  ///
-  ///     isin.Tensor_Scalar(Tensor elements, Scalar test_element, *, bool assume_unique=False, bool invert=False) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public func isinScalar(
     _ testElement: any ScalarConvertible,
     assumeUnique: Bool = false,
@@ -6438,10 +5342,6 @@ extension Tensor {
   }
 
   /// The operator `isin.Tensor_Scalar`.
-  ///
-  ///     isin.Tensor_Scalar(Tensor elements, Scalar test_element, *, bool assume_unique=False, bool invert=False) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public func isin(
     _ testElement: any ScalarConvertible,
     assumeUnique: Bool = false,
@@ -6451,10 +5351,6 @@ extension Tensor {
   }
 
   /// The operator `isin.Tensor_Scalar_out`.
-  ///
-  ///     isin.Tensor_Scalar_out(Tensor elements, Scalar test_element, *, bool assume_unique=False, bool invert=False, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func isinScalarOut(
     _ testElement: any ScalarConvertible,
@@ -6472,10 +5368,6 @@ extension Tensor {
   }
 
   /// The operator `isin.Tensor_Tensor`.
-  ///
-  ///     isin.Tensor_Tensor(Tensor elements, Tensor test_elements, *, bool assume_unique=False, bool invert=False) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public func isin(
     _ testElements: Tensor,
     assumeUnique: Bool = false,
@@ -6485,10 +5377,6 @@ extension Tensor {
   }
 
   /// The operator `isin.Tensor_Tensor_out`.
-  ///
-  ///     isin.Tensor_Tensor_out(Tensor elements, Tensor test_elements, *, bool assume_unique=False, bool invert=False, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func isinOut(
     _ testElements: Tensor,
@@ -6500,91 +5388,55 @@ extension Tensor {
   }
 
   /// The operator `isinf`.
-  ///
-  ///     isinf(Tensor self) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU. Tags: core, pointwise.
   public func isinf() throws -> Tensor {
     try Torch.isinf(self)
   }
 
   /// The operator `isinf.out`.
-  ///
-  ///     isinf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func isinfOut(out: Tensor) throws -> Tensor {
     try Torch.isinfOut(self, out: out)
   }
 
   /// The operator `isnan`.
-  ///
-  ///     isnan(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
   public func isnan() throws -> Tensor {
     try Torch.isnan(self)
   }
 
   /// The operator `isnan.out`.
-  ///
-  ///     isnan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func isnanOut(out: Tensor) throws -> Tensor {
     try Torch.isnanOut(self, out: out)
   }
 
   /// The operator `isneginf`.
-  ///
-  ///     isneginf(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   public func isneginf() throws -> Tensor {
     try Torch.isneginf(self)
   }
 
   /// The operator `isneginf.out`.
-  ///
-  ///     isneginf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func isneginfOut(out: Tensor) throws -> Tensor {
     try Torch.isneginfOut(self, out: out)
   }
 
   /// The operator `isposinf`.
-  ///
-  ///     isposinf(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   public func isposinf() throws -> Tensor {
     try Torch.isposinf(self)
   }
 
   /// The operator `isposinf.out`.
-  ///
-  ///     isposinf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func isposinfOut(out: Tensor) throws -> Tensor {
     try Torch.isposinfOut(self, out: out)
   }
 
   /// The operator `isreal`.
-  ///
-  ///     isreal(Tensor self) -> Tensor
   public func isreal() throws -> Tensor {
     try Torch.isreal(self)
   }
 
   /// The operator `istft`.
-  ///
-  ///     istft(Tensor self, int n_fft, int? hop_length=None, int? win_length=None, Tensor? window=None, bool center=True, bool normalized=False, bool? onesided=None, int? length=None, bool return_complex=False) -> Tensor
   public func istft(
     nFft: Int,
     hopLength: Int? = nil,
@@ -6611,17 +5463,11 @@ extension Tensor {
   }
 
   /// The operator `item`.
-  ///
-  ///     item(Tensor self) -> Scalar
-  ///
-  /// Tags: data_dependent_output.
   public func item() throws -> Scalar {
     try Torch.item(self)
   }
 
   /// The operator `kl_div`.
-  ///
-  ///     kl_div(Tensor self, Tensor target, int reduction=Mean, *, bool log_target=False) -> Tensor
   public func klDiv(
     _ target: Tensor,
     reduction: Reduction = .mean,
@@ -6631,25 +5477,17 @@ extension Tensor {
   }
 
   /// The operator `kron`.
-  ///
-  ///     kron(Tensor self, Tensor other) -> Tensor
   public func kron(_ other: Tensor) throws -> Tensor {
     try Torch.kron(self, other)
   }
 
   /// The operator `kron.out`.
-  ///
-  ///     kron.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func kronOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.kronOut(self, other, out: out)
   }
 
   /// The operator `kthvalue`.
-  ///
-  ///     kthvalue(Tensor self, SymInt k, int dim=-1, bool keepdim=False) -> (Tensor values, Tensor indices)
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func kthvalue(
     k: Int,
     dim: Int = -1,
@@ -6659,10 +5497,6 @@ extension Tensor {
   }
 
   /// The operator `kthvalue.values`.
-  ///
-  ///     kthvalue.values(Tensor self, SymInt k, int dim=-1, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func kthvalueOut(
     k: Int,

@@ -3,8 +3,6 @@
 /// The operator `l1_loss`.
 ///
 ///     l1_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
-///
-/// Module: nn.
 public func l1Loss(
   _ input: Tensor,
   _ target: Tensor,
@@ -19,9 +17,7 @@ public func l1Loss(
 
 /// The operator `layer_norm`.
 ///
-///     layer_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight=None, Tensor? bias=None, float eps=1e-05, bool cudnn_enable=True) -> Tensor
-///
-/// Kernels: CompositeImplicitAutograd.
+///     layer_norm(Tensor input, int[] normalized_shape, Tensor? weight=None, Tensor? bias=None, float eps=1e-05, bool cudnn_enable=True) -> Tensor
 public func layerNorm(
   _ input: Tensor,
   normalizedShape: [Int],
@@ -43,8 +39,6 @@ public func layerNorm(
 /// The operator `lcm`.
 ///
 ///     lcm(Tensor self, Tensor other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func lcm(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x56c1e8094607aa60, arguments: 2, results: 1)
     .putTensor(input)
@@ -55,8 +49,6 @@ public func lcm(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `lcm.out`.
 ///
 ///     lcm.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func lcmOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xff16c2d40567e62e, arguments: 3, results: 0)
@@ -70,8 +62,6 @@ public func lcmOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tens
 /// The operator `lcm_`.
 ///
 ///     lcm_(Tensor(a!) self, Tensor other) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func lcmInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x0e65d985e524189c, arguments: 2, results: 0)
@@ -84,8 +74,6 @@ public func lcmInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `ldexp.Tensor`.
 ///
 ///     ldexp.Tensor(Tensor self, Tensor other) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func ldexp(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0xefc85f6bbe42f454, arguments: 2, results: 1)
     .putTensor(input)
@@ -96,8 +84,6 @@ public func ldexp(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `ldexp.out`.
 ///
 ///     ldexp.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func ldexpOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x171c97f261e810b5, arguments: 3, results: 0)
@@ -111,8 +97,6 @@ public func ldexpOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Te
 /// The operator `ldexp_`.
 ///
 ///     ldexp_(Tensor(a!) self, Tensor other) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func ldexpInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x980bc107d4ab508f, arguments: 2, results: 0)
@@ -125,8 +109,6 @@ public func ldexpInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `le.Scalar`.
 ///
 ///     le.Scalar(Tensor self, Scalar other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 public func leScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Call(0x913185b6eb204ecc, arguments: 2, results: 1)
     .putTensor(input)
@@ -135,10 +117,6 @@ public func leScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> 
 }
 
 /// The operator `le.Scalar`.
-///
-///     le.Scalar(Tensor self, Scalar other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 public func le(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.leScalar(input, other)
 }
@@ -146,8 +124,6 @@ public func le(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor
 /// The operator `le.Scalar_out`.
 ///
 ///     le.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 @discardableResult
 public func leScalarOut(
   _ input: Tensor,
@@ -165,8 +141,6 @@ public func leScalarOut(
 /// The operator `le.Tensor`.
 ///
 ///     le.Tensor(Tensor self, Tensor other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 public func le(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x232b9082ea03e79e, arguments: 2, results: 1)
     .putTensor(input)
@@ -177,8 +151,6 @@ public func le(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `le.Tensor_out`.
 ///
 ///     le.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 @discardableResult
 public func leOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xd5a85584ad4ba2e9, arguments: 3, results: 0)
@@ -192,8 +164,6 @@ public func leOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tenso
 /// The operator `le_.Scalar`.
 ///
 ///     le_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 @discardableResult
 public func leScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Call(0x52e79cdb96286914, arguments: 2, results: 0)
@@ -204,10 +174,6 @@ public func leScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible) thr
 }
 
 /// The operator `le_.Scalar`.
-///
-///     le_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 @discardableResult
 public func leInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.leScalarInPlace(input, other)
@@ -216,8 +182,6 @@ public func leInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws ->
 /// The operator `le_.Tensor`.
 ///
 ///     le_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 @discardableResult
 public func leInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0xd74fffac43de2006, arguments: 2, results: 0)
@@ -230,8 +194,6 @@ public func leInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `leaky_relu`.
 ///
 ///     leaky_relu(Tensor self, Scalar negative_slope=0.01) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core, pointwise.
 public func leakyRelu(
   _ input: Tensor,
   negativeSlope: any ScalarConvertible = 0.01
@@ -245,8 +207,6 @@ public func leakyRelu(
 /// The operator `leaky_relu.out`.
 ///
 ///     leaky_relu.out(Tensor self, Scalar negative_slope=0.01, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
 @discardableResult
 public func leakyReluOut(
   _ input: Tensor,
@@ -264,8 +224,6 @@ public func leakyReluOut(
 /// The operator `leaky_relu_`.
 ///
 ///     leaky_relu_(Tensor(a!) self, Scalar negative_slope=0.01) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: pointwise.
 @discardableResult
 public func leakyReluInPlace(
   _ input: Tensor,
@@ -281,8 +239,6 @@ public func leakyReluInPlace(
 /// The operator `leaky_relu_backward`.
 ///
 ///     leaky_relu_backward(Tensor grad_output, Tensor self, Scalar negative_slope, bool self_is_result) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 public func leakyReluBackward(
   _ gradOutput: Tensor,
   _ input: Tensor,
@@ -300,8 +256,6 @@ public func leakyReluBackward(
 /// The operator `leaky_relu_backward.grad_input`.
 ///
 ///     leaky_relu_backward.grad_input(Tensor grad_output, Tensor self, Scalar negative_slope, bool self_is_result, *, Tensor(a!) grad_input) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func leakyReluBackwardOut(
   _ gradOutput: Tensor,
@@ -323,8 +277,6 @@ public func leakyReluBackwardOut(
 /// The operator `lerp.Scalar`.
 ///
 ///     lerp.Scalar(Tensor self, Tensor end, Scalar weight) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func lerp(_ input: Tensor, _ end: Tensor, _ weight: any ScalarConvertible) throws -> Tensor {
   try Call(0x6a3d962d2bf0f10c, arguments: 3, results: 1)
     .putTensor(input)
@@ -336,8 +288,6 @@ public func lerp(_ input: Tensor, _ end: Tensor, _ weight: any ScalarConvertible
 /// The operator `lerp.Scalar_out`.
 ///
 ///     lerp.Scalar_out(Tensor self, Tensor end, Scalar weight, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func lerpOut(
   _ input: Tensor,
@@ -357,8 +307,6 @@ public func lerpOut(
 /// The operator `lerp.Tensor`.
 ///
 ///     lerp.Tensor(Tensor self, Tensor end, Tensor weight) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func lerpTensor(_ input: Tensor, _ end: Tensor, _ weight: Tensor) throws -> Tensor {
   try Call(0x76a328668c3e8172, arguments: 3, results: 1)
     .putTensor(input)
@@ -368,10 +316,6 @@ public func lerpTensor(_ input: Tensor, _ end: Tensor, _ weight: Tensor) throws 
 }
 
 /// The operator `lerp.Tensor`.
-///
-///     lerp.Tensor(Tensor self, Tensor end, Tensor weight) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func lerp(_ input: Tensor, _ end: Tensor, _ weight: Tensor) throws -> Tensor {
   try Torch.lerpTensor(input, end, weight)
 }
@@ -379,8 +323,6 @@ public func lerp(_ input: Tensor, _ end: Tensor, _ weight: Tensor) throws -> Ten
 /// The operator `lerp.Tensor_out`.
 ///
 ///     lerp.Tensor_out(Tensor self, Tensor end, Tensor weight, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func lerpTensorOut(
   _ input: Tensor,
@@ -400,8 +342,6 @@ public func lerpTensorOut(
 /// The operator `lerp_.Scalar`.
 ///
 ///     lerp_.Scalar(Tensor(a!) self, Tensor end, Scalar weight) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func lerpInPlace(
   _ input: Tensor,
@@ -419,8 +359,6 @@ public func lerpInPlace(
 /// The operator `lerp_.Tensor`.
 ///
 ///     lerp_.Tensor(Tensor(a!) self, Tensor end, Tensor weight) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func lerpTensorInPlace(_ input: Tensor, _ end: Tensor, _ weight: Tensor) throws -> Tensor {
   try Call(0xacd5d30a9f64939a, arguments: 3, results: 0)
@@ -432,10 +370,6 @@ public func lerpTensorInPlace(_ input: Tensor, _ end: Tensor, _ weight: Tensor) 
 }
 
 /// The operator `lerp_.Tensor`.
-///
-///     lerp_.Tensor(Tensor(a!) self, Tensor end, Tensor weight) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func lerpInPlace(_ input: Tensor, _ end: Tensor, _ weight: Tensor) throws -> Tensor {
   try Torch.lerpTensorInPlace(input, end, weight)
@@ -452,8 +386,6 @@ public func lessScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -
 }
 
 /// The operator `less.Scalar`.
-///
-///     less.Scalar(Tensor self, Scalar other) -> Tensor
 public func less(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.lessScalar(input, other)
 }
@@ -511,8 +443,6 @@ public func lessScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible) t
 }
 
 /// The operator `less_.Scalar`.
-///
-///     less_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 @discardableResult
 public func lessInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.lessScalarInPlace(input, other)
@@ -541,8 +471,6 @@ public func lessEqualScalar(_ input: Tensor, _ other: any ScalarConvertible) thr
 }
 
 /// The operator `less_equal.Scalar`.
-///
-///     less_equal.Scalar(Tensor self, Scalar other) -> Tensor
 public func lessEqual(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.lessEqualScalar(input, other)
 }
@@ -603,8 +531,6 @@ public func lessEqualScalarInPlace(
 }
 
 /// The operator `less_equal_.Scalar`.
-///
-///     less_equal_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 @discardableResult
 public func lessEqualInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.lessEqualScalarInPlace(input, other)
@@ -625,8 +551,6 @@ public func lessEqualInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor 
 /// The operator `lgamma`.
 ///
 ///     lgamma(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func lgamma(_ input: Tensor) throws -> Tensor {
   try Call(0xc1e4ddd756147fd6, arguments: 1, results: 1)
     .putTensor(input)
@@ -636,8 +560,6 @@ public func lgamma(_ input: Tensor) throws -> Tensor {
 /// The operator `lgamma.out`.
 ///
 ///     lgamma.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func lgammaOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x911994a4c6ded350, arguments: 2, results: 0)
@@ -650,8 +572,6 @@ public func lgammaOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `lgamma_`.
 ///
 ///     lgamma_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func lgammaInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0x8675620e011cc612, arguments: 1, results: 0)
@@ -663,8 +583,6 @@ public func lgammaInPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `lift`.
 ///
 ///     lift(Tensor self) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func lift(_ input: Tensor) throws -> Tensor {
   try Call(0x5300ad3c9ab0e242, arguments: 1, results: 1)
     .putTensor(input)
@@ -674,8 +592,6 @@ public func lift(_ input: Tensor) throws -> Tensor {
 /// The operator `lift.out`.
 ///
 ///     lift.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func liftOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x4a0159dfb74a198c, arguments: 2, results: 0)
@@ -688,8 +604,6 @@ public func liftOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `lift_fresh`.
 ///
 ///     lift_fresh(Tensor(a) self) -> Tensor(a)
-///
-/// Kernels: CompositeExplicitAutograd.
 public func liftFresh(_ input: Tensor) throws -> Tensor {
   try Call(0xd084a898f5fc0789, arguments: 1, results: 1)
     .putTensor(input)
@@ -699,8 +613,6 @@ public func liftFresh(_ input: Tensor) throws -> Tensor {
 /// The operator `lift_fresh_copy`.
 ///
 ///     lift_fresh_copy(Tensor self) -> Tensor
-///
-/// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func liftFreshCopy(_ input: Tensor) throws -> Tensor {
   try Call(0xe59afee85047ef1f, arguments: 1, results: 1)
     .putTensor(input)
@@ -710,8 +622,6 @@ public func liftFreshCopy(_ input: Tensor) throws -> Tensor {
 /// The operator `lift_fresh_copy.out`.
 ///
 ///     lift_fresh_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, view_copy.
 @discardableResult
 public func liftFreshCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xbd8f7b15dd9cf063, arguments: 2, results: 0)
@@ -724,8 +634,6 @@ public func liftFreshCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `linalg__powsum`.
 ///
 ///     linalg__powsum(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-///
-/// Module: linalg. Kernels: CPU, CUDA, CompositeExplicitAutograd. Tags: reduction.
 public func linalgPowsum(
   _ input: Tensor,
   ord: any ScalarConvertible = 2,
@@ -745,8 +653,6 @@ public func linalgPowsum(
 /// The operator `linalg_cholesky`.
 ///
 ///     linalg_cholesky(Tensor self, *, bool upper=False) -> Tensor
-///
-/// Module: linalg.
 public func linalgCholesky(_ input: Tensor, upper: Bool = false) throws -> Tensor {
   try Call(0xc1d0410b0a1f4ac3, arguments: 2, results: 1)
     .putTensor(input)
@@ -757,8 +663,6 @@ public func linalgCholesky(_ input: Tensor, upper: Bool = false) throws -> Tenso
 /// The operator `linalg_cholesky.out`.
 ///
 ///     linalg_cholesky.out(Tensor self, *, bool upper=False, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: linalg.
 @discardableResult
 public func linalgCholeskyOut(_ input: Tensor, out: Tensor, upper: Bool = false) throws -> Tensor {
   try Call(0x36a761b1b366ca97, arguments: 3, results: 0)
@@ -772,8 +676,6 @@ public func linalgCholeskyOut(_ input: Tensor, out: Tensor, upper: Bool = false)
 /// The operator `linalg_cholesky_ex`.
 ///
 ///     linalg_cholesky_ex(Tensor self, *, bool upper=False, bool check_errors=False) -> (Tensor L, Tensor info)
-///
-/// Module: linalg. Kernels: CPU, CUDA, MPS.
 public func linalgCholeskyEx(
   _ input: Tensor,
   upper: Bool = false,
@@ -790,8 +692,6 @@ public func linalgCholeskyEx(
 /// The operator `linalg_cholesky_ex.L`.
 ///
 ///     linalg_cholesky_ex.L(Tensor self, *, bool upper=False, bool check_errors=False, Tensor(a!) L, Tensor(b!) info) -> (Tensor(a!) L, Tensor(b!) info)
-///
-/// Module: linalg. Kernels: CPU, CUDA, MPS.
 @discardableResult
 public func linalgCholeskyExOut(
   _ input: Tensor,
@@ -813,8 +713,6 @@ public func linalgCholeskyExOut(
 /// The operator `linalg_cond`.
 ///
 ///     linalg_cond(Tensor self, Scalar? p=None) -> Tensor
-///
-/// Module: linalg.
 public func linalgCond(_ input: Tensor, p: (any ScalarConvertible)? = nil) throws -> Tensor {
   try Call(0x8a1dd35ae24aff32, arguments: 2, results: 1)
     .putTensor(input)
@@ -825,8 +723,6 @@ public func linalgCond(_ input: Tensor, p: (any ScalarConvertible)? = nil) throw
 /// The operator `linalg_cond.out`.
 ///
 ///     linalg_cond.out(Tensor self, Scalar? p=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: linalg.
 @discardableResult
 public func linalgCondOut(
   _ input: Tensor,
@@ -844,8 +740,6 @@ public func linalgCondOut(
 /// The operator `linalg_cond.p_str`.
 ///
 ///     linalg_cond.p_str(Tensor self, str p) -> Tensor
-///
-/// Module: linalg.
 public func linalgCondStr(_ input: Tensor, p: String) throws -> Tensor {
   try Call(0x51126a0e00d42528, arguments: 2, results: 1)
     .putTensor(input)
@@ -854,10 +748,6 @@ public func linalgCondStr(_ input: Tensor, p: String) throws -> Tensor {
 }
 
 /// The operator `linalg_cond.p_str`.
-///
-///     linalg_cond.p_str(Tensor self, str p) -> Tensor
-///
-/// Module: linalg.
 public func linalgCond(_ input: Tensor, p: String) throws -> Tensor {
   try Torch.linalgCondStr(input, p: p)
 }
@@ -865,8 +755,6 @@ public func linalgCond(_ input: Tensor, p: String) throws -> Tensor {
 /// The operator `linalg_cond.p_str_out`.
 ///
 ///     linalg_cond.p_str_out(Tensor self, str p, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: linalg.
 @discardableResult
 public func linalgCondStrOut(_ input: Tensor, p: String, out: Tensor) throws -> Tensor {
   try Call(0xd20f4a89ac929dd7, arguments: 3, results: 0)
@@ -880,8 +768,6 @@ public func linalgCondStrOut(_ input: Tensor, p: String, out: Tensor) throws -> 
 /// The operator `linalg_cross`.
 ///
 ///     linalg_cross(Tensor self, Tensor other, *, int dim=-1) -> Tensor
-///
-/// Module: linalg. Kernels: CPU, CUDA, MPS, XPU, ZeroTensor.
 public func linalgCross(_ input: Tensor, _ other: Tensor, dim: Int = -1) throws -> Tensor {
   try Call(0x2ad1c616107aaecb, arguments: 3, results: 1)
     .putTensor(input)
@@ -893,8 +779,6 @@ public func linalgCross(_ input: Tensor, _ other: Tensor, dim: Int = -1) throws 
 /// The operator `linalg_cross.out`.
 ///
 ///     linalg_cross.out(Tensor self, Tensor other, *, int dim=-1, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func linalgCrossOut(
   _ input: Tensor,
@@ -914,8 +798,6 @@ public func linalgCrossOut(
 /// The operator `linalg_det`.
 ///
 ///     linalg_det(Tensor A) -> Tensor
-///
-/// Module: linalg.
 public func linalgDet(_ a: Tensor) throws -> Tensor {
   try Call(0x22663c0dd73727b5, arguments: 1, results: 1)
     .putTensor(a)
@@ -925,8 +807,6 @@ public func linalgDet(_ a: Tensor) throws -> Tensor {
 /// The operator `linalg_det.out`.
 ///
 ///     linalg_det.out(Tensor A, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: linalg.
 @discardableResult
 public func linalgDetOut(_ a: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x4a14ed90cb8f4c29, arguments: 2, results: 0)
@@ -939,8 +819,6 @@ public func linalgDetOut(_ a: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `linalg_diagonal`.
 ///
 ///     linalg_diagonal(Tensor(a) A, *, int offset=0, int dim1=-2, int dim2=-1) -> Tensor(a)
-///
-/// Module: linalg.
 public func linalgDiagonal(
   _ a: Tensor,
   offset: Int = 0,
@@ -958,8 +836,6 @@ public func linalgDiagonal(
 /// The operator `linalg_eig`.
 ///
 ///     linalg_eig(Tensor self) -> (Tensor eigenvalues, Tensor eigenvectors)
-///
-/// Module: linalg. Kernels: CPU, CUDA.
 public func linalgEig(_ input: Tensor) throws -> (eigenvalues: Tensor, eigenvectors: Tensor) {
   let call = try Call(0x393c7165585b7e2b, arguments: 1, results: 2)
     .putTensor(input)
@@ -970,8 +846,6 @@ public func linalgEig(_ input: Tensor) throws -> (eigenvalues: Tensor, eigenvect
 /// The operator `linalg_eig.out`.
 ///
 ///     linalg_eig.out(Tensor self, *, Tensor(a!) eigenvalues, Tensor(b!) eigenvectors) -> (Tensor(a!) eigenvalues, Tensor(b!) eigenvectors)
-///
-/// Module: linalg. Kernels: CPU, CUDA.
 @discardableResult
 public func linalgEigOut(
   _ input: Tensor,
@@ -989,8 +863,6 @@ public func linalgEigOut(
 /// The operator `linalg_eigh`.
 ///
 ///     linalg_eigh(Tensor self, str UPLO="L") -> (Tensor eigenvalues, Tensor eigenvectors)
-///
-/// Module: linalg.
 public func linalgEigh(
   _ input: Tensor,
   uplo: String = "L"
@@ -1005,8 +877,6 @@ public func linalgEigh(
 /// The operator `linalg_eigh.eigvals`.
 ///
 ///     linalg_eigh.eigvals(Tensor self, str UPLO="L", *, Tensor(a!) eigvals, Tensor(b!) eigvecs) -> (Tensor(a!) eigenvalues, Tensor(b!) eigenvectors)
-///
-/// Module: linalg.
 @discardableResult
 public func linalgEighOut(
   _ input: Tensor,
@@ -1026,8 +896,6 @@ public func linalgEighOut(
 /// The operator `linalg_eigvals`.
 ///
 ///     linalg_eigvals(Tensor self) -> Tensor
-///
-/// Module: linalg.
 public func linalgEigvals(_ input: Tensor) throws -> Tensor {
   try Call(0x111735994bc4a06c, arguments: 1, results: 1)
     .putTensor(input)
@@ -1037,8 +905,6 @@ public func linalgEigvals(_ input: Tensor) throws -> Tensor {
 /// The operator `linalg_eigvals.out`.
 ///
 ///     linalg_eigvals.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: linalg. Kernels: CPU, CUDA.
 @discardableResult
 public func linalgEigvalsOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x934a11205d8ab1ca, arguments: 2, results: 0)
@@ -1051,8 +917,6 @@ public func linalgEigvalsOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `linalg_eigvalsh`.
 ///
 ///     linalg_eigvalsh(Tensor self, str UPLO="L") -> Tensor
-///
-/// Module: linalg.
 public func linalgEigvalsh(_ input: Tensor, uplo: String = "L") throws -> Tensor {
   try Call(0x449cce10350e7b07, arguments: 2, results: 1)
     .putTensor(input)
@@ -1063,8 +927,6 @@ public func linalgEigvalsh(_ input: Tensor, uplo: String = "L") throws -> Tensor
 /// The operator `linalg_eigvalsh.out`.
 ///
 ///     linalg_eigvalsh.out(Tensor self, str UPLO="L", *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: linalg.
 @discardableResult
 public func linalgEigvalshOut(_ input: Tensor, out: Tensor, uplo: String = "L") throws -> Tensor {
   try Call(0x9dcb6d7e1d9c6443, arguments: 3, results: 0)
@@ -1078,8 +940,6 @@ public func linalgEigvalshOut(_ input: Tensor, out: Tensor, uplo: String = "L") 
 /// The operator `linalg_householder_product`.
 ///
 ///     linalg_householder_product(Tensor input, Tensor tau) -> Tensor
-///
-/// Module: linalg. Kernels: CPU, CUDA, MPS.
 public func linalgHouseholderProduct(_ input: Tensor, _ tau: Tensor) throws -> Tensor {
   try Call(0xe3e82cfae77a0600, arguments: 2, results: 1)
     .putTensor(input)
@@ -1090,8 +950,6 @@ public func linalgHouseholderProduct(_ input: Tensor, _ tau: Tensor) throws -> T
 /// The operator `linalg_householder_product.out`.
 ///
 ///     linalg_householder_product.out(Tensor input, Tensor tau, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: linalg. Kernels: CPU, CUDA, MPS.
 @discardableResult
 public func linalgHouseholderProductOut(
   _ input: Tensor,
@@ -1109,8 +967,6 @@ public func linalgHouseholderProductOut(
 /// The operator `linalg_inv`.
 ///
 ///     linalg_inv(Tensor A) -> Tensor
-///
-/// Module: linalg.
 public func linalgInv(_ a: Tensor) throws -> Tensor {
   try Call(0x0ba6e51afa7993df, arguments: 1, results: 1)
     .putTensor(a)
@@ -1120,8 +976,6 @@ public func linalgInv(_ a: Tensor) throws -> Tensor {
 /// The operator `linalg_inv.out`.
 ///
 ///     linalg_inv.out(Tensor A, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: linalg.
 @discardableResult
 public func linalgInvOut(_ a: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xfd47a03ce34d1c8f, arguments: 2, results: 0)
@@ -1134,8 +988,6 @@ public func linalgInvOut(_ a: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `linalg_inv_ex`.
 ///
 ///     linalg_inv_ex(Tensor A, *, bool check_errors=False) -> (Tensor inverse, Tensor info)
-///
-/// Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
 public func linalgInvEx(
   _ a: Tensor,
   checkErrors: Bool = false
@@ -1150,8 +1002,6 @@ public func linalgInvEx(
 /// The operator `linalg_inv_ex.inverse`.
 ///
 ///     linalg_inv_ex.inverse(Tensor A, *, bool check_errors=False, Tensor(a!) inverse, Tensor(b!) info) -> (Tensor(a!) inverse, Tensor(b!) info)
-///
-/// Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func linalgInvExOut(
   _ a: Tensor,
@@ -1171,8 +1021,6 @@ public func linalgInvExOut(
 /// The operator `linalg_ldl_factor`.
 ///
 ///     linalg_ldl_factor(Tensor self, *, bool hermitian=False) -> (Tensor LD, Tensor pivots)
-///
-/// Module: linalg.
 public func linalgLdlFactor(
   _ input: Tensor,
   hermitian: Bool = false
@@ -1187,8 +1035,6 @@ public func linalgLdlFactor(
 /// The operator `linalg_ldl_factor.out`.
 ///
 ///     linalg_ldl_factor.out(Tensor self, *, bool hermitian=False, Tensor(a!) LD, Tensor(b!) pivots) -> (Tensor(a!) LD, Tensor(b!) pivots)
-///
-/// Module: linalg.
 @discardableResult
 public func linalgLdlFactorOut(
   _ input: Tensor,
@@ -1208,8 +1054,6 @@ public func linalgLdlFactorOut(
 /// The operator `linalg_ldl_factor_ex`.
 ///
 ///     linalg_ldl_factor_ex(Tensor self, *, bool hermitian=False, bool check_errors=False) -> (Tensor LD, Tensor pivots, Tensor info)
-///
-/// Module: linalg. Kernels: CPU, CUDA.
 public func linalgLdlFactorEx(
   _ input: Tensor,
   hermitian: Bool = false,
@@ -1226,8 +1070,6 @@ public func linalgLdlFactorEx(
 /// The operator `linalg_ldl_factor_ex.out`.
 ///
 ///     linalg_ldl_factor_ex.out(Tensor self, *, bool hermitian=False, bool check_errors=False, Tensor(a!) LD, Tensor(b!) pivots, Tensor(c!) info) -> (Tensor(a!) LD, Tensor(b!) pivots, Tensor(c!) info)
-///
-/// Module: linalg. Kernels: CPU, CUDA.
 @discardableResult
 public func linalgLdlFactorExOut(
   _ input: Tensor,
@@ -1251,8 +1093,6 @@ public func linalgLdlFactorExOut(
 /// The operator `linalg_ldl_solve`.
 ///
 ///     linalg_ldl_solve(Tensor LD, Tensor pivots, Tensor B, *, bool hermitian=False) -> Tensor
-///
-/// Module: linalg. Kernels: CPU, CUDA.
 public func linalgLdlSolve(
   _ ld: Tensor,
   _ pivots: Tensor,
@@ -1270,8 +1110,6 @@ public func linalgLdlSolve(
 /// The operator `linalg_ldl_solve.out`.
 ///
 ///     linalg_ldl_solve.out(Tensor LD, Tensor pivots, Tensor B, *, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: linalg. Kernels: CPU, CUDA.
 @discardableResult
 public func linalgLdlSolveOut(
   _ ld: Tensor,
@@ -1293,8 +1131,6 @@ public func linalgLdlSolveOut(
 /// The operator `linalg_lstsq`.
 ///
 ///     linalg_lstsq(Tensor self, Tensor b, float? rcond=None, *, str? driver=None) -> (Tensor solution, Tensor residuals, Tensor rank, Tensor singular_values)
-///
-/// Module: linalg. Kernels: CompositeExplicitAutograd. Tags: dynamic_output_shape.
 public func linalgLstsq(
   _ input: Tensor,
   _ b: Tensor,
@@ -1313,8 +1149,6 @@ public func linalgLstsq(
 /// The operator `linalg_lstsq.out`.
 ///
 ///     linalg_lstsq.out(Tensor self, Tensor b, float? rcond=None, *, str? driver=None, Tensor(a!) solution, Tensor(b!) residuals, Tensor(c!) rank, Tensor(d!) singular_values) -> (Tensor(a!) solution, Tensor(b!) residuals, Tensor(c!) rank, Tensor(d!) singular_values)
-///
-/// Module: linalg. Kernels: CPU, CUDA, MPS. Tags: dynamic_output_shape.
 @discardableResult
 public func linalgLstsqOut(
   _ input: Tensor,
@@ -1342,8 +1176,6 @@ public func linalgLstsqOut(
 /// The operator `linalg_lu`.
 ///
 ///     linalg_lu(Tensor A, *, bool pivot=True) -> (Tensor P, Tensor L, Tensor U)
-///
-/// Module: linalg. Kernels: CPU, CUDA, MPS.
 public func linalgLu(_ a: Tensor, pivot: Bool = true) throws -> (p: Tensor, l: Tensor, u: Tensor) {
   let call = try Call(0xe204e33b2edb7b0b, arguments: 2, results: 3)
     .putTensor(a)
@@ -1355,8 +1187,6 @@ public func linalgLu(_ a: Tensor, pivot: Bool = true) throws -> (p: Tensor, l: T
 /// The operator `linalg_lu.out`.
 ///
 ///     linalg_lu.out(Tensor A, *, bool pivot=True, Tensor(a!) P, Tensor(b!) L, Tensor(c!) U) -> (Tensor(a!) P, Tensor(b!) L, Tensor(c!) U)
-///
-/// Module: linalg. Kernels: CPU, CUDA, MPS.
 @discardableResult
 public func linalgLuOut(
   _ a: Tensor,
@@ -1378,8 +1208,6 @@ public func linalgLuOut(
 /// The operator `linalg_lu_factor`.
 ///
 ///     linalg_lu_factor(Tensor A, *, bool pivot=True) -> (Tensor LU, Tensor pivots)
-///
-/// Module: linalg.
 public func linalgLuFactor(_ a: Tensor, pivot: Bool = true) throws -> (lu: Tensor, pivots: Tensor) {
   let call = try Call(0x1a331f506df30b52, arguments: 2, results: 2)
     .putTensor(a)
@@ -1391,8 +1219,6 @@ public func linalgLuFactor(_ a: Tensor, pivot: Bool = true) throws -> (lu: Tenso
 /// The operator `linalg_lu_factor.out`.
 ///
 ///     linalg_lu_factor.out(Tensor A, *, bool pivot=True, Tensor(a!) LU, Tensor(b!) pivots) -> (Tensor(a!) LU, Tensor(b!) pivots)
-///
-/// Module: linalg.
 @discardableResult
 public func linalgLuFactorOut(
   _ a: Tensor,
@@ -1412,8 +1238,6 @@ public func linalgLuFactorOut(
 /// The operator `linalg_lu_factor_ex`.
 ///
 ///     linalg_lu_factor_ex(Tensor A, *, bool pivot=True, bool check_errors=False) -> (Tensor LU, Tensor pivots, Tensor info)
-///
-/// Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
 public func linalgLuFactorEx(
   _ a: Tensor,
   pivot: Bool = true,
@@ -1430,8 +1254,6 @@ public func linalgLuFactorEx(
 /// The operator `linalg_lu_factor_ex.out`.
 ///
 ///     linalg_lu_factor_ex.out(Tensor A, *, bool pivot=True, bool check_errors=False, Tensor(a!) LU, Tensor(b!) pivots, Tensor(c!) info) -> (Tensor(a!) LU, Tensor(b!) pivots, Tensor(c!) info)
-///
-/// Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func linalgLuFactorExOut(
   _ a: Tensor,
@@ -1455,8 +1277,6 @@ public func linalgLuFactorExOut(
 /// The operator `linalg_lu_solve`.
 ///
 ///     linalg_lu_solve(Tensor LU, Tensor pivots, Tensor B, *, bool left=True, bool adjoint=False) -> Tensor
-///
-/// Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
 public func linalgLuSolve(
   _ lu: Tensor,
   _ pivots: Tensor,
@@ -1476,8 +1296,6 @@ public func linalgLuSolve(
 /// The operator `linalg_lu_solve.out`.
 ///
 ///     linalg_lu_solve.out(Tensor LU, Tensor pivots, Tensor B, *, bool left=True, bool adjoint=False, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func linalgLuSolveOut(
   _ lu: Tensor,
@@ -1501,8 +1319,6 @@ public func linalgLuSolveOut(
 /// The operator `linalg_matmul`.
 ///
 ///     linalg_matmul(Tensor self, Tensor other) -> Tensor
-///
-/// Module: linalg.
 public func linalgMatmul(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x931c1c5c23990688, arguments: 2, results: 1)
     .putTensor(input)
@@ -1513,8 +1329,6 @@ public func linalgMatmul(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `linalg_matmul.out`.
 ///
 ///     linalg_matmul.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: linalg.
 @discardableResult
 public func linalgMatmulOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x4c41a5f5e4fab546, arguments: 3, results: 0)
@@ -1528,8 +1342,6 @@ public func linalgMatmulOut(_ input: Tensor, _ other: Tensor, out: Tensor) throw
 /// The operator `linalg_matrix_exp`.
 ///
 ///     linalg_matrix_exp(Tensor self) -> Tensor
-///
-/// Module: linalg. Kernels: CPU, CUDA, MPS.
 public func linalgMatrixExp(_ input: Tensor) throws -> Tensor {
   try Call(0xb65210bd587ce148, arguments: 1, results: 1)
     .putTensor(input)
@@ -1539,8 +1351,6 @@ public func linalgMatrixExp(_ input: Tensor) throws -> Tensor {
 /// The operator `linalg_matrix_exp.out`.
 ///
 ///     linalg_matrix_exp.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func linalgMatrixExpOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x4220f03a4b2bc396, arguments: 2, results: 0)
@@ -1553,8 +1363,6 @@ public func linalgMatrixExpOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `linalg_matrix_norm`.
 ///
 ///     linalg_matrix_norm(Tensor self, Scalar ord, int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-///
-/// Module: linalg.
 public func linalgMatrixNormOrd(
   _ input: Tensor,
   _ ord: any ScalarConvertible,
@@ -1572,10 +1380,6 @@ public func linalgMatrixNormOrd(
 }
 
 /// The operator `linalg_matrix_norm`.
-///
-///     linalg_matrix_norm(Tensor self, Scalar ord, int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-///
-/// Module: linalg.
 public func linalgMatrixNorm(
   _ input: Tensor,
   _ ord: any ScalarConvertible,
@@ -1589,8 +1393,6 @@ public func linalgMatrixNorm(
 /// The operator `linalg_matrix_norm.out`.
 ///
 ///     linalg_matrix_norm.out(Tensor self, Scalar ord, int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: linalg.
 @discardableResult
 public func linalgMatrixNormOrdOut(
   _ input: Tensor,
@@ -1614,8 +1416,6 @@ public func linalgMatrixNormOrdOut(
 /// The operator `linalg_matrix_norm.str_ord`.
 ///
 ///     linalg_matrix_norm.str_ord(Tensor self, str ord='fro', int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-///
-/// Module: linalg.
 public func linalgMatrixNorm(
   _ input: Tensor,
   ord: String = "fro",
@@ -1635,8 +1435,6 @@ public func linalgMatrixNorm(
 /// The operator `linalg_matrix_norm.str_ord_out`.
 ///
 ///     linalg_matrix_norm.str_ord_out(Tensor self, str ord='fro', int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: linalg.
 @discardableResult
 public func linalgMatrixNormOut(
   _ input: Tensor,
@@ -1660,8 +1458,6 @@ public func linalgMatrixNormOut(
 /// The operator `linalg_matrix_power`.
 ///
 ///     linalg_matrix_power(Tensor self, int n) -> Tensor
-///
-/// Module: linalg.
 public func linalgMatrixPower(_ input: Tensor, n: Int) throws -> Tensor {
   try Call(0x683f3ec4c4357aaf, arguments: 2, results: 1)
     .putTensor(input)
@@ -1672,8 +1468,6 @@ public func linalgMatrixPower(_ input: Tensor, n: Int) throws -> Tensor {
 /// The operator `linalg_matrix_power.out`.
 ///
 ///     linalg_matrix_power.out(Tensor self, int n, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: linalg.
 @discardableResult
 public func linalgMatrixPowerOut(_ input: Tensor, n: Int, out: Tensor) throws -> Tensor {
   try Call(0x294bb6e8f70021ff, arguments: 3, results: 0)
@@ -1687,8 +1481,6 @@ public func linalgMatrixPowerOut(_ input: Tensor, n: Int, out: Tensor) throws ->
 /// The operator `linalg_matrix_rank`.
 ///
 ///     linalg_matrix_rank(Tensor self, float tol, bool hermitian=False) -> Tensor
-///
-/// Module: linalg.
 public func linalgMatrixRankTol(
   _ input: Tensor,
   tol: Double,
@@ -1702,10 +1494,6 @@ public func linalgMatrixRankTol(
 }
 
 /// The operator `linalg_matrix_rank`.
-///
-///     linalg_matrix_rank(Tensor self, float tol, bool hermitian=False) -> Tensor
-///
-/// Module: linalg.
 public func linalgMatrixRank(
   _ input: Tensor,
   tol: Double,
@@ -1717,8 +1505,6 @@ public func linalgMatrixRank(
 /// The operator `linalg_matrix_rank.atol_rtol_float`.
 ///
 ///     linalg_matrix_rank.atol_rtol_float(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False) -> Tensor
-///
-/// Module: linalg.
 public func linalgMatrixRank(
   _ input: Tensor,
   atol: Double? = nil,
@@ -1736,8 +1522,6 @@ public func linalgMatrixRank(
 /// The operator `linalg_matrix_rank.atol_rtol_float_out`.
 ///
 ///     linalg_matrix_rank.atol_rtol_float_out(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: linalg.
 @discardableResult
 public func linalgMatrixRankOut(
   _ input: Tensor,
@@ -1759,8 +1543,6 @@ public func linalgMatrixRankOut(
 /// The operator `linalg_matrix_rank.atol_rtol_tensor`.
 ///
 ///     linalg_matrix_rank.atol_rtol_tensor(Tensor input, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False) -> Tensor
-///
-/// Module: linalg.
 public func linalgMatrixRankTensor(
   _ input: Tensor,
   atol: Tensor? = nil,
@@ -1778,8 +1560,6 @@ public func linalgMatrixRankTensor(
 /// The operator `linalg_matrix_rank.atol_rtol_tensor_out`.
 ///
 ///     linalg_matrix_rank.atol_rtol_tensor_out(Tensor input, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: linalg.
 @discardableResult
 public func linalgMatrixRankTensorOut(
   _ input: Tensor,
@@ -1801,8 +1581,6 @@ public func linalgMatrixRankTensorOut(
 /// The operator `linalg_matrix_rank.out`.
 ///
 ///     linalg_matrix_rank.out(Tensor self, float tol, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: linalg.
 @discardableResult
 public func linalgMatrixRankTolOut(
   _ input: Tensor,
@@ -1822,8 +1600,6 @@ public func linalgMatrixRankTolOut(
 /// The operator `linalg_matrix_rank.out_tol_tensor`.
 ///
 ///     linalg_matrix_rank.out_tol_tensor(Tensor input, Tensor tol, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: linalg.
 @discardableResult
 public func linalgMatrixRankTolTensorOut(
   _ input: Tensor,
@@ -1843,8 +1619,6 @@ public func linalgMatrixRankTolTensorOut(
 /// The operator `linalg_matrix_rank.tol_tensor`.
 ///
 ///     linalg_matrix_rank.tol_tensor(Tensor input, Tensor tol, bool hermitian=False) -> Tensor
-///
-/// Module: linalg.
 public func linalgMatrixRankTolTensor(
   _ input: Tensor,
   _ tol: Tensor,
@@ -1858,10 +1632,6 @@ public func linalgMatrixRankTolTensor(
 }
 
 /// The operator `linalg_matrix_rank.tol_tensor`.
-///
-///     linalg_matrix_rank.tol_tensor(Tensor input, Tensor tol, bool hermitian=False) -> Tensor
-///
-/// Module: linalg.
 public func linalgMatrixRank(
   _ input: Tensor,
   _ tol: Tensor,
@@ -1873,8 +1643,6 @@ public func linalgMatrixRank(
 /// The operator `linalg_matrix_sqrth`.
 ///
 ///     linalg_matrix_sqrth(Tensor self) -> Tensor
-///
-/// Module: linalg. Kernels: CPU, CUDA.
 public func linalgMatrixSqrth(_ input: Tensor) throws -> Tensor {
   try Call(0x095776f456ac2ea5, arguments: 1, results: 1)
     .putTensor(input)
@@ -1884,8 +1652,6 @@ public func linalgMatrixSqrth(_ input: Tensor) throws -> Tensor {
 /// The operator `linalg_matrix_sqrth.out`.
 ///
 ///     linalg_matrix_sqrth.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func linalgMatrixSqrthOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x94b8c1fd8864a5ed, arguments: 2, results: 0)
@@ -1898,8 +1664,6 @@ public func linalgMatrixSqrthOut(_ input: Tensor, out: Tensor) throws -> Tensor 
 /// The operator `linalg_multi_dot`.
 ///
 ///     linalg_multi_dot(Tensor[] tensors) -> Tensor
-///
-/// Module: linalg.
 public func linalgMultiDot(_ tensors: [Tensor]) throws -> Tensor {
   try Call(0xe48851d04553808d, arguments: 1, results: 1)
     .putTensorList(tensors)
@@ -1909,8 +1673,6 @@ public func linalgMultiDot(_ tensors: [Tensor]) throws -> Tensor {
 /// The operator `linalg_multi_dot.out`.
 ///
 ///     linalg_multi_dot.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: linalg.
 @discardableResult
 public func linalgMultiDotOut(_ tensors: [Tensor], out: Tensor) throws -> Tensor {
   try Call(0xe8f51e6b5d19a969, arguments: 2, results: 0)
@@ -1923,8 +1685,6 @@ public func linalgMultiDotOut(_ tensors: [Tensor], out: Tensor) throws -> Tensor
 /// The operator `linalg_norm`.
 ///
 ///     linalg_norm(Tensor self, Scalar? ord=None, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-///
-/// Module: linalg.
 public func linalgNorm(
   _ input: Tensor,
   ord: (any ScalarConvertible)? = nil,
@@ -1944,8 +1704,6 @@ public func linalgNorm(
 /// The operator `linalg_norm.ord_str`.
 ///
 ///     linalg_norm.ord_str(Tensor self, str ord, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-///
-/// Module: linalg.
 public func linalgNormStr(
   _ input: Tensor,
   ord: String,
@@ -1963,10 +1721,6 @@ public func linalgNormStr(
 }
 
 /// The operator `linalg_norm.ord_str`.
-///
-///     linalg_norm.ord_str(Tensor self, str ord, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-///
-/// Module: linalg.
 public func linalgNorm(
   _ input: Tensor,
   ord: String,
@@ -1980,8 +1734,6 @@ public func linalgNorm(
 /// The operator `linalg_norm.ord_str_out`.
 ///
 ///     linalg_norm.ord_str_out(Tensor self, str ord, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: linalg.
 @discardableResult
 public func linalgNormStrOut(
   _ input: Tensor,
@@ -2005,8 +1757,6 @@ public func linalgNormStrOut(
 /// The operator `linalg_norm.out`.
 ///
 ///     linalg_norm.out(Tensor self, Scalar? ord=None, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: linalg.
 @discardableResult
 public func linalgNormOut(
   _ input: Tensor,
@@ -2030,8 +1780,6 @@ public func linalgNormOut(
 /// The operator `linalg_pinv`.
 ///
 ///     linalg_pinv(Tensor self, float rcond, bool hermitian=False) -> Tensor
-///
-/// Module: linalg.
 public func linalgPinvRcond(
   _ input: Tensor,
   rcond: Double,
@@ -2045,10 +1793,6 @@ public func linalgPinvRcond(
 }
 
 /// The operator `linalg_pinv`.
-///
-///     linalg_pinv(Tensor self, float rcond, bool hermitian=False) -> Tensor
-///
-/// Module: linalg.
 public func linalgPinv(_ input: Tensor, rcond: Double, hermitian: Bool = false) throws -> Tensor {
   try Torch.linalgPinvRcond(input, rcond: rcond, hermitian: hermitian)
 }
@@ -2056,8 +1800,6 @@ public func linalgPinv(_ input: Tensor, rcond: Double, hermitian: Bool = false) 
 /// The operator `linalg_pinv.atol_rtol_float`.
 ///
 ///     linalg_pinv.atol_rtol_float(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False) -> Tensor
-///
-/// Module: linalg.
 public func linalgPinv(
   _ input: Tensor,
   atol: Double? = nil,
@@ -2075,8 +1817,6 @@ public func linalgPinv(
 /// The operator `linalg_pinv.atol_rtol_float_out`.
 ///
 ///     linalg_pinv.atol_rtol_float_out(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: linalg.
 @discardableResult
 public func linalgPinvOut(
   _ input: Tensor,
@@ -2098,8 +1838,6 @@ public func linalgPinvOut(
 /// The operator `linalg_pinv.atol_rtol_tensor`.
 ///
 ///     linalg_pinv.atol_rtol_tensor(Tensor self, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False) -> Tensor
-///
-/// Module: linalg. Kernels: CompositeExplicitAutogradNonFunctional.
 public func linalgPinvTensor(
   _ input: Tensor,
   atol: Tensor? = nil,
@@ -2117,8 +1855,6 @@ public func linalgPinvTensor(
 /// The operator `linalg_pinv.atol_rtol_tensor_out`.
 ///
 ///     linalg_pinv.atol_rtol_tensor_out(Tensor self, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: linalg. Kernels: CompositeExplicitAutograd.
 @discardableResult
 public func linalgPinvTensorOut(
   _ input: Tensor,
@@ -2140,8 +1876,6 @@ public func linalgPinvTensorOut(
 /// The operator `linalg_pinv.out`.
 ///
 ///     linalg_pinv.out(Tensor self, float rcond, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: linalg.
 @discardableResult
 public func linalgPinvRcondOut(
   _ input: Tensor,
@@ -2161,8 +1895,6 @@ public func linalgPinvRcondOut(
 /// The operator `linalg_pinv.out_rcond_tensor`.
 ///
 ///     linalg_pinv.out_rcond_tensor(Tensor self, Tensor rcond, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: linalg.
 @discardableResult
 public func linalgPinvRcondTensorOut(
   _ input: Tensor,
@@ -2182,8 +1914,6 @@ public func linalgPinvRcondTensorOut(
 /// The operator `linalg_pinv.rcond_tensor`.
 ///
 ///     linalg_pinv.rcond_tensor(Tensor self, Tensor rcond, bool hermitian=False) -> Tensor
-///
-/// Module: linalg.
 public func linalgPinvRcondTensor(
   _ input: Tensor,
   _ rcond: Tensor,
@@ -2197,10 +1927,6 @@ public func linalgPinvRcondTensor(
 }
 
 /// The operator `linalg_pinv.rcond_tensor`.
-///
-///     linalg_pinv.rcond_tensor(Tensor self, Tensor rcond, bool hermitian=False) -> Tensor
-///
-/// Module: linalg.
 public func linalgPinv(_ input: Tensor, _ rcond: Tensor, hermitian: Bool = false) throws -> Tensor {
   try Torch.linalgPinvRcondTensor(input, rcond, hermitian: hermitian)
 }
@@ -2208,8 +1934,6 @@ public func linalgPinv(_ input: Tensor, _ rcond: Tensor, hermitian: Bool = false
 /// The operator `linalg_polar`.
 ///
 ///     linalg_polar(Tensor A) -> (Tensor U, Tensor H)
-///
-/// Module: linalg. Kernels: CPU, CUDA, MPS.
 public func linalgPolar(_ a: Tensor) throws -> (u: Tensor, h: Tensor) {
   let call = try Call(0xb644e1bb92d086a1, arguments: 1, results: 2)
     .putTensor(a)
@@ -2220,8 +1944,6 @@ public func linalgPolar(_ a: Tensor) throws -> (u: Tensor, h: Tensor) {
 /// The operator `linalg_polar.out`.
 ///
 ///     linalg_polar.out(Tensor A, *, Tensor(a!) U, Tensor(b!) H) -> (Tensor(a!) U, Tensor(b!) H)
-///
-/// Module: linalg. Kernels: CPU, CUDA, MPS.
 @discardableResult
 public func linalgPolarOut(_ a: Tensor, u: Tensor, h: Tensor) throws -> (u: Tensor, h: Tensor) {
   try Call(0x4ca612a21b1a9f4a, arguments: 3, results: 0)
@@ -2235,8 +1957,6 @@ public func linalgPolarOut(_ a: Tensor, u: Tensor, h: Tensor) throws -> (u: Tens
 /// The operator `linalg_qr`.
 ///
 ///     linalg_qr(Tensor A, str mode='reduced') -> (Tensor Q, Tensor R)
-///
-/// Module: linalg. Kernels: CPU, CUDA, MPS.
 public func linalgQr(_ a: Tensor, mode: String = "reduced") throws -> (q: Tensor, r: Tensor) {
   let call = try Call(0x75ed743f6d9eb110, arguments: 2, results: 2)
     .putTensor(a)
@@ -2248,8 +1968,6 @@ public func linalgQr(_ a: Tensor, mode: String = "reduced") throws -> (q: Tensor
 /// The operator `linalg_qr.out`.
 ///
 ///     linalg_qr.out(Tensor A, str mode='reduced', *, Tensor(a!) Q, Tensor(b!) R) -> (Tensor(a!) Q, Tensor(b!) R)
-///
-/// Module: linalg. Kernels: CPU, CUDA, MPS.
 @discardableResult
 public func linalgQrOut(
   _ a: Tensor,
@@ -2269,8 +1987,6 @@ public func linalgQrOut(
 /// The operator `linalg_slogdet`.
 ///
 ///     linalg_slogdet(Tensor A) -> (Tensor sign, Tensor logabsdet)
-///
-/// Module: linalg.
 public func linalgSlogdet(_ a: Tensor) throws -> (sign: Tensor, logabsdet: Tensor) {
   let call = try Call(0x498169e4c5fb3003, arguments: 1, results: 2)
     .putTensor(a)
@@ -2281,8 +1997,6 @@ public func linalgSlogdet(_ a: Tensor) throws -> (sign: Tensor, logabsdet: Tenso
 /// The operator `linalg_slogdet.out`.
 ///
 ///     linalg_slogdet.out(Tensor A, *, Tensor(a!) sign, Tensor(b!) logabsdet) -> (Tensor(a!) sign, Tensor(b!) logabsdet)
-///
-/// Module: linalg.
 @discardableResult
 public func linalgSlogdetOut(
   _ a: Tensor,
@@ -2300,8 +2014,6 @@ public func linalgSlogdetOut(
 /// The operator `linalg_solve`.
 ///
 ///     linalg_solve(Tensor A, Tensor B, *, bool left=True) -> Tensor
-///
-/// Module: linalg.
 public func linalgSolve(_ a: Tensor, _ b: Tensor, left: Bool = true) throws -> Tensor {
   try Call(0xa79f09103c3bfd17, arguments: 3, results: 1)
     .putTensor(a)
@@ -2313,8 +2025,6 @@ public func linalgSolve(_ a: Tensor, _ b: Tensor, left: Bool = true) throws -> T
 /// The operator `linalg_solve.out`.
 ///
 ///     linalg_solve.out(Tensor A, Tensor B, *, bool left=True, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: linalg.
 @discardableResult
 public func linalgSolveOut(
   _ a: Tensor,
@@ -2334,8 +2044,6 @@ public func linalgSolveOut(
 /// The operator `linalg_solve_ex`.
 ///
 ///     linalg_solve_ex(Tensor A, Tensor B, *, bool left=True, bool check_errors=False) -> (Tensor result, Tensor info)
-///
-/// Module: linalg.
 public func linalgSolveEx(
   _ a: Tensor,
   _ b: Tensor,
@@ -2354,8 +2062,6 @@ public func linalgSolveEx(
 /// The operator `linalg_solve_ex.out`.
 ///
 ///     linalg_solve_ex.out(Tensor A, Tensor B, *, bool left=True, bool check_errors=False, Tensor(a!) result, Tensor(b!) info) -> (Tensor(a!) result, Tensor(b!) info)
-///
-/// Module: linalg.
 @discardableResult
 public func linalgSolveExOut(
   _ a: Tensor,
@@ -2379,8 +2085,6 @@ public func linalgSolveExOut(
 /// The operator `linalg_solve_triangular`.
 ///
 ///     linalg_solve_triangular(Tensor self, Tensor B, *, bool upper, bool left=True, bool unitriangular=False) -> Tensor
-///
-/// Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
 public func linalgSolveTriangular(
   _ input: Tensor,
   _ b: Tensor,
@@ -2400,8 +2104,6 @@ public func linalgSolveTriangular(
 /// The operator `linalg_solve_triangular.out`.
 ///
 ///     linalg_solve_triangular.out(Tensor self, Tensor B, *, bool upper, bool left=True, bool unitriangular=False, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func linalgSolveTriangularOut(
   _ input: Tensor,
@@ -2425,8 +2127,6 @@ public func linalgSolveTriangularOut(
 /// The operator `linalg_svd`.
 ///
 ///     linalg_svd(Tensor A, bool full_matrices=True, *, str? driver=None) -> (Tensor U, Tensor S, Tensor Vh)
-///
-/// Module: linalg.
 public func linalgSvd(
   _ a: Tensor,
   fullMatrices: Bool = true,
@@ -2443,8 +2143,6 @@ public func linalgSvd(
 /// The operator `linalg_svd.U`.
 ///
 ///     linalg_svd.U(Tensor A, bool full_matrices=True, *, str? driver=None, Tensor(a!) U, Tensor(b!) S, Tensor(c!) Vh) -> (Tensor(a!) U, Tensor(b!) S, Tensor(c!) Vh)
-///
-/// Module: linalg.
 @discardableResult
 public func linalgSvdOut(
   _ a: Tensor,
@@ -2468,8 +2166,6 @@ public func linalgSvdOut(
 /// The operator `linalg_svdvals`.
 ///
 ///     linalg_svdvals(Tensor A, *, str? driver=None) -> Tensor
-///
-/// Module: linalg.
 public func linalgSvdvals(_ a: Tensor, driver: String? = nil) throws -> Tensor {
   try Call(0xdc5fbc12cd010783, arguments: 2, results: 1)
     .putTensor(a)
@@ -2480,8 +2176,6 @@ public func linalgSvdvals(_ a: Tensor, driver: String? = nil) throws -> Tensor {
 /// The operator `linalg_svdvals.out`.
 ///
 ///     linalg_svdvals.out(Tensor A, *, str? driver=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: linalg.
 @discardableResult
 public func linalgSvdvalsOut(_ a: Tensor, out: Tensor, driver: String? = nil) throws -> Tensor {
   try Call(0xf6594d6ff689407f, arguments: 3, results: 0)
@@ -2495,8 +2189,6 @@ public func linalgSvdvalsOut(_ a: Tensor, out: Tensor, driver: String? = nil) th
 /// The operator `linalg_tensorinv`.
 ///
 ///     linalg_tensorinv(Tensor self, int ind=2) -> Tensor
-///
-/// Module: linalg.
 public func linalgTensorinv(_ input: Tensor, ind: Int = 2) throws -> Tensor {
   try Call(0xe0e71171c464ba4d, arguments: 2, results: 1)
     .putTensor(input)
@@ -2507,8 +2199,6 @@ public func linalgTensorinv(_ input: Tensor, ind: Int = 2) throws -> Tensor {
 /// The operator `linalg_tensorinv.out`.
 ///
 ///     linalg_tensorinv.out(Tensor self, int ind=2, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: linalg.
 @discardableResult
 public func linalgTensorinvOut(_ input: Tensor, out: Tensor, ind: Int = 2) throws -> Tensor {
   try Call(0xe73051a3e7d58901, arguments: 3, results: 0)
@@ -2522,8 +2212,6 @@ public func linalgTensorinvOut(_ input: Tensor, out: Tensor, ind: Int = 2) throw
 /// The operator `linalg_tensorsolve`.
 ///
 ///     linalg_tensorsolve(Tensor self, Tensor other, int[]? dims=None) -> Tensor
-///
-/// Module: linalg.
 public func linalgTensorsolve(
   _ input: Tensor,
   _ other: Tensor,
@@ -2539,8 +2227,6 @@ public func linalgTensorsolve(
 /// The operator `linalg_tensorsolve.out`.
 ///
 ///     linalg_tensorsolve.out(Tensor self, Tensor other, int[]? dims=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: linalg.
 @discardableResult
 public func linalgTensorsolveOut(
   _ input: Tensor,
@@ -2559,9 +2245,7 @@ public func linalgTensorsolveOut(
 
 /// The operator `linalg_vander`.
 ///
-///     linalg_vander(Tensor x, *, SymInt? N=None) -> Tensor
-///
-/// Module: linalg. Kernels: CompositeImplicitAutograd.
+///     linalg_vander(Tensor x, *, int? N=None) -> Tensor
 public func linalgVander(_ x: Tensor, n: Int? = nil) throws -> Tensor {
   try Call(0x17855af699fc80f3, arguments: 2, results: 1)
     .putTensor(x)
@@ -2572,8 +2256,6 @@ public func linalgVander(_ x: Tensor, n: Int? = nil) throws -> Tensor {
 /// The operator `linalg_vecdot`.
 ///
 ///     linalg_vecdot(Tensor x, Tensor y, *, int dim=-1) -> Tensor
-///
-/// Module: linalg.
 public func linalgVecdot(_ x: Tensor, _ y: Tensor, dim: Int = -1) throws -> Tensor {
   try Call(0x080f9624a355aec3, arguments: 3, results: 1)
     .putTensor(x)
@@ -2585,8 +2267,6 @@ public func linalgVecdot(_ x: Tensor, _ y: Tensor, dim: Int = -1) throws -> Tens
 /// The operator `linalg_vecdot.out`.
 ///
 ///     linalg_vecdot.out(Tensor x, Tensor y, *, int dim=-1, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: linalg.
 @discardableResult
 public func linalgVecdotOut(_ x: Tensor, _ y: Tensor, out: Tensor, dim: Int = -1) throws -> Tensor {
   try Call(0x52fa7eecc68439e3, arguments: 4, results: 0)
@@ -2601,8 +2281,6 @@ public func linalgVecdotOut(_ x: Tensor, _ y: Tensor, out: Tensor, dim: Int = -1
 /// The operator `linalg_vector_norm`.
 ///
 ///     linalg_vector_norm(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-///
-/// Module: linalg. Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, XPU. Tags: reduction.
 public func linalgVectorNorm(
   _ input: Tensor,
   ord: any ScalarConvertible = 2,
@@ -2622,8 +2300,6 @@ public func linalgVectorNorm(
 /// The operator `linalg_vector_norm.out`.
 ///
 ///     linalg_vector_norm.out(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: linalg. Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 @discardableResult
 public func linalgVectorNormOut(
   _ input: Tensor,
@@ -2647,8 +2323,6 @@ public func linalgVectorNormOut(
 /// The operator `linear`.
 ///
 ///     linear(Tensor input, Tensor weight, Tensor? bias=None) -> Tensor
-///
-/// Module: nn. Kernels: CompositeImplicitAutograd, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 public func linear(_ input: Tensor, _ weight: Tensor, bias: Tensor? = nil) throws -> Tensor {
   try Call(0x73134b726c777058, arguments: 3, results: 1)
     .putTensor(input)
@@ -2660,8 +2334,6 @@ public func linear(_ input: Tensor, _ weight: Tensor, bias: Tensor? = nil) throw
 /// The operator `linear.out`.
 ///
 ///     linear.out(Tensor input, Tensor weight, Tensor? bias=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CompositeExplicitAutograd.
 @discardableResult
 public func linearOut(
   _ input: Tensor,
@@ -2681,8 +2353,6 @@ public func linearOut(
 /// The operator `linear_backward`.
 ///
 ///     linear_backward(Tensor self, Tensor grad_output, Tensor weight, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
-///
-/// Kernels: MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 public func linearBackward(
   _ input: Tensor,
   _ gradOutput: Tensor,
@@ -2701,8 +2371,6 @@ public func linearBackward(
 /// The operator `linear_backward.out`.
 ///
 ///     linear_backward.out(Tensor self, Tensor grad_output, Tensor weight, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-///
-/// Tags: generated.
 @discardableResult
 public func linearBackwardOut(
   _ input: Tensor,
@@ -2728,8 +2396,6 @@ public func linearBackwardOut(
 /// The operator `linspace`.
 ///
 ///     linspace(Scalar start, Scalar end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func linspace(
   _ start: any ScalarConvertible,
   _ end: any ScalarConvertible,
@@ -2753,8 +2419,6 @@ public func linspace(
 /// The operator `linspace.Scalar_Tensor`.
 ///
 ///     linspace.Scalar_Tensor(Scalar start, Tensor end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func linspaceScalarTensor(
   _ start: any ScalarConvertible,
   _ end: Tensor,
@@ -2776,10 +2440,6 @@ public func linspaceScalarTensor(
 }
 
 /// The operator `linspace.Scalar_Tensor`.
-///
-///     linspace.Scalar_Tensor(Scalar start, Tensor end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func linspace(
   _ start: any ScalarConvertible,
   _ end: Tensor,
@@ -2803,8 +2463,6 @@ public func linspace(
 /// The operator `linspace.Scalar_Tensor_out`.
 ///
 ///     linspace.Scalar_Tensor_out(Scalar start, Tensor end, int steps, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd.
 @discardableResult
 public func linspaceScalarTensorOut(
   _ start: any ScalarConvertible,
@@ -2824,8 +2482,6 @@ public func linspaceScalarTensorOut(
 /// The operator `linspace.Tensor_Scalar`.
 ///
 ///     linspace.Tensor_Scalar(Tensor start, Scalar end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func linspaceTensorScalar(
   _ start: Tensor,
   _ end: any ScalarConvertible,
@@ -2847,10 +2503,6 @@ public func linspaceTensorScalar(
 }
 
 /// The operator `linspace.Tensor_Scalar`.
-///
-///     linspace.Tensor_Scalar(Tensor start, Scalar end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func linspace(
   _ start: Tensor,
   _ end: any ScalarConvertible,
@@ -2874,8 +2526,6 @@ public func linspace(
 /// The operator `linspace.Tensor_Scalar_out`.
 ///
 ///     linspace.Tensor_Scalar_out(Tensor start, Scalar end, int steps, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd.
 @discardableResult
 public func linspaceTensorScalarOut(
   _ start: Tensor,
@@ -2895,8 +2545,6 @@ public func linspaceTensorScalarOut(
 /// The operator `linspace.Tensor_Tensor`.
 ///
 ///     linspace.Tensor_Tensor(Tensor start, Tensor end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func linspaceTensorTensor(
   _ start: Tensor,
   _ end: Tensor,
@@ -2918,10 +2566,6 @@ public func linspaceTensorTensor(
 }
 
 /// The operator `linspace.Tensor_Tensor`.
-///
-///     linspace.Tensor_Tensor(Tensor start, Tensor end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func linspace(
   _ start: Tensor,
   _ end: Tensor,
@@ -2945,8 +2589,6 @@ public func linspace(
 /// The operator `linspace.Tensor_Tensor_out`.
 ///
 ///     linspace.Tensor_Tensor_out(Tensor start, Tensor end, int steps, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd.
 @discardableResult
 public func linspaceTensorTensorOut(
   _ start: Tensor,
@@ -2966,8 +2608,6 @@ public func linspaceTensorTensorOut(
 /// The operator `linspace.out`.
 ///
 ///     linspace.out(Scalar start, Scalar end, int steps, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, Meta, XPU.
 @discardableResult
 public func linspaceOut(
   _ start: any ScalarConvertible,
@@ -2987,8 +2627,6 @@ public func linspaceOut(
 /// The operator `log`.
 ///
 ///     log(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 public func log(_ input: Tensor) throws -> Tensor {
   try Call(0x60b6e4c83399309f, arguments: 1, results: 1)
     .putTensor(input)
@@ -2998,8 +2636,6 @@ public func log(_ input: Tensor) throws -> Tensor {
 /// The operator `log.out`.
 ///
 ///     log.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func logOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x95e4b3633895cce3, arguments: 2, results: 0)
@@ -3012,8 +2648,6 @@ public func logOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `log10`.
 ///
 ///     log10(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 public func log10(_ input: Tensor) throws -> Tensor {
   try Call(0x2109336370e840c6, arguments: 1, results: 1)
     .putTensor(input)
@@ -3023,8 +2657,6 @@ public func log10(_ input: Tensor) throws -> Tensor {
 /// The operator `log10.out`.
 ///
 ///     log10.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func log10Out(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xaf9aff795757df40, arguments: 2, results: 0)
@@ -3037,8 +2669,6 @@ public func log10Out(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `log10_`.
 ///
 ///     log10_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func log10InPlace(_ input: Tensor) throws -> Tensor {
   try Call(0x6225ce69e70031a2, arguments: 1, results: 0)
@@ -3050,8 +2680,6 @@ public func log10InPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `log1p`.
 ///
 ///     log1p(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 public func log1p(_ input: Tensor) throws -> Tensor {
   try Call(0x9eab4341d2a93386, arguments: 1, results: 1)
     .putTensor(input)
@@ -3061,8 +2689,6 @@ public func log1p(_ input: Tensor) throws -> Tensor {
 /// The operator `log1p.out`.
 ///
 ///     log1p.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func log1pOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x6393db5da1521380, arguments: 2, results: 0)
@@ -3075,8 +2701,6 @@ public func log1pOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `log1p_`.
 ///
 ///     log1p_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func log1pInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0xeff029331dca3662, arguments: 1, results: 0)
@@ -3088,8 +2712,6 @@ public func log1pInPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `log2`.
 ///
 ///     log2(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 public func log2(_ input: Tensor) throws -> Tensor {
   try Call(0x8988891877641ff7, arguments: 1, results: 1)
     .putTensor(input)
@@ -3099,8 +2721,6 @@ public func log2(_ input: Tensor) throws -> Tensor {
 /// The operator `log2.out`.
 ///
 ///     log2.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func log2Out(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x90a6f956af91572b, arguments: 2, results: 0)
@@ -3113,8 +2733,6 @@ public func log2Out(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `log2_`.
 ///
 ///     log2_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func log2InPlace(_ input: Tensor) throws -> Tensor {
   try Call(0x7f1af7c665352d01, arguments: 1, results: 0)
@@ -3126,8 +2744,6 @@ public func log2InPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `log_`.
 ///
 ///     log_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func logInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0x2f9e35ed57bf0849, arguments: 1, results: 0)
@@ -3139,8 +2755,6 @@ public func logInPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `log_normal`.
 ///
 ///     log_normal(Tensor self, float mean=1, float std=2, *, Generator? generator=None) -> Tensor
-///
-/// Tags: generated, nondeterministic_seeded.
 public func logNormal(
   _ input: Tensor,
   mean: Double = 1.0,
@@ -3158,8 +2772,6 @@ public func logNormal(
 /// The operator `log_normal.out`.
 ///
 ///     log_normal.out(Tensor self, float mean=1, float std=2, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, nondeterministic_seeded.
 @discardableResult
 public func logNormalOut(
   _ input: Tensor,
@@ -3181,8 +2793,6 @@ public func logNormalOut(
 /// The operator `log_normal_`.
 ///
 ///     log_normal_(Tensor(a!) self, float mean=1, float std=2, *, Generator? generator=None) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
 @discardableResult
 public func logNormalInPlace(
   _ input: Tensor,
@@ -3202,8 +2812,6 @@ public func logNormalInPlace(
 /// The operator `log_sigmoid`.
 ///
 ///     log_sigmoid(Tensor self) -> Tensor
-///
-/// Module: nn.
 public func logSigmoid(_ input: Tensor) throws -> Tensor {
   try Call(0x3d98d7dea67988b0, arguments: 1, results: 1)
     .putTensor(input)
@@ -3213,8 +2821,6 @@ public func logSigmoid(_ input: Tensor) throws -> Tensor {
 /// The operator `log_sigmoid.out`.
 ///
 ///     log_sigmoid.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn.
 @discardableResult
 public func logSigmoidOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x0bb23b5b6779d60e, arguments: 2, results: 0)
@@ -3227,8 +2833,6 @@ public func logSigmoidOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `log_sigmoid_backward`.
 ///
 ///     log_sigmoid_backward(Tensor grad_output, Tensor self, Tensor buffer) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 public func logSigmoidBackward(
   _ gradOutput: Tensor,
   _ input: Tensor,
@@ -3244,8 +2848,6 @@ public func logSigmoidBackward(
 /// The operator `log_sigmoid_backward.grad_input`.
 ///
 ///     log_sigmoid_backward.grad_input(Tensor grad_output, Tensor self, Tensor buffer, *, Tensor(a!) grad_input) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func logSigmoidBackwardOut(
   _ gradOutput: Tensor,
@@ -3265,8 +2867,6 @@ public func logSigmoidBackwardOut(
 /// The operator `log_sigmoid_forward`.
 ///
 ///     log_sigmoid_forward(Tensor self) -> (Tensor output, Tensor buffer)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 public func logSigmoidForward(_ input: Tensor) throws -> (output: Tensor, buffer: Tensor) {
   let call = try Call(0x289b888dfb673219, arguments: 1, results: 2)
     .putTensor(input)
@@ -3277,8 +2877,6 @@ public func logSigmoidForward(_ input: Tensor) throws -> (output: Tensor, buffer
 /// The operator `log_sigmoid_forward.output`.
 ///
 ///     log_sigmoid_forward.output(Tensor self, *, Tensor(a!) output, Tensor(b!) buffer) -> (Tensor(a!), Tensor(b!))
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func logSigmoidForwardOut(
   _ input: Tensor,
@@ -3307,8 +2905,6 @@ public func logSoftmax(_ input: Tensor, dim: Int, dtype: ScalarType? = nil) thro
 /// The operator `log_softmax.int_out`.
 ///
 ///     log_softmax.int_out(Tensor self, int dim, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd.
 @discardableResult
 public func logSoftmaxOut(
   _ input: Tensor,
@@ -3328,8 +2924,6 @@ public func logSoftmaxOut(
 /// The operator `logaddexp`.
 ///
 ///     logaddexp(Tensor self, Tensor other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func logaddexp(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0xb745ca5c7e4ca358, arguments: 2, results: 1)
     .putTensor(input)
@@ -3340,8 +2934,6 @@ public func logaddexp(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `logaddexp.out`.
 ///
 ///     logaddexp.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func logaddexpOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x2667ad25517adad6, arguments: 3, results: 0)
@@ -3355,8 +2947,6 @@ public func logaddexpOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -
 /// The operator `logaddexp2`.
 ///
 ///     logaddexp2(Tensor self, Tensor other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func logaddexp2(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x8bd62fc42c105d90, arguments: 2, results: 1)
     .putTensor(input)
@@ -3367,8 +2957,6 @@ public func logaddexp2(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `logaddexp2.out`.
 ///
 ///     logaddexp2.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func logaddexp2Out(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x71c5faeb9ae9f7de, arguments: 3, results: 0)
@@ -3382,8 +2970,6 @@ public func logaddexp2Out(_ input: Tensor, _ other: Tensor, out: Tensor) throws 
 /// The operator `logcumsumexp`.
 ///
 ///     logcumsumexp(Tensor self, int dim) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func logcumsumexp(_ input: Tensor, dim: Int) throws -> Tensor {
   try Call(0xd4c81f24db12085d, arguments: 2, results: 1)
     .putTensor(input)
@@ -3394,8 +2980,6 @@ public func logcumsumexp(_ input: Tensor, dim: Int) throws -> Tensor {
 /// The operator `logcumsumexp.out`.
 ///
 ///     logcumsumexp.out(Tensor self, int dim, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd.
 @discardableResult
 public func logcumsumexpOut(_ input: Tensor, dim: Int, out: Tensor) throws -> Tensor {
   try Call(0x0bc02729d936554d, arguments: 3, results: 0)
@@ -3418,8 +3002,6 @@ public func logdet(_ input: Tensor) throws -> Tensor {
 /// The operator `logical_and`.
 ///
 ///     logical_and(Tensor self, Tensor other) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 public func logicalAnd(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0xbb862dc095583bcf, arguments: 2, results: 1)
     .putTensor(input)
@@ -3430,8 +3012,6 @@ public func logicalAnd(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `logical_and.out`.
 ///
 ///     logical_and.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func logicalAndOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x1084f8db0fb805c3, arguments: 3, results: 0)
@@ -3445,8 +3025,6 @@ public func logicalAndOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws 
 /// The operator `logical_and_`.
 ///
 ///     logical_and_(Tensor(a!) self, Tensor other) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func logicalAndInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0xceecb7d92fe87f81, arguments: 2, results: 0)
@@ -3459,8 +3037,6 @@ public func logicalAndInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor
 /// The operator `logical_not`.
 ///
 ///     logical_not(Tensor self) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU. Tags: core, pointwise.
 public func logicalNot(_ input: Tensor) throws -> Tensor {
   try Call(0x473e6dd9da2f4144, arguments: 1, results: 1)
     .putTensor(input)
@@ -3470,8 +3046,6 @@ public func logicalNot(_ input: Tensor) throws -> Tensor {
 /// The operator `logical_not.out`.
 ///
 ///     logical_not.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func logicalNotOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x8d0a4c310280b712, arguments: 2, results: 0)
@@ -3484,8 +3058,6 @@ public func logicalNotOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `logical_not_`.
 ///
 ///     logical_not_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU. Tags: pointwise.
 @discardableResult
 public func logicalNotInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0x554225ebe35cd610, arguments: 1, results: 0)
@@ -3497,8 +3069,6 @@ public func logicalNotInPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `logical_or`.
 ///
 ///     logical_or(Tensor self, Tensor other) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 public func logicalOr(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x478301c8d489e40d, arguments: 2, results: 1)
     .putTensor(input)
@@ -3509,8 +3079,6 @@ public func logicalOr(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `logical_or.out`.
 ///
 ///     logical_or.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func logicalOrOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x53b82372b0f61f2d, arguments: 3, results: 0)
@@ -3524,8 +3092,6 @@ public func logicalOrOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -
 /// The operator `logical_or_`.
 ///
 ///     logical_or_(Tensor(a!) self, Tensor other) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func logicalOrInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0xa24f32b90be317f7, arguments: 2, results: 0)
@@ -3538,8 +3104,6 @@ public func logicalOrInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor 
 /// The operator `logical_xor`.
 ///
 ///     logical_xor(Tensor self, Tensor other) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 public func logicalXor(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x37bcf16a03bbb14f, arguments: 2, results: 1)
     .putTensor(input)
@@ -3550,8 +3114,6 @@ public func logicalXor(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `logical_xor.out`.
 ///
 ///     logical_xor.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func logicalXorOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xd77d65c48302be43, arguments: 3, results: 0)
@@ -3565,8 +3127,6 @@ public func logicalXorOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws 
 /// The operator `logical_xor_`.
 ///
 ///     logical_xor_(Tensor(a!) self, Tensor other) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func logicalXorInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x6f1018e6ea526c01, arguments: 2, results: 0)
@@ -3579,8 +3139,6 @@ public func logicalXorInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor
 /// The operator `logit`.
 ///
 ///     logit(Tensor self, float? eps=None) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 public func logit(_ input: Tensor, eps: Double? = nil) throws -> Tensor {
   try Call(0x5e8b7b2c560a4b0d, arguments: 2, results: 1)
     .putTensor(input)
@@ -3591,8 +3149,6 @@ public func logit(_ input: Tensor, eps: Double? = nil) throws -> Tensor {
 /// The operator `logit.out`.
 ///
 ///     logit.out(Tensor self, float? eps=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func logitOut(_ input: Tensor, out: Tensor, eps: Double? = nil) throws -> Tensor {
   try Call(0x55e65d15c858aa91, arguments: 3, results: 0)
@@ -3606,8 +3162,6 @@ public func logitOut(_ input: Tensor, out: Tensor, eps: Double? = nil) throws ->
 /// The operator `logit_`.
 ///
 ///     logit_(Tensor(a!) self, float? eps=None) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, XPU. Tags: pointwise.
 @discardableResult
 public func logitInPlace(_ input: Tensor, eps: Double? = nil) throws -> Tensor {
   try Call(0x65233444a403f8a3, arguments: 2, results: 0)
@@ -3620,8 +3174,6 @@ public func logitInPlace(_ input: Tensor, eps: Double? = nil) throws -> Tensor {
 /// The operator `logit_backward`.
 ///
 ///     logit_backward(Tensor grad_output, Tensor self, float? eps=None) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func logitBackward(
   _ gradOutput: Tensor,
   _ input: Tensor,
@@ -3637,8 +3189,6 @@ public func logitBackward(
 /// The operator `logit_backward.grad_input`.
 ///
 ///     logit_backward.grad_input(Tensor grad_output, Tensor self, float? eps=None, *, Tensor(a!) grad_input) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func logitBackwardOut(
   _ gradOutput: Tensor,
@@ -3658,8 +3208,6 @@ public func logitBackwardOut(
 /// The operator `logspace`.
 ///
 ///     logspace(Scalar start, Scalar end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func logspace(
   _ start: any ScalarConvertible,
   _ end: any ScalarConvertible,
@@ -3685,8 +3233,6 @@ public func logspace(
 /// The operator `logspace.Scalar_Tensor`.
 ///
 ///     logspace.Scalar_Tensor(Scalar start, Tensor end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func logspaceScalarTensor(
   _ start: any ScalarConvertible,
   _ end: Tensor,
@@ -3710,10 +3256,6 @@ public func logspaceScalarTensor(
 }
 
 /// The operator `logspace.Scalar_Tensor`.
-///
-///     logspace.Scalar_Tensor(Scalar start, Tensor end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func logspace(
   _ start: any ScalarConvertible,
   _ end: Tensor,
@@ -3739,8 +3281,6 @@ public func logspace(
 /// The operator `logspace.Scalar_Tensor_out`.
 ///
 ///     logspace.Scalar_Tensor_out(Scalar start, Tensor end, int steps, float base=10.0, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd.
 @discardableResult
 public func logspaceScalarTensorOut(
   _ start: any ScalarConvertible,
@@ -3762,8 +3302,6 @@ public func logspaceScalarTensorOut(
 /// The operator `logspace.Tensor_Scalar`.
 ///
 ///     logspace.Tensor_Scalar(Tensor start, Scalar end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func logspaceTensorScalar(
   _ start: Tensor,
   _ end: any ScalarConvertible,
@@ -3787,10 +3325,6 @@ public func logspaceTensorScalar(
 }
 
 /// The operator `logspace.Tensor_Scalar`.
-///
-///     logspace.Tensor_Scalar(Tensor start, Scalar end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func logspace(
   _ start: Tensor,
   _ end: any ScalarConvertible,
@@ -3816,8 +3350,6 @@ public func logspace(
 /// The operator `logspace.Tensor_Scalar_out`.
 ///
 ///     logspace.Tensor_Scalar_out(Tensor start, Scalar end, int steps, float base=10.0, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd.
 @discardableResult
 public func logspaceTensorScalarOut(
   _ start: Tensor,
@@ -3839,8 +3371,6 @@ public func logspaceTensorScalarOut(
 /// The operator `logspace.Tensor_Tensor`.
 ///
 ///     logspace.Tensor_Tensor(Tensor start, Tensor end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func logspaceTensorTensor(
   _ start: Tensor,
   _ end: Tensor,
@@ -3864,10 +3394,6 @@ public func logspaceTensorTensor(
 }
 
 /// The operator `logspace.Tensor_Tensor`.
-///
-///     logspace.Tensor_Tensor(Tensor start, Tensor end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func logspace(
   _ start: Tensor,
   _ end: Tensor,
@@ -3893,8 +3419,6 @@ public func logspace(
 /// The operator `logspace.Tensor_Tensor_out`.
 ///
 ///     logspace.Tensor_Tensor_out(Tensor start, Tensor end, int steps, float base=10.0, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd.
 @discardableResult
 public func logspaceTensorTensorOut(
   _ start: Tensor,
@@ -3916,8 +3440,6 @@ public func logspaceTensorTensorOut(
 /// The operator `logspace.out`.
 ///
 ///     logspace.out(Scalar start, Scalar end, int steps, float base=10.0, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, Meta, XPU.
 @discardableResult
 public func logspaceOut(
   _ start: any ScalarConvertible,
@@ -3939,8 +3461,6 @@ public func logspaceOut(
 /// The operator `logsumexp`.
 ///
 ///     logsumexp(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: reduction.
 public func logsumexp(_ input: Tensor, dim: [Int], keepdim: Bool = false) throws -> Tensor {
   try Call(0x5154cd205a590cf2, arguments: 3, results: 1)
     .putTensor(input)
@@ -3952,8 +3472,6 @@ public func logsumexp(_ input: Tensor, dim: [Int], keepdim: Bool = false) throws
 /// The operator `logsumexp.out`.
 ///
 ///     logsumexp.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutogradNonFunctional. Tags: reduction.
 @discardableResult
 public func logsumexpOut(
   _ input: Tensor,
@@ -3973,8 +3491,6 @@ public func logsumexpOut(
 /// The operator `lstm.data`.
 ///
 ///     lstm.data(Tensor data, Tensor batch_sizes, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor, Tensor)
-///
-/// Tags: nondeterministic_seeded.
 public func lstmPacked(
   _ data: Tensor,
   _ batchSizes: Tensor,
@@ -4001,10 +3517,6 @@ public func lstmPacked(
 }
 
 /// The operator `lstm.data`.
-///
-///     lstm.data(Tensor data, Tensor batch_sizes, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor, Tensor)
-///
-/// Tags: nondeterministic_seeded.
 public func lstm(
   _ data: Tensor,
   _ batchSizes: Tensor,
@@ -4032,8 +3544,6 @@ public func lstm(
 /// The operator `lstm.input`.
 ///
 ///     lstm.input(Tensor input, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor, Tensor)
-///
-/// Tags: nondeterministic_seeded.
 public func lstm(
   _ input: Tensor,
   _ hx: [Tensor],
@@ -4084,8 +3594,6 @@ public func lstmCell(
 /// The operator `lstm_mps_backward`.
 ///
 ///     lstm_mps_backward(Tensor? grad_y, Tensor? grad_hy, Tensor? grad_cy, Tensor z_state, Tensor cell_state_fwd, Tensor input, Tensor layersOutputs, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor[], Tensor[])
-///
-/// Kernels: MPS.
 public func lstmMpsBackward(
   gradY: Tensor?,
   gradHy: Tensor?,
@@ -4126,8 +3634,6 @@ public func lstmMpsBackward(
 /// The operator `lstm_mps_backward.out`.
 ///
 ///     lstm_mps_backward.out(Tensor? grad_y, Tensor? grad_hy, Tensor? grad_cy, Tensor z_state, Tensor cell_state_fwd, Tensor input, Tensor layersOutputs, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first, *, Tensor(a!) out0, Tensor(b!)[] out1, Tensor(c!)[] out2) -> ()
-///
-/// Tags: generated.
 public func lstmMpsBackwardOut(
   gradY: Tensor?,
   gradHy: Tensor?,
@@ -4173,8 +3679,6 @@ public func lstmMpsBackwardOut(
 /// The operator `lt.Scalar`.
 ///
 ///     lt.Scalar(Tensor self, Scalar other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 public func ltScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Call(0x5cda784de12cc83b, arguments: 2, results: 1)
     .putTensor(input)
@@ -4183,10 +3687,6 @@ public func ltScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> 
 }
 
 /// The operator `lt.Scalar`.
-///
-///     lt.Scalar(Tensor self, Scalar other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 public func lt(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.ltScalar(input, other)
 }
@@ -4194,8 +3694,6 @@ public func lt(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor
 /// The operator `lt.Scalar_out`.
 ///
 ///     lt.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 @discardableResult
 public func ltScalarOut(
   _ input: Tensor,
@@ -4213,8 +3711,6 @@ public func ltScalarOut(
 /// The operator `lt.Tensor`.
 ///
 ///     lt.Tensor(Tensor self, Tensor other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 public func lt(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x8abcc8aebbbcf1fd, arguments: 2, results: 1)
     .putTensor(input)
@@ -4225,8 +3721,6 @@ public func lt(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `lt.Tensor_out`.
 ///
 ///     lt.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 @discardableResult
 public func ltOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x123fa8637abde4d4, arguments: 3, results: 0)
@@ -4240,8 +3734,6 @@ public func ltOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tenso
 /// The operator `lt_.Scalar`.
 ///
 ///     lt_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 @discardableResult
 public func ltScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Call(0x9db0fbdcad683199, arguments: 2, results: 0)
@@ -4252,10 +3744,6 @@ public func ltScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible) thr
 }
 
 /// The operator `lt_.Scalar`.
-///
-///     lt_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 @discardableResult
 public func ltInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.ltScalarInPlace(input, other)
@@ -4264,8 +3752,6 @@ public func ltInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws ->
 /// The operator `lt_.Tensor`.
 ///
 ///     lt_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 @discardableResult
 public func ltInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x2967b7871681f143, arguments: 2, results: 0)
@@ -4308,8 +3794,6 @@ public func luSolveOut(
 /// The operator `lu_unpack`.
 ///
 ///     lu_unpack(Tensor LU_data, Tensor LU_pivots, bool unpack_data=True, bool unpack_pivots=True) -> (Tensor P, Tensor L, Tensor U)
-///
-/// Kernels: CPU, CUDA, MPS.
 public func luUnpack(
   _ luData: Tensor,
   _ luPivots: Tensor,
@@ -4328,8 +3812,6 @@ public func luUnpack(
 /// The operator `lu_unpack.out`.
 ///
 ///     lu_unpack.out(Tensor LU_data, Tensor LU_pivots, bool unpack_data=True, bool unpack_pivots=True, *, Tensor(a!) P, Tensor(b!) L, Tensor(c!) U) -> (Tensor(a!) P, Tensor(b!) L, Tensor(c!) U)
-///
-/// Kernels: CPU, CUDA, MPS.
 @discardableResult
 public func luUnpackOut(
   _ luData: Tensor,
@@ -4354,19 +3836,11 @@ public func luUnpackOut(
 
 extension Tensor {
   /// The operator `l1_loss`.
-  ///
-  ///     l1_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
-  ///
-  /// Module: nn.
   public func l1Loss(_ target: Tensor, reduction: Reduction = .mean) throws -> Tensor {
     try Torch.l1Loss(self, target, reduction: reduction)
   }
 
   /// The operator `layer_norm`.
-  ///
-  ///     layer_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight=None, Tensor? bias=None, float eps=1e-05, bool cudnn_enable=True) -> Tensor
-  ///
-  /// Kernels: CompositeImplicitAutograd.
   public func layerNorm(
     normalizedShape: [Int],
     weight: Tensor? = nil,
@@ -4385,154 +3859,90 @@ extension Tensor {
   }
 
   /// The operator `lcm`.
-  ///
-  ///     lcm(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func lcm(_ other: Tensor) throws -> Tensor {
     try Torch.lcm(self, other)
   }
 
   /// The operator `lcm.out`.
-  ///
-  ///     lcm.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func lcmOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.lcmOut(self, other, out: out)
   }
 
   /// The operator `lcm_`.
-  ///
-  ///     lcm_(Tensor(a!) self, Tensor other) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func lcmInPlace(_ other: Tensor) throws -> Tensor {
     try Torch.lcmInPlace(self, other)
   }
 
   /// The operator `ldexp.Tensor`.
-  ///
-  ///     ldexp.Tensor(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   public func ldexp(_ other: Tensor) throws -> Tensor {
     try Torch.ldexp(self, other)
   }
 
   /// The operator `ldexp.out`.
-  ///
-  ///     ldexp.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func ldexpOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.ldexpOut(self, other, out: out)
   }
 
   /// The operator `ldexp_`.
-  ///
-  ///     ldexp_(Tensor(a!) self, Tensor other) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func ldexpInPlace(_ other: Tensor) throws -> Tensor {
     try Torch.ldexpInPlace(self, other)
   }
 
   /// The operator `le.Scalar`.
-  ///
-  ///     le.Scalar(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
   public func leScalar(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.leScalar(self, other)
   }
 
   /// The operator `le.Scalar`.
-  ///
-  ///     le.Scalar(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
   public func le(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.leScalar(self, other)
   }
 
   /// The operator `le.Scalar_out`.
-  ///
-  ///     le.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
   @discardableResult
   public func leScalarOut(_ other: any ScalarConvertible, out: Tensor) throws -> Tensor {
     try Torch.leScalarOut(self, other, out: out)
   }
 
   /// The operator `le.Tensor`.
-  ///
-  ///     le.Tensor(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
   public func le(_ other: Tensor) throws -> Tensor {
     try Torch.le(self, other)
   }
 
   /// The operator `le.Tensor_out`.
-  ///
-  ///     le.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
   @discardableResult
   public func leOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.leOut(self, other, out: out)
   }
 
   /// The operator `le_.Scalar`.
-  ///
-  ///     le_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
   @discardableResult
   public func leScalarInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.leScalarInPlace(self, other)
   }
 
   /// The operator `le_.Scalar`.
-  ///
-  ///     le_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
   @discardableResult
   public func leInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.leScalarInPlace(self, other)
   }
 
   /// The operator `le_.Tensor`.
-  ///
-  ///     le_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
   @discardableResult
   public func leInPlace(_ other: Tensor) throws -> Tensor {
     try Torch.leInPlace(self, other)
   }
 
   /// The operator `leaky_relu`.
-  ///
-  ///     leaky_relu(Tensor self, Scalar negative_slope=0.01) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core, pointwise.
   public func leakyRelu(negativeSlope: any ScalarConvertible = 0.01) throws -> Tensor {
     try Torch.leakyRelu(self, negativeSlope: negativeSlope)
   }
 
   /// The operator `leaky_relu.out`.
-  ///
-  ///     leaky_relu.out(Tensor self, Scalar negative_slope=0.01, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
   @discardableResult
   public func leakyReluOut(
     out: Tensor,
@@ -4542,20 +3952,12 @@ extension Tensor {
   }
 
   /// The operator `leaky_relu_`.
-  ///
-  ///     leaky_relu_(Tensor(a!) self, Scalar negative_slope=0.01) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: pointwise.
   @discardableResult
   public func leakyReluInPlace(negativeSlope: any ScalarConvertible = 0.01) throws -> Tensor {
     try Torch.leakyReluInPlace(self, negativeSlope: negativeSlope)
   }
 
   /// The operator `leaky_relu_backward`.
-  ///
-  ///     leaky_relu_backward(Tensor grad_output, Tensor self, Scalar negative_slope, bool self_is_result) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public func leakyReluBackward(
     _ gradOutput: Tensor,
     _ negativeSlope: any ScalarConvertible,
@@ -4565,10 +3967,6 @@ extension Tensor {
   }
 
   /// The operator `leaky_relu_backward.grad_input`.
-  ///
-  ///     leaky_relu_backward.grad_input(Tensor grad_output, Tensor self, Scalar negative_slope, bool self_is_result, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func leakyReluBackwardOut(
     _ gradOutput: Tensor,
@@ -4586,19 +3984,11 @@ extension Tensor {
   }
 
   /// The operator `lerp.Scalar`.
-  ///
-  ///     lerp.Scalar(Tensor self, Tensor end, Scalar weight) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func lerp(_ end: Tensor, _ weight: any ScalarConvertible) throws -> Tensor {
     try Torch.lerp(self, end, weight)
   }
 
   /// The operator `lerp.Scalar_out`.
-  ///
-  ///     lerp.Scalar_out(Tensor self, Tensor end, Scalar weight, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func lerpOut(
     _ end: Tensor,
@@ -4609,266 +3999,174 @@ extension Tensor {
   }
 
   /// The operator `lerp.Tensor`.
-  ///
-  ///     lerp.Tensor(Tensor self, Tensor end, Tensor weight) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func lerpTensor(_ end: Tensor, _ weight: Tensor) throws -> Tensor {
     try Torch.lerpTensor(self, end, weight)
   }
 
   /// The operator `lerp.Tensor`.
-  ///
-  ///     lerp.Tensor(Tensor self, Tensor end, Tensor weight) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func lerp(_ end: Tensor, _ weight: Tensor) throws -> Tensor {
     try Torch.lerpTensor(self, end, weight)
   }
 
   /// The operator `lerp.Tensor_out`.
-  ///
-  ///     lerp.Tensor_out(Tensor self, Tensor end, Tensor weight, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func lerpTensorOut(_ end: Tensor, _ weight: Tensor, out: Tensor) throws -> Tensor {
     try Torch.lerpTensorOut(self, end, weight, out: out)
   }
 
   /// The operator `lerp_.Scalar`.
-  ///
-  ///     lerp_.Scalar(Tensor(a!) self, Tensor end, Scalar weight) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func lerpInPlace(_ end: Tensor, _ weight: any ScalarConvertible) throws -> Tensor {
     try Torch.lerpInPlace(self, end, weight)
   }
 
   /// The operator `lerp_.Tensor`.
-  ///
-  ///     lerp_.Tensor(Tensor(a!) self, Tensor end, Tensor weight) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func lerpTensorInPlace(_ end: Tensor, _ weight: Tensor) throws -> Tensor {
     try Torch.lerpTensorInPlace(self, end, weight)
   }
 
   /// The operator `lerp_.Tensor`.
-  ///
-  ///     lerp_.Tensor(Tensor(a!) self, Tensor end, Tensor weight) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func lerpInPlace(_ end: Tensor, _ weight: Tensor) throws -> Tensor {
     try Torch.lerpTensorInPlace(self, end, weight)
   }
 
   /// The operator `less.Scalar`.
-  ///
-  ///     less.Scalar(Tensor self, Scalar other) -> Tensor
   public func lessScalar(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.lessScalar(self, other)
   }
 
   /// The operator `less.Scalar`.
-  ///
-  ///     less.Scalar(Tensor self, Scalar other) -> Tensor
   public func less(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.lessScalar(self, other)
   }
 
   /// The operator `less.Scalar_out`.
-  ///
-  ///     less.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func lessScalarOut(_ other: any ScalarConvertible, out: Tensor) throws -> Tensor {
     try Torch.lessScalarOut(self, other, out: out)
   }
 
   /// The operator `less.Tensor`.
-  ///
-  ///     less.Tensor(Tensor self, Tensor other) -> Tensor
   public func less(_ other: Tensor) throws -> Tensor {
     try Torch.less(self, other)
   }
 
   /// The operator `less.Tensor_out`.
-  ///
-  ///     less.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func lessOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.lessOut(self, other, out: out)
   }
 
   /// The operator `less_.Scalar`.
-  ///
-  ///     less_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
   @discardableResult
   public func lessScalarInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.lessScalarInPlace(self, other)
   }
 
   /// The operator `less_.Scalar`.
-  ///
-  ///     less_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
   @discardableResult
   public func lessInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.lessScalarInPlace(self, other)
   }
 
   /// The operator `less_.Tensor`.
-  ///
-  ///     less_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
   @discardableResult
   public func lessInPlace(_ other: Tensor) throws -> Tensor {
     try Torch.lessInPlace(self, other)
   }
 
   /// The operator `less_equal.Scalar`.
-  ///
-  ///     less_equal.Scalar(Tensor self, Scalar other) -> Tensor
   public func lessEqualScalar(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.lessEqualScalar(self, other)
   }
 
   /// The operator `less_equal.Scalar`.
-  ///
-  ///     less_equal.Scalar(Tensor self, Scalar other) -> Tensor
   public func lessEqual(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.lessEqualScalar(self, other)
   }
 
   /// The operator `less_equal.Scalar_out`.
-  ///
-  ///     less_equal.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func lessEqualScalarOut(_ other: any ScalarConvertible, out: Tensor) throws -> Tensor {
     try Torch.lessEqualScalarOut(self, other, out: out)
   }
 
   /// The operator `less_equal.Tensor`.
-  ///
-  ///     less_equal.Tensor(Tensor self, Tensor other) -> Tensor
   public func lessEqual(_ other: Tensor) throws -> Tensor {
     try Torch.lessEqual(self, other)
   }
 
   /// The operator `less_equal.Tensor_out`.
-  ///
-  ///     less_equal.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func lessEqualOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.lessEqualOut(self, other, out: out)
   }
 
   /// The operator `less_equal_.Scalar`.
-  ///
-  ///     less_equal_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
   @discardableResult
   public func lessEqualScalarInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.lessEqualScalarInPlace(self, other)
   }
 
   /// The operator `less_equal_.Scalar`.
-  ///
-  ///     less_equal_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
   @discardableResult
   public func lessEqualInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.lessEqualScalarInPlace(self, other)
   }
 
   /// The operator `less_equal_.Tensor`.
-  ///
-  ///     less_equal_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
   @discardableResult
   public func lessEqualInPlace(_ other: Tensor) throws -> Tensor {
     try Torch.lessEqualInPlace(self, other)
   }
 
   /// The operator `lgamma`.
-  ///
-  ///     lgamma(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func lgamma() throws -> Tensor {
     try Torch.lgamma(self)
   }
 
   /// The operator `lgamma.out`.
-  ///
-  ///     lgamma.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func lgammaOut(out: Tensor) throws -> Tensor {
     try Torch.lgammaOut(self, out: out)
   }
 
   /// The operator `lgamma_`.
-  ///
-  ///     lgamma_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func lgammaInPlace() throws -> Tensor {
     try Torch.lgammaInPlace(self)
   }
 
   /// The operator `lift`.
-  ///
-  ///     lift(Tensor self) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func lift() throws -> Tensor {
     try Torch.lift(self)
   }
 
   /// The operator `lift.out`.
-  ///
-  ///     lift.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func liftOut(out: Tensor) throws -> Tensor {
     try Torch.liftOut(self, out: out)
   }
 
   /// The operator `lift_fresh`.
-  ///
-  ///     lift_fresh(Tensor(a) self) -> Tensor(a)
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func liftFresh() throws -> Tensor {
     try Torch.liftFresh(self)
   }
 
   /// The operator `lift_fresh_copy`.
-  ///
-  ///     lift_fresh_copy(Tensor self) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public func liftFreshCopy() throws -> Tensor {
     try Torch.liftFreshCopy(self)
   }
 
   /// The operator `lift_fresh_copy.out`.
-  ///
-  ///     lift_fresh_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, view_copy.
   @discardableResult
   public func liftFreshCopyOut(out: Tensor) throws -> Tensor {
     try Torch.liftFreshCopyOut(self, out: out)
   }
 
   /// The operator `linalg__powsum`.
-  ///
-  ///     linalg__powsum(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-  ///
-  /// Module: linalg. Kernels: CPU, CUDA, CompositeExplicitAutograd. Tags: reduction.
   public func linalgPowsum(
     ord: any ScalarConvertible = 2,
     dim: [Int]? = nil,
@@ -4879,29 +4177,17 @@ extension Tensor {
   }
 
   /// The operator `linalg_cholesky`.
-  ///
-  ///     linalg_cholesky(Tensor self, *, bool upper=False) -> Tensor
-  ///
-  /// Module: linalg.
   public func linalgCholesky(upper: Bool = false) throws -> Tensor {
     try Torch.linalgCholesky(self, upper: upper)
   }
 
   /// The operator `linalg_cholesky.out`.
-  ///
-  ///     linalg_cholesky.out(Tensor self, *, bool upper=False, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: linalg.
   @discardableResult
   public func linalgCholeskyOut(out: Tensor, upper: Bool = false) throws -> Tensor {
     try Torch.linalgCholeskyOut(self, out: out, upper: upper)
   }
 
   /// The operator `linalg_cholesky_ex`.
-  ///
-  ///     linalg_cholesky_ex(Tensor self, *, bool upper=False, bool check_errors=False) -> (Tensor L, Tensor info)
-  ///
-  /// Module: linalg. Kernels: CPU, CUDA, MPS.
   public func linalgCholeskyEx(
     upper: Bool = false,
     checkErrors: Bool = false
@@ -4910,10 +4196,6 @@ extension Tensor {
   }
 
   /// The operator `linalg_cholesky_ex.L`.
-  ///
-  ///     linalg_cholesky_ex.L(Tensor self, *, bool upper=False, bool check_errors=False, Tensor(a!) L, Tensor(b!) info) -> (Tensor(a!) L, Tensor(b!) info)
-  ///
-  /// Module: linalg. Kernels: CPU, CUDA, MPS.
   @discardableResult
   public func linalgCholeskyExOut(
     l: Tensor,
@@ -4925,113 +4207,65 @@ extension Tensor {
   }
 
   /// The operator `linalg_cond`.
-  ///
-  ///     linalg_cond(Tensor self, Scalar? p=None) -> Tensor
-  ///
-  /// Module: linalg.
   public func linalgCond(p: (any ScalarConvertible)? = nil) throws -> Tensor {
     try Torch.linalgCond(self, p: p)
   }
 
   /// The operator `linalg_cond.out`.
-  ///
-  ///     linalg_cond.out(Tensor self, Scalar? p=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: linalg.
   @discardableResult
   public func linalgCondOut(out: Tensor, p: (any ScalarConvertible)? = nil) throws -> Tensor {
     try Torch.linalgCondOut(self, out: out, p: p)
   }
 
   /// The operator `linalg_cond.p_str`.
-  ///
-  ///     linalg_cond.p_str(Tensor self, str p) -> Tensor
-  ///
-  /// Module: linalg.
   public func linalgCondStr(p: String) throws -> Tensor {
     try Torch.linalgCondStr(self, p: p)
   }
 
   /// The operator `linalg_cond.p_str`.
-  ///
-  ///     linalg_cond.p_str(Tensor self, str p) -> Tensor
-  ///
-  /// Module: linalg.
   public func linalgCond(p: String) throws -> Tensor {
     try Torch.linalgCondStr(self, p: p)
   }
 
   /// The operator `linalg_cond.p_str_out`.
-  ///
-  ///     linalg_cond.p_str_out(Tensor self, str p, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: linalg.
   @discardableResult
   public func linalgCondStrOut(p: String, out: Tensor) throws -> Tensor {
     try Torch.linalgCondStrOut(self, p: p, out: out)
   }
 
   /// The operator `linalg_cross`.
-  ///
-  ///     linalg_cross(Tensor self, Tensor other, *, int dim=-1) -> Tensor
-  ///
-  /// Module: linalg. Kernels: CPU, CUDA, MPS, XPU, ZeroTensor.
   public func linalgCross(_ other: Tensor, dim: Int = -1) throws -> Tensor {
     try Torch.linalgCross(self, other, dim: dim)
   }
 
   /// The operator `linalg_cross.out`.
-  ///
-  ///     linalg_cross.out(Tensor self, Tensor other, *, int dim=-1, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func linalgCrossOut(_ other: Tensor, out: Tensor, dim: Int = -1) throws -> Tensor {
     try Torch.linalgCrossOut(self, other, out: out, dim: dim)
   }
 
   /// The operator `linalg_det`.
-  ///
-  ///     linalg_det(Tensor A) -> Tensor
-  ///
-  /// Module: linalg.
   public func linalgDet() throws -> Tensor {
     try Torch.linalgDet(self)
   }
 
   /// The operator `linalg_det.out`.
-  ///
-  ///     linalg_det.out(Tensor A, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: linalg.
   @discardableResult
   public func linalgDetOut(out: Tensor) throws -> Tensor {
     try Torch.linalgDetOut(self, out: out)
   }
 
   /// The operator `linalg_diagonal`.
-  ///
-  ///     linalg_diagonal(Tensor(a) A, *, int offset=0, int dim1=-2, int dim2=-1) -> Tensor(a)
-  ///
-  /// Module: linalg.
   public func linalgDiagonal(offset: Int = 0, dim1: Int = -2, dim2: Int = -1) throws -> Tensor {
     try Torch.linalgDiagonal(self, offset: offset, dim1: dim1, dim2: dim2)
   }
 
   /// The operator `linalg_eig`.
-  ///
-  ///     linalg_eig(Tensor self) -> (Tensor eigenvalues, Tensor eigenvectors)
-  ///
-  /// Module: linalg. Kernels: CPU, CUDA.
   public func linalgEig() throws -> (eigenvalues: Tensor, eigenvectors: Tensor) {
     try Torch.linalgEig(self)
   }
 
   /// The operator `linalg_eig.out`.
-  ///
-  ///     linalg_eig.out(Tensor self, *, Tensor(a!) eigenvalues, Tensor(b!) eigenvectors) -> (Tensor(a!) eigenvalues, Tensor(b!) eigenvectors)
-  ///
-  /// Module: linalg. Kernels: CPU, CUDA.
   @discardableResult
   public func linalgEigOut(
     eigenvalues: Tensor,
@@ -5041,19 +4275,11 @@ extension Tensor {
   }
 
   /// The operator `linalg_eigh`.
-  ///
-  ///     linalg_eigh(Tensor self, str UPLO="L") -> (Tensor eigenvalues, Tensor eigenvectors)
-  ///
-  /// Module: linalg.
   public func linalgEigh(uplo: String = "L") throws -> (eigenvalues: Tensor, eigenvectors: Tensor) {
     try Torch.linalgEigh(self, uplo: uplo)
   }
 
   /// The operator `linalg_eigh.eigvals`.
-  ///
-  ///     linalg_eigh.eigvals(Tensor self, str UPLO="L", *, Tensor(a!) eigvals, Tensor(b!) eigvecs) -> (Tensor(a!) eigenvalues, Tensor(b!) eigenvectors)
-  ///
-  /// Module: linalg.
   @discardableResult
   public func linalgEighOut(
     eigvals: Tensor,
@@ -5064,95 +4290,55 @@ extension Tensor {
   }
 
   /// The operator `linalg_eigvals`.
-  ///
-  ///     linalg_eigvals(Tensor self) -> Tensor
-  ///
-  /// Module: linalg.
   public func linalgEigvals() throws -> Tensor {
     try Torch.linalgEigvals(self)
   }
 
   /// The operator `linalg_eigvals.out`.
-  ///
-  ///     linalg_eigvals.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: linalg. Kernels: CPU, CUDA.
   @discardableResult
   public func linalgEigvalsOut(out: Tensor) throws -> Tensor {
     try Torch.linalgEigvalsOut(self, out: out)
   }
 
   /// The operator `linalg_eigvalsh`.
-  ///
-  ///     linalg_eigvalsh(Tensor self, str UPLO="L") -> Tensor
-  ///
-  /// Module: linalg.
   public func linalgEigvalsh(uplo: String = "L") throws -> Tensor {
     try Torch.linalgEigvalsh(self, uplo: uplo)
   }
 
   /// The operator `linalg_eigvalsh.out`.
-  ///
-  ///     linalg_eigvalsh.out(Tensor self, str UPLO="L", *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: linalg.
   @discardableResult
   public func linalgEigvalshOut(out: Tensor, uplo: String = "L") throws -> Tensor {
     try Torch.linalgEigvalshOut(self, out: out, uplo: uplo)
   }
 
   /// The operator `linalg_householder_product`.
-  ///
-  ///     linalg_householder_product(Tensor input, Tensor tau) -> Tensor
-  ///
-  /// Module: linalg. Kernels: CPU, CUDA, MPS.
   public func linalgHouseholderProduct(_ tau: Tensor) throws -> Tensor {
     try Torch.linalgHouseholderProduct(self, tau)
   }
 
   /// The operator `linalg_householder_product.out`.
-  ///
-  ///     linalg_householder_product.out(Tensor input, Tensor tau, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: linalg. Kernels: CPU, CUDA, MPS.
   @discardableResult
   public func linalgHouseholderProductOut(_ tau: Tensor, out: Tensor) throws -> Tensor {
     try Torch.linalgHouseholderProductOut(self, tau, out: out)
   }
 
   /// The operator `linalg_inv`.
-  ///
-  ///     linalg_inv(Tensor A) -> Tensor
-  ///
-  /// Module: linalg.
   public func linalgInv() throws -> Tensor {
     try Torch.linalgInv(self)
   }
 
   /// The operator `linalg_inv.out`.
-  ///
-  ///     linalg_inv.out(Tensor A, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: linalg.
   @discardableResult
   public func linalgInvOut(out: Tensor) throws -> Tensor {
     try Torch.linalgInvOut(self, out: out)
   }
 
   /// The operator `linalg_inv_ex`.
-  ///
-  ///     linalg_inv_ex(Tensor A, *, bool check_errors=False) -> (Tensor inverse, Tensor info)
-  ///
-  /// Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
   public func linalgInvEx(checkErrors: Bool = false) throws -> (inverse: Tensor, info: Tensor) {
     try Torch.linalgInvEx(self, checkErrors: checkErrors)
   }
 
   /// The operator `linalg_inv_ex.inverse`.
-  ///
-  ///     linalg_inv_ex.inverse(Tensor A, *, bool check_errors=False, Tensor(a!) inverse, Tensor(b!) info) -> (Tensor(a!) inverse, Tensor(b!) info)
-  ///
-  /// Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func linalgInvExOut(
     inverse: Tensor,
@@ -5163,19 +4349,11 @@ extension Tensor {
   }
 
   /// The operator `linalg_ldl_factor`.
-  ///
-  ///     linalg_ldl_factor(Tensor self, *, bool hermitian=False) -> (Tensor LD, Tensor pivots)
-  ///
-  /// Module: linalg.
   public func linalgLdlFactor(hermitian: Bool = false) throws -> (ld: Tensor, pivots: Tensor) {
     try Torch.linalgLdlFactor(self, hermitian: hermitian)
   }
 
   /// The operator `linalg_ldl_factor.out`.
-  ///
-  ///     linalg_ldl_factor.out(Tensor self, *, bool hermitian=False, Tensor(a!) LD, Tensor(b!) pivots) -> (Tensor(a!) LD, Tensor(b!) pivots)
-  ///
-  /// Module: linalg.
   @discardableResult
   public func linalgLdlFactorOut(
     ld: Tensor,
@@ -5186,10 +4364,6 @@ extension Tensor {
   }
 
   /// The operator `linalg_ldl_factor_ex`.
-  ///
-  ///     linalg_ldl_factor_ex(Tensor self, *, bool hermitian=False, bool check_errors=False) -> (Tensor LD, Tensor pivots, Tensor info)
-  ///
-  /// Module: linalg. Kernels: CPU, CUDA.
   public func linalgLdlFactorEx(
     hermitian: Bool = false,
     checkErrors: Bool = false
@@ -5198,10 +4372,6 @@ extension Tensor {
   }
 
   /// The operator `linalg_ldl_factor_ex.out`.
-  ///
-  ///     linalg_ldl_factor_ex.out(Tensor self, *, bool hermitian=False, bool check_errors=False, Tensor(a!) LD, Tensor(b!) pivots, Tensor(c!) info) -> (Tensor(a!) LD, Tensor(b!) pivots, Tensor(c!) info)
-  ///
-  /// Module: linalg. Kernels: CPU, CUDA.
   @discardableResult
   public func linalgLdlFactorExOut(
     ld: Tensor,
@@ -5221,10 +4391,6 @@ extension Tensor {
   }
 
   /// The operator `linalg_ldl_solve`.
-  ///
-  ///     linalg_ldl_solve(Tensor LD, Tensor pivots, Tensor B, *, bool hermitian=False) -> Tensor
-  ///
-  /// Module: linalg. Kernels: CPU, CUDA.
   public func linalgLdlSolve(
     _ pivots: Tensor,
     _ b: Tensor,
@@ -5234,10 +4400,6 @@ extension Tensor {
   }
 
   /// The operator `linalg_ldl_solve.out`.
-  ///
-  ///     linalg_ldl_solve.out(Tensor LD, Tensor pivots, Tensor B, *, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: linalg. Kernels: CPU, CUDA.
   @discardableResult
   public func linalgLdlSolveOut(
     _ pivots: Tensor,
@@ -5249,10 +4411,6 @@ extension Tensor {
   }
 
   /// The operator `linalg_lstsq`.
-  ///
-  ///     linalg_lstsq(Tensor self, Tensor b, float? rcond=None, *, str? driver=None) -> (Tensor solution, Tensor residuals, Tensor rank, Tensor singular_values)
-  ///
-  /// Module: linalg. Kernels: CompositeExplicitAutograd. Tags: dynamic_output_shape.
   public func linalgLstsq(
     _ b: Tensor,
     rcond: Double? = nil,
@@ -5262,10 +4420,6 @@ extension Tensor {
   }
 
   /// The operator `linalg_lstsq.out`.
-  ///
-  ///     linalg_lstsq.out(Tensor self, Tensor b, float? rcond=None, *, str? driver=None, Tensor(a!) solution, Tensor(b!) residuals, Tensor(c!) rank, Tensor(d!) singular_values) -> (Tensor(a!) solution, Tensor(b!) residuals, Tensor(c!) rank, Tensor(d!) singular_values)
-  ///
-  /// Module: linalg. Kernels: CPU, CUDA, MPS. Tags: dynamic_output_shape.
   @discardableResult
   public func linalgLstsqOut(
     _ b: Tensor,
@@ -5289,19 +4443,11 @@ extension Tensor {
   }
 
   /// The operator `linalg_lu`.
-  ///
-  ///     linalg_lu(Tensor A, *, bool pivot=True) -> (Tensor P, Tensor L, Tensor U)
-  ///
-  /// Module: linalg. Kernels: CPU, CUDA, MPS.
   public func linalgLu(pivot: Bool = true) throws -> (p: Tensor, l: Tensor, u: Tensor) {
     try Torch.linalgLu(self, pivot: pivot)
   }
 
   /// The operator `linalg_lu.out`.
-  ///
-  ///     linalg_lu.out(Tensor A, *, bool pivot=True, Tensor(a!) P, Tensor(b!) L, Tensor(c!) U) -> (Tensor(a!) P, Tensor(b!) L, Tensor(c!) U)
-  ///
-  /// Module: linalg. Kernels: CPU, CUDA, MPS.
   @discardableResult
   public func linalgLuOut(
     p: Tensor,
@@ -5313,19 +4459,11 @@ extension Tensor {
   }
 
   /// The operator `linalg_lu_factor`.
-  ///
-  ///     linalg_lu_factor(Tensor A, *, bool pivot=True) -> (Tensor LU, Tensor pivots)
-  ///
-  /// Module: linalg.
   public func linalgLuFactor(pivot: Bool = true) throws -> (lu: Tensor, pivots: Tensor) {
     try Torch.linalgLuFactor(self, pivot: pivot)
   }
 
   /// The operator `linalg_lu_factor.out`.
-  ///
-  ///     linalg_lu_factor.out(Tensor A, *, bool pivot=True, Tensor(a!) LU, Tensor(b!) pivots) -> (Tensor(a!) LU, Tensor(b!) pivots)
-  ///
-  /// Module: linalg.
   @discardableResult
   public func linalgLuFactorOut(
     lu: Tensor,
@@ -5336,10 +4474,6 @@ extension Tensor {
   }
 
   /// The operator `linalg_lu_factor_ex`.
-  ///
-  ///     linalg_lu_factor_ex(Tensor A, *, bool pivot=True, bool check_errors=False) -> (Tensor LU, Tensor pivots, Tensor info)
-  ///
-  /// Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
   public func linalgLuFactorEx(
     pivot: Bool = true,
     checkErrors: Bool = false
@@ -5348,10 +4482,6 @@ extension Tensor {
   }
 
   /// The operator `linalg_lu_factor_ex.out`.
-  ///
-  ///     linalg_lu_factor_ex.out(Tensor A, *, bool pivot=True, bool check_errors=False, Tensor(a!) LU, Tensor(b!) pivots, Tensor(c!) info) -> (Tensor(a!) LU, Tensor(b!) pivots, Tensor(c!) info)
-  ///
-  /// Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func linalgLuFactorExOut(
     lu: Tensor,
@@ -5371,10 +4501,6 @@ extension Tensor {
   }
 
   /// The operator `linalg_lu_solve`.
-  ///
-  ///     linalg_lu_solve(Tensor LU, Tensor pivots, Tensor B, *, bool left=True, bool adjoint=False) -> Tensor
-  ///
-  /// Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
   public func linalgLuSolve(
     _ pivots: Tensor,
     _ b: Tensor,
@@ -5385,10 +4511,6 @@ extension Tensor {
   }
 
   /// The operator `linalg_lu_solve.out`.
-  ///
-  ///     linalg_lu_solve.out(Tensor LU, Tensor pivots, Tensor B, *, bool left=True, bool adjoint=False, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func linalgLuSolveOut(
     _ pivots: Tensor,
@@ -5401,48 +4523,28 @@ extension Tensor {
   }
 
   /// The operator `linalg_matmul`.
-  ///
-  ///     linalg_matmul(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Module: linalg.
   public func linalgMatmul(_ other: Tensor) throws -> Tensor {
     try Torch.linalgMatmul(self, other)
   }
 
   /// The operator `linalg_matmul.out`.
-  ///
-  ///     linalg_matmul.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: linalg.
   @discardableResult
   public func linalgMatmulOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.linalgMatmulOut(self, other, out: out)
   }
 
   /// The operator `linalg_matrix_exp`.
-  ///
-  ///     linalg_matrix_exp(Tensor self) -> Tensor
-  ///
-  /// Module: linalg. Kernels: CPU, CUDA, MPS.
   public func linalgMatrixExp() throws -> Tensor {
     try Torch.linalgMatrixExp(self)
   }
 
   /// The operator `linalg_matrix_exp.out`.
-  ///
-  ///     linalg_matrix_exp.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func linalgMatrixExpOut(out: Tensor) throws -> Tensor {
     try Torch.linalgMatrixExpOut(self, out: out)
   }
 
   /// The operator `linalg_matrix_norm`.
-  ///
-  ///     linalg_matrix_norm(Tensor self, Scalar ord, int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-  ///
-  /// Module: linalg.
   public func linalgMatrixNormOrd(
     _ ord: any ScalarConvertible,
     dim: [Int] = [-2, -1],
@@ -5453,10 +4555,6 @@ extension Tensor {
   }
 
   /// The operator `linalg_matrix_norm`.
-  ///
-  ///     linalg_matrix_norm(Tensor self, Scalar ord, int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-  ///
-  /// Module: linalg.
   public func linalgMatrixNorm(
     _ ord: any ScalarConvertible,
     dim: [Int] = [-2, -1],
@@ -5467,10 +4565,6 @@ extension Tensor {
   }
 
   /// The operator `linalg_matrix_norm.out`.
-  ///
-  ///     linalg_matrix_norm.out(Tensor self, Scalar ord, int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: linalg.
   @discardableResult
   public func linalgMatrixNormOrdOut(
     _ ord: any ScalarConvertible,
@@ -5490,10 +4584,6 @@ extension Tensor {
   }
 
   /// The operator `linalg_matrix_norm.str_ord`.
-  ///
-  ///     linalg_matrix_norm.str_ord(Tensor self, str ord='fro', int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-  ///
-  /// Module: linalg.
   public func linalgMatrixNorm(
     ord: String = "fro",
     dim: [Int] = [-2, -1],
@@ -5504,10 +4594,6 @@ extension Tensor {
   }
 
   /// The operator `linalg_matrix_norm.str_ord_out`.
-  ///
-  ///     linalg_matrix_norm.str_ord_out(Tensor self, str ord='fro', int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: linalg.
   @discardableResult
   public func linalgMatrixNormOut(
     out: Tensor,
@@ -5527,47 +4613,27 @@ extension Tensor {
   }
 
   /// The operator `linalg_matrix_power`.
-  ///
-  ///     linalg_matrix_power(Tensor self, int n) -> Tensor
-  ///
-  /// Module: linalg.
   public func linalgMatrixPower(n: Int) throws -> Tensor {
     try Torch.linalgMatrixPower(self, n: n)
   }
 
   /// The operator `linalg_matrix_power.out`.
-  ///
-  ///     linalg_matrix_power.out(Tensor self, int n, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: linalg.
   @discardableResult
   public func linalgMatrixPowerOut(n: Int, out: Tensor) throws -> Tensor {
     try Torch.linalgMatrixPowerOut(self, n: n, out: out)
   }
 
   /// The operator `linalg_matrix_rank`.
-  ///
-  ///     linalg_matrix_rank(Tensor self, float tol, bool hermitian=False) -> Tensor
-  ///
-  /// Module: linalg.
   public func linalgMatrixRankTol(tol: Double, hermitian: Bool = false) throws -> Tensor {
     try Torch.linalgMatrixRankTol(self, tol: tol, hermitian: hermitian)
   }
 
   /// The operator `linalg_matrix_rank`.
-  ///
-  ///     linalg_matrix_rank(Tensor self, float tol, bool hermitian=False) -> Tensor
-  ///
-  /// Module: linalg.
   public func linalgMatrixRank(tol: Double, hermitian: Bool = false) throws -> Tensor {
     try Torch.linalgMatrixRankTol(self, tol: tol, hermitian: hermitian)
   }
 
   /// The operator `linalg_matrix_rank.atol_rtol_float`.
-  ///
-  ///     linalg_matrix_rank.atol_rtol_float(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False) -> Tensor
-  ///
-  /// Module: linalg.
   public func linalgMatrixRank(
     atol: Double? = nil,
     rtol: Double? = nil,
@@ -5577,10 +4643,6 @@ extension Tensor {
   }
 
   /// The operator `linalg_matrix_rank.atol_rtol_float_out`.
-  ///
-  ///     linalg_matrix_rank.atol_rtol_float_out(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: linalg.
   @discardableResult
   public func linalgMatrixRankOut(
     out: Tensor,
@@ -5592,10 +4654,6 @@ extension Tensor {
   }
 
   /// The operator `linalg_matrix_rank.atol_rtol_tensor`.
-  ///
-  ///     linalg_matrix_rank.atol_rtol_tensor(Tensor input, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False) -> Tensor
-  ///
-  /// Module: linalg.
   public func linalgMatrixRankTensor(
     atol: Tensor? = nil,
     rtol: Tensor? = nil,
@@ -5605,10 +4663,6 @@ extension Tensor {
   }
 
   /// The operator `linalg_matrix_rank.atol_rtol_tensor_out`.
-  ///
-  ///     linalg_matrix_rank.atol_rtol_tensor_out(Tensor input, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: linalg.
   @discardableResult
   public func linalgMatrixRankTensorOut(
     out: Tensor,
@@ -5626,10 +4680,6 @@ extension Tensor {
   }
 
   /// The operator `linalg_matrix_rank.out`.
-  ///
-  ///     linalg_matrix_rank.out(Tensor self, float tol, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: linalg.
   @discardableResult
   public func linalgMatrixRankTolOut(
     tol: Double,
@@ -5640,10 +4690,6 @@ extension Tensor {
   }
 
   /// The operator `linalg_matrix_rank.out_tol_tensor`.
-  ///
-  ///     linalg_matrix_rank.out_tol_tensor(Tensor input, Tensor tol, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: linalg.
   @discardableResult
   public func linalgMatrixRankTolTensorOut(
     _ tol: Tensor,
@@ -5654,47 +4700,27 @@ extension Tensor {
   }
 
   /// The operator `linalg_matrix_rank.tol_tensor`.
-  ///
-  ///     linalg_matrix_rank.tol_tensor(Tensor input, Tensor tol, bool hermitian=False) -> Tensor
-  ///
-  /// Module: linalg.
   public func linalgMatrixRankTolTensor(_ tol: Tensor, hermitian: Bool = false) throws -> Tensor {
     try Torch.linalgMatrixRankTolTensor(self, tol, hermitian: hermitian)
   }
 
   /// The operator `linalg_matrix_rank.tol_tensor`.
-  ///
-  ///     linalg_matrix_rank.tol_tensor(Tensor input, Tensor tol, bool hermitian=False) -> Tensor
-  ///
-  /// Module: linalg.
   public func linalgMatrixRank(_ tol: Tensor, hermitian: Bool = false) throws -> Tensor {
     try Torch.linalgMatrixRankTolTensor(self, tol, hermitian: hermitian)
   }
 
   /// The operator `linalg_matrix_sqrth`.
-  ///
-  ///     linalg_matrix_sqrth(Tensor self) -> Tensor
-  ///
-  /// Module: linalg. Kernels: CPU, CUDA.
   public func linalgMatrixSqrth() throws -> Tensor {
     try Torch.linalgMatrixSqrth(self)
   }
 
   /// The operator `linalg_matrix_sqrth.out`.
-  ///
-  ///     linalg_matrix_sqrth.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func linalgMatrixSqrthOut(out: Tensor) throws -> Tensor {
     try Torch.linalgMatrixSqrthOut(self, out: out)
   }
 
   /// The operator `linalg_norm`.
-  ///
-  ///     linalg_norm(Tensor self, Scalar? ord=None, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-  ///
-  /// Module: linalg.
   public func linalgNorm(
     ord: (any ScalarConvertible)? = nil,
     dim: [Int]? = nil,
@@ -5705,10 +4731,6 @@ extension Tensor {
   }
 
   /// The operator `linalg_norm.ord_str`.
-  ///
-  ///     linalg_norm.ord_str(Tensor self, str ord, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-  ///
-  /// Module: linalg.
   public func linalgNormStr(
     ord: String,
     dim: [Int]? = nil,
@@ -5719,10 +4741,6 @@ extension Tensor {
   }
 
   /// The operator `linalg_norm.ord_str`.
-  ///
-  ///     linalg_norm.ord_str(Tensor self, str ord, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-  ///
-  /// Module: linalg.
   public func linalgNorm(
     ord: String,
     dim: [Int]? = nil,
@@ -5733,10 +4751,6 @@ extension Tensor {
   }
 
   /// The operator `linalg_norm.ord_str_out`.
-  ///
-  ///     linalg_norm.ord_str_out(Tensor self, str ord, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: linalg.
   @discardableResult
   public func linalgNormStrOut(
     ord: String,
@@ -5749,10 +4763,6 @@ extension Tensor {
   }
 
   /// The operator `linalg_norm.out`.
-  ///
-  ///     linalg_norm.out(Tensor self, Scalar? ord=None, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: linalg.
   @discardableResult
   public func linalgNormOut(
     out: Tensor,
@@ -5765,28 +4775,16 @@ extension Tensor {
   }
 
   /// The operator `linalg_pinv`.
-  ///
-  ///     linalg_pinv(Tensor self, float rcond, bool hermitian=False) -> Tensor
-  ///
-  /// Module: linalg.
   public func linalgPinvRcond(rcond: Double, hermitian: Bool = false) throws -> Tensor {
     try Torch.linalgPinvRcond(self, rcond: rcond, hermitian: hermitian)
   }
 
   /// The operator `linalg_pinv`.
-  ///
-  ///     linalg_pinv(Tensor self, float rcond, bool hermitian=False) -> Tensor
-  ///
-  /// Module: linalg.
   public func linalgPinv(rcond: Double, hermitian: Bool = false) throws -> Tensor {
     try Torch.linalgPinvRcond(self, rcond: rcond, hermitian: hermitian)
   }
 
   /// The operator `linalg_pinv.atol_rtol_float`.
-  ///
-  ///     linalg_pinv.atol_rtol_float(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False) -> Tensor
-  ///
-  /// Module: linalg.
   public func linalgPinv(
     atol: Double? = nil,
     rtol: Double? = nil,
@@ -5796,10 +4794,6 @@ extension Tensor {
   }
 
   /// The operator `linalg_pinv.atol_rtol_float_out`.
-  ///
-  ///     linalg_pinv.atol_rtol_float_out(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: linalg.
   @discardableResult
   public func linalgPinvOut(
     out: Tensor,
@@ -5811,10 +4805,6 @@ extension Tensor {
   }
 
   /// The operator `linalg_pinv.atol_rtol_tensor`.
-  ///
-  ///     linalg_pinv.atol_rtol_tensor(Tensor self, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False) -> Tensor
-  ///
-  /// Module: linalg. Kernels: CompositeExplicitAutogradNonFunctional.
   public func linalgPinvTensor(
     atol: Tensor? = nil,
     rtol: Tensor? = nil,
@@ -5824,10 +4814,6 @@ extension Tensor {
   }
 
   /// The operator `linalg_pinv.atol_rtol_tensor_out`.
-  ///
-  ///     linalg_pinv.atol_rtol_tensor_out(Tensor self, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: linalg. Kernels: CompositeExplicitAutograd.
   @discardableResult
   public func linalgPinvTensorOut(
     out: Tensor,
@@ -5839,10 +4825,6 @@ extension Tensor {
   }
 
   /// The operator `linalg_pinv.out`.
-  ///
-  ///     linalg_pinv.out(Tensor self, float rcond, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: linalg.
   @discardableResult
   public func linalgPinvRcondOut(
     rcond: Double,
@@ -5853,10 +4835,6 @@ extension Tensor {
   }
 
   /// The operator `linalg_pinv.out_rcond_tensor`.
-  ///
-  ///     linalg_pinv.out_rcond_tensor(Tensor self, Tensor rcond, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: linalg.
   @discardableResult
   public func linalgPinvRcondTensorOut(
     _ rcond: Tensor,
@@ -5867,56 +4845,32 @@ extension Tensor {
   }
 
   /// The operator `linalg_pinv.rcond_tensor`.
-  ///
-  ///     linalg_pinv.rcond_tensor(Tensor self, Tensor rcond, bool hermitian=False) -> Tensor
-  ///
-  /// Module: linalg.
   public func linalgPinvRcondTensor(_ rcond: Tensor, hermitian: Bool = false) throws -> Tensor {
     try Torch.linalgPinvRcondTensor(self, rcond, hermitian: hermitian)
   }
 
   /// The operator `linalg_pinv.rcond_tensor`.
-  ///
-  ///     linalg_pinv.rcond_tensor(Tensor self, Tensor rcond, bool hermitian=False) -> Tensor
-  ///
-  /// Module: linalg.
   public func linalgPinv(_ rcond: Tensor, hermitian: Bool = false) throws -> Tensor {
     try Torch.linalgPinvRcondTensor(self, rcond, hermitian: hermitian)
   }
 
   /// The operator `linalg_polar`.
-  ///
-  ///     linalg_polar(Tensor A) -> (Tensor U, Tensor H)
-  ///
-  /// Module: linalg. Kernels: CPU, CUDA, MPS.
   public func linalgPolar() throws -> (u: Tensor, h: Tensor) {
     try Torch.linalgPolar(self)
   }
 
   /// The operator `linalg_polar.out`.
-  ///
-  ///     linalg_polar.out(Tensor A, *, Tensor(a!) U, Tensor(b!) H) -> (Tensor(a!) U, Tensor(b!) H)
-  ///
-  /// Module: linalg. Kernels: CPU, CUDA, MPS.
   @discardableResult
   public func linalgPolarOut(u: Tensor, h: Tensor) throws -> (u: Tensor, h: Tensor) {
     try Torch.linalgPolarOut(self, u: u, h: h)
   }
 
   /// The operator `linalg_qr`.
-  ///
-  ///     linalg_qr(Tensor A, str mode='reduced') -> (Tensor Q, Tensor R)
-  ///
-  /// Module: linalg. Kernels: CPU, CUDA, MPS.
   public func linalgQr(mode: String = "reduced") throws -> (q: Tensor, r: Tensor) {
     try Torch.linalgQr(self, mode: mode)
   }
 
   /// The operator `linalg_qr.out`.
-  ///
-  ///     linalg_qr.out(Tensor A, str mode='reduced', *, Tensor(a!) Q, Tensor(b!) R) -> (Tensor(a!) Q, Tensor(b!) R)
-  ///
-  /// Module: linalg. Kernels: CPU, CUDA, MPS.
   @discardableResult
   public func linalgQrOut(
     q: Tensor,
@@ -5927,19 +4881,11 @@ extension Tensor {
   }
 
   /// The operator `linalg_slogdet`.
-  ///
-  ///     linalg_slogdet(Tensor A) -> (Tensor sign, Tensor logabsdet)
-  ///
-  /// Module: linalg.
   public func linalgSlogdet() throws -> (sign: Tensor, logabsdet: Tensor) {
     try Torch.linalgSlogdet(self)
   }
 
   /// The operator `linalg_slogdet.out`.
-  ///
-  ///     linalg_slogdet.out(Tensor A, *, Tensor(a!) sign, Tensor(b!) logabsdet) -> (Tensor(a!) sign, Tensor(b!) logabsdet)
-  ///
-  /// Module: linalg.
   @discardableResult
   public func linalgSlogdetOut(
     sign: Tensor,
@@ -5949,29 +4895,17 @@ extension Tensor {
   }
 
   /// The operator `linalg_solve`.
-  ///
-  ///     linalg_solve(Tensor A, Tensor B, *, bool left=True) -> Tensor
-  ///
-  /// Module: linalg.
   public func linalgSolve(_ b: Tensor, left: Bool = true) throws -> Tensor {
     try Torch.linalgSolve(self, b, left: left)
   }
 
   /// The operator `linalg_solve.out`.
-  ///
-  ///     linalg_solve.out(Tensor A, Tensor B, *, bool left=True, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: linalg.
   @discardableResult
   public func linalgSolveOut(_ b: Tensor, out: Tensor, left: Bool = true) throws -> Tensor {
     try Torch.linalgSolveOut(self, b, out: out, left: left)
   }
 
   /// The operator `linalg_solve_ex`.
-  ///
-  ///     linalg_solve_ex(Tensor A, Tensor B, *, bool left=True, bool check_errors=False) -> (Tensor result, Tensor info)
-  ///
-  /// Module: linalg.
   public func linalgSolveEx(
     _ b: Tensor,
     left: Bool = true,
@@ -5981,10 +4915,6 @@ extension Tensor {
   }
 
   /// The operator `linalg_solve_ex.out`.
-  ///
-  ///     linalg_solve_ex.out(Tensor A, Tensor B, *, bool left=True, bool check_errors=False, Tensor(a!) result, Tensor(b!) info) -> (Tensor(a!) result, Tensor(b!) info)
-  ///
-  /// Module: linalg.
   @discardableResult
   public func linalgSolveExOut(
     _ b: Tensor,
@@ -6004,10 +4934,6 @@ extension Tensor {
   }
 
   /// The operator `linalg_solve_triangular`.
-  ///
-  ///     linalg_solve_triangular(Tensor self, Tensor B, *, bool upper, bool left=True, bool unitriangular=False) -> Tensor
-  ///
-  /// Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
   public func linalgSolveTriangular(
     _ b: Tensor,
     upper: Bool,
@@ -6024,10 +4950,6 @@ extension Tensor {
   }
 
   /// The operator `linalg_solve_triangular.out`.
-  ///
-  ///     linalg_solve_triangular.out(Tensor self, Tensor B, *, bool upper, bool left=True, bool unitriangular=False, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func linalgSolveTriangularOut(
     _ b: Tensor,
@@ -6047,10 +4969,6 @@ extension Tensor {
   }
 
   /// The operator `linalg_svd`.
-  ///
-  ///     linalg_svd(Tensor A, bool full_matrices=True, *, str? driver=None) -> (Tensor U, Tensor S, Tensor Vh)
-  ///
-  /// Module: linalg.
   public func linalgSvd(
     fullMatrices: Bool = true,
     driver: String? = nil
@@ -6059,10 +4977,6 @@ extension Tensor {
   }
 
   /// The operator `linalg_svd.U`.
-  ///
-  ///     linalg_svd.U(Tensor A, bool full_matrices=True, *, str? driver=None, Tensor(a!) U, Tensor(b!) S, Tensor(c!) Vh) -> (Tensor(a!) U, Tensor(b!) S, Tensor(c!) Vh)
-  ///
-  /// Module: linalg.
   @discardableResult
   public func linalgSvdOut(
     u: Tensor,
@@ -6075,57 +4989,33 @@ extension Tensor {
   }
 
   /// The operator `linalg_svdvals`.
-  ///
-  ///     linalg_svdvals(Tensor A, *, str? driver=None) -> Tensor
-  ///
-  /// Module: linalg.
   public func linalgSvdvals(driver: String? = nil) throws -> Tensor {
     try Torch.linalgSvdvals(self, driver: driver)
   }
 
   /// The operator `linalg_svdvals.out`.
-  ///
-  ///     linalg_svdvals.out(Tensor A, *, str? driver=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: linalg.
   @discardableResult
   public func linalgSvdvalsOut(out: Tensor, driver: String? = nil) throws -> Tensor {
     try Torch.linalgSvdvalsOut(self, out: out, driver: driver)
   }
 
   /// The operator `linalg_tensorinv`.
-  ///
-  ///     linalg_tensorinv(Tensor self, int ind=2) -> Tensor
-  ///
-  /// Module: linalg.
   public func linalgTensorinv(ind: Int = 2) throws -> Tensor {
     try Torch.linalgTensorinv(self, ind: ind)
   }
 
   /// The operator `linalg_tensorinv.out`.
-  ///
-  ///     linalg_tensorinv.out(Tensor self, int ind=2, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: linalg.
   @discardableResult
   public func linalgTensorinvOut(out: Tensor, ind: Int = 2) throws -> Tensor {
     try Torch.linalgTensorinvOut(self, out: out, ind: ind)
   }
 
   /// The operator `linalg_tensorsolve`.
-  ///
-  ///     linalg_tensorsolve(Tensor self, Tensor other, int[]? dims=None) -> Tensor
-  ///
-  /// Module: linalg.
   public func linalgTensorsolve(_ other: Tensor, dims: [Int]? = nil) throws -> Tensor {
     try Torch.linalgTensorsolve(self, other, dims: dims)
   }
 
   /// The operator `linalg_tensorsolve.out`.
-  ///
-  ///     linalg_tensorsolve.out(Tensor self, Tensor other, int[]? dims=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: linalg.
   @discardableResult
   public func linalgTensorsolveOut(
     _ other: Tensor,
@@ -6136,38 +5026,22 @@ extension Tensor {
   }
 
   /// The operator `linalg_vander`.
-  ///
-  ///     linalg_vander(Tensor x, *, SymInt? N=None) -> Tensor
-  ///
-  /// Module: linalg. Kernels: CompositeImplicitAutograd.
   public func linalgVander(n: Int? = nil) throws -> Tensor {
     try Torch.linalgVander(self, n: n)
   }
 
   /// The operator `linalg_vecdot`.
-  ///
-  ///     linalg_vecdot(Tensor x, Tensor y, *, int dim=-1) -> Tensor
-  ///
-  /// Module: linalg.
   public func linalgVecdot(_ y: Tensor, dim: Int = -1) throws -> Tensor {
     try Torch.linalgVecdot(self, y, dim: dim)
   }
 
   /// The operator `linalg_vecdot.out`.
-  ///
-  ///     linalg_vecdot.out(Tensor x, Tensor y, *, int dim=-1, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: linalg.
   @discardableResult
   public func linalgVecdotOut(_ y: Tensor, out: Tensor, dim: Int = -1) throws -> Tensor {
     try Torch.linalgVecdotOut(self, y, out: out, dim: dim)
   }
 
   /// The operator `linalg_vector_norm`.
-  ///
-  ///     linalg_vector_norm(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-  ///
-  /// Module: linalg. Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, XPU. Tags: reduction.
   public func linalgVectorNorm(
     ord: any ScalarConvertible = 2,
     dim: [Int]? = nil,
@@ -6178,10 +5052,6 @@ extension Tensor {
   }
 
   /// The operator `linalg_vector_norm.out`.
-  ///
-  ///     linalg_vector_norm.out(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: linalg. Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
   @discardableResult
   public func linalgVectorNormOut(
     out: Tensor,
@@ -6201,29 +5071,17 @@ extension Tensor {
   }
 
   /// The operator `linear`.
-  ///
-  ///     linear(Tensor input, Tensor weight, Tensor? bias=None) -> Tensor
-  ///
-  /// Module: nn. Kernels: CompositeImplicitAutograd, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
   public func linear(_ weight: Tensor, bias: Tensor? = nil) throws -> Tensor {
     try Torch.linear(self, weight, bias: bias)
   }
 
   /// The operator `linear.out`.
-  ///
-  ///     linear.out(Tensor input, Tensor weight, Tensor? bias=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CompositeExplicitAutograd.
   @discardableResult
   public func linearOut(_ weight: Tensor, out: Tensor, bias: Tensor? = nil) throws -> Tensor {
     try Torch.linearOut(self, weight, out: out, bias: bias)
   }
 
   /// The operator `linear_backward`.
-  ///
-  ///     linear_backward(Tensor self, Tensor grad_output, Tensor weight, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
-  ///
-  /// Kernels: MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
   public func linearBackward(
     _ gradOutput: Tensor,
     _ weight: Tensor,
@@ -6233,10 +5091,6 @@ extension Tensor {
   }
 
   /// The operator `linear_backward.out`.
-  ///
-  ///     linear_backward.out(Tensor self, Tensor grad_output, Tensor weight, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public func linearBackwardOut(
     _ gradOutput: Tensor,
@@ -6258,10 +5112,6 @@ extension Tensor {
   }
 
   /// The operator `linspace.Tensor_Scalar`.
-  ///
-  ///     linspace.Tensor_Scalar(Tensor start, Scalar end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func linspaceTensorScalar(
     _ end: any ScalarConvertible,
     steps: Int,
@@ -6282,10 +5132,6 @@ extension Tensor {
   }
 
   /// The operator `linspace.Tensor_Scalar`.
-  ///
-  ///     linspace.Tensor_Scalar(Tensor start, Scalar end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func linspace(
     _ end: any ScalarConvertible,
     steps: Int,
@@ -6306,10 +5152,6 @@ extension Tensor {
   }
 
   /// The operator `linspace.Tensor_Scalar_out`.
-  ///
-  ///     linspace.Tensor_Scalar_out(Tensor start, Scalar end, int steps, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   @discardableResult
   public func linspaceTensorScalarOut(
     _ end: any ScalarConvertible,
@@ -6320,10 +5162,6 @@ extension Tensor {
   }
 
   /// The operator `linspace.Tensor_Tensor`.
-  ///
-  ///     linspace.Tensor_Tensor(Tensor start, Tensor end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func linspaceTensorTensor(
     _ end: Tensor,
     steps: Int,
@@ -6344,10 +5182,6 @@ extension Tensor {
   }
 
   /// The operator `linspace.Tensor_Tensor`.
-  ///
-  ///     linspace.Tensor_Tensor(Tensor start, Tensor end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func linspace(
     _ end: Tensor,
     steps: Int,
@@ -6368,136 +5202,80 @@ extension Tensor {
   }
 
   /// The operator `linspace.Tensor_Tensor_out`.
-  ///
-  ///     linspace.Tensor_Tensor_out(Tensor start, Tensor end, int steps, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   @discardableResult
   public func linspaceTensorTensorOut(_ end: Tensor, steps: Int, out: Tensor) throws -> Tensor {
     try Torch.linspaceTensorTensorOut(self, end, steps: steps, out: out)
   }
 
   /// The operator `log`.
-  ///
-  ///     log(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
   public func log() throws -> Tensor {
     try Torch.log(self)
   }
 
   /// The operator `log.out`.
-  ///
-  ///     log.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   @discardableResult
   public func logOut(out: Tensor) throws -> Tensor {
     try Torch.logOut(self, out: out)
   }
 
   /// The operator `log10`.
-  ///
-  ///     log10(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
   public func log10() throws -> Tensor {
     try Torch.log10(self)
   }
 
   /// The operator `log10.out`.
-  ///
-  ///     log10.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func log10Out(out: Tensor) throws -> Tensor {
     try Torch.log10Out(self, out: out)
   }
 
   /// The operator `log10_`.
-  ///
-  ///     log10_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func log10InPlace() throws -> Tensor {
     try Torch.log10InPlace(self)
   }
 
   /// The operator `log1p`.
-  ///
-  ///     log1p(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
   public func log1p() throws -> Tensor {
     try Torch.log1p(self)
   }
 
   /// The operator `log1p.out`.
-  ///
-  ///     log1p.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func log1pOut(out: Tensor) throws -> Tensor {
     try Torch.log1pOut(self, out: out)
   }
 
   /// The operator `log1p_`.
-  ///
-  ///     log1p_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func log1pInPlace() throws -> Tensor {
     try Torch.log1pInPlace(self)
   }
 
   /// The operator `log2`.
-  ///
-  ///     log2(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
   public func log2() throws -> Tensor {
     try Torch.log2(self)
   }
 
   /// The operator `log2.out`.
-  ///
-  ///     log2.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   @discardableResult
   public func log2Out(out: Tensor) throws -> Tensor {
     try Torch.log2Out(self, out: out)
   }
 
   /// The operator `log2_`.
-  ///
-  ///     log2_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   @discardableResult
   public func log2InPlace() throws -> Tensor {
     try Torch.log2InPlace(self)
   }
 
   /// The operator `log_`.
-  ///
-  ///     log_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   @discardableResult
   public func logInPlace() throws -> Tensor {
     try Torch.logInPlace(self)
   }
 
   /// The operator `log_normal`.
-  ///
-  ///     log_normal(Tensor self, float mean=1, float std=2, *, Generator? generator=None) -> Tensor
-  ///
-  /// Tags: generated, nondeterministic_seeded.
   public func logNormal(
     mean: Double = 1.0,
     std: Double = 2.0,
@@ -6507,10 +5285,6 @@ extension Tensor {
   }
 
   /// The operator `log_normal.out`.
-  ///
-  ///     log_normal.out(Tensor self, float mean=1, float std=2, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, nondeterministic_seeded.
   @discardableResult
   public func logNormalOut(
     out: Tensor,
@@ -6522,10 +5296,6 @@ extension Tensor {
   }
 
   /// The operator `log_normal_`.
-  ///
-  ///     log_normal_(Tensor(a!) self, float mean=1, float std=2, *, Generator? generator=None) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
   @discardableResult
   public func logNormalInPlace(
     mean: Double = 1.0,
@@ -6536,38 +5306,22 @@ extension Tensor {
   }
 
   /// The operator `log_sigmoid`.
-  ///
-  ///     log_sigmoid(Tensor self) -> Tensor
-  ///
-  /// Module: nn.
   public func logSigmoid() throws -> Tensor {
     try Torch.logSigmoid(self)
   }
 
   /// The operator `log_sigmoid.out`.
-  ///
-  ///     log_sigmoid.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn.
   @discardableResult
   public func logSigmoidOut(out: Tensor) throws -> Tensor {
     try Torch.logSigmoidOut(self, out: out)
   }
 
   /// The operator `log_sigmoid_backward`.
-  ///
-  ///     log_sigmoid_backward(Tensor grad_output, Tensor self, Tensor buffer) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public func logSigmoidBackward(_ gradOutput: Tensor, _ buffer: Tensor) throws -> Tensor {
     try Torch.logSigmoidBackward(gradOutput, self, buffer)
   }
 
   /// The operator `log_sigmoid_backward.grad_input`.
-  ///
-  ///     log_sigmoid_backward.grad_input(Tensor grad_output, Tensor self, Tensor buffer, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func logSigmoidBackwardOut(
     _ gradOutput: Tensor,
@@ -6578,264 +5332,156 @@ extension Tensor {
   }
 
   /// The operator `log_sigmoid_forward`.
-  ///
-  ///     log_sigmoid_forward(Tensor self) -> (Tensor output, Tensor buffer)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public func logSigmoidForward() throws -> (output: Tensor, buffer: Tensor) {
     try Torch.logSigmoidForward(self)
   }
 
   /// The operator `log_sigmoid_forward.output`.
-  ///
-  ///     log_sigmoid_forward.output(Tensor self, *, Tensor(a!) output, Tensor(b!) buffer) -> (Tensor(a!), Tensor(b!))
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func logSigmoidForwardOut(output: Tensor, buffer: Tensor) throws -> (Tensor, Tensor) {
     try Torch.logSigmoidForwardOut(self, output: output, buffer: buffer)
   }
 
   /// The operator `log_softmax.int`.
-  ///
-  ///     log_softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
   public func logSoftmax(dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.logSoftmax(self, dim: dim, dtype: dtype)
   }
 
   /// The operator `log_softmax.int_out`.
-  ///
-  ///     log_softmax.int_out(Tensor self, int dim, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   @discardableResult
   public func logSoftmaxOut(dim: Int, out: Tensor, dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.logSoftmaxOut(self, dim: dim, out: out, dtype: dtype)
   }
 
   /// The operator `logaddexp`.
-  ///
-  ///     logaddexp(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func logaddexp(_ other: Tensor) throws -> Tensor {
     try Torch.logaddexp(self, other)
   }
 
   /// The operator `logaddexp.out`.
-  ///
-  ///     logaddexp.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func logaddexpOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.logaddexpOut(self, other, out: out)
   }
 
   /// The operator `logaddexp2`.
-  ///
-  ///     logaddexp2(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func logaddexp2(_ other: Tensor) throws -> Tensor {
     try Torch.logaddexp2(self, other)
   }
 
   /// The operator `logaddexp2.out`.
-  ///
-  ///     logaddexp2.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func logaddexp2Out(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.logaddexp2Out(self, other, out: out)
   }
 
   /// The operator `logcumsumexp`.
-  ///
-  ///     logcumsumexp(Tensor self, int dim) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func logcumsumexp(dim: Int) throws -> Tensor {
     try Torch.logcumsumexp(self, dim: dim)
   }
 
   /// The operator `logcumsumexp.out`.
-  ///
-  ///     logcumsumexp.out(Tensor self, int dim, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   @discardableResult
   public func logcumsumexpOut(dim: Int, out: Tensor) throws -> Tensor {
     try Torch.logcumsumexpOut(self, dim: dim, out: out)
   }
 
   /// The operator `logdet`.
-  ///
-  ///     logdet(Tensor self) -> Tensor
   public func logdet() throws -> Tensor {
     try Torch.logdet(self)
   }
 
   /// The operator `logical_and`.
-  ///
-  ///     logical_and(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
   public func logicalAnd(_ other: Tensor) throws -> Tensor {
     try Torch.logicalAnd(self, other)
   }
 
   /// The operator `logical_and.out`.
-  ///
-  ///     logical_and.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   @discardableResult
   public func logicalAndOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.logicalAndOut(self, other, out: out)
   }
 
   /// The operator `logical_and_`.
-  ///
-  ///     logical_and_(Tensor(a!) self, Tensor other) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func logicalAndInPlace(_ other: Tensor) throws -> Tensor {
     try Torch.logicalAndInPlace(self, other)
   }
 
   /// The operator `logical_not`.
-  ///
-  ///     logical_not(Tensor self) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU. Tags: core, pointwise.
   public func logicalNot() throws -> Tensor {
     try Torch.logicalNot(self)
   }
 
   /// The operator `logical_not.out`.
-  ///
-  ///     logical_not.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   @discardableResult
   public func logicalNotOut(out: Tensor) throws -> Tensor {
     try Torch.logicalNotOut(self, out: out)
   }
 
   /// The operator `logical_not_`.
-  ///
-  ///     logical_not_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU. Tags: pointwise.
   @discardableResult
   public func logicalNotInPlace() throws -> Tensor {
     try Torch.logicalNotInPlace(self)
   }
 
   /// The operator `logical_or`.
-  ///
-  ///     logical_or(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
   public func logicalOr(_ other: Tensor) throws -> Tensor {
     try Torch.logicalOr(self, other)
   }
 
   /// The operator `logical_or.out`.
-  ///
-  ///     logical_or.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   @discardableResult
   public func logicalOrOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.logicalOrOut(self, other, out: out)
   }
 
   /// The operator `logical_or_`.
-  ///
-  ///     logical_or_(Tensor(a!) self, Tensor other) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func logicalOrInPlace(_ other: Tensor) throws -> Tensor {
     try Torch.logicalOrInPlace(self, other)
   }
 
   /// The operator `logical_xor`.
-  ///
-  ///     logical_xor(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
   public func logicalXor(_ other: Tensor) throws -> Tensor {
     try Torch.logicalXor(self, other)
   }
 
   /// The operator `logical_xor.out`.
-  ///
-  ///     logical_xor.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   @discardableResult
   public func logicalXorOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.logicalXorOut(self, other, out: out)
   }
 
   /// The operator `logical_xor_`.
-  ///
-  ///     logical_xor_(Tensor(a!) self, Tensor other) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func logicalXorInPlace(_ other: Tensor) throws -> Tensor {
     try Torch.logicalXorInPlace(self, other)
   }
 
   /// The operator `logit`.
-  ///
-  ///     logit(Tensor self, float? eps=None) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   public func logit(eps: Double? = nil) throws -> Tensor {
     try Torch.logit(self, eps: eps)
   }
 
   /// The operator `logit.out`.
-  ///
-  ///     logit.out(Tensor self, float? eps=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func logitOut(out: Tensor, eps: Double? = nil) throws -> Tensor {
     try Torch.logitOut(self, out: out, eps: eps)
   }
 
   /// The operator `logit_`.
-  ///
-  ///     logit_(Tensor(a!) self, float? eps=None) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, XPU. Tags: pointwise.
   @discardableResult
   public func logitInPlace(eps: Double? = nil) throws -> Tensor {
     try Torch.logitInPlace(self, eps: eps)
   }
 
   /// The operator `logit_backward`.
-  ///
-  ///     logit_backward(Tensor grad_output, Tensor self, float? eps=None) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func logitBackward(_ gradOutput: Tensor, eps: Double? = nil) throws -> Tensor {
     try Torch.logitBackward(gradOutput, self, eps: eps)
   }
 
   /// The operator `logit_backward.grad_input`.
-  ///
-  ///     logit_backward.grad_input(Tensor grad_output, Tensor self, float? eps=None, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func logitBackwardOut(
     _ gradOutput: Tensor,
@@ -6846,10 +5492,6 @@ extension Tensor {
   }
 
   /// The operator `logspace.Tensor_Scalar`.
-  ///
-  ///     logspace.Tensor_Scalar(Tensor start, Scalar end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func logspaceTensorScalar(
     _ end: any ScalarConvertible,
     steps: Int,
@@ -6872,10 +5514,6 @@ extension Tensor {
   }
 
   /// The operator `logspace.Tensor_Scalar`.
-  ///
-  ///     logspace.Tensor_Scalar(Tensor start, Scalar end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func logspace(
     _ end: any ScalarConvertible,
     steps: Int,
@@ -6898,10 +5536,6 @@ extension Tensor {
   }
 
   /// The operator `logspace.Tensor_Scalar_out`.
-  ///
-  ///     logspace.Tensor_Scalar_out(Tensor start, Scalar end, int steps, float base=10.0, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   @discardableResult
   public func logspaceTensorScalarOut(
     _ end: any ScalarConvertible,
@@ -6913,10 +5547,6 @@ extension Tensor {
   }
 
   /// The operator `logspace.Tensor_Tensor`.
-  ///
-  ///     logspace.Tensor_Tensor(Tensor start, Tensor end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func logspaceTensorTensor(
     _ end: Tensor,
     steps: Int,
@@ -6939,10 +5569,6 @@ extension Tensor {
   }
 
   /// The operator `logspace.Tensor_Tensor`.
-  ///
-  ///     logspace.Tensor_Tensor(Tensor start, Tensor end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func logspace(
     _ end: Tensor,
     steps: Int,
@@ -6965,10 +5591,6 @@ extension Tensor {
   }
 
   /// The operator `logspace.Tensor_Tensor_out`.
-  ///
-  ///     logspace.Tensor_Tensor_out(Tensor start, Tensor end, int steps, float base=10.0, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   @discardableResult
   public func logspaceTensorTensorOut(
     _ end: Tensor,
@@ -6980,29 +5602,17 @@ extension Tensor {
   }
 
   /// The operator `logsumexp`.
-  ///
-  ///     logsumexp(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: reduction.
   public func logsumexp(dim: [Int], keepdim: Bool = false) throws -> Tensor {
     try Torch.logsumexp(self, dim: dim, keepdim: keepdim)
   }
 
   /// The operator `logsumexp.out`.
-  ///
-  ///     logsumexp.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: reduction.
   @discardableResult
   public func logsumexpOut(dim: [Int], out: Tensor, keepdim: Bool = false) throws -> Tensor {
     try Torch.logsumexpOut(self, dim: dim, out: out, keepdim: keepdim)
   }
 
   /// The operator `lstm.data`.
-  ///
-  ///     lstm.data(Tensor data, Tensor batch_sizes, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor, Tensor)
-  ///
-  /// Tags: nondeterministic_seeded.
   public func lstmPacked(
     _ batchSizes: Tensor,
     _ hx: [Tensor],
@@ -7027,10 +5637,6 @@ extension Tensor {
   }
 
   /// The operator `lstm.data`.
-  ///
-  ///     lstm.data(Tensor data, Tensor batch_sizes, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor, Tensor)
-  ///
-  /// Tags: nondeterministic_seeded.
   public func lstm(
     _ batchSizes: Tensor,
     _ hx: [Tensor],
@@ -7055,10 +5661,6 @@ extension Tensor {
   }
 
   /// The operator `lstm.input`.
-  ///
-  ///     lstm.input(Tensor input, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor, Tensor)
-  ///
-  /// Tags: nondeterministic_seeded.
   public func lstm(
     _ hx: [Tensor],
     _ params: [Tensor],
@@ -7083,8 +5685,6 @@ extension Tensor {
   }
 
   /// The operator `lstm_cell`.
-  ///
-  ///     lstm_cell(Tensor input, Tensor[] hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> (Tensor, Tensor)
   public func lstmCell(
     _ hx: [Tensor],
     _ wIh: Tensor,
@@ -7096,102 +5696,62 @@ extension Tensor {
   }
 
   /// The operator `lt.Scalar`.
-  ///
-  ///     lt.Scalar(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
   public func ltScalar(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.ltScalar(self, other)
   }
 
   /// The operator `lt.Scalar`.
-  ///
-  ///     lt.Scalar(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
   public func lt(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.ltScalar(self, other)
   }
 
   /// The operator `lt.Scalar_out`.
-  ///
-  ///     lt.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
   @discardableResult
   public func ltScalarOut(_ other: any ScalarConvertible, out: Tensor) throws -> Tensor {
     try Torch.ltScalarOut(self, other, out: out)
   }
 
   /// The operator `lt.Tensor`.
-  ///
-  ///     lt.Tensor(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
   public func lt(_ other: Tensor) throws -> Tensor {
     try Torch.lt(self, other)
   }
 
   /// The operator `lt.Tensor_out`.
-  ///
-  ///     lt.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
   @discardableResult
   public func ltOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.ltOut(self, other, out: out)
   }
 
   /// The operator `lt_.Scalar`.
-  ///
-  ///     lt_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
   @discardableResult
   public func ltScalarInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.ltScalarInPlace(self, other)
   }
 
   /// The operator `lt_.Scalar`.
-  ///
-  ///     lt_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
   @discardableResult
   public func ltInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.ltScalarInPlace(self, other)
   }
 
   /// The operator `lt_.Tensor`.
-  ///
-  ///     lt_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
   @discardableResult
   public func ltInPlace(_ other: Tensor) throws -> Tensor {
     try Torch.ltInPlace(self, other)
   }
 
   /// The operator `lu_solve`.
-  ///
-  ///     lu_solve(Tensor self, Tensor LU_data, Tensor LU_pivots) -> Tensor
   public func luSolve(_ luData: Tensor, _ luPivots: Tensor) throws -> Tensor {
     try Torch.luSolve(self, luData, luPivots)
   }
 
   /// The operator `lu_solve.out`.
-  ///
-  ///     lu_solve.out(Tensor self, Tensor LU_data, Tensor LU_pivots, *, Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func luSolveOut(_ luData: Tensor, _ luPivots: Tensor, out: Tensor) throws -> Tensor {
     try Torch.luSolveOut(self, luData, luPivots, out: out)
   }
 
   /// The operator `lu_unpack`.
-  ///
-  ///     lu_unpack(Tensor LU_data, Tensor LU_pivots, bool unpack_data=True, bool unpack_pivots=True) -> (Tensor P, Tensor L, Tensor U)
-  ///
-  /// Kernels: CPU, CUDA, MPS.
   public func luUnpack(
     _ luPivots: Tensor,
     unpackData: Bool = true,
@@ -7201,10 +5761,6 @@ extension Tensor {
   }
 
   /// The operator `lu_unpack.out`.
-  ///
-  ///     lu_unpack.out(Tensor LU_data, Tensor LU_pivots, bool unpack_data=True, bool unpack_pivots=True, *, Tensor(a!) P, Tensor(b!) L, Tensor(c!) U) -> (Tensor(a!) P, Tensor(b!) L, Tensor(c!) U)
-  ///
-  /// Kernels: CPU, CUDA, MPS.
   @discardableResult
   public func luUnpackOut(
     _ luPivots: Tensor,

@@ -40,8 +40,6 @@ public func marginRankingLoss(
 /// The operator `masked_fill.Scalar`.
 ///
 ///     masked_fill.Scalar(Tensor self, Tensor mask, Scalar value) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU. Tags: pointwise.
 public func maskedFill(
   _ input: Tensor,
   _ mask: Tensor,
@@ -57,8 +55,6 @@ public func maskedFill(
 /// The operator `masked_fill.Scalar_out`.
 ///
 ///     masked_fill.Scalar_out(Tensor self, Tensor mask, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func maskedFillOut(
   _ input: Tensor,
@@ -78,8 +74,6 @@ public func maskedFillOut(
 /// The operator `masked_fill.Tensor`.
 ///
 ///     masked_fill.Tensor(Tensor self, Tensor mask, Tensor value) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func maskedFillTensor(_ input: Tensor, _ mask: Tensor, _ value: Tensor) throws -> Tensor {
   try Call(0x1e84e1a4ce0517ec, arguments: 3, results: 1)
     .putTensor(input)
@@ -89,10 +83,6 @@ public func maskedFillTensor(_ input: Tensor, _ mask: Tensor, _ value: Tensor) t
 }
 
 /// The operator `masked_fill.Tensor`.
-///
-///     masked_fill.Tensor(Tensor self, Tensor mask, Tensor value) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func maskedFill(_ input: Tensor, _ mask: Tensor, _ value: Tensor) throws -> Tensor {
   try Torch.maskedFillTensor(input, mask, value)
 }
@@ -100,8 +90,6 @@ public func maskedFill(_ input: Tensor, _ mask: Tensor, _ value: Tensor) throws 
 /// The operator `masked_fill.Tensor_out`.
 ///
 ///     masked_fill.Tensor_out(Tensor self, Tensor mask, Tensor value, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func maskedFillTensorOut(
   _ input: Tensor,
@@ -121,8 +109,6 @@ public func maskedFillTensorOut(
 /// The operator `masked_fill_.Scalar`.
 ///
 ///     masked_fill_.Scalar(Tensor(a!) self, Tensor mask, Scalar value) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, XPU.
 @discardableResult
 public func maskedFillInPlace(
   _ input: Tensor,
@@ -140,8 +126,6 @@ public func maskedFillInPlace(
 /// The operator `masked_fill_.Tensor`.
 ///
 ///     masked_fill_.Tensor(Tensor(a!) self, Tensor mask, Tensor value) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, XPU.
 @discardableResult
 public func maskedFillTensorInPlace(
   _ input: Tensor,
@@ -157,10 +141,6 @@ public func maskedFillTensorInPlace(
 }
 
 /// The operator `masked_fill_.Tensor`.
-///
-///     masked_fill_.Tensor(Tensor(a!) self, Tensor mask, Tensor value) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, XPU.
 @discardableResult
 public func maskedFillInPlace(_ input: Tensor, _ mask: Tensor, _ value: Tensor) throws -> Tensor {
   try Torch.maskedFillTensorInPlace(input, mask, value)
@@ -169,8 +149,6 @@ public func maskedFillInPlace(_ input: Tensor, _ mask: Tensor, _ value: Tensor) 
 /// The operator `masked_scatter`.
 ///
 ///     masked_scatter(Tensor self, Tensor mask, Tensor source) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: core.
 public func maskedScatter(_ input: Tensor, _ mask: Tensor, _ source: Tensor) throws -> Tensor {
   try Call(0x3c9e9b4323b1dfe4, arguments: 3, results: 1)
     .putTensor(input)
@@ -182,8 +160,6 @@ public func maskedScatter(_ input: Tensor, _ mask: Tensor, _ source: Tensor) thr
 /// The operator `masked_scatter.out`.
 ///
 ///     masked_scatter.out(Tensor self, Tensor mask, Tensor source, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func maskedScatterOut(
   _ input: Tensor,
@@ -203,8 +179,6 @@ public func maskedScatterOut(
 /// The operator `masked_scatter_`.
 ///
 ///     masked_scatter_(Tensor(a!) self, Tensor mask, Tensor source) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func maskedScatterInPlace(
   _ input: Tensor,
@@ -221,9 +195,7 @@ public func maskedScatterInPlace(
 
 /// The operator `masked_scatter_backward`.
 ///
-///     masked_scatter_backward(Tensor grad_output, Tensor mask, SymInt[] sizes) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
+///     masked_scatter_backward(Tensor grad_output, Tensor mask, int[] sizes) -> Tensor
 public func maskedScatterBackward(
   _ gradOutput: Tensor,
   _ mask: Tensor,
@@ -239,8 +211,6 @@ public func maskedScatterBackward(
 /// The operator `masked_select`.
 ///
 ///     masked_select(Tensor self, Tensor mask) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
 public func maskedSelect(_ input: Tensor, _ mask: Tensor) throws -> Tensor {
   try Call(0x8afb2371e202dc78, arguments: 2, results: 1)
     .putTensor(input)
@@ -251,8 +221,6 @@ public func maskedSelect(_ input: Tensor, _ mask: Tensor) throws -> Tensor {
 /// The operator `masked_select.out`.
 ///
 ///     masked_select.out(Tensor self, Tensor mask, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
 @discardableResult
 public func maskedSelectOut(_ input: Tensor, _ mask: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x26045269fdff1f3a, arguments: 3, results: 0)
@@ -277,8 +245,6 @@ public func maskedSelectBackward(_ grad: Tensor, _ input: Tensor, _ mask: Tensor
 /// The operator `matmul`.
 ///
 ///     matmul(Tensor self, Tensor other) -> Tensor
-///
-/// Kernels: CompositeImplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 public func matmul(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x35d9e676d734d082, arguments: 2, results: 1)
     .putTensor(input)
@@ -289,8 +255,6 @@ public func matmul(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `matmul.out`.
 ///
 ///     matmul.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CompositeImplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 @discardableResult
 public func matmulOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x96e83b97ae621b64, arguments: 3, results: 0)
@@ -304,8 +268,6 @@ public func matmulOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> T
 /// The operator `matmul_backward`.
 ///
 ///     matmul_backward(Tensor grad, Tensor self, Tensor other, bool[2] mask) -> (Tensor, Tensor)
-///
-/// Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 public func matmulBackward(
   _ grad: Tensor,
   _ input: Tensor,
@@ -324,8 +286,6 @@ public func matmulBackward(
 /// The operator `matmul_backward.out`.
 ///
 ///     matmul_backward.out(Tensor grad, Tensor self, Tensor other, bool[2] mask, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-///
-/// Tags: generated.
 @discardableResult
 public func matmulBackwardOut(
   _ grad: Tensor,
@@ -400,8 +360,6 @@ public func matrixPowerOut(_ input: Tensor, n: Int, out: Tensor) throws -> Tenso
 /// The operator `max`.
 ///
 ///     max(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: reduction.
 public func max(_ input: Tensor) throws -> Tensor {
   try Call(0x3cc3646766b5add7, arguments: 1, results: 1)
     .putTensor(input)
@@ -411,8 +369,6 @@ public func max(_ input: Tensor) throws -> Tensor {
 /// The operator `max.dim`.
 ///
 ///     max.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, QuantizedCUDA, XPU. Tags: core, reduction.
 public func maxDim(
   _ input: Tensor,
   dim: Int,
@@ -427,10 +383,6 @@ public func maxDim(
 }
 
 /// The operator `max.dim`.
-///
-///     max.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, QuantizedCUDA, XPU. Tags: core, reduction.
 public func max(
   _ input: Tensor,
   dim: Int,
@@ -442,8 +394,6 @@ public func max(
 /// The operator `max.dim_max`.
 ///
 ///     max.dim_max(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) max, Tensor(b!) max_values) -> (Tensor(a!) values, Tensor(b!) indices)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: reduction.
 @discardableResult
 public func maxDimOut(
   _ input: Tensor,
@@ -465,8 +415,6 @@ public func maxDimOut(
 /// The operator `max.other`.
 ///
 ///     max.other(Tensor self, Tensor other) -> Tensor
-///
-/// Tags: pointwise.
 public func maxOther(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x8ccf5b9bf4533ede, arguments: 2, results: 1)
     .putTensor(input)
@@ -475,10 +423,6 @@ public func maxOther(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 }
 
 /// The operator `max.other`.
-///
-///     max.other(Tensor self, Tensor other) -> Tensor
-///
-/// Tags: pointwise.
 public func max(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Torch.maxOther(input, other)
 }
@@ -486,8 +430,6 @@ public func max(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `max.out`.
 ///
 ///     max.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: pointwise.
 @discardableResult
 public func maxOtherOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xcbd8a3beb6258d34, arguments: 3, results: 0)
@@ -501,8 +443,6 @@ public func maxOtherOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws ->
 /// The operator `max.unary_out`.
 ///
 ///     max.unary_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, QuantizedCPU, XPU. Tags: reduction.
 @discardableResult
 public func maxOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xf6e6368a148e94e3, arguments: 2, results: 0)
@@ -558,8 +498,6 @@ public func maxPool1dWithIndices(
 /// The operator `max_pool2d`.
 ///
 ///     max_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
-///
-/// Kernels: CompositeImplicitAutograd, MPS.
 public func maxPool2d(
   _ input: Tensor,
   kernelSize: [Int],
@@ -581,8 +519,6 @@ public func maxPool2d(
 /// The operator `max_pool2d_backward`.
 ///
 ///     max_pool2d_backward(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
-///
-/// Kernels: MPS.
 public func maxPool2dBackward(
   _ gradOutput: Tensor,
   _ input: Tensor,
@@ -606,8 +542,6 @@ public func maxPool2dBackward(
 /// The operator `max_pool2d_backward.out`.
 ///
 ///     max_pool2d_backward.out(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func maxPool2dBackwardOut(
   _ gradOutput: Tensor,
@@ -635,8 +569,6 @@ public func maxPool2dBackwardOut(
 /// The operator `max_pool2d_with_indices`.
 ///
 ///     max_pool2d_with_indices(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> (Tensor, Tensor)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 public func maxPool2dWithIndices(
   _ input: Tensor,
   kernelSize: [Int],
@@ -659,8 +591,6 @@ public func maxPool2dWithIndices(
 /// The operator `max_pool2d_with_indices.out`.
 ///
 ///     max_pool2d_with_indices.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func maxPool2dWithIndicesOut(
   _ input: Tensor,
@@ -688,8 +618,6 @@ public func maxPool2dWithIndicesOut(
 /// The operator `max_pool2d_with_indices_backward`.
 ///
 ///     max_pool2d_with_indices_backward(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride, int[2] padding, int[2] dilation, bool ceil_mode, Tensor indices) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 public func maxPool2dWithIndicesBackward(
   _ gradOutput: Tensor,
   _ input: Tensor,
@@ -715,8 +643,6 @@ public func maxPool2dWithIndicesBackward(
 /// The operator `max_pool2d_with_indices_backward.grad_input`.
 ///
 ///     max_pool2d_with_indices_backward.grad_input(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride, int[2] padding, int[2] dilation, bool ceil_mode, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func maxPool2dWithIndicesBackwardOut(
   _ gradOutput: Tensor,
@@ -767,8 +693,6 @@ public func maxPool3d(
 /// The operator `max_pool3d_with_indices`.
 ///
 ///     max_pool3d_with_indices(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> (Tensor, Tensor)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 public func maxPool3dWithIndices(
   _ input: Tensor,
   kernelSize: [Int],
@@ -791,8 +715,6 @@ public func maxPool3dWithIndices(
 /// The operator `max_pool3d_with_indices.out`.
 ///
 ///     max_pool3d_with_indices.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func maxPool3dWithIndicesOut(
   _ input: Tensor,
@@ -820,8 +742,6 @@ public func maxPool3dWithIndicesOut(
 /// The operator `max_pool3d_with_indices_backward`.
 ///
 ///     max_pool3d_with_indices_backward(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] stride, int[3] padding, int[3] dilation, bool ceil_mode, Tensor indices) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 public func maxPool3dWithIndicesBackward(
   _ gradOutput: Tensor,
   _ input: Tensor,
@@ -847,8 +767,6 @@ public func maxPool3dWithIndicesBackward(
 /// The operator `max_pool3d_with_indices_backward.grad_input`.
 ///
 ///     max_pool3d_with_indices_backward.grad_input(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] stride, int[3] padding, int[3] dilation, bool ceil_mode, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func maxPool3dWithIndicesBackwardOut(
   _ gradOutput: Tensor,
@@ -877,9 +795,7 @@ public func maxPool3dWithIndicesBackwardOut(
 
 /// The operator `max_unpool2d`.
 ///
-///     max_unpool2d(Tensor self, Tensor indices, SymInt[2] output_size) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     max_unpool2d(Tensor self, Tensor indices, int[2] output_size) -> Tensor
 public func maxUnpool2d(_ input: Tensor, _ indices: Tensor, outputSize: [Int]) throws -> Tensor {
   try Call(0x91d5b8a174cf35f6, arguments: 3, results: 1)
     .putTensor(input)
@@ -890,9 +806,7 @@ public func maxUnpool2d(_ input: Tensor, _ indices: Tensor, outputSize: [Int]) t
 
 /// The operator `max_unpool2d.out`.
 ///
-///     max_unpool2d.out(Tensor self, Tensor indices, SymInt[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     max_unpool2d.out(Tensor self, Tensor indices, int[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func maxUnpool2dOut(
   _ input: Tensor,
@@ -911,9 +825,7 @@ public func maxUnpool2dOut(
 
 /// The operator `max_unpool3d`.
 ///
-///     max_unpool3d(Tensor self, Tensor indices, SymInt[3] output_size, int[3] stride, int[3] padding) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     max_unpool3d(Tensor self, Tensor indices, int[3] output_size, int[3] stride, int[3] padding) -> Tensor
 public func maxUnpool3d(
   _ input: Tensor,
   _ indices: Tensor,
@@ -932,9 +844,7 @@ public func maxUnpool3d(
 
 /// The operator `max_unpool3d.out`.
 ///
-///     max_unpool3d.out(Tensor self, Tensor indices, SymInt[3] output_size, int[3] stride, int[3] padding, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     max_unpool3d.out(Tensor self, Tensor indices, int[3] output_size, int[3] stride, int[3] padding, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func maxUnpool3dOut(
   _ input: Tensor,
@@ -958,8 +868,6 @@ public func maxUnpool3dOut(
 /// The operator `maximum`.
 ///
 ///     maximum(Tensor self, Tensor other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 public func maximum(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x009681f64293c68a, arguments: 2, results: 1)
     .putTensor(input)
@@ -970,8 +878,6 @@ public func maximum(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `maximum.out`.
 ///
 ///     maximum.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func maximumOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x25c128cf8ed134fc, arguments: 3, results: 0)
@@ -985,8 +891,6 @@ public func maximumOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> 
 /// The operator `mean`.
 ///
 ///     mean(Tensor self, *, ScalarType? dtype=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: core, reduction.
 public func mean(_ input: Tensor, dtype: ScalarType? = nil) throws -> Tensor {
   try Call(0x2d7ca14d29e1bc64, arguments: 2, results: 1)
     .putTensor(input)
@@ -997,8 +901,6 @@ public func mean(_ input: Tensor, dtype: ScalarType? = nil) throws -> Tensor {
 /// The operator `mean.dim`.
 ///
 ///     mean.dim(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core, reduction.
 public func meanDim(
   _ input: Tensor,
   dim: [Int]?,
@@ -1014,10 +916,6 @@ public func meanDim(
 }
 
 /// The operator `mean.dim`.
-///
-///     mean.dim(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core, reduction.
 public func mean(
   _ input: Tensor,
   dim: [Int]?,
@@ -1030,8 +928,6 @@ public func mean(
 /// The operator `mean.dtype_out`.
 ///
 ///     mean.dtype_out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: reduction.
 @discardableResult
 public func meanOut(_ input: Tensor, out: Tensor, dtype: ScalarType? = nil) throws -> Tensor {
   try Call(0xee161ea69cf76f51, arguments: 3, results: 0)
@@ -1045,8 +941,6 @@ public func meanOut(_ input: Tensor, out: Tensor, dtype: ScalarType? = nil) thro
 /// The operator `mean.out`.
 ///
 ///     mean.out(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: reduction.
 @discardableResult
 public func meanDimOut(
   _ input: Tensor,
@@ -1068,8 +962,6 @@ public func meanDimOut(
 /// The operator `median`.
 ///
 ///     median(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 public func median(_ input: Tensor) throws -> Tensor {
   try Call(0x4e6a9303a4b59655, arguments: 1, results: 1)
     .putTensor(input)
@@ -1079,8 +971,6 @@ public func median(_ input: Tensor) throws -> Tensor {
 /// The operator `median.dim`.
 ///
 ///     median.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
-///
-/// Kernels: CompositeExplicitAutograd.
 public func medianDim(
   _ input: Tensor,
   dim: Int,
@@ -1095,10 +985,6 @@ public func medianDim(
 }
 
 /// The operator `median.dim`.
-///
-///     median.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
-///
-/// Kernels: CompositeExplicitAutograd.
 public func median(
   _ input: Tensor,
   dim: Int,
@@ -1110,8 +996,6 @@ public func median(
 /// The operator `median.dim_values`.
 ///
 ///     median.dim_values(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func medianDimOut(
   _ input: Tensor,
@@ -1133,8 +1017,6 @@ public func medianDimOut(
 /// The operator `median.out`.
 ///
 ///     median.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func medianOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xe3812001ec7adfdd, arguments: 2, results: 0)
@@ -1164,8 +1046,6 @@ public func meshgridIndexing(_ tensors: [Tensor], indexing: String) throws -> [T
 }
 
 /// The operator `meshgrid.indexing`.
-///
-///     meshgrid.indexing(Tensor[] tensors, *, str indexing) -> Tensor[]
 public func meshgrid(_ tensors: [Tensor], indexing: String) throws -> [Tensor] {
   try Torch.meshgridIndexing(tensors, indexing: indexing)
 }
@@ -1173,8 +1053,6 @@ public func meshgrid(_ tensors: [Tensor], indexing: String) throws -> [Tensor] {
 /// The operator `min`.
 ///
 ///     min(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: reduction.
 public func min(_ input: Tensor) throws -> Tensor {
   try Call(0x3d45812acfbc9115, arguments: 1, results: 1)
     .putTensor(input)
@@ -1184,8 +1062,6 @@ public func min(_ input: Tensor) throws -> Tensor {
 /// The operator `min.dim`.
 ///
 ///     min.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, QuantizedCUDA, XPU. Tags: core, reduction.
 public func minDim(
   _ input: Tensor,
   dim: Int,
@@ -1200,10 +1076,6 @@ public func minDim(
 }
 
 /// The operator `min.dim`.
-///
-///     min.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, QuantizedCUDA, XPU. Tags: core, reduction.
 public func min(
   _ input: Tensor,
   dim: Int,
@@ -1215,8 +1087,6 @@ public func min(
 /// The operator `min.dim_min`.
 ///
 ///     min.dim_min(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) min, Tensor(b!) min_indices) -> (Tensor(a!) values, Tensor(b!) indices)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: reduction.
 @discardableResult
 public func minDimOut(
   _ input: Tensor,
@@ -1238,8 +1108,6 @@ public func minDimOut(
 /// The operator `min.other`.
 ///
 ///     min.other(Tensor self, Tensor other) -> Tensor
-///
-/// Tags: pointwise.
 public func minOther(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x8db4f72f0b93d068, arguments: 2, results: 1)
     .putTensor(input)
@@ -1248,10 +1116,6 @@ public func minOther(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 }
 
 /// The operator `min.other`.
-///
-///     min.other(Tensor self, Tensor other) -> Tensor
-///
-/// Tags: pointwise.
 public func min(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Torch.minOther(input, other)
 }
@@ -1259,8 +1123,6 @@ public func min(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `min.out`.
 ///
 ///     min.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: pointwise.
 @discardableResult
 public func minOtherOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x8a1fc4d8aeaa0236, arguments: 3, results: 0)
@@ -1274,8 +1136,6 @@ public func minOtherOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws ->
 /// The operator `min.unary_out`.
 ///
 ///     min.unary_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, QuantizedCPU, XPU. Tags: reduction.
 @discardableResult
 public func minOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x66541b0a33f20cb9, arguments: 2, results: 0)
@@ -1288,8 +1148,6 @@ public func minOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `minimum`.
 ///
 ///     minimum(Tensor self, Tensor other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 public func minimum(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x3e80118bebc4f218, arguments: 2, results: 1)
     .putTensor(input)
@@ -1300,8 +1158,6 @@ public func minimum(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `minimum.out`.
 ///
 ///     minimum.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func minimumOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x8fa932449a754616, arguments: 3, results: 0)
@@ -1315,8 +1171,6 @@ public func minimumOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> 
 /// The operator `miopen_batch_norm`.
 ///
 ///     miopen_batch_norm(Tensor input, Tensor weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float exponential_average_factor, float epsilon) -> (Tensor, Tensor, Tensor)
-///
-/// Kernels: CUDA.
 public func miopenBatchNorm(
   _ input: Tensor,
   _ weight: Tensor,
@@ -1343,8 +1197,6 @@ public func miopenBatchNorm(
 /// The operator `miopen_batch_norm.out`.
 ///
 ///     miopen_batch_norm.out(Tensor input, Tensor weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float exponential_average_factor, float epsilon, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-///
-/// Tags: generated.
 @discardableResult
 public func miopenBatchNormOut(
   _ input: Tensor,
@@ -1378,8 +1230,6 @@ public func miopenBatchNormOut(
 /// The operator `miopen_batch_norm_backward`.
 ///
 ///     miopen_batch_norm_backward(Tensor input, Tensor grad_output, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, float epsilon) -> (Tensor, Tensor, Tensor)
-///
-/// Kernels: CUDA.
 public func miopenBatchNormBackward(
   _ input: Tensor,
   _ gradOutput: Tensor,
@@ -1406,8 +1256,6 @@ public func miopenBatchNormBackward(
 /// The operator `miopen_batch_norm_backward.out`.
 ///
 ///     miopen_batch_norm_backward.out(Tensor input, Tensor grad_output, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, float epsilon, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-///
-/// Tags: generated.
 @discardableResult
 public func miopenBatchNormBackwardOut(
   _ input: Tensor,
@@ -1440,9 +1288,7 @@ public func miopenBatchNormBackwardOut(
 
 /// The operator `miopen_convolution`.
 ///
-///     miopen_convolution(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic) -> Tensor
-///
-/// Kernels: CUDA.
+///     miopen_convolution(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic) -> Tensor
 public func miopenConvolution(
   _ input: Tensor,
   _ weight: Tensor,
@@ -1469,9 +1315,7 @@ public func miopenConvolution(
 
 /// The operator `miopen_convolution.out`.
 ///
-///     miopen_convolution.out(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
+///     miopen_convolution.out(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func miopenConvolutionOut(
   _ input: Tensor,
@@ -1502,9 +1346,7 @@ public func miopenConvolutionOut(
 
 /// The operator `miopen_convolution_add_relu`.
 ///
-///     miopen_convolution_add_relu(Tensor self, Tensor weight, Tensor z, Scalar? alpha, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, SymInt groups) -> Tensor
-///
-/// Kernels: CUDA.
+///     miopen_convolution_add_relu(Tensor self, Tensor weight, Tensor z, Scalar? alpha, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups) -> Tensor
 public func miopenConvolutionAddRelu(
   _ input: Tensor,
   _ weight: Tensor,
@@ -1531,9 +1373,7 @@ public func miopenConvolutionAddRelu(
 
 /// The operator `miopen_convolution_relu`.
 ///
-///     miopen_convolution_relu(Tensor self, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, SymInt groups) -> Tensor
-///
-/// Kernels: CUDA.
+///     miopen_convolution_relu(Tensor self, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups) -> Tensor
 public func miopenConvolutionRelu(
   _ input: Tensor,
   _ weight: Tensor,
@@ -1556,9 +1396,7 @@ public func miopenConvolutionRelu(
 
 /// The operator `miopen_convolution_transpose`.
 ///
-///     miopen_convolution_transpose(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] output_padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic) -> Tensor
-///
-/// Kernels: CUDA.
+///     miopen_convolution_transpose(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic) -> Tensor
 public func miopenConvolutionTranspose(
   _ input: Tensor,
   _ weight: Tensor,
@@ -1587,9 +1425,7 @@ public func miopenConvolutionTranspose(
 
 /// The operator `miopen_convolution_transpose.out`.
 ///
-///     miopen_convolution_transpose.out(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] output_padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
+///     miopen_convolution_transpose.out(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func miopenConvolutionTransposeOut(
   _ input: Tensor,
@@ -1623,8 +1459,6 @@ public func miopenConvolutionTransposeOut(
 /// The operator `miopen_ctc_loss`.
 ///
 ///     miopen_ctc_loss(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank, bool deterministic, bool zero_infinity) -> (Tensor, Tensor)
-///
-/// Kernels: CUDA.
 public func miopenCtcLoss(
   _ logProbs: Tensor,
   _ targets: Tensor,
@@ -1649,8 +1483,6 @@ public func miopenCtcLoss(
 /// The operator `miopen_ctc_loss.Tensor`.
 ///
 ///     miopen_ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank, bool deterministic, bool zero_infinity) -> (Tensor, Tensor)
-///
-/// Kernels: CUDA.
 public func miopenCtcLossTensor(
   _ logProbs: Tensor,
   _ targets: Tensor,
@@ -1673,10 +1505,6 @@ public func miopenCtcLossTensor(
 }
 
 /// The operator `miopen_ctc_loss.Tensor`.
-///
-///     miopen_ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank, bool deterministic, bool zero_infinity) -> (Tensor, Tensor)
-///
-/// Kernels: CUDA.
 public func miopenCtcLoss(
   _ logProbs: Tensor,
   _ targets: Tensor,
@@ -1700,8 +1528,6 @@ public func miopenCtcLoss(
 /// The operator `miopen_ctc_loss.out`.
 ///
 ///     miopen_ctc_loss.out(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank, bool deterministic, bool zero_infinity, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-///
-/// Tags: generated.
 @discardableResult
 public func miopenCtcLossOut(
   _ logProbs: Tensor,
@@ -1730,9 +1556,7 @@ public func miopenCtcLossOut(
 
 /// The operator `miopen_depthwise_convolution`.
 ///
-///     miopen_depthwise_convolution(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic) -> Tensor
-///
-/// Kernels: CUDA.
+///     miopen_depthwise_convolution(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic) -> Tensor
 public func miopenDepthwiseConvolution(
   _ input: Tensor,
   _ weight: Tensor,
@@ -1759,9 +1583,7 @@ public func miopenDepthwiseConvolution(
 
 /// The operator `miopen_depthwise_convolution.out`.
 ///
-///     miopen_depthwise_convolution.out(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
+///     miopen_depthwise_convolution.out(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func miopenDepthwiseConvolutionOut(
   _ input: Tensor,
@@ -1793,8 +1615,6 @@ public func miopenDepthwiseConvolutionOut(
 /// The operator `miopen_rnn`.
 ///
 ///     miopen_rnn(Tensor input, Tensor[] weight, int weight_stride0, Tensor hx, Tensor? cx, int mode, int hidden_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state) -> (Tensor, Tensor, Tensor, Tensor, Tensor)
-///
-/// Kernels: CUDA. Tags: nondeterministic_seeded.
 public func miopenRnn(
   _ input: Tensor,
   _ weight: [Tensor],
@@ -1839,8 +1659,6 @@ public func miopenRnn(
 /// The operator `miopen_rnn.out`.
 ///
 ///     miopen_rnn.out(Tensor input, Tensor[] weight, int weight_stride0, Tensor hx, Tensor? cx, int mode, int hidden_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3, Tensor(e!) out4) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!), Tensor(e!))
-///
-/// Tags: generated, nondeterministic_seeded.
 @discardableResult
 public func miopenRnnOut(
   _ input: Tensor,
@@ -1890,8 +1708,6 @@ public func miopenRnnOut(
 /// The operator `miopen_rnn_backward`.
 ///
 ///     miopen_rnn_backward(Tensor input, Tensor[] weight, int weight_stride0, Tensor weight_buf, Tensor hx, Tensor? cx, Tensor output, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, int mode, int hidden_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state, Tensor reserve, bool[4] output_mask) -> (Tensor, Tensor, Tensor, Tensor[])
-///
-/// Kernels: CUDA.
 public func miopenRnnBackward(
   _ input: Tensor,
   _ weight: [Tensor],
@@ -1944,8 +1760,6 @@ public func miopenRnnBackward(
 /// The operator `miopen_rnn_backward.out`.
 ///
 ///     miopen_rnn_backward.out(Tensor input, Tensor[] weight, int weight_stride0, Tensor weight_buf, Tensor hx, Tensor? cx, Tensor output, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, int mode, int hidden_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state, Tensor reserve, bool[4] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!)[] out3) -> ()
-///
-/// Tags: generated.
 public func miopenRnnBackwardOut(
   _ input: Tensor,
   _ weight: [Tensor],
@@ -2005,8 +1819,6 @@ public func miopenRnnBackwardOut(
 /// The operator `mish`.
 ///
 ///     mish(Tensor self) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func mish(_ input: Tensor) throws -> Tensor {
   try Call(0x951eaf84e8131cee, arguments: 1, results: 1)
     .putTensor(input)
@@ -2016,8 +1828,6 @@ public func mish(_ input: Tensor) throws -> Tensor {
 /// The operator `mish.out`.
 ///
 ///     mish.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func mishOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x72bc7a3a44391ef8, arguments: 2, results: 0)
@@ -2030,8 +1840,6 @@ public func mishOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `mish_`.
 ///
 ///     mish_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func mishInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0x11137414e209c9ca, arguments: 1, results: 0)
@@ -2043,8 +1851,6 @@ public func mishInPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `mish_backward`.
 ///
 ///     mish_backward(Tensor grad_output, Tensor self) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, CompositeImplicitAutograd, MPS, XPU.
 public func mishBackward(_ gradOutput: Tensor, _ input: Tensor) throws -> Tensor {
   try Call(0x891555bbeb2bd94d, arguments: 2, results: 1)
     .putTensor(gradOutput)
@@ -2055,8 +1861,6 @@ public func mishBackward(_ gradOutput: Tensor, _ input: Tensor) throws -> Tensor
 /// The operator `mkldnn_adaptive_avg_pool2d`.
 ///
 ///     mkldnn_adaptive_avg_pool2d(Tensor self, int[2] output_size) -> Tensor
-///
-/// Kernels: MkldnnCPU.
 public func mkldnnAdaptiveAvgPool2d(_ input: Tensor, outputSize: [Int]) throws -> Tensor {
   try Call(0x0a41f25f4901e895, arguments: 2, results: 1)
     .putTensor(input)
@@ -2067,8 +1871,6 @@ public func mkldnnAdaptiveAvgPool2d(_ input: Tensor, outputSize: [Int]) throws -
 /// The operator `mkldnn_adaptive_avg_pool2d.out`.
 ///
 ///     mkldnn_adaptive_avg_pool2d.out(Tensor self, int[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: MkldnnCPU.
 @discardableResult
 public func mkldnnAdaptiveAvgPool2dOut(
   _ input: Tensor,
@@ -2086,8 +1888,6 @@ public func mkldnnAdaptiveAvgPool2dOut(
 /// The operator `mkldnn_adaptive_avg_pool2d_backward`.
 ///
 ///     mkldnn_adaptive_avg_pool2d_backward(Tensor grad_output, Tensor self) -> Tensor
-///
-/// Kernels: MkldnnCPU.
 public func mkldnnAdaptiveAvgPool2dBackward(
   _ gradOutput: Tensor,
   _ input: Tensor
@@ -2101,8 +1901,6 @@ public func mkldnnAdaptiveAvgPool2dBackward(
 /// The operator `mkldnn_adaptive_avg_pool2d_backward.out`.
 ///
 ///     mkldnn_adaptive_avg_pool2d_backward.out(Tensor grad_output, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func mkldnnAdaptiveAvgPool2dBackwardOut(
   _ gradOutput: Tensor,
@@ -2119,9 +1917,7 @@ public func mkldnnAdaptiveAvgPool2dBackwardOut(
 
 /// The operator `mkldnn_convolution`.
 ///
-///     mkldnn_convolution(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
+///     mkldnn_convolution(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups) -> Tensor
 public func mkldnnConvolution(
   _ input: Tensor,
   _ weight: Tensor,
@@ -2144,9 +1940,7 @@ public func mkldnnConvolution(
 
 /// The operator `mkldnn_convolution.out`.
 ///
-///     mkldnn_convolution.out(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
+///     mkldnn_convolution.out(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func mkldnnConvolutionOut(
   _ input: Tensor,
@@ -2174,8 +1968,6 @@ public func mkldnnConvolutionOut(
 /// The operator `mkldnn_linear`.
 ///
 ///     mkldnn_linear(Tensor self, Tensor weight, Tensor? bias=None) -> Tensor
-///
-/// Module: nn. Kernels: MkldnnCPU.
 public func mkldnnLinear(_ input: Tensor, _ weight: Tensor, bias: Tensor? = nil) throws -> Tensor {
   try Call(0xd800a4376d5c951f, arguments: 3, results: 1)
     .putTensor(input)
@@ -2187,8 +1979,6 @@ public func mkldnnLinear(_ input: Tensor, _ weight: Tensor, bias: Tensor? = nil)
 /// The operator `mkldnn_linear.out`.
 ///
 ///     mkldnn_linear.out(Tensor self, Tensor weight, Tensor? bias=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func mkldnnLinearOut(
   _ input: Tensor,
@@ -2208,8 +1998,6 @@ public func mkldnnLinearOut(
 /// The operator `mkldnn_linear_backward`.
 ///
 ///     mkldnn_linear_backward(Tensor self, Tensor grad_output, Tensor weight, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
-///
-/// Kernels: MkldnnCPU.
 public func mkldnnLinearBackward(
   _ input: Tensor,
   _ gradOutput: Tensor,
@@ -2228,8 +2016,6 @@ public func mkldnnLinearBackward(
 /// The operator `mkldnn_linear_backward.out`.
 ///
 ///     mkldnn_linear_backward.out(Tensor self, Tensor grad_output, Tensor weight, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-///
-/// Tags: generated.
 @discardableResult
 public func mkldnnLinearBackwardOut(
   _ input: Tensor,
@@ -2255,8 +2041,6 @@ public func mkldnnLinearBackwardOut(
 /// The operator `mkldnn_linear_backward_input`.
 ///
 ///     mkldnn_linear_backward_input(int[] input_size, Tensor grad_output, Tensor weight) -> Tensor
-///
-/// Kernels: MkldnnCPU.
 public func mkldnnLinearBackwardInput(
   inputSize: [Int],
   _ gradOutput: Tensor,
@@ -2272,8 +2056,6 @@ public func mkldnnLinearBackwardInput(
 /// The operator `mkldnn_linear_backward_input.out`.
 ///
 ///     mkldnn_linear_backward_input.out(int[] input_size, Tensor grad_output, Tensor weight, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func mkldnnLinearBackwardInputOut(
   inputSize: [Int],
@@ -2293,8 +2075,6 @@ public func mkldnnLinearBackwardInputOut(
 /// The operator `mkldnn_linear_backward_weights`.
 ///
 ///     mkldnn_linear_backward_weights(Tensor grad_output, Tensor input, Tensor weight, bool bias_defined) -> (Tensor, Tensor)
-///
-/// Kernels: MkldnnCPU.
 public func mkldnnLinearBackwardWeights(
   _ gradOutput: Tensor,
   _ input: Tensor,
@@ -2313,8 +2093,6 @@ public func mkldnnLinearBackwardWeights(
 /// The operator `mkldnn_linear_backward_weights.out`.
 ///
 ///     mkldnn_linear_backward_weights.out(Tensor grad_output, Tensor input, Tensor weight, bool bias_defined, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-///
-/// Tags: generated.
 @discardableResult
 public func mkldnnLinearBackwardWeightsOut(
   _ gradOutput: Tensor,
@@ -2338,8 +2116,6 @@ public func mkldnnLinearBackwardWeightsOut(
 /// The operator `mkldnn_max_pool2d`.
 ///
 ///     mkldnn_max_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
-///
-/// Kernels: MkldnnCPU.
 public func mkldnnMaxPool2d(
   _ input: Tensor,
   kernelSize: [Int],
@@ -2361,8 +2137,6 @@ public func mkldnnMaxPool2d(
 /// The operator `mkldnn_max_pool2d.out`.
 ///
 ///     mkldnn_max_pool2d.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func mkldnnMaxPool2dOut(
   _ input: Tensor,
@@ -2388,8 +2162,6 @@ public func mkldnnMaxPool2dOut(
 /// The operator `mkldnn_max_pool2d_backward`.
 ///
 ///     mkldnn_max_pool2d_backward(Tensor grad_output, Tensor output, Tensor input, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
-///
-/// Kernels: MkldnnCPU.
 public func mkldnnMaxPool2dBackward(
   _ gradOutput: Tensor,
   _ output: Tensor,
@@ -2415,8 +2187,6 @@ public func mkldnnMaxPool2dBackward(
 /// The operator `mkldnn_max_pool2d_backward.out`.
 ///
 ///     mkldnn_max_pool2d_backward.out(Tensor grad_output, Tensor output, Tensor input, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func mkldnnMaxPool2dBackwardOut(
   _ gradOutput: Tensor,
@@ -2446,8 +2216,6 @@ public func mkldnnMaxPool2dBackwardOut(
 /// The operator `mkldnn_max_pool3d`.
 ///
 ///     mkldnn_max_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor
-///
-/// Kernels: MkldnnCPU.
 public func mkldnnMaxPool3d(
   _ input: Tensor,
   kernelSize: [Int],
@@ -2469,8 +2237,6 @@ public func mkldnnMaxPool3d(
 /// The operator `mkldnn_max_pool3d.out`.
 ///
 ///     mkldnn_max_pool3d.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func mkldnnMaxPool3dOut(
   _ input: Tensor,
@@ -2496,8 +2262,6 @@ public func mkldnnMaxPool3dOut(
 /// The operator `mkldnn_max_pool3d_backward`.
 ///
 ///     mkldnn_max_pool3d_backward(Tensor grad_output, Tensor output, Tensor input, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor
-///
-/// Kernels: MkldnnCPU.
 public func mkldnnMaxPool3dBackward(
   _ gradOutput: Tensor,
   _ output: Tensor,
@@ -2523,8 +2287,6 @@ public func mkldnnMaxPool3dBackward(
 /// The operator `mkldnn_max_pool3d_backward.out`.
 ///
 ///     mkldnn_max_pool3d_backward.out(Tensor grad_output, Tensor output, Tensor input, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func mkldnnMaxPool3dBackwardOut(
   _ gradOutput: Tensor,
@@ -2553,9 +2315,7 @@ public func mkldnnMaxPool3dBackwardOut(
 
 /// The operator `mkldnn_reorder_conv2d_weight`.
 ///
-///     mkldnn_reorder_conv2d_weight(Tensor self, SymInt[2] padding=0, SymInt[2] stride=1, SymInt[2] dilation=1, SymInt groups=1, SymInt[]? input_size=None) -> Tensor
-///
-/// Module: nn. Kernels: MkldnnCPU.
+///     mkldnn_reorder_conv2d_weight(Tensor self, int[2] padding=0, int[2] stride=1, int[2] dilation=1, int groups=1, int[]? input_size=None) -> Tensor
 public func mkldnnReorderConv2dWeight(
   _ input: Tensor,
   padding: [Int] = [0, 0],
@@ -2576,9 +2336,7 @@ public func mkldnnReorderConv2dWeight(
 
 /// The operator `mkldnn_reorder_conv2d_weight.out`.
 ///
-///     mkldnn_reorder_conv2d_weight.out(Tensor self, SymInt[2] padding=0, SymInt[2] stride=1, SymInt[2] dilation=1, SymInt groups=1, SymInt[]? input_size=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
+///     mkldnn_reorder_conv2d_weight.out(Tensor self, int[2] padding=0, int[2] stride=1, int[2] dilation=1, int groups=1, int[]? input_size=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func mkldnnReorderConv2dWeightOut(
   _ input: Tensor,
@@ -2603,9 +2361,7 @@ public func mkldnnReorderConv2dWeightOut(
 
 /// The operator `mkldnn_reorder_conv3d_weight`.
 ///
-///     mkldnn_reorder_conv3d_weight(Tensor self, SymInt[3] padding=0, SymInt[3] stride=1, SymInt[3] dilation=1, SymInt groups=1, SymInt[]? input_size=None) -> Tensor
-///
-/// Module: nn. Kernels: MkldnnCPU.
+///     mkldnn_reorder_conv3d_weight(Tensor self, int[3] padding=0, int[3] stride=1, int[3] dilation=1, int groups=1, int[]? input_size=None) -> Tensor
 public func mkldnnReorderConv3dWeight(
   _ input: Tensor,
   padding: [Int] = [0, 0, 0],
@@ -2626,9 +2382,7 @@ public func mkldnnReorderConv3dWeight(
 
 /// The operator `mkldnn_reorder_conv3d_weight.out`.
 ///
-///     mkldnn_reorder_conv3d_weight.out(Tensor self, SymInt[3] padding=0, SymInt[3] stride=1, SymInt[3] dilation=1, SymInt groups=1, SymInt[]? input_size=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
+///     mkldnn_reorder_conv3d_weight.out(Tensor self, int[3] padding=0, int[3] stride=1, int[3] dilation=1, int groups=1, int[]? input_size=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func mkldnnReorderConv3dWeightOut(
   _ input: Tensor,
@@ -2654,8 +2408,6 @@ public func mkldnnReorderConv3dWeightOut(
 /// The operator `mkldnn_rnn_layer`.
 ///
 ///     mkldnn_rnn_layer(Tensor input, Tensor weight0, Tensor weight1, Tensor weight2, Tensor weight3, Tensor hx_, Tensor cx_, bool reverse, int[] batch_sizes, int mode, int hidden_size, int num_layers, bool has_biases, bool bidirectional, bool batch_first, bool train) -> (Tensor, Tensor, Tensor, Tensor)
-///
-/// Kernels: CPU, MkldnnCPU.
 public func mkldnnRnnLayer(
   _ input: Tensor,
   _ weight0: Tensor,
@@ -2698,8 +2450,6 @@ public func mkldnnRnnLayer(
 /// The operator `mkldnn_rnn_layer.out`.
 ///
 ///     mkldnn_rnn_layer.out(Tensor input, Tensor weight0, Tensor weight1, Tensor weight2, Tensor weight3, Tensor hx_, Tensor cx_, bool reverse, int[] batch_sizes, int mode, int hidden_size, int num_layers, bool has_biases, bool bidirectional, bool batch_first, bool train, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))
-///
-/// Tags: generated.
 @discardableResult
 public func mkldnnRnnLayerOut(
   _ input: Tensor,
@@ -2751,8 +2501,6 @@ public func mkldnnRnnLayerOut(
 /// The operator `mkldnn_rnn_layer_backward`.
 ///
 ///     mkldnn_rnn_layer_backward(Tensor input, Tensor weight1, Tensor weight2, Tensor weight3, Tensor weight4, Tensor hx_, Tensor cx_tmp, Tensor output, Tensor hy_, Tensor cy_, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, bool reverse, int mode, int hidden_size, int num_layers, bool has_biases, bool train, bool bidirectional, int[] batch_sizes, bool batch_first, Tensor workspace) -> (Tensor, Tensor, Tensor, Tensor, Tensor, Tensor, Tensor)
-///
-/// Kernels: CPU.
 public func mkldnnRnnLayerBackward(
   _ input: Tensor,
   _ weight1: Tensor,
@@ -2817,8 +2565,6 @@ public func mkldnnRnnLayerBackward(
 /// The operator `mkldnn_rnn_layer_backward.out`.
 ///
 ///     mkldnn_rnn_layer_backward.out(Tensor input, Tensor weight1, Tensor weight2, Tensor weight3, Tensor weight4, Tensor hx_, Tensor cx_tmp, Tensor output, Tensor hy_, Tensor cy_, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, bool reverse, int mode, int hidden_size, int num_layers, bool has_biases, bool train, bool bidirectional, int[] batch_sizes, bool batch_first, Tensor workspace, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3, Tensor(e!) out4, Tensor(f!) out5, Tensor(g!) out6) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!), Tensor(e!), Tensor(f!), Tensor(g!))
-///
-/// Tags: generated.
 @discardableResult
 public func mkldnnRnnLayerBackwardOut(
   _ input: Tensor,
@@ -2890,8 +2636,6 @@ public func mkldnnRnnLayerBackwardOut(
 /// The operator `mm`.
 ///
 ///     mm(Tensor self, Tensor mat2) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core.
 public func mm(_ input: Tensor, _ mat2: Tensor) throws -> Tensor {
   try Call(0x441c3f262326ea62, arguments: 2, results: 1)
     .putTensor(input)
@@ -2902,8 +2646,6 @@ public func mm(_ input: Tensor, _ mat2: Tensor) throws -> Tensor {
 /// The operator `mm.dtype`.
 ///
 ///     mm.dtype(Tensor self, Tensor mat2, ScalarType out_dtype) -> Tensor
-///
-/// Kernels: CUDA, XPU.
 public func mmDtype(_ input: Tensor, _ mat2: Tensor, outDtype: ScalarType) throws -> Tensor {
   try Call(0xef70ac1048434608, arguments: 3, results: 1)
     .putTensor(input)
@@ -2913,10 +2655,6 @@ public func mmDtype(_ input: Tensor, _ mat2: Tensor, outDtype: ScalarType) throw
 }
 
 /// The operator `mm.dtype`.
-///
-///     mm.dtype(Tensor self, Tensor mat2, ScalarType out_dtype) -> Tensor
-///
-/// Kernels: CUDA, XPU.
 public func mm(_ input: Tensor, _ mat2: Tensor, outDtype: ScalarType) throws -> Tensor {
   try Torch.mmDtype(input, mat2, outDtype: outDtype)
 }
@@ -2924,8 +2662,6 @@ public func mm(_ input: Tensor, _ mat2: Tensor, outDtype: ScalarType) throws -> 
 /// The operator `mm.dtype_out`.
 ///
 ///     mm.dtype_out(Tensor self, Tensor mat2, ScalarType out_dtype, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CUDA, XPU.
 @discardableResult
 public func mmDtypeOut(
   _ input: Tensor,
@@ -2945,8 +2681,6 @@ public func mmDtypeOut(
 /// The operator `mm.out`.
 ///
 ///     mm.out(Tensor self, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU.
 @discardableResult
 public func mmOut(_ input: Tensor, _ mat2: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x57a4038db8e88234, arguments: 3, results: 0)
@@ -2960,8 +2694,6 @@ public func mmOut(_ input: Tensor, _ mat2: Tensor, out: Tensor) throws -> Tensor
 /// The operator `mode`.
 ///
 ///     mode(Tensor self, int dim=-1, bool keepdim=False) -> (Tensor values, Tensor indices)
-///
-/// Kernels: CPU, CUDA, XPU.
 public func mode(
   _ input: Tensor,
   dim: Int = -1,
@@ -2978,8 +2710,6 @@ public func mode(
 /// The operator `mode.values`.
 ///
 ///     mode.values(Tensor self, int dim=-1, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
-///
-/// Kernels: CompositeExplicitAutograd.
 @discardableResult
 public func modeOut(
   _ input: Tensor,
@@ -3021,8 +2751,6 @@ public func moveaxisList(_ input: Tensor, source: [Int], destination: [Int]) thr
 }
 
 /// The operator `moveaxis.intlist`.
-///
-///     moveaxis.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)
 public func moveaxis(_ input: Tensor, source: [Int], destination: [Int]) throws -> Tensor {
   try Torch.moveaxisList(input, source: source, destination: destination)
 }
@@ -3050,17 +2778,13 @@ public func movedimList(_ input: Tensor, source: [Int], destination: [Int]) thro
 }
 
 /// The operator `movedim.intlist`.
-///
-///     movedim.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)
 public func movedim(_ input: Tensor, source: [Int], destination: [Int]) throws -> Tensor {
   try Torch.movedimList(input, source: source, destination: destination)
 }
 
 /// The operator `mps_convolution_backward`.
 ///
-///     mps_convolution_backward(Tensor self, Tensor grad_output, Tensor weight, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
-///
-/// Kernels: MPS.
+///     mps_convolution_backward(Tensor self, Tensor grad_output, Tensor weight, int[] padding, int[] stride, int[] dilation, int groups, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
 public func mpsConvolutionBackward(
   _ input: Tensor,
   _ gradOutput: Tensor,
@@ -3086,9 +2810,7 @@ public func mpsConvolutionBackward(
 
 /// The operator `mps_convolution_backward.out`.
 ///
-///     mps_convolution_backward.out(Tensor self, Tensor grad_output, Tensor weight, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-///
-/// Tags: generated.
+///     mps_convolution_backward.out(Tensor self, Tensor grad_output, Tensor weight, int[] padding, int[] stride, int[] dilation, int groups, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 @discardableResult
 public func mpsConvolutionBackwardOut(
   _ input: Tensor,
@@ -3121,9 +2843,7 @@ public func mpsConvolutionBackwardOut(
 
 /// The operator `mps_convolution_transpose_backward`.
 ///
-///     mps_convolution_transpose_backward(Tensor self, Tensor grad_output, Tensor weight, SymInt[] padding, SymInt[] output_padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool[2] output_mask) -> (Tensor, Tensor)
-///
-/// Kernels: MPS.
+///     mps_convolution_transpose_backward(Tensor self, Tensor grad_output, Tensor weight, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool[2] output_mask) -> (Tensor, Tensor)
 public func mpsConvolutionTransposeBackward(
   _ input: Tensor,
   _ gradOutput: Tensor,
@@ -3151,9 +2871,7 @@ public func mpsConvolutionTransposeBackward(
 
 /// The operator `mps_convolution_transpose_backward.out`.
 ///
-///     mps_convolution_transpose_backward.out(Tensor self, Tensor grad_output, Tensor weight, SymInt[] padding, SymInt[] output_padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool[2] output_mask, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-///
-/// Tags: generated.
+///     mps_convolution_transpose_backward.out(Tensor self, Tensor grad_output, Tensor weight, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool[2] output_mask, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 @discardableResult
 public func mpsConvolutionTransposeBackwardOut(
   _ input: Tensor,
@@ -3187,8 +2905,6 @@ public func mpsConvolutionTransposeBackwardOut(
 /// The operator `mse_loss`.
 ///
 ///     mse_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 public func mseLoss(
   _ input: Tensor,
   _ target: Tensor,
@@ -3204,8 +2920,6 @@ public func mseLoss(
 /// The operator `mse_loss.out`.
 ///
 ///     mse_loss.out(Tensor self, Tensor target, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func mseLossOut(
   _ input: Tensor,
@@ -3225,8 +2939,6 @@ public func mseLossOut(
 /// The operator `mse_loss_backward`.
 ///
 ///     mse_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 public func mseLossBackward(
   _ gradOutput: Tensor,
   _ input: Tensor,
@@ -3244,8 +2956,6 @@ public func mseLossBackward(
 /// The operator `mse_loss_backward.grad_input`.
 ///
 ///     mse_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, int reduction, *, Tensor(a!) grad_input) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func mseLossBackwardOut(
   _ gradOutput: Tensor,
@@ -3288,8 +2998,6 @@ public func msortOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `mul.Scalar`.
 ///
 ///     mul.Scalar(Tensor self, Scalar other) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU. Tags: core, pointwise.
 public func mulScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Call(0x653dd0a8ae1a48df, arguments: 2, results: 1)
     .putTensor(input)
@@ -3298,10 +3006,6 @@ public func mulScalar(_ input: Tensor, _ other: any ScalarConvertible) throws ->
 }
 
 /// The operator `mul.Scalar`.
-///
-///     mul.Scalar(Tensor self, Scalar other) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU. Tags: core, pointwise.
 public func mul(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.mulScalar(input, other)
 }
@@ -3309,8 +3013,6 @@ public func mul(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tenso
 /// The operator `mul.Scalar_out`.
 ///
 ///     mul.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func mulScalarOut(
   _ input: Tensor,
@@ -3328,8 +3030,6 @@ public func mulScalarOut(
 /// The operator `mul.Tensor`.
 ///
 ///     mul.Tensor(Tensor self, Tensor other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU, ZeroTensor. Tags: core, pointwise.
 public func mul(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x6ba404d9ae30cd61, arguments: 2, results: 1)
     .putTensor(input)
@@ -3340,8 +3040,6 @@ public func mul(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `mul.out`.
 ///
 ///     mul.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func mulOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xe07b5fd13375b1bc, arguments: 3, results: 0)
@@ -3355,8 +3053,6 @@ public func mulOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tens
 /// The operator `mul_.Scalar`.
 ///
 ///     mul_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU. Tags: pointwise.
 @discardableResult
 public func mulScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Call(0x06d3601e13238a9d, arguments: 2, results: 0)
@@ -3367,10 +3063,6 @@ public func mulScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible) th
 }
 
 /// The operator `mul_.Scalar`.
-///
-///     mul_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU. Tags: pointwise.
 @discardableResult
 public func mulInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.mulScalarInPlace(input, other)
@@ -3379,8 +3071,6 @@ public func mulInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -
 /// The operator `mul_.Tensor`.
 ///
 ///     mul_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func mulInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0xdb3343cbcebe9867, arguments: 2, results: 0)
@@ -3393,8 +3083,6 @@ public func mulInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `multi_margin_loss`.
 ///
 ///     multi_margin_loss(Tensor self, Tensor target, Scalar p=1, Scalar margin=1, Tensor? weight=None, int reduction=Mean) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, XPU.
 public func multiMarginLoss(
   _ input: Tensor,
   _ target: Tensor,
@@ -3416,8 +3104,6 @@ public func multiMarginLoss(
 /// The operator `multi_margin_loss.out`.
 ///
 ///     multi_margin_loss.out(Tensor self, Tensor target, Scalar p=1, Scalar margin=1, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, XPU.
 @discardableResult
 public func multiMarginLossOut(
   _ input: Tensor,
@@ -3443,8 +3129,6 @@ public func multiMarginLossOut(
 /// The operator `multi_margin_loss_backward`.
 ///
 ///     multi_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target, Scalar p, Scalar margin, Tensor? weight=None, int reduction=Mean) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, XPU.
 public func multiMarginLossBackward(
   _ gradOutput: Tensor,
   _ input: Tensor,
@@ -3468,8 +3152,6 @@ public func multiMarginLossBackward(
 /// The operator `multi_margin_loss_backward.grad_input`.
 ///
 ///     multi_margin_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Scalar p, Scalar margin, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) grad_input) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, XPU.
 @discardableResult
 public func multiMarginLossBackwardOut(
   _ gradOutput: Tensor,
@@ -3497,8 +3179,6 @@ public func multiMarginLossBackwardOut(
 /// The operator `multilabel_margin_loss`.
 ///
 ///     multilabel_margin_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
-///
-/// Module: nn.
 public func multilabelMarginLoss(
   _ input: Tensor,
   _ target: Tensor,
@@ -3514,8 +3194,6 @@ public func multilabelMarginLoss(
 /// The operator `multilabel_margin_loss.out`.
 ///
 ///     multilabel_margin_loss.out(Tensor self, Tensor target, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn.
 @discardableResult
 public func multilabelMarginLossOut(
   _ input: Tensor,
@@ -3535,8 +3213,6 @@ public func multilabelMarginLossOut(
 /// The operator `multilabel_margin_loss_backward`.
 ///
 ///     multilabel_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction, Tensor is_target) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, XPU.
 public func multilabelMarginLossBackward(
   _ gradOutput: Tensor,
   _ input: Tensor,
@@ -3556,8 +3232,6 @@ public func multilabelMarginLossBackward(
 /// The operator `multilabel_margin_loss_backward.grad_input`.
 ///
 ///     multilabel_margin_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, int reduction, Tensor is_target, *, Tensor(a!) grad_input) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, XPU.
 @discardableResult
 public func multilabelMarginLossBackwardOut(
   _ gradOutput: Tensor,
@@ -3581,8 +3255,6 @@ public func multilabelMarginLossBackwardOut(
 /// The operator `multilabel_margin_loss_forward`.
 ///
 ///     multilabel_margin_loss_forward(Tensor self, Tensor target, int reduction) -> (Tensor output, Tensor is_target)
-///
-/// Module: nn. Kernels: CPU, CUDA, XPU.
 public func multilabelMarginLossForward(
   _ input: Tensor,
   _ target: Tensor,
@@ -3599,8 +3271,6 @@ public func multilabelMarginLossForward(
 /// The operator `multilabel_margin_loss_forward.output`.
 ///
 ///     multilabel_margin_loss_forward.output(Tensor self, Tensor target, int reduction, *, Tensor(a!) output, Tensor(b!) is_target) -> (Tensor(a!), Tensor(b!))
-///
-/// Module: nn. Kernels: CPU, CUDA, XPU.
 @discardableResult
 public func multilabelMarginLossForwardOut(
   _ input: Tensor,
@@ -3621,9 +3291,7 @@ public func multilabelMarginLossForwardOut(
 
 /// The operator `multinomial`.
 ///
-///     multinomial(Tensor self, SymInt num_samples, bool replacement=False, *, Generator? generator=None) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
+///     multinomial(Tensor self, int num_samples, bool replacement=False, *, Generator? generator=None) -> Tensor
 public func multinomial(
   _ input: Tensor,
   numSamples: Int,
@@ -3640,9 +3308,7 @@ public func multinomial(
 
 /// The operator `multinomial.out`.
 ///
-///     multinomial.out(Tensor self, SymInt num_samples, bool replacement=False, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
+///     multinomial.out(Tensor self, int num_samples, bool replacement=False, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func multinomialOut(
   _ input: Tensor,
@@ -3672,8 +3338,6 @@ public func multiplyScalar(_ input: Tensor, _ other: any ScalarConvertible) thro
 }
 
 /// The operator `multiply.Scalar`.
-///
-///     multiply.Scalar(Tensor self, Scalar other) -> Tensor
 public func multiply(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.multiplyScalar(input, other)
 }
@@ -3717,8 +3381,6 @@ public func multiplyScalarInPlace(
 }
 
 /// The operator `multiply_.Scalar`.
-///
-///     multiply_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 @discardableResult
 public func multiplyInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.multiplyScalarInPlace(input, other)
@@ -3739,8 +3401,6 @@ public func multiplyInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `mv`.
 ///
 ///     mv(Tensor self, Tensor vec) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
 public func mv(_ input: Tensor, _ vec: Tensor) throws -> Tensor {
   try Call(0xcaf6ab936901780f, arguments: 2, results: 1)
     .putTensor(input)
@@ -3751,8 +3411,6 @@ public func mv(_ input: Tensor, _ vec: Tensor) throws -> Tensor {
 /// The operator `mv.out`.
 ///
 ///     mv.out(Tensor self, Tensor vec, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd.
 @discardableResult
 public func mvOut(_ input: Tensor, _ vec: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xf8475f5851fef27b, arguments: 3, results: 0)
@@ -3766,8 +3424,6 @@ public func mvOut(_ input: Tensor, _ vec: Tensor, out: Tensor) throws -> Tensor 
 /// The operator `mvlgamma`.
 ///
 ///     mvlgamma(Tensor self, int p) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func mvlgamma(_ input: Tensor, p: Int) throws -> Tensor {
   try Call(0x25d720cacdad559e, arguments: 2, results: 1)
     .putTensor(input)
@@ -3778,8 +3434,6 @@ public func mvlgamma(_ input: Tensor, p: Int) throws -> Tensor {
 /// The operator `mvlgamma.out`.
 ///
 ///     mvlgamma.out(Tensor self, int p, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func mvlgammaOut(_ input: Tensor, p: Int, out: Tensor) throws -> Tensor {
   try Call(0x41896f542cd556b8, arguments: 3, results: 0)
@@ -3793,8 +3447,6 @@ public func mvlgammaOut(_ input: Tensor, p: Int, out: Tensor) throws -> Tensor {
 /// The operator `mvlgamma_`.
 ///
 ///     mvlgamma_(Tensor(a!) self, int p) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func mvlgammaInPlace(_ input: Tensor, p: Int) throws -> Tensor {
   try Call(0x23bcc679f6feeac4, arguments: 2, results: 0)
@@ -3806,22 +3458,16 @@ public func mvlgammaInPlace(_ input: Tensor, p: Int) throws -> Tensor {
 
 extension Tensor {
   /// The operator `mH`.
-  ///
-  ///     mH(Tensor(a) self) -> Tensor(a)
   public func mH() throws -> Tensor {
     try Torch.mH(self)
   }
 
   /// The operator `mT`.
-  ///
-  ///     mT(Tensor(a) self) -> Tensor(a)
   public func mT() throws -> Tensor {
     try Torch.mT(self)
   }
 
   /// The operator `margin_ranking_loss`.
-  ///
-  ///     margin_ranking_loss(Tensor input1, Tensor input2, Tensor target, float margin=0.0, int reduction=Mean) -> Tensor
   public func marginRankingLoss(
     _ input2: Tensor,
     _ target: Tensor,
@@ -3832,19 +3478,11 @@ extension Tensor {
   }
 
   /// The operator `masked_fill.Scalar`.
-  ///
-  ///     masked_fill.Scalar(Tensor self, Tensor mask, Scalar value) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU. Tags: pointwise.
   public func maskedFill(_ mask: Tensor, _ value: any ScalarConvertible) throws -> Tensor {
     try Torch.maskedFill(self, mask, value)
   }
 
   /// The operator `masked_fill.Scalar_out`.
-  ///
-  ///     masked_fill.Scalar_out(Tensor self, Tensor mask, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func maskedFillOut(
     _ mask: Tensor,
@@ -3855,151 +3493,89 @@ extension Tensor {
   }
 
   /// The operator `masked_fill.Tensor`.
-  ///
-  ///     masked_fill.Tensor(Tensor self, Tensor mask, Tensor value) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func maskedFillTensor(_ mask: Tensor, _ value: Tensor) throws -> Tensor {
     try Torch.maskedFillTensor(self, mask, value)
   }
 
   /// The operator `masked_fill.Tensor`.
-  ///
-  ///     masked_fill.Tensor(Tensor self, Tensor mask, Tensor value) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func maskedFill(_ mask: Tensor, _ value: Tensor) throws -> Tensor {
     try Torch.maskedFillTensor(self, mask, value)
   }
 
   /// The operator `masked_fill.Tensor_out`.
-  ///
-  ///     masked_fill.Tensor_out(Tensor self, Tensor mask, Tensor value, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func maskedFillTensorOut(_ mask: Tensor, _ value: Tensor, out: Tensor) throws -> Tensor {
     try Torch.maskedFillTensorOut(self, mask, value, out: out)
   }
 
   /// The operator `masked_fill_.Scalar`.
-  ///
-  ///     masked_fill_.Scalar(Tensor(a!) self, Tensor mask, Scalar value) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, XPU.
   @discardableResult
   public func maskedFillInPlace(_ mask: Tensor, _ value: any ScalarConvertible) throws -> Tensor {
     try Torch.maskedFillInPlace(self, mask, value)
   }
 
   /// The operator `masked_fill_.Tensor`.
-  ///
-  ///     masked_fill_.Tensor(Tensor(a!) self, Tensor mask, Tensor value) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, XPU.
   @discardableResult
   public func maskedFillTensorInPlace(_ mask: Tensor, _ value: Tensor) throws -> Tensor {
     try Torch.maskedFillTensorInPlace(self, mask, value)
   }
 
   /// The operator `masked_fill_.Tensor`.
-  ///
-  ///     masked_fill_.Tensor(Tensor(a!) self, Tensor mask, Tensor value) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, XPU.
   @discardableResult
   public func maskedFillInPlace(_ mask: Tensor, _ value: Tensor) throws -> Tensor {
     try Torch.maskedFillTensorInPlace(self, mask, value)
   }
 
   /// The operator `masked_scatter`.
-  ///
-  ///     masked_scatter(Tensor self, Tensor mask, Tensor source) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: core.
   public func maskedScatter(_ mask: Tensor, _ source: Tensor) throws -> Tensor {
     try Torch.maskedScatter(self, mask, source)
   }
 
   /// The operator `masked_scatter.out`.
-  ///
-  ///     masked_scatter.out(Tensor self, Tensor mask, Tensor source, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func maskedScatterOut(_ mask: Tensor, _ source: Tensor, out: Tensor) throws -> Tensor {
     try Torch.maskedScatterOut(self, mask, source, out: out)
   }
 
   /// The operator `masked_scatter_`.
-  ///
-  ///     masked_scatter_(Tensor(a!) self, Tensor mask, Tensor source) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func maskedScatterInPlace(_ mask: Tensor, _ source: Tensor) throws -> Tensor {
     try Torch.maskedScatterInPlace(self, mask, source)
   }
 
   /// The operator `masked_scatter_backward`.
-  ///
-  ///     masked_scatter_backward(Tensor grad_output, Tensor mask, SymInt[] sizes) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func maskedScatterBackward(_ mask: Tensor, sizes: [Int]) throws -> Tensor {
     try Torch.maskedScatterBackward(self, mask, sizes: sizes)
   }
 
   /// The operator `masked_select`.
-  ///
-  ///     masked_select(Tensor self, Tensor mask) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
   public func maskedSelect(_ mask: Tensor) throws -> Tensor {
     try Torch.maskedSelect(self, mask)
   }
 
   /// The operator `masked_select.out`.
-  ///
-  ///     masked_select.out(Tensor self, Tensor mask, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
   @discardableResult
   public func maskedSelectOut(_ mask: Tensor, out: Tensor) throws -> Tensor {
     try Torch.maskedSelectOut(self, mask, out: out)
   }
 
   /// The operator `masked_select_backward`.
-  ///
-  ///     masked_select_backward(Tensor grad, Tensor input, Tensor mask) -> Tensor
   public func maskedSelectBackward(_ input: Tensor, _ mask: Tensor) throws -> Tensor {
     try Torch.maskedSelectBackward(self, input, mask)
   }
 
   /// The operator `matmul`.
-  ///
-  ///     matmul(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Kernels: CompositeImplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
   public func matmul(_ other: Tensor) throws -> Tensor {
     try Torch.matmul(self, other)
   }
 
   /// The operator `matmul.out`.
-  ///
-  ///     matmul.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeImplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
   @discardableResult
   public func matmulOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.matmulOut(self, other, out: out)
   }
 
   /// The operator `matmul_backward`.
-  ///
-  ///     matmul_backward(Tensor grad, Tensor self, Tensor other, bool[2] mask) -> (Tensor, Tensor)
-  ///
-  /// Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
   public func matmulBackward(
     _ grad: Tensor,
     _ other: Tensor,
@@ -4009,10 +3585,6 @@ extension Tensor {
   }
 
   /// The operator `matmul_backward.out`.
-  ///
-  ///     matmul_backward.out(Tensor grad, Tensor self, Tensor other, bool[2] mask, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public func matmulBackwardOut(
     _ grad: Tensor,
@@ -4025,73 +3597,47 @@ extension Tensor {
   }
 
   /// The operator `matrix_H`.
-  ///
-  ///     matrix_H(Tensor(a) self) -> Tensor(a)
   public func matrixH() throws -> Tensor {
     try Torch.matrixH(self)
   }
 
   /// The operator `matrix_exp`.
-  ///
-  ///     matrix_exp(Tensor self) -> Tensor
   public func matrixExp() throws -> Tensor {
     try Torch.matrixExp(self)
   }
 
   /// The operator `matrix_exp_backward`.
-  ///
-  ///     matrix_exp_backward(Tensor self, Tensor grad) -> Tensor
   public func matrixExpBackward(_ grad: Tensor) throws -> Tensor {
     try Torch.matrixExpBackward(self, grad)
   }
 
   /// The operator `matrix_power`.
-  ///
-  ///     matrix_power(Tensor self, int n) -> Tensor
   public func matrixPower(n: Int) throws -> Tensor {
     try Torch.matrixPower(self, n: n)
   }
 
   /// The operator `matrix_power.out`.
-  ///
-  ///     matrix_power.out(Tensor self, int n, *, Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func matrixPowerOut(n: Int, out: Tensor) throws -> Tensor {
     try Torch.matrixPowerOut(self, n: n, out: out)
   }
 
   /// The operator `max`.
-  ///
-  ///     max(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: reduction.
   public func max() throws -> Tensor {
     try Torch.max(self)
   }
 
   /// The operator `max.dim`.
-  ///
-  ///     max.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, QuantizedCUDA, XPU. Tags: core, reduction.
   public func maxDim(dim: Int, keepdim: Bool = false) throws -> (values: Tensor, indices: Tensor) {
     try Torch.maxDim(self, dim: dim, keepdim: keepdim)
   }
 
   /// The operator `max.dim`.
-  ///
-  ///     max.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, QuantizedCUDA, XPU. Tags: core, reduction.
   public func max(dim: Int, keepdim: Bool = false) throws -> (values: Tensor, indices: Tensor) {
     try Torch.maxDim(self, dim: dim, keepdim: keepdim)
   }
 
   /// The operator `max.dim_max`.
-  ///
-  ///     max.dim_max(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) max, Tensor(b!) max_values) -> (Tensor(a!) values, Tensor(b!) indices)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: reduction.
   @discardableResult
   public func maxDimOut(
     dim: Int,
@@ -4103,46 +3649,28 @@ extension Tensor {
   }
 
   /// The operator `max.other`.
-  ///
-  ///     max.other(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Tags: pointwise.
   public func maxOther(_ other: Tensor) throws -> Tensor {
     try Torch.maxOther(self, other)
   }
 
   /// The operator `max.other`.
-  ///
-  ///     max.other(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Tags: pointwise.
   public func max(_ other: Tensor) throws -> Tensor {
     try Torch.maxOther(self, other)
   }
 
   /// The operator `max.out`.
-  ///
-  ///     max.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: pointwise.
   @discardableResult
   public func maxOtherOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.maxOtherOut(self, other, out: out)
   }
 
   /// The operator `max.unary_out`.
-  ///
-  ///     max.unary_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, QuantizedCPU, XPU. Tags: reduction.
   @discardableResult
   public func maxOut(out: Tensor) throws -> Tensor {
     try Torch.maxOut(self, out: out)
   }
 
   /// The operator `max_pool1d`.
-  ///
-  ///     max_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False) -> Tensor
   public func maxPool1d(
     kernelSize: [Int],
     stride: [Int] = [],
@@ -4161,8 +3689,6 @@ extension Tensor {
   }
 
   /// The operator `max_pool1d_with_indices`.
-  ///
-  ///     max_pool1d_with_indices(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False) -> (Tensor, Tensor)
   public func maxPool1dWithIndices(
     kernelSize: [Int],
     stride: [Int] = [],
@@ -4181,10 +3707,6 @@ extension Tensor {
   }
 
   /// The operator `max_pool2d`.
-  ///
-  ///     max_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
-  ///
-  /// Kernels: CompositeImplicitAutograd, MPS.
   public func maxPool2d(
     kernelSize: [Int],
     stride: [Int] = [],
@@ -4203,10 +3725,6 @@ extension Tensor {
   }
 
   /// The operator `max_pool2d_backward`.
-  ///
-  ///     max_pool2d_backward(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
-  ///
-  /// Kernels: MPS.
   public func maxPool2dBackward(
     _ gradOutput: Tensor,
     kernelSize: [Int],
@@ -4227,10 +3745,6 @@ extension Tensor {
   }
 
   /// The operator `max_pool2d_backward.out`.
-  ///
-  ///     max_pool2d_backward.out(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func maxPool2dBackwardOut(
     _ gradOutput: Tensor,
@@ -4254,10 +3768,6 @@ extension Tensor {
   }
 
   /// The operator `max_pool2d_with_indices`.
-  ///
-  ///     max_pool2d_with_indices(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> (Tensor, Tensor)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
   public func maxPool2dWithIndices(
     kernelSize: [Int],
     stride: [Int] = [],
@@ -4276,10 +3786,6 @@ extension Tensor {
   }
 
   /// The operator `max_pool2d_with_indices.out`.
-  ///
-  ///     max_pool2d_with_indices.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func maxPool2dWithIndicesOut(
     kernelSize: [Int],
@@ -4303,10 +3809,6 @@ extension Tensor {
   }
 
   /// The operator `max_pool2d_with_indices_backward`.
-  ///
-  ///     max_pool2d_with_indices_backward(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride, int[2] padding, int[2] dilation, bool ceil_mode, Tensor indices) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
   public func maxPool2dWithIndicesBackward(
     _ gradOutput: Tensor,
     kernelSize: [Int],
@@ -4329,10 +3831,6 @@ extension Tensor {
   }
 
   /// The operator `max_pool2d_with_indices_backward.grad_input`.
-  ///
-  ///     max_pool2d_with_indices_backward.grad_input(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride, int[2] padding, int[2] dilation, bool ceil_mode, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func maxPool2dWithIndicesBackwardOut(
     _ gradOutput: Tensor,
@@ -4358,8 +3856,6 @@ extension Tensor {
   }
 
   /// The operator `max_pool3d`.
-  ///
-  ///     max_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor
   public func maxPool3d(
     kernelSize: [Int],
     stride: [Int] = [],
@@ -4378,10 +3874,6 @@ extension Tensor {
   }
 
   /// The operator `max_pool3d_with_indices`.
-  ///
-  ///     max_pool3d_with_indices(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> (Tensor, Tensor)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
   public func maxPool3dWithIndices(
     kernelSize: [Int],
     stride: [Int] = [],
@@ -4400,10 +3892,6 @@ extension Tensor {
   }
 
   /// The operator `max_pool3d_with_indices.out`.
-  ///
-  ///     max_pool3d_with_indices.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func maxPool3dWithIndicesOut(
     kernelSize: [Int],
@@ -4427,10 +3915,6 @@ extension Tensor {
   }
 
   /// The operator `max_pool3d_with_indices_backward`.
-  ///
-  ///     max_pool3d_with_indices_backward(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] stride, int[3] padding, int[3] dilation, bool ceil_mode, Tensor indices) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public func maxPool3dWithIndicesBackward(
     _ gradOutput: Tensor,
     kernelSize: [Int],
@@ -4453,10 +3937,6 @@ extension Tensor {
   }
 
   /// The operator `max_pool3d_with_indices_backward.grad_input`.
-  ///
-  ///     max_pool3d_with_indices_backward.grad_input(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] stride, int[3] padding, int[3] dilation, bool ceil_mode, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func maxPool3dWithIndicesBackwardOut(
     _ gradOutput: Tensor,
@@ -4482,29 +3962,17 @@ extension Tensor {
   }
 
   /// The operator `max_unpool2d`.
-  ///
-  ///     max_unpool2d(Tensor self, Tensor indices, SymInt[2] output_size) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public func maxUnpool2d(_ indices: Tensor, outputSize: [Int]) throws -> Tensor {
     try Torch.maxUnpool2d(self, indices, outputSize: outputSize)
   }
 
   /// The operator `max_unpool2d.out`.
-  ///
-  ///     max_unpool2d.out(Tensor self, Tensor indices, SymInt[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func maxUnpool2dOut(_ indices: Tensor, outputSize: [Int], out: Tensor) throws -> Tensor {
     try Torch.maxUnpool2dOut(self, indices, outputSize: outputSize, out: out)
   }
 
   /// The operator `max_unpool3d`.
-  ///
-  ///     max_unpool3d(Tensor self, Tensor indices, SymInt[3] output_size, int[3] stride, int[3] padding) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public func maxUnpool3d(
     _ indices: Tensor,
     outputSize: [Int],
@@ -4515,10 +3983,6 @@ extension Tensor {
   }
 
   /// The operator `max_unpool3d.out`.
-  ///
-  ///     max_unpool3d.out(Tensor self, Tensor indices, SymInt[3] output_size, int[3] stride, int[3] padding, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func maxUnpool3dOut(
     _ indices: Tensor,
@@ -4538,38 +4002,22 @@ extension Tensor {
   }
 
   /// The operator `maximum`.
-  ///
-  ///     maximum(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
   public func maximum(_ other: Tensor) throws -> Tensor {
     try Torch.maximum(self, other)
   }
 
   /// The operator `maximum.out`.
-  ///
-  ///     maximum.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   @discardableResult
   public func maximumOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.maximumOut(self, other, out: out)
   }
 
   /// The operator `mean`.
-  ///
-  ///     mean(Tensor self, *, ScalarType? dtype=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: core, reduction.
   public func mean(dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.mean(self, dtype: dtype)
   }
 
   /// The operator `mean.dim`.
-  ///
-  ///     mean.dim(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core, reduction.
   public func meanDim(
     dim: [Int]?,
     keepdim: Bool = false,
@@ -4579,29 +4027,17 @@ extension Tensor {
   }
 
   /// The operator `mean.dim`.
-  ///
-  ///     mean.dim(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core, reduction.
   public func mean(dim: [Int]?, keepdim: Bool = false, dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.meanDim(self, dim: dim, keepdim: keepdim, dtype: dtype)
   }
 
   /// The operator `mean.dtype_out`.
-  ///
-  ///     mean.dtype_out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: reduction.
   @discardableResult
   public func meanOut(out: Tensor, dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.meanOut(self, out: out, dtype: dtype)
   }
 
   /// The operator `mean.out`.
-  ///
-  ///     mean.out(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: reduction.
   @discardableResult
   public func meanDimOut(
     dim: [Int]?,
@@ -4613,19 +4049,11 @@ extension Tensor {
   }
 
   /// The operator `median`.
-  ///
-  ///     median(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public func median() throws -> Tensor {
     try Torch.median(self)
   }
 
   /// The operator `median.dim`.
-  ///
-  ///     median.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func medianDim(
     dim: Int,
     keepdim: Bool = false
@@ -4634,19 +4062,11 @@ extension Tensor {
   }
 
   /// The operator `median.dim`.
-  ///
-  ///     median.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func median(dim: Int, keepdim: Bool = false) throws -> (values: Tensor, indices: Tensor) {
     try Torch.medianDim(self, dim: dim, keepdim: keepdim)
   }
 
   /// The operator `median.dim_values`.
-  ///
-  ///     median.dim_values(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func medianDimOut(
     dim: Int,
@@ -4658,47 +4078,27 @@ extension Tensor {
   }
 
   /// The operator `median.out`.
-  ///
-  ///     median.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func medianOut(out: Tensor) throws -> Tensor {
     try Torch.medianOut(self, out: out)
   }
 
   /// The operator `min`.
-  ///
-  ///     min(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: reduction.
   public func min() throws -> Tensor {
     try Torch.min(self)
   }
 
   /// The operator `min.dim`.
-  ///
-  ///     min.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, QuantizedCUDA, XPU. Tags: core, reduction.
   public func minDim(dim: Int, keepdim: Bool = false) throws -> (values: Tensor, indices: Tensor) {
     try Torch.minDim(self, dim: dim, keepdim: keepdim)
   }
 
   /// The operator `min.dim`.
-  ///
-  ///     min.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, QuantizedCUDA, XPU. Tags: core, reduction.
   public func min(dim: Int, keepdim: Bool = false) throws -> (values: Tensor, indices: Tensor) {
     try Torch.minDim(self, dim: dim, keepdim: keepdim)
   }
 
   /// The operator `min.dim_min`.
-  ///
-  ///     min.dim_min(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) min, Tensor(b!) min_indices) -> (Tensor(a!) values, Tensor(b!) indices)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: reduction.
   @discardableResult
   public func minDimOut(
     dim: Int,
@@ -4710,67 +4110,39 @@ extension Tensor {
   }
 
   /// The operator `min.other`.
-  ///
-  ///     min.other(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Tags: pointwise.
   public func minOther(_ other: Tensor) throws -> Tensor {
     try Torch.minOther(self, other)
   }
 
   /// The operator `min.other`.
-  ///
-  ///     min.other(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Tags: pointwise.
   public func min(_ other: Tensor) throws -> Tensor {
     try Torch.minOther(self, other)
   }
 
   /// The operator `min.out`.
-  ///
-  ///     min.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: pointwise.
   @discardableResult
   public func minOtherOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.minOtherOut(self, other, out: out)
   }
 
   /// The operator `min.unary_out`.
-  ///
-  ///     min.unary_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, QuantizedCPU, XPU. Tags: reduction.
   @discardableResult
   public func minOut(out: Tensor) throws -> Tensor {
     try Torch.minOut(self, out: out)
   }
 
   /// The operator `minimum`.
-  ///
-  ///     minimum(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
   public func minimum(_ other: Tensor) throws -> Tensor {
     try Torch.minimum(self, other)
   }
 
   /// The operator `minimum.out`.
-  ///
-  ///     minimum.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   @discardableResult
   public func minimumOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.minimumOut(self, other, out: out)
   }
 
   /// The operator `miopen_batch_norm`.
-  ///
-  ///     miopen_batch_norm(Tensor input, Tensor weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float exponential_average_factor, float epsilon) -> (Tensor, Tensor, Tensor)
-  ///
-  /// Kernels: CUDA.
   public func miopenBatchNorm(
     _ weight: Tensor,
     bias: Tensor?,
@@ -4793,10 +4165,6 @@ extension Tensor {
   }
 
   /// The operator `miopen_batch_norm.out`.
-  ///
-  ///     miopen_batch_norm.out(Tensor input, Tensor weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float exponential_average_factor, float epsilon, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public func miopenBatchNormOut(
     _ weight: Tensor,
@@ -4826,10 +4194,6 @@ extension Tensor {
   }
 
   /// The operator `miopen_batch_norm_backward`.
-  ///
-  ///     miopen_batch_norm_backward(Tensor input, Tensor grad_output, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, float epsilon) -> (Tensor, Tensor, Tensor)
-  ///
-  /// Kernels: CUDA.
   public func miopenBatchNormBackward(
     _ gradOutput: Tensor,
     _ weight: Tensor,
@@ -4852,10 +4216,6 @@ extension Tensor {
   }
 
   /// The operator `miopen_batch_norm_backward.out`.
-  ///
-  ///     miopen_batch_norm_backward.out(Tensor input, Tensor grad_output, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, float epsilon, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public func miopenBatchNormBackwardOut(
     _ gradOutput: Tensor,
@@ -4885,10 +4245,6 @@ extension Tensor {
   }
 
   /// The operator `miopen_convolution`.
-  ///
-  ///     miopen_convolution(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic) -> Tensor
-  ///
-  /// Kernels: CUDA.
   public func miopenConvolution(
     _ weight: Tensor,
     bias: Tensor?,
@@ -4913,10 +4269,6 @@ extension Tensor {
   }
 
   /// The operator `miopen_convolution.out`.
-  ///
-  ///     miopen_convolution.out(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func miopenConvolutionOut(
     _ weight: Tensor,
@@ -4944,10 +4296,6 @@ extension Tensor {
   }
 
   /// The operator `miopen_convolution_add_relu`.
-  ///
-  ///     miopen_convolution_add_relu(Tensor self, Tensor weight, Tensor z, Scalar? alpha, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, SymInt groups) -> Tensor
-  ///
-  /// Kernels: CUDA.
   public func miopenConvolutionAddRelu(
     _ weight: Tensor,
     _ z: Tensor,
@@ -4972,10 +4320,6 @@ extension Tensor {
   }
 
   /// The operator `miopen_convolution_relu`.
-  ///
-  ///     miopen_convolution_relu(Tensor self, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, SymInt groups) -> Tensor
-  ///
-  /// Kernels: CUDA.
   public func miopenConvolutionRelu(
     _ weight: Tensor,
     bias: Tensor?,
@@ -4996,10 +4340,6 @@ extension Tensor {
   }
 
   /// The operator `miopen_convolution_transpose`.
-  ///
-  ///     miopen_convolution_transpose(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] output_padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic) -> Tensor
-  ///
-  /// Kernels: CUDA.
   public func miopenConvolutionTranspose(
     _ weight: Tensor,
     bias: Tensor?,
@@ -5026,10 +4366,6 @@ extension Tensor {
   }
 
   /// The operator `miopen_convolution_transpose.out`.
-  ///
-  ///     miopen_convolution_transpose.out(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] output_padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func miopenConvolutionTransposeOut(
     _ weight: Tensor,
@@ -5059,10 +4395,6 @@ extension Tensor {
   }
 
   /// The operator `miopen_ctc_loss`.
-  ///
-  ///     miopen_ctc_loss(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank, bool deterministic, bool zero_infinity) -> (Tensor, Tensor)
-  ///
-  /// Kernels: CUDA.
   public func miopenCtcLoss(
     _ targets: Tensor,
     inputLengths: [Int],
@@ -5083,10 +4415,6 @@ extension Tensor {
   }
 
   /// The operator `miopen_ctc_loss.Tensor`.
-  ///
-  ///     miopen_ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank, bool deterministic, bool zero_infinity) -> (Tensor, Tensor)
-  ///
-  /// Kernels: CUDA.
   public func miopenCtcLossTensor(
     _ targets: Tensor,
     _ inputLengths: Tensor,
@@ -5107,10 +4435,6 @@ extension Tensor {
   }
 
   /// The operator `miopen_ctc_loss.Tensor`.
-  ///
-  ///     miopen_ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank, bool deterministic, bool zero_infinity) -> (Tensor, Tensor)
-  ///
-  /// Kernels: CUDA.
   public func miopenCtcLoss(
     _ targets: Tensor,
     _ inputLengths: Tensor,
@@ -5131,10 +4455,6 @@ extension Tensor {
   }
 
   /// The operator `miopen_ctc_loss.out`.
-  ///
-  ///     miopen_ctc_loss.out(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank, bool deterministic, bool zero_infinity, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public func miopenCtcLossOut(
     _ targets: Tensor,
@@ -5160,10 +4480,6 @@ extension Tensor {
   }
 
   /// The operator `miopen_depthwise_convolution`.
-  ///
-  ///     miopen_depthwise_convolution(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic) -> Tensor
-  ///
-  /// Kernels: CUDA.
   public func miopenDepthwiseConvolution(
     _ weight: Tensor,
     bias: Tensor?,
@@ -5188,10 +4504,6 @@ extension Tensor {
   }
 
   /// The operator `miopen_depthwise_convolution.out`.
-  ///
-  ///     miopen_depthwise_convolution.out(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func miopenDepthwiseConvolutionOut(
     _ weight: Tensor,
@@ -5219,10 +4531,6 @@ extension Tensor {
   }
 
   /// The operator `miopen_rnn`.
-  ///
-  ///     miopen_rnn(Tensor input, Tensor[] weight, int weight_stride0, Tensor hx, Tensor? cx, int mode, int hidden_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state) -> (Tensor, Tensor, Tensor, Tensor, Tensor)
-  ///
-  /// Kernels: CUDA. Tags: nondeterministic_seeded.
   public func miopenRnn(
     _ weight: [Tensor],
     weightStride0: Int,
@@ -5257,10 +4565,6 @@ extension Tensor {
   }
 
   /// The operator `miopen_rnn.out`.
-  ///
-  ///     miopen_rnn.out(Tensor input, Tensor[] weight, int weight_stride0, Tensor hx, Tensor? cx, int mode, int hidden_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3, Tensor(e!) out4) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!), Tensor(e!))
-  ///
-  /// Tags: generated, nondeterministic_seeded.
   @discardableResult
   public func miopenRnnOut(
     _ weight: [Tensor],
@@ -5306,10 +4610,6 @@ extension Tensor {
   }
 
   /// The operator `miopen_rnn_backward`.
-  ///
-  ///     miopen_rnn_backward(Tensor input, Tensor[] weight, int weight_stride0, Tensor weight_buf, Tensor hx, Tensor? cx, Tensor output, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, int mode, int hidden_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state, Tensor reserve, bool[4] output_mask) -> (Tensor, Tensor, Tensor, Tensor[])
-  ///
-  /// Kernels: CUDA.
   public func miopenRnnBackward(
     _ weight: [Tensor],
     weightStride0: Int,
@@ -5358,10 +4658,6 @@ extension Tensor {
   }
 
   /// The operator `miopen_rnn_backward.out`.
-  ///
-  ///     miopen_rnn_backward.out(Tensor input, Tensor[] weight, int weight_stride0, Tensor weight_buf, Tensor hx, Tensor? cx, Tensor output, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, int mode, int hidden_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state, Tensor reserve, bool[4] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!)[] out3) -> ()
-  ///
-  /// Tags: generated.
   public func miopenRnnBackwardOut(
     _ weight: [Tensor],
     weightStride0: Int,
@@ -5418,76 +4714,44 @@ extension Tensor {
   }
 
   /// The operator `mish`.
-  ///
-  ///     mish(Tensor self) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func mish() throws -> Tensor {
     try Torch.mish(self)
   }
 
   /// The operator `mish.out`.
-  ///
-  ///     mish.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func mishOut(out: Tensor) throws -> Tensor {
     try Torch.mishOut(self, out: out)
   }
 
   /// The operator `mish_`.
-  ///
-  ///     mish_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func mishInPlace() throws -> Tensor {
     try Torch.mishInPlace(self)
   }
 
   /// The operator `mish_backward`.
-  ///
-  ///     mish_backward(Tensor grad_output, Tensor self) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, CompositeImplicitAutograd, MPS, XPU.
   public func mishBackward(_ gradOutput: Tensor) throws -> Tensor {
     try Torch.mishBackward(gradOutput, self)
   }
 
   /// The operator `mkldnn_adaptive_avg_pool2d`.
-  ///
-  ///     mkldnn_adaptive_avg_pool2d(Tensor self, int[2] output_size) -> Tensor
-  ///
-  /// Kernels: MkldnnCPU.
   public func mkldnnAdaptiveAvgPool2d(outputSize: [Int]) throws -> Tensor {
     try Torch.mkldnnAdaptiveAvgPool2d(self, outputSize: outputSize)
   }
 
   /// The operator `mkldnn_adaptive_avg_pool2d.out`.
-  ///
-  ///     mkldnn_adaptive_avg_pool2d.out(Tensor self, int[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: MkldnnCPU.
   @discardableResult
   public func mkldnnAdaptiveAvgPool2dOut(outputSize: [Int], out: Tensor) throws -> Tensor {
     try Torch.mkldnnAdaptiveAvgPool2dOut(self, outputSize: outputSize, out: out)
   }
 
   /// The operator `mkldnn_adaptive_avg_pool2d_backward`.
-  ///
-  ///     mkldnn_adaptive_avg_pool2d_backward(Tensor grad_output, Tensor self) -> Tensor
-  ///
-  /// Kernels: MkldnnCPU.
   public func mkldnnAdaptiveAvgPool2dBackward(_ gradOutput: Tensor) throws -> Tensor {
     try Torch.mkldnnAdaptiveAvgPool2dBackward(gradOutput, self)
   }
 
   /// The operator `mkldnn_adaptive_avg_pool2d_backward.out`.
-  ///
-  ///     mkldnn_adaptive_avg_pool2d_backward.out(Tensor grad_output, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func mkldnnAdaptiveAvgPool2dBackwardOut(
     _ gradOutput: Tensor,
@@ -5497,10 +4761,6 @@ extension Tensor {
   }
 
   /// The operator `mkldnn_convolution`.
-  ///
-  ///     mkldnn_convolution(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func mkldnnConvolution(
     _ weight: Tensor,
     bias: Tensor?,
@@ -5521,10 +4781,6 @@ extension Tensor {
   }
 
   /// The operator `mkldnn_convolution.out`.
-  ///
-  ///     mkldnn_convolution.out(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func mkldnnConvolutionOut(
     _ weight: Tensor,
@@ -5548,29 +4804,17 @@ extension Tensor {
   }
 
   /// The operator `mkldnn_linear`.
-  ///
-  ///     mkldnn_linear(Tensor self, Tensor weight, Tensor? bias=None) -> Tensor
-  ///
-  /// Module: nn. Kernels: MkldnnCPU.
   public func mkldnnLinear(_ weight: Tensor, bias: Tensor? = nil) throws -> Tensor {
     try Torch.mkldnnLinear(self, weight, bias: bias)
   }
 
   /// The operator `mkldnn_linear.out`.
-  ///
-  ///     mkldnn_linear.out(Tensor self, Tensor weight, Tensor? bias=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func mkldnnLinearOut(_ weight: Tensor, out: Tensor, bias: Tensor? = nil) throws -> Tensor {
     try Torch.mkldnnLinearOut(self, weight, out: out, bias: bias)
   }
 
   /// The operator `mkldnn_linear_backward`.
-  ///
-  ///     mkldnn_linear_backward(Tensor self, Tensor grad_output, Tensor weight, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
-  ///
-  /// Kernels: MkldnnCPU.
   public func mkldnnLinearBackward(
     _ gradOutput: Tensor,
     _ weight: Tensor,
@@ -5580,10 +4824,6 @@ extension Tensor {
   }
 
   /// The operator `mkldnn_linear_backward.out`.
-  ///
-  ///     mkldnn_linear_backward.out(Tensor self, Tensor grad_output, Tensor weight, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public func mkldnnLinearBackwardOut(
     _ gradOutput: Tensor,
@@ -5605,10 +4845,6 @@ extension Tensor {
   }
 
   /// The operator `mkldnn_linear_backward_weights`.
-  ///
-  ///     mkldnn_linear_backward_weights(Tensor grad_output, Tensor input, Tensor weight, bool bias_defined) -> (Tensor, Tensor)
-  ///
-  /// Kernels: MkldnnCPU.
   public func mkldnnLinearBackwardWeights(
     _ input: Tensor,
     _ weight: Tensor,
@@ -5618,10 +4854,6 @@ extension Tensor {
   }
 
   /// The operator `mkldnn_linear_backward_weights.out`.
-  ///
-  ///     mkldnn_linear_backward_weights.out(Tensor grad_output, Tensor input, Tensor weight, bool bias_defined, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public func mkldnnLinearBackwardWeightsOut(
     _ input: Tensor,
@@ -5641,10 +4873,6 @@ extension Tensor {
   }
 
   /// The operator `mkldnn_max_pool2d`.
-  ///
-  ///     mkldnn_max_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
-  ///
-  /// Kernels: MkldnnCPU.
   public func mkldnnMaxPool2d(
     kernelSize: [Int],
     stride: [Int] = [],
@@ -5663,10 +4891,6 @@ extension Tensor {
   }
 
   /// The operator `mkldnn_max_pool2d.out`.
-  ///
-  ///     mkldnn_max_pool2d.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func mkldnnMaxPool2dOut(
     kernelSize: [Int],
@@ -5688,10 +4912,6 @@ extension Tensor {
   }
 
   /// The operator `mkldnn_max_pool2d_backward`.
-  ///
-  ///     mkldnn_max_pool2d_backward(Tensor grad_output, Tensor output, Tensor input, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
-  ///
-  /// Kernels: MkldnnCPU.
   public func mkldnnMaxPool2dBackward(
     _ output: Tensor,
     _ input: Tensor,
@@ -5714,10 +4934,6 @@ extension Tensor {
   }
 
   /// The operator `mkldnn_max_pool2d_backward.out`.
-  ///
-  ///     mkldnn_max_pool2d_backward.out(Tensor grad_output, Tensor output, Tensor input, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func mkldnnMaxPool2dBackwardOut(
     _ output: Tensor,
@@ -5743,10 +4959,6 @@ extension Tensor {
   }
 
   /// The operator `mkldnn_max_pool3d`.
-  ///
-  ///     mkldnn_max_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor
-  ///
-  /// Kernels: MkldnnCPU.
   public func mkldnnMaxPool3d(
     kernelSize: [Int],
     stride: [Int] = [],
@@ -5765,10 +4977,6 @@ extension Tensor {
   }
 
   /// The operator `mkldnn_max_pool3d.out`.
-  ///
-  ///     mkldnn_max_pool3d.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func mkldnnMaxPool3dOut(
     kernelSize: [Int],
@@ -5790,10 +4998,6 @@ extension Tensor {
   }
 
   /// The operator `mkldnn_max_pool3d_backward`.
-  ///
-  ///     mkldnn_max_pool3d_backward(Tensor grad_output, Tensor output, Tensor input, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor
-  ///
-  /// Kernels: MkldnnCPU.
   public func mkldnnMaxPool3dBackward(
     _ output: Tensor,
     _ input: Tensor,
@@ -5816,10 +5020,6 @@ extension Tensor {
   }
 
   /// The operator `mkldnn_max_pool3d_backward.out`.
-  ///
-  ///     mkldnn_max_pool3d_backward.out(Tensor grad_output, Tensor output, Tensor input, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func mkldnnMaxPool3dBackwardOut(
     _ output: Tensor,
@@ -5845,10 +5045,6 @@ extension Tensor {
   }
 
   /// The operator `mkldnn_reorder_conv2d_weight`.
-  ///
-  ///     mkldnn_reorder_conv2d_weight(Tensor self, SymInt[2] padding=0, SymInt[2] stride=1, SymInt[2] dilation=1, SymInt groups=1, SymInt[]? input_size=None) -> Tensor
-  ///
-  /// Module: nn. Kernels: MkldnnCPU.
   public func mkldnnReorderConv2dWeight(
     padding: [Int] = [0, 0],
     stride: [Int] = [1, 1],
@@ -5867,10 +5063,6 @@ extension Tensor {
   }
 
   /// The operator `mkldnn_reorder_conv2d_weight.out`.
-  ///
-  ///     mkldnn_reorder_conv2d_weight.out(Tensor self, SymInt[2] padding=0, SymInt[2] stride=1, SymInt[2] dilation=1, SymInt groups=1, SymInt[]? input_size=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func mkldnnReorderConv2dWeightOut(
     out: Tensor,
@@ -5892,10 +5084,6 @@ extension Tensor {
   }
 
   /// The operator `mkldnn_reorder_conv3d_weight`.
-  ///
-  ///     mkldnn_reorder_conv3d_weight(Tensor self, SymInt[3] padding=0, SymInt[3] stride=1, SymInt[3] dilation=1, SymInt groups=1, SymInt[]? input_size=None) -> Tensor
-  ///
-  /// Module: nn. Kernels: MkldnnCPU.
   public func mkldnnReorderConv3dWeight(
     padding: [Int] = [0, 0, 0],
     stride: [Int] = [1, 1, 1],
@@ -5914,10 +5102,6 @@ extension Tensor {
   }
 
   /// The operator `mkldnn_reorder_conv3d_weight.out`.
-  ///
-  ///     mkldnn_reorder_conv3d_weight.out(Tensor self, SymInt[3] padding=0, SymInt[3] stride=1, SymInt[3] dilation=1, SymInt groups=1, SymInt[]? input_size=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func mkldnnReorderConv3dWeightOut(
     out: Tensor,
@@ -5939,10 +5123,6 @@ extension Tensor {
   }
 
   /// The operator `mkldnn_rnn_layer`.
-  ///
-  ///     mkldnn_rnn_layer(Tensor input, Tensor weight0, Tensor weight1, Tensor weight2, Tensor weight3, Tensor hx_, Tensor cx_, bool reverse, int[] batch_sizes, int mode, int hidden_size, int num_layers, bool has_biases, bool bidirectional, bool batch_first, bool train) -> (Tensor, Tensor, Tensor, Tensor)
-  ///
-  /// Kernels: CPU, MkldnnCPU.
   public func mkldnnRnnLayer(
     _ weight0: Tensor,
     _ weight1: Tensor,
@@ -5981,10 +5161,6 @@ extension Tensor {
   }
 
   /// The operator `mkldnn_rnn_layer.out`.
-  ///
-  ///     mkldnn_rnn_layer.out(Tensor input, Tensor weight0, Tensor weight1, Tensor weight2, Tensor weight3, Tensor hx_, Tensor cx_, bool reverse, int[] batch_sizes, int mode, int hidden_size, int num_layers, bool has_biases, bool bidirectional, bool batch_first, bool train, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public func mkldnnRnnLayerOut(
     _ weight0: Tensor,
@@ -6032,10 +5208,6 @@ extension Tensor {
   }
 
   /// The operator `mkldnn_rnn_layer_backward`.
-  ///
-  ///     mkldnn_rnn_layer_backward(Tensor input, Tensor weight1, Tensor weight2, Tensor weight3, Tensor weight4, Tensor hx_, Tensor cx_tmp, Tensor output, Tensor hy_, Tensor cy_, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, bool reverse, int mode, int hidden_size, int num_layers, bool has_biases, bool train, bool bidirectional, int[] batch_sizes, bool batch_first, Tensor workspace) -> (Tensor, Tensor, Tensor, Tensor, Tensor, Tensor, Tensor)
-  ///
-  /// Kernels: CPU.
   public func mkldnnRnnLayerBackward(
     _ weight1: Tensor,
     _ weight2: Tensor,
@@ -6088,10 +5260,6 @@ extension Tensor {
   }
 
   /// The operator `mkldnn_rnn_layer_backward.out`.
-  ///
-  ///     mkldnn_rnn_layer_backward.out(Tensor input, Tensor weight1, Tensor weight2, Tensor weight3, Tensor weight4, Tensor hx_, Tensor cx_tmp, Tensor output, Tensor hy_, Tensor cy_, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, bool reverse, int mode, int hidden_size, int num_layers, bool has_biases, bool train, bool bidirectional, int[] batch_sizes, bool batch_first, Tensor workspace, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3, Tensor(e!) out4, Tensor(f!) out5, Tensor(g!) out6) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!), Tensor(e!), Tensor(f!), Tensor(g!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public func mkldnnRnnLayerBackwardOut(
     _ weight1: Tensor,
@@ -6159,57 +5327,33 @@ extension Tensor {
   }
 
   /// The operator `mm`.
-  ///
-  ///     mm(Tensor self, Tensor mat2) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core.
   public func mm(_ mat2: Tensor) throws -> Tensor {
     try Torch.mm(self, mat2)
   }
 
   /// The operator `mm.dtype`.
-  ///
-  ///     mm.dtype(Tensor self, Tensor mat2, ScalarType out_dtype) -> Tensor
-  ///
-  /// Kernels: CUDA, XPU.
   public func mmDtype(_ mat2: Tensor, outDtype: ScalarType) throws -> Tensor {
     try Torch.mmDtype(self, mat2, outDtype: outDtype)
   }
 
   /// The operator `mm.dtype`.
-  ///
-  ///     mm.dtype(Tensor self, Tensor mat2, ScalarType out_dtype) -> Tensor
-  ///
-  /// Kernels: CUDA, XPU.
   public func mm(_ mat2: Tensor, outDtype: ScalarType) throws -> Tensor {
     try Torch.mmDtype(self, mat2, outDtype: outDtype)
   }
 
   /// The operator `mm.dtype_out`.
-  ///
-  ///     mm.dtype_out(Tensor self, Tensor mat2, ScalarType out_dtype, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CUDA, XPU.
   @discardableResult
   public func mmDtypeOut(_ mat2: Tensor, outDtype: ScalarType, out: Tensor) throws -> Tensor {
     try Torch.mmDtypeOut(self, mat2, outDtype: outDtype, out: out)
   }
 
   /// The operator `mm.out`.
-  ///
-  ///     mm.out(Tensor self, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU.
   @discardableResult
   public func mmOut(_ mat2: Tensor, out: Tensor) throws -> Tensor {
     try Torch.mmOut(self, mat2, out: out)
   }
 
   /// The operator `mode`.
-  ///
-  ///     mode(Tensor self, int dim=-1, bool keepdim=False) -> (Tensor values, Tensor indices)
-  ///
-  /// Kernels: CPU, CUDA, XPU.
   public func mode(
     dim: Int = -1,
     keepdim: Bool = false
@@ -6218,10 +5362,6 @@ extension Tensor {
   }
 
   /// The operator `mode.values`.
-  ///
-  ///     mode.values(Tensor self, int dim=-1, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   @discardableResult
   public func modeOut(
     values: Tensor,
@@ -6233,52 +5373,36 @@ extension Tensor {
   }
 
   /// The operator `moveaxis.int`.
-  ///
-  ///     moveaxis.int(Tensor(a) self, int source, int destination) -> Tensor(a)
   public func moveaxis(source: Int, destination: Int) throws -> Tensor {
     try Torch.moveaxis(self, source: source, destination: destination)
   }
 
   /// The operator `moveaxis.intlist`.
-  ///
-  ///     moveaxis.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)
   public func moveaxisList(source: [Int], destination: [Int]) throws -> Tensor {
     try Torch.moveaxisList(self, source: source, destination: destination)
   }
 
   /// The operator `moveaxis.intlist`.
-  ///
-  ///     moveaxis.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)
   public func moveaxis(source: [Int], destination: [Int]) throws -> Tensor {
     try Torch.moveaxisList(self, source: source, destination: destination)
   }
 
   /// The operator `movedim.int`.
-  ///
-  ///     movedim.int(Tensor(a) self, int source, int destination) -> Tensor(a)
   public func movedim(source: Int, destination: Int) throws -> Tensor {
     try Torch.movedim(self, source: source, destination: destination)
   }
 
   /// The operator `movedim.intlist`.
-  ///
-  ///     movedim.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)
   public func movedimList(source: [Int], destination: [Int]) throws -> Tensor {
     try Torch.movedimList(self, source: source, destination: destination)
   }
 
   /// The operator `movedim.intlist`.
-  ///
-  ///     movedim.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)
   public func movedim(source: [Int], destination: [Int]) throws -> Tensor {
     try Torch.movedimList(self, source: source, destination: destination)
   }
 
   /// The operator `mps_convolution_backward`.
-  ///
-  ///     mps_convolution_backward(Tensor self, Tensor grad_output, Tensor weight, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
-  ///
-  /// Kernels: MPS.
   public func mpsConvolutionBackward(
     _ gradOutput: Tensor,
     _ weight: Tensor,
@@ -6301,10 +5425,6 @@ extension Tensor {
   }
 
   /// The operator `mps_convolution_backward.out`.
-  ///
-  ///     mps_convolution_backward.out(Tensor self, Tensor grad_output, Tensor weight, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public func mpsConvolutionBackwardOut(
     _ gradOutput: Tensor,
@@ -6334,10 +5454,6 @@ extension Tensor {
   }
 
   /// The operator `mps_convolution_transpose_backward`.
-  ///
-  ///     mps_convolution_transpose_backward(Tensor self, Tensor grad_output, Tensor weight, SymInt[] padding, SymInt[] output_padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool[2] output_mask) -> (Tensor, Tensor)
-  ///
-  /// Kernels: MPS.
   public func mpsConvolutionTransposeBackward(
     _ gradOutput: Tensor,
     _ weight: Tensor,
@@ -6362,10 +5478,6 @@ extension Tensor {
   }
 
   /// The operator `mps_convolution_transpose_backward.out`.
-  ///
-  ///     mps_convolution_transpose_backward.out(Tensor self, Tensor grad_output, Tensor weight, SymInt[] padding, SymInt[] output_padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool[2] output_mask, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public func mpsConvolutionTransposeBackwardOut(
     _ gradOutput: Tensor,
@@ -6395,19 +5507,11 @@ extension Tensor {
   }
 
   /// The operator `mse_loss`.
-  ///
-  ///     mse_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public func mseLoss(_ target: Tensor, reduction: Reduction = .mean) throws -> Tensor {
     try Torch.mseLoss(self, target, reduction: reduction)
   }
 
   /// The operator `mse_loss.out`.
-  ///
-  ///     mse_loss.out(Tensor self, Tensor target, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func mseLossOut(
     _ target: Tensor,
@@ -6418,10 +5522,6 @@ extension Tensor {
   }
 
   /// The operator `mse_loss_backward`.
-  ///
-  ///     mse_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public func mseLossBackward(
     _ gradOutput: Tensor,
     _ target: Tensor,
@@ -6431,10 +5531,6 @@ extension Tensor {
   }
 
   /// The operator `mse_loss_backward.grad_input`.
-  ///
-  ///     mse_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, int reduction, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func mseLossBackwardOut(
     _ gradOutput: Tensor,
@@ -6452,102 +5548,62 @@ extension Tensor {
   }
 
   /// The operator `msort`.
-  ///
-  ///     msort(Tensor self) -> Tensor
   public func msort() throws -> Tensor {
     try Torch.msort(self)
   }
 
   /// The operator `msort.out`.
-  ///
-  ///     msort.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func msortOut(out: Tensor) throws -> Tensor {
     try Torch.msortOut(self, out: out)
   }
 
   /// The operator `mul.Scalar`.
-  ///
-  ///     mul.Scalar(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU. Tags: core, pointwise.
   public func mulScalar(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.mulScalar(self, other)
   }
 
   /// The operator `mul.Scalar`.
-  ///
-  ///     mul.Scalar(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU. Tags: core, pointwise.
   public func mul(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.mulScalar(self, other)
   }
 
   /// The operator `mul.Scalar_out`.
-  ///
-  ///     mul.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func mulScalarOut(_ other: any ScalarConvertible, out: Tensor) throws -> Tensor {
     try Torch.mulScalarOut(self, other, out: out)
   }
 
   /// The operator `mul.Tensor`.
-  ///
-  ///     mul.Tensor(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU, ZeroTensor. Tags: core, pointwise.
   public func mul(_ other: Tensor) throws -> Tensor {
     try Torch.mul(self, other)
   }
 
   /// The operator `mul.out`.
-  ///
-  ///     mul.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func mulOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.mulOut(self, other, out: out)
   }
 
   /// The operator `mul_.Scalar`.
-  ///
-  ///     mul_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU. Tags: pointwise.
   @discardableResult
   public func mulScalarInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.mulScalarInPlace(self, other)
   }
 
   /// The operator `mul_.Scalar`.
-  ///
-  ///     mul_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU. Tags: pointwise.
   @discardableResult
   public func mulInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.mulScalarInPlace(self, other)
   }
 
   /// The operator `mul_.Tensor`.
-  ///
-  ///     mul_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func mulInPlace(_ other: Tensor) throws -> Tensor {
     try Torch.mulInPlace(self, other)
   }
 
   /// The operator `multi_margin_loss`.
-  ///
-  ///     multi_margin_loss(Tensor self, Tensor target, Scalar p=1, Scalar margin=1, Tensor? weight=None, int reduction=Mean) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, XPU.
   public func multiMarginLoss(
     _ target: Tensor,
     p: any ScalarConvertible = 1,
@@ -6566,10 +5622,6 @@ extension Tensor {
   }
 
   /// The operator `multi_margin_loss.out`.
-  ///
-  ///     multi_margin_loss.out(Tensor self, Tensor target, Scalar p=1, Scalar margin=1, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, XPU.
   @discardableResult
   public func multiMarginLossOut(
     _ target: Tensor,
@@ -6591,10 +5643,6 @@ extension Tensor {
   }
 
   /// The operator `multi_margin_loss_backward`.
-  ///
-  ///     multi_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target, Scalar p, Scalar margin, Tensor? weight=None, int reduction=Mean) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, XPU.
   public func multiMarginLossBackward(
     _ gradOutput: Tensor,
     _ target: Tensor,
@@ -6615,10 +5663,6 @@ extension Tensor {
   }
 
   /// The operator `multi_margin_loss_backward.grad_input`.
-  ///
-  ///     multi_margin_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Scalar p, Scalar margin, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, XPU.
   @discardableResult
   public func multiMarginLossBackwardOut(
     _ gradOutput: Tensor,
@@ -6642,10 +5686,6 @@ extension Tensor {
   }
 
   /// The operator `multilabel_margin_loss`.
-  ///
-  ///     multilabel_margin_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
-  ///
-  /// Module: nn.
   public func multilabelMarginLoss(
     _ target: Tensor,
     reduction: Reduction = .mean
@@ -6654,10 +5694,6 @@ extension Tensor {
   }
 
   /// The operator `multilabel_margin_loss.out`.
-  ///
-  ///     multilabel_margin_loss.out(Tensor self, Tensor target, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn.
   @discardableResult
   public func multilabelMarginLossOut(
     _ target: Tensor,
@@ -6668,10 +5704,6 @@ extension Tensor {
   }
 
   /// The operator `multilabel_margin_loss_backward`.
-  ///
-  ///     multilabel_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction, Tensor is_target) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, XPU.
   public func multilabelMarginLossBackward(
     _ gradOutput: Tensor,
     _ target: Tensor,
@@ -6688,10 +5720,6 @@ extension Tensor {
   }
 
   /// The operator `multilabel_margin_loss_backward.grad_input`.
-  ///
-  ///     multilabel_margin_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, int reduction, Tensor is_target, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, XPU.
   @discardableResult
   public func multilabelMarginLossBackwardOut(
     _ gradOutput: Tensor,
@@ -6711,10 +5739,6 @@ extension Tensor {
   }
 
   /// The operator `multilabel_margin_loss_forward`.
-  ///
-  ///     multilabel_margin_loss_forward(Tensor self, Tensor target, int reduction) -> (Tensor output, Tensor is_target)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, XPU.
   public func multilabelMarginLossForward(
     _ target: Tensor,
     reduction: Reduction
@@ -6723,10 +5747,6 @@ extension Tensor {
   }
 
   /// The operator `multilabel_margin_loss_forward.output`.
-  ///
-  ///     multilabel_margin_loss_forward.output(Tensor self, Tensor target, int reduction, *, Tensor(a!) output, Tensor(b!) is_target) -> (Tensor(a!), Tensor(b!))
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, XPU.
   @discardableResult
   public func multilabelMarginLossForwardOut(
     _ target: Tensor,
@@ -6744,10 +5764,6 @@ extension Tensor {
   }
 
   /// The operator `multinomial`.
-  ///
-  ///     multinomial(Tensor self, SymInt num_samples, bool replacement=False, *, Generator? generator=None) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
   public func multinomial(
     numSamples: Int,
     replacement: Bool = false,
@@ -6762,10 +5778,6 @@ extension Tensor {
   }
 
   /// The operator `multinomial.out`.
-  ///
-  ///     multinomial.out(Tensor self, SymInt num_samples, bool replacement=False, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
   @discardableResult
   public func multinomialOut(
     numSamples: Int,
@@ -6783,101 +5795,67 @@ extension Tensor {
   }
 
   /// The operator `multiply.Scalar`.
-  ///
-  ///     multiply.Scalar(Tensor self, Scalar other) -> Tensor
   public func multiplyScalar(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.multiplyScalar(self, other)
   }
 
   /// The operator `multiply.Scalar`.
-  ///
-  ///     multiply.Scalar(Tensor self, Scalar other) -> Tensor
   public func multiply(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.multiplyScalar(self, other)
   }
 
   /// The operator `multiply.Tensor`.
-  ///
-  ///     multiply.Tensor(Tensor self, Tensor other) -> Tensor
   public func multiply(_ other: Tensor) throws -> Tensor {
     try Torch.multiply(self, other)
   }
 
   /// The operator `multiply.out`.
-  ///
-  ///     multiply.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func multiplyOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.multiplyOut(self, other, out: out)
   }
 
   /// The operator `multiply_.Scalar`.
-  ///
-  ///     multiply_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
   @discardableResult
   public func multiplyScalarInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.multiplyScalarInPlace(self, other)
   }
 
   /// The operator `multiply_.Scalar`.
-  ///
-  ///     multiply_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
   @discardableResult
   public func multiplyInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.multiplyScalarInPlace(self, other)
   }
 
   /// The operator `multiply_.Tensor`.
-  ///
-  ///     multiply_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
   @discardableResult
   public func multiplyInPlace(_ other: Tensor) throws -> Tensor {
     try Torch.multiplyInPlace(self, other)
   }
 
   /// The operator `mv`.
-  ///
-  ///     mv(Tensor self, Tensor vec) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
   public func mv(_ vec: Tensor) throws -> Tensor {
     try Torch.mv(self, vec)
   }
 
   /// The operator `mv.out`.
-  ///
-  ///     mv.out(Tensor self, Tensor vec, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   @discardableResult
   public func mvOut(_ vec: Tensor, out: Tensor) throws -> Tensor {
     try Torch.mvOut(self, vec, out: out)
   }
 
   /// The operator `mvlgamma`.
-  ///
-  ///     mvlgamma(Tensor self, int p) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   public func mvlgamma(p: Int) throws -> Tensor {
     try Torch.mvlgamma(self, p: p)
   }
 
   /// The operator `mvlgamma.out`.
-  ///
-  ///     mvlgamma.out(Tensor self, int p, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func mvlgammaOut(p: Int, out: Tensor) throws -> Tensor {
     try Torch.mvlgammaOut(self, p: p, out: out)
   }
 
   /// The operator `mvlgamma_`.
-  ///
-  ///     mvlgamma_(Tensor(a!) self, int p) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func mvlgammaInPlace(p: Int) throws -> Tensor {
     try Torch.mvlgammaInPlace(self, p: p)

@@ -11,8 +11,6 @@ public func opAndScalar(_ input: Tensor, _ other: any ScalarConvertible) throws 
 }
 
 /// The operator `__and__.Scalar`.
-///
-///     __and__.Scalar(Tensor self, Scalar other) -> Tensor
 public func opAnd(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.opAndScalar(input, other)
 }
@@ -40,8 +38,6 @@ public func opAndScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible) 
 }
 
 /// The operator `__iand__.Scalar`.
-///
-///     __iand__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 @discardableResult
 public func opAndInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.opAndScalarInPlace(input, other)
@@ -62,8 +58,6 @@ public func opAndInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `__ilshift__.Scalar`.
 ///
 ///     __ilshift__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func opLshiftScalarInPlace(
   _ input: Tensor,
@@ -77,10 +71,6 @@ public func opLshiftScalarInPlace(
 }
 
 /// The operator `__ilshift__.Scalar`.
-///
-///     __ilshift__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func opLshiftInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.opLshiftScalarInPlace(input, other)
@@ -89,8 +79,6 @@ public func opLshiftInPlace(_ input: Tensor, _ other: any ScalarConvertible) thr
 /// The operator `__ilshift__.Tensor`.
 ///
 ///     __ilshift__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func opLshiftInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x6903215744554aa1, arguments: 2, results: 0)
@@ -113,8 +101,6 @@ public func opOrScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible) t
 }
 
 /// The operator `__ior__.Scalar`.
-///
-///     __ior__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 @discardableResult
 public func opOrInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.opOrScalarInPlace(input, other)
@@ -135,8 +121,6 @@ public func opOrInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `__irshift__.Scalar`.
 ///
 ///     __irshift__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func opRshiftScalarInPlace(
   _ input: Tensor,
@@ -150,10 +134,6 @@ public func opRshiftScalarInPlace(
 }
 
 /// The operator `__irshift__.Scalar`.
-///
-///     __irshift__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func opRshiftInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.opRshiftScalarInPlace(input, other)
@@ -162,8 +142,6 @@ public func opRshiftInPlace(_ input: Tensor, _ other: any ScalarConvertible) thr
 /// The operator `__irshift__.Tensor`.
 ///
 ///     __irshift__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func opRshiftInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0xa0e684a3fb67f553, arguments: 2, results: 0)
@@ -176,8 +154,6 @@ public func opRshiftInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `__ixor__.Scalar`.
 ///
 ///     __ixor__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-///
-/// Tags: pointwise.
 @discardableResult
 public func opXorScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Call(0x0374cb93ade524b2, arguments: 2, results: 0)
@@ -188,10 +164,6 @@ public func opXorScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible) 
 }
 
 /// The operator `__ixor__.Scalar`.
-///
-///     __ixor__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-///
-/// Tags: pointwise.
 @discardableResult
 public func opXorInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.opXorScalarInPlace(input, other)
@@ -200,8 +172,6 @@ public func opXorInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws
 /// The operator `__ixor__.Tensor`.
 ///
 ///     __ixor__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-///
-/// Tags: pointwise.
 @discardableResult
 public func opXorInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0xaf9aed3a8439b734, arguments: 2, results: 0)
@@ -214,8 +184,6 @@ public func opXorInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `__lshift__.Scalar`.
 ///
 ///     __lshift__.Scalar(Tensor self, Scalar other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 public func opLshiftScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Call(0xeeff67d45893b04b, arguments: 2, results: 1)
     .putTensor(input)
@@ -224,10 +192,6 @@ public func opLshiftScalar(_ input: Tensor, _ other: any ScalarConvertible) thro
 }
 
 /// The operator `__lshift__.Scalar`.
-///
-///     __lshift__.Scalar(Tensor self, Scalar other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 public func opLshift(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.opLshiftScalar(input, other)
 }
@@ -235,8 +199,6 @@ public func opLshift(_ input: Tensor, _ other: any ScalarConvertible) throws -> 
 /// The operator `__lshift__.Scalar_out`.
 ///
 ///     __lshift__.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func opLshiftScalarOut(
   _ input: Tensor,
@@ -254,8 +216,6 @@ public func opLshiftScalarOut(
 /// The operator `__lshift__.Tensor`.
 ///
 ///     __lshift__.Tensor(Tensor self, Tensor other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 public func opLshift(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x125c7ec52537aacd, arguments: 2, results: 1)
     .putTensor(input)
@@ -266,8 +226,6 @@ public func opLshift(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `__lshift__.Tensor_out`.
 ///
 ///     __lshift__.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func opLshiftOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x3932516609fed5c4, arguments: 3, results: 0)
@@ -289,8 +247,6 @@ public func opOrScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -
 }
 
 /// The operator `__or__.Scalar`.
-///
-///     __or__.Scalar(Tensor self, Scalar other) -> Tensor
 public func opOr(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.opOrScalar(input, other)
 }
@@ -308,8 +264,6 @@ public func opOr(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `__rshift__.Scalar`.
 ///
 ///     __rshift__.Scalar(Tensor self, Scalar other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 public func opRshiftScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Call(0x3f23deea1c86c07d, arguments: 2, results: 1)
     .putTensor(input)
@@ -318,10 +272,6 @@ public func opRshiftScalar(_ input: Tensor, _ other: any ScalarConvertible) thro
 }
 
 /// The operator `__rshift__.Scalar`.
-///
-///     __rshift__.Scalar(Tensor self, Scalar other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 public func opRshift(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.opRshiftScalar(input, other)
 }
@@ -329,8 +279,6 @@ public func opRshift(_ input: Tensor, _ other: any ScalarConvertible) throws -> 
 /// The operator `__rshift__.Scalar_out`.
 ///
 ///     __rshift__.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func opRshiftScalarOut(
   _ input: Tensor,
@@ -348,8 +296,6 @@ public func opRshiftScalarOut(
 /// The operator `__rshift__.Tensor`.
 ///
 ///     __rshift__.Tensor(Tensor self, Tensor other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 public func opRshift(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x987f898e205882cf, arguments: 2, results: 1)
     .putTensor(input)
@@ -360,8 +306,6 @@ public func opRshift(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `__rshift__.Tensor_out`.
 ///
 ///     __rshift__.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func opRshiftOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xabf1835183af8e4a, arguments: 3, results: 0)
@@ -375,8 +319,6 @@ public func opRshiftOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws ->
 /// The operator `__xor__.Scalar`.
 ///
 ///     __xor__.Scalar(Tensor self, Scalar other) -> Tensor
-///
-/// Tags: pointwise.
 public func opXorScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Call(0x6219a3f01f5c1fe0, arguments: 2, results: 1)
     .putTensor(input)
@@ -385,10 +327,6 @@ public func opXorScalar(_ input: Tensor, _ other: any ScalarConvertible) throws 
 }
 
 /// The operator `__xor__.Scalar`.
-///
-///     __xor__.Scalar(Tensor self, Scalar other) -> Tensor
-///
-/// Tags: pointwise.
 public func opXor(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.opXorScalar(input, other)
 }
@@ -396,8 +334,6 @@ public func opXor(_ input: Tensor, _ other: any ScalarConvertible) throws -> Ten
 /// The operator `__xor__.Tensor`.
 ///
 ///     __xor__.Tensor(Tensor self, Tensor other) -> Tensor
-///
-/// Tags: pointwise.
 public func opXor(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x8b9773664bba1132, arguments: 2, results: 1)
     .putTensor(input)
@@ -408,8 +344,6 @@ public func opXor(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `nan_to_num`.
 ///
 ///     nan_to_num(Tensor self, float? nan=None, float? posinf=None, float? neginf=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseMPS, SparseXPU. Tags: pointwise.
 public func nanToNum(
   _ input: Tensor,
   nan: Double? = nil,
@@ -427,8 +361,6 @@ public func nanToNum(
 /// The operator `nan_to_num.out`.
 ///
 ///     nan_to_num.out(Tensor self, float? nan=None, float? posinf=None, float? neginf=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func nanToNumOut(
   _ input: Tensor,
@@ -450,8 +382,6 @@ public func nanToNumOut(
 /// The operator `nan_to_num_`.
 ///
 ///     nan_to_num_(Tensor(a!) self, float? nan=None, float? posinf=None, float? neginf=None) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseMPS, SparseXPU. Tags: pointwise.
 @discardableResult
 public func nanToNumInPlace(
   _ input: Tensor,
@@ -509,8 +439,6 @@ public func nanmeanOut(
 /// The operator `nanmedian`.
 ///
 ///     nanmedian(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 public func nanmedian(_ input: Tensor) throws -> Tensor {
   try Call(0xe6704b24faf14e32, arguments: 1, results: 1)
     .putTensor(input)
@@ -520,8 +448,6 @@ public func nanmedian(_ input: Tensor) throws -> Tensor {
 /// The operator `nanmedian.dim`.
 ///
 ///     nanmedian.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
-///
-/// Kernels: CompositeExplicitAutograd.
 public func nanmedianDim(
   _ input: Tensor,
   dim: Int,
@@ -536,10 +462,6 @@ public func nanmedianDim(
 }
 
 /// The operator `nanmedian.dim`.
-///
-///     nanmedian.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
-///
-/// Kernels: CompositeExplicitAutograd.
 public func nanmedian(
   _ input: Tensor,
   dim: Int,
@@ -551,8 +473,6 @@ public func nanmedian(
 /// The operator `nanmedian.dim_values`.
 ///
 ///     nanmedian.dim_values(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func nanmedianDimOut(
   _ input: Tensor,
@@ -574,8 +494,6 @@ public func nanmedianDimOut(
 /// The operator `nanmedian.out`.
 ///
 ///     nanmedian.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func nanmedianOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x6586f255c0eab7bc, arguments: 2, results: 0)
@@ -647,8 +565,6 @@ public func nanquantileScalar(
 }
 
 /// The operator `nanquantile.scalar`.
-///
-///     nanquantile.scalar(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
 public func nanquantile(
   _ input: Tensor,
   q: Double,
@@ -691,8 +607,6 @@ public func nanquantileScalarOut(
 /// The operator `nansum`.
 ///
 ///     nansum(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 public func nansum(
   _ input: Tensor,
   dim: [Int]? = nil,
@@ -710,8 +624,6 @@ public func nansum(
 /// The operator `nansum.out`.
 ///
 ///     nansum.out(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 @discardableResult
 public func nansumOut(
   _ input: Tensor,
@@ -732,9 +644,7 @@ public func nansumOut(
 
 /// The operator `narrow`.
 ///
-///     narrow(Tensor(a) self, int dim, SymInt start, SymInt length) -> Tensor(a)
-///
-/// Kernels: CompositeImplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
+///     narrow(Tensor(a) self, int dim, int start, int length) -> Tensor(a)
 public func narrow(_ input: Tensor, dim: Int, start: Int, length: Int) throws -> Tensor {
   try Call(0x4fd6c2b6f326595b, arguments: 4, results: 1)
     .putTensor(input)
@@ -746,9 +656,7 @@ public func narrow(_ input: Tensor, dim: Int, start: Int, length: Int) throws ->
 
 /// The operator `narrow.Tensor`.
 ///
-///     narrow.Tensor(Tensor(a) self, int dim, Tensor start, SymInt length) -> Tensor(a)
-///
-/// Kernels: CompositeImplicitAutograd.
+///     narrow.Tensor(Tensor(a) self, int dim, Tensor start, int length) -> Tensor(a)
 public func narrowTensor(_ input: Tensor, dim: Int, _ start: Tensor, length: Int) throws -> Tensor {
   try Call(0xd3803375a4fb6938, arguments: 4, results: 1)
     .putTensor(input)
@@ -759,19 +667,13 @@ public func narrowTensor(_ input: Tensor, dim: Int, _ start: Tensor, length: Int
 }
 
 /// The operator `narrow.Tensor`.
-///
-///     narrow.Tensor(Tensor(a) self, int dim, Tensor start, SymInt length) -> Tensor(a)
-///
-/// Kernels: CompositeImplicitAutograd.
 public func narrow(_ input: Tensor, dim: Int, _ start: Tensor, length: Int) throws -> Tensor {
   try Torch.narrowTensor(input, dim: dim, start, length: length)
 }
 
 /// The operator `narrow_copy`.
 ///
-///     narrow_copy(Tensor self, int dim, SymInt start, SymInt length) -> Tensor
-///
-/// Kernels: CPU, CompositeExplicitAutogradNonFunctional, SparseCPU, SparseCUDA, SparseMPS, SparseXPU. Tags: view_copy.
+///     narrow_copy(Tensor self, int dim, int start, int length) -> Tensor
 public func narrowCopy(_ input: Tensor, dim: Int, start: Int, length: Int) throws -> Tensor {
   try Call(0xd0f06e240d5d43df, arguments: 4, results: 1)
     .putTensor(input)
@@ -783,9 +685,7 @@ public func narrowCopy(_ input: Tensor, dim: Int, start: Int, length: Int) throw
 
 /// The operator `narrow_copy.out`.
 ///
-///     narrow_copy.out(Tensor self, int dim, SymInt start, SymInt length, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU.
+///     narrow_copy.out(Tensor self, int dim, int start, int length, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func narrowCopyOut(
   _ input: Tensor,
@@ -807,8 +707,6 @@ public func narrowCopyOut(
 /// The operator `native_batch_norm`.
 ///
 ///     native_batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor)
-///
-/// Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
 public func nativeBatchNorm(
   _ input: Tensor,
   weight: Tensor?,
@@ -835,8 +733,6 @@ public func nativeBatchNorm(
 /// The operator `native_batch_norm.out`.
 ///
 ///     native_batch_norm.out(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps, *, Tensor(a!) out, Tensor(b!) save_mean, Tensor(c!) save_invstd) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func nativeBatchNormOut(
   _ input: Tensor,
@@ -870,8 +766,6 @@ public func nativeBatchNormOut(
 /// The operator `native_batch_norm_backward`.
 ///
 ///     native_batch_norm_backward(Tensor grad_out, Tensor input, Tensor? weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_invstd, bool train, float eps, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
-///
-/// Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
 public func nativeBatchNormBackward(
   _ gradOut: Tensor,
   _ input: Tensor,
@@ -902,8 +796,6 @@ public func nativeBatchNormBackward(
 /// The operator `native_batch_norm_backward.out`.
 ///
 ///     native_batch_norm_backward.out(Tensor grad_out, Tensor input, Tensor? weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_invstd, bool train, float eps, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-///
-/// Tags: generated.
 @discardableResult
 public func nativeBatchNormBackwardOut(
   _ gradOut: Tensor,
@@ -940,9 +832,7 @@ public func nativeBatchNormBackwardOut(
 
 /// The operator `native_channel_shuffle`.
 ///
-///     native_channel_shuffle(Tensor self, SymInt groups) -> Tensor
-///
-/// Kernels: CPU, CompositeImplicitAutograd.
+///     native_channel_shuffle(Tensor self, int groups) -> Tensor
 public func nativeChannelShuffle(_ input: Tensor, groups: Int) throws -> Tensor {
   try Call(0xfff01ae001bf5cf3, arguments: 2, results: 1)
     .putTensor(input)
@@ -953,8 +843,6 @@ public func nativeChannelShuffle(_ input: Tensor, groups: Int) throws -> Tensor 
 /// The operator `native_dropout`.
 ///
 ///     native_dropout(Tensor input, float p, bool? train) -> (Tensor, Tensor)
-///
-/// Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: core, nondeterministic_seeded.
 public func nativeDropout(_ input: Tensor, p: Double, train: Bool?) throws -> (Tensor, Tensor) {
   let call = try Call(0x5c4a2d75dcf6a368, arguments: 3, results: 2)
     .putTensor(input)
@@ -967,8 +855,6 @@ public func nativeDropout(_ input: Tensor, p: Double, train: Bool?) throws -> (T
 /// The operator `native_dropout.out`.
 ///
 ///     native_dropout.out(Tensor input, float p, bool? train, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-///
-/// Tags: generated, nondeterministic_seeded.
 @discardableResult
 public func nativeDropoutOut(
   _ input: Tensor,
@@ -990,8 +876,6 @@ public func nativeDropoutOut(
 /// The operator `native_dropout_backward`.
 ///
 ///     native_dropout_backward(Tensor grad_output, Tensor mask, float scale) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: pointwise.
 public func nativeDropoutBackward(
   _ gradOutput: Tensor,
   _ mask: Tensor,
@@ -1007,8 +891,6 @@ public func nativeDropoutBackward(
 /// The operator `native_dropout_backward.out`.
 ///
 ///     native_dropout_backward.out(Tensor grad_output, Tensor mask, float scale, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func nativeDropoutBackwardOut(
   _ gradOutput: Tensor,
@@ -1027,9 +909,7 @@ public func nativeDropoutBackwardOut(
 
 /// The operator `native_group_norm`.
 ///
-///     native_group_norm(Tensor input, Tensor? weight, Tensor? bias, SymInt N, SymInt C, SymInt HxW, int group, float eps) -> (Tensor, Tensor, Tensor)
-///
-/// Kernels: CPU, CUDA, CompositeExplicitAutograd, MPS, XPU. Tags: core.
+///     native_group_norm(Tensor input, Tensor? weight, Tensor? bias, int N, int C, int HxW, int group, float eps) -> (Tensor, Tensor, Tensor)
 public func nativeGroupNorm(
   _ input: Tensor,
   weight: Tensor?,
@@ -1055,9 +935,7 @@ public func nativeGroupNorm(
 
 /// The operator `native_group_norm.out`.
 ///
-///     native_group_norm.out(Tensor input, Tensor? weight, Tensor? bias, SymInt N, SymInt C, SymInt HxW, int group, float eps, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-///
-/// Tags: generated.
+///     native_group_norm.out(Tensor input, Tensor? weight, Tensor? bias, int N, int C, int HxW, int group, float eps, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 @discardableResult
 public func nativeGroupNormOut(
   _ input: Tensor,
@@ -1090,9 +968,7 @@ public func nativeGroupNormOut(
 
 /// The operator `native_group_norm_backward`.
 ///
-///     native_group_norm_backward(Tensor grad_out, Tensor input, Tensor mean, Tensor rstd, Tensor? weight, SymInt N, SymInt C, SymInt HxW, int group, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: core.
+///     native_group_norm_backward(Tensor grad_out, Tensor input, Tensor mean, Tensor rstd, Tensor? weight, int N, int C, int HxW, int group, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
 public func nativeGroupNormBackward(
   _ gradOut: Tensor,
   _ input: Tensor,
@@ -1122,9 +998,7 @@ public func nativeGroupNormBackward(
 
 /// The operator `native_group_norm_backward.out`.
 ///
-///     native_group_norm_backward.out(Tensor grad_out, Tensor input, Tensor mean, Tensor rstd, Tensor? weight, SymInt N, SymInt C, SymInt HxW, int group, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-///
-/// Tags: generated.
+///     native_group_norm_backward.out(Tensor grad_out, Tensor input, Tensor mean, Tensor rstd, Tensor? weight, int N, int C, int HxW, int group, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 @discardableResult
 public func nativeGroupNormBackwardOut(
   _ gradOut: Tensor,
@@ -1161,9 +1035,7 @@ public func nativeGroupNormBackwardOut(
 
 /// The operator `native_layer_norm`.
 ///
-///     native_layer_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight, Tensor? bias, float eps) -> (Tensor, Tensor, Tensor)
-///
-/// Kernels: CPU, CUDA, CompositeExplicitAutograd, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: core.
+///     native_layer_norm(Tensor input, int[] normalized_shape, Tensor? weight, Tensor? bias, float eps) -> (Tensor, Tensor, Tensor)
 public func nativeLayerNorm(
   _ input: Tensor,
   normalizedShape: [Int],
@@ -1183,9 +1055,7 @@ public func nativeLayerNorm(
 
 /// The operator `native_layer_norm.out`.
 ///
-///     native_layer_norm.out(Tensor input, SymInt[] normalized_shape, Tensor? weight, Tensor? bias, float eps, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-///
-/// Tags: generated.
+///     native_layer_norm.out(Tensor input, int[] normalized_shape, Tensor? weight, Tensor? bias, float eps, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 @discardableResult
 public func nativeLayerNormOut(
   _ input: Tensor,
@@ -1212,9 +1082,7 @@ public func nativeLayerNormOut(
 
 /// The operator `native_layer_norm_backward`.
 ///
-///     native_layer_norm_backward(Tensor grad_out, Tensor input, SymInt[] normalized_shape, Tensor mean, Tensor rstd, Tensor? weight, Tensor? bias, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
-///
-/// Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: core.
+///     native_layer_norm_backward(Tensor grad_out, Tensor input, int[] normalized_shape, Tensor mean, Tensor rstd, Tensor? weight, Tensor? bias, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
 public func nativeLayerNormBackward(
   _ gradOut: Tensor,
   _ input: Tensor,
@@ -1240,9 +1108,7 @@ public func nativeLayerNormBackward(
 
 /// The operator `native_layer_norm_backward.out`.
 ///
-///     native_layer_norm_backward.out(Tensor grad_out, Tensor input, SymInt[] normalized_shape, Tensor mean, Tensor rstd, Tensor? weight, Tensor? bias, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-///
-/// Tags: generated.
+///     native_layer_norm_backward.out(Tensor grad_out, Tensor input, int[] normalized_shape, Tensor mean, Tensor rstd, Tensor? weight, Tensor? bias, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 @discardableResult
 public func nativeLayerNormBackwardOut(
   _ gradOut: Tensor,
@@ -1276,8 +1142,6 @@ public func nativeLayerNormBackwardOut(
 /// The operator `native_norm`.
 ///
 ///     native_norm(Tensor self, Scalar p=2) -> Tensor
-///
-/// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
 public func nativeNorm(_ input: Tensor, p: any ScalarConvertible = 2) throws -> Tensor {
   try Call(0x6740c1e6996ed7a5, arguments: 2, results: 1)
     .putTensor(input)
@@ -1288,8 +1152,6 @@ public func nativeNorm(_ input: Tensor, p: any ScalarConvertible = 2) throws -> 
 /// The operator `native_norm.ScalarOpt_dim_dtype`.
 ///
 ///     native_norm.ScalarOpt_dim_dtype(Tensor self, Scalar? p, int[1] dim, bool keepdim, ScalarType? dtype) -> Tensor
-///
-/// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
 public func nativeNormDim(
   _ input: Tensor,
   p: (any ScalarConvertible)?,
@@ -1307,10 +1169,6 @@ public func nativeNormDim(
 }
 
 /// The operator `native_norm.ScalarOpt_dim_dtype`.
-///
-///     native_norm.ScalarOpt_dim_dtype(Tensor self, Scalar? p, int[1] dim, bool keepdim, ScalarType? dtype) -> Tensor
-///
-/// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
 public func nativeNorm(
   _ input: Tensor,
   p: (any ScalarConvertible)?,
@@ -1324,8 +1182,6 @@ public func nativeNorm(
 /// The operator `native_norm.ScalarOpt_dim_dtype_out`.
 ///
 ///     native_norm.ScalarOpt_dim_dtype_out(Tensor self, Scalar? p, int[1] dim, bool keepdim, ScalarType? dtype, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func nativeNormDimOut(
   _ input: Tensor,
@@ -1349,8 +1205,6 @@ public func nativeNormDimOut(
 /// The operator `native_norm.out`.
 ///
 ///     native_norm.out(Tensor self, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func nativeNormOut(
   _ input: Tensor,
@@ -1368,8 +1222,6 @@ public func nativeNormOut(
 /// The operator `ne.Scalar`.
 ///
 ///     ne.Scalar(Tensor self, Scalar other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 public func neScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Call(0x52422c73b0cb3f9e, arguments: 2, results: 1)
     .putTensor(input)
@@ -1378,10 +1230,6 @@ public func neScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> 
 }
 
 /// The operator `ne.Scalar`.
-///
-///     ne.Scalar(Tensor self, Scalar other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 public func ne(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.neScalar(input, other)
 }
@@ -1389,8 +1237,6 @@ public func ne(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor
 /// The operator `ne.Scalar_out`.
 ///
 ///     ne.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 @discardableResult
 public func neScalarOut(
   _ input: Tensor,
@@ -1408,8 +1254,6 @@ public func neScalarOut(
 /// The operator `ne.Tensor`.
 ///
 ///     ne.Tensor(Tensor self, Tensor other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 public func ne(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0xd731042982cb6300, arguments: 2, results: 1)
     .putTensor(input)
@@ -1420,8 +1264,6 @@ public func ne(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `ne.Tensor_out`.
 ///
 ///     ne.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 @discardableResult
 public func neOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xa89495a8592b40c7, arguments: 3, results: 0)
@@ -1435,8 +1277,6 @@ public func neOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tenso
 /// The operator `ne_.Scalar`.
 ///
 ///     ne_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 @discardableResult
 public func neScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Call(0x274732882bba5d4e, arguments: 2, results: 0)
@@ -1447,10 +1287,6 @@ public func neScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible) thr
 }
 
 /// The operator `ne_.Scalar`.
-///
-///     ne_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 @discardableResult
 public func neInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.neScalarInPlace(input, other)
@@ -1459,8 +1295,6 @@ public func neInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws ->
 /// The operator `ne_.Tensor`.
 ///
 ///     ne_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 @discardableResult
 public func neInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x06c21d10d67a70a0, arguments: 2, results: 0)
@@ -1473,8 +1307,6 @@ public func neInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `neg`.
 ///
 ///     neg(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 public func neg(_ input: Tensor) throws -> Tensor {
   try Call(0x113ea80944ed00af, arguments: 1, results: 1)
     .putTensor(input)
@@ -1484,8 +1316,6 @@ public func neg(_ input: Tensor) throws -> Tensor {
 /// The operator `neg.out`.
 ///
 ///     neg.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func negOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x91420bcc0b4bab33, arguments: 2, results: 0)
@@ -1498,8 +1328,6 @@ public func negOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `neg_`.
 ///
 ///     neg_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func negInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0xef1587e3b5018839, arguments: 1, results: 0)
@@ -1543,8 +1371,6 @@ public func negativeInPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `nested_to_padded_tensor`.
 ///
 ///     nested_to_padded_tensor(Tensor self, float padding, int[]? output_size=None) -> Tensor
-///
-/// Module: nested.
 public func nestedToPaddedTensor(
   _ input: Tensor,
   padding: Double,
@@ -1559,9 +1385,7 @@ public func nestedToPaddedTensor(
 
 /// The operator `new_empty`.
 ///
-///     new_empty(Tensor self, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
+///     new_empty(Tensor self, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 public func newEmpty(
   _ input: Tensor,
   _ size: [Int],
@@ -1582,9 +1406,7 @@ public func newEmpty(
 
 /// The operator `new_empty.out`.
 ///
-///     new_empty.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
+///     new_empty.out(Tensor self, int[] size, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func newEmptyOut(_ input: Tensor, _ size: [Int], out: Tensor) throws -> Tensor {
   try Call(0xf726fc98ccd9272c, arguments: 3, results: 0)
@@ -1597,9 +1419,7 @@ public func newEmptyOut(_ input: Tensor, _ size: [Int], out: Tensor) throws -> T
 
 /// The operator `new_empty_strided`.
 ///
-///     new_empty_strided(Tensor self, SymInt[] size, SymInt[] stride, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutogradNonFunctional.
+///     new_empty_strided(Tensor self, int[] size, int[] stride, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 public func newEmptyStrided(
   _ input: Tensor,
   _ size: [Int],
@@ -1622,9 +1442,7 @@ public func newEmptyStrided(
 
 /// The operator `new_empty_strided.out`.
 ///
-///     new_empty_strided.out(Tensor self, SymInt[] size, SymInt[] stride, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
+///     new_empty_strided.out(Tensor self, int[] size, int[] stride, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func newEmptyStridedOut(
   _ input: Tensor,
@@ -1643,9 +1461,7 @@ public func newEmptyStridedOut(
 
 /// The operator `new_full`.
 ///
-///     new_full(Tensor self, SymInt[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
+///     new_full(Tensor self, int[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 public func newFull(
   _ input: Tensor,
   _ size: [Int],
@@ -1668,9 +1484,7 @@ public func newFull(
 
 /// The operator `new_full.out`.
 ///
-///     new_full.out(Tensor self, SymInt[] size, Scalar fill_value, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
+///     new_full.out(Tensor self, int[] size, Scalar fill_value, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func newFullOut(
   _ input: Tensor,
@@ -1689,9 +1503,7 @@ public func newFullOut(
 
 /// The operator `new_ones`.
 ///
-///     new_ones(Tensor self, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
+///     new_ones(Tensor self, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 public func newOnes(
   _ input: Tensor,
   _ size: [Int],
@@ -1712,9 +1524,7 @@ public func newOnes(
 
 /// The operator `new_ones.out`.
 ///
-///     new_ones.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
+///     new_ones.out(Tensor self, int[] size, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func newOnesOut(_ input: Tensor, _ size: [Int], out: Tensor) throws -> Tensor {
   try Call(0xe5a945a6af579090, arguments: 3, results: 0)
@@ -1727,9 +1537,7 @@ public func newOnesOut(_ input: Tensor, _ size: [Int], out: Tensor) throws -> Te
 
 /// The operator `new_zeros`.
 ///
-///     new_zeros(Tensor self, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
+///     new_zeros(Tensor self, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 public func newZeros(
   _ input: Tensor,
   _ size: [Int],
@@ -1750,9 +1558,7 @@ public func newZeros(
 
 /// The operator `new_zeros.out`.
 ///
-///     new_zeros.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
+///     new_zeros.out(Tensor self, int[] size, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func newZerosOut(_ input: Tensor, _ size: [Int], out: Tensor) throws -> Tensor {
   try Call(0x5045b6e23914ac32, arguments: 3, results: 0)
@@ -1766,8 +1572,6 @@ public func newZerosOut(_ input: Tensor, _ size: [Int], out: Tensor) throws -> T
 /// The operator `nextafter`.
 ///
 ///     nextafter(Tensor self, Tensor other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func nextafter(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x93cdebc6b4718977, arguments: 2, results: 1)
     .putTensor(input)
@@ -1778,8 +1582,6 @@ public func nextafter(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `nextafter.out`.
 ///
 ///     nextafter.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func nextafterOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x4ce4b3e85a359cdb, arguments: 3, results: 0)
@@ -1793,8 +1595,6 @@ public func nextafterOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -
 /// The operator `nextafter_`.
 ///
 ///     nextafter_(Tensor(a!) self, Tensor other) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func nextafterInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x873b9d9986207409, arguments: 2, results: 0)
@@ -1806,9 +1606,7 @@ public func nextafterInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor 
 
 /// The operator `nll_loss`.
 ///
-///     nll_loss(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100) -> Tensor
-///
-/// Module: nn. Kernels: CompositeImplicitAutograd.
+///     nll_loss(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100) -> Tensor
 public func nllLoss(
   _ input: Tensor,
   _ target: Tensor,
@@ -1827,9 +1625,7 @@ public func nllLoss(
 
 /// The operator `nll_loss.out`.
 ///
-///     nll_loss.out(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn.
+///     nll_loss.out(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func nllLossOut(
   _ input: Tensor,
@@ -1852,9 +1648,7 @@ public func nllLossOut(
 
 /// The operator `nll_loss2d`.
 ///
-///     nll_loss2d(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100) -> Tensor
-///
-/// Module: nn. Kernels: CompositeImplicitAutograd.
+///     nll_loss2d(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100) -> Tensor
 public func nllLoss2d(
   _ input: Tensor,
   _ target: Tensor,
@@ -1873,9 +1667,7 @@ public func nllLoss2d(
 
 /// The operator `nll_loss2d.out`.
 ///
-///     nll_loss2d.out(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn.
+///     nll_loss2d.out(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func nllLoss2dOut(
   _ input: Tensor,
@@ -1898,9 +1690,7 @@ public func nllLoss2dOut(
 
 /// The operator `nll_loss2d_backward`.
 ///
-///     nll_loss2d_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index, Tensor total_weight) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     nll_loss2d_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, Tensor total_weight) -> Tensor
 public func nllLoss2dBackward(
   _ gradOutput: Tensor,
   _ input: Tensor,
@@ -1923,9 +1713,7 @@ public func nllLoss2dBackward(
 
 /// The operator `nll_loss2d_backward.grad_input`.
 ///
-///     nll_loss2d_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index, Tensor total_weight, *, Tensor(a!) grad_input) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     nll_loss2d_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, Tensor total_weight, *, Tensor(a!) grad_input) -> Tensor(a!)
 @discardableResult
 public func nllLoss2dBackwardOut(
   _ gradOutput: Tensor,
@@ -1952,9 +1740,7 @@ public func nllLoss2dBackwardOut(
 
 /// The operator `nll_loss2d_forward`.
 ///
-///     nll_loss2d_forward(Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index) -> (Tensor output, Tensor total_weight)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     nll_loss2d_forward(Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index) -> (Tensor output, Tensor total_weight)
 public func nllLoss2dForward(
   _ input: Tensor,
   _ target: Tensor,
@@ -1974,9 +1760,7 @@ public func nllLoss2dForward(
 
 /// The operator `nll_loss2d_forward.output`.
 ///
-///     nll_loss2d_forward.output(Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index, *, Tensor(a!) output, Tensor(b!) total_weight) -> (Tensor(a!), Tensor(b!))
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     nll_loss2d_forward.output(Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, *, Tensor(a!) output, Tensor(b!) total_weight) -> (Tensor(a!), Tensor(b!))
 @discardableResult
 public func nllLoss2dForwardOut(
   _ input: Tensor,
@@ -2001,9 +1785,7 @@ public func nllLoss2dForwardOut(
 
 /// The operator `nll_loss_backward`.
 ///
-///     nll_loss_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index, Tensor total_weight) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     nll_loss_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, Tensor total_weight) -> Tensor
 public func nllLossBackward(
   _ gradOutput: Tensor,
   _ input: Tensor,
@@ -2026,9 +1808,7 @@ public func nllLossBackward(
 
 /// The operator `nll_loss_backward.grad_input`.
 ///
-///     nll_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index, Tensor total_weight, *, Tensor(a!) grad_input) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     nll_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, Tensor total_weight, *, Tensor(a!) grad_input) -> Tensor(a!)
 @discardableResult
 public func nllLossBackwardOut(
   _ gradOutput: Tensor,
@@ -2055,9 +1835,7 @@ public func nllLossBackwardOut(
 
 /// The operator `nll_loss_forward`.
 ///
-///     nll_loss_forward(Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index) -> (Tensor output, Tensor total_weight)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     nll_loss_forward(Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index) -> (Tensor output, Tensor total_weight)
 public func nllLossForward(
   _ input: Tensor,
   _ target: Tensor,
@@ -2077,9 +1855,7 @@ public func nllLossForward(
 
 /// The operator `nll_loss_forward.output`.
 ///
-///     nll_loss_forward.output(Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index, *, Tensor(a!) output, Tensor(b!) total_weight) -> (Tensor(a!), Tensor(b!))
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     nll_loss_forward.output(Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, *, Tensor(a!) output, Tensor(b!) total_weight) -> (Tensor(a!), Tensor(b!))
 @discardableResult
 public func nllLossForwardOut(
   _ input: Tensor,
@@ -2104,9 +1880,7 @@ public func nllLossForwardOut(
 
 /// The operator `nll_loss_nd`.
 ///
-///     nll_loss_nd(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100) -> Tensor
-///
-/// Module: nn. Kernels: CompositeImplicitAutograd.
+///     nll_loss_nd(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100) -> Tensor
 public func nllLossNd(
   _ input: Tensor,
   _ target: Tensor,
@@ -2126,8 +1900,6 @@ public func nllLossNd(
 /// The operator `nonzero`.
 ///
 ///     nonzero(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: core, dynamic_output_shape.
 public func nonzero(_ input: Tensor) throws -> Tensor {
   try Call(0xeade061e9ca9ac1c, arguments: 1, results: 1)
     .putTensor(input)
@@ -2137,8 +1909,6 @@ public func nonzero(_ input: Tensor) throws -> Tensor {
 /// The operator `nonzero.out`.
 ///
 ///     nonzero.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
 @discardableResult
 public func nonzeroOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x3924dd4602d4f1fa, arguments: 2, results: 0)
@@ -2159,9 +1929,7 @@ public func nonzeroNumpy(_ input: Tensor) throws -> [Tensor] {
 
 /// The operator `nonzero_static`.
 ///
-///     nonzero_static(Tensor self, *, SymInt size, int fill_value=-1) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
+///     nonzero_static(Tensor self, *, int size, int fill_value=-1) -> Tensor
 public func nonzeroStatic(_ input: Tensor, size: Int, fillValue: Int = -1) throws -> Tensor {
   try Call(0x1220b2662c766999, arguments: 3, results: 1)
     .putTensor(input)
@@ -2172,9 +1940,7 @@ public func nonzeroStatic(_ input: Tensor, size: Int, fillValue: Int = -1) throw
 
 /// The operator `nonzero_static.out`.
 ///
-///     nonzero_static.out(Tensor self, *, SymInt size, int fill_value=-1, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
+///     nonzero_static.out(Tensor self, *, int size, int fill_value=-1, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func nonzeroStaticOut(
   _ input: Tensor,
@@ -2194,8 +1960,6 @@ public func nonzeroStaticOut(
 /// The operator `norm.Scalar`.
 ///
 ///     norm.Scalar(Tensor self, Scalar p=2) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: reduction.
 public func norm(_ input: Tensor, p: any ScalarConvertible = 2) throws -> Tensor {
   try Call(0x678d26bd048cb7cb, arguments: 2, results: 1)
     .putTensor(input)
@@ -2206,8 +1970,6 @@ public func norm(_ input: Tensor, p: any ScalarConvertible = 2) throws -> Tensor
 /// The operator `norm.ScalarOpt_dim`.
 ///
 ///     norm.ScalarOpt_dim(Tensor self, Scalar? p, int[1] dim, bool keepdim=False) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: reduction.
 public func normDim(
   _ input: Tensor,
   p: (any ScalarConvertible)?,
@@ -2223,10 +1985,6 @@ public func normDim(
 }
 
 /// The operator `norm.ScalarOpt_dim`.
-///
-///     norm.ScalarOpt_dim(Tensor self, Scalar? p, int[1] dim, bool keepdim=False) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: reduction.
 public func norm(
   _ input: Tensor,
   p: (any ScalarConvertible)?,
@@ -2239,8 +1997,6 @@ public func norm(
 /// The operator `norm.ScalarOpt_dim_dtype`.
 ///
 ///     norm.ScalarOpt_dim_dtype(Tensor self, Scalar? p, int[1] dim, bool keepdim, *, ScalarType dtype) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: reduction.
 public func normDimDtype(
   _ input: Tensor,
   p: (any ScalarConvertible)?,
@@ -2258,10 +2014,6 @@ public func normDimDtype(
 }
 
 /// The operator `norm.ScalarOpt_dim_dtype`.
-///
-///     norm.ScalarOpt_dim_dtype(Tensor self, Scalar? p, int[1] dim, bool keepdim, *, ScalarType dtype) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: reduction.
 public func norm(
   _ input: Tensor,
   p: (any ScalarConvertible)?,
@@ -2275,8 +2027,6 @@ public func norm(
 /// The operator `norm.ScalarOpt_dtype`.
 ///
 ///     norm.ScalarOpt_dtype(Tensor self, Scalar? p, *, ScalarType dtype) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: reduction.
 public func normDtype(
   _ input: Tensor,
   p: (any ScalarConvertible)?,
@@ -2290,10 +2040,6 @@ public func normDtype(
 }
 
 /// The operator `norm.ScalarOpt_dtype`.
-///
-///     norm.ScalarOpt_dtype(Tensor self, Scalar? p, *, ScalarType dtype) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: reduction.
 public func norm(_ input: Tensor, p: (any ScalarConvertible)?, dtype: ScalarType) throws -> Tensor {
   try Torch.normDtype(input, p: p, dtype: dtype)
 }
@@ -2301,8 +2047,6 @@ public func norm(_ input: Tensor, p: (any ScalarConvertible)?, dtype: ScalarType
 /// The operator `norm.ScalarOpt_dtype_out`.
 ///
 ///     norm.ScalarOpt_dtype_out(Tensor self, Scalar? p, *, ScalarType dtype, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func normDtypeOut(
   _ input: Tensor,
@@ -2322,8 +2066,6 @@ public func normDtypeOut(
 /// The operator `norm.Scalar_out`.
 ///
 ///     norm.Scalar_out(Tensor self, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func normOut(_ input: Tensor, out: Tensor, p: any ScalarConvertible = 2) throws -> Tensor {
   try Call(0x1dbf8e9c65b74702, arguments: 3, results: 0)
@@ -2337,8 +2079,6 @@ public func normOut(_ input: Tensor, out: Tensor, p: any ScalarConvertible = 2) 
 /// The operator `norm.dtype_out`.
 ///
 ///     norm.dtype_out(Tensor self, Scalar? p, int[1] dim, bool keepdim, *, ScalarType dtype, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 @discardableResult
 public func normDimDtypeOut(
   _ input: Tensor,
@@ -2362,8 +2102,6 @@ public func normDimDtypeOut(
 /// The operator `norm.out`.
 ///
 ///     norm.out(Tensor self, Scalar? p, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 @discardableResult
 public func normDimOut(
   _ input: Tensor,
@@ -2396,8 +2134,6 @@ public func normExceptDim(_ v: Tensor, pow: Int = 2, dim: Int = 0) throws -> Ten
 /// The operator `normal.Tensor_Tensor`.
 ///
 ///     normal.Tensor_Tensor(Tensor mean, Tensor std, *, Generator? generator=None) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
 public func normal(_ mean: Tensor, _ std: Tensor, generator: Generator? = nil) throws -> Tensor {
   try Call(0x6d2ad1706b3c30ef, arguments: 3, results: 1)
     .putTensor(mean)
@@ -2409,8 +2145,6 @@ public func normal(_ mean: Tensor, _ std: Tensor, generator: Generator? = nil) t
 /// The operator `normal.Tensor_Tensor_out`.
 ///
 ///     normal.Tensor_Tensor_out(Tensor mean, Tensor std, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
 @discardableResult
 public func normalOut(
   _ mean: Tensor,
@@ -2430,8 +2164,6 @@ public func normalOut(
 /// The operator `normal.Tensor_float`.
 ///
 ///     normal.Tensor_float(Tensor mean, float std=1, *, Generator? generator=None) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
 public func normalTensorFloat(
   _ mean: Tensor,
   std: Double = 1.0,
@@ -2445,10 +2177,6 @@ public func normalTensorFloat(
 }
 
 /// The operator `normal.Tensor_float`.
-///
-///     normal.Tensor_float(Tensor mean, float std=1, *, Generator? generator=None) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
 public func normal(
   _ mean: Tensor,
   std: Double = 1.0,
@@ -2460,8 +2188,6 @@ public func normal(
 /// The operator `normal.Tensor_float_out`.
 ///
 ///     normal.Tensor_float_out(Tensor mean, float std=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
 @discardableResult
 public func normalTensorFloatOut(
   _ mean: Tensor,
@@ -2481,8 +2207,6 @@ public func normalTensorFloatOut(
 /// The operator `normal.float_Tensor`.
 ///
 ///     normal.float_Tensor(float mean, Tensor std, *, Generator? generator=None) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
 public func normalFloatTensor(
   mean: Double,
   _ std: Tensor,
@@ -2496,10 +2220,6 @@ public func normalFloatTensor(
 }
 
 /// The operator `normal.float_Tensor`.
-///
-///     normal.float_Tensor(float mean, Tensor std, *, Generator? generator=None) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
 public func normal(mean: Double, _ std: Tensor, generator: Generator? = nil) throws -> Tensor {
   try Torch.normalFloatTensor(mean: mean, std, generator: generator)
 }
@@ -2507,8 +2227,6 @@ public func normal(mean: Double, _ std: Tensor, generator: Generator? = nil) thr
 /// The operator `normal.float_Tensor_out`.
 ///
 ///     normal.float_Tensor_out(float mean, Tensor std, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
 @discardableResult
 public func normalFloatTensorOut(
   mean: Double,
@@ -2527,9 +2245,7 @@ public func normalFloatTensorOut(
 
 /// The operator `normal.float_float`.
 ///
-///     normal.float_float(float mean, float std, SymInt[] size, *, Generator? generator=None, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
+///     normal.float_float(float mean, float std, int[] size, *, Generator? generator=None, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 public func normalFloatFloat(
   mean: Double,
   std: Double,
@@ -2553,10 +2269,6 @@ public func normalFloatFloat(
 }
 
 /// The operator `normal.float_float`.
-///
-///     normal.float_float(float mean, float std, SymInt[] size, *, Generator? generator=None, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 public func normal(
   mean: Double,
   std: Double,
@@ -2581,9 +2293,7 @@ public func normal(
 
 /// The operator `normal.float_float_out`.
 ///
-///     normal.float_float_out(float mean, float std, SymInt[] size, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
+///     normal.float_float_out(float mean, float std, int[] size, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func normalFloatFloatOut(
   mean: Double,
@@ -2605,8 +2315,6 @@ public func normalFloatFloatOut(
 /// The operator `normal.out`.
 ///
 ///     normal.out(Tensor self, float mean=0, float std=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, nondeterministic_seeded.
 @discardableResult
 public func normalFunctionalOut(
   _ input: Tensor,
@@ -2628,8 +2336,6 @@ public func normalFunctionalOut(
 /// The operator `normal_`.
 ///
 ///     normal_(Tensor(a!) self, float mean=0, float std=1, *, Generator? generator=None) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, Meta, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, XPU. Tags: nondeterministic_seeded.
 @discardableResult
 public func normalInPlace(
   _ input: Tensor,
@@ -2649,8 +2355,6 @@ public func normalInPlace(
 /// The operator `normal_functional`.
 ///
 ///     normal_functional(Tensor self, float mean=0, float std=1, *, Generator? generator=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 public func normalFunctional(
   _ input: Tensor,
   mean: Double = 0.0,
@@ -2676,8 +2380,6 @@ public func notEqualScalar(_ input: Tensor, _ other: any ScalarConvertible) thro
 }
 
 /// The operator `not_equal.Scalar`.
-///
-///     not_equal.Scalar(Tensor self, Scalar other) -> Tensor
 public func notEqual(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.notEqualScalar(input, other)
 }
@@ -2738,8 +2440,6 @@ public func notEqualScalarInPlace(
 }
 
 /// The operator `not_equal_.Scalar`.
-///
-///     not_equal_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 @discardableResult
 public func notEqualInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.notEqualScalarInPlace(input, other)
@@ -2779,8 +2479,6 @@ public func nuclearNormDim(_ input: Tensor, dim: [Int], keepdim: Bool = false) t
 }
 
 /// The operator `nuclear_norm.dim`.
-///
-///     nuclear_norm.dim(Tensor self, int[2] dim, bool keepdim=False) -> Tensor
 public func nuclearNorm(_ input: Tensor, dim: [Int], keepdim: Bool = false) throws -> Tensor {
   try Torch.nuclearNormDim(input, dim: dim, keepdim: keepdim)
 }
@@ -2838,8 +2536,6 @@ public func numpyT(_ input: Tensor) throws -> Tensor {
 /// The operator `one_hot`.
 ///
 ///     one_hot(Tensor self, int num_classes=-1) -> Tensor
-///
-/// Module: nn. Tags: dynamic_output_shape.
 public func oneHot(_ input: Tensor, numClasses: Int = -1) throws -> Tensor {
   try Call(0xc6d70fca98d51a39, arguments: 2, results: 1)
     .putTensor(input)
@@ -2849,9 +2545,7 @@ public func oneHot(_ input: Tensor, numClasses: Int = -1) throws -> Tensor {
 
 /// The operator `ones`.
 ///
-///     ones(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd, Meta.
+///     ones(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 public func ones(
   _ size: [Int],
   dtype: ScalarType? = nil,
@@ -2870,9 +2564,7 @@ public func ones(
 
 /// The operator `ones.out`.
 ///
-///     ones.out(SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd.
+///     ones.out(int[] size, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func onesOut(_ size: [Int], out: Tensor) throws -> Tensor {
   try Call(0xcf6af33c63f76e8e, arguments: 2, results: 0)
@@ -2885,8 +2577,6 @@ public func onesOut(_ size: [Int], out: Tensor) throws -> Tensor {
 /// The operator `ones_like`.
 ///
 ///     ones_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 public func onesLike(
   _ input: Tensor,
   dtype: ScalarType? = nil,
@@ -2908,8 +2598,6 @@ public func onesLike(
 /// The operator `ones_like.out`.
 ///
 ///     ones_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func onesLikeOut(
   _ input: Tensor,
@@ -2950,8 +2638,6 @@ public func orgqrOut(_ input: Tensor, _ input2: Tensor, out: Tensor) throws -> T
 /// The operator `ormqr`.
 ///
 ///     ormqr(Tensor self, Tensor input2, Tensor input3, bool left=True, bool transpose=False) -> Tensor
-///
-/// Kernels: CPU, CUDA.
 public func ormqr(
   _ input: Tensor,
   _ input2: Tensor,
@@ -2971,8 +2657,6 @@ public func ormqr(
 /// The operator `ormqr.out`.
 ///
 ///     ormqr.out(Tensor self, Tensor input2, Tensor input3, bool left=True, bool transpose=False, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA.
 @discardableResult
 public func ormqrOut(
   _ input: Tensor,
@@ -3027,9 +2711,7 @@ public func outputNr(_ input: Tensor) throws -> Int {
 
 /// The operator `pad`.
 ///
-///     pad(Tensor self, SymInt[] pad, str mode="constant", float? value=None) -> Tensor
-///
-/// Module: nn. Kernels: CompositeImplicitAutograd.
+///     pad(Tensor self, int[] pad, str mode="constant", float? value=None) -> Tensor
 public func pad(
   _ input: Tensor,
   pad: [Int],
@@ -3047,8 +2729,6 @@ public func pad(
 /// The operator `pad_sequence`.
 ///
 ///     pad_sequence(Tensor[] sequences, bool batch_first=False, float padding_value=0.0, str padding_side="right") -> Tensor
-///
-/// Module: nn.
 public func padSequence(
   _ sequences: [Tensor],
   batchFirst: Bool = false,
@@ -3095,8 +2775,6 @@ public func pdist(_ input: Tensor, p: Double = 2.0) throws -> Tensor {
 /// The operator `permute`.
 ///
 ///     permute(Tensor(a) self, int[] dims) -> Tensor(a)
-///
-/// Kernels: CompositeExplicitAutograd, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU. Tags: core.
 public func permute(_ input: Tensor, dims: [Int]) throws -> Tensor {
   try Call(0xf7ca9b3226f0ca4e, arguments: 2, results: 1)
     .putTensor(input)
@@ -3107,8 +2785,6 @@ public func permute(_ input: Tensor, dims: [Int]) throws -> Tensor {
 /// The operator `permute_copy`.
 ///
 ///     permute_copy(Tensor self, int[] dims) -> Tensor
-///
-/// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func permuteCopy(_ input: Tensor, dims: [Int]) throws -> Tensor {
   try Call(0xd9ffe5f81242c178, arguments: 2, results: 1)
     .putTensor(input)
@@ -3119,8 +2795,6 @@ public func permuteCopy(_ input: Tensor, dims: [Int]) throws -> Tensor {
 /// The operator `permute_copy.out`.
 ///
 ///     permute_copy.out(Tensor self, int[] dims, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, view_copy.
 @discardableResult
 public func permuteCopyOut(_ input: Tensor, dims: [Int], out: Tensor) throws -> Tensor {
   try Call(0x0ee5332484a470ba, arguments: 3, results: 0)
@@ -3154,8 +2828,6 @@ public func pinverse(_ input: Tensor, rcond: Double = 1e-15) throws -> Tensor {
 /// The operator `pixel_shuffle`.
 ///
 ///     pixel_shuffle(Tensor self, int upscale_factor) -> Tensor
-///
-/// Kernels: CPU, CompositeExplicitAutogradNonFunctional, MPS.
 public func pixelShuffle(_ input: Tensor, upscaleFactor: Int) throws -> Tensor {
   try Call(0x1c4740f9dc674d99, arguments: 2, results: 1)
     .putTensor(input)
@@ -3166,8 +2838,6 @@ public func pixelShuffle(_ input: Tensor, upscaleFactor: Int) throws -> Tensor {
 /// The operator `pixel_shuffle.out`.
 ///
 ///     pixel_shuffle.out(Tensor self, int upscale_factor, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func pixelShuffleOut(_ input: Tensor, upscaleFactor: Int, out: Tensor) throws -> Tensor {
   try Call(0x4f434595cea190e9, arguments: 3, results: 0)
@@ -3181,8 +2851,6 @@ public func pixelShuffleOut(_ input: Tensor, upscaleFactor: Int, out: Tensor) th
 /// The operator `pixel_unshuffle`.
 ///
 ///     pixel_unshuffle(Tensor self, int downscale_factor) -> Tensor
-///
-/// Kernels: CPU, CompositeExplicitAutogradNonFunctional, MPS.
 public func pixelUnshuffle(_ input: Tensor, downscaleFactor: Int) throws -> Tensor {
   try Call(0x59333de7fb4c442b, arguments: 2, results: 1)
     .putTensor(input)
@@ -3193,8 +2861,6 @@ public func pixelUnshuffle(_ input: Tensor, downscaleFactor: Int) throws -> Tens
 /// The operator `pixel_unshuffle.out`.
 ///
 ///     pixel_unshuffle.out(Tensor self, int downscale_factor, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func pixelUnshuffleOut(_ input: Tensor, downscaleFactor: Int, out: Tensor) throws -> Tensor {
   try Call(0x73b631fcdeee620b, arguments: 3, results: 0)
@@ -3208,8 +2874,6 @@ public func pixelUnshuffleOut(_ input: Tensor, downscaleFactor: Int, out: Tensor
 /// The operator `poisson`.
 ///
 ///     poisson(Tensor self, Generator? generator=None) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
 public func poisson(_ input: Tensor, generator: Generator? = nil) throws -> Tensor {
   try Call(0x5559acbd3d334cdf, arguments: 2, results: 1)
     .putTensor(input)
@@ -3220,8 +2884,6 @@ public func poisson(_ input: Tensor, generator: Generator? = nil) throws -> Tens
 /// The operator `poisson.out`.
 ///
 ///     poisson.out(Tensor self, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, nondeterministic_seeded.
 @discardableResult
 public func poissonOut(_ input: Tensor, out: Tensor, generator: Generator? = nil) throws -> Tensor {
   try Call(0xe37fd40256ac4dd3, arguments: 3, results: 0)
@@ -3256,8 +2918,6 @@ public func poissonNllLoss(
 /// The operator `polar`.
 ///
 ///     polar(Tensor abs, Tensor angle) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func polar(_ abs: Tensor, _ angle: Tensor) throws -> Tensor {
   try Call(0x4874b49d7f52e837, arguments: 2, results: 1)
     .putTensor(abs)
@@ -3268,8 +2928,6 @@ public func polar(_ abs: Tensor, _ angle: Tensor) throws -> Tensor {
 /// The operator `polar.out`.
 ///
 ///     polar.out(Tensor abs, Tensor angle, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func polarOut(_ abs: Tensor, _ angle: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x17f64713606647f7, arguments: 3, results: 0)
@@ -3283,8 +2941,6 @@ public func polarOut(_ abs: Tensor, _ angle: Tensor, out: Tensor) throws -> Tens
 /// The operator `polygamma`.
 ///
 ///     polygamma(int n, Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func polygamma(n: Int, _ input: Tensor) throws -> Tensor {
   try Call(0x383d0d463f6c5d13, arguments: 2, results: 1)
     .putInt(n)
@@ -3295,8 +2951,6 @@ public func polygamma(n: Int, _ input: Tensor) throws -> Tensor {
 /// The operator `polygamma.out`.
 ///
 ///     polygamma.out(int n, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func polygammaOut(n: Int, _ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x2b4f2f5e381ce0bb, arguments: 3, results: 0)
@@ -3310,8 +2964,6 @@ public func polygammaOut(n: Int, _ input: Tensor, out: Tensor) throws -> Tensor 
 /// The operator `polygamma_`.
 ///
 ///     polygamma_(Tensor(a!) self, int n) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func polygammaInPlace(_ input: Tensor, n: Int) throws -> Tensor {
   try Call(0x3947c8665dfecd53, arguments: 2, results: 0)
@@ -3324,8 +2976,6 @@ public func polygammaInPlace(_ input: Tensor, n: Int) throws -> Tensor {
 /// The operator `positive`.
 ///
 ///     positive(Tensor(a) self) -> Tensor(a)
-///
-/// Tags: pointwise.
 public func positive(_ input: Tensor) throws -> Tensor {
   try Call(0xd55c291aaec0be08, arguments: 1, results: 1)
     .putTensor(input)
@@ -3335,8 +2985,6 @@ public func positive(_ input: Tensor) throws -> Tensor {
 /// The operator `pow.Scalar`.
 ///
 ///     pow.Scalar(Scalar self, Tensor exponent) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 public func powScalarBase(_ input: any ScalarConvertible, _ exponent: Tensor) throws -> Tensor {
   try Call(0x9f4ec13598ce9664, arguments: 2, results: 1)
     .putScalar(input)
@@ -3345,10 +2993,6 @@ public func powScalarBase(_ input: any ScalarConvertible, _ exponent: Tensor) th
 }
 
 /// The operator `pow.Scalar`.
-///
-///     pow.Scalar(Scalar self, Tensor exponent) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 public func pow(_ input: any ScalarConvertible, _ exponent: Tensor) throws -> Tensor {
   try Torch.powScalarBase(input, exponent)
 }
@@ -3356,8 +3000,6 @@ public func pow(_ input: any ScalarConvertible, _ exponent: Tensor) throws -> Te
 /// The operator `pow.Scalar_out`.
 ///
 ///     pow.Scalar_out(Scalar self, Tensor exponent, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func powScalarBaseOut(
   _ input: any ScalarConvertible,
@@ -3375,8 +3017,6 @@ public func powScalarBaseOut(
 /// The operator `pow.Tensor_Scalar`.
 ///
 ///     pow.Tensor_Scalar(Tensor self, Scalar exponent) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 public func powScalar(_ input: Tensor, _ exponent: any ScalarConvertible) throws -> Tensor {
   try Call(0x70724c9b843a983c, arguments: 2, results: 1)
     .putTensor(input)
@@ -3385,10 +3025,6 @@ public func powScalar(_ input: Tensor, _ exponent: any ScalarConvertible) throws
 }
 
 /// The operator `pow.Tensor_Scalar`.
-///
-///     pow.Tensor_Scalar(Tensor self, Scalar exponent) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 public func pow(_ input: Tensor, _ exponent: any ScalarConvertible) throws -> Tensor {
   try Torch.powScalar(input, exponent)
 }
@@ -3396,8 +3032,6 @@ public func pow(_ input: Tensor, _ exponent: any ScalarConvertible) throws -> Te
 /// The operator `pow.Tensor_Scalar_out`.
 ///
 ///     pow.Tensor_Scalar_out(Tensor self, Scalar exponent, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func powScalarOut(
   _ input: Tensor,
@@ -3415,8 +3049,6 @@ public func powScalarOut(
 /// The operator `pow.Tensor_Tensor`.
 ///
 ///     pow.Tensor_Tensor(Tensor self, Tensor exponent) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 public func pow(_ input: Tensor, _ exponent: Tensor) throws -> Tensor {
   try Call(0x2cb41949c0823734, arguments: 2, results: 1)
     .putTensor(input)
@@ -3427,8 +3059,6 @@ public func pow(_ input: Tensor, _ exponent: Tensor) throws -> Tensor {
 /// The operator `pow.Tensor_Tensor_out`.
 ///
 ///     pow.Tensor_Tensor_out(Tensor self, Tensor exponent, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func powOut(_ input: Tensor, _ exponent: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x7686d8ce318f198d, arguments: 3, results: 0)
@@ -3442,8 +3072,6 @@ public func powOut(_ input: Tensor, _ exponent: Tensor, out: Tensor) throws -> T
 /// The operator `pow_.Scalar`.
 ///
 ///     pow_.Scalar(Tensor(a!) self, Scalar exponent) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func powScalarInPlace(_ input: Tensor, _ exponent: any ScalarConvertible) throws -> Tensor {
   try Call(0xbf70aa955793fc00, arguments: 2, results: 0)
@@ -3454,10 +3082,6 @@ public func powScalarInPlace(_ input: Tensor, _ exponent: any ScalarConvertible)
 }
 
 /// The operator `pow_.Scalar`.
-///
-///     pow_.Scalar(Tensor(a!) self, Scalar exponent) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func powInPlace(_ input: Tensor, _ exponent: any ScalarConvertible) throws -> Tensor {
   try Torch.powScalarInPlace(input, exponent)
@@ -3466,8 +3090,6 @@ public func powInPlace(_ input: Tensor, _ exponent: any ScalarConvertible) throw
 /// The operator `pow_.Tensor`.
 ///
 ///     pow_.Tensor(Tensor(a!) self, Tensor exponent) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func powInPlace(_ input: Tensor, _ exponent: Tensor) throws -> Tensor {
   try Call(0xdd8dd534c4e7b7b0, arguments: 2, results: 0)
@@ -3490,8 +3112,6 @@ public func prelu(_ input: Tensor, _ weight: Tensor) throws -> Tensor {
 /// The operator `prod`.
 ///
 ///     prod(Tensor self, *, ScalarType? dtype=None) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
 public func prod(_ input: Tensor, dtype: ScalarType? = nil) throws -> Tensor {
   try Call(0xe8fb2c01d21813e4, arguments: 2, results: 1)
     .putTensor(input)
@@ -3502,8 +3122,6 @@ public func prod(_ input: Tensor, dtype: ScalarType? = nil) throws -> Tensor {
 /// The operator `prod.dim_int`.
 ///
 ///     prod.dim_int(Tensor self, int dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
 public func prodDim(
   _ input: Tensor,
   dim: Int,
@@ -3519,10 +3137,6 @@ public func prodDim(
 }
 
 /// The operator `prod.dim_int`.
-///
-///     prod.dim_int(Tensor self, int dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
 public func prod(
   _ input: Tensor,
   dim: Int,
@@ -3535,8 +3149,6 @@ public func prod(
 /// The operator `prod.int_out`.
 ///
 ///     prod.int_out(Tensor self, int dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 @discardableResult
 public func prodDimOut(
   _ input: Tensor,
@@ -3558,8 +3170,6 @@ public func prodDimOut(
 /// The operator `prod.out`.
 ///
 ///     prod.out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func prodOut(_ input: Tensor, out: Tensor, dtype: ScalarType? = nil) throws -> Tensor {
   try Call(0x0d86a2bbab637cd2, arguments: 3, results: 0)
@@ -3583,8 +3193,6 @@ public func promoteTypes(type1: ScalarType, type2: ScalarType) throws -> ScalarT
 /// The operator `put`.
 ///
 ///     put(Tensor self, Tensor index, Tensor source, bool accumulate=False) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func put(
   _ input: Tensor,
   _ index: Tensor,
@@ -3602,8 +3210,6 @@ public func put(
 /// The operator `put.out`.
 ///
 ///     put.out(Tensor self, Tensor index, Tensor source, bool accumulate=False, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func putOut(
   _ input: Tensor,
@@ -3625,8 +3231,6 @@ public func putOut(
 /// The operator `put_`.
 ///
 ///     put_(Tensor(a!) self, Tensor index, Tensor source, bool accumulate=False) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, XPU.
 @discardableResult
 public func putInPlace(
   _ input: Tensor,
@@ -3646,8 +3250,6 @@ public func putInPlace(
 /// The operator `q_per_channel_axis`.
 ///
 ///     q_per_channel_axis(Tensor self) -> int
-///
-/// Kernels: QuantizedCPU, QuantizedCUDA.
 public func qPerChannelAxis(_ input: Tensor) throws -> Int {
   try Call(0x28113ef9d29d8890, arguments: 1, results: 1)
     .putTensor(input)
@@ -3657,8 +3259,6 @@ public func qPerChannelAxis(_ input: Tensor) throws -> Int {
 /// The operator `q_per_channel_scales`.
 ///
 ///     q_per_channel_scales(Tensor self) -> Tensor
-///
-/// Kernels: QuantizedCPU, QuantizedCUDA.
 public func qPerChannelScales(_ input: Tensor) throws -> Tensor {
   try Call(0x224a001fd9f9a720, arguments: 1, results: 1)
     .putTensor(input)
@@ -3668,8 +3268,6 @@ public func qPerChannelScales(_ input: Tensor) throws -> Tensor {
 /// The operator `q_per_channel_scales.out`.
 ///
 ///     q_per_channel_scales.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func qPerChannelScalesOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xb0b73750e0fcbe7e, arguments: 2, results: 0)
@@ -3682,8 +3280,6 @@ public func qPerChannelScalesOut(_ input: Tensor, out: Tensor) throws -> Tensor 
 /// The operator `q_per_channel_zero_points`.
 ///
 ///     q_per_channel_zero_points(Tensor self) -> Tensor
-///
-/// Kernels: QuantizedCPU, QuantizedCUDA.
 public func qPerChannelZeroPoints(_ input: Tensor) throws -> Tensor {
   try Call(0x9d3b8ff98305d24d, arguments: 1, results: 1)
     .putTensor(input)
@@ -3693,8 +3289,6 @@ public func qPerChannelZeroPoints(_ input: Tensor) throws -> Tensor {
 /// The operator `q_per_channel_zero_points.out`.
 ///
 ///     q_per_channel_zero_points.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func qPerChannelZeroPointsOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x77515bc57aa7f025, arguments: 2, results: 0)
@@ -3707,8 +3301,6 @@ public func qPerChannelZeroPointsOut(_ input: Tensor, out: Tensor) throws -> Ten
 /// The operator `q_scale`.
 ///
 ///     q_scale(Tensor self) -> float
-///
-/// Kernels: QuantizedCPU, QuantizedCUDA.
 public func qScale(_ input: Tensor) throws -> Double {
   try Call(0xcd838b4153ec0eb0, arguments: 1, results: 1)
     .putTensor(input)
@@ -3718,8 +3310,6 @@ public func qScale(_ input: Tensor) throws -> Double {
 /// The operator `q_zero_point`.
 ///
 ///     q_zero_point(Tensor self) -> int
-///
-/// Kernels: QuantizedCPU, QuantizedCUDA.
 public func qZeroPoint(_ input: Tensor) throws -> Int {
   try Call(0x4f7a49a2bd2767e6, arguments: 1, results: 1)
     .putTensor(input)
@@ -3729,8 +3319,6 @@ public func qZeroPoint(_ input: Tensor) throws -> Int {
 /// The operator `qscheme`.
 ///
 ///     qscheme(Tensor self) -> QScheme
-///
-/// Kernels: QuantizedCPU, QuantizedCUDA.
 public func qscheme(_ input: Tensor) throws -> QScheme {
   try Call(0xf87011420f5bb7d3, arguments: 1, results: 1)
     .putTensor(input)
@@ -3799,8 +3387,6 @@ public func quantileScalar(
 }
 
 /// The operator `quantile.scalar`.
-///
-///     quantile.scalar(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
 public func quantile(
   _ input: Tensor,
   q: Double,
@@ -3837,8 +3423,6 @@ public func quantileScalarOut(
 /// The operator `quantize_per_channel`.
 ///
 ///     quantize_per_channel(Tensor self, Tensor scales, Tensor zero_points, int axis, ScalarType dtype) -> Tensor
-///
-/// Kernels: CPU, CUDA, XPU.
 public func quantizePerChannel(
   _ input: Tensor,
   _ scales: Tensor,
@@ -3858,8 +3442,6 @@ public func quantizePerChannel(
 /// The operator `quantize_per_channel.out`.
 ///
 ///     quantize_per_channel.out(Tensor self, Tensor scales, Tensor zero_points, int axis, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func quantizePerChannelOut(
   _ input: Tensor,
@@ -3883,8 +3465,6 @@ public func quantizePerChannelOut(
 /// The operator `quantize_per_tensor`.
 ///
 ///     quantize_per_tensor(Tensor self, float scale, int zero_point, ScalarType dtype) -> Tensor
-///
-/// Kernels: CPU, CUDA, XPU.
 public func quantizePerTensor(
   _ input: Tensor,
   scale: Double,
@@ -3902,8 +3482,6 @@ public func quantizePerTensor(
 /// The operator `quantize_per_tensor.out`.
 ///
 ///     quantize_per_tensor.out(Tensor self, float scale, int zero_point, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func quantizePerTensorOut(
   _ input: Tensor,
@@ -3925,8 +3503,6 @@ public func quantizePerTensorOut(
 /// The operator `quantize_per_tensor.tensor_qparams`.
 ///
 ///     quantize_per_tensor.tensor_qparams(Tensor self, Tensor scale, Tensor zero_point, ScalarType dtype) -> Tensor
-///
-/// Kernels: CPU, CUDA, XPU.
 public func quantizePerTensorTensorQparams(
   _ input: Tensor,
   _ scale: Tensor,
@@ -3942,10 +3518,6 @@ public func quantizePerTensorTensorQparams(
 }
 
 /// The operator `quantize_per_tensor.tensor_qparams`.
-///
-///     quantize_per_tensor.tensor_qparams(Tensor self, Tensor scale, Tensor zero_point, ScalarType dtype) -> Tensor
-///
-/// Kernels: CPU, CUDA, XPU.
 public func quantizePerTensor(
   _ input: Tensor,
   _ scale: Tensor,
@@ -3958,8 +3530,6 @@ public func quantizePerTensor(
 /// The operator `quantize_per_tensor.tensor_qparams_out`.
 ///
 ///     quantize_per_tensor.tensor_qparams_out(Tensor self, Tensor scale, Tensor zero_point, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func quantizePerTensorTensorQparamsOut(
   _ input: Tensor,
@@ -3981,8 +3551,6 @@ public func quantizePerTensorTensorQparamsOut(
 /// The operator `quantize_per_tensor.tensors`.
 ///
 ///     quantize_per_tensor.tensors(Tensor[] tensors, Tensor scales, Tensor zero_points, ScalarType dtype) -> Tensor[]
-///
-/// Kernels: CPU.
 public func quantizePerTensorTensors(
   _ tensors: [Tensor],
   _ scales: Tensor,
@@ -3998,10 +3566,6 @@ public func quantizePerTensorTensors(
 }
 
 /// The operator `quantize_per_tensor.tensors`.
-///
-///     quantize_per_tensor.tensors(Tensor[] tensors, Tensor scales, Tensor zero_points, ScalarType dtype) -> Tensor[]
-///
-/// Kernels: CPU.
 public func quantizePerTensor(
   _ tensors: [Tensor],
   _ scales: Tensor,
@@ -4014,8 +3578,6 @@ public func quantizePerTensor(
 /// The operator `quantize_per_tensor.tensors_out`.
 ///
 ///     quantize_per_tensor.tensors_out(Tensor[] tensors, Tensor scales, Tensor zero_points, ScalarType dtype, *, Tensor(a!)[] out) -> ()
-///
-/// Tags: generated.
 public func quantizePerTensorTensorsOut(
   _ tensors: [Tensor],
   _ scales: Tensor,
@@ -4035,8 +3597,6 @@ public func quantizePerTensorTensorsOut(
 /// The operator `quantize_per_tensor_dynamic`.
 ///
 ///     quantize_per_tensor_dynamic(Tensor self, ScalarType dtype, bool reduce_range) -> Tensor
-///
-/// Kernels: CPU, CUDA, XPU.
 public func quantizePerTensorDynamic(
   _ input: Tensor,
   dtype: ScalarType,
@@ -4052,8 +3612,6 @@ public func quantizePerTensorDynamic(
 /// The operator `quantize_per_tensor_dynamic.out`.
 ///
 ///     quantize_per_tensor_dynamic.out(Tensor self, ScalarType dtype, bool reduce_range, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func quantizePerTensorDynamicOut(
   _ input: Tensor,
@@ -4073,8 +3631,6 @@ public func quantizePerTensorDynamicOut(
 /// The operator `quantized_batch_norm`.
 ///
 ///     quantized_batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor mean, Tensor var, float eps, float output_scale, int output_zero_point) -> Tensor
-///
-/// Kernels: QuantizedCPU.
 public func quantizedBatchNorm(
   _ input: Tensor,
   weight: Tensor?,
@@ -4100,8 +3656,6 @@ public func quantizedBatchNorm(
 /// The operator `quantized_batch_norm.out`.
 ///
 ///     quantized_batch_norm.out(Tensor input, Tensor? weight, Tensor? bias, Tensor mean, Tensor var, float eps, float output_scale, int output_zero_point, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func quantizedBatchNormOut(
   _ input: Tensor,
@@ -4206,8 +3760,6 @@ public func quantizedLstmCell(
 /// The operator `quantized_max_pool1d`.
 ///
 ///     quantized_max_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False) -> Tensor
-///
-/// Kernels: QuantizedCPU.
 public func quantizedMaxPool1d(
   _ input: Tensor,
   kernelSize: [Int],
@@ -4229,8 +3781,6 @@ public func quantizedMaxPool1d(
 /// The operator `quantized_max_pool1d.out`.
 ///
 ///     quantized_max_pool1d.out(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func quantizedMaxPool1dOut(
   _ input: Tensor,
@@ -4256,8 +3806,6 @@ public func quantizedMaxPool1dOut(
 /// The operator `quantized_max_pool2d`.
 ///
 ///     quantized_max_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
-///
-/// Kernels: QuantizedCPU, QuantizedCUDA.
 public func quantizedMaxPool2d(
   _ input: Tensor,
   kernelSize: [Int],
@@ -4279,8 +3827,6 @@ public func quantizedMaxPool2d(
 /// The operator `quantized_max_pool2d.out`.
 ///
 ///     quantized_max_pool2d.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func quantizedMaxPool2dOut(
   _ input: Tensor,
@@ -4306,8 +3852,6 @@ public func quantizedMaxPool2dOut(
 /// The operator `quantized_max_pool3d`.
 ///
 ///     quantized_max_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor
-///
-/// Kernels: QuantizedCPU.
 public func quantizedMaxPool3d(
   _ input: Tensor,
   kernelSize: [Int],
@@ -4329,8 +3873,6 @@ public func quantizedMaxPool3d(
 /// The operator `quantized_max_pool3d.out`.
 ///
 ///     quantized_max_pool3d.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func quantizedMaxPool3dOut(
   _ input: Tensor,
@@ -4429,311 +3971,195 @@ public func quantizedRnnTanhCell(
 
 extension Tensor {
   /// The operator `__and__.Scalar`.
-  ///
-  ///     __and__.Scalar(Tensor self, Scalar other) -> Tensor
   public func opAndScalar(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.opAndScalar(self, other)
   }
 
   /// The operator `__and__.Scalar`.
-  ///
-  ///     __and__.Scalar(Tensor self, Scalar other) -> Tensor
   public func opAnd(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.opAndScalar(self, other)
   }
 
   /// The operator `__and__.Tensor`.
-  ///
-  ///     __and__.Tensor(Tensor self, Tensor other) -> Tensor
   public func opAnd(_ other: Tensor) throws -> Tensor {
     try Torch.opAnd(self, other)
   }
 
   /// The operator `__iand__.Scalar`.
-  ///
-  ///     __iand__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
   @discardableResult
   public func opAndScalarInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.opAndScalarInPlace(self, other)
   }
 
   /// The operator `__iand__.Scalar`.
-  ///
-  ///     __iand__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
   @discardableResult
   public func opAndInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.opAndScalarInPlace(self, other)
   }
 
   /// The operator `__iand__.Tensor`.
-  ///
-  ///     __iand__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
   @discardableResult
   public func opAndInPlace(_ other: Tensor) throws -> Tensor {
     try Torch.opAndInPlace(self, other)
   }
 
   /// The operator `__ilshift__.Scalar`.
-  ///
-  ///     __ilshift__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func opLshiftScalarInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.opLshiftScalarInPlace(self, other)
   }
 
   /// The operator `__ilshift__.Scalar`.
-  ///
-  ///     __ilshift__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func opLshiftInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.opLshiftScalarInPlace(self, other)
   }
 
   /// The operator `__ilshift__.Tensor`.
-  ///
-  ///     __ilshift__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func opLshiftInPlace(_ other: Tensor) throws -> Tensor {
     try Torch.opLshiftInPlace(self, other)
   }
 
   /// The operator `__ior__.Scalar`.
-  ///
-  ///     __ior__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
   @discardableResult
   public func opOrScalarInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.opOrScalarInPlace(self, other)
   }
 
   /// The operator `__ior__.Scalar`.
-  ///
-  ///     __ior__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
   @discardableResult
   public func opOrInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.opOrScalarInPlace(self, other)
   }
 
   /// The operator `__ior__.Tensor`.
-  ///
-  ///     __ior__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
   @discardableResult
   public func opOrInPlace(_ other: Tensor) throws -> Tensor {
     try Torch.opOrInPlace(self, other)
   }
 
   /// The operator `__irshift__.Scalar`.
-  ///
-  ///     __irshift__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func opRshiftScalarInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.opRshiftScalarInPlace(self, other)
   }
 
   /// The operator `__irshift__.Scalar`.
-  ///
-  ///     __irshift__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func opRshiftInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.opRshiftScalarInPlace(self, other)
   }
 
   /// The operator `__irshift__.Tensor`.
-  ///
-  ///     __irshift__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func opRshiftInPlace(_ other: Tensor) throws -> Tensor {
     try Torch.opRshiftInPlace(self, other)
   }
 
   /// The operator `__ixor__.Scalar`.
-  ///
-  ///     __ixor__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-  ///
-  /// Tags: pointwise.
   @discardableResult
   public func opXorScalarInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.opXorScalarInPlace(self, other)
   }
 
   /// The operator `__ixor__.Scalar`.
-  ///
-  ///     __ixor__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-  ///
-  /// Tags: pointwise.
   @discardableResult
   public func opXorInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.opXorScalarInPlace(self, other)
   }
 
   /// The operator `__ixor__.Tensor`.
-  ///
-  ///     __ixor__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-  ///
-  /// Tags: pointwise.
   @discardableResult
   public func opXorInPlace(_ other: Tensor) throws -> Tensor {
     try Torch.opXorInPlace(self, other)
   }
 
   /// The operator `__lshift__.Scalar`.
-  ///
-  ///     __lshift__.Scalar(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   public func opLshiftScalar(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.opLshiftScalar(self, other)
   }
 
   /// The operator `__lshift__.Scalar`.
-  ///
-  ///     __lshift__.Scalar(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   public func opLshift(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.opLshiftScalar(self, other)
   }
 
   /// The operator `__lshift__.Scalar_out`.
-  ///
-  ///     __lshift__.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func opLshiftScalarOut(_ other: any ScalarConvertible, out: Tensor) throws -> Tensor {
     try Torch.opLshiftScalarOut(self, other, out: out)
   }
 
   /// The operator `__lshift__.Tensor`.
-  ///
-  ///     __lshift__.Tensor(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   public func opLshift(_ other: Tensor) throws -> Tensor {
     try Torch.opLshift(self, other)
   }
 
   /// The operator `__lshift__.Tensor_out`.
-  ///
-  ///     __lshift__.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func opLshiftOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.opLshiftOut(self, other, out: out)
   }
 
   /// The operator `__or__.Scalar`.
-  ///
-  ///     __or__.Scalar(Tensor self, Scalar other) -> Tensor
   public func opOrScalar(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.opOrScalar(self, other)
   }
 
   /// The operator `__or__.Scalar`.
-  ///
-  ///     __or__.Scalar(Tensor self, Scalar other) -> Tensor
   public func opOr(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.opOrScalar(self, other)
   }
 
   /// The operator `__or__.Tensor`.
-  ///
-  ///     __or__.Tensor(Tensor self, Tensor other) -> Tensor
   public func opOr(_ other: Tensor) throws -> Tensor {
     try Torch.opOr(self, other)
   }
 
   /// The operator `__rshift__.Scalar`.
-  ///
-  ///     __rshift__.Scalar(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   public func opRshiftScalar(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.opRshiftScalar(self, other)
   }
 
   /// The operator `__rshift__.Scalar`.
-  ///
-  ///     __rshift__.Scalar(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   public func opRshift(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.opRshiftScalar(self, other)
   }
 
   /// The operator `__rshift__.Scalar_out`.
-  ///
-  ///     __rshift__.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func opRshiftScalarOut(_ other: any ScalarConvertible, out: Tensor) throws -> Tensor {
     try Torch.opRshiftScalarOut(self, other, out: out)
   }
 
   /// The operator `__rshift__.Tensor`.
-  ///
-  ///     __rshift__.Tensor(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   public func opRshift(_ other: Tensor) throws -> Tensor {
     try Torch.opRshift(self, other)
   }
 
   /// The operator `__rshift__.Tensor_out`.
-  ///
-  ///     __rshift__.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func opRshiftOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.opRshiftOut(self, other, out: out)
   }
 
   /// The operator `__xor__.Scalar`.
-  ///
-  ///     __xor__.Scalar(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Tags: pointwise.
   public func opXorScalar(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.opXorScalar(self, other)
   }
 
   /// The operator `__xor__.Scalar`.
-  ///
-  ///     __xor__.Scalar(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Tags: pointwise.
   public func opXor(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.opXorScalar(self, other)
   }
 
   /// The operator `__xor__.Tensor`.
-  ///
-  ///     __xor__.Tensor(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Tags: pointwise.
   public func opXor(_ other: Tensor) throws -> Tensor {
     try Torch.opXor(self, other)
   }
 
   /// The operator `nan_to_num`.
-  ///
-  ///     nan_to_num(Tensor self, float? nan=None, float? posinf=None, float? neginf=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseMPS, SparseXPU. Tags: pointwise.
   public func nanToNum(
     nan: Double? = nil,
     posinf: Double? = nil,
@@ -4743,10 +4169,6 @@ extension Tensor {
   }
 
   /// The operator `nan_to_num.out`.
-  ///
-  ///     nan_to_num.out(Tensor self, float? nan=None, float? posinf=None, float? neginf=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func nanToNumOut(
     out: Tensor,
@@ -4758,10 +4180,6 @@ extension Tensor {
   }
 
   /// The operator `nan_to_num_`.
-  ///
-  ///     nan_to_num_(Tensor(a!) self, float? nan=None, float? posinf=None, float? neginf=None) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseMPS, SparseXPU. Tags: pointwise.
   @discardableResult
   public func nanToNumInPlace(
     nan: Double? = nil,
@@ -4772,8 +4190,6 @@ extension Tensor {
   }
 
   /// The operator `nanmean`.
-  ///
-  ///     nanmean(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
   public func nanmean(
     dim: [Int]? = nil,
     keepdim: Bool = false,
@@ -4783,8 +4199,6 @@ extension Tensor {
   }
 
   /// The operator `nanmean.out`.
-  ///
-  ///     nanmean.out(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func nanmeanOut(
     out: Tensor,
@@ -4796,19 +4210,11 @@ extension Tensor {
   }
 
   /// The operator `nanmedian`.
-  ///
-  ///     nanmedian(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public func nanmedian() throws -> Tensor {
     try Torch.nanmedian(self)
   }
 
   /// The operator `nanmedian.dim`.
-  ///
-  ///     nanmedian.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func nanmedianDim(
     dim: Int,
     keepdim: Bool = false
@@ -4817,10 +4223,6 @@ extension Tensor {
   }
 
   /// The operator `nanmedian.dim`.
-  ///
-  ///     nanmedian.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func nanmedian(
     dim: Int,
     keepdim: Bool = false
@@ -4829,10 +4231,6 @@ extension Tensor {
   }
 
   /// The operator `nanmedian.dim_values`.
-  ///
-  ///     nanmedian.dim_values(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func nanmedianDimOut(
     dim: Int,
@@ -4844,18 +4242,12 @@ extension Tensor {
   }
 
   /// The operator `nanmedian.out`.
-  ///
-  ///     nanmedian.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func nanmedianOut(out: Tensor) throws -> Tensor {
     try Torch.nanmedianOut(self, out: out)
   }
 
   /// The operator `nanquantile`.
-  ///
-  ///     nanquantile(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
   public func nanquantile(
     _ q: Tensor,
     dim: Int? = nil,
@@ -4866,8 +4258,6 @@ extension Tensor {
   }
 
   /// The operator `nanquantile.out`.
-  ///
-  ///     nanquantile.out(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear', Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func nanquantileOut(
     _ q: Tensor,
@@ -4887,8 +4277,6 @@ extension Tensor {
   }
 
   /// The operator `nanquantile.scalar`.
-  ///
-  ///     nanquantile.scalar(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
   public func nanquantileScalar(
     q: Double,
     dim: Int? = nil,
@@ -4905,8 +4293,6 @@ extension Tensor {
   }
 
   /// The operator `nanquantile.scalar`.
-  ///
-  ///     nanquantile.scalar(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
   public func nanquantile(
     q: Double,
     dim: Int? = nil,
@@ -4923,8 +4309,6 @@ extension Tensor {
   }
 
   /// The operator `nanquantile.scalar_out`.
-  ///
-  ///     nanquantile.scalar_out(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear', Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func nanquantileScalarOut(
     q: Double,
@@ -4944,10 +4328,6 @@ extension Tensor {
   }
 
   /// The operator `nansum`.
-  ///
-  ///     nansum(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
   public func nansum(
     dim: [Int]? = nil,
     keepdim: Bool = false,
@@ -4957,10 +4337,6 @@ extension Tensor {
   }
 
   /// The operator `nansum.out`.
-  ///
-  ///     nansum.out(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
   @discardableResult
   public func nansumOut(
     out: Tensor,
@@ -4972,56 +4348,32 @@ extension Tensor {
   }
 
   /// The operator `narrow`.
-  ///
-  ///     narrow(Tensor(a) self, int dim, SymInt start, SymInt length) -> Tensor(a)
-  ///
-  /// Kernels: CompositeImplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
   public func narrow(dim: Int, start: Int, length: Int) throws -> Tensor {
     try Torch.narrow(self, dim: dim, start: start, length: length)
   }
 
   /// The operator `narrow.Tensor`.
-  ///
-  ///     narrow.Tensor(Tensor(a) self, int dim, Tensor start, SymInt length) -> Tensor(a)
-  ///
-  /// Kernels: CompositeImplicitAutograd.
   public func narrowTensor(dim: Int, _ start: Tensor, length: Int) throws -> Tensor {
     try Torch.narrowTensor(self, dim: dim, start, length: length)
   }
 
   /// The operator `narrow.Tensor`.
-  ///
-  ///     narrow.Tensor(Tensor(a) self, int dim, Tensor start, SymInt length) -> Tensor(a)
-  ///
-  /// Kernels: CompositeImplicitAutograd.
   public func narrow(dim: Int, _ start: Tensor, length: Int) throws -> Tensor {
     try Torch.narrowTensor(self, dim: dim, start, length: length)
   }
 
   /// The operator `narrow_copy`.
-  ///
-  ///     narrow_copy(Tensor self, int dim, SymInt start, SymInt length) -> Tensor
-  ///
-  /// Kernels: CPU, CompositeExplicitAutogradNonFunctional, SparseCPU, SparseCUDA, SparseMPS, SparseXPU. Tags: view_copy.
   public func narrowCopy(dim: Int, start: Int, length: Int) throws -> Tensor {
     try Torch.narrowCopy(self, dim: dim, start: start, length: length)
   }
 
   /// The operator `narrow_copy.out`.
-  ///
-  ///     narrow_copy.out(Tensor self, int dim, SymInt start, SymInt length, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU.
   @discardableResult
   public func narrowCopyOut(dim: Int, start: Int, length: Int, out: Tensor) throws -> Tensor {
     try Torch.narrowCopyOut(self, dim: dim, start: start, length: length, out: out)
   }
 
   /// The operator `native_batch_norm`.
-  ///
-  ///     native_batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
   public func nativeBatchNorm(
     weight: Tensor?,
     bias: Tensor?,
@@ -5044,10 +4396,6 @@ extension Tensor {
   }
 
   /// The operator `native_batch_norm.out`.
-  ///
-  ///     native_batch_norm.out(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps, *, Tensor(a!) out, Tensor(b!) save_mean, Tensor(c!) save_invstd) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func nativeBatchNormOut(
     weight: Tensor?,
@@ -5077,10 +4425,6 @@ extension Tensor {
   }
 
   /// The operator `native_batch_norm_backward`.
-  ///
-  ///     native_batch_norm_backward(Tensor grad_out, Tensor input, Tensor? weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_invstd, bool train, float eps, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
   public func nativeBatchNormBackward(
     _ input: Tensor,
     weight: Tensor?,
@@ -5107,10 +4451,6 @@ extension Tensor {
   }
 
   /// The operator `native_batch_norm_backward.out`.
-  ///
-  ///     native_batch_norm_backward.out(Tensor grad_out, Tensor input, Tensor? weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_invstd, bool train, float eps, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public func nativeBatchNormBackwardOut(
     _ input: Tensor,
@@ -5144,28 +4484,16 @@ extension Tensor {
   }
 
   /// The operator `native_channel_shuffle`.
-  ///
-  ///     native_channel_shuffle(Tensor self, SymInt groups) -> Tensor
-  ///
-  /// Kernels: CPU, CompositeImplicitAutograd.
   public func nativeChannelShuffle(groups: Int) throws -> Tensor {
     try Torch.nativeChannelShuffle(self, groups: groups)
   }
 
   /// The operator `native_dropout`.
-  ///
-  ///     native_dropout(Tensor input, float p, bool? train) -> (Tensor, Tensor)
-  ///
-  /// Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: core, nondeterministic_seeded.
   public func nativeDropout(p: Double, train: Bool?) throws -> (Tensor, Tensor) {
     try Torch.nativeDropout(self, p: p, train: train)
   }
 
   /// The operator `native_dropout.out`.
-  ///
-  ///     native_dropout.out(Tensor input, float p, bool? train, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-  ///
-  /// Tags: generated, nondeterministic_seeded.
   @discardableResult
   public func nativeDropoutOut(
     p: Double,
@@ -5177,19 +4505,11 @@ extension Tensor {
   }
 
   /// The operator `native_dropout_backward`.
-  ///
-  ///     native_dropout_backward(Tensor grad_output, Tensor mask, float scale) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: pointwise.
   public func nativeDropoutBackward(_ mask: Tensor, scale: Double) throws -> Tensor {
     try Torch.nativeDropoutBackward(self, mask, scale: scale)
   }
 
   /// The operator `native_dropout_backward.out`.
-  ///
-  ///     native_dropout_backward.out(Tensor grad_output, Tensor mask, float scale, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func nativeDropoutBackwardOut(
     _ mask: Tensor,
@@ -5200,10 +4520,6 @@ extension Tensor {
   }
 
   /// The operator `native_group_norm`.
-  ///
-  ///     native_group_norm(Tensor input, Tensor? weight, Tensor? bias, SymInt N, SymInt C, SymInt HxW, int group, float eps) -> (Tensor, Tensor, Tensor)
-  ///
-  /// Kernels: CPU, CUDA, CompositeExplicitAutograd, MPS, XPU. Tags: core.
   public func nativeGroupNorm(
     weight: Tensor?,
     bias: Tensor?,
@@ -5226,10 +4542,6 @@ extension Tensor {
   }
 
   /// The operator `native_group_norm.out`.
-  ///
-  ///     native_group_norm.out(Tensor input, Tensor? weight, Tensor? bias, SymInt N, SymInt C, SymInt HxW, int group, float eps, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public func nativeGroupNormOut(
     weight: Tensor?,
@@ -5259,10 +4571,6 @@ extension Tensor {
   }
 
   /// The operator `native_group_norm_backward`.
-  ///
-  ///     native_group_norm_backward(Tensor grad_out, Tensor input, Tensor mean, Tensor rstd, Tensor? weight, SymInt N, SymInt C, SymInt HxW, int group, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: core.
   public func nativeGroupNormBackward(
     _ input: Tensor,
     _ mean: Tensor,
@@ -5289,10 +4597,6 @@ extension Tensor {
   }
 
   /// The operator `native_group_norm_backward.out`.
-  ///
-  ///     native_group_norm_backward.out(Tensor grad_out, Tensor input, Tensor mean, Tensor rstd, Tensor? weight, SymInt N, SymInt C, SymInt HxW, int group, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public func nativeGroupNormBackwardOut(
     _ input: Tensor,
@@ -5326,10 +4630,6 @@ extension Tensor {
   }
 
   /// The operator `native_layer_norm`.
-  ///
-  ///     native_layer_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight, Tensor? bias, float eps) -> (Tensor, Tensor, Tensor)
-  ///
-  /// Kernels: CPU, CUDA, CompositeExplicitAutograd, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: core.
   public func nativeLayerNorm(
     normalizedShape: [Int],
     weight: Tensor?,
@@ -5346,10 +4646,6 @@ extension Tensor {
   }
 
   /// The operator `native_layer_norm.out`.
-  ///
-  ///     native_layer_norm.out(Tensor input, SymInt[] normalized_shape, Tensor? weight, Tensor? bias, float eps, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public func nativeLayerNormOut(
     normalizedShape: [Int],
@@ -5373,10 +4669,6 @@ extension Tensor {
   }
 
   /// The operator `native_layer_norm_backward`.
-  ///
-  ///     native_layer_norm_backward(Tensor grad_out, Tensor input, SymInt[] normalized_shape, Tensor mean, Tensor rstd, Tensor? weight, Tensor? bias, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
-  ///
-  /// Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: core.
   public func nativeLayerNormBackward(
     _ input: Tensor,
     normalizedShape: [Int],
@@ -5399,10 +4691,6 @@ extension Tensor {
   }
 
   /// The operator `native_layer_norm_backward.out`.
-  ///
-  ///     native_layer_norm_backward.out(Tensor grad_out, Tensor input, SymInt[] normalized_shape, Tensor mean, Tensor rstd, Tensor? weight, Tensor? bias, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public func nativeLayerNormBackwardOut(
     _ input: Tensor,
@@ -5432,19 +4720,11 @@ extension Tensor {
   }
 
   /// The operator `native_norm`.
-  ///
-  ///     native_norm(Tensor self, Scalar p=2) -> Tensor
-  ///
-  /// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
   public func nativeNorm(p: any ScalarConvertible = 2) throws -> Tensor {
     try Torch.nativeNorm(self, p: p)
   }
 
   /// The operator `native_norm.ScalarOpt_dim_dtype`.
-  ///
-  ///     native_norm.ScalarOpt_dim_dtype(Tensor self, Scalar? p, int[1] dim, bool keepdim, ScalarType? dtype) -> Tensor
-  ///
-  /// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
   public func nativeNormDim(
     p: (any ScalarConvertible)?,
     dim: [Int],
@@ -5455,10 +4735,6 @@ extension Tensor {
   }
 
   /// The operator `native_norm.ScalarOpt_dim_dtype`.
-  ///
-  ///     native_norm.ScalarOpt_dim_dtype(Tensor self, Scalar? p, int[1] dim, bool keepdim, ScalarType? dtype) -> Tensor
-  ///
-  /// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
   public func nativeNorm(
     p: (any ScalarConvertible)?,
     dim: [Int],
@@ -5469,10 +4745,6 @@ extension Tensor {
   }
 
   /// The operator `native_norm.ScalarOpt_dim_dtype_out`.
-  ///
-  ///     native_norm.ScalarOpt_dim_dtype_out(Tensor self, Scalar? p, int[1] dim, bool keepdim, ScalarType? dtype, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func nativeNormDimOut(
     p: (any ScalarConvertible)?,
@@ -5485,158 +4757,96 @@ extension Tensor {
   }
 
   /// The operator `native_norm.out`.
-  ///
-  ///     native_norm.out(Tensor self, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func nativeNormOut(out: Tensor, p: any ScalarConvertible = 2) throws -> Tensor {
     try Torch.nativeNormOut(self, out: out, p: p)
   }
 
   /// The operator `ne.Scalar`.
-  ///
-  ///     ne.Scalar(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
   public func neScalar(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.neScalar(self, other)
   }
 
   /// The operator `ne.Scalar`.
-  ///
-  ///     ne.Scalar(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
   public func ne(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.neScalar(self, other)
   }
 
   /// The operator `ne.Scalar_out`.
-  ///
-  ///     ne.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
   @discardableResult
   public func neScalarOut(_ other: any ScalarConvertible, out: Tensor) throws -> Tensor {
     try Torch.neScalarOut(self, other, out: out)
   }
 
   /// The operator `ne.Tensor`.
-  ///
-  ///     ne.Tensor(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
   public func ne(_ other: Tensor) throws -> Tensor {
     try Torch.ne(self, other)
   }
 
   /// The operator `ne.Tensor_out`.
-  ///
-  ///     ne.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
   @discardableResult
   public func neOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.neOut(self, other, out: out)
   }
 
   /// The operator `ne_.Scalar`.
-  ///
-  ///     ne_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
   @discardableResult
   public func neScalarInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.neScalarInPlace(self, other)
   }
 
   /// The operator `ne_.Scalar`.
-  ///
-  ///     ne_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
   @discardableResult
   public func neInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.neScalarInPlace(self, other)
   }
 
   /// The operator `ne_.Tensor`.
-  ///
-  ///     ne_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
   @discardableResult
   public func neInPlace(_ other: Tensor) throws -> Tensor {
     try Torch.neInPlace(self, other)
   }
 
   /// The operator `neg`.
-  ///
-  ///     neg(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
   public func neg() throws -> Tensor {
     try Torch.neg(self)
   }
 
   /// The operator `neg.out`.
-  ///
-  ///     neg.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func negOut(out: Tensor) throws -> Tensor {
     try Torch.negOut(self, out: out)
   }
 
   /// The operator `neg_`.
-  ///
-  ///     neg_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func negInPlace() throws -> Tensor {
     try Torch.negInPlace(self)
   }
 
   /// The operator `negative`.
-  ///
-  ///     negative(Tensor self) -> Tensor
   public func negative() throws -> Tensor {
     try Torch.negative(self)
   }
 
   /// The operator `negative.out`.
-  ///
-  ///     negative.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func negativeOut(out: Tensor) throws -> Tensor {
     try Torch.negativeOut(self, out: out)
   }
 
   /// The operator `negative_`.
-  ///
-  ///     negative_(Tensor(a!) self) -> Tensor(a!)
   @discardableResult
   public func negativeInPlace() throws -> Tensor {
     try Torch.negativeInPlace(self)
   }
 
   /// The operator `nested_to_padded_tensor`.
-  ///
-  ///     nested_to_padded_tensor(Tensor self, float padding, int[]? output_size=None) -> Tensor
-  ///
-  /// Module: nested.
   public func nestedToPaddedTensor(padding: Double, outputSize: [Int]? = nil) throws -> Tensor {
     try Torch.nestedToPaddedTensor(self, padding: padding, outputSize: outputSize)
   }
 
   /// The operator `new_empty`.
-  ///
-  ///     new_empty(Tensor self, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func newEmpty(
     _ size: [Int],
     dtype: ScalarType? = nil,
@@ -5655,20 +4865,12 @@ extension Tensor {
   }
 
   /// The operator `new_empty.out`.
-  ///
-  ///     new_empty.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func newEmptyOut(_ size: [Int], out: Tensor) throws -> Tensor {
     try Torch.newEmptyOut(self, size, out: out)
   }
 
   /// The operator `new_empty_strided`.
-  ///
-  ///     new_empty_strided(Tensor self, SymInt[] size, SymInt[] stride, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional.
   public func newEmptyStrided(
     _ size: [Int],
     stride: [Int],
@@ -5689,20 +4891,12 @@ extension Tensor {
   }
 
   /// The operator `new_empty_strided.out`.
-  ///
-  ///     new_empty_strided.out(Tensor self, SymInt[] size, SymInt[] stride, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func newEmptyStridedOut(_ size: [Int], stride: [Int], out: Tensor) throws -> Tensor {
     try Torch.newEmptyStridedOut(self, size, stride: stride, out: out)
   }
 
   /// The operator `new_full`.
-  ///
-  ///     new_full(Tensor self, SymInt[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func newFull(
     _ size: [Int],
     _ fillValue: any ScalarConvertible,
@@ -5723,10 +4917,6 @@ extension Tensor {
   }
 
   /// The operator `new_full.out`.
-  ///
-  ///     new_full.out(Tensor self, SymInt[] size, Scalar fill_value, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func newFullOut(
     _ size: [Int],
@@ -5737,10 +4927,6 @@ extension Tensor {
   }
 
   /// The operator `new_ones`.
-  ///
-  ///     new_ones(Tensor self, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func newOnes(
     _ size: [Int],
     dtype: ScalarType? = nil,
@@ -5759,20 +4945,12 @@ extension Tensor {
   }
 
   /// The operator `new_ones.out`.
-  ///
-  ///     new_ones.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func newOnesOut(_ size: [Int], out: Tensor) throws -> Tensor {
     try Torch.newOnesOut(self, size, out: out)
   }
 
   /// The operator `new_zeros`.
-  ///
-  ///     new_zeros(Tensor self, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func newZeros(
     _ size: [Int],
     dtype: ScalarType? = nil,
@@ -5791,49 +4969,29 @@ extension Tensor {
   }
 
   /// The operator `new_zeros.out`.
-  ///
-  ///     new_zeros.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func newZerosOut(_ size: [Int], out: Tensor) throws -> Tensor {
     try Torch.newZerosOut(self, size, out: out)
   }
 
   /// The operator `nextafter`.
-  ///
-  ///     nextafter(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func nextafter(_ other: Tensor) throws -> Tensor {
     try Torch.nextafter(self, other)
   }
 
   /// The operator `nextafter.out`.
-  ///
-  ///     nextafter.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func nextafterOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.nextafterOut(self, other, out: out)
   }
 
   /// The operator `nextafter_`.
-  ///
-  ///     nextafter_(Tensor(a!) self, Tensor other) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func nextafterInPlace(_ other: Tensor) throws -> Tensor {
     try Torch.nextafterInPlace(self, other)
   }
 
   /// The operator `nll_loss`.
-  ///
-  ///     nll_loss(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100) -> Tensor
-  ///
-  /// Module: nn. Kernels: CompositeImplicitAutograd.
   public func nllLoss(
     _ target: Tensor,
     weight: Tensor? = nil,
@@ -5850,10 +5008,6 @@ extension Tensor {
   }
 
   /// The operator `nll_loss.out`.
-  ///
-  ///     nll_loss.out(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn.
   @discardableResult
   public func nllLossOut(
     _ target: Tensor,
@@ -5873,10 +5027,6 @@ extension Tensor {
   }
 
   /// The operator `nll_loss2d`.
-  ///
-  ///     nll_loss2d(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100) -> Tensor
-  ///
-  /// Module: nn. Kernels: CompositeImplicitAutograd.
   public func nllLoss2d(
     _ target: Tensor,
     weight: Tensor? = nil,
@@ -5893,10 +5043,6 @@ extension Tensor {
   }
 
   /// The operator `nll_loss2d.out`.
-  ///
-  ///     nll_loss2d.out(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn.
   @discardableResult
   public func nllLoss2dOut(
     _ target: Tensor,
@@ -5916,10 +5062,6 @@ extension Tensor {
   }
 
   /// The operator `nll_loss2d_backward`.
-  ///
-  ///     nll_loss2d_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index, Tensor total_weight) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public func nllLoss2dBackward(
     _ gradOutput: Tensor,
     _ target: Tensor,
@@ -5940,10 +5082,6 @@ extension Tensor {
   }
 
   /// The operator `nll_loss2d_backward.grad_input`.
-  ///
-  ///     nll_loss2d_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index, Tensor total_weight, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func nllLoss2dBackwardOut(
     _ gradOutput: Tensor,
@@ -5967,10 +5105,6 @@ extension Tensor {
   }
 
   /// The operator `nll_loss2d_forward`.
-  ///
-  ///     nll_loss2d_forward(Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index) -> (Tensor output, Tensor total_weight)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public func nllLoss2dForward(
     _ target: Tensor,
     weight: Tensor?,
@@ -5987,10 +5121,6 @@ extension Tensor {
   }
 
   /// The operator `nll_loss2d_forward.output`.
-  ///
-  ///     nll_loss2d_forward.output(Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index, *, Tensor(a!) output, Tensor(b!) total_weight) -> (Tensor(a!), Tensor(b!))
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func nllLoss2dForwardOut(
     _ target: Tensor,
@@ -6012,10 +5142,6 @@ extension Tensor {
   }
 
   /// The operator `nll_loss_backward`.
-  ///
-  ///     nll_loss_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index, Tensor total_weight) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public func nllLossBackward(
     _ gradOutput: Tensor,
     _ target: Tensor,
@@ -6036,10 +5162,6 @@ extension Tensor {
   }
 
   /// The operator `nll_loss_backward.grad_input`.
-  ///
-  ///     nll_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index, Tensor total_weight, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func nllLossBackwardOut(
     _ gradOutput: Tensor,
@@ -6063,10 +5185,6 @@ extension Tensor {
   }
 
   /// The operator `nll_loss_forward`.
-  ///
-  ///     nll_loss_forward(Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index) -> (Tensor output, Tensor total_weight)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public func nllLossForward(
     _ target: Tensor,
     weight: Tensor?,
@@ -6083,10 +5201,6 @@ extension Tensor {
   }
 
   /// The operator `nll_loss_forward.output`.
-  ///
-  ///     nll_loss_forward.output(Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index, *, Tensor(a!) output, Tensor(b!) total_weight) -> (Tensor(a!), Tensor(b!))
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func nllLossForwardOut(
     _ target: Tensor,
@@ -6108,10 +5222,6 @@ extension Tensor {
   }
 
   /// The operator `nll_loss_nd`.
-  ///
-  ///     nll_loss_nd(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100) -> Tensor
-  ///
-  /// Module: nn. Kernels: CompositeImplicitAutograd.
   public func nllLossNd(
     _ target: Tensor,
     weight: Tensor? = nil,
@@ -6128,64 +5238,38 @@ extension Tensor {
   }
 
   /// The operator `nonzero`.
-  ///
-  ///     nonzero(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, dynamic_output_shape.
   public func nonzero() throws -> Tensor {
     try Torch.nonzero(self)
   }
 
   /// The operator `nonzero.out`.
-  ///
-  ///     nonzero.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
   @discardableResult
   public func nonzeroOut(out: Tensor) throws -> Tensor {
     try Torch.nonzeroOut(self, out: out)
   }
 
   /// The operator `nonzero_numpy`.
-  ///
-  ///     nonzero_numpy(Tensor self) -> Tensor[]
   public func nonzeroNumpy() throws -> [Tensor] {
     try Torch.nonzeroNumpy(self)
   }
 
   /// The operator `nonzero_static`.
-  ///
-  ///     nonzero_static(Tensor self, *, SymInt size, int fill_value=-1) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public func nonzeroStatic(size: Int, fillValue: Int = -1) throws -> Tensor {
     try Torch.nonzeroStatic(self, size: size, fillValue: fillValue)
   }
 
   /// The operator `nonzero_static.out`.
-  ///
-  ///     nonzero_static.out(Tensor self, *, SymInt size, int fill_value=-1, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func nonzeroStaticOut(size: Int, out: Tensor, fillValue: Int = -1) throws -> Tensor {
     try Torch.nonzeroStaticOut(self, size: size, out: out, fillValue: fillValue)
   }
 
   /// The operator `norm.Scalar`.
-  ///
-  ///     norm.Scalar(Tensor self, Scalar p=2) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: reduction.
   public func norm(p: any ScalarConvertible = 2) throws -> Tensor {
     try Torch.norm(self, p: p)
   }
 
   /// The operator `norm.ScalarOpt_dim`.
-  ///
-  ///     norm.ScalarOpt_dim(Tensor self, Scalar? p, int[1] dim, bool keepdim=False) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: reduction.
   public func normDim(
     p: (any ScalarConvertible)?,
     dim: [Int],
@@ -6195,10 +5279,6 @@ extension Tensor {
   }
 
   /// The operator `norm.ScalarOpt_dim`.
-  ///
-  ///     norm.ScalarOpt_dim(Tensor self, Scalar? p, int[1] dim, bool keepdim=False) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: reduction.
   public func norm(
     p: (any ScalarConvertible)?,
     dim: [Int],
@@ -6208,10 +5288,6 @@ extension Tensor {
   }
 
   /// The operator `norm.ScalarOpt_dim_dtype`.
-  ///
-  ///     norm.ScalarOpt_dim_dtype(Tensor self, Scalar? p, int[1] dim, bool keepdim, *, ScalarType dtype) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: reduction.
   public func normDimDtype(
     p: (any ScalarConvertible)?,
     dim: [Int],
@@ -6222,10 +5298,6 @@ extension Tensor {
   }
 
   /// The operator `norm.ScalarOpt_dim_dtype`.
-  ///
-  ///     norm.ScalarOpt_dim_dtype(Tensor self, Scalar? p, int[1] dim, bool keepdim, *, ScalarType dtype) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: reduction.
   public func norm(
     p: (any ScalarConvertible)?,
     dim: [Int],
@@ -6236,28 +5308,16 @@ extension Tensor {
   }
 
   /// The operator `norm.ScalarOpt_dtype`.
-  ///
-  ///     norm.ScalarOpt_dtype(Tensor self, Scalar? p, *, ScalarType dtype) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: reduction.
   public func normDtype(p: (any ScalarConvertible)?, dtype: ScalarType) throws -> Tensor {
     try Torch.normDtype(self, p: p, dtype: dtype)
   }
 
   /// The operator `norm.ScalarOpt_dtype`.
-  ///
-  ///     norm.ScalarOpt_dtype(Tensor self, Scalar? p, *, ScalarType dtype) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: reduction.
   public func norm(p: (any ScalarConvertible)?, dtype: ScalarType) throws -> Tensor {
     try Torch.normDtype(self, p: p, dtype: dtype)
   }
 
   /// The operator `norm.ScalarOpt_dtype_out`.
-  ///
-  ///     norm.ScalarOpt_dtype_out(Tensor self, Scalar? p, *, ScalarType dtype, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func normDtypeOut(
     p: (any ScalarConvertible)?,
@@ -6268,20 +5328,12 @@ extension Tensor {
   }
 
   /// The operator `norm.Scalar_out`.
-  ///
-  ///     norm.Scalar_out(Tensor self, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func normOut(out: Tensor, p: any ScalarConvertible = 2) throws -> Tensor {
     try Torch.normOut(self, out: out, p: p)
   }
 
   /// The operator `norm.dtype_out`.
-  ///
-  ///     norm.dtype_out(Tensor self, Scalar? p, int[1] dim, bool keepdim, *, ScalarType dtype, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
   @discardableResult
   public func normDimDtypeOut(
     p: (any ScalarConvertible)?,
@@ -6294,10 +5346,6 @@ extension Tensor {
   }
 
   /// The operator `norm.out`.
-  ///
-  ///     norm.out(Tensor self, Scalar? p, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
   @discardableResult
   public func normDimOut(
     p: (any ScalarConvertible)?,
@@ -6309,54 +5357,32 @@ extension Tensor {
   }
 
   /// The operator `norm_except_dim`.
-  ///
-  ///     norm_except_dim(Tensor v, int pow=2, int dim=0) -> Tensor
   public func normExceptDim(pow: Int = 2, dim: Int = 0) throws -> Tensor {
     try Torch.normExceptDim(self, pow: pow, dim: dim)
   }
 
   /// The operator `normal.Tensor_Tensor`.
-  ///
-  ///     normal.Tensor_Tensor(Tensor mean, Tensor std, *, Generator? generator=None) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
   public func normal(_ std: Tensor, generator: Generator? = nil) throws -> Tensor {
     try Torch.normal(self, std, generator: generator)
   }
 
   /// The operator `normal.Tensor_Tensor_out`.
-  ///
-  ///     normal.Tensor_Tensor_out(Tensor mean, Tensor std, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
   @discardableResult
   public func normalOut(_ std: Tensor, out: Tensor, generator: Generator? = nil) throws -> Tensor {
     try Torch.normalOut(self, std, out: out, generator: generator)
   }
 
   /// The operator `normal.Tensor_float`.
-  ///
-  ///     normal.Tensor_float(Tensor mean, float std=1, *, Generator? generator=None) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
   public func normalTensorFloat(std: Double = 1.0, generator: Generator? = nil) throws -> Tensor {
     try Torch.normalTensorFloat(self, std: std, generator: generator)
   }
 
   /// The operator `normal.Tensor_float`.
-  ///
-  ///     normal.Tensor_float(Tensor mean, float std=1, *, Generator? generator=None) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
   public func normal(std: Double = 1.0, generator: Generator? = nil) throws -> Tensor {
     try Torch.normalTensorFloat(self, std: std, generator: generator)
   }
 
   /// The operator `normal.Tensor_float_out`.
-  ///
-  ///     normal.Tensor_float_out(Tensor mean, float std=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
   @discardableResult
   public func normalTensorFloatOut(
     out: Tensor,
@@ -6367,10 +5393,6 @@ extension Tensor {
   }
 
   /// The operator `normal.out`.
-  ///
-  ///     normal.out(Tensor self, float mean=0, float std=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, nondeterministic_seeded.
   @discardableResult
   public func normalFunctionalOut(
     out: Tensor,
@@ -6382,10 +5404,6 @@ extension Tensor {
   }
 
   /// The operator `normal_`.
-  ///
-  ///     normal_(Tensor(a!) self, float mean=0, float std=1, *, Generator? generator=None) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, Meta, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, XPU. Tags: nondeterministic_seeded.
   @discardableResult
   public func normalInPlace(
     mean: Double = 0.0,
@@ -6396,10 +5414,6 @@ extension Tensor {
   }
 
   /// The operator `normal_functional`.
-  ///
-  ///     normal_functional(Tensor self, float mean=0, float std=1, *, Generator? generator=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
   public func normalFunctional(
     mean: Double = 0.0,
     std: Double = 1.0,
@@ -6409,131 +5423,93 @@ extension Tensor {
   }
 
   /// The operator `not_equal.Scalar`.
-  ///
-  ///     not_equal.Scalar(Tensor self, Scalar other) -> Tensor
   public func notEqualScalar(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.notEqualScalar(self, other)
   }
 
   /// The operator `not_equal.Scalar`.
-  ///
-  ///     not_equal.Scalar(Tensor self, Scalar other) -> Tensor
   public func notEqual(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.notEqualScalar(self, other)
   }
 
   /// The operator `not_equal.Scalar_out`.
-  ///
-  ///     not_equal.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func notEqualScalarOut(_ other: any ScalarConvertible, out: Tensor) throws -> Tensor {
     try Torch.notEqualScalarOut(self, other, out: out)
   }
 
   /// The operator `not_equal.Tensor`.
-  ///
-  ///     not_equal.Tensor(Tensor self, Tensor other) -> Tensor
   public func notEqual(_ other: Tensor) throws -> Tensor {
     try Torch.notEqual(self, other)
   }
 
   /// The operator `not_equal.Tensor_out`.
-  ///
-  ///     not_equal.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func notEqualOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.notEqualOut(self, other, out: out)
   }
 
   /// The operator `not_equal_.Scalar`.
-  ///
-  ///     not_equal_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
   @discardableResult
   public func notEqualScalarInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.notEqualScalarInPlace(self, other)
   }
 
   /// The operator `not_equal_.Scalar`.
-  ///
-  ///     not_equal_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
   @discardableResult
   public func notEqualInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.notEqualScalarInPlace(self, other)
   }
 
   /// The operator `not_equal_.Tensor`.
-  ///
-  ///     not_equal_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
   @discardableResult
   public func notEqualInPlace(_ other: Tensor) throws -> Tensor {
     try Torch.notEqualInPlace(self, other)
   }
 
   /// The operator `nuclear_norm`.
-  ///
-  ///     nuclear_norm(Tensor self, bool keepdim=False) -> Tensor
   public func nuclearNorm(keepdim: Bool = false) throws -> Tensor {
     try Torch.nuclearNorm(self, keepdim: keepdim)
   }
 
   /// The operator `nuclear_norm.dim`.
-  ///
-  ///     nuclear_norm.dim(Tensor self, int[2] dim, bool keepdim=False) -> Tensor
   public func nuclearNormDim(dim: [Int], keepdim: Bool = false) throws -> Tensor {
     try Torch.nuclearNormDim(self, dim: dim, keepdim: keepdim)
   }
 
   /// The operator `nuclear_norm.dim`.
-  ///
-  ///     nuclear_norm.dim(Tensor self, int[2] dim, bool keepdim=False) -> Tensor
   public func nuclearNorm(dim: [Int], keepdim: Bool = false) throws -> Tensor {
     try Torch.nuclearNormDim(self, dim: dim, keepdim: keepdim)
   }
 
   /// The operator `nuclear_norm.dim_out`.
-  ///
-  ///     nuclear_norm.dim_out(Tensor self, int[2] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func nuclearNormDimOut(dim: [Int], out: Tensor, keepdim: Bool = false) throws -> Tensor {
     try Torch.nuclearNormDimOut(self, dim: dim, out: out, keepdim: keepdim)
   }
 
   /// The operator `nuclear_norm.out`.
-  ///
-  ///     nuclear_norm.out(Tensor self, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func nuclearNormOut(out: Tensor, keepdim: Bool = false) throws -> Tensor {
     try Torch.nuclearNormOut(self, out: out, keepdim: keepdim)
   }
 
   /// The operator `numel`.
-  ///
-  ///     numel(Tensor self) -> int
   public func numel() throws -> Int {
     try Torch.numel(self)
   }
 
   /// The operator `numpy_T`.
-  ///
-  ///     numpy_T(Tensor(a) self) -> Tensor(a)
   public func numpyT() throws -> Tensor {
     try Torch.numpyT(self)
   }
 
   /// The operator `one_hot`.
-  ///
-  ///     one_hot(Tensor self, int num_classes=-1) -> Tensor
-  ///
-  /// Module: nn. Tags: dynamic_output_shape.
   public func oneHot(numClasses: Int = -1) throws -> Tensor {
     try Torch.oneHot(self, numClasses: numClasses)
   }
 
   /// The operator `ones_like`.
-  ///
-  ///     ones_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
   public func onesLike(
     dtype: ScalarType? = nil,
     layout: Layout? = nil,
@@ -6552,35 +5528,23 @@ extension Tensor {
   }
 
   /// The operator `ones_like.out`.
-  ///
-  ///     ones_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func onesLikeOut(out: Tensor, memoryFormat: MemoryFormat? = nil) throws -> Tensor {
     try Torch.onesLikeOut(self, out: out, memoryFormat: memoryFormat)
   }
 
   /// The operator `orgqr`.
-  ///
-  ///     orgqr(Tensor self, Tensor input2) -> Tensor
   public func orgqr(_ input2: Tensor) throws -> Tensor {
     try Torch.orgqr(self, input2)
   }
 
   /// The operator `orgqr.out`.
-  ///
-  ///     orgqr.out(Tensor self, Tensor input2, *, Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func orgqrOut(_ input2: Tensor, out: Tensor) throws -> Tensor {
     try Torch.orgqrOut(self, input2, out: out)
   }
 
   /// The operator `ormqr`.
-  ///
-  ///     ormqr(Tensor self, Tensor input2, Tensor input3, bool left=True, bool transpose=False) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA.
   public func ormqr(
     _ input2: Tensor,
     _ input3: Tensor,
@@ -6591,10 +5555,6 @@ extension Tensor {
   }
 
   /// The operator `ormqr.out`.
-  ///
-  ///     ormqr.out(Tensor self, Tensor input2, Tensor input3, bool left=True, bool transpose=False, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA.
   @discardableResult
   public func ormqrOut(
     _ input2: Tensor,
@@ -6607,39 +5567,27 @@ extension Tensor {
   }
 
   /// The operator `outer`.
-  ///
-  ///     outer(Tensor self, Tensor vec2) -> Tensor
   public func outer(_ vec2: Tensor) throws -> Tensor {
     try Torch.outer(self, vec2)
   }
 
   /// The operator `outer.out`.
-  ///
-  ///     outer.out(Tensor self, Tensor vec2, *, Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func outerOut(_ vec2: Tensor, out: Tensor) throws -> Tensor {
     try Torch.outerOut(self, vec2, out: out)
   }
 
   /// The operator `output_nr`.
-  ///
-  ///     output_nr(Tensor self) -> int
   public func outputNr() throws -> Int {
     try Torch.outputNr(self)
   }
 
   /// The operator `pad`.
-  ///
-  ///     pad(Tensor self, SymInt[] pad, str mode="constant", float? value=None) -> Tensor
-  ///
-  /// Module: nn. Kernels: CompositeImplicitAutograd.
   public func pad(pad: [Int], mode: String = "constant", value: Double? = nil) throws -> Tensor {
     try Torch.pad(self, pad: pad, mode: mode, value: value)
   }
 
   /// The operator `pairwise_distance`.
-  ///
-  ///     pairwise_distance(Tensor x1, Tensor x2, float p=2, float eps=1e-06, bool keepdim=False) -> Tensor
   public func pairwiseDistance(
     _ x2: Tensor,
     p: Double = 2.0,
@@ -6650,114 +5598,70 @@ extension Tensor {
   }
 
   /// The operator `pdist`.
-  ///
-  ///     pdist(Tensor self, float p=2) -> Tensor
   public func pdist(p: Double = 2.0) throws -> Tensor {
     try Torch.pdist(self, p: p)
   }
 
   /// The operator `permute`.
-  ///
-  ///     permute(Tensor(a) self, int[] dims) -> Tensor(a)
-  ///
-  /// Kernels: CompositeExplicitAutograd, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU. Tags: core.
   public func permute(dims: [Int]) throws -> Tensor {
     try Torch.permute(self, dims: dims)
   }
 
   /// The operator `permute_copy`.
-  ///
-  ///     permute_copy(Tensor self, int[] dims) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public func permuteCopy(dims: [Int]) throws -> Tensor {
     try Torch.permuteCopy(self, dims: dims)
   }
 
   /// The operator `permute_copy.out`.
-  ///
-  ///     permute_copy.out(Tensor self, int[] dims, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, view_copy.
   @discardableResult
   public func permuteCopyOut(dims: [Int], out: Tensor) throws -> Tensor {
     try Torch.permuteCopyOut(self, dims: dims, out: out)
   }
 
   /// The operator `pin_memory`.
-  ///
-  ///     pin_memory(Tensor(a) self, Device? device=None) -> Tensor(a)
   public func pinMemory(device: Device? = nil) throws -> Tensor {
     try Torch.pinMemory(self, device: device)
   }
 
   /// The operator `pinverse`.
-  ///
-  ///     pinverse(Tensor self, float rcond=1e-15) -> Tensor
   public func pinverse(rcond: Double = 1e-15) throws -> Tensor {
     try Torch.pinverse(self, rcond: rcond)
   }
 
   /// The operator `pixel_shuffle`.
-  ///
-  ///     pixel_shuffle(Tensor self, int upscale_factor) -> Tensor
-  ///
-  /// Kernels: CPU, CompositeExplicitAutogradNonFunctional, MPS.
   public func pixelShuffle(upscaleFactor: Int) throws -> Tensor {
     try Torch.pixelShuffle(self, upscaleFactor: upscaleFactor)
   }
 
   /// The operator `pixel_shuffle.out`.
-  ///
-  ///     pixel_shuffle.out(Tensor self, int upscale_factor, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func pixelShuffleOut(upscaleFactor: Int, out: Tensor) throws -> Tensor {
     try Torch.pixelShuffleOut(self, upscaleFactor: upscaleFactor, out: out)
   }
 
   /// The operator `pixel_unshuffle`.
-  ///
-  ///     pixel_unshuffle(Tensor self, int downscale_factor) -> Tensor
-  ///
-  /// Kernels: CPU, CompositeExplicitAutogradNonFunctional, MPS.
   public func pixelUnshuffle(downscaleFactor: Int) throws -> Tensor {
     try Torch.pixelUnshuffle(self, downscaleFactor: downscaleFactor)
   }
 
   /// The operator `pixel_unshuffle.out`.
-  ///
-  ///     pixel_unshuffle.out(Tensor self, int downscale_factor, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func pixelUnshuffleOut(downscaleFactor: Int, out: Tensor) throws -> Tensor {
     try Torch.pixelUnshuffleOut(self, downscaleFactor: downscaleFactor, out: out)
   }
 
   /// The operator `poisson`.
-  ///
-  ///     poisson(Tensor self, Generator? generator=None) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
   public func poisson(generator: Generator? = nil) throws -> Tensor {
     try Torch.poisson(self, generator: generator)
   }
 
   /// The operator `poisson.out`.
-  ///
-  ///     poisson.out(Tensor self, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, nondeterministic_seeded.
   @discardableResult
   public func poissonOut(out: Tensor, generator: Generator? = nil) throws -> Tensor {
     try Torch.poissonOut(self, out: out, generator: generator)
   }
 
   /// The operator `poisson_nll_loss`.
-  ///
-  ///     poisson_nll_loss(Tensor input, Tensor target, bool log_input, bool full, float eps, int reduction) -> Tensor
   public func poissonNllLoss(
     _ target: Tensor,
     logInput: Bool,
@@ -6776,178 +5680,104 @@ extension Tensor {
   }
 
   /// The operator `polar`.
-  ///
-  ///     polar(Tensor abs, Tensor angle) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func polar(_ angle: Tensor) throws -> Tensor {
     try Torch.polar(self, angle)
   }
 
   /// The operator `polar.out`.
-  ///
-  ///     polar.out(Tensor abs, Tensor angle, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func polarOut(_ angle: Tensor, out: Tensor) throws -> Tensor {
     try Torch.polarOut(self, angle, out: out)
   }
 
   /// The operator `polygamma`.
-  ///
-  ///     polygamma(int n, Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func polygamma(n: Int) throws -> Tensor {
     try Torch.polygamma(n: n, self)
   }
 
   /// The operator `polygamma.out`.
-  ///
-  ///     polygamma.out(int n, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func polygammaOut(n: Int, out: Tensor) throws -> Tensor {
     try Torch.polygammaOut(n: n, self, out: out)
   }
 
   /// The operator `polygamma_`.
-  ///
-  ///     polygamma_(Tensor(a!) self, int n) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func polygammaInPlace(n: Int) throws -> Tensor {
     try Torch.polygammaInPlace(self, n: n)
   }
 
   /// The operator `positive`.
-  ///
-  ///     positive(Tensor(a) self) -> Tensor(a)
-  ///
-  /// Tags: pointwise.
   public func positive() throws -> Tensor {
     try Torch.positive(self)
   }
 
   /// The operator `pow.Tensor_Scalar`.
-  ///
-  ///     pow.Tensor_Scalar(Tensor self, Scalar exponent) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
   public func powScalar(_ exponent: any ScalarConvertible) throws -> Tensor {
     try Torch.powScalar(self, exponent)
   }
 
   /// The operator `pow.Tensor_Scalar`.
-  ///
-  ///     pow.Tensor_Scalar(Tensor self, Scalar exponent) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
   public func pow(_ exponent: any ScalarConvertible) throws -> Tensor {
     try Torch.powScalar(self, exponent)
   }
 
   /// The operator `pow.Tensor_Scalar_out`.
-  ///
-  ///     pow.Tensor_Scalar_out(Tensor self, Scalar exponent, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func powScalarOut(_ exponent: any ScalarConvertible, out: Tensor) throws -> Tensor {
     try Torch.powScalarOut(self, exponent, out: out)
   }
 
   /// The operator `pow.Tensor_Tensor`.
-  ///
-  ///     pow.Tensor_Tensor(Tensor self, Tensor exponent) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
   public func pow(_ exponent: Tensor) throws -> Tensor {
     try Torch.pow(self, exponent)
   }
 
   /// The operator `pow.Tensor_Tensor_out`.
-  ///
-  ///     pow.Tensor_Tensor_out(Tensor self, Tensor exponent, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func powOut(_ exponent: Tensor, out: Tensor) throws -> Tensor {
     try Torch.powOut(self, exponent, out: out)
   }
 
   /// The operator `pow_.Scalar`.
-  ///
-  ///     pow_.Scalar(Tensor(a!) self, Scalar exponent) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func powScalarInPlace(_ exponent: any ScalarConvertible) throws -> Tensor {
     try Torch.powScalarInPlace(self, exponent)
   }
 
   /// The operator `pow_.Scalar`.
-  ///
-  ///     pow_.Scalar(Tensor(a!) self, Scalar exponent) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func powInPlace(_ exponent: any ScalarConvertible) throws -> Tensor {
     try Torch.powScalarInPlace(self, exponent)
   }
 
   /// The operator `pow_.Tensor`.
-  ///
-  ///     pow_.Tensor(Tensor(a!) self, Tensor exponent) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func powInPlace(_ exponent: Tensor) throws -> Tensor {
     try Torch.powInPlace(self, exponent)
   }
 
   /// The operator `prelu`.
-  ///
-  ///     prelu(Tensor self, Tensor weight) -> Tensor
   public func prelu(_ weight: Tensor) throws -> Tensor {
     try Torch.prelu(self, weight)
   }
 
   /// The operator `prod`.
-  ///
-  ///     prod(Tensor self, *, ScalarType? dtype=None) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
   public func prod(dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.prod(self, dtype: dtype)
   }
 
   /// The operator `prod.dim_int`.
-  ///
-  ///     prod.dim_int(Tensor self, int dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
   public func prodDim(dim: Int, keepdim: Bool = false, dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.prodDim(self, dim: dim, keepdim: keepdim, dtype: dtype)
   }
 
   /// The operator `prod.dim_int`.
-  ///
-  ///     prod.dim_int(Tensor self, int dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
   public func prod(dim: Int, keepdim: Bool = false, dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.prodDim(self, dim: dim, keepdim: keepdim, dtype: dtype)
   }
 
   /// The operator `prod.int_out`.
-  ///
-  ///     prod.int_out(Tensor self, int dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
   @discardableResult
   public func prodDimOut(
     dim: Int,
@@ -6959,29 +5789,17 @@ extension Tensor {
   }
 
   /// The operator `prod.out`.
-  ///
-  ///     prod.out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func prodOut(out: Tensor, dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.prodOut(self, out: out, dtype: dtype)
   }
 
   /// The operator `put`.
-  ///
-  ///     put(Tensor self, Tensor index, Tensor source, bool accumulate=False) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func put(_ index: Tensor, _ source: Tensor, accumulate: Bool = false) throws -> Tensor {
     try Torch.put(self, index, source, accumulate: accumulate)
   }
 
   /// The operator `put.out`.
-  ///
-  ///     put.out(Tensor self, Tensor index, Tensor source, bool accumulate=False, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func putOut(
     _ index: Tensor,
@@ -6993,10 +5811,6 @@ extension Tensor {
   }
 
   /// The operator `put_`.
-  ///
-  ///     put_(Tensor(a!) self, Tensor index, Tensor source, bool accumulate=False) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, XPU.
   @discardableResult
   public func putInPlace(
     _ index: Tensor,
@@ -7007,82 +5821,48 @@ extension Tensor {
   }
 
   /// The operator `q_per_channel_axis`.
-  ///
-  ///     q_per_channel_axis(Tensor self) -> int
-  ///
-  /// Kernels: QuantizedCPU, QuantizedCUDA.
   public func qPerChannelAxis() throws -> Int {
     try Torch.qPerChannelAxis(self)
   }
 
   /// The operator `q_per_channel_scales`.
-  ///
-  ///     q_per_channel_scales(Tensor self) -> Tensor
-  ///
-  /// Kernels: QuantizedCPU, QuantizedCUDA.
   public func qPerChannelScales() throws -> Tensor {
     try Torch.qPerChannelScales(self)
   }
 
   /// The operator `q_per_channel_scales.out`.
-  ///
-  ///     q_per_channel_scales.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func qPerChannelScalesOut(out: Tensor) throws -> Tensor {
     try Torch.qPerChannelScalesOut(self, out: out)
   }
 
   /// The operator `q_per_channel_zero_points`.
-  ///
-  ///     q_per_channel_zero_points(Tensor self) -> Tensor
-  ///
-  /// Kernels: QuantizedCPU, QuantizedCUDA.
   public func qPerChannelZeroPoints() throws -> Tensor {
     try Torch.qPerChannelZeroPoints(self)
   }
 
   /// The operator `q_per_channel_zero_points.out`.
-  ///
-  ///     q_per_channel_zero_points.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func qPerChannelZeroPointsOut(out: Tensor) throws -> Tensor {
     try Torch.qPerChannelZeroPointsOut(self, out: out)
   }
 
   /// The operator `q_scale`.
-  ///
-  ///     q_scale(Tensor self) -> float
-  ///
-  /// Kernels: QuantizedCPU, QuantizedCUDA.
   public func qScale() throws -> Double {
     try Torch.qScale(self)
   }
 
   /// The operator `q_zero_point`.
-  ///
-  ///     q_zero_point(Tensor self) -> int
-  ///
-  /// Kernels: QuantizedCPU, QuantizedCUDA.
   public func qZeroPoint() throws -> Int {
     try Torch.qZeroPoint(self)
   }
 
   /// The operator `qscheme`.
-  ///
-  ///     qscheme(Tensor self) -> QScheme
-  ///
-  /// Kernels: QuantizedCPU, QuantizedCUDA.
   public func qscheme() throws -> QScheme {
     try Torch.qscheme(self)
   }
 
   /// The operator `quantile`.
-  ///
-  ///     quantile(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
   public func quantile(
     _ q: Tensor,
     dim: Int? = nil,
@@ -7093,8 +5873,6 @@ extension Tensor {
   }
 
   /// The operator `quantile.out`.
-  ///
-  ///     quantile.out(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear', Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func quantileOut(
     _ q: Tensor,
@@ -7114,8 +5892,6 @@ extension Tensor {
   }
 
   /// The operator `quantile.scalar`.
-  ///
-  ///     quantile.scalar(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
   public func quantileScalar(
     q: Double,
     dim: Int? = nil,
@@ -7126,8 +5902,6 @@ extension Tensor {
   }
 
   /// The operator `quantile.scalar`.
-  ///
-  ///     quantile.scalar(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
   public func quantile(
     q: Double,
     dim: Int? = nil,
@@ -7138,8 +5912,6 @@ extension Tensor {
   }
 
   /// The operator `quantile.scalar_out`.
-  ///
-  ///     quantile.scalar_out(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear', Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func quantileScalarOut(
     q: Double,
@@ -7159,10 +5931,6 @@ extension Tensor {
   }
 
   /// The operator `quantize_per_channel`.
-  ///
-  ///     quantize_per_channel(Tensor self, Tensor scales, Tensor zero_points, int axis, ScalarType dtype) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, XPU.
   public func quantizePerChannel(
     _ scales: Tensor,
     _ zeroPoints: Tensor,
@@ -7173,10 +5941,6 @@ extension Tensor {
   }
 
   /// The operator `quantize_per_channel.out`.
-  ///
-  ///     quantize_per_channel.out(Tensor self, Tensor scales, Tensor zero_points, int axis, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func quantizePerChannelOut(
     _ scales: Tensor,
@@ -7189,19 +5953,11 @@ extension Tensor {
   }
 
   /// The operator `quantize_per_tensor`.
-  ///
-  ///     quantize_per_tensor(Tensor self, float scale, int zero_point, ScalarType dtype) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, XPU.
   public func quantizePerTensor(scale: Double, zeroPoint: Int, dtype: ScalarType) throws -> Tensor {
     try Torch.quantizePerTensor(self, scale: scale, zeroPoint: zeroPoint, dtype: dtype)
   }
 
   /// The operator `quantize_per_tensor.out`.
-  ///
-  ///     quantize_per_tensor.out(Tensor self, float scale, int zero_point, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func quantizePerTensorOut(
     scale: Double,
@@ -7219,10 +5975,6 @@ extension Tensor {
   }
 
   /// The operator `quantize_per_tensor.tensor_qparams`.
-  ///
-  ///     quantize_per_tensor.tensor_qparams(Tensor self, Tensor scale, Tensor zero_point, ScalarType dtype) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, XPU.
   public func quantizePerTensorTensorQparams(
     _ scale: Tensor,
     _ zeroPoint: Tensor,
@@ -7232,10 +5984,6 @@ extension Tensor {
   }
 
   /// The operator `quantize_per_tensor.tensor_qparams`.
-  ///
-  ///     quantize_per_tensor.tensor_qparams(Tensor self, Tensor scale, Tensor zero_point, ScalarType dtype) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, XPU.
   public func quantizePerTensor(
     _ scale: Tensor,
     _ zeroPoint: Tensor,
@@ -7245,10 +5993,6 @@ extension Tensor {
   }
 
   /// The operator `quantize_per_tensor.tensor_qparams_out`.
-  ///
-  ///     quantize_per_tensor.tensor_qparams_out(Tensor self, Tensor scale, Tensor zero_point, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func quantizePerTensorTensorQparamsOut(
     _ scale: Tensor,
@@ -7260,19 +6004,11 @@ extension Tensor {
   }
 
   /// The operator `quantize_per_tensor_dynamic`.
-  ///
-  ///     quantize_per_tensor_dynamic(Tensor self, ScalarType dtype, bool reduce_range) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, XPU.
   public func quantizePerTensorDynamic(dtype: ScalarType, reduceRange: Bool) throws -> Tensor {
     try Torch.quantizePerTensorDynamic(self, dtype: dtype, reduceRange: reduceRange)
   }
 
   /// The operator `quantize_per_tensor_dynamic.out`.
-  ///
-  ///     quantize_per_tensor_dynamic.out(Tensor self, ScalarType dtype, bool reduce_range, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func quantizePerTensorDynamicOut(
     dtype: ScalarType,
@@ -7283,10 +6019,6 @@ extension Tensor {
   }
 
   /// The operator `quantized_batch_norm`.
-  ///
-  ///     quantized_batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor mean, Tensor var, float eps, float output_scale, int output_zero_point) -> Tensor
-  ///
-  /// Kernels: QuantizedCPU.
   public func quantizedBatchNorm(
     weight: Tensor?,
     bias: Tensor?,
@@ -7309,10 +6041,6 @@ extension Tensor {
   }
 
   /// The operator `quantized_batch_norm.out`.
-  ///
-  ///     quantized_batch_norm.out(Tensor input, Tensor? weight, Tensor? bias, Tensor mean, Tensor var, float eps, float output_scale, int output_zero_point, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func quantizedBatchNormOut(
     weight: Tensor?,
@@ -7338,8 +6066,6 @@ extension Tensor {
   }
 
   /// The operator `quantized_gru_cell`.
-  ///
-  ///     quantized_gru_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor b_ih, Tensor b_hh, Tensor packed_ih, Tensor packed_hh, Tensor col_offsets_ih, Tensor col_offsets_hh, Scalar scale_ih, Scalar scale_hh, Scalar zero_point_ih, Scalar zero_point_hh) -> Tensor
   public func quantizedGruCell(
     _ hx: Tensor,
     _ wIh: Tensor,
@@ -7374,8 +6100,6 @@ extension Tensor {
   }
 
   /// The operator `quantized_lstm_cell`.
-  ///
-  ///     quantized_lstm_cell(Tensor input, Tensor[] hx, Tensor w_ih, Tensor w_hh, Tensor b_ih, Tensor b_hh, Tensor packed_ih, Tensor packed_hh, Tensor col_offsets_ih, Tensor col_offsets_hh, Scalar scale_ih, Scalar scale_hh, Scalar zero_point_ih, Scalar zero_point_hh) -> (Tensor, Tensor)
   public func quantizedLstmCell(
     _ hx: [Tensor],
     _ wIh: Tensor,
@@ -7410,10 +6134,6 @@ extension Tensor {
   }
 
   /// The operator `quantized_max_pool1d`.
-  ///
-  ///     quantized_max_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False) -> Tensor
-  ///
-  /// Kernels: QuantizedCPU.
   public func quantizedMaxPool1d(
     kernelSize: [Int],
     stride: [Int] = [],
@@ -7432,10 +6152,6 @@ extension Tensor {
   }
 
   /// The operator `quantized_max_pool1d.out`.
-  ///
-  ///     quantized_max_pool1d.out(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func quantizedMaxPool1dOut(
     kernelSize: [Int],
@@ -7457,10 +6173,6 @@ extension Tensor {
   }
 
   /// The operator `quantized_max_pool2d`.
-  ///
-  ///     quantized_max_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
-  ///
-  /// Kernels: QuantizedCPU, QuantizedCUDA.
   public func quantizedMaxPool2d(
     kernelSize: [Int],
     stride: [Int] = [],
@@ -7479,10 +6191,6 @@ extension Tensor {
   }
 
   /// The operator `quantized_max_pool2d.out`.
-  ///
-  ///     quantized_max_pool2d.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func quantizedMaxPool2dOut(
     kernelSize: [Int],
@@ -7504,10 +6212,6 @@ extension Tensor {
   }
 
   /// The operator `quantized_max_pool3d`.
-  ///
-  ///     quantized_max_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor
-  ///
-  /// Kernels: QuantizedCPU.
   public func quantizedMaxPool3d(
     kernelSize: [Int],
     stride: [Int] = [],
@@ -7526,10 +6230,6 @@ extension Tensor {
   }
 
   /// The operator `quantized_max_pool3d.out`.
-  ///
-  ///     quantized_max_pool3d.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func quantizedMaxPool3dOut(
     kernelSize: [Int],
@@ -7551,8 +6251,6 @@ extension Tensor {
   }
 
   /// The operator `quantized_rnn_relu_cell`.
-  ///
-  ///     quantized_rnn_relu_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor b_ih, Tensor b_hh, Tensor packed_ih, Tensor packed_hh, Tensor col_offsets_ih, Tensor col_offsets_hh, Scalar scale_ih, Scalar scale_hh, Scalar zero_point_ih, Scalar zero_point_hh) -> Tensor
   public func quantizedRnnReluCell(
     _ hx: Tensor,
     _ wIh: Tensor,
@@ -7587,8 +6285,6 @@ extension Tensor {
   }
 
   /// The operator `quantized_rnn_tanh_cell`.
-  ///
-  ///     quantized_rnn_tanh_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor b_ih, Tensor b_hh, Tensor packed_ih, Tensor packed_hh, Tensor col_offsets_ih, Tensor col_offsets_hh, Scalar scale_ih, Scalar scale_hh, Scalar zero_point_ih, Scalar zero_point_hh) -> Tensor
   public func quantizedRnnTanhCell(
     _ hx: Tensor,
     _ wIh: Tensor,

@@ -3,8 +3,6 @@
 /// The operator `rad2deg`.
 ///
 ///     rad2deg(Tensor self) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
 public func rad2deg(_ input: Tensor) throws -> Tensor {
   try Call(0x47d5267796155f70, arguments: 1, results: 1)
     .putTensor(input)
@@ -14,8 +12,6 @@ public func rad2deg(_ input: Tensor) throws -> Tensor {
 /// The operator `rad2deg.out`.
 ///
 ///     rad2deg.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
 @discardableResult
 public func rad2degOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x3c3dfb9e52ecdc4e, arguments: 2, results: 0)
@@ -28,8 +24,6 @@ public func rad2degOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `rad2deg_`.
 ///
 ///     rad2deg_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
 @discardableResult
 public func rad2degInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0xf28f2ed33c7e3fbc, arguments: 1, results: 0)
@@ -40,9 +34,7 @@ public func rad2degInPlace(_ input: Tensor) throws -> Tensor {
 
 /// The operator `rand`.
 ///
-///     rand(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: core, nondeterministic_seeded.
+///     rand(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 public func rand(
   _ size: [Int],
   dtype: ScalarType? = nil,
@@ -61,9 +53,7 @@ public func rand(
 
 /// The operator `rand.generator`.
 ///
-///     rand.generator(SymInt[] size, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
+///     rand.generator(int[] size, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 public func randGenerator(
   _ size: [Int],
   generator: Generator?,
@@ -83,10 +73,6 @@ public func randGenerator(
 }
 
 /// The operator `rand.generator`.
-///
-///     rand.generator(SymInt[] size, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 public func rand(
   _ size: [Int],
   generator: Generator?,
@@ -107,9 +93,7 @@ public func rand(
 
 /// The operator `rand.generator_out`.
 ///
-///     rand.generator_out(SymInt[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: nondeterministic_seeded.
+///     rand.generator_out(int[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func randGeneratorOut(_ size: [Int], generator: Generator?, out: Tensor) throws -> Tensor {
   try Call(0x017702602c92c425, arguments: 3, results: 0)
@@ -122,9 +106,7 @@ public func randGeneratorOut(_ size: [Int], generator: Generator?, out: Tensor) 
 
 /// The operator `rand.out`.
 ///
-///     rand.out(SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
+///     rand.out(int[] size, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func randOut(_ size: [Int], out: Tensor) throws -> Tensor {
   try Call(0xecd7bd58442b0c40, arguments: 2, results: 0)
@@ -137,8 +119,6 @@ public func randOut(_ size: [Int], out: Tensor) throws -> Tensor {
 /// The operator `rand_like`.
 ///
 ///     rand_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 public func randLike(
   _ input: Tensor,
   dtype: ScalarType? = nil,
@@ -160,8 +140,6 @@ public func randLike(
 /// The operator `rand_like.generator`.
 ///
 ///     rand_like.generator(Tensor self, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 public func randLikeGenerator(
   _ input: Tensor,
   generator: Generator?,
@@ -183,10 +161,6 @@ public func randLikeGenerator(
 }
 
 /// The operator `rand_like.generator`.
-///
-///     rand_like.generator(Tensor self, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 public func randLike(
   _ input: Tensor,
   generator: Generator?,
@@ -210,8 +184,6 @@ public func randLike(
 /// The operator `rand_like.generator_out`.
 ///
 ///     rand_like.generator_out(Tensor self, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, nondeterministic_seeded.
 @discardableResult
 public func randLikeGeneratorOut(
   _ input: Tensor,
@@ -231,8 +203,6 @@ public func randLikeGeneratorOut(
 /// The operator `rand_like.out`.
 ///
 ///     rand_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, nondeterministic_seeded.
 @discardableResult
 public func randLikeOut(
   _ input: Tensor,
@@ -249,9 +219,7 @@ public func randLikeOut(
 
 /// The operator `randint`.
 ///
-///     randint(SymInt high, SymInt[] size, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
+///     randint(int high, int[] size, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 public func randint(
   high: Int,
   size: [Int],
@@ -272,9 +240,7 @@ public func randint(
 
 /// The operator `randint.generator`.
 ///
-///     randint.generator(SymInt high, SymInt[] size, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
+///     randint.generator(int high, int[] size, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 public func randintGenerator(
   high: Int,
   size: [Int],
@@ -296,10 +262,6 @@ public func randintGenerator(
 }
 
 /// The operator `randint.generator`.
-///
-///     randint.generator(SymInt high, SymInt[] size, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 public func randint(
   high: Int,
   size: [Int],
@@ -322,9 +284,7 @@ public func randint(
 
 /// The operator `randint.generator_out`.
 ///
-///     randint.generator_out(SymInt high, SymInt[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
+///     randint.generator_out(int high, int[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func randintGeneratorOut(
   high: Int,
@@ -343,9 +303,7 @@ public func randintGeneratorOut(
 
 /// The operator `randint.low`.
 ///
-///     randint.low(SymInt low, SymInt high, SymInt[] size, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
+///     randint.low(int low, int high, int[] size, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 public func randintLow(
   low: Int,
   high: Int,
@@ -367,10 +325,6 @@ public func randintLow(
 }
 
 /// The operator `randint.low`.
-///
-///     randint.low(SymInt low, SymInt high, SymInt[] size, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 public func randint(
   low: Int,
   high: Int,
@@ -393,9 +347,7 @@ public func randint(
 
 /// The operator `randint.low_generator`.
 ///
-///     randint.low_generator(SymInt low, SymInt high, SymInt[] size, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
+///     randint.low_generator(int low, int high, int[] size, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 public func randintLowGenerator(
   low: Int,
   high: Int,
@@ -419,10 +371,6 @@ public func randintLowGenerator(
 }
 
 /// The operator `randint.low_generator`.
-///
-///     randint.low_generator(SymInt low, SymInt high, SymInt[] size, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 public func randint(
   low: Int,
   high: Int,
@@ -447,9 +395,7 @@ public func randint(
 
 /// The operator `randint.low_generator_out`.
 ///
-///     randint.low_generator_out(SymInt low, SymInt high, SymInt[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
+///     randint.low_generator_out(int low, int high, int[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func randintLowGeneratorOut(
   low: Int,
@@ -470,9 +416,7 @@ public func randintLowGeneratorOut(
 
 /// The operator `randint.low_out`.
 ///
-///     randint.low_out(SymInt low, SymInt high, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
+///     randint.low_out(int low, int high, int[] size, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func randintLowOut(low: Int, high: Int, size: [Int], out: Tensor) throws -> Tensor {
   try Call(0x8d098405518cc5a4, arguments: 4, results: 0)
@@ -486,9 +430,7 @@ public func randintLowOut(low: Int, high: Int, size: [Int], out: Tensor) throws 
 
 /// The operator `randint.out`.
 ///
-///     randint.out(SymInt high, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
+///     randint.out(int high, int[] size, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func randintOut(high: Int, size: [Int], out: Tensor) throws -> Tensor {
   try Call(0x1ba6d740e75457b0, arguments: 3, results: 0)
@@ -501,9 +443,7 @@ public func randintOut(high: Int, size: [Int], out: Tensor) throws -> Tensor {
 
 /// The operator `randint_like`.
 ///
-///     randint_like(Tensor self, SymInt high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
+///     randint_like(Tensor self, int high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 public func randintLike(
   _ input: Tensor,
   high: Int,
@@ -527,8 +467,6 @@ public func randintLike(
 /// The operator `randint_like.Tensor`.
 ///
 ///     randint_like.Tensor(Tensor self, Tensor high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 public func randintLikeTensor(
   _ input: Tensor,
   _ high: Tensor,
@@ -550,10 +488,6 @@ public func randintLikeTensor(
 }
 
 /// The operator `randint_like.Tensor`.
-///
-///     randint_like.Tensor(Tensor self, Tensor high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 public func randintLike(
   _ input: Tensor,
   _ high: Tensor,
@@ -577,8 +511,6 @@ public func randintLike(
 /// The operator `randint_like.Tensor_generator`.
 ///
 ///     randint_like.Tensor_generator(Tensor self, Tensor high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 public func randintLikeTensorGenerator(
   _ input: Tensor,
   _ high: Tensor,
@@ -602,10 +534,6 @@ public func randintLikeTensorGenerator(
 }
 
 /// The operator `randint_like.Tensor_generator`.
-///
-///     randint_like.Tensor_generator(Tensor self, Tensor high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 public func randintLike(
   _ input: Tensor,
   _ high: Tensor,
@@ -631,8 +559,6 @@ public func randintLike(
 /// The operator `randint_like.Tensor_generator_out`.
 ///
 ///     randint_like.Tensor_generator_out(Tensor self, Tensor high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, nondeterministic_seeded.
 @discardableResult
 public func randintLikeTensorGeneratorOut(
   _ input: Tensor,
@@ -654,8 +580,6 @@ public func randintLikeTensorGeneratorOut(
 /// The operator `randint_like.Tensor_out`.
 ///
 ///     randint_like.Tensor_out(Tensor self, Tensor high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, nondeterministic_seeded.
 @discardableResult
 public func randintLikeTensorOut(
   _ input: Tensor,
@@ -674,9 +598,7 @@ public func randintLikeTensorOut(
 
 /// The operator `randint_like.generator`.
 ///
-///     randint_like.generator(Tensor self, SymInt high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
+///     randint_like.generator(Tensor self, int high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 public func randintLikeGenerator(
   _ input: Tensor,
   high: Int,
@@ -700,10 +622,6 @@ public func randintLikeGenerator(
 }
 
 /// The operator `randint_like.generator`.
-///
-///     randint_like.generator(Tensor self, SymInt high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 public func randintLike(
   _ input: Tensor,
   high: Int,
@@ -728,9 +646,7 @@ public func randintLike(
 
 /// The operator `randint_like.generator_out`.
 ///
-///     randint_like.generator_out(Tensor self, SymInt high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, nondeterministic_seeded.
+///     randint_like.generator_out(Tensor self, int high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func randintLikeGeneratorOut(
   _ input: Tensor,
@@ -751,9 +667,7 @@ public func randintLikeGeneratorOut(
 
 /// The operator `randint_like.low_dtype`.
 ///
-///     randint_like.low_dtype(Tensor self, SymInt low, SymInt high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
+///     randint_like.low_dtype(Tensor self, int low, int high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 public func randintLikeLow(
   _ input: Tensor,
   low: Int,
@@ -777,10 +691,6 @@ public func randintLikeLow(
 }
 
 /// The operator `randint_like.low_dtype`.
-///
-///     randint_like.low_dtype(Tensor self, SymInt low, SymInt high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 public func randintLike(
   _ input: Tensor,
   low: Int,
@@ -805,9 +715,7 @@ public func randintLike(
 
 /// The operator `randint_like.low_dtype_out`.
 ///
-///     randint_like.low_dtype_out(Tensor self, SymInt low, SymInt high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, nondeterministic_seeded.
+///     randint_like.low_dtype_out(Tensor self, int low, int high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func randintLikeLowOut(
   _ input: Tensor,
@@ -828,9 +736,7 @@ public func randintLikeLowOut(
 
 /// The operator `randint_like.low_generator_dtype`.
 ///
-///     randint_like.low_generator_dtype(Tensor self, SymInt low, SymInt high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
+///     randint_like.low_generator_dtype(Tensor self, int low, int high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 public func randintLikeLowGenerator(
   _ input: Tensor,
   low: Int,
@@ -856,10 +762,6 @@ public func randintLikeLowGenerator(
 }
 
 /// The operator `randint_like.low_generator_dtype`.
-///
-///     randint_like.low_generator_dtype(Tensor self, SymInt low, SymInt high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 public func randintLike(
   _ input: Tensor,
   low: Int,
@@ -886,9 +788,7 @@ public func randintLike(
 
 /// The operator `randint_like.low_generator_dtype_out`.
 ///
-///     randint_like.low_generator_dtype_out(Tensor self, SymInt low, SymInt high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, nondeterministic_seeded.
+///     randint_like.low_generator_dtype_out(Tensor self, int low, int high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func randintLikeLowGeneratorOut(
   _ input: Tensor,
@@ -911,9 +811,7 @@ public func randintLikeLowGeneratorOut(
 
 /// The operator `randint_like.out`.
 ///
-///     randint_like.out(Tensor self, SymInt high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, nondeterministic_seeded.
+///     randint_like.out(Tensor self, int high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func randintLikeOut(
   _ input: Tensor,
@@ -932,9 +830,7 @@ public func randintLikeOut(
 
 /// The operator `randn`.
 ///
-///     randn(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: core, nondeterministic_seeded.
+///     randn(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 public func randn(
   _ size: [Int],
   dtype: ScalarType? = nil,
@@ -953,9 +849,7 @@ public func randn(
 
 /// The operator `randn.generator`.
 ///
-///     randn.generator(SymInt[] size, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
+///     randn.generator(int[] size, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 public func randnGenerator(
   _ size: [Int],
   generator: Generator?,
@@ -975,10 +869,6 @@ public func randnGenerator(
 }
 
 /// The operator `randn.generator`.
-///
-///     randn.generator(SymInt[] size, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 public func randn(
   _ size: [Int],
   generator: Generator?,
@@ -999,9 +889,7 @@ public func randn(
 
 /// The operator `randn.generator_out`.
 ///
-///     randn.generator_out(SymInt[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: nondeterministic_seeded.
+///     randn.generator_out(int[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func randnGeneratorOut(_ size: [Int], generator: Generator?, out: Tensor) throws -> Tensor {
   try Call(0x7c735dd6cf52ffc7, arguments: 3, results: 0)
@@ -1014,9 +902,7 @@ public func randnGeneratorOut(_ size: [Int], generator: Generator?, out: Tensor)
 
 /// The operator `randn.out`.
 ///
-///     randn.out(SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: nondeterministic_seeded.
+///     randn.out(int[] size, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func randnOut(_ size: [Int], out: Tensor) throws -> Tensor {
   try Call(0xaff7c666cc07ff5a, arguments: 2, results: 0)
@@ -1029,8 +915,6 @@ public func randnOut(_ size: [Int], out: Tensor) throws -> Tensor {
 /// The operator `randn_like`.
 ///
 ///     randn_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd, CompositeImplicitAutogradNestedTensor. Tags: nondeterministic_seeded.
 public func randnLike(
   _ input: Tensor,
   dtype: ScalarType? = nil,
@@ -1052,8 +936,6 @@ public func randnLike(
 /// The operator `randn_like.generator`.
 ///
 ///     randn_like.generator(Tensor self, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd, CompositeImplicitAutogradNestedTensor. Tags: nondeterministic_seeded.
 public func randnLikeGenerator(
   _ input: Tensor,
   generator: Generator?,
@@ -1075,10 +957,6 @@ public func randnLikeGenerator(
 }
 
 /// The operator `randn_like.generator`.
-///
-///     randn_like.generator(Tensor self, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd, CompositeImplicitAutogradNestedTensor. Tags: nondeterministic_seeded.
 public func randnLike(
   _ input: Tensor,
   generator: Generator?,
@@ -1102,8 +980,6 @@ public func randnLike(
 /// The operator `randn_like.generator_out`.
 ///
 ///     randn_like.generator_out(Tensor self, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, nondeterministic_seeded.
 @discardableResult
 public func randnLikeGeneratorOut(
   _ input: Tensor,
@@ -1123,8 +999,6 @@ public func randnLikeGeneratorOut(
 /// The operator `randn_like.out`.
 ///
 ///     randn_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, nondeterministic_seeded.
 @discardableResult
 public func randnLikeOut(
   _ input: Tensor,
@@ -1142,8 +1016,6 @@ public func randnLikeOut(
 /// The operator `random`.
 ///
 ///     random(Tensor self, *, Generator? generator=None) -> Tensor
-///
-/// Tags: generated, nondeterministic_seeded.
 public func random(_ input: Tensor, generator: Generator? = nil) throws -> Tensor {
   try Call(0x9cf0924dcf6e1a7d, arguments: 2, results: 1)
     .putTensor(input)
@@ -1154,8 +1026,6 @@ public func random(_ input: Tensor, generator: Generator? = nil) throws -> Tenso
 /// The operator `random.from`.
 ///
 ///     random.from(Tensor self, int from, int? to, *, Generator? generator=None) -> Tensor
-///
-/// Tags: generated, nondeterministic_seeded.
 public func randomFrom(
   _ input: Tensor,
   from: Int,
@@ -1171,10 +1041,6 @@ public func randomFrom(
 }
 
 /// The operator `random.from`.
-///
-///     random.from(Tensor self, int from, int? to, *, Generator? generator=None) -> Tensor
-///
-/// Tags: generated, nondeterministic_seeded.
 public func random(
   _ input: Tensor,
   from: Int,
@@ -1187,8 +1053,6 @@ public func random(
 /// The operator `random.from_out`.
 ///
 ///     random.from_out(Tensor self, int from, int? to, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, nondeterministic_seeded.
 @discardableResult
 public func randomFromOut(
   _ input: Tensor,
@@ -1210,8 +1074,6 @@ public func randomFromOut(
 /// The operator `random.out`.
 ///
 ///     random.out(Tensor self, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, nondeterministic_seeded.
 @discardableResult
 public func randomOut(_ input: Tensor, out: Tensor, generator: Generator? = nil) throws -> Tensor {
   try Call(0xe278653016d7fca5, arguments: 3, results: 0)
@@ -1225,8 +1087,6 @@ public func randomOut(_ input: Tensor, out: Tensor, generator: Generator? = nil)
 /// The operator `random.to`.
 ///
 ///     random.to(Tensor self, int to, *, Generator? generator=None) -> Tensor
-///
-/// Tags: generated, nondeterministic_seeded.
 public func randomTo(_ input: Tensor, to: Int, generator: Generator? = nil) throws -> Tensor {
   try Call(0xcedff109f0310316, arguments: 3, results: 1)
     .putTensor(input)
@@ -1236,10 +1096,6 @@ public func randomTo(_ input: Tensor, to: Int, generator: Generator? = nil) thro
 }
 
 /// The operator `random.to`.
-///
-///     random.to(Tensor self, int to, *, Generator? generator=None) -> Tensor
-///
-/// Tags: generated, nondeterministic_seeded.
 public func random(_ input: Tensor, to: Int, generator: Generator? = nil) throws -> Tensor {
   try Torch.randomTo(input, to: to, generator: generator)
 }
@@ -1247,8 +1103,6 @@ public func random(_ input: Tensor, to: Int, generator: Generator? = nil) throws
 /// The operator `random.to_out`.
 ///
 ///     random.to_out(Tensor self, int to, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, nondeterministic_seeded.
 @discardableResult
 public func randomToOut(
   _ input: Tensor,
@@ -1268,8 +1122,6 @@ public func randomToOut(
 /// The operator `random_`.
 ///
 ///     random_(Tensor(a!) self, *, Generator? generator=None) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
 @discardableResult
 public func randomInPlace(_ input: Tensor, generator: Generator? = nil) throws -> Tensor {
   try Call(0xfe19ecfebb5a6a7b, arguments: 2, results: 0)
@@ -1282,8 +1134,6 @@ public func randomInPlace(_ input: Tensor, generator: Generator? = nil) throws -
 /// The operator `random_.from`.
 ///
 ///     random_.from(Tensor(a!) self, int from, int? to, *, Generator? generator=None) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
 @discardableResult
 public func randomFromInPlace(
   _ input: Tensor,
@@ -1301,10 +1151,6 @@ public func randomFromInPlace(
 }
 
 /// The operator `random_.from`.
-///
-///     random_.from(Tensor(a!) self, int from, int? to, *, Generator? generator=None) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
 @discardableResult
 public func randomInPlace(
   _ input: Tensor,
@@ -1318,8 +1164,6 @@ public func randomInPlace(
 /// The operator `random_.to`.
 ///
 ///     random_.to(Tensor(a!) self, int to, *, Generator? generator=None) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
 @discardableResult
 public func randomToInPlace(
   _ input: Tensor,
@@ -1335,10 +1179,6 @@ public func randomToInPlace(
 }
 
 /// The operator `random_.to`.
-///
-///     random_.to(Tensor(a!) self, int to, *, Generator? generator=None) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
 @discardableResult
 public func randomInPlace(_ input: Tensor, to: Int, generator: Generator? = nil) throws -> Tensor {
   try Torch.randomToInPlace(input, to: to, generator: generator)
@@ -1346,9 +1186,7 @@ public func randomInPlace(_ input: Tensor, to: Int, generator: Generator? = nil)
 
 /// The operator `randperm`.
 ///
-///     randperm(SymInt n, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: core, nondeterministic_seeded.
+///     randperm(int n, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 public func randperm(
   _ n: Int,
   dtype: ScalarType? = .int64,
@@ -1367,9 +1205,7 @@ public func randperm(
 
 /// The operator `randperm.generator`.
 ///
-///     randperm.generator(SymInt n, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
+///     randperm.generator(int n, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 public func randpermGenerator(
   n: Int,
   generator: Generator?,
@@ -1389,10 +1225,6 @@ public func randpermGenerator(
 }
 
 /// The operator `randperm.generator`.
-///
-///     randperm.generator(SymInt n, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
 public func randperm(
   n: Int,
   generator: Generator?,
@@ -1413,9 +1245,7 @@ public func randperm(
 
 /// The operator `randperm.generator_out`.
 ///
-///     randperm.generator_out(SymInt n, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
+///     randperm.generator_out(int n, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func randpermGeneratorOut(n: Int, generator: Generator?, out: Tensor) throws -> Tensor {
   try Call(0xf29a90066ce91c31, arguments: 3, results: 0)
@@ -1428,9 +1258,7 @@ public func randpermGeneratorOut(n: Int, generator: Generator?, out: Tensor) thr
 
 /// The operator `randperm.out`.
 ///
-///     randperm.out(SymInt n, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
+///     randperm.out(int n, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func randpermOut(n: Int, out: Tensor) throws -> Tensor {
   try Call(0xf897d32b2d63b288, arguments: 2, results: 0)
@@ -1443,8 +1271,6 @@ public func randpermOut(n: Int, out: Tensor) throws -> Tensor {
 /// The operator `range`.
 ///
 ///     range(Scalar start, Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func range(
   _ start: any ScalarConvertible,
   _ end: any ScalarConvertible,
@@ -1466,8 +1292,6 @@ public func range(
 /// The operator `range.out`.
 ///
 ///     range.out(Scalar start, Scalar end, Scalar step=1, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, Meta, XPU.
 @discardableResult
 public func rangeStepOut(
   _ start: any ScalarConvertible,
@@ -1487,8 +1311,6 @@ public func rangeStepOut(
 /// The operator `range.out_`.
 ///
 ///     range.out_(Scalar start, Scalar end, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd.
 @discardableResult
 public func rangeOut(
   _ start: any ScalarConvertible,
@@ -1506,8 +1328,6 @@ public func rangeOut(
 /// The operator `range.step`.
 ///
 ///     range.step(Scalar start, Scalar end, Scalar step=1, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func rangeStep(
   _ start: any ScalarConvertible,
   _ end: any ScalarConvertible,
@@ -1549,8 +1369,6 @@ public func real(_ input: Tensor) throws -> Tensor {
 /// The operator `reciprocal`.
 ///
 ///     reciprocal(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 public func reciprocal(_ input: Tensor) throws -> Tensor {
   try Call(0xb36830d04ecb7aa3, arguments: 1, results: 1)
     .putTensor(input)
@@ -1560,8 +1378,6 @@ public func reciprocal(_ input: Tensor) throws -> Tensor {
 /// The operator `reciprocal.out`.
 ///
 ///     reciprocal.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func reciprocalOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xd37805a73fe9b5a7, arguments: 2, results: 0)
@@ -1574,8 +1390,6 @@ public func reciprocalOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `reciprocal_`.
 ///
 ///     reciprocal_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func reciprocalInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0xd041f4fd124aebbd, arguments: 1, results: 0)
@@ -1587,8 +1401,6 @@ public func reciprocalInPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `record_stream`.
 ///
 ///     record_stream(Tensor(a!) self, Stream s) -> ()
-///
-/// Kernels: CUDA, XPU.
 public func recordStream(_ input: Tensor, _ s: Stream) throws {
   try Call(0x35be9c0ba031ade5, arguments: 2, results: 0)
     .putTensor(input)
@@ -1598,9 +1410,7 @@ public func recordStream(_ input: Tensor, _ s: Stream) throws {
 
 /// The operator `reflection_pad1d`.
 ///
-///     reflection_pad1d(Tensor self, SymInt[2] padding) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core.
+///     reflection_pad1d(Tensor self, int[2] padding) -> Tensor
 public func reflectionPad1d(_ input: Tensor, padding: [Int]) throws -> Tensor {
   try Call(0xc7c61d1f2840267e, arguments: 2, results: 1)
     .putTensor(input)
@@ -1610,9 +1420,7 @@ public func reflectionPad1d(_ input: Tensor, padding: [Int]) throws -> Tensor {
 
 /// The operator `reflection_pad1d.out`.
 ///
-///     reflection_pad1d.out(Tensor self, SymInt[2] padding, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
+///     reflection_pad1d.out(Tensor self, int[2] padding, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func reflectionPad1dOut(_ input: Tensor, padding: [Int], out: Tensor) throws -> Tensor {
   try Call(0xd33c5bde1028095c, arguments: 3, results: 0)
@@ -1625,9 +1433,7 @@ public func reflectionPad1dOut(_ input: Tensor, padding: [Int], out: Tensor) thr
 
 /// The operator `reflection_pad1d_backward`.
 ///
-///     reflection_pad1d_backward(Tensor grad_output, Tensor self, SymInt[2] padding) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     reflection_pad1d_backward(Tensor grad_output, Tensor self, int[2] padding) -> Tensor
 public func reflectionPad1dBackward(
   _ gradOutput: Tensor,
   _ input: Tensor,
@@ -1642,9 +1448,7 @@ public func reflectionPad1dBackward(
 
 /// The operator `reflection_pad1d_backward.grad_input`.
 ///
-///     reflection_pad1d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[2] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     reflection_pad1d_backward.grad_input(Tensor grad_output, Tensor self, int[2] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
 @discardableResult
 public func reflectionPad1dBackwardOut(
   _ gradOutput: Tensor,
@@ -1663,9 +1467,7 @@ public func reflectionPad1dBackwardOut(
 
 /// The operator `reflection_pad2d`.
 ///
-///     reflection_pad2d(Tensor self, SymInt[4] padding) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core.
+///     reflection_pad2d(Tensor self, int[4] padding) -> Tensor
 public func reflectionPad2d(_ input: Tensor, padding: [Int]) throws -> Tensor {
   try Call(0xae35712acb660843, arguments: 2, results: 1)
     .putTensor(input)
@@ -1675,9 +1477,7 @@ public func reflectionPad2d(_ input: Tensor, padding: [Int]) throws -> Tensor {
 
 /// The operator `reflection_pad2d.out`.
 ///
-///     reflection_pad2d.out(Tensor self, SymInt[4] padding, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
+///     reflection_pad2d.out(Tensor self, int[4] padding, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func reflectionPad2dOut(_ input: Tensor, padding: [Int], out: Tensor) throws -> Tensor {
   try Call(0xf98c26946b899843, arguments: 3, results: 0)
@@ -1690,9 +1490,7 @@ public func reflectionPad2dOut(_ input: Tensor, padding: [Int], out: Tensor) thr
 
 /// The operator `reflection_pad2d_backward`.
 ///
-///     reflection_pad2d_backward(Tensor grad_output, Tensor self, SymInt[4] padding) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     reflection_pad2d_backward(Tensor grad_output, Tensor self, int[4] padding) -> Tensor
 public func reflectionPad2dBackward(
   _ gradOutput: Tensor,
   _ input: Tensor,
@@ -1707,9 +1505,7 @@ public func reflectionPad2dBackward(
 
 /// The operator `reflection_pad2d_backward.grad_input`.
 ///
-///     reflection_pad2d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[4] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     reflection_pad2d_backward.grad_input(Tensor grad_output, Tensor self, int[4] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
 @discardableResult
 public func reflectionPad2dBackwardOut(
   _ gradOutput: Tensor,
@@ -1728,9 +1524,7 @@ public func reflectionPad2dBackwardOut(
 
 /// The operator `reflection_pad3d`.
 ///
-///     reflection_pad3d(Tensor self, SymInt[6] padding) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
+///     reflection_pad3d(Tensor self, int[6] padding) -> Tensor
 public func reflectionPad3d(_ input: Tensor, padding: [Int]) throws -> Tensor {
   try Call(0x3b6f0e37671c6960, arguments: 2, results: 1)
     .putTensor(input)
@@ -1740,9 +1534,7 @@ public func reflectionPad3d(_ input: Tensor, padding: [Int]) throws -> Tensor {
 
 /// The operator `reflection_pad3d.out`.
 ///
-///     reflection_pad3d.out(Tensor self, SymInt[6] padding, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     reflection_pad3d.out(Tensor self, int[6] padding, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func reflectionPad3dOut(_ input: Tensor, padding: [Int], out: Tensor) throws -> Tensor {
   try Call(0x36b9e45367e43092, arguments: 3, results: 0)
@@ -1755,9 +1547,7 @@ public func reflectionPad3dOut(_ input: Tensor, padding: [Int], out: Tensor) thr
 
 /// The operator `reflection_pad3d_backward`.
 ///
-///     reflection_pad3d_backward(Tensor grad_output, Tensor self, SymInt[6] padding) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     reflection_pad3d_backward(Tensor grad_output, Tensor self, int[6] padding) -> Tensor
 public func reflectionPad3dBackward(
   _ gradOutput: Tensor,
   _ input: Tensor,
@@ -1772,9 +1562,7 @@ public func reflectionPad3dBackward(
 
 /// The operator `reflection_pad3d_backward.grad_input`.
 ///
-///     reflection_pad3d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[6] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     reflection_pad3d_backward.grad_input(Tensor grad_output, Tensor self, int[6] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
 @discardableResult
 public func reflectionPad3dBackwardOut(
   _ gradOutput: Tensor,
@@ -1794,8 +1582,6 @@ public func reflectionPad3dBackwardOut(
 /// The operator `relu`.
 ///
 ///     relu(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 public func relu(_ input: Tensor) throws -> Tensor {
   try Call(0x685dd7e0ef195491, arguments: 1, results: 1)
     .putTensor(input)
@@ -1805,8 +1591,6 @@ public func relu(_ input: Tensor) throws -> Tensor {
 /// The operator `relu.out`.
 ///
 ///     relu.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func reluOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xb320d3225f2b4429, arguments: 2, results: 0)
@@ -1819,8 +1603,6 @@ public func reluOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `relu6`.
 ///
 ///     relu6(Tensor self) -> Tensor
-///
-/// Module: nn. Tags: pointwise.
 public func relu6(_ input: Tensor) throws -> Tensor {
   try Call(0xa432fc61d6b8dacd, arguments: 1, results: 1)
     .putTensor(input)
@@ -1830,8 +1612,6 @@ public func relu6(_ input: Tensor) throws -> Tensor {
 /// The operator `relu6_`.
 ///
 ///     relu6_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Module: nn.
 @discardableResult
 public func relu6InPlace(_ input: Tensor) throws -> Tensor {
   try Call(0x754e7e366938aa4f, arguments: 1, results: 0)
@@ -1843,8 +1623,6 @@ public func relu6InPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `relu_`.
 ///
 ///     relu_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func reluInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0x1bd9ad855868ba63, arguments: 1, results: 0)
@@ -1856,8 +1634,6 @@ public func reluInPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `remainder.Scalar`.
 ///
 ///     remainder.Scalar(Tensor self, Scalar other) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 public func remainderScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Call(0x191a03516071a0fa, arguments: 2, results: 1)
     .putTensor(input)
@@ -1866,10 +1642,6 @@ public func remainderScalar(_ input: Tensor, _ other: any ScalarConvertible) thr
 }
 
 /// The operator `remainder.Scalar`.
-///
-///     remainder.Scalar(Tensor self, Scalar other) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 public func remainder(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.remainderScalar(input, other)
 }
@@ -1877,8 +1649,6 @@ public func remainder(_ input: Tensor, _ other: any ScalarConvertible) throws ->
 /// The operator `remainder.Scalar_Tensor`.
 ///
 ///     remainder.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func remainderScalarTensor(
   _ input: any ScalarConvertible,
   _ other: Tensor
@@ -1890,10 +1660,6 @@ public func remainderScalarTensor(
 }
 
 /// The operator `remainder.Scalar_Tensor`.
-///
-///     remainder.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func remainder(_ input: any ScalarConvertible, _ other: Tensor) throws -> Tensor {
   try Torch.remainderScalarTensor(input, other)
 }
@@ -1901,8 +1667,6 @@ public func remainder(_ input: any ScalarConvertible, _ other: Tensor) throws ->
 /// The operator `remainder.Scalar_Tensor_out`.
 ///
 ///     remainder.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func remainderScalarTensorOut(
   _ input: any ScalarConvertible,
@@ -1920,8 +1684,6 @@ public func remainderScalarTensorOut(
 /// The operator `remainder.Scalar_out`.
 ///
 ///     remainder.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func remainderScalarOut(
   _ input: Tensor,
@@ -1939,8 +1701,6 @@ public func remainderScalarOut(
 /// The operator `remainder.Tensor`.
 ///
 ///     remainder.Tensor(Tensor self, Tensor other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 public func remainder(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x08de516c0fc3ad3c, arguments: 2, results: 1)
     .putTensor(input)
@@ -1951,8 +1711,6 @@ public func remainder(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `remainder.Tensor_out`.
 ///
 ///     remainder.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func remainderOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xf0b7fb72d0d0b013, arguments: 3, results: 0)
@@ -1966,8 +1724,6 @@ public func remainderOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -
 /// The operator `remainder_.Scalar`.
 ///
 ///     remainder_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func remainderScalarInPlace(
   _ input: Tensor,
@@ -1981,10 +1737,6 @@ public func remainderScalarInPlace(
 }
 
 /// The operator `remainder_.Scalar`.
-///
-///     remainder_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func remainderInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.remainderScalarInPlace(input, other)
@@ -1993,8 +1745,6 @@ public func remainderInPlace(_ input: Tensor, _ other: any ScalarConvertible) th
 /// The operator `remainder_.Tensor`.
 ///
 ///     remainder_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func remainderInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0xc5bc703e86f48acc, arguments: 2, results: 0)
@@ -2007,8 +1757,6 @@ public func remainderInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor 
 /// The operator `renorm`.
 ///
 ///     renorm(Tensor self, Scalar p, int dim, Scalar maxnorm) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 public func renorm(
   _ input: Tensor,
   _ p: any ScalarConvertible,
@@ -2026,8 +1774,6 @@ public func renorm(
 /// The operator `renorm.out`.
 ///
 ///     renorm.out(Tensor self, Scalar p, int dim, Scalar maxnorm, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func renormOut(
   _ input: Tensor,
@@ -2049,8 +1795,6 @@ public func renormOut(
 /// The operator `renorm_`.
 ///
 ///     renorm_(Tensor(a!) self, Scalar p, int dim, Scalar maxnorm) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func renormInPlace(
   _ input: Tensor,
@@ -2069,9 +1813,7 @@ public func renormInPlace(
 
 /// The operator `repeat`.
 ///
-///     repeat(Tensor self, SymInt[] repeats) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd, MPS. Tags: core.
+///     repeat(Tensor self, int[] repeats) -> Tensor
 public func `repeat`(_ input: Tensor, repeats: [Int]) throws -> Tensor {
   try Call(0x615ba6b6f5f34d22, arguments: 2, results: 1)
     .putTensor(input)
@@ -2081,9 +1823,7 @@ public func `repeat`(_ input: Tensor, repeats: [Int]) throws -> Tensor {
 
 /// The operator `repeat.out`.
 ///
-///     repeat.out(Tensor self, SymInt[] repeats, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
+///     repeat.out(Tensor self, int[] repeats, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func repeatOut(_ input: Tensor, repeats: [Int], out: Tensor) throws -> Tensor {
   try Call(0xa081650c08260250, arguments: 3, results: 0)
@@ -2096,9 +1836,7 @@ public func repeatOut(_ input: Tensor, repeats: [Int], out: Tensor) throws -> Te
 
 /// The operator `repeat_interleave.Tensor`.
 ///
-///     repeat_interleave.Tensor(Tensor repeats, *, SymInt? output_size=None) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
+///     repeat_interleave.Tensor(Tensor repeats, *, int? output_size=None) -> Tensor
 public func repeatInterleaveIndices(_ repeats: Tensor, outputSize: Int? = nil) throws -> Tensor {
   try Call(0x6113cad576c54ee6, arguments: 2, results: 1)
     .putTensor(repeats)
@@ -2107,19 +1845,13 @@ public func repeatInterleaveIndices(_ repeats: Tensor, outputSize: Int? = nil) t
 }
 
 /// The operator `repeat_interleave.Tensor`.
-///
-///     repeat_interleave.Tensor(Tensor repeats, *, SymInt? output_size=None) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
 public func repeatInterleave(_ repeats: Tensor, outputSize: Int? = nil) throws -> Tensor {
   try Torch.repeatInterleaveIndices(repeats, outputSize: outputSize)
 }
 
 /// The operator `repeat_interleave.Tensor_out`.
 ///
-///     repeat_interleave.Tensor_out(Tensor repeats, *, SymInt? output_size=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
+///     repeat_interleave.Tensor_out(Tensor repeats, *, int? output_size=None, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func repeatInterleaveIndicesOut(
   _ repeats: Tensor,
@@ -2136,9 +1868,7 @@ public func repeatInterleaveIndicesOut(
 
 /// The operator `repeat_interleave.self_Tensor`.
 ///
-///     repeat_interleave.self_Tensor(Tensor self, Tensor repeats, int? dim=None, *, SymInt? output_size=None) -> Tensor
-///
-/// Kernels: CompositeImplicitAutograd.
+///     repeat_interleave.self_Tensor(Tensor self, Tensor repeats, int? dim=None, *, int? output_size=None) -> Tensor
 public func repeatInterleaveTensor(
   _ input: Tensor,
   _ repeats: Tensor,
@@ -2154,10 +1884,6 @@ public func repeatInterleaveTensor(
 }
 
 /// The operator `repeat_interleave.self_Tensor`.
-///
-///     repeat_interleave.self_Tensor(Tensor self, Tensor repeats, int? dim=None, *, SymInt? output_size=None) -> Tensor
-///
-/// Kernels: CompositeImplicitAutograd.
 public func repeatInterleave(
   _ input: Tensor,
   _ repeats: Tensor,
@@ -2169,9 +1895,7 @@ public func repeatInterleave(
 
 /// The operator `repeat_interleave.self_int`.
 ///
-///     repeat_interleave.self_int(Tensor self, SymInt repeats, int? dim=None, *, SymInt? output_size=None) -> Tensor
-///
-/// Kernels: CompositeImplicitAutograd.
+///     repeat_interleave.self_int(Tensor self, int repeats, int? dim=None, *, int? output_size=None) -> Tensor
 public func repeatInterleave(
   _ input: Tensor,
   repeats: Int,
@@ -2188,9 +1912,7 @@ public func repeatInterleave(
 
 /// The operator `replication_pad1d`.
 ///
-///     replication_pad1d(Tensor self, SymInt[2] padding) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     replication_pad1d(Tensor self, int[2] padding) -> Tensor
 public func replicationPad1d(_ input: Tensor, padding: [Int]) throws -> Tensor {
   try Call(0xa1f0dfc60ae94715, arguments: 2, results: 1)
     .putTensor(input)
@@ -2200,9 +1922,7 @@ public func replicationPad1d(_ input: Tensor, padding: [Int]) throws -> Tensor {
 
 /// The operator `replication_pad1d.out`.
 ///
-///     replication_pad1d.out(Tensor self, SymInt[2] padding, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     replication_pad1d.out(Tensor self, int[2] padding, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func replicationPad1dOut(_ input: Tensor, padding: [Int], out: Tensor) throws -> Tensor {
   try Call(0x7af184bf8cff7db9, arguments: 3, results: 0)
@@ -2215,9 +1935,7 @@ public func replicationPad1dOut(_ input: Tensor, padding: [Int], out: Tensor) th
 
 /// The operator `replication_pad1d_backward`.
 ///
-///     replication_pad1d_backward(Tensor grad_output, Tensor self, SymInt[2] padding) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     replication_pad1d_backward(Tensor grad_output, Tensor self, int[2] padding) -> Tensor
 public func replicationPad1dBackward(
   _ gradOutput: Tensor,
   _ input: Tensor,
@@ -2232,9 +1950,7 @@ public func replicationPad1dBackward(
 
 /// The operator `replication_pad1d_backward.grad_input`.
 ///
-///     replication_pad1d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[2] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     replication_pad1d_backward.grad_input(Tensor grad_output, Tensor self, int[2] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
 @discardableResult
 public func replicationPad1dBackwardOut(
   _ gradOutput: Tensor,
@@ -2253,9 +1969,7 @@ public func replicationPad1dBackwardOut(
 
 /// The operator `replication_pad2d`.
 ///
-///     replication_pad2d(Tensor self, SymInt[4] padding) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
+///     replication_pad2d(Tensor self, int[4] padding) -> Tensor
 public func replicationPad2d(_ input: Tensor, padding: [Int]) throws -> Tensor {
   try Call(0x5a7219a70b9c5634, arguments: 2, results: 1)
     .putTensor(input)
@@ -2265,9 +1979,7 @@ public func replicationPad2d(_ input: Tensor, padding: [Int]) throws -> Tensor {
 
 /// The operator `replication_pad2d.out`.
 ///
-///     replication_pad2d.out(Tensor self, SymInt[4] padding, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     replication_pad2d.out(Tensor self, int[4] padding, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func replicationPad2dOut(_ input: Tensor, padding: [Int], out: Tensor) throws -> Tensor {
   try Call(0x48fdcda1adb60da6, arguments: 3, results: 0)
@@ -2280,9 +1992,7 @@ public func replicationPad2dOut(_ input: Tensor, padding: [Int], out: Tensor) th
 
 /// The operator `replication_pad2d_backward`.
 ///
-///     replication_pad2d_backward(Tensor grad_output, Tensor self, SymInt[4] padding) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     replication_pad2d_backward(Tensor grad_output, Tensor self, int[4] padding) -> Tensor
 public func replicationPad2dBackward(
   _ gradOutput: Tensor,
   _ input: Tensor,
@@ -2297,9 +2007,7 @@ public func replicationPad2dBackward(
 
 /// The operator `replication_pad2d_backward.grad_input`.
 ///
-///     replication_pad2d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[4] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     replication_pad2d_backward.grad_input(Tensor grad_output, Tensor self, int[4] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
 @discardableResult
 public func replicationPad2dBackwardOut(
   _ gradOutput: Tensor,
@@ -2318,9 +2026,7 @@ public func replicationPad2dBackwardOut(
 
 /// The operator `replication_pad3d`.
 ///
-///     replication_pad3d(Tensor self, SymInt[6] padding) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
+///     replication_pad3d(Tensor self, int[6] padding) -> Tensor
 public func replicationPad3d(_ input: Tensor, padding: [Int]) throws -> Tensor {
   try Call(0xda69b22b7cafe0b7, arguments: 2, results: 1)
     .putTensor(input)
@@ -2330,9 +2036,7 @@ public func replicationPad3d(_ input: Tensor, padding: [Int]) throws -> Tensor {
 
 /// The operator `replication_pad3d.out`.
 ///
-///     replication_pad3d.out(Tensor self, SymInt[6] padding, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     replication_pad3d.out(Tensor self, int[6] padding, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func replicationPad3dOut(_ input: Tensor, padding: [Int], out: Tensor) throws -> Tensor {
   try Call(0x3b6de54e6ecd5d67, arguments: 3, results: 0)
@@ -2345,9 +2049,7 @@ public func replicationPad3dOut(_ input: Tensor, padding: [Int], out: Tensor) th
 
 /// The operator `replication_pad3d_backward`.
 ///
-///     replication_pad3d_backward(Tensor grad_output, Tensor self, SymInt[6] padding) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     replication_pad3d_backward(Tensor grad_output, Tensor self, int[6] padding) -> Tensor
 public func replicationPad3dBackward(
   _ gradOutput: Tensor,
   _ input: Tensor,
@@ -2362,9 +2064,7 @@ public func replicationPad3dBackward(
 
 /// The operator `replication_pad3d_backward.grad_input`.
 ///
-///     replication_pad3d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[6] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     replication_pad3d_backward.grad_input(Tensor grad_output, Tensor self, int[6] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
 @discardableResult
 public func replicationPad3dBackwardOut(
   _ gradOutput: Tensor,
@@ -2383,9 +2083,7 @@ public func replicationPad3dBackwardOut(
 
 /// The operator `reshape`.
 ///
-///     reshape(Tensor(a) self, SymInt[] shape) -> Tensor(a)
-///
-/// Kernels: CompositeImplicitAutograd, CompositeImplicitAutogradNestedTensor.
+///     reshape(Tensor(a) self, int[] shape) -> Tensor(a)
 public func reshape(_ input: Tensor, _ shape: [Int]) throws -> Tensor {
   try Call(0x1d401755157e1c44, arguments: 2, results: 1)
     .putTensor(input)
@@ -2396,8 +2094,6 @@ public func reshape(_ input: Tensor, _ shape: [Int]) throws -> Tensor {
 /// The operator `reshape_as`.
 ///
 ///     reshape_as(Tensor(a) self, Tensor other) -> Tensor(a)
-///
-/// Kernels: CompositeImplicitAutograd, CompositeImplicitAutogradNestedTensor.
 public func reshapeAs(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x0888eded09ae1fdf, arguments: 2, results: 1)
     .putTensor(input)
@@ -2407,9 +2103,7 @@ public func reshapeAs(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 
 /// The operator `resize`.
 ///
-///     resize(Tensor self, SymInt[] size, *, MemoryFormat? memory_format=None) -> Tensor
-///
-/// Tags: generated.
+///     resize(Tensor self, int[] size, *, MemoryFormat? memory_format=None) -> Tensor
 public func resize(
   _ input: Tensor,
   _ size: [Int],
@@ -2424,9 +2118,7 @@ public func resize(
 
 /// The operator `resize.out`.
 ///
-///     resize.out(Tensor self, SymInt[] size, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
+///     resize.out(Tensor self, int[] size, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func resizeOut(
   _ input: Tensor,
@@ -2445,9 +2137,7 @@ public func resizeOut(
 
 /// The operator `resize_`.
 ///
-///     resize_(Tensor(a!) self, SymInt[] size, *, MemoryFormat? memory_format=None) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, Meta, QuantizedCPU, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, XPU. Tags: core, inplace_view.
+///     resize_(Tensor(a!) self, int[] size, *, MemoryFormat? memory_format=None) -> Tensor(a!)
 @discardableResult
 public func resizeInPlace(
   _ input: Tensor,
@@ -2465,8 +2155,6 @@ public func resizeInPlace(
 /// The operator `resize_as`.
 ///
 ///     resize_as(Tensor self, Tensor the_template, *, MemoryFormat? memory_format=None) -> Tensor
-///
-/// Tags: generated.
 public func resizeAs(
   _ input: Tensor,
   _ theTemplate: Tensor,
@@ -2482,8 +2170,6 @@ public func resizeAs(
 /// The operator `resize_as.out`.
 ///
 ///     resize_as.out(Tensor self, Tensor the_template, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func resizeAsOut(
   _ input: Tensor,
@@ -2503,8 +2189,6 @@ public func resizeAsOut(
 /// The operator `resize_as_`.
 ///
 ///     resize_as_(Tensor(a!) self, Tensor the_template, *, MemoryFormat? memory_format=None) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 @discardableResult
 public func resizeAsInPlace(
   _ input: Tensor,
@@ -2522,8 +2206,6 @@ public func resizeAsInPlace(
 /// The operator `resize_as_sparse`.
 ///
 ///     resize_as_sparse(Tensor self, Tensor the_template) -> Tensor
-///
-/// Tags: generated.
 public func resizeAsSparse(_ input: Tensor, _ theTemplate: Tensor) throws -> Tensor {
   try Call(0xc65e67aa67525224, arguments: 2, results: 1)
     .putTensor(input)
@@ -2534,8 +2216,6 @@ public func resizeAsSparse(_ input: Tensor, _ theTemplate: Tensor) throws -> Ten
 /// The operator `resize_as_sparse.out`.
 ///
 ///     resize_as_sparse.out(Tensor self, Tensor the_template, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func resizeAsSparseOut(
   _ input: Tensor,
@@ -2553,8 +2233,6 @@ public func resizeAsSparseOut(
 /// The operator `resize_as_sparse_`.
 ///
 ///     resize_as_sparse_(Tensor(a!) self, Tensor the_template) -> Tensor(a!)
-///
-/// Kernels: SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseXPU.
 @discardableResult
 public func resizeAsSparseInPlace(_ input: Tensor, _ theTemplate: Tensor) throws -> Tensor {
   try Call(0xec2e14e3c6509f62, arguments: 2, results: 0)
@@ -2596,8 +2274,6 @@ public func resultTypeScalar(
 }
 
 /// The operator `result_type.Scalar`.
-///
-///     result_type.Scalar(Tensor tensor, Scalar other) -> ScalarType
 public func resultType(_ tensor: Tensor, _ other: any ScalarConvertible) throws -> ScalarType {
   try Torch.resultTypeScalar(tensor, other)
 }
@@ -2616,8 +2292,6 @@ public func resultTypeScalarScalar(
 }
 
 /// The operator `result_type.Scalar_Scalar`.
-///
-///     result_type.Scalar_Scalar(Scalar scalar1, Scalar scalar2) -> ScalarType
 public func resultType(
   _ scalar1: any ScalarConvertible,
   _ scalar2: any ScalarConvertible
@@ -2639,8 +2313,6 @@ public func resultTypeScalarTensor(
 }
 
 /// The operator `result_type.Scalar_Tensor`.
-///
-///     result_type.Scalar_Tensor(Scalar scalar, Tensor tensor) -> ScalarType
 public func resultType(_ scalar: any ScalarConvertible, _ tensor: Tensor) throws -> ScalarType {
   try Torch.resultTypeScalarTensor(scalar, tensor)
 }
@@ -2675,9 +2347,7 @@ public func retainsGrad(_ input: Tensor) throws -> Bool {
 
 /// The operator `rms_norm`.
 ///
-///     rms_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight=None, float? eps=None) -> Tensor
-///
-/// Kernels: CompositeImplicitAutograd.
+///     rms_norm(Tensor input, int[] normalized_shape, Tensor? weight=None, float? eps=None) -> Tensor
 public func rmsNorm(
   _ input: Tensor,
   normalizedShape: [Int],
@@ -2695,8 +2365,6 @@ public func rmsNorm(
 /// The operator `rnn_relu.data`.
 ///
 ///     rnn_relu.data(Tensor data, Tensor batch_sizes, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor)
-///
-/// Tags: nondeterministic_seeded.
 public func rnnReluPacked(
   _ data: Tensor,
   _ batchSizes: Tensor,
@@ -2723,10 +2391,6 @@ public func rnnReluPacked(
 }
 
 /// The operator `rnn_relu.data`.
-///
-///     rnn_relu.data(Tensor data, Tensor batch_sizes, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor)
-///
-/// Tags: nondeterministic_seeded.
 public func rnnRelu(
   _ data: Tensor,
   _ batchSizes: Tensor,
@@ -2754,8 +2418,6 @@ public func rnnRelu(
 /// The operator `rnn_relu.input`.
 ///
 ///     rnn_relu.input(Tensor input, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor)
-///
-/// Tags: nondeterministic_seeded.
 public func rnnRelu(
   _ input: Tensor,
   _ hx: Tensor,
@@ -2805,8 +2467,6 @@ public func rnnReluCell(
 /// The operator `rnn_tanh.data`.
 ///
 ///     rnn_tanh.data(Tensor data, Tensor batch_sizes, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor)
-///
-/// Tags: nondeterministic_seeded.
 public func rnnTanhPacked(
   _ data: Tensor,
   _ batchSizes: Tensor,
@@ -2833,10 +2493,6 @@ public func rnnTanhPacked(
 }
 
 /// The operator `rnn_tanh.data`.
-///
-///     rnn_tanh.data(Tensor data, Tensor batch_sizes, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor)
-///
-/// Tags: nondeterministic_seeded.
 public func rnnTanh(
   _ data: Tensor,
   _ batchSizes: Tensor,
@@ -2864,8 +2520,6 @@ public func rnnTanh(
 /// The operator `rnn_tanh.input`.
 ///
 ///     rnn_tanh.input(Tensor input, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor)
-///
-/// Tags: nondeterministic_seeded.
 public func rnnTanh(
   _ input: Tensor,
   _ hx: Tensor,
@@ -2914,9 +2568,7 @@ public func rnnTanhCell(
 
 /// The operator `roll`.
 ///
-///     roll(Tensor self, SymInt[1] shifts, int[1] dims=[]) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
+///     roll(Tensor self, int[1] shifts, int[1] dims=[]) -> Tensor
 public func roll(_ input: Tensor, shifts: [Int], dims: [Int] = []) throws -> Tensor {
   try Call(0x2b0895af54712c96, arguments: 3, results: 1)
     .putTensor(input)
@@ -2927,9 +2579,7 @@ public func roll(_ input: Tensor, shifts: [Int], dims: [Int] = []) throws -> Ten
 
 /// The operator `roll.out`.
 ///
-///     roll.out(Tensor self, SymInt[1] shifts, int[1] dims=[], *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
+///     roll.out(Tensor self, int[1] shifts, int[1] dims=[], *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func rollOut(
   _ input: Tensor,
@@ -2949,8 +2599,6 @@ public func rollOut(
 /// The operator `rot90`.
 ///
 ///     rot90(Tensor self, int k=1, int[] dims=[0,1]) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func rot90(_ input: Tensor, k: Int = 1, dims: [Int] = [0, 1]) throws -> Tensor {
   try Call(0x58ea09d86ae91dc2, arguments: 3, results: 1)
     .putTensor(input)
@@ -2962,8 +2610,6 @@ public func rot90(_ input: Tensor, k: Int = 1, dims: [Int] = [0, 1]) throws -> T
 /// The operator `rot90.out`.
 ///
 ///     rot90.out(Tensor self, int k=1, int[] dims=[0,1], *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func rot90Out(
   _ input: Tensor,
@@ -2983,8 +2629,6 @@ public func rot90Out(
 /// The operator `round`.
 ///
 ///     round(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 public func round(_ input: Tensor) throws -> Tensor {
   try Call(0x6ba360a93247ed89, arguments: 1, results: 1)
     .putTensor(input)
@@ -2994,8 +2638,6 @@ public func round(_ input: Tensor) throws -> Tensor {
 /// The operator `round.decimals`.
 ///
 ///     round.decimals(Tensor self, *, int decimals) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func roundDecimals(_ input: Tensor, decimals: Int) throws -> Tensor {
   try Call(0x9fea20c690204d62, arguments: 2, results: 1)
     .putTensor(input)
@@ -3004,10 +2646,6 @@ public func roundDecimals(_ input: Tensor, decimals: Int) throws -> Tensor {
 }
 
 /// The operator `round.decimals`.
-///
-///     round.decimals(Tensor self, *, int decimals) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func round(_ input: Tensor, decimals: Int) throws -> Tensor {
   try Torch.roundDecimals(input, decimals: decimals)
 }
@@ -3015,8 +2653,6 @@ public func round(_ input: Tensor, decimals: Int) throws -> Tensor {
 /// The operator `round.decimals_out`.
 ///
 ///     round.decimals_out(Tensor self, *, int decimals, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func roundDecimalsOut(_ input: Tensor, decimals: Int, out: Tensor) throws -> Tensor {
   try Call(0xad649d2ee2715eb5, arguments: 3, results: 0)
@@ -3030,8 +2666,6 @@ public func roundDecimalsOut(_ input: Tensor, decimals: Int, out: Tensor) throws
 /// The operator `round.out`.
 ///
 ///     round.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func roundOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xa382f5758093bfb1, arguments: 2, results: 0)
@@ -3044,8 +2678,6 @@ public func roundOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `round_`.
 ///
 ///     round_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func roundInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0x4b9a7329d127fa7b, arguments: 1, results: 0)
@@ -3057,8 +2689,6 @@ public func roundInPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `round_.decimals`.
 ///
 ///     round_.decimals(Tensor(a!) self, *, int decimals) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func roundDecimalsInPlace(_ input: Tensor, decimals: Int) throws -> Tensor {
   try Call(0x59c19568f228245c, arguments: 2, results: 0)
@@ -3069,10 +2699,6 @@ public func roundDecimalsInPlace(_ input: Tensor, decimals: Int) throws -> Tenso
 }
 
 /// The operator `round_.decimals`.
-///
-///     round_.decimals(Tensor(a!) self, *, int decimals) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func roundInPlace(_ input: Tensor, decimals: Int) throws -> Tensor {
   try Torch.roundDecimalsInPlace(input, decimals: decimals)
@@ -3081,8 +2707,6 @@ public func roundInPlace(_ input: Tensor, decimals: Int) throws -> Tensor {
 /// The operator `row_indices`.
 ///
 ///     row_indices(Tensor(a) self) -> Tensor(a)
-///
-/// Kernels: CompositeExplicitAutograd, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU.
 public func rowIndices(_ input: Tensor) throws -> Tensor {
   try Call(0xed3a3dfcc2aa0547, arguments: 1, results: 1)
     .putTensor(input)
@@ -3092,8 +2716,6 @@ public func rowIndices(_ input: Tensor) throws -> Tensor {
 /// The operator `row_indices_copy`.
 ///
 ///     row_indices_copy(Tensor self) -> Tensor
-///
-/// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func rowIndicesCopy(_ input: Tensor) throws -> Tensor {
   try Call(0x693d371f75a559dd, arguments: 1, results: 1)
     .putTensor(input)
@@ -3103,8 +2725,6 @@ public func rowIndicesCopy(_ input: Tensor) throws -> Tensor {
 /// The operator `row_indices_copy.out`.
 ///
 ///     row_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, view_copy.
 @discardableResult
 public func rowIndicesCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x32d203f3f11557f5, arguments: 2, results: 0)
@@ -3138,8 +2758,6 @@ public func rowStackOut(_ tensors: [Tensor], out: Tensor) throws -> Tensor {
 /// The operator `rrelu`.
 ///
 ///     rrelu(Tensor self, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor
-///
-/// Tags: nondeterministic_seeded, pointwise.
 public func rrelu(
   _ input: Tensor,
   lower: any ScalarConvertible = 0.125,
@@ -3159,8 +2777,6 @@ public func rrelu(
 /// The operator `rrelu_`.
 ///
 ///     rrelu_(Tensor(a!) self, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor(a!)
-///
-/// Tags: nondeterministic_seeded.
 @discardableResult
 public func rreluInPlace(
   _ input: Tensor,
@@ -3182,8 +2798,6 @@ public func rreluInPlace(
 /// The operator `rrelu_with_noise`.
 ///
 ///     rrelu_with_noise(Tensor self, Tensor(b!) noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, XPU. Tags: nondeterministic_seeded.
 public func rreluWithNoise(
   _ input: Tensor,
   _ noise: Tensor,
@@ -3205,8 +2819,6 @@ public func rreluWithNoise(
 /// The operator `rrelu_with_noise.out`.
 ///
 ///     rrelu_with_noise.out(Tensor self, Tensor(b!) noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, XPU. Tags: nondeterministic_seeded.
 @discardableResult
 public func rreluWithNoiseOut(
   _ input: Tensor,
@@ -3232,8 +2844,6 @@ public func rreluWithNoiseOut(
 /// The operator `rrelu_with_noise_`.
 ///
 ///     rrelu_with_noise_(Tensor(a!) self, Tensor(b!) noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, XPU. Tags: nondeterministic_seeded.
 @discardableResult
 public func rreluWithNoiseInPlace(
   _ input: Tensor,
@@ -3257,8 +2867,6 @@ public func rreluWithNoiseInPlace(
 /// The operator `rrelu_with_noise_backward`.
 ///
 ///     rrelu_with_noise_backward(Tensor grad_output, Tensor self, Tensor noise, Scalar lower, Scalar upper, bool training, bool self_is_result) -> Tensor
-///
-/// Module: nn. Kernels: CompositeExplicitAutograd.
 public func rreluWithNoiseBackward(
   _ gradOutput: Tensor,
   _ input: Tensor,
@@ -3282,8 +2890,6 @@ public func rreluWithNoiseBackward(
 /// The operator `rrelu_with_noise_backward.out`.
 ///
 ///     rrelu_with_noise_backward.out(Tensor grad_output, Tensor self, Tensor noise, Scalar lower, Scalar upper, bool training, bool self_is_result, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func rreluWithNoiseBackwardOut(
   _ gradOutput: Tensor,
@@ -3311,8 +2917,6 @@ public func rreluWithNoiseBackwardOut(
 /// The operator `rrelu_with_noise_functional`.
 ///
 ///     rrelu_with_noise_functional(Tensor self, Tensor noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> (Tensor, Tensor noise_out)
-///
-/// Tags: generated, nondeterministic_seeded.
 public func rreluWithNoiseFunctional(
   _ input: Tensor,
   _ noise: Tensor,
@@ -3335,8 +2939,6 @@ public func rreluWithNoiseFunctional(
 /// The operator `rsqrt`.
 ///
 ///     rsqrt(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 public func rsqrt(_ input: Tensor) throws -> Tensor {
   try Call(0x4defc5bf0569f88d, arguments: 1, results: 1)
     .putTensor(input)
@@ -3346,8 +2948,6 @@ public func rsqrt(_ input: Tensor) throws -> Tensor {
 /// The operator `rsqrt.out`.
 ///
 ///     rsqrt.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func rsqrtOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x942e5afa6cb3d2e5, arguments: 2, results: 0)
@@ -3360,8 +2960,6 @@ public func rsqrtOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `rsqrt_`.
 ///
 ///     rsqrt_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func rsqrtInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0xdfd6e50cfe069c0f, arguments: 1, results: 0)
@@ -3373,8 +2971,6 @@ public func rsqrtInPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `rsub.Scalar`.
 ///
 ///     rsub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func rsubScalar(
   _ input: Tensor,
   _ other: any ScalarConvertible,
@@ -3388,10 +2984,6 @@ public func rsubScalar(
 }
 
 /// The operator `rsub.Scalar`.
-///
-///     rsub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func rsub(
   _ input: Tensor,
   _ other: any ScalarConvertible,
@@ -3403,8 +2995,6 @@ public func rsub(
 /// The operator `rsub.Scalar_out`.
 ///
 ///     rsub.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func rsubScalarOut(
   _ input: Tensor,
@@ -3424,8 +3014,6 @@ public func rsubScalarOut(
 /// The operator `rsub.Tensor`.
 ///
 ///     rsub.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, XPU.
 public func rsub(
   _ input: Tensor,
   _ other: Tensor,
@@ -3441,8 +3029,6 @@ public func rsub(
 /// The operator `rsub.Tensor_out`.
 ///
 ///     rsub.Tensor_out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func rsubOut(
   _ input: Tensor,
@@ -3461,39 +3047,23 @@ public func rsubOut(
 
 extension Tensor {
   /// The operator `rad2deg`.
-  ///
-  ///     rad2deg(Tensor self) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
   public func rad2deg() throws -> Tensor {
     try Torch.rad2deg(self)
   }
 
   /// The operator `rad2deg.out`.
-  ///
-  ///     rad2deg.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
   @discardableResult
   public func rad2degOut(out: Tensor) throws -> Tensor {
     try Torch.rad2degOut(self, out: out)
   }
 
   /// The operator `rad2deg_`.
-  ///
-  ///     rad2deg_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
   @discardableResult
   public func rad2degInPlace() throws -> Tensor {
     try Torch.rad2degInPlace(self)
   }
 
   /// The operator `rand_like`.
-  ///
-  ///     rand_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
   public func randLike(
     dtype: ScalarType? = nil,
     layout: Layout? = nil,
@@ -3512,10 +3082,6 @@ extension Tensor {
   }
 
   /// The operator `rand_like.generator`.
-  ///
-  ///     rand_like.generator(Tensor self, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
   public func randLikeGenerator(
     generator: Generator?,
     dtype: ScalarType? = nil,
@@ -3536,10 +3102,6 @@ extension Tensor {
   }
 
   /// The operator `rand_like.generator`.
-  ///
-  ///     rand_like.generator(Tensor self, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
   public func randLike(
     generator: Generator?,
     dtype: ScalarType? = nil,
@@ -3560,10 +3122,6 @@ extension Tensor {
   }
 
   /// The operator `rand_like.generator_out`.
-  ///
-  ///     rand_like.generator_out(Tensor self, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, nondeterministic_seeded.
   @discardableResult
   public func randLikeGeneratorOut(
     generator: Generator?,
@@ -3579,20 +3137,12 @@ extension Tensor {
   }
 
   /// The operator `rand_like.out`.
-  ///
-  ///     rand_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, nondeterministic_seeded.
   @discardableResult
   public func randLikeOut(out: Tensor, memoryFormat: MemoryFormat? = nil) throws -> Tensor {
     try Torch.randLikeOut(self, out: out, memoryFormat: memoryFormat)
   }
 
   /// The operator `randint_like`.
-  ///
-  ///     randint_like(Tensor self, SymInt high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
   public func randintLike(
     high: Int,
     dtype: ScalarType? = nil,
@@ -3613,10 +3163,6 @@ extension Tensor {
   }
 
   /// The operator `randint_like.Tensor`.
-  ///
-  ///     randint_like.Tensor(Tensor self, Tensor high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
   public func randintLikeTensor(
     _ high: Tensor,
     dtype: ScalarType? = nil,
@@ -3637,10 +3183,6 @@ extension Tensor {
   }
 
   /// The operator `randint_like.Tensor`.
-  ///
-  ///     randint_like.Tensor(Tensor self, Tensor high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
   public func randintLike(
     _ high: Tensor,
     dtype: ScalarType? = nil,
@@ -3661,10 +3203,6 @@ extension Tensor {
   }
 
   /// The operator `randint_like.Tensor_generator`.
-  ///
-  ///     randint_like.Tensor_generator(Tensor self, Tensor high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
   public func randintLikeTensorGenerator(
     _ high: Tensor,
     generator: Generator?,
@@ -3687,10 +3225,6 @@ extension Tensor {
   }
 
   /// The operator `randint_like.Tensor_generator`.
-  ///
-  ///     randint_like.Tensor_generator(Tensor self, Tensor high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
   public func randintLike(
     _ high: Tensor,
     generator: Generator?,
@@ -3713,10 +3247,6 @@ extension Tensor {
   }
 
   /// The operator `randint_like.Tensor_generator_out`.
-  ///
-  ///     randint_like.Tensor_generator_out(Tensor self, Tensor high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, nondeterministic_seeded.
   @discardableResult
   public func randintLikeTensorGeneratorOut(
     _ high: Tensor,
@@ -3734,10 +3264,6 @@ extension Tensor {
   }
 
   /// The operator `randint_like.Tensor_out`.
-  ///
-  ///     randint_like.Tensor_out(Tensor self, Tensor high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, nondeterministic_seeded.
   @discardableResult
   public func randintLikeTensorOut(
     _ high: Tensor,
@@ -3748,10 +3274,6 @@ extension Tensor {
   }
 
   /// The operator `randint_like.generator`.
-  ///
-  ///     randint_like.generator(Tensor self, SymInt high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
   public func randintLikeGenerator(
     high: Int,
     generator: Generator?,
@@ -3774,10 +3296,6 @@ extension Tensor {
   }
 
   /// The operator `randint_like.generator`.
-  ///
-  ///     randint_like.generator(Tensor self, SymInt high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
   public func randintLike(
     high: Int,
     generator: Generator?,
@@ -3800,10 +3318,6 @@ extension Tensor {
   }
 
   /// The operator `randint_like.generator_out`.
-  ///
-  ///     randint_like.generator_out(Tensor self, SymInt high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, nondeterministic_seeded.
   @discardableResult
   public func randintLikeGeneratorOut(
     high: Int,
@@ -3821,10 +3335,6 @@ extension Tensor {
   }
 
   /// The operator `randint_like.low_dtype`.
-  ///
-  ///     randint_like.low_dtype(Tensor self, SymInt low, SymInt high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
   public func randintLikeLow(
     low: Int,
     high: Int,
@@ -3847,10 +3357,6 @@ extension Tensor {
   }
 
   /// The operator `randint_like.low_dtype`.
-  ///
-  ///     randint_like.low_dtype(Tensor self, SymInt low, SymInt high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
   public func randintLike(
     low: Int,
     high: Int,
@@ -3873,10 +3379,6 @@ extension Tensor {
   }
 
   /// The operator `randint_like.low_dtype_out`.
-  ///
-  ///     randint_like.low_dtype_out(Tensor self, SymInt low, SymInt high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, nondeterministic_seeded.
   @discardableResult
   public func randintLikeLowOut(
     low: Int,
@@ -3888,10 +3390,6 @@ extension Tensor {
   }
 
   /// The operator `randint_like.low_generator_dtype`.
-  ///
-  ///     randint_like.low_generator_dtype(Tensor self, SymInt low, SymInt high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
   public func randintLikeLowGenerator(
     low: Int,
     high: Int,
@@ -3916,10 +3414,6 @@ extension Tensor {
   }
 
   /// The operator `randint_like.low_generator_dtype`.
-  ///
-  ///     randint_like.low_generator_dtype(Tensor self, SymInt low, SymInt high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
   public func randintLike(
     low: Int,
     high: Int,
@@ -3944,10 +3438,6 @@ extension Tensor {
   }
 
   /// The operator `randint_like.low_generator_dtype_out`.
-  ///
-  ///     randint_like.low_generator_dtype_out(Tensor self, SymInt low, SymInt high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, nondeterministic_seeded.
   @discardableResult
   public func randintLikeLowGeneratorOut(
     low: Int,
@@ -3967,10 +3457,6 @@ extension Tensor {
   }
 
   /// The operator `randint_like.out`.
-  ///
-  ///     randint_like.out(Tensor self, SymInt high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, nondeterministic_seeded.
   @discardableResult
   public func randintLikeOut(
     high: Int,
@@ -3981,10 +3467,6 @@ extension Tensor {
   }
 
   /// The operator `randn_like`.
-  ///
-  ///     randn_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd, CompositeImplicitAutogradNestedTensor. Tags: nondeterministic_seeded.
   public func randnLike(
     dtype: ScalarType? = nil,
     layout: Layout? = nil,
@@ -4003,10 +3485,6 @@ extension Tensor {
   }
 
   /// The operator `randn_like.generator`.
-  ///
-  ///     randn_like.generator(Tensor self, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd, CompositeImplicitAutogradNestedTensor. Tags: nondeterministic_seeded.
   public func randnLikeGenerator(
     generator: Generator?,
     dtype: ScalarType? = nil,
@@ -4027,10 +3505,6 @@ extension Tensor {
   }
 
   /// The operator `randn_like.generator`.
-  ///
-  ///     randn_like.generator(Tensor self, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd, CompositeImplicitAutogradNestedTensor. Tags: nondeterministic_seeded.
   public func randnLike(
     generator: Generator?,
     dtype: ScalarType? = nil,
@@ -4051,10 +3525,6 @@ extension Tensor {
   }
 
   /// The operator `randn_like.generator_out`.
-  ///
-  ///     randn_like.generator_out(Tensor self, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, nondeterministic_seeded.
   @discardableResult
   public func randnLikeGeneratorOut(
     generator: Generator?,
@@ -4070,47 +3540,27 @@ extension Tensor {
   }
 
   /// The operator `randn_like.out`.
-  ///
-  ///     randn_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, nondeterministic_seeded.
   @discardableResult
   public func randnLikeOut(out: Tensor, memoryFormat: MemoryFormat? = nil) throws -> Tensor {
     try Torch.randnLikeOut(self, out: out, memoryFormat: memoryFormat)
   }
 
   /// The operator `random`.
-  ///
-  ///     random(Tensor self, *, Generator? generator=None) -> Tensor
-  ///
-  /// Tags: generated, nondeterministic_seeded.
   public func random(generator: Generator? = nil) throws -> Tensor {
     try Torch.random(self, generator: generator)
   }
 
   /// The operator `random.from`.
-  ///
-  ///     random.from(Tensor self, int from, int? to, *, Generator? generator=None) -> Tensor
-  ///
-  /// Tags: generated, nondeterministic_seeded.
   public func randomFrom(from: Int, to: Int?, generator: Generator? = nil) throws -> Tensor {
     try Torch.randomFrom(self, from: from, to: to, generator: generator)
   }
 
   /// The operator `random.from`.
-  ///
-  ///     random.from(Tensor self, int from, int? to, *, Generator? generator=None) -> Tensor
-  ///
-  /// Tags: generated, nondeterministic_seeded.
   public func random(from: Int, to: Int?, generator: Generator? = nil) throws -> Tensor {
     try Torch.randomFrom(self, from: from, to: to, generator: generator)
   }
 
   /// The operator `random.from_out`.
-  ///
-  ///     random.from_out(Tensor self, int from, int? to, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, nondeterministic_seeded.
   @discardableResult
   public func randomFromOut(
     from: Int,
@@ -4122,178 +3572,106 @@ extension Tensor {
   }
 
   /// The operator `random.out`.
-  ///
-  ///     random.out(Tensor self, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, nondeterministic_seeded.
   @discardableResult
   public func randomOut(out: Tensor, generator: Generator? = nil) throws -> Tensor {
     try Torch.randomOut(self, out: out, generator: generator)
   }
 
   /// The operator `random.to`.
-  ///
-  ///     random.to(Tensor self, int to, *, Generator? generator=None) -> Tensor
-  ///
-  /// Tags: generated, nondeterministic_seeded.
   public func randomTo(to: Int, generator: Generator? = nil) throws -> Tensor {
     try Torch.randomTo(self, to: to, generator: generator)
   }
 
   /// The operator `random.to`.
-  ///
-  ///     random.to(Tensor self, int to, *, Generator? generator=None) -> Tensor
-  ///
-  /// Tags: generated, nondeterministic_seeded.
   public func random(to: Int, generator: Generator? = nil) throws -> Tensor {
     try Torch.randomTo(self, to: to, generator: generator)
   }
 
   /// The operator `random.to_out`.
-  ///
-  ///     random.to_out(Tensor self, int to, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, nondeterministic_seeded.
   @discardableResult
   public func randomToOut(to: Int, out: Tensor, generator: Generator? = nil) throws -> Tensor {
     try Torch.randomToOut(self, to: to, out: out, generator: generator)
   }
 
   /// The operator `random_`.
-  ///
-  ///     random_(Tensor(a!) self, *, Generator? generator=None) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
   @discardableResult
   public func randomInPlace(generator: Generator? = nil) throws -> Tensor {
     try Torch.randomInPlace(self, generator: generator)
   }
 
   /// The operator `random_.from`.
-  ///
-  ///     random_.from(Tensor(a!) self, int from, int? to, *, Generator? generator=None) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
   @discardableResult
   public func randomFromInPlace(from: Int, to: Int?, generator: Generator? = nil) throws -> Tensor {
     try Torch.randomFromInPlace(self, from: from, to: to, generator: generator)
   }
 
   /// The operator `random_.from`.
-  ///
-  ///     random_.from(Tensor(a!) self, int from, int? to, *, Generator? generator=None) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
   @discardableResult
   public func randomInPlace(from: Int, to: Int?, generator: Generator? = nil) throws -> Tensor {
     try Torch.randomFromInPlace(self, from: from, to: to, generator: generator)
   }
 
   /// The operator `random_.to`.
-  ///
-  ///     random_.to(Tensor(a!) self, int to, *, Generator? generator=None) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
   @discardableResult
   public func randomToInPlace(to: Int, generator: Generator? = nil) throws -> Tensor {
     try Torch.randomToInPlace(self, to: to, generator: generator)
   }
 
   /// The operator `random_.to`.
-  ///
-  ///     random_.to(Tensor(a!) self, int to, *, Generator? generator=None) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
   @discardableResult
   public func randomInPlace(to: Int, generator: Generator? = nil) throws -> Tensor {
     try Torch.randomToInPlace(self, to: to, generator: generator)
   }
 
   /// The operator `ravel`.
-  ///
-  ///     ravel(Tensor(a) self) -> Tensor(a)
   public func ravel() throws -> Tensor {
     try Torch.ravel(self)
   }
 
   /// The operator `real`.
-  ///
-  ///     real(Tensor(a) self) -> Tensor(a)
   public func real() throws -> Tensor {
     try Torch.real(self)
   }
 
   /// The operator `reciprocal`.
-  ///
-  ///     reciprocal(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
   public func reciprocal() throws -> Tensor {
     try Torch.reciprocal(self)
   }
 
   /// The operator `reciprocal.out`.
-  ///
-  ///     reciprocal.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   @discardableResult
   public func reciprocalOut(out: Tensor) throws -> Tensor {
     try Torch.reciprocalOut(self, out: out)
   }
 
   /// The operator `reciprocal_`.
-  ///
-  ///     reciprocal_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   @discardableResult
   public func reciprocalInPlace() throws -> Tensor {
     try Torch.reciprocalInPlace(self)
   }
 
   /// The operator `record_stream`.
-  ///
-  ///     record_stream(Tensor(a!) self, Stream s) -> ()
-  ///
-  /// Kernels: CUDA, XPU.
   public func recordStream(_ s: Stream) throws {
     try Torch.recordStream(self, s)
   }
 
   /// The operator `reflection_pad1d`.
-  ///
-  ///     reflection_pad1d(Tensor self, SymInt[2] padding) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core.
   public func reflectionPad1d(padding: [Int]) throws -> Tensor {
     try Torch.reflectionPad1d(self, padding: padding)
   }
 
   /// The operator `reflection_pad1d.out`.
-  ///
-  ///     reflection_pad1d.out(Tensor self, SymInt[2] padding, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
   @discardableResult
   public func reflectionPad1dOut(padding: [Int], out: Tensor) throws -> Tensor {
     try Torch.reflectionPad1dOut(self, padding: padding, out: out)
   }
 
   /// The operator `reflection_pad1d_backward`.
-  ///
-  ///     reflection_pad1d_backward(Tensor grad_output, Tensor self, SymInt[2] padding) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public func reflectionPad1dBackward(_ gradOutput: Tensor, padding: [Int]) throws -> Tensor {
     try Torch.reflectionPad1dBackward(gradOutput, self, padding: padding)
   }
 
   /// The operator `reflection_pad1d_backward.grad_input`.
-  ///
-  ///     reflection_pad1d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[2] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func reflectionPad1dBackwardOut(
     _ gradOutput: Tensor,
@@ -4304,38 +3682,22 @@ extension Tensor {
   }
 
   /// The operator `reflection_pad2d`.
-  ///
-  ///     reflection_pad2d(Tensor self, SymInt[4] padding) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core.
   public func reflectionPad2d(padding: [Int]) throws -> Tensor {
     try Torch.reflectionPad2d(self, padding: padding)
   }
 
   /// The operator `reflection_pad2d.out`.
-  ///
-  ///     reflection_pad2d.out(Tensor self, SymInt[4] padding, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
   @discardableResult
   public func reflectionPad2dOut(padding: [Int], out: Tensor) throws -> Tensor {
     try Torch.reflectionPad2dOut(self, padding: padding, out: out)
   }
 
   /// The operator `reflection_pad2d_backward`.
-  ///
-  ///     reflection_pad2d_backward(Tensor grad_output, Tensor self, SymInt[4] padding) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public func reflectionPad2dBackward(_ gradOutput: Tensor, padding: [Int]) throws -> Tensor {
     try Torch.reflectionPad2dBackward(gradOutput, self, padding: padding)
   }
 
   /// The operator `reflection_pad2d_backward.grad_input`.
-  ///
-  ///     reflection_pad2d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[4] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func reflectionPad2dBackwardOut(
     _ gradOutput: Tensor,
@@ -4346,38 +3708,22 @@ extension Tensor {
   }
 
   /// The operator `reflection_pad3d`.
-  ///
-  ///     reflection_pad3d(Tensor self, SymInt[6] padding) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
   public func reflectionPad3d(padding: [Int]) throws -> Tensor {
     try Torch.reflectionPad3d(self, padding: padding)
   }
 
   /// The operator `reflection_pad3d.out`.
-  ///
-  ///     reflection_pad3d.out(Tensor self, SymInt[6] padding, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func reflectionPad3dOut(padding: [Int], out: Tensor) throws -> Tensor {
     try Torch.reflectionPad3dOut(self, padding: padding, out: out)
   }
 
   /// The operator `reflection_pad3d_backward`.
-  ///
-  ///     reflection_pad3d_backward(Tensor grad_output, Tensor self, SymInt[6] padding) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public func reflectionPad3dBackward(_ gradOutput: Tensor, padding: [Int]) throws -> Tensor {
     try Torch.reflectionPad3dBackward(gradOutput, self, padding: padding)
   }
 
   /// The operator `reflection_pad3d_backward.grad_input`.
-  ///
-  ///     reflection_pad3d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[6] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func reflectionPad3dBackwardOut(
     _ gradOutput: Tensor,
@@ -4388,135 +3734,79 @@ extension Tensor {
   }
 
   /// The operator `relu`.
-  ///
-  ///     relu(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
   public func relu() throws -> Tensor {
     try Torch.relu(self)
   }
 
   /// The operator `relu.out`.
-  ///
-  ///     relu.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func reluOut(out: Tensor) throws -> Tensor {
     try Torch.reluOut(self, out: out)
   }
 
   /// The operator `relu6`.
-  ///
-  ///     relu6(Tensor self) -> Tensor
-  ///
-  /// Module: nn. Tags: pointwise.
   public func relu6() throws -> Tensor {
     try Torch.relu6(self)
   }
 
   /// The operator `relu6_`.
-  ///
-  ///     relu6_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Module: nn.
   @discardableResult
   public func relu6InPlace() throws -> Tensor {
     try Torch.relu6InPlace(self)
   }
 
   /// The operator `relu_`.
-  ///
-  ///     relu_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func reluInPlace() throws -> Tensor {
     try Torch.reluInPlace(self)
   }
 
   /// The operator `remainder.Scalar`.
-  ///
-  ///     remainder.Scalar(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
   public func remainderScalar(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.remainderScalar(self, other)
   }
 
   /// The operator `remainder.Scalar`.
-  ///
-  ///     remainder.Scalar(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
   public func remainder(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.remainderScalar(self, other)
   }
 
   /// The operator `remainder.Scalar_out`.
-  ///
-  ///     remainder.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func remainderScalarOut(_ other: any ScalarConvertible, out: Tensor) throws -> Tensor {
     try Torch.remainderScalarOut(self, other, out: out)
   }
 
   /// The operator `remainder.Tensor`.
-  ///
-  ///     remainder.Tensor(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
   public func remainder(_ other: Tensor) throws -> Tensor {
     try Torch.remainder(self, other)
   }
 
   /// The operator `remainder.Tensor_out`.
-  ///
-  ///     remainder.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   @discardableResult
   public func remainderOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.remainderOut(self, other, out: out)
   }
 
   /// The operator `remainder_.Scalar`.
-  ///
-  ///     remainder_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func remainderScalarInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.remainderScalarInPlace(self, other)
   }
 
   /// The operator `remainder_.Scalar`.
-  ///
-  ///     remainder_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func remainderInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.remainderScalarInPlace(self, other)
   }
 
   /// The operator `remainder_.Tensor`.
-  ///
-  ///     remainder_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   @discardableResult
   public func remainderInPlace(_ other: Tensor) throws -> Tensor {
     try Torch.remainderInPlace(self, other)
   }
 
   /// The operator `renorm`.
-  ///
-  ///     renorm(Tensor self, Scalar p, int dim, Scalar maxnorm) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public func renorm(
     _ p: any ScalarConvertible,
     dim: Int,
@@ -4526,10 +3816,6 @@ extension Tensor {
   }
 
   /// The operator `renorm.out`.
-  ///
-  ///     renorm.out(Tensor self, Scalar p, int dim, Scalar maxnorm, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func renormOut(
     _ p: any ScalarConvertible,
@@ -4541,10 +3827,6 @@ extension Tensor {
   }
 
   /// The operator `renorm_`.
-  ///
-  ///     renorm_(Tensor(a!) self, Scalar p, int dim, Scalar maxnorm) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func renormInPlace(
     _ p: any ScalarConvertible,
@@ -4555,57 +3837,33 @@ extension Tensor {
   }
 
   /// The operator `repeat`.
-  ///
-  ///     repeat(Tensor self, SymInt[] repeats) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd, MPS. Tags: core.
   public func `repeat`(repeats: [Int]) throws -> Tensor {
     try Torch.repeat(self, repeats: repeats)
   }
 
   /// The operator `repeat.out`.
-  ///
-  ///     repeat.out(Tensor self, SymInt[] repeats, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func repeatOut(repeats: [Int], out: Tensor) throws -> Tensor {
     try Torch.repeatOut(self, repeats: repeats, out: out)
   }
 
   /// The operator `repeat_interleave.Tensor`.
-  ///
-  ///     repeat_interleave.Tensor(Tensor repeats, *, SymInt? output_size=None) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
   public func repeatInterleaveIndices(outputSize: Int? = nil) throws -> Tensor {
     try Torch.repeatInterleaveIndices(self, outputSize: outputSize)
   }
 
   /// The operator `repeat_interleave.Tensor`.
-  ///
-  ///     repeat_interleave.Tensor(Tensor repeats, *, SymInt? output_size=None) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
   public func repeatInterleave(outputSize: Int? = nil) throws -> Tensor {
     try Torch.repeatInterleaveIndices(self, outputSize: outputSize)
   }
 
   /// The operator `repeat_interleave.Tensor_out`.
-  ///
-  ///     repeat_interleave.Tensor_out(Tensor repeats, *, SymInt? output_size=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func repeatInterleaveIndicesOut(out: Tensor, outputSize: Int? = nil) throws -> Tensor {
     try Torch.repeatInterleaveIndicesOut(self, out: out, outputSize: outputSize)
   }
 
   /// The operator `repeat_interleave.self_Tensor`.
-  ///
-  ///     repeat_interleave.self_Tensor(Tensor self, Tensor repeats, int? dim=None, *, SymInt? output_size=None) -> Tensor
-  ///
-  /// Kernels: CompositeImplicitAutograd.
   public func repeatInterleaveTensor(
     _ repeats: Tensor,
     dim: Int? = nil,
@@ -4615,10 +3873,6 @@ extension Tensor {
   }
 
   /// The operator `repeat_interleave.self_Tensor`.
-  ///
-  ///     repeat_interleave.self_Tensor(Tensor self, Tensor repeats, int? dim=None, *, SymInt? output_size=None) -> Tensor
-  ///
-  /// Kernels: CompositeImplicitAutograd.
   public func repeatInterleave(
     _ repeats: Tensor,
     dim: Int? = nil,
@@ -4628,10 +3882,6 @@ extension Tensor {
   }
 
   /// The operator `repeat_interleave.self_int`.
-  ///
-  ///     repeat_interleave.self_int(Tensor self, SymInt repeats, int? dim=None, *, SymInt? output_size=None) -> Tensor
-  ///
-  /// Kernels: CompositeImplicitAutograd.
   public func repeatInterleave(
     repeats: Int,
     dim: Int? = nil,
@@ -4641,38 +3891,22 @@ extension Tensor {
   }
 
   /// The operator `replication_pad1d`.
-  ///
-  ///     replication_pad1d(Tensor self, SymInt[2] padding) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public func replicationPad1d(padding: [Int]) throws -> Tensor {
     try Torch.replicationPad1d(self, padding: padding)
   }
 
   /// The operator `replication_pad1d.out`.
-  ///
-  ///     replication_pad1d.out(Tensor self, SymInt[2] padding, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func replicationPad1dOut(padding: [Int], out: Tensor) throws -> Tensor {
     try Torch.replicationPad1dOut(self, padding: padding, out: out)
   }
 
   /// The operator `replication_pad1d_backward`.
-  ///
-  ///     replication_pad1d_backward(Tensor grad_output, Tensor self, SymInt[2] padding) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public func replicationPad1dBackward(_ gradOutput: Tensor, padding: [Int]) throws -> Tensor {
     try Torch.replicationPad1dBackward(gradOutput, self, padding: padding)
   }
 
   /// The operator `replication_pad1d_backward.grad_input`.
-  ///
-  ///     replication_pad1d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[2] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func replicationPad1dBackwardOut(
     _ gradOutput: Tensor,
@@ -4688,38 +3922,22 @@ extension Tensor {
   }
 
   /// The operator `replication_pad2d`.
-  ///
-  ///     replication_pad2d(Tensor self, SymInt[4] padding) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
   public func replicationPad2d(padding: [Int]) throws -> Tensor {
     try Torch.replicationPad2d(self, padding: padding)
   }
 
   /// The operator `replication_pad2d.out`.
-  ///
-  ///     replication_pad2d.out(Tensor self, SymInt[4] padding, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func replicationPad2dOut(padding: [Int], out: Tensor) throws -> Tensor {
     try Torch.replicationPad2dOut(self, padding: padding, out: out)
   }
 
   /// The operator `replication_pad2d_backward`.
-  ///
-  ///     replication_pad2d_backward(Tensor grad_output, Tensor self, SymInt[4] padding) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public func replicationPad2dBackward(_ gradOutput: Tensor, padding: [Int]) throws -> Tensor {
     try Torch.replicationPad2dBackward(gradOutput, self, padding: padding)
   }
 
   /// The operator `replication_pad2d_backward.grad_input`.
-  ///
-  ///     replication_pad2d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[4] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func replicationPad2dBackwardOut(
     _ gradOutput: Tensor,
@@ -4735,38 +3953,22 @@ extension Tensor {
   }
 
   /// The operator `replication_pad3d`.
-  ///
-  ///     replication_pad3d(Tensor self, SymInt[6] padding) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
   public func replicationPad3d(padding: [Int]) throws -> Tensor {
     try Torch.replicationPad3d(self, padding: padding)
   }
 
   /// The operator `replication_pad3d.out`.
-  ///
-  ///     replication_pad3d.out(Tensor self, SymInt[6] padding, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func replicationPad3dOut(padding: [Int], out: Tensor) throws -> Tensor {
     try Torch.replicationPad3dOut(self, padding: padding, out: out)
   }
 
   /// The operator `replication_pad3d_backward`.
-  ///
-  ///     replication_pad3d_backward(Tensor grad_output, Tensor self, SymInt[6] padding) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public func replicationPad3dBackward(_ gradOutput: Tensor, padding: [Int]) throws -> Tensor {
     try Torch.replicationPad3dBackward(gradOutput, self, padding: padding)
   }
 
   /// The operator `replication_pad3d_backward.grad_input`.
-  ///
-  ///     replication_pad3d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[6] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func replicationPad3dBackwardOut(
     _ gradOutput: Tensor,
@@ -4782,37 +3984,21 @@ extension Tensor {
   }
 
   /// The operator `reshape`.
-  ///
-  ///     reshape(Tensor(a) self, SymInt[] shape) -> Tensor(a)
-  ///
-  /// Kernels: CompositeImplicitAutograd, CompositeImplicitAutogradNestedTensor.
   public func reshape(_ shape: [Int]) throws -> Tensor {
     try Torch.reshape(self, shape)
   }
 
   /// The operator `reshape_as`.
-  ///
-  ///     reshape_as(Tensor(a) self, Tensor other) -> Tensor(a)
-  ///
-  /// Kernels: CompositeImplicitAutograd, CompositeImplicitAutogradNestedTensor.
   public func reshapeAs(_ other: Tensor) throws -> Tensor {
     try Torch.reshapeAs(self, other)
   }
 
   /// The operator `resize`.
-  ///
-  ///     resize(Tensor self, SymInt[] size, *, MemoryFormat? memory_format=None) -> Tensor
-  ///
-  /// Tags: generated.
   public func resize(_ size: [Int], memoryFormat: MemoryFormat? = nil) throws -> Tensor {
     try Torch.resize(self, size, memoryFormat: memoryFormat)
   }
 
   /// The operator `resize.out`.
-  ///
-  ///     resize.out(Tensor self, SymInt[] size, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func resizeOut(
     _ size: [Int],
@@ -4823,29 +4009,17 @@ extension Tensor {
   }
 
   /// The operator `resize_`.
-  ///
-  ///     resize_(Tensor(a!) self, SymInt[] size, *, MemoryFormat? memory_format=None) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, Meta, QuantizedCPU, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, XPU. Tags: core, inplace_view.
   @discardableResult
   public func resizeInPlace(_ size: [Int], memoryFormat: MemoryFormat? = nil) throws -> Tensor {
     try Torch.resizeInPlace(self, size, memoryFormat: memoryFormat)
   }
 
   /// The operator `resize_as`.
-  ///
-  ///     resize_as(Tensor self, Tensor the_template, *, MemoryFormat? memory_format=None) -> Tensor
-  ///
-  /// Tags: generated.
   public func resizeAs(_ theTemplate: Tensor, memoryFormat: MemoryFormat? = nil) throws -> Tensor {
     try Torch.resizeAs(self, theTemplate, memoryFormat: memoryFormat)
   }
 
   /// The operator `resize_as.out`.
-  ///
-  ///     resize_as.out(Tensor self, Tensor the_template, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func resizeAsOut(
     _ theTemplate: Tensor,
@@ -4856,10 +4030,6 @@ extension Tensor {
   }
 
   /// The operator `resize_as_`.
-  ///
-  ///     resize_as_(Tensor(a!) self, Tensor the_template, *, MemoryFormat? memory_format=None) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: inplace_view.
   @discardableResult
   public func resizeAsInPlace(
     _ theTemplate: Tensor,
@@ -4869,88 +4039,58 @@ extension Tensor {
   }
 
   /// The operator `resize_as_sparse`.
-  ///
-  ///     resize_as_sparse(Tensor self, Tensor the_template) -> Tensor
-  ///
-  /// Tags: generated.
   public func resizeAsSparse(_ theTemplate: Tensor) throws -> Tensor {
     try Torch.resizeAsSparse(self, theTemplate)
   }
 
   /// The operator `resize_as_sparse.out`.
-  ///
-  ///     resize_as_sparse.out(Tensor self, Tensor the_template, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func resizeAsSparseOut(_ theTemplate: Tensor, out: Tensor) throws -> Tensor {
     try Torch.resizeAsSparseOut(self, theTemplate, out: out)
   }
 
   /// The operator `resize_as_sparse_`.
-  ///
-  ///     resize_as_sparse_(Tensor(a!) self, Tensor the_template) -> Tensor(a!)
-  ///
-  /// Kernels: SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseXPU.
   @discardableResult
   public func resizeAsSparseInPlace(_ theTemplate: Tensor) throws -> Tensor {
     try Torch.resizeAsSparseInPlace(self, theTemplate)
   }
 
   /// The operator `resolve_conj`.
-  ///
-  ///     resolve_conj(Tensor(a) self) -> Tensor(a)
   public func resolveConj() throws -> Tensor {
     try Torch.resolveConj(self)
   }
 
   /// The operator `resolve_neg`.
-  ///
-  ///     resolve_neg(Tensor(a) self) -> Tensor(a)
   public func resolveNeg() throws -> Tensor {
     try Torch.resolveNeg(self)
   }
 
   /// The operator `result_type.Scalar`.
-  ///
-  ///     result_type.Scalar(Tensor tensor, Scalar other) -> ScalarType
   public func resultTypeScalar(_ other: any ScalarConvertible) throws -> ScalarType {
     try Torch.resultTypeScalar(self, other)
   }
 
   /// The operator `result_type.Scalar`.
-  ///
-  ///     result_type.Scalar(Tensor tensor, Scalar other) -> ScalarType
   public func resultType(_ other: any ScalarConvertible) throws -> ScalarType {
     try Torch.resultTypeScalar(self, other)
   }
 
   /// The operator `result_type.Tensor`.
-  ///
-  ///     result_type.Tensor(Tensor tensor, Tensor other) -> ScalarType
   public func resultType(_ other: Tensor) throws -> ScalarType {
     try Torch.resultType(self, other)
   }
 
   /// The operator `retain_grad`.
-  ///
-  ///     retain_grad(Tensor(a!) self) -> ()
   public func retainGrad() throws {
     try Torch.retainGrad(self)
   }
 
   /// The operator `retains_grad`.
-  ///
-  ///     retains_grad(Tensor self) -> bool
   public func retainsGrad() throws -> Bool {
     try Torch.retainsGrad(self)
   }
 
   /// The operator `rms_norm`.
-  ///
-  ///     rms_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight=None, float? eps=None) -> Tensor
-  ///
-  /// Kernels: CompositeImplicitAutograd.
   public func rmsNorm(
     normalizedShape: [Int],
     weight: Tensor? = nil,
@@ -4960,10 +4100,6 @@ extension Tensor {
   }
 
   /// The operator `rnn_relu.data`.
-  ///
-  ///     rnn_relu.data(Tensor data, Tensor batch_sizes, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor)
-  ///
-  /// Tags: nondeterministic_seeded.
   public func rnnReluPacked(
     _ batchSizes: Tensor,
     _ hx: Tensor,
@@ -4988,10 +4124,6 @@ extension Tensor {
   }
 
   /// The operator `rnn_relu.data`.
-  ///
-  ///     rnn_relu.data(Tensor data, Tensor batch_sizes, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor)
-  ///
-  /// Tags: nondeterministic_seeded.
   public func rnnRelu(
     _ batchSizes: Tensor,
     _ hx: Tensor,
@@ -5016,10 +4148,6 @@ extension Tensor {
   }
 
   /// The operator `rnn_relu.input`.
-  ///
-  ///     rnn_relu.input(Tensor input, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor)
-  ///
-  /// Tags: nondeterministic_seeded.
   public func rnnRelu(
     _ hx: Tensor,
     _ params: [Tensor],
@@ -5044,8 +4172,6 @@ extension Tensor {
   }
 
   /// The operator `rnn_relu_cell`.
-  ///
-  ///     rnn_relu_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> Tensor
   public func rnnReluCell(
     _ hx: Tensor,
     _ wIh: Tensor,
@@ -5057,10 +4183,6 @@ extension Tensor {
   }
 
   /// The operator `rnn_tanh.data`.
-  ///
-  ///     rnn_tanh.data(Tensor data, Tensor batch_sizes, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor)
-  ///
-  /// Tags: nondeterministic_seeded.
   public func rnnTanhPacked(
     _ batchSizes: Tensor,
     _ hx: Tensor,
@@ -5085,10 +4207,6 @@ extension Tensor {
   }
 
   /// The operator `rnn_tanh.data`.
-  ///
-  ///     rnn_tanh.data(Tensor data, Tensor batch_sizes, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor)
-  ///
-  /// Tags: nondeterministic_seeded.
   public func rnnTanh(
     _ batchSizes: Tensor,
     _ hx: Tensor,
@@ -5113,10 +4231,6 @@ extension Tensor {
   }
 
   /// The operator `rnn_tanh.input`.
-  ///
-  ///     rnn_tanh.input(Tensor input, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor)
-  ///
-  /// Tags: nondeterministic_seeded.
   public func rnnTanh(
     _ hx: Tensor,
     _ params: [Tensor],
@@ -5141,8 +4255,6 @@ extension Tensor {
   }
 
   /// The operator `rnn_tanh_cell`.
-  ///
-  ///     rnn_tanh_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> Tensor
   public func rnnTanhCell(
     _ hx: Tensor,
     _ wIh: Tensor,
@@ -5154,153 +4266,89 @@ extension Tensor {
   }
 
   /// The operator `roll`.
-  ///
-  ///     roll(Tensor self, SymInt[1] shifts, int[1] dims=[]) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public func roll(shifts: [Int], dims: [Int] = []) throws -> Tensor {
     try Torch.roll(self, shifts: shifts, dims: dims)
   }
 
   /// The operator `roll.out`.
-  ///
-  ///     roll.out(Tensor self, SymInt[1] shifts, int[1] dims=[], *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func rollOut(shifts: [Int], out: Tensor, dims: [Int] = []) throws -> Tensor {
     try Torch.rollOut(self, shifts: shifts, out: out, dims: dims)
   }
 
   /// The operator `rot90`.
-  ///
-  ///     rot90(Tensor self, int k=1, int[] dims=[0,1]) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func rot90(k: Int = 1, dims: [Int] = [0, 1]) throws -> Tensor {
     try Torch.rot90(self, k: k, dims: dims)
   }
 
   /// The operator `rot90.out`.
-  ///
-  ///     rot90.out(Tensor self, int k=1, int[] dims=[0,1], *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func rot90Out(out: Tensor, k: Int = 1, dims: [Int] = [0, 1]) throws -> Tensor {
     try Torch.rot90Out(self, out: out, k: k, dims: dims)
   }
 
   /// The operator `round`.
-  ///
-  ///     round(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
   public func round() throws -> Tensor {
     try Torch.round(self)
   }
 
   /// The operator `round.decimals`.
-  ///
-  ///     round.decimals(Tensor self, *, int decimals) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func roundDecimals(decimals: Int) throws -> Tensor {
     try Torch.roundDecimals(self, decimals: decimals)
   }
 
   /// The operator `round.decimals`.
-  ///
-  ///     round.decimals(Tensor self, *, int decimals) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func round(decimals: Int) throws -> Tensor {
     try Torch.roundDecimals(self, decimals: decimals)
   }
 
   /// The operator `round.decimals_out`.
-  ///
-  ///     round.decimals_out(Tensor self, *, int decimals, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func roundDecimalsOut(decimals: Int, out: Tensor) throws -> Tensor {
     try Torch.roundDecimalsOut(self, decimals: decimals, out: out)
   }
 
   /// The operator `round.out`.
-  ///
-  ///     round.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func roundOut(out: Tensor) throws -> Tensor {
     try Torch.roundOut(self, out: out)
   }
 
   /// The operator `round_`.
-  ///
-  ///     round_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func roundInPlace() throws -> Tensor {
     try Torch.roundInPlace(self)
   }
 
   /// The operator `round_.decimals`.
-  ///
-  ///     round_.decimals(Tensor(a!) self, *, int decimals) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func roundDecimalsInPlace(decimals: Int) throws -> Tensor {
     try Torch.roundDecimalsInPlace(self, decimals: decimals)
   }
 
   /// The operator `round_.decimals`.
-  ///
-  ///     round_.decimals(Tensor(a!) self, *, int decimals) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func roundInPlace(decimals: Int) throws -> Tensor {
     try Torch.roundDecimalsInPlace(self, decimals: decimals)
   }
 
   /// The operator `row_indices`.
-  ///
-  ///     row_indices(Tensor(a) self) -> Tensor(a)
-  ///
-  /// Kernels: CompositeExplicitAutograd, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU.
   public func rowIndices() throws -> Tensor {
     try Torch.rowIndices(self)
   }
 
   /// The operator `row_indices_copy`.
-  ///
-  ///     row_indices_copy(Tensor self) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public func rowIndicesCopy() throws -> Tensor {
     try Torch.rowIndicesCopy(self)
   }
 
   /// The operator `row_indices_copy.out`.
-  ///
-  ///     row_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, view_copy.
   @discardableResult
   public func rowIndicesCopyOut(out: Tensor) throws -> Tensor {
     try Torch.rowIndicesCopyOut(self, out: out)
   }
 
   /// The operator `rrelu`.
-  ///
-  ///     rrelu(Tensor self, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor
-  ///
-  /// Tags: nondeterministic_seeded, pointwise.
   public func rrelu(
     lower: any ScalarConvertible = 0.125,
     upper: any ScalarConvertible = 0.3333333333333333,
@@ -5311,10 +4359,6 @@ extension Tensor {
   }
 
   /// The operator `rrelu_`.
-  ///
-  ///     rrelu_(Tensor(a!) self, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor(a!)
-  ///
-  /// Tags: nondeterministic_seeded.
   @discardableResult
   public func rreluInPlace(
     lower: any ScalarConvertible = 0.125,
@@ -5332,10 +4376,6 @@ extension Tensor {
   }
 
   /// The operator `rrelu_with_noise`.
-  ///
-  ///     rrelu_with_noise(Tensor self, Tensor(b!) noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, XPU. Tags: nondeterministic_seeded.
   public func rreluWithNoise(
     _ noise: Tensor,
     lower: any ScalarConvertible = 0.125,
@@ -5354,10 +4394,6 @@ extension Tensor {
   }
 
   /// The operator `rrelu_with_noise.out`.
-  ///
-  ///     rrelu_with_noise.out(Tensor self, Tensor(b!) noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, XPU. Tags: nondeterministic_seeded.
   @discardableResult
   public func rreluWithNoiseOut(
     _ noise: Tensor,
@@ -5379,10 +4415,6 @@ extension Tensor {
   }
 
   /// The operator `rrelu_with_noise_`.
-  ///
-  ///     rrelu_with_noise_(Tensor(a!) self, Tensor(b!) noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, XPU. Tags: nondeterministic_seeded.
   @discardableResult
   public func rreluWithNoiseInPlace(
     _ noise: Tensor,
@@ -5402,10 +4434,6 @@ extension Tensor {
   }
 
   /// The operator `rrelu_with_noise_backward`.
-  ///
-  ///     rrelu_with_noise_backward(Tensor grad_output, Tensor self, Tensor noise, Scalar lower, Scalar upper, bool training, bool self_is_result) -> Tensor
-  ///
-  /// Module: nn. Kernels: CompositeExplicitAutograd.
   public func rreluWithNoiseBackward(
     _ gradOutput: Tensor,
     _ noise: Tensor,
@@ -5426,10 +4454,6 @@ extension Tensor {
   }
 
   /// The operator `rrelu_with_noise_backward.out`.
-  ///
-  ///     rrelu_with_noise_backward.out(Tensor grad_output, Tensor self, Tensor noise, Scalar lower, Scalar upper, bool training, bool self_is_result, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func rreluWithNoiseBackwardOut(
     _ gradOutput: Tensor,
@@ -5453,10 +4477,6 @@ extension Tensor {
   }
 
   /// The operator `rrelu_with_noise_functional`.
-  ///
-  ///     rrelu_with_noise_functional(Tensor self, Tensor noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> (Tensor, Tensor noise_out)
-  ///
-  /// Tags: generated, nondeterministic_seeded.
   public func rreluWithNoiseFunctional(
     _ noise: Tensor,
     lower: any ScalarConvertible = 0.125,
@@ -5475,39 +4495,23 @@ extension Tensor {
   }
 
   /// The operator `rsqrt`.
-  ///
-  ///     rsqrt(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
   public func rsqrt() throws -> Tensor {
     try Torch.rsqrt(self)
   }
 
   /// The operator `rsqrt.out`.
-  ///
-  ///     rsqrt.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   @discardableResult
   public func rsqrtOut(out: Tensor) throws -> Tensor {
     try Torch.rsqrtOut(self, out: out)
   }
 
   /// The operator `rsqrt_`.
-  ///
-  ///     rsqrt_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   @discardableResult
   public func rsqrtInPlace() throws -> Tensor {
     try Torch.rsqrtInPlace(self)
   }
 
   /// The operator `rsub.Scalar`.
-  ///
-  ///     rsub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   public func rsubScalar(
     _ other: any ScalarConvertible,
     alpha: any ScalarConvertible = 1
@@ -5516,10 +4520,6 @@ extension Tensor {
   }
 
   /// The operator `rsub.Scalar`.
-  ///
-  ///     rsub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   public func rsub(
     _ other: any ScalarConvertible,
     alpha: any ScalarConvertible = 1
@@ -5528,10 +4528,6 @@ extension Tensor {
   }
 
   /// The operator `rsub.Scalar_out`.
-  ///
-  ///     rsub.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func rsubScalarOut(
     _ other: any ScalarConvertible,
@@ -5542,19 +4538,11 @@ extension Tensor {
   }
 
   /// The operator `rsub.Tensor`.
-  ///
-  ///     rsub.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU.
   public func rsub(_ other: Tensor, alpha: any ScalarConvertible = 1) throws -> Tensor {
     try Torch.rsub(self, other, alpha: alpha)
   }
 
   /// The operator `rsub.Tensor_out`.
-  ///
-  ///     rsub.Tensor_out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func rsubOut(
     _ other: Tensor,

@@ -13,8 +13,6 @@ public func setRequiresGrad(_ input: Tensor, requiresGrad: Bool = true) throws -
 }
 
 /// The operator `requires_grad_`.
-///
-///     requires_grad_(Tensor(a!) self, bool requires_grad=True) -> Tensor(a!)
 @discardableResult
 public func requiresGradInPlace(_ input: Tensor, requiresGrad: Bool = true) throws -> Tensor {
   try Torch.setRequiresGrad(input, requiresGrad: requiresGrad)
@@ -23,8 +21,6 @@ public func requiresGradInPlace(_ input: Tensor, requiresGrad: Bool = true) thro
 /// The operator `scalar_tensor`.
 ///
 ///     scalar_tensor(Scalar s, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: core.
 public func scalarTensor(
   _ s: any ScalarConvertible,
   dtype: ScalarType? = nil,
@@ -44,8 +40,6 @@ public func scalarTensor(
 /// The operator `scalar_tensor.out`.
 ///
 ///     scalar_tensor.out(Scalar s, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func scalarTensorOut(_ s: any ScalarConvertible, out: Tensor) throws -> Tensor {
   try Call(0x540bb91bf36d0a57, arguments: 2, results: 0)
@@ -58,8 +52,6 @@ public func scalarTensorOut(_ s: any ScalarConvertible, out: Tensor) throws -> T
 /// The operator `scaled_dot_product_attention`.
 ///
 ///     scaled_dot_product_attention(Tensor query, Tensor key, Tensor value, Tensor? attn_mask=None, float dropout_p=0.0, bool is_causal=False, *, float? scale=None, bool enable_gqa=False) -> Tensor
-///
-/// Module: nn. Tags: nondeterministic_seeded.
 public func scaledDotProductAttention(
   _ query: Tensor,
   _ key: Tensor,
@@ -85,8 +77,6 @@ public func scaledDotProductAttention(
 /// The operator `scatter.reduce`.
 ///
 ///     scatter.reduce(Tensor self, int dim, Tensor index, Tensor src, *, str reduce) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 public func scatterSrcReduce(
   _ input: Tensor,
   dim: Int,
@@ -104,10 +94,6 @@ public func scatterSrcReduce(
 }
 
 /// The operator `scatter.reduce`.
-///
-///     scatter.reduce(Tensor self, int dim, Tensor index, Tensor src, *, str reduce) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 public func scatter(
   _ input: Tensor,
   dim: Int,
@@ -121,8 +107,6 @@ public func scatter(
 /// The operator `scatter.reduce_out`.
 ///
 ///     scatter.reduce_out(Tensor self, int dim, Tensor index, Tensor src, *, str reduce, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func scatterSrcReduceOut(
   _ input: Tensor,
@@ -146,8 +130,6 @@ public func scatterSrcReduceOut(
 /// The operator `scatter.src`.
 ///
 ///     scatter.src(Tensor self, int dim, Tensor index, Tensor src) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 public func scatter(_ input: Tensor, dim: Int, _ index: Tensor, _ src: Tensor) throws -> Tensor {
   try Call(0xc8806b823d87d8da, arguments: 4, results: 1)
     .putTensor(input)
@@ -160,8 +142,6 @@ public func scatter(_ input: Tensor, dim: Int, _ index: Tensor, _ src: Tensor) t
 /// The operator `scatter.src_out`.
 ///
 ///     scatter.src_out(Tensor self, int dim, Tensor index, Tensor src, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func scatterOut(
   _ input: Tensor,
@@ -183,8 +163,6 @@ public func scatterOut(
 /// The operator `scatter.value`.
 ///
 ///     scatter.value(Tensor self, int dim, Tensor index, Scalar value) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 public func scatterValue(
   _ input: Tensor,
   dim: Int,
@@ -200,10 +178,6 @@ public func scatterValue(
 }
 
 /// The operator `scatter.value`.
-///
-///     scatter.value(Tensor self, int dim, Tensor index, Scalar value) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 public func scatter(
   _ input: Tensor,
   dim: Int,
@@ -216,8 +190,6 @@ public func scatter(
 /// The operator `scatter.value_out`.
 ///
 ///     scatter.value_out(Tensor self, int dim, Tensor index, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func scatterValueOut(
   _ input: Tensor,
@@ -239,8 +211,6 @@ public func scatterValueOut(
 /// The operator `scatter.value_reduce`.
 ///
 ///     scatter.value_reduce(Tensor self, int dim, Tensor index, Scalar value, *, str reduce) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 public func scatterValueReduce(
   _ input: Tensor,
   dim: Int,
@@ -258,10 +228,6 @@ public func scatterValueReduce(
 }
 
 /// The operator `scatter.value_reduce`.
-///
-///     scatter.value_reduce(Tensor self, int dim, Tensor index, Scalar value, *, str reduce) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 public func scatter(
   _ input: Tensor,
   dim: Int,
@@ -275,8 +241,6 @@ public func scatter(
 /// The operator `scatter.value_reduce_out`.
 ///
 ///     scatter.value_reduce_out(Tensor self, int dim, Tensor index, Scalar value, *, str reduce, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func scatterValueReduceOut(
   _ input: Tensor,
@@ -300,8 +264,6 @@ public func scatterValueReduceOut(
 /// The operator `scatter_.reduce`.
 ///
 ///     scatter_.reduce(Tensor(a!) self, int dim, Tensor index, Tensor src, *, str reduce) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func scatterSrcReduceInPlace(
   _ input: Tensor,
@@ -321,10 +283,6 @@ public func scatterSrcReduceInPlace(
 }
 
 /// The operator `scatter_.reduce`.
-///
-///     scatter_.reduce(Tensor(a!) self, int dim, Tensor index, Tensor src, *, str reduce) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func scatterInPlace(
   _ input: Tensor,
@@ -339,8 +297,6 @@ public func scatterInPlace(
 /// The operator `scatter_.src`.
 ///
 ///     scatter_.src(Tensor(a!) self, int dim, Tensor index, Tensor src) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func scatterInPlace(
   _ input: Tensor,
@@ -360,8 +316,6 @@ public func scatterInPlace(
 /// The operator `scatter_.value`.
 ///
 ///     scatter_.value(Tensor(a!) self, int dim, Tensor index, Scalar value) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func scatterValueInPlace(
   _ input: Tensor,
@@ -379,10 +333,6 @@ public func scatterValueInPlace(
 }
 
 /// The operator `scatter_.value`.
-///
-///     scatter_.value(Tensor(a!) self, int dim, Tensor index, Scalar value) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func scatterInPlace(
   _ input: Tensor,
@@ -396,8 +346,6 @@ public func scatterInPlace(
 /// The operator `scatter_.value_reduce`.
 ///
 ///     scatter_.value_reduce(Tensor(a!) self, int dim, Tensor index, Scalar value, *, str reduce) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func scatterValueReduceInPlace(
   _ input: Tensor,
@@ -417,10 +365,6 @@ public func scatterValueReduceInPlace(
 }
 
 /// The operator `scatter_.value_reduce`.
-///
-///     scatter_.value_reduce(Tensor(a!) self, int dim, Tensor index, Scalar value, *, str reduce) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func scatterInPlace(
   _ input: Tensor,
@@ -435,8 +379,6 @@ public func scatterInPlace(
 /// The operator `scatter_add`.
 ///
 ///     scatter_add(Tensor self, int dim, Tensor index, Tensor src) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 public func scatterAdd(_ input: Tensor, dim: Int, _ index: Tensor, _ src: Tensor) throws -> Tensor {
   try Call(0x2aa73b4d66ad602a, arguments: 4, results: 1)
     .putTensor(input)
@@ -449,8 +391,6 @@ public func scatterAdd(_ input: Tensor, dim: Int, _ index: Tensor, _ src: Tensor
 /// The operator `scatter_add.out`.
 ///
 ///     scatter_add.out(Tensor self, int dim, Tensor index, Tensor src, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func scatterAddOut(
   _ input: Tensor,
@@ -472,8 +412,6 @@ public func scatterAddOut(
 /// The operator `scatter_add_`.
 ///
 ///     scatter_add_(Tensor(a!) self, int dim, Tensor index, Tensor src) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func scatterAddInPlace(
   _ input: Tensor,
@@ -493,8 +431,6 @@ public func scatterAddInPlace(
 /// The operator `scatter_reduce.two`.
 ///
 ///     scatter_reduce.two(Tensor self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 public func scatterReduce(
   _ input: Tensor,
   dim: Int,
@@ -516,8 +452,6 @@ public func scatterReduce(
 /// The operator `scatter_reduce.two_out`.
 ///
 ///     scatter_reduce.two_out(Tensor self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func scatterReduceOut(
   _ input: Tensor,
@@ -543,8 +477,6 @@ public func scatterReduceOut(
 /// The operator `scatter_reduce_.two`.
 ///
 ///     scatter_reduce_.two(Tensor(a!) self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func scatterReduceInPlace(
   _ input: Tensor,
@@ -568,8 +500,6 @@ public func scatterReduceInPlace(
 /// The operator `searchsorted.Scalar`.
 ///
 ///     searchsorted.Scalar(Tensor sorted_sequence, Scalar self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 public func searchsortedScalar(
   _ sortedSequence: Tensor,
   _ input: any ScalarConvertible,
@@ -589,10 +519,6 @@ public func searchsortedScalar(
 }
 
 /// The operator `searchsorted.Scalar`.
-///
-///     searchsorted.Scalar(Tensor sorted_sequence, Scalar self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 public func searchsorted(
   _ sortedSequence: Tensor,
   _ input: any ScalarConvertible,
@@ -614,8 +540,6 @@ public func searchsorted(
 /// The operator `searchsorted.Scalar_out`.
 ///
 ///     searchsorted.Scalar_out(Tensor sorted_sequence, Scalar self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func searchsortedScalarOut(
   _ sortedSequence: Tensor,
@@ -641,8 +565,6 @@ public func searchsortedScalarOut(
 /// The operator `searchsorted.Tensor`.
 ///
 ///     searchsorted.Tensor(Tensor sorted_sequence, Tensor self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 public func searchsorted(
   _ sortedSequence: Tensor,
   _ input: Tensor,
@@ -664,8 +586,6 @@ public func searchsorted(
 /// The operator `searchsorted.Tensor_out`.
 ///
 ///     searchsorted.Tensor_out(Tensor sorted_sequence, Tensor self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func searchsortedOut(
   _ sortedSequence: Tensor,
@@ -691,8 +611,6 @@ public func searchsortedOut(
 /// The operator `segment_reduce`.
 ///
 ///     segment_reduce(Tensor data, str reduce, *, Tensor? lengths=None, Tensor? indices=None, Tensor? offsets=None, int axis=0, bool unsafe=False, Scalar? initial=None) -> Tensor
-///
-/// Kernels: CPU, CUDA, XPU.
 public func segmentReduce(
   _ data: Tensor,
   reduce: String,
@@ -718,8 +636,6 @@ public func segmentReduce(
 /// The operator `segment_reduce.out`.
 ///
 ///     segment_reduce.out(Tensor data, str reduce, *, Tensor? lengths=None, Tensor? indices=None, Tensor? offsets=None, int axis=0, bool unsafe=False, Scalar? initial=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func segmentReduceOut(
   _ data: Tensor,
@@ -748,9 +664,7 @@ public func segmentReduceOut(
 
 /// The operator `select.int`.
 ///
-///     select.int(Tensor(a) self, int dim, SymInt index) -> Tensor(a)
-///
-/// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU. Tags: core.
+///     select.int(Tensor(a) self, int dim, int index) -> Tensor(a)
 public func select(_ input: Tensor, dim: Int, index: Int) throws -> Tensor {
   try Call(0xd271cfc8dfd450ee, arguments: 3, results: 1)
     .putTensor(input)
@@ -761,9 +675,7 @@ public func select(_ input: Tensor, dim: Int, index: Int) throws -> Tensor {
 
 /// The operator `select_backward`.
 ///
-///     select_backward(Tensor grad_output, SymInt[] input_sizes, int dim, SymInt index) -> Tensor
-///
-/// Kernels: CompositeExplicitAutogradNonFunctional.
+///     select_backward(Tensor grad_output, int[] input_sizes, int dim, int index) -> Tensor
 public func selectBackward(
   _ gradOutput: Tensor,
   inputSizes: [Int],
@@ -780,9 +692,7 @@ public func selectBackward(
 
 /// The operator `select_backward.out`.
 ///
-///     select_backward.out(Tensor grad_output, SymInt[] input_sizes, int dim, SymInt index, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
+///     select_backward.out(Tensor grad_output, int[] input_sizes, int dim, int index, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func selectBackwardOut(
   _ gradOutput: Tensor,
@@ -803,9 +713,7 @@ public func selectBackwardOut(
 
 /// The operator `select_copy.int`.
 ///
-///     select_copy.int(Tensor self, int dim, SymInt index) -> Tensor
-///
-/// Kernels: CompositeExplicitAutogradNonFunctional, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU. Tags: view_copy.
+///     select_copy.int(Tensor self, int dim, int index) -> Tensor
 public func selectCopy(_ input: Tensor, dim: Int, index: Int) throws -> Tensor {
   try Call(0x250fa19e19e250c0, arguments: 3, results: 1)
     .putTensor(input)
@@ -816,9 +724,7 @@ public func selectCopy(_ input: Tensor, dim: Int, index: Int) throws -> Tensor {
 
 /// The operator `select_copy.int_out`.
 ///
-///     select_copy.int_out(Tensor self, int dim, SymInt index, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, view_copy.
+///     select_copy.int_out(Tensor self, int dim, int index, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func selectCopyOut(_ input: Tensor, dim: Int, index: Int, out: Tensor) throws -> Tensor {
   try Call(0xec5a35dfdde0543d, arguments: 4, results: 0)
@@ -832,9 +738,7 @@ public func selectCopyOut(_ input: Tensor, dim: Int, index: Int, out: Tensor) th
 
 /// The operator `select_scatter`.
 ///
-///     select_scatter(Tensor self, Tensor src, int dim, SymInt index) -> Tensor
-///
-/// Kernels: CompositeExplicitAutogradNonFunctional. Tags: core.
+///     select_scatter(Tensor self, Tensor src, int dim, int index) -> Tensor
 public func selectScatter(_ input: Tensor, _ src: Tensor, dim: Int, index: Int) throws -> Tensor {
   try Call(0x7dd64eecfa306a6f, arguments: 4, results: 1)
     .putTensor(input)
@@ -846,9 +750,7 @@ public func selectScatter(_ input: Tensor, _ src: Tensor, dim: Int, index: Int) 
 
 /// The operator `select_scatter.out`.
 ///
-///     select_scatter.out(Tensor self, Tensor src, int dim, SymInt index, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
+///     select_scatter.out(Tensor self, Tensor src, int dim, int index, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func selectScatterOut(
   _ input: Tensor,
@@ -870,8 +772,6 @@ public func selectScatterOut(
 /// The operator `selu`.
 ///
 ///     selu(Tensor self) -> Tensor
-///
-/// Tags: pointwise.
 public func selu(_ input: Tensor) throws -> Tensor {
   try Call(0x412f74f514a06448, arguments: 1, results: 1)
     .putTensor(input)
@@ -881,8 +781,6 @@ public func selu(_ input: Tensor) throws -> Tensor {
 /// The operator `selu_`.
 ///
 ///     selu_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Tags: pointwise.
 @discardableResult
 public func seluInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0x1f27c4ec4db6cdf4, arguments: 1, results: 0)
@@ -894,8 +792,6 @@ public func seluInPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `set`.
 ///
 ///     set(Tensor self) -> Tensor
-///
-/// Tags: generated.
 public func set(_ input: Tensor) throws -> Tensor {
   try Call(0x1307541432415de1, arguments: 1, results: 1)
     .putTensor(input)
@@ -905,8 +801,6 @@ public func set(_ input: Tensor) throws -> Tensor {
 /// The operator `set.out`.
 ///
 ///     set.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func setOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xaf688c292e8f6039, arguments: 2, results: 0)
@@ -919,8 +813,6 @@ public func setOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `set.source_Storage`.
 ///
 ///     set.source_Storage(Tensor self, Storage source) -> Tensor
-///
-/// Tags: generated.
 public func setStorage(_ input: Tensor, _ source: Storage) throws -> Tensor {
   try Call(0xb181649ec75fed76, arguments: 2, results: 1)
     .putTensor(input)
@@ -929,10 +821,6 @@ public func setStorage(_ input: Tensor, _ source: Storage) throws -> Tensor {
 }
 
 /// The operator `set.source_Storage`.
-///
-///     set.source_Storage(Tensor self, Storage source) -> Tensor
-///
-/// Tags: generated.
 public func set(_ input: Tensor, _ source: Storage) throws -> Tensor {
   try Torch.setStorage(input, source)
 }
@@ -940,8 +828,6 @@ public func set(_ input: Tensor, _ source: Storage) throws -> Tensor {
 /// The operator `set.source_Storage_out`.
 ///
 ///     set.source_Storage_out(Tensor self, Storage source, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func setStorageOut(_ input: Tensor, _ source: Storage, out: Tensor) throws -> Tensor {
   try Call(0xae6a8c88e73ec8e5, arguments: 3, results: 0)
@@ -954,9 +840,7 @@ public func setStorageOut(_ input: Tensor, _ source: Storage, out: Tensor) throw
 
 /// The operator `set.source_Storage_storage_offset`.
 ///
-///     set.source_Storage_storage_offset(Tensor self, Storage source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[]) -> Tensor
-///
-/// Tags: generated.
+///     set.source_Storage_storage_offset(Tensor self, Storage source, int storage_offset, int[] size, int[] stride=[]) -> Tensor
 public func setStorageStrided(
   _ input: Tensor,
   _ source: Storage,
@@ -974,10 +858,6 @@ public func setStorageStrided(
 }
 
 /// The operator `set.source_Storage_storage_offset`.
-///
-///     set.source_Storage_storage_offset(Tensor self, Storage source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[]) -> Tensor
-///
-/// Tags: generated.
 public func set(
   _ input: Tensor,
   _ source: Storage,
@@ -996,9 +876,7 @@ public func set(
 
 /// The operator `set.source_Storage_storage_offset_out`.
 ///
-///     set.source_Storage_storage_offset_out(Tensor self, Storage source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[], *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
+///     set.source_Storage_storage_offset_out(Tensor self, Storage source, int storage_offset, int[] size, int[] stride=[], *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func setStorageStridedOut(
   _ input: Tensor,
@@ -1022,8 +900,6 @@ public func setStorageStridedOut(
 /// The operator `set.source_Tensor`.
 ///
 ///     set.source_Tensor(Tensor self, Tensor source) -> Tensor
-///
-/// Tags: generated.
 public func setTensor(_ input: Tensor, _ source: Tensor) throws -> Tensor {
   try Call(0x1e6bcbe0d12ccedc, arguments: 2, results: 1)
     .putTensor(input)
@@ -1032,10 +908,6 @@ public func setTensor(_ input: Tensor, _ source: Tensor) throws -> Tensor {
 }
 
 /// The operator `set.source_Tensor`.
-///
-///     set.source_Tensor(Tensor self, Tensor source) -> Tensor
-///
-/// Tags: generated.
 public func set(_ input: Tensor, _ source: Tensor) throws -> Tensor {
   try Torch.setTensor(input, source)
 }
@@ -1043,8 +915,6 @@ public func set(_ input: Tensor, _ source: Tensor) throws -> Tensor {
 /// The operator `set.source_Tensor_out`.
 ///
 ///     set.source_Tensor_out(Tensor self, Tensor source, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func setTensorOut(_ input: Tensor, _ source: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xba661fab850000c9, arguments: 3, results: 0)
@@ -1058,8 +928,6 @@ public func setTensorOut(_ input: Tensor, _ source: Tensor, out: Tensor) throws 
 /// The operator `set_`.
 ///
 ///     set_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: inplace_view.
 @discardableResult
 public func setInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0x526112b39b4ccc53, arguments: 1, results: 0)
@@ -1071,8 +939,6 @@ public func setInPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `set_.source_Storage`.
 ///
 ///     set_.source_Storage(Tensor(a!) self, Storage source) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: inplace_view.
 @discardableResult
 public func setStorageInPlace(_ input: Tensor, _ source: Storage) throws -> Tensor {
   try Call(0xf0095ac405803254, arguments: 2, results: 0)
@@ -1083,10 +949,6 @@ public func setStorageInPlace(_ input: Tensor, _ source: Storage) throws -> Tens
 }
 
 /// The operator `set_.source_Storage`.
-///
-///     set_.source_Storage(Tensor(a!) self, Storage source) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: inplace_view.
 @discardableResult
 public func setInPlace(_ input: Tensor, _ source: Storage) throws -> Tensor {
   try Torch.setStorageInPlace(input, source)
@@ -1094,9 +956,7 @@ public func setInPlace(_ input: Tensor, _ source: Storage) throws -> Tensor {
 
 /// The operator `set_.source_Storage_storage_offset`.
 ///
-///     set_.source_Storage_storage_offset(Tensor(a!) self, Storage source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[]) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, Meta, QuantizedCPU, QuantizedCUDA, XPU. Tags: inplace_view.
+///     set_.source_Storage_storage_offset(Tensor(a!) self, Storage source, int storage_offset, int[] size, int[] stride=[]) -> Tensor(a!)
 @discardableResult
 public func setStorageStridedInPlace(
   _ input: Tensor,
@@ -1116,10 +976,6 @@ public func setStorageStridedInPlace(
 }
 
 /// The operator `set_.source_Storage_storage_offset`.
-///
-///     set_.source_Storage_storage_offset(Tensor(a!) self, Storage source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[]) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, Meta, QuantizedCPU, QuantizedCUDA, XPU. Tags: inplace_view.
 @discardableResult
 public func setInPlace(
   _ input: Tensor,
@@ -1140,8 +996,6 @@ public func setInPlace(
 /// The operator `set_.source_Tensor`.
 ///
 ///     set_.source_Tensor(Tensor(a!) self, Tensor source) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: inplace_view.
 @discardableResult
 public func setTensorInPlace(_ input: Tensor, _ source: Tensor) throws -> Tensor {
   try Call(0x82648b8d7142cf26, arguments: 2, results: 0)
@@ -1152,10 +1006,6 @@ public func setTensorInPlace(_ input: Tensor, _ source: Tensor) throws -> Tensor
 }
 
 /// The operator `set_.source_Tensor`.
-///
-///     set_.source_Tensor(Tensor(a!) self, Tensor source) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: inplace_view.
 @discardableResult
 public func setInPlace(_ input: Tensor, _ source: Tensor) throws -> Tensor {
   try Torch.setTensorInPlace(input, source)
@@ -1163,9 +1013,7 @@ public func setInPlace(_ input: Tensor, _ source: Tensor) throws -> Tensor {
 
 /// The operator `set_.source_Tensor_storage_offset`.
 ///
-///     set_.source_Tensor_storage_offset(Tensor(a!) self, Tensor source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[]) -> Tensor(a!)
-///
-/// Kernels: CompositeImplicitAutograd. Tags: inplace_view.
+///     set_.source_Tensor_storage_offset(Tensor(a!) self, Tensor source, int storage_offset, int[] size, int[] stride=[]) -> Tensor(a!)
 @discardableResult
 public func setTensorStridedInPlace(
   _ input: Tensor,
@@ -1185,10 +1033,6 @@ public func setTensorStridedInPlace(
 }
 
 /// The operator `set_.source_Tensor_storage_offset`.
-///
-///     set_.source_Tensor_storage_offset(Tensor(a!) self, Tensor source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[]) -> Tensor(a!)
-///
-/// Kernels: CompositeImplicitAutograd. Tags: inplace_view.
 @discardableResult
 public func setInPlace(
   _ input: Tensor,
@@ -1219,8 +1063,6 @@ public func setData(_ input: Tensor, _ newData: Tensor) throws {
 /// The operator `sgn`.
 ///
 ///     sgn(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 public func sgn(_ input: Tensor) throws -> Tensor {
   try Call(0x5c3109e64a3a6361, arguments: 1, results: 1)
     .putTensor(input)
@@ -1230,8 +1072,6 @@ public func sgn(_ input: Tensor) throws -> Tensor {
 /// The operator `sgn.out`.
 ///
 ///     sgn.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func sgnOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x33c1d0459053c8b9, arguments: 2, results: 0)
@@ -1244,8 +1084,6 @@ public func sgnOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `sgn_`.
 ///
 ///     sgn_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func sgnInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0xaee45470d177e8d3, arguments: 1, results: 0)
@@ -1257,8 +1095,6 @@ public func sgnInPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `sigmoid`.
 ///
 ///     sigmoid(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MkldnnCPU, QuantizedCPU, XPU. Tags: core, pointwise.
 public func sigmoid(_ input: Tensor) throws -> Tensor {
   try Call(0xc5d433fe91a92479, arguments: 1, results: 1)
     .putTensor(input)
@@ -1268,8 +1104,6 @@ public func sigmoid(_ input: Tensor) throws -> Tensor {
 /// The operator `sigmoid.out`.
 ///
 ///     sigmoid.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func sigmoidOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x22de3ef5ae4dade1, arguments: 2, results: 0)
@@ -1282,8 +1116,6 @@ public func sigmoidOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `sigmoid_`.
 ///
 ///     sigmoid_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU. Tags: pointwise.
 @discardableResult
 public func sigmoidInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0x0eade1ac487cd14b, arguments: 1, results: 0)
@@ -1295,8 +1127,6 @@ public func sigmoidInPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `sigmoid_backward`.
 ///
 ///     sigmoid_backward(Tensor grad_output, Tensor output) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func sigmoidBackward(_ gradOutput: Tensor, _ output: Tensor) throws -> Tensor {
   try Call(0xf09e39c117cc0cbf, arguments: 2, results: 1)
     .putTensor(gradOutput)
@@ -1307,8 +1137,6 @@ public func sigmoidBackward(_ gradOutput: Tensor, _ output: Tensor) throws -> Te
 /// The operator `sigmoid_backward.grad_input`.
 ///
 ///     sigmoid_backward.grad_input(Tensor grad_output, Tensor output, *, Tensor(a!) grad_input) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func sigmoidBackwardOut(
   _ gradOutput: Tensor,
@@ -1326,8 +1154,6 @@ public func sigmoidBackwardOut(
 /// The operator `sign`.
 ///
 ///     sign(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 public func sign(_ input: Tensor) throws -> Tensor {
   try Call(0xd3577b85dbf13e3a, arguments: 1, results: 1)
     .putTensor(input)
@@ -1337,8 +1163,6 @@ public func sign(_ input: Tensor) throws -> Tensor {
 /// The operator `sign.out`.
 ///
 ///     sign.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func signOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xbe3daa66073ce034, arguments: 2, results: 0)
@@ -1351,8 +1175,6 @@ public func signOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `sign_`.
 ///
 ///     sign_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func signInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0x6f3a1e3e91b03ff6, arguments: 1, results: 0)
@@ -1364,8 +1186,6 @@ public func signInPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `signbit`.
 ///
 ///     signbit(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 public func signbit(_ input: Tensor) throws -> Tensor {
   try Call(0xfcac8140c266b11d, arguments: 1, results: 1)
     .putTensor(input)
@@ -1375,8 +1195,6 @@ public func signbit(_ input: Tensor) throws -> Tensor {
 /// The operator `signbit.out`.
 ///
 ///     signbit.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func signbitOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x9211ecd5f83bedb5, arguments: 2, results: 0)
@@ -1389,8 +1207,6 @@ public func signbitOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `silu`.
 ///
 ///     silu(Tensor self) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: pointwise.
 public func silu(_ input: Tensor) throws -> Tensor {
   try Call(0x3c6584b99bfbb184, arguments: 1, results: 1)
     .putTensor(input)
@@ -1400,8 +1216,6 @@ public func silu(_ input: Tensor) throws -> Tensor {
 /// The operator `silu.out`.
 ///
 ///     silu.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func siluOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xa8f78a9c90fb35d2, arguments: 2, results: 0)
@@ -1414,8 +1228,6 @@ public func siluOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `silu_`.
 ///
 ///     silu_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: pointwise.
 @discardableResult
 public func siluInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0x336327030909b150, arguments: 1, results: 0)
@@ -1427,8 +1239,6 @@ public func siluInPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `silu_backward`.
 ///
 ///     silu_backward(Tensor grad_output, Tensor self) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, CompositeImplicitAutograd, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: pointwise.
 public func siluBackward(_ gradOutput: Tensor, _ input: Tensor) throws -> Tensor {
   try Call(0x9ef22a086255952f, arguments: 2, results: 1)
     .putTensor(gradOutput)
@@ -1439,8 +1249,6 @@ public func siluBackward(_ gradOutput: Tensor, _ input: Tensor) throws -> Tensor
 /// The operator `silu_backward.grad_input`.
 ///
 ///     silu_backward.grad_input(Tensor grad_output, Tensor self, *, Tensor(a!) grad_input) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func siluBackwardOut(
   _ gradOutput: Tensor,
@@ -1458,8 +1266,6 @@ public func siluBackwardOut(
 /// The operator `sin`.
 ///
 ///     sin(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 public func sin(_ input: Tensor) throws -> Tensor {
   try Call(0x5723ad990f14886b, arguments: 1, results: 1)
     .putTensor(input)
@@ -1469,8 +1275,6 @@ public func sin(_ input: Tensor) throws -> Tensor {
 /// The operator `sin.out`.
 ///
 ///     sin.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func sinOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x4e746ee13d93825f, arguments: 2, results: 0)
@@ -1483,8 +1287,6 @@ public func sinOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `sin_`.
 ///
 ///     sin_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func sinInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0x18954ed323cdb9e5, arguments: 1, results: 0)
@@ -1496,8 +1298,6 @@ public func sinInPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `sinc`.
 ///
 ///     sinc(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func sinc(_ input: Tensor) throws -> Tensor {
   try Call(0x69cf16f4bb09b8d8, arguments: 1, results: 1)
     .putTensor(input)
@@ -1507,8 +1307,6 @@ public func sinc(_ input: Tensor) throws -> Tensor {
 /// The operator `sinc.out`.
 ///
 ///     sinc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func sincOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x8470175f358d32a6, arguments: 2, results: 0)
@@ -1521,8 +1319,6 @@ public func sincOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `sinc_`.
 ///
 ///     sinc_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func sincInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0xc052c983f77a12a4, arguments: 1, results: 0)
@@ -1534,8 +1330,6 @@ public func sincInPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `sinh`.
 ///
 ///     sinh(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 public func sinh(_ input: Tensor) throws -> Tensor {
   try Call(0x3612c5cc08c01acd, arguments: 1, results: 1)
     .putTensor(input)
@@ -1545,8 +1339,6 @@ public func sinh(_ input: Tensor) throws -> Tensor {
 /// The operator `sinh.out`.
 ///
 ///     sinh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func sinhOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xa6b5a160062651a5, arguments: 2, results: 0)
@@ -1559,8 +1351,6 @@ public func sinhOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `sinh_`.
 ///
 ///     sinh_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func sinhInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0x835191387c186a4f, arguments: 1, results: 0)
@@ -1581,9 +1371,7 @@ public func size(_ input: Tensor, dim: Int) throws -> Int {
 
 /// The operator `slice.Tensor`.
 ///
-///     slice.Tensor(Tensor(a) self, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1) -> Tensor(a)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: core.
+///     slice.Tensor(Tensor(a) self, int dim=0, int? start=None, int? end=None, int step=1) -> Tensor(a)
 public func slice(
   _ input: Tensor,
   dim: Int = 0,
@@ -1602,9 +1390,7 @@ public func slice(
 
 /// The operator `slice_backward`.
 ///
-///     slice_backward(Tensor grad_output, SymInt[] input_sizes, int dim, SymInt start, SymInt end, SymInt step) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
+///     slice_backward(Tensor grad_output, int[] input_sizes, int dim, int start, int end, int step) -> Tensor
 public func sliceBackward(
   _ gradOutput: Tensor,
   inputSizes: [Int],
@@ -1625,9 +1411,7 @@ public func sliceBackward(
 
 /// The operator `slice_backward.out`.
 ///
-///     slice_backward.out(Tensor grad_output, SymInt[] input_sizes, int dim, SymInt start, SymInt end, SymInt step, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
+///     slice_backward.out(Tensor grad_output, int[] input_sizes, int dim, int start, int end, int step, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func sliceBackwardOut(
   _ gradOutput: Tensor,
@@ -1652,9 +1436,7 @@ public func sliceBackwardOut(
 
 /// The operator `slice_copy.Tensor`.
 ///
-///     slice_copy.Tensor(Tensor self, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1) -> Tensor
-///
-/// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
+///     slice_copy.Tensor(Tensor self, int dim=0, int? start=None, int? end=None, int step=1) -> Tensor
 public func sliceCopy(
   _ input: Tensor,
   dim: Int = 0,
@@ -1673,9 +1455,7 @@ public func sliceCopy(
 
 /// The operator `slice_copy.Tensor_out`.
 ///
-///     slice_copy.Tensor_out(Tensor self, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, view_copy.
+///     slice_copy.Tensor_out(Tensor self, int dim=0, int? start=None, int? end=None, int step=1, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func sliceCopyOut(
   _ input: Tensor,
@@ -1698,9 +1478,7 @@ public func sliceCopyOut(
 
 /// The operator `slice_inverse`.
 ///
-///     slice_inverse(Tensor(a) self, Tensor src, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1) -> Tensor(a)
-///
-/// Kernels: CompositeExplicitAutograd.
+///     slice_inverse(Tensor(a) self, Tensor src, int dim=0, int? start=None, int? end=None, int step=1) -> Tensor(a)
 public func sliceInverse(
   _ input: Tensor,
   _ src: Tensor,
@@ -1721,9 +1499,7 @@ public func sliceInverse(
 
 /// The operator `slice_scatter`.
 ///
-///     slice_scatter(Tensor self, Tensor src, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1) -> Tensor
-///
-/// Kernels: CompositeExplicitAutogradNonFunctional. Tags: core, view_copy.
+///     slice_scatter(Tensor self, Tensor src, int dim=0, int? start=None, int? end=None, int step=1) -> Tensor
 public func sliceScatter(
   _ input: Tensor,
   _ src: Tensor,
@@ -1744,9 +1520,7 @@ public func sliceScatter(
 
 /// The operator `slice_scatter.out`.
 ///
-///     slice_scatter.out(Tensor self, Tensor src, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, view_copy.
+///     slice_scatter.out(Tensor self, Tensor src, int dim=0, int? start=None, int? end=None, int step=1, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func sliceScatterOut(
   _ input: Tensor,
@@ -1798,9 +1572,7 @@ public func slogdetOut(
 
 /// The operator `slow_conv3d`.
 ///
-///     slow_conv3d(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0) -> Tensor
-///
-/// Module: nn.
+///     slow_conv3d(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0) -> Tensor
 public func slowConv3d(
   _ input: Tensor,
   _ weight: Tensor,
@@ -1821,9 +1593,7 @@ public func slowConv3d(
 
 /// The operator `slow_conv3d.out`.
 ///
-///     slow_conv3d.out(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn.
+///     slow_conv3d.out(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func slowConv3dOut(
   _ input: Tensor,
@@ -1848,9 +1618,7 @@ public func slowConv3dOut(
 
 /// The operator `slow_conv3d_forward`.
 ///
-///     slow_conv3d_forward(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias, SymInt[3] stride, SymInt[3] padding) -> Tensor
-///
-/// Module: nn. Kernels: CPU.
+///     slow_conv3d_forward(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias, int[3] stride, int[3] padding) -> Tensor
 public func slowConv3dForward(
   _ input: Tensor,
   _ weight: Tensor,
@@ -1871,9 +1639,7 @@ public func slowConv3dForward(
 
 /// The operator `slow_conv3d_forward.output`.
 ///
-///     slow_conv3d_forward.output(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias, SymInt[3] stride, SymInt[3] padding, *, Tensor(a!) output) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU.
+///     slow_conv3d_forward.output(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias, int[3] stride, int[3] padding, *, Tensor(a!) output) -> Tensor(a!)
 @discardableResult
 public func slowConv3dForwardOut(
   _ input: Tensor,
@@ -1898,9 +1664,7 @@ public func slowConv3dForwardOut(
 
 /// The operator `slow_conv_dilated2d`.
 ///
-///     slow_conv_dilated2d(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, SymInt[2] dilation=1) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA.
+///     slow_conv_dilated2d(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] dilation=1) -> Tensor
 public func slowConvDilated2d(
   _ input: Tensor,
   _ weight: Tensor,
@@ -1923,9 +1687,7 @@ public func slowConvDilated2d(
 
 /// The operator `slow_conv_dilated2d.out`.
 ///
-///     slow_conv_dilated2d.out(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, SymInt[2] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
+///     slow_conv_dilated2d.out(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func slowConvDilated2dOut(
   _ input: Tensor,
@@ -1952,9 +1714,7 @@ public func slowConvDilated2dOut(
 
 /// The operator `slow_conv_dilated3d`.
 ///
-///     slow_conv_dilated3d(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, SymInt[3] dilation=1) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA.
+///     slow_conv_dilated3d(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] dilation=1) -> Tensor
 public func slowConvDilated3d(
   _ input: Tensor,
   _ weight: Tensor,
@@ -1977,9 +1737,7 @@ public func slowConvDilated3d(
 
 /// The operator `slow_conv_dilated3d.out`.
 ///
-///     slow_conv_dilated3d.out(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, SymInt[3] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
+///     slow_conv_dilated3d.out(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func slowConvDilated3dOut(
   _ input: Tensor,
@@ -2006,9 +1764,7 @@ public func slowConvDilated3dOut(
 
 /// The operator `slow_conv_transpose2d`.
 ///
-///     slow_conv_transpose2d(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, SymInt[2] output_padding=0, SymInt[2] dilation=1) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA.
+///     slow_conv_transpose2d(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] output_padding=0, int[2] dilation=1) -> Tensor
 public func slowConvTranspose2d(
   _ input: Tensor,
   _ weight: Tensor,
@@ -2033,9 +1789,7 @@ public func slowConvTranspose2d(
 
 /// The operator `slow_conv_transpose2d.out`.
 ///
-///     slow_conv_transpose2d.out(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, SymInt[2] output_padding=0, SymInt[2] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA.
+///     slow_conv_transpose2d.out(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] output_padding=0, int[2] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func slowConvTranspose2dOut(
   _ input: Tensor,
@@ -2064,9 +1818,7 @@ public func slowConvTranspose2dOut(
 
 /// The operator `slow_conv_transpose3d`.
 ///
-///     slow_conv_transpose3d(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, SymInt[3] output_padding=0, SymInt[3] dilation=1) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA.
+///     slow_conv_transpose3d(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] output_padding=0, int[3] dilation=1) -> Tensor
 public func slowConvTranspose3d(
   _ input: Tensor,
   _ weight: Tensor,
@@ -2091,9 +1843,7 @@ public func slowConvTranspose3d(
 
 /// The operator `slow_conv_transpose3d.out`.
 ///
-///     slow_conv_transpose3d.out(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, SymInt[3] output_padding=0, SymInt[3] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA.
+///     slow_conv_transpose3d.out(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] output_padding=0, int[3] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func slowConvTranspose3dOut(
   _ input: Tensor,
@@ -2133,8 +1883,6 @@ public func smm(_ input: Tensor, _ mat2: Tensor) throws -> Tensor {
 /// The operator `smooth_l1_loss`.
 ///
 ///     smooth_l1_loss(Tensor self, Tensor target, int reduction=Mean, float beta=1.0) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 public func smoothL1Loss(
   _ input: Tensor,
   _ target: Tensor,
@@ -2152,8 +1900,6 @@ public func smoothL1Loss(
 /// The operator `smooth_l1_loss.out`.
 ///
 ///     smooth_l1_loss.out(Tensor self, Tensor target, int reduction=Mean, float beta=1.0, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func smoothL1LossOut(
   _ input: Tensor,
@@ -2175,8 +1921,6 @@ public func smoothL1LossOut(
 /// The operator `smooth_l1_loss_backward`.
 ///
 ///     smooth_l1_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction, float beta) -> Tensor
-///
-/// Module: nn. Kernels: CompositeExplicitAutograd.
 public func smoothL1LossBackward(
   _ gradOutput: Tensor,
   _ input: Tensor,
@@ -2196,8 +1940,6 @@ public func smoothL1LossBackward(
 /// The operator `smooth_l1_loss_backward.grad_input`.
 ///
 ///     smooth_l1_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, int reduction, float beta, *, Tensor(a!) grad_input) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func smoothL1LossBackwardOut(
   _ gradOutput: Tensor,
@@ -2221,8 +1963,6 @@ public func smoothL1LossBackwardOut(
 /// The operator `soft_margin_loss`.
 ///
 ///     soft_margin_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
-///
-/// Module: nn. Kernels: CompositeExplicitAutograd.
 public func softMarginLoss(
   _ input: Tensor,
   _ target: Tensor,
@@ -2238,8 +1978,6 @@ public func softMarginLoss(
 /// The operator `soft_margin_loss.out`.
 ///
 ///     soft_margin_loss.out(Tensor self, Tensor target, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CompositeExplicitAutograd.
 @discardableResult
 public func softMarginLossOut(
   _ input: Tensor,
@@ -2259,8 +1997,6 @@ public func softMarginLossOut(
 /// The operator `soft_margin_loss_backward`.
 ///
 ///     soft_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction) -> Tensor
-///
-/// Module: nn. Kernels: CompositeExplicitAutograd.
 public func softMarginLossBackward(
   _ gradOutput: Tensor,
   _ input: Tensor,
@@ -2278,8 +2014,6 @@ public func softMarginLossBackward(
 /// The operator `soft_margin_loss_backward.grad_input`.
 ///
 ///     soft_margin_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, int reduction, *, Tensor(a!) grad_input) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CompositeExplicitAutograd.
 @discardableResult
 public func softMarginLossBackwardOut(
   _ gradOutput: Tensor,
@@ -2312,8 +2046,6 @@ public func softmax(_ input: Tensor, dim: Int, dtype: ScalarType? = nil) throws 
 /// The operator `softmax.int_out`.
 ///
 ///     softmax.int_out(Tensor self, int dim, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd.
 @discardableResult
 public func softmaxOut(
   _ input: Tensor,
@@ -2333,8 +2065,6 @@ public func softmaxOut(
 /// The operator `softplus`.
 ///
 ///     softplus(Tensor self, Scalar beta=1, Scalar threshold=20) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func softplus(
   _ input: Tensor,
   beta: any ScalarConvertible = 1,
@@ -2350,8 +2080,6 @@ public func softplus(
 /// The operator `softplus.out`.
 ///
 ///     softplus.out(Tensor self, Scalar beta=1, Scalar threshold=20, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func softplusOut(
   _ input: Tensor,
@@ -2371,8 +2099,6 @@ public func softplusOut(
 /// The operator `softplus_backward`.
 ///
 ///     softplus_backward(Tensor grad_output, Tensor self, Scalar beta, Scalar threshold) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 public func softplusBackward(
   _ gradOutput: Tensor,
   _ input: Tensor,
@@ -2390,8 +2116,6 @@ public func softplusBackward(
 /// The operator `softplus_backward.grad_input`.
 ///
 ///     softplus_backward.grad_input(Tensor grad_output, Tensor self, Scalar beta, Scalar threshold, *, Tensor(a!) grad_input) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func softplusBackwardOut(
   _ gradOutput: Tensor,
@@ -2413,8 +2137,6 @@ public func softplusBackwardOut(
 /// The operator `softshrink`.
 ///
 ///     softshrink(Tensor self, Scalar lambd=0.5) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func softshrink(_ input: Tensor, lambd: any ScalarConvertible = 0.5) throws -> Tensor {
   try Call(0xd2e1e7202515587a, arguments: 2, results: 1)
     .putTensor(input)
@@ -2425,8 +2147,6 @@ public func softshrink(_ input: Tensor, lambd: any ScalarConvertible = 0.5) thro
 /// The operator `softshrink.out`.
 ///
 ///     softshrink.out(Tensor self, Scalar lambd=0.5, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func softshrinkOut(
   _ input: Tensor,
@@ -2444,8 +2164,6 @@ public func softshrinkOut(
 /// The operator `softshrink_backward`.
 ///
 ///     softshrink_backward(Tensor grad_output, Tensor self, Scalar lambd) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 public func softshrinkBackward(
   _ gradOutput: Tensor,
   _ input: Tensor,
@@ -2461,8 +2179,6 @@ public func softshrinkBackward(
 /// The operator `softshrink_backward.grad_input`.
 ///
 ///     softshrink_backward.grad_input(Tensor grad_output, Tensor self, Scalar lambd, *, Tensor(a!) grad_input) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func softshrinkBackwardOut(
   _ gradOutput: Tensor,
@@ -2482,8 +2198,6 @@ public func softshrinkBackwardOut(
 /// The operator `sort`.
 ///
 ///     sort(Tensor self, int dim=-1, bool descending=False) -> (Tensor values, Tensor indices)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: core.
 public func sort(
   _ input: Tensor,
   dim: Int = -1,
@@ -2500,8 +2214,6 @@ public func sort(
 /// The operator `sort.stable`.
 ///
 ///     sort.stable(Tensor self, *, bool? stable, int dim=-1, bool descending=False) -> (Tensor values, Tensor indices)
-///
-/// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
 public func sortStable(
   _ input: Tensor,
   stable: Bool?,
@@ -2518,10 +2230,6 @@ public func sortStable(
 }
 
 /// The operator `sort.stable`.
-///
-///     sort.stable(Tensor self, *, bool? stable, int dim=-1, bool descending=False) -> (Tensor values, Tensor indices)
-///
-/// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
 public func sort(
   _ input: Tensor,
   stable: Bool?,
@@ -2534,8 +2242,6 @@ public func sort(
 /// The operator `sort.values`.
 ///
 ///     sort.values(Tensor self, int dim=-1, bool descending=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
-///
-/// Kernels: CompositeExplicitAutograd.
 @discardableResult
 public func sortOut(
   _ input: Tensor,
@@ -2557,8 +2263,6 @@ public func sortOut(
 /// The operator `sort.values_stable`.
 ///
 ///     sort.values_stable(Tensor self, *, bool? stable, int dim=-1, bool descending=False, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func sortStableOut(
   _ input: Tensor,
@@ -2603,8 +2307,6 @@ public func sparseBscTensorUnsized(
 }
 
 /// The operator `sparse_bsc_tensor.ccol_row_value`.
-///
-///     sparse_bsc_tensor.ccol_row_value(Tensor ccol_indices, Tensor row_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 public func sparseBscTensor(
   _ ccolIndices: Tensor,
   _ rowIndices: Tensor,
@@ -2674,8 +2376,6 @@ public func sparseBsrTensorUnsized(
 }
 
 /// The operator `sparse_bsr_tensor.crow_col_value`.
-///
-///     sparse_bsr_tensor.crow_col_value(Tensor crow_indices, Tensor col_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 public func sparseBsrTensor(
   _ crowIndices: Tensor,
   _ colIndices: Tensor,
@@ -2724,8 +2424,6 @@ public func sparseBsrTensor(
 /// The operator `sparse_compressed_tensor.comp_plain_value`.
 ///
 ///     sparse_compressed_tensor.comp_plain_value(Tensor compressed_indices, Tensor plain_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func sparseCompressedTensorUnsized(
   _ compressedIndices: Tensor,
   _ plainIndices: Tensor,
@@ -2747,10 +2445,6 @@ public func sparseCompressedTensorUnsized(
 }
 
 /// The operator `sparse_compressed_tensor.comp_plain_value`.
-///
-///     sparse_compressed_tensor.comp_plain_value(Tensor compressed_indices, Tensor plain_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func sparseCompressedTensor(
   _ compressedIndices: Tensor,
   _ plainIndices: Tensor,
@@ -2773,9 +2467,7 @@ public func sparseCompressedTensor(
 
 /// The operator `sparse_compressed_tensor.comp_plain_value_size`.
 ///
-///     sparse_compressed_tensor.comp_plain_value_size(Tensor compressed_indices, Tensor plain_indices, Tensor values, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
+///     sparse_compressed_tensor.comp_plain_value_size(Tensor compressed_indices, Tensor plain_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 public func sparseCompressedTensor(
   _ compressedIndices: Tensor,
   _ plainIndices: Tensor,
@@ -2822,8 +2514,6 @@ public func sparseCooTensorUnsized(
 }
 
 /// The operator `sparse_coo_tensor.indices`.
-///
-///     sparse_coo_tensor.indices(Tensor indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool? is_coalesced=None) -> Tensor
 public func sparseCooTensor(
   _ indices: Tensor,
   _ values: Tensor,
@@ -2872,8 +2562,6 @@ public func sparseCooTensor(
 /// The operator `sparse_coo_tensor.size`.
 ///
 ///     sparse_coo_tensor.size(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func sparseCooTensorEmpty(
   _ size: [Int],
   dtype: ScalarType? = nil,
@@ -2891,10 +2579,6 @@ public func sparseCooTensorEmpty(
 }
 
 /// The operator `sparse_coo_tensor.size`.
-///
-///     sparse_coo_tensor.size(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
 public func sparseCooTensor(
   _ size: [Int],
   dtype: ScalarType? = nil,
@@ -2914,8 +2598,6 @@ public func sparseCooTensor(
 /// The operator `sparse_coo_tensor.size_out`.
 ///
 ///     sparse_coo_tensor.size_out(int[] size, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func sparseCooTensorEmptyOut(_ size: [Int], out: Tensor) throws -> Tensor {
   try Call(0xefe4e81368c0feb3, arguments: 2, results: 0)
@@ -2949,8 +2631,6 @@ public func sparseCscTensorUnsized(
 }
 
 /// The operator `sparse_csc_tensor.ccol_row_value`.
-///
-///     sparse_csc_tensor.ccol_row_value(Tensor ccol_indices, Tensor row_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 public func sparseCscTensor(
   _ ccolIndices: Tensor,
   _ rowIndices: Tensor,
@@ -3020,8 +2700,6 @@ public func sparseCsrTensorUnsized(
 }
 
 /// The operator `sparse_csr_tensor.crow_col_value`.
-///
-///     sparse_csr_tensor.crow_col_value(Tensor crow_indices, Tensor col_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 public func sparseCsrTensor(
   _ crowIndices: Tensor,
   _ colIndices: Tensor,
@@ -3070,8 +2748,6 @@ public func sparseCsrTensor(
 /// The operator `sparse_dim`.
 ///
 ///     sparse_dim(Tensor self) -> int
-///
-/// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU.
 public func sparseDim(_ input: Tensor) throws -> Int {
   try Call(0xefbaf35263ece588, arguments: 1, results: 1)
     .putTensor(input)
@@ -3081,8 +2757,6 @@ public func sparseDim(_ input: Tensor) throws -> Int {
 /// The operator `sparse_mask`.
 ///
 ///     sparse_mask(Tensor self, Tensor mask) -> Tensor
-///
-/// Kernels: SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU.
 public func sparseMask(_ input: Tensor, _ mask: Tensor) throws -> Tensor {
   try Call(0x888abf4b7d2b353f, arguments: 2, results: 1)
     .putTensor(input)
@@ -3093,8 +2767,6 @@ public func sparseMask(_ input: Tensor, _ mask: Tensor) throws -> Tensor {
 /// The operator `sparse_mask.out`.
 ///
 ///     sparse_mask.out(Tensor self, Tensor mask, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func sparseMaskOut(_ input: Tensor, _ mask: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xd4598f914c600307, arguments: 3, results: 0)
@@ -3108,8 +2780,6 @@ public func sparseMaskOut(_ input: Tensor, _ mask: Tensor, out: Tensor) throws -
 /// The operator `sparse_resize`.
 ///
 ///     sparse_resize(Tensor self, int[] size, int sparse_dim, int dense_dim) -> Tensor
-///
-/// Tags: generated.
 public func sparseResize(
   _ input: Tensor,
   _ size: [Int],
@@ -3127,8 +2797,6 @@ public func sparseResize(
 /// The operator `sparse_resize.out`.
 ///
 ///     sparse_resize.out(Tensor self, int[] size, int sparse_dim, int dense_dim, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func sparseResizeOut(
   _ input: Tensor,
@@ -3150,8 +2818,6 @@ public func sparseResizeOut(
 /// The operator `sparse_resize_`.
 ///
 ///     sparse_resize_(Tensor(a!) self, int[] size, int sparse_dim, int dense_dim) -> Tensor(a!)
-///
-/// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
 @discardableResult
 public func sparseResizeInPlace(
   _ input: Tensor,
@@ -3171,8 +2837,6 @@ public func sparseResizeInPlace(
 /// The operator `sparse_resize_and_clear`.
 ///
 ///     sparse_resize_and_clear(Tensor self, int[] size, int sparse_dim, int dense_dim) -> Tensor
-///
-/// Tags: generated.
 public func sparseResizeAndClear(
   _ input: Tensor,
   _ size: [Int],
@@ -3190,8 +2854,6 @@ public func sparseResizeAndClear(
 /// The operator `sparse_resize_and_clear.out`.
 ///
 ///     sparse_resize_and_clear.out(Tensor self, int[] size, int sparse_dim, int dense_dim, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func sparseResizeAndClearOut(
   _ input: Tensor,
@@ -3213,8 +2875,6 @@ public func sparseResizeAndClearOut(
 /// The operator `sparse_resize_and_clear_`.
 ///
 ///     sparse_resize_and_clear_(Tensor(a!) self, int[] size, int sparse_dim, int dense_dim) -> Tensor(a!)
-///
-/// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
 @discardableResult
 public func sparseResizeAndClearInPlace(
   _ input: Tensor,
@@ -3234,8 +2894,6 @@ public func sparseResizeAndClearInPlace(
 /// The operator `sparse_sampled_addmm`.
 ///
 ///     sparse_sampled_addmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
-///
-/// Module: sparse. Kernels: SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU.
 public func sparseSampledAddmm(
   _ input: Tensor,
   _ mat1: Tensor,
@@ -3255,8 +2913,6 @@ public func sparseSampledAddmm(
 /// The operator `sparse_sampled_addmm.out`.
 ///
 ///     sparse_sampled_addmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: sparse. Kernels: SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU.
 @discardableResult
 public func sparseSampledAddmmOut(
   _ input: Tensor,
@@ -3280,8 +2936,6 @@ public func sparseSampledAddmmOut(
 /// The operator `special_airy_ai`.
 ///
 ///     special_airy_ai(Tensor x) -> Tensor
-///
-/// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 public func specialAiryAi(_ x: Tensor) throws -> Tensor {
   try Call(0x1bdb63354493d973, arguments: 1, results: 1)
     .putTensor(x)
@@ -3291,8 +2945,6 @@ public func specialAiryAi(_ x: Tensor) throws -> Tensor {
 /// The operator `special_airy_ai.out`.
 ///
 ///     special_airy_ai.out(Tensor x, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 @discardableResult
 public func specialAiryAiOut(_ x: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xb0e855b67b8fe143, arguments: 2, results: 0)
@@ -3305,8 +2957,6 @@ public func specialAiryAiOut(_ x: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `special_bessel_j0`.
 ///
 ///     special_bessel_j0(Tensor self) -> Tensor
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialBesselJ0(_ input: Tensor) throws -> Tensor {
   try Call(0x19bab67f23e09388, arguments: 1, results: 1)
     .putTensor(input)
@@ -3316,8 +2966,6 @@ public func specialBesselJ0(_ input: Tensor) throws -> Tensor {
 /// The operator `special_bessel_j0.out`.
 ///
 ///     special_bessel_j0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialBesselJ0Out(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x060c96880f45ea56, arguments: 2, results: 0)
@@ -3330,8 +2978,6 @@ public func specialBesselJ0Out(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `special_bessel_j1`.
 ///
 ///     special_bessel_j1(Tensor self) -> Tensor
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialBesselJ1(_ input: Tensor) throws -> Tensor {
   try Call(0xc4ba01b923fe18cb, arguments: 1, results: 1)
     .putTensor(input)
@@ -3341,8 +2987,6 @@ public func specialBesselJ1(_ input: Tensor) throws -> Tensor {
 /// The operator `special_bessel_j1.out`.
 ///
 ///     special_bessel_j1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialBesselJ1Out(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x3ed652e266e7e5bf, arguments: 2, results: 0)
@@ -3355,8 +2999,6 @@ public func specialBesselJ1Out(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `special_bessel_y0`.
 ///
 ///     special_bessel_y0(Tensor self) -> Tensor
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialBesselY0(_ input: Tensor) throws -> Tensor {
   try Call(0xf46358b340f139af, arguments: 1, results: 1)
     .putTensor(input)
@@ -3366,8 +3008,6 @@ public func specialBesselY0(_ input: Tensor) throws -> Tensor {
 /// The operator `special_bessel_y0.out`.
 ///
 ///     special_bessel_y0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialBesselY0Out(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xc92841141861e633, arguments: 2, results: 0)
@@ -3380,8 +3020,6 @@ public func specialBesselY0Out(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `special_bessel_y1`.
 ///
 ///     special_bessel_y1(Tensor self) -> Tensor
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialBesselY1(_ input: Tensor) throws -> Tensor {
   try Call(0x0b7f138533ffac4c, arguments: 1, results: 1)
     .putTensor(input)
@@ -3391,8 +3029,6 @@ public func specialBesselY1(_ input: Tensor) throws -> Tensor {
 /// The operator `special_bessel_y1.out`.
 ///
 ///     special_bessel_y1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialBesselY1Out(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x46a51d9efd17a82a, arguments: 2, results: 0)
@@ -3405,8 +3041,6 @@ public func specialBesselY1Out(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `special_chebyshev_polynomial_t`.
 ///
 ///     special_chebyshev_polynomial_t(Tensor x, Tensor n) -> Tensor
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialChebyshevPolynomialT(_ x: Tensor, _ n: Tensor) throws -> Tensor {
   try Call(0xd25c2f065ae2e887, arguments: 2, results: 1)
     .putTensor(x)
@@ -3417,8 +3051,6 @@ public func specialChebyshevPolynomialT(_ x: Tensor, _ n: Tensor) throws -> Tens
 /// The operator `special_chebyshev_polynomial_t.n_scalar`.
 ///
 ///     special_chebyshev_polynomial_t.n_scalar(Tensor x, Scalar n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialChebyshevPolynomialTNScalar(
   _ x: Tensor,
   _ n: any ScalarConvertible
@@ -3430,10 +3062,6 @@ public func specialChebyshevPolynomialTNScalar(
 }
 
 /// The operator `special_chebyshev_polynomial_t.n_scalar`.
-///
-///     special_chebyshev_polynomial_t.n_scalar(Tensor x, Scalar n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialChebyshevPolynomialT(_ x: Tensor, _ n: any ScalarConvertible) throws -> Tensor {
   try Torch.specialChebyshevPolynomialTNScalar(x, n)
 }
@@ -3441,8 +3069,6 @@ public func specialChebyshevPolynomialT(_ x: Tensor, _ n: any ScalarConvertible)
 /// The operator `special_chebyshev_polynomial_t.n_scalar_out`.
 ///
 ///     special_chebyshev_polynomial_t.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func specialChebyshevPolynomialTNScalarOut(
   _ x: Tensor,
@@ -3460,8 +3086,6 @@ public func specialChebyshevPolynomialTNScalarOut(
 /// The operator `special_chebyshev_polynomial_t.out`.
 ///
 ///     special_chebyshev_polynomial_t.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialChebyshevPolynomialTOut(_ x: Tensor, _ n: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x875449d05862f4a3, arguments: 3, results: 0)
@@ -3475,8 +3099,6 @@ public func specialChebyshevPolynomialTOut(_ x: Tensor, _ n: Tensor, out: Tensor
 /// The operator `special_chebyshev_polynomial_t.x_scalar`.
 ///
 ///     special_chebyshev_polynomial_t.x_scalar(Scalar x, Tensor n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialChebyshevPolynomialTXScalar(
   _ x: any ScalarConvertible,
   _ n: Tensor
@@ -3488,10 +3110,6 @@ public func specialChebyshevPolynomialTXScalar(
 }
 
 /// The operator `special_chebyshev_polynomial_t.x_scalar`.
-///
-///     special_chebyshev_polynomial_t.x_scalar(Scalar x, Tensor n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialChebyshevPolynomialT(_ x: any ScalarConvertible, _ n: Tensor) throws -> Tensor {
   try Torch.specialChebyshevPolynomialTXScalar(x, n)
 }
@@ -3499,8 +3117,6 @@ public func specialChebyshevPolynomialT(_ x: any ScalarConvertible, _ n: Tensor)
 /// The operator `special_chebyshev_polynomial_t.x_scalar_out`.
 ///
 ///     special_chebyshev_polynomial_t.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func specialChebyshevPolynomialTXScalarOut(
   _ x: any ScalarConvertible,
@@ -3518,8 +3134,6 @@ public func specialChebyshevPolynomialTXScalarOut(
 /// The operator `special_chebyshev_polynomial_u`.
 ///
 ///     special_chebyshev_polynomial_u(Tensor x, Tensor n) -> Tensor
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialChebyshevPolynomialU(_ x: Tensor, _ n: Tensor) throws -> Tensor {
   try Call(0x5e0cddd8e3ffc4a4, arguments: 2, results: 1)
     .putTensor(x)
@@ -3530,8 +3144,6 @@ public func specialChebyshevPolynomialU(_ x: Tensor, _ n: Tensor) throws -> Tens
 /// The operator `special_chebyshev_polynomial_u.n_scalar`.
 ///
 ///     special_chebyshev_polynomial_u.n_scalar(Tensor x, Scalar n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialChebyshevPolynomialUNScalar(
   _ x: Tensor,
   _ n: any ScalarConvertible
@@ -3543,10 +3155,6 @@ public func specialChebyshevPolynomialUNScalar(
 }
 
 /// The operator `special_chebyshev_polynomial_u.n_scalar`.
-///
-///     special_chebyshev_polynomial_u.n_scalar(Tensor x, Scalar n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialChebyshevPolynomialU(_ x: Tensor, _ n: any ScalarConvertible) throws -> Tensor {
   try Torch.specialChebyshevPolynomialUNScalar(x, n)
 }
@@ -3554,8 +3162,6 @@ public func specialChebyshevPolynomialU(_ x: Tensor, _ n: any ScalarConvertible)
 /// The operator `special_chebyshev_polynomial_u.n_scalar_out`.
 ///
 ///     special_chebyshev_polynomial_u.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func specialChebyshevPolynomialUNScalarOut(
   _ x: Tensor,
@@ -3573,8 +3179,6 @@ public func specialChebyshevPolynomialUNScalarOut(
 /// The operator `special_chebyshev_polynomial_u.out`.
 ///
 ///     special_chebyshev_polynomial_u.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialChebyshevPolynomialUOut(_ x: Tensor, _ n: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xec09f8b773520e3a, arguments: 3, results: 0)
@@ -3588,8 +3192,6 @@ public func specialChebyshevPolynomialUOut(_ x: Tensor, _ n: Tensor, out: Tensor
 /// The operator `special_chebyshev_polynomial_u.x_scalar`.
 ///
 ///     special_chebyshev_polynomial_u.x_scalar(Scalar x, Tensor n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialChebyshevPolynomialUXScalar(
   _ x: any ScalarConvertible,
   _ n: Tensor
@@ -3601,10 +3203,6 @@ public func specialChebyshevPolynomialUXScalar(
 }
 
 /// The operator `special_chebyshev_polynomial_u.x_scalar`.
-///
-///     special_chebyshev_polynomial_u.x_scalar(Scalar x, Tensor n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialChebyshevPolynomialU(_ x: any ScalarConvertible, _ n: Tensor) throws -> Tensor {
   try Torch.specialChebyshevPolynomialUXScalar(x, n)
 }
@@ -3612,8 +3210,6 @@ public func specialChebyshevPolynomialU(_ x: any ScalarConvertible, _ n: Tensor)
 /// The operator `special_chebyshev_polynomial_u.x_scalar_out`.
 ///
 ///     special_chebyshev_polynomial_u.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func specialChebyshevPolynomialUXScalarOut(
   _ x: any ScalarConvertible,
@@ -3631,8 +3227,6 @@ public func specialChebyshevPolynomialUXScalarOut(
 /// The operator `special_chebyshev_polynomial_v`.
 ///
 ///     special_chebyshev_polynomial_v(Tensor x, Tensor n) -> Tensor
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialChebyshevPolynomialV(_ x: Tensor, _ n: Tensor) throws -> Tensor {
   try Call(0xf794e3a6d39575bd, arguments: 2, results: 1)
     .putTensor(x)
@@ -3643,8 +3237,6 @@ public func specialChebyshevPolynomialV(_ x: Tensor, _ n: Tensor) throws -> Tens
 /// The operator `special_chebyshev_polynomial_v.n_scalar`.
 ///
 ///     special_chebyshev_polynomial_v.n_scalar(Tensor x, Scalar n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialChebyshevPolynomialVNScalar(
   _ x: Tensor,
   _ n: any ScalarConvertible
@@ -3656,10 +3248,6 @@ public func specialChebyshevPolynomialVNScalar(
 }
 
 /// The operator `special_chebyshev_polynomial_v.n_scalar`.
-///
-///     special_chebyshev_polynomial_v.n_scalar(Tensor x, Scalar n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialChebyshevPolynomialV(_ x: Tensor, _ n: any ScalarConvertible) throws -> Tensor {
   try Torch.specialChebyshevPolynomialVNScalar(x, n)
 }
@@ -3667,8 +3255,6 @@ public func specialChebyshevPolynomialV(_ x: Tensor, _ n: any ScalarConvertible)
 /// The operator `special_chebyshev_polynomial_v.n_scalar_out`.
 ///
 ///     special_chebyshev_polynomial_v.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func specialChebyshevPolynomialVNScalarOut(
   _ x: Tensor,
@@ -3686,8 +3272,6 @@ public func specialChebyshevPolynomialVNScalarOut(
 /// The operator `special_chebyshev_polynomial_v.out`.
 ///
 ///     special_chebyshev_polynomial_v.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialChebyshevPolynomialVOut(_ x: Tensor, _ n: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x0f13809875ef4ab5, arguments: 3, results: 0)
@@ -3701,8 +3285,6 @@ public func specialChebyshevPolynomialVOut(_ x: Tensor, _ n: Tensor, out: Tensor
 /// The operator `special_chebyshev_polynomial_v.x_scalar`.
 ///
 ///     special_chebyshev_polynomial_v.x_scalar(Scalar x, Tensor n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialChebyshevPolynomialVXScalar(
   _ x: any ScalarConvertible,
   _ n: Tensor
@@ -3714,10 +3296,6 @@ public func specialChebyshevPolynomialVXScalar(
 }
 
 /// The operator `special_chebyshev_polynomial_v.x_scalar`.
-///
-///     special_chebyshev_polynomial_v.x_scalar(Scalar x, Tensor n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialChebyshevPolynomialV(_ x: any ScalarConvertible, _ n: Tensor) throws -> Tensor {
   try Torch.specialChebyshevPolynomialVXScalar(x, n)
 }
@@ -3725,8 +3303,6 @@ public func specialChebyshevPolynomialV(_ x: any ScalarConvertible, _ n: Tensor)
 /// The operator `special_chebyshev_polynomial_v.x_scalar_out`.
 ///
 ///     special_chebyshev_polynomial_v.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func specialChebyshevPolynomialVXScalarOut(
   _ x: any ScalarConvertible,
@@ -3744,8 +3320,6 @@ public func specialChebyshevPolynomialVXScalarOut(
 /// The operator `special_chebyshev_polynomial_w`.
 ///
 ///     special_chebyshev_polynomial_w(Tensor x, Tensor n) -> Tensor
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialChebyshevPolynomialW(_ x: Tensor, _ n: Tensor) throws -> Tensor {
   try Call(0x67901aa0f0f6983a, arguments: 2, results: 1)
     .putTensor(x)
@@ -3756,8 +3330,6 @@ public func specialChebyshevPolynomialW(_ x: Tensor, _ n: Tensor) throws -> Tens
 /// The operator `special_chebyshev_polynomial_w.n_scalar`.
 ///
 ///     special_chebyshev_polynomial_w.n_scalar(Tensor x, Scalar n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialChebyshevPolynomialWNScalar(
   _ x: Tensor,
   _ n: any ScalarConvertible
@@ -3769,10 +3341,6 @@ public func specialChebyshevPolynomialWNScalar(
 }
 
 /// The operator `special_chebyshev_polynomial_w.n_scalar`.
-///
-///     special_chebyshev_polynomial_w.n_scalar(Tensor x, Scalar n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialChebyshevPolynomialW(_ x: Tensor, _ n: any ScalarConvertible) throws -> Tensor {
   try Torch.specialChebyshevPolynomialWNScalar(x, n)
 }
@@ -3780,8 +3348,6 @@ public func specialChebyshevPolynomialW(_ x: Tensor, _ n: any ScalarConvertible)
 /// The operator `special_chebyshev_polynomial_w.n_scalar_out`.
 ///
 ///     special_chebyshev_polynomial_w.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func specialChebyshevPolynomialWNScalarOut(
   _ x: Tensor,
@@ -3799,8 +3365,6 @@ public func specialChebyshevPolynomialWNScalarOut(
 /// The operator `special_chebyshev_polynomial_w.out`.
 ///
 ///     special_chebyshev_polynomial_w.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialChebyshevPolynomialWOut(_ x: Tensor, _ n: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x5de244fa5e1b8674, arguments: 3, results: 0)
@@ -3814,8 +3378,6 @@ public func specialChebyshevPolynomialWOut(_ x: Tensor, _ n: Tensor, out: Tensor
 /// The operator `special_chebyshev_polynomial_w.x_scalar`.
 ///
 ///     special_chebyshev_polynomial_w.x_scalar(Scalar x, Tensor n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialChebyshevPolynomialWXScalar(
   _ x: any ScalarConvertible,
   _ n: Tensor
@@ -3827,10 +3389,6 @@ public func specialChebyshevPolynomialWXScalar(
 }
 
 /// The operator `special_chebyshev_polynomial_w.x_scalar`.
-///
-///     special_chebyshev_polynomial_w.x_scalar(Scalar x, Tensor n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialChebyshevPolynomialW(_ x: any ScalarConvertible, _ n: Tensor) throws -> Tensor {
   try Torch.specialChebyshevPolynomialWXScalar(x, n)
 }
@@ -3838,8 +3396,6 @@ public func specialChebyshevPolynomialW(_ x: any ScalarConvertible, _ n: Tensor)
 /// The operator `special_chebyshev_polynomial_w.x_scalar_out`.
 ///
 ///     special_chebyshev_polynomial_w.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func specialChebyshevPolynomialWXScalarOut(
   _ x: any ScalarConvertible,
@@ -3857,8 +3413,6 @@ public func specialChebyshevPolynomialWXScalarOut(
 /// The operator `special_digamma`.
 ///
 ///     special_digamma(Tensor self) -> Tensor
-///
-/// Module: special.
 public func specialDigamma(_ input: Tensor) throws -> Tensor {
   try Call(0x79529dfcfdb8d49d, arguments: 1, results: 1)
     .putTensor(input)
@@ -3868,8 +3422,6 @@ public func specialDigamma(_ input: Tensor) throws -> Tensor {
 /// The operator `special_digamma.out`.
 ///
 ///     special_digamma.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special.
 @discardableResult
 public func specialDigammaOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x932a813ea8719035, arguments: 2, results: 0)
@@ -3882,8 +3434,6 @@ public func specialDigammaOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `special_entr`.
 ///
 ///     special_entr(Tensor self) -> Tensor
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialEntr(_ input: Tensor) throws -> Tensor {
   try Call(0x16802ffba1ae7636, arguments: 1, results: 1)
     .putTensor(input)
@@ -3893,8 +3443,6 @@ public func specialEntr(_ input: Tensor) throws -> Tensor {
 /// The operator `special_entr.out`.
 ///
 ///     special_entr.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialEntrOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xfba9467b2bba5d30, arguments: 2, results: 0)
@@ -3907,8 +3455,6 @@ public func specialEntrOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `special_erf`.
 ///
 ///     special_erf(Tensor self) -> Tensor
-///
-/// Module: special.
 public func specialErf(_ input: Tensor) throws -> Tensor {
   try Call(0x4dc990a34ab98a1e, arguments: 1, results: 1)
     .putTensor(input)
@@ -3918,8 +3464,6 @@ public func specialErf(_ input: Tensor) throws -> Tensor {
 /// The operator `special_erf.out`.
 ///
 ///     special_erf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special.
 @discardableResult
 public func specialErfOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xa6bafd280d9a6928, arguments: 2, results: 0)
@@ -3932,8 +3476,6 @@ public func specialErfOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `special_erfc`.
 ///
 ///     special_erfc(Tensor self) -> Tensor
-///
-/// Module: special.
 public func specialErfc(_ input: Tensor) throws -> Tensor {
   try Call(0xe2822a8132ac102f, arguments: 1, results: 1)
     .putTensor(input)
@@ -3943,8 +3485,6 @@ public func specialErfc(_ input: Tensor) throws -> Tensor {
 /// The operator `special_erfc.out`.
 ///
 ///     special_erfc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special.
 @discardableResult
 public func specialErfcOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x83c9948d9c5ed1b3, arguments: 2, results: 0)
@@ -3957,8 +3497,6 @@ public func specialErfcOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `special_erfcx`.
 ///
 ///     special_erfcx(Tensor self) -> Tensor
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialErfcx(_ input: Tensor) throws -> Tensor {
   try Call(0x7cb0dce8b3698b69, arguments: 1, results: 1)
     .putTensor(input)
@@ -3968,8 +3506,6 @@ public func specialErfcx(_ input: Tensor) throws -> Tensor {
 /// The operator `special_erfcx.out`.
 ///
 ///     special_erfcx.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialErfcxOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x7b8a130cf640b011, arguments: 2, results: 0)
@@ -3982,8 +3518,6 @@ public func specialErfcxOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `special_erfinv`.
 ///
 ///     special_erfinv(Tensor self) -> Tensor
-///
-/// Module: special.
 public func specialErfinv(_ input: Tensor) throws -> Tensor {
   try Call(0xd350d568dc3014f1, arguments: 1, results: 1)
     .putTensor(input)
@@ -3993,8 +3527,6 @@ public func specialErfinv(_ input: Tensor) throws -> Tensor {
 /// The operator `special_erfinv.out`.
 ///
 ///     special_erfinv.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special.
 @discardableResult
 public func specialErfinvOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x78f26982ed522489, arguments: 2, results: 0)
@@ -4007,8 +3539,6 @@ public func specialErfinvOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `special_exp2`.
 ///
 ///     special_exp2(Tensor self) -> Tensor
-///
-/// Module: special.
 public func specialExp2(_ input: Tensor) throws -> Tensor {
   try Call(0x22da2748a6c86f64, arguments: 1, results: 1)
     .putTensor(input)
@@ -4018,8 +3548,6 @@ public func specialExp2(_ input: Tensor) throws -> Tensor {
 /// The operator `special_exp2.out`.
 ///
 ///     special_exp2.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special.
 @discardableResult
 public func specialExp2Out(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x9ea6ceb454173a32, arguments: 2, results: 0)
@@ -4032,8 +3560,6 @@ public func specialExp2Out(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `special_expit`.
 ///
 ///     special_expit(Tensor self) -> Tensor
-///
-/// Module: special.
 public func specialExpit(_ input: Tensor) throws -> Tensor {
   try Call(0x6bbb5b01a61950cb, arguments: 1, results: 1)
     .putTensor(input)
@@ -4043,8 +3569,6 @@ public func specialExpit(_ input: Tensor) throws -> Tensor {
 /// The operator `special_expit.out`.
 ///
 ///     special_expit.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special.
 @discardableResult
 public func specialExpitOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x0e0cf909e6bd0dbf, arguments: 2, results: 0)
@@ -4057,8 +3581,6 @@ public func specialExpitOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `special_expm1`.
 ///
 ///     special_expm1(Tensor self) -> Tensor
-///
-/// Module: special.
 public func specialExpm1(_ input: Tensor) throws -> Tensor {
   try Call(0x47bae431c66f9710, arguments: 1, results: 1)
     .putTensor(input)
@@ -4068,8 +3590,6 @@ public func specialExpm1(_ input: Tensor) throws -> Tensor {
 /// The operator `special_expm1.out`.
 ///
 ///     special_expm1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special.
 @discardableResult
 public func specialExpm1Out(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xc4f6b22c703c9dee, arguments: 2, results: 0)
@@ -4082,8 +3602,6 @@ public func specialExpm1Out(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `special_gammainc`.
 ///
 ///     special_gammainc(Tensor self, Tensor other) -> Tensor
-///
-/// Module: special.
 public func specialGammainc(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x5644ceff2c9f820f, arguments: 2, results: 1)
     .putTensor(input)
@@ -4094,8 +3612,6 @@ public func specialGammainc(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `special_gammainc.out`.
 ///
 ///     special_gammainc.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special.
 @discardableResult
 public func specialGammaincOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x9734605433fbec83, arguments: 3, results: 0)
@@ -4109,8 +3625,6 @@ public func specialGammaincOut(_ input: Tensor, _ other: Tensor, out: Tensor) th
 /// The operator `special_gammaincc`.
 ///
 ///     special_gammaincc(Tensor self, Tensor other) -> Tensor
-///
-/// Module: special.
 public func specialGammaincc(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x46b4081075a3383c, arguments: 2, results: 1)
     .putTensor(input)
@@ -4121,8 +3635,6 @@ public func specialGammaincc(_ input: Tensor, _ other: Tensor) throws -> Tensor 
 /// The operator `special_gammaincc.out`.
 ///
 ///     special_gammaincc.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special.
 @discardableResult
 public func specialGammainccOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x5b89924f9be0f6fa, arguments: 3, results: 0)
@@ -4136,8 +3648,6 @@ public func specialGammainccOut(_ input: Tensor, _ other: Tensor, out: Tensor) t
 /// The operator `special_gammaln`.
 ///
 ///     special_gammaln(Tensor self) -> Tensor
-///
-/// Module: special.
 public func specialGammaln(_ input: Tensor) throws -> Tensor {
   try Call(0x707f48d1e628e462, arguments: 1, results: 1)
     .putTensor(input)
@@ -4147,8 +3657,6 @@ public func specialGammaln(_ input: Tensor) throws -> Tensor {
 /// The operator `special_gammaln.out`.
 ///
 ///     special_gammaln.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special.
 @discardableResult
 public func specialGammalnOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x19c1179b07bdcfac, arguments: 2, results: 0)
@@ -4161,8 +3669,6 @@ public func specialGammalnOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `special_hermite_polynomial_h`.
 ///
 ///     special_hermite_polynomial_h(Tensor x, Tensor n) -> Tensor
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialHermitePolynomialH(_ x: Tensor, _ n: Tensor) throws -> Tensor {
   try Call(0xbab1e66c4a6bf448, arguments: 2, results: 1)
     .putTensor(x)
@@ -4173,8 +3679,6 @@ public func specialHermitePolynomialH(_ x: Tensor, _ n: Tensor) throws -> Tensor
 /// The operator `special_hermite_polynomial_h.n_scalar`.
 ///
 ///     special_hermite_polynomial_h.n_scalar(Tensor x, Scalar n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialHermitePolynomialHNScalar(
   _ x: Tensor,
   _ n: any ScalarConvertible
@@ -4186,10 +3690,6 @@ public func specialHermitePolynomialHNScalar(
 }
 
 /// The operator `special_hermite_polynomial_h.n_scalar`.
-///
-///     special_hermite_polynomial_h.n_scalar(Tensor x, Scalar n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialHermitePolynomialH(_ x: Tensor, _ n: any ScalarConvertible) throws -> Tensor {
   try Torch.specialHermitePolynomialHNScalar(x, n)
 }
@@ -4197,8 +3697,6 @@ public func specialHermitePolynomialH(_ x: Tensor, _ n: any ScalarConvertible) t
 /// The operator `special_hermite_polynomial_h.n_scalar_out`.
 ///
 ///     special_hermite_polynomial_h.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func specialHermitePolynomialHNScalarOut(
   _ x: Tensor,
@@ -4216,8 +3714,6 @@ public func specialHermitePolynomialHNScalarOut(
 /// The operator `special_hermite_polynomial_h.out`.
 ///
 ///     special_hermite_polynomial_h.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialHermitePolynomialHOut(_ x: Tensor, _ n: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x7d20a178e96e863e, arguments: 3, results: 0)
@@ -4231,8 +3727,6 @@ public func specialHermitePolynomialHOut(_ x: Tensor, _ n: Tensor, out: Tensor) 
 /// The operator `special_hermite_polynomial_h.x_scalar`.
 ///
 ///     special_hermite_polynomial_h.x_scalar(Scalar x, Tensor n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialHermitePolynomialHXScalar(
   _ x: any ScalarConvertible,
   _ n: Tensor
@@ -4244,10 +3738,6 @@ public func specialHermitePolynomialHXScalar(
 }
 
 /// The operator `special_hermite_polynomial_h.x_scalar`.
-///
-///     special_hermite_polynomial_h.x_scalar(Scalar x, Tensor n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialHermitePolynomialH(_ x: any ScalarConvertible, _ n: Tensor) throws -> Tensor {
   try Torch.specialHermitePolynomialHXScalar(x, n)
 }
@@ -4255,8 +3745,6 @@ public func specialHermitePolynomialH(_ x: any ScalarConvertible, _ n: Tensor) t
 /// The operator `special_hermite_polynomial_h.x_scalar_out`.
 ///
 ///     special_hermite_polynomial_h.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func specialHermitePolynomialHXScalarOut(
   _ x: any ScalarConvertible,
@@ -4274,8 +3762,6 @@ public func specialHermitePolynomialHXScalarOut(
 /// The operator `special_hermite_polynomial_he`.
 ///
 ///     special_hermite_polynomial_he(Tensor x, Tensor n) -> Tensor
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialHermitePolynomialHe(_ x: Tensor, _ n: Tensor) throws -> Tensor {
   try Call(0xcac467d896b8887d, arguments: 2, results: 1)
     .putTensor(x)
@@ -4286,8 +3772,6 @@ public func specialHermitePolynomialHe(_ x: Tensor, _ n: Tensor) throws -> Tenso
 /// The operator `special_hermite_polynomial_he.n_scalar`.
 ///
 ///     special_hermite_polynomial_he.n_scalar(Tensor x, Scalar n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialHermitePolynomialHeNScalar(
   _ x: Tensor,
   _ n: any ScalarConvertible
@@ -4299,10 +3783,6 @@ public func specialHermitePolynomialHeNScalar(
 }
 
 /// The operator `special_hermite_polynomial_he.n_scalar`.
-///
-///     special_hermite_polynomial_he.n_scalar(Tensor x, Scalar n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialHermitePolynomialHe(_ x: Tensor, _ n: any ScalarConvertible) throws -> Tensor {
   try Torch.specialHermitePolynomialHeNScalar(x, n)
 }
@@ -4310,8 +3790,6 @@ public func specialHermitePolynomialHe(_ x: Tensor, _ n: any ScalarConvertible) 
 /// The operator `special_hermite_polynomial_he.n_scalar_out`.
 ///
 ///     special_hermite_polynomial_he.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func specialHermitePolynomialHeNScalarOut(
   _ x: Tensor,
@@ -4329,8 +3807,6 @@ public func specialHermitePolynomialHeNScalarOut(
 /// The operator `special_hermite_polynomial_he.out`.
 ///
 ///     special_hermite_polynomial_he.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialHermitePolynomialHeOut(_ x: Tensor, _ n: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x2994061be805a5f5, arguments: 3, results: 0)
@@ -4344,8 +3820,6 @@ public func specialHermitePolynomialHeOut(_ x: Tensor, _ n: Tensor, out: Tensor)
 /// The operator `special_hermite_polynomial_he.x_scalar`.
 ///
 ///     special_hermite_polynomial_he.x_scalar(Scalar x, Tensor n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialHermitePolynomialHeXScalar(
   _ x: any ScalarConvertible,
   _ n: Tensor
@@ -4357,10 +3831,6 @@ public func specialHermitePolynomialHeXScalar(
 }
 
 /// The operator `special_hermite_polynomial_he.x_scalar`.
-///
-///     special_hermite_polynomial_he.x_scalar(Scalar x, Tensor n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialHermitePolynomialHe(_ x: any ScalarConvertible, _ n: Tensor) throws -> Tensor {
   try Torch.specialHermitePolynomialHeXScalar(x, n)
 }
@@ -4368,8 +3838,6 @@ public func specialHermitePolynomialHe(_ x: any ScalarConvertible, _ n: Tensor) 
 /// The operator `special_hermite_polynomial_he.x_scalar_out`.
 ///
 ///     special_hermite_polynomial_he.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func specialHermitePolynomialHeXScalarOut(
   _ x: any ScalarConvertible,
@@ -4387,8 +3855,6 @@ public func specialHermitePolynomialHeXScalarOut(
 /// The operator `special_i0`.
 ///
 ///     special_i0(Tensor self) -> Tensor
-///
-/// Module: special.
 public func specialI0(_ input: Tensor) throws -> Tensor {
   try Call(0xb18e7938211dd0ba, arguments: 1, results: 1)
     .putTensor(input)
@@ -4398,8 +3864,6 @@ public func specialI0(_ input: Tensor) throws -> Tensor {
 /// The operator `special_i0.out`.
 ///
 ///     special_i0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special.
 @discardableResult
 public func specialI0Out(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xd82ce71c1f52bfb4, arguments: 2, results: 0)
@@ -4412,8 +3876,6 @@ public func specialI0Out(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `special_i0e`.
 ///
 ///     special_i0e(Tensor self) -> Tensor
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialI0e(_ input: Tensor) throws -> Tensor {
   try Call(0x80f9e8190cdf8ed1, arguments: 1, results: 1)
     .putTensor(input)
@@ -4423,8 +3885,6 @@ public func specialI0e(_ input: Tensor) throws -> Tensor {
 /// The operator `special_i0e.out`.
 ///
 ///     special_i0e.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialI0eOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x83a27494dab063e9, arguments: 2, results: 0)
@@ -4437,8 +3897,6 @@ public func specialI0eOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `special_i1`.
 ///
 ///     special_i1(Tensor self) -> Tensor
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialI1(_ input: Tensor) throws -> Tensor {
   try Call(0x32fe3f827d2c1e35, arguments: 1, results: 1)
     .putTensor(input)
@@ -4448,8 +3906,6 @@ public func specialI1(_ input: Tensor) throws -> Tensor {
 /// The operator `special_i1.out`.
 ///
 ///     special_i1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialI1Out(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xa0cee83dd73891bd, arguments: 2, results: 0)
@@ -4462,8 +3918,6 @@ public func specialI1Out(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `special_i1e`.
 ///
 ///     special_i1e(Tensor self) -> Tensor
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialI1e(_ input: Tensor) throws -> Tensor {
   try Call(0xdb296837e775d3c4, arguments: 1, results: 1)
     .putTensor(input)
@@ -4473,8 +3927,6 @@ public func specialI1e(_ input: Tensor) throws -> Tensor {
 /// The operator `special_i1e.out`.
 ///
 ///     special_i1e.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialI1eOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xba99c393f0849692, arguments: 2, results: 0)
@@ -4487,8 +3939,6 @@ public func specialI1eOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `special_laguerre_polynomial_l`.
 ///
 ///     special_laguerre_polynomial_l(Tensor x, Tensor n) -> Tensor
-///
-/// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 public func specialLaguerrePolynomialL(_ x: Tensor, _ n: Tensor) throws -> Tensor {
   try Call(0xf2cbf43fe4eaa4db, arguments: 2, results: 1)
     .putTensor(x)
@@ -4499,8 +3949,6 @@ public func specialLaguerrePolynomialL(_ x: Tensor, _ n: Tensor) throws -> Tenso
 /// The operator `special_laguerre_polynomial_l.n_scalar`.
 ///
 ///     special_laguerre_polynomial_l.n_scalar(Tensor x, Scalar n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialLaguerrePolynomialLNScalar(
   _ x: Tensor,
   _ n: any ScalarConvertible
@@ -4512,10 +3960,6 @@ public func specialLaguerrePolynomialLNScalar(
 }
 
 /// The operator `special_laguerre_polynomial_l.n_scalar`.
-///
-///     special_laguerre_polynomial_l.n_scalar(Tensor x, Scalar n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialLaguerrePolynomialL(_ x: Tensor, _ n: any ScalarConvertible) throws -> Tensor {
   try Torch.specialLaguerrePolynomialLNScalar(x, n)
 }
@@ -4523,8 +3967,6 @@ public func specialLaguerrePolynomialL(_ x: Tensor, _ n: any ScalarConvertible) 
 /// The operator `special_laguerre_polynomial_l.n_scalar_out`.
 ///
 ///     special_laguerre_polynomial_l.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func specialLaguerrePolynomialLNScalarOut(
   _ x: Tensor,
@@ -4542,8 +3984,6 @@ public func specialLaguerrePolynomialLNScalarOut(
 /// The operator `special_laguerre_polynomial_l.out`.
 ///
 ///     special_laguerre_polynomial_l.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 @discardableResult
 public func specialLaguerrePolynomialLOut(_ x: Tensor, _ n: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x5b80cc2b79179487, arguments: 3, results: 0)
@@ -4557,8 +3997,6 @@ public func specialLaguerrePolynomialLOut(_ x: Tensor, _ n: Tensor, out: Tensor)
 /// The operator `special_laguerre_polynomial_l.x_scalar`.
 ///
 ///     special_laguerre_polynomial_l.x_scalar(Scalar x, Tensor n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialLaguerrePolynomialLXScalar(
   _ x: any ScalarConvertible,
   _ n: Tensor
@@ -4570,10 +4008,6 @@ public func specialLaguerrePolynomialLXScalar(
 }
 
 /// The operator `special_laguerre_polynomial_l.x_scalar`.
-///
-///     special_laguerre_polynomial_l.x_scalar(Scalar x, Tensor n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialLaguerrePolynomialL(_ x: any ScalarConvertible, _ n: Tensor) throws -> Tensor {
   try Torch.specialLaguerrePolynomialLXScalar(x, n)
 }
@@ -4581,8 +4015,6 @@ public func specialLaguerrePolynomialL(_ x: any ScalarConvertible, _ n: Tensor) 
 /// The operator `special_laguerre_polynomial_l.x_scalar_out`.
 ///
 ///     special_laguerre_polynomial_l.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func specialLaguerrePolynomialLXScalarOut(
   _ x: any ScalarConvertible,
@@ -4600,8 +4032,6 @@ public func specialLaguerrePolynomialLXScalarOut(
 /// The operator `special_legendre_polynomial_p`.
 ///
 ///     special_legendre_polynomial_p(Tensor x, Tensor n) -> Tensor
-///
-/// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 public func specialLegendrePolynomialP(_ x: Tensor, _ n: Tensor) throws -> Tensor {
   try Call(0x7b47e02409303a9c, arguments: 2, results: 1)
     .putTensor(x)
@@ -4612,8 +4042,6 @@ public func specialLegendrePolynomialP(_ x: Tensor, _ n: Tensor) throws -> Tenso
 /// The operator `special_legendre_polynomial_p.n_scalar`.
 ///
 ///     special_legendre_polynomial_p.n_scalar(Tensor x, Scalar n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialLegendrePolynomialPNScalar(
   _ x: Tensor,
   _ n: any ScalarConvertible
@@ -4625,10 +4053,6 @@ public func specialLegendrePolynomialPNScalar(
 }
 
 /// The operator `special_legendre_polynomial_p.n_scalar`.
-///
-///     special_legendre_polynomial_p.n_scalar(Tensor x, Scalar n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialLegendrePolynomialP(_ x: Tensor, _ n: any ScalarConvertible) throws -> Tensor {
   try Torch.specialLegendrePolynomialPNScalar(x, n)
 }
@@ -4636,8 +4060,6 @@ public func specialLegendrePolynomialP(_ x: Tensor, _ n: any ScalarConvertible) 
 /// The operator `special_legendre_polynomial_p.n_scalar_out`.
 ///
 ///     special_legendre_polynomial_p.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func specialLegendrePolynomialPNScalarOut(
   _ x: Tensor,
@@ -4655,8 +4077,6 @@ public func specialLegendrePolynomialPNScalarOut(
 /// The operator `special_legendre_polynomial_p.out`.
 ///
 ///     special_legendre_polynomial_p.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 @discardableResult
 public func specialLegendrePolynomialPOut(_ x: Tensor, _ n: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x3850658860275e02, arguments: 3, results: 0)
@@ -4670,8 +4090,6 @@ public func specialLegendrePolynomialPOut(_ x: Tensor, _ n: Tensor, out: Tensor)
 /// The operator `special_legendre_polynomial_p.x_scalar`.
 ///
 ///     special_legendre_polynomial_p.x_scalar(Scalar x, Tensor n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialLegendrePolynomialPXScalar(
   _ x: any ScalarConvertible,
   _ n: Tensor
@@ -4683,10 +4101,6 @@ public func specialLegendrePolynomialPXScalar(
 }
 
 /// The operator `special_legendre_polynomial_p.x_scalar`.
-///
-///     special_legendre_polynomial_p.x_scalar(Scalar x, Tensor n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialLegendrePolynomialP(_ x: any ScalarConvertible, _ n: Tensor) throws -> Tensor {
   try Torch.specialLegendrePolynomialPXScalar(x, n)
 }
@@ -4694,8 +4108,6 @@ public func specialLegendrePolynomialP(_ x: any ScalarConvertible, _ n: Tensor) 
 /// The operator `special_legendre_polynomial_p.x_scalar_out`.
 ///
 ///     special_legendre_polynomial_p.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func specialLegendrePolynomialPXScalarOut(
   _ x: any ScalarConvertible,
@@ -4713,8 +4125,6 @@ public func specialLegendrePolynomialPXScalarOut(
 /// The operator `special_log1p`.
 ///
 ///     special_log1p(Tensor self) -> Tensor
-///
-/// Module: special.
 public func specialLog1p(_ input: Tensor) throws -> Tensor {
   try Call(0x2dc4c8eba9a5d7fe, arguments: 1, results: 1)
     .putTensor(input)
@@ -4724,8 +4134,6 @@ public func specialLog1p(_ input: Tensor) throws -> Tensor {
 /// The operator `special_log1p.out`.
 ///
 ///     special_log1p.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special.
 @discardableResult
 public func specialLog1pOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xf6baede792f8f688, arguments: 2, results: 0)
@@ -4738,8 +4146,6 @@ public func specialLog1pOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `special_log_ndtr`.
 ///
 ///     special_log_ndtr(Tensor self) -> Tensor
-///
-/// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 public func specialLogNdtr(_ input: Tensor) throws -> Tensor {
   try Call(0xcae47ce40eb8fea8, arguments: 1, results: 1)
     .putTensor(input)
@@ -4749,8 +4155,6 @@ public func specialLogNdtr(_ input: Tensor) throws -> Tensor {
 /// The operator `special_log_ndtr.out`.
 ///
 ///     special_log_ndtr.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 @discardableResult
 public func specialLogNdtrOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x3188552edd263af6, arguments: 2, results: 0)
@@ -4763,8 +4167,6 @@ public func specialLogNdtrOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `special_log_softmax`.
 ///
 ///     special_log_softmax(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
-///
-/// Module: special.
 public func specialLogSoftmax(
   _ input: Tensor,
   dim: Int,
@@ -4780,8 +4182,6 @@ public func specialLogSoftmax(
 /// The operator `special_logit`.
 ///
 ///     special_logit(Tensor self, float? eps=None) -> Tensor
-///
-/// Module: special.
 public func specialLogit(_ input: Tensor, eps: Double? = nil) throws -> Tensor {
   try Call(0x0d73bc82dfea8db5, arguments: 2, results: 1)
     .putTensor(input)
@@ -4792,8 +4192,6 @@ public func specialLogit(_ input: Tensor, eps: Double? = nil) throws -> Tensor {
 /// The operator `special_logit.out`.
 ///
 ///     special_logit.out(Tensor self, float? eps=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special.
 @discardableResult
 public func specialLogitOut(_ input: Tensor, out: Tensor, eps: Double? = nil) throws -> Tensor {
   try Call(0xf129284a6b1779a9, arguments: 3, results: 0)
@@ -4807,8 +4205,6 @@ public func specialLogitOut(_ input: Tensor, out: Tensor, eps: Double? = nil) th
 /// The operator `special_logsumexp`.
 ///
 ///     special_logsumexp(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
-///
-/// Module: special.
 public func specialLogsumexp(_ input: Tensor, dim: [Int], keepdim: Bool = false) throws -> Tensor {
   try Call(0x3b9acd7fad5bc6fa, arguments: 3, results: 1)
     .putTensor(input)
@@ -4820,8 +4216,6 @@ public func specialLogsumexp(_ input: Tensor, dim: [Int], keepdim: Bool = false)
 /// The operator `special_logsumexp.out`.
 ///
 ///     special_logsumexp.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special.
 @discardableResult
 public func specialLogsumexpOut(
   _ input: Tensor,
@@ -4841,8 +4235,6 @@ public func specialLogsumexpOut(
 /// The operator `special_modified_bessel_i0`.
 ///
 ///     special_modified_bessel_i0(Tensor self) -> Tensor
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialModifiedBesselI0(_ input: Tensor) throws -> Tensor {
   try Call(0x0bde2c6a4b3c8085, arguments: 1, results: 1)
     .putTensor(input)
@@ -4852,8 +4244,6 @@ public func specialModifiedBesselI0(_ input: Tensor) throws -> Tensor {
 /// The operator `special_modified_bessel_i0.out`.
 ///
 ///     special_modified_bessel_i0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialModifiedBesselI0Out(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xde9f0820f316accd, arguments: 2, results: 0)
@@ -4866,8 +4256,6 @@ public func specialModifiedBesselI0Out(_ input: Tensor, out: Tensor) throws -> T
 /// The operator `special_modified_bessel_i1`.
 ///
 ///     special_modified_bessel_i1(Tensor self) -> Tensor
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialModifiedBesselI1(_ input: Tensor) throws -> Tensor {
   try Call(0x903f6fe75a86438a, arguments: 1, results: 1)
     .putTensor(input)
@@ -4877,8 +4265,6 @@ public func specialModifiedBesselI1(_ input: Tensor) throws -> Tensor {
 /// The operator `special_modified_bessel_i1.out`.
 ///
 ///     special_modified_bessel_i1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialModifiedBesselI1Out(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x54b651a9455d5c04, arguments: 2, results: 0)
@@ -4891,8 +4277,6 @@ public func specialModifiedBesselI1Out(_ input: Tensor, out: Tensor) throws -> T
 /// The operator `special_modified_bessel_k0`.
 ///
 ///     special_modified_bessel_k0(Tensor self) -> Tensor
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialModifiedBesselK0(_ input: Tensor) throws -> Tensor {
   try Call(0x6674636fbf40cce3, arguments: 1, results: 1)
     .putTensor(input)
@@ -4902,8 +4286,6 @@ public func specialModifiedBesselK0(_ input: Tensor) throws -> Tensor {
 /// The operator `special_modified_bessel_k0.out`.
 ///
 ///     special_modified_bessel_k0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialModifiedBesselK0Out(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xf3d62d8752fa1967, arguments: 2, results: 0)
@@ -4916,8 +4298,6 @@ public func specialModifiedBesselK0Out(_ input: Tensor, out: Tensor) throws -> T
 /// The operator `special_modified_bessel_k1`.
 ///
 ///     special_modified_bessel_k1(Tensor self) -> Tensor
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialModifiedBesselK1(_ input: Tensor) throws -> Tensor {
   try Call(0xd34862c2f728b1a0, arguments: 1, results: 1)
     .putTensor(input)
@@ -4927,8 +4307,6 @@ public func specialModifiedBesselK1(_ input: Tensor) throws -> Tensor {
 /// The operator `special_modified_bessel_k1.out`.
 ///
 ///     special_modified_bessel_k1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialModifiedBesselK1Out(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xfaf35855909185fe, arguments: 2, results: 0)
@@ -4941,8 +4319,6 @@ public func specialModifiedBesselK1Out(_ input: Tensor, out: Tensor) throws -> T
 /// The operator `special_multigammaln`.
 ///
 ///     special_multigammaln(Tensor self, int p) -> Tensor
-///
-/// Module: special.
 public func specialMultigammaln(_ input: Tensor, p: Int) throws -> Tensor {
   try Call(0xaa25ce8224422e3c, arguments: 2, results: 1)
     .putTensor(input)
@@ -4953,8 +4329,6 @@ public func specialMultigammaln(_ input: Tensor, p: Int) throws -> Tensor {
 /// The operator `special_multigammaln.out`.
 ///
 ///     special_multigammaln.out(Tensor self, int p, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special.
 @discardableResult
 public func specialMultigammalnOut(_ input: Tensor, p: Int, out: Tensor) throws -> Tensor {
   try Call(0x22671c659d291452, arguments: 3, results: 0)
@@ -4968,8 +4342,6 @@ public func specialMultigammalnOut(_ input: Tensor, p: Int, out: Tensor) throws 
 /// The operator `special_ndtr`.
 ///
 ///     special_ndtr(Tensor self) -> Tensor
-///
-/// Module: special.
 public func specialNdtr(_ input: Tensor) throws -> Tensor {
   try Call(0xc0935a64a8c5d67f, arguments: 1, results: 1)
     .putTensor(input)
@@ -4979,8 +4351,6 @@ public func specialNdtr(_ input: Tensor) throws -> Tensor {
 /// The operator `special_ndtr.out`.
 ///
 ///     special_ndtr.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special.
 @discardableResult
 public func specialNdtrOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x3772d6b95acbfac3, arguments: 2, results: 0)
@@ -4993,8 +4363,6 @@ public func specialNdtrOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `special_ndtri`.
 ///
 ///     special_ndtri(Tensor self) -> Tensor
-///
-/// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 public func specialNdtri(_ input: Tensor) throws -> Tensor {
   try Call(0x336f437da2ec9eee, arguments: 1, results: 1)
     .putTensor(input)
@@ -5004,8 +4372,6 @@ public func specialNdtri(_ input: Tensor) throws -> Tensor {
 /// The operator `special_ndtri.out`.
 ///
 ///     special_ndtri.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 @discardableResult
 public func specialNdtriOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x5dbcd93d5949c4f8, arguments: 2, results: 0)
@@ -5018,8 +4384,6 @@ public func specialNdtriOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `special_polygamma`.
 ///
 ///     special_polygamma(int n, Tensor self) -> Tensor
-///
-/// Module: special.
 public func specialPolygamma(n: Int, _ input: Tensor) throws -> Tensor {
   try Call(0xd15510d1c5e7cefb, arguments: 2, results: 1)
     .putInt(n)
@@ -5030,8 +4394,6 @@ public func specialPolygamma(n: Int, _ input: Tensor) throws -> Tensor {
 /// The operator `special_polygamma.out`.
 ///
 ///     special_polygamma.out(int n, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special.
 @discardableResult
 public func specialPolygammaOut(n: Int, _ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x57682ea594e20393, arguments: 3, results: 0)
@@ -5045,8 +4407,6 @@ public func specialPolygammaOut(n: Int, _ input: Tensor, out: Tensor) throws -> 
 /// The operator `special_psi`.
 ///
 ///     special_psi(Tensor self) -> Tensor
-///
-/// Module: special.
 public func specialPsi(_ input: Tensor) throws -> Tensor {
   try Call(0x8a4489dd7edbe4cd, arguments: 1, results: 1)
     .putTensor(input)
@@ -5056,8 +4416,6 @@ public func specialPsi(_ input: Tensor) throws -> Tensor {
 /// The operator `special_psi.out`.
 ///
 ///     special_psi.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special.
 @discardableResult
 public func specialPsiOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x89c375aa02524fa5, arguments: 2, results: 0)
@@ -5070,8 +4428,6 @@ public func specialPsiOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `special_round`.
 ///
 ///     special_round(Tensor self, *, int decimals=0) -> Tensor
-///
-/// Module: special.
 public func specialRound(_ input: Tensor, decimals: Int = 0) throws -> Tensor {
   try Call(0x97a6a2bcd3ec2e76, arguments: 2, results: 1)
     .putTensor(input)
@@ -5082,8 +4438,6 @@ public func specialRound(_ input: Tensor, decimals: Int = 0) throws -> Tensor {
 /// The operator `special_round.out`.
 ///
 ///     special_round.out(Tensor self, *, int decimals=0, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special.
 @discardableResult
 public func specialRoundOut(_ input: Tensor, out: Tensor, decimals: Int = 0) throws -> Tensor {
   try Call(0x389d350f5f7ab1dc, arguments: 3, results: 0)
@@ -5097,8 +4451,6 @@ public func specialRoundOut(_ input: Tensor, out: Tensor, decimals: Int = 0) thr
 /// The operator `special_scaled_modified_bessel_k0`.
 ///
 ///     special_scaled_modified_bessel_k0(Tensor x) -> Tensor
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialScaledModifiedBesselK0(_ x: Tensor) throws -> Tensor {
   try Call(0x9006db00dd7b4638, arguments: 1, results: 1)
     .putTensor(x)
@@ -5108,8 +4460,6 @@ public func specialScaledModifiedBesselK0(_ x: Tensor) throws -> Tensor {
 /// The operator `special_scaled_modified_bessel_k0.out`.
 ///
 ///     special_scaled_modified_bessel_k0.out(Tensor x, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialScaledModifiedBesselK0Out(_ x: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xdc70412a926fe6b2, arguments: 2, results: 0)
@@ -5122,8 +4472,6 @@ public func specialScaledModifiedBesselK0Out(_ x: Tensor, out: Tensor) throws ->
 /// The operator `special_scaled_modified_bessel_k1`.
 ///
 ///     special_scaled_modified_bessel_k1(Tensor x) -> Tensor
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialScaledModifiedBesselK1(_ x: Tensor) throws -> Tensor {
   try Call(0x480d1fa3da828af1, arguments: 1, results: 1)
     .putTensor(x)
@@ -5133,8 +4481,6 @@ public func specialScaledModifiedBesselK1(_ x: Tensor) throws -> Tensor {
 /// The operator `special_scaled_modified_bessel_k1.out`.
 ///
 ///     special_scaled_modified_bessel_k1.out(Tensor x, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialScaledModifiedBesselK1Out(_ x: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xab9b880caffadf4d, arguments: 2, results: 0)
@@ -5147,8 +4493,6 @@ public func specialScaledModifiedBesselK1Out(_ x: Tensor, out: Tensor) throws ->
 /// The operator `special_shifted_chebyshev_polynomial_t`.
 ///
 ///     special_shifted_chebyshev_polynomial_t(Tensor x, Tensor n) -> Tensor
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialShiftedChebyshevPolynomialT(_ x: Tensor, _ n: Tensor) throws -> Tensor {
   try Call(0xef1b6005a6fe1451, arguments: 2, results: 1)
     .putTensor(x)
@@ -5159,8 +4503,6 @@ public func specialShiftedChebyshevPolynomialT(_ x: Tensor, _ n: Tensor) throws 
 /// The operator `special_shifted_chebyshev_polynomial_t.n_scalar`.
 ///
 ///     special_shifted_chebyshev_polynomial_t.n_scalar(Tensor x, Scalar n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialShiftedChebyshevPolynomialTNScalar(
   _ x: Tensor,
   _ n: any ScalarConvertible
@@ -5172,10 +4514,6 @@ public func specialShiftedChebyshevPolynomialTNScalar(
 }
 
 /// The operator `special_shifted_chebyshev_polynomial_t.n_scalar`.
-///
-///     special_shifted_chebyshev_polynomial_t.n_scalar(Tensor x, Scalar n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialShiftedChebyshevPolynomialT(
   _ x: Tensor,
   _ n: any ScalarConvertible
@@ -5186,8 +4524,6 @@ public func specialShiftedChebyshevPolynomialT(
 /// The operator `special_shifted_chebyshev_polynomial_t.n_scalar_out`.
 ///
 ///     special_shifted_chebyshev_polynomial_t.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func specialShiftedChebyshevPolynomialTNScalarOut(
   _ x: Tensor,
@@ -5205,8 +4541,6 @@ public func specialShiftedChebyshevPolynomialTNScalarOut(
 /// The operator `special_shifted_chebyshev_polynomial_t.out`.
 ///
 ///     special_shifted_chebyshev_polynomial_t.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialShiftedChebyshevPolynomialTOut(
   _ x: Tensor,
@@ -5224,8 +4558,6 @@ public func specialShiftedChebyshevPolynomialTOut(
 /// The operator `special_shifted_chebyshev_polynomial_t.x_scalar`.
 ///
 ///     special_shifted_chebyshev_polynomial_t.x_scalar(Scalar x, Tensor n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialShiftedChebyshevPolynomialTXScalar(
   _ x: any ScalarConvertible,
   _ n: Tensor
@@ -5237,10 +4569,6 @@ public func specialShiftedChebyshevPolynomialTXScalar(
 }
 
 /// The operator `special_shifted_chebyshev_polynomial_t.x_scalar`.
-///
-///     special_shifted_chebyshev_polynomial_t.x_scalar(Scalar x, Tensor n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialShiftedChebyshevPolynomialT(
   _ x: any ScalarConvertible,
   _ n: Tensor
@@ -5251,8 +4579,6 @@ public func specialShiftedChebyshevPolynomialT(
 /// The operator `special_shifted_chebyshev_polynomial_t.x_scalar_out`.
 ///
 ///     special_shifted_chebyshev_polynomial_t.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func specialShiftedChebyshevPolynomialTXScalarOut(
   _ x: any ScalarConvertible,
@@ -5270,8 +4596,6 @@ public func specialShiftedChebyshevPolynomialTXScalarOut(
 /// The operator `special_shifted_chebyshev_polynomial_u`.
 ///
 ///     special_shifted_chebyshev_polynomial_u(Tensor x, Tensor n) -> Tensor
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialShiftedChebyshevPolynomialU(_ x: Tensor, _ n: Tensor) throws -> Tensor {
   try Call(0x6808a3e5175818fe, arguments: 2, results: 1)
     .putTensor(x)
@@ -5282,8 +4606,6 @@ public func specialShiftedChebyshevPolynomialU(_ x: Tensor, _ n: Tensor) throws 
 /// The operator `special_shifted_chebyshev_polynomial_u.n_scalar`.
 ///
 ///     special_shifted_chebyshev_polynomial_u.n_scalar(Tensor x, Scalar n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialShiftedChebyshevPolynomialUNScalar(
   _ x: Tensor,
   _ n: any ScalarConvertible
@@ -5295,10 +4617,6 @@ public func specialShiftedChebyshevPolynomialUNScalar(
 }
 
 /// The operator `special_shifted_chebyshev_polynomial_u.n_scalar`.
-///
-///     special_shifted_chebyshev_polynomial_u.n_scalar(Tensor x, Scalar n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialShiftedChebyshevPolynomialU(
   _ x: Tensor,
   _ n: any ScalarConvertible
@@ -5309,8 +4627,6 @@ public func specialShiftedChebyshevPolynomialU(
 /// The operator `special_shifted_chebyshev_polynomial_u.n_scalar_out`.
 ///
 ///     special_shifted_chebyshev_polynomial_u.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func specialShiftedChebyshevPolynomialUNScalarOut(
   _ x: Tensor,
@@ -5328,8 +4644,6 @@ public func specialShiftedChebyshevPolynomialUNScalarOut(
 /// The operator `special_shifted_chebyshev_polynomial_u.out`.
 ///
 ///     special_shifted_chebyshev_polynomial_u.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialShiftedChebyshevPolynomialUOut(
   _ x: Tensor,
@@ -5347,8 +4661,6 @@ public func specialShiftedChebyshevPolynomialUOut(
 /// The operator `special_shifted_chebyshev_polynomial_u.x_scalar`.
 ///
 ///     special_shifted_chebyshev_polynomial_u.x_scalar(Scalar x, Tensor n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialShiftedChebyshevPolynomialUXScalar(
   _ x: any ScalarConvertible,
   _ n: Tensor
@@ -5360,10 +4672,6 @@ public func specialShiftedChebyshevPolynomialUXScalar(
 }
 
 /// The operator `special_shifted_chebyshev_polynomial_u.x_scalar`.
-///
-///     special_shifted_chebyshev_polynomial_u.x_scalar(Scalar x, Tensor n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialShiftedChebyshevPolynomialU(
   _ x: any ScalarConvertible,
   _ n: Tensor
@@ -5374,8 +4682,6 @@ public func specialShiftedChebyshevPolynomialU(
 /// The operator `special_shifted_chebyshev_polynomial_u.x_scalar_out`.
 ///
 ///     special_shifted_chebyshev_polynomial_u.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func specialShiftedChebyshevPolynomialUXScalarOut(
   _ x: any ScalarConvertible,
@@ -5393,8 +4699,6 @@ public func specialShiftedChebyshevPolynomialUXScalarOut(
 /// The operator `special_shifted_chebyshev_polynomial_v`.
 ///
 ///     special_shifted_chebyshev_polynomial_v(Tensor x, Tensor n) -> Tensor
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialShiftedChebyshevPolynomialV(_ x: Tensor, _ n: Tensor) throws -> Tensor {
   try Call(0x5b592b0d4717464b, arguments: 2, results: 1)
     .putTensor(x)
@@ -5405,8 +4709,6 @@ public func specialShiftedChebyshevPolynomialV(_ x: Tensor, _ n: Tensor) throws 
 /// The operator `special_shifted_chebyshev_polynomial_v.n_scalar`.
 ///
 ///     special_shifted_chebyshev_polynomial_v.n_scalar(Tensor x, Scalar n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialShiftedChebyshevPolynomialVNScalar(
   _ x: Tensor,
   _ n: any ScalarConvertible
@@ -5418,10 +4720,6 @@ public func specialShiftedChebyshevPolynomialVNScalar(
 }
 
 /// The operator `special_shifted_chebyshev_polynomial_v.n_scalar`.
-///
-///     special_shifted_chebyshev_polynomial_v.n_scalar(Tensor x, Scalar n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialShiftedChebyshevPolynomialV(
   _ x: Tensor,
   _ n: any ScalarConvertible
@@ -5432,8 +4730,6 @@ public func specialShiftedChebyshevPolynomialV(
 /// The operator `special_shifted_chebyshev_polynomial_v.n_scalar_out`.
 ///
 ///     special_shifted_chebyshev_polynomial_v.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func specialShiftedChebyshevPolynomialVNScalarOut(
   _ x: Tensor,
@@ -5451,8 +4747,6 @@ public func specialShiftedChebyshevPolynomialVNScalarOut(
 /// The operator `special_shifted_chebyshev_polynomial_v.out`.
 ///
 ///     special_shifted_chebyshev_polynomial_v.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialShiftedChebyshevPolynomialVOut(
   _ x: Tensor,
@@ -5470,8 +4764,6 @@ public func specialShiftedChebyshevPolynomialVOut(
 /// The operator `special_shifted_chebyshev_polynomial_v.x_scalar`.
 ///
 ///     special_shifted_chebyshev_polynomial_v.x_scalar(Scalar x, Tensor n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialShiftedChebyshevPolynomialVXScalar(
   _ x: any ScalarConvertible,
   _ n: Tensor
@@ -5483,10 +4775,6 @@ public func specialShiftedChebyshevPolynomialVXScalar(
 }
 
 /// The operator `special_shifted_chebyshev_polynomial_v.x_scalar`.
-///
-///     special_shifted_chebyshev_polynomial_v.x_scalar(Scalar x, Tensor n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialShiftedChebyshevPolynomialV(
   _ x: any ScalarConvertible,
   _ n: Tensor
@@ -5497,8 +4785,6 @@ public func specialShiftedChebyshevPolynomialV(
 /// The operator `special_shifted_chebyshev_polynomial_v.x_scalar_out`.
 ///
 ///     special_shifted_chebyshev_polynomial_v.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func specialShiftedChebyshevPolynomialVXScalarOut(
   _ x: any ScalarConvertible,
@@ -5516,8 +4802,6 @@ public func specialShiftedChebyshevPolynomialVXScalarOut(
 /// The operator `special_shifted_chebyshev_polynomial_w`.
 ///
 ///     special_shifted_chebyshev_polynomial_w(Tensor x, Tensor n) -> Tensor
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialShiftedChebyshevPolynomialW(_ x: Tensor, _ n: Tensor) throws -> Tensor {
   try Call(0x3ad6afdc008256d8, arguments: 2, results: 1)
     .putTensor(x)
@@ -5528,8 +4812,6 @@ public func specialShiftedChebyshevPolynomialW(_ x: Tensor, _ n: Tensor) throws 
 /// The operator `special_shifted_chebyshev_polynomial_w.n_scalar`.
 ///
 ///     special_shifted_chebyshev_polynomial_w.n_scalar(Tensor x, Scalar n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialShiftedChebyshevPolynomialWNScalar(
   _ x: Tensor,
   _ n: any ScalarConvertible
@@ -5541,10 +4823,6 @@ public func specialShiftedChebyshevPolynomialWNScalar(
 }
 
 /// The operator `special_shifted_chebyshev_polynomial_w.n_scalar`.
-///
-///     special_shifted_chebyshev_polynomial_w.n_scalar(Tensor x, Scalar n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialShiftedChebyshevPolynomialW(
   _ x: Tensor,
   _ n: any ScalarConvertible
@@ -5555,8 +4833,6 @@ public func specialShiftedChebyshevPolynomialW(
 /// The operator `special_shifted_chebyshev_polynomial_w.n_scalar_out`.
 ///
 ///     special_shifted_chebyshev_polynomial_w.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func specialShiftedChebyshevPolynomialWNScalarOut(
   _ x: Tensor,
@@ -5574,8 +4850,6 @@ public func specialShiftedChebyshevPolynomialWNScalarOut(
 /// The operator `special_shifted_chebyshev_polynomial_w.out`.
 ///
 ///     special_shifted_chebyshev_polynomial_w.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialShiftedChebyshevPolynomialWOut(
   _ x: Tensor,
@@ -5593,8 +4867,6 @@ public func specialShiftedChebyshevPolynomialWOut(
 /// The operator `special_shifted_chebyshev_polynomial_w.x_scalar`.
 ///
 ///     special_shifted_chebyshev_polynomial_w.x_scalar(Scalar x, Tensor n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialShiftedChebyshevPolynomialWXScalar(
   _ x: any ScalarConvertible,
   _ n: Tensor
@@ -5606,10 +4878,6 @@ public func specialShiftedChebyshevPolynomialWXScalar(
 }
 
 /// The operator `special_shifted_chebyshev_polynomial_w.x_scalar`.
-///
-///     special_shifted_chebyshev_polynomial_w.x_scalar(Scalar x, Tensor n) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialShiftedChebyshevPolynomialW(
   _ x: any ScalarConvertible,
   _ n: Tensor
@@ -5620,8 +4888,6 @@ public func specialShiftedChebyshevPolynomialW(
 /// The operator `special_shifted_chebyshev_polynomial_w.x_scalar_out`.
 ///
 ///     special_shifted_chebyshev_polynomial_w.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func specialShiftedChebyshevPolynomialWXScalarOut(
   _ x: any ScalarConvertible,
@@ -5639,8 +4905,6 @@ public func specialShiftedChebyshevPolynomialWXScalarOut(
 /// The operator `special_sinc`.
 ///
 ///     special_sinc(Tensor self) -> Tensor
-///
-/// Module: special.
 public func specialSinc(_ input: Tensor) throws -> Tensor {
   try Call(0xba4510779b0f84e0, arguments: 1, results: 1)
     .putTensor(input)
@@ -5650,8 +4914,6 @@ public func specialSinc(_ input: Tensor) throws -> Tensor {
 /// The operator `special_sinc.out`.
 ///
 ///     special_sinc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special.
 @discardableResult
 public func specialSincOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xe388315c2556cabe, arguments: 2, results: 0)
@@ -5664,8 +4926,6 @@ public func specialSincOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `special_softmax`.
 ///
 ///     special_softmax(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
-///
-/// Module: special.
 public func specialSoftmax(_ input: Tensor, dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
   try Call(0xfeb7126d509c4988, arguments: 3, results: 1)
     .putTensor(input)
@@ -5677,8 +4937,6 @@ public func specialSoftmax(_ input: Tensor, dim: Int, dtype: ScalarType? = nil) 
 /// The operator `special_spherical_bessel_j0`.
 ///
 ///     special_spherical_bessel_j0(Tensor x) -> Tensor
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialSphericalBesselJ0(_ x: Tensor) throws -> Tensor {
   try Call(0x6e7e0f9b153b9f9e, arguments: 1, results: 1)
     .putTensor(x)
@@ -5688,8 +4946,6 @@ public func specialSphericalBesselJ0(_ x: Tensor) throws -> Tensor {
 /// The operator `special_spherical_bessel_j0.out`.
 ///
 ///     special_spherical_bessel_j0.out(Tensor x, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialSphericalBesselJ0Out(_ x: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xaa6edbfe51f6523c, arguments: 2, results: 0)
@@ -5702,8 +4958,6 @@ public func specialSphericalBesselJ0Out(_ x: Tensor, out: Tensor) throws -> Tens
 /// The operator `special_xlog1py`.
 ///
 ///     special_xlog1py(Tensor self, Tensor other) -> Tensor
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialXlog1py(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x9c0a2abcba0970fe, arguments: 2, results: 1)
     .putTensor(input)
@@ -5714,8 +4968,6 @@ public func specialXlog1py(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `special_xlog1py.other_scalar`.
 ///
 ///     special_xlog1py.other_scalar(Tensor self, Scalar other) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialXlog1pyScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Call(0x4636fbd4137e59b2, arguments: 2, results: 1)
     .putTensor(input)
@@ -5724,10 +4976,6 @@ public func specialXlog1pyScalar(_ input: Tensor, _ other: any ScalarConvertible
 }
 
 /// The operator `special_xlog1py.other_scalar`.
-///
-///     special_xlog1py.other_scalar(Tensor self, Scalar other) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialXlog1py(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.specialXlog1pyScalar(input, other)
 }
@@ -5735,8 +4983,6 @@ public func specialXlog1py(_ input: Tensor, _ other: any ScalarConvertible) thro
 /// The operator `special_xlog1py.other_scalar_out`.
 ///
 ///     special_xlog1py.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func specialXlog1pyScalarOut(
   _ input: Tensor,
@@ -5754,8 +5000,6 @@ public func specialXlog1pyScalarOut(
 /// The operator `special_xlog1py.out`.
 ///
 ///     special_xlog1py.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialXlog1pyOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x9a70060d5efa4860, arguments: 3, results: 0)
@@ -5769,8 +5013,6 @@ public func specialXlog1pyOut(_ input: Tensor, _ other: Tensor, out: Tensor) thr
 /// The operator `special_xlog1py.self_scalar`.
 ///
 ///     special_xlog1py.self_scalar(Scalar self, Tensor other) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialXlog1pyScalarSelf(
   _ input: any ScalarConvertible,
   _ other: Tensor
@@ -5782,10 +5024,6 @@ public func specialXlog1pyScalarSelf(
 }
 
 /// The operator `special_xlog1py.self_scalar`.
-///
-///     special_xlog1py.self_scalar(Scalar self, Tensor other) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialXlog1py(_ input: any ScalarConvertible, _ other: Tensor) throws -> Tensor {
   try Torch.specialXlog1pyScalarSelf(input, other)
 }
@@ -5793,8 +5031,6 @@ public func specialXlog1py(_ input: any ScalarConvertible, _ other: Tensor) thro
 /// The operator `special_xlog1py.self_scalar_out`.
 ///
 ///     special_xlog1py.self_scalar_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func specialXlog1pyScalarSelfOut(
   _ input: any ScalarConvertible,
@@ -5812,8 +5048,6 @@ public func specialXlog1pyScalarSelfOut(
 /// The operator `special_xlogy`.
 ///
 ///     special_xlogy(Tensor self, Tensor other) -> Tensor
-///
-/// Module: special.
 public func specialXlogy(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x2ccdd1d6e6c31587, arguments: 2, results: 1)
     .putTensor(input)
@@ -5824,8 +5058,6 @@ public func specialXlogy(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `special_xlogy.other_scalar`.
 ///
 ///     special_xlogy.other_scalar(Tensor self, Scalar other) -> Tensor
-///
-/// Module: special.
 public func specialXlogyScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Call(0x8d7727add44b9525, arguments: 2, results: 1)
     .putTensor(input)
@@ -5834,10 +5066,6 @@ public func specialXlogyScalar(_ input: Tensor, _ other: any ScalarConvertible) 
 }
 
 /// The operator `special_xlogy.other_scalar`.
-///
-///     special_xlogy.other_scalar(Tensor self, Scalar other) -> Tensor
-///
-/// Module: special.
 public func specialXlogy(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.specialXlogyScalar(input, other)
 }
@@ -5845,8 +5073,6 @@ public func specialXlogy(_ input: Tensor, _ other: any ScalarConvertible) throws
 /// The operator `special_xlogy.other_scalar_out`.
 ///
 ///     special_xlogy.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special.
 @discardableResult
 public func specialXlogyScalarOut(
   _ input: Tensor,
@@ -5864,8 +5090,6 @@ public func specialXlogyScalarOut(
 /// The operator `special_xlogy.out`.
 ///
 ///     special_xlogy.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special.
 @discardableResult
 public func specialXlogyOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x38fd3ebce88633eb, arguments: 3, results: 0)
@@ -5879,8 +5103,6 @@ public func specialXlogyOut(_ input: Tensor, _ other: Tensor, out: Tensor) throw
 /// The operator `special_xlogy.self_scalar`.
 ///
 ///     special_xlogy.self_scalar(Scalar self, Tensor other) -> Tensor
-///
-/// Module: special.
 public func specialXlogyScalarSelf(
   _ input: any ScalarConvertible,
   _ other: Tensor
@@ -5892,10 +5114,6 @@ public func specialXlogyScalarSelf(
 }
 
 /// The operator `special_xlogy.self_scalar`.
-///
-///     special_xlogy.self_scalar(Scalar self, Tensor other) -> Tensor
-///
-/// Module: special.
 public func specialXlogy(_ input: any ScalarConvertible, _ other: Tensor) throws -> Tensor {
   try Torch.specialXlogyScalarSelf(input, other)
 }
@@ -5903,8 +5121,6 @@ public func specialXlogy(_ input: any ScalarConvertible, _ other: Tensor) throws
 /// The operator `special_xlogy.self_scalar_out`.
 ///
 ///     special_xlogy.self_scalar_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special.
 @discardableResult
 public func specialXlogyScalarSelfOut(
   _ input: any ScalarConvertible,
@@ -5922,8 +5138,6 @@ public func specialXlogyScalarSelfOut(
 /// The operator `special_zeta`.
 ///
 ///     special_zeta(Tensor self, Tensor other) -> Tensor
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func specialZeta(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0xfa3a4600738764e8, arguments: 2, results: 1)
     .putTensor(input)
@@ -5934,8 +5148,6 @@ public func specialZeta(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `special_zeta.other_scalar`.
 ///
 ///     special_zeta.other_scalar(Tensor self, Scalar other) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialZetaScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Call(0x610e483dff3f5898, arguments: 2, results: 1)
     .putTensor(input)
@@ -5944,10 +5156,6 @@ public func specialZetaScalar(_ input: Tensor, _ other: any ScalarConvertible) t
 }
 
 /// The operator `special_zeta.other_scalar`.
-///
-///     special_zeta.other_scalar(Tensor self, Scalar other) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialZeta(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.specialZetaScalar(input, other)
 }
@@ -5955,8 +5163,6 @@ public func specialZeta(_ input: Tensor, _ other: any ScalarConvertible) throws 
 /// The operator `special_zeta.other_scalar_out`.
 ///
 ///     special_zeta.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func specialZetaScalarOut(
   _ input: Tensor,
@@ -5974,8 +5180,6 @@ public func specialZetaScalarOut(
 /// The operator `special_zeta.out`.
 ///
 ///     special_zeta.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func specialZetaOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xe1578df9549c5226, arguments: 3, results: 0)
@@ -5989,8 +5193,6 @@ public func specialZetaOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws
 /// The operator `special_zeta.self_scalar`.
 ///
 ///     special_zeta.self_scalar(Scalar self, Tensor other) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialZetaScalarSelf(
   _ input: any ScalarConvertible,
   _ other: Tensor
@@ -6002,10 +5204,6 @@ public func specialZetaScalarSelf(
 }
 
 /// The operator `special_zeta.self_scalar`.
-///
-///     special_zeta.self_scalar(Scalar self, Tensor other) -> Tensor
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func specialZeta(_ input: any ScalarConvertible, _ other: Tensor) throws -> Tensor {
   try Torch.specialZetaScalarSelf(input, other)
 }
@@ -6013,8 +5211,6 @@ public func specialZeta(_ input: any ScalarConvertible, _ other: Tensor) throws 
 /// The operator `special_zeta.self_scalar_out`.
 ///
 ///     special_zeta.self_scalar_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func specialZetaScalarSelfOut(
   _ input: any ScalarConvertible,
@@ -6031,9 +5227,7 @@ public func specialZetaScalarSelfOut(
 
 /// The operator `split.Tensor`.
 ///
-///     split.Tensor(Tensor(a -> *) self, SymInt split_size, int dim=0) -> Tensor(a)[]
-///
-/// Kernels: CompositeExplicitAutograd.
+///     split.Tensor(Tensor(a -> *) self, int split_size, int dim=0) -> Tensor(a)[]
 public func split(_ input: Tensor, splitSize: Int, dim: Int = 0) throws -> [Tensor] {
   try Call(0x321fdd4f438bca49, arguments: 3, results: 1)
     .putTensor(input)
@@ -6044,9 +5238,7 @@ public func split(_ input: Tensor, splitSize: Int, dim: Int = 0) throws -> [Tens
 
 /// The operator `split.sizes`.
 ///
-///     split.sizes(Tensor(a -> *) self, SymInt[] split_size, int dim=0) -> Tensor(a)[]
-///
-/// Kernels: CompositeImplicitAutograd.
+///     split.sizes(Tensor(a -> *) self, int[] split_size, int dim=0) -> Tensor(a)[]
 public func splitSizes(_ input: Tensor, splitSize: [Int], dim: Int = 0) throws -> [Tensor] {
   try Call(0xb2162b9672a9b691, arguments: 3, results: 1)
     .putTensor(input)
@@ -6056,19 +5248,13 @@ public func splitSizes(_ input: Tensor, splitSize: [Int], dim: Int = 0) throws -
 }
 
 /// The operator `split.sizes`.
-///
-///     split.sizes(Tensor(a -> *) self, SymInt[] split_size, int dim=0) -> Tensor(a)[]
-///
-/// Kernels: CompositeImplicitAutograd.
 public func split(_ input: Tensor, splitSize: [Int], dim: Int = 0) throws -> [Tensor] {
   try Torch.splitSizes(input, splitSize: splitSize, dim: dim)
 }
 
 /// The operator `split_copy.Tensor`.
 ///
-///     split_copy.Tensor(Tensor self, SymInt split_size, int dim=0) -> Tensor[]
-///
-/// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
+///     split_copy.Tensor(Tensor self, int split_size, int dim=0) -> Tensor[]
 public func splitCopy(_ input: Tensor, splitSize: Int, dim: Int = 0) throws -> [Tensor] {
   try Call(0x65cf133ddce20f27, arguments: 3, results: 1)
     .putTensor(input)
@@ -6079,9 +5265,7 @@ public func splitCopy(_ input: Tensor, splitSize: Int, dim: Int = 0) throws -> [
 
 /// The operator `split_copy.Tensor_out`.
 ///
-///     split_copy.Tensor_out(Tensor self, SymInt split_size, int dim=0, *, Tensor(a!)[] out) -> ()
-///
-/// Kernels: CompositeExplicitAutograd.
+///     split_copy.Tensor_out(Tensor self, int split_size, int dim=0, *, Tensor(a!)[] out) -> ()
 public func splitCopyOut(_ input: Tensor, splitSize: Int, out: [Tensor], dim: Int = 0) throws {
   try Call(0x39493c737dbd3ed8, arguments: 4, results: 0)
     .putTensor(input)
@@ -6093,9 +5277,7 @@ public func splitCopyOut(_ input: Tensor, splitSize: Int, out: [Tensor], dim: In
 
 /// The operator `split_with_sizes`.
 ///
-///     split_with_sizes(Tensor(a -> *) self, SymInt[] split_sizes, int dim=0) -> Tensor(a)[]
-///
-/// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU. Tags: core.
+///     split_with_sizes(Tensor(a -> *) self, int[] split_sizes, int dim=0) -> Tensor(a)[]
 public func splitWithSizes(_ input: Tensor, splitSizes: [Int], dim: Int = 0) throws -> [Tensor] {
   try Call(0x34cf11c71fb61e8e, arguments: 3, results: 1)
     .putTensor(input)
@@ -6106,9 +5288,7 @@ public func splitWithSizes(_ input: Tensor, splitSizes: [Int], dim: Int = 0) thr
 
 /// The operator `split_with_sizes_copy`.
 ///
-///     split_with_sizes_copy(Tensor self, SymInt[] split_sizes, int dim=0) -> Tensor[]
-///
-/// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
+///     split_with_sizes_copy(Tensor self, int[] split_sizes, int dim=0) -> Tensor[]
 public func splitWithSizesCopy(
   _ input: Tensor,
   splitSizes: [Int],
@@ -6123,9 +5303,7 @@ public func splitWithSizesCopy(
 
 /// The operator `split_with_sizes_copy.out`.
 ///
-///     split_with_sizes_copy.out(Tensor self, SymInt[] split_sizes, int dim=0, *, Tensor(a!)[] out) -> ()
-///
-/// Kernels: CUDA, CompositeExplicitAutograd, XPU.
+///     split_with_sizes_copy.out(Tensor self, int[] split_sizes, int dim=0, *, Tensor(a!)[] out) -> ()
 public func splitWithSizesCopyOut(
   _ input: Tensor,
   splitSizes: [Int],
@@ -6143,8 +5321,6 @@ public func splitWithSizesCopyOut(
 /// The operator `sqrt`.
 ///
 ///     sqrt(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 public func sqrt(_ input: Tensor) throws -> Tensor {
   try Call(0xf3b18d63a2b73f7d, arguments: 1, results: 1)
     .putTensor(input)
@@ -6154,8 +5330,6 @@ public func sqrt(_ input: Tensor) throws -> Tensor {
 /// The operator `sqrt.out`.
 ///
 ///     sqrt.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func sqrtOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xa88955089cee9f95, arguments: 2, results: 0)
@@ -6168,8 +5342,6 @@ public func sqrtOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `sqrt_`.
 ///
 ///     sqrt_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func sqrtInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0x69ee0aac6b6b9adf, arguments: 1, results: 0)
@@ -6181,8 +5353,6 @@ public func sqrtInPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `square`.
 ///
 ///     square(Tensor self) -> Tensor
-///
-/// Tags: pointwise.
 public func square(_ input: Tensor) throws -> Tensor {
   try Call(0xb24b70be8d6489f4, arguments: 1, results: 1)
     .putTensor(input)
@@ -6192,8 +5362,6 @@ public func square(_ input: Tensor) throws -> Tensor {
 /// The operator `square.out`.
 ///
 ///     square.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: pointwise.
 @discardableResult
 public func squareOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x08a3e98195f56382, arguments: 2, results: 0)
@@ -6206,8 +5374,6 @@ public func squareOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `square_`.
 ///
 ///     square_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Tags: pointwise.
 @discardableResult
 public func squareInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0x9b3731a079d420a0, arguments: 1, results: 0)
@@ -6219,8 +5385,6 @@ public func squareInPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `squeeze`.
 ///
 ///     squeeze(Tensor(a) self) -> Tensor(a)
-///
-/// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA.
 public func squeeze(_ input: Tensor) throws -> Tensor {
   try Call(0x435e18abe90a1e25, arguments: 1, results: 1)
     .putTensor(input)
@@ -6230,8 +5394,6 @@ public func squeeze(_ input: Tensor) throws -> Tensor {
 /// The operator `squeeze.dim`.
 ///
 ///     squeeze.dim(Tensor(a) self, int dim) -> Tensor(a)
-///
-/// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA. Tags: core.
 public func squeezeDim(_ input: Tensor, dim: Int) throws -> Tensor {
   try Call(0x5f738f66317ccab8, arguments: 2, results: 1)
     .putTensor(input)
@@ -6240,10 +5402,6 @@ public func squeezeDim(_ input: Tensor, dim: Int) throws -> Tensor {
 }
 
 /// The operator `squeeze.dim`.
-///
-///     squeeze.dim(Tensor(a) self, int dim) -> Tensor(a)
-///
-/// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA. Tags: core.
 public func squeeze(_ input: Tensor, dim: Int) throws -> Tensor {
   try Torch.squeezeDim(input, dim: dim)
 }
@@ -6251,8 +5409,6 @@ public func squeeze(_ input: Tensor, dim: Int) throws -> Tensor {
 /// The operator `squeeze.dims`.
 ///
 ///     squeeze.dims(Tensor(a) self, int[] dim) -> Tensor(a)
-///
-/// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA. Tags: core.
 public func squeezeDims(_ input: Tensor, dim: [Int]) throws -> Tensor {
   try Call(0x400276c45e112982, arguments: 2, results: 1)
     .putTensor(input)
@@ -6261,10 +5417,6 @@ public func squeezeDims(_ input: Tensor, dim: [Int]) throws -> Tensor {
 }
 
 /// The operator `squeeze.dims`.
-///
-///     squeeze.dims(Tensor(a) self, int[] dim) -> Tensor(a)
-///
-/// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA. Tags: core.
 public func squeeze(_ input: Tensor, dim: [Int]) throws -> Tensor {
   try Torch.squeezeDims(input, dim: dim)
 }
@@ -6272,8 +5424,6 @@ public func squeeze(_ input: Tensor, dim: [Int]) throws -> Tensor {
 /// The operator `squeeze_`.
 ///
 ///     squeeze_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 @discardableResult
 public func squeezeInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0xf38351c3419e6387, arguments: 1, results: 0)
@@ -6285,8 +5435,6 @@ public func squeezeInPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `squeeze_.dim`.
 ///
 ///     squeeze_.dim(Tensor(a!) self, int dim) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 @discardableResult
 public func squeezeDimInPlace(_ input: Tensor, dim: Int) throws -> Tensor {
   try Call(0x57c8b65ee19a463a, arguments: 2, results: 0)
@@ -6297,10 +5445,6 @@ public func squeezeDimInPlace(_ input: Tensor, dim: Int) throws -> Tensor {
 }
 
 /// The operator `squeeze_.dim`.
-///
-///     squeeze_.dim(Tensor(a!) self, int dim) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 @discardableResult
 public func squeezeInPlace(_ input: Tensor, dim: Int) throws -> Tensor {
   try Torch.squeezeDimInPlace(input, dim: dim)
@@ -6309,8 +5453,6 @@ public func squeezeInPlace(_ input: Tensor, dim: Int) throws -> Tensor {
 /// The operator `squeeze_.dims`.
 ///
 ///     squeeze_.dims(Tensor(a!) self, int[] dim) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 @discardableResult
 public func squeezeDimsInPlace(_ input: Tensor, dim: [Int]) throws -> Tensor {
   try Call(0xf5e560e91c48b238, arguments: 2, results: 0)
@@ -6321,10 +5463,6 @@ public func squeezeDimsInPlace(_ input: Tensor, dim: [Int]) throws -> Tensor {
 }
 
 /// The operator `squeeze_.dims`.
-///
-///     squeeze_.dims(Tensor(a!) self, int[] dim) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 @discardableResult
 public func squeezeInPlace(_ input: Tensor, dim: [Int]) throws -> Tensor {
   try Torch.squeezeDimsInPlace(input, dim: dim)
@@ -6333,8 +5471,6 @@ public func squeezeInPlace(_ input: Tensor, dim: [Int]) throws -> Tensor {
 /// The operator `squeeze_copy`.
 ///
 ///     squeeze_copy(Tensor self) -> Tensor
-///
-/// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func squeezeCopy(_ input: Tensor) throws -> Tensor {
   try Call(0x6769326863ab19b3, arguments: 1, results: 1)
     .putTensor(input)
@@ -6344,8 +5480,6 @@ public func squeezeCopy(_ input: Tensor) throws -> Tensor {
 /// The operator `squeeze_copy.dim`.
 ///
 ///     squeeze_copy.dim(Tensor self, int dim) -> Tensor
-///
-/// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func squeezeCopyDim(_ input: Tensor, dim: Int) throws -> Tensor {
   try Call(0xa015657d81d0783a, arguments: 2, results: 1)
     .putTensor(input)
@@ -6354,10 +5488,6 @@ public func squeezeCopyDim(_ input: Tensor, dim: Int) throws -> Tensor {
 }
 
 /// The operator `squeeze_copy.dim`.
-///
-///     squeeze_copy.dim(Tensor self, int dim) -> Tensor
-///
-/// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func squeezeCopy(_ input: Tensor, dim: Int) throws -> Tensor {
   try Torch.squeezeCopyDim(input, dim: dim)
 }
@@ -6365,8 +5495,6 @@ public func squeezeCopy(_ input: Tensor, dim: Int) throws -> Tensor {
 /// The operator `squeeze_copy.dim_out`.
 ///
 ///     squeeze_copy.dim_out(Tensor self, int dim, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, view_copy.
 @discardableResult
 public func squeezeCopyDimOut(_ input: Tensor, dim: Int, out: Tensor) throws -> Tensor {
   try Call(0x8594b5312a11e03f, arguments: 3, results: 0)
@@ -6380,8 +5508,6 @@ public func squeezeCopyDimOut(_ input: Tensor, dim: Int, out: Tensor) throws -> 
 /// The operator `squeeze_copy.dims`.
 ///
 ///     squeeze_copy.dims(Tensor self, int[] dim) -> Tensor
-///
-/// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func squeezeCopyDims(_ input: Tensor, dim: [Int]) throws -> Tensor {
   try Call(0xabdb047cc1f63848, arguments: 2, results: 1)
     .putTensor(input)
@@ -6390,10 +5516,6 @@ public func squeezeCopyDims(_ input: Tensor, dim: [Int]) throws -> Tensor {
 }
 
 /// The operator `squeeze_copy.dims`.
-///
-///     squeeze_copy.dims(Tensor self, int[] dim) -> Tensor
-///
-/// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func squeezeCopy(_ input: Tensor, dim: [Int]) throws -> Tensor {
   try Torch.squeezeCopyDims(input, dim: dim)
 }
@@ -6401,8 +5523,6 @@ public func squeezeCopy(_ input: Tensor, dim: [Int]) throws -> Tensor {
 /// The operator `squeeze_copy.dims_out`.
 ///
 ///     squeeze_copy.dims_out(Tensor self, int[] dim, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, view_copy.
 @discardableResult
 public func squeezeCopyDimsOut(_ input: Tensor, dim: [Int], out: Tensor) throws -> Tensor {
   try Call(0x7649585d5756bc8b, arguments: 3, results: 0)
@@ -6416,8 +5536,6 @@ public func squeezeCopyDimsOut(_ input: Tensor, dim: [Int], out: Tensor) throws 
 /// The operator `squeeze_copy.out`.
 ///
 ///     squeeze_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, view_copy.
 @discardableResult
 public func squeezeCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x3d2a4254da396d77, arguments: 2, results: 0)
@@ -6449,8 +5567,6 @@ public func sspaddmm(
 /// The operator `sspaddmm.out`.
 ///
 ///     sspaddmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, SparseCPU, SparseCUDA.
 @discardableResult
 public func sspaddmmOut(
   _ input: Tensor,
@@ -6474,8 +5590,6 @@ public func sspaddmmOut(
 /// The operator `stack`.
 ///
 ///     stack(Tensor[] tensors, int dim=0) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd, Meta.
 public func stack(_ tensors: [Tensor], dim: Int = 0) throws -> Tensor {
   try Call(0xc66e0cca3da7deab, arguments: 2, results: 1)
     .putTensorList(tensors)
@@ -6486,8 +5600,6 @@ public func stack(_ tensors: [Tensor], dim: Int = 0) throws -> Tensor {
 /// The operator `stack.out`.
 ///
 ///     stack.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd.
 @discardableResult
 public func stackOut(_ tensors: [Tensor], out: Tensor, dim: Int = 0) throws -> Tensor {
   try Call(0xd7681dba7b5620fb, arguments: 3, results: 0)
@@ -6501,8 +5613,6 @@ public func stackOut(_ tensors: [Tensor], out: Tensor, dim: Int = 0) throws -> T
 /// The operator `std`.
 ///
 ///     std(Tensor self, bool unbiased=True) -> Tensor
-///
-/// Tags: reduction.
 public func stdUnbiased(_ input: Tensor, unbiased: Bool = true) throws -> Tensor {
   try Call(0x3d76ed862f788e1f, arguments: 2, results: 1)
     .putTensor(input)
@@ -6513,8 +5623,6 @@ public func stdUnbiased(_ input: Tensor, unbiased: Bool = true) throws -> Tensor
 /// The operator `std.correction`.
 ///
 ///     std.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: reduction.
 public func std(
   _ input: Tensor,
   dim: [Int]? = nil,
@@ -6532,8 +5640,6 @@ public func std(
 /// The operator `std.correction_out`.
 ///
 ///     std.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, QuantizedCPU, XPU. Tags: reduction.
 @discardableResult
 public func stdOut(
   _ input: Tensor,
@@ -6555,8 +5661,6 @@ public func stdOut(
 /// The operator `std.dim`.
 ///
 ///     std.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor
-///
-/// Tags: reduction.
 public func stdDim(
   _ input: Tensor,
   dim: [Int]?,
@@ -6572,10 +5676,6 @@ public func stdDim(
 }
 
 /// The operator `std.dim`.
-///
-///     std.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor
-///
-/// Tags: reduction.
 @_disfavoredOverload
 public func std(
   _ input: Tensor,
@@ -6589,8 +5689,6 @@ public func std(
 /// The operator `std.out`.
 ///
 ///     std.out(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: reduction.
 @discardableResult
 public func stdDimOut(
   _ input: Tensor,
@@ -6612,8 +5710,6 @@ public func stdDimOut(
 /// The operator `std_mean`.
 ///
 ///     std_mean(Tensor self, bool unbiased=True) -> (Tensor, Tensor)
-///
-/// Tags: reduction.
 public func stdMeanUnbiased(_ input: Tensor, unbiased: Bool = true) throws -> (Tensor, Tensor) {
   let call = try Call(0x3abbe0210dfe66c0, arguments: 2, results: 2)
     .putTensor(input)
@@ -6625,8 +5721,6 @@ public func stdMeanUnbiased(_ input: Tensor, unbiased: Bool = true) throws -> (T
 /// The operator `std_mean.correction`.
 ///
 ///     std_mean.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> (Tensor, Tensor)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 public func stdMean(
   _ input: Tensor,
   dim: [Int]? = nil,
@@ -6645,8 +5739,6 @@ public func stdMean(
 /// The operator `std_mean.correction_out`.
 ///
 ///     std_mean.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-///
-/// Tags: generated.
 @discardableResult
 public func stdMeanOut(
   _ input: Tensor,
@@ -6670,8 +5762,6 @@ public func stdMeanOut(
 /// The operator `std_mean.dim`.
 ///
 ///     std_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)
-///
-/// Tags: reduction.
 public func stdMeanDim(
   _ input: Tensor,
   dim: [Int]?,
@@ -6688,10 +5778,6 @@ public func stdMeanDim(
 }
 
 /// The operator `std_mean.dim`.
-///
-///     std_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)
-///
-/// Tags: reduction.
 @_disfavoredOverload
 public func stdMean(
   _ input: Tensor,
@@ -6782,8 +5868,6 @@ public func stride(_ input: Tensor, dim: Int) throws -> Int {
 /// The operator `sub.Scalar`.
 ///
 ///     sub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 public func subScalar(
   _ input: Tensor,
   _ other: any ScalarConvertible,
@@ -6797,10 +5881,6 @@ public func subScalar(
 }
 
 /// The operator `sub.Scalar`.
-///
-///     sub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 public func sub(
   _ input: Tensor,
   _ other: any ScalarConvertible,
@@ -6812,8 +5892,6 @@ public func sub(
 /// The operator `sub.Scalar_out`.
 ///
 ///     sub.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func subScalarOut(
   _ input: Tensor,
@@ -6833,8 +5911,6 @@ public func subScalarOut(
 /// The operator `sub.Tensor`.
 ///
 ///     sub.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU, ZeroTensor. Tags: core, pointwise.
 public func sub(
   _ input: Tensor,
   _ other: Tensor,
@@ -6850,8 +5926,6 @@ public func sub(
 /// The operator `sub.out`.
 ///
 ///     sub.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func subOut(
   _ input: Tensor,
@@ -6871,8 +5945,6 @@ public func subOut(
 /// The operator `sub_.Scalar`.
 ///
 ///     sub_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func subScalarInPlace(
   _ input: Tensor,
@@ -6888,10 +5960,6 @@ public func subScalarInPlace(
 }
 
 /// The operator `sub_.Scalar`.
-///
-///     sub_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func subInPlace(
   _ input: Tensor,
@@ -6904,8 +5972,6 @@ public func subInPlace(
 /// The operator `sub_.Tensor`.
 ///
 ///     sub_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func subInPlace(
   _ input: Tensor,
@@ -6936,8 +6002,6 @@ public func subtractScalar(
 }
 
 /// The operator `subtract.Scalar`.
-///
-///     subtract.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
 public func subtract(
   _ input: Tensor,
   _ other: any ScalarConvertible,
@@ -6998,8 +6062,6 @@ public func subtractScalarInPlace(
 }
 
 /// The operator `subtract_.Scalar`.
-///
-///     subtract_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
 @discardableResult
 public func subtractInPlace(
   _ input: Tensor,
@@ -7029,8 +6091,6 @@ public func subtractInPlace(
 /// The operator `sum`.
 ///
 ///     sum(Tensor self, *, ScalarType? dtype=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU. Tags: reduction.
 public func sum(_ input: Tensor, dtype: ScalarType? = nil) throws -> Tensor {
   try Call(0xca322612ebe927f8, arguments: 2, results: 1)
     .putTensor(input)
@@ -7041,8 +6101,6 @@ public func sum(_ input: Tensor, dtype: ScalarType? = nil) throws -> Tensor {
 /// The operator `sum.IntList_out`.
 ///
 ///     sum.IntList_out(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 @discardableResult
 public func sumDimOut(
   _ input: Tensor,
@@ -7064,8 +6122,6 @@ public func sumDimOut(
 /// The operator `sum.dim_IntList`.
 ///
 ///     sum.dim_IntList(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, NestedTensorCPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, reduction.
 public func sumDim(
   _ input: Tensor,
   dim: [Int]?,
@@ -7081,10 +6137,6 @@ public func sumDim(
 }
 
 /// The operator `sum.dim_IntList`.
-///
-///     sum.dim_IntList(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, NestedTensorCPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, reduction.
 public func sum(
   _ input: Tensor,
   dim: [Int]?,
@@ -7097,8 +6149,6 @@ public func sum(
 /// The operator `sum.out`.
 ///
 ///     sum.out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func sumOut(_ input: Tensor, out: Tensor, dtype: ScalarType? = nil) throws -> Tensor {
   try Call(0xcc4dbce6bf1d8046, arguments: 3, results: 0)
@@ -7111,9 +6161,7 @@ public func sumOut(_ input: Tensor, out: Tensor, dtype: ScalarType? = nil) throw
 
 /// The operator `sum_to_size`.
 ///
-///     sum_to_size(Tensor self, SymInt[] size) -> Tensor
-///
-/// Kernels: CompositeImplicitAutograd.
+///     sum_to_size(Tensor self, int[] size) -> Tensor
 public func sumToSize(_ input: Tensor, _ size: [Int]) throws -> Tensor {
   try Call(0xe2fe4fe620dcdc4d, arguments: 2, results: 1)
     .putTensor(input)
@@ -7174,8 +6222,6 @@ public func swapaxes(_ input: Tensor, axis0: Int, axis1: Int) throws -> Tensor {
 /// The operator `swapaxes_`.
 ///
 ///     swapaxes_(Tensor(a!) self, int axis0, int axis1) -> Tensor(a!)
-///
-/// Tags: inplace_view.
 @discardableResult
 public func swapaxesInPlace(_ input: Tensor, axis0: Int, axis1: Int) throws -> Tensor {
   try Call(0x2ef7af37b4d0555c, arguments: 3, results: 0)
@@ -7200,8 +6246,6 @@ public func swapdims(_ input: Tensor, dim0: Int, dim1: Int) throws -> Tensor {
 /// The operator `swapdims_`.
 ///
 ///     swapdims_(Tensor(a!) self, int dim0, int dim1) -> Tensor(a!)
-///
-/// Tags: inplace_view.
 @discardableResult
 public func swapdimsInPlace(_ input: Tensor, dim0: Int, dim1: Int) throws -> Tensor {
   try Call(0x0667a58526cca878, arguments: 3, results: 0)
@@ -7215,8 +6259,6 @@ public func swapdimsInPlace(_ input: Tensor, dim0: Int, dim1: Int) throws -> Ten
 /// The operator `sym_constrain_range`.
 ///
 ///     sym_constrain_range(Scalar size, *, int? min=None, int? max=None) -> ()
-///
-/// Kernels: CompositeExplicitAutograd.
 public func symConstrainRange(
   _ size: any ScalarConvertible,
   min: Int? = nil,
@@ -7232,8 +6274,6 @@ public func symConstrainRange(
 /// The operator `sym_constrain_range_for_size`.
 ///
 ///     sym_constrain_range_for_size(Scalar size, *, int? min=None, int? max=None) -> ()
-///
-/// Kernels: CompositeExplicitAutograd.
 public func symConstrainRangeForSize(
   _ size: any ScalarConvertible,
   min: Int? = nil,
@@ -7248,9 +6288,7 @@ public func symConstrainRangeForSize(
 
 /// The operator `sym_is_contiguous`.
 ///
-///     sym_is_contiguous(Tensor self, MemoryFormat memory_format=contiguous_format) -> SymBool
-///
-/// Tags: core.
+///     sym_is_contiguous(Tensor self, MemoryFormat memory_format=contiguous_format) -> bool
 public func symIsContiguous(
   _ input: Tensor,
   memoryFormat: MemoryFormat = .contiguous
@@ -7263,9 +6301,7 @@ public func symIsContiguous(
 
 /// The operator `sym_numel`.
 ///
-///     sym_numel(Tensor self) -> SymInt
-///
-/// Tags: core.
+///     sym_numel(Tensor self) -> int
 public func symNumel(_ input: Tensor) throws -> Int {
   try Call(0x37cd44ca15f1d3de, arguments: 1, results: 1)
     .putTensor(input)
@@ -7274,9 +6310,7 @@ public func symNumel(_ input: Tensor) throws -> Int {
 
 /// The operator `sym_size.int`.
 ///
-///     sym_size.int(Tensor self, int dim) -> SymInt
-///
-/// Tags: core.
+///     sym_size.int(Tensor self, int dim) -> int
 public func symSize(_ input: Tensor, dim: Int) throws -> Int {
   try Call(0xdbba6d41e54ff13a, arguments: 2, results: 1)
     .putTensor(input)
@@ -7286,9 +6320,7 @@ public func symSize(_ input: Tensor, dim: Int) throws -> Int {
 
 /// The operator `sym_storage_offset`.
 ///
-///     sym_storage_offset(Tensor self) -> SymInt
-///
-/// Tags: core.
+///     sym_storage_offset(Tensor self) -> int
 public func symStorageOffset(_ input: Tensor) throws -> Int {
   try Call(0x325011dd5c34dc5c, arguments: 1, results: 1)
     .putTensor(input)
@@ -7297,9 +6329,7 @@ public func symStorageOffset(_ input: Tensor) throws -> Int {
 
 /// The operator `sym_stride.int`.
 ///
-///     sym_stride.int(Tensor self, int dim) -> SymInt
-///
-/// Tags: core.
+///     sym_stride.int(Tensor self, int dim) -> int
 public func symStride(_ input: Tensor, dim: Int) throws -> Int {
   try Call(0xa60976f2a3a37446, arguments: 2, results: 1)
     .putTensor(input)
@@ -7309,26 +6339,18 @@ public func symStride(_ input: Tensor, dim: Int) throws -> Int {
 
 extension Tensor {
   /// The operator `requires_grad_`.
-  ///
-  ///     requires_grad_(Tensor(a!) self, bool requires_grad=True) -> Tensor(a!)
   @discardableResult
   public func setRequiresGrad(requiresGrad: Bool = true) throws -> Tensor {
     try Torch.setRequiresGrad(self, requiresGrad: requiresGrad)
   }
 
   /// The operator `requires_grad_`.
-  ///
-  ///     requires_grad_(Tensor(a!) self, bool requires_grad=True) -> Tensor(a!)
   @discardableResult
   public func requiresGradInPlace(requiresGrad: Bool = true) throws -> Tensor {
     try Torch.setRequiresGrad(self, requiresGrad: requiresGrad)
   }
 
   /// The operator `scaled_dot_product_attention`.
-  ///
-  ///     scaled_dot_product_attention(Tensor query, Tensor key, Tensor value, Tensor? attn_mask=None, float dropout_p=0.0, bool is_causal=False, *, float? scale=None, bool enable_gqa=False) -> Tensor
-  ///
-  /// Module: nn. Tags: nondeterministic_seeded.
   public func scaledDotProductAttention(
     _ key: Tensor,
     _ value: Tensor,
@@ -7351,10 +6373,6 @@ extension Tensor {
   }
 
   /// The operator `scatter.reduce`.
-  ///
-  ///     scatter.reduce(Tensor self, int dim, Tensor index, Tensor src, *, str reduce) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public func scatterSrcReduce(
     dim: Int,
     _ index: Tensor,
@@ -7365,19 +6383,11 @@ extension Tensor {
   }
 
   /// The operator `scatter.reduce`.
-  ///
-  ///     scatter.reduce(Tensor self, int dim, Tensor index, Tensor src, *, str reduce) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public func scatter(dim: Int, _ index: Tensor, _ src: Tensor, reduce: String) throws -> Tensor {
     try Torch.scatterSrcReduce(self, dim: dim, index, src, reduce: reduce)
   }
 
   /// The operator `scatter.reduce_out`.
-  ///
-  ///     scatter.reduce_out(Tensor self, int dim, Tensor index, Tensor src, *, str reduce, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func scatterSrcReduceOut(
     dim: Int,
@@ -7390,29 +6400,17 @@ extension Tensor {
   }
 
   /// The operator `scatter.src`.
-  ///
-  ///     scatter.src(Tensor self, int dim, Tensor index, Tensor src) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: core.
   public func scatter(dim: Int, _ index: Tensor, _ src: Tensor) throws -> Tensor {
     try Torch.scatter(self, dim: dim, index, src)
   }
 
   /// The operator `scatter.src_out`.
-  ///
-  ///     scatter.src_out(Tensor self, int dim, Tensor index, Tensor src, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func scatterOut(dim: Int, _ index: Tensor, _ src: Tensor, out: Tensor) throws -> Tensor {
     try Torch.scatterOut(self, dim: dim, index, src, out: out)
   }
 
   /// The operator `scatter.value`.
-  ///
-  ///     scatter.value(Tensor self, int dim, Tensor index, Scalar value) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: core.
   public func scatterValue(
     dim: Int,
     _ index: Tensor,
@@ -7422,19 +6420,11 @@ extension Tensor {
   }
 
   /// The operator `scatter.value`.
-  ///
-  ///     scatter.value(Tensor self, int dim, Tensor index, Scalar value) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: core.
   public func scatter(dim: Int, _ index: Tensor, _ value: any ScalarConvertible) throws -> Tensor {
     try Torch.scatterValue(self, dim: dim, index, value)
   }
 
   /// The operator `scatter.value_out`.
-  ///
-  ///     scatter.value_out(Tensor self, int dim, Tensor index, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func scatterValueOut(
     dim: Int,
@@ -7446,10 +6436,6 @@ extension Tensor {
   }
 
   /// The operator `scatter.value_reduce`.
-  ///
-  ///     scatter.value_reduce(Tensor self, int dim, Tensor index, Scalar value, *, str reduce) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public func scatterValueReduce(
     dim: Int,
     _ index: Tensor,
@@ -7460,10 +6446,6 @@ extension Tensor {
   }
 
   /// The operator `scatter.value_reduce`.
-  ///
-  ///     scatter.value_reduce(Tensor self, int dim, Tensor index, Scalar value, *, str reduce) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public func scatter(
     dim: Int,
     _ index: Tensor,
@@ -7474,10 +6456,6 @@ extension Tensor {
   }
 
   /// The operator `scatter.value_reduce_out`.
-  ///
-  ///     scatter.value_reduce_out(Tensor self, int dim, Tensor index, Scalar value, *, str reduce, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func scatterValueReduceOut(
     dim: Int,
@@ -7490,10 +6468,6 @@ extension Tensor {
   }
 
   /// The operator `scatter_.reduce`.
-  ///
-  ///     scatter_.reduce(Tensor(a!) self, int dim, Tensor index, Tensor src, *, str reduce) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func scatterSrcReduceInPlace(
     dim: Int,
@@ -7505,10 +6479,6 @@ extension Tensor {
   }
 
   /// The operator `scatter_.reduce`.
-  ///
-  ///     scatter_.reduce(Tensor(a!) self, int dim, Tensor index, Tensor src, *, str reduce) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func scatterInPlace(
     dim: Int,
@@ -7520,20 +6490,12 @@ extension Tensor {
   }
 
   /// The operator `scatter_.src`.
-  ///
-  ///     scatter_.src(Tensor(a!) self, int dim, Tensor index, Tensor src) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func scatterInPlace(dim: Int, _ index: Tensor, _ src: Tensor) throws -> Tensor {
     try Torch.scatterInPlace(self, dim: dim, index, src)
   }
 
   /// The operator `scatter_.value`.
-  ///
-  ///     scatter_.value(Tensor(a!) self, int dim, Tensor index, Scalar value) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func scatterValueInPlace(
     dim: Int,
@@ -7544,10 +6506,6 @@ extension Tensor {
   }
 
   /// The operator `scatter_.value`.
-  ///
-  ///     scatter_.value(Tensor(a!) self, int dim, Tensor index, Scalar value) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func scatterInPlace(
     dim: Int,
@@ -7558,10 +6516,6 @@ extension Tensor {
   }
 
   /// The operator `scatter_.value_reduce`.
-  ///
-  ///     scatter_.value_reduce(Tensor(a!) self, int dim, Tensor index, Scalar value, *, str reduce) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func scatterValueReduceInPlace(
     dim: Int,
@@ -7573,10 +6527,6 @@ extension Tensor {
   }
 
   /// The operator `scatter_.value_reduce`.
-  ///
-  ///     scatter_.value_reduce(Tensor(a!) self, int dim, Tensor index, Scalar value, *, str reduce) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func scatterInPlace(
     dim: Int,
@@ -7588,19 +6538,11 @@ extension Tensor {
   }
 
   /// The operator `scatter_add`.
-  ///
-  ///     scatter_add(Tensor self, int dim, Tensor index, Tensor src) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: core.
   public func scatterAdd(dim: Int, _ index: Tensor, _ src: Tensor) throws -> Tensor {
     try Torch.scatterAdd(self, dim: dim, index, src)
   }
 
   /// The operator `scatter_add.out`.
-  ///
-  ///     scatter_add.out(Tensor self, int dim, Tensor index, Tensor src, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func scatterAddOut(
     dim: Int,
@@ -7612,20 +6554,12 @@ extension Tensor {
   }
 
   /// The operator `scatter_add_`.
-  ///
-  ///     scatter_add_(Tensor(a!) self, int dim, Tensor index, Tensor src) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func scatterAddInPlace(dim: Int, _ index: Tensor, _ src: Tensor) throws -> Tensor {
     try Torch.scatterAddInPlace(self, dim: dim, index, src)
   }
 
   /// The operator `scatter_reduce.two`.
-  ///
-  ///     scatter_reduce.two(Tensor self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: core.
   public func scatterReduce(
     dim: Int,
     _ index: Tensor,
@@ -7637,10 +6571,6 @@ extension Tensor {
   }
 
   /// The operator `scatter_reduce.two_out`.
-  ///
-  ///     scatter_reduce.two_out(Tensor self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func scatterReduceOut(
     dim: Int,
@@ -7662,10 +6592,6 @@ extension Tensor {
   }
 
   /// The operator `scatter_reduce_.two`.
-  ///
-  ///     scatter_reduce_.two(Tensor(a!) self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func scatterReduceInPlace(
     dim: Int,
@@ -7685,10 +6611,6 @@ extension Tensor {
   }
 
   /// The operator `searchsorted.Scalar`.
-  ///
-  ///     searchsorted.Scalar(Tensor sorted_sequence, Scalar self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public func searchsortedScalar(
     _ input: any ScalarConvertible,
     outInt32: Bool = false,
@@ -7707,10 +6629,6 @@ extension Tensor {
   }
 
   /// The operator `searchsorted.Scalar`.
-  ///
-  ///     searchsorted.Scalar(Tensor sorted_sequence, Scalar self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public func searchsorted(
     _ input: any ScalarConvertible,
     outInt32: Bool = false,
@@ -7729,10 +6647,6 @@ extension Tensor {
   }
 
   /// The operator `searchsorted.Scalar_out`.
-  ///
-  ///     searchsorted.Scalar_out(Tensor sorted_sequence, Scalar self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func searchsortedScalarOut(
     _ input: any ScalarConvertible,
@@ -7754,10 +6668,6 @@ extension Tensor {
   }
 
   /// The operator `searchsorted.Tensor`.
-  ///
-  ///     searchsorted.Tensor(Tensor sorted_sequence, Tensor self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public func searchsorted(
     _ sortedSequence: Tensor,
     outInt32: Bool = false,
@@ -7776,10 +6686,6 @@ extension Tensor {
   }
 
   /// The operator `searchsorted.Tensor_out`.
-  ///
-  ///     searchsorted.Tensor_out(Tensor sorted_sequence, Tensor self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func searchsortedOut(
     _ sortedSequence: Tensor,
@@ -7801,10 +6707,6 @@ extension Tensor {
   }
 
   /// The operator `segment_reduce`.
-  ///
-  ///     segment_reduce(Tensor data, str reduce, *, Tensor? lengths=None, Tensor? indices=None, Tensor? offsets=None, int axis=0, bool unsafe=False, Scalar? initial=None) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, XPU.
   public func segmentReduce(
     reduce: String,
     lengths: Tensor? = nil,
@@ -7827,10 +6729,6 @@ extension Tensor {
   }
 
   /// The operator `segment_reduce.out`.
-  ///
-  ///     segment_reduce.out(Tensor data, str reduce, *, Tensor? lengths=None, Tensor? indices=None, Tensor? offsets=None, int axis=0, bool unsafe=False, Scalar? initial=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func segmentReduceOut(
     reduce: String,
@@ -7856,28 +6754,16 @@ extension Tensor {
   }
 
   /// The operator `select.int`.
-  ///
-  ///     select.int(Tensor(a) self, int dim, SymInt index) -> Tensor(a)
-  ///
-  /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU. Tags: core.
   public func select(dim: Int, index: Int) throws -> Tensor {
     try Torch.select(self, dim: dim, index: index)
   }
 
   /// The operator `select_backward`.
-  ///
-  ///     select_backward(Tensor grad_output, SymInt[] input_sizes, int dim, SymInt index) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional.
   public func selectBackward(inputSizes: [Int], dim: Int, index: Int) throws -> Tensor {
     try Torch.selectBackward(self, inputSizes: inputSizes, dim: dim, index: index)
   }
 
   /// The operator `select_backward.out`.
-  ///
-  ///     select_backward.out(Tensor grad_output, SymInt[] input_sizes, int dim, SymInt index, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func selectBackwardOut(
     inputSizes: [Int],
@@ -7889,114 +6775,66 @@ extension Tensor {
   }
 
   /// The operator `select_copy.int`.
-  ///
-  ///     select_copy.int(Tensor self, int dim, SymInt index) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU. Tags: view_copy.
   public func selectCopy(dim: Int, index: Int) throws -> Tensor {
     try Torch.selectCopy(self, dim: dim, index: index)
   }
 
   /// The operator `select_copy.int_out`.
-  ///
-  ///     select_copy.int_out(Tensor self, int dim, SymInt index, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, view_copy.
   @discardableResult
   public func selectCopyOut(dim: Int, index: Int, out: Tensor) throws -> Tensor {
     try Torch.selectCopyOut(self, dim: dim, index: index, out: out)
   }
 
   /// The operator `select_scatter`.
-  ///
-  ///     select_scatter(Tensor self, Tensor src, int dim, SymInt index) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: core.
   public func selectScatter(_ src: Tensor, dim: Int, index: Int) throws -> Tensor {
     try Torch.selectScatter(self, src, dim: dim, index: index)
   }
 
   /// The operator `select_scatter.out`.
-  ///
-  ///     select_scatter.out(Tensor self, Tensor src, int dim, SymInt index, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func selectScatterOut(_ src: Tensor, dim: Int, index: Int, out: Tensor) throws -> Tensor {
     try Torch.selectScatterOut(self, src, dim: dim, index: index, out: out)
   }
 
   /// The operator `selu`.
-  ///
-  ///     selu(Tensor self) -> Tensor
-  ///
-  /// Tags: pointwise.
   public func selu() throws -> Tensor {
     try Torch.selu(self)
   }
 
   /// The operator `selu_`.
-  ///
-  ///     selu_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Tags: pointwise.
   @discardableResult
   public func seluInPlace() throws -> Tensor {
     try Torch.seluInPlace(self)
   }
 
   /// The operator `set`.
-  ///
-  ///     set(Tensor self) -> Tensor
-  ///
-  /// Tags: generated.
   public func set() throws -> Tensor {
     try Torch.set(self)
   }
 
   /// The operator `set.out`.
-  ///
-  ///     set.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func setOut(out: Tensor) throws -> Tensor {
     try Torch.setOut(self, out: out)
   }
 
   /// The operator `set.source_Storage`.
-  ///
-  ///     set.source_Storage(Tensor self, Storage source) -> Tensor
-  ///
-  /// Tags: generated.
   public func setStorage(_ source: Storage) throws -> Tensor {
     try Torch.setStorage(self, source)
   }
 
   /// The operator `set.source_Storage`.
-  ///
-  ///     set.source_Storage(Tensor self, Storage source) -> Tensor
-  ///
-  /// Tags: generated.
   public func set(_ source: Storage) throws -> Tensor {
     try Torch.setStorage(self, source)
   }
 
   /// The operator `set.source_Storage_out`.
-  ///
-  ///     set.source_Storage_out(Tensor self, Storage source, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func setStorageOut(_ source: Storage, out: Tensor) throws -> Tensor {
     try Torch.setStorageOut(self, source, out: out)
   }
 
   /// The operator `set.source_Storage_storage_offset`.
-  ///
-  ///     set.source_Storage_storage_offset(Tensor self, Storage source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[]) -> Tensor
-  ///
-  /// Tags: generated.
   public func setStorageStrided(
     _ source: Storage,
     storageOffset: Int,
@@ -8013,10 +6851,6 @@ extension Tensor {
   }
 
   /// The operator `set.source_Storage_storage_offset`.
-  ///
-  ///     set.source_Storage_storage_offset(Tensor self, Storage source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[]) -> Tensor
-  ///
-  /// Tags: generated.
   public func set(
     _ source: Storage,
     storageOffset: Int,
@@ -8033,10 +6867,6 @@ extension Tensor {
   }
 
   /// The operator `set.source_Storage_storage_offset_out`.
-  ///
-  ///     set.source_Storage_storage_offset_out(Tensor self, Storage source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[], *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func setStorageStridedOut(
     _ source: Storage,
@@ -8056,68 +6886,40 @@ extension Tensor {
   }
 
   /// The operator `set.source_Tensor`.
-  ///
-  ///     set.source_Tensor(Tensor self, Tensor source) -> Tensor
-  ///
-  /// Tags: generated.
   public func setTensor(_ source: Tensor) throws -> Tensor {
     try Torch.setTensor(self, source)
   }
 
   /// The operator `set.source_Tensor`.
-  ///
-  ///     set.source_Tensor(Tensor self, Tensor source) -> Tensor
-  ///
-  /// Tags: generated.
   public func set(_ source: Tensor) throws -> Tensor {
     try Torch.setTensor(self, source)
   }
 
   /// The operator `set.source_Tensor_out`.
-  ///
-  ///     set.source_Tensor_out(Tensor self, Tensor source, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func setTensorOut(_ source: Tensor, out: Tensor) throws -> Tensor {
     try Torch.setTensorOut(self, source, out: out)
   }
 
   /// The operator `set_`.
-  ///
-  ///     set_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: inplace_view.
   @discardableResult
   public func setInPlace() throws -> Tensor {
     try Torch.setInPlace(self)
   }
 
   /// The operator `set_.source_Storage`.
-  ///
-  ///     set_.source_Storage(Tensor(a!) self, Storage source) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: inplace_view.
   @discardableResult
   public func setStorageInPlace(_ source: Storage) throws -> Tensor {
     try Torch.setStorageInPlace(self, source)
   }
 
   /// The operator `set_.source_Storage`.
-  ///
-  ///     set_.source_Storage(Tensor(a!) self, Storage source) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: inplace_view.
   @discardableResult
   public func setInPlace(_ source: Storage) throws -> Tensor {
     try Torch.setStorageInPlace(self, source)
   }
 
   /// The operator `set_.source_Storage_storage_offset`.
-  ///
-  ///     set_.source_Storage_storage_offset(Tensor(a!) self, Storage source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[]) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, Meta, QuantizedCPU, QuantizedCUDA, XPU. Tags: inplace_view.
   @discardableResult
   public func setStorageStridedInPlace(
     _ source: Storage,
@@ -8135,10 +6937,6 @@ extension Tensor {
   }
 
   /// The operator `set_.source_Storage_storage_offset`.
-  ///
-  ///     set_.source_Storage_storage_offset(Tensor(a!) self, Storage source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[]) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, Meta, QuantizedCPU, QuantizedCUDA, XPU. Tags: inplace_view.
   @discardableResult
   public func setInPlace(
     _ source: Storage,
@@ -8156,30 +6954,18 @@ extension Tensor {
   }
 
   /// The operator `set_.source_Tensor`.
-  ///
-  ///     set_.source_Tensor(Tensor(a!) self, Tensor source) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: inplace_view.
   @discardableResult
   public func setTensorInPlace(_ source: Tensor) throws -> Tensor {
     try Torch.setTensorInPlace(self, source)
   }
 
   /// The operator `set_.source_Tensor`.
-  ///
-  ///     set_.source_Tensor(Tensor(a!) self, Tensor source) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: inplace_view.
   @discardableResult
   public func setInPlace(_ source: Tensor) throws -> Tensor {
     try Torch.setTensorInPlace(self, source)
   }
 
   /// The operator `set_.source_Tensor_storage_offset`.
-  ///
-  ///     set_.source_Tensor_storage_offset(Tensor(a!) self, Tensor source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[]) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeImplicitAutograd. Tags: inplace_view.
   @discardableResult
   public func setTensorStridedInPlace(
     _ source: Tensor,
@@ -8197,10 +6983,6 @@ extension Tensor {
   }
 
   /// The operator `set_.source_Tensor_storage_offset`.
-  ///
-  ///     set_.source_Tensor_storage_offset(Tensor(a!) self, Tensor source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[]) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeImplicitAutograd. Tags: inplace_view.
   @discardableResult
   public func setInPlace(
     _ source: Tensor,
@@ -8218,284 +7000,168 @@ extension Tensor {
   }
 
   /// The operator `set_data`.
-  ///
-  ///     set_data(Tensor(a!) self, Tensor new_data) -> ()
   public func setData(_ newData: Tensor) throws {
     try Torch.setData(self, newData)
   }
 
   /// The operator `sgn`.
-  ///
-  ///     sgn(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   public func sgn() throws -> Tensor {
     try Torch.sgn(self)
   }
 
   /// The operator `sgn.out`.
-  ///
-  ///     sgn.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func sgnOut(out: Tensor) throws -> Tensor {
     try Torch.sgnOut(self, out: out)
   }
 
   /// The operator `sgn_`.
-  ///
-  ///     sgn_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func sgnInPlace() throws -> Tensor {
     try Torch.sgnInPlace(self)
   }
 
   /// The operator `sigmoid`.
-  ///
-  ///     sigmoid(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MkldnnCPU, QuantizedCPU, XPU. Tags: core, pointwise.
   public func sigmoid() throws -> Tensor {
     try Torch.sigmoid(self)
   }
 
   /// The operator `sigmoid.out`.
-  ///
-  ///     sigmoid.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func sigmoidOut(out: Tensor) throws -> Tensor {
     try Torch.sigmoidOut(self, out: out)
   }
 
   /// The operator `sigmoid_`.
-  ///
-  ///     sigmoid_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU. Tags: pointwise.
   @discardableResult
   public func sigmoidInPlace() throws -> Tensor {
     try Torch.sigmoidInPlace(self)
   }
 
   /// The operator `sigmoid_backward`.
-  ///
-  ///     sigmoid_backward(Tensor grad_output, Tensor output) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func sigmoidBackward(_ output: Tensor) throws -> Tensor {
     try Torch.sigmoidBackward(self, output)
   }
 
   /// The operator `sigmoid_backward.grad_input`.
-  ///
-  ///     sigmoid_backward.grad_input(Tensor grad_output, Tensor output, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func sigmoidBackwardOut(_ output: Tensor, gradInput: Tensor) throws -> Tensor {
     try Torch.sigmoidBackwardOut(self, output, gradInput: gradInput)
   }
 
   /// The operator `sign`.
-  ///
-  ///     sign(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
   public func sign() throws -> Tensor {
     try Torch.sign(self)
   }
 
   /// The operator `sign.out`.
-  ///
-  ///     sign.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func signOut(out: Tensor) throws -> Tensor {
     try Torch.signOut(self, out: out)
   }
 
   /// The operator `sign_`.
-  ///
-  ///     sign_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func signInPlace() throws -> Tensor {
     try Torch.signInPlace(self)
   }
 
   /// The operator `signbit`.
-  ///
-  ///     signbit(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   public func signbit() throws -> Tensor {
     try Torch.signbit(self)
   }
 
   /// The operator `signbit.out`.
-  ///
-  ///     signbit.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func signbitOut(out: Tensor) throws -> Tensor {
     try Torch.signbitOut(self, out: out)
   }
 
   /// The operator `silu`.
-  ///
-  ///     silu(Tensor self) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: pointwise.
   public func silu() throws -> Tensor {
     try Torch.silu(self)
   }
 
   /// The operator `silu.out`.
-  ///
-  ///     silu.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   @discardableResult
   public func siluOut(out: Tensor) throws -> Tensor {
     try Torch.siluOut(self, out: out)
   }
 
   /// The operator `silu_`.
-  ///
-  ///     silu_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: pointwise.
   @discardableResult
   public func siluInPlace() throws -> Tensor {
     try Torch.siluInPlace(self)
   }
 
   /// The operator `silu_backward`.
-  ///
-  ///     silu_backward(Tensor grad_output, Tensor self) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, CompositeImplicitAutograd, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: pointwise.
   public func siluBackward(_ gradOutput: Tensor) throws -> Tensor {
     try Torch.siluBackward(gradOutput, self)
   }
 
   /// The operator `silu_backward.grad_input`.
-  ///
-  ///     silu_backward.grad_input(Tensor grad_output, Tensor self, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func siluBackwardOut(_ gradOutput: Tensor, gradInput: Tensor) throws -> Tensor {
     try Torch.siluBackwardOut(gradOutput, self, gradInput: gradInput)
   }
 
   /// The operator `sin`.
-  ///
-  ///     sin(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
   public func sin() throws -> Tensor {
     try Torch.sin(self)
   }
 
   /// The operator `sin.out`.
-  ///
-  ///     sin.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func sinOut(out: Tensor) throws -> Tensor {
     try Torch.sinOut(self, out: out)
   }
 
   /// The operator `sin_`.
-  ///
-  ///     sin_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func sinInPlace() throws -> Tensor {
     try Torch.sinInPlace(self)
   }
 
   /// The operator `sinc`.
-  ///
-  ///     sinc(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func sinc() throws -> Tensor {
     try Torch.sinc(self)
   }
 
   /// The operator `sinc.out`.
-  ///
-  ///     sinc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func sincOut(out: Tensor) throws -> Tensor {
     try Torch.sincOut(self, out: out)
   }
 
   /// The operator `sinc_`.
-  ///
-  ///     sinc_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func sincInPlace() throws -> Tensor {
     try Torch.sincInPlace(self)
   }
 
   /// The operator `sinh`.
-  ///
-  ///     sinh(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
   public func sinh() throws -> Tensor {
     try Torch.sinh(self)
   }
 
   /// The operator `sinh.out`.
-  ///
-  ///     sinh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func sinhOut(out: Tensor) throws -> Tensor {
     try Torch.sinhOut(self, out: out)
   }
 
   /// The operator `sinh_`.
-  ///
-  ///     sinh_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func sinhInPlace() throws -> Tensor {
     try Torch.sinhInPlace(self)
   }
 
   /// The operator `size.int`.
-  ///
-  ///     size.int(Tensor self, int dim) -> int
   public func size(dim: Int) throws -> Int {
     try Torch.size(self, dim: dim)
   }
 
   /// The operator `slice.Tensor`.
-  ///
-  ///     slice.Tensor(Tensor(a) self, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1) -> Tensor(a)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: core.
   public func slice(
     dim: Int = 0,
     start: Int? = nil,
@@ -8506,10 +7172,6 @@ extension Tensor {
   }
 
   /// The operator `slice_backward`.
-  ///
-  ///     slice_backward(Tensor grad_output, SymInt[] input_sizes, int dim, SymInt start, SymInt end, SymInt step) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func sliceBackward(
     inputSizes: [Int],
     dim: Int,
@@ -8528,10 +7190,6 @@ extension Tensor {
   }
 
   /// The operator `slice_backward.out`.
-  ///
-  ///     slice_backward.out(Tensor grad_output, SymInt[] input_sizes, int dim, SymInt start, SymInt end, SymInt step, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func sliceBackwardOut(
     inputSizes: [Int],
@@ -8553,10 +7211,6 @@ extension Tensor {
   }
 
   /// The operator `slice_copy.Tensor`.
-  ///
-  ///     slice_copy.Tensor(Tensor self, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public func sliceCopy(
     dim: Int = 0,
     start: Int? = nil,
@@ -8567,10 +7221,6 @@ extension Tensor {
   }
 
   /// The operator `slice_copy.Tensor_out`.
-  ///
-  ///     slice_copy.Tensor_out(Tensor self, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, view_copy.
   @discardableResult
   public func sliceCopyOut(
     out: Tensor,
@@ -8583,10 +7233,6 @@ extension Tensor {
   }
 
   /// The operator `slice_inverse`.
-  ///
-  ///     slice_inverse(Tensor(a) self, Tensor src, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1) -> Tensor(a)
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func sliceInverse(
     _ src: Tensor,
     dim: Int = 0,
@@ -8598,10 +7244,6 @@ extension Tensor {
   }
 
   /// The operator `slice_scatter`.
-  ///
-  ///     slice_scatter(Tensor self, Tensor src, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: core, view_copy.
   public func sliceScatter(
     _ src: Tensor,
     dim: Int = 0,
@@ -8613,10 +7255,6 @@ extension Tensor {
   }
 
   /// The operator `slice_scatter.out`.
-  ///
-  ///     slice_scatter.out(Tensor self, Tensor src, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, view_copy.
   @discardableResult
   public func sliceScatterOut(
     _ src: Tensor,
@@ -8630,15 +7268,11 @@ extension Tensor {
   }
 
   /// The operator `slogdet`.
-  ///
-  ///     slogdet(Tensor self) -> (Tensor sign, Tensor logabsdet)
   public func slogdet() throws -> (sign: Tensor, logabsdet: Tensor) {
     try Torch.slogdet(self)
   }
 
   /// The operator `slogdet.out`.
-  ///
-  ///     slogdet.out(Tensor self, *, Tensor(a!) sign, Tensor(b!) logabsdet) -> (Tensor(a!) sign, Tensor(b!) logabsdet)
   @discardableResult
   public func slogdetOut(
     sign: Tensor,
@@ -8648,10 +7282,6 @@ extension Tensor {
   }
 
   /// The operator `slow_conv3d`.
-  ///
-  ///     slow_conv3d(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0) -> Tensor
-  ///
-  /// Module: nn.
   public func slowConv3d(
     _ weight: Tensor,
     kernelSize: [Int],
@@ -8670,10 +7300,6 @@ extension Tensor {
   }
 
   /// The operator `slow_conv3d.out`.
-  ///
-  ///     slow_conv3d.out(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn.
   @discardableResult
   public func slowConv3dOut(
     _ weight: Tensor,
@@ -8695,10 +7321,6 @@ extension Tensor {
   }
 
   /// The operator `slow_conv3d_forward`.
-  ///
-  ///     slow_conv3d_forward(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias, SymInt[3] stride, SymInt[3] padding) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU.
   public func slowConv3dForward(
     _ weight: Tensor,
     kernelSize: [Int],
@@ -8717,10 +7339,6 @@ extension Tensor {
   }
 
   /// The operator `slow_conv3d_forward.output`.
-  ///
-  ///     slow_conv3d_forward.output(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias, SymInt[3] stride, SymInt[3] padding, *, Tensor(a!) output) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU.
   @discardableResult
   public func slowConv3dForwardOut(
     _ weight: Tensor,
@@ -8742,10 +7360,6 @@ extension Tensor {
   }
 
   /// The operator `slow_conv_dilated2d`.
-  ///
-  ///     slow_conv_dilated2d(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, SymInt[2] dilation=1) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA.
   public func slowConvDilated2d(
     _ weight: Tensor,
     kernelSize: [Int],
@@ -8766,10 +7380,6 @@ extension Tensor {
   }
 
   /// The operator `slow_conv_dilated2d.out`.
-  ///
-  ///     slow_conv_dilated2d.out(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, SymInt[2] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func slowConvDilated2dOut(
     _ weight: Tensor,
@@ -8793,10 +7403,6 @@ extension Tensor {
   }
 
   /// The operator `slow_conv_dilated3d`.
-  ///
-  ///     slow_conv_dilated3d(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, SymInt[3] dilation=1) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA.
   public func slowConvDilated3d(
     _ weight: Tensor,
     kernelSize: [Int],
@@ -8817,10 +7423,6 @@ extension Tensor {
   }
 
   /// The operator `slow_conv_dilated3d.out`.
-  ///
-  ///     slow_conv_dilated3d.out(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, SymInt[3] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func slowConvDilated3dOut(
     _ weight: Tensor,
@@ -8844,10 +7446,6 @@ extension Tensor {
   }
 
   /// The operator `slow_conv_transpose2d`.
-  ///
-  ///     slow_conv_transpose2d(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, SymInt[2] output_padding=0, SymInt[2] dilation=1) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA.
   public func slowConvTranspose2d(
     _ weight: Tensor,
     kernelSize: [Int],
@@ -8870,10 +7468,6 @@ extension Tensor {
   }
 
   /// The operator `slow_conv_transpose2d.out`.
-  ///
-  ///     slow_conv_transpose2d.out(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, SymInt[2] output_padding=0, SymInt[2] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA.
   @discardableResult
   public func slowConvTranspose2dOut(
     _ weight: Tensor,
@@ -8899,10 +7493,6 @@ extension Tensor {
   }
 
   /// The operator `slow_conv_transpose3d`.
-  ///
-  ///     slow_conv_transpose3d(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, SymInt[3] output_padding=0, SymInt[3] dilation=1) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA.
   public func slowConvTranspose3d(
     _ weight: Tensor,
     kernelSize: [Int],
@@ -8925,10 +7515,6 @@ extension Tensor {
   }
 
   /// The operator `slow_conv_transpose3d.out`.
-  ///
-  ///     slow_conv_transpose3d.out(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, SymInt[3] output_padding=0, SymInt[3] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA.
   @discardableResult
   public func slowConvTranspose3dOut(
     _ weight: Tensor,
@@ -8954,17 +7540,11 @@ extension Tensor {
   }
 
   /// The operator `smm`.
-  ///
-  ///     smm(Tensor self, Tensor mat2) -> Tensor
   public func smm(_ mat2: Tensor) throws -> Tensor {
     try Torch.smm(self, mat2)
   }
 
   /// The operator `smooth_l1_loss`.
-  ///
-  ///     smooth_l1_loss(Tensor self, Tensor target, int reduction=Mean, float beta=1.0) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public func smoothL1Loss(
     _ target: Tensor,
     reduction: Reduction = .mean,
@@ -8974,10 +7554,6 @@ extension Tensor {
   }
 
   /// The operator `smooth_l1_loss.out`.
-  ///
-  ///     smooth_l1_loss.out(Tensor self, Tensor target, int reduction=Mean, float beta=1.0, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func smoothL1LossOut(
     _ target: Tensor,
@@ -8989,10 +7565,6 @@ extension Tensor {
   }
 
   /// The operator `smooth_l1_loss_backward`.
-  ///
-  ///     smooth_l1_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction, float beta) -> Tensor
-  ///
-  /// Module: nn. Kernels: CompositeExplicitAutograd.
   public func smoothL1LossBackward(
     _ gradOutput: Tensor,
     _ target: Tensor,
@@ -9003,10 +7575,6 @@ extension Tensor {
   }
 
   /// The operator `smooth_l1_loss_backward.grad_input`.
-  ///
-  ///     smooth_l1_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, int reduction, float beta, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func smoothL1LossBackwardOut(
     _ gradOutput: Tensor,
@@ -9026,19 +7594,11 @@ extension Tensor {
   }
 
   /// The operator `soft_margin_loss`.
-  ///
-  ///     soft_margin_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
-  ///
-  /// Module: nn. Kernels: CompositeExplicitAutograd.
   public func softMarginLoss(_ target: Tensor, reduction: Reduction = .mean) throws -> Tensor {
     try Torch.softMarginLoss(self, target, reduction: reduction)
   }
 
   /// The operator `soft_margin_loss.out`.
-  ///
-  ///     soft_margin_loss.out(Tensor self, Tensor target, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CompositeExplicitAutograd.
   @discardableResult
   public func softMarginLossOut(
     _ target: Tensor,
@@ -9049,10 +7609,6 @@ extension Tensor {
   }
 
   /// The operator `soft_margin_loss_backward`.
-  ///
-  ///     soft_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction) -> Tensor
-  ///
-  /// Module: nn. Kernels: CompositeExplicitAutograd.
   public func softMarginLossBackward(
     _ gradOutput: Tensor,
     _ target: Tensor,
@@ -9062,10 +7618,6 @@ extension Tensor {
   }
 
   /// The operator `soft_margin_loss_backward.grad_input`.
-  ///
-  ///     soft_margin_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, int reduction, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CompositeExplicitAutograd.
   @discardableResult
   public func softMarginLossBackwardOut(
     _ gradOutput: Tensor,
@@ -9083,27 +7635,17 @@ extension Tensor {
   }
 
   /// The operator `softmax.int`.
-  ///
-  ///     softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
   public func softmax(dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.softmax(self, dim: dim, dtype: dtype)
   }
 
   /// The operator `softmax.int_out`.
-  ///
-  ///     softmax.int_out(Tensor self, int dim, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   @discardableResult
   public func softmaxOut(dim: Int, out: Tensor, dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.softmaxOut(self, dim: dim, out: out, dtype: dtype)
   }
 
   /// The operator `softplus`.
-  ///
-  ///     softplus(Tensor self, Scalar beta=1, Scalar threshold=20) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func softplus(
     beta: any ScalarConvertible = 1,
     threshold: any ScalarConvertible = 20
@@ -9112,10 +7654,6 @@ extension Tensor {
   }
 
   /// The operator `softplus.out`.
-  ///
-  ///     softplus.out(Tensor self, Scalar beta=1, Scalar threshold=20, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func softplusOut(
     out: Tensor,
@@ -9126,10 +7664,6 @@ extension Tensor {
   }
 
   /// The operator `softplus_backward`.
-  ///
-  ///     softplus_backward(Tensor grad_output, Tensor self, Scalar beta, Scalar threshold) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public func softplusBackward(
     _ gradOutput: Tensor,
     _ beta: any ScalarConvertible,
@@ -9139,10 +7673,6 @@ extension Tensor {
   }
 
   /// The operator `softplus_backward.grad_input`.
-  ///
-  ///     softplus_backward.grad_input(Tensor grad_output, Tensor self, Scalar beta, Scalar threshold, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func softplusBackwardOut(
     _ gradOutput: Tensor,
@@ -9154,29 +7684,17 @@ extension Tensor {
   }
 
   /// The operator `softshrink`.
-  ///
-  ///     softshrink(Tensor self, Scalar lambd=0.5) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func softshrink(lambd: any ScalarConvertible = 0.5) throws -> Tensor {
     try Torch.softshrink(self, lambd: lambd)
   }
 
   /// The operator `softshrink.out`.
-  ///
-  ///     softshrink.out(Tensor self, Scalar lambd=0.5, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func softshrinkOut(out: Tensor, lambd: any ScalarConvertible = 0.5) throws -> Tensor {
     try Torch.softshrinkOut(self, out: out, lambd: lambd)
   }
 
   /// The operator `softshrink_backward`.
-  ///
-  ///     softshrink_backward(Tensor grad_output, Tensor self, Scalar lambd) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public func softshrinkBackward(
     _ gradOutput: Tensor,
     _ lambd: any ScalarConvertible
@@ -9185,10 +7703,6 @@ extension Tensor {
   }
 
   /// The operator `softshrink_backward.grad_input`.
-  ///
-  ///     softshrink_backward.grad_input(Tensor grad_output, Tensor self, Scalar lambd, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func softshrinkBackwardOut(
     _ gradOutput: Tensor,
@@ -9199,10 +7713,6 @@ extension Tensor {
   }
 
   /// The operator `sort`.
-  ///
-  ///     sort(Tensor self, int dim=-1, bool descending=False) -> (Tensor values, Tensor indices)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: core.
   public func sort(
     dim: Int = -1,
     descending: Bool = false
@@ -9211,10 +7721,6 @@ extension Tensor {
   }
 
   /// The operator `sort.stable`.
-  ///
-  ///     sort.stable(Tensor self, *, bool? stable, int dim=-1, bool descending=False) -> (Tensor values, Tensor indices)
-  ///
-  /// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
   public func sortStable(
     stable: Bool?,
     dim: Int = -1,
@@ -9224,10 +7730,6 @@ extension Tensor {
   }
 
   /// The operator `sort.stable`.
-  ///
-  ///     sort.stable(Tensor self, *, bool? stable, int dim=-1, bool descending=False) -> (Tensor values, Tensor indices)
-  ///
-  /// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
   public func sort(
     stable: Bool?,
     dim: Int = -1,
@@ -9237,10 +7739,6 @@ extension Tensor {
   }
 
   /// The operator `sort.values`.
-  ///
-  ///     sort.values(Tensor self, int dim=-1, bool descending=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   @discardableResult
   public func sortOut(
     values: Tensor,
@@ -9252,10 +7750,6 @@ extension Tensor {
   }
 
   /// The operator `sort.values_stable`.
-  ///
-  ///     sort.values_stable(Tensor self, *, bool? stable, int dim=-1, bool descending=False, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func sortStableOut(
     stable: Bool?,
@@ -9275,8 +7769,6 @@ extension Tensor {
   }
 
   /// The operator `sparse_bsc_tensor.ccol_row_value`.
-  ///
-  ///     sparse_bsc_tensor.ccol_row_value(Tensor ccol_indices, Tensor row_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
   public func sparseBscTensorUnsized(
     _ rowIndices: Tensor,
     _ values: Tensor,
@@ -9297,8 +7789,6 @@ extension Tensor {
   }
 
   /// The operator `sparse_bsc_tensor.ccol_row_value`.
-  ///
-  ///     sparse_bsc_tensor.ccol_row_value(Tensor ccol_indices, Tensor row_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
   public func sparseBscTensor(
     _ rowIndices: Tensor,
     _ values: Tensor,
@@ -9319,8 +7809,6 @@ extension Tensor {
   }
 
   /// The operator `sparse_bsc_tensor.ccol_row_value_size`.
-  ///
-  ///     sparse_bsc_tensor.ccol_row_value_size(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
   public func sparseBscTensor(
     _ rowIndices: Tensor,
     _ values: Tensor,
@@ -9343,8 +7831,6 @@ extension Tensor {
   }
 
   /// The operator `sparse_bsr_tensor.crow_col_value`.
-  ///
-  ///     sparse_bsr_tensor.crow_col_value(Tensor crow_indices, Tensor col_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
   public func sparseBsrTensorUnsized(
     _ colIndices: Tensor,
     _ values: Tensor,
@@ -9365,8 +7851,6 @@ extension Tensor {
   }
 
   /// The operator `sparse_bsr_tensor.crow_col_value`.
-  ///
-  ///     sparse_bsr_tensor.crow_col_value(Tensor crow_indices, Tensor col_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
   public func sparseBsrTensor(
     _ colIndices: Tensor,
     _ values: Tensor,
@@ -9387,8 +7871,6 @@ extension Tensor {
   }
 
   /// The operator `sparse_bsr_tensor.crow_col_value_size`.
-  ///
-  ///     sparse_bsr_tensor.crow_col_value_size(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
   public func sparseBsrTensor(
     _ colIndices: Tensor,
     _ values: Tensor,
@@ -9411,10 +7893,6 @@ extension Tensor {
   }
 
   /// The operator `sparse_compressed_tensor.comp_plain_value`.
-  ///
-  ///     sparse_compressed_tensor.comp_plain_value(Tensor compressed_indices, Tensor plain_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func sparseCompressedTensorUnsized(
     _ plainIndices: Tensor,
     _ values: Tensor,
@@ -9435,10 +7913,6 @@ extension Tensor {
   }
 
   /// The operator `sparse_compressed_tensor.comp_plain_value`.
-  ///
-  ///     sparse_compressed_tensor.comp_plain_value(Tensor compressed_indices, Tensor plain_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func sparseCompressedTensor(
     _ plainIndices: Tensor,
     _ values: Tensor,
@@ -9459,10 +7933,6 @@ extension Tensor {
   }
 
   /// The operator `sparse_compressed_tensor.comp_plain_value_size`.
-  ///
-  ///     sparse_compressed_tensor.comp_plain_value_size(Tensor compressed_indices, Tensor plain_indices, Tensor values, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func sparseCompressedTensor(
     _ plainIndices: Tensor,
     _ values: Tensor,
@@ -9485,8 +7955,6 @@ extension Tensor {
   }
 
   /// The operator `sparse_coo_tensor.indices`.
-  ///
-  ///     sparse_coo_tensor.indices(Tensor indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool? is_coalesced=None) -> Tensor
   public func sparseCooTensorUnsized(
     _ values: Tensor,
     dtype: ScalarType? = nil,
@@ -9507,8 +7975,6 @@ extension Tensor {
   }
 
   /// The operator `sparse_coo_tensor.indices`.
-  ///
-  ///     sparse_coo_tensor.indices(Tensor indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool? is_coalesced=None) -> Tensor
   public func sparseCooTensor(
     _ values: Tensor,
     dtype: ScalarType? = nil,
@@ -9529,8 +7995,6 @@ extension Tensor {
   }
 
   /// The operator `sparse_coo_tensor.indices_size`.
-  ///
-  ///     sparse_coo_tensor.indices_size(Tensor indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool? is_coalesced=None) -> Tensor
   public func sparseCooTensor(
     _ values: Tensor,
     size: [Int],
@@ -9553,8 +8017,6 @@ extension Tensor {
   }
 
   /// The operator `sparse_csc_tensor.ccol_row_value`.
-  ///
-  ///     sparse_csc_tensor.ccol_row_value(Tensor ccol_indices, Tensor row_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
   public func sparseCscTensorUnsized(
     _ rowIndices: Tensor,
     _ values: Tensor,
@@ -9575,8 +8037,6 @@ extension Tensor {
   }
 
   /// The operator `sparse_csc_tensor.ccol_row_value`.
-  ///
-  ///     sparse_csc_tensor.ccol_row_value(Tensor ccol_indices, Tensor row_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
   public func sparseCscTensor(
     _ rowIndices: Tensor,
     _ values: Tensor,
@@ -9597,8 +8057,6 @@ extension Tensor {
   }
 
   /// The operator `sparse_csc_tensor.ccol_row_value_size`.
-  ///
-  ///     sparse_csc_tensor.ccol_row_value_size(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
   public func sparseCscTensor(
     _ rowIndices: Tensor,
     _ values: Tensor,
@@ -9621,8 +8079,6 @@ extension Tensor {
   }
 
   /// The operator `sparse_csr_tensor.crow_col_value`.
-  ///
-  ///     sparse_csr_tensor.crow_col_value(Tensor crow_indices, Tensor col_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
   public func sparseCsrTensorUnsized(
     _ colIndices: Tensor,
     _ values: Tensor,
@@ -9643,8 +8099,6 @@ extension Tensor {
   }
 
   /// The operator `sparse_csr_tensor.crow_col_value`.
-  ///
-  ///     sparse_csr_tensor.crow_col_value(Tensor crow_indices, Tensor col_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
   public func sparseCsrTensor(
     _ colIndices: Tensor,
     _ values: Tensor,
@@ -9665,8 +8119,6 @@ extension Tensor {
   }
 
   /// The operator `sparse_csr_tensor.crow_col_value_size`.
-  ///
-  ///     sparse_csr_tensor.crow_col_value_size(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
   public func sparseCsrTensor(
     _ colIndices: Tensor,
     _ values: Tensor,
@@ -9689,47 +8141,27 @@ extension Tensor {
   }
 
   /// The operator `sparse_dim`.
-  ///
-  ///     sparse_dim(Tensor self) -> int
-  ///
-  /// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU.
   public func sparseDim() throws -> Int {
     try Torch.sparseDim(self)
   }
 
   /// The operator `sparse_mask`.
-  ///
-  ///     sparse_mask(Tensor self, Tensor mask) -> Tensor
-  ///
-  /// Kernels: SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU.
   public func sparseMask(_ mask: Tensor) throws -> Tensor {
     try Torch.sparseMask(self, mask)
   }
 
   /// The operator `sparse_mask.out`.
-  ///
-  ///     sparse_mask.out(Tensor self, Tensor mask, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func sparseMaskOut(_ mask: Tensor, out: Tensor) throws -> Tensor {
     try Torch.sparseMaskOut(self, mask, out: out)
   }
 
   /// The operator `sparse_resize`.
-  ///
-  ///     sparse_resize(Tensor self, int[] size, int sparse_dim, int dense_dim) -> Tensor
-  ///
-  /// Tags: generated.
   public func sparseResize(_ size: [Int], sparseDim: Int, denseDim: Int) throws -> Tensor {
     try Torch.sparseResize(self, size, sparseDim: sparseDim, denseDim: denseDim)
   }
 
   /// The operator `sparse_resize.out`.
-  ///
-  ///     sparse_resize.out(Tensor self, int[] size, int sparse_dim, int dense_dim, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func sparseResizeOut(
     _ size: [Int],
@@ -9741,29 +8173,17 @@ extension Tensor {
   }
 
   /// The operator `sparse_resize_`.
-  ///
-  ///     sparse_resize_(Tensor(a!) self, int[] size, int sparse_dim, int dense_dim) -> Tensor(a!)
-  ///
-  /// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
   @discardableResult
   public func sparseResizeInPlace(_ size: [Int], sparseDim: Int, denseDim: Int) throws -> Tensor {
     try Torch.sparseResizeInPlace(self, size, sparseDim: sparseDim, denseDim: denseDim)
   }
 
   /// The operator `sparse_resize_and_clear`.
-  ///
-  ///     sparse_resize_and_clear(Tensor self, int[] size, int sparse_dim, int dense_dim) -> Tensor
-  ///
-  /// Tags: generated.
   public func sparseResizeAndClear(_ size: [Int], sparseDim: Int, denseDim: Int) throws -> Tensor {
     try Torch.sparseResizeAndClear(self, size, sparseDim: sparseDim, denseDim: denseDim)
   }
 
   /// The operator `sparse_resize_and_clear.out`.
-  ///
-  ///     sparse_resize_and_clear.out(Tensor self, int[] size, int sparse_dim, int dense_dim, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func sparseResizeAndClearOut(
     _ size: [Int],
@@ -9781,10 +8201,6 @@ extension Tensor {
   }
 
   /// The operator `sparse_resize_and_clear_`.
-  ///
-  ///     sparse_resize_and_clear_(Tensor(a!) self, int[] size, int sparse_dim, int dense_dim) -> Tensor(a!)
-  ///
-  /// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
   @discardableResult
   public func sparseResizeAndClearInPlace(
     _ size: [Int],
@@ -9795,10 +8211,6 @@ extension Tensor {
   }
 
   /// The operator `sparse_sampled_addmm`.
-  ///
-  ///     sparse_sampled_addmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
-  ///
-  /// Module: sparse. Kernels: SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU.
   public func sparseSampledAddmm(
     _ mat1: Tensor,
     _ mat2: Tensor,
@@ -9809,10 +8221,6 @@ extension Tensor {
   }
 
   /// The operator `sparse_sampled_addmm.out`.
-  ///
-  ///     sparse_sampled_addmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: sparse. Kernels: SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU.
   @discardableResult
   public func sparseSampledAddmmOut(
     _ mat1: Tensor,
@@ -9825,132 +8233,76 @@ extension Tensor {
   }
 
   /// The operator `special_airy_ai`.
-  ///
-  ///     special_airy_ai(Tensor x) -> Tensor
-  ///
-  /// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
   public func specialAiryAi() throws -> Tensor {
     try Torch.specialAiryAi(self)
   }
 
   /// The operator `special_airy_ai.out`.
-  ///
-  ///     special_airy_ai.out(Tensor x, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
   @discardableResult
   public func specialAiryAiOut(out: Tensor) throws -> Tensor {
     try Torch.specialAiryAiOut(self, out: out)
   }
 
   /// The operator `special_bessel_j0`.
-  ///
-  ///     special_bessel_j0(Tensor self) -> Tensor
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func specialBesselJ0() throws -> Tensor {
     try Torch.specialBesselJ0(self)
   }
 
   /// The operator `special_bessel_j0.out`.
-  ///
-  ///     special_bessel_j0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func specialBesselJ0Out(out: Tensor) throws -> Tensor {
     try Torch.specialBesselJ0Out(self, out: out)
   }
 
   /// The operator `special_bessel_j1`.
-  ///
-  ///     special_bessel_j1(Tensor self) -> Tensor
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func specialBesselJ1() throws -> Tensor {
     try Torch.specialBesselJ1(self)
   }
 
   /// The operator `special_bessel_j1.out`.
-  ///
-  ///     special_bessel_j1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func specialBesselJ1Out(out: Tensor) throws -> Tensor {
     try Torch.specialBesselJ1Out(self, out: out)
   }
 
   /// The operator `special_bessel_y0`.
-  ///
-  ///     special_bessel_y0(Tensor self) -> Tensor
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func specialBesselY0() throws -> Tensor {
     try Torch.specialBesselY0(self)
   }
 
   /// The operator `special_bessel_y0.out`.
-  ///
-  ///     special_bessel_y0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func specialBesselY0Out(out: Tensor) throws -> Tensor {
     try Torch.specialBesselY0Out(self, out: out)
   }
 
   /// The operator `special_bessel_y1`.
-  ///
-  ///     special_bessel_y1(Tensor self) -> Tensor
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func specialBesselY1() throws -> Tensor {
     try Torch.specialBesselY1(self)
   }
 
   /// The operator `special_bessel_y1.out`.
-  ///
-  ///     special_bessel_y1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func specialBesselY1Out(out: Tensor) throws -> Tensor {
     try Torch.specialBesselY1Out(self, out: out)
   }
 
   /// The operator `special_chebyshev_polynomial_t`.
-  ///
-  ///     special_chebyshev_polynomial_t(Tensor x, Tensor n) -> Tensor
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func specialChebyshevPolynomialT(_ n: Tensor) throws -> Tensor {
     try Torch.specialChebyshevPolynomialT(self, n)
   }
 
   /// The operator `special_chebyshev_polynomial_t.n_scalar`.
-  ///
-  ///     special_chebyshev_polynomial_t.n_scalar(Tensor x, Scalar n) -> Tensor
-  ///
-  /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
   public func specialChebyshevPolynomialTNScalar(_ n: any ScalarConvertible) throws -> Tensor {
     try Torch.specialChebyshevPolynomialTNScalar(self, n)
   }
 
   /// The operator `special_chebyshev_polynomial_t.n_scalar`.
-  ///
-  ///     special_chebyshev_polynomial_t.n_scalar(Tensor x, Scalar n) -> Tensor
-  ///
-  /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
   public func specialChebyshevPolynomialT(_ n: any ScalarConvertible) throws -> Tensor {
     try Torch.specialChebyshevPolynomialTNScalar(self, n)
   }
 
   /// The operator `special_chebyshev_polynomial_t.n_scalar_out`.
-  ///
-  ///     special_chebyshev_polynomial_t.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func specialChebyshevPolynomialTNScalarOut(
     _ n: any ScalarConvertible,
@@ -9960,47 +8312,27 @@ extension Tensor {
   }
 
   /// The operator `special_chebyshev_polynomial_t.out`.
-  ///
-  ///     special_chebyshev_polynomial_t.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func specialChebyshevPolynomialTOut(_ n: Tensor, out: Tensor) throws -> Tensor {
     try Torch.specialChebyshevPolynomialTOut(self, n, out: out)
   }
 
   /// The operator `special_chebyshev_polynomial_u`.
-  ///
-  ///     special_chebyshev_polynomial_u(Tensor x, Tensor n) -> Tensor
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func specialChebyshevPolynomialU(_ n: Tensor) throws -> Tensor {
     try Torch.specialChebyshevPolynomialU(self, n)
   }
 
   /// The operator `special_chebyshev_polynomial_u.n_scalar`.
-  ///
-  ///     special_chebyshev_polynomial_u.n_scalar(Tensor x, Scalar n) -> Tensor
-  ///
-  /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
   public func specialChebyshevPolynomialUNScalar(_ n: any ScalarConvertible) throws -> Tensor {
     try Torch.specialChebyshevPolynomialUNScalar(self, n)
   }
 
   /// The operator `special_chebyshev_polynomial_u.n_scalar`.
-  ///
-  ///     special_chebyshev_polynomial_u.n_scalar(Tensor x, Scalar n) -> Tensor
-  ///
-  /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
   public func specialChebyshevPolynomialU(_ n: any ScalarConvertible) throws -> Tensor {
     try Torch.specialChebyshevPolynomialUNScalar(self, n)
   }
 
   /// The operator `special_chebyshev_polynomial_u.n_scalar_out`.
-  ///
-  ///     special_chebyshev_polynomial_u.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func specialChebyshevPolynomialUNScalarOut(
     _ n: any ScalarConvertible,
@@ -10010,47 +8342,27 @@ extension Tensor {
   }
 
   /// The operator `special_chebyshev_polynomial_u.out`.
-  ///
-  ///     special_chebyshev_polynomial_u.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func specialChebyshevPolynomialUOut(_ n: Tensor, out: Tensor) throws -> Tensor {
     try Torch.specialChebyshevPolynomialUOut(self, n, out: out)
   }
 
   /// The operator `special_chebyshev_polynomial_v`.
-  ///
-  ///     special_chebyshev_polynomial_v(Tensor x, Tensor n) -> Tensor
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func specialChebyshevPolynomialV(_ n: Tensor) throws -> Tensor {
     try Torch.specialChebyshevPolynomialV(self, n)
   }
 
   /// The operator `special_chebyshev_polynomial_v.n_scalar`.
-  ///
-  ///     special_chebyshev_polynomial_v.n_scalar(Tensor x, Scalar n) -> Tensor
-  ///
-  /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
   public func specialChebyshevPolynomialVNScalar(_ n: any ScalarConvertible) throws -> Tensor {
     try Torch.specialChebyshevPolynomialVNScalar(self, n)
   }
 
   /// The operator `special_chebyshev_polynomial_v.n_scalar`.
-  ///
-  ///     special_chebyshev_polynomial_v.n_scalar(Tensor x, Scalar n) -> Tensor
-  ///
-  /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
   public func specialChebyshevPolynomialV(_ n: any ScalarConvertible) throws -> Tensor {
     try Torch.specialChebyshevPolynomialVNScalar(self, n)
   }
 
   /// The operator `special_chebyshev_polynomial_v.n_scalar_out`.
-  ///
-  ///     special_chebyshev_polynomial_v.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func specialChebyshevPolynomialVNScalarOut(
     _ n: any ScalarConvertible,
@@ -10060,47 +8372,27 @@ extension Tensor {
   }
 
   /// The operator `special_chebyshev_polynomial_v.out`.
-  ///
-  ///     special_chebyshev_polynomial_v.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func specialChebyshevPolynomialVOut(_ n: Tensor, out: Tensor) throws -> Tensor {
     try Torch.specialChebyshevPolynomialVOut(self, n, out: out)
   }
 
   /// The operator `special_chebyshev_polynomial_w`.
-  ///
-  ///     special_chebyshev_polynomial_w(Tensor x, Tensor n) -> Tensor
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func specialChebyshevPolynomialW(_ n: Tensor) throws -> Tensor {
     try Torch.specialChebyshevPolynomialW(self, n)
   }
 
   /// The operator `special_chebyshev_polynomial_w.n_scalar`.
-  ///
-  ///     special_chebyshev_polynomial_w.n_scalar(Tensor x, Scalar n) -> Tensor
-  ///
-  /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
   public func specialChebyshevPolynomialWNScalar(_ n: any ScalarConvertible) throws -> Tensor {
     try Torch.specialChebyshevPolynomialWNScalar(self, n)
   }
 
   /// The operator `special_chebyshev_polynomial_w.n_scalar`.
-  ///
-  ///     special_chebyshev_polynomial_w.n_scalar(Tensor x, Scalar n) -> Tensor
-  ///
-  /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
   public func specialChebyshevPolynomialW(_ n: any ScalarConvertible) throws -> Tensor {
     try Torch.specialChebyshevPolynomialWNScalar(self, n)
   }
 
   /// The operator `special_chebyshev_polynomial_w.n_scalar_out`.
-  ///
-  ///     special_chebyshev_polynomial_w.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func specialChebyshevPolynomialWNScalarOut(
     _ n: any ScalarConvertible,
@@ -10110,275 +8402,159 @@ extension Tensor {
   }
 
   /// The operator `special_chebyshev_polynomial_w.out`.
-  ///
-  ///     special_chebyshev_polynomial_w.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func specialChebyshevPolynomialWOut(_ n: Tensor, out: Tensor) throws -> Tensor {
     try Torch.specialChebyshevPolynomialWOut(self, n, out: out)
   }
 
   /// The operator `special_digamma`.
-  ///
-  ///     special_digamma(Tensor self) -> Tensor
-  ///
-  /// Module: special.
   public func specialDigamma() throws -> Tensor {
     try Torch.specialDigamma(self)
   }
 
   /// The operator `special_digamma.out`.
-  ///
-  ///     special_digamma.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special.
   @discardableResult
   public func specialDigammaOut(out: Tensor) throws -> Tensor {
     try Torch.specialDigammaOut(self, out: out)
   }
 
   /// The operator `special_entr`.
-  ///
-  ///     special_entr(Tensor self) -> Tensor
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func specialEntr() throws -> Tensor {
     try Torch.specialEntr(self)
   }
 
   /// The operator `special_entr.out`.
-  ///
-  ///     special_entr.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func specialEntrOut(out: Tensor) throws -> Tensor {
     try Torch.specialEntrOut(self, out: out)
   }
 
   /// The operator `special_erf`.
-  ///
-  ///     special_erf(Tensor self) -> Tensor
-  ///
-  /// Module: special.
   public func specialErf() throws -> Tensor {
     try Torch.specialErf(self)
   }
 
   /// The operator `special_erf.out`.
-  ///
-  ///     special_erf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special.
   @discardableResult
   public func specialErfOut(out: Tensor) throws -> Tensor {
     try Torch.specialErfOut(self, out: out)
   }
 
   /// The operator `special_erfc`.
-  ///
-  ///     special_erfc(Tensor self) -> Tensor
-  ///
-  /// Module: special.
   public func specialErfc() throws -> Tensor {
     try Torch.specialErfc(self)
   }
 
   /// The operator `special_erfc.out`.
-  ///
-  ///     special_erfc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special.
   @discardableResult
   public func specialErfcOut(out: Tensor) throws -> Tensor {
     try Torch.specialErfcOut(self, out: out)
   }
 
   /// The operator `special_erfcx`.
-  ///
-  ///     special_erfcx(Tensor self) -> Tensor
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func specialErfcx() throws -> Tensor {
     try Torch.specialErfcx(self)
   }
 
   /// The operator `special_erfcx.out`.
-  ///
-  ///     special_erfcx.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func specialErfcxOut(out: Tensor) throws -> Tensor {
     try Torch.specialErfcxOut(self, out: out)
   }
 
   /// The operator `special_erfinv`.
-  ///
-  ///     special_erfinv(Tensor self) -> Tensor
-  ///
-  /// Module: special.
   public func specialErfinv() throws -> Tensor {
     try Torch.specialErfinv(self)
   }
 
   /// The operator `special_erfinv.out`.
-  ///
-  ///     special_erfinv.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special.
   @discardableResult
   public func specialErfinvOut(out: Tensor) throws -> Tensor {
     try Torch.specialErfinvOut(self, out: out)
   }
 
   /// The operator `special_exp2`.
-  ///
-  ///     special_exp2(Tensor self) -> Tensor
-  ///
-  /// Module: special.
   public func specialExp2() throws -> Tensor {
     try Torch.specialExp2(self)
   }
 
   /// The operator `special_exp2.out`.
-  ///
-  ///     special_exp2.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special.
   @discardableResult
   public func specialExp2Out(out: Tensor) throws -> Tensor {
     try Torch.specialExp2Out(self, out: out)
   }
 
   /// The operator `special_expit`.
-  ///
-  ///     special_expit(Tensor self) -> Tensor
-  ///
-  /// Module: special.
   public func specialExpit() throws -> Tensor {
     try Torch.specialExpit(self)
   }
 
   /// The operator `special_expit.out`.
-  ///
-  ///     special_expit.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special.
   @discardableResult
   public func specialExpitOut(out: Tensor) throws -> Tensor {
     try Torch.specialExpitOut(self, out: out)
   }
 
   /// The operator `special_expm1`.
-  ///
-  ///     special_expm1(Tensor self) -> Tensor
-  ///
-  /// Module: special.
   public func specialExpm1() throws -> Tensor {
     try Torch.specialExpm1(self)
   }
 
   /// The operator `special_expm1.out`.
-  ///
-  ///     special_expm1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special.
   @discardableResult
   public func specialExpm1Out(out: Tensor) throws -> Tensor {
     try Torch.specialExpm1Out(self, out: out)
   }
 
   /// The operator `special_gammainc`.
-  ///
-  ///     special_gammainc(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Module: special.
   public func specialGammainc(_ other: Tensor) throws -> Tensor {
     try Torch.specialGammainc(self, other)
   }
 
   /// The operator `special_gammainc.out`.
-  ///
-  ///     special_gammainc.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special.
   @discardableResult
   public func specialGammaincOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.specialGammaincOut(self, other, out: out)
   }
 
   /// The operator `special_gammaincc`.
-  ///
-  ///     special_gammaincc(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Module: special.
   public func specialGammaincc(_ other: Tensor) throws -> Tensor {
     try Torch.specialGammaincc(self, other)
   }
 
   /// The operator `special_gammaincc.out`.
-  ///
-  ///     special_gammaincc.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special.
   @discardableResult
   public func specialGammainccOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.specialGammainccOut(self, other, out: out)
   }
 
   /// The operator `special_gammaln`.
-  ///
-  ///     special_gammaln(Tensor self) -> Tensor
-  ///
-  /// Module: special.
   public func specialGammaln() throws -> Tensor {
     try Torch.specialGammaln(self)
   }
 
   /// The operator `special_gammaln.out`.
-  ///
-  ///     special_gammaln.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special.
   @discardableResult
   public func specialGammalnOut(out: Tensor) throws -> Tensor {
     try Torch.specialGammalnOut(self, out: out)
   }
 
   /// The operator `special_hermite_polynomial_h`.
-  ///
-  ///     special_hermite_polynomial_h(Tensor x, Tensor n) -> Tensor
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func specialHermitePolynomialH(_ n: Tensor) throws -> Tensor {
     try Torch.specialHermitePolynomialH(self, n)
   }
 
   /// The operator `special_hermite_polynomial_h.n_scalar`.
-  ///
-  ///     special_hermite_polynomial_h.n_scalar(Tensor x, Scalar n) -> Tensor
-  ///
-  /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
   public func specialHermitePolynomialHNScalar(_ n: any ScalarConvertible) throws -> Tensor {
     try Torch.specialHermitePolynomialHNScalar(self, n)
   }
 
   /// The operator `special_hermite_polynomial_h.n_scalar`.
-  ///
-  ///     special_hermite_polynomial_h.n_scalar(Tensor x, Scalar n) -> Tensor
-  ///
-  /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
   public func specialHermitePolynomialH(_ n: any ScalarConvertible) throws -> Tensor {
     try Torch.specialHermitePolynomialHNScalar(self, n)
   }
 
   /// The operator `special_hermite_polynomial_h.n_scalar_out`.
-  ///
-  ///     special_hermite_polynomial_h.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func specialHermitePolynomialHNScalarOut(
     _ n: any ScalarConvertible,
@@ -10388,47 +8564,27 @@ extension Tensor {
   }
 
   /// The operator `special_hermite_polynomial_h.out`.
-  ///
-  ///     special_hermite_polynomial_h.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func specialHermitePolynomialHOut(_ n: Tensor, out: Tensor) throws -> Tensor {
     try Torch.specialHermitePolynomialHOut(self, n, out: out)
   }
 
   /// The operator `special_hermite_polynomial_he`.
-  ///
-  ///     special_hermite_polynomial_he(Tensor x, Tensor n) -> Tensor
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func specialHermitePolynomialHe(_ n: Tensor) throws -> Tensor {
     try Torch.specialHermitePolynomialHe(self, n)
   }
 
   /// The operator `special_hermite_polynomial_he.n_scalar`.
-  ///
-  ///     special_hermite_polynomial_he.n_scalar(Tensor x, Scalar n) -> Tensor
-  ///
-  /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
   public func specialHermitePolynomialHeNScalar(_ n: any ScalarConvertible) throws -> Tensor {
     try Torch.specialHermitePolynomialHeNScalar(self, n)
   }
 
   /// The operator `special_hermite_polynomial_he.n_scalar`.
-  ///
-  ///     special_hermite_polynomial_he.n_scalar(Tensor x, Scalar n) -> Tensor
-  ///
-  /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
   public func specialHermitePolynomialHe(_ n: any ScalarConvertible) throws -> Tensor {
     try Torch.specialHermitePolynomialHeNScalar(self, n)
   }
 
   /// The operator `special_hermite_polynomial_he.n_scalar_out`.
-  ///
-  ///     special_hermite_polynomial_he.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func specialHermitePolynomialHeNScalarOut(
     _ n: any ScalarConvertible,
@@ -10438,123 +8594,71 @@ extension Tensor {
   }
 
   /// The operator `special_hermite_polynomial_he.out`.
-  ///
-  ///     special_hermite_polynomial_he.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func specialHermitePolynomialHeOut(_ n: Tensor, out: Tensor) throws -> Tensor {
     try Torch.specialHermitePolynomialHeOut(self, n, out: out)
   }
 
   /// The operator `special_i0`.
-  ///
-  ///     special_i0(Tensor self) -> Tensor
-  ///
-  /// Module: special.
   public func specialI0() throws -> Tensor {
     try Torch.specialI0(self)
   }
 
   /// The operator `special_i0.out`.
-  ///
-  ///     special_i0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special.
   @discardableResult
   public func specialI0Out(out: Tensor) throws -> Tensor {
     try Torch.specialI0Out(self, out: out)
   }
 
   /// The operator `special_i0e`.
-  ///
-  ///     special_i0e(Tensor self) -> Tensor
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func specialI0e() throws -> Tensor {
     try Torch.specialI0e(self)
   }
 
   /// The operator `special_i0e.out`.
-  ///
-  ///     special_i0e.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func specialI0eOut(out: Tensor) throws -> Tensor {
     try Torch.specialI0eOut(self, out: out)
   }
 
   /// The operator `special_i1`.
-  ///
-  ///     special_i1(Tensor self) -> Tensor
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func specialI1() throws -> Tensor {
     try Torch.specialI1(self)
   }
 
   /// The operator `special_i1.out`.
-  ///
-  ///     special_i1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func specialI1Out(out: Tensor) throws -> Tensor {
     try Torch.specialI1Out(self, out: out)
   }
 
   /// The operator `special_i1e`.
-  ///
-  ///     special_i1e(Tensor self) -> Tensor
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func specialI1e() throws -> Tensor {
     try Torch.specialI1e(self)
   }
 
   /// The operator `special_i1e.out`.
-  ///
-  ///     special_i1e.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func specialI1eOut(out: Tensor) throws -> Tensor {
     try Torch.specialI1eOut(self, out: out)
   }
 
   /// The operator `special_laguerre_polynomial_l`.
-  ///
-  ///     special_laguerre_polynomial_l(Tensor x, Tensor n) -> Tensor
-  ///
-  /// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
   public func specialLaguerrePolynomialL(_ n: Tensor) throws -> Tensor {
     try Torch.specialLaguerrePolynomialL(self, n)
   }
 
   /// The operator `special_laguerre_polynomial_l.n_scalar`.
-  ///
-  ///     special_laguerre_polynomial_l.n_scalar(Tensor x, Scalar n) -> Tensor
-  ///
-  /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
   public func specialLaguerrePolynomialLNScalar(_ n: any ScalarConvertible) throws -> Tensor {
     try Torch.specialLaguerrePolynomialLNScalar(self, n)
   }
 
   /// The operator `special_laguerre_polynomial_l.n_scalar`.
-  ///
-  ///     special_laguerre_polynomial_l.n_scalar(Tensor x, Scalar n) -> Tensor
-  ///
-  /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
   public func specialLaguerrePolynomialL(_ n: any ScalarConvertible) throws -> Tensor {
     try Torch.specialLaguerrePolynomialLNScalar(self, n)
   }
 
   /// The operator `special_laguerre_polynomial_l.n_scalar_out`.
-  ///
-  ///     special_laguerre_polynomial_l.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func specialLaguerrePolynomialLNScalarOut(
     _ n: any ScalarConvertible,
@@ -10564,47 +8668,27 @@ extension Tensor {
   }
 
   /// The operator `special_laguerre_polynomial_l.out`.
-  ///
-  ///     special_laguerre_polynomial_l.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
   @discardableResult
   public func specialLaguerrePolynomialLOut(_ n: Tensor, out: Tensor) throws -> Tensor {
     try Torch.specialLaguerrePolynomialLOut(self, n, out: out)
   }
 
   /// The operator `special_legendre_polynomial_p`.
-  ///
-  ///     special_legendre_polynomial_p(Tensor x, Tensor n) -> Tensor
-  ///
-  /// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
   public func specialLegendrePolynomialP(_ n: Tensor) throws -> Tensor {
     try Torch.specialLegendrePolynomialP(self, n)
   }
 
   /// The operator `special_legendre_polynomial_p.n_scalar`.
-  ///
-  ///     special_legendre_polynomial_p.n_scalar(Tensor x, Scalar n) -> Tensor
-  ///
-  /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
   public func specialLegendrePolynomialPNScalar(_ n: any ScalarConvertible) throws -> Tensor {
     try Torch.specialLegendrePolynomialPNScalar(self, n)
   }
 
   /// The operator `special_legendre_polynomial_p.n_scalar`.
-  ///
-  ///     special_legendre_polynomial_p.n_scalar(Tensor x, Scalar n) -> Tensor
-  ///
-  /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
   public func specialLegendrePolynomialP(_ n: any ScalarConvertible) throws -> Tensor {
     try Torch.specialLegendrePolynomialPNScalar(self, n)
   }
 
   /// The operator `special_legendre_polynomial_p.n_scalar_out`.
-  ///
-  ///     special_legendre_polynomial_p.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func specialLegendrePolynomialPNScalarOut(
     _ n: any ScalarConvertible,
@@ -10614,342 +8698,198 @@ extension Tensor {
   }
 
   /// The operator `special_legendre_polynomial_p.out`.
-  ///
-  ///     special_legendre_polynomial_p.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
   @discardableResult
   public func specialLegendrePolynomialPOut(_ n: Tensor, out: Tensor) throws -> Tensor {
     try Torch.specialLegendrePolynomialPOut(self, n, out: out)
   }
 
   /// The operator `special_log1p`.
-  ///
-  ///     special_log1p(Tensor self) -> Tensor
-  ///
-  /// Module: special.
   public func specialLog1p() throws -> Tensor {
     try Torch.specialLog1p(self)
   }
 
   /// The operator `special_log1p.out`.
-  ///
-  ///     special_log1p.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special.
   @discardableResult
   public func specialLog1pOut(out: Tensor) throws -> Tensor {
     try Torch.specialLog1pOut(self, out: out)
   }
 
   /// The operator `special_log_ndtr`.
-  ///
-  ///     special_log_ndtr(Tensor self) -> Tensor
-  ///
-  /// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
   public func specialLogNdtr() throws -> Tensor {
     try Torch.specialLogNdtr(self)
   }
 
   /// The operator `special_log_ndtr.out`.
-  ///
-  ///     special_log_ndtr.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
   @discardableResult
   public func specialLogNdtrOut(out: Tensor) throws -> Tensor {
     try Torch.specialLogNdtrOut(self, out: out)
   }
 
   /// The operator `special_log_softmax`.
-  ///
-  ///     special_log_softmax(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
-  ///
-  /// Module: special.
   public func specialLogSoftmax(dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.specialLogSoftmax(self, dim: dim, dtype: dtype)
   }
 
   /// The operator `special_logit`.
-  ///
-  ///     special_logit(Tensor self, float? eps=None) -> Tensor
-  ///
-  /// Module: special.
   public func specialLogit(eps: Double? = nil) throws -> Tensor {
     try Torch.specialLogit(self, eps: eps)
   }
 
   /// The operator `special_logit.out`.
-  ///
-  ///     special_logit.out(Tensor self, float? eps=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special.
   @discardableResult
   public func specialLogitOut(out: Tensor, eps: Double? = nil) throws -> Tensor {
     try Torch.specialLogitOut(self, out: out, eps: eps)
   }
 
   /// The operator `special_logsumexp`.
-  ///
-  ///     special_logsumexp(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
-  ///
-  /// Module: special.
   public func specialLogsumexp(dim: [Int], keepdim: Bool = false) throws -> Tensor {
     try Torch.specialLogsumexp(self, dim: dim, keepdim: keepdim)
   }
 
   /// The operator `special_logsumexp.out`.
-  ///
-  ///     special_logsumexp.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special.
   @discardableResult
   public func specialLogsumexpOut(dim: [Int], out: Tensor, keepdim: Bool = false) throws -> Tensor {
     try Torch.specialLogsumexpOut(self, dim: dim, out: out, keepdim: keepdim)
   }
 
   /// The operator `special_modified_bessel_i0`.
-  ///
-  ///     special_modified_bessel_i0(Tensor self) -> Tensor
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func specialModifiedBesselI0() throws -> Tensor {
     try Torch.specialModifiedBesselI0(self)
   }
 
   /// The operator `special_modified_bessel_i0.out`.
-  ///
-  ///     special_modified_bessel_i0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func specialModifiedBesselI0Out(out: Tensor) throws -> Tensor {
     try Torch.specialModifiedBesselI0Out(self, out: out)
   }
 
   /// The operator `special_modified_bessel_i1`.
-  ///
-  ///     special_modified_bessel_i1(Tensor self) -> Tensor
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func specialModifiedBesselI1() throws -> Tensor {
     try Torch.specialModifiedBesselI1(self)
   }
 
   /// The operator `special_modified_bessel_i1.out`.
-  ///
-  ///     special_modified_bessel_i1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func specialModifiedBesselI1Out(out: Tensor) throws -> Tensor {
     try Torch.specialModifiedBesselI1Out(self, out: out)
   }
 
   /// The operator `special_modified_bessel_k0`.
-  ///
-  ///     special_modified_bessel_k0(Tensor self) -> Tensor
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func specialModifiedBesselK0() throws -> Tensor {
     try Torch.specialModifiedBesselK0(self)
   }
 
   /// The operator `special_modified_bessel_k0.out`.
-  ///
-  ///     special_modified_bessel_k0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func specialModifiedBesselK0Out(out: Tensor) throws -> Tensor {
     try Torch.specialModifiedBesselK0Out(self, out: out)
   }
 
   /// The operator `special_modified_bessel_k1`.
-  ///
-  ///     special_modified_bessel_k1(Tensor self) -> Tensor
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func specialModifiedBesselK1() throws -> Tensor {
     try Torch.specialModifiedBesselK1(self)
   }
 
   /// The operator `special_modified_bessel_k1.out`.
-  ///
-  ///     special_modified_bessel_k1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func specialModifiedBesselK1Out(out: Tensor) throws -> Tensor {
     try Torch.specialModifiedBesselK1Out(self, out: out)
   }
 
   /// The operator `special_multigammaln`.
-  ///
-  ///     special_multigammaln(Tensor self, int p) -> Tensor
-  ///
-  /// Module: special.
   public func specialMultigammaln(p: Int) throws -> Tensor {
     try Torch.specialMultigammaln(self, p: p)
   }
 
   /// The operator `special_multigammaln.out`.
-  ///
-  ///     special_multigammaln.out(Tensor self, int p, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special.
   @discardableResult
   public func specialMultigammalnOut(p: Int, out: Tensor) throws -> Tensor {
     try Torch.specialMultigammalnOut(self, p: p, out: out)
   }
 
   /// The operator `special_ndtr`.
-  ///
-  ///     special_ndtr(Tensor self) -> Tensor
-  ///
-  /// Module: special.
   public func specialNdtr() throws -> Tensor {
     try Torch.specialNdtr(self)
   }
 
   /// The operator `special_ndtr.out`.
-  ///
-  ///     special_ndtr.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special.
   @discardableResult
   public func specialNdtrOut(out: Tensor) throws -> Tensor {
     try Torch.specialNdtrOut(self, out: out)
   }
 
   /// The operator `special_ndtri`.
-  ///
-  ///     special_ndtri(Tensor self) -> Tensor
-  ///
-  /// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
   public func specialNdtri() throws -> Tensor {
     try Torch.specialNdtri(self)
   }
 
   /// The operator `special_ndtri.out`.
-  ///
-  ///     special_ndtri.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
   @discardableResult
   public func specialNdtriOut(out: Tensor) throws -> Tensor {
     try Torch.specialNdtriOut(self, out: out)
   }
 
   /// The operator `special_polygamma`.
-  ///
-  ///     special_polygamma(int n, Tensor self) -> Tensor
-  ///
-  /// Module: special.
   public func specialPolygamma(n: Int) throws -> Tensor {
     try Torch.specialPolygamma(n: n, self)
   }
 
   /// The operator `special_polygamma.out`.
-  ///
-  ///     special_polygamma.out(int n, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special.
   @discardableResult
   public func specialPolygammaOut(n: Int, out: Tensor) throws -> Tensor {
     try Torch.specialPolygammaOut(n: n, self, out: out)
   }
 
   /// The operator `special_psi`.
-  ///
-  ///     special_psi(Tensor self) -> Tensor
-  ///
-  /// Module: special.
   public func specialPsi() throws -> Tensor {
     try Torch.specialPsi(self)
   }
 
   /// The operator `special_psi.out`.
-  ///
-  ///     special_psi.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special.
   @discardableResult
   public func specialPsiOut(out: Tensor) throws -> Tensor {
     try Torch.specialPsiOut(self, out: out)
   }
 
   /// The operator `special_round`.
-  ///
-  ///     special_round(Tensor self, *, int decimals=0) -> Tensor
-  ///
-  /// Module: special.
   public func specialRound(decimals: Int = 0) throws -> Tensor {
     try Torch.specialRound(self, decimals: decimals)
   }
 
   /// The operator `special_round.out`.
-  ///
-  ///     special_round.out(Tensor self, *, int decimals=0, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special.
   @discardableResult
   public func specialRoundOut(out: Tensor, decimals: Int = 0) throws -> Tensor {
     try Torch.specialRoundOut(self, out: out, decimals: decimals)
   }
 
   /// The operator `special_scaled_modified_bessel_k0`.
-  ///
-  ///     special_scaled_modified_bessel_k0(Tensor x) -> Tensor
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func specialScaledModifiedBesselK0() throws -> Tensor {
     try Torch.specialScaledModifiedBesselK0(self)
   }
 
   /// The operator `special_scaled_modified_bessel_k0.out`.
-  ///
-  ///     special_scaled_modified_bessel_k0.out(Tensor x, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func specialScaledModifiedBesselK0Out(out: Tensor) throws -> Tensor {
     try Torch.specialScaledModifiedBesselK0Out(self, out: out)
   }
 
   /// The operator `special_scaled_modified_bessel_k1`.
-  ///
-  ///     special_scaled_modified_bessel_k1(Tensor x) -> Tensor
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func specialScaledModifiedBesselK1() throws -> Tensor {
     try Torch.specialScaledModifiedBesselK1(self)
   }
 
   /// The operator `special_scaled_modified_bessel_k1.out`.
-  ///
-  ///     special_scaled_modified_bessel_k1.out(Tensor x, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func specialScaledModifiedBesselK1Out(out: Tensor) throws -> Tensor {
     try Torch.specialScaledModifiedBesselK1Out(self, out: out)
   }
 
   /// The operator `special_shifted_chebyshev_polynomial_t`.
-  ///
-  ///     special_shifted_chebyshev_polynomial_t(Tensor x, Tensor n) -> Tensor
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func specialShiftedChebyshevPolynomialT(_ n: Tensor) throws -> Tensor {
     try Torch.specialShiftedChebyshevPolynomialT(self, n)
   }
 
   /// The operator `special_shifted_chebyshev_polynomial_t.n_scalar`.
-  ///
-  ///     special_shifted_chebyshev_polynomial_t.n_scalar(Tensor x, Scalar n) -> Tensor
-  ///
-  /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
   public func specialShiftedChebyshevPolynomialTNScalar(
     _ n: any ScalarConvertible
   ) throws -> Tensor {
@@ -10957,19 +8897,11 @@ extension Tensor {
   }
 
   /// The operator `special_shifted_chebyshev_polynomial_t.n_scalar`.
-  ///
-  ///     special_shifted_chebyshev_polynomial_t.n_scalar(Tensor x, Scalar n) -> Tensor
-  ///
-  /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
   public func specialShiftedChebyshevPolynomialT(_ n: any ScalarConvertible) throws -> Tensor {
     try Torch.specialShiftedChebyshevPolynomialTNScalar(self, n)
   }
 
   /// The operator `special_shifted_chebyshev_polynomial_t.n_scalar_out`.
-  ///
-  ///     special_shifted_chebyshev_polynomial_t.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func specialShiftedChebyshevPolynomialTNScalarOut(
     _ n: any ScalarConvertible,
@@ -10979,29 +8911,17 @@ extension Tensor {
   }
 
   /// The operator `special_shifted_chebyshev_polynomial_t.out`.
-  ///
-  ///     special_shifted_chebyshev_polynomial_t.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func specialShiftedChebyshevPolynomialTOut(_ n: Tensor, out: Tensor) throws -> Tensor {
     try Torch.specialShiftedChebyshevPolynomialTOut(self, n, out: out)
   }
 
   /// The operator `special_shifted_chebyshev_polynomial_u`.
-  ///
-  ///     special_shifted_chebyshev_polynomial_u(Tensor x, Tensor n) -> Tensor
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func specialShiftedChebyshevPolynomialU(_ n: Tensor) throws -> Tensor {
     try Torch.specialShiftedChebyshevPolynomialU(self, n)
   }
 
   /// The operator `special_shifted_chebyshev_polynomial_u.n_scalar`.
-  ///
-  ///     special_shifted_chebyshev_polynomial_u.n_scalar(Tensor x, Scalar n) -> Tensor
-  ///
-  /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
   public func specialShiftedChebyshevPolynomialUNScalar(
     _ n: any ScalarConvertible
   ) throws -> Tensor {
@@ -11009,19 +8929,11 @@ extension Tensor {
   }
 
   /// The operator `special_shifted_chebyshev_polynomial_u.n_scalar`.
-  ///
-  ///     special_shifted_chebyshev_polynomial_u.n_scalar(Tensor x, Scalar n) -> Tensor
-  ///
-  /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
   public func specialShiftedChebyshevPolynomialU(_ n: any ScalarConvertible) throws -> Tensor {
     try Torch.specialShiftedChebyshevPolynomialUNScalar(self, n)
   }
 
   /// The operator `special_shifted_chebyshev_polynomial_u.n_scalar_out`.
-  ///
-  ///     special_shifted_chebyshev_polynomial_u.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func specialShiftedChebyshevPolynomialUNScalarOut(
     _ n: any ScalarConvertible,
@@ -11031,29 +8943,17 @@ extension Tensor {
   }
 
   /// The operator `special_shifted_chebyshev_polynomial_u.out`.
-  ///
-  ///     special_shifted_chebyshev_polynomial_u.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func specialShiftedChebyshevPolynomialUOut(_ n: Tensor, out: Tensor) throws -> Tensor {
     try Torch.specialShiftedChebyshevPolynomialUOut(self, n, out: out)
   }
 
   /// The operator `special_shifted_chebyshev_polynomial_v`.
-  ///
-  ///     special_shifted_chebyshev_polynomial_v(Tensor x, Tensor n) -> Tensor
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func specialShiftedChebyshevPolynomialV(_ n: Tensor) throws -> Tensor {
     try Torch.specialShiftedChebyshevPolynomialV(self, n)
   }
 
   /// The operator `special_shifted_chebyshev_polynomial_v.n_scalar`.
-  ///
-  ///     special_shifted_chebyshev_polynomial_v.n_scalar(Tensor x, Scalar n) -> Tensor
-  ///
-  /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
   public func specialShiftedChebyshevPolynomialVNScalar(
     _ n: any ScalarConvertible
   ) throws -> Tensor {
@@ -11061,19 +8961,11 @@ extension Tensor {
   }
 
   /// The operator `special_shifted_chebyshev_polynomial_v.n_scalar`.
-  ///
-  ///     special_shifted_chebyshev_polynomial_v.n_scalar(Tensor x, Scalar n) -> Tensor
-  ///
-  /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
   public func specialShiftedChebyshevPolynomialV(_ n: any ScalarConvertible) throws -> Tensor {
     try Torch.specialShiftedChebyshevPolynomialVNScalar(self, n)
   }
 
   /// The operator `special_shifted_chebyshev_polynomial_v.n_scalar_out`.
-  ///
-  ///     special_shifted_chebyshev_polynomial_v.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func specialShiftedChebyshevPolynomialVNScalarOut(
     _ n: any ScalarConvertible,
@@ -11083,29 +8975,17 @@ extension Tensor {
   }
 
   /// The operator `special_shifted_chebyshev_polynomial_v.out`.
-  ///
-  ///     special_shifted_chebyshev_polynomial_v.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func specialShiftedChebyshevPolynomialVOut(_ n: Tensor, out: Tensor) throws -> Tensor {
     try Torch.specialShiftedChebyshevPolynomialVOut(self, n, out: out)
   }
 
   /// The operator `special_shifted_chebyshev_polynomial_w`.
-  ///
-  ///     special_shifted_chebyshev_polynomial_w(Tensor x, Tensor n) -> Tensor
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func specialShiftedChebyshevPolynomialW(_ n: Tensor) throws -> Tensor {
     try Torch.specialShiftedChebyshevPolynomialW(self, n)
   }
 
   /// The operator `special_shifted_chebyshev_polynomial_w.n_scalar`.
-  ///
-  ///     special_shifted_chebyshev_polynomial_w.n_scalar(Tensor x, Scalar n) -> Tensor
-  ///
-  /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
   public func specialShiftedChebyshevPolynomialWNScalar(
     _ n: any ScalarConvertible
   ) throws -> Tensor {
@@ -11113,19 +8993,11 @@ extension Tensor {
   }
 
   /// The operator `special_shifted_chebyshev_polynomial_w.n_scalar`.
-  ///
-  ///     special_shifted_chebyshev_polynomial_w.n_scalar(Tensor x, Scalar n) -> Tensor
-  ///
-  /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
   public func specialShiftedChebyshevPolynomialW(_ n: any ScalarConvertible) throws -> Tensor {
     try Torch.specialShiftedChebyshevPolynomialWNScalar(self, n)
   }
 
   /// The operator `special_shifted_chebyshev_polynomial_w.n_scalar_out`.
-  ///
-  ///     special_shifted_chebyshev_polynomial_w.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func specialShiftedChebyshevPolynomialWNScalarOut(
     _ n: any ScalarConvertible,
@@ -11135,94 +9007,54 @@ extension Tensor {
   }
 
   /// The operator `special_shifted_chebyshev_polynomial_w.out`.
-  ///
-  ///     special_shifted_chebyshev_polynomial_w.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func specialShiftedChebyshevPolynomialWOut(_ n: Tensor, out: Tensor) throws -> Tensor {
     try Torch.specialShiftedChebyshevPolynomialWOut(self, n, out: out)
   }
 
   /// The operator `special_sinc`.
-  ///
-  ///     special_sinc(Tensor self) -> Tensor
-  ///
-  /// Module: special.
   public func specialSinc() throws -> Tensor {
     try Torch.specialSinc(self)
   }
 
   /// The operator `special_sinc.out`.
-  ///
-  ///     special_sinc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special.
   @discardableResult
   public func specialSincOut(out: Tensor) throws -> Tensor {
     try Torch.specialSincOut(self, out: out)
   }
 
   /// The operator `special_softmax`.
-  ///
-  ///     special_softmax(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
-  ///
-  /// Module: special.
   public func specialSoftmax(dim: Int, dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.specialSoftmax(self, dim: dim, dtype: dtype)
   }
 
   /// The operator `special_spherical_bessel_j0`.
-  ///
-  ///     special_spherical_bessel_j0(Tensor x) -> Tensor
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func specialSphericalBesselJ0() throws -> Tensor {
     try Torch.specialSphericalBesselJ0(self)
   }
 
   /// The operator `special_spherical_bessel_j0.out`.
-  ///
-  ///     special_spherical_bessel_j0.out(Tensor x, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func specialSphericalBesselJ0Out(out: Tensor) throws -> Tensor {
     try Torch.specialSphericalBesselJ0Out(self, out: out)
   }
 
   /// The operator `special_xlog1py`.
-  ///
-  ///     special_xlog1py(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func specialXlog1py(_ other: Tensor) throws -> Tensor {
     try Torch.specialXlog1py(self, other)
   }
 
   /// The operator `special_xlog1py.other_scalar`.
-  ///
-  ///     special_xlog1py.other_scalar(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
   public func specialXlog1pyScalar(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.specialXlog1pyScalar(self, other)
   }
 
   /// The operator `special_xlog1py.other_scalar`.
-  ///
-  ///     special_xlog1py.other_scalar(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
   public func specialXlog1py(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.specialXlog1pyScalar(self, other)
   }
 
   /// The operator `special_xlog1py.other_scalar_out`.
-  ///
-  ///     special_xlog1py.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func specialXlog1pyScalarOut(
     _ other: any ScalarConvertible,
@@ -11232,412 +9064,238 @@ extension Tensor {
   }
 
   /// The operator `special_xlog1py.out`.
-  ///
-  ///     special_xlog1py.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func specialXlog1pyOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.specialXlog1pyOut(self, other, out: out)
   }
 
   /// The operator `special_xlogy`.
-  ///
-  ///     special_xlogy(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Module: special.
   public func specialXlogy(_ other: Tensor) throws -> Tensor {
     try Torch.specialXlogy(self, other)
   }
 
   /// The operator `special_xlogy.other_scalar`.
-  ///
-  ///     special_xlogy.other_scalar(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Module: special.
   public func specialXlogyScalar(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.specialXlogyScalar(self, other)
   }
 
   /// The operator `special_xlogy.other_scalar`.
-  ///
-  ///     special_xlogy.other_scalar(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Module: special.
   public func specialXlogy(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.specialXlogyScalar(self, other)
   }
 
   /// The operator `special_xlogy.other_scalar_out`.
-  ///
-  ///     special_xlogy.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special.
   @discardableResult
   public func specialXlogyScalarOut(_ other: any ScalarConvertible, out: Tensor) throws -> Tensor {
     try Torch.specialXlogyScalarOut(self, other, out: out)
   }
 
   /// The operator `special_xlogy.out`.
-  ///
-  ///     special_xlogy.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special.
   @discardableResult
   public func specialXlogyOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.specialXlogyOut(self, other, out: out)
   }
 
   /// The operator `special_zeta`.
-  ///
-  ///     special_zeta(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func specialZeta(_ other: Tensor) throws -> Tensor {
     try Torch.specialZeta(self, other)
   }
 
   /// The operator `special_zeta.other_scalar`.
-  ///
-  ///     special_zeta.other_scalar(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
   public func specialZetaScalar(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.specialZetaScalar(self, other)
   }
 
   /// The operator `special_zeta.other_scalar`.
-  ///
-  ///     special_zeta.other_scalar(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
   public func specialZeta(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.specialZetaScalar(self, other)
   }
 
   /// The operator `special_zeta.other_scalar_out`.
-  ///
-  ///     special_zeta.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func specialZetaScalarOut(_ other: any ScalarConvertible, out: Tensor) throws -> Tensor {
     try Torch.specialZetaScalarOut(self, other, out: out)
   }
 
   /// The operator `special_zeta.out`.
-  ///
-  ///     special_zeta.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func specialZetaOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.specialZetaOut(self, other, out: out)
   }
 
   /// The operator `split.Tensor`.
-  ///
-  ///     split.Tensor(Tensor(a -> *) self, SymInt split_size, int dim=0) -> Tensor(a)[]
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func split(splitSize: Int, dim: Int = 0) throws -> [Tensor] {
     try Torch.split(self, splitSize: splitSize, dim: dim)
   }
 
   /// The operator `split.sizes`.
-  ///
-  ///     split.sizes(Tensor(a -> *) self, SymInt[] split_size, int dim=0) -> Tensor(a)[]
-  ///
-  /// Kernels: CompositeImplicitAutograd.
   public func splitSizes(splitSize: [Int], dim: Int = 0) throws -> [Tensor] {
     try Torch.splitSizes(self, splitSize: splitSize, dim: dim)
   }
 
   /// The operator `split.sizes`.
-  ///
-  ///     split.sizes(Tensor(a -> *) self, SymInt[] split_size, int dim=0) -> Tensor(a)[]
-  ///
-  /// Kernels: CompositeImplicitAutograd.
   public func split(splitSize: [Int], dim: Int = 0) throws -> [Tensor] {
     try Torch.splitSizes(self, splitSize: splitSize, dim: dim)
   }
 
   /// The operator `split_copy.Tensor`.
-  ///
-  ///     split_copy.Tensor(Tensor self, SymInt split_size, int dim=0) -> Tensor[]
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public func splitCopy(splitSize: Int, dim: Int = 0) throws -> [Tensor] {
     try Torch.splitCopy(self, splitSize: splitSize, dim: dim)
   }
 
   /// The operator `split_copy.Tensor_out`.
-  ///
-  ///     split_copy.Tensor_out(Tensor self, SymInt split_size, int dim=0, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func splitCopyOut(splitSize: Int, out: [Tensor], dim: Int = 0) throws {
     try Torch.splitCopyOut(self, splitSize: splitSize, out: out, dim: dim)
   }
 
   /// The operator `split_with_sizes`.
-  ///
-  ///     split_with_sizes(Tensor(a -> *) self, SymInt[] split_sizes, int dim=0) -> Tensor(a)[]
-  ///
-  /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU. Tags: core.
   public func splitWithSizes(splitSizes: [Int], dim: Int = 0) throws -> [Tensor] {
     try Torch.splitWithSizes(self, splitSizes: splitSizes, dim: dim)
   }
 
   /// The operator `split_with_sizes_copy`.
-  ///
-  ///     split_with_sizes_copy(Tensor self, SymInt[] split_sizes, int dim=0) -> Tensor[]
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public func splitWithSizesCopy(splitSizes: [Int], dim: Int = 0) throws -> [Tensor] {
     try Torch.splitWithSizesCopy(self, splitSizes: splitSizes, dim: dim)
   }
 
   /// The operator `split_with_sizes_copy.out`.
-  ///
-  ///     split_with_sizes_copy.out(Tensor self, SymInt[] split_sizes, int dim=0, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public func splitWithSizesCopyOut(splitSizes: [Int], out: [Tensor], dim: Int = 0) throws {
     try Torch.splitWithSizesCopyOut(self, splitSizes: splitSizes, out: out, dim: dim)
   }
 
   /// The operator `sqrt`.
-  ///
-  ///     sqrt(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
   public func sqrt() throws -> Tensor {
     try Torch.sqrt(self)
   }
 
   /// The operator `sqrt.out`.
-  ///
-  ///     sqrt.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func sqrtOut(out: Tensor) throws -> Tensor {
     try Torch.sqrtOut(self, out: out)
   }
 
   /// The operator `sqrt_`.
-  ///
-  ///     sqrt_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func sqrtInPlace() throws -> Tensor {
     try Torch.sqrtInPlace(self)
   }
 
   /// The operator `square`.
-  ///
-  ///     square(Tensor self) -> Tensor
-  ///
-  /// Tags: pointwise.
   public func square() throws -> Tensor {
     try Torch.square(self)
   }
 
   /// The operator `square.out`.
-  ///
-  ///     square.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: pointwise.
   @discardableResult
   public func squareOut(out: Tensor) throws -> Tensor {
     try Torch.squareOut(self, out: out)
   }
 
   /// The operator `square_`.
-  ///
-  ///     square_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Tags: pointwise.
   @discardableResult
   public func squareInPlace() throws -> Tensor {
     try Torch.squareInPlace(self)
   }
 
   /// The operator `squeeze`.
-  ///
-  ///     squeeze(Tensor(a) self) -> Tensor(a)
-  ///
-  /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA.
   public func squeeze() throws -> Tensor {
     try Torch.squeeze(self)
   }
 
   /// The operator `squeeze.dim`.
-  ///
-  ///     squeeze.dim(Tensor(a) self, int dim) -> Tensor(a)
-  ///
-  /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA. Tags: core.
   public func squeezeDim(dim: Int) throws -> Tensor {
     try Torch.squeezeDim(self, dim: dim)
   }
 
   /// The operator `squeeze.dim`.
-  ///
-  ///     squeeze.dim(Tensor(a) self, int dim) -> Tensor(a)
-  ///
-  /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA. Tags: core.
   public func squeeze(dim: Int) throws -> Tensor {
     try Torch.squeezeDim(self, dim: dim)
   }
 
   /// The operator `squeeze.dims`.
-  ///
-  ///     squeeze.dims(Tensor(a) self, int[] dim) -> Tensor(a)
-  ///
-  /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA. Tags: core.
   public func squeezeDims(dim: [Int]) throws -> Tensor {
     try Torch.squeezeDims(self, dim: dim)
   }
 
   /// The operator `squeeze.dims`.
-  ///
-  ///     squeeze.dims(Tensor(a) self, int[] dim) -> Tensor(a)
-  ///
-  /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA. Tags: core.
   public func squeeze(dim: [Int]) throws -> Tensor {
     try Torch.squeezeDims(self, dim: dim)
   }
 
   /// The operator `squeeze_`.
-  ///
-  ///     squeeze_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: inplace_view.
   @discardableResult
   public func squeezeInPlace() throws -> Tensor {
     try Torch.squeezeInPlace(self)
   }
 
   /// The operator `squeeze_.dim`.
-  ///
-  ///     squeeze_.dim(Tensor(a!) self, int dim) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: inplace_view.
   @discardableResult
   public func squeezeDimInPlace(dim: Int) throws -> Tensor {
     try Torch.squeezeDimInPlace(self, dim: dim)
   }
 
   /// The operator `squeeze_.dim`.
-  ///
-  ///     squeeze_.dim(Tensor(a!) self, int dim) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: inplace_view.
   @discardableResult
   public func squeezeInPlace(dim: Int) throws -> Tensor {
     try Torch.squeezeDimInPlace(self, dim: dim)
   }
 
   /// The operator `squeeze_.dims`.
-  ///
-  ///     squeeze_.dims(Tensor(a!) self, int[] dim) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: inplace_view.
   @discardableResult
   public func squeezeDimsInPlace(dim: [Int]) throws -> Tensor {
     try Torch.squeezeDimsInPlace(self, dim: dim)
   }
 
   /// The operator `squeeze_.dims`.
-  ///
-  ///     squeeze_.dims(Tensor(a!) self, int[] dim) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: inplace_view.
   @discardableResult
   public func squeezeInPlace(dim: [Int]) throws -> Tensor {
     try Torch.squeezeDimsInPlace(self, dim: dim)
   }
 
   /// The operator `squeeze_copy`.
-  ///
-  ///     squeeze_copy(Tensor self) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public func squeezeCopy() throws -> Tensor {
     try Torch.squeezeCopy(self)
   }
 
   /// The operator `squeeze_copy.dim`.
-  ///
-  ///     squeeze_copy.dim(Tensor self, int dim) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public func squeezeCopyDim(dim: Int) throws -> Tensor {
     try Torch.squeezeCopyDim(self, dim: dim)
   }
 
   /// The operator `squeeze_copy.dim`.
-  ///
-  ///     squeeze_copy.dim(Tensor self, int dim) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public func squeezeCopy(dim: Int) throws -> Tensor {
     try Torch.squeezeCopyDim(self, dim: dim)
   }
 
   /// The operator `squeeze_copy.dim_out`.
-  ///
-  ///     squeeze_copy.dim_out(Tensor self, int dim, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, view_copy.
   @discardableResult
   public func squeezeCopyDimOut(dim: Int, out: Tensor) throws -> Tensor {
     try Torch.squeezeCopyDimOut(self, dim: dim, out: out)
   }
 
   /// The operator `squeeze_copy.dims`.
-  ///
-  ///     squeeze_copy.dims(Tensor self, int[] dim) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public func squeezeCopyDims(dim: [Int]) throws -> Tensor {
     try Torch.squeezeCopyDims(self, dim: dim)
   }
 
   /// The operator `squeeze_copy.dims`.
-  ///
-  ///     squeeze_copy.dims(Tensor self, int[] dim) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public func squeezeCopy(dim: [Int]) throws -> Tensor {
     try Torch.squeezeCopyDims(self, dim: dim)
   }
 
   /// The operator `squeeze_copy.dims_out`.
-  ///
-  ///     squeeze_copy.dims_out(Tensor self, int[] dim, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, view_copy.
   @discardableResult
   public func squeezeCopyDimsOut(dim: [Int], out: Tensor) throws -> Tensor {
     try Torch.squeezeCopyDimsOut(self, dim: dim, out: out)
   }
 
   /// The operator `squeeze_copy.out`.
-  ///
-  ///     squeeze_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, view_copy.
   @discardableResult
   public func squeezeCopyOut(out: Tensor) throws -> Tensor {
     try Torch.squeezeCopyOut(self, out: out)
   }
 
   /// The operator `sspaddmm`.
-  ///
-  ///     sspaddmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
   public func sspaddmm(
     _ mat1: Tensor,
     _ mat2: Tensor,
@@ -11648,10 +9306,6 @@ extension Tensor {
   }
 
   /// The operator `sspaddmm.out`.
-  ///
-  ///     sspaddmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, SparseCPU, SparseCUDA.
   @discardableResult
   public func sspaddmmOut(
     _ mat1: Tensor,
@@ -11664,19 +9318,11 @@ extension Tensor {
   }
 
   /// The operator `std`.
-  ///
-  ///     std(Tensor self, bool unbiased=True) -> Tensor
-  ///
-  /// Tags: reduction.
   public func stdUnbiased(unbiased: Bool = true) throws -> Tensor {
     try Torch.stdUnbiased(self, unbiased: unbiased)
   }
 
   /// The operator `std.correction`.
-  ///
-  ///     std.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: reduction.
   public func std(
     dim: [Int]? = nil,
     correction: (any ScalarConvertible)? = nil,
@@ -11686,10 +9332,6 @@ extension Tensor {
   }
 
   /// The operator `std.correction_out`.
-  ///
-  ///     std.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, QuantizedCPU, XPU. Tags: reduction.
   @discardableResult
   public func stdOut(
     out: Tensor,
@@ -11701,29 +9343,17 @@ extension Tensor {
   }
 
   /// The operator `std.dim`.
-  ///
-  ///     std.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor
-  ///
-  /// Tags: reduction.
   public func stdDim(dim: [Int]?, unbiased: Bool = true, keepdim: Bool = false) throws -> Tensor {
     try Torch.stdDim(self, dim: dim, unbiased: unbiased, keepdim: keepdim)
   }
 
   /// The operator `std.dim`.
-  ///
-  ///     std.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor
-  ///
-  /// Tags: reduction.
   @_disfavoredOverload
   public func std(dim: [Int]?, unbiased: Bool = true, keepdim: Bool = false) throws -> Tensor {
     try Torch.stdDim(self, dim: dim, unbiased: unbiased, keepdim: keepdim)
   }
 
   /// The operator `std.out`.
-  ///
-  ///     std.out(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: reduction.
   @discardableResult
   public func stdDimOut(
     dim: [Int]?,
@@ -11735,19 +9365,11 @@ extension Tensor {
   }
 
   /// The operator `std_mean`.
-  ///
-  ///     std_mean(Tensor self, bool unbiased=True) -> (Tensor, Tensor)
-  ///
-  /// Tags: reduction.
   public func stdMeanUnbiased(unbiased: Bool = true) throws -> (Tensor, Tensor) {
     try Torch.stdMeanUnbiased(self, unbiased: unbiased)
   }
 
   /// The operator `std_mean.correction`.
-  ///
-  ///     std_mean.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> (Tensor, Tensor)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
   public func stdMean(
     dim: [Int]? = nil,
     correction: (any ScalarConvertible)? = nil,
@@ -11757,10 +9379,6 @@ extension Tensor {
   }
 
   /// The operator `std_mean.correction_out`.
-  ///
-  ///     std_mean.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public func stdMeanOut(
     out0: Tensor,
@@ -11780,10 +9398,6 @@ extension Tensor {
   }
 
   /// The operator `std_mean.dim`.
-  ///
-  ///     std_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)
-  ///
-  /// Tags: reduction.
   public func stdMeanDim(
     dim: [Int]?,
     unbiased: Bool = true,
@@ -11793,10 +9407,6 @@ extension Tensor {
   }
 
   /// The operator `std_mean.dim`.
-  ///
-  ///     std_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)
-  ///
-  /// Tags: reduction.
   @_disfavoredOverload
   public func stdMean(
     dim: [Int]?,
@@ -11807,8 +9417,6 @@ extension Tensor {
   }
 
   /// The operator `stft`.
-  ///
-  ///     stft(Tensor self, int n_fft, int? hop_length=None, int? win_length=None, Tensor? window=None, bool normalized=False, bool? onesided=None, bool? return_complex=None, bool? align_to_window=None) -> Tensor
   public func stftUncentered(
     nFft: Int,
     hopLength: Int? = nil,
@@ -11833,8 +9441,6 @@ extension Tensor {
   }
 
   /// The operator `stft.center`.
-  ///
-  ///     stft.center(Tensor self, int n_fft, int? hop_length=None, int? win_length=None, Tensor? window=None, bool center=True, str pad_mode="reflect", bool normalized=False, bool? onesided=None, bool? return_complex=None, bool? align_to_window=None) -> Tensor
   public func stft(
     nFft: Int,
     hopLength: Int? = nil,
@@ -11863,24 +9469,16 @@ extension Tensor {
   }
 
   /// The operator `storage_offset`.
-  ///
-  ///     storage_offset(Tensor self) -> int
   public func storageOffset() throws -> Int {
     try Torch.storageOffset(self)
   }
 
   /// The operator `stride.int`.
-  ///
-  ///     stride.int(Tensor self, int dim) -> int
   public func stride(dim: Int) throws -> Int {
     try Torch.stride(self, dim: dim)
   }
 
   /// The operator `sub.Scalar`.
-  ///
-  ///     sub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
   public func subScalar(
     _ other: any ScalarConvertible,
     alpha: any ScalarConvertible = 1
@@ -11889,10 +9487,6 @@ extension Tensor {
   }
 
   /// The operator `sub.Scalar`.
-  ///
-  ///     sub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
   public func sub(
     _ other: any ScalarConvertible,
     alpha: any ScalarConvertible = 1
@@ -11901,10 +9495,6 @@ extension Tensor {
   }
 
   /// The operator `sub.Scalar_out`.
-  ///
-  ///     sub.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func subScalarOut(
     _ other: any ScalarConvertible,
@@ -11915,19 +9505,11 @@ extension Tensor {
   }
 
   /// The operator `sub.Tensor`.
-  ///
-  ///     sub.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU, ZeroTensor. Tags: core, pointwise.
   public func sub(_ other: Tensor, alpha: any ScalarConvertible = 1) throws -> Tensor {
     try Torch.sub(self, other, alpha: alpha)
   }
 
   /// The operator `sub.out`.
-  ///
-  ///     sub.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func subOut(
     _ other: Tensor,
@@ -11938,10 +9520,6 @@ extension Tensor {
   }
 
   /// The operator `sub_.Scalar`.
-  ///
-  ///     sub_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func subScalarInPlace(
     _ other: any ScalarConvertible,
@@ -11951,10 +9529,6 @@ extension Tensor {
   }
 
   /// The operator `sub_.Scalar`.
-  ///
-  ///     sub_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func subInPlace(
     _ other: any ScalarConvertible,
@@ -11964,18 +9538,12 @@ extension Tensor {
   }
 
   /// The operator `sub_.Tensor`.
-  ///
-  ///     sub_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func subInPlace(_ other: Tensor, alpha: any ScalarConvertible = 1) throws -> Tensor {
     try Torch.subInPlace(self, other, alpha: alpha)
   }
 
   /// The operator `subtract.Scalar`.
-  ///
-  ///     subtract.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
   public func subtractScalar(
     _ other: any ScalarConvertible,
     alpha: any ScalarConvertible = 1
@@ -11984,8 +9552,6 @@ extension Tensor {
   }
 
   /// The operator `subtract.Scalar`.
-  ///
-  ///     subtract.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
   public func subtract(
     _ other: any ScalarConvertible,
     alpha: any ScalarConvertible = 1
@@ -11994,15 +9560,11 @@ extension Tensor {
   }
 
   /// The operator `subtract.Tensor`.
-  ///
-  ///     subtract.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
   public func subtract(_ other: Tensor, alpha: any ScalarConvertible = 1) throws -> Tensor {
     try Torch.subtract(self, other, alpha: alpha)
   }
 
   /// The operator `subtract.out`.
-  ///
-  ///     subtract.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func subtractOut(
     _ other: Tensor,
@@ -12013,8 +9575,6 @@ extension Tensor {
   }
 
   /// The operator `subtract_.Scalar`.
-  ///
-  ///     subtract_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
   @discardableResult
   public func subtractScalarInPlace(
     _ other: any ScalarConvertible,
@@ -12024,8 +9584,6 @@ extension Tensor {
   }
 
   /// The operator `subtract_.Scalar`.
-  ///
-  ///     subtract_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
   @discardableResult
   public func subtractInPlace(
     _ other: any ScalarConvertible,
@@ -12035,27 +9593,17 @@ extension Tensor {
   }
 
   /// The operator `subtract_.Tensor`.
-  ///
-  ///     subtract_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)
   @discardableResult
   public func subtractInPlace(_ other: Tensor, alpha: any ScalarConvertible = 1) throws -> Tensor {
     try Torch.subtractInPlace(self, other, alpha: alpha)
   }
 
   /// The operator `sum`.
-  ///
-  ///     sum(Tensor self, *, ScalarType? dtype=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU. Tags: reduction.
   public func sum(dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.sum(self, dtype: dtype)
   }
 
   /// The operator `sum.IntList_out`.
-  ///
-  ///     sum.IntList_out(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
   @discardableResult
   public func sumDimOut(
     dim: [Int]?,
@@ -12067,10 +9615,6 @@ extension Tensor {
   }
 
   /// The operator `sum.dim_IntList`.
-  ///
-  ///     sum.dim_IntList(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, NestedTensorCPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, reduction.
   public func sumDim(
     dim: [Int]?,
     keepdim: Bool = false,
@@ -12080,36 +9624,22 @@ extension Tensor {
   }
 
   /// The operator `sum.dim_IntList`.
-  ///
-  ///     sum.dim_IntList(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, NestedTensorCPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, reduction.
   public func sum(dim: [Int]?, keepdim: Bool = false, dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.sumDim(self, dim: dim, keepdim: keepdim, dtype: dtype)
   }
 
   /// The operator `sum.out`.
-  ///
-  ///     sum.out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func sumOut(out: Tensor, dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.sumOut(self, out: out, dtype: dtype)
   }
 
   /// The operator `sum_to_size`.
-  ///
-  ///     sum_to_size(Tensor self, SymInt[] size) -> Tensor
-  ///
-  /// Kernels: CompositeImplicitAutograd.
   public func sumToSize(_ size: [Int]) throws -> Tensor {
     try Torch.sumToSize(self, size)
   }
 
   /// The operator `svd`.
-  ///
-  ///     svd(Tensor self, bool some=True, bool compute_uv=True) -> (Tensor U, Tensor S, Tensor V)
   public func svd(
     some: Bool = true,
     computeUv: Bool = true
@@ -12118,8 +9648,6 @@ extension Tensor {
   }
 
   /// The operator `svd.U`.
-  ///
-  ///     svd.U(Tensor self, bool some=True, bool compute_uv=True, *, Tensor(a!) U, Tensor(b!) S, Tensor(c!) V) -> (Tensor(a!) U, Tensor(b!) S, Tensor(c!) V)
   @discardableResult
   public func svdOut(
     u: Tensor,
@@ -12132,80 +9660,48 @@ extension Tensor {
   }
 
   /// The operator `swapaxes`.
-  ///
-  ///     swapaxes(Tensor(a) self, int axis0, int axis1) -> Tensor(a)
   public func swapaxes(axis0: Int, axis1: Int) throws -> Tensor {
     try Torch.swapaxes(self, axis0: axis0, axis1: axis1)
   }
 
   /// The operator `swapaxes_`.
-  ///
-  ///     swapaxes_(Tensor(a!) self, int axis0, int axis1) -> Tensor(a!)
-  ///
-  /// Tags: inplace_view.
   @discardableResult
   public func swapaxesInPlace(axis0: Int, axis1: Int) throws -> Tensor {
     try Torch.swapaxesInPlace(self, axis0: axis0, axis1: axis1)
   }
 
   /// The operator `swapdims`.
-  ///
-  ///     swapdims(Tensor(a) self, int dim0, int dim1) -> Tensor(a)
   public func swapdims(dim0: Int, dim1: Int) throws -> Tensor {
     try Torch.swapdims(self, dim0: dim0, dim1: dim1)
   }
 
   /// The operator `swapdims_`.
-  ///
-  ///     swapdims_(Tensor(a!) self, int dim0, int dim1) -> Tensor(a!)
-  ///
-  /// Tags: inplace_view.
   @discardableResult
   public func swapdimsInPlace(dim0: Int, dim1: Int) throws -> Tensor {
     try Torch.swapdimsInPlace(self, dim0: dim0, dim1: dim1)
   }
 
   /// The operator `sym_is_contiguous`.
-  ///
-  ///     sym_is_contiguous(Tensor self, MemoryFormat memory_format=contiguous_format) -> SymBool
-  ///
-  /// Tags: core.
   public func symIsContiguous(memoryFormat: MemoryFormat = .contiguous) throws -> Bool {
     try Torch.symIsContiguous(self, memoryFormat: memoryFormat)
   }
 
   /// The operator `sym_numel`.
-  ///
-  ///     sym_numel(Tensor self) -> SymInt
-  ///
-  /// Tags: core.
   public func symNumel() throws -> Int {
     try Torch.symNumel(self)
   }
 
   /// The operator `sym_size.int`.
-  ///
-  ///     sym_size.int(Tensor self, int dim) -> SymInt
-  ///
-  /// Tags: core.
   public func symSize(dim: Int) throws -> Int {
     try Torch.symSize(self, dim: dim)
   }
 
   /// The operator `sym_storage_offset`.
-  ///
-  ///     sym_storage_offset(Tensor self) -> SymInt
-  ///
-  /// Tags: core.
   public func symStorageOffset() throws -> Int {
     try Torch.symStorageOffset(self)
   }
 
   /// The operator `sym_stride.int`.
-  ///
-  ///     sym_stride.int(Tensor self, int dim) -> SymInt
-  ///
-  /// Tags: core.
   public func symStride(dim: Int) throws -> Int {
     try Torch.symStride(self, dim: dim)
   }

@@ -3,8 +3,6 @@
 /// The operator `t`.
 ///
 ///     t(Tensor(a) self) -> Tensor(a)
-///
-/// Kernels: CompositeExplicitAutograd.
 public func t(_ input: Tensor) throws -> Tensor {
   try Call(0xa241a8314773fa61, arguments: 1, results: 1)
     .putTensor(input)
@@ -14,8 +12,6 @@ public func t(_ input: Tensor) throws -> Tensor {
 /// The operator `t_`.
 ///
 ///     t_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 @discardableResult
 public func tInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0x2daf9184e31825d3, arguments: 1, results: 0)
@@ -27,8 +23,6 @@ public func tInPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `t_copy`.
 ///
 ///     t_copy(Tensor self) -> Tensor
-///
-/// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func tCopy(_ input: Tensor) throws -> Tensor {
   try Call(0xaf2a624ce64c8917, arguments: 1, results: 1)
     .putTensor(input)
@@ -38,8 +32,6 @@ public func tCopy(_ input: Tensor) throws -> Tensor {
 /// The operator `t_copy.out`.
 ///
 ///     t_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, view_copy.
 @discardableResult
 public func tCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x75841ff4d5c603cb, arguments: 2, results: 0)
@@ -52,8 +44,6 @@ public func tCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `take`.
 ///
 ///     take(Tensor self, Tensor index) -> Tensor
-///
-/// Kernels: CPU, CUDA, XPU.
 public func take(_ input: Tensor, _ index: Tensor) throws -> Tensor {
   try Call(0xb9a09414f34e478d, arguments: 2, results: 1)
     .putTensor(input)
@@ -64,8 +54,6 @@ public func take(_ input: Tensor, _ index: Tensor) throws -> Tensor {
 /// The operator `take.out`.
 ///
 ///     take.out(Tensor self, Tensor index, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, XPU.
 @discardableResult
 public func takeOut(_ input: Tensor, _ index: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x5646be043d771221, arguments: 3, results: 0)
@@ -109,8 +97,6 @@ public func takeAlongDimOut(
 /// The operator `tan`.
 ///
 ///     tan(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 public func tan(_ input: Tensor) throws -> Tensor {
   try Call(0x1b45e25de3d268fe, arguments: 1, results: 1)
     .putTensor(input)
@@ -120,8 +106,6 @@ public func tan(_ input: Tensor) throws -> Tensor {
 /// The operator `tan.out`.
 ///
 ///     tan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func tanOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xf67204ebf19db988, arguments: 2, results: 0)
@@ -134,8 +118,6 @@ public func tanOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `tan_`.
 ///
 ///     tan_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func tanInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0xad2b812fd0591cba, arguments: 1, results: 0)
@@ -147,8 +129,6 @@ public func tanInPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `tanh`.
 ///
 ///     tanh(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 public func tanh(_ input: Tensor) throws -> Tensor {
   try Call(0x6f4458279b3f2e46, arguments: 1, results: 1)
     .putTensor(input)
@@ -158,8 +138,6 @@ public func tanh(_ input: Tensor) throws -> Tensor {
 /// The operator `tanh.out`.
 ///
 ///     tanh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func tanhOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xef3ebbd0e3047fc0, arguments: 2, results: 0)
@@ -172,8 +150,6 @@ public func tanhOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `tanh_`.
 ///
 ///     tanh_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func tanhInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0x790d6460d7064622, arguments: 1, results: 0)
@@ -185,8 +161,6 @@ public func tanhInPlace(_ input: Tensor) throws -> Tensor {
 /// The operator `tanh_backward`.
 ///
 ///     tanh_backward(Tensor grad_output, Tensor output) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 public func tanhBackward(_ gradOutput: Tensor, _ output: Tensor) throws -> Tensor {
   try Call(0x560402eb1e60f524, arguments: 2, results: 1)
     .putTensor(gradOutput)
@@ -197,8 +171,6 @@ public func tanhBackward(_ gradOutput: Tensor, _ output: Tensor) throws -> Tenso
 /// The operator `tanh_backward.grad_input`.
 ///
 ///     tanh_backward.grad_input(Tensor grad_output, Tensor output, *, Tensor(a!) grad_input) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 @discardableResult
 public func tanhBackwardOut(
   _ gradOutput: Tensor,
@@ -215,9 +187,7 @@ public func tanhBackwardOut(
 
 /// The operator `tensor_split.indices`.
 ///
-///     tensor_split.indices(Tensor(a -> *) self, SymInt[] indices, int dim=0) -> Tensor(a)[]
-///
-/// Kernels: CompositeImplicitAutograd.
+///     tensor_split.indices(Tensor(a -> *) self, int[] indices, int dim=0) -> Tensor(a)[]
 public func tensorSplitIndices(_ input: Tensor, indices: [Int], dim: Int = 0) throws -> [Tensor] {
   try Call(0x65b09215fc67dec7, arguments: 3, results: 1)
     .putTensor(input)
@@ -227,19 +197,13 @@ public func tensorSplitIndices(_ input: Tensor, indices: [Int], dim: Int = 0) th
 }
 
 /// The operator `tensor_split.indices`.
-///
-///     tensor_split.indices(Tensor(a -> *) self, SymInt[] indices, int dim=0) -> Tensor(a)[]
-///
-/// Kernels: CompositeImplicitAutograd.
 public func tensorSplit(_ input: Tensor, indices: [Int], dim: Int = 0) throws -> [Tensor] {
   try Torch.tensorSplitIndices(input, indices: indices, dim: dim)
 }
 
 /// The operator `tensor_split.sections`.
 ///
-///     tensor_split.sections(Tensor(a -> *) self, SymInt sections, int dim=0) -> Tensor(a)[]
-///
-/// Kernels: CompositeImplicitAutograd.
+///     tensor_split.sections(Tensor(a -> *) self, int sections, int dim=0) -> Tensor(a)[]
 public func tensorSplit(_ input: Tensor, sections: Int, dim: Int = 0) throws -> [Tensor] {
   try Call(0x8483f2f0d29d4068, arguments: 3, results: 1)
     .putTensor(input)
@@ -264,8 +228,6 @@ public func tensorSplitTensor(
 }
 
 /// The operator `tensor_split.tensor_indices_or_sections`.
-///
-///     tensor_split.tensor_indices_or_sections(Tensor(a -> *) self, Tensor tensor_indices_or_sections, int dim=0) -> Tensor(a)[]
 public func tensorSplit(
   _ input: Tensor,
   _ tensorIndicesOrSections: Tensor,
@@ -314,9 +276,7 @@ public func tensordotOut(
 
 /// The operator `thnn_conv2d`.
 ///
-///     thnn_conv2d(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0) -> Tensor
-///
-/// Module: nn.
+///     thnn_conv2d(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0) -> Tensor
 public func thnnConv2d(
   _ input: Tensor,
   _ weight: Tensor,
@@ -337,9 +297,7 @@ public func thnnConv2d(
 
 /// The operator `thnn_conv2d.out`.
 ///
-///     thnn_conv2d.out(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn.
+///     thnn_conv2d.out(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func thnnConv2dOut(
   _ input: Tensor,
@@ -365,8 +323,6 @@ public func thnnConv2dOut(
 /// The operator `threshold`.
 ///
 ///     threshold(Tensor self, Scalar threshold, Scalar value) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: pointwise.
 public func threshold(
   _ input: Tensor,
   _ threshold: any ScalarConvertible,
@@ -382,8 +338,6 @@ public func threshold(
 /// The operator `threshold.out`.
 ///
 ///     threshold.out(Tensor self, Scalar threshold, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func thresholdOut(
   _ input: Tensor,
@@ -403,8 +357,6 @@ public func thresholdOut(
 /// The operator `threshold_`.
 ///
 ///     threshold_(Tensor(a!) self, Scalar threshold, Scalar value) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 @discardableResult
 public func thresholdInPlace(
   _ input: Tensor,
@@ -422,8 +374,6 @@ public func thresholdInPlace(
 /// The operator `threshold_backward`.
 ///
 ///     threshold_backward(Tensor grad_output, Tensor self, Scalar threshold) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseXPU, XPU. Tags: pointwise.
 public func thresholdBackward(
   _ gradOutput: Tensor,
   _ input: Tensor,
@@ -439,8 +389,6 @@ public func thresholdBackward(
 /// The operator `threshold_backward.grad_input`.
 ///
 ///     threshold_backward.grad_input(Tensor grad_output, Tensor self, Scalar threshold, *, Tensor(a!) grad_input) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseXPU, XPU.
 @discardableResult
 public func thresholdBackwardOut(
   _ gradOutput: Tensor,
@@ -459,9 +407,7 @@ public func thresholdBackwardOut(
 
 /// The operator `tile`.
 ///
-///     tile(Tensor self, SymInt[] dims) -> Tensor
-///
-/// Kernels: CompositeImplicitAutograd.
+///     tile(Tensor self, int[] dims) -> Tensor
 public func tile(_ input: Tensor, dims: [Int]) throws -> Tensor {
   try Call(0x7c1657312bcfed82, arguments: 2, results: 1)
     .putTensor(input)
@@ -491,8 +437,6 @@ public func toDeviceDtype(
 }
 
 /// The operator `to.device`.
-///
-///     to.device(Tensor(a) self, Device device, ScalarType dtype, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
 @_disfavoredOverload
 public func to(
   _ input: Tensor,
@@ -532,8 +476,6 @@ public func toDtype(
 }
 
 /// The operator `to.dtype`.
-///
-///     to.dtype(Tensor(a) self, ScalarType dtype, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
 @_disfavoredOverload
 public func to(
   _ input: Tensor,
@@ -596,8 +538,6 @@ public func toOther(
 }
 
 /// The operator `to.other`.
-///
-///     to.other(Tensor(a) self, Tensor other, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
 public func to(
   _ input: Tensor,
   _ other: Tensor,
@@ -647,8 +587,6 @@ public func toDenseBackward(
 /// The operator `to_mkldnn`.
 ///
 ///     to_mkldnn(Tensor self, ScalarType? dtype=None) -> Tensor
-///
-/// Kernels: CPU.
 public func toMkldnn(_ input: Tensor, dtype: ScalarType? = nil) throws -> Tensor {
   try Call(0x363b401ea4c165e7, arguments: 2, results: 1)
     .putTensor(input)
@@ -659,8 +597,6 @@ public func toMkldnn(_ input: Tensor, dtype: ScalarType? = nil) throws -> Tensor
 /// The operator `to_mkldnn.out`.
 ///
 ///     to_mkldnn.out(Tensor self, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func toMkldnnOut(_ input: Tensor, out: Tensor, dtype: ScalarType? = nil) throws -> Tensor {
   try Call(0x529804990514195b, arguments: 3, results: 0)
@@ -683,9 +619,7 @@ public func toMkldnnBackward(_ grad: Tensor, _ input: Tensor) throws -> Tensor {
 
 /// The operator `to_padded_tensor`.
 ///
-///     to_padded_tensor(Tensor self, float padding, SymInt[]? output_size=None) -> Tensor
-///
-/// Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorXPU.
+///     to_padded_tensor(Tensor self, float padding, int[]? output_size=None) -> Tensor
 public func toPaddedTensor(
   _ input: Tensor,
   padding: Double,
@@ -700,9 +634,7 @@ public func toPaddedTensor(
 
 /// The operator `to_padded_tensor.out`.
 ///
-///     to_padded_tensor.out(Tensor self, float padding, SymInt[]? output_size=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
+///     to_padded_tensor.out(Tensor self, float padding, int[]? output_size=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func toPaddedTensorOut(
   _ input: Tensor,
@@ -747,8 +679,6 @@ public func toSparseDim(_ input: Tensor, sparseDim: Int) throws -> Tensor {
 }
 
 /// The operator `to_sparse.sparse_dim`.
-///
-///     to_sparse.sparse_dim(Tensor self, int sparse_dim) -> Tensor
 public func toSparse(_ input: Tensor, sparseDim: Int) throws -> Tensor {
   try Torch.toSparseDim(input, sparseDim: sparseDim)
 }
@@ -797,9 +727,7 @@ public func toSparseCsr(_ input: Tensor, denseDim: Int? = nil) throws -> Tensor 
 
 /// The operator `topk`.
 ///
-///     topk(Tensor self, SymInt k, int dim=-1, bool largest=True, bool sorted=True) -> (Tensor values, Tensor indices)
-///
-/// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core.
+///     topk(Tensor self, int k, int dim=-1, bool largest=True, bool sorted=True) -> (Tensor values, Tensor indices)
 public func topk(
   _ input: Tensor,
   k: Int,
@@ -819,9 +747,7 @@ public func topk(
 
 /// The operator `topk.values`.
 ///
-///     topk.values(Tensor self, SymInt k, int dim=-1, bool largest=True, bool sorted=True, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
+///     topk.values(Tensor self, int k, int dim=-1, bool largest=True, bool sorted=True, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
 @discardableResult
 public func topkOut(
   _ input: Tensor,
@@ -847,8 +773,6 @@ public func topkOut(
 /// The operator `trace`.
 ///
 ///     trace(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 public func trace(_ input: Tensor) throws -> Tensor {
   try Call(0x450a158a1ebfe28c, arguments: 1, results: 1)
     .putTensor(input)
@@ -858,8 +782,6 @@ public func trace(_ input: Tensor) throws -> Tensor {
 /// The operator `trace.out`.
 ///
 ///     trace.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func traceOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x608d3875a936b9ea, arguments: 2, results: 0)
@@ -871,9 +793,7 @@ public func traceOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 
 /// The operator `trace_backward`.
 ///
-///     trace_backward(Tensor grad, SymInt[] sizes) -> Tensor
-///
-/// Kernels: CompositeImplicitAutograd.
+///     trace_backward(Tensor grad, int[] sizes) -> Tensor
 public func traceBackward(_ grad: Tensor, sizes: [Int]) throws -> Tensor {
   try Call(0x4c1607c7e3ab85e2, arguments: 2, results: 1)
     .putTensor(grad)
@@ -884,8 +804,6 @@ public func traceBackward(_ grad: Tensor, sizes: [Int]) throws -> Tensor {
 /// The operator `transpose.int`.
 ///
 ///     transpose.int(Tensor(a) self, int dim0, int dim1) -> Tensor(a)
-///
-/// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 public func transpose(_ input: Tensor, dim0: Int, dim1: Int) throws -> Tensor {
   try Call(0x38934a90ed4b1ad8, arguments: 3, results: 1)
     .putTensor(input)
@@ -897,8 +815,6 @@ public func transpose(_ input: Tensor, dim0: Int, dim1: Int) throws -> Tensor {
 /// The operator `transpose_`.
 ///
 ///     transpose_(Tensor(a!) self, int dim0, int dim1) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 @discardableResult
 public func transposeInPlace(_ input: Tensor, dim0: Int, dim1: Int) throws -> Tensor {
   try Call(0x1ec6b7ae6edb7ea3, arguments: 3, results: 0)
@@ -912,8 +828,6 @@ public func transposeInPlace(_ input: Tensor, dim0: Int, dim1: Int) throws -> Te
 /// The operator `transpose_copy.int`.
 ///
 ///     transpose_copy.int(Tensor self, int dim0, int dim1) -> Tensor
-///
-/// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func transposeCopy(_ input: Tensor, dim0: Int, dim1: Int) throws -> Tensor {
   try Call(0x3a0308265fc2ddcc, arguments: 3, results: 1)
     .putTensor(input)
@@ -925,8 +839,6 @@ public func transposeCopy(_ input: Tensor, dim0: Int, dim1: Int) throws -> Tenso
 /// The operator `transpose_copy.int_out`.
 ///
 ///     transpose_copy.int_out(Tensor self, int dim0, int dim1, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, view_copy.
 @discardableResult
 public func transposeCopyOut(_ input: Tensor, dim0: Int, dim1: Int, out: Tensor) throws -> Tensor {
   try Call(0xaeb3959d335a73a5, arguments: 4, results: 0)
@@ -961,8 +873,6 @@ public func trapezoidX(_ y: Tensor, _ x: Tensor, dim: Int = -1) throws -> Tensor
 }
 
 /// The operator `trapezoid.x`.
-///
-///     trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
 public func trapezoid(_ y: Tensor, _ x: Tensor, dim: Int = -1) throws -> Tensor {
   try Torch.trapezoidX(y, x, dim: dim)
 }
@@ -990,8 +900,6 @@ public func trapzX(_ y: Tensor, _ x: Tensor, dim: Int = -1) throws -> Tensor {
 }
 
 /// The operator `trapz.x`.
-///
-///     trapz.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
 public func trapz(_ y: Tensor, _ x: Tensor, dim: Int = -1) throws -> Tensor {
   try Torch.trapzX(y, x, dim: dim)
 }
@@ -999,8 +907,6 @@ public func trapz(_ y: Tensor, _ x: Tensor, dim: Int = -1) throws -> Tensor {
 /// The operator `triangular_solve`.
 ///
 ///     triangular_solve(Tensor self, Tensor A, bool upper=True, bool transpose=False, bool unitriangular=False) -> (Tensor solution, Tensor cloned_coefficient)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU.
 public func triangularSolve(
   _ input: Tensor,
   _ a: Tensor,
@@ -1021,8 +927,6 @@ public func triangularSolve(
 /// The operator `triangular_solve.X`.
 ///
 ///     triangular_solve.X(Tensor self, Tensor A, bool upper=True, bool transpose=False, bool unitriangular=False, *, Tensor(a!) X, Tensor(b!) M) -> (Tensor(a!) solution, Tensor(b!) cloned_coefficient)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU.
 @discardableResult
 public func triangularSolveOut(
   _ input: Tensor,
@@ -1047,9 +951,7 @@ public func triangularSolveOut(
 
 /// The operator `tril`.
 ///
-///     tril(Tensor self, SymInt diagonal=0) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
+///     tril(Tensor self, int diagonal=0) -> Tensor
 public func tril(_ input: Tensor, diagonal: Int = 0) throws -> Tensor {
   try Call(0x5b80bb6ed0af4be2, arguments: 2, results: 1)
     .putTensor(input)
@@ -1059,9 +961,7 @@ public func tril(_ input: Tensor, diagonal: Int = 0) throws -> Tensor {
 
 /// The operator `tril.out`.
 ///
-///     tril.out(Tensor self, SymInt diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
+///     tril.out(Tensor self, int diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func trilOut(_ input: Tensor, out: Tensor, diagonal: Int = 0) throws -> Tensor {
   try Call(0x4c9c9703a01cefec, arguments: 3, results: 0)
@@ -1074,9 +974,7 @@ public func trilOut(_ input: Tensor, out: Tensor, diagonal: Int = 0) throws -> T
 
 /// The operator `tril_`.
 ///
-///     tril_(Tensor(a!) self, SymInt diagonal=0) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
+///     tril_(Tensor(a!) self, int diagonal=0) -> Tensor(a!)
 @discardableResult
 public func trilInPlace(_ input: Tensor, diagonal: Int = 0) throws -> Tensor {
   try Call(0x0ea2ca05fada4b28, arguments: 2, results: 0)
@@ -1089,8 +987,6 @@ public func trilInPlace(_ input: Tensor, diagonal: Int = 0) throws -> Tensor {
 /// The operator `tril_indices`.
 ///
 ///     tril_indices(int row, int col, int offset=0, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 public func trilIndices(
   row: Int,
   col: Int,
@@ -1114,8 +1010,6 @@ public func trilIndices(
 /// The operator `tril_indices.out`.
 ///
 ///     tril_indices.out(int row, int col, int offset=0, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func trilIndicesOut(row: Int, col: Int, out: Tensor, offset: Int = 0) throws -> Tensor {
   try Call(0xcbf4e72a24077a39, arguments: 4, results: 0)
@@ -1154,9 +1048,7 @@ public func tripletMarginLoss(
 
 /// The operator `triu`.
 ///
-///     triu(Tensor self, SymInt diagonal=0) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
+///     triu(Tensor self, int diagonal=0) -> Tensor
 public func triu(_ input: Tensor, diagonal: Int = 0) throws -> Tensor {
   try Call(0xced1f7fdf19a5e0f, arguments: 2, results: 1)
     .putTensor(input)
@@ -1166,9 +1058,7 @@ public func triu(_ input: Tensor, diagonal: Int = 0) throws -> Tensor {
 
 /// The operator `triu.out`.
 ///
-///     triu.out(Tensor self, SymInt diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
+///     triu.out(Tensor self, int diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func triuOut(_ input: Tensor, out: Tensor, diagonal: Int = 0) throws -> Tensor {
   try Call(0x4202ecd48864d52b, arguments: 3, results: 0)
@@ -1181,9 +1071,7 @@ public func triuOut(_ input: Tensor, out: Tensor, diagonal: Int = 0) throws -> T
 
 /// The operator `triu_`.
 ///
-///     triu_(Tensor(a!) self, SymInt diagonal=0) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
+///     triu_(Tensor(a!) self, int diagonal=0) -> Tensor(a!)
 @discardableResult
 public func triuInPlace(_ input: Tensor, diagonal: Int = 0) throws -> Tensor {
   try Call(0xe3f4641693af83ef, arguments: 2, results: 0)
@@ -1196,8 +1084,6 @@ public func triuInPlace(_ input: Tensor, diagonal: Int = 0) throws -> Tensor {
 /// The operator `triu_indices`.
 ///
 ///     triu_indices(int row, int col, int offset=0, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 public func triuIndices(
   row: Int,
   col: Int,
@@ -1221,8 +1107,6 @@ public func triuIndices(
 /// The operator `triu_indices.out`.
 ///
 ///     triu_indices.out(int row, int col, int offset=0, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func triuIndicesOut(row: Int, col: Int, out: Tensor, offset: Int = 0) throws -> Tensor {
   try Call(0x187b614e3b506896, arguments: 4, results: 0)
@@ -1245,8 +1129,6 @@ public func trueDivideScalar(_ input: Tensor, _ other: any ScalarConvertible) th
 }
 
 /// The operator `true_divide.Scalar`.
-///
-///     true_divide.Scalar(Tensor self, Scalar other) -> Tensor
 public func trueDivide(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.trueDivideScalar(input, other)
 }
@@ -1254,8 +1136,6 @@ public func trueDivide(_ input: Tensor, _ other: any ScalarConvertible) throws -
 /// The operator `true_divide.Tensor`.
 ///
 ///     true_divide.Tensor(Tensor self, Tensor other) -> Tensor
-///
-/// Tags: pointwise.
 public func trueDivide(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x95d5cd967063ffbb, arguments: 2, results: 1)
     .putTensor(input)
@@ -1292,8 +1172,6 @@ public func trueDivideScalarInPlace(
 }
 
 /// The operator `true_divide_.Scalar`.
-///
-///     true_divide_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
 @discardableResult
 public func trueDivideInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.trueDivideScalarInPlace(input, other)
@@ -1314,8 +1192,6 @@ public func trueDivideInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor
 /// The operator `trunc`.
 ///
 ///     trunc(Tensor self) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 public func trunc(_ input: Tensor) throws -> Tensor {
   try Call(0x49b7470c4add6573, arguments: 1, results: 1)
     .putTensor(input)
@@ -1325,8 +1201,6 @@ public func trunc(_ input: Tensor) throws -> Tensor {
 /// The operator `trunc.out`.
 ///
 ///     trunc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func truncOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x10cfbb281fe114b7, arguments: 2, results: 0)
@@ -1339,8 +1213,6 @@ public func truncOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `trunc_`.
 ///
 ///     trunc_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 @discardableResult
 public func truncInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0x9e0ddb7dc19d766d, arguments: 1, results: 0)
@@ -1362,8 +1234,6 @@ public func typeAs(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `unbind.int`.
 ///
 ///     unbind.int(Tensor(a -> *) self, int dim=0) -> Tensor(a)[]
-///
-/// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 public func unbind(_ input: Tensor, dim: Int = 0) throws -> [Tensor] {
   try Call(0xdef1d7e7a1a047da, arguments: 2, results: 1)
     .putTensor(input)
@@ -1374,8 +1244,6 @@ public func unbind(_ input: Tensor, dim: Int = 0) throws -> [Tensor] {
 /// The operator `unbind_copy.int`.
 ///
 ///     unbind_copy.int(Tensor self, int dim=0) -> Tensor[]
-///
-/// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func unbindCopy(_ input: Tensor, dim: Int = 0) throws -> [Tensor] {
   try Call(0xebeb198a7dcfcce4, arguments: 2, results: 1)
     .putTensor(input)
@@ -1386,8 +1254,6 @@ public func unbindCopy(_ input: Tensor, dim: Int = 0) throws -> [Tensor] {
 /// The operator `unbind_copy.int_out`.
 ///
 ///     unbind_copy.int_out(Tensor self, int dim=0, *, Tensor(a!)[] out) -> ()
-///
-/// Kernels: CompositeExplicitAutograd.
 public func unbindCopyOut(_ input: Tensor, out: [Tensor], dim: Int = 0) throws {
   try Call(0x050fcadd1c85bbeb, arguments: 3, results: 0)
     .putTensor(input)
@@ -1398,9 +1264,7 @@ public func unbindCopyOut(_ input: Tensor, out: [Tensor], dim: Int = 0) throws {
 
 /// The operator `unflatten.int`.
 ///
-///     unflatten.int(Tensor(a) self, int dim, SymInt[] sizes) -> Tensor(a)
-///
-/// Kernels: CompositeImplicitAutograd.
+///     unflatten.int(Tensor(a) self, int dim, int[] sizes) -> Tensor(a)
 public func unflatten(_ input: Tensor, dim: Int, sizes: [Int]) throws -> Tensor {
   try Call(0x68c4a7ec5615f070, arguments: 3, results: 1)
     .putTensor(input)
@@ -1412,8 +1276,6 @@ public func unflatten(_ input: Tensor, dim: Int, sizes: [Int]) throws -> Tensor 
 /// The operator `unflatten_dense_tensors`.
 ///
 ///     unflatten_dense_tensors(Tensor flat, Tensor[] tensors) -> Tensor[]
-///
-/// Module: nn.
 public func unflattenDenseTensors(_ flat: Tensor, _ tensors: [Tensor]) throws -> [Tensor] {
   try Call(0x924a13f888689043, arguments: 2, results: 1)
     .putTensor(flat)
@@ -1424,8 +1286,6 @@ public func unflattenDenseTensors(_ flat: Tensor, _ tensors: [Tensor]) throws ->
 /// The operator `unfold`.
 ///
 ///     unfold(Tensor(a) self, int dimension, int size, int step) -> Tensor(a)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, Meta, QuantizedCPU, QuantizedCUDA, XPU.
 public func unfold(_ input: Tensor, dimension: Int, size: Int, step: Int) throws -> Tensor {
   try Call(0x21a35bc90a2ceff7, arguments: 4, results: 1)
     .putTensor(input)
@@ -1437,9 +1297,7 @@ public func unfold(_ input: Tensor, dimension: Int, size: Int, step: Int) throws
 
 /// The operator `unfold_backward`.
 ///
-///     unfold_backward(Tensor grad_in, SymInt[] input_sizes, int dim, int size, int step) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
+///     unfold_backward(Tensor grad_in, int[] input_sizes, int dim, int size, int step) -> Tensor
 public func unfoldBackward(
   _ gradIn: Tensor,
   inputSizes: [Int],
@@ -1458,9 +1316,7 @@ public func unfoldBackward(
 
 /// The operator `unfold_backward.out`.
 ///
-///     unfold_backward.out(Tensor grad_in, SymInt[] input_sizes, int dim, int size, int step, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
+///     unfold_backward.out(Tensor grad_in, int[] input_sizes, int dim, int size, int step, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func unfoldBackwardOut(
   _ gradIn: Tensor,
@@ -1484,8 +1340,6 @@ public func unfoldBackwardOut(
 /// The operator `unfold_copy`.
 ///
 ///     unfold_copy(Tensor self, int dimension, int size, int step) -> Tensor
-///
-/// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func unfoldCopy(_ input: Tensor, dimension: Int, size: Int, step: Int) throws -> Tensor {
   try Call(0xb20b91cfe7047ef9, arguments: 4, results: 1)
     .putTensor(input)
@@ -1498,8 +1352,6 @@ public func unfoldCopy(_ input: Tensor, dimension: Int, size: Int, step: Int) th
 /// The operator `unfold_copy.out`.
 ///
 ///     unfold_copy.out(Tensor self, int dimension, int size, int step, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, view_copy.
 @discardableResult
 public func unfoldCopyOut(
   _ input: Tensor,
@@ -1521,8 +1373,6 @@ public func unfoldCopyOut(
 /// The operator `uniform`.
 ///
 ///     uniform(Tensor self, float from=0, float to=1, *, Generator? generator=None) -> Tensor
-///
-/// Tags: generated, nondeterministic_seeded.
 public func uniform(
   _ input: Tensor,
   from: Double = 0.0,
@@ -1540,8 +1390,6 @@ public func uniform(
 /// The operator `uniform.out`.
 ///
 ///     uniform.out(Tensor self, float from=0, float to=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, nondeterministic_seeded.
 @discardableResult
 public func uniformOut(
   _ input: Tensor,
@@ -1563,8 +1411,6 @@ public func uniformOut(
 /// The operator `uniform_`.
 ///
 ///     uniform_(Tensor(a!) self, float from=0, float to=1, *, Generator? generator=None) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
 @discardableResult
 public func uniformInPlace(
   _ input: Tensor,
@@ -1584,8 +1430,6 @@ public func uniformInPlace(
 /// The operator `unique_consecutive`.
 ///
 ///     unique_consecutive(Tensor self, bool return_inverse=False, bool return_counts=False, int? dim=None) -> (Tensor, Tensor, Tensor)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
 public func uniqueConsecutive(
   _ input: Tensor,
   returnInverse: Bool = false,
@@ -1604,8 +1448,6 @@ public func uniqueConsecutive(
 /// The operator `unique_consecutive.out`.
 ///
 ///     unique_consecutive.out(Tensor self, bool return_inverse=False, bool return_counts=False, int? dim=None, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-///
-/// Tags: generated.
 @discardableResult
 public func uniqueConsecutiveOut(
   _ input: Tensor,
@@ -1631,8 +1473,6 @@ public func uniqueConsecutiveOut(
 /// The operator `unique_dim`.
 ///
 ///     unique_dim(Tensor self, int dim, bool sorted=True, bool return_inverse=False, bool return_counts=False) -> (Tensor, Tensor, Tensor)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
 public func uniqueDim(
   _ input: Tensor,
   dim: Int,
@@ -1653,8 +1493,6 @@ public func uniqueDim(
 /// The operator `unique_dim.out`.
 ///
 ///     unique_dim.out(Tensor self, int dim, bool sorted=True, bool return_inverse=False, bool return_counts=False, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-///
-/// Tags: generated.
 @discardableResult
 public func uniqueDimOut(
   _ input: Tensor,
@@ -1682,8 +1520,6 @@ public func uniqueDimOut(
 /// The operator `unique_dim_consecutive`.
 ///
 ///     unique_dim_consecutive(Tensor self, int dim, bool return_inverse=False, bool return_counts=False) -> (Tensor, Tensor, Tensor)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
 public func uniqueDimConsecutive(
   _ input: Tensor,
   dim: Int,
@@ -1702,8 +1538,6 @@ public func uniqueDimConsecutive(
 /// The operator `unique_dim_consecutive.out`.
 ///
 ///     unique_dim_consecutive.out(Tensor self, int dim, bool return_inverse=False, bool return_counts=False, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-///
-/// Tags: generated.
 @discardableResult
 public func uniqueDimConsecutiveOut(
   _ input: Tensor,
@@ -1729,8 +1563,6 @@ public func uniqueDimConsecutiveOut(
 /// The operator `unsafe_chunk`.
 ///
 ///     unsafe_chunk(Tensor self, int chunks, int dim=0) -> Tensor[]
-///
-/// Tags: maybe_aliasing_or_mutating.
 public func unsafeChunk(_ input: Tensor, chunks: Int, dim: Int = 0) throws -> [Tensor] {
   try Call(0x120bd4e751e80c90, arguments: 3, results: 1)
     .putTensor(input)
@@ -1741,9 +1573,7 @@ public func unsafeChunk(_ input: Tensor, chunks: Int, dim: Int = 0) throws -> [T
 
 /// The operator `unsafe_split.Tensor`.
 ///
-///     unsafe_split.Tensor(Tensor self, SymInt split_size, int dim=0) -> Tensor[]
-///
-/// Kernels: CompositeExplicitAutograd.
+///     unsafe_split.Tensor(Tensor self, int split_size, int dim=0) -> Tensor[]
 public func unsafeSplit(_ input: Tensor, splitSize: Int, dim: Int = 0) throws -> [Tensor] {
   try Call(0x13d6df5728f5c190, arguments: 3, results: 1)
     .putTensor(input)
@@ -1754,9 +1584,7 @@ public func unsafeSplit(_ input: Tensor, splitSize: Int, dim: Int = 0) throws ->
 
 /// The operator `unsafe_split.Tensor_out`.
 ///
-///     unsafe_split.Tensor_out(Tensor self, SymInt split_size, int dim=0, *, Tensor(a!)[] out) -> ()
-///
-/// Tags: generated.
+///     unsafe_split.Tensor_out(Tensor self, int split_size, int dim=0, *, Tensor(a!)[] out) -> ()
 public func unsafeSplitOut(_ input: Tensor, splitSize: Int, out: [Tensor], dim: Int = 0) throws {
   try Call(0x1e9067d51b2a5d95, arguments: 4, results: 0)
     .putTensor(input)
@@ -1768,9 +1596,7 @@ public func unsafeSplitOut(_ input: Tensor, splitSize: Int, out: [Tensor], dim: 
 
 /// The operator `unsafe_split_with_sizes`.
 ///
-///     unsafe_split_with_sizes(Tensor self, SymInt[] split_sizes, int dim=0) -> Tensor[]
-///
-/// Kernels: CompositeExplicitAutograd.
+///     unsafe_split_with_sizes(Tensor self, int[] split_sizes, int dim=0) -> Tensor[]
 public func unsafeSplitWithSizes(
   _ input: Tensor,
   splitSizes: [Int],
@@ -1785,9 +1611,7 @@ public func unsafeSplitWithSizes(
 
 /// The operator `unsafe_split_with_sizes.out`.
 ///
-///     unsafe_split_with_sizes.out(Tensor self, SymInt[] split_sizes, int dim=0, *, Tensor(a!)[] out) -> ()
-///
-/// Tags: generated.
+///     unsafe_split_with_sizes.out(Tensor self, int[] split_sizes, int dim=0, *, Tensor(a!)[] out) -> ()
 public func unsafeSplitWithSizesOut(
   _ input: Tensor,
   splitSizes: [Int],
@@ -1805,8 +1629,6 @@ public func unsafeSplitWithSizesOut(
 /// The operator `unsqueeze`.
 ///
 ///     unsqueeze(Tensor(a) self, int dim) -> Tensor(a)
-///
-/// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU. Tags: core.
 public func unsqueeze(_ input: Tensor, dim: Int) throws -> Tensor {
   try Call(0x391fa15795541f69, arguments: 2, results: 1)
     .putTensor(input)
@@ -1817,8 +1639,6 @@ public func unsqueeze(_ input: Tensor, dim: Int) throws -> Tensor {
 /// The operator `unsqueeze_`.
 ///
 ///     unsqueeze_(Tensor(a!) self, int dim) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 @discardableResult
 public func unsqueezeInPlace(_ input: Tensor, dim: Int) throws -> Tensor {
   try Call(0xee456a8674ff20fd, arguments: 2, results: 0)
@@ -1831,8 +1651,6 @@ public func unsqueezeInPlace(_ input: Tensor, dim: Int) throws -> Tensor {
 /// The operator `unsqueeze_copy`.
 ///
 ///     unsqueeze_copy(Tensor self, int dim) -> Tensor
-///
-/// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func unsqueezeCopy(_ input: Tensor, dim: Int) throws -> Tensor {
   try Call(0xa29194cf04a21f7d, arguments: 2, results: 1)
     .putTensor(input)
@@ -1843,8 +1661,6 @@ public func unsqueezeCopy(_ input: Tensor, dim: Int) throws -> Tensor {
 /// The operator `unsqueeze_copy.out`.
 ///
 ///     unsqueeze_copy.out(Tensor self, int dim, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, view_copy.
 @discardableResult
 public func unsqueezeCopyOut(_ input: Tensor, dim: Int, out: Tensor) throws -> Tensor {
   try Call(0x55a3db02d23a3ced, arguments: 3, results: 0)
@@ -1857,9 +1673,7 @@ public func unsqueezeCopyOut(_ input: Tensor, dim: Int, out: Tensor) throws -> T
 
 /// The operator `upsample_bicubic2d`.
 ///
-///     upsample_bicubic2d(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     upsample_bicubic2d(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 public func upsampleBicubic2d(
   _ input: Tensor,
   outputSize: [Int],
@@ -1878,9 +1692,7 @@ public func upsampleBicubic2d(
 
 /// The operator `upsample_bicubic2d.out`.
 ///
-///     upsample_bicubic2d.out(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     upsample_bicubic2d.out(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func upsampleBicubic2dOut(
   _ input: Tensor,
@@ -1903,9 +1715,7 @@ public func upsampleBicubic2dOut(
 
 /// The operator `upsample_bicubic2d.vec`.
 ///
-///     upsample_bicubic2d.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
-///
-/// Module: nn.
+///     upsample_bicubic2d.vec(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
 public func upsampleBicubic2dVec(
   _ input: Tensor,
   outputSize: [Int]?,
@@ -1921,10 +1731,6 @@ public func upsampleBicubic2dVec(
 }
 
 /// The operator `upsample_bicubic2d.vec`.
-///
-///     upsample_bicubic2d.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
-///
-/// Module: nn.
 public func upsampleBicubic2d(
   _ input: Tensor,
   outputSize: [Int]?,
@@ -1941,9 +1747,7 @@ public func upsampleBicubic2d(
 
 /// The operator `upsample_bicubic2d_backward`.
 ///
-///     upsample_bicubic2d_backward(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     upsample_bicubic2d_backward(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 public func upsampleBicubic2dBackward(
   _ gradOutput: Tensor,
   outputSize: [Int],
@@ -1964,9 +1768,7 @@ public func upsampleBicubic2dBackward(
 
 /// The operator `upsample_bicubic2d_backward.grad_input`.
 ///
-///     upsample_bicubic2d_backward.grad_input(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     upsample_bicubic2d_backward.grad_input(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 @discardableResult
 public func upsampleBicubic2dBackwardOut(
   _ gradOutput: Tensor,
@@ -1991,9 +1793,7 @@ public func upsampleBicubic2dBackwardOut(
 
 /// The operator `upsample_bilinear2d`.
 ///
-///     upsample_bilinear2d(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
+///     upsample_bilinear2d(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 public func upsampleBilinear2d(
   _ input: Tensor,
   outputSize: [Int],
@@ -2012,9 +1812,7 @@ public func upsampleBilinear2d(
 
 /// The operator `upsample_bilinear2d.out`.
 ///
-///     upsample_bilinear2d.out(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     upsample_bilinear2d.out(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func upsampleBilinear2dOut(
   _ input: Tensor,
@@ -2037,9 +1835,7 @@ public func upsampleBilinear2dOut(
 
 /// The operator `upsample_bilinear2d.vec`.
 ///
-///     upsample_bilinear2d.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
-///
-/// Module: nn. Tags: core.
+///     upsample_bilinear2d.vec(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
 public func upsampleBilinear2dVec(
   _ input: Tensor,
   outputSize: [Int]?,
@@ -2055,10 +1851,6 @@ public func upsampleBilinear2dVec(
 }
 
 /// The operator `upsample_bilinear2d.vec`.
-///
-///     upsample_bilinear2d.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
-///
-/// Module: nn. Tags: core.
 public func upsampleBilinear2d(
   _ input: Tensor,
   outputSize: [Int]?,
@@ -2075,9 +1867,7 @@ public func upsampleBilinear2d(
 
 /// The operator `upsample_bilinear2d.vec_out`.
 ///
-///     upsample_bilinear2d.vec_out(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
+///     upsample_bilinear2d.vec_out(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func upsampleBilinear2dVecOut(
   _ input: Tensor,
@@ -2098,9 +1888,7 @@ public func upsampleBilinear2dVecOut(
 
 /// The operator `upsample_bilinear2d_backward`.
 ///
-///     upsample_bilinear2d_backward(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     upsample_bilinear2d_backward(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 public func upsampleBilinear2dBackward(
   _ gradOutput: Tensor,
   outputSize: [Int],
@@ -2121,9 +1909,7 @@ public func upsampleBilinear2dBackward(
 
 /// The operator `upsample_bilinear2d_backward.grad_input`.
 ///
-///     upsample_bilinear2d_backward.grad_input(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     upsample_bilinear2d_backward.grad_input(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 @discardableResult
 public func upsampleBilinear2dBackwardOut(
   _ gradOutput: Tensor,
@@ -2148,9 +1934,7 @@ public func upsampleBilinear2dBackwardOut(
 
 /// The operator `upsample_linear1d`.
 ///
-///     upsample_linear1d(Tensor self, SymInt[1] output_size, bool align_corners, float? scales=None) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     upsample_linear1d(Tensor self, int[1] output_size, bool align_corners, float? scales=None) -> Tensor
 public func upsampleLinear1d(
   _ input: Tensor,
   outputSize: [Int],
@@ -2167,9 +1951,7 @@ public func upsampleLinear1d(
 
 /// The operator `upsample_linear1d.out`.
 ///
-///     upsample_linear1d.out(Tensor self, SymInt[1] output_size, bool align_corners, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     upsample_linear1d.out(Tensor self, int[1] output_size, bool align_corners, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func upsampleLinear1dOut(
   _ input: Tensor,
@@ -2190,9 +1972,7 @@ public func upsampleLinear1dOut(
 
 /// The operator `upsample_linear1d.vec`.
 ///
-///     upsample_linear1d.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
-///
-/// Module: nn.
+///     upsample_linear1d.vec(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
 public func upsampleLinear1dVec(
   _ input: Tensor,
   outputSize: [Int]?,
@@ -2208,10 +1988,6 @@ public func upsampleLinear1dVec(
 }
 
 /// The operator `upsample_linear1d.vec`.
-///
-///     upsample_linear1d.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
-///
-/// Module: nn.
 public func upsampleLinear1d(
   _ input: Tensor,
   outputSize: [Int]?,
@@ -2228,9 +2004,7 @@ public func upsampleLinear1d(
 
 /// The operator `upsample_linear1d_backward`.
 ///
-///     upsample_linear1d_backward(Tensor grad_output, SymInt[1] output_size, SymInt[3] input_size, bool align_corners, float? scales=None) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     upsample_linear1d_backward(Tensor grad_output, int[1] output_size, int[3] input_size, bool align_corners, float? scales=None) -> Tensor
 public func upsampleLinear1dBackward(
   _ gradOutput: Tensor,
   outputSize: [Int],
@@ -2249,9 +2023,7 @@ public func upsampleLinear1dBackward(
 
 /// The operator `upsample_linear1d_backward.grad_input`.
 ///
-///     upsample_linear1d_backward.grad_input(Tensor grad_output, SymInt[1] output_size, SymInt[3] input_size, bool align_corners, float? scales=None, *, Tensor(a!) grad_input) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     upsample_linear1d_backward.grad_input(Tensor grad_output, int[1] output_size, int[3] input_size, bool align_corners, float? scales=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 @discardableResult
 public func upsampleLinear1dBackwardOut(
   _ gradOutput: Tensor,
@@ -2274,9 +2046,7 @@ public func upsampleLinear1dBackwardOut(
 
 /// The operator `upsample_nearest1d`.
 ///
-///     upsample_nearest1d(Tensor self, SymInt[1] output_size, float? scales=None) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     upsample_nearest1d(Tensor self, int[1] output_size, float? scales=None) -> Tensor
 public func upsampleNearest1d(
   _ input: Tensor,
   outputSize: [Int],
@@ -2291,9 +2061,7 @@ public func upsampleNearest1d(
 
 /// The operator `upsample_nearest1d.out`.
 ///
-///     upsample_nearest1d.out(Tensor self, SymInt[1] output_size, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     upsample_nearest1d.out(Tensor self, int[1] output_size, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func upsampleNearest1dOut(
   _ input: Tensor,
@@ -2312,9 +2080,7 @@ public func upsampleNearest1dOut(
 
 /// The operator `upsample_nearest1d.vec`.
 ///
-///     upsample_nearest1d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
-///
-/// Module: nn.
+///     upsample_nearest1d.vec(Tensor input, int[]? output_size, float[]? scale_factors) -> Tensor
 public func upsampleNearest1dVec(
   _ input: Tensor,
   outputSize: [Int]?,
@@ -2328,10 +2094,6 @@ public func upsampleNearest1dVec(
 }
 
 /// The operator `upsample_nearest1d.vec`.
-///
-///     upsample_nearest1d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
-///
-/// Module: nn.
 public func upsampleNearest1d(
   _ input: Tensor,
   outputSize: [Int]?,
@@ -2342,9 +2104,7 @@ public func upsampleNearest1d(
 
 /// The operator `upsample_nearest1d_backward`.
 ///
-///     upsample_nearest1d_backward(Tensor grad_output, SymInt[1] output_size, SymInt[3] input_size, float? scales=None) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     upsample_nearest1d_backward(Tensor grad_output, int[1] output_size, int[3] input_size, float? scales=None) -> Tensor
 public func upsampleNearest1dBackward(
   _ gradOutput: Tensor,
   outputSize: [Int],
@@ -2361,9 +2121,7 @@ public func upsampleNearest1dBackward(
 
 /// The operator `upsample_nearest1d_backward.grad_input`.
 ///
-///     upsample_nearest1d_backward.grad_input(Tensor grad_output, SymInt[1] output_size, SymInt[3] input_size, float? scales=None, *, Tensor(a!) grad_input) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     upsample_nearest1d_backward.grad_input(Tensor grad_output, int[1] output_size, int[3] input_size, float? scales=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 @discardableResult
 public func upsampleNearest1dBackwardOut(
   _ gradOutput: Tensor,
@@ -2384,9 +2142,7 @@ public func upsampleNearest1dBackwardOut(
 
 /// The operator `upsample_nearest2d`.
 ///
-///     upsample_nearest2d(Tensor self, SymInt[2] output_size, float? scales_h=None, float? scales_w=None) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
+///     upsample_nearest2d(Tensor self, int[2] output_size, float? scales_h=None, float? scales_w=None) -> Tensor
 public func upsampleNearest2d(
   _ input: Tensor,
   outputSize: [Int],
@@ -2403,9 +2159,7 @@ public func upsampleNearest2d(
 
 /// The operator `upsample_nearest2d.out`.
 ///
-///     upsample_nearest2d.out(Tensor self, SymInt[2] output_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     upsample_nearest2d.out(Tensor self, int[2] output_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func upsampleNearest2dOut(
   _ input: Tensor,
@@ -2426,9 +2180,7 @@ public func upsampleNearest2dOut(
 
 /// The operator `upsample_nearest2d.vec`.
 ///
-///     upsample_nearest2d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
-///
-/// Module: nn. Tags: core.
+///     upsample_nearest2d.vec(Tensor input, int[]? output_size, float[]? scale_factors) -> Tensor
 public func upsampleNearest2dVec(
   _ input: Tensor,
   outputSize: [Int]?,
@@ -2442,10 +2194,6 @@ public func upsampleNearest2dVec(
 }
 
 /// The operator `upsample_nearest2d.vec`.
-///
-///     upsample_nearest2d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
-///
-/// Module: nn. Tags: core.
 public func upsampleNearest2d(
   _ input: Tensor,
   outputSize: [Int]?,
@@ -2456,9 +2204,7 @@ public func upsampleNearest2d(
 
 /// The operator `upsample_nearest2d.vec_out`.
 ///
-///     upsample_nearest2d.vec_out(Tensor input, SymInt[]? output_size, float[]? scale_factors, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
+///     upsample_nearest2d.vec_out(Tensor input, int[]? output_size, float[]? scale_factors, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func upsampleNearest2dVecOut(
   _ input: Tensor,
@@ -2477,9 +2223,7 @@ public func upsampleNearest2dVecOut(
 
 /// The operator `upsample_nearest2d_backward`.
 ///
-///     upsample_nearest2d_backward(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, float? scales_h=None, float? scales_w=None) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     upsample_nearest2d_backward(Tensor grad_output, int[2] output_size, int[4] input_size, float? scales_h=None, float? scales_w=None) -> Tensor
 public func upsampleNearest2dBackward(
   _ gradOutput: Tensor,
   outputSize: [Int],
@@ -2498,9 +2242,7 @@ public func upsampleNearest2dBackward(
 
 /// The operator `upsample_nearest2d_backward.grad_input`.
 ///
-///     upsample_nearest2d_backward.grad_input(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     upsample_nearest2d_backward.grad_input(Tensor grad_output, int[2] output_size, int[4] input_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 @discardableResult
 public func upsampleNearest2dBackwardOut(
   _ gradOutput: Tensor,
@@ -2523,9 +2265,7 @@ public func upsampleNearest2dBackwardOut(
 
 /// The operator `upsample_nearest3d`.
 ///
-///     upsample_nearest3d(Tensor self, SymInt[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
+///     upsample_nearest3d(Tensor self, int[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
 public func upsampleNearest3d(
   _ input: Tensor,
   outputSize: [Int],
@@ -2544,9 +2284,7 @@ public func upsampleNearest3d(
 
 /// The operator `upsample_nearest3d.out`.
 ///
-///     upsample_nearest3d.out(Tensor self, SymInt[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     upsample_nearest3d.out(Tensor self, int[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func upsampleNearest3dOut(
   _ input: Tensor,
@@ -2569,9 +2307,7 @@ public func upsampleNearest3dOut(
 
 /// The operator `upsample_nearest3d.vec`.
 ///
-///     upsample_nearest3d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
-///
-/// Module: nn.
+///     upsample_nearest3d.vec(Tensor input, int[]? output_size, float[]? scale_factors) -> Tensor
 public func upsampleNearest3dVec(
   _ input: Tensor,
   outputSize: [Int]?,
@@ -2585,10 +2321,6 @@ public func upsampleNearest3dVec(
 }
 
 /// The operator `upsample_nearest3d.vec`.
-///
-///     upsample_nearest3d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
-///
-/// Module: nn.
 public func upsampleNearest3d(
   _ input: Tensor,
   outputSize: [Int]?,
@@ -2599,9 +2331,7 @@ public func upsampleNearest3d(
 
 /// The operator `upsample_nearest3d_backward`.
 ///
-///     upsample_nearest3d_backward(Tensor grad_output, SymInt[3] output_size, SymInt[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     upsample_nearest3d_backward(Tensor grad_output, int[3] output_size, int[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
 public func upsampleNearest3dBackward(
   _ gradOutput: Tensor,
   outputSize: [Int],
@@ -2622,9 +2352,7 @@ public func upsampleNearest3dBackward(
 
 /// The operator `upsample_nearest3d_backward.grad_input`.
 ///
-///     upsample_nearest3d_backward.grad_input(Tensor grad_output, SymInt[3] output_size, SymInt[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     upsample_nearest3d_backward.grad_input(Tensor grad_output, int[3] output_size, int[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 @discardableResult
 public func upsampleNearest3dBackwardOut(
   _ gradOutput: Tensor,
@@ -2649,9 +2377,7 @@ public func upsampleNearest3dBackwardOut(
 
 /// The operator `upsample_trilinear3d`.
 ///
-///     upsample_trilinear3d(Tensor self, SymInt[3] output_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     upsample_trilinear3d(Tensor self, int[3] output_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
 public func upsampleTrilinear3d(
   _ input: Tensor,
   outputSize: [Int],
@@ -2672,9 +2398,7 @@ public func upsampleTrilinear3d(
 
 /// The operator `upsample_trilinear3d.out`.
 ///
-///     upsample_trilinear3d.out(Tensor self, SymInt[3] output_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     upsample_trilinear3d.out(Tensor self, int[3] output_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func upsampleTrilinear3dOut(
   _ input: Tensor,
@@ -2699,9 +2423,7 @@ public func upsampleTrilinear3dOut(
 
 /// The operator `upsample_trilinear3d.vec`.
 ///
-///     upsample_trilinear3d.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
-///
-/// Module: nn.
+///     upsample_trilinear3d.vec(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
 public func upsampleTrilinear3dVec(
   _ input: Tensor,
   outputSize: [Int]?,
@@ -2717,10 +2439,6 @@ public func upsampleTrilinear3dVec(
 }
 
 /// The operator `upsample_trilinear3d.vec`.
-///
-///     upsample_trilinear3d.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
-///
-/// Module: nn.
 public func upsampleTrilinear3d(
   _ input: Tensor,
   outputSize: [Int]?,
@@ -2737,9 +2455,7 @@ public func upsampleTrilinear3d(
 
 /// The operator `upsample_trilinear3d_backward`.
 ///
-///     upsample_trilinear3d_backward(Tensor grad_output, SymInt[3] output_size, SymInt[5] input_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     upsample_trilinear3d_backward(Tensor grad_output, int[3] output_size, int[5] input_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
 public func upsampleTrilinear3dBackward(
   _ gradOutput: Tensor,
   outputSize: [Int],
@@ -2762,9 +2478,7 @@ public func upsampleTrilinear3dBackward(
 
 /// The operator `upsample_trilinear3d_backward.grad_input`.
 ///
-///     upsample_trilinear3d_backward.grad_input(Tensor grad_output, SymInt[3] output_size, SymInt[5] input_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
-///
-/// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+///     upsample_trilinear3d_backward.grad_input(Tensor grad_output, int[3] output_size, int[5] input_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 @discardableResult
 public func upsampleTrilinear3dBackwardOut(
   _ gradOutput: Tensor,
@@ -2791,9 +2505,7 @@ public func upsampleTrilinear3dBackwardOut(
 
 /// The operator `value_selecting_reduction_backward`.
 ///
-///     value_selecting_reduction_backward(Tensor grad, int dim, Tensor indices, SymInt[] sizes, bool keepdim) -> Tensor
-///
-/// Kernels: CompositeImplicitAutograd, NestedTensorCPU, NestedTensorCUDA.
+///     value_selecting_reduction_backward(Tensor grad, int dim, Tensor indices, int[] sizes, bool keepdim) -> Tensor
 public func valueSelectingReductionBackward(
   _ grad: Tensor,
   dim: Int,
@@ -2813,8 +2525,6 @@ public func valueSelectingReductionBackward(
 /// The operator `values`.
 ///
 ///     values(Tensor(a) self) -> Tensor(a)
-///
-/// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU.
 public func values(_ input: Tensor) throws -> Tensor {
   try Call(0x377aa570010fb469, arguments: 1, results: 1)
     .putTensor(input)
@@ -2824,8 +2534,6 @@ public func values(_ input: Tensor) throws -> Tensor {
 /// The operator `values_copy`.
 ///
 ///     values_copy(Tensor self) -> Tensor
-///
-/// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func valuesCopy(_ input: Tensor) throws -> Tensor {
   try Call(0xbdf08da4395d79bf, arguments: 1, results: 1)
     .putTensor(input)
@@ -2835,8 +2543,6 @@ public func valuesCopy(_ input: Tensor) throws -> Tensor {
 /// The operator `values_copy.out`.
 ///
 ///     values_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, view_copy.
 @discardableResult
 public func valuesCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xbdb5c70607e56483, arguments: 2, results: 0)
@@ -2860,8 +2566,6 @@ public func vander(_ x: Tensor, n: Int? = nil, increasing: Bool = false) throws 
 /// The operator `var`.
 ///
 ///     var(Tensor self, bool unbiased=True) -> Tensor
-///
-/// Tags: reduction.
 public func varUnbiased(_ input: Tensor, unbiased: Bool = true) throws -> Tensor {
   try Call(0xc695cdff3f69f203, arguments: 2, results: 1)
     .putTensor(input)
@@ -2872,8 +2576,6 @@ public func varUnbiased(_ input: Tensor, unbiased: Bool = true) throws -> Tensor
 /// The operator `var.correction`.
 ///
 ///     var.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
 public func `var`(
   _ input: Tensor,
   dim: [Int]? = nil,
@@ -2891,8 +2593,6 @@ public func `var`(
 /// The operator `var.correction_out`.
 ///
 ///     var.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, XPU. Tags: reduction.
 @discardableResult
 public func varOut(
   _ input: Tensor,
@@ -2914,8 +2614,6 @@ public func varOut(
 /// The operator `var.dim`.
 ///
 ///     var.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor
-///
-/// Tags: core, reduction.
 public func varDim(
   _ input: Tensor,
   dim: [Int]?,
@@ -2931,10 +2629,6 @@ public func varDim(
 }
 
 /// The operator `var.dim`.
-///
-///     var.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor
-///
-/// Tags: core, reduction.
 @_disfavoredOverload
 public func `var`(
   _ input: Tensor,
@@ -2948,8 +2642,6 @@ public func `var`(
 /// The operator `var.out`.
 ///
 ///     var.out(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: reduction.
 @discardableResult
 public func varDimOut(
   _ input: Tensor,
@@ -2971,8 +2663,6 @@ public func varDimOut(
 /// The operator `var_mean`.
 ///
 ///     var_mean(Tensor self, bool unbiased=True) -> (Tensor, Tensor)
-///
-/// Tags: reduction.
 public func varMeanUnbiased(_ input: Tensor, unbiased: Bool = true) throws -> (Tensor, Tensor) {
   let call = try Call(0x1c1d8e7c5f0e7a64, arguments: 2, results: 2)
     .putTensor(input)
@@ -2984,8 +2674,6 @@ public func varMeanUnbiased(_ input: Tensor, unbiased: Bool = true) throws -> (T
 /// The operator `var_mean.correction`.
 ///
 ///     var_mean.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> (Tensor, Tensor)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 public func varMean(
   _ input: Tensor,
   dim: [Int]? = nil,
@@ -3004,8 +2692,6 @@ public func varMean(
 /// The operator `var_mean.correction_out`.
 ///
 ///     var_mean.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-///
-/// Tags: generated.
 @discardableResult
 public func varMeanOut(
   _ input: Tensor,
@@ -3029,8 +2715,6 @@ public func varMeanOut(
 /// The operator `var_mean.dim`.
 ///
 ///     var_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)
-///
-/// Tags: reduction.
 public func varMeanDim(
   _ input: Tensor,
   dim: [Int]?,
@@ -3047,10 +2731,6 @@ public func varMeanDim(
 }
 
 /// The operator `var_mean.dim`.
-///
-///     var_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)
-///
-/// Tags: reduction.
 @_disfavoredOverload
 public func varMean(
   _ input: Tensor,
@@ -3064,8 +2744,6 @@ public func varMean(
 /// The operator `vdot`.
 ///
 ///     vdot(Tensor self, Tensor other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU.
 public func vdot(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x92a52431d29f23e9, arguments: 2, results: 1)
     .putTensor(input)
@@ -3076,8 +2754,6 @@ public func vdot(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `vdot.out`.
 ///
 ///     vdot.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd.
 @discardableResult
 public func vdotOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x5824bda7d803b489, arguments: 3, results: 0)
@@ -3090,9 +2766,7 @@ public func vdotOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Ten
 
 /// The operator `view`.
 ///
-///     view(Tensor(a) self, SymInt[] size) -> Tensor(a)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, Meta, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, XPU, ZeroTensor. Tags: core.
+///     view(Tensor(a) self, int[] size) -> Tensor(a)
 public func view(_ input: Tensor, _ size: [Int]) throws -> Tensor {
   try Call(0xda9d1841418a41b5, arguments: 2, results: 1)
     .putTensor(input)
@@ -3103,8 +2777,6 @@ public func view(_ input: Tensor, _ size: [Int]) throws -> Tensor {
 /// The operator `view.dtype`.
 ///
 ///     view.dtype(Tensor(a) self, ScalarType dtype) -> Tensor(a)
-///
-/// Kernels: CompositeExplicitAutograd.
 public func viewDtype(_ input: Tensor, dtype: ScalarType) throws -> Tensor {
   try Call(0x6897293ce34d7eab, arguments: 2, results: 1)
     .putTensor(input)
@@ -3113,10 +2785,6 @@ public func viewDtype(_ input: Tensor, dtype: ScalarType) throws -> Tensor {
 }
 
 /// The operator `view.dtype`.
-///
-///     view.dtype(Tensor(a) self, ScalarType dtype) -> Tensor(a)
-///
-/// Kernels: CompositeExplicitAutograd.
 public func view(_ input: Tensor, dtype: ScalarType) throws -> Tensor {
   try Torch.viewDtype(input, dtype: dtype)
 }
@@ -3134,8 +2802,6 @@ public func viewAs(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `view_as_complex`.
 ///
 ///     view_as_complex(Tensor(a) self) -> Tensor(a)
-///
-/// Kernels: CPU, CUDA, MPS, Meta, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU.
 public func viewAsComplex(_ input: Tensor) throws -> Tensor {
   try Call(0x0ceba7e37878e0c4, arguments: 1, results: 1)
     .putTensor(input)
@@ -3145,8 +2811,6 @@ public func viewAsComplex(_ input: Tensor) throws -> Tensor {
 /// The operator `view_as_complex_copy`.
 ///
 ///     view_as_complex_copy(Tensor self) -> Tensor
-///
-/// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func viewAsComplexCopy(_ input: Tensor) throws -> Tensor {
   try Call(0x1a152a6a8d6c9970, arguments: 1, results: 1)
     .putTensor(input)
@@ -3156,8 +2820,6 @@ public func viewAsComplexCopy(_ input: Tensor) throws -> Tensor {
 /// The operator `view_as_complex_copy.out`.
 ///
 ///     view_as_complex_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, view_copy.
 @discardableResult
 public func viewAsComplexCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x06e30a5564222a4e, arguments: 2, results: 0)
@@ -3170,8 +2832,6 @@ public func viewAsComplexCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor 
 /// The operator `view_as_real`.
 ///
 ///     view_as_real(Tensor(a) self) -> Tensor(a)
-///
-/// Kernels: CPU, CUDA, MPS, Meta, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU.
 public func viewAsReal(_ input: Tensor) throws -> Tensor {
   try Call(0xd0cd5541394cf744, arguments: 1, results: 1)
     .putTensor(input)
@@ -3181,8 +2841,6 @@ public func viewAsReal(_ input: Tensor) throws -> Tensor {
 /// The operator `view_as_real_copy`.
 ///
 ///     view_as_real_copy(Tensor self) -> Tensor
-///
-/// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func viewAsRealCopy(_ input: Tensor) throws -> Tensor {
   try Call(0x90f948f362424cf0, arguments: 1, results: 1)
     .putTensor(input)
@@ -3192,8 +2850,6 @@ public func viewAsRealCopy(_ input: Tensor) throws -> Tensor {
 /// The operator `view_as_real_copy.out`.
 ///
 ///     view_as_real_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, view_copy.
 @discardableResult
 public func viewAsRealCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0xa1c014d6857b7cce, arguments: 2, results: 0)
@@ -3205,9 +2861,7 @@ public func viewAsRealCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 
 /// The operator `view_copy`.
 ///
-///     view_copy(Tensor self, SymInt[] size) -> Tensor
-///
-/// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
+///     view_copy(Tensor self, int[] size) -> Tensor
 public func viewCopy(_ input: Tensor, _ size: [Int]) throws -> Tensor {
   try Call(0x12cf93091127a531, arguments: 2, results: 1)
     .putTensor(input)
@@ -3218,8 +2872,6 @@ public func viewCopy(_ input: Tensor, _ size: [Int]) throws -> Tensor {
 /// The operator `view_copy.dtype`.
 ///
 ///     view_copy.dtype(Tensor self, ScalarType dtype) -> Tensor
-///
-/// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func viewCopyDtype(_ input: Tensor, dtype: ScalarType) throws -> Tensor {
   try Call(0x0040d3b038ee3c5f, arguments: 2, results: 1)
     .putTensor(input)
@@ -3228,10 +2880,6 @@ public func viewCopyDtype(_ input: Tensor, dtype: ScalarType) throws -> Tensor {
 }
 
 /// The operator `view_copy.dtype`.
-///
-///     view_copy.dtype(Tensor self, ScalarType dtype) -> Tensor
-///
-/// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 public func viewCopy(_ input: Tensor, dtype: ScalarType) throws -> Tensor {
   try Torch.viewCopyDtype(input, dtype: dtype)
 }
@@ -3239,8 +2887,6 @@ public func viewCopy(_ input: Tensor, dtype: ScalarType) throws -> Tensor {
 /// The operator `view_copy.dtype_out`.
 ///
 ///     view_copy.dtype_out(Tensor self, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, view_copy.
 @discardableResult
 public func viewCopyDtypeOut(_ input: Tensor, dtype: ScalarType, out: Tensor) throws -> Tensor {
   try Call(0x9e2e504d07e7dd84, arguments: 3, results: 0)
@@ -3253,9 +2899,7 @@ public func viewCopyDtypeOut(_ input: Tensor, dtype: ScalarType, out: Tensor) th
 
 /// The operator `view_copy.out`.
 ///
-///     view_copy.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated, view_copy.
+///     view_copy.out(Tensor self, int[] size, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func viewCopyOut(_ input: Tensor, _ size: [Int], out: Tensor) throws -> Tensor {
   try Call(0xa14dbaf9863a9e81, arguments: 3, results: 0)
@@ -3277,8 +2921,6 @@ public func vsplitIndices(_ input: Tensor, indices: [Int]) throws -> [Tensor] {
 }
 
 /// The operator `vsplit.array`.
-///
-///     vsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
 public func vsplit(_ input: Tensor, indices: [Int]) throws -> [Tensor] {
   try Torch.vsplitIndices(input, indices: indices)
 }
@@ -3324,8 +2966,6 @@ public func whereIndices(_ condition: Tensor) throws -> [Tensor] {
 }
 
 /// The operator `where`.
-///
-///     where(Tensor condition) -> Tensor[]
 public func `where`(_ condition: Tensor) throws -> [Tensor] {
   try Torch.whereIndices(condition)
 }
@@ -3346,8 +2986,6 @@ public func whereScalar(
 }
 
 /// The operator `where.Scalar`.
-///
-///     where.Scalar(Tensor condition, Scalar self, Scalar other) -> Tensor
 public func `where`(
   _ condition: Tensor,
   _ input: any ScalarConvertible,
@@ -3372,8 +3010,6 @@ public func whereScalarOther(
 }
 
 /// The operator `where.ScalarOther`.
-///
-///     where.ScalarOther(Tensor condition, Tensor self, Scalar other) -> Tensor
 public func `where`(
   _ condition: Tensor,
   _ input: Tensor,
@@ -3398,8 +3034,6 @@ public func whereScalarSelf(
 }
 
 /// The operator `where.ScalarSelf`.
-///
-///     where.ScalarSelf(Tensor condition, Scalar self, Tensor other) -> Tensor
 public func `where`(
   _ condition: Tensor,
   _ input: any ScalarConvertible,
@@ -3411,8 +3045,6 @@ public func `where`(
 /// The operator `where.self`.
 ///
 ///     where.self(Tensor condition, Tensor self, Tensor other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: core, pointwise.
 public func `where`(_ condition: Tensor, _ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x5d91dc557a671dad, arguments: 3, results: 1)
     .putTensor(condition)
@@ -3424,8 +3056,6 @@ public func `where`(_ condition: Tensor, _ input: Tensor, _ other: Tensor) throw
 /// The operator `where.self_out`.
 ///
 ///     where.self_out(Tensor condition, Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU.
 @discardableResult
 public func whereOut(
   _ condition: Tensor,
@@ -3445,8 +3075,6 @@ public func whereOut(
 /// The operator `xlogy.OutScalar_Other`.
 ///
 ///     xlogy.OutScalar_Other(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func xlogyScalarOut(
   _ input: Tensor,
@@ -3464,8 +3092,6 @@ public func xlogyScalarOut(
 /// The operator `xlogy.OutScalar_Self`.
 ///
 ///     xlogy.OutScalar_Self(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 @discardableResult
 public func xlogyScalarSelfOut(
   _ input: any ScalarConvertible,
@@ -3483,8 +3109,6 @@ public func xlogyScalarSelfOut(
 /// The operator `xlogy.OutTensor`.
 ///
 ///     xlogy.OutTensor(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func xlogyOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x969290fb2227c022, arguments: 3, results: 0)
@@ -3498,8 +3122,6 @@ public func xlogyOut(_ input: Tensor, _ other: Tensor, out: Tensor) throws -> Te
 /// The operator `xlogy.Scalar_Other`.
 ///
 ///     xlogy.Scalar_Other(Tensor self, Scalar other) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func xlogyScalar(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Call(0xbb7e6a816de2d517, arguments: 2, results: 1)
     .putTensor(input)
@@ -3508,10 +3130,6 @@ public func xlogyScalar(_ input: Tensor, _ other: any ScalarConvertible) throws 
 }
 
 /// The operator `xlogy.Scalar_Other`.
-///
-///     xlogy.Scalar_Other(Tensor self, Scalar other) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func xlogy(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.xlogyScalar(input, other)
 }
@@ -3519,8 +3137,6 @@ public func xlogy(_ input: Tensor, _ other: any ScalarConvertible) throws -> Ten
 /// The operator `xlogy.Scalar_Self`.
 ///
 ///     xlogy.Scalar_Self(Scalar self, Tensor other) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func xlogyScalarSelf(_ input: any ScalarConvertible, _ other: Tensor) throws -> Tensor {
   try Call(0x2256ca00ef93949b, arguments: 2, results: 1)
     .putScalar(input)
@@ -3529,10 +3145,6 @@ public func xlogyScalarSelf(_ input: any ScalarConvertible, _ other: Tensor) thr
 }
 
 /// The operator `xlogy.Scalar_Self`.
-///
-///     xlogy.Scalar_Self(Scalar self, Tensor other) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd. Tags: pointwise.
 public func xlogy(_ input: any ScalarConvertible, _ other: Tensor) throws -> Tensor {
   try Torch.xlogyScalarSelf(input, other)
 }
@@ -3540,8 +3152,6 @@ public func xlogy(_ input: any ScalarConvertible, _ other: Tensor) throws -> Ten
 /// The operator `xlogy.Tensor`.
 ///
 ///     xlogy.Tensor(Tensor self, Tensor other) -> Tensor
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 public func xlogy(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0x0a18f1315fd138ae, arguments: 2, results: 1)
     .putTensor(input)
@@ -3552,8 +3162,6 @@ public func xlogy(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `xlogy_.Scalar_Other`.
 ///
 ///     xlogy_.Scalar_Other(Tensor(a!) self, Scalar other) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd.
 @discardableResult
 public func xlogyScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Call(0x496adc2bcee40823, arguments: 2, results: 0)
@@ -3564,10 +3172,6 @@ public func xlogyScalarInPlace(_ input: Tensor, _ other: any ScalarConvertible) 
 }
 
 /// The operator `xlogy_.Scalar_Other`.
-///
-///     xlogy_.Scalar_Other(Tensor(a!) self, Scalar other) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd.
 @discardableResult
 public func xlogyInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
   try Torch.xlogyScalarInPlace(input, other)
@@ -3576,8 +3180,6 @@ public func xlogyInPlace(_ input: Tensor, _ other: any ScalarConvertible) throws
 /// The operator `xlogy_.Tensor`.
 ///
 ///     xlogy_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 @discardableResult
 public func xlogyInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
   try Call(0xf1fa7353761737b6, arguments: 2, results: 0)
@@ -3590,8 +3192,6 @@ public func xlogyInPlace(_ input: Tensor, _ other: Tensor) throws -> Tensor {
 /// The operator `zero`.
 ///
 ///     zero(Tensor self) -> Tensor
-///
-/// Tags: generated.
 public func zero(_ input: Tensor) throws -> Tensor {
   try Call(0x3c3b5bfdc2999bc1, arguments: 1, results: 1)
     .putTensor(input)
@@ -3601,8 +3201,6 @@ public func zero(_ input: Tensor) throws -> Tensor {
 /// The operator `zero.out`.
 ///
 ///     zero.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func zeroOut(_ input: Tensor, out: Tensor) throws -> Tensor {
   try Call(0x46d63730134ffe99, arguments: 2, results: 0)
@@ -3615,8 +3213,6 @@ public func zeroOut(_ input: Tensor, out: Tensor) throws -> Tensor {
 /// The operator `zero_`.
 ///
 ///     zero_(Tensor(a!) self) -> Tensor(a!)
-///
-/// Kernels: CPU, CUDA, MPS, Meta, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU, XPU.
 @discardableResult
 public func zeroInPlace(_ input: Tensor) throws -> Tensor {
   try Call(0x47bc4be023a53b73, arguments: 1, results: 0)
@@ -3627,9 +3223,7 @@ public func zeroInPlace(_ input: Tensor) throws -> Tensor {
 
 /// The operator `zeros`.
 ///
-///     zeros(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd.
+///     zeros(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 public func zeros(
   _ size: [Int],
   dtype: ScalarType? = nil,
@@ -3648,9 +3242,7 @@ public func zeros(
 
 /// The operator `zeros.out`.
 ///
-///     zeros.out(SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
-///
-/// Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
+///     zeros.out(int[] size, *, Tensor(a!) out) -> Tensor(a!)
 @discardableResult
 public func zerosOut(_ size: [Int], out: Tensor) throws -> Tensor {
   try Call(0xa583d58d45fd7e42, arguments: 2, results: 0)
@@ -3663,8 +3255,6 @@ public func zerosOut(_ size: [Int], out: Tensor) throws -> Tensor {
 /// The operator `zeros_like`.
 ///
 ///     zeros_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-///
-/// Kernels: CompositeExplicitAutograd, CompositeImplicitAutogradNestedTensor.
 public func zerosLike(
   _ input: Tensor,
   dtype: ScalarType? = nil,
@@ -3686,8 +3276,6 @@ public func zerosLike(
 /// The operator `zeros_like.out`.
 ///
 ///     zeros_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-///
-/// Tags: generated.
 @discardableResult
 public func zerosLikeOut(
   _ input: Tensor,
@@ -3704,184 +3292,110 @@ public func zerosLikeOut(
 
 extension Tensor {
   /// The operator `t`.
-  ///
-  ///     t(Tensor(a) self) -> Tensor(a)
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func t() throws -> Tensor {
     try Torch.t(self)
   }
 
   /// The operator `t_`.
-  ///
-  ///     t_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: inplace_view.
   @discardableResult
   public func tInPlace() throws -> Tensor {
     try Torch.tInPlace(self)
   }
 
   /// The operator `t_copy`.
-  ///
-  ///     t_copy(Tensor self) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public func tCopy() throws -> Tensor {
     try Torch.tCopy(self)
   }
 
   /// The operator `t_copy.out`.
-  ///
-  ///     t_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, view_copy.
   @discardableResult
   public func tCopyOut(out: Tensor) throws -> Tensor {
     try Torch.tCopyOut(self, out: out)
   }
 
   /// The operator `take`.
-  ///
-  ///     take(Tensor self, Tensor index) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, XPU.
   public func take(_ index: Tensor) throws -> Tensor {
     try Torch.take(self, index)
   }
 
   /// The operator `take.out`.
-  ///
-  ///     take.out(Tensor self, Tensor index, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, XPU.
   @discardableResult
   public func takeOut(_ index: Tensor, out: Tensor) throws -> Tensor {
     try Torch.takeOut(self, index, out: out)
   }
 
   /// The operator `take_along_dim`.
-  ///
-  ///     take_along_dim(Tensor self, Tensor indices, int? dim=None) -> Tensor
   public func takeAlongDim(_ indices: Tensor, dim: Int? = nil) throws -> Tensor {
     try Torch.takeAlongDim(self, indices, dim: dim)
   }
 
   /// The operator `take_along_dim.out`.
-  ///
-  ///     take_along_dim.out(Tensor self, Tensor indices, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func takeAlongDimOut(_ indices: Tensor, out: Tensor, dim: Int? = nil) throws -> Tensor {
     try Torch.takeAlongDimOut(self, indices, out: out, dim: dim)
   }
 
   /// The operator `tan`.
-  ///
-  ///     tan(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
   public func tan() throws -> Tensor {
     try Torch.tan(self)
   }
 
   /// The operator `tan.out`.
-  ///
-  ///     tan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func tanOut(out: Tensor) throws -> Tensor {
     try Torch.tanOut(self, out: out)
   }
 
   /// The operator `tan_`.
-  ///
-  ///     tan_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func tanInPlace() throws -> Tensor {
     try Torch.tanInPlace(self)
   }
 
   /// The operator `tanh`.
-  ///
-  ///     tanh(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
   public func tanh() throws -> Tensor {
     try Torch.tanh(self)
   }
 
   /// The operator `tanh.out`.
-  ///
-  ///     tanh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func tanhOut(out: Tensor) throws -> Tensor {
     try Torch.tanhOut(self, out: out)
   }
 
   /// The operator `tanh_`.
-  ///
-  ///     tanh_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func tanhInPlace() throws -> Tensor {
     try Torch.tanhInPlace(self)
   }
 
   /// The operator `tanh_backward`.
-  ///
-  ///     tanh_backward(Tensor grad_output, Tensor output) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   public func tanhBackward(_ output: Tensor) throws -> Tensor {
     try Torch.tanhBackward(self, output)
   }
 
   /// The operator `tanh_backward.grad_input`.
-  ///
-  ///     tanh_backward.grad_input(Tensor grad_output, Tensor output, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
   @discardableResult
   public func tanhBackwardOut(_ output: Tensor, gradInput: Tensor) throws -> Tensor {
     try Torch.tanhBackwardOut(self, output, gradInput: gradInput)
   }
 
   /// The operator `tensor_split.indices`.
-  ///
-  ///     tensor_split.indices(Tensor(a -> *) self, SymInt[] indices, int dim=0) -> Tensor(a)[]
-  ///
-  /// Kernels: CompositeImplicitAutograd.
   public func tensorSplitIndices(indices: [Int], dim: Int = 0) throws -> [Tensor] {
     try Torch.tensorSplitIndices(self, indices: indices, dim: dim)
   }
 
   /// The operator `tensor_split.indices`.
-  ///
-  ///     tensor_split.indices(Tensor(a -> *) self, SymInt[] indices, int dim=0) -> Tensor(a)[]
-  ///
-  /// Kernels: CompositeImplicitAutograd.
   public func tensorSplit(indices: [Int], dim: Int = 0) throws -> [Tensor] {
     try Torch.tensorSplitIndices(self, indices: indices, dim: dim)
   }
 
   /// The operator `tensor_split.sections`.
-  ///
-  ///     tensor_split.sections(Tensor(a -> *) self, SymInt sections, int dim=0) -> Tensor(a)[]
-  ///
-  /// Kernels: CompositeImplicitAutograd.
   public func tensorSplit(sections: Int, dim: Int = 0) throws -> [Tensor] {
     try Torch.tensorSplit(self, sections: sections, dim: dim)
   }
 
   /// The operator `tensor_split.tensor_indices_or_sections`.
-  ///
-  ///     tensor_split.tensor_indices_or_sections(Tensor(a -> *) self, Tensor tensor_indices_or_sections, int dim=0) -> Tensor(a)[]
   public func tensorSplitTensor(
     _ tensorIndicesOrSections: Tensor,
     dim: Int = 0
@@ -3890,22 +3404,16 @@ extension Tensor {
   }
 
   /// The operator `tensor_split.tensor_indices_or_sections`.
-  ///
-  ///     tensor_split.tensor_indices_or_sections(Tensor(a -> *) self, Tensor tensor_indices_or_sections, int dim=0) -> Tensor(a)[]
   public func tensorSplit(_ tensorIndicesOrSections: Tensor, dim: Int = 0) throws -> [Tensor] {
     try Torch.tensorSplitTensor(self, tensorIndicesOrSections, dim: dim)
   }
 
   /// The operator `tensordot`.
-  ///
-  ///     tensordot(Tensor self, Tensor other, int[] dims_self, int[] dims_other) -> Tensor
   public func tensordot(_ other: Tensor, dimsSelf: [Int], dimsOther: [Int]) throws -> Tensor {
     try Torch.tensordot(self, other, dimsSelf: dimsSelf, dimsOther: dimsOther)
   }
 
   /// The operator `tensordot.out`.
-  ///
-  ///     tensordot.out(Tensor self, Tensor other, int[] dims_self, int[] dims_other, *, Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func tensordotOut(
     _ other: Tensor,
@@ -3917,10 +3425,6 @@ extension Tensor {
   }
 
   /// The operator `thnn_conv2d`.
-  ///
-  ///     thnn_conv2d(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0) -> Tensor
-  ///
-  /// Module: nn.
   public func thnnConv2d(
     _ weight: Tensor,
     kernelSize: [Int],
@@ -3939,10 +3443,6 @@ extension Tensor {
   }
 
   /// The operator `thnn_conv2d.out`.
-  ///
-  ///     thnn_conv2d.out(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn.
   @discardableResult
   public func thnnConv2dOut(
     _ weight: Tensor,
@@ -3964,10 +3464,6 @@ extension Tensor {
   }
 
   /// The operator `threshold`.
-  ///
-  ///     threshold(Tensor self, Scalar threshold, Scalar value) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: pointwise.
   public func threshold(
     _ threshold: any ScalarConvertible,
     _ value: any ScalarConvertible
@@ -3976,10 +3472,6 @@ extension Tensor {
   }
 
   /// The operator `threshold.out`.
-  ///
-  ///     threshold.out(Tensor self, Scalar threshold, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func thresholdOut(
     _ threshold: any ScalarConvertible,
@@ -3990,10 +3482,6 @@ extension Tensor {
   }
 
   /// The operator `threshold_`.
-  ///
-  ///     threshold_(Tensor(a!) self, Scalar threshold, Scalar value) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func thresholdInPlace(
     _ threshold: any ScalarConvertible,
@@ -4003,10 +3491,6 @@ extension Tensor {
   }
 
   /// The operator `threshold_backward`.
-  ///
-  ///     threshold_backward(Tensor grad_output, Tensor self, Scalar threshold) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseXPU, XPU. Tags: pointwise.
   public func thresholdBackward(
     _ gradOutput: Tensor,
     _ threshold: any ScalarConvertible
@@ -4015,10 +3499,6 @@ extension Tensor {
   }
 
   /// The operator `threshold_backward.grad_input`.
-  ///
-  ///     threshold_backward.grad_input(Tensor grad_output, Tensor self, Scalar threshold, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseXPU, XPU.
   @discardableResult
   public func thresholdBackwardOut(
     _ gradOutput: Tensor,
@@ -4029,17 +3509,11 @@ extension Tensor {
   }
 
   /// The operator `tile`.
-  ///
-  ///     tile(Tensor self, SymInt[] dims) -> Tensor
-  ///
-  /// Kernels: CompositeImplicitAutograd.
   public func tile(dims: [Int]) throws -> Tensor {
     try Torch.tile(self, dims: dims)
   }
 
   /// The operator `to.device`.
-  ///
-  ///     to.device(Tensor(a) self, Device device, ScalarType dtype, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
   public func toDeviceDtype(
     device: Device,
     dtype: ScalarType,
@@ -4058,8 +3532,6 @@ extension Tensor {
   }
 
   /// The operator `to.device`.
-  ///
-  ///     to.device(Tensor(a) self, Device device, ScalarType dtype, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
   @_disfavoredOverload
   public func to(
     device: Device,
@@ -4079,8 +3551,6 @@ extension Tensor {
   }
 
   /// The operator `to.dtype`.
-  ///
-  ///     to.dtype(Tensor(a) self, ScalarType dtype, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
   public func toDtype(
     dtype: ScalarType,
     nonBlocking: Bool = false,
@@ -4097,8 +3567,6 @@ extension Tensor {
   }
 
   /// The operator `to.dtype`.
-  ///
-  ///     to.dtype(Tensor(a) self, ScalarType dtype, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
   @_disfavoredOverload
   public func to(
     dtype: ScalarType,
@@ -4116,8 +3584,6 @@ extension Tensor {
   }
 
   /// The operator `to.dtype_layout`.
-  ///
-  ///     to.dtype_layout(Tensor(a) self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
   public func to(
     dtype: ScalarType? = nil,
     layout: Layout? = nil,
@@ -4140,8 +3606,6 @@ extension Tensor {
   }
 
   /// The operator `to.other`.
-  ///
-  ///     to.other(Tensor(a) self, Tensor other, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
   public func toOther(
     _ other: Tensor,
     nonBlocking: Bool = false,
@@ -4158,8 +3622,6 @@ extension Tensor {
   }
 
   /// The operator `to.other`.
-  ///
-  ///     to.other(Tensor(a) self, Tensor other, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
   public func to(
     _ other: Tensor,
     nonBlocking: Bool = false,
@@ -4176,59 +3638,37 @@ extension Tensor {
   }
 
   /// The operator `to_dense`.
-  ///
-  ///     to_dense(Tensor self, ScalarType? dtype=None, *, bool? masked_grad=None) -> Tensor
   public func toDense(dtype: ScalarType? = nil, maskedGrad: Bool? = nil) throws -> Tensor {
     try Torch.toDense(self, dtype: dtype, maskedGrad: maskedGrad)
   }
 
   /// The operator `to_dense_backward`.
-  ///
-  ///     to_dense_backward(Tensor grad, Tensor input, bool? masked_grad=None) -> Tensor
   public func toDenseBackward(_ input: Tensor, maskedGrad: Bool? = nil) throws -> Tensor {
     try Torch.toDenseBackward(self, input, maskedGrad: maskedGrad)
   }
 
   /// The operator `to_mkldnn`.
-  ///
-  ///     to_mkldnn(Tensor self, ScalarType? dtype=None) -> Tensor
-  ///
-  /// Kernels: CPU.
   public func toMkldnn(dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.toMkldnn(self, dtype: dtype)
   }
 
   /// The operator `to_mkldnn.out`.
-  ///
-  ///     to_mkldnn.out(Tensor self, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func toMkldnnOut(out: Tensor, dtype: ScalarType? = nil) throws -> Tensor {
     try Torch.toMkldnnOut(self, out: out, dtype: dtype)
   }
 
   /// The operator `to_mkldnn_backward`.
-  ///
-  ///     to_mkldnn_backward(Tensor grad, Tensor input) -> Tensor
   public func toMkldnnBackward(_ input: Tensor) throws -> Tensor {
     try Torch.toMkldnnBackward(self, input)
   }
 
   /// The operator `to_padded_tensor`.
-  ///
-  ///     to_padded_tensor(Tensor self, float padding, SymInt[]? output_size=None) -> Tensor
-  ///
-  /// Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorXPU.
   public func toPaddedTensor(padding: Double, outputSize: [Int]? = nil) throws -> Tensor {
     try Torch.toPaddedTensor(self, padding: padding, outputSize: outputSize)
   }
 
   /// The operator `to_padded_tensor.out`.
-  ///
-  ///     to_padded_tensor.out(Tensor self, float padding, SymInt[]? output_size=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func toPaddedTensorOut(
     padding: Double,
@@ -4239,8 +3679,6 @@ extension Tensor {
   }
 
   /// The operator `to_sparse`.
-  ///
-  ///     to_sparse(Tensor self, *, Layout? layout=None, int[2]? blocksize=None, int? dense_dim=None) -> Tensor
   public func toSparse(
     layout: Layout? = nil,
     blocksize: [Int]? = nil,
@@ -4250,52 +3688,36 @@ extension Tensor {
   }
 
   /// The operator `to_sparse.sparse_dim`.
-  ///
-  ///     to_sparse.sparse_dim(Tensor self, int sparse_dim) -> Tensor
   public func toSparseDim(sparseDim: Int) throws -> Tensor {
     try Torch.toSparseDim(self, sparseDim: sparseDim)
   }
 
   /// The operator `to_sparse.sparse_dim`.
-  ///
-  ///     to_sparse.sparse_dim(Tensor self, int sparse_dim) -> Tensor
   public func toSparse(sparseDim: Int) throws -> Tensor {
     try Torch.toSparseDim(self, sparseDim: sparseDim)
   }
 
   /// The operator `to_sparse_bsc`.
-  ///
-  ///     to_sparse_bsc(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor
   public func toSparseBsc(blocksize: [Int], denseDim: Int? = nil) throws -> Tensor {
     try Torch.toSparseBsc(self, blocksize: blocksize, denseDim: denseDim)
   }
 
   /// The operator `to_sparse_bsr`.
-  ///
-  ///     to_sparse_bsr(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor
   public func toSparseBsr(blocksize: [Int], denseDim: Int? = nil) throws -> Tensor {
     try Torch.toSparseBsr(self, blocksize: blocksize, denseDim: denseDim)
   }
 
   /// The operator `to_sparse_csc`.
-  ///
-  ///     to_sparse_csc(Tensor self, int? dense_dim=None) -> Tensor
   public func toSparseCsc(denseDim: Int? = nil) throws -> Tensor {
     try Torch.toSparseCsc(self, denseDim: denseDim)
   }
 
   /// The operator `to_sparse_csr`.
-  ///
-  ///     to_sparse_csr(Tensor self, int? dense_dim=None) -> Tensor
   public func toSparseCsr(denseDim: Int? = nil) throws -> Tensor {
     try Torch.toSparseCsr(self, denseDim: denseDim)
   }
 
   /// The operator `topk`.
-  ///
-  ///     topk(Tensor self, SymInt k, int dim=-1, bool largest=True, bool sorted=True) -> (Tensor values, Tensor indices)
-  ///
-  /// Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core.
   public func topk(
     k: Int,
     dim: Int = -1,
@@ -4306,10 +3728,6 @@ extension Tensor {
   }
 
   /// The operator `topk.values`.
-  ///
-  ///     topk.values(Tensor self, SymInt k, int dim=-1, bool largest=True, bool sorted=True, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func topkOut(
     k: Int,
@@ -4331,118 +3749,74 @@ extension Tensor {
   }
 
   /// The operator `trace`.
-  ///
-  ///     trace(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public func trace() throws -> Tensor {
     try Torch.trace(self)
   }
 
   /// The operator `trace.out`.
-  ///
-  ///     trace.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func traceOut(out: Tensor) throws -> Tensor {
     try Torch.traceOut(self, out: out)
   }
 
   /// The operator `trace_backward`.
-  ///
-  ///     trace_backward(Tensor grad, SymInt[] sizes) -> Tensor
-  ///
-  /// Kernels: CompositeImplicitAutograd.
   public func traceBackward(sizes: [Int]) throws -> Tensor {
     try Torch.traceBackward(self, sizes: sizes)
   }
 
   /// The operator `transpose.int`.
-  ///
-  ///     transpose.int(Tensor(a) self, int dim0, int dim1) -> Tensor(a)
-  ///
-  /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
   public func transpose(dim0: Int, dim1: Int) throws -> Tensor {
     try Torch.transpose(self, dim0: dim0, dim1: dim1)
   }
 
   /// The operator `transpose_`.
-  ///
-  ///     transpose_(Tensor(a!) self, int dim0, int dim1) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: inplace_view.
   @discardableResult
   public func transposeInPlace(dim0: Int, dim1: Int) throws -> Tensor {
     try Torch.transposeInPlace(self, dim0: dim0, dim1: dim1)
   }
 
   /// The operator `transpose_copy.int`.
-  ///
-  ///     transpose_copy.int(Tensor self, int dim0, int dim1) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public func transposeCopy(dim0: Int, dim1: Int) throws -> Tensor {
     try Torch.transposeCopy(self, dim0: dim0, dim1: dim1)
   }
 
   /// The operator `transpose_copy.int_out`.
-  ///
-  ///     transpose_copy.int_out(Tensor self, int dim0, int dim1, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, view_copy.
   @discardableResult
   public func transposeCopyOut(dim0: Int, dim1: Int, out: Tensor) throws -> Tensor {
     try Torch.transposeCopyOut(self, dim0: dim0, dim1: dim1, out: out)
   }
 
   /// The operator `trapezoid.dx`.
-  ///
-  ///     trapezoid.dx(Tensor y, *, Scalar dx=1, int dim=-1) -> Tensor
   public func trapezoid(dx: any ScalarConvertible = 1, dim: Int = -1) throws -> Tensor {
     try Torch.trapezoid(self, dx: dx, dim: dim)
   }
 
   /// The operator `trapezoid.x`.
-  ///
-  ///     trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
   public func trapezoidX(_ x: Tensor, dim: Int = -1) throws -> Tensor {
     try Torch.trapezoidX(self, x, dim: dim)
   }
 
   /// The operator `trapezoid.x`.
-  ///
-  ///     trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
   public func trapezoid(_ x: Tensor, dim: Int = -1) throws -> Tensor {
     try Torch.trapezoidX(self, x, dim: dim)
   }
 
   /// The operator `trapz.dx`.
-  ///
-  ///     trapz.dx(Tensor y, *, float dx=1, int dim=-1) -> Tensor
   public func trapz(dx: Double = 1.0, dim: Int = -1) throws -> Tensor {
     try Torch.trapz(self, dx: dx, dim: dim)
   }
 
   /// The operator `trapz.x`.
-  ///
-  ///     trapz.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
   public func trapzX(_ x: Tensor, dim: Int = -1) throws -> Tensor {
     try Torch.trapzX(self, x, dim: dim)
   }
 
   /// The operator `trapz.x`.
-  ///
-  ///     trapz.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
   public func trapz(_ x: Tensor, dim: Int = -1) throws -> Tensor {
     try Torch.trapzX(self, x, dim: dim)
   }
 
   /// The operator `triangular_solve`.
-  ///
-  ///     triangular_solve(Tensor self, Tensor A, bool upper=True, bool transpose=False, bool unitriangular=False) -> (Tensor solution, Tensor cloned_coefficient)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU.
   public func triangularSolve(
     _ a: Tensor,
     upper: Bool = true,
@@ -4459,10 +3833,6 @@ extension Tensor {
   }
 
   /// The operator `triangular_solve.X`.
-  ///
-  ///     triangular_solve.X(Tensor self, Tensor A, bool upper=True, bool transpose=False, bool unitriangular=False, *, Tensor(a!) X, Tensor(b!) M) -> (Tensor(a!) solution, Tensor(b!) cloned_coefficient)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU.
   @discardableResult
   public func triangularSolveOut(
     _ a: Tensor,
@@ -4484,37 +3854,23 @@ extension Tensor {
   }
 
   /// The operator `tril`.
-  ///
-  ///     tril(Tensor self, SymInt diagonal=0) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public func tril(diagonal: Int = 0) throws -> Tensor {
     try Torch.tril(self, diagonal: diagonal)
   }
 
   /// The operator `tril.out`.
-  ///
-  ///     tril.out(Tensor self, SymInt diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func trilOut(out: Tensor, diagonal: Int = 0) throws -> Tensor {
     try Torch.trilOut(self, out: out, diagonal: diagonal)
   }
 
   /// The operator `tril_`.
-  ///
-  ///     tril_(Tensor(a!) self, SymInt diagonal=0) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func trilInPlace(diagonal: Int = 0) throws -> Tensor {
     try Torch.trilInPlace(self, diagonal: diagonal)
   }
 
   /// The operator `triplet_margin_loss`.
-  ///
-  ///     triplet_margin_loss(Tensor anchor, Tensor positive, Tensor negative, float margin=1.0, float p=2, float eps=1e-06, bool swap=False, int reduction=Mean) -> Tensor
   public func tripletMarginLoss(
     _ positive: Tensor,
     _ negative: Tensor,
@@ -4537,193 +3893,119 @@ extension Tensor {
   }
 
   /// The operator `triu`.
-  ///
-  ///     triu(Tensor self, SymInt diagonal=0) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public func triu(diagonal: Int = 0) throws -> Tensor {
     try Torch.triu(self, diagonal: diagonal)
   }
 
   /// The operator `triu.out`.
-  ///
-  ///     triu.out(Tensor self, SymInt diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func triuOut(out: Tensor, diagonal: Int = 0) throws -> Tensor {
     try Torch.triuOut(self, out: out, diagonal: diagonal)
   }
 
   /// The operator `triu_`.
-  ///
-  ///     triu_(Tensor(a!) self, SymInt diagonal=0) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func triuInPlace(diagonal: Int = 0) throws -> Tensor {
     try Torch.triuInPlace(self, diagonal: diagonal)
   }
 
   /// The operator `true_divide.Scalar`.
-  ///
-  ///     true_divide.Scalar(Tensor self, Scalar other) -> Tensor
   public func trueDivideScalar(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.trueDivideScalar(self, other)
   }
 
   /// The operator `true_divide.Scalar`.
-  ///
-  ///     true_divide.Scalar(Tensor self, Scalar other) -> Tensor
   public func trueDivide(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.trueDivideScalar(self, other)
   }
 
   /// The operator `true_divide.Tensor`.
-  ///
-  ///     true_divide.Tensor(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Tags: pointwise.
   public func trueDivide(_ other: Tensor) throws -> Tensor {
     try Torch.trueDivide(self, other)
   }
 
   /// The operator `true_divide.out`.
-  ///
-  ///     true_divide.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
   @discardableResult
   public func trueDivideOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.trueDivideOut(self, other, out: out)
   }
 
   /// The operator `true_divide_.Scalar`.
-  ///
-  ///     true_divide_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
   @discardableResult
   public func trueDivideScalarInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.trueDivideScalarInPlace(self, other)
   }
 
   /// The operator `true_divide_.Scalar`.
-  ///
-  ///     true_divide_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
   @discardableResult
   public func trueDivideInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.trueDivideScalarInPlace(self, other)
   }
 
   /// The operator `true_divide_.Tensor`.
-  ///
-  ///     true_divide_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
   @discardableResult
   public func trueDivideInPlace(_ other: Tensor) throws -> Tensor {
     try Torch.trueDivideInPlace(self, other)
   }
 
   /// The operator `trunc`.
-  ///
-  ///     trunc(Tensor self) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
   public func trunc() throws -> Tensor {
     try Torch.trunc(self)
   }
 
   /// The operator `trunc.out`.
-  ///
-  ///     trunc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func truncOut(out: Tensor) throws -> Tensor {
     try Torch.truncOut(self, out: out)
   }
 
   /// The operator `trunc_`.
-  ///
-  ///     trunc_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
   @discardableResult
   public func truncInPlace() throws -> Tensor {
     try Torch.truncInPlace(self)
   }
 
   /// The operator `type_as`.
-  ///
-  ///     type_as(Tensor self, Tensor other) -> Tensor
   public func typeAs(_ other: Tensor) throws -> Tensor {
     try Torch.typeAs(self, other)
   }
 
   /// The operator `unbind.int`.
-  ///
-  ///     unbind.int(Tensor(a -> *) self, int dim=0) -> Tensor(a)[]
-  ///
-  /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
   public func unbind(dim: Int = 0) throws -> [Tensor] {
     try Torch.unbind(self, dim: dim)
   }
 
   /// The operator `unbind_copy.int`.
-  ///
-  ///     unbind_copy.int(Tensor self, int dim=0) -> Tensor[]
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public func unbindCopy(dim: Int = 0) throws -> [Tensor] {
     try Torch.unbindCopy(self, dim: dim)
   }
 
   /// The operator `unbind_copy.int_out`.
-  ///
-  ///     unbind_copy.int_out(Tensor self, int dim=0, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func unbindCopyOut(out: [Tensor], dim: Int = 0) throws {
     try Torch.unbindCopyOut(self, out: out, dim: dim)
   }
 
   /// The operator `unflatten.int`.
-  ///
-  ///     unflatten.int(Tensor(a) self, int dim, SymInt[] sizes) -> Tensor(a)
-  ///
-  /// Kernels: CompositeImplicitAutograd.
   public func unflatten(dim: Int, sizes: [Int]) throws -> Tensor {
     try Torch.unflatten(self, dim: dim, sizes: sizes)
   }
 
   /// The operator `unflatten_dense_tensors`.
-  ///
-  ///     unflatten_dense_tensors(Tensor flat, Tensor[] tensors) -> Tensor[]
-  ///
-  /// Module: nn.
   public func unflattenDenseTensors(_ tensors: [Tensor]) throws -> [Tensor] {
     try Torch.unflattenDenseTensors(self, tensors)
   }
 
   /// The operator `unfold`.
-  ///
-  ///     unfold(Tensor(a) self, int dimension, int size, int step) -> Tensor(a)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, Meta, QuantizedCPU, QuantizedCUDA, XPU.
   public func unfold(dimension: Int, size: Int, step: Int) throws -> Tensor {
     try Torch.unfold(self, dimension: dimension, size: size, step: step)
   }
 
   /// The operator `unfold_backward`.
-  ///
-  ///     unfold_backward(Tensor grad_in, SymInt[] input_sizes, int dim, int size, int step) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public func unfoldBackward(inputSizes: [Int], dim: Int, size: Int, step: Int) throws -> Tensor {
     try Torch.unfoldBackward(self, inputSizes: inputSizes, dim: dim, size: size, step: step)
   }
 
   /// The operator `unfold_backward.out`.
-  ///
-  ///     unfold_backward.out(Tensor grad_in, SymInt[] input_sizes, int dim, int size, int step, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func unfoldBackwardOut(
     inputSizes: [Int],
@@ -4743,29 +4025,17 @@ extension Tensor {
   }
 
   /// The operator `unfold_copy`.
-  ///
-  ///     unfold_copy(Tensor self, int dimension, int size, int step) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public func unfoldCopy(dimension: Int, size: Int, step: Int) throws -> Tensor {
     try Torch.unfoldCopy(self, dimension: dimension, size: size, step: step)
   }
 
   /// The operator `unfold_copy.out`.
-  ///
-  ///     unfold_copy.out(Tensor self, int dimension, int size, int step, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, view_copy.
   @discardableResult
   public func unfoldCopyOut(dimension: Int, size: Int, step: Int, out: Tensor) throws -> Tensor {
     try Torch.unfoldCopyOut(self, dimension: dimension, size: size, step: step, out: out)
   }
 
   /// The operator `uniform`.
-  ///
-  ///     uniform(Tensor self, float from=0, float to=1, *, Generator? generator=None) -> Tensor
-  ///
-  /// Tags: generated, nondeterministic_seeded.
   public func uniform(
     from: Double = 0.0,
     to: Double = 1.0,
@@ -4775,10 +4045,6 @@ extension Tensor {
   }
 
   /// The operator `uniform.out`.
-  ///
-  ///     uniform.out(Tensor self, float from=0, float to=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, nondeterministic_seeded.
   @discardableResult
   public func uniformOut(
     out: Tensor,
@@ -4790,10 +4056,6 @@ extension Tensor {
   }
 
   /// The operator `uniform_`.
-  ///
-  ///     uniform_(Tensor(a!) self, float from=0, float to=1, *, Generator? generator=None) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
   @discardableResult
   public func uniformInPlace(
     from: Double = 0.0,
@@ -4804,10 +4066,6 @@ extension Tensor {
   }
 
   /// The operator `unique_consecutive`.
-  ///
-  ///     unique_consecutive(Tensor self, bool return_inverse=False, bool return_counts=False, int? dim=None) -> (Tensor, Tensor, Tensor)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
   public func uniqueConsecutive(
     returnInverse: Bool = false,
     returnCounts: Bool = false,
@@ -4822,10 +4080,6 @@ extension Tensor {
   }
 
   /// The operator `unique_consecutive.out`.
-  ///
-  ///     unique_consecutive.out(Tensor self, bool return_inverse=False, bool return_counts=False, int? dim=None, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public func uniqueConsecutiveOut(
     out0: Tensor,
@@ -4847,10 +4101,6 @@ extension Tensor {
   }
 
   /// The operator `unique_dim`.
-  ///
-  ///     unique_dim(Tensor self, int dim, bool sorted=True, bool return_inverse=False, bool return_counts=False) -> (Tensor, Tensor, Tensor)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
   public func uniqueDim(
     dim: Int,
     sorted: Bool = true,
@@ -4867,10 +4117,6 @@ extension Tensor {
   }
 
   /// The operator `unique_dim.out`.
-  ///
-  ///     unique_dim.out(Tensor self, int dim, bool sorted=True, bool return_inverse=False, bool return_counts=False, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public func uniqueDimOut(
     dim: Int,
@@ -4894,10 +4140,6 @@ extension Tensor {
   }
 
   /// The operator `unique_dim_consecutive`.
-  ///
-  ///     unique_dim_consecutive(Tensor self, int dim, bool return_inverse=False, bool return_counts=False) -> (Tensor, Tensor, Tensor)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
   public func uniqueDimConsecutive(
     dim: Int,
     returnInverse: Bool = false,
@@ -4912,10 +4154,6 @@ extension Tensor {
   }
 
   /// The operator `unique_dim_consecutive.out`.
-  ///
-  ///     unique_dim_consecutive.out(Tensor self, int dim, bool return_inverse=False, bool return_counts=False, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public func uniqueDimConsecutiveOut(
     dim: Int,
@@ -4937,93 +4175,53 @@ extension Tensor {
   }
 
   /// The operator `unsafe_chunk`.
-  ///
-  ///     unsafe_chunk(Tensor self, int chunks, int dim=0) -> Tensor[]
-  ///
-  /// Tags: maybe_aliasing_or_mutating.
   public func unsafeChunk(chunks: Int, dim: Int = 0) throws -> [Tensor] {
     try Torch.unsafeChunk(self, chunks: chunks, dim: dim)
   }
 
   /// The operator `unsafe_split.Tensor`.
-  ///
-  ///     unsafe_split.Tensor(Tensor self, SymInt split_size, int dim=0) -> Tensor[]
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func unsafeSplit(splitSize: Int, dim: Int = 0) throws -> [Tensor] {
     try Torch.unsafeSplit(self, splitSize: splitSize, dim: dim)
   }
 
   /// The operator `unsafe_split.Tensor_out`.
-  ///
-  ///     unsafe_split.Tensor_out(Tensor self, SymInt split_size, int dim=0, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public func unsafeSplitOut(splitSize: Int, out: [Tensor], dim: Int = 0) throws {
     try Torch.unsafeSplitOut(self, splitSize: splitSize, out: out, dim: dim)
   }
 
   /// The operator `unsafe_split_with_sizes`.
-  ///
-  ///     unsafe_split_with_sizes(Tensor self, SymInt[] split_sizes, int dim=0) -> Tensor[]
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func unsafeSplitWithSizes(splitSizes: [Int], dim: Int = 0) throws -> [Tensor] {
     try Torch.unsafeSplitWithSizes(self, splitSizes: splitSizes, dim: dim)
   }
 
   /// The operator `unsafe_split_with_sizes.out`.
-  ///
-  ///     unsafe_split_with_sizes.out(Tensor self, SymInt[] split_sizes, int dim=0, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public func unsafeSplitWithSizesOut(splitSizes: [Int], out: [Tensor], dim: Int = 0) throws {
     try Torch.unsafeSplitWithSizesOut(self, splitSizes: splitSizes, out: out, dim: dim)
   }
 
   /// The operator `unsqueeze`.
-  ///
-  ///     unsqueeze(Tensor(a) self, int dim) -> Tensor(a)
-  ///
-  /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU. Tags: core.
   public func unsqueeze(dim: Int) throws -> Tensor {
     try Torch.unsqueeze(self, dim: dim)
   }
 
   /// The operator `unsqueeze_`.
-  ///
-  ///     unsqueeze_(Tensor(a!) self, int dim) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: inplace_view.
   @discardableResult
   public func unsqueezeInPlace(dim: Int) throws -> Tensor {
     try Torch.unsqueezeInPlace(self, dim: dim)
   }
 
   /// The operator `unsqueeze_copy`.
-  ///
-  ///     unsqueeze_copy(Tensor self, int dim) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public func unsqueezeCopy(dim: Int) throws -> Tensor {
     try Torch.unsqueezeCopy(self, dim: dim)
   }
 
   /// The operator `unsqueeze_copy.out`.
-  ///
-  ///     unsqueeze_copy.out(Tensor self, int dim, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, view_copy.
   @discardableResult
   public func unsqueezeCopyOut(dim: Int, out: Tensor) throws -> Tensor {
     try Torch.unsqueezeCopyOut(self, dim: dim, out: out)
   }
 
   /// The operator `upsample_bicubic2d`.
-  ///
-  ///     upsample_bicubic2d(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public func upsampleBicubic2d(
     outputSize: [Int],
     alignCorners: Bool,
@@ -5040,10 +4238,6 @@ extension Tensor {
   }
 
   /// The operator `upsample_bicubic2d.out`.
-  ///
-  ///     upsample_bicubic2d.out(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func upsampleBicubic2dOut(
     outputSize: [Int],
@@ -5063,10 +4257,6 @@ extension Tensor {
   }
 
   /// The operator `upsample_bicubic2d.vec`.
-  ///
-  ///     upsample_bicubic2d.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
-  ///
-  /// Module: nn.
   public func upsampleBicubic2dVec(
     outputSize: [Int]?,
     alignCorners: Bool,
@@ -5081,10 +4271,6 @@ extension Tensor {
   }
 
   /// The operator `upsample_bicubic2d.vec`.
-  ///
-  ///     upsample_bicubic2d.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
-  ///
-  /// Module: nn.
   public func upsampleBicubic2d(
     outputSize: [Int]?,
     alignCorners: Bool,
@@ -5099,10 +4285,6 @@ extension Tensor {
   }
 
   /// The operator `upsample_bicubic2d_backward`.
-  ///
-  ///     upsample_bicubic2d_backward(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public func upsampleBicubic2dBackward(
     outputSize: [Int],
     inputSize: [Int],
@@ -5121,10 +4303,6 @@ extension Tensor {
   }
 
   /// The operator `upsample_bicubic2d_backward.grad_input`.
-  ///
-  ///     upsample_bicubic2d_backward.grad_input(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func upsampleBicubic2dBackwardOut(
     outputSize: [Int],
@@ -5146,10 +4324,6 @@ extension Tensor {
   }
 
   /// The operator `upsample_bilinear2d`.
-  ///
-  ///     upsample_bilinear2d(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
   public func upsampleBilinear2d(
     outputSize: [Int],
     alignCorners: Bool,
@@ -5166,10 +4340,6 @@ extension Tensor {
   }
 
   /// The operator `upsample_bilinear2d.out`.
-  ///
-  ///     upsample_bilinear2d.out(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func upsampleBilinear2dOut(
     outputSize: [Int],
@@ -5189,10 +4359,6 @@ extension Tensor {
   }
 
   /// The operator `upsample_bilinear2d.vec`.
-  ///
-  ///     upsample_bilinear2d.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
-  ///
-  /// Module: nn. Tags: core.
   public func upsampleBilinear2dVec(
     outputSize: [Int]?,
     alignCorners: Bool,
@@ -5207,10 +4373,6 @@ extension Tensor {
   }
 
   /// The operator `upsample_bilinear2d.vec`.
-  ///
-  ///     upsample_bilinear2d.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
-  ///
-  /// Module: nn. Tags: core.
   public func upsampleBilinear2d(
     outputSize: [Int]?,
     alignCorners: Bool,
@@ -5225,10 +4387,6 @@ extension Tensor {
   }
 
   /// The operator `upsample_bilinear2d.vec_out`.
-  ///
-  ///     upsample_bilinear2d.vec_out(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func upsampleBilinear2dVecOut(
     outputSize: [Int]?,
@@ -5246,10 +4404,6 @@ extension Tensor {
   }
 
   /// The operator `upsample_bilinear2d_backward`.
-  ///
-  ///     upsample_bilinear2d_backward(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public func upsampleBilinear2dBackward(
     outputSize: [Int],
     inputSize: [Int],
@@ -5268,10 +4422,6 @@ extension Tensor {
   }
 
   /// The operator `upsample_bilinear2d_backward.grad_input`.
-  ///
-  ///     upsample_bilinear2d_backward.grad_input(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func upsampleBilinear2dBackwardOut(
     outputSize: [Int],
@@ -5293,10 +4443,6 @@ extension Tensor {
   }
 
   /// The operator `upsample_linear1d`.
-  ///
-  ///     upsample_linear1d(Tensor self, SymInt[1] output_size, bool align_corners, float? scales=None) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public func upsampleLinear1d(
     outputSize: [Int],
     alignCorners: Bool,
@@ -5311,10 +4457,6 @@ extension Tensor {
   }
 
   /// The operator `upsample_linear1d.out`.
-  ///
-  ///     upsample_linear1d.out(Tensor self, SymInt[1] output_size, bool align_corners, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func upsampleLinear1dOut(
     outputSize: [Int],
@@ -5332,10 +4474,6 @@ extension Tensor {
   }
 
   /// The operator `upsample_linear1d.vec`.
-  ///
-  ///     upsample_linear1d.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
-  ///
-  /// Module: nn.
   public func upsampleLinear1dVec(
     outputSize: [Int]?,
     alignCorners: Bool,
@@ -5350,10 +4488,6 @@ extension Tensor {
   }
 
   /// The operator `upsample_linear1d.vec`.
-  ///
-  ///     upsample_linear1d.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
-  ///
-  /// Module: nn.
   public func upsampleLinear1d(
     outputSize: [Int]?,
     alignCorners: Bool,
@@ -5368,10 +4502,6 @@ extension Tensor {
   }
 
   /// The operator `upsample_linear1d_backward`.
-  ///
-  ///     upsample_linear1d_backward(Tensor grad_output, SymInt[1] output_size, SymInt[3] input_size, bool align_corners, float? scales=None) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public func upsampleLinear1dBackward(
     outputSize: [Int],
     inputSize: [Int],
@@ -5388,10 +4518,6 @@ extension Tensor {
   }
 
   /// The operator `upsample_linear1d_backward.grad_input`.
-  ///
-  ///     upsample_linear1d_backward.grad_input(Tensor grad_output, SymInt[1] output_size, SymInt[3] input_size, bool align_corners, float? scales=None, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func upsampleLinear1dBackwardOut(
     outputSize: [Int],
@@ -5411,19 +4537,11 @@ extension Tensor {
   }
 
   /// The operator `upsample_nearest1d`.
-  ///
-  ///     upsample_nearest1d(Tensor self, SymInt[1] output_size, float? scales=None) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public func upsampleNearest1d(outputSize: [Int], scales: Double? = nil) throws -> Tensor {
     try Torch.upsampleNearest1d(self, outputSize: outputSize, scales: scales)
   }
 
   /// The operator `upsample_nearest1d.out`.
-  ///
-  ///     upsample_nearest1d.out(Tensor self, SymInt[1] output_size, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func upsampleNearest1dOut(
     outputSize: [Int],
@@ -5434,28 +4552,16 @@ extension Tensor {
   }
 
   /// The operator `upsample_nearest1d.vec`.
-  ///
-  ///     upsample_nearest1d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
-  ///
-  /// Module: nn.
   public func upsampleNearest1dVec(outputSize: [Int]?, scaleFactors: [Double]?) throws -> Tensor {
     try Torch.upsampleNearest1dVec(self, outputSize: outputSize, scaleFactors: scaleFactors)
   }
 
   /// The operator `upsample_nearest1d.vec`.
-  ///
-  ///     upsample_nearest1d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
-  ///
-  /// Module: nn.
   public func upsampleNearest1d(outputSize: [Int]?, scaleFactors: [Double]?) throws -> Tensor {
     try Torch.upsampleNearest1dVec(self, outputSize: outputSize, scaleFactors: scaleFactors)
   }
 
   /// The operator `upsample_nearest1d_backward`.
-  ///
-  ///     upsample_nearest1d_backward(Tensor grad_output, SymInt[1] output_size, SymInt[3] input_size, float? scales=None) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public func upsampleNearest1dBackward(
     outputSize: [Int],
     inputSize: [Int],
@@ -5470,10 +4576,6 @@ extension Tensor {
   }
 
   /// The operator `upsample_nearest1d_backward.grad_input`.
-  ///
-  ///     upsample_nearest1d_backward.grad_input(Tensor grad_output, SymInt[1] output_size, SymInt[3] input_size, float? scales=None, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func upsampleNearest1dBackwardOut(
     outputSize: [Int],
@@ -5491,10 +4593,6 @@ extension Tensor {
   }
 
   /// The operator `upsample_nearest2d`.
-  ///
-  ///     upsample_nearest2d(Tensor self, SymInt[2] output_size, float? scales_h=None, float? scales_w=None) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
   public func upsampleNearest2d(
     outputSize: [Int],
     scalesH: Double? = nil,
@@ -5504,10 +4602,6 @@ extension Tensor {
   }
 
   /// The operator `upsample_nearest2d.out`.
-  ///
-  ///     upsample_nearest2d.out(Tensor self, SymInt[2] output_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func upsampleNearest2dOut(
     outputSize: [Int],
@@ -5525,28 +4619,16 @@ extension Tensor {
   }
 
   /// The operator `upsample_nearest2d.vec`.
-  ///
-  ///     upsample_nearest2d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
-  ///
-  /// Module: nn. Tags: core.
   public func upsampleNearest2dVec(outputSize: [Int]?, scaleFactors: [Double]?) throws -> Tensor {
     try Torch.upsampleNearest2dVec(self, outputSize: outputSize, scaleFactors: scaleFactors)
   }
 
   /// The operator `upsample_nearest2d.vec`.
-  ///
-  ///     upsample_nearest2d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
-  ///
-  /// Module: nn. Tags: core.
   public func upsampleNearest2d(outputSize: [Int]?, scaleFactors: [Double]?) throws -> Tensor {
     try Torch.upsampleNearest2dVec(self, outputSize: outputSize, scaleFactors: scaleFactors)
   }
 
   /// The operator `upsample_nearest2d.vec_out`.
-  ///
-  ///     upsample_nearest2d.vec_out(Tensor input, SymInt[]? output_size, float[]? scale_factors, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func upsampleNearest2dVecOut(
     outputSize: [Int]?,
@@ -5562,10 +4644,6 @@ extension Tensor {
   }
 
   /// The operator `upsample_nearest2d_backward`.
-  ///
-  ///     upsample_nearest2d_backward(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, float? scales_h=None, float? scales_w=None) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public func upsampleNearest2dBackward(
     outputSize: [Int],
     inputSize: [Int],
@@ -5582,10 +4660,6 @@ extension Tensor {
   }
 
   /// The operator `upsample_nearest2d_backward.grad_input`.
-  ///
-  ///     upsample_nearest2d_backward.grad_input(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func upsampleNearest2dBackwardOut(
     outputSize: [Int],
@@ -5605,10 +4679,6 @@ extension Tensor {
   }
 
   /// The operator `upsample_nearest3d`.
-  ///
-  ///     upsample_nearest3d(Tensor self, SymInt[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
   public func upsampleNearest3d(
     outputSize: [Int],
     scalesD: Double? = nil,
@@ -5625,10 +4695,6 @@ extension Tensor {
   }
 
   /// The operator `upsample_nearest3d.out`.
-  ///
-  ///     upsample_nearest3d.out(Tensor self, SymInt[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func upsampleNearest3dOut(
     outputSize: [Int],
@@ -5648,28 +4714,16 @@ extension Tensor {
   }
 
   /// The operator `upsample_nearest3d.vec`.
-  ///
-  ///     upsample_nearest3d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
-  ///
-  /// Module: nn.
   public func upsampleNearest3dVec(outputSize: [Int]?, scaleFactors: [Double]?) throws -> Tensor {
     try Torch.upsampleNearest3dVec(self, outputSize: outputSize, scaleFactors: scaleFactors)
   }
 
   /// The operator `upsample_nearest3d.vec`.
-  ///
-  ///     upsample_nearest3d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
-  ///
-  /// Module: nn.
   public func upsampleNearest3d(outputSize: [Int]?, scaleFactors: [Double]?) throws -> Tensor {
     try Torch.upsampleNearest3dVec(self, outputSize: outputSize, scaleFactors: scaleFactors)
   }
 
   /// The operator `upsample_nearest3d_backward`.
-  ///
-  ///     upsample_nearest3d_backward(Tensor grad_output, SymInt[3] output_size, SymInt[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public func upsampleNearest3dBackward(
     outputSize: [Int],
     inputSize: [Int],
@@ -5688,10 +4742,6 @@ extension Tensor {
   }
 
   /// The operator `upsample_nearest3d_backward.grad_input`.
-  ///
-  ///     upsample_nearest3d_backward.grad_input(Tensor grad_output, SymInt[3] output_size, SymInt[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func upsampleNearest3dBackwardOut(
     outputSize: [Int],
@@ -5713,10 +4763,6 @@ extension Tensor {
   }
 
   /// The operator `upsample_trilinear3d`.
-  ///
-  ///     upsample_trilinear3d(Tensor self, SymInt[3] output_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public func upsampleTrilinear3d(
     outputSize: [Int],
     alignCorners: Bool,
@@ -5735,10 +4781,6 @@ extension Tensor {
   }
 
   /// The operator `upsample_trilinear3d.out`.
-  ///
-  ///     upsample_trilinear3d.out(Tensor self, SymInt[3] output_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func upsampleTrilinear3dOut(
     outputSize: [Int],
@@ -5760,10 +4802,6 @@ extension Tensor {
   }
 
   /// The operator `upsample_trilinear3d.vec`.
-  ///
-  ///     upsample_trilinear3d.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
-  ///
-  /// Module: nn.
   public func upsampleTrilinear3dVec(
     outputSize: [Int]?,
     alignCorners: Bool,
@@ -5778,10 +4816,6 @@ extension Tensor {
   }
 
   /// The operator `upsample_trilinear3d.vec`.
-  ///
-  ///     upsample_trilinear3d.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
-  ///
-  /// Module: nn.
   public func upsampleTrilinear3d(
     outputSize: [Int]?,
     alignCorners: Bool,
@@ -5796,10 +4830,6 @@ extension Tensor {
   }
 
   /// The operator `upsample_trilinear3d_backward`.
-  ///
-  ///     upsample_trilinear3d_backward(Tensor grad_output, SymInt[3] output_size, SymInt[5] input_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public func upsampleTrilinear3dBackward(
     outputSize: [Int],
     inputSize: [Int],
@@ -5820,10 +4850,6 @@ extension Tensor {
   }
 
   /// The operator `upsample_trilinear3d_backward.grad_input`.
-  ///
-  ///     upsample_trilinear3d_backward.grad_input(Tensor grad_output, SymInt[3] output_size, SymInt[5] input_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public func upsampleTrilinear3dBackwardOut(
     outputSize: [Int],
@@ -5847,10 +4873,6 @@ extension Tensor {
   }
 
   /// The operator `value_selecting_reduction_backward`.
-  ///
-  ///     value_selecting_reduction_backward(Tensor grad, int dim, Tensor indices, SymInt[] sizes, bool keepdim) -> Tensor
-  ///
-  /// Kernels: CompositeImplicitAutograd, NestedTensorCPU, NestedTensorCUDA.
   public func valueSelectingReductionBackward(
     dim: Int,
     _ indices: Tensor,
@@ -5867,54 +4889,32 @@ extension Tensor {
   }
 
   /// The operator `values`.
-  ///
-  ///     values(Tensor(a) self) -> Tensor(a)
-  ///
-  /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU.
   public func values() throws -> Tensor {
     try Torch.values(self)
   }
 
   /// The operator `values_copy`.
-  ///
-  ///     values_copy(Tensor self) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public func valuesCopy() throws -> Tensor {
     try Torch.valuesCopy(self)
   }
 
   /// The operator `values_copy.out`.
-  ///
-  ///     values_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, view_copy.
   @discardableResult
   public func valuesCopyOut(out: Tensor) throws -> Tensor {
     try Torch.valuesCopyOut(self, out: out)
   }
 
   /// The operator `vander`.
-  ///
-  ///     vander(Tensor x, int? N=None, bool increasing=False) -> Tensor
   public func vander(n: Int? = nil, increasing: Bool = false) throws -> Tensor {
     try Torch.vander(self, n: n, increasing: increasing)
   }
 
   /// The operator `var`.
-  ///
-  ///     var(Tensor self, bool unbiased=True) -> Tensor
-  ///
-  /// Tags: reduction.
   public func varUnbiased(unbiased: Bool = true) throws -> Tensor {
     try Torch.varUnbiased(self, unbiased: unbiased)
   }
 
   /// The operator `var.correction`.
-  ///
-  ///     var.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
   public func `var`(
     dim: [Int]? = nil,
     correction: (any ScalarConvertible)? = nil,
@@ -5924,10 +4924,6 @@ extension Tensor {
   }
 
   /// The operator `var.correction_out`.
-  ///
-  ///     var.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, XPU. Tags: reduction.
   @discardableResult
   public func varOut(
     out: Tensor,
@@ -5939,29 +4935,17 @@ extension Tensor {
   }
 
   /// The operator `var.dim`.
-  ///
-  ///     var.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor
-  ///
-  /// Tags: core, reduction.
   public func varDim(dim: [Int]?, unbiased: Bool = true, keepdim: Bool = false) throws -> Tensor {
     try Torch.varDim(self, dim: dim, unbiased: unbiased, keepdim: keepdim)
   }
 
   /// The operator `var.dim`.
-  ///
-  ///     var.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor
-  ///
-  /// Tags: core, reduction.
   @_disfavoredOverload
   public func `var`(dim: [Int]?, unbiased: Bool = true, keepdim: Bool = false) throws -> Tensor {
     try Torch.varDim(self, dim: dim, unbiased: unbiased, keepdim: keepdim)
   }
 
   /// The operator `var.out`.
-  ///
-  ///     var.out(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: reduction.
   @discardableResult
   public func varDimOut(
     dim: [Int]?,
@@ -5973,19 +4957,11 @@ extension Tensor {
   }
 
   /// The operator `var_mean`.
-  ///
-  ///     var_mean(Tensor self, bool unbiased=True) -> (Tensor, Tensor)
-  ///
-  /// Tags: reduction.
   public func varMeanUnbiased(unbiased: Bool = true) throws -> (Tensor, Tensor) {
     try Torch.varMeanUnbiased(self, unbiased: unbiased)
   }
 
   /// The operator `var_mean.correction`.
-  ///
-  ///     var_mean.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> (Tensor, Tensor)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
   public func varMean(
     dim: [Int]? = nil,
     correction: (any ScalarConvertible)? = nil,
@@ -5995,10 +4971,6 @@ extension Tensor {
   }
 
   /// The operator `var_mean.correction_out`.
-  ///
-  ///     var_mean.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public func varMeanOut(
     out0: Tensor,
@@ -6018,10 +4990,6 @@ extension Tensor {
   }
 
   /// The operator `var_mean.dim`.
-  ///
-  ///     var_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)
-  ///
-  /// Tags: reduction.
   public func varMeanDim(
     dim: [Int]?,
     unbiased: Bool = true,
@@ -6031,10 +4999,6 @@ extension Tensor {
   }
 
   /// The operator `var_mean.dim`.
-  ///
-  ///     var_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)
-  ///
-  /// Tags: reduction.
   @_disfavoredOverload
   public func varMean(
     dim: [Int]?,
@@ -6045,199 +5009,121 @@ extension Tensor {
   }
 
   /// The operator `vdot`.
-  ///
-  ///     vdot(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public func vdot(_ other: Tensor) throws -> Tensor {
     try Torch.vdot(self, other)
   }
 
   /// The operator `vdot.out`.
-  ///
-  ///     vdot.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   @discardableResult
   public func vdotOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.vdotOut(self, other, out: out)
   }
 
   /// The operator `view`.
-  ///
-  ///     view(Tensor(a) self, SymInt[] size) -> Tensor(a)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, Meta, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, XPU, ZeroTensor. Tags: core.
   public func view(_ size: [Int]) throws -> Tensor {
     try Torch.view(self, size)
   }
 
   /// The operator `view.dtype`.
-  ///
-  ///     view.dtype(Tensor(a) self, ScalarType dtype) -> Tensor(a)
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func viewDtype(dtype: ScalarType) throws -> Tensor {
     try Torch.viewDtype(self, dtype: dtype)
   }
 
   /// The operator `view.dtype`.
-  ///
-  ///     view.dtype(Tensor(a) self, ScalarType dtype) -> Tensor(a)
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public func view(dtype: ScalarType) throws -> Tensor {
     try Torch.viewDtype(self, dtype: dtype)
   }
 
   /// The operator `view_as`.
-  ///
-  ///     view_as(Tensor(a) self, Tensor other) -> Tensor(a)
   public func viewAs(_ other: Tensor) throws -> Tensor {
     try Torch.viewAs(self, other)
   }
 
   /// The operator `view_as_complex`.
-  ///
-  ///     view_as_complex(Tensor(a) self) -> Tensor(a)
-  ///
-  /// Kernels: CPU, CUDA, MPS, Meta, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU.
   public func viewAsComplex() throws -> Tensor {
     try Torch.viewAsComplex(self)
   }
 
   /// The operator `view_as_complex_copy`.
-  ///
-  ///     view_as_complex_copy(Tensor self) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public func viewAsComplexCopy() throws -> Tensor {
     try Torch.viewAsComplexCopy(self)
   }
 
   /// The operator `view_as_complex_copy.out`.
-  ///
-  ///     view_as_complex_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, view_copy.
   @discardableResult
   public func viewAsComplexCopyOut(out: Tensor) throws -> Tensor {
     try Torch.viewAsComplexCopyOut(self, out: out)
   }
 
   /// The operator `view_as_real`.
-  ///
-  ///     view_as_real(Tensor(a) self) -> Tensor(a)
-  ///
-  /// Kernels: CPU, CUDA, MPS, Meta, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU.
   public func viewAsReal() throws -> Tensor {
     try Torch.viewAsReal(self)
   }
 
   /// The operator `view_as_real_copy`.
-  ///
-  ///     view_as_real_copy(Tensor self) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public func viewAsRealCopy() throws -> Tensor {
     try Torch.viewAsRealCopy(self)
   }
 
   /// The operator `view_as_real_copy.out`.
-  ///
-  ///     view_as_real_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, view_copy.
   @discardableResult
   public func viewAsRealCopyOut(out: Tensor) throws -> Tensor {
     try Torch.viewAsRealCopyOut(self, out: out)
   }
 
   /// The operator `view_copy`.
-  ///
-  ///     view_copy(Tensor self, SymInt[] size) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public func viewCopy(_ size: [Int]) throws -> Tensor {
     try Torch.viewCopy(self, size)
   }
 
   /// The operator `view_copy.dtype`.
-  ///
-  ///     view_copy.dtype(Tensor self, ScalarType dtype) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public func viewCopyDtype(dtype: ScalarType) throws -> Tensor {
     try Torch.viewCopyDtype(self, dtype: dtype)
   }
 
   /// The operator `view_copy.dtype`.
-  ///
-  ///     view_copy.dtype(Tensor self, ScalarType dtype) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public func viewCopy(dtype: ScalarType) throws -> Tensor {
     try Torch.viewCopyDtype(self, dtype: dtype)
   }
 
   /// The operator `view_copy.dtype_out`.
-  ///
-  ///     view_copy.dtype_out(Tensor self, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, view_copy.
   @discardableResult
   public func viewCopyDtypeOut(dtype: ScalarType, out: Tensor) throws -> Tensor {
     try Torch.viewCopyDtypeOut(self, dtype: dtype, out: out)
   }
 
   /// The operator `view_copy.out`.
-  ///
-  ///     view_copy.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, view_copy.
   @discardableResult
   public func viewCopyOut(_ size: [Int], out: Tensor) throws -> Tensor {
     try Torch.viewCopyOut(self, size, out: out)
   }
 
   /// The operator `vsplit.array`.
-  ///
-  ///     vsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
   public func vsplitIndices(indices: [Int]) throws -> [Tensor] {
     try Torch.vsplitIndices(self, indices: indices)
   }
 
   /// The operator `vsplit.array`.
-  ///
-  ///     vsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
   public func vsplit(indices: [Int]) throws -> [Tensor] {
     try Torch.vsplitIndices(self, indices: indices)
   }
 
   /// The operator `vsplit.int`.
-  ///
-  ///     vsplit.int(Tensor(a -> *) self, int sections) -> Tensor(a)[]
   public func vsplit(sections: Int) throws -> [Tensor] {
     try Torch.vsplit(self, sections: sections)
   }
 
   /// The operator `where`.
-  ///
-  ///     where(Tensor condition) -> Tensor[]
   public func whereIndices() throws -> [Tensor] {
     try Torch.whereIndices(self)
   }
 
   /// The operator `where`.
-  ///
-  ///     where(Tensor condition) -> Tensor[]
   public func `where`() throws -> [Tensor] {
     try Torch.whereIndices(self)
   }
 
   /// The operator `where.Scalar`.
-  ///
-  ///     where.Scalar(Tensor condition, Scalar self, Scalar other) -> Tensor
   public func whereScalar(
     _ input: any ScalarConvertible,
     _ other: any ScalarConvertible
@@ -6246,8 +5132,6 @@ extension Tensor {
   }
 
   /// The operator `where.Scalar`.
-  ///
-  ///     where.Scalar(Tensor condition, Scalar self, Scalar other) -> Tensor
   public func `where`(
     _ input: any ScalarConvertible,
     _ other: any ScalarConvertible
@@ -6256,8 +5140,6 @@ extension Tensor {
   }
 
   /// The operator `where.ScalarOther`.
-  ///
-  ///     where.ScalarOther(Tensor condition, Tensor self, Scalar other) -> Tensor
   public func whereScalarOther(
     _ condition: Tensor,
     _ other: any ScalarConvertible
@@ -6266,156 +5148,94 @@ extension Tensor {
   }
 
   /// The operator `where.ScalarOther`.
-  ///
-  ///     where.ScalarOther(Tensor condition, Tensor self, Scalar other) -> Tensor
   public func `where`(_ condition: Tensor, _ other: any ScalarConvertible) throws -> Tensor {
     try Torch.whereScalarOther(condition, self, other)
   }
 
   /// The operator `where.ScalarSelf`.
-  ///
-  ///     where.ScalarSelf(Tensor condition, Scalar self, Tensor other) -> Tensor
   public func whereScalarSelf(_ input: any ScalarConvertible, _ other: Tensor) throws -> Tensor {
     try Torch.whereScalarSelf(self, input, other)
   }
 
   /// The operator `where.ScalarSelf`.
-  ///
-  ///     where.ScalarSelf(Tensor condition, Scalar self, Tensor other) -> Tensor
   public func `where`(_ input: any ScalarConvertible, _ other: Tensor) throws -> Tensor {
     try Torch.whereScalarSelf(self, input, other)
   }
 
   /// The operator `where.self`.
-  ///
-  ///     where.self(Tensor condition, Tensor self, Tensor other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: core, pointwise.
   public func `where`(_ condition: Tensor, _ other: Tensor) throws -> Tensor {
     try Torch.where(condition, self, other)
   }
 
   /// The operator `where.self_out`.
-  ///
-  ///     where.self_out(Tensor condition, Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU.
   @discardableResult
   public func whereOut(_ condition: Tensor, _ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.whereOut(condition, self, other, out: out)
   }
 
   /// The operator `xlogy.OutScalar_Other`.
-  ///
-  ///     xlogy.OutScalar_Other(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   @discardableResult
   public func xlogyScalarOut(_ other: any ScalarConvertible, out: Tensor) throws -> Tensor {
     try Torch.xlogyScalarOut(self, other, out: out)
   }
 
   /// The operator `xlogy.OutTensor`.
-  ///
-  ///     xlogy.OutTensor(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func xlogyOut(_ other: Tensor, out: Tensor) throws -> Tensor {
     try Torch.xlogyOut(self, other, out: out)
   }
 
   /// The operator `xlogy.Scalar_Other`.
-  ///
-  ///     xlogy.Scalar_Other(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   public func xlogyScalar(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.xlogyScalar(self, other)
   }
 
   /// The operator `xlogy.Scalar_Other`.
-  ///
-  ///     xlogy.Scalar_Other(Tensor self, Scalar other) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: pointwise.
   public func xlogy(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.xlogyScalar(self, other)
   }
 
   /// The operator `xlogy.Tensor`.
-  ///
-  ///     xlogy.Tensor(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   public func xlogy(_ other: Tensor) throws -> Tensor {
     try Torch.xlogy(self, other)
   }
 
   /// The operator `xlogy_.Scalar_Other`.
-  ///
-  ///     xlogy_.Scalar_Other(Tensor(a!) self, Scalar other) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   @discardableResult
   public func xlogyScalarInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.xlogyScalarInPlace(self, other)
   }
 
   /// The operator `xlogy_.Scalar_Other`.
-  ///
-  ///     xlogy_.Scalar_Other(Tensor(a!) self, Scalar other) -> Tensor(a!)
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   @discardableResult
   public func xlogyInPlace(_ other: any ScalarConvertible) throws -> Tensor {
     try Torch.xlogyScalarInPlace(self, other)
   }
 
   /// The operator `xlogy_.Tensor`.
-  ///
-  ///     xlogy_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
   @discardableResult
   public func xlogyInPlace(_ other: Tensor) throws -> Tensor {
     try Torch.xlogyInPlace(self, other)
   }
 
   /// The operator `zero`.
-  ///
-  ///     zero(Tensor self) -> Tensor
-  ///
-  /// Tags: generated.
   public func zero() throws -> Tensor {
     try Torch.zero(self)
   }
 
   /// The operator `zero.out`.
-  ///
-  ///     zero.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func zeroOut(out: Tensor) throws -> Tensor {
     try Torch.zeroOut(self, out: out)
   }
 
   /// The operator `zero_`.
-  ///
-  ///     zero_(Tensor(a!) self) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, Meta, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU, XPU.
   @discardableResult
   public func zeroInPlace() throws -> Tensor {
     try Torch.zeroInPlace(self)
   }
 
   /// The operator `zeros_like`.
-  ///
-  ///     zeros_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd, CompositeImplicitAutogradNestedTensor.
   public func zerosLike(
     dtype: ScalarType? = nil,
     layout: Layout? = nil,
@@ -6434,10 +5254,6 @@ extension Tensor {
   }
 
   /// The operator `zeros_like.out`.
-  ///
-  ///     zeros_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public func zerosLikeOut(out: Tensor, memoryFormat: MemoryFormat? = nil) throws -> Tensor {
     try Torch.zerosLikeOut(self, out: out, memoryFormat: memoryFormat)

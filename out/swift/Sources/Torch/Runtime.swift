@@ -66,8 +66,6 @@ public func elementSize(_ input: Tensor) throws -> Int {
 /// Returns the tensor on a device, copying it if it is elsewhere.
 ///
 ///     to_device(Tensor self, Device device, bool non_blocking=False) -> Tensor
-///
-/// Tags: repeatable.
 public func toDevice(_ input: Tensor, device: Device, nonBlocking: Bool = false) throws -> Tensor {
   try Call(0x0cadd0cd602391b4, arguments: 3, results: 1)
     .putTensor(input)
@@ -310,6 +308,52 @@ public func liveBytes() throws -> Int {
     .run().takeInt()
 }
 
+/// Returns by how many bytes tensors may grow before the garbage collector is run.
+///
+///     memory_budget() -> int
+public func memoryBudget() throws -> Int {
+  try Call(0xc0c90222677a5d25, arguments: 0, results: 1)
+    .run().takeInt()
+}
+
+/// Sets by how many bytes tensors may grow before the garbage collector is run. 0 is the default,
+/// which follows what is live and the memory limit.
+///
+///     set_memory_budget(int bytes) -> ()
+public func setMemoryBudget(_ bytes: Int) throws {
+  try Call(0xc70202d2cbc6a325, arguments: 1, results: 0)
+    .putInt(bytes)
+    .run()
+}
+
+/// Returns how many heavy calls may run at once, in a language whose tasks outnumber its threads.
+///
+///     heavy_call_limit() -> int
+public func heavyCallLimit() throws -> Int {
+  try Call(0x22181862128e0670, arguments: 0, results: 1)
+    .run().takeInt()
+}
+
+/// Sets how many heavy calls may run at once, in a language whose tasks outnumber its threads. 0
+/// is the default, one for each processor and at least four.
+///
+///     set_heavy_call_limit(int count) -> ()
+public func setHeavyCallLimit(_ count: Int) throws {
+  try Call(0xc855b2793fa5bbf8, arguments: 1, results: 0)
+    .putInt(count)
+    .run()
+}
+
+/// Tells whether this libtorch can run an operator, such as rms\_norm or all.dims. A bare name
+/// stands for any of its overloads.
+///
+///     is_operator_available(str name) -> bool
+public func isOperatorAvailable(_ name: String) throws -> Bool {
+  try Call(0xa612548e18c98c7e, arguments: 1, results: 1)
+    .putString(name)
+    .run().takeBool()
+}
+
 /// Reads the name of a device, such as cuda:1.
 ///
 ///     parse_device(str name) -> Device
@@ -364,7 +408,7 @@ public func emptyCache(_ deviceType: DeviceType) throws {
     .run()
 }
 
-/// Returns the bytes that an accelerator's allocator has handed out and reserved.
+/// Returns the bytes that a device's allocator has handed out and reserved.
 ///
 ///     memory_stats(Device device) -> (int allocated, int peak_allocated, int reserved, int peak_reserved)
 public func memoryStats(
@@ -404,7 +448,7 @@ public func loadScriptModule(_ path: String, device: Device? = nil) throws -> Sc
     .run().takeScriptModule()
 }
 
-/// Calls a method of a TorchScript module.
+/// Calls a method of a TorchScript module. With forward, the module's hooks run too.
 ///
 ///     script_module_run(ScriptModule self, Any[] inputs, str method="forward") -> Any
 public func scriptModuleRun(
@@ -429,7 +473,7 @@ public func scriptModuleSetTraining(_ input: ScriptModule, training: Bool) throw
     .run()
 }
 
-/// Returns the parameters of a TorchScript module.
+/// Returns the parameters of a TorchScript module, with a tied one under its first name only.
 ///
 ///     script_module_parameters(ScriptModule self) -> (str[] names, Tensor[] tensors)
 public func scriptModuleParameters(
@@ -439,6 +483,49 @@ public func scriptModuleParameters(
     .putScriptModule(input)
     .run()
   return (call.takeStringList(), call.takeTensorList())
+}
+
+/// Returns the name of the class or enum that a script's value belongs to.
+///
+///     script_object_type_name(ScriptObject self) -> str
+public func scriptObjectTypeName(_ input: ScriptObject) throws -> String {
+  try Call(0xe4462dd59c4fc7ff, arguments: 1, results: 1)
+    .putScriptObject(input)
+    .run().takeString()
+}
+
+/// Lists the attributes of a script's object. A member of an enum has name and value.
+///
+///     script_object_attribute_names(ScriptObject self) -> str[]
+public func scriptObjectAttributeNames(_ input: ScriptObject) throws -> [String] {
+  try Call(0xcc5dd71b26f471fd, arguments: 1, results: 1)
+    .putScriptObject(input)
+    .run().takeStringList()
+}
+
+/// Returns an attribute or a property of a script's object.
+///
+///     script_object_attribute(ScriptObject self, str name) -> Any
+public func scriptObjectAttribute(_ input: ScriptObject, name: String) throws -> Value {
+  try Call(0xea1a93de1a586238, arguments: 2, results: 1)
+    .putScriptObject(input)
+    .putString(name)
+    .run().takeAny()
+}
+
+/// Calls a method of a script's object.
+///
+///     script_object_run(ScriptObject self, str method, Any[] inputs) -> Any
+public func scriptObjectRun(
+  _ input: ScriptObject,
+  method: String,
+  _ inputs: [Value]
+) throws -> Value {
+  try Call(0x5847de3bee7e7b25, arguments: 3, results: 1)
+    .putScriptObject(input)
+    .putString(method)
+    .putAnyList(inputs)
+    .run().takeAny()
 }
 
 /// Loads an AOTInductor .pt2 file, to serve up to runners calls at once. The file holds machine
@@ -846,8 +933,6 @@ public func isXpu(_ input: Tensor) throws -> Bool {
 
 extension ExportedModel {
   /// Runs an exported model on its flattened inputs.
-  ///
-  ///     exported_model_run(ExportedModel self, Tensor[] inputs) -> Tensor[]
   public func run(_ inputs: [Tensor]) throws -> [Tensor] {
     try Torch.exportedModelRun(self, inputs)
   }
@@ -855,29 +940,21 @@ extension ExportedModel {
 
 extension Generator {
   /// Returns the seed that a generator was last given.
-  ///
-  ///     generator_seed(Generator self) -> int
   public var seed: Int {
     get throws { try Torch.generatorSeed(self) }
   }
 
   /// Starts a generator again from a seed.
-  ///
-  ///     generator_set_seed(Generator self, int seed) -> ()
   public func setSeed(seed: Int) throws {
     try Torch.generatorSetSeed(self, seed: seed)
   }
 
   /// Returns the state of a generator as a tensor of bytes.
-  ///
-  ///     generator_state(Generator self) -> Tensor
   public func state() throws -> Tensor {
     try Torch.generatorState(self)
   }
 
   /// Puts a generator back in an earlier state.
-  ///
-  ///     generator_set_state(Generator self, Tensor state) -> ()
   public func setState(_ state: Tensor) throws {
     try Torch.generatorSetState(self, state)
   }
@@ -887,8 +964,6 @@ extension Internal {
   /// Copies row-major data into a new CPU tensor, whose size must equal the data's.
   ///
   ///     from_host(Bytes data, ScalarType dtype, int[] shape) -> Tensor
-  ///
-  /// Tags: repeatable.
   static func fromHost(
     data: UnsafeRawBufferPointer,
     dtype: ScalarType,
@@ -914,8 +989,6 @@ extension Internal {
   /// Copies the logical values of a tensor to the start of a buffer, in row-major order.
   ///
   ///     copy_to_host(Tensor self, ScalarType dtype, Bytes buffer) -> ()
-  ///
-  /// Tags: repeatable.
   static func copyToHost(
     _ input: Tensor,
     dtype: ScalarType,
@@ -931,8 +1004,6 @@ extension Internal {
   /// Is Python's self\[indices].
   ///
   ///     index_get(Tensor self, Any[] indices) -> Tensor
-  ///
-  /// Tags: repeatable.
   static func indexGet(_ input: Tensor, _ indices: [Value]) throws -> Tensor {
     try Call(0x8302da87c725e366, arguments: 2, results: 1)
       .putTensor(input)
@@ -954,8 +1025,6 @@ extension Internal {
   /// Is Python's left + right, or the same with one of - \* / % \*\* @.
   ///
   ///     arithmetic(str symbol, Any left, Any right) -> Tensor
-  ///
-  /// Tags: repeatable.
   static func arithmetic(symbol: String, _ left: Value, _ right: Value) throws -> Tensor {
     try Call(0xc489f0ece62edd8a, arguments: 3, results: 1)
       .putString(symbol)
@@ -967,8 +1036,6 @@ extension Internal {
   /// Is Python's -operand.
   ///
   ///     arithmetic_negate(Tensor operand) -> Tensor
-  ///
-  /// Tags: repeatable.
   static func arithmeticNegate(_ operand: Tensor) throws -> Tensor {
     try Call(0x33bc14eec9fbd69b, arguments: 1, results: 1)
       .putTensor(operand)
@@ -978,8 +1045,6 @@ extension Internal {
   /// Reads the tensors of a safetensors file onto the CPU.
   ///
   ///     read_safetensors(str path) -> (str[] names, Tensor[] tensors)
-  ///
-  /// Tags: repeatable.
   static func readSafetensors(_ path: String) throws -> (names: [String], tensors: [Tensor]) {
     let call = try Call(0x61d3d2c2c67e7611, arguments: 1, results: 2)
       .putString(path)
@@ -1018,32 +1083,46 @@ extension Internal {
 }
 
 extension ScriptModule {
-  /// Calls a method of a TorchScript module.
-  ///
-  ///     script_module_run(ScriptModule self, Any[] inputs, str method="forward") -> Any
+  /// Calls a method of a TorchScript module. With forward, the module's hooks run too.
   public func run(_ inputs: [Value], method: String = "forward") throws -> Value {
     try Torch.scriptModuleRun(self, inputs, method: method)
   }
 
   /// Switches a TorchScript module between training and evaluation.
-  ///
-  ///     script_module_set_training(ScriptModule self, bool training) -> ()
   public func setTraining(training: Bool) throws {
     try Torch.scriptModuleSetTraining(self, training: training)
   }
 
-  /// Returns the parameters of a TorchScript module.
-  ///
-  ///     script_module_parameters(ScriptModule self) -> (str[] names, Tensor[] tensors)
+  /// Returns the parameters of a TorchScript module, with a tied one under its first name only.
   public func parameters() throws -> (names: [String], tensors: [Tensor]) {
     try Torch.scriptModuleParameters(self)
   }
 }
 
+extension ScriptObject {
+  /// Returns the name of the class or enum that a script's value belongs to.
+  public func typeName() throws -> String {
+    try Torch.scriptObjectTypeName(self)
+  }
+
+  /// Lists the attributes of a script's object. A member of an enum has name and value.
+  public func attributeNames() throws -> [String] {
+    try Torch.scriptObjectAttributeNames(self)
+  }
+
+  /// Returns an attribute or a property of a script's object.
+  public func attribute(name: String) throws -> Value {
+    try Torch.scriptObjectAttribute(self, name: name)
+  }
+
+  /// Calls a method of a script's object.
+  public func run(method: String, _ inputs: [Value]) throws -> Value {
+    try Torch.scriptObjectRun(self, method: method, inputs)
+  }
+}
+
 extension Storage {
   /// Returns the size of a storage in bytes.
-  ///
-  ///     storage_bytes(Storage self) -> int
   public var bytes: Int {
     get throws { try Torch.storageBytes(self) }
   }
@@ -1051,8 +1130,6 @@ extension Storage {
 
 extension Stream {
   /// Returns the device of a stream.
-  ///
-  ///     stream_device(Stream self) -> Device
   public var device: Device {
     get throws { try Torch.streamDevice(self) }
   }
@@ -1060,80 +1137,56 @@ extension Stream {
 
 extension Tensor {
   /// Returns the size of each dimension.
-  ///
-  ///     shape(Tensor self) -> int[]
   public var shape: [Int] {
     get throws { try Torch.shape(self) }
   }
 
   /// Returns the step of each dimension, in elements.
-  ///
-  ///     strides(Tensor self) -> int[]
   public var strides: [Int] {
     get throws { try Torch.strides(self) }
   }
 
   /// Returns the type of the elements.
-  ///
-  ///     dtype(Tensor self) -> ScalarType
   public var dtype: ScalarType {
     get throws { try Torch.dtype(self) }
   }
 
   /// Returns the device that holds the elements.
-  ///
-  ///     device_of(Tensor self) -> Device
   public var device: Device {
     get throws { try Torch.deviceOf(self) }
   }
 
   /// Returns how the elements are laid out.
-  ///
-  ///     layout_of(Tensor self) -> Layout
   public var layout: Layout {
     get throws { try Torch.layoutOf(self) }
   }
 
   /// Returns the memory behind a tensor, which its views share.
-  ///
-  ///     storage_of(Tensor self) -> Storage
   public func storage() throws -> Storage {
     try Torch.storageOf(self)
   }
 
   /// Returns the size of one element in bytes.
-  ///
-  ///     element_size(Tensor self) -> int
   public var elementSize: Int {
     get throws { try Torch.elementSize(self) }
   }
 
   /// Returns the tensor on a device, copying it if it is elsewhere.
-  ///
-  ///     to_device(Tensor self, Device device, bool non_blocking=False) -> Tensor
-  ///
-  /// Tags: repeatable.
   public func toDevice(device: Device, nonBlocking: Bool = false) throws -> Tensor {
     try Torch.toDevice(self, device: device, nonBlocking: nonBlocking)
   }
 
   /// Prints a tensor. One with more than threshold elements shows only its edges.
-  ///
-  ///     to_text(Tensor self, int precision=4, int threshold=1000) -> str
   public func toText(precision: Int = 4, threshold: Int = 1000) throws -> String {
     try Torch.toText(self, precision: precision, threshold: threshold)
   }
 
   /// Tells whether autograd records what is done with a tensor.
-  ///
-  ///     requires_grad(Tensor self) -> bool
   public var requiresGrad: Bool {
     get throws { try Torch.requiresGrad(self) }
   }
 
   /// Adds the gradient of a tensor to each leaf that it was computed from.
-  ///
-  ///     backward(Tensor self, Tensor? gradient=None, bool? retain_graph=None, bool create_graph=False) -> ()
   public func backward(
     gradient: Tensor? = nil,
     retainGraph: Bool? = nil,
@@ -1148,190 +1201,136 @@ extension Tensor {
   }
 
   /// Returns the gradient that backward has left on a tensor, if there is one.
-  ///
-  ///     grad(Tensor self) -> Tensor?
   public func grad() throws -> Tensor? {
     try Torch.grad(self)
   }
 
   /// Drops the gradient of a tensor.
-  ///
-  ///     clear_grad(Tensor self) -> ()
   public func clearGrad() throws {
     try Torch.clearGrad(self)
   }
 
   /// Is libtorch's Tensor::is\_cpu.
-  ///
-  ///     is_cpu(Tensor self) -> bool
   public func isCpu() throws -> Bool {
     try Torch.isCpu(self)
   }
 
   /// Is libtorch's Tensor::is\_cuda.
-  ///
-  ///     is_cuda(Tensor self) -> bool
   public func isCuda() throws -> Bool {
     try Torch.isCuda(self)
   }
 
   /// Is libtorch's Tensor::is\_fake.
-  ///
-  ///     is_fake(Tensor self) -> bool
   public func isFake() throws -> Bool {
     try Torch.isFake(self)
   }
 
   /// Is libtorch's Tensor::is\_hip.
-  ///
-  ///     is_hip(Tensor self) -> bool
   public func isHip() throws -> Bool {
     try Torch.isHip(self)
   }
 
   /// Is libtorch's Tensor::is\_hpu.
-  ///
-  ///     is_hpu(Tensor self) -> bool
   public func isHpu() throws -> Bool {
     try Torch.isHpu(self)
   }
 
   /// Is libtorch's Tensor::is\_ipu.
-  ///
-  ///     is_ipu(Tensor self) -> bool
   public func isIpu() throws -> Bool {
     try Torch.isIpu(self)
   }
 
   /// Is libtorch's Tensor::is\_lazy.
-  ///
-  ///     is_lazy(Tensor self) -> bool
   public func isLazy() throws -> Bool {
     try Torch.isLazy(self)
   }
 
   /// Is libtorch's Tensor::is\_maia.
-  ///
-  ///     is_maia(Tensor self) -> bool
   public func isMaia() throws -> Bool {
     try Torch.isMaia(self)
   }
 
   /// Is libtorch's Tensor::is\_meta.
-  ///
-  ///     is_meta(Tensor self) -> bool
   public func isMeta() throws -> Bool {
     try Torch.isMeta(self)
   }
 
   /// Is libtorch's Tensor::is\_metal.
-  ///
-  ///     is_metal(Tensor self) -> bool
   public func isMetal() throws -> Bool {
     try Torch.isMetal(self)
   }
 
   /// Is libtorch's Tensor::is\_mkldnn.
-  ///
-  ///     is_mkldnn(Tensor self) -> bool
   public func isMkldnn() throws -> Bool {
     try Torch.isMkldnn(self)
   }
 
   /// Is libtorch's Tensor::is\_mps.
-  ///
-  ///     is_mps(Tensor self) -> bool
   public func isMps() throws -> Bool {
     try Torch.isMps(self)
   }
 
   /// Is libtorch's Tensor::is\_mtia.
-  ///
-  ///     is_mtia(Tensor self) -> bool
   public func isMtia() throws -> Bool {
     try Torch.isMtia(self)
   }
 
   /// Is libtorch's Tensor::is\_nested.
-  ///
-  ///     is_nested(Tensor self) -> bool
   public func isNested() throws -> Bool {
     try Torch.isNested(self)
   }
 
   /// Is libtorch's Tensor::is\_non\_overlapping\_and\_dense.
-  ///
-  ///     is_non_overlapping_and_dense(Tensor self) -> bool
   public func isNonOverlappingAndDense() throws -> Bool {
     try Torch.isNonOverlappingAndDense(self)
   }
 
   /// Is libtorch's Tensor::is\_privateuseone.
-  ///
-  ///     is_privateuseone(Tensor self) -> bool
   public func isPrivateuseone() throws -> Bool {
     try Torch.isPrivateuseone(self)
   }
 
   /// Is libtorch's Tensor::is\_quantized.
-  ///
-  ///     is_quantized(Tensor self) -> bool
   public func isQuantized() throws -> Bool {
     try Torch.isQuantized(self)
   }
 
   /// Is libtorch's Tensor::is\_sparse.
-  ///
-  ///     is_sparse(Tensor self) -> bool
   public func isSparse() throws -> Bool {
     try Torch.isSparse(self)
   }
 
   /// Is libtorch's Tensor::is\_sparse\_csr.
-  ///
-  ///     is_sparse_csr(Tensor self) -> bool
   public func isSparseCsr() throws -> Bool {
     try Torch.isSparseCsr(self)
   }
 
   /// Is libtorch's Tensor::is\_uniquely\_owned.
-  ///
-  ///     is_uniquely_owned(Tensor self) -> bool
   public func isUniquelyOwned() throws -> Bool {
     try Torch.isUniquelyOwned(self)
   }
 
   /// Is libtorch's Tensor::is\_ve.
-  ///
-  ///     is_ve(Tensor self) -> bool
   public func isVe() throws -> Bool {
     try Torch.isVe(self)
   }
 
   /// Is libtorch's Tensor::is\_view.
-  ///
-  ///     is_view(Tensor self) -> bool
   public func isView() throws -> Bool {
     try Torch.isView(self)
   }
 
   /// Is libtorch's Tensor::is\_vulkan.
-  ///
-  ///     is_vulkan(Tensor self) -> bool
   public func isVulkan() throws -> Bool {
     try Torch.isVulkan(self)
   }
 
   /// Is libtorch's Tensor::is\_xla.
-  ///
-  ///     is_xla(Tensor self) -> bool
   public func isXla() throws -> Bool {
     try Torch.isXla(self)
   }
 
   /// Is libtorch's Tensor::is\_xpu.
-  ///
-  ///     is_xpu(Tensor self) -> bool
   public func isXpu() throws -> Bool {
     try Torch.isXpu(self)
   }

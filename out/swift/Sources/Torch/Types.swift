@@ -15,6 +15,9 @@ public final class Generator: Handle, @unchecked Sendable {}
 /// A handle to libtorch's `ScriptModule`, which is released with the last reference to it.
 public final class ScriptModule: Handle, @unchecked Sendable {}
 
+/// A handle to libtorch's `ScriptObject`, which is released with the last reference to it.
+public final class ScriptObject: Handle, @unchecked Sendable {}
+
 /// A handle to libtorch's `Storage`, which is released with the last reference to it.
 public final class Storage: Handle, @unchecked Sendable {}
 

@@ -4,10 +4,6 @@ import Torch
 
 extension Private {
   /// The operator `_adaptive_avg_pool2d`.
-  ///
-  ///     _adaptive_avg_pool2d(Tensor self, SymInt[2] output_size) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, XPU. Tags: core.
   public static func adaptiveAvgPool2d(_ input: Tensor, outputSize: [Int]) throws -> Tensor {
     try Call(0xbbb42caaef652b31, arguments: 2, results: 1)
       .putTensor(input)
@@ -16,10 +12,6 @@ extension Private {
   }
 
   /// The operator `_adaptive_avg_pool2d.out`.
-  ///
-  ///     _adaptive_avg_pool2d.out(Tensor self, SymInt[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func adaptiveAvgPool2dOut(
     _ input: Tensor,
@@ -35,10 +27,6 @@ extension Private {
   }
 
   /// The operator `_adaptive_avg_pool2d_backward`.
-  ///
-  ///     _adaptive_avg_pool2d_backward(Tensor grad_output, Tensor self) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
   public static func adaptiveAvgPool2dBackward(
     _ gradOutput: Tensor,
     _ input: Tensor
@@ -50,10 +38,6 @@ extension Private {
   }
 
   /// The operator `_adaptive_avg_pool2d_backward.out`.
-  ///
-  ///     _adaptive_avg_pool2d_backward.out(Tensor grad_output, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func adaptiveAvgPool2dBackwardOut(
     _ gradOutput: Tensor,
@@ -69,10 +53,6 @@ extension Private {
   }
 
   /// The operator `_adaptive_avg_pool3d`.
-  ///
-  ///     _adaptive_avg_pool3d(Tensor self, SymInt[3] output_size) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, QuantizedCPU, XPU. Tags: core.
   public static func adaptiveAvgPool3d(_ input: Tensor, outputSize: [Int]) throws -> Tensor {
     try Call(0x4ce473417db9baae, arguments: 2, results: 1)
       .putTensor(input)
@@ -81,10 +61,6 @@ extension Private {
   }
 
   /// The operator `_adaptive_avg_pool3d.out`.
-  ///
-  ///     _adaptive_avg_pool3d.out(Tensor self, SymInt[3] output_size, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func adaptiveAvgPool3dOut(
     _ input: Tensor,
@@ -100,10 +76,6 @@ extension Private {
   }
 
   /// The operator `_adaptive_avg_pool3d_backward`.
-  ///
-  ///     _adaptive_avg_pool3d_backward(Tensor grad_output, Tensor self) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, XPU.
   public static func adaptiveAvgPool3dBackward(
     _ gradOutput: Tensor,
     _ input: Tensor
@@ -115,10 +87,6 @@ extension Private {
   }
 
   /// The operator `_adaptive_avg_pool3d_backward.out`.
-  ///
-  ///     _adaptive_avg_pool3d_backward.out(Tensor grad_output, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func adaptiveAvgPool3dBackwardOut(
     _ gradOutput: Tensor,
@@ -134,8 +102,6 @@ extension Private {
   }
 
   /// The operator `_add_batch_dim`.
-  ///
-  ///     _add_batch_dim(Tensor self, int batch_dim, int level) -> Tensor
   public static func addBatchDim(_ input: Tensor, batchDim: Int, level: Int) throws -> Tensor {
     try Call(0xce7560036b54b646, arguments: 3, results: 1)
       .putTensor(input)
@@ -145,10 +111,6 @@ extension Private {
   }
 
   /// The operator `_add_relu.Scalar`.
-  ///
-  ///     _add_relu.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
-  ///
-  /// Kernels: CPU.
   public static func addReluScalar(
     _ input: Tensor,
     _ other: any ScalarConvertible,
@@ -162,10 +124,6 @@ extension Private {
   }
 
   /// The operator `_add_relu.Scalar_out`.
-  ///
-  ///     _add_relu.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func addReluScalarOut(
     _ input: Tensor,
@@ -183,10 +141,6 @@ extension Private {
   }
 
   /// The operator `_add_relu.Tensor`.
-  ///
-  ///     _add_relu.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
-  ///
-  /// Kernels: CPU.
   public static func addReluTensor(
     _ input: Tensor,
     _ other: Tensor,
@@ -200,10 +154,6 @@ extension Private {
   }
 
   /// The operator `_add_relu.out`.
-  ///
-  ///     _add_relu.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU.
   @discardableResult
   public static func addReluOut(
     _ input: Tensor,
@@ -221,10 +171,6 @@ extension Private {
   }
 
   /// The operator `_add_relu_.Scalar`.
-  ///
-  ///     _add_relu_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
-  ///
-  /// Kernels: CPU.
   @discardableResult
   public static func addReluScalarInPlace(
     _ input: Tensor,
@@ -240,10 +186,6 @@ extension Private {
   }
 
   /// The operator `_add_relu_.Tensor`.
-  ///
-  ///     _add_relu_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)
-  ///
-  /// Kernels: CPU.
   @discardableResult
   public static func addReluTensorInPlace(
     _ input: Tensor,
@@ -259,10 +201,6 @@ extension Private {
   }
 
   /// The operator `_addmm_activation`.
-  ///
-  ///     _addmm_activation(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, bool use_gelu=False) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, XPU.
   public static func addmmActivation(
     _ input: Tensor,
     _ mat1: Tensor,
@@ -282,10 +220,6 @@ extension Private {
   }
 
   /// The operator `_addmm_activation.out`.
-  ///
-  ///     _addmm_activation.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, bool use_gelu=False, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, XPU.
   @discardableResult
   public static func addmmActivationOut(
     _ input: Tensor,
@@ -309,10 +243,6 @@ extension Private {
   }
 
   /// The operator `_aminmax`.
-  ///
-  ///     _aminmax(Tensor self) -> (Tensor, Tensor)
-  ///
-  /// Kernels: CPU, CUDA, XPU.
   public static func aminmax(_ input: Tensor) throws -> (Tensor, Tensor) {
     let call = try Call(0x5b808869a893630a, arguments: 1, results: 2)
       .putTensor(input)
@@ -321,10 +251,6 @@ extension Private {
   }
 
   /// The operator `_aminmax.dim`.
-  ///
-  ///     _aminmax.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor, Tensor)
-  ///
-  /// Kernels: CPU, CUDA, XPU.
   public static func aminmaxDim(
     _ input: Tensor,
     dim: Int,
@@ -339,10 +265,6 @@ extension Private {
   }
 
   /// The operator `_aminmax.dim_out`.
-  ///
-  ///     _aminmax.dim_out(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func aminmaxDimOut(
     _ input: Tensor,
@@ -362,10 +284,6 @@ extension Private {
   }
 
   /// The operator `_aminmax.out`.
-  ///
-  ///     _aminmax.out(Tensor self, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func aminmaxOut(
     _ input: Tensor,
@@ -381,10 +299,6 @@ extension Private {
   }
 
   /// The operator `_amp_foreach_non_finite_check_and_unscale`.
-  ///
-  ///     _amp_foreach_non_finite_check_and_unscale(Tensor[] self, Tensor found_inf, Tensor inv_scale) -> (Tensor[] self_out, Tensor found_inf_out)
-  ///
-  /// Tags: generated.
   public static func ampForeachNonFiniteCheckAndUnscale(
     _ input: [Tensor],
     _ foundInf: Tensor,
@@ -399,10 +313,6 @@ extension Private {
   }
 
   /// The operator `_amp_foreach_non_finite_check_and_unscale.out`.
-  ///
-  ///     _amp_foreach_non_finite_check_and_unscale.out(Tensor[] self, Tensor(b!) found_inf, Tensor inv_scale, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func ampForeachNonFiniteCheckAndUnscaleOut(
     _ input: [Tensor],
     _ foundInf: Tensor,
@@ -418,10 +328,6 @@ extension Private {
   }
 
   /// The operator `_amp_foreach_non_finite_check_and_unscale_`.
-  ///
-  ///     _amp_foreach_non_finite_check_and_unscale_(Tensor(a!)[] self, Tensor(b!) found_inf, Tensor inv_scale) -> ()
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public static func ampForeachNonFiniteCheckAndUnscaleInPlace(
     _ input: [Tensor],
     _ foundInf: Tensor,
@@ -435,10 +341,6 @@ extension Private {
   }
 
   /// The operator `_amp_update_scale`.
-  ///
-  ///     _amp_update_scale(Tensor self, Tensor growth_tracker, Tensor found_inf, float scale_growth_factor, float scale_backoff_factor, int growth_interval) -> (Tensor, Tensor growth_tracker_out)
-  ///
-  /// Tags: generated.
   public static func ampUpdateScale(
     _ input: Tensor,
     _ growthTracker: Tensor,
@@ -459,10 +361,6 @@ extension Private {
   }
 
   /// The operator `_amp_update_scale.out`.
-  ///
-  ///     _amp_update_scale.out(Tensor self, Tensor(b!) growth_tracker, Tensor found_inf, float scale_growth_factor, float scale_backoff_factor, int growth_interval, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func ampUpdateScaleOut(
     _ input: Tensor,
@@ -486,10 +384,6 @@ extension Private {
   }
 
   /// The operator `_amp_update_scale_`.
-  ///
-  ///     _amp_update_scale_(Tensor(a!) self, Tensor(b!) growth_tracker, Tensor found_inf, float scale_growth_factor, float scale_backoff_factor, int growth_interval) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public static func ampUpdateScaleInPlace(
     _ input: Tensor,
@@ -511,10 +405,6 @@ extension Private {
   }
 
   /// The operator `_assert_async`.
-  ///
-  ///     _assert_async(Tensor self) -> ()
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public static func assertAsync(_ input: Tensor) throws {
     try Call(0x05f8c6e2bea3b3ca, arguments: 1, results: 0)
       .putTensor(input)
@@ -522,10 +412,6 @@ extension Private {
   }
 
   /// The operator `_assert_async.msg`.
-  ///
-  ///     _assert_async.msg(Tensor self, str assert_msg) -> ()
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public static func assertAsyncMsg(_ input: Tensor, assertMsg: String) throws {
     try Call(0x4d19fcd891b46716, arguments: 2, results: 0)
       .putTensor(input)
@@ -534,10 +420,6 @@ extension Private {
   }
 
   /// The operator `_assert_scalar`.
-  ///
-  ///     _assert_scalar(Scalar self, str assert_msg) -> ()
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public static func assertScalar(_ input: any ScalarConvertible, assertMsg: String) throws {
     try Call(0x5132a6e0e168f412, arguments: 2, results: 0)
       .putScalar(input)
@@ -546,10 +428,6 @@ extension Private {
   }
 
   /// The operator `_assert_tensor_metadata`.
-  ///
-  ///     _assert_tensor_metadata(Tensor a, SymInt[]? size=None, SymInt[]? stride=None, ScalarType? dtype=None, *, Device? device=None, Layout? layout=None) -> ()
-  ///
-  /// Kernels: CompositeExplicitAutograd, Meta.
   public static func assertTensorMetadata(
     _ a: Tensor,
     size: [Int]? = nil,
@@ -569,8 +447,6 @@ extension Private {
   }
 
   /// The operator `_autocast_to_full_precision`.
-  ///
-  ///     _autocast_to_full_precision(Tensor(a) self, bool cuda_enabled, bool cpu_enabled) -> Tensor(a)
   public static func autocastToFullPrecision(
     _ input: Tensor,
     cudaEnabled: Bool,
@@ -584,8 +460,6 @@ extension Private {
   }
 
   /// The operator `_autocast_to_reduced_precision`.
-  ///
-  ///     _autocast_to_reduced_precision(Tensor(a) self, bool cuda_enabled, bool cpu_enabled, ScalarType cuda_dtype, ScalarType cpu_dtype) -> Tensor(a)
   public static func autocastToReducedPrecision(
     _ input: Tensor,
     cudaEnabled: Bool,
@@ -603,8 +477,6 @@ extension Private {
   }
 
   /// The operator `_backward`.
-  ///
-  ///     _backward(Tensor self, Tensor[] inputs, Tensor? gradient=None, bool? retain_graph=None, bool create_graph=False) -> ()
   public static func backward(
     _ input: Tensor,
     _ inputs: [Tensor],
@@ -622,10 +494,6 @@ extension Private {
   }
 
   /// The operator `_batch_norm_impl_index`.
-  ///
-  ///     _batch_norm_impl_index(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps, bool cudnn_enabled) -> (Tensor, Tensor, Tensor, Tensor, int)
-  ///
-  /// Tags: maybe_aliasing_or_mutating.
   public static func batchNormImplIndex(
     _ input: Tensor,
     weight: Tensor?,
@@ -658,8 +526,6 @@ extension Private {
   }
 
   /// The operator `_batch_norm_impl_index_backward`.
-  ///
-  ///     _batch_norm_impl_index_backward(int impl_index, Tensor input, Tensor grad_output, Tensor? weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var_transform, bool train, float eps, bool[3] output_mask, Tensor reservedSpace) -> (Tensor, Tensor, Tensor)
   public static func batchNormImplIndexBackward(
     implIndex: Int,
     _ input: Tensor,
@@ -692,10 +558,6 @@ extension Private {
   }
 
   /// The operator `_batch_norm_no_update`.
-  ///
-  ///     _batch_norm_no_update(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, float momentum, float eps) -> (Tensor, Tensor, Tensor, Tensor)
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public static func batchNormNoUpdate(
     _ input: Tensor,
     weight: Tensor?,
@@ -718,10 +580,6 @@ extension Private {
   }
 
   /// The operator `_batch_norm_no_update.out`.
-  ///
-  ///     _batch_norm_no_update.out(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, float momentum, float eps, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func batchNormNoUpdateOut(
     _ input: Tensor,
@@ -753,10 +611,6 @@ extension Private {
   }
 
   /// The operator `_batch_norm_with_update`.
-  ///
-  ///     _batch_norm_with_update(Tensor input, Tensor? weight, Tensor? bias, Tensor(a!) running_mean, Tensor(b!) running_var, float momentum, float eps) -> (Tensor, Tensor, Tensor, Tensor)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
   public static func batchNormWithUpdate(
     _ input: Tensor,
     weight: Tensor?,
@@ -779,10 +633,6 @@ extension Private {
   }
 
   /// The operator `_batch_norm_with_update.out`.
-  ///
-  ///     _batch_norm_with_update.out(Tensor input, Tensor? weight, Tensor? bias, Tensor(a!) running_mean, Tensor(b!) running_var, float momentum, float eps, *, Tensor(d!) out, Tensor(e!) save_mean, Tensor(f!) save_invstd, Tensor(g!) reserve) -> (Tensor(d!), Tensor(e!), Tensor(f!), Tensor(g!))
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public static func batchNormWithUpdateOut(
     _ input: Tensor,
@@ -814,10 +664,6 @@ extension Private {
   }
 
   /// The operator `_batch_norm_with_update_functional`.
-  ///
-  ///     _batch_norm_with_update_functional(Tensor input, Tensor? weight, Tensor? bias, Tensor running_mean, Tensor running_var, float momentum, float eps) -> (Tensor, Tensor, Tensor, Tensor, Tensor running_mean_out, Tensor running_var_out)
-  ///
-  /// Tags: generated.
   public static func batchNormWithUpdateFunctional(
     _ input: Tensor,
     weight: Tensor?,

@@ -4,8 +4,6 @@ import Torch
 
 extension Private {
   /// The operator `_cast_Byte`.
-  ///
-  ///     _cast_Byte(Tensor self, bool non_blocking=False) -> Tensor
   public static func castByte(_ input: Tensor, nonBlocking: Bool = false) throws -> Tensor {
     try Call(0x39e7b0865207fb75, arguments: 2, results: 1)
       .putTensor(input)
@@ -14,8 +12,6 @@ extension Private {
   }
 
   /// The operator `_cast_Char`.
-  ///
-  ///     _cast_Char(Tensor self, bool non_blocking=False) -> Tensor
   public static func castChar(_ input: Tensor, nonBlocking: Bool = false) throws -> Tensor {
     try Call(0x9106b2540527ecfb, arguments: 2, results: 1)
       .putTensor(input)
@@ -24,8 +20,6 @@ extension Private {
   }
 
   /// The operator `_cast_Double`.
-  ///
-  ///     _cast_Double(Tensor self, bool non_blocking=False) -> Tensor
   public static func castDouble(_ input: Tensor, nonBlocking: Bool = false) throws -> Tensor {
     try Call(0xbd6d8bf226bd6ec6, arguments: 2, results: 1)
       .putTensor(input)
@@ -34,8 +28,6 @@ extension Private {
   }
 
   /// The operator `_cast_Float`.
-  ///
-  ///     _cast_Float(Tensor self, bool non_blocking=False) -> Tensor
   public static func castFloat(_ input: Tensor, nonBlocking: Bool = false) throws -> Tensor {
     try Call(0xfe770d2d2f2d6b95, arguments: 2, results: 1)
       .putTensor(input)
@@ -44,8 +36,6 @@ extension Private {
   }
 
   /// The operator `_cast_Half`.
-  ///
-  ///     _cast_Half(Tensor self, bool non_blocking=False) -> Tensor
   public static func castHalf(_ input: Tensor, nonBlocking: Bool = false) throws -> Tensor {
     try Call(0xf3806060e43ac66e, arguments: 2, results: 1)
       .putTensor(input)
@@ -54,8 +44,6 @@ extension Private {
   }
 
   /// The operator `_cast_Int`.
-  ///
-  ///     _cast_Int(Tensor self, bool non_blocking=False) -> Tensor
   public static func castInt(_ input: Tensor, nonBlocking: Bool = false) throws -> Tensor {
     try Call(0x12c20ec4fb15dd8a, arguments: 2, results: 1)
       .putTensor(input)
@@ -64,8 +52,6 @@ extension Private {
   }
 
   /// The operator `_cast_Long`.
-  ///
-  ///     _cast_Long(Tensor self, bool non_blocking=False) -> Tensor
   public static func castLong(_ input: Tensor, nonBlocking: Bool = false) throws -> Tensor {
     try Call(0xbd158c99c6962ca1, arguments: 2, results: 1)
       .putTensor(input)
@@ -74,8 +60,6 @@ extension Private {
   }
 
   /// The operator `_cast_Short`.
-  ///
-  ///     _cast_Short(Tensor self, bool non_blocking=False) -> Tensor
   public static func castShort(_ input: Tensor, nonBlocking: Bool = false) throws -> Tensor {
     try Call(0x5c06744dd18244a1, arguments: 2, results: 1)
       .putTensor(input)
@@ -84,10 +68,6 @@ extension Private {
   }
 
   /// The operator `_cdist_backward`.
-  ///
-  ///     _cdist_backward(Tensor grad_output, Tensor x1, Tensor x2, float p, Tensor cdist) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public static func cdistBackward(
     _ gradOutput: Tensor,
     _ x1: Tensor,
@@ -105,10 +85,6 @@ extension Private {
   }
 
   /// The operator `_cdist_backward.out`.
-  ///
-  ///     _cdist_backward.out(Tensor grad_output, Tensor x1, Tensor x2, float p, Tensor cdist, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func cdistBackwardOut(
     _ gradOutput: Tensor,
@@ -130,10 +106,6 @@ extension Private {
   }
 
   /// The operator `_cdist_forward`.
-  ///
-  ///     _cdist_forward(Tensor x1, Tensor x2, float p, int? compute_mode) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core.
   public static func cdistForward(
     _ x1: Tensor,
     _ x2: Tensor,
@@ -149,10 +121,6 @@ extension Private {
   }
 
   /// The operator `_cdist_forward.out`.
-  ///
-  ///     _cdist_forward.out(Tensor x1, Tensor x2, float p, int? compute_mode, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func cdistForwardOut(
     _ x1: Tensor,
@@ -172,10 +140,6 @@ extension Private {
   }
 
   /// The operator `_cholesky_solve_helper`.
-  ///
-  ///     _cholesky_solve_helper(Tensor self, Tensor A, bool upper) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS.
   public static func choleskySolveHelper(
     _ input: Tensor,
     _ a: Tensor,
@@ -189,10 +153,6 @@ extension Private {
   }
 
   /// The operator `_cholesky_solve_helper.out`.
-  ///
-  ///     _cholesky_solve_helper.out(Tensor self, Tensor A, bool upper, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func choleskySolveHelperOut(
     _ input: Tensor,
@@ -210,8 +170,6 @@ extension Private {
   }
 
   /// The operator `_choose_qparams_per_tensor`.
-  ///
-  ///     _choose_qparams_per_tensor(Tensor self, bool reduce_range=False) -> (float, int)
   public static func chooseQparamsPerTensor(
     _ input: Tensor,
     reduceRange: Bool = false
@@ -224,10 +182,6 @@ extension Private {
   }
 
   /// The operator `_chunk_cat`.
-  ///
-  ///     _chunk_cat(Tensor[] tensors, int dim, int num_chunks) -> Tensor
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func chunkCat(_ tensors: [Tensor], dim: Int, numChunks: Int) throws -> Tensor {
     try Call(0x0d289cbeb9d498ca, arguments: 3, results: 1)
       .putTensorList(tensors)
@@ -237,10 +191,6 @@ extension Private {
   }
 
   /// The operator `_chunk_cat.out`.
-  ///
-  ///     _chunk_cat.out(Tensor[] tensors, int dim, int num_chunks, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   @discardableResult
   public static func chunkCatOut(
     _ tensors: [Tensor],
@@ -258,10 +208,6 @@ extension Private {
   }
 
   /// The operator `_coalesce`.
-  ///
-  ///     _coalesce(Tensor self) -> Tensor
-  ///
-  /// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
   public static func coalesce(_ input: Tensor) throws -> Tensor {
     try Call(0x521957137c93e5ef, arguments: 1, results: 1)
       .putTensor(input)
@@ -269,10 +215,6 @@ extension Private {
   }
 
   /// The operator `_coalesce.out`.
-  ///
-  ///     _coalesce.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func coalesceOut(_ input: Tensor, out: Tensor) throws -> Tensor {
     try Call(0x081cb26ace9fbff3, arguments: 2, results: 0)
@@ -283,10 +225,6 @@ extension Private {
   }
 
   /// The operator `_coalesced`.
-  ///
-  ///     _coalesced(Tensor self, bool coalesced) -> Tensor
-  ///
-  /// Tags: generated.
   public static func coalesced(_ input: Tensor, coalesced: Bool) throws -> Tensor {
     try Call(0xde135d47ffe67678, arguments: 2, results: 1)
       .putTensor(input)
@@ -295,10 +233,6 @@ extension Private {
   }
 
   /// The operator `_coalesced.out`.
-  ///
-  ///     _coalesced.out(Tensor self, bool coalesced, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func coalescedOut(_ input: Tensor, coalesced: Bool, out: Tensor) throws -> Tensor {
     try Call(0x4a6e36ae55acbb12, arguments: 3, results: 0)
@@ -310,10 +244,6 @@ extension Private {
   }
 
   /// The operator `_coalesced_`.
-  ///
-  ///     _coalesced_(Tensor(a!) self, bool coalesced) -> Tensor(a!)
-  ///
-  /// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
   @discardableResult
   public static func coalescedInPlace(_ input: Tensor, coalesced: Bool) throws -> Tensor {
     try Call(0xba7aa2451e70de6c, arguments: 2, results: 0)
@@ -324,10 +254,6 @@ extension Private {
   }
 
   /// The operator `_compute_linear_combination`.
-  ///
-  ///     _compute_linear_combination(Tensor input, Tensor coefficients) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public static func computeLinearCombination(
     _ input: Tensor,
     _ coefficients: Tensor
@@ -339,10 +265,6 @@ extension Private {
   }
 
   /// The operator `_compute_linear_combination.out`.
-  ///
-  ///     _compute_linear_combination.out(Tensor input, Tensor coefficients, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public static func computeLinearCombinationOut(
     _ input: Tensor,
@@ -358,10 +280,6 @@ extension Private {
   }
 
   /// The operator `_conj`.
-  ///
-  ///     _conj(Tensor(a) self) -> Tensor(a)
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public static func conj(_ input: Tensor) throws -> Tensor {
     try Call(0x3227c6480989de6e, arguments: 1, results: 1)
       .putTensor(input)
@@ -369,10 +287,6 @@ extension Private {
   }
 
   /// The operator `_conj_copy`.
-  ///
-  ///     _conj_copy(Tensor self) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public static func conjCopy(_ input: Tensor) throws -> Tensor {
     try Call(0x48b073607362d2aa, arguments: 1, results: 1)
       .putTensor(input)
@@ -380,10 +294,6 @@ extension Private {
   }
 
   /// The operator `_conj_copy.out`.
-  ///
-  ///     _conj_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, view_copy.
   @discardableResult
   public static func conjCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
     try Call(0x21f5f851ddb76ba4, arguments: 2, results: 0)
@@ -394,10 +304,6 @@ extension Private {
   }
 
   /// The operator `_conj_physical`.
-  ///
-  ///     _conj_physical(Tensor self) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU. Tags: pointwise.
   public static func conjPhysical(_ input: Tensor) throws -> Tensor {
     try Call(0x405381f4e65791e6, arguments: 1, results: 1)
       .putTensor(input)
@@ -405,10 +311,6 @@ extension Private {
   }
 
   /// The operator `_conj_physical.out`.
-  ///
-  ///     _conj_physical.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func conjPhysicalOut(_ input: Tensor, out: Tensor) throws -> Tensor {
     try Call(0x890ea2e285912660, arguments: 2, results: 0)
@@ -419,10 +321,6 @@ extension Private {
   }
 
   /// The operator `_conv_depthwise2d`.
-  ///
-  ///     _conv_depthwise2d(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias, SymInt[2] stride, SymInt[2] padding, SymInt[2] dilation) -> Tensor
-  ///
-  /// Module: nn. Kernels: CUDA.
   public static func convDepthwise2d(
     _ input: Tensor,
     _ weight: Tensor,
@@ -444,10 +342,6 @@ extension Private {
   }
 
   /// The operator `_conv_depthwise2d.out`.
-  ///
-  ///     _conv_depthwise2d.out(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias, SymInt[2] stride, SymInt[2] padding, SymInt[2] dilation, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CUDA.
   @discardableResult
   public static func convDepthwise2dOut(
     _ input: Tensor,
@@ -473,10 +367,6 @@ extension Private {
   }
 
   /// The operator `_convert_indices_from_coo_to_csr`.
-  ///
-  ///     _convert_indices_from_coo_to_csr(Tensor self, int size, *, bool out_int32=False) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, XPU.
   public static func convertIndicesFromCooToCsr(
     _ input: Tensor,
     size: Int,
@@ -490,10 +380,6 @@ extension Private {
   }
 
   /// The operator `_convert_indices_from_coo_to_csr.out`.
-  ///
-  ///     _convert_indices_from_coo_to_csr.out(Tensor self, int size, *, bool out_int32=False, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, XPU.
   @discardableResult
   public static func convertIndicesFromCooToCsrOut(
     _ input: Tensor,
@@ -511,10 +397,6 @@ extension Private {
   }
 
   /// The operator `_convert_indices_from_csr_to_coo`.
-  ///
-  ///     _convert_indices_from_csr_to_coo(Tensor crow_indices, Tensor col_indices, *, bool out_int32=False, bool transpose=False) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, XPU.
   public static func convertIndicesFromCsrToCoo(
     _ crowIndices: Tensor,
     _ colIndices: Tensor,
@@ -530,10 +412,6 @@ extension Private {
   }
 
   /// The operator `_convert_indices_from_csr_to_coo.out`.
-  ///
-  ///     _convert_indices_from_csr_to_coo.out(Tensor crow_indices, Tensor col_indices, *, bool out_int32=False, bool transpose=False, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, XPU.
   @discardableResult
   public static func convertIndicesFromCsrToCooOut(
     _ crowIndices: Tensor,
@@ -553,10 +431,6 @@ extension Private {
   }
 
   /// The operator `_convert_weight_to_int4pack`.
-  ///
-  ///     _convert_weight_to_int4pack(Tensor self, int innerKTiles) -> Tensor
-  ///
-  /// Kernels: CUDA, MPS, XPU.
   public static func convertWeightToInt4pack(_ input: Tensor, innerKTiles: Int) throws -> Tensor {
     try Call(0x49d64e56d731cdd2, arguments: 2, results: 1)
       .putTensor(input)
@@ -565,10 +439,6 @@ extension Private {
   }
 
   /// The operator `_convert_weight_to_int4pack_for_cpu`.
-  ///
-  ///     _convert_weight_to_int4pack_for_cpu(Tensor self, int innerKTiles) -> Tensor
-  ///
-  /// Kernels: CPU.
   public static func convertWeightToInt4packForCpu(
     _ input: Tensor,
     innerKTiles: Int
@@ -580,10 +450,6 @@ extension Private {
   }
 
   /// The operator `_convolution`.
-  ///
-  ///     _convolution(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool benchmark, bool deterministic, bool cudnn_enabled, bool allow_tf32) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public static func convolution(
     _ input: Tensor,
     _ weight: Tensor,
@@ -617,8 +483,6 @@ extension Private {
   }
 
   /// The operator `_convolution.deprecated`.
-  ///
-  ///     _convolution.deprecated(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, int[] output_padding, SymInt groups, bool benchmark, bool deterministic, bool cudnn_enabled) -> Tensor
   public static func convolutionDeprecated(
     _ input: Tensor,
     _ weight: Tensor,
@@ -650,10 +514,6 @@ extension Private {
   }
 
   /// The operator `_convolution.out`.
-  ///
-  ///     _convolution.out(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool benchmark, bool deterministic, bool cudnn_enabled, bool allow_tf32, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func convolutionOut(
     _ input: Tensor,
@@ -691,8 +551,6 @@ extension Private {
   }
 
   /// The operator `_convolution_double_backward`.
-  ///
-  ///     _convolution_double_backward(Tensor? ggI, Tensor? ggW, Tensor? ggb, Tensor gO, Tensor weight, Tensor self, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
   public static func convolutionDoubleBackward(
     ggI: Tensor?,
     ggW: Tensor?,
@@ -727,10 +585,6 @@ extension Private {
   }
 
   /// The operator `_convolution_mode`.
-  ///
-  ///     _convolution_mode(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, str padding, SymInt[] dilation, SymInt groups) -> Tensor
-  ///
-  /// Kernels: CompositeImplicitAutograd.
   public static func convolutionMode(
     _ input: Tensor,
     _ weight: Tensor,
@@ -752,10 +606,6 @@ extension Private {
   }
 
   /// The operator `_copy_from`.
-  ///
-  ///     _copy_from(Tensor self, Tensor dst, bool non_blocking=False) -> Tensor
-  ///
-  /// Kernels: MPS.
   public static func copyFrom(
     _ input: Tensor,
     _ dst: Tensor,
@@ -769,10 +619,6 @@ extension Private {
   }
 
   /// The operator `_copy_from.out`.
-  ///
-  ///     _copy_from.out(Tensor self, Tensor dst, bool non_blocking=False, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func copyFromOut(
     _ input: Tensor,
@@ -790,10 +636,6 @@ extension Private {
   }
 
   /// The operator `_copy_from_and_resize`.
-  ///
-  ///     _copy_from_and_resize(Tensor self, Tensor dst) -> Tensor
-  ///
-  /// Kernels: MPS.
   public static func copyFromAndResize(_ input: Tensor, _ dst: Tensor) throws -> Tensor {
     try Call(0x2ca3d38b7b5c7367, arguments: 2, results: 1)
       .putTensor(input)
@@ -802,10 +644,6 @@ extension Private {
   }
 
   /// The operator `_copy_from_and_resize.out`.
-  ///
-  ///     _copy_from_and_resize.out(Tensor self, Tensor dst, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func copyFromAndResizeOut(
     _ input: Tensor,
@@ -821,10 +659,6 @@ extension Private {
   }
 
   /// The operator `_cslt_compress`.
-  ///
-  ///     _cslt_compress(Tensor input) -> Tensor
-  ///
-  /// Kernels: CUDA.
   public static func csltCompress(_ input: Tensor) throws -> Tensor {
     try Call(0xcec255f5864bfbcb, arguments: 1, results: 1)
       .putTensor(input)
@@ -832,10 +666,6 @@ extension Private {
   }
 
   /// The operator `_cslt_sparse_mm`.
-  ///
-  ///     _cslt_sparse_mm(Tensor compressed_A, Tensor dense_B, Tensor? bias=None, Tensor? alpha=None, ScalarType? out_dtype=None, bool transpose_result=False, int alg_id=0, int split_k=1, int split_k_mode=-1) -> Tensor
-  ///
-  /// Kernels: CUDA. Tags: needs_fixed_stride_order.
   public static func csltSparseMm(
     _ compressedA: Tensor,
     _ denseB: Tensor,
@@ -861,10 +691,6 @@ extension Private {
   }
 
   /// The operator `_cslt_sparse_mm_search`.
-  ///
-  ///     _cslt_sparse_mm_search(Tensor compressed_A, Tensor dense_B, Tensor? bias=None, Tensor? alpha=None, ScalarType? out_dtype=None, bool transpose_result=False) -> int
-  ///
-  /// Kernels: CUDA.
   public static func csltSparseMmSearch(
     _ compressedA: Tensor,
     _ denseB: Tensor,
@@ -884,10 +710,6 @@ extension Private {
   }
 
   /// The operator `_ctc_loss`.
-  ///
-  ///     _ctc_loss(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank=0, bool zero_infinity=False) -> (Tensor, Tensor)
-  ///
-  /// Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: dynamic_output_shape.
   public static func ctcLoss(
     _ logProbs: Tensor,
     _ targets: Tensor,
@@ -908,10 +730,6 @@ extension Private {
   }
 
   /// The operator `_ctc_loss.Tensor`.
-  ///
-  ///     _ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank=0, bool zero_infinity=False) -> (Tensor, Tensor)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
   public static func ctcLossTensor(
     _ logProbs: Tensor,
     _ targets: Tensor,
@@ -932,10 +750,6 @@ extension Private {
   }
 
   /// The operator `_ctc_loss.Tensor_out`.
-  ///
-  ///     _ctc_loss.Tensor_out(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank=0, bool zero_infinity=False, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func ctcLossTensorOut(
     _ logProbs: Tensor,
@@ -961,10 +775,6 @@ extension Private {
   }
 
   /// The operator `_ctc_loss.out`.
-  ///
-  ///     _ctc_loss.out(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank=0, bool zero_infinity=False, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func ctcLossOut(
     _ logProbs: Tensor,
@@ -990,10 +800,6 @@ extension Private {
   }
 
   /// The operator `_ctc_loss_backward`.
-  ///
-  ///     _ctc_loss_backward(Tensor grad, Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, Tensor neg_log_likelihood, Tensor log_alpha, int blank, bool zero_infinity=False) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public static func ctcLossBackward(
     _ grad: Tensor,
     _ logProbs: Tensor,
@@ -1019,10 +825,6 @@ extension Private {
   }
 
   /// The operator `_ctc_loss_backward.Tensor`.
-  ///
-  ///     _ctc_loss_backward.Tensor(Tensor grad, Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, Tensor neg_log_likelihood, Tensor log_alpha, int blank, bool zero_infinity=False) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public static func ctcLossBackwardTensor(
     _ grad: Tensor,
     _ logProbs: Tensor,
@@ -1048,10 +850,6 @@ extension Private {
   }
 
   /// The operator `_ctc_loss_backward.out`.
-  ///
-  ///     _ctc_loss_backward.out(Tensor grad, Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, Tensor neg_log_likelihood, Tensor log_alpha, int blank, bool zero_infinity=False, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func ctcLossBackwardOut(
     _ grad: Tensor,
@@ -1081,10 +879,6 @@ extension Private {
   }
 
   /// The operator `_cudnn_attention_backward`.
-  ///
-  ///     _cudnn_attention_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor out, Tensor logsumexp, Tensor philox_seed, Tensor philox_offset, Tensor attn_bias, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, float dropout_p, bool is_causal, *, float? scale=None) -> (Tensor, Tensor, Tensor)
-  ///
-  /// Kernels: CUDA. Tags: nondeterministic_seeded.
   public static func cudnnAttentionBackward(
     _ gradOut: Tensor,
     _ query: Tensor,
@@ -1125,10 +919,6 @@ extension Private {
   }
 
   /// The operator `_cudnn_attention_forward`.
-  ///
-  ///     _cudnn_attention_forward(Tensor query, Tensor key, Tensor value, Tensor? attn_bias, Tensor? cum_seq_q, Tensor? cum_seq_k, SymInt max_q, SymInt max_k, bool compute_log_sumexp, float dropout_p=0.0, bool is_causal=False, bool return_debug_mask=False, *, float? scale=None, Tensor? seqused_k=None, Tensor? block_table=None) -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, Tensor philox_seed, Tensor philox_offset, Tensor debug_attn_mask)
-  ///
-  /// Kernels: CUDA. Tags: nondeterministic_seeded.
   public static func cudnnAttentionForward(
     _ query: Tensor,
     _ key: Tensor,
@@ -1177,10 +967,6 @@ extension Private {
   }
 
   /// The operator `_cudnn_ctc_loss`.
-  ///
-  ///     _cudnn_ctc_loss(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank, bool deterministic, bool zero_infinity) -> (Tensor, Tensor)
-  ///
-  /// Kernels: CUDA.
   public static func cudnnCtcLoss(
     _ logProbs: Tensor,
     _ targets: Tensor,
@@ -1203,10 +989,6 @@ extension Private {
   }
 
   /// The operator `_cudnn_ctc_loss.Tensor`.
-  ///
-  ///     _cudnn_ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank, bool deterministic, bool zero_infinity) -> (Tensor, Tensor)
-  ///
-  /// Kernels: CUDA.
   public static func cudnnCtcLossTensor(
     _ logProbs: Tensor,
     _ targets: Tensor,
@@ -1229,10 +1011,6 @@ extension Private {
   }
 
   /// The operator `_cudnn_ctc_loss.out`.
-  ///
-  ///     _cudnn_ctc_loss.out(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank, bool deterministic, bool zero_infinity, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func cudnnCtcLossOut(
     _ logProbs: Tensor,
@@ -1260,10 +1038,6 @@ extension Private {
   }
 
   /// The operator `_cudnn_init_dropout_state`.
-  ///
-  ///     _cudnn_init_dropout_state(float dropout, bool train, int dropout_seed, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
-  ///
-  /// Kernels: CUDA. Tags: nondeterministic_seeded.
   public static func cudnnInitDropoutState(
     dropout: Double,
     train: Bool,
@@ -1285,10 +1059,6 @@ extension Private {
   }
 
   /// The operator `_cudnn_init_dropout_state.out`.
-  ///
-  ///     _cudnn_init_dropout_state.out(float dropout, bool train, int dropout_seed, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, nondeterministic_seeded.
   @discardableResult
   public static func cudnnInitDropoutStateOut(
     dropout: Double,
@@ -1306,10 +1076,6 @@ extension Private {
   }
 
   /// The operator `_cudnn_rnn`.
-  ///
-  ///     _cudnn_rnn(Tensor input, Tensor[] weight, int weight_stride0, Tensor? weight_buf, Tensor hx, Tensor? cx, int mode, SymInt hidden_size, SymInt proj_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, SymInt[] batch_sizes, Tensor? dropout_state) -> (Tensor, Tensor, Tensor, Tensor, Tensor)
-  ///
-  /// Kernels: CUDA. Tags: nondeterministic_seeded.
   public static func cudnnRnn(
     _ input: Tensor,
     _ weight: [Tensor],
@@ -1356,10 +1122,6 @@ extension Private {
   }
 
   /// The operator `_cudnn_rnn.out`.
-  ///
-  ///     _cudnn_rnn.out(Tensor input, Tensor[] weight, int weight_stride0, Tensor? weight_buf, Tensor hx, Tensor? cx, int mode, SymInt hidden_size, SymInt proj_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, SymInt[] batch_sizes, Tensor? dropout_state, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3, Tensor(e!) out4) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!), Tensor(e!))
-  ///
-  /// Tags: generated, nondeterministic_seeded.
   @discardableResult
   public static func cudnnRnnOut(
     _ input: Tensor,
@@ -1411,10 +1173,6 @@ extension Private {
   }
 
   /// The operator `_cudnn_rnn_backward`.
-  ///
-  ///     _cudnn_rnn_backward(Tensor input, Tensor[] weight, int weight_stride0, Tensor weight_buf, Tensor hx, Tensor? cx, Tensor output, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, int mode, SymInt hidden_size, SymInt proj_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, SymInt[] batch_sizes, Tensor? dropout_state, Tensor reserve, bool[4] output_mask) -> (Tensor, Tensor, Tensor, Tensor[])
-  ///
-  /// Kernels: CUDA.
   public static func cudnnRnnBackward(
     _ input: Tensor,
     _ weight: [Tensor],
@@ -1467,10 +1225,6 @@ extension Private {
   }
 
   /// The operator `_cudnn_rnn_backward.out`.
-  ///
-  ///     _cudnn_rnn_backward.out(Tensor input, Tensor[] weight, int weight_stride0, Tensor weight_buf, Tensor hx, Tensor? cx, Tensor output, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, int mode, SymInt hidden_size, SymInt proj_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, SymInt[] batch_sizes, Tensor? dropout_state, Tensor reserve, bool[4] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!)[] out3) -> ()
-  ///
-  /// Tags: generated.
   public static func cudnnRnnBackwardOut(
     _ input: Tensor,
     _ weight: [Tensor],
@@ -1530,10 +1284,6 @@ extension Private {
   }
 
   /// The operator `_cudnn_rnn_flatten_weight`.
-  ///
-  ///     _cudnn_rnn_flatten_weight(Tensor[] weight_arr, int weight_stride0, SymInt input_size, int mode, SymInt hidden_size, SymInt proj_size, int num_layers, bool batch_first, bool bidirectional) -> Tensor
-  ///
-  /// Kernels: CUDA.
   public static func cudnnRnnFlattenWeight(
     _ weightArr: [Tensor],
     weightStride0: Int,
@@ -1559,10 +1309,6 @@ extension Private {
   }
 
   /// The operator `_cudnn_rnn_flatten_weight.out`.
-  ///
-  ///     _cudnn_rnn_flatten_weight.out(Tensor[] weight_arr, int weight_stride0, SymInt input_size, int mode, SymInt hidden_size, SymInt proj_size, int num_layers, bool batch_first, bool bidirectional, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func cudnnRnnFlattenWeightOut(
     _ weightArr: [Tensor],
@@ -1592,8 +1338,6 @@ extension Private {
   }
 
   /// The operator `_cufft_clear_plan_cache`.
-  ///
-  ///     _cufft_clear_plan_cache(DeviceIndex device_index) -> ()
   public static func cufftClearPlanCache(_ deviceIndex: Int) throws {
     try Call(0xaca3b37659f89abb, arguments: 1, results: 0)
       .putInt(deviceIndex)
@@ -1601,8 +1345,6 @@ extension Private {
   }
 
   /// The operator `_cufft_get_plan_cache_max_size`.
-  ///
-  ///     _cufft_get_plan_cache_max_size(DeviceIndex device_index) -> int
   public static func cufftGetPlanCacheMaxSize(_ deviceIndex: Int) throws -> Int {
     try Call(0x1655d6f364757d76, arguments: 1, results: 1)
       .putInt(deviceIndex)
@@ -1610,8 +1352,6 @@ extension Private {
   }
 
   /// The operator `_cufft_get_plan_cache_size`.
-  ///
-  ///     _cufft_get_plan_cache_size(DeviceIndex device_index) -> int
   public static func cufftGetPlanCacheSize(_ deviceIndex: Int) throws -> Int {
     try Call(0xd720c9a6e1ac8f21, arguments: 1, results: 1)
       .putInt(deviceIndex)
@@ -1619,8 +1359,6 @@ extension Private {
   }
 
   /// The operator `_cufft_set_plan_cache_max_size`.
-  ///
-  ///     _cufft_set_plan_cache_max_size(DeviceIndex device_index, int max_size) -> ()
   public static func cufftSetPlanCacheMaxSize(deviceIndex: Int, maxSize: Int) throws {
     try Call(0x81bd08f4bc445b0c, arguments: 2, results: 0)
       .putInt(deviceIndex)
@@ -1629,10 +1367,6 @@ extension Private {
   }
 
   /// The operator `_cummax_helper`.
-  ///
-  ///     _cummax_helper(Tensor self, Tensor(a!) values, Tensor(b!) indices, int dim) -> ()
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public static func cummaxHelper(
     _ input: Tensor,
     _ values: Tensor,
@@ -1648,10 +1382,6 @@ extension Private {
   }
 
   /// The operator `_cummin_helper`.
-  ///
-  ///     _cummin_helper(Tensor self, Tensor(a!) values, Tensor(b!) indices, int dim) -> ()
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public static func cumminHelper(
     _ input: Tensor,
     _ values: Tensor,

@@ -4,8 +4,6 @@ import Torch
 
 extension Private {
   /// The operator `_debug_has_internal_overlap`.
-  ///
-  ///     _debug_has_internal_overlap(Tensor self) -> int
   public static func debugHasInternalOverlap(_ input: Tensor) throws -> Int {
     try Call(0xf9f10eccc942fa46, arguments: 1, results: 1)
       .putTensor(input)
@@ -13,10 +11,6 @@ extension Private {
   }
 
   /// The operator `_dimI`.
-  ///
-  ///     _dimI(Tensor self) -> int
-  ///
-  /// Kernels: SparseCPU, SparseCUDA, SparseXPU.
   public static func dimI(_ input: Tensor) throws -> Int {
     try Call(0xd0c2e17132214dc9, arguments: 1, results: 1)
       .putTensor(input)
@@ -24,10 +18,6 @@ extension Private {
   }
 
   /// The operator `_dimV`.
-  ///
-  ///     _dimV(Tensor self) -> int
-  ///
-  /// Kernels: SparseCPU, SparseCUDA, SparseMeta, SparseXPU.
   public static func dimV(_ input: Tensor) throws -> Int {
     try Call(0x2d4923b38799046a, arguments: 1, results: 1)
       .putTensor(input)
@@ -35,8 +25,6 @@ extension Private {
   }
 
   /// The operator `_dim_arange`.
-  ///
-  ///     _dim_arange(Tensor like, int dim) -> Tensor
   public static func dimArange(_ like: Tensor, dim: Int) throws -> Tensor {
     try Call(0xf419f6146bb055c9, arguments: 2, results: 1)
       .putTensor(like)
@@ -45,10 +33,6 @@ extension Private {
   }
 
   /// The operator `_dirichlet_grad`.
-  ///
-  ///     _dirichlet_grad(Tensor x, Tensor alpha, Tensor total) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public static func dirichletGrad(_ x: Tensor, _ alpha: Tensor, _ total: Tensor) throws -> Tensor {
     try Call(0x145da74eccd26d93, arguments: 3, results: 1)
       .putTensor(x)
@@ -58,10 +42,6 @@ extension Private {
   }
 
   /// The operator `_dirichlet_grad.out`.
-  ///
-  ///     _dirichlet_grad.out(Tensor x, Tensor alpha, Tensor total, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func dirichletGradOut(
     _ x: Tensor,
@@ -79,10 +59,6 @@ extension Private {
   }
 
   /// The operator `_dyn_quant_matmul_4bit`.
-  ///
-  ///     _dyn_quant_matmul_4bit(Tensor inp, Tensor packed_weights, int block_size, int in_features, int out_features) -> Tensor
-  ///
-  /// Kernels: CPU.
   public static func dynQuantMatmul4bit(
     _ inp: Tensor,
     _ packedWeights: Tensor,
@@ -100,10 +76,6 @@ extension Private {
   }
 
   /// The operator `_dyn_quant_pack_4bit_weight`.
-  ///
-  ///     _dyn_quant_pack_4bit_weight(Tensor weights, Tensor scales_zeros, Tensor? bias, int block_size, int in_features, int out_features) -> Tensor
-  ///
-  /// Kernels: CPU.
   public static func dynQuantPack4bitWeight(
     _ weights: Tensor,
     _ scalesZeros: Tensor,
@@ -123,10 +95,6 @@ extension Private {
   }
 
   /// The operator `_efficient_attention_backward`.
-  ///
-  ///     _efficient_attention_backward(Tensor grad_out_, Tensor query, Tensor key, Tensor value, Tensor? bias, Tensor out, Tensor? cu_seqlens_q, Tensor? cu_seqlens_k, SymInt max_seqlen_q, SymInt max_seqlen_k, Tensor logsumexp, float dropout_p, Tensor philox_seed, Tensor philox_offset, int custom_mask_type, bool bias_requires_grad, *, float? scale=None, int? num_splits_key=None, int? window_size=None, bool shared_storage_dqdkdv=False) -> (Tensor, Tensor, Tensor, Tensor)
-  ///
-  /// Kernels: CUDA.
   public static func efficientAttentionBackward(
     _ gradOut: Tensor,
     _ query: Tensor,
@@ -175,10 +143,6 @@ extension Private {
   }
 
   /// The operator `_efficient_attention_forward`.
-  ///
-  ///     _efficient_attention_forward(Tensor query, Tensor key, Tensor value, Tensor? bias, Tensor? cu_seqlens_q, Tensor? cu_seqlens_k, SymInt? max_seqlen_q, SymInt? max_seqlen_k, float dropout_p, int custom_mask_type, bool compute_log_sumexp=False, *, float? scale=None, Tensor? seqlen_k=None, int? window_size=None) -> (Tensor output, Tensor logsumexp, Tensor philox_seed, Tensor philox_offset, SymInt max_seqlen_batch_q, SymInt max_seqlen_batch_k)
-  ///
-  /// Kernels: CUDA. Tags: nondeterministic_seeded.
   public static func efficientAttentionForward(
     _ query: Tensor,
     _ key: Tensor,
@@ -222,10 +186,6 @@ extension Private {
   }
 
   /// The operator `_efficientzerotensor`.
-  ///
-  ///     _efficientzerotensor(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, Meta, XPU.
   public static func efficientzerotensor(
     _ size: [Int],
     dtype: ScalarType? = nil,
@@ -243,10 +203,6 @@ extension Private {
   }
 
   /// The operator `_efficientzerotensor.out`.
-  ///
-  ///     _efficientzerotensor.out(SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func efficientzerotensorOut(_ size: [Int], out: Tensor) throws -> Tensor {
     try Call(0xd249c8df2ff44c7c, arguments: 2, results: 0)
@@ -257,10 +213,6 @@ extension Private {
   }
 
   /// The operator `_embedding_bag`.
-  ///
-  ///     _embedding_bag(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False, int padding_idx=-1) -> (Tensor, Tensor, Tensor, Tensor)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: core.
   public static func embeddingBag(
     _ weight: Tensor,
     _ indices: Tensor,
@@ -287,10 +239,6 @@ extension Private {
   }
 
   /// The operator `_embedding_bag.out`.
-  ///
-  ///     _embedding_bag.out(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False, int padding_idx=-1, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func embeddingBagOut(
     _ weight: Tensor,
@@ -326,10 +274,6 @@ extension Private {
   }
 
   /// The operator `_embedding_bag_backward`.
-  ///
-  ///     _embedding_bag_backward(Tensor grad, Tensor indices, Tensor offsets, Tensor offset2bag, Tensor bag_size, Tensor maximum_indices, SymInt num_weights, bool scale_grad_by_freq, int mode, bool sparse, Tensor? per_sample_weights, int padding_idx=-1) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public static func embeddingBagBackward(
     _ grad: Tensor,
     _ indices: Tensor,
@@ -361,10 +305,6 @@ extension Private {
   }
 
   /// The operator `_embedding_bag_dense_backward`.
-  ///
-  ///     _embedding_bag_dense_backward(Tensor grad, Tensor indices, Tensor offset2bag, Tensor bag_size, Tensor maximum_indices, SymInt num_weights, bool scale_grad_by_freq, int mode, Tensor? per_sample_weights, int padding_idx=-1) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public static func embeddingBagDenseBackward(
     _ grad: Tensor,
     _ indices: Tensor,
@@ -392,10 +332,6 @@ extension Private {
   }
 
   /// The operator `_embedding_bag_dense_backward.out`.
-  ///
-  ///     _embedding_bag_dense_backward.out(Tensor grad, Tensor indices, Tensor offset2bag, Tensor bag_size, Tensor maximum_indices, SymInt num_weights, bool scale_grad_by_freq, int mode, Tensor? per_sample_weights, int padding_idx=-1, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func embeddingBagDenseBackwardOut(
     _ grad: Tensor,
@@ -427,10 +363,6 @@ extension Private {
   }
 
   /// The operator `_embedding_bag_forward_only`.
-  ///
-  ///     _embedding_bag_forward_only(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False, int padding_idx=-1) -> (Tensor, Tensor, Tensor, Tensor)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public static func embeddingBagForwardOnly(
     _ weight: Tensor,
     _ indices: Tensor,
@@ -457,10 +389,6 @@ extension Private {
   }
 
   /// The operator `_embedding_bag_forward_only.out`.
-  ///
-  ///     _embedding_bag_forward_only.out(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False, int padding_idx=-1, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func embeddingBagForwardOnlyOut(
     _ weight: Tensor,
@@ -496,10 +424,6 @@ extension Private {
   }
 
   /// The operator `_embedding_bag_per_sample_weights_backward`.
-  ///
-  ///     _embedding_bag_per_sample_weights_backward(Tensor grad, Tensor weight, Tensor indices, Tensor offsets, Tensor offset2bag, int mode, int padding_idx=-1) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public static func embeddingBagPerSampleWeightsBackward(
     _ grad: Tensor,
     _ weight: Tensor,
@@ -521,10 +445,6 @@ extension Private {
   }
 
   /// The operator `_embedding_bag_per_sample_weights_backward.out`.
-  ///
-  ///     _embedding_bag_per_sample_weights_backward.out(Tensor grad, Tensor weight, Tensor indices, Tensor offsets, Tensor offset2bag, int mode, int padding_idx=-1, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func embeddingBagPerSampleWeightsBackwardOut(
     _ grad: Tensor,
@@ -550,10 +470,6 @@ extension Private {
   }
 
   /// The operator `_embedding_bag_sparse_backward`.
-  ///
-  ///     _embedding_bag_sparse_backward(Tensor grad, Tensor indices, Tensor offsets, Tensor offset2bag, Tensor bag_size, SymInt num_weights, bool scale_grad_by_freq, int mode, Tensor? per_sample_weights, int padding_idx=-1) -> Tensor
-  ///
-  /// Kernels: CompositeImplicitAutograd.
   public static func embeddingBagSparseBackward(
     _ grad: Tensor,
     _ indices: Tensor,
@@ -581,10 +497,6 @@ extension Private {
   }
 
   /// The operator `_empty_affine_quantized`.
-  ///
-  ///     _empty_affine_quantized(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, float scale=1, int zero_point=0, MemoryFormat? memory_format=contiguous_format) -> Tensor
-  ///
-  /// Kernels: CPU, QuantizedCPU, QuantizedCUDA.
   public static func emptyAffineQuantized(
     _ size: [Int],
     dtype: ScalarType? = nil,
@@ -608,10 +520,6 @@ extension Private {
   }
 
   /// The operator `_empty_affine_quantized.out`.
-  ///
-  ///     _empty_affine_quantized.out(SymInt[] size, *, float scale=1, int zero_point=0, MemoryFormat? memory_format=contiguous_format, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func emptyAffineQuantizedOut(
     _ size: [Int],
@@ -631,10 +539,6 @@ extension Private {
   }
 
   /// The operator `_empty_per_channel_affine_quantized`.
-  ///
-  ///     _empty_per_channel_affine_quantized(SymInt[] size, *, Tensor scales, Tensor zero_points, int axis, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=contiguous_format) -> Tensor
-  ///
-  /// Kernels: CPU, QuantizedCPU, QuantizedCUDA.
   public static func emptyPerChannelAffineQuantized(
     _ size: [Int],
     scales: Tensor,
@@ -660,10 +564,6 @@ extension Private {
   }
 
   /// The operator `_empty_per_channel_affine_quantized.out`.
-  ///
-  ///     _empty_per_channel_affine_quantized.out(SymInt[] size, *, Tensor scales, Tensor zero_points, int axis, MemoryFormat? memory_format=contiguous_format, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func emptyPerChannelAffineQuantizedOut(
     _ size: [Int],
@@ -685,10 +585,6 @@ extension Private {
   }
 
   /// The operator `_euclidean_dist`.
-  ///
-  ///     _euclidean_dist(Tensor x1, Tensor x2) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public static func euclideanDist(_ x1: Tensor, _ x2: Tensor) throws -> Tensor {
     try Call(0xb0176d50cf8f4763, arguments: 2, results: 1)
       .putTensor(x1)
@@ -697,10 +593,6 @@ extension Private {
   }
 
   /// The operator `_euclidean_dist.out`.
-  ///
-  ///     _euclidean_dist.out(Tensor x1, Tensor x2, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func euclideanDistOut(_ x1: Tensor, _ x2: Tensor, out: Tensor) throws -> Tensor {
     try Call(0xc7431cca84aead37, arguments: 3, results: 0)
@@ -712,10 +604,6 @@ extension Private {
   }
 
   /// The operator `_fake_quantize_learnable_per_channel_affine`.
-  ///
-  ///     _fake_quantize_learnable_per_channel_affine(Tensor self, Tensor scale, Tensor zero_point, int axis, int quant_min, int quant_max, float grad_factor=1.0) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, XPU.
   public static func fakeQuantizeLearnablePerChannelAffine(
     _ input: Tensor,
     _ scale: Tensor,
@@ -737,10 +625,6 @@ extension Private {
   }
 
   /// The operator `_fake_quantize_learnable_per_channel_affine.out`.
-  ///
-  ///     _fake_quantize_learnable_per_channel_affine.out(Tensor self, Tensor scale, Tensor zero_point, int axis, int quant_min, int quant_max, float grad_factor=1.0, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func fakeQuantizeLearnablePerChannelAffineOut(
     _ input: Tensor,
@@ -766,10 +650,6 @@ extension Private {
   }
 
   /// The operator `_fake_quantize_learnable_per_channel_affine_backward`.
-  ///
-  ///     _fake_quantize_learnable_per_channel_affine_backward(Tensor grad, Tensor self, Tensor scale, Tensor zero_point, int axis, int quant_min, int quant_max, float grad_factor=1.0) -> (Tensor, Tensor, Tensor)
-  ///
-  /// Kernels: CPU, CUDA, XPU.
   public static func fakeQuantizeLearnablePerChannelAffineBackward(
     _ grad: Tensor,
     _ input: Tensor,
@@ -794,10 +674,6 @@ extension Private {
   }
 
   /// The operator `_fake_quantize_learnable_per_tensor_affine`.
-  ///
-  ///     _fake_quantize_learnable_per_tensor_affine(Tensor self, Tensor scale, Tensor zero_point, int quant_min, int quant_max, float grad_factor=1.0) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, XPU.
   public static func fakeQuantizeLearnablePerTensorAffine(
     _ input: Tensor,
     _ scale: Tensor,
@@ -817,10 +693,6 @@ extension Private {
   }
 
   /// The operator `_fake_quantize_learnable_per_tensor_affine.out`.
-  ///
-  ///     _fake_quantize_learnable_per_tensor_affine.out(Tensor self, Tensor scale, Tensor zero_point, int quant_min, int quant_max, float grad_factor=1.0, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func fakeQuantizeLearnablePerTensorAffineOut(
     _ input: Tensor,
@@ -844,10 +716,6 @@ extension Private {
   }
 
   /// The operator `_fake_quantize_learnable_per_tensor_affine_backward`.
-  ///
-  ///     _fake_quantize_learnable_per_tensor_affine_backward(Tensor grad, Tensor self, Tensor scale, Tensor zero_point, int quant_min, int quant_max, float grad_factor=1.0) -> (Tensor, Tensor, Tensor)
-  ///
-  /// Kernels: CPU, CUDA, XPU.
   public static func fakeQuantizeLearnablePerTensorAffineBackward(
     _ grad: Tensor,
     _ input: Tensor,
@@ -870,10 +738,6 @@ extension Private {
   }
 
   /// The operator `_fake_quantize_per_tensor_affine_cachemask_tensor_qparams`.
-  ///
-  ///     _fake_quantize_per_tensor_affine_cachemask_tensor_qparams(Tensor self, Tensor scale, Tensor zero_point, Tensor fake_quant_enabled, int quant_min, int quant_max) -> (Tensor output, Tensor mask)
-  ///
-  /// Kernels: CPU, CUDA, XPU.
   public static func fakeQuantizePerTensorAffineCachemaskTensorQparams(
     _ input: Tensor,
     _ scale: Tensor,
@@ -894,10 +758,6 @@ extension Private {
   }
 
   /// The operator `_fake_quantize_per_tensor_affine_cachemask_tensor_qparams.out`.
-  ///
-  ///     _fake_quantize_per_tensor_affine_cachemask_tensor_qparams.out(Tensor self, Tensor scale, Tensor zero_point, Tensor fake_quant_enabled, int quant_min, int quant_max, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func fakeQuantizePerTensorAffineCachemaskTensorQparamsOut(
     _ input: Tensor,
@@ -923,10 +783,6 @@ extension Private {
   }
 
   /// The operator `_fft_c2c`.
-  ///
-  ///     _fft_c2c(Tensor self, SymInt[] dim, int normalization, bool forward) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public static func fftC2c(
     _ input: Tensor,
     dim: [Int],
@@ -942,10 +798,6 @@ extension Private {
   }
 
   /// The operator `_fft_c2c.out`.
-  ///
-  ///     _fft_c2c.out(Tensor self, SymInt[] dim, int normalization, bool forward, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public static func fftC2cOut(
     _ input: Tensor,
@@ -965,10 +817,6 @@ extension Private {
   }
 
   /// The operator `_fft_c2r`.
-  ///
-  ///     _fft_c2r(Tensor self, int[] dim, int normalization, SymInt last_dim_size) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: core.
   public static func fftC2r(
     _ input: Tensor,
     dim: [Int],
@@ -984,10 +832,6 @@ extension Private {
   }
 
   /// The operator `_fft_c2r.out`.
-  ///
-  ///     _fft_c2r.out(Tensor self, int[] dim, int normalization, SymInt last_dim_size, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public static func fftC2rOut(
     _ input: Tensor,
@@ -1007,10 +851,6 @@ extension Private {
   }
 
   /// The operator `_fft_r2c`.
-  ///
-  ///     _fft_r2c(Tensor self, int[] dim, int normalization, bool onesided) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: core.
   public static func fftR2c(
     _ input: Tensor,
     dim: [Int],
@@ -1026,10 +866,6 @@ extension Private {
   }
 
   /// The operator `_fft_r2c.out`.
-  ///
-  ///     _fft_r2c.out(Tensor self, int[] dim, int normalization, bool onesided, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public static func fftR2cOut(
     _ input: Tensor,
@@ -1049,10 +885,6 @@ extension Private {
   }
 
   /// The operator `_fill_mem_eff_dropout_mask_`.
-  ///
-  ///     _fill_mem_eff_dropout_mask_(Tensor(a!) self, float dropout_p, int seed, int offset) -> Tensor(a!)
-  ///
-  /// Kernels: CUDA, XPU. Tags: nondeterministic_seeded.
   @discardableResult
   public static func fillMemEffDropoutMaskInPlace(
     _ input: Tensor,
@@ -1070,10 +902,6 @@ extension Private {
   }
 
   /// The operator `_flash_attention_backward`.
-  ///
-  ///     _flash_attention_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor out, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, float dropout_p, bool is_causal, Tensor rng_state, Tensor unused, *, float? scale=None, SymInt? window_size_left=None, SymInt? window_size_right=None) -> (Tensor, Tensor, Tensor)
-  ///
-  /// Kernels: CUDA.
   public static func flashAttentionBackward(
     _ gradOut: Tensor,
     _ query: Tensor,
@@ -1116,10 +944,6 @@ extension Private {
   }
 
   /// The operator `_flash_attention_forward`.
-  ///
-  ///     _flash_attention_forward(Tensor query, Tensor key, Tensor value, Tensor? cum_seq_q, Tensor? cum_seq_k, SymInt max_q, SymInt max_k, float dropout_p, bool is_causal, bool return_debug_mask, *, float? scale=None, SymInt? window_size_left=None, SymInt? window_size_right=None, Tensor? seqused_k=None, Tensor? alibi_slopes=None, Tensor? block_table=None, int? num_splits=None) -> (Tensor output, Tensor softmax_logsumexp, Tensor rng_state, Tensor unused, Tensor debug_attn_mask)
-  ///
-  /// Kernels: CUDA. Tags: nondeterministic_seeded.
   public static func flashAttentionForward(
     _ query: Tensor,
     _ key: Tensor,
@@ -1168,10 +992,6 @@ extension Private {
   }
 
   /// The operator `_flash_attention_forward.quantized`.
-  ///
-  ///     _flash_attention_forward.quantized(Tensor query, Tensor key, Tensor value, Tensor? cum_seq_q, Tensor? cum_seq_k, SymInt max_q, SymInt max_k, float dropout_p, bool is_causal, bool return_debug_mask, Tensor? q_descale, Tensor? k_descale, Tensor? v_descale, *, float? scale=None, SymInt? window_size_left=None, SymInt? window_size_right=None, Tensor? seqused_k=None, Tensor? alibi_slopes=None) -> (Tensor output, Tensor softmax_logsumexp, Tensor rng_state, Tensor unused, Tensor debug_attn_mask)
-  ///
-  /// Kernels: CUDA. Tags: nondeterministic_seeded.
   public static func flashAttentionForwardQuantized(
     _ query: Tensor,
     _ key: Tensor,
@@ -1222,10 +1042,6 @@ extension Private {
   }
 
   /// The operator `_flash_attention_forward_no_dropout_inplace`.
-  ///
-  ///     _flash_attention_forward_no_dropout_inplace(Tensor(a!) out, Tensor query, Tensor key, Tensor value, Tensor? cum_seq_q, Tensor? cum_seq_k, SymInt max_q, SymInt max_k, float dropout_p, bool is_causal, bool return_debug_mask, *, float? scale=None, SymInt? window_size_left=None, SymInt? window_size_right=None, Tensor? seqused_k=None, Tensor? alibi_slopes=None, Tensor? block_table=None, int? num_splits=None) -> Tensor softmax_logsumexp
-  ///
-  /// Kernels: CUDA. Tags: nondeterministic_seeded.
   public static func flashAttentionForwardNoDropoutInplace(
     _ out: Tensor,
     _ query: Tensor,
@@ -1269,10 +1085,6 @@ extension Private {
   }
 
   /// The operator `_foobar`.
-  ///
-  ///     _foobar(Tensor self, bool arg1=True, bool arg2=True, *, bool arg3=True) -> Tensor
-  ///
-  /// Kernels: CPU.
   public static func foobar(
     _ input: Tensor,
     arg1: Bool = true,
@@ -1288,10 +1100,6 @@ extension Private {
   }
 
   /// The operator `_foobar.out`.
-  ///
-  ///     _foobar.out(Tensor self, bool arg1=True, bool arg2=True, *, bool arg3=True, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func foobarOut(
     _ input: Tensor,
@@ -1311,10 +1119,6 @@ extension Private {
   }
 
   /// The operator `_foreach_abs`.
-  ///
-  ///     _foreach_abs(Tensor[] self) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
   public static func foreachAbs(_ input: [Tensor]) throws -> [Tensor] {
     try Call(0x4cc60ddbf0a84579, arguments: 1, results: 1)
       .putTensorList(input)
@@ -1322,10 +1126,6 @@ extension Private {
   }
 
   /// The operator `_foreach_abs.out`.
-  ///
-  ///     _foreach_abs.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachAbsOut(_ input: [Tensor], out: [Tensor]) throws {
     try Call(0x4fde66e37d6ecc71, arguments: 2, results: 0)
       .putTensorList(input)
@@ -1334,10 +1134,6 @@ extension Private {
   }
 
   /// The operator `_foreach_abs_`.
-  ///
-  ///     _foreach_abs_(Tensor(a!)[] self) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
   public static func foreachAbsInPlace(_ input: [Tensor]) throws {
     try Call(0xd237a633aec0b642, arguments: 1, results: 0)
       .putTensorList(input)
@@ -1345,10 +1141,6 @@ extension Private {
   }
 
   /// The operator `_foreach_acos`.
-  ///
-  ///     _foreach_acos(Tensor[] self) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachAcos(_ input: [Tensor]) throws -> [Tensor] {
     try Call(0xc0edd4fa669aa9cd, arguments: 1, results: 1)
       .putTensorList(input)
@@ -1356,10 +1148,6 @@ extension Private {
   }
 
   /// The operator `_foreach_acos.out`.
-  ///
-  ///     _foreach_acos.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachAcosOut(_ input: [Tensor], out: [Tensor]) throws {
     try Call(0x033654bec4a9926d, arguments: 2, results: 0)
       .putTensorList(input)
@@ -1368,10 +1156,6 @@ extension Private {
   }
 
   /// The operator `_foreach_acos_`.
-  ///
-  ///     _foreach_acos_(Tensor(a!)[] self) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachAcosInPlace(_ input: [Tensor]) throws {
     try Call(0x185774630508e38e, arguments: 1, results: 0)
       .putTensorList(input)
@@ -1379,10 +1163,6 @@ extension Private {
   }
 
   /// The operator `_foreach_add.List`.
-  ///
-  ///     _foreach_add.List(Tensor[] self, Tensor[] other, *, Scalar alpha=1) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
   public static func foreachAdd(
     _ input: [Tensor],
     _ other: [Tensor],
@@ -1396,10 +1176,6 @@ extension Private {
   }
 
   /// The operator `_foreach_add.List_out`.
-  ///
-  ///     _foreach_add.List_out(Tensor[] self, Tensor[] other, *, Scalar alpha=1, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachAddOut(
     _ input: [Tensor],
     _ other: [Tensor],
@@ -1415,10 +1191,6 @@ extension Private {
   }
 
   /// The operator `_foreach_add.Scalar`.
-  ///
-  ///     _foreach_add.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachAddScalar(
     _ input: [Tensor],
     _ scalar: any ScalarConvertible
@@ -1430,10 +1202,6 @@ extension Private {
   }
 
   /// The operator `_foreach_add.ScalarList`.
-  ///
-  ///     _foreach_add.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachAddScalarList(
     _ input: [Tensor],
     _ scalars: [any ScalarConvertible]
@@ -1445,10 +1213,6 @@ extension Private {
   }
 
   /// The operator `_foreach_add.ScalarList_out`.
-  ///
-  ///     _foreach_add.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachAddScalarListOut(
     _ input: [Tensor],
     _ scalars: [any ScalarConvertible],
@@ -1462,10 +1226,6 @@ extension Private {
   }
 
   /// The operator `_foreach_add.Scalar_out`.
-  ///
-  ///     _foreach_add.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachAddScalarOut(
     _ input: [Tensor],
     _ scalar: any ScalarConvertible,
@@ -1479,10 +1239,6 @@ extension Private {
   }
 
   /// The operator `_foreach_add.Tensor`.
-  ///
-  ///     _foreach_add.Tensor(Tensor[] self, Tensor other, *, Scalar alpha=1) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachAddTensor(
     _ input: [Tensor],
     _ other: Tensor,
@@ -1496,10 +1252,6 @@ extension Private {
   }
 
   /// The operator `_foreach_add.Tensor_out`.
-  ///
-  ///     _foreach_add.Tensor_out(Tensor[] self, Tensor other, *, Scalar alpha=1, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachAddTensorOut(
     _ input: [Tensor],
     _ other: Tensor,
@@ -1515,10 +1267,6 @@ extension Private {
   }
 
   /// The operator `_foreach_add_.List`.
-  ///
-  ///     _foreach_add_.List(Tensor(a!)[] self, Tensor[] other, *, Scalar alpha=1) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
   public static func foreachAddInPlace(
     _ input: [Tensor],
     _ other: [Tensor],
@@ -1532,10 +1280,6 @@ extension Private {
   }
 
   /// The operator `_foreach_add_.Scalar`.
-  ///
-  ///     _foreach_add_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
   public static func foreachAddScalarInPlace(
     _ input: [Tensor],
     _ scalar: any ScalarConvertible
@@ -1547,10 +1291,6 @@ extension Private {
   }
 
   /// The operator `_foreach_add_.ScalarList`.
-  ///
-  ///     _foreach_add_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachAddScalarListInPlace(
     _ input: [Tensor],
     _ scalars: [any ScalarConvertible]
@@ -1562,10 +1302,6 @@ extension Private {
   }
 
   /// The operator `_foreach_add_.Tensor`.
-  ///
-  ///     _foreach_add_.Tensor(Tensor(a!)[] self, Tensor other, *, Scalar alpha=1) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
   public static func foreachAddTensorInPlace(
     _ input: [Tensor],
     _ other: Tensor,
@@ -1579,10 +1315,6 @@ extension Private {
   }
 
   /// The operator `_foreach_addcdiv.Scalar`.
-  ///
-  ///     _foreach_addcdiv.Scalar(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar value=1) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachAddcdivScalar(
     _ input: [Tensor],
     _ tensor1: [Tensor],
@@ -1598,10 +1330,6 @@ extension Private {
   }
 
   /// The operator `_foreach_addcdiv.ScalarList`.
-  ///
-  ///     _foreach_addcdiv.ScalarList(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar[] scalars) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachAddcdivScalarList(
     _ input: [Tensor],
     _ tensor1: [Tensor],
@@ -1617,10 +1345,6 @@ extension Private {
   }
 
   /// The operator `_foreach_addcdiv.ScalarList_out`.
-  ///
-  ///     _foreach_addcdiv.ScalarList_out(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachAddcdivScalarListOut(
     _ input: [Tensor],
     _ tensor1: [Tensor],
@@ -1638,10 +1362,6 @@ extension Private {
   }
 
   /// The operator `_foreach_addcdiv.Scalar_out`.
-  ///
-  ///     _foreach_addcdiv.Scalar_out(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar value=1, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachAddcdivScalarOut(
     _ input: [Tensor],
     _ tensor1: [Tensor],
@@ -1659,10 +1379,6 @@ extension Private {
   }
 
   /// The operator `_foreach_addcdiv.Tensor`.
-  ///
-  ///     _foreach_addcdiv.Tensor(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Tensor scalars) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachAddcdivTensor(
     _ input: [Tensor],
     _ tensor1: [Tensor],
@@ -1678,10 +1394,6 @@ extension Private {
   }
 
   /// The operator `_foreach_addcdiv.Tensor_out`.
-  ///
-  ///     _foreach_addcdiv.Tensor_out(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Tensor scalars, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachAddcdivTensorOut(
     _ input: [Tensor],
     _ tensor1: [Tensor],
@@ -1699,10 +1411,6 @@ extension Private {
   }
 
   /// The operator `_foreach_addcdiv_.Scalar`.
-  ///
-  ///     _foreach_addcdiv_.Scalar(Tensor(a!)[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar value=1) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachAddcdivScalarInPlace(
     _ input: [Tensor],
     _ tensor1: [Tensor],
@@ -1718,10 +1426,6 @@ extension Private {
   }
 
   /// The operator `_foreach_addcdiv_.ScalarList`.
-  ///
-  ///     _foreach_addcdiv_.ScalarList(Tensor(a!)[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar[] scalars) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachAddcdivScalarListInPlace(
     _ input: [Tensor],
     _ tensor1: [Tensor],
@@ -1737,10 +1441,6 @@ extension Private {
   }
 
   /// The operator `_foreach_addcdiv_.Tensor`.
-  ///
-  ///     _foreach_addcdiv_.Tensor(Tensor(a!)[] self, Tensor[] tensor1, Tensor[] tensor2, Tensor scalars) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachAddcdivTensorInPlace(
     _ input: [Tensor],
     _ tensor1: [Tensor],
@@ -1756,10 +1456,6 @@ extension Private {
   }
 
   /// The operator `_foreach_addcmul.Scalar`.
-  ///
-  ///     _foreach_addcmul.Scalar(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar value=1) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
   public static func foreachAddcmulScalar(
     _ input: [Tensor],
     _ tensor1: [Tensor],
@@ -1775,10 +1471,6 @@ extension Private {
   }
 
   /// The operator `_foreach_addcmul.ScalarList`.
-  ///
-  ///     _foreach_addcmul.ScalarList(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar[] scalars) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachAddcmulScalarList(
     _ input: [Tensor],
     _ tensor1: [Tensor],
@@ -1794,10 +1486,6 @@ extension Private {
   }
 
   /// The operator `_foreach_addcmul.ScalarList_out`.
-  ///
-  ///     _foreach_addcmul.ScalarList_out(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachAddcmulScalarListOut(
     _ input: [Tensor],
     _ tensor1: [Tensor],
@@ -1815,10 +1503,6 @@ extension Private {
   }
 
   /// The operator `_foreach_addcmul.Scalar_out`.
-  ///
-  ///     _foreach_addcmul.Scalar_out(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar value=1, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachAddcmulScalarOut(
     _ input: [Tensor],
     _ tensor1: [Tensor],
@@ -1836,10 +1520,6 @@ extension Private {
   }
 
   /// The operator `_foreach_addcmul.Tensor`.
-  ///
-  ///     _foreach_addcmul.Tensor(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Tensor scalars) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachAddcmulTensor(
     _ input: [Tensor],
     _ tensor1: [Tensor],
@@ -1855,10 +1535,6 @@ extension Private {
   }
 
   /// The operator `_foreach_addcmul.Tensor_out`.
-  ///
-  ///     _foreach_addcmul.Tensor_out(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Tensor scalars, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachAddcmulTensorOut(
     _ input: [Tensor],
     _ tensor1: [Tensor],
@@ -1876,10 +1552,6 @@ extension Private {
   }
 
   /// The operator `_foreach_addcmul_.Scalar`.
-  ///
-  ///     _foreach_addcmul_.Scalar(Tensor(a!)[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar value=1) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
   public static func foreachAddcmulScalarInPlace(
     _ input: [Tensor],
     _ tensor1: [Tensor],
@@ -1895,10 +1567,6 @@ extension Private {
   }
 
   /// The operator `_foreach_addcmul_.ScalarList`.
-  ///
-  ///     _foreach_addcmul_.ScalarList(Tensor(a!)[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar[] scalars) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachAddcmulScalarListInPlace(
     _ input: [Tensor],
     _ tensor1: [Tensor],
@@ -1914,10 +1582,6 @@ extension Private {
   }
 
   /// The operator `_foreach_addcmul_.Tensor`.
-  ///
-  ///     _foreach_addcmul_.Tensor(Tensor(a!)[] self, Tensor[] tensor1, Tensor[] tensor2, Tensor scalars) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachAddcmulTensorInPlace(
     _ input: [Tensor],
     _ tensor1: [Tensor],
@@ -1933,10 +1597,6 @@ extension Private {
   }
 
   /// The operator `_foreach_asin`.
-  ///
-  ///     _foreach_asin(Tensor[] self) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachAsin(_ input: [Tensor]) throws -> [Tensor] {
     try Call(0x1b5864a5d02985a0, arguments: 1, results: 1)
       .putTensorList(input)
@@ -1944,10 +1604,6 @@ extension Private {
   }
 
   /// The operator `_foreach_asin.out`.
-  ///
-  ///     _foreach_asin.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachAsinOut(_ input: [Tensor], out: [Tensor]) throws {
     try Call(0x49945f63c4830b3e, arguments: 2, results: 0)
       .putTensorList(input)
@@ -1956,10 +1612,6 @@ extension Private {
   }
 
   /// The operator `_foreach_asin_`.
-  ///
-  ///     _foreach_asin_(Tensor(a!)[] self) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachAsinInPlace(_ input: [Tensor]) throws {
     try Call(0xe6cab6ff06f4dea7, arguments: 1, results: 0)
       .putTensorList(input)
@@ -1967,10 +1619,6 @@ extension Private {
   }
 
   /// The operator `_foreach_atan`.
-  ///
-  ///     _foreach_atan(Tensor[] self) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachAtan(_ input: [Tensor]) throws -> [Tensor] {
     try Call(0x4857296163d794ad, arguments: 1, results: 1)
       .putTensorList(input)
@@ -1978,10 +1626,6 @@ extension Private {
   }
 
   /// The operator `_foreach_atan.out`.
-  ///
-  ///     _foreach_atan.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachAtanOut(_ input: [Tensor], out: [Tensor]) throws {
     try Call(0xfbe5c1234d01aacd, arguments: 2, results: 0)
       .putTensorList(input)
@@ -1990,10 +1634,6 @@ extension Private {
   }
 
   /// The operator `_foreach_atan_`.
-  ///
-  ///     _foreach_atan_(Tensor(a!)[] self) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachAtanInPlace(_ input: [Tensor]) throws {
     try Call(0xba5f758684cbc7ee, arguments: 1, results: 0)
       .putTensorList(input)
@@ -2001,10 +1641,6 @@ extension Private {
   }
 
   /// The operator `_foreach_ceil`.
-  ///
-  ///     _foreach_ceil(Tensor[] self) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachCeil(_ input: [Tensor]) throws -> [Tensor] {
     try Call(0xaa0a8d16a93a7aa2, arguments: 1, results: 1)
       .putTensorList(input)
@@ -2012,10 +1648,6 @@ extension Private {
   }
 
   /// The operator `_foreach_ceil.out`.
-  ///
-  ///     _foreach_ceil.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachCeilOut(_ input: [Tensor], out: [Tensor]) throws {
     try Call(0xef3f44a43c6252c8, arguments: 2, results: 0)
       .putTensorList(input)
@@ -2024,10 +1656,6 @@ extension Private {
   }
 
   /// The operator `_foreach_ceil_`.
-  ///
-  ///     _foreach_ceil_(Tensor(a!)[] self) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachCeilInPlace(_ input: [Tensor]) throws {
     try Call(0xf8131f758d6b63c9, arguments: 1, results: 0)
       .putTensorList(input)
@@ -2035,10 +1663,6 @@ extension Private {
   }
 
   /// The operator `_foreach_clamp_max.List`.
-  ///
-  ///     _foreach_clamp_max.List(Tensor[] self, Tensor[] other) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachClampMax(_ input: [Tensor], _ other: [Tensor]) throws -> [Tensor] {
     try Call(0xbda2d0561f8d9b85, arguments: 2, results: 1)
       .putTensorList(input)
@@ -2047,10 +1671,6 @@ extension Private {
   }
 
   /// The operator `_foreach_clamp_max.List_out`.
-  ///
-  ///     _foreach_clamp_max.List_out(Tensor[] self, Tensor[] other, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachClampMaxOut(
     _ input: [Tensor],
     _ other: [Tensor],
@@ -2064,10 +1684,6 @@ extension Private {
   }
 
   /// The operator `_foreach_clamp_max.Scalar`.
-  ///
-  ///     _foreach_clamp_max.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachClampMaxScalar(
     _ input: [Tensor],
     _ scalar: any ScalarConvertible
@@ -2079,10 +1695,6 @@ extension Private {
   }
 
   /// The operator `_foreach_clamp_max.ScalarList`.
-  ///
-  ///     _foreach_clamp_max.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachClampMaxScalarList(
     _ input: [Tensor],
     _ scalars: [any ScalarConvertible]
@@ -2094,10 +1706,6 @@ extension Private {
   }
 
   /// The operator `_foreach_clamp_max.ScalarList_out`.
-  ///
-  ///     _foreach_clamp_max.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachClampMaxScalarListOut(
     _ input: [Tensor],
     _ scalars: [any ScalarConvertible],
@@ -2111,10 +1719,6 @@ extension Private {
   }
 
   /// The operator `_foreach_clamp_max.Scalar_out`.
-  ///
-  ///     _foreach_clamp_max.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachClampMaxScalarOut(
     _ input: [Tensor],
     _ scalar: any ScalarConvertible,
@@ -2128,10 +1732,6 @@ extension Private {
   }
 
   /// The operator `_foreach_clamp_max_.List`.
-  ///
-  ///     _foreach_clamp_max_.List(Tensor(a!)[] self, Tensor[] other) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachClampMaxInPlace(_ input: [Tensor], _ other: [Tensor]) throws {
     try Call(0x04b38b6406f7a998, arguments: 2, results: 0)
       .putTensorList(input)
@@ -2140,10 +1740,6 @@ extension Private {
   }
 
   /// The operator `_foreach_clamp_max_.Scalar`.
-  ///
-  ///     _foreach_clamp_max_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachClampMaxScalarInPlace(
     _ input: [Tensor],
     _ scalar: any ScalarConvertible
@@ -2155,10 +1751,6 @@ extension Private {
   }
 
   /// The operator `_foreach_clamp_max_.ScalarList`.
-  ///
-  ///     _foreach_clamp_max_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachClampMaxScalarListInPlace(
     _ input: [Tensor],
     _ scalars: [any ScalarConvertible]
@@ -2170,10 +1762,6 @@ extension Private {
   }
 
   /// The operator `_foreach_clamp_min.List`.
-  ///
-  ///     _foreach_clamp_min.List(Tensor[] self, Tensor[] other) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachClampMin(_ input: [Tensor], _ other: [Tensor]) throws -> [Tensor] {
     try Call(0xe072fc094c82668b, arguments: 2, results: 1)
       .putTensorList(input)
@@ -2182,10 +1770,6 @@ extension Private {
   }
 
   /// The operator `_foreach_clamp_min.List_out`.
-  ///
-  ///     _foreach_clamp_min.List_out(Tensor[] self, Tensor[] other, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachClampMinOut(
     _ input: [Tensor],
     _ other: [Tensor],
@@ -2199,10 +1783,6 @@ extension Private {
   }
 
   /// The operator `_foreach_clamp_min.Scalar`.
-  ///
-  ///     _foreach_clamp_min.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachClampMinScalar(
     _ input: [Tensor],
     _ scalar: any ScalarConvertible
@@ -2214,10 +1794,6 @@ extension Private {
   }
 
   /// The operator `_foreach_clamp_min.ScalarList`.
-  ///
-  ///     _foreach_clamp_min.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachClampMinScalarList(
     _ input: [Tensor],
     _ scalars: [any ScalarConvertible]
@@ -2229,10 +1805,6 @@ extension Private {
   }
 
   /// The operator `_foreach_clamp_min.ScalarList_out`.
-  ///
-  ///     _foreach_clamp_min.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachClampMinScalarListOut(
     _ input: [Tensor],
     _ scalars: [any ScalarConvertible],
@@ -2246,10 +1818,6 @@ extension Private {
   }
 
   /// The operator `_foreach_clamp_min.Scalar_out`.
-  ///
-  ///     _foreach_clamp_min.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachClampMinScalarOut(
     _ input: [Tensor],
     _ scalar: any ScalarConvertible,
@@ -2263,10 +1831,6 @@ extension Private {
   }
 
   /// The operator `_foreach_clamp_min_.List`.
-  ///
-  ///     _foreach_clamp_min_.List(Tensor(a!)[] self, Tensor[] other) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachClampMinInPlace(_ input: [Tensor], _ other: [Tensor]) throws {
     try Call(0xfa342fcfb1005c6e, arguments: 2, results: 0)
       .putTensorList(input)
@@ -2275,10 +1839,6 @@ extension Private {
   }
 
   /// The operator `_foreach_clamp_min_.Scalar`.
-  ///
-  ///     _foreach_clamp_min_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachClampMinScalarInPlace(
     _ input: [Tensor],
     _ scalar: any ScalarConvertible
@@ -2290,10 +1850,6 @@ extension Private {
   }
 
   /// The operator `_foreach_clamp_min_.ScalarList`.
-  ///
-  ///     _foreach_clamp_min_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachClampMinScalarListInPlace(
     _ input: [Tensor],
     _ scalars: [any ScalarConvertible]
@@ -2305,10 +1861,6 @@ extension Private {
   }
 
   /// The operator `_foreach_clone`.
-  ///
-  ///     _foreach_clone(Tensor[] self, *, MemoryFormat? memory_format=None) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd.
   public static func foreachClone(
     _ input: [Tensor],
     memoryFormat: MemoryFormat? = nil
@@ -2320,10 +1872,6 @@ extension Private {
   }
 
   /// The operator `_foreach_clone.out`.
-  ///
-  ///     _foreach_clone.out(Tensor[] self, *, MemoryFormat? memory_format=None, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachCloneOut(
     _ input: [Tensor],
     out: [Tensor],
@@ -2337,10 +1885,6 @@ extension Private {
   }
 
   /// The operator `_foreach_copy`.
-  ///
-  ///     _foreach_copy(Tensor[] self, Tensor[] src, bool non_blocking=False) -> Tensor[] self_out
-  ///
-  /// Kernels: CompositeExplicitAutograd, MTIA.
   public static func foreachCopy(
     _ input: [Tensor],
     _ src: [Tensor],
@@ -2354,10 +1898,6 @@ extension Private {
   }
 
   /// The operator `_foreach_copy.out`.
-  ///
-  ///     _foreach_copy.out(Tensor[] self, Tensor[] src, bool non_blocking=False, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachCopyOut(
     _ input: [Tensor],
     _ src: [Tensor],
@@ -2373,10 +1913,6 @@ extension Private {
   }
 
   /// The operator `_foreach_copy_`.
-  ///
-  ///     _foreach_copy_(Tensor(a!)[] self, Tensor[] src, bool non_blocking=False) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
   public static func foreachCopyInPlace(
     _ input: [Tensor],
     _ src: [Tensor],
@@ -2390,10 +1926,6 @@ extension Private {
   }
 
   /// The operator `_foreach_cos`.
-  ///
-  ///     _foreach_cos(Tensor[] self) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachCos(_ input: [Tensor]) throws -> [Tensor] {
     try Call(0x85b78b309048e656, arguments: 1, results: 1)
       .putTensorList(input)
@@ -2401,10 +1933,6 @@ extension Private {
   }
 
   /// The operator `_foreach_cos.out`.
-  ///
-  ///     _foreach_cos.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachCosOut(_ input: [Tensor], out: [Tensor]) throws {
     try Call(0x753973678f649e64, arguments: 2, results: 0)
       .putTensorList(input)
@@ -2413,10 +1941,6 @@ extension Private {
   }
 
   /// The operator `_foreach_cos_`.
-  ///
-  ///     _foreach_cos_(Tensor(a!)[] self) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachCosInPlace(_ input: [Tensor]) throws {
     try Call(0x89dd84bc8464acd5, arguments: 1, results: 0)
       .putTensorList(input)
@@ -2424,10 +1948,6 @@ extension Private {
   }
 
   /// The operator `_foreach_cosh`.
-  ///
-  ///     _foreach_cosh(Tensor[] self) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachCosh(_ input: [Tensor]) throws -> [Tensor] {
     try Call(0xc6e4672524aa31b6, arguments: 1, results: 1)
       .putTensorList(input)
@@ -2435,10 +1955,6 @@ extension Private {
   }
 
   /// The operator `_foreach_cosh.out`.
-  ///
-  ///     _foreach_cosh.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachCoshOut(_ input: [Tensor], out: [Tensor]) throws {
     try Call(0xb249ed2c60b4fc44, arguments: 2, results: 0)
       .putTensorList(input)
@@ -2447,10 +1963,6 @@ extension Private {
   }
 
   /// The operator `_foreach_cosh_`.
-  ///
-  ///     _foreach_cosh_(Tensor(a!)[] self) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachCoshInPlace(_ input: [Tensor]) throws {
     try Call(0x5ac3764759401635, arguments: 1, results: 0)
       .putTensorList(input)
@@ -2458,10 +1970,6 @@ extension Private {
   }
 
   /// The operator `_foreach_div.List`.
-  ///
-  ///     _foreach_div.List(Tensor[] self, Tensor[] other) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
   public static func foreachDiv(_ input: [Tensor], _ other: [Tensor]) throws -> [Tensor] {
     try Call(0x294713a2bf35346e, arguments: 2, results: 1)
       .putTensorList(input)
@@ -2470,10 +1978,6 @@ extension Private {
   }
 
   /// The operator `_foreach_div.List_out`.
-  ///
-  ///     _foreach_div.List_out(Tensor[] self, Tensor[] other, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachDivOut(_ input: [Tensor], _ other: [Tensor], out: [Tensor]) throws {
     try Call(0x1d7a2ad93cf83ad7, arguments: 3, results: 0)
       .putTensorList(input)
@@ -2483,10 +1987,6 @@ extension Private {
   }
 
   /// The operator `_foreach_div.Scalar`.
-  ///
-  ///     _foreach_div.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachDivScalar(
     _ input: [Tensor],
     _ scalar: any ScalarConvertible
@@ -2498,10 +1998,6 @@ extension Private {
   }
 
   /// The operator `_foreach_div.ScalarList`.
-  ///
-  ///     _foreach_div.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachDivScalarList(
     _ input: [Tensor],
     _ scalars: [any ScalarConvertible]
@@ -2513,10 +2009,6 @@ extension Private {
   }
 
   /// The operator `_foreach_div.ScalarList_out`.
-  ///
-  ///     _foreach_div.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachDivScalarListOut(
     _ input: [Tensor],
     _ scalars: [any ScalarConvertible],
@@ -2530,10 +2022,6 @@ extension Private {
   }
 
   /// The operator `_foreach_div.Scalar_out`.
-  ///
-  ///     _foreach_div.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachDivScalarOut(
     _ input: [Tensor],
     _ scalar: any ScalarConvertible,
@@ -2547,10 +2035,6 @@ extension Private {
   }
 
   /// The operator `_foreach_div.Tensor`.
-  ///
-  ///     _foreach_div.Tensor(Tensor[] self, Tensor other) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
   public static func foreachDivTensor(_ input: [Tensor], _ other: Tensor) throws -> [Tensor] {
     try Call(0x5b6469d7acfefa10, arguments: 2, results: 1)
       .putTensorList(input)
@@ -2559,10 +2043,6 @@ extension Private {
   }
 
   /// The operator `_foreach_div.Tensor_out`.
-  ///
-  ///     _foreach_div.Tensor_out(Tensor[] self, Tensor other, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachDivTensorOut(_ input: [Tensor], _ other: Tensor, out: [Tensor]) throws {
     try Call(0xdb6d88e8d748d3cb, arguments: 3, results: 0)
       .putTensorList(input)
@@ -2572,10 +2052,6 @@ extension Private {
   }
 
   /// The operator `_foreach_div_.List`.
-  ///
-  ///     _foreach_div_.List(Tensor(a!)[] self, Tensor[] other) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
   public static func foreachDivInPlace(_ input: [Tensor], _ other: [Tensor]) throws {
     try Call(0x1d6476566eff7213, arguments: 2, results: 0)
       .putTensorList(input)
@@ -2584,10 +2060,6 @@ extension Private {
   }
 
   /// The operator `_foreach_div_.Scalar`.
-  ///
-  ///     _foreach_div_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachDivScalarInPlace(
     _ input: [Tensor],
     _ scalar: any ScalarConvertible
@@ -2599,10 +2071,6 @@ extension Private {
   }
 
   /// The operator `_foreach_div_.ScalarList`.
-  ///
-  ///     _foreach_div_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachDivScalarListInPlace(
     _ input: [Tensor],
     _ scalars: [any ScalarConvertible]
@@ -2614,10 +2082,6 @@ extension Private {
   }
 
   /// The operator `_foreach_div_.Tensor`.
-  ///
-  ///     _foreach_div_.Tensor(Tensor(a!)[] self, Tensor other) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
   public static func foreachDivTensorInPlace(_ input: [Tensor], _ other: Tensor) throws {
     try Call(0xdd9b44507e91f54f, arguments: 2, results: 0)
       .putTensorList(input)
@@ -2626,10 +2090,6 @@ extension Private {
   }
 
   /// The operator `_foreach_erf`.
-  ///
-  ///     _foreach_erf(Tensor[] self) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachErf(_ input: [Tensor]) throws -> [Tensor] {
     try Call(0x10c8002d91f4db3a, arguments: 1, results: 1)
       .putTensorList(input)
@@ -2637,10 +2097,6 @@ extension Private {
   }
 
   /// The operator `_foreach_erf.out`.
-  ///
-  ///     _foreach_erf.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachErfOut(_ input: [Tensor], out: [Tensor]) throws {
     try Call(0x8617a8cd451f29e0, arguments: 2, results: 0)
       .putTensorList(input)
@@ -2649,10 +2105,6 @@ extension Private {
   }
 
   /// The operator `_foreach_erf_`.
-  ///
-  ///     _foreach_erf_(Tensor(a!)[] self) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachErfInPlace(_ input: [Tensor]) throws {
     try Call(0x9a8c68f8171f3a71, arguments: 1, results: 0)
       .putTensorList(input)
@@ -2660,10 +2112,6 @@ extension Private {
   }
 
   /// The operator `_foreach_erfc`.
-  ///
-  ///     _foreach_erfc(Tensor[] self) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachErfc(_ input: [Tensor]) throws -> [Tensor] {
     try Call(0x4fef74e2909e33f7, arguments: 1, results: 1)
       .putTensorList(input)
@@ -2671,10 +2119,6 @@ extension Private {
   }
 
   /// The operator `_foreach_erfc.out`.
-  ///
-  ///     _foreach_erfc.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachErfcOut(_ input: [Tensor], out: [Tensor]) throws {
     try Call(0xae24a7a710f5f76f, arguments: 2, results: 0)
       .putTensorList(input)
@@ -2683,10 +2127,6 @@ extension Private {
   }
 
   /// The operator `_foreach_erfc_`.
-  ///
-  ///     _foreach_erfc_(Tensor(a!)[] self) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachErfcInPlace(_ input: [Tensor]) throws {
     try Call(0x565392561e49f070, arguments: 1, results: 0)
       .putTensorList(input)
@@ -2694,10 +2134,6 @@ extension Private {
   }
 
   /// The operator `_foreach_exp`.
-  ///
-  ///     _foreach_exp(Tensor[] self) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachExp(_ input: [Tensor]) throws -> [Tensor] {
     try Call(0x04c7e5ff3ed17402, arguments: 1, results: 1)
       .putTensorList(input)
@@ -2705,10 +2141,6 @@ extension Private {
   }
 
   /// The operator `_foreach_exp.out`.
-  ///
-  ///     _foreach_exp.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachExpOut(_ input: [Tensor], out: [Tensor]) throws {
     try Call(0x5f9f19cc41fb1c28, arguments: 2, results: 0)
       .putTensorList(input)
@@ -2717,10 +2149,6 @@ extension Private {
   }
 
   /// The operator `_foreach_exp_`.
-  ///
-  ///     _foreach_exp_(Tensor(a!)[] self) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachExpInPlace(_ input: [Tensor]) throws {
     try Call(0xfb7f198385d940a9, arguments: 1, results: 0)
       .putTensorList(input)
@@ -2728,10 +2156,6 @@ extension Private {
   }
 
   /// The operator `_foreach_expm1`.
-  ///
-  ///     _foreach_expm1(Tensor[] self) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachExpm1(_ input: [Tensor]) throws -> [Tensor] {
     try Call(0x0c2e50b00f1d6114, arguments: 1, results: 1)
       .putTensorList(input)
@@ -2739,10 +2163,6 @@ extension Private {
   }
 
   /// The operator `_foreach_expm1.out`.
-  ///
-  ///     _foreach_expm1.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachExpm1Out(_ input: [Tensor], out: [Tensor]) throws {
     try Call(0x882e294d2bc450ca, arguments: 2, results: 0)
       .putTensorList(input)
@@ -2751,10 +2171,6 @@ extension Private {
   }
 
   /// The operator `_foreach_expm1_`.
-  ///
-  ///     _foreach_expm1_(Tensor(a!)[] self) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachExpm1InPlace(_ input: [Tensor]) throws {
     try Call(0x3a2b195bafca89f3, arguments: 1, results: 0)
       .putTensorList(input)
@@ -2762,10 +2178,6 @@ extension Private {
   }
 
   /// The operator `_foreach_floor`.
-  ///
-  ///     _foreach_floor(Tensor[] self) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachFloor(_ input: [Tensor]) throws -> [Tensor] {
     try Call(0xe04c2988c308a94b, arguments: 1, results: 1)
       .putTensorList(input)
@@ -2773,10 +2185,6 @@ extension Private {
   }
 
   /// The operator `_foreach_floor.out`.
-  ///
-  ///     _foreach_floor.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachFloorOut(_ input: [Tensor], out: [Tensor]) throws {
     try Call(0x417fb294f0a8d9db, arguments: 2, results: 0)
       .putTensorList(input)
@@ -2785,10 +2193,6 @@ extension Private {
   }
 
   /// The operator `_foreach_floor_`.
-  ///
-  ///     _foreach_floor_(Tensor(a!)[] self) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachFloorInPlace(_ input: [Tensor]) throws {
     try Call(0x5d315e9908f24a1c, arguments: 1, results: 0)
       .putTensorList(input)
@@ -2796,10 +2200,6 @@ extension Private {
   }
 
   /// The operator `_foreach_frac`.
-  ///
-  ///     _foreach_frac(Tensor[] self) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachFrac(_ input: [Tensor]) throws -> [Tensor] {
     try Call(0x20ada9b4f70a5f97, arguments: 1, results: 1)
       .putTensorList(input)
@@ -2807,10 +2207,6 @@ extension Private {
   }
 
   /// The operator `_foreach_frac.out`.
-  ///
-  ///     _foreach_frac.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachFracOut(_ input: [Tensor], out: [Tensor]) throws {
     try Call(0x1dc6c7c036f1e58f, arguments: 2, results: 0)
       .putTensorList(input)
@@ -2819,10 +2215,6 @@ extension Private {
   }
 
   /// The operator `_foreach_frac_`.
-  ///
-  ///     _foreach_frac_(Tensor(a!)[] self) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachFracInPlace(_ input: [Tensor]) throws {
     try Call(0x45c17e4abe9c6410, arguments: 1, results: 0)
       .putTensorList(input)
@@ -2830,10 +2222,6 @@ extension Private {
   }
 
   /// The operator `_foreach_lerp.List`.
-  ///
-  ///     _foreach_lerp.List(Tensor[] self, Tensor[] tensors1, Tensor[] weights) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachLerp(
     _ input: [Tensor],
     _ tensors1: [Tensor],
@@ -2847,10 +2235,6 @@ extension Private {
   }
 
   /// The operator `_foreach_lerp.List_out`.
-  ///
-  ///     _foreach_lerp.List_out(Tensor[] self, Tensor[] tensors1, Tensor[] weights, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachLerpOut(
     _ input: [Tensor],
     _ tensors1: [Tensor],
@@ -2866,10 +2250,6 @@ extension Private {
   }
 
   /// The operator `_foreach_lerp.Scalar`.
-  ///
-  ///     _foreach_lerp.Scalar(Tensor[] self, Tensor[] tensors1, Scalar weight) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachLerpScalar(
     _ input: [Tensor],
     _ tensors1: [Tensor],
@@ -2883,10 +2263,6 @@ extension Private {
   }
 
   /// The operator `_foreach_lerp.ScalarList`.
-  ///
-  ///     _foreach_lerp.ScalarList(Tensor[] self, Tensor[] tensors1, Scalar[] weight) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachLerpScalarList(
     _ input: [Tensor],
     _ tensors1: [Tensor],
@@ -2900,10 +2276,6 @@ extension Private {
   }
 
   /// The operator `_foreach_lerp.ScalarList_out`.
-  ///
-  ///     _foreach_lerp.ScalarList_out(Tensor[] self, Tensor[] tensors1, Scalar[] weight, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachLerpScalarListOut(
     _ input: [Tensor],
     _ tensors1: [Tensor],
@@ -2919,10 +2291,6 @@ extension Private {
   }
 
   /// The operator `_foreach_lerp.Scalar_out`.
-  ///
-  ///     _foreach_lerp.Scalar_out(Tensor[] self, Tensor[] tensors1, Scalar weight, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachLerpScalarOut(
     _ input: [Tensor],
     _ tensors1: [Tensor],
@@ -2938,10 +2306,6 @@ extension Private {
   }
 
   /// The operator `_foreach_lerp_.List`.
-  ///
-  ///     _foreach_lerp_.List(Tensor(a!)[] self, Tensor[] tensors1, Tensor[] weights) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachLerpInPlace(
     _ input: [Tensor],
     _ tensors1: [Tensor],
@@ -2955,10 +2319,6 @@ extension Private {
   }
 
   /// The operator `_foreach_lerp_.Scalar`.
-  ///
-  ///     _foreach_lerp_.Scalar(Tensor(a!)[] self, Tensor[] tensors1, Scalar weight) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachLerpScalarInPlace(
     _ input: [Tensor],
     _ tensors1: [Tensor],
@@ -2972,10 +2332,6 @@ extension Private {
   }
 
   /// The operator `_foreach_lerp_.ScalarList`.
-  ///
-  ///     _foreach_lerp_.ScalarList(Tensor(a!)[] self, Tensor[] tensors1, Scalar[] weight) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachLerpScalarListInPlace(
     _ input: [Tensor],
     _ tensors1: [Tensor],
@@ -2989,10 +2345,6 @@ extension Private {
   }
 
   /// The operator `_foreach_lgamma`.
-  ///
-  ///     _foreach_lgamma(Tensor[] self) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachLgamma(_ input: [Tensor]) throws -> [Tensor] {
     try Call(0x2de6685a03ef7caa, arguments: 1, results: 1)
       .putTensorList(input)
@@ -3000,10 +2352,6 @@ extension Private {
   }
 
   /// The operator `_foreach_lgamma.out`.
-  ///
-  ///     _foreach_lgamma.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachLgammaOut(_ input: [Tensor], out: [Tensor]) throws {
     try Call(0xe9aa74d3c2c38370, arguments: 2, results: 0)
       .putTensorList(input)
@@ -3012,10 +2360,6 @@ extension Private {
   }
 
   /// The operator `_foreach_lgamma_`.
-  ///
-  ///     _foreach_lgamma_(Tensor(a!)[] self) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachLgammaInPlace(_ input: [Tensor]) throws {
     try Call(0x75b94b9ed42891a1, arguments: 1, results: 0)
       .putTensorList(input)
@@ -3023,10 +2367,6 @@ extension Private {
   }
 
   /// The operator `_foreach_log`.
-  ///
-  ///     _foreach_log(Tensor[] self) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachLog(_ input: [Tensor]) throws -> [Tensor] {
     try Call(0x262c269fd2a9fd8f, arguments: 1, results: 1)
       .putTensorList(input)
@@ -3034,10 +2374,6 @@ extension Private {
   }
 
   /// The operator `_foreach_log.out`.
-  ///
-  ///     _foreach_log.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachLogOut(_ input: [Tensor], out: [Tensor]) throws {
     try Call(0x1b6933a1f0ffec67, arguments: 2, results: 0)
       .putTensorList(input)
@@ -3046,10 +2382,6 @@ extension Private {
   }
 
   /// The operator `_foreach_log10`.
-  ///
-  ///     _foreach_log10(Tensor[] self) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachLog10(_ input: [Tensor]) throws -> [Tensor] {
     try Call(0xef1f34fdd0ca80ba, arguments: 1, results: 1)
       .putTensorList(input)
@@ -3057,10 +2389,6 @@ extension Private {
   }
 
   /// The operator `_foreach_log10.out`.
-  ///
-  ///     _foreach_log10.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachLog10Out(_ input: [Tensor], out: [Tensor]) throws {
     try Call(0xb839c4f33026be60, arguments: 2, results: 0)
       .putTensorList(input)
@@ -3069,10 +2397,6 @@ extension Private {
   }
 
   /// The operator `_foreach_log10_`.
-  ///
-  ///     _foreach_log10_(Tensor(a!)[] self) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachLog10InPlace(_ input: [Tensor]) throws {
     try Call(0x7ad5baaf2e9097f1, arguments: 1, results: 0)
       .putTensorList(input)
@@ -3080,10 +2404,6 @@ extension Private {
   }
 
   /// The operator `_foreach_log1p`.
-  ///
-  ///     _foreach_log1p(Tensor[] self) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachLog1p(_ input: [Tensor]) throws -> [Tensor] {
     try Call(0x75b9a9f8cdccaafa, arguments: 1, results: 1)
       .putTensorList(input)
@@ -3091,10 +2411,6 @@ extension Private {
   }
 
   /// The operator `_foreach_log1p.out`.
-  ///
-  ///     _foreach_log1p.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachLog1pOut(_ input: [Tensor], out: [Tensor]) throws {
     try Call(0xf8b8538aaff39e20, arguments: 2, results: 0)
       .putTensorList(input)
@@ -3103,10 +2419,6 @@ extension Private {
   }
 
   /// The operator `_foreach_log1p_`.
-  ///
-  ///     _foreach_log1p_(Tensor(a!)[] self) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachLog1pInPlace(_ input: [Tensor]) throws {
     try Call(0x899dc19ffd53f431, arguments: 1, results: 0)
       .putTensorList(input)
@@ -3114,10 +2426,6 @@ extension Private {
   }
 
   /// The operator `_foreach_log2`.
-  ///
-  ///     _foreach_log2(Tensor[] self) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachLog2(_ input: [Tensor]) throws -> [Tensor] {
     try Call(0x5cc61ba36f30b0e7, arguments: 1, results: 1)
       .putTensorList(input)
@@ -3125,10 +2433,6 @@ extension Private {
   }
 
   /// The operator `_foreach_log2.out`.
-  ///
-  ///     _foreach_log2.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachLog2Out(_ input: [Tensor], out: [Tensor]) throws {
     try Call(0x17df27c28e02bcff, arguments: 2, results: 0)
       .putTensorList(input)
@@ -3137,10 +2441,6 @@ extension Private {
   }
 
   /// The operator `_foreach_log2_`.
-  ///
-  ///     _foreach_log2_(Tensor(a!)[] self) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachLog2InPlace(_ input: [Tensor]) throws {
     try Call(0x761cfa3588401560, arguments: 1, results: 0)
       .putTensorList(input)
@@ -3148,10 +2448,6 @@ extension Private {
   }
 
   /// The operator `_foreach_log_`.
-  ///
-  ///     _foreach_log_(Tensor(a!)[] self) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachLogInPlace(_ input: [Tensor]) throws {
     try Call(0xc053fcc8971aa578, arguments: 1, results: 0)
       .putTensorList(input)
@@ -3159,10 +2455,6 @@ extension Private {
   }
 
   /// The operator `_foreach_max`.
-  ///
-  ///     _foreach_max(Tensor[] self) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachMax(_ input: [Tensor]) throws -> [Tensor] {
     try Call(0x429c32b88d8af767, arguments: 1, results: 1)
       .putTensorList(input)
@@ -3170,10 +2462,6 @@ extension Private {
   }
 
   /// The operator `_foreach_max.out`.
-  ///
-  ///     _foreach_max.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachMaxOut(_ input: [Tensor], out: [Tensor]) throws {
     try Call(0xdb804f702e920c7f, arguments: 2, results: 0)
       .putTensorList(input)
@@ -3182,10 +2470,6 @@ extension Private {
   }
 
   /// The operator `_foreach_maximum.List`.
-  ///
-  ///     _foreach_maximum.List(Tensor[] self, Tensor[] other) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachMaximum(_ input: [Tensor], _ other: [Tensor]) throws -> [Tensor] {
     try Call(0x8bf425f279570099, arguments: 2, results: 1)
       .putTensorList(input)
@@ -3194,10 +2478,6 @@ extension Private {
   }
 
   /// The operator `_foreach_maximum.List_out`.
-  ///
-  ///     _foreach_maximum.List_out(Tensor[] self, Tensor[] other, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachMaximumOut(_ input: [Tensor], _ other: [Tensor], out: [Tensor]) throws {
     try Call(0x771bc8342e9f791e, arguments: 3, results: 0)
       .putTensorList(input)
@@ -3207,10 +2487,6 @@ extension Private {
   }
 
   /// The operator `_foreach_maximum.Scalar`.
-  ///
-  ///     _foreach_maximum.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachMaximumScalar(
     _ input: [Tensor],
     _ scalar: any ScalarConvertible
@@ -3222,10 +2498,6 @@ extension Private {
   }
 
   /// The operator `_foreach_maximum.ScalarList`.
-  ///
-  ///     _foreach_maximum.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachMaximumScalarList(
     _ input: [Tensor],
     _ scalars: [any ScalarConvertible]
@@ -3237,10 +2509,6 @@ extension Private {
   }
 
   /// The operator `_foreach_maximum.ScalarList_out`.
-  ///
-  ///     _foreach_maximum.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachMaximumScalarListOut(
     _ input: [Tensor],
     _ scalars: [any ScalarConvertible],
@@ -3254,10 +2522,6 @@ extension Private {
   }
 
   /// The operator `_foreach_maximum.Scalar_out`.
-  ///
-  ///     _foreach_maximum.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachMaximumScalarOut(
     _ input: [Tensor],
     _ scalar: any ScalarConvertible,
@@ -3271,10 +2535,6 @@ extension Private {
   }
 
   /// The operator `_foreach_maximum_.List`.
-  ///
-  ///     _foreach_maximum_.List(Tensor(a!)[] self, Tensor[] other) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachMaximumInPlace(_ input: [Tensor], _ other: [Tensor]) throws {
     try Call(0x6a32a8a2b64e3bd4, arguments: 2, results: 0)
       .putTensorList(input)
@@ -3283,10 +2543,6 @@ extension Private {
   }
 
   /// The operator `_foreach_maximum_.Scalar`.
-  ///
-  ///     _foreach_maximum_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
   public static func foreachMaximumScalarInPlace(
     _ input: [Tensor],
     _ scalar: any ScalarConvertible
@@ -3298,10 +2554,6 @@ extension Private {
   }
 
   /// The operator `_foreach_maximum_.ScalarList`.
-  ///
-  ///     _foreach_maximum_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachMaximumScalarListInPlace(
     _ input: [Tensor],
     _ scalars: [any ScalarConvertible]
@@ -3313,10 +2565,6 @@ extension Private {
   }
 
   /// The operator `_foreach_minimum.List`.
-  ///
-  ///     _foreach_minimum.List(Tensor[] self, Tensor[] other) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachMinimum(_ input: [Tensor], _ other: [Tensor]) throws -> [Tensor] {
     try Call(0xae6c87601e31c58f, arguments: 2, results: 1)
       .putTensorList(input)
@@ -3325,10 +2573,6 @@ extension Private {
   }
 
   /// The operator `_foreach_minimum.List_out`.
-  ///
-  ///     _foreach_minimum.List_out(Tensor[] self, Tensor[] other, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachMinimumOut(_ input: [Tensor], _ other: [Tensor], out: [Tensor]) throws {
     try Call(0xfaf298d53cc317cc, arguments: 3, results: 0)
       .putTensorList(input)
@@ -3338,10 +2582,6 @@ extension Private {
   }
 
   /// The operator `_foreach_minimum.Scalar`.
-  ///
-  ///     _foreach_minimum.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachMinimumScalar(
     _ input: [Tensor],
     _ scalar: any ScalarConvertible
@@ -3353,10 +2593,6 @@ extension Private {
   }
 
   /// The operator `_foreach_minimum.ScalarList`.
-  ///
-  ///     _foreach_minimum.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachMinimumScalarList(
     _ input: [Tensor],
     _ scalars: [any ScalarConvertible]
@@ -3368,10 +2604,6 @@ extension Private {
   }
 
   /// The operator `_foreach_minimum.ScalarList_out`.
-  ///
-  ///     _foreach_minimum.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachMinimumScalarListOut(
     _ input: [Tensor],
     _ scalars: [any ScalarConvertible],
@@ -3385,10 +2617,6 @@ extension Private {
   }
 
   /// The operator `_foreach_minimum.Scalar_out`.
-  ///
-  ///     _foreach_minimum.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachMinimumScalarOut(
     _ input: [Tensor],
     _ scalar: any ScalarConvertible,
@@ -3402,10 +2630,6 @@ extension Private {
   }
 
   /// The operator `_foreach_minimum_.List`.
-  ///
-  ///     _foreach_minimum_.List(Tensor(a!)[] self, Tensor[] other) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachMinimumInPlace(_ input: [Tensor], _ other: [Tensor]) throws {
     try Call(0xb0e40a430d2d4a4a, arguments: 2, results: 0)
       .putTensorList(input)
@@ -3414,10 +2638,6 @@ extension Private {
   }
 
   /// The operator `_foreach_minimum_.Scalar`.
-  ///
-  ///     _foreach_minimum_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachMinimumScalarInPlace(
     _ input: [Tensor],
     _ scalar: any ScalarConvertible
@@ -3429,10 +2649,6 @@ extension Private {
   }
 
   /// The operator `_foreach_minimum_.ScalarList`.
-  ///
-  ///     _foreach_minimum_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachMinimumScalarListInPlace(
     _ input: [Tensor],
     _ scalars: [any ScalarConvertible]
@@ -3444,10 +2660,6 @@ extension Private {
   }
 
   /// The operator `_foreach_mm`.
-  ///
-  ///     _foreach_mm(Tensor[] self, Tensor[] mat2) -> Tensor[]
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public static func foreachMm(_ input: [Tensor], _ mat2: [Tensor]) throws -> [Tensor] {
     try Call(0x9119b83b046edc53, arguments: 2, results: 1)
       .putTensorList(input)
@@ -3456,10 +2668,6 @@ extension Private {
   }
 
   /// The operator `_foreach_mul.List`.
-  ///
-  ///     _foreach_mul.List(Tensor[] self, Tensor[] other) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
   public static func foreachMul(_ input: [Tensor], _ other: [Tensor]) throws -> [Tensor] {
     try Call(0x875b5b5c00e262f9, arguments: 2, results: 1)
       .putTensorList(input)
@@ -3468,10 +2676,6 @@ extension Private {
   }
 
   /// The operator `_foreach_mul.List_out`.
-  ///
-  ///     _foreach_mul.List_out(Tensor[] self, Tensor[] other, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachMulOut(_ input: [Tensor], _ other: [Tensor], out: [Tensor]) throws {
     try Call(0x87cc13c7a014913e, arguments: 3, results: 0)
       .putTensorList(input)
@@ -3481,10 +2685,6 @@ extension Private {
   }
 
   /// The operator `_foreach_mul.Scalar`.
-  ///
-  ///     _foreach_mul.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachMulScalar(
     _ input: [Tensor],
     _ scalar: any ScalarConvertible
@@ -3496,10 +2696,6 @@ extension Private {
   }
 
   /// The operator `_foreach_mul.ScalarList`.
-  ///
-  ///     _foreach_mul.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachMulScalarList(
     _ input: [Tensor],
     _ scalars: [any ScalarConvertible]
@@ -3511,10 +2707,6 @@ extension Private {
   }
 
   /// The operator `_foreach_mul.ScalarList_out`.
-  ///
-  ///     _foreach_mul.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachMulScalarListOut(
     _ input: [Tensor],
     _ scalars: [any ScalarConvertible],
@@ -3528,10 +2720,6 @@ extension Private {
   }
 
   /// The operator `_foreach_mul.Scalar_out`.
-  ///
-  ///     _foreach_mul.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachMulScalarOut(
     _ input: [Tensor],
     _ scalar: any ScalarConvertible,
@@ -3545,10 +2733,6 @@ extension Private {
   }
 
   /// The operator `_foreach_mul.Tensor`.
-  ///
-  ///     _foreach_mul.Tensor(Tensor[] self, Tensor other) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
   public static func foreachMulTensor(_ input: [Tensor], _ other: Tensor) throws -> [Tensor] {
     try Call(0xd8b1c4eaa5bbc8bd, arguments: 2, results: 1)
       .putTensorList(input)
@@ -3557,10 +2741,6 @@ extension Private {
   }
 
   /// The operator `_foreach_mul.Tensor_out`.
-  ///
-  ///     _foreach_mul.Tensor_out(Tensor[] self, Tensor other, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachMulTensorOut(_ input: [Tensor], _ other: Tensor, out: [Tensor]) throws {
     try Call(0x8ec6aece1b76ae70, arguments: 3, results: 0)
       .putTensorList(input)
@@ -3570,10 +2750,6 @@ extension Private {
   }
 
   /// The operator `_foreach_mul_.List`.
-  ///
-  ///     _foreach_mul_.List(Tensor(a!)[] self, Tensor[] other) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
   public static func foreachMulInPlace(_ input: [Tensor], _ other: [Tensor]) throws {
     try Call(0xa37d217fc2b94634, arguments: 2, results: 0)
       .putTensorList(input)
@@ -3582,10 +2758,6 @@ extension Private {
   }
 
   /// The operator `_foreach_mul_.Scalar`.
-  ///
-  ///     _foreach_mul_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
   public static func foreachMulScalarInPlace(
     _ input: [Tensor],
     _ scalar: any ScalarConvertible
@@ -3597,10 +2769,6 @@ extension Private {
   }
 
   /// The operator `_foreach_mul_.ScalarList`.
-  ///
-  ///     _foreach_mul_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachMulScalarListInPlace(
     _ input: [Tensor],
     _ scalars: [any ScalarConvertible]
@@ -3612,10 +2780,6 @@ extension Private {
   }
 
   /// The operator `_foreach_mul_.Tensor`.
-  ///
-  ///     _foreach_mul_.Tensor(Tensor(a!)[] self, Tensor other) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
   public static func foreachMulTensorInPlace(_ input: [Tensor], _ other: Tensor) throws {
     try Call(0xbb73f1e7ed802e1e, arguments: 2, results: 0)
       .putTensorList(input)
@@ -3624,10 +2788,6 @@ extension Private {
   }
 
   /// The operator `_foreach_neg`.
-  ///
-  ///     _foreach_neg(Tensor[] self) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachNeg(_ input: [Tensor]) throws -> [Tensor] {
     try Call(0x80f3d84cbb82859f, arguments: 1, results: 1)
       .putTensorList(input)
@@ -3635,10 +2795,6 @@ extension Private {
   }
 
   /// The operator `_foreach_neg.out`.
-  ///
-  ///     _foreach_neg.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachNegOut(_ input: [Tensor], out: [Tensor]) throws {
     try Call(0x52716f9a3ca47457, arguments: 2, results: 0)
       .putTensorList(input)
@@ -3647,10 +2803,6 @@ extension Private {
   }
 
   /// The operator `_foreach_neg_`.
-  ///
-  ///     _foreach_neg_(Tensor(a!)[] self) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachNegInPlace(_ input: [Tensor]) throws {
     try Call(0x8fe03c60054ed948, arguments: 1, results: 0)
       .putTensorList(input)
@@ -3658,10 +2810,6 @@ extension Private {
   }
 
   /// The operator `_foreach_norm.Scalar`.
-  ///
-  ///     _foreach_norm.Scalar(Tensor[] self, Scalar ord=2, ScalarType? dtype=None) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
   public static func foreachNormScalar(
     _ input: [Tensor],
     ord: any ScalarConvertible = 2,
@@ -3675,10 +2823,6 @@ extension Private {
   }
 
   /// The operator `_foreach_norm.Scalar_out`.
-  ///
-  ///     _foreach_norm.Scalar_out(Tensor[] self, Scalar ord=2, ScalarType? dtype=None, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachNormScalarOut(
     _ input: [Tensor],
     out: [Tensor],
@@ -3694,10 +2838,6 @@ extension Private {
   }
 
   /// The operator `_foreach_pow.List`.
-  ///
-  ///     _foreach_pow.List(Tensor[] self, Tensor[] exponent) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachPow(_ input: [Tensor], _ exponent: [Tensor]) throws -> [Tensor] {
     try Call(0x9cd18fc23584fe8c, arguments: 2, results: 1)
       .putTensorList(input)
@@ -3706,10 +2846,6 @@ extension Private {
   }
 
   /// The operator `_foreach_pow.List_out`.
-  ///
-  ///     _foreach_pow.List_out(Tensor[] self, Tensor[] exponent, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachPowOut(_ input: [Tensor], _ exponent: [Tensor], out: [Tensor]) throws {
     try Call(0x92023ea32681b24f, arguments: 3, results: 0)
       .putTensorList(input)
@@ -3719,10 +2855,6 @@ extension Private {
   }
 
   /// The operator `_foreach_pow.Scalar`.
-  ///
-  ///     _foreach_pow.Scalar(Tensor[] self, Scalar exponent) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachPowScalar(
     _ input: [Tensor],
     _ exponent: any ScalarConvertible
@@ -3734,10 +2866,6 @@ extension Private {
   }
 
   /// The operator `_foreach_pow.ScalarAndTensor`.
-  ///
-  ///     _foreach_pow.ScalarAndTensor(Scalar self, Tensor[] exponent) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachPowScalarAndTensor(
     _ input: any ScalarConvertible,
     _ exponent: [Tensor]
@@ -3749,10 +2877,6 @@ extension Private {
   }
 
   /// The operator `_foreach_pow.ScalarList`.
-  ///
-  ///     _foreach_pow.ScalarList(Tensor[] self, Scalar[] exponent) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachPowScalarList(
     _ input: [Tensor],
     _ exponent: [any ScalarConvertible]
@@ -3764,10 +2888,6 @@ extension Private {
   }
 
   /// The operator `_foreach_pow.ScalarList_out`.
-  ///
-  ///     _foreach_pow.ScalarList_out(Tensor[] self, Scalar[] exponent, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachPowScalarListOut(
     _ input: [Tensor],
     _ exponent: [any ScalarConvertible],
@@ -3781,10 +2901,6 @@ extension Private {
   }
 
   /// The operator `_foreach_pow.Scalar_out`.
-  ///
-  ///     _foreach_pow.Scalar_out(Tensor[] self, Scalar exponent, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachPowScalarOut(
     _ input: [Tensor],
     _ exponent: any ScalarConvertible,
@@ -3798,10 +2914,6 @@ extension Private {
   }
 
   /// The operator `_foreach_pow_.List`.
-  ///
-  ///     _foreach_pow_.List(Tensor(a!)[] self, Tensor[] exponent) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachPowInPlace(_ input: [Tensor], _ exponent: [Tensor]) throws {
     try Call(0x3880de78d5507915, arguments: 2, results: 0)
       .putTensorList(input)
@@ -3810,10 +2922,6 @@ extension Private {
   }
 
   /// The operator `_foreach_pow_.Scalar`.
-  ///
-  ///     _foreach_pow_.Scalar(Tensor(a!)[] self, Scalar exponent) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachPowScalarInPlace(
     _ input: [Tensor],
     _ exponent: any ScalarConvertible
@@ -3825,10 +2933,6 @@ extension Private {
   }
 
   /// The operator `_foreach_pow_.ScalarList`.
-  ///
-  ///     _foreach_pow_.ScalarList(Tensor(a!)[] self, Scalar[] exponent) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachPowScalarListInPlace(
     _ input: [Tensor],
     _ exponent: [any ScalarConvertible]
@@ -3840,10 +2944,6 @@ extension Private {
   }
 
   /// The operator `_foreach_powsum.Scalar`.
-  ///
-  ///     _foreach_powsum.Scalar(Tensor[] self, Scalar ord=2, ScalarType? dtype=None) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd.
   public static func foreachPowsumScalar(
     _ input: [Tensor],
     ord: any ScalarConvertible = 2,
@@ -3857,10 +2957,6 @@ extension Private {
   }
 
   /// The operator `_foreach_powsum.Scalar_out`.
-  ///
-  ///     _foreach_powsum.Scalar_out(Tensor[] self, Scalar ord=2, ScalarType? dtype=None, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachPowsumScalarOut(
     _ input: [Tensor],
     out: [Tensor],
@@ -3876,10 +2972,6 @@ extension Private {
   }
 
   /// The operator `_foreach_reciprocal`.
-  ///
-  ///     _foreach_reciprocal(Tensor[] self) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachReciprocal(_ input: [Tensor]) throws -> [Tensor] {
     try Call(0x0ceac317d8013833, arguments: 1, results: 1)
       .putTensorList(input)
@@ -3887,10 +2979,6 @@ extension Private {
   }
 
   /// The operator `_foreach_reciprocal.out`.
-  ///
-  ///     _foreach_reciprocal.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachReciprocalOut(_ input: [Tensor], out: [Tensor]) throws {
     try Call(0xb2e3a7f26e878863, arguments: 2, results: 0)
       .putTensorList(input)
@@ -3899,10 +2987,6 @@ extension Private {
   }
 
   /// The operator `_foreach_reciprocal_`.
-  ///
-  ///     _foreach_reciprocal_(Tensor(a!)[] self) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachReciprocalInPlace(_ input: [Tensor]) throws {
     try Call(0xd1af09d2629b0094, arguments: 1, results: 0)
       .putTensorList(input)
@@ -3910,10 +2994,6 @@ extension Private {
   }
 
   /// The operator `_foreach_round`.
-  ///
-  ///     _foreach_round(Tensor[] self) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachRound(_ input: [Tensor]) throws -> [Tensor] {
     try Call(0x9cf73392d15050f9, arguments: 1, results: 1)
       .putTensorList(input)
@@ -3921,10 +3001,6 @@ extension Private {
   }
 
   /// The operator `_foreach_round.out`.
-  ///
-  ///     _foreach_round.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachRoundOut(_ input: [Tensor], out: [Tensor]) throws {
     try Call(0x34c6b7c4811fa2f1, arguments: 2, results: 0)
       .putTensorList(input)
@@ -3933,10 +3009,6 @@ extension Private {
   }
 
   /// The operator `_foreach_round_`.
-  ///
-  ///     _foreach_round_(Tensor(a!)[] self) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachRoundInPlace(_ input: [Tensor]) throws {
     try Call(0x1b0520af9e2459c2, arguments: 1, results: 0)
       .putTensorList(input)
@@ -3944,10 +3016,6 @@ extension Private {
   }
 
   /// The operator `_foreach_rsqrt`.
-  ///
-  ///     _foreach_rsqrt(Tensor[] self) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachRsqrt(_ input: [Tensor]) throws -> [Tensor] {
     try Call(0x2a21d7a3be48576d, arguments: 1, results: 1)
       .putTensorList(input)
@@ -3955,10 +3023,6 @@ extension Private {
   }
 
   /// The operator `_foreach_rsqrt.out`.
-  ///
-  ///     _foreach_rsqrt.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachRsqrtOut(_ input: [Tensor], out: [Tensor]) throws {
     try Call(0xb1996774aef4150d, arguments: 2, results: 0)
       .putTensorList(input)
@@ -3967,10 +3031,6 @@ extension Private {
   }
 
   /// The operator `_foreach_rsqrt_`.
-  ///
-  ///     _foreach_rsqrt_(Tensor(a!)[] self) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachRsqrtInPlace(_ input: [Tensor]) throws {
     try Call(0x517922b1e335e7ae, arguments: 1, results: 0)
       .putTensorList(input)
@@ -3978,10 +3038,6 @@ extension Private {
   }
 
   /// The operator `_foreach_sigmoid`.
-  ///
-  ///     _foreach_sigmoid(Tensor[] self) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachSigmoid(_ input: [Tensor]) throws -> [Tensor] {
     try Call(0x77302df0670d73c9, arguments: 1, results: 1)
       .putTensorList(input)
@@ -3989,10 +3045,6 @@ extension Private {
   }
 
   /// The operator `_foreach_sigmoid.out`.
-  ///
-  ///     _foreach_sigmoid.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachSigmoidOut(_ input: [Tensor], out: [Tensor]) throws {
     try Call(0x32f477cf9f7755e1, arguments: 2, results: 0)
       .putTensorList(input)
@@ -4001,10 +3053,6 @@ extension Private {
   }
 
   /// The operator `_foreach_sigmoid_`.
-  ///
-  ///     _foreach_sigmoid_(Tensor(a!)[] self) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachSigmoidInPlace(_ input: [Tensor]) throws {
     try Call(0x27996f2aa1bcedd2, arguments: 1, results: 0)
       .putTensorList(input)
@@ -4012,10 +3060,6 @@ extension Private {
   }
 
   /// The operator `_foreach_sign`.
-  ///
-  ///     _foreach_sign(Tensor[] self) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachSign(_ input: [Tensor]) throws -> [Tensor] {
     try Call(0xda1cdb955235cd2e, arguments: 1, results: 1)
       .putTensorList(input)
@@ -4023,10 +3067,6 @@ extension Private {
   }
 
   /// The operator `_foreach_sign.out`.
-  ///
-  ///     _foreach_sign.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachSignOut(_ input: [Tensor], out: [Tensor]) throws {
     try Call(0x3f5892978e58b07c, arguments: 2, results: 0)
       .putTensorList(input)
@@ -4035,10 +3075,6 @@ extension Private {
   }
 
   /// The operator `_foreach_sign_`.
-  ///
-  ///     _foreach_sign_(Tensor(a!)[] self) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachSignInPlace(_ input: [Tensor]) throws {
     try Call(0xae9bdddc27e6b7fd, arguments: 1, results: 0)
       .putTensorList(input)
@@ -4046,10 +3082,6 @@ extension Private {
   }
 
   /// The operator `_foreach_sin`.
-  ///
-  ///     _foreach_sin(Tensor[] self) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachSin(_ input: [Tensor]) throws -> [Tensor] {
     try Call(0x2764150a3daead5b, arguments: 1, results: 1)
       .putTensorList(input)
@@ -4057,10 +3089,6 @@ extension Private {
   }
 
   /// The operator `_foreach_sin.out`.
-  ///
-  ///     _foreach_sin.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachSinOut(_ input: [Tensor], out: [Tensor]) throws {
     try Call(0x755373c18d8d704b, arguments: 2, results: 0)
       .putTensorList(input)
@@ -4069,10 +3097,6 @@ extension Private {
   }
 
   /// The operator `_foreach_sin_`.
-  ///
-  ///     _foreach_sin_(Tensor(a!)[] self) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachSinInPlace(_ input: [Tensor]) throws {
     try Call(0xae7ba98bec41e16c, arguments: 1, results: 0)
       .putTensorList(input)
@@ -4080,10 +3104,6 @@ extension Private {
   }
 
   /// The operator `_foreach_sinh`.
-  ///
-  ///     _foreach_sinh(Tensor[] self) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachSinh(_ input: [Tensor]) throws -> [Tensor] {
     try Call(0x7a14c6005330734d, arguments: 1, results: 1)
       .putTensorList(input)
@@ -4091,10 +3111,6 @@ extension Private {
   }
 
   /// The operator `_foreach_sinh.out`.
-  ///
-  ///     _foreach_sinh.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachSinhOut(_ input: [Tensor], out: [Tensor]) throws {
     try Call(0x6c89e4199c97f2ed, arguments: 2, results: 0)
       .putTensorList(input)
@@ -4103,10 +3119,6 @@ extension Private {
   }
 
   /// The operator `_foreach_sinh_`.
-  ///
-  ///     _foreach_sinh_(Tensor(a!)[] self) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachSinhInPlace(_ input: [Tensor]) throws {
     try Call(0xf5370931cc85a50e, arguments: 1, results: 0)
       .putTensorList(input)
@@ -4114,10 +3126,6 @@ extension Private {
   }
 
   /// The operator `_foreach_sqrt`.
-  ///
-  ///     _foreach_sqrt(Tensor[] self) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachSqrt(_ input: [Tensor]) throws -> [Tensor] {
     try Call(0x4ddeb188420d899d, arguments: 1, results: 1)
       .putTensorList(input)
@@ -4125,10 +3133,6 @@ extension Private {
   }
 
   /// The operator `_foreach_sqrt.out`.
-  ///
-  ///     _foreach_sqrt.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachSqrtOut(_ input: [Tensor], out: [Tensor]) throws {
     try Call(0x696da3e0c93aaadd, arguments: 2, results: 0)
       .putTensorList(input)
@@ -4137,10 +3141,6 @@ extension Private {
   }
 
   /// The operator `_foreach_sqrt_`.
-  ///
-  ///     _foreach_sqrt_(Tensor(a!)[] self) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
   public static func foreachSqrtInPlace(_ input: [Tensor]) throws {
     try Call(0x3b0ee9109831e35e, arguments: 1, results: 0)
       .putTensorList(input)
@@ -4148,10 +3148,6 @@ extension Private {
   }
 
   /// The operator `_foreach_sub.List`.
-  ///
-  ///     _foreach_sub.List(Tensor[] self, Tensor[] other, *, Scalar alpha=1) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachSub(
     _ input: [Tensor],
     _ other: [Tensor],
@@ -4165,10 +3161,6 @@ extension Private {
   }
 
   /// The operator `_foreach_sub.List_out`.
-  ///
-  ///     _foreach_sub.List_out(Tensor[] self, Tensor[] other, *, Scalar alpha=1, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachSubOut(
     _ input: [Tensor],
     _ other: [Tensor],
@@ -4184,10 +3176,6 @@ extension Private {
   }
 
   /// The operator `_foreach_sub.Scalar`.
-  ///
-  ///     _foreach_sub.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachSubScalar(
     _ input: [Tensor],
     _ scalar: any ScalarConvertible
@@ -4199,10 +3187,6 @@ extension Private {
   }
 
   /// The operator `_foreach_sub.ScalarList`.
-  ///
-  ///     _foreach_sub.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachSubScalarList(
     _ input: [Tensor],
     _ scalars: [any ScalarConvertible]
@@ -4214,10 +3198,6 @@ extension Private {
   }
 
   /// The operator `_foreach_sub.ScalarList_out`.
-  ///
-  ///     _foreach_sub.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachSubScalarListOut(
     _ input: [Tensor],
     _ scalars: [any ScalarConvertible],
@@ -4231,10 +3211,6 @@ extension Private {
   }
 
   /// The operator `_foreach_sub.Scalar_out`.
-  ///
-  ///     _foreach_sub.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachSubScalarOut(
     _ input: [Tensor],
     _ scalar: any ScalarConvertible,
@@ -4248,10 +3224,6 @@ extension Private {
   }
 
   /// The operator `_foreach_sub_.List`.
-  ///
-  ///     _foreach_sub_.List(Tensor(a!)[] self, Tensor[] other, *, Scalar alpha=1) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachSubInPlace(
     _ input: [Tensor],
     _ other: [Tensor],
@@ -4265,10 +3237,6 @@ extension Private {
   }
 
   /// The operator `_foreach_sub_.Scalar`.
-  ///
-  ///     _foreach_sub_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachSubScalarInPlace(
     _ input: [Tensor],
     _ scalar: any ScalarConvertible
@@ -4280,10 +3248,6 @@ extension Private {
   }
 
   /// The operator `_foreach_sub_.ScalarList`.
-  ///
-  ///     _foreach_sub_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachSubScalarListInPlace(
     _ input: [Tensor],
     _ scalars: [any ScalarConvertible]
@@ -4295,10 +3259,6 @@ extension Private {
   }
 
   /// The operator `_foreach_tan`.
-  ///
-  ///     _foreach_tan(Tensor[] self) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachTan(_ input: [Tensor]) throws -> [Tensor] {
     try Call(0x780f17d7edbb8f52, arguments: 1, results: 1)
       .putTensorList(input)
@@ -4306,10 +3266,6 @@ extension Private {
   }
 
   /// The operator `_foreach_tan.out`.
-  ///
-  ///     _foreach_tan.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachTanOut(_ input: [Tensor], out: [Tensor]) throws {
     try Call(0x643ba88a378eb5d8, arguments: 2, results: 0)
       .putTensorList(input)
@@ -4318,10 +3274,6 @@ extension Private {
   }
 
   /// The operator `_foreach_tan_`.
-  ///
-  ///     _foreach_tan_(Tensor(a!)[] self) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachTanInPlace(_ input: [Tensor]) throws {
     try Call(0xeab3def634334379, arguments: 1, results: 0)
       .putTensorList(input)
@@ -4329,10 +3281,6 @@ extension Private {
   }
 
   /// The operator `_foreach_tanh`.
-  ///
-  ///     _foreach_tanh(Tensor[] self) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachTanh(_ input: [Tensor]) throws -> [Tensor] {
     try Call(0x24ef9c9f020dd73a, arguments: 1, results: 1)
       .putTensorList(input)
@@ -4340,10 +3288,6 @@ extension Private {
   }
 
   /// The operator `_foreach_tanh.out`.
-  ///
-  ///     _foreach_tanh.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachTanhOut(_ input: [Tensor], out: [Tensor]) throws {
     try Call(0x3ed2b0205d36bde0, arguments: 2, results: 0)
       .putTensorList(input)
@@ -4352,10 +3296,6 @@ extension Private {
   }
 
   /// The operator `_foreach_tanh_`.
-  ///
-  ///     _foreach_tanh_(Tensor(a!)[] self) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachTanhInPlace(_ input: [Tensor]) throws {
     try Call(0x39b027d40ac6f671, arguments: 1, results: 0)
       .putTensorList(input)
@@ -4363,10 +3303,6 @@ extension Private {
   }
 
   /// The operator `_foreach_trunc`.
-  ///
-  ///     _foreach_trunc(Tensor[] self) -> Tensor[]
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachTrunc(_ input: [Tensor]) throws -> [Tensor] {
     try Call(0xc536f70c613f6463, arguments: 1, results: 1)
       .putTensorList(input)
@@ -4374,10 +3310,6 @@ extension Private {
   }
 
   /// The operator `_foreach_trunc.out`.
-  ///
-  ///     _foreach_trunc.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachTruncOut(_ input: [Tensor], out: [Tensor]) throws {
     try Call(0xd8cc4564f6b109f3, arguments: 2, results: 0)
       .putTensorList(input)
@@ -4386,10 +3318,6 @@ extension Private {
   }
 
   /// The operator `_foreach_trunc_`.
-  ///
-  ///     _foreach_trunc_(Tensor(a!)[] self) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachTruncInPlace(_ input: [Tensor]) throws {
     try Call(0xf69fa3cfb39e4d84, arguments: 1, results: 0)
       .putTensorList(input)
@@ -4397,10 +3325,6 @@ extension Private {
   }
 
   /// The operator `_foreach_zero`.
-  ///
-  ///     _foreach_zero(Tensor[] self) -> Tensor[] self_out
-  ///
-  /// Tags: generated.
   public static func foreachZero(_ input: [Tensor]) throws -> [Tensor] {
     try Call(0xe33d9c76a1d849b1, arguments: 1, results: 1)
       .putTensorList(input)
@@ -4408,10 +3332,6 @@ extension Private {
   }
 
   /// The operator `_foreach_zero.out`.
-  ///
-  ///     _foreach_zero.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func foreachZeroOut(_ input: [Tensor], out: [Tensor]) throws {
     try Call(0xdf8b83cee36aa6a9, arguments: 2, results: 0)
       .putTensorList(input)
@@ -4420,10 +3340,6 @@ extension Private {
   }
 
   /// The operator `_foreach_zero_`.
-  ///
-  ///     _foreach_zero_(Tensor(a!)[] self) -> ()
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd, XPU.
   public static func foreachZeroInPlace(_ input: [Tensor]) throws {
     try Call(0x49cb3267c013fb0a, arguments: 1, results: 0)
       .putTensorList(input)
@@ -4431,10 +3347,6 @@ extension Private {
   }
 
   /// The operator `_functional_assert_async.msg`.
-  ///
-  ///     _functional_assert_async.msg(Tensor self, str assert_msg, Tensor dep_token) -> Tensor
-  ///
-  /// Kernels: CPU.
   public static func functionalAssertAsyncMsg(
     _ input: Tensor,
     assertMsg: String,
@@ -4448,10 +3360,6 @@ extension Private {
   }
 
   /// The operator `_functional_assert_scalar`.
-  ///
-  ///     _functional_assert_scalar(Scalar self, str assert_msg, Tensor dep_token) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public static func functionalAssertScalar(
     _ input: any ScalarConvertible,
     assertMsg: String,
@@ -4465,10 +3373,6 @@ extension Private {
   }
 
   /// The operator `_functional_sym_constrain_range`.
-  ///
-  ///     _functional_sym_constrain_range(Scalar size, int? min, int? max, Tensor dep_token) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public static func functionalSymConstrainRange(
     _ size: any ScalarConvertible,
     min: Int?,
@@ -4484,10 +3388,6 @@ extension Private {
   }
 
   /// The operator `_functional_sym_constrain_range_for_size`.
-  ///
-  ///     _functional_sym_constrain_range_for_size(Scalar size, int? min, int? max, Tensor dep_token) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public static func functionalSymConstrainRangeForSize(
     _ size: any ScalarConvertible,
     min: Int?,
@@ -4503,10 +3403,6 @@ extension Private {
   }
 
   /// The operator `_fused_adagrad`.
-  ///
-  ///     _fused_adagrad(Tensor[] self, Tensor[] grads, Tensor[] state_sums, Tensor[] state_steps, *, float lr, float lr_decay, float weight_decay, float eps, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] state_sums_out, Tensor[] state_steps_out)
-  ///
-  /// Tags: generated.
   public static func fusedAdagrad(
     _ input: [Tensor],
     _ grads: [Tensor],
@@ -4542,10 +3438,6 @@ extension Private {
   }
 
   /// The operator `_fused_adagrad.out`.
-  ///
-  ///     _fused_adagrad.out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] state_sums, Tensor(d!)[] state_steps, *, float lr, float lr_decay, float weight_decay, float eps, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func fusedAdagradOut(
     _ input: [Tensor],
     _ grads: [Tensor],
@@ -4577,10 +3469,6 @@ extension Private {
   }
 
   /// The operator `_fused_adagrad.tensor_lr`.
-  ///
-  ///     _fused_adagrad.tensor_lr(Tensor[] self, Tensor[] grads, Tensor[] state_sums, Tensor[] state_steps, *, Tensor lr, float lr_decay, float weight_decay, float eps, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] state_sums_out)
-  ///
-  /// Tags: generated.
   public static func fusedAdagradTensorLr(
     _ input: [Tensor],
     _ grads: [Tensor],
@@ -4611,10 +3499,6 @@ extension Private {
   }
 
   /// The operator `_fused_adagrad.tensor_lr_out`.
-  ///
-  ///     _fused_adagrad.tensor_lr_out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] state_sums, Tensor[] state_steps, *, Tensor lr, float lr_decay, float weight_decay, float eps, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func fusedAdagradTensorLrOut(
     _ input: [Tensor],
     _ grads: [Tensor],
@@ -4646,10 +3530,6 @@ extension Private {
   }
 
   /// The operator `_fused_adagrad_`.
-  ///
-  ///     _fused_adagrad_(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] state_sums, Tensor(d!)[] state_steps, *, float lr, float lr_decay, float weight_decay, float eps, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()
-  ///
-  /// Kernels: CPU, CUDA, XPU.
   public static func fusedAdagradInPlace(
     _ input: [Tensor],
     _ grads: [Tensor],
@@ -4679,10 +3559,6 @@ extension Private {
   }
 
   /// The operator `_fused_adagrad_.tensor_lr`.
-  ///
-  ///     _fused_adagrad_.tensor_lr(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] state_sums, Tensor[] state_steps, *, Tensor lr, float lr_decay, float weight_decay, float eps, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()
-  ///
-  /// Kernels: CPU, CUDA, XPU.
   public static func fusedAdagradTensorLrInPlace(
     _ input: [Tensor],
     _ grads: [Tensor],
@@ -4712,10 +3588,6 @@ extension Private {
   }
 
   /// The operator `_fused_adam`.
-  ///
-  ///     _fused_adam(Tensor[] self, Tensor[] grads, Tensor[] exp_avgs, Tensor[] exp_avg_sqs, Tensor[] max_exp_avg_sqs, Tensor[] state_steps, *, float lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] exp_avgs_out, Tensor[] exp_avg_sqs_out, Tensor[] max_exp_avg_sqs_out)
-  ///
-  /// Tags: generated.
   public static func fusedAdam(
     _ input: [Tensor],
     _ grads: [Tensor],
@@ -4760,10 +3632,6 @@ extension Private {
   }
 
   /// The operator `_fused_adam.out`.
-  ///
-  ///     _fused_adam.out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, float lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func fusedAdamOut(
     _ input: [Tensor],
     _ grads: [Tensor],
@@ -4803,10 +3671,6 @@ extension Private {
   }
 
   /// The operator `_fused_adam.tensor_lr`.
-  ///
-  ///     _fused_adam.tensor_lr(Tensor[] self, Tensor[] grads, Tensor[] exp_avgs, Tensor[] exp_avg_sqs, Tensor[] max_exp_avg_sqs, Tensor[] state_steps, *, Tensor lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] exp_avgs_out, Tensor[] exp_avg_sqs_out, Tensor[] max_exp_avg_sqs_out)
-  ///
-  /// Tags: generated.
   public static func fusedAdamTensorLr(
     _ input: [Tensor],
     _ grads: [Tensor],
@@ -4851,10 +3715,6 @@ extension Private {
   }
 
   /// The operator `_fused_adam.tensor_lr_out`.
-  ///
-  ///     _fused_adam.tensor_lr_out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, Tensor lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func fusedAdamTensorLrOut(
     _ input: [Tensor],
     _ grads: [Tensor],
@@ -4894,10 +3754,6 @@ extension Private {
   }
 
   /// The operator `_fused_adam_`.
-  ///
-  ///     _fused_adam_(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, float lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public static func fusedAdamInPlace(
     _ input: [Tensor],
     _ grads: [Tensor],
@@ -4935,10 +3791,6 @@ extension Private {
   }
 
   /// The operator `_fused_adam_.tensor_lr`.
-  ///
-  ///     _fused_adam_.tensor_lr(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, Tensor lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public static func fusedAdamTensorLrInPlace(
     _ input: [Tensor],
     _ grads: [Tensor],
@@ -4976,10 +3828,6 @@ extension Private {
   }
 
   /// The operator `_fused_adamw`.
-  ///
-  ///     _fused_adamw(Tensor[] self, Tensor[] grads, Tensor[] exp_avgs, Tensor[] exp_avg_sqs, Tensor[] max_exp_avg_sqs, Tensor[] state_steps, *, float lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] exp_avgs_out, Tensor[] exp_avg_sqs_out, Tensor[] max_exp_avg_sqs_out)
-  ///
-  /// Tags: generated.
   public static func fusedAdamw(
     _ input: [Tensor],
     _ grads: [Tensor],
@@ -5024,10 +3872,6 @@ extension Private {
   }
 
   /// The operator `_fused_adamw.out`.
-  ///
-  ///     _fused_adamw.out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, float lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func fusedAdamwOut(
     _ input: [Tensor],
     _ grads: [Tensor],
@@ -5067,10 +3911,6 @@ extension Private {
   }
 
   /// The operator `_fused_adamw.tensor_lr`.
-  ///
-  ///     _fused_adamw.tensor_lr(Tensor[] self, Tensor[] grads, Tensor[] exp_avgs, Tensor[] exp_avg_sqs, Tensor[] max_exp_avg_sqs, Tensor[] state_steps, *, Tensor lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] exp_avgs_out, Tensor[] exp_avg_sqs_out, Tensor[] max_exp_avg_sqs_out)
-  ///
-  /// Tags: generated.
   public static func fusedAdamwTensorLr(
     _ input: [Tensor],
     _ grads: [Tensor],
@@ -5115,10 +3955,6 @@ extension Private {
   }
 
   /// The operator `_fused_adamw.tensor_lr_out`.
-  ///
-  ///     _fused_adamw.tensor_lr_out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, Tensor lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func fusedAdamwTensorLrOut(
     _ input: [Tensor],
     _ grads: [Tensor],
@@ -5158,10 +3994,6 @@ extension Private {
   }
 
   /// The operator `_fused_adamw_`.
-  ///
-  ///     _fused_adamw_(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, float lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public static func fusedAdamwInPlace(
     _ input: [Tensor],
     _ grads: [Tensor],
@@ -5199,10 +4031,6 @@ extension Private {
   }
 
   /// The operator `_fused_adamw_.tensor_lr`.
-  ///
-  ///     _fused_adamw_.tensor_lr(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, Tensor lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public static func fusedAdamwTensorLrInPlace(
     _ input: [Tensor],
     _ grads: [Tensor],
@@ -5240,10 +4068,6 @@ extension Private {
   }
 
   /// The operator `_fused_dropout`.
-  ///
-  ///     _fused_dropout(Tensor self, float p, Generator? generator=None) -> (Tensor, Tensor)
-  ///
-  /// Kernels: CUDA, XPU. Tags: nondeterministic_seeded.
   public static func fusedDropout(
     _ input: Tensor,
     p: Double,
@@ -5258,10 +4082,6 @@ extension Private {
   }
 
   /// The operator `_fused_dropout.out`.
-  ///
-  ///     _fused_dropout.out(Tensor self, float p, Generator? generator=None, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-  ///
-  /// Tags: generated, nondeterministic_seeded.
   @discardableResult
   public static func fusedDropoutOut(
     _ input: Tensor,
@@ -5281,10 +4101,6 @@ extension Private {
   }
 
   /// The operator `_fused_moving_avg_obs_fq_helper`.
-  ///
-  ///     _fused_moving_avg_obs_fq_helper(Tensor self, Tensor observer_on, Tensor fake_quant_on, Tensor(a!) running_min, Tensor(b!) running_max, Tensor(c!) scale, Tensor(d!) zero_point, float averaging_const, int quant_min, int quant_max, int ch_axis, bool per_row_fake_quant=False, bool symmetric_quant=False) -> (Tensor output, Tensor mask)
-  ///
-  /// Kernels: CPU, CUDA, XPU.
   public static func fusedMovingAvgObsFqHelper(
     _ input: Tensor,
     _ observerOn: Tensor,
@@ -5319,10 +4135,6 @@ extension Private {
   }
 
   /// The operator `_fused_moving_avg_obs_fq_helper.out`.
-  ///
-  ///     _fused_moving_avg_obs_fq_helper.out(Tensor self, Tensor observer_on, Tensor fake_quant_on, Tensor(a!) running_min, Tensor(b!) running_max, Tensor(c!) scale, Tensor(d!) zero_point, float averaging_const, int quant_min, int quant_max, int ch_axis, bool per_row_fake_quant=False, bool symmetric_quant=False, *, Tensor(e!) out0, Tensor(f!) out1) -> (Tensor(e!), Tensor(f!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func fusedMovingAvgObsFqHelperOut(
     _ input: Tensor,
@@ -5362,10 +4174,6 @@ extension Private {
   }
 
   /// The operator `_fused_moving_avg_obs_fq_helper_functional`.
-  ///
-  ///     _fused_moving_avg_obs_fq_helper_functional(Tensor self, Tensor observer_on, Tensor fake_quant_on, Tensor running_min, Tensor running_max, Tensor scale, Tensor zero_point, float averaging_const, int quant_min, int quant_max, int ch_axis, bool per_row_fake_quant=False, bool symmetric_quant=False) -> (Tensor output, Tensor mask, Tensor running_min_out, Tensor running_max_out, Tensor scale_out, Tensor zero_point_out)
-  ///
-  /// Tags: generated.
   public static func fusedMovingAvgObsFqHelperFunctional(
     _ input: Tensor,
     _ observerOn: Tensor,
@@ -5407,10 +4215,6 @@ extension Private {
   }
 
   /// The operator `_fused_rms_norm`.
-  ///
-  ///     _fused_rms_norm(Tensor input, int[] normalized_shape, Tensor? weight, float? eps) -> (Tensor, Tensor)
-  ///
-  /// Kernels: CUDA, CompositeImplicitAutograd, MPS, XPU.
   public static func fusedRmsNorm(
     _ input: Tensor,
     normalizedShape: [Int],
@@ -5427,10 +4231,6 @@ extension Private {
   }
 
   /// The operator `_fused_rms_norm_backward`.
-  ///
-  ///     _fused_rms_norm_backward(Tensor grad_out, Tensor input, int[] normalized_shape, Tensor rstd, Tensor? weight, bool[2] output_mask) -> (Tensor, Tensor)
-  ///
-  /// Kernels: CUDA, XPU.
   public static func fusedRmsNormBackward(
     _ gradOut: Tensor,
     _ input: Tensor,
@@ -5451,10 +4251,6 @@ extension Private {
   }
 
   /// The operator `_fused_sdp_choice`.
-  ///
-  ///     _fused_sdp_choice(Tensor query, Tensor key, Tensor value, Tensor? attn_mask=None, float dropout_p=0.0, bool is_causal=False, *, float? scale=None, bool enable_gqa=False) -> int
-  ///
-  /// Kernels: CPU, CUDA, Meta, NestedTensorCPU, NestedTensorCUDA, XPU. Tags: nondeterministic_seeded.
   public static func fusedSdpChoice(
     _ query: Tensor,
     _ key: Tensor,
@@ -5478,10 +4274,6 @@ extension Private {
   }
 
   /// The operator `_fused_sgd`.
-  ///
-  ///     _fused_sgd(Tensor[] self, Tensor[] grads, Tensor[] momentum_buffer_list, *, float weight_decay, float momentum, float lr, float dampening, bool nesterov, bool maximize, bool is_first_step, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] momentum_buffer_list_out)
-  ///
-  /// Tags: generated.
   public static func fusedSgd(
     _ input: [Tensor],
     _ grads: [Tensor],
@@ -5514,10 +4306,6 @@ extension Private {
   }
 
   /// The operator `_fused_sgd.out`.
-  ///
-  ///     _fused_sgd.out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] momentum_buffer_list, *, float weight_decay, float momentum, float lr, float dampening, bool nesterov, bool maximize, bool is_first_step, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func fusedSgdOut(
     _ input: [Tensor],
     _ grads: [Tensor],
@@ -5551,10 +4339,6 @@ extension Private {
   }
 
   /// The operator `_fused_sgd.tensor_lr`.
-  ///
-  ///     _fused_sgd.tensor_lr(Tensor[] self, Tensor[] grads, Tensor[] momentum_buffer_list, *, float weight_decay, float momentum, Tensor lr, float dampening, bool nesterov, bool maximize, bool is_first_step, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] momentum_buffer_list_out)
-  ///
-  /// Tags: generated.
   public static func fusedSgdTensorLr(
     _ input: [Tensor],
     _ grads: [Tensor],
@@ -5587,10 +4371,6 @@ extension Private {
   }
 
   /// The operator `_fused_sgd.tensor_lr_out`.
-  ///
-  ///     _fused_sgd.tensor_lr_out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] momentum_buffer_list, *, float weight_decay, float momentum, Tensor lr, float dampening, bool nesterov, bool maximize, bool is_first_step, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func fusedSgdTensorLrOut(
     _ input: [Tensor],
     _ grads: [Tensor],
@@ -5624,10 +4404,6 @@ extension Private {
   }
 
   /// The operator `_fused_sgd_`.
-  ///
-  ///     _fused_sgd_(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] momentum_buffer_list, *, float weight_decay, float momentum, float lr, float dampening, bool nesterov, bool maximize, bool is_first_step, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public static func fusedSgdInPlace(
     _ input: [Tensor],
     _ grads: [Tensor],
@@ -5659,10 +4435,6 @@ extension Private {
   }
 
   /// The operator `_fused_sgd_.tensor_lr`.
-  ///
-  ///     _fused_sgd_.tensor_lr(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] momentum_buffer_list, *, float weight_decay, float momentum, Tensor lr, float dampening, bool nesterov, bool maximize, bool is_first_step, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public static func fusedSgdTensorLrInPlace(
     _ input: [Tensor],
     _ grads: [Tensor],
@@ -5694,10 +4466,6 @@ extension Private {
   }
 
   /// The operator `_fw_primal`.
-  ///
-  ///     _fw_primal(Tensor(a) self, int level) -> Tensor(a)
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public static func fwPrimal(_ input: Tensor, level: Int) throws -> Tensor {
     try Call(0xe20fe7e379a255f8, arguments: 2, results: 1)
       .putTensor(input)
@@ -5706,10 +4474,6 @@ extension Private {
   }
 
   /// The operator `_fw_primal_copy`.
-  ///
-  ///     _fw_primal_copy(Tensor self, int level) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public static func fwPrimalCopy(_ input: Tensor, level: Int) throws -> Tensor {
     try Call(0x5c27add7a913532a, arguments: 2, results: 1)
       .putTensor(input)
@@ -5718,10 +4482,6 @@ extension Private {
   }
 
   /// The operator `_fw_primal_copy.out`.
-  ///
-  ///     _fw_primal_copy.out(Tensor self, int level, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, view_copy.
   @discardableResult
   public static func fwPrimalCopyOut(_ input: Tensor, level: Int, out: Tensor) throws -> Tensor {
     try Call(0x0c9087fe240b52f8, arguments: 3, results: 0)

@@ -4,8 +4,6 @@ import Torch
 
 extension Private {
   /// The operator `_gather_sparse_backward`.
-  ///
-  ///     _gather_sparse_backward(Tensor self, int dim, Tensor index, Tensor grad) -> Tensor
   public static func gatherSparseBackward(
     _ input: Tensor,
     dim: Int,
@@ -21,10 +19,6 @@ extension Private {
   }
 
   /// The operator `_grid_sampler_2d_cpu_fallback`.
-  ///
-  ///     _grid_sampler_2d_cpu_fallback(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public static func gridSampler2dCpuFallback(
     _ input: Tensor,
     _ grid: Tensor,
@@ -42,10 +36,6 @@ extension Private {
   }
 
   /// The operator `_grid_sampler_2d_cpu_fallback.out`.
-  ///
-  ///     _grid_sampler_2d_cpu_fallback.out(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func gridSampler2dCpuFallbackOut(
     _ input: Tensor,
@@ -67,10 +57,6 @@ extension Private {
   }
 
   /// The operator `_grid_sampler_2d_cpu_fallback_backward`.
-  ///
-  ///     _grid_sampler_2d_cpu_fallback_backward(Tensor grad_output, Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> (Tensor, Tensor)
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public static func gridSampler2dCpuFallbackBackward(
     _ gradOutput: Tensor,
     _ input: Tensor,
@@ -91,10 +77,6 @@ extension Private {
   }
 
   /// The operator `_grouped_mm`.
-  ///
-  ///     _grouped_mm(Tensor self, Tensor mat2, Tensor? offs=None, Tensor? bias=None, ScalarType? out_dtype=None) -> Tensor
-  ///
-  /// Kernels: CUDA, CompositeExplicitAutograd.
   public static func groupedMm(
     _ input: Tensor,
     _ mat2: Tensor,
@@ -112,8 +94,6 @@ extension Private {
   }
 
   /// The operator `_has_compatible_shallow_copy_type`.
-  ///
-  ///     _has_compatible_shallow_copy_type(Tensor self, Tensor from) -> bool
   public static func hasCompatibleShallowCopyType(_ input: Tensor, _ from: Tensor) throws -> Bool {
     try Call(0x94fb5aaa9a9fda13, arguments: 2, results: 1)
       .putTensor(input)
@@ -122,10 +102,6 @@ extension Private {
   }
 
   /// The operator `_has_same_storage_numel`.
-  ///
-  ///     _has_same_storage_numel(Tensor self, Tensor other) -> bool
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public static func hasSameStorageNumel(_ input: Tensor, _ other: Tensor) throws -> Bool {
     try Call(0x8776b9d595e2f01b, arguments: 2, results: 1)
       .putTensor(input)
@@ -134,10 +110,6 @@ extension Private {
   }
 
   /// The operator `_histogramdd_bin_edges`.
-  ///
-  ///     _histogramdd_bin_edges(Tensor self, int[] bins, *, float[]? range=None, Tensor? weight=None, bool density=False) -> Tensor[]
-  ///
-  /// Kernels: CPU, MPS.
   public static func histogramddBinEdges(
     _ input: Tensor,
     bins: [Int],
@@ -155,10 +127,6 @@ extension Private {
   }
 
   /// The operator `_histogramdd_bin_edges.out`.
-  ///
-  ///     _histogramdd_bin_edges.out(Tensor self, int[] bins, *, float[]? range=None, Tensor? weight=None, bool density=False, Tensor(a!)[] out) -> ()
-  ///
-  /// Tags: generated.
   public static func histogramddBinEdgesOut(
     _ input: Tensor,
     bins: [Int],
@@ -178,10 +146,6 @@ extension Private {
   }
 
   /// The operator `_histogramdd_from_bin_cts`.
-  ///
-  ///     _histogramdd_from_bin_cts(Tensor self, int[] bins, *, float[]? range=None, Tensor? weight=None, bool density=False) -> Tensor
-  ///
-  /// Kernels: CPU, MPS.
   public static func histogramddFromBinCts(
     _ input: Tensor,
     bins: [Int],
@@ -199,10 +163,6 @@ extension Private {
   }
 
   /// The operator `_histogramdd_from_bin_cts.out`.
-  ///
-  ///     _histogramdd_from_bin_cts.out(Tensor self, int[] bins, *, float[]? range=None, Tensor? weight=None, bool density=False, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func histogramddFromBinCtsOut(
     _ input: Tensor,
@@ -224,10 +184,6 @@ extension Private {
   }
 
   /// The operator `_histogramdd_from_bin_tensors`.
-  ///
-  ///     _histogramdd_from_bin_tensors(Tensor self, Tensor[] bins, *, Tensor? weight=None, bool density=False) -> Tensor
-  ///
-  /// Kernels: CPU, MPS.
   public static func histogramddFromBinTensors(
     _ input: Tensor,
     _ bins: [Tensor],
@@ -243,10 +199,6 @@ extension Private {
   }
 
   /// The operator `_histogramdd_from_bin_tensors.out`.
-  ///
-  ///     _histogramdd_from_bin_tensors.out(Tensor self, Tensor[] bins, *, Tensor? weight=None, bool density=False, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func histogramddFromBinTensorsOut(
     _ input: Tensor,
@@ -266,10 +218,6 @@ extension Private {
   }
 
   /// The operator `_index_put_impl`.
-  ///
-  ///     _index_put_impl(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False, bool unsafe=False) -> Tensor
-  ///
-  /// Tags: generated.
   public static func indexPutImpl(
     _ input: Tensor,
     _ indices: [Tensor?],
@@ -287,10 +235,6 @@ extension Private {
   }
 
   /// The operator `_index_put_impl.out`.
-  ///
-  ///     _index_put_impl.out(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False, bool unsafe=False, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func indexPutImplOut(
     _ input: Tensor,
@@ -312,10 +256,6 @@ extension Private {
   }
 
   /// The operator `_index_put_impl_`.
-  ///
-  ///     _index_put_impl_(Tensor(a!) self, Tensor?[] indices, Tensor values, bool accumulate=False, bool unsafe=False) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, XPU.
   @discardableResult
   public static func indexPutImplInPlace(
     _ input: Tensor,
@@ -335,10 +275,6 @@ extension Private {
   }
 
   /// The operator `_indices`.
-  ///
-  ///     _indices(Tensor(a) self) -> Tensor(a)
-  ///
-  /// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
   public static func indices(_ input: Tensor) throws -> Tensor {
     try Call(0x594d8b1f399e38b1, arguments: 1, results: 1)
       .putTensor(input)
@@ -346,10 +282,6 @@ extension Private {
   }
 
   /// The operator `_indices_copy`.
-  ///
-  ///     _indices_copy(Tensor self) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public static func indicesCopy(_ input: Tensor) throws -> Tensor {
     try Call(0x93ae065becc746a7, arguments: 1, results: 1)
       .putTensor(input)
@@ -357,10 +289,6 @@ extension Private {
   }
 
   /// The operator `_indices_copy.out`.
-  ///
-  ///     _indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, view_copy.
   @discardableResult
   public static func indicesCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
     try Call(0xda194ffbc0ac661b, arguments: 2, results: 0)
@@ -371,10 +299,6 @@ extension Private {
   }
 
   /// The operator `_int_mm`.
-  ///
-  ///     _int_mm(Tensor self, Tensor mat2) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, XPU.
   public static func intMm(_ input: Tensor, _ mat2: Tensor) throws -> Tensor {
     try Call(0xde90287ef5a4fb6b, arguments: 2, results: 1)
       .putTensor(input)
@@ -383,10 +307,6 @@ extension Private {
   }
 
   /// The operator `_int_mm.out`.
-  ///
-  ///     _int_mm.out(Tensor self, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, XPU.
   @discardableResult
   public static func intMmOut(_ input: Tensor, _ mat2: Tensor, out: Tensor) throws -> Tensor {
     try Call(0x7dec2b22dee145cf, arguments: 3, results: 0)
@@ -398,10 +318,6 @@ extension Private {
   }
 
   /// The operator `_is_all_true`.
-  ///
-  ///     _is_all_true(Tensor self) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public static func isAllTrue(_ input: Tensor) throws -> Tensor {
     try Call(0xad13b8daeea06e69, arguments: 1, results: 1)
       .putTensor(input)
@@ -409,10 +325,6 @@ extension Private {
   }
 
   /// The operator `_is_any_true`.
-  ///
-  ///     _is_any_true(Tensor self) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public static func isAnyTrue(_ input: Tensor) throws -> Tensor {
     try Call(0x7a4242718b3b91a6, arguments: 1, results: 1)
       .putTensor(input)
@@ -420,8 +332,6 @@ extension Private {
   }
 
   /// The operator `_is_zerotensor`.
-  ///
-  ///     _is_zerotensor(Tensor self) -> bool
   public static func isZerotensor(_ input: Tensor) throws -> Bool {
     try Call(0xf29030b3aeca0363, arguments: 1, results: 1)
       .putTensor(input)
@@ -429,10 +339,6 @@ extension Private {
   }
 
   /// The operator `_jagged_to_padded_dense_forward`.
-  ///
-  ///     _jagged_to_padded_dense_forward(Tensor values, Tensor[] offsets, SymInt[] max_lengths, float padding_value=0.0) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, XPU.
   public static func jaggedToPaddedDenseForward(
     _ values: Tensor,
     _ offsets: [Tensor],

@@ -4,10 +4,6 @@ import Torch
 
 extension Private {
   /// The operator `_lazy_clone`.
-  ///
-  ///     _lazy_clone(Tensor self) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public static func lazyClone(_ input: Tensor) throws -> Tensor {
     try Call(0xb13509e26c81ebcc, arguments: 1, results: 1)
       .putTensor(input)
@@ -15,10 +11,6 @@ extension Private {
   }
 
   /// The operator `_linalg_check_errors`.
-  ///
-  ///     _linalg_check_errors(Tensor info, str api_name, *, bool is_matrix) -> ()
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public static func linalgCheckErrors(_ info: Tensor, apiName: String, isMatrix: Bool) throws {
     try Call(0x87470f55bfdd5604, arguments: 3, results: 0)
       .putTensor(info)
@@ -28,10 +20,6 @@ extension Private {
   }
 
   /// The operator `_linalg_det`.
-  ///
-  ///     _linalg_det(Tensor A) -> (Tensor result, Tensor LU, Tensor pivots)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public static func linalgDet(_ a: Tensor) throws -> (result: Tensor, lu: Tensor, pivots: Tensor) {
     let call = try Call(0x3d02a0bdf41ff524, arguments: 1, results: 3)
       .putTensor(a)
@@ -40,10 +28,6 @@ extension Private {
   }
 
   /// The operator `_linalg_det.result`.
-  ///
-  ///     _linalg_det.result(Tensor A, *, Tensor(a!) result, Tensor(b!) LU, Tensor(c!) pivots) -> (Tensor(a!) result, Tensor(b!) LU, Tensor(c!) pivots)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public static func linalgDetResult(
     _ a: Tensor,
@@ -61,10 +45,6 @@ extension Private {
   }
 
   /// The operator `_linalg_eigh`.
-  ///
-  ///     _linalg_eigh(Tensor A, str UPLO="L", bool compute_v=True) -> (Tensor eigenvalues, Tensor eigenvectors)
-  ///
-  /// Kernels: CPU, CUDA, MPS.
   public static func linalgEigh(
     _ a: Tensor,
     uplo: String = "L",
@@ -79,10 +59,6 @@ extension Private {
   }
 
   /// The operator `_linalg_eigh.eigenvalues`.
-  ///
-  ///     _linalg_eigh.eigenvalues(Tensor A, str UPLO="L", bool compute_v=True, *, Tensor(a!) eigenvalues, Tensor(b!) eigenvectors) -> (Tensor(a!) eigenvalues, Tensor(b!) eigenvectors)
-  ///
-  /// Kernels: CPU, CUDA, MPS.
   @discardableResult
   public static func linalgEighEigenvalues(
     _ a: Tensor,
@@ -102,10 +78,6 @@ extension Private {
   }
 
   /// The operator `_linalg_eigvals`.
-  ///
-  ///     _linalg_eigvals(Tensor self) -> Tensor
-  ///
-  /// Module: linalg. Kernels: CPU, CUDA.
   public static func linalgEigvals(_ input: Tensor) throws -> Tensor {
     try Call(0x505a7e8b8379ac67, arguments: 1, results: 1)
       .putTensor(input)
@@ -113,10 +85,6 @@ extension Private {
   }
 
   /// The operator `_linalg_slogdet`.
-  ///
-  ///     _linalg_slogdet(Tensor A) -> (Tensor sign, Tensor logabsdet, Tensor LU, Tensor pivots)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public static func linalgSlogdet(
     _ a: Tensor
   ) throws -> (sign: Tensor, logabsdet: Tensor, lu: Tensor, pivots: Tensor) {
@@ -127,10 +95,6 @@ extension Private {
   }
 
   /// The operator `_linalg_slogdet.sign`.
-  ///
-  ///     _linalg_slogdet.sign(Tensor A, *, Tensor(a!) sign, Tensor(b!) logabsdet, Tensor(c!) LU, Tensor(d!) pivots) -> (Tensor(a!) sign, Tensor(b!) logabsdet, Tensor(c!) LU, Tensor(d!) pivots)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public static func linalgSlogdetSign(
     _ a: Tensor,
@@ -150,10 +114,6 @@ extension Private {
   }
 
   /// The operator `_linalg_solve_ex`.
-  ///
-  ///     _linalg_solve_ex(Tensor A, Tensor B, *, bool left=True, bool check_errors=False) -> (Tensor result, Tensor LU, Tensor pivots, Tensor info)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public static func linalgSolveEx(
     _ a: Tensor,
     _ b: Tensor,
@@ -170,10 +130,6 @@ extension Private {
   }
 
   /// The operator `_linalg_solve_ex.result`.
-  ///
-  ///     _linalg_solve_ex.result(Tensor A, Tensor B, *, bool left=True, bool check_errors=False, Tensor(a!) result, Tensor(b!) LU, Tensor(c!) pivots, Tensor(d!) info) -> (Tensor(a!) result, Tensor(b!) LU, Tensor(c!) pivots, Tensor(d!) info)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public static func linalgSolveExResult(
     _ a: Tensor,
@@ -199,10 +155,6 @@ extension Private {
   }
 
   /// The operator `_linalg_svd`.
-  ///
-  ///     _linalg_svd(Tensor A, bool full_matrices=False, bool compute_uv=True, *, str? driver=None) -> (Tensor U, Tensor S, Tensor Vh)
-  ///
-  /// Kernels: CPU, CUDA, MPS.
   public static func linalgSvd(
     _ a: Tensor,
     fullMatrices: Bool = false,
@@ -219,10 +171,6 @@ extension Private {
   }
 
   /// The operator `_linalg_svd.U`.
-  ///
-  ///     _linalg_svd.U(Tensor A, bool full_matrices=False, bool compute_uv=True, *, str? driver=None, Tensor(a!) U, Tensor(b!) S, Tensor(c!) Vh) -> (Tensor(a!) U, Tensor(b!) S, Tensor(c!) Vh)
-  ///
-  /// Kernels: CPU, CUDA, MPS.
   @discardableResult
   public static func linalgSvdU(
     _ a: Tensor,
@@ -246,10 +194,6 @@ extension Private {
   }
 
   /// The operator `_local_scalar_dense`.
-  ///
-  ///     _local_scalar_dense(Tensor self) -> Scalar
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: core, data_dependent_output.
   public static func localScalarDense(_ input: Tensor) throws -> Scalar {
     try Call(0xe435b95ada649381, arguments: 1, results: 1)
       .putTensor(input)
@@ -257,10 +201,6 @@ extension Private {
   }
 
   /// The operator `_log_softmax`.
-  ///
-  ///     _log_softmax(Tensor self, int dim, bool half_to_float) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core.
   public static func logSoftmax(_ input: Tensor, dim: Int, halfToFloat: Bool) throws -> Tensor {
     try Call(0xa6195c07e4aa4b48, arguments: 3, results: 1)
       .putTensor(input)
@@ -270,10 +210,6 @@ extension Private {
   }
 
   /// The operator `_log_softmax.out`.
-  ///
-  ///     _log_softmax.out(Tensor self, int dim, bool half_to_float, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU.
   @discardableResult
   public static func logSoftmaxOut(
     _ input: Tensor,
@@ -291,10 +227,6 @@ extension Private {
   }
 
   /// The operator `_log_softmax_backward_data`.
-  ///
-  ///     _log_softmax_backward_data(Tensor grad_output, Tensor output, int dim, ScalarType input_dtype) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU.
   public static func logSoftmaxBackwardData(
     _ gradOutput: Tensor,
     _ output: Tensor,
@@ -310,10 +242,6 @@ extension Private {
   }
 
   /// The operator `_log_softmax_backward_data.out`.
-  ///
-  ///     _log_softmax_backward_data.out(Tensor grad_output, Tensor output, int dim, ScalarType input_dtype, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, XPU.
   @discardableResult
   public static func logSoftmaxBackwardDataOut(
     _ gradOutput: Tensor,
@@ -333,10 +261,6 @@ extension Private {
   }
 
   /// The operator `_logcumsumexp`.
-  ///
-  ///     _logcumsumexp(Tensor self, int dim) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public static func logcumsumexp(_ input: Tensor, dim: Int) throws -> Tensor {
     try Call(0x6139d99fff989d32, arguments: 2, results: 1)
       .putTensor(input)
@@ -345,10 +269,6 @@ extension Private {
   }
 
   /// The operator `_logcumsumexp.out`.
-  ///
-  ///     _logcumsumexp.out(Tensor self, int dim, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public static func logcumsumexpOut(_ input: Tensor, dim: Int, out: Tensor) throws -> Tensor {
     try Call(0xd0bd1c1d6fa8aef4, arguments: 3, results: 0)
@@ -360,10 +280,6 @@ extension Private {
   }
 
   /// The operator `_lstm_mps`.
-  ///
-  ///     _lstm_mps(Tensor input, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor, Tensor, Tensor, Tensor, Tensor)
-  ///
-  /// Kernels: MPS. Tags: nondeterministic_seeded.
   public static func lstmMps(
     _ input: Tensor,
     _ hx: [Tensor],
@@ -397,10 +313,6 @@ extension Private {
   }
 
   /// The operator `_lstm_mps.out`.
-  ///
-  ///     _lstm_mps.out(Tensor input, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3, Tensor(e!) out4, Tensor(f!) out5) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!), Tensor(e!), Tensor(f!))
-  ///
-  /// Tags: generated, nondeterministic_seeded.
   @discardableResult
   public static func lstmMpsOut(
     _ input: Tensor,
@@ -440,8 +352,6 @@ extension Private {
   }
 
   /// The operator `_lu_with_info`.
-  ///
-  ///     _lu_with_info(Tensor self, bool pivot=True, bool check_errors=True) -> (Tensor LU, Tensor pivots, Tensor info)
   public static func luWithInfo(
     _ input: Tensor,
     pivot: Bool = true,

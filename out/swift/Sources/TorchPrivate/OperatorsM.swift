@@ -4,10 +4,6 @@ import Torch
 
 extension Private {
   /// The operator `_make_dep_token`.
-  ///
-  ///     _make_dep_token(*, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
-  ///
-  /// Kernels: CPU.
   public static func makeDepToken(
     dtype: ScalarType? = nil,
     layout: Layout? = nil,
@@ -25,10 +21,6 @@ extension Private {
   }
 
   /// The operator `_make_dual`.
-  ///
-  ///     _make_dual(Tensor(a) primal, Tensor tangent, int level) -> Tensor(a)
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public static func makeDual(_ primal: Tensor, _ tangent: Tensor, level: Int) throws -> Tensor {
     try Call(0xc35ac2be9924c763, arguments: 3, results: 1)
       .putTensor(primal)
@@ -38,10 +30,6 @@ extension Private {
   }
 
   /// The operator `_make_dual_copy`.
-  ///
-  ///     _make_dual_copy(Tensor primal, Tensor tangent, int level) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public static func makeDualCopy(
     _ primal: Tensor,
     _ tangent: Tensor,
@@ -55,10 +43,6 @@ extension Private {
   }
 
   /// The operator `_make_dual_copy.out`.
-  ///
-  ///     _make_dual_copy.out(Tensor primal, Tensor tangent, int level, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, view_copy.
   @discardableResult
   public static func makeDualCopyOut(
     _ primal: Tensor,
@@ -76,10 +60,6 @@ extension Private {
   }
 
   /// The operator `_make_per_channel_quantized_tensor`.
-  ///
-  ///     _make_per_channel_quantized_tensor(Tensor self, Tensor scale, Tensor zero_point, int axis) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, XPU.
   public static func makePerChannelQuantizedTensor(
     _ input: Tensor,
     _ scale: Tensor,
@@ -95,10 +75,6 @@ extension Private {
   }
 
   /// The operator `_make_per_channel_quantized_tensor.out`.
-  ///
-  ///     _make_per_channel_quantized_tensor.out(Tensor self, Tensor scale, Tensor zero_point, int axis, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func makePerChannelQuantizedTensorOut(
     _ input: Tensor,
@@ -118,10 +94,6 @@ extension Private {
   }
 
   /// The operator `_make_per_tensor_quantized_tensor`.
-  ///
-  ///     _make_per_tensor_quantized_tensor(Tensor self, float scale, int zero_point) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, XPU.
   public static func makePerTensorQuantizedTensor(
     _ input: Tensor,
     scale: Double,
@@ -135,10 +107,6 @@ extension Private {
   }
 
   /// The operator `_make_per_tensor_quantized_tensor.out`.
-  ///
-  ///     _make_per_tensor_quantized_tensor.out(Tensor self, float scale, int zero_point, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func makePerTensorQuantizedTensorOut(
     _ input: Tensor,
@@ -156,10 +124,6 @@ extension Private {
   }
 
   /// The operator `_masked_scale`.
-  ///
-  ///     _masked_scale(Tensor self, Tensor mask, float scale) -> Tensor
-  ///
-  /// Kernels: CUDA, XPU.
   public static func maskedScale(_ input: Tensor, _ mask: Tensor, scale: Double) throws -> Tensor {
     try Call(0xc58b603985cafa39, arguments: 3, results: 1)
       .putTensor(input)
@@ -169,10 +133,6 @@ extension Private {
   }
 
   /// The operator `_masked_scale.out`.
-  ///
-  ///     _masked_scale.out(Tensor self, Tensor mask, float scale, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func maskedScaleOut(
     _ input: Tensor,
@@ -190,10 +150,6 @@ extension Private {
   }
 
   /// The operator `_masked_softmax`.
-  ///
-  ///     _masked_softmax(Tensor self, Tensor mask, int? dim=None, int? mask_type=None) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, XPU.
   public static func maskedSoftmax(
     _ input: Tensor,
     _ mask: Tensor,
@@ -209,10 +165,6 @@ extension Private {
   }
 
   /// The operator `_masked_softmax.out`.
-  ///
-  ///     _masked_softmax.out(Tensor self, Tensor mask, int? dim=None, int? mask_type=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func maskedSoftmaxOut(
     _ input: Tensor,
@@ -232,10 +184,6 @@ extension Private {
   }
 
   /// The operator `_masked_softmax_backward`.
-  ///
-  ///     _masked_softmax_backward(Tensor grad_output, Tensor output, Tensor mask, int? dim=None) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, XPU.
   public static func maskedSoftmaxBackward(
     _ gradOutput: Tensor,
     _ output: Tensor,
@@ -251,10 +199,6 @@ extension Private {
   }
 
   /// The operator `_masked_softmax_backward.out`.
-  ///
-  ///     _masked_softmax_backward.out(Tensor grad_output, Tensor output, Tensor mask, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func maskedSoftmaxBackwardOut(
     _ gradOutput: Tensor,
@@ -274,10 +218,6 @@ extension Private {
   }
 
   /// The operator `_mixed_dtypes_linear`.
-  ///
-  ///     _mixed_dtypes_linear(Tensor input, Tensor weight, Tensor scale, *, Tensor? bias=None, str? activation=None) -> Tensor
-  ///
-  /// Kernels: CUDA.
   public static func mixedDtypesLinear(
     _ input: Tensor,
     _ weight: Tensor,
@@ -295,10 +235,6 @@ extension Private {
   }
 
   /// The operator `_mkldnn_reshape`.
-  ///
-  ///     _mkldnn_reshape(Tensor self, int[] shape) -> Tensor
-  ///
-  /// Kernels: MkldnnCPU.
   public static func mkldnnReshape(_ input: Tensor, _ shape: [Int]) throws -> Tensor {
     try Call(0x90379f5b972b6172, arguments: 2, results: 1)
       .putTensor(input)
@@ -307,10 +243,6 @@ extension Private {
   }
 
   /// The operator `_mkldnn_reshape.out`.
-  ///
-  ///     _mkldnn_reshape.out(Tensor self, int[] shape, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func mkldnnReshapeOut(
     _ input: Tensor,
@@ -326,10 +258,6 @@ extension Private {
   }
 
   /// The operator `_mkldnn_transpose`.
-  ///
-  ///     _mkldnn_transpose(Tensor self, int dim0, int dim1) -> Tensor
-  ///
-  /// Kernels: MkldnnCPU.
   public static func mkldnnTranspose(_ input: Tensor, dim0: Int, dim1: Int) throws -> Tensor {
     try Call(0x3df671de494c4009, arguments: 3, results: 1)
       .putTensor(input)
@@ -339,10 +267,6 @@ extension Private {
   }
 
   /// The operator `_mkldnn_transpose.out`.
-  ///
-  ///     _mkldnn_transpose.out(Tensor self, int dim0, int dim1, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func mkldnnTransposeOut(
     _ input: Tensor,
@@ -360,10 +284,6 @@ extension Private {
   }
 
   /// The operator `_mkldnn_transpose_`.
-  ///
-  ///     _mkldnn_transpose_(Tensor(a!) self, int dim0, int dim1) -> Tensor(a!)
-  ///
-  /// Kernels: MkldnnCPU.
   @discardableResult
   public static func mkldnnTransposeInPlace(
     _ input: Tensor,
@@ -379,10 +299,6 @@ extension Private {
   }
 
   /// The operator `_mps_convolution`.
-  ///
-  ///     _mps_convolution(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups) -> Tensor
-  ///
-  /// Kernels: MPS.
   public static func mpsConvolution(
     _ input: Tensor,
     _ weight: Tensor,
@@ -404,10 +320,6 @@ extension Private {
   }
 
   /// The operator `_mps_convolution.out`.
-  ///
-  ///     _mps_convolution.out(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func mpsConvolutionOut(
     _ input: Tensor,
@@ -433,10 +345,6 @@ extension Private {
   }
 
   /// The operator `_mps_convolution_transpose`.
-  ///
-  ///     _mps_convolution_transpose(Tensor self, Tensor weight, SymInt[] padding, SymInt[] output_padding, SymInt[] stride, SymInt[] dilation, SymInt groups) -> Tensor
-  ///
-  /// Kernels: MPS.
   public static func mpsConvolutionTranspose(
     _ input: Tensor,
     _ weight: Tensor,
@@ -458,10 +366,6 @@ extension Private {
   }
 
   /// The operator `_mps_convolution_transpose.out`.
-  ///
-  ///     _mps_convolution_transpose.out(Tensor self, Tensor weight, SymInt[] padding, SymInt[] output_padding, SymInt[] stride, SymInt[] dilation, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func mpsConvolutionTransposeOut(
     _ input: Tensor,

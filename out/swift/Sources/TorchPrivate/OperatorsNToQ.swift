@@ -4,10 +4,6 @@ import Torch
 
 extension Private {
   /// The operator `_native_batch_norm_legit`.
-  ///
-  ///     _native_batch_norm_legit(Tensor input, Tensor? weight, Tensor? bias, Tensor(a!) running_mean, Tensor(b!) running_var, bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU. Tags: core.
   public static func nativeBatchNormLegit(
     _ input: Tensor,
     weight: Tensor?,
@@ -32,10 +28,6 @@ extension Private {
   }
 
   /// The operator `_native_batch_norm_legit.no_stats`.
-  ///
-  ///     _native_batch_norm_legit.no_stats(Tensor input, Tensor? weight, Tensor? bias, bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU. Tags: core.
   public static func nativeBatchNormLegitNoStats(
     _ input: Tensor,
     weight: Tensor?,
@@ -56,10 +48,6 @@ extension Private {
   }
 
   /// The operator `_native_batch_norm_legit.no_stats_out`.
-  ///
-  ///     _native_batch_norm_legit.no_stats_out(Tensor input, Tensor? weight, Tensor? bias, bool training, float momentum, float eps, *, Tensor(a!) out, Tensor(b!) save_mean, Tensor(c!) save_invstd) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public static func nativeBatchNormLegitNoStatsOut(
     _ input: Tensor,
@@ -87,10 +75,6 @@ extension Private {
   }
 
   /// The operator `_native_batch_norm_legit.out`.
-  ///
-  ///     _native_batch_norm_legit.out(Tensor input, Tensor? weight, Tensor? bias, Tensor(a!) running_mean, Tensor(b!) running_var, bool training, float momentum, float eps, *, Tensor(d!) out, Tensor(e!) save_mean, Tensor(f!) save_invstd) -> (Tensor(d!), Tensor(e!), Tensor(f!))
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public static func nativeBatchNormLegitOut(
     _ input: Tensor,
@@ -122,10 +106,6 @@ extension Private {
   }
 
   /// The operator `_native_batch_norm_legit_functional`.
-  ///
-  ///     _native_batch_norm_legit_functional(Tensor input, Tensor? weight, Tensor? bias, Tensor running_mean, Tensor running_var, bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor, Tensor running_mean_out, Tensor running_var_out)
-  ///
-  /// Tags: generated.
   public static func nativeBatchNormLegitFunctional(
     _ input: Tensor,
     weight: Tensor?,
@@ -156,10 +136,6 @@ extension Private {
   }
 
   /// The operator `_native_batch_norm_legit_no_training`.
-  ///
-  ///     _native_batch_norm_legit_no_training(Tensor input, Tensor? weight, Tensor? bias, Tensor running_mean, Tensor running_var, float momentum, float eps) -> (Tensor, Tensor, Tensor)
-  ///
-  /// Kernels: CompositeExplicitAutograd. Tags: core.
   public static func nativeBatchNormLegitNoTraining(
     _ input: Tensor,
     weight: Tensor?,
@@ -182,10 +158,6 @@ extension Private {
   }
 
   /// The operator `_native_batch_norm_legit_no_training.out`.
-  ///
-  ///     _native_batch_norm_legit_no_training.out(Tensor input, Tensor? weight, Tensor? bias, Tensor running_mean, Tensor running_var, float momentum, float eps, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func nativeBatchNormLegitNoTrainingOut(
     _ input: Tensor,
@@ -215,10 +187,6 @@ extension Private {
   }
 
   /// The operator `_native_multi_head_attention`.
-  ///
-  ///     _native_multi_head_attention(Tensor query, Tensor key, Tensor value, int embed_dim, int num_head, Tensor qkv_weight, Tensor qkv_bias, Tensor proj_weight, Tensor proj_bias, Tensor? mask=None, bool need_weights=True, bool average_attn_weights=True, int? mask_type=None) -> (Tensor, Tensor)
-  ///
-  /// Kernels: CPU, CUDA, NestedTensorCPU, NestedTensorCUDA, NestedTensorXPU, XPU.
   public static func nativeMultiHeadAttention(
     _ query: Tensor,
     _ key: Tensor,
@@ -253,10 +221,6 @@ extension Private {
   }
 
   /// The operator `_native_multi_head_attention.out`.
-  ///
-  ///     _native_multi_head_attention.out(Tensor query, Tensor key, Tensor value, int embed_dim, int num_head, Tensor qkv_weight, Tensor qkv_bias, Tensor proj_weight, Tensor proj_bias, Tensor? mask=None, bool need_weights=True, bool average_attn_weights=True, int? mask_type=None, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func nativeMultiHeadAttentionOut(
     _ query: Tensor,
@@ -296,10 +260,6 @@ extension Private {
   }
 
   /// The operator `_neg_view`.
-  ///
-  ///     _neg_view(Tensor(a) self) -> Tensor(a)
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public static func negView(_ input: Tensor) throws -> Tensor {
     try Call(0xef0a3e714745420e, arguments: 1, results: 1)
       .putTensor(input)
@@ -307,10 +267,6 @@ extension Private {
   }
 
   /// The operator `_neg_view_copy`.
-  ///
-  ///     _neg_view_copy(Tensor self) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public static func negViewCopy(_ input: Tensor) throws -> Tensor {
     try Call(0xf8bc80119df9e58a, arguments: 1, results: 1)
       .putTensor(input)
@@ -318,10 +274,6 @@ extension Private {
   }
 
   /// The operator `_neg_view_copy.out`.
-  ///
-  ///     _neg_view_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, view_copy.
   @discardableResult
   public static func negViewCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
     try Call(0x65be68d4d89e6204, arguments: 2, results: 0)
@@ -332,10 +284,6 @@ extension Private {
   }
 
   /// The operator `_nested_compute_contiguous_strides_offsets`.
-  ///
-  ///     _nested_compute_contiguous_strides_offsets(Tensor nested_size) -> (Tensor, Tensor)
-  ///
-  /// Kernels: CPU, CUDA, XPU.
   public static func nestedComputeContiguousStridesOffsets(
     _ nestedSize: Tensor
   ) throws -> (Tensor, Tensor) {
@@ -346,10 +294,6 @@ extension Private {
   }
 
   /// The operator `_nested_from_padded`.
-  ///
-  ///     _nested_from_padded(Tensor padded, Tensor cpu_nested_shape_example, bool fuse_transform_0213=False) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, XPU.
   public static func nestedFromPadded(
     _ padded: Tensor,
     _ cpuNestedShapeExample: Tensor,
@@ -363,10 +307,6 @@ extension Private {
   }
 
   /// The operator `_nested_from_padded.out`.
-  ///
-  ///     _nested_from_padded.out(Tensor padded, Tensor cpu_nested_shape_example, bool fuse_transform_0213=False, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func nestedFromPaddedOut(
     _ padded: Tensor,
@@ -384,10 +324,6 @@ extension Private {
   }
 
   /// The operator `_nested_from_padded_and_nested_example`.
-  ///
-  ///     _nested_from_padded_and_nested_example(Tensor padded, Tensor nt_example) -> Tensor
-  ///
-  /// Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
   public static func nestedFromPaddedAndNestedExample(
     _ padded: Tensor,
     _ ntExample: Tensor
@@ -399,10 +335,6 @@ extension Private {
   }
 
   /// The operator `_nested_from_padded_and_nested_example.out`.
-  ///
-  ///     _nested_from_padded_and_nested_example.out(Tensor padded, Tensor nt_example, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func nestedFromPaddedAndNestedExampleOut(
     _ padded: Tensor,
@@ -418,8 +350,6 @@ extension Private {
   }
 
   /// The operator `_nested_from_padded_tensor`.
-  ///
-  ///     _nested_from_padded_tensor(Tensor padded, Tensor offsets, Tensor dummy, int ragged_idx=1, Tensor? min_seqlen=None, Tensor? max_seqlen=None, SymInt? sum_S=None) -> Tensor
   public static func nestedFromPaddedTensor(
     _ padded: Tensor,
     _ offsets: Tensor,
@@ -441,8 +371,6 @@ extension Private {
   }
 
   /// The operator `_nested_get_jagged_dummy`.
-  ///
-  ///     _nested_get_jagged_dummy(Tensor any) -> Tensor
   public static func nestedGetJaggedDummy(_ any: Tensor) throws -> Tensor {
     try Call(0x46f7d7e39a000b7c, arguments: 1, results: 1)
       .putTensor(any)
@@ -450,8 +378,6 @@ extension Private {
   }
 
   /// The operator `_nested_get_lengths`.
-  ///
-  ///     _nested_get_lengths(Tensor self) -> Tensor
   public static func nestedGetLengths(_ input: Tensor) throws -> Tensor {
     try Call(0x44aaf87957c66c96, arguments: 1, results: 1)
       .putTensor(input)
@@ -459,8 +385,6 @@ extension Private {
   }
 
   /// The operator `_nested_get_max_seqlen`.
-  ///
-  ///     _nested_get_max_seqlen(Tensor self) -> Tensor
   public static func nestedGetMaxSeqlen(_ input: Tensor) throws -> Tensor {
     try Call(0xee2811372d102160, arguments: 1, results: 1)
       .putTensor(input)
@@ -468,8 +392,6 @@ extension Private {
   }
 
   /// The operator `_nested_get_min_seqlen`.
-  ///
-  ///     _nested_get_min_seqlen(Tensor self) -> Tensor
   public static func nestedGetMinSeqlen(_ input: Tensor) throws -> Tensor {
     try Call(0xf6b8127d0e848d5a, arguments: 1, results: 1)
       .putTensor(input)
@@ -477,8 +399,6 @@ extension Private {
   }
 
   /// The operator `_nested_get_offsets`.
-  ///
-  ///     _nested_get_offsets(Tensor self) -> Tensor
   public static func nestedGetOffsets(_ input: Tensor) throws -> Tensor {
     try Call(0x59671d540818237f, arguments: 1, results: 1)
       .putTensor(input)
@@ -486,8 +406,6 @@ extension Private {
   }
 
   /// The operator `_nested_get_ragged_idx`.
-  ///
-  ///     _nested_get_ragged_idx(Tensor self) -> int
   public static func nestedGetRaggedIdx(_ input: Tensor) throws -> Int {
     try Call(0xc10d0ac2ca50ba67, arguments: 1, results: 1)
       .putTensor(input)
@@ -495,8 +413,6 @@ extension Private {
   }
 
   /// The operator `_nested_get_values`.
-  ///
-  ///     _nested_get_values(Tensor(a) self) -> Tensor(a)
   public static func nestedGetValues(_ input: Tensor) throws -> Tensor {
     try Call(0x003e96355f610d9f, arguments: 1, results: 1)
       .putTensor(input)
@@ -504,10 +420,6 @@ extension Private {
   }
 
   /// The operator `_nested_get_values_copy`.
-  ///
-  ///     _nested_get_values_copy(Tensor self) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public static func nestedGetValuesCopy(_ input: Tensor) throws -> Tensor {
     try Call(0x46b81b499450f895, arguments: 1, results: 1)
       .putTensor(input)
@@ -515,10 +427,6 @@ extension Private {
   }
 
   /// The operator `_nested_get_values_copy.out`.
-  ///
-  ///     _nested_get_values_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, view_copy.
   @discardableResult
   public static func nestedGetValuesCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
     try Call(0xb76400dfbc235c9d, arguments: 2, results: 0)
@@ -529,10 +437,6 @@ extension Private {
   }
 
   /// The operator `_nested_select_backward`.
-  ///
-  ///     _nested_select_backward(Tensor grad_output, Tensor self, int dim, SymInt index) -> Tensor
-  ///
-  /// Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
   public static func nestedSelectBackward(
     _ gradOutput: Tensor,
     _ input: Tensor,
@@ -548,10 +452,6 @@ extension Private {
   }
 
   /// The operator `_nested_sum_backward`.
-  ///
-  ///     _nested_sum_backward(Tensor grad, Tensor self, int[1]? dim, bool keepdim=False) -> Tensor
-  ///
-  /// Kernels: NestedTensorCPU.
   public static func nestedSumBackward(
     _ grad: Tensor,
     _ input: Tensor,
@@ -567,10 +467,6 @@ extension Private {
   }
 
   /// The operator `_nested_tensor_from_mask`.
-  ///
-  ///     _nested_tensor_from_mask(Tensor t, Tensor mask, bool mask_check=True) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, XPU.
   public static func nestedTensorFromMask(
     _ t: Tensor,
     _ mask: Tensor,
@@ -584,10 +480,6 @@ extension Private {
   }
 
   /// The operator `_nested_tensor_from_mask.out`.
-  ///
-  ///     _nested_tensor_from_mask.out(Tensor t, Tensor mask, bool mask_check=True, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func nestedTensorFromMaskOut(
     _ t: Tensor,
@@ -605,10 +497,6 @@ extension Private {
   }
 
   /// The operator `_nested_tensor_from_mask_left_aligned`.
-  ///
-  ///     _nested_tensor_from_mask_left_aligned(Tensor t, Tensor mask) -> bool
-  ///
-  /// Kernels: CPU, CUDA, XPU.
   public static func nestedTensorFromMaskLeftAligned(_ t: Tensor, _ mask: Tensor) throws -> Bool {
     try Call(0x6ec8af79a9b636ca, arguments: 2, results: 1)
       .putTensor(t)
@@ -617,10 +505,6 @@ extension Private {
   }
 
   /// The operator `_nested_tensor_from_tensor_list`.
-  ///
-  ///     _nested_tensor_from_tensor_list(Tensor[] list, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public static func nestedTensorFromTensorList(
     _ list: [Tensor],
     dtype: ScalarType? = nil,
@@ -638,10 +522,6 @@ extension Private {
   }
 
   /// The operator `_nested_tensor_from_tensor_list.out`.
-  ///
-  ///     _nested_tensor_from_tensor_list.out(Tensor[] list, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func nestedTensorFromTensorListOut(
     _ list: [Tensor],
@@ -663,10 +543,6 @@ extension Private {
   }
 
   /// The operator `_nested_tensor_size`.
-  ///
-  ///     _nested_tensor_size(Tensor self) -> Tensor
-  ///
-  /// Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
   public static func nestedTensorSize(_ input: Tensor) throws -> Tensor {
     try Call(0x1a23fdeaf769118b, arguments: 1, results: 1)
       .putTensor(input)
@@ -674,10 +550,6 @@ extension Private {
   }
 
   /// The operator `_nested_tensor_size.out`.
-  ///
-  ///     _nested_tensor_size.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func nestedTensorSizeOut(_ input: Tensor, out: Tensor) throws -> Tensor {
     try Call(0xbd3cce858f185eff, arguments: 2, results: 0)
@@ -688,10 +560,6 @@ extension Private {
   }
 
   /// The operator `_nested_tensor_softmax_with_shape`.
-  ///
-  ///     _nested_tensor_softmax_with_shape(Tensor self, Tensor query) -> Tensor
-  ///
-  /// Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorXPU. Tags: nondeterministic_seeded.
   public static func nestedTensorSoftmaxWithShape(
     _ input: Tensor,
     _ query: Tensor
@@ -703,10 +571,6 @@ extension Private {
   }
 
   /// The operator `_nested_tensor_storage_offsets`.
-  ///
-  ///     _nested_tensor_storage_offsets(Tensor self) -> Tensor
-  ///
-  /// Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorMeta, NestedTensorXPU.
   public static func nestedTensorStorageOffsets(_ input: Tensor) throws -> Tensor {
     try Call(0x4b38d9df91cf5314, arguments: 1, results: 1)
       .putTensor(input)
@@ -714,10 +578,6 @@ extension Private {
   }
 
   /// The operator `_nested_tensor_storage_offsets.out`.
-  ///
-  ///     _nested_tensor_storage_offsets.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func nestedTensorStorageOffsetsOut(_ input: Tensor, out: Tensor) throws -> Tensor {
     try Call(0x750362fb329e53a2, arguments: 2, results: 0)
@@ -728,10 +588,6 @@ extension Private {
   }
 
   /// The operator `_nested_tensor_strides`.
-  ///
-  ///     _nested_tensor_strides(Tensor self) -> Tensor
-  ///
-  /// Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
   public static func nestedTensorStrides(_ input: Tensor) throws -> Tensor {
     try Call(0x79068a0ec92bce34, arguments: 1, results: 1)
       .putTensor(input)
@@ -739,10 +595,6 @@ extension Private {
   }
 
   /// The operator `_nested_tensor_strides.out`.
-  ///
-  ///     _nested_tensor_strides.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func nestedTensorStridesOut(_ input: Tensor, out: Tensor) throws -> Tensor {
     try Call(0xc9ad01e1dfb9c442, arguments: 2, results: 0)
@@ -753,10 +605,6 @@ extension Private {
   }
 
   /// The operator `_nested_view_from_buffer`.
-  ///
-  ///     _nested_view_from_buffer(Tensor(a) self, Tensor nested_size, Tensor nested_strides, Tensor offsets) -> Tensor(a)
-  ///
-  /// Kernels: CPU, CUDA, XPU.
   public static func nestedViewFromBuffer(
     _ input: Tensor,
     _ nestedSize: Tensor,
@@ -772,10 +620,6 @@ extension Private {
   }
 
   /// The operator `_nested_view_from_buffer_copy`.
-  ///
-  ///     _nested_view_from_buffer_copy(Tensor self, Tensor nested_size, Tensor nested_strides, Tensor offsets) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public static func nestedViewFromBufferCopy(
     _ input: Tensor,
     _ nestedSize: Tensor,
@@ -791,10 +635,6 @@ extension Private {
   }
 
   /// The operator `_nested_view_from_buffer_copy.out`.
-  ///
-  ///     _nested_view_from_buffer_copy.out(Tensor self, Tensor nested_size, Tensor nested_strides, Tensor offsets, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, view_copy.
   @discardableResult
   public static func nestedViewFromBufferCopyOut(
     _ input: Tensor,
@@ -814,8 +654,6 @@ extension Private {
   }
 
   /// The operator `_nested_view_from_jagged`.
-  ///
-  ///     _nested_view_from_jagged(Tensor(a) self, Tensor offsets, Tensor dummy, Tensor? lengths=None, int ragged_idx=1, Tensor? min_seqlen=None, Tensor? max_seqlen=None) -> Tensor(a)
   public static func nestedViewFromJagged(
     _ input: Tensor,
     _ offsets: Tensor,
@@ -837,10 +675,6 @@ extension Private {
   }
 
   /// The operator `_nested_view_from_jagged_copy`.
-  ///
-  ///     _nested_view_from_jagged_copy(Tensor self, Tensor offsets, Tensor dummy, Tensor? lengths=None, int ragged_idx=1, Tensor? min_seqlen=None, Tensor? max_seqlen=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public static func nestedViewFromJaggedCopy(
     _ input: Tensor,
     _ offsets: Tensor,
@@ -862,10 +696,6 @@ extension Private {
   }
 
   /// The operator `_nested_view_from_jagged_copy.out`.
-  ///
-  ///     _nested_view_from_jagged_copy.out(Tensor self, Tensor offsets, Tensor dummy, Tensor? lengths=None, int ragged_idx=1, Tensor? min_seqlen=None, Tensor? max_seqlen=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, view_copy.
   @discardableResult
   public static func nestedViewFromJaggedCopyOut(
     _ input: Tensor,
@@ -891,10 +721,6 @@ extension Private {
   }
 
   /// The operator `_new_zeros_with_same_feature_meta`.
-  ///
-  ///     _new_zeros_with_same_feature_meta(Tensor self, Tensor other, *, int self_num_batch_dims=0) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public static func newZerosWithSameFeatureMeta(
     _ input: Tensor,
     _ other: Tensor,
@@ -908,10 +734,6 @@ extension Private {
   }
 
   /// The operator `_new_zeros_with_same_feature_meta.out`.
-  ///
-  ///     _new_zeros_with_same_feature_meta.out(Tensor self, Tensor other, *, int self_num_batch_dims=0, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func newZerosWithSameFeatureMetaOut(
     _ input: Tensor,
@@ -929,18 +751,12 @@ extension Private {
   }
 
   /// The operator `_nnpack_available`.
-  ///
-  ///     _nnpack_available() -> bool
   public static func nnpackAvailable() throws -> Bool {
     try Call(0x9f882cb984bd1ef1, arguments: 0, results: 1)
       .run().takeBool()
   }
 
   /// The operator `_nnpack_spatial_convolution`.
-  ///
-  ///     _nnpack_spatial_convolution(Tensor input, Tensor weight, Tensor? bias, SymInt[2] padding, SymInt[2] stride=1) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public static func nnpackSpatialConvolution(
     _ input: Tensor,
     _ weight: Tensor,
@@ -958,10 +774,6 @@ extension Private {
   }
 
   /// The operator `_nnpack_spatial_convolution.out`.
-  ///
-  ///     _nnpack_spatial_convolution.out(Tensor input, Tensor weight, Tensor? bias, SymInt[2] padding, SymInt[2] stride=1, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func nnpackSpatialConvolutionOut(
     _ input: Tensor,
@@ -983,10 +795,6 @@ extension Private {
   }
 
   /// The operator `_nnz`.
-  ///
-  ///     _nnz(Tensor self) -> int
-  ///
-  /// Kernels: SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU.
   public static func nnz(_ input: Tensor) throws -> Int {
     try Call(0xef914d280752bcf0, arguments: 1, results: 1)
       .putTensor(input)
@@ -994,10 +802,6 @@ extension Private {
   }
 
   /// The operator `_pack_padded_sequence`.
-  ///
-  ///     _pack_padded_sequence(Tensor input, Tensor lengths, bool batch_first) -> (Tensor, Tensor)
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public static func packPaddedSequence(
     _ input: Tensor,
     _ lengths: Tensor,
@@ -1012,10 +816,6 @@ extension Private {
   }
 
   /// The operator `_pack_padded_sequence.out`.
-  ///
-  ///     _pack_padded_sequence.out(Tensor input, Tensor lengths, bool batch_first, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func packPaddedSequenceOut(
     _ input: Tensor,
@@ -1035,10 +835,6 @@ extension Private {
   }
 
   /// The operator `_pack_padded_sequence_backward`.
-  ///
-  ///     _pack_padded_sequence_backward(Tensor grad, SymInt[] input_size, Tensor batch_sizes, bool batch_first) -> Tensor
-  ///
-  /// Kernels: CompositeImplicitAutograd.
   public static func packPaddedSequenceBackward(
     _ grad: Tensor,
     inputSize: [Int],
@@ -1054,10 +850,6 @@ extension Private {
   }
 
   /// The operator `_pad_circular`.
-  ///
-  ///     _pad_circular(Tensor self, SymInt[] pad) -> Tensor
-  ///
-  /// Module: nn. Kernels: CompositeImplicitAutograd.
   public static func padCircular(_ input: Tensor, pad: [Int]) throws -> Tensor {
     try Call(0x41afaaaf54ed0cd4, arguments: 2, results: 1)
       .putTensor(input)
@@ -1066,10 +858,6 @@ extension Private {
   }
 
   /// The operator `_pad_enum`.
-  ///
-  ///     _pad_enum(Tensor self, SymInt[] pad, int mode, float? value=None) -> Tensor
-  ///
-  /// Module: nn. Kernels: CompositeImplicitAutograd.
   public static func padEnum(
     _ input: Tensor,
     pad: [Int],
@@ -1085,8 +873,6 @@ extension Private {
   }
 
   /// The operator `_pad_packed_sequence`.
-  ///
-  ///     _pad_packed_sequence(Tensor data, Tensor batch_sizes, bool batch_first, Scalar padding_value, int total_length) -> (Tensor, Tensor)
   public static func padPackedSequence(
     _ data: Tensor,
     _ batchSizes: Tensor,
@@ -1105,10 +891,6 @@ extension Private {
   }
 
   /// The operator `_padded_dense_to_jagged_forward`.
-  ///
-  ///     _padded_dense_to_jagged_forward(Tensor dense, Tensor[] offsets, SymInt? total_L=None) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, XPU.
   public static func paddedDenseToJaggedForward(
     _ dense: Tensor,
     _ offsets: [Tensor],
@@ -1122,10 +904,6 @@ extension Private {
   }
 
   /// The operator `_pdist_backward`.
-  ///
-  ///     _pdist_backward(Tensor grad_output, Tensor self, float p, Tensor pdist) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, XPU.
   public static func pdistBackward(
     _ gradOutput: Tensor,
     _ input: Tensor,
@@ -1141,10 +919,6 @@ extension Private {
   }
 
   /// The operator `_pdist_backward.out`.
-  ///
-  ///     _pdist_backward.out(Tensor grad_output, Tensor self, float p, Tensor pdist, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func pdistBackwardOut(
     _ gradOutput: Tensor,
@@ -1164,10 +938,6 @@ extension Private {
   }
 
   /// The operator `_pdist_forward`.
-  ///
-  ///     _pdist_forward(Tensor self, float p=2) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, XPU. Tags: core.
   public static func pdistForward(_ input: Tensor, p: Double = 2.0) throws -> Tensor {
     try Call(0x0e087440f768dbae, arguments: 2, results: 1)
       .putTensor(input)
@@ -1176,10 +946,6 @@ extension Private {
   }
 
   /// The operator `_pdist_forward.out`.
-  ///
-  ///     _pdist_forward.out(Tensor self, float p=2, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func pdistForwardOut(
     _ input: Tensor,
@@ -1195,10 +961,6 @@ extension Private {
   }
 
   /// The operator `_philox_key_fold_in`.
-  ///
-  ///     _philox_key_fold_in(Tensor key, int data) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA.
   public static func philoxKeyFoldIn(_ key: Tensor, data: Int) throws -> Tensor {
     try Call(0x11476209a9d0c9fa, arguments: 2, results: 1)
       .putTensor(key)
@@ -1207,10 +969,6 @@ extension Private {
   }
 
   /// The operator `_philox_key_fold_in.Tensor`.
-  ///
-  ///     _philox_key_fold_in.Tensor(Tensor key, Tensor data) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA.
   public static func philoxKeyFoldInTensor(_ key: Tensor, _ data: Tensor) throws -> Tensor {
     try Call(0x374fd484dabe9b63, arguments: 2, results: 1)
       .putTensor(key)
@@ -1219,10 +977,6 @@ extension Private {
   }
 
   /// The operator `_philox_key_split`.
-  ///
-  ///     _philox_key_split(Tensor key, int num_splits) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA.
   public static func philoxKeySplit(_ key: Tensor, numSplits: Int) throws -> Tensor {
     try Call(0x9a40948c78a86565, arguments: 2, results: 1)
       .putTensor(key)
@@ -1231,10 +985,6 @@ extension Private {
   }
 
   /// The operator `_philox_normal`.
-  ///
-  ///     _philox_normal(Tensor self, Tensor key, float mean=0, float std=1) -> Tensor
-  ///
-  /// Tags: generated.
   public static func philoxNormal(
     _ input: Tensor,
     _ key: Tensor,
@@ -1250,10 +1000,6 @@ extension Private {
   }
 
   /// The operator `_philox_normal.out`.
-  ///
-  ///     _philox_normal.out(Tensor self, Tensor key, float mean=0, float std=1, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func philoxNormalOut(
     _ input: Tensor,
@@ -1273,10 +1019,6 @@ extension Private {
   }
 
   /// The operator `_philox_normal_`.
-  ///
-  ///     _philox_normal_(Tensor(a!) self, Tensor key, float mean=0, float std=1) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA.
   @discardableResult
   public static func philoxNormalInPlace(
     _ input: Tensor,
@@ -1294,10 +1036,6 @@ extension Private {
   }
 
   /// The operator `_philox_uniform`.
-  ///
-  ///     _philox_uniform(Tensor self, Tensor key, float low=0, float high=1) -> Tensor
-  ///
-  /// Tags: generated.
   public static func philoxUniform(
     _ input: Tensor,
     _ key: Tensor,
@@ -1313,10 +1051,6 @@ extension Private {
   }
 
   /// The operator `_philox_uniform.out`.
-  ///
-  ///     _philox_uniform.out(Tensor self, Tensor key, float low=0, float high=1, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func philoxUniformOut(
     _ input: Tensor,
@@ -1336,10 +1070,6 @@ extension Private {
   }
 
   /// The operator `_philox_uniform_`.
-  ///
-  ///     _philox_uniform_(Tensor(a!) self, Tensor key, float low=0, float high=1) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA.
   @discardableResult
   public static func philoxUniformInPlace(
     _ input: Tensor,
@@ -1357,10 +1087,6 @@ extension Private {
   }
 
   /// The operator `_pin_memory`.
-  ///
-  ///     _pin_memory(Tensor self, Device? device=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, SparseCPU, SparseCsrCPU.
   public static func pinMemory(_ input: Tensor, device: Device? = nil) throws -> Tensor {
     try Call(0xf3d3b7521e2b49bc, arguments: 2, results: 1)
       .putTensor(input)
@@ -1369,10 +1095,6 @@ extension Private {
   }
 
   /// The operator `_pin_memory.out`.
-  ///
-  ///     _pin_memory.out(Tensor self, Device? device=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func pinMemoryOut(
     _ input: Tensor,
@@ -1388,10 +1110,6 @@ extension Private {
   }
 
   /// The operator `_prelu_kernel`.
-  ///
-  ///     _prelu_kernel(Tensor self, Tensor weight) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MkldnnCPU, QuantizedCPU, XPU.
   public static func preluKernel(_ input: Tensor, _ weight: Tensor) throws -> Tensor {
     try Call(0x84f64c245dc98ff1, arguments: 2, results: 1)
       .putTensor(input)
@@ -1400,10 +1118,6 @@ extension Private {
   }
 
   /// The operator `_prelu_kernel_backward`.
-  ///
-  ///     _prelu_kernel_backward(Tensor grad_output, Tensor self, Tensor weight) -> (Tensor, Tensor)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
   public static func preluKernelBackward(
     _ gradOutput: Tensor,
     _ input: Tensor,
@@ -1418,10 +1132,6 @@ extension Private {
   }
 
   /// The operator `_print`.
-  ///
-  ///     _print(str s) -> ()
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public static func print(_ s: String) throws {
     try Call(0x42cab0149aa2d797, arguments: 1, results: 0)
       .putString(s)
@@ -1429,8 +1139,6 @@ extension Private {
   }
 
   /// The operator `_propagate_xla_data`.
-  ///
-  ///     _propagate_xla_data(Tensor input, Tensor output) -> ()
   public static func propagateXlaData(_ input: Tensor, _ output: Tensor) throws {
     try Call(0x469d001e2dcbcda5, arguments: 2, results: 0)
       .putTensor(input)

@@ -4,8 +4,6 @@ import Torch
 
 extension Private {
   /// The operator `_remove_batch_dim`.
-  ///
-  ///     _remove_batch_dim(Tensor self, int level, SymInt batch_size, int out_dim) -> Tensor
   public static func removeBatchDim(
     _ input: Tensor,
     level: Int,
@@ -21,10 +19,6 @@ extension Private {
   }
 
   /// The operator `_reshape_alias`.
-  ///
-  ///     _reshape_alias(Tensor(a) self, SymInt[] size, SymInt[] stride) -> Tensor(a)
-  ///
-  /// Kernels: CPU, CUDA, MPS, MTIA, Meta, QuantizedCPU, QuantizedCUDA, XPU, ZeroTensor.
   public static func reshapeAlias(_ input: Tensor, _ size: [Int], stride: [Int]) throws -> Tensor {
     try Call(0x3c7573a2711c4be9, arguments: 3, results: 1)
       .putTensor(input)
@@ -34,10 +28,6 @@ extension Private {
   }
 
   /// The operator `_reshape_alias_copy`.
-  ///
-  ///     _reshape_alias_copy(Tensor self, SymInt[] size, SymInt[] stride) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public static func reshapeAliasCopy(
     _ input: Tensor,
     _ size: [Int],
@@ -51,10 +41,6 @@ extension Private {
   }
 
   /// The operator `_reshape_alias_copy.out`.
-  ///
-  ///     _reshape_alias_copy.out(Tensor self, SymInt[] size, SymInt[] stride, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, view_copy.
   @discardableResult
   public static func reshapeAliasCopyOut(
     _ input: Tensor,
@@ -72,10 +58,6 @@ extension Private {
   }
 
   /// The operator `_reshape_copy`.
-  ///
-  ///     _reshape_copy(Tensor self, SymInt[] size) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public static func reshapeCopy(_ input: Tensor, _ size: [Int]) throws -> Tensor {
     try Call(0x3154147df07cbe3d, arguments: 2, results: 1)
       .putTensor(input)
@@ -84,8 +66,6 @@ extension Private {
   }
 
   /// The operator `_reshape_from_tensor`.
-  ///
-  ///     _reshape_from_tensor(Tensor self, Tensor shape) -> Tensor
   public static func reshapeFromTensor(_ input: Tensor, _ shape: Tensor) throws -> Tensor {
     try Call(0xd2acf15948ee5541, arguments: 2, results: 1)
       .putTensor(input)
@@ -94,10 +74,6 @@ extension Private {
   }
 
   /// The operator `_resize_output`.
-  ///
-  ///     _resize_output(Tensor self, SymInt[] size, Device device) -> Tensor
-  ///
-  /// Tags: generated.
   public static func resizeOutput(_ input: Tensor, _ size: [Int], device: Device) throws -> Tensor {
     try Call(0x55849aebff42069d, arguments: 3, results: 1)
       .putTensor(input)
@@ -107,10 +83,6 @@ extension Private {
   }
 
   /// The operator `_resize_output.out`.
-  ///
-  ///     _resize_output.out(Tensor self, SymInt[] size, Device device, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func resizeOutputOut(
     _ input: Tensor,
@@ -128,10 +100,6 @@ extension Private {
   }
 
   /// The operator `_resize_output_`.
-  ///
-  ///     _resize_output_(Tensor(a!) self, SymInt[] size, Device device) -> Tensor(a!)
-  ///
-  /// Kernels: Meta.
   @discardableResult
   public static func resizeOutputInPlace(
     _ input: Tensor,
@@ -147,8 +115,6 @@ extension Private {
   }
 
   /// The operator `_rowwise_prune`.
-  ///
-  ///     _rowwise_prune(Tensor weight, Tensor mask, ScalarType compressed_indices_dtype) -> (Tensor, Tensor)
   public static func rowwisePrune(
     _ weight: Tensor,
     _ mask: Tensor,

@@ -4,10 +4,6 @@ import Torch
 
 extension Private {
   /// The operator `_safe_softmax`.
-  ///
-  ///     _safe_softmax(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU.
   public static func safeSoftmax(
     _ input: Tensor,
     dim: Int,
@@ -21,10 +17,6 @@ extension Private {
   }
 
   /// The operator `_sample_dirichlet`.
-  ///
-  ///     _sample_dirichlet(Tensor self, Generator? generator=None) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
   public static func sampleDirichlet(
     _ input: Tensor,
     generator: Generator? = nil
@@ -36,10 +28,6 @@ extension Private {
   }
 
   /// The operator `_sample_dirichlet.out`.
-  ///
-  ///     _sample_dirichlet.out(Tensor self, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, nondeterministic_seeded.
   @discardableResult
   public static func sampleDirichletOut(
     _ input: Tensor,
@@ -55,8 +43,6 @@ extension Private {
   }
 
   /// The operator `_saturate_weight_to_fp16`.
-  ///
-  ///     _saturate_weight_to_fp16(Tensor weight) -> Tensor
   public static func saturateWeightToFp16(_ weight: Tensor) throws -> Tensor {
     try Call(0x6458bd99cd1f70cc, arguments: 1, results: 1)
       .putTensor(weight)
@@ -64,10 +50,6 @@ extension Private {
   }
 
   /// The operator `_scaled_dot_product_attention_math`.
-  ///
-  ///     _scaled_dot_product_attention_math(Tensor query, Tensor key, Tensor value, Tensor? attn_mask=None, float dropout_p=0.0, bool is_causal=False, Tensor? dropout_mask=None, *, float? scale=None, bool enable_gqa=False) -> (Tensor, Tensor)
-  ///
-  /// Tags: nondeterministic_seeded.
   public static func scaledDotProductAttentionMath(
     _ query: Tensor,
     _ key: Tensor,
@@ -94,10 +76,6 @@ extension Private {
   }
 
   /// The operator `_scaled_dot_product_attention_math_for_mps`.
-  ///
-  ///     _scaled_dot_product_attention_math_for_mps(Tensor query, Tensor key, Tensor value, Tensor? attn_mask=None, float dropout_p=0.0, bool is_causal=False, Tensor? dropout_mask=None, *, float? scale=None, bool enable_gqa=False) -> (Tensor, Tensor)
-  ///
-  /// Kernels: MPS. Tags: nondeterministic_seeded.
   public static func scaledDotProductAttentionMathForMps(
     _ query: Tensor,
     _ key: Tensor,
@@ -124,10 +102,6 @@ extension Private {
   }
 
   /// The operator `_scaled_dot_product_cudnn_attention`.
-  ///
-  ///     _scaled_dot_product_cudnn_attention(Tensor query, Tensor key, Tensor value, Tensor? attn_bias, bool compute_log_sumexp, float dropout_p=0.0, bool is_causal=False, bool return_debug_mask=False, *, float? scale=None) -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, Tensor philox_seed, Tensor philox_offset, Tensor debug_attn_mask)
-  ///
-  /// Kernels: CUDA, NestedTensorCUDA. Tags: nondeterministic_seeded.
   public static func scaledDotProductCudnnAttention(
     _ query: Tensor,
     _ key: Tensor,
@@ -164,10 +138,6 @@ extension Private {
   }
 
   /// The operator `_scaled_dot_product_cudnn_attention_backward`.
-  ///
-  ///     _scaled_dot_product_cudnn_attention_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor out, Tensor logsumexp, Tensor philox_seed, Tensor philox_offset, Tensor attn_bias, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, float dropout_p, bool is_causal, *, float? scale=None) -> (Tensor, Tensor, Tensor)
-  ///
-  /// Kernels: CUDA, NestedTensorCUDA. Tags: nondeterministic_seeded.
   public static func scaledDotProductCudnnAttentionBackward(
     _ gradOut: Tensor,
     _ query: Tensor,
@@ -208,10 +178,6 @@ extension Private {
   }
 
   /// The operator `_scaled_dot_product_efficient_attention`.
-  ///
-  ///     _scaled_dot_product_efficient_attention(Tensor query, Tensor key, Tensor value, Tensor? attn_bias, bool compute_log_sumexp, float dropout_p=0.0, bool is_causal=False, *, float? scale=None) -> (Tensor output, Tensor log_sumexp, Tensor philox_seed, Tensor philox_offset)
-  ///
-  /// Kernels: CUDA, NestedTensorCUDA, XPU. Tags: nondeterministic_seeded.
   public static func scaledDotProductEfficientAttention(
     _ query: Tensor,
     _ key: Tensor,
@@ -236,10 +202,6 @@ extension Private {
   }
 
   /// The operator `_scaled_dot_product_efficient_attention_backward`.
-  ///
-  ///     _scaled_dot_product_efficient_attention_backward(Tensor grad_out_, Tensor query, Tensor key, Tensor value, Tensor attn_bias, Tensor out, Tensor logsumexp, Tensor philox_seed, Tensor philox_offset, float dropout_p, bool[4] grad_input_mask, bool is_causal=False, *, float? scale=None) -> (Tensor, Tensor, Tensor, Tensor)
-  ///
-  /// Kernels: CUDA, XPU. Tags: nondeterministic_seeded.
   public static func scaledDotProductEfficientAttentionBackward(
     _ gradOut: Tensor,
     _ query: Tensor,
@@ -274,10 +236,6 @@ extension Private {
   }
 
   /// The operator `_scaled_dot_product_flash_attention`.
-  ///
-  ///     _scaled_dot_product_flash_attention(Tensor query, Tensor key, Tensor value, float dropout_p=0.0, bool is_causal=False, bool return_debug_mask=False, *, float? scale=None) -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, Tensor rng_state, Tensor unused, Tensor debug_attn_mask)
-  ///
-  /// Kernels: CUDA, NestedTensorCUDA, XPU. Tags: nondeterministic_seeded.
   public static func scaledDotProductFlashAttention(
     _ query: Tensor,
     _ key: Tensor,
@@ -310,10 +268,6 @@ extension Private {
   }
 
   /// The operator `_scaled_dot_product_flash_attention.quantized`.
-  ///
-  ///     _scaled_dot_product_flash_attention.quantized(Tensor query, Tensor key, Tensor value, Tensor? q_descale, Tensor? k_descale, Tensor? v_descale, float dropout_p=0.0, bool is_causal=False, bool return_debug_mask=False, *, float? scale=None) -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, Tensor rng_state, Tensor unused, Tensor debug_attn_mask)
-  ///
-  /// Kernels: CUDA. Tags: nondeterministic_seeded.
   public static func scaledDotProductFlashAttentionQuantized(
     _ query: Tensor,
     _ key: Tensor,
@@ -352,10 +306,6 @@ extension Private {
   }
 
   /// The operator `_scaled_dot_product_flash_attention_backward`.
-  ///
-  ///     _scaled_dot_product_flash_attention_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor out, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, float dropout_p, bool is_causal, Tensor philox_seed, Tensor philox_offset, *, float? scale=None) -> (Tensor grad_query, Tensor grad_key, Tensor grad_value)
-  ///
-  /// Kernels: CUDA, NestedTensorCUDA, XPU.
   public static func scaledDotProductFlashAttentionBackward(
     _ gradOut: Tensor,
     _ query: Tensor,
@@ -394,10 +344,6 @@ extension Private {
   }
 
   /// The operator `_scaled_dot_product_flash_attention_for_cpu`.
-  ///
-  ///     _scaled_dot_product_flash_attention_for_cpu(Tensor query, Tensor key, Tensor value, float dropout_p=0.0, bool is_causal=False, *, Tensor? attn_mask=None, float? scale=None) -> (Tensor output, Tensor logsumexp)
-  ///
-  /// Kernels: CPU. Tags: nondeterministic_seeded.
   public static func scaledDotProductFlashAttentionForCpu(
     _ query: Tensor,
     _ key: Tensor,
@@ -420,10 +366,6 @@ extension Private {
   }
 
   /// The operator `_scaled_dot_product_flash_attention_for_cpu_backward`.
-  ///
-  ///     _scaled_dot_product_flash_attention_for_cpu_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor out, Tensor logsumexp, float dropout_p, bool is_causal, *, Tensor? attn_mask=None, float? scale=None) -> (Tensor grad_query, Tensor grad_key, Tensor grad_value)
-  ///
-  /// Kernels: CPU.
   public static func scaledDotProductFlashAttentionForCpuBackward(
     _ gradOut: Tensor,
     _ query: Tensor,
@@ -452,10 +394,6 @@ extension Private {
   }
 
   /// The operator `_scaled_dot_product_fused_attention_overrideable`.
-  ///
-  ///     _scaled_dot_product_fused_attention_overrideable(Tensor query, Tensor key, Tensor value, Tensor? attn_bias=None, float dropout_p=0.0, bool is_causal=False, bool return_debug_mask=False, *, float? scale=None) -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, Tensor philox_seed, Tensor philox_offset, Tensor debug_attn_mask)
-  ///
-  /// Kernels: CompositeExplicitAutograd, XPU. Tags: nondeterministic_seeded.
   public static func scaledDotProductFusedAttentionOverrideable(
     _ query: Tensor,
     _ key: Tensor,
@@ -490,10 +428,6 @@ extension Private {
   }
 
   /// The operator `_scaled_dot_product_fused_attention_overrideable_backward`.
-  ///
-  ///     _scaled_dot_product_fused_attention_overrideable_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor attn_bias, bool[4] grad_input_mask, Tensor out, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, float dropout_p, bool is_causal, Tensor philox_seed, Tensor philox_offset, *, float? scale=None) -> (Tensor grad_query, Tensor grad_key, Tensor grad_value, Tensor grad_attn_bias)
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public static func scaledDotProductFusedAttentionOverrideableBackward(
     _ gradOut: Tensor,
     _ query: Tensor,
@@ -536,10 +470,6 @@ extension Private {
   }
 
   /// The operator `_scaled_grouped_mm`.
-  ///
-  ///     _scaled_grouped_mm(Tensor self, Tensor mat2, Tensor scale_a, Tensor scale_b, Tensor? offs=None, Tensor? bias=None, Tensor? scale_result=None, ScalarType? out_dtype=None, bool use_fast_accum=False) -> Tensor
-  ///
-  /// Kernels: CUDA. Tags: needs_exact_strides.
   public static func scaledGroupedMm(
     _ input: Tensor,
     _ mat2: Tensor,
@@ -565,10 +495,6 @@ extension Private {
   }
 
   /// The operator `_scaled_grouped_mm_v2`.
-  ///
-  ///     _scaled_grouped_mm_v2(Tensor self, Tensor mat2, Tensor[] scale_a, int[] recipe_a, int[] swizzle_a, Tensor[] scale_b, int[] recipe_b, int[] swizzle_b, Tensor? offs=None, Tensor? bias=None, ScalarType? out_dtype=None, int[] contraction_dim=[], bool use_fast_accum=False) -> Tensor
-  ///
-  /// Kernels: CUDA. Tags: needs_exact_strides.
   public static func scaledGroupedMmV2(
     _ input: Tensor,
     _ mat2: Tensor,
@@ -602,10 +528,6 @@ extension Private {
   }
 
   /// The operator `_scaled_grouped_mm_v2.out`.
-  ///
-  ///     _scaled_grouped_mm_v2.out(Tensor self, Tensor mat2, Tensor[] scale_a, int[] recipe_a, int[] swizzle_a, Tensor[] scale_b, int[] recipe_b, int[] swizzle_b, Tensor? offs=None, Tensor? bias=None, ScalarType? out_dtype=None, int[] contraction_dim=[], bool use_fast_accum=False, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CUDA. Tags: needs_exact_strides.
   @discardableResult
   public static func scaledGroupedMmV2Out(
     _ input: Tensor,
@@ -643,10 +565,6 @@ extension Private {
   }
 
   /// The operator `_scaled_mm`.
-  ///
-  ///     _scaled_mm(Tensor self, Tensor mat2, Tensor scale_a, Tensor scale_b, Tensor? bias=None, Tensor? scale_result=None, ScalarType? out_dtype=None, bool use_fast_accum=False) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, XPU. Tags: needs_exact_strides.
   public static func scaledMm(
     _ input: Tensor,
     _ mat2: Tensor,
@@ -670,10 +588,6 @@ extension Private {
   }
 
   /// The operator `_scaled_mm.out`.
-  ///
-  ///     _scaled_mm.out(Tensor self, Tensor mat2, Tensor scale_a, Tensor scale_b, Tensor? bias=None, Tensor? scale_result=None, ScalarType? out_dtype=None, bool use_fast_accum=False, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, XPU. Tags: needs_exact_strides.
   @discardableResult
   public static func scaledMmOut(
     _ input: Tensor,
@@ -701,10 +615,6 @@ extension Private {
   }
 
   /// The operator `_scaled_mm_v2`.
-  ///
-  ///     _scaled_mm_v2(Tensor self, Tensor mat2, Tensor[] scale_a, int[] recipe_a, int[] swizzle_a, Tensor[] scale_b, int[] recipe_b, int[] swizzle_b, Tensor? bias, ScalarType? out_dtype, int[] contraction_dim=[], bool use_fast_accum=False) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, XPU. Tags: needs_exact_strides.
   public static func scaledMmV2(
     _ input: Tensor,
     _ mat2: Tensor,
@@ -736,10 +646,6 @@ extension Private {
   }
 
   /// The operator `_scaled_mm_v2.out`.
-  ///
-  ///     _scaled_mm_v2.out(Tensor self, Tensor mat2, Tensor[] scale_a, int[] recipe_a, int[] swizzle_a, Tensor[] scale_b, int[] recipe_b, int[] swizzle_b, Tensor? bias, ScalarType? out_dtype, int[] contraction_dim=[], bool use_fast_accum=False, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, XPU. Tags: needs_exact_strides.
   @discardableResult
   public static func scaledMmV2Out(
     _ input: Tensor,
@@ -775,10 +681,6 @@ extension Private {
   }
 
   /// The operator `_segment_reduce_backward`.
-  ///
-  ///     _segment_reduce_backward(Tensor grad, Tensor output, Tensor data, str reduce, *, Tensor? lengths=None, Tensor? offsets=None, int axis=0, Scalar? initial=None) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, XPU.
   public static func segmentReduceBackward(
     _ grad: Tensor,
     _ output: Tensor,
@@ -802,10 +704,6 @@ extension Private {
   }
 
   /// The operator `_segment_reduce_backward.out`.
-  ///
-  ///     _segment_reduce_backward.out(Tensor grad, Tensor output, Tensor data, str reduce, *, Tensor? lengths=None, Tensor? offsets=None, int axis=0, Scalar? initial=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func segmentReduceBackwardOut(
     _ grad: Tensor,
@@ -833,8 +731,6 @@ extension Private {
   }
 
   /// The operator `_shape_as_tensor`.
-  ///
-  ///     _shape_as_tensor(Tensor self) -> Tensor
   public static func shapeAsTensor(_ input: Tensor) throws -> Tensor {
     try Call(0x02cbcb9322b2662e, arguments: 1, results: 1)
       .putTensor(input)
@@ -842,10 +738,6 @@ extension Private {
   }
 
   /// The operator `_slow_conv2d_backward.grad_input`.
-  ///
-  ///     _slow_conv2d_backward.grad_input(Tensor grad_output, Tensor self, Tensor weight, SymInt[2] kernel_size, SymInt[2] stride, SymInt[2] padding, *, Tensor(a!) grad_input, Tensor(b!) grad_weight, Tensor(c!) grad_bias) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-  ///
-  /// Module: nn. Kernels: CPU, CUDA.
   @discardableResult
   public static func slowConv2dBackwardOut(
     _ gradOutput: Tensor,
@@ -873,10 +765,6 @@ extension Private {
   }
 
   /// The operator `_slow_conv2d_backward.output_mask`.
-  ///
-  ///     _slow_conv2d_backward.output_mask(Tensor grad_output, Tensor self, Tensor weight, SymInt[2] kernel_size, SymInt[2] stride, SymInt[2] padding, bool[3] output_mask) -> (Tensor grad_input, Tensor grad_weight, Tensor grad_bias)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA.
   public static func slowConv2dBackwardOutputMask(
     _ gradOutput: Tensor,
     _ input: Tensor,
@@ -899,10 +787,6 @@ extension Private {
   }
 
   /// The operator `_slow_conv2d_backward.output_mask_out`.
-  ///
-  ///     _slow_conv2d_backward.output_mask_out(Tensor grad_output, Tensor self, Tensor weight, SymInt[2] kernel_size, SymInt[2] stride, SymInt[2] padding, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func slowConv2dBackwardOutputMaskOut(
     _ gradOutput: Tensor,
@@ -932,10 +816,6 @@ extension Private {
   }
 
   /// The operator `_slow_conv2d_forward`.
-  ///
-  ///     _slow_conv2d_forward(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias, SymInt[2] stride, SymInt[2] padding) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA.
   public static func slowConv2dForward(
     _ input: Tensor,
     _ weight: Tensor,
@@ -955,10 +835,6 @@ extension Private {
   }
 
   /// The operator `_slow_conv2d_forward.output`.
-  ///
-  ///     _slow_conv2d_forward.output(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias, SymInt[2] stride, SymInt[2] padding, *, Tensor(a!) output) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA.
   @discardableResult
   public static func slowConv2dForwardOut(
     _ input: Tensor,
@@ -982,8 +858,6 @@ extension Private {
   }
 
   /// The operator `_sobol_engine_draw`.
-  ///
-  ///     _sobol_engine_draw(Tensor quasi, int n, Tensor sobolstate, int dimension, int num_generated, ScalarType? dtype) -> (Tensor, Tensor)
   public static func sobolEngineDraw(
     _ quasi: Tensor,
     n: Int,
@@ -1004,8 +878,6 @@ extension Private {
   }
 
   /// The operator `_sobol_engine_ff_`.
-  ///
-  ///     _sobol_engine_ff_(Tensor(a!) self, int n, Tensor sobolstate, int dimension, int num_generated) -> Tensor(a!)
   @discardableResult
   public static func sobolEngineFfInPlace(
     _ input: Tensor,
@@ -1025,8 +897,6 @@ extension Private {
   }
 
   /// The operator `_sobol_engine_initialize_state_`.
-  ///
-  ///     _sobol_engine_initialize_state_(Tensor(a!) self, int dimension) -> Tensor(a!)
   @discardableResult
   public static func sobolEngineInitializeStateInPlace(
     _ input: Tensor,
@@ -1040,8 +910,6 @@ extension Private {
   }
 
   /// The operator `_sobol_engine_scramble_`.
-  ///
-  ///     _sobol_engine_scramble_(Tensor(a!) self, Tensor ltm, int dimension) -> Tensor(a!)
   @discardableResult
   public static func sobolEngineScrambleInPlace(
     _ input: Tensor,
@@ -1057,10 +925,6 @@ extension Private {
   }
 
   /// The operator `_softmax`.
-  ///
-  ///     _softmax(Tensor self, int dim, bool half_to_float) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: core.
   public static func softmax(_ input: Tensor, dim: Int, halfToFloat: Bool) throws -> Tensor {
     try Call(0x0079e73f71d48303, arguments: 3, results: 1)
       .putTensor(input)
@@ -1070,10 +934,6 @@ extension Private {
   }
 
   /// The operator `_softmax.out`.
-  ///
-  ///     _softmax.out(Tensor self, int dim, bool half_to_float, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public static func softmaxOut(
     _ input: Tensor,
@@ -1091,10 +951,6 @@ extension Private {
   }
 
   /// The operator `_softmax_backward_data`.
-  ///
-  ///     _softmax_backward_data(Tensor grad_output, Tensor output, int dim, ScalarType input_dtype) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU.
   public static func softmaxBackwardData(
     _ gradOutput: Tensor,
     _ output: Tensor,
@@ -1110,10 +966,6 @@ extension Private {
   }
 
   /// The operator `_softmax_backward_data.out`.
-  ///
-  ///     _softmax_backward_data.out(Tensor grad_output, Tensor output, int dim, ScalarType input_dtype, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public static func softmaxBackwardDataOut(
     _ gradOutput: Tensor,
@@ -1133,10 +985,6 @@ extension Private {
   }
 
   /// The operator `_sparse_addmm`.
-  ///
-  ///     _sparse_addmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
-  ///
-  /// Module: sparse. Kernels: CompositeExplicitAutograd.
   public static func sparseAddmm(
     _ input: Tensor,
     _ mat1: Tensor,
@@ -1154,10 +1002,6 @@ extension Private {
   }
 
   /// The operator `_sparse_addmm.out`.
-  ///
-  ///     _sparse_addmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func sparseAddmmOut(
     _ input: Tensor,
@@ -1179,10 +1023,6 @@ extension Private {
   }
 
   /// The operator `_sparse_broadcast_to`.
-  ///
-  ///     _sparse_broadcast_to(Tensor(a) self, int[] size) -> Tensor(a)
-  ///
-  /// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
   public static func sparseBroadcastTo(_ input: Tensor, _ size: [Int]) throws -> Tensor {
     try Call(0x4c217afc2f29da4b, arguments: 2, results: 1)
       .putTensor(input)
@@ -1191,10 +1031,6 @@ extension Private {
   }
 
   /// The operator `_sparse_broadcast_to_copy`.
-  ///
-  ///     _sparse_broadcast_to_copy(Tensor self, int[] size) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public static func sparseBroadcastToCopy(_ input: Tensor, _ size: [Int]) throws -> Tensor {
     try Call(0x360c4727fb954007, arguments: 2, results: 1)
       .putTensor(input)
@@ -1203,10 +1039,6 @@ extension Private {
   }
 
   /// The operator `_sparse_broadcast_to_copy.out`.
-  ///
-  ///     _sparse_broadcast_to_copy.out(Tensor self, int[] size, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, view_copy.
   @discardableResult
   public static func sparseBroadcastToCopyOut(
     _ input: Tensor,
@@ -1222,8 +1054,6 @@ extension Private {
   }
 
   /// The operator `_sparse_bsc_tensor_unsafe`.
-  ///
-  ///     _sparse_bsc_tensor_unsafe(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
   public static func sparseBscTensorUnsafe(
     _ ccolIndices: Tensor,
     _ rowIndices: Tensor,
@@ -1247,8 +1077,6 @@ extension Private {
   }
 
   /// The operator `_sparse_bsr_tensor_unsafe`.
-  ///
-  ///     _sparse_bsr_tensor_unsafe(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
   public static func sparseBsrTensorUnsafe(
     _ crowIndices: Tensor,
     _ colIndices: Tensor,
@@ -1272,10 +1100,6 @@ extension Private {
   }
 
   /// The operator `_sparse_compressed_tensor_unsafe`.
-  ///
-  ///     _sparse_compressed_tensor_unsafe(Tensor compressed_indices, Tensor plain_indices, Tensor values, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-  ///
-  /// Kernels: CompositeImplicitAutograd.
   public static func sparseCompressedTensorUnsafe(
     _ compressedIndices: Tensor,
     _ plainIndices: Tensor,
@@ -1299,10 +1123,6 @@ extension Private {
   }
 
   /// The operator `_sparse_compressed_tensor_with_dims`.
-  ///
-  ///     _sparse_compressed_tensor_with_dims(int nnz, int dense_dim, int[] size, int[] blocksize, ScalarType index_dtype, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public static func sparseCompressedTensorWithDims(
     nnz: Int,
     denseDim: Int,
@@ -1328,10 +1148,6 @@ extension Private {
   }
 
   /// The operator `_sparse_coo_tensor_unsafe`.
-  ///
-  ///     _sparse_coo_tensor_unsafe(Tensor indices, Tensor values, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool? is_coalesced=None) -> Tensor
-  ///
-  /// Kernels: CompositeImplicitAutograd.
   public static func sparseCooTensorUnsafe(
     _ indices: Tensor,
     _ values: Tensor,
@@ -1355,10 +1171,6 @@ extension Private {
   }
 
   /// The operator `_sparse_coo_tensor_with_dims`.
-  ///
-  ///     _sparse_coo_tensor_with_dims(int sparse_dim, int dense_dim, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
-  ///
-  /// Kernels: Meta, SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
   public static func sparseCooTensorWithDims(
     sparseDim: Int,
     denseDim: Int,
@@ -1380,10 +1192,6 @@ extension Private {
   }
 
   /// The operator `_sparse_coo_tensor_with_dims.out`.
-  ///
-  ///     _sparse_coo_tensor_with_dims.out(int sparse_dim, int dense_dim, int[] size, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func sparseCooTensorWithDimsOut(
     sparseDim: Int,
@@ -1401,10 +1209,6 @@ extension Private {
   }
 
   /// The operator `_sparse_coo_tensor_with_dims_and_tensors`.
-  ///
-  ///     _sparse_coo_tensor_with_dims_and_tensors(int sparse_dim, int dense_dim, SymInt[] size, Tensor indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False, bool? is_coalesced=None) -> Tensor
-  ///
-  /// Kernels: Meta, SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
   public static func sparseCooTensorWithDimsAndTensors(
     sparseDim: Int,
     denseDim: Int,
@@ -1432,10 +1236,6 @@ extension Private {
   }
 
   /// The operator `_sparse_coo_tensor_with_dims_and_tensors.out`.
-  ///
-  ///     _sparse_coo_tensor_with_dims_and_tensors.out(int sparse_dim, int dense_dim, SymInt[] size, Tensor indices, Tensor values, *, bool? is_coalesced=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func sparseCooTensorWithDimsAndTensorsOut(
     sparseDim: Int,
@@ -1459,8 +1259,6 @@ extension Private {
   }
 
   /// The operator `_sparse_csc_tensor_unsafe`.
-  ///
-  ///     _sparse_csc_tensor_unsafe(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
   public static func sparseCscTensorUnsafe(
     _ ccolIndices: Tensor,
     _ rowIndices: Tensor,
@@ -1484,10 +1282,6 @@ extension Private {
   }
 
   /// The operator `_sparse_csr_prod.dim_dtype`.
-  ///
-  ///     _sparse_csr_prod.dim_dtype(Tensor self, int[1] dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-  ///
-  /// Kernels: SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU.
   public static func sparseCsrProdDimDtype(
     _ input: Tensor,
     dim: [Int],
@@ -1503,10 +1297,6 @@ extension Private {
   }
 
   /// The operator `_sparse_csr_prod.dim_dtype_out`.
-  ///
-  ///     _sparse_csr_prod.dim_dtype_out(Tensor self, int[1] dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func sparseCsrProdDimDtypeOut(
     _ input: Tensor,
@@ -1526,10 +1316,6 @@ extension Private {
   }
 
   /// The operator `_sparse_csr_sum.dim_dtype`.
-  ///
-  ///     _sparse_csr_sum.dim_dtype(Tensor self, int[1] dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-  ///
-  /// Kernels: SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU.
   public static func sparseCsrSumDimDtype(
     _ input: Tensor,
     dim: [Int],
@@ -1545,10 +1331,6 @@ extension Private {
   }
 
   /// The operator `_sparse_csr_sum.dim_dtype_out`.
-  ///
-  ///     _sparse_csr_sum.dim_dtype_out(Tensor self, int[1] dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func sparseCsrSumDimDtypeOut(
     _ input: Tensor,
@@ -1568,8 +1350,6 @@ extension Private {
   }
 
   /// The operator `_sparse_csr_tensor_unsafe`.
-  ///
-  ///     _sparse_csr_tensor_unsafe(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
   public static func sparseCsrTensorUnsafe(
     _ crowIndices: Tensor,
     _ colIndices: Tensor,
@@ -1593,10 +1373,6 @@ extension Private {
   }
 
   /// The operator `_sparse_log_softmax`.
-  ///
-  ///     _sparse_log_softmax(Tensor self, int dim, bool half_to_float) -> Tensor
-  ///
-  /// Module: sparse. Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
   public static func sparseLogSoftmax(
     _ input: Tensor,
     dim: Int,
@@ -1610,10 +1386,6 @@ extension Private {
   }
 
   /// The operator `_sparse_log_softmax.int`.
-  ///
-  ///     _sparse_log_softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
-  ///
-  /// Module: sparse.
   public static func sparseLogSoftmaxInt(
     _ input: Tensor,
     dim: Int,
@@ -1627,10 +1399,6 @@ extension Private {
   }
 
   /// The operator `_sparse_log_softmax.out`.
-  ///
-  ///     _sparse_log_softmax.out(Tensor self, int dim, bool half_to_float, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func sparseLogSoftmaxOut(
     _ input: Tensor,
@@ -1648,10 +1416,6 @@ extension Private {
   }
 
   /// The operator `_sparse_log_softmax_backward_data`.
-  ///
-  ///     _sparse_log_softmax_backward_data(Tensor grad_output, Tensor output, int dim, Tensor self) -> Tensor
-  ///
-  /// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
   public static func sparseLogSoftmaxBackwardData(
     _ gradOutput: Tensor,
     _ output: Tensor,
@@ -1667,10 +1431,6 @@ extension Private {
   }
 
   /// The operator `_sparse_log_softmax_backward_data.out`.
-  ///
-  ///     _sparse_log_softmax_backward_data.out(Tensor grad_output, Tensor output, int dim, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func sparseLogSoftmaxBackwardDataOut(
     _ gradOutput: Tensor,
@@ -1690,10 +1450,6 @@ extension Private {
   }
 
   /// The operator `_sparse_mask_projection`.
-  ///
-  ///     _sparse_mask_projection(Tensor self, Tensor mask, bool accumulate_matches=False) -> Tensor
-  ///
-  /// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
   public static func sparseMaskProjection(
     _ input: Tensor,
     _ mask: Tensor,
@@ -1707,10 +1463,6 @@ extension Private {
   }
 
   /// The operator `_sparse_mask_projection.out`.
-  ///
-  ///     _sparse_mask_projection.out(Tensor self, Tensor mask, bool accumulate_matches=False, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func sparseMaskProjectionOut(
     _ input: Tensor,
@@ -1728,10 +1480,6 @@ extension Private {
   }
 
   /// The operator `_sparse_mm`.
-  ///
-  ///     _sparse_mm(Tensor sparse, Tensor dense) -> Tensor
-  ///
-  /// Module: sparse.
   public static func sparseMm(_ sparse: Tensor, _ dense: Tensor) throws -> Tensor {
     try Call(0xec62bb4bd096e59b, arguments: 2, results: 1)
       .putTensor(sparse)
@@ -1740,10 +1488,6 @@ extension Private {
   }
 
   /// The operator `_sparse_mm.reduce`.
-  ///
-  ///     _sparse_mm.reduce(Tensor sparse, Tensor dense, str reduce) -> Tensor
-  ///
-  /// Module: sparse.
   public static func sparseMmReduce(
     _ sparse: Tensor,
     _ dense: Tensor,
@@ -1757,10 +1501,6 @@ extension Private {
   }
 
   /// The operator `_sparse_mm_reduce_impl`.
-  ///
-  ///     _sparse_mm_reduce_impl(Tensor self, Tensor other, str reduce) -> (Tensor, Tensor)
-  ///
-  /// Module: sparse. Kernels: SparseCsrCPU.
   public static func sparseMmReduceImpl(
     _ input: Tensor,
     _ other: Tensor,
@@ -1775,10 +1515,6 @@ extension Private {
   }
 
   /// The operator `_sparse_mm_reduce_impl_backward`.
-  ///
-  ///     _sparse_mm_reduce_impl_backward(Tensor self, Tensor grad_out, Tensor weight, str reduce, Tensor arg_out, bool[2] output_mask) -> (Tensor, Tensor)
-  ///
-  /// Module: sparse. Kernels: SparseCsrCPU.
   public static func sparseMmReduceImplBackward(
     _ input: Tensor,
     _ gradOut: Tensor,
@@ -1799,10 +1535,6 @@ extension Private {
   }
 
   /// The operator `_sparse_semi_structured_addmm`.
-  ///
-  ///     _sparse_semi_structured_addmm(Tensor input, Tensor mat1, Tensor mat1_meta, Tensor mat2, *, Scalar alpha=1, Scalar beta=1, ScalarType? out_dtype=None) -> Tensor
-  ///
-  /// Kernels: CUDA.
   public static func sparseSemiStructuredAddmm(
     _ input: Tensor,
     _ mat1: Tensor,
@@ -1824,10 +1556,6 @@ extension Private {
   }
 
   /// The operator `_sparse_semi_structured_apply`.
-  ///
-  ///     _sparse_semi_structured_apply(Tensor input, Tensor thread_masks) -> (Tensor, Tensor)
-  ///
-  /// Kernels: CUDA.
   public static func sparseSemiStructuredApply(
     _ input: Tensor,
     _ threadMasks: Tensor
@@ -1840,10 +1568,6 @@ extension Private {
   }
 
   /// The operator `_sparse_semi_structured_apply_dense`.
-  ///
-  ///     _sparse_semi_structured_apply_dense(Tensor input, Tensor thread_masks) -> Tensor
-  ///
-  /// Kernels: CUDA.
   public static func sparseSemiStructuredApplyDense(
     _ input: Tensor,
     _ threadMasks: Tensor
@@ -1855,10 +1579,6 @@ extension Private {
   }
 
   /// The operator `_sparse_semi_structured_linear`.
-  ///
-  ///     _sparse_semi_structured_linear(Tensor input, Tensor weight, Tensor meta, *, Tensor? bias=None, str? activation=None, ScalarType? out_dtype=None) -> Tensor
-  ///
-  /// Kernels: CUDA.
   public static func sparseSemiStructuredLinear(
     _ input: Tensor,
     _ weight: Tensor,
@@ -1878,10 +1598,6 @@ extension Private {
   }
 
   /// The operator `_sparse_semi_structured_mm`.
-  ///
-  ///     _sparse_semi_structured_mm(Tensor mat1, Tensor mat1_meta, Tensor mat2, *, ScalarType? out_dtype=None) -> Tensor
-  ///
-  /// Kernels: CUDA.
   public static func sparseSemiStructuredMm(
     _ mat1: Tensor,
     _ mat1Meta: Tensor,
@@ -1897,10 +1613,6 @@ extension Private {
   }
 
   /// The operator `_sparse_semi_structured_tile`.
-  ///
-  ///     _sparse_semi_structured_tile(Tensor input, str algorithm="", bool use_cutlass=True) -> (Tensor, Tensor, Tensor, Tensor, Tensor)
-  ///
-  /// Kernels: CUDA.
   public static func sparseSemiStructuredTile(
     _ input: Tensor,
     algorithm: String = "",
@@ -1921,10 +1633,6 @@ extension Private {
   }
 
   /// The operator `_sparse_softmax`.
-  ///
-  ///     _sparse_softmax(Tensor self, int dim, bool half_to_float) -> Tensor
-  ///
-  /// Module: sparse. Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
   public static func sparseSoftmax(_ input: Tensor, dim: Int, halfToFloat: Bool) throws -> Tensor {
     try Call(0x19c5d3e61722ab32, arguments: 3, results: 1)
       .putTensor(input)
@@ -1934,10 +1642,6 @@ extension Private {
   }
 
   /// The operator `_sparse_softmax.int`.
-  ///
-  ///     _sparse_softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
-  ///
-  /// Module: sparse.
   public static func sparseSoftmaxInt(
     _ input: Tensor,
     dim: Int,
@@ -1951,10 +1655,6 @@ extension Private {
   }
 
   /// The operator `_sparse_softmax.out`.
-  ///
-  ///     _sparse_softmax.out(Tensor self, int dim, bool half_to_float, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func sparseSoftmaxOut(
     _ input: Tensor,
@@ -1972,10 +1672,6 @@ extension Private {
   }
 
   /// The operator `_sparse_softmax_backward_data`.
-  ///
-  ///     _sparse_softmax_backward_data(Tensor grad_output, Tensor output, int dim, Tensor self) -> Tensor
-  ///
-  /// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
   public static func sparseSoftmaxBackwardData(
     _ gradOutput: Tensor,
     _ output: Tensor,
@@ -1991,10 +1687,6 @@ extension Private {
   }
 
   /// The operator `_sparse_softmax_backward_data.out`.
-  ///
-  ///     _sparse_softmax_backward_data.out(Tensor grad_output, Tensor output, int dim, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func sparseSoftmaxBackwardDataOut(
     _ gradOutput: Tensor,
@@ -2014,10 +1706,6 @@ extension Private {
   }
 
   /// The operator `_sparse_sparse_matmul`.
-  ///
-  ///     _sparse_sparse_matmul(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
   public static func sparseSparseMatmul(_ input: Tensor, _ other: Tensor) throws -> Tensor {
     try Call(0x6d70b6be42eb0d6d, arguments: 2, results: 1)
       .putTensor(input)
@@ -2026,10 +1714,6 @@ extension Private {
   }
 
   /// The operator `_sparse_sparse_matmul.out`.
-  ///
-  ///     _sparse_sparse_matmul.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func sparseSparseMatmulOut(
     _ input: Tensor,
@@ -2045,8 +1729,6 @@ extension Private {
   }
 
   /// The operator `_sparse_sum`.
-  ///
-  ///     _sparse_sum(Tensor self) -> Tensor
   public static func sparseSum(_ input: Tensor) throws -> Tensor {
     try Call(0x8ed4e2f1dfbf5ab8, arguments: 1, results: 1)
       .putTensor(input)
@@ -2054,10 +1736,6 @@ extension Private {
   }
 
   /// The operator `_sparse_sum.dim`.
-  ///
-  ///     _sparse_sum.dim(Tensor self, int[1] dim) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public static func sparseSumDim(_ input: Tensor, dim: [Int]) throws -> Tensor {
     try Call(0xc4eecbf919e98b78, arguments: 2, results: 1)
       .putTensor(input)
@@ -2066,8 +1744,6 @@ extension Private {
   }
 
   /// The operator `_sparse_sum.dim_dtype`.
-  ///
-  ///     _sparse_sum.dim_dtype(Tensor self, int[1] dim, *, ScalarType dtype) -> Tensor
   public static func sparseSumDimDtype(
     _ input: Tensor,
     dim: [Int],
@@ -2081,10 +1757,6 @@ extension Private {
   }
 
   /// The operator `_sparse_sum.dim_out`.
-  ///
-  ///     _sparse_sum.dim_out(Tensor self, int[1] dim, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func sparseSumDimOut(_ input: Tensor, dim: [Int], out: Tensor) throws -> Tensor {
     try Call(0x260ab06d1c0ed0db, arguments: 3, results: 0)
@@ -2096,8 +1768,6 @@ extension Private {
   }
 
   /// The operator `_sparse_sum.dtype`.
-  ///
-  ///     _sparse_sum.dtype(Tensor self, *, ScalarType dtype) -> Tensor
   public static func sparseSumDtype(_ input: Tensor, dtype: ScalarType) throws -> Tensor {
     try Call(0x6baebf94ab6ab125, arguments: 2, results: 1)
       .putTensor(input)
@@ -2106,10 +1776,6 @@ extension Private {
   }
 
   /// The operator `_sparse_sum_backward`.
-  ///
-  ///     _sparse_sum_backward(Tensor grad, Tensor self, int[] dim) -> Tensor
-  ///
-  /// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
   public static func sparseSumBackward(
     _ grad: Tensor,
     _ input: Tensor,
@@ -2123,10 +1789,6 @@ extension Private {
   }
 
   /// The operator `_sparse_sum_backward.out`.
-  ///
-  ///     _sparse_sum_backward.out(Tensor grad, Tensor self, int[] dim, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func sparseSumBackwardOut(
     _ grad: Tensor,
@@ -2144,10 +1806,6 @@ extension Private {
   }
 
   /// The operator `_spdiags`.
-  ///
-  ///     _spdiags(Tensor diagonals, Tensor offsets, int[] shape, Layout? layout=None) -> Tensor
-  ///
-  /// Module: sparse. Kernels: CPU.
   public static func spdiags(
     _ diagonals: Tensor,
     _ offsets: Tensor,
@@ -2163,10 +1821,6 @@ extension Private {
   }
 
   /// The operator `_spdiags.out`.
-  ///
-  ///     _spdiags.out(Tensor diagonals, Tensor offsets, int[] shape, Layout? layout=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func spdiagsOut(
     _ diagonals: Tensor,
@@ -2186,10 +1840,6 @@ extension Private {
   }
 
   /// The operator `_spsolve`.
-  ///
-  ///     _spsolve(Tensor A, Tensor B, *, bool left=True) -> Tensor
-  ///
-  /// Module: sparse. Kernels: SparseCsrCUDA.
   public static func spsolve(_ a: Tensor, _ b: Tensor, left: Bool = true) throws -> Tensor {
     try Call(0xdb7db9264a479795, arguments: 3, results: 1)
       .putTensor(a)
@@ -2199,10 +1849,6 @@ extension Private {
   }
 
   /// The operator `_stack`.
-  ///
-  ///     _stack(Tensor[] tensors, int dim=0) -> Tensor
-  ///
-  /// Kernels: CPU, CompositeExplicitAutograd.
   public static func stack(_ tensors: [Tensor], dim: Int = 0) throws -> Tensor {
     try Call(0xd3052e8a30a30fc2, arguments: 2, results: 1)
       .putTensorList(tensors)
@@ -2211,10 +1857,6 @@ extension Private {
   }
 
   /// The operator `_stack.out`.
-  ///
-  ///     _stack.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Kernels: CPU, CompositeExplicitAutograd.
   @discardableResult
   public static func stackOut(_ tensors: [Tensor], out: Tensor, dim: Int = 0) throws -> Tensor {
     try Call(0x349b12f54bc47f28, arguments: 3, results: 0)
@@ -2226,10 +1868,6 @@ extension Private {
   }
 
   /// The operator `_standard_gamma`.
-  ///
-  ///     _standard_gamma(Tensor self, Generator? generator=None) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
   public static func standardGamma(_ input: Tensor, generator: Generator? = nil) throws -> Tensor {
     try Call(0x8f3ff67ddf20acac, arguments: 2, results: 1)
       .putTensor(input)
@@ -2238,10 +1876,6 @@ extension Private {
   }
 
   /// The operator `_standard_gamma.out`.
-  ///
-  ///     _standard_gamma.out(Tensor self, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, nondeterministic_seeded.
   @discardableResult
   public static func standardGammaOut(
     _ input: Tensor,
@@ -2257,10 +1891,6 @@ extension Private {
   }
 
   /// The operator `_standard_gamma_grad`.
-  ///
-  ///     _standard_gamma_grad(Tensor self, Tensor output) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public static func standardGammaGrad(_ input: Tensor, _ output: Tensor) throws -> Tensor {
     try Call(0x5ea1056581c707bc, arguments: 2, results: 1)
       .putTensor(input)
@@ -2269,10 +1899,6 @@ extension Private {
   }
 
   /// The operator `_standard_gamma_grad.out`.
-  ///
-  ///     _standard_gamma_grad.out(Tensor self, Tensor output, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func standardGammaGradOut(
     _ input: Tensor,

@@ -4,10 +4,6 @@ import Torch
 
 extension Private {
   /// The operator `_test_ambiguous_defaults.a`.
-  ///
-  ///     _test_ambiguous_defaults.a(Tensor dummy, int a=1, int b=1) -> Tensor
-  ///
-  /// Module: nn.
   public static func testAmbiguousDefaultsA(
     _ dummy: Tensor,
     a: Int = 1,
@@ -21,10 +17,6 @@ extension Private {
   }
 
   /// The operator `_test_ambiguous_defaults.b`.
-  ///
-  ///     _test_ambiguous_defaults.b(Tensor dummy, int a=2, str b="2") -> Tensor
-  ///
-  /// Module: nn.
   public static func testAmbiguousDefaultsB(
     _ dummy: Tensor,
     a: Int = 2,
@@ -38,10 +30,6 @@ extension Private {
   }
 
   /// The operator `_test_autograd_multiple_dispatch.fullcoverage`.
-  ///
-  ///     _test_autograd_multiple_dispatch.fullcoverage(Tensor self) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
   public static func testAutogradMultipleDispatchFullcoverage(_ input: Tensor) throws -> Tensor {
     try Call(0xfc07f6eedd2d129f, arguments: 1, results: 1)
       .putTensor(input)
@@ -49,10 +37,6 @@ extension Private {
   }
 
   /// The operator `_test_autograd_multiple_dispatch.fullcoverage_out`.
-  ///
-  ///     _test_autograd_multiple_dispatch.fullcoverage_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func testAutogradMultipleDispatchFullcoverageOut(
     _ input: Tensor,
@@ -66,10 +50,6 @@ extension Private {
   }
 
   /// The operator `_test_autograd_multiple_dispatch.ntonly`.
-  ///
-  ///     _test_autograd_multiple_dispatch.ntonly(Tensor self, bool b) -> Tensor
-  ///
-  /// Kernels: CompositeImplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
   public static func testAutogradMultipleDispatchNtonly(_ input: Tensor, b: Bool) throws -> Tensor {
     try Call(0xfbc978b59ac59d8e, arguments: 2, results: 1)
       .putTensor(input)
@@ -78,10 +58,6 @@ extension Private {
   }
 
   /// The operator `_test_autograd_multiple_dispatch_view`.
-  ///
-  ///     _test_autograd_multiple_dispatch_view(Tensor(a) self) -> Tensor(a)
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public static func testAutogradMultipleDispatchView(_ input: Tensor) throws -> Tensor {
     try Call(0xaae7e25e3e249c22, arguments: 1, results: 1)
       .putTensor(input)
@@ -89,10 +65,6 @@ extension Private {
   }
 
   /// The operator `_test_autograd_multiple_dispatch_view_copy`.
-  ///
-  ///     _test_autograd_multiple_dispatch_view_copy(Tensor self) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public static func testAutogradMultipleDispatchViewCopy(_ input: Tensor) throws -> Tensor {
     try Call(0x98182e87e7bd8f16, arguments: 1, results: 1)
       .putTensor(input)
@@ -100,10 +72,6 @@ extension Private {
   }
 
   /// The operator `_test_autograd_multiple_dispatch_view_copy.out`.
-  ///
-  ///     _test_autograd_multiple_dispatch_view_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, view_copy.
   @discardableResult
   public static func testAutogradMultipleDispatchViewCopyOut(
     _ input: Tensor,
@@ -117,8 +85,6 @@ extension Private {
   }
 
   /// The operator `_test_check_tensor`.
-  ///
-  ///     _test_check_tensor(Tensor self) -> Tensor
   public static func testCheckTensor(_ input: Tensor) throws -> Tensor {
     try Call(0x893ed65e158dc12d, arguments: 1, results: 1)
       .putTensor(input)
@@ -126,10 +92,6 @@ extension Private {
   }
 
   /// The operator `_test_functorch_fallback`.
-  ///
-  ///     _test_functorch_fallback(Tensor self, Tensor other) -> Tensor
-  ///
-  /// Kernels: CPU.
   public static func testFunctorchFallback(_ input: Tensor, _ other: Tensor) throws -> Tensor {
     try Call(0xa03086c2e455e5c9, arguments: 2, results: 1)
       .putTensor(input)
@@ -138,10 +100,6 @@ extension Private {
   }
 
   /// The operator `_test_functorch_fallback.out`.
-  ///
-  ///     _test_functorch_fallback.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func testFunctorchFallbackOut(
     _ input: Tensor,
@@ -157,10 +115,6 @@ extension Private {
   }
 
   /// The operator `_test_optional_filled_intlist`.
-  ///
-  ///     _test_optional_filled_intlist(Tensor values, int[2]? addends) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU.
   public static func testOptionalFilledIntlist(_ values: Tensor, addends: [Int]?) throws -> Tensor {
     try Call(0x78e2aec2dd56cc1c, arguments: 2, results: 1)
       .putTensor(values)
@@ -169,10 +123,6 @@ extension Private {
   }
 
   /// The operator `_test_optional_filled_intlist.out`.
-  ///
-  ///     _test_optional_filled_intlist.out(Tensor values, int[2]? addends, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func testOptionalFilledIntlistOut(
     _ values: Tensor,
@@ -188,10 +138,6 @@ extension Private {
   }
 
   /// The operator `_test_optional_floatlist`.
-  ///
-  ///     _test_optional_floatlist(Tensor values, float[]? addends) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU.
   public static func testOptionalFloatlist(_ values: Tensor, addends: [Double]?) throws -> Tensor {
     try Call(0xa498a1ac52924845, arguments: 2, results: 1)
       .putTensor(values)
@@ -200,10 +146,6 @@ extension Private {
   }
 
   /// The operator `_test_optional_floatlist.out`.
-  ///
-  ///     _test_optional_floatlist.out(Tensor values, float[]? addends, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func testOptionalFloatlistOut(
     _ values: Tensor,
@@ -219,10 +161,6 @@ extension Private {
   }
 
   /// The operator `_test_optional_intlist`.
-  ///
-  ///     _test_optional_intlist(Tensor values, int[]? addends) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU.
   public static func testOptionalIntlist(_ values: Tensor, addends: [Int]?) throws -> Tensor {
     try Call(0x56a20a88d8ac40f3, arguments: 2, results: 1)
       .putTensor(values)
@@ -231,10 +169,6 @@ extension Private {
   }
 
   /// The operator `_test_optional_intlist.out`.
-  ///
-  ///     _test_optional_intlist.out(Tensor values, int[]? addends, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func testOptionalIntlistOut(
     _ values: Tensor,
@@ -250,10 +184,6 @@ extension Private {
   }
 
   /// The operator `_test_parallel_materialize`.
-  ///
-  ///     _test_parallel_materialize(Tensor self, int num_parallel, bool skip_first=False) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public static func testParallelMaterialize(
     _ input: Tensor,
     numParallel: Int,
@@ -267,8 +197,6 @@ extension Private {
   }
 
   /// The operator `_test_serialization_subcmul`.
-  ///
-  ///     _test_serialization_subcmul(Tensor self, Tensor other, Scalar alpha=1) -> Tensor
   public static func testSerializationSubcmul(
     _ input: Tensor,
     _ other: Tensor,
@@ -282,10 +210,6 @@ extension Private {
   }
 
   /// The operator `_test_string_default`.
-  ///
-  ///     _test_string_default(Tensor dummy, str a="\"'\\", str b='"\'\\') -> Tensor
-  ///
-  /// Module: nn.
   public static func testStringDefault(
     _ dummy: Tensor,
     a: String = "\"\u{27}\\",
@@ -299,10 +223,6 @@ extension Private {
   }
 
   /// The operator `_test_warn_in_autograd`.
-  ///
-  ///     _test_warn_in_autograd(Tensor self) -> Tensor
-  ///
-  /// Module: nn. Kernels: CompositeExplicitAutograd.
   public static func testWarnInAutograd(_ input: Tensor) throws -> Tensor {
     try Call(0x324b8b5b197582cd, arguments: 1, results: 1)
       .putTensor(input)
@@ -310,10 +230,6 @@ extension Private {
   }
 
   /// The operator `_test_warn_in_autograd.out`.
-  ///
-  ///     _test_warn_in_autograd.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func testWarnInAutogradOut(_ input: Tensor, out: Tensor) throws -> Tensor {
     try Call(0xd7eb7a4d258d09a5, arguments: 2, results: 0)
@@ -324,8 +240,6 @@ extension Private {
   }
 
   /// The operator `_thnn_differentiable_gru_cell_backward`.
-  ///
-  ///     _thnn_differentiable_gru_cell_backward(Tensor grad_hy, Tensor input_gates, Tensor hidden_gates, Tensor hx, Tensor? input_bias, Tensor? hidden_bias) -> (Tensor, Tensor, Tensor, Tensor, Tensor)
   public static func thnnDifferentiableGruCellBackward(
     _ gradHy: Tensor,
     _ inputGates: Tensor,
@@ -352,8 +266,6 @@ extension Private {
   }
 
   /// The operator `_thnn_differentiable_lstm_cell_backward`.
-  ///
-  ///     _thnn_differentiable_lstm_cell_backward(Tensor? grad_hy, Tensor? grad_cy, Tensor input_gates, Tensor hidden_gates, Tensor? input_bias, Tensor? hidden_bias, Tensor cx, Tensor cy) -> (Tensor, Tensor, Tensor, Tensor, Tensor)
   public static func thnnDifferentiableLstmCellBackward(
     gradHy: Tensor?,
     gradCy: Tensor?,
@@ -384,10 +296,6 @@ extension Private {
   }
 
   /// The operator `_thnn_fused_gru_cell`.
-  ///
-  ///     _thnn_fused_gru_cell(Tensor input_gates, Tensor hidden_gates, Tensor hx, Tensor? input_bias=None, Tensor? hidden_bias=None) -> (Tensor, Tensor)
-  ///
-  /// Kernels: CUDA, XPU.
   public static func thnnFusedGruCell(
     _ inputGates: Tensor,
     _ hiddenGates: Tensor,
@@ -406,10 +314,6 @@ extension Private {
   }
 
   /// The operator `_thnn_fused_gru_cell.out`.
-  ///
-  ///     _thnn_fused_gru_cell.out(Tensor input_gates, Tensor hidden_gates, Tensor hx, Tensor? input_bias=None, Tensor? hidden_bias=None, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func thnnFusedGruCellOut(
     _ inputGates: Tensor,
@@ -433,10 +337,6 @@ extension Private {
   }
 
   /// The operator `_thnn_fused_gru_cell_backward`.
-  ///
-  ///     _thnn_fused_gru_cell_backward(Tensor grad_hy, Tensor workspace, bool has_bias) -> (Tensor, Tensor, Tensor, Tensor, Tensor)
-  ///
-  /// Kernels: CUDA, XPU.
   public static func thnnFusedGruCellBackward(
     _ gradHy: Tensor,
     _ workspace: Tensor,
@@ -457,10 +357,6 @@ extension Private {
   }
 
   /// The operator `_thnn_fused_gru_cell_backward.out`.
-  ///
-  ///     _thnn_fused_gru_cell_backward.out(Tensor grad_hy, Tensor workspace, bool has_bias, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3, Tensor(e!) out4) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!), Tensor(e!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func thnnFusedGruCellBackwardOut(
     _ gradHy: Tensor,
@@ -486,10 +382,6 @@ extension Private {
   }
 
   /// The operator `_thnn_fused_lstm_cell`.
-  ///
-  ///     _thnn_fused_lstm_cell(Tensor input_gates, Tensor hidden_gates, Tensor cx, Tensor? input_bias=None, Tensor? hidden_bias=None) -> (Tensor, Tensor, Tensor)
-  ///
-  /// Kernels: CUDA, XPU.
   public static func thnnFusedLstmCell(
     _ inputGates: Tensor,
     _ hiddenGates: Tensor,
@@ -508,10 +400,6 @@ extension Private {
   }
 
   /// The operator `_thnn_fused_lstm_cell.out`.
-  ///
-  ///     _thnn_fused_lstm_cell.out(Tensor input_gates, Tensor hidden_gates, Tensor cx, Tensor? input_bias=None, Tensor? hidden_bias=None, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func thnnFusedLstmCellOut(
     _ inputGates: Tensor,
@@ -537,8 +425,6 @@ extension Private {
   }
 
   /// The operator `_thnn_fused_lstm_cell_backward`.
-  ///
-  ///     _thnn_fused_lstm_cell_backward(Tensor? grad_hy, Tensor? grad_cy, Tensor cx, Tensor cy, Tensor workspace, bool has_bias) -> (Tensor, Tensor, Tensor, Tensor, Tensor)
   public static func thnnFusedLstmCellBackward(
     gradHy: Tensor?,
     gradCy: Tensor?,
@@ -565,10 +451,6 @@ extension Private {
   }
 
   /// The operator `_thnn_fused_lstm_cell_backward_impl`.
-  ///
-  ///     _thnn_fused_lstm_cell_backward_impl(Tensor? grad_hy, Tensor? grad_cy, Tensor cx, Tensor cy, Tensor workspace, bool has_bias) -> (Tensor, Tensor, Tensor)
-  ///
-  /// Kernels: CUDA, XPU.
   public static func thnnFusedLstmCellBackwardImpl(
     gradHy: Tensor?,
     gradCy: Tensor?,
@@ -589,10 +471,6 @@ extension Private {
   }
 
   /// The operator `_thnn_fused_lstm_cell_backward_impl.out`.
-  ///
-  ///     _thnn_fused_lstm_cell_backward_impl.out(Tensor? grad_hy, Tensor? grad_cy, Tensor cx, Tensor cy, Tensor workspace, bool has_bias, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func thnnFusedLstmCellBackwardImplOut(
     gradHy: Tensor?,
@@ -620,10 +498,6 @@ extension Private {
   }
 
   /// The operator `_to_copy`.
-  ///
-  ///     _to_copy(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool non_blocking=False, MemoryFormat? memory_format=None) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU. Tags: core.
   public static func toCopy(
     _ input: Tensor,
     dtype: ScalarType? = nil,
@@ -645,10 +519,6 @@ extension Private {
   }
 
   /// The operator `_to_copy.out`.
-  ///
-  ///     _to_copy.out(Tensor self, *, bool non_blocking=False, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func toCopyOut(
     _ input: Tensor,
@@ -666,8 +536,6 @@ extension Private {
   }
 
   /// The operator `_to_cpu`.
-  ///
-  ///     _to_cpu(Tensor[] tensors) -> Tensor[]
   public static func toCpu(_ tensors: [Tensor]) throws -> [Tensor] {
     try Call(0x65f4fb94b6b0e06c, arguments: 1, results: 1)
       .putTensorList(tensors)
@@ -675,10 +543,6 @@ extension Private {
   }
 
   /// The operator `_to_dense`.
-  ///
-  ///     _to_dense(Tensor self, ScalarType? dtype=None, bool? masked_grad=None) -> Tensor
-  ///
-  /// Kernels: MkldnnCPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU.
   public static func toDense(
     _ input: Tensor,
     dtype: ScalarType? = nil,
@@ -692,10 +556,6 @@ extension Private {
   }
 
   /// The operator `_to_dense.out`.
-  ///
-  ///     _to_dense.out(Tensor self, ScalarType? dtype=None, bool? masked_grad=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func toDenseOut(
     _ input: Tensor,
@@ -713,10 +573,6 @@ extension Private {
   }
 
   /// The operator `_to_sparse`.
-  ///
-  ///     _to_sparse(Tensor self, *, Layout? layout=None, int[2]? blocksize=None, int? dense_dim=None) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU.
   public static func toSparse(
     _ input: Tensor,
     layout: Layout? = nil,
@@ -732,10 +588,6 @@ extension Private {
   }
 
   /// The operator `_to_sparse.out`.
-  ///
-  ///     _to_sparse.out(Tensor self, *, Layout? layout=None, int[2]? blocksize=None, int? dense_dim=None, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func toSparseOut(
     _ input: Tensor,
@@ -755,10 +607,6 @@ extension Private {
   }
 
   /// The operator `_to_sparse.sparse_dim`.
-  ///
-  ///     _to_sparse.sparse_dim(Tensor self, int sparse_dim) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU.
   public static func toSparseSparseDim(_ input: Tensor, sparseDim: Int) throws -> Tensor {
     try Call(0x76d2fac5b5fd04e7, arguments: 2, results: 1)
       .putTensor(input)
@@ -767,10 +615,6 @@ extension Private {
   }
 
   /// The operator `_to_sparse.sparse_dim_out`.
-  ///
-  ///     _to_sparse.sparse_dim_out(Tensor self, int sparse_dim, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func toSparseSparseDimOut(
     _ input: Tensor,
@@ -786,10 +630,6 @@ extension Private {
   }
 
   /// The operator `_to_sparse_bsc`.
-  ///
-  ///     _to_sparse_bsc(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseXPU, XPU.
   public static func toSparseBsc(
     _ input: Tensor,
     blocksize: [Int],
@@ -803,10 +643,6 @@ extension Private {
   }
 
   /// The operator `_to_sparse_bsc.out`.
-  ///
-  ///     _to_sparse_bsc.out(Tensor self, int[2] blocksize, int? dense_dim=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func toSparseBscOut(
     _ input: Tensor,
@@ -824,10 +660,6 @@ extension Private {
   }
 
   /// The operator `_to_sparse_bsr`.
-  ///
-  ///     _to_sparse_bsr(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseXPU, XPU.
   public static func toSparseBsr(
     _ input: Tensor,
     blocksize: [Int],
@@ -841,10 +673,6 @@ extension Private {
   }
 
   /// The operator `_to_sparse_bsr.out`.
-  ///
-  ///     _to_sparse_bsr.out(Tensor self, int[2] blocksize, int? dense_dim=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func toSparseBsrOut(
     _ input: Tensor,
@@ -862,10 +690,6 @@ extension Private {
   }
 
   /// The operator `_to_sparse_csc`.
-  ///
-  ///     _to_sparse_csc(Tensor self, int? dense_dim=None) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseXPU, XPU.
   public static func toSparseCsc(_ input: Tensor, denseDim: Int? = nil) throws -> Tensor {
     try Call(0x08678aba185a22ca, arguments: 2, results: 1)
       .putTensor(input)
@@ -874,10 +698,6 @@ extension Private {
   }
 
   /// The operator `_to_sparse_csc.out`.
-  ///
-  ///     _to_sparse_csc.out(Tensor self, int? dense_dim=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func toSparseCscOut(
     _ input: Tensor,
@@ -893,10 +713,6 @@ extension Private {
   }
 
   /// The operator `_to_sparse_csr`.
-  ///
-  ///     _to_sparse_csr(Tensor self, int? dense_dim=None) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseXPU, XPU.
   public static func toSparseCsr(_ input: Tensor, denseDim: Int? = nil) throws -> Tensor {
     try Call(0xd66ce59535b0036b, arguments: 2, results: 1)
       .putTensor(input)
@@ -905,10 +721,6 @@ extension Private {
   }
 
   /// The operator `_to_sparse_csr.out`.
-  ///
-  ///     _to_sparse_csr.out(Tensor self, int? dense_dim=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func toSparseCsrOut(
     _ input: Tensor,
@@ -924,10 +736,6 @@ extension Private {
   }
 
   /// The operator `_to_sparse_semi_structured`.
-  ///
-  ///     _to_sparse_semi_structured(Tensor dense) -> (Tensor, Tensor)
-  ///
-  /// Kernels: CUDA.
   public static func toSparseSemiStructured(_ dense: Tensor) throws -> (Tensor, Tensor) {
     let call = try Call(0x78f480ca8fcc96cf, arguments: 1, results: 2)
       .putTensor(dense)
@@ -936,10 +744,6 @@ extension Private {
   }
 
   /// The operator `_transform_bias_rescale_qkv`.
-  ///
-  ///     _transform_bias_rescale_qkv(Tensor qkv, Tensor qkv_bias, int num_heads) -> (Tensor, Tensor, Tensor)
-  ///
-  /// Kernels: CPU, CUDA, NestedTensorCPU, NestedTensorCUDA, NestedTensorXPU, XPU.
   public static func transformBiasRescaleQkv(
     _ qkv: Tensor,
     _ qkvBias: Tensor,
@@ -954,10 +758,6 @@ extension Private {
   }
 
   /// The operator `_transform_bias_rescale_qkv.out`.
-  ///
-  ///     _transform_bias_rescale_qkv.out(Tensor qkv, Tensor qkv_bias, int num_heads, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func transformBiasRescaleQkvOut(
     _ qkv: Tensor,
@@ -979,10 +779,6 @@ extension Private {
   }
 
   /// The operator `_transformer_encoder_layer_fwd`.
-  ///
-  ///     _transformer_encoder_layer_fwd(Tensor src, int embed_dim, int num_heads, Tensor qkv_weight, Tensor qkv_bias, Tensor proj_weight, Tensor proj_bias, bool use_gelu, bool norm_first, float eps, Tensor norm_weight_1, Tensor norm_bias_1, Tensor norm_weight_2, Tensor norm_bias_2, Tensor ffn_weight_1, Tensor ffn_bias_1, Tensor ffn_weight_2, Tensor ffn_bias_2, Tensor? mask=None, int? mask_type=None) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU.
   public static func transformerEncoderLayerFwd(
     _ src: Tensor,
     embedDim: Int,
@@ -1030,10 +826,6 @@ extension Private {
   }
 
   /// The operator `_transformer_encoder_layer_fwd.out`.
-  ///
-  ///     _transformer_encoder_layer_fwd.out(Tensor src, int embed_dim, int num_heads, Tensor qkv_weight, Tensor qkv_bias, Tensor proj_weight, Tensor proj_bias, bool use_gelu, bool norm_first, float eps, Tensor norm_weight_1, Tensor norm_bias_1, Tensor norm_weight_2, Tensor norm_bias_2, Tensor ffn_weight_1, Tensor ffn_bias_1, Tensor ffn_weight_2, Tensor ffn_bias_2, Tensor? mask=None, int? mask_type=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func transformerEncoderLayerFwdOut(
     _ src: Tensor,
@@ -1085,10 +877,6 @@ extension Private {
   }
 
   /// The operator `_trilinear`.
-  ///
-  ///     _trilinear(Tensor i1, Tensor i2, Tensor i3, int[] expand1, int[] expand2, int[] expand3, int[] sumdim, int unroll_dim=1) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional.
   public static func trilinear(
     _ i1: Tensor,
     _ i2: Tensor,
@@ -1112,10 +900,6 @@ extension Private {
   }
 
   /// The operator `_trilinear.out`.
-  ///
-  ///     _trilinear.out(Tensor i1, Tensor i2, Tensor i3, int[] expand1, int[] expand2, int[] expand3, int[] sumdim, int unroll_dim=1, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func trilinearOut(
     _ i1: Tensor,
@@ -1143,10 +927,6 @@ extension Private {
   }
 
   /// The operator `_triton_multi_head_attention`.
-  ///
-  ///     _triton_multi_head_attention(Tensor query, Tensor key, Tensor value, int embed_dim, int num_head, Tensor qkv_weight, Tensor qkv_bias, Tensor proj_weight, Tensor proj_bias, Tensor? mask=None) -> Tensor
-  ///
-  /// Kernels: CUDA.
   public static func tritonMultiHeadAttention(
     _ query: Tensor,
     _ key: Tensor,
@@ -1174,10 +954,6 @@ extension Private {
   }
 
   /// The operator `_triton_multi_head_attention.out`.
-  ///
-  ///     _triton_multi_head_attention.out(Tensor query, Tensor key, Tensor value, int embed_dim, int num_head, Tensor qkv_weight, Tensor qkv_bias, Tensor proj_weight, Tensor proj_bias, Tensor? mask=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func tritonMultiHeadAttentionOut(
     _ query: Tensor,
@@ -1209,10 +985,6 @@ extension Private {
   }
 
   /// The operator `_triton_scaled_dot_attention`.
-  ///
-  ///     _triton_scaled_dot_attention(Tensor q, Tensor k, Tensor v, float dropout_p=0.0) -> Tensor
-  ///
-  /// Kernels: CUDA. Tags: nondeterministic_seeded.
   public static func tritonScaledDotAttention(
     _ q: Tensor,
     _ k: Tensor,
@@ -1228,10 +1000,6 @@ extension Private {
   }
 
   /// The operator `_triton_scaled_dot_attention.out`.
-  ///
-  ///     _triton_scaled_dot_attention.out(Tensor q, Tensor k, Tensor v, float dropout_p=0.0, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, nondeterministic_seeded.
   @discardableResult
   public static func tritonScaledDotAttentionOut(
     _ q: Tensor,
@@ -1251,10 +1019,6 @@ extension Private {
   }
 
   /// The operator `_unique`.
-  ///
-  ///     _unique(Tensor self, bool sorted=True, bool return_inverse=False) -> (Tensor, Tensor)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
   public static func unique(
     _ input: Tensor,
     sorted: Bool = true,
@@ -1269,10 +1033,6 @@ extension Private {
   }
 
   /// The operator `_unique.out`.
-  ///
-  ///     _unique.out(Tensor self, bool sorted=True, bool return_inverse=False, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func uniqueOut(
     _ input: Tensor,
@@ -1292,10 +1052,6 @@ extension Private {
   }
 
   /// The operator `_unique2`.
-  ///
-  ///     _unique2(Tensor self, bool sorted=True, bool return_inverse=False, bool return_counts=False) -> (Tensor, Tensor, Tensor)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
   public static func unique2(
     _ input: Tensor,
     sorted: Bool = true,
@@ -1312,10 +1068,6 @@ extension Private {
   }
 
   /// The operator `_unique2.out`.
-  ///
-  ///     _unique2.out(Tensor self, bool sorted=True, bool return_inverse=False, bool return_counts=False, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func unique2Out(
     _ input: Tensor,
@@ -1339,8 +1091,6 @@ extension Private {
   }
 
   /// The operator `_unpack_dual`.
-  ///
-  ///     _unpack_dual(Tensor(a) dual, int level) -> (Tensor(a) primal, Tensor tangent)
   public static func unpackDual(
     _ dual: Tensor,
     level: Int
@@ -1353,10 +1103,6 @@ extension Private {
   }
 
   /// The operator `_unsafe_index.Tensor`.
-  ///
-  ///     _unsafe_index.Tensor(Tensor self, Tensor?[] indices) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public static func unsafeIndexTensor(_ input: Tensor, _ indices: [Tensor?]) throws -> Tensor {
     try Call(0xceec4d62f05b1b44, arguments: 2, results: 1)
       .putTensor(input)
@@ -1365,10 +1111,6 @@ extension Private {
   }
 
   /// The operator `_unsafe_index_put`.
-  ///
-  ///     _unsafe_index_put(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public static func unsafeIndexPut(
     _ input: Tensor,
     _ indices: [Tensor?],
@@ -1384,10 +1126,6 @@ extension Private {
   }
 
   /// The operator `_unsafe_masked_index`.
-  ///
-  ///     _unsafe_masked_index(Tensor self, Tensor mask, Tensor?[] indices, Scalar fill) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public static func unsafeMaskedIndex(
     _ input: Tensor,
     _ mask: Tensor,
@@ -1403,10 +1141,6 @@ extension Private {
   }
 
   /// The operator `_unsafe_masked_index_put_accumulate`.
-  ///
-  ///     _unsafe_masked_index_put_accumulate(Tensor self, Tensor mask, Tensor?[] indices, Tensor values) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public static func unsafeMaskedIndexPutAccumulate(
     _ input: Tensor,
     _ mask: Tensor,
@@ -1422,10 +1156,6 @@ extension Private {
   }
 
   /// The operator `_unsafe_view`.
-  ///
-  ///     _unsafe_view(Tensor self, SymInt[] size) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutograd.
   public static func unsafeView(_ input: Tensor, _ size: [Int]) throws -> Tensor {
     try Call(0x39c30d43e362d20d, arguments: 2, results: 1)
       .putTensor(input)
@@ -1434,10 +1164,6 @@ extension Private {
   }
 
   /// The operator `_unsafe_view.out`.
-  ///
-  ///     _unsafe_view.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func unsafeViewOut(_ input: Tensor, _ size: [Int], out: Tensor) throws -> Tensor {
     try Call(0x13829da245b9e69d, arguments: 3, results: 0)
@@ -1449,10 +1175,6 @@ extension Private {
   }
 
   /// The operator `_upsample_bicubic2d_aa`.
-  ///
-  ///     _upsample_bicubic2d_aa(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public static func upsampleBicubic2dAa(
     _ input: Tensor,
     outputSize: [Int],
@@ -1470,10 +1192,6 @@ extension Private {
   }
 
   /// The operator `_upsample_bicubic2d_aa.out`.
-  ///
-  ///     _upsample_bicubic2d_aa.out(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public static func upsampleBicubic2dAaOut(
     _ input: Tensor,
@@ -1495,10 +1213,6 @@ extension Private {
   }
 
   /// The operator `_upsample_bicubic2d_aa.vec`.
-  ///
-  ///     _upsample_bicubic2d_aa.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
-  ///
-  /// Module: nn.
   public static func upsampleBicubic2dAaVec(
     _ input: Tensor,
     outputSize: [Int]?,
@@ -1514,10 +1228,6 @@ extension Private {
   }
 
   /// The operator `_upsample_bicubic2d_aa_backward`.
-  ///
-  ///     _upsample_bicubic2d_aa_backward(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public static func upsampleBicubic2dAaBackward(
     _ gradOutput: Tensor,
     outputSize: [Int],
@@ -1537,10 +1247,6 @@ extension Private {
   }
 
   /// The operator `_upsample_bicubic2d_aa_backward.grad_input`.
-  ///
-  ///     _upsample_bicubic2d_aa_backward.grad_input(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public static func upsampleBicubic2dAaBackwardOut(
     _ gradOutput: Tensor,
@@ -1564,10 +1270,6 @@ extension Private {
   }
 
   /// The operator `_upsample_bilinear2d_aa`.
-  ///
-  ///     _upsample_bilinear2d_aa(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public static func upsampleBilinear2dAa(
     _ input: Tensor,
     outputSize: [Int],
@@ -1585,10 +1287,6 @@ extension Private {
   }
 
   /// The operator `_upsample_bilinear2d_aa.out`.
-  ///
-  ///     _upsample_bilinear2d_aa.out(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public static func upsampleBilinear2dAaOut(
     _ input: Tensor,
@@ -1610,10 +1308,6 @@ extension Private {
   }
 
   /// The operator `_upsample_bilinear2d_aa.vec`.
-  ///
-  ///     _upsample_bilinear2d_aa.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
-  ///
-  /// Module: nn.
   public static func upsampleBilinear2dAaVec(
     _ input: Tensor,
     outputSize: [Int]?,
@@ -1629,10 +1323,6 @@ extension Private {
   }
 
   /// The operator `_upsample_bilinear2d_aa_backward`.
-  ///
-  ///     _upsample_bilinear2d_aa_backward(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public static func upsampleBilinear2dAaBackward(
     _ gradOutput: Tensor,
     outputSize: [Int],
@@ -1652,10 +1342,6 @@ extension Private {
   }
 
   /// The operator `_upsample_bilinear2d_aa_backward.grad_input`.
-  ///
-  ///     _upsample_bilinear2d_aa_backward.grad_input(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public static func upsampleBilinear2dAaBackwardOut(
     _ gradOutput: Tensor,
@@ -1679,10 +1365,6 @@ extension Private {
   }
 
   /// The operator `_upsample_lanczos2d_aa`.
-  ///
-  ///     _upsample_lanczos2d_aa(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU.
   public static func upsampleLanczos2dAa(
     _ input: Tensor,
     outputSize: [Int],
@@ -1700,10 +1382,6 @@ extension Private {
   }
 
   /// The operator `_upsample_lanczos2d_aa.out`.
-  ///
-  ///     _upsample_lanczos2d_aa.out(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU.
   @discardableResult
   public static func upsampleLanczos2dAaOut(
     _ input: Tensor,
@@ -1725,10 +1403,6 @@ extension Private {
   }
 
   /// The operator `_upsample_lanczos2d_aa.vec`.
-  ///
-  ///     _upsample_lanczos2d_aa.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
-  ///
-  /// Module: nn.
   public static func upsampleLanczos2dAaVec(
     _ input: Tensor,
     outputSize: [Int]?,
@@ -1744,10 +1418,6 @@ extension Private {
   }
 
   /// The operator `_upsample_lanczos2d_aa_backward`.
-  ///
-  ///     _upsample_lanczos2d_aa_backward(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU.
   public static func upsampleLanczos2dAaBackward(
     _ gradOutput: Tensor,
     outputSize: [Int],
@@ -1767,10 +1437,6 @@ extension Private {
   }
 
   /// The operator `_upsample_lanczos2d_aa_backward.grad_input`.
-  ///
-  ///     _upsample_lanczos2d_aa_backward.grad_input(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU.
   @discardableResult
   public static func upsampleLanczos2dAaBackwardOut(
     _ gradOutput: Tensor,
@@ -1794,10 +1460,6 @@ extension Private {
   }
 
   /// The operator `_upsample_nearest_exact1d`.
-  ///
-  ///     _upsample_nearest_exact1d(Tensor self, SymInt[1] output_size, float? scales=None) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public static func upsampleNearestExact1d(
     _ input: Tensor,
     outputSize: [Int],
@@ -1811,10 +1473,6 @@ extension Private {
   }
 
   /// The operator `_upsample_nearest_exact1d.out`.
-  ///
-  ///     _upsample_nearest_exact1d.out(Tensor self, SymInt[1] output_size, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public static func upsampleNearestExact1dOut(
     _ input: Tensor,
@@ -1832,10 +1490,6 @@ extension Private {
   }
 
   /// The operator `_upsample_nearest_exact1d.vec`.
-  ///
-  ///     _upsample_nearest_exact1d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
-  ///
-  /// Module: nn.
   public static func upsampleNearestExact1dVec(
     _ input: Tensor,
     outputSize: [Int]?,
@@ -1849,10 +1503,6 @@ extension Private {
   }
 
   /// The operator `_upsample_nearest_exact1d_backward`.
-  ///
-  ///     _upsample_nearest_exact1d_backward(Tensor grad_output, SymInt[1] output_size, SymInt[3] input_size, float? scales=None) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public static func upsampleNearestExact1dBackward(
     _ gradOutput: Tensor,
     outputSize: [Int],
@@ -1868,10 +1518,6 @@ extension Private {
   }
 
   /// The operator `_upsample_nearest_exact1d_backward.grad_input`.
-  ///
-  ///     _upsample_nearest_exact1d_backward.grad_input(Tensor grad_output, SymInt[1] output_size, SymInt[3] input_size, float? scales=None, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public static func upsampleNearestExact1dBackwardOut(
     _ gradOutput: Tensor,
@@ -1891,10 +1537,6 @@ extension Private {
   }
 
   /// The operator `_upsample_nearest_exact2d`.
-  ///
-  ///     _upsample_nearest_exact2d(Tensor self, SymInt[2] output_size, float? scales_h=None, float? scales_w=None) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
   public static func upsampleNearestExact2d(
     _ input: Tensor,
     outputSize: [Int],
@@ -1910,10 +1552,6 @@ extension Private {
   }
 
   /// The operator `_upsample_nearest_exact2d.out`.
-  ///
-  ///     _upsample_nearest_exact2d.out(Tensor self, SymInt[2] output_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public static func upsampleNearestExact2dOut(
     _ input: Tensor,
@@ -1933,10 +1571,6 @@ extension Private {
   }
 
   /// The operator `_upsample_nearest_exact2d.vec`.
-  ///
-  ///     _upsample_nearest_exact2d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
-  ///
-  /// Module: nn.
   public static func upsampleNearestExact2dVec(
     _ input: Tensor,
     outputSize: [Int]?,
@@ -1950,10 +1584,6 @@ extension Private {
   }
 
   /// The operator `_upsample_nearest_exact2d_backward`.
-  ///
-  ///     _upsample_nearest_exact2d_backward(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, float? scales_h=None, float? scales_w=None) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public static func upsampleNearestExact2dBackward(
     _ gradOutput: Tensor,
     outputSize: [Int],
@@ -1971,10 +1601,6 @@ extension Private {
   }
 
   /// The operator `_upsample_nearest_exact2d_backward.grad_input`.
-  ///
-  ///     _upsample_nearest_exact2d_backward.grad_input(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public static func upsampleNearestExact2dBackwardOut(
     _ gradOutput: Tensor,
@@ -1996,10 +1622,6 @@ extension Private {
   }
 
   /// The operator `_upsample_nearest_exact3d`.
-  ///
-  ///     _upsample_nearest_exact3d(Tensor self, SymInt[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
   public static func upsampleNearestExact3d(
     _ input: Tensor,
     outputSize: [Int],
@@ -2017,10 +1639,6 @@ extension Private {
   }
 
   /// The operator `_upsample_nearest_exact3d.out`.
-  ///
-  ///     _upsample_nearest_exact3d.out(Tensor self, SymInt[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public static func upsampleNearestExact3dOut(
     _ input: Tensor,
@@ -2042,10 +1660,6 @@ extension Private {
   }
 
   /// The operator `_upsample_nearest_exact3d.vec`.
-  ///
-  ///     _upsample_nearest_exact3d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
-  ///
-  /// Module: nn.
   public static func upsampleNearestExact3dVec(
     _ input: Tensor,
     outputSize: [Int]?,
@@ -2059,10 +1673,6 @@ extension Private {
   }
 
   /// The operator `_upsample_nearest_exact3d_backward`.
-  ///
-  ///     _upsample_nearest_exact3d_backward(Tensor grad_output, SymInt[3] output_size, SymInt[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   public static func upsampleNearestExact3dBackward(
     _ gradOutput: Tensor,
     outputSize: [Int],
@@ -2082,10 +1692,6 @@ extension Private {
   }
 
   /// The operator `_upsample_nearest_exact3d_backward.grad_input`.
-  ///
-  ///     _upsample_nearest_exact3d_backward.grad_input(Tensor grad_output, SymInt[3] output_size, SymInt[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
-  ///
-  /// Module: nn. Kernels: CPU, CUDA, MPS, XPU.
   @discardableResult
   public static func upsampleNearestExact3dBackwardOut(
     _ gradOutput: Tensor,
@@ -2109,10 +1715,6 @@ extension Private {
   }
 
   /// The operator `_use_cudnn_ctc_loss`.
-  ///
-  ///     _use_cudnn_ctc_loss(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank) -> bool
-  ///
-  /// Kernels: CUDA.
   public static func useCudnnCtcLoss(
     _ logProbs: Tensor,
     _ targets: Tensor,
@@ -2130,10 +1732,6 @@ extension Private {
   }
 
   /// The operator `_use_cudnn_ctc_loss.Tensor`.
-  ///
-  ///     _use_cudnn_ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank) -> bool
-  ///
-  /// Kernels: CUDA.
   public static func useCudnnCtcLossTensor(
     _ logProbs: Tensor,
     _ targets: Tensor,
@@ -2151,18 +1749,12 @@ extension Private {
   }
 
   /// The operator `_use_cudnn_rnn_flatten_weight`.
-  ///
-  ///     _use_cudnn_rnn_flatten_weight() -> bool
   public static func useCudnnRnnFlattenWeight() throws -> Bool {
     try Call(0x6a47d8e62a63e735, arguments: 0, results: 1)
       .run().takeBool()
   }
 
   /// The operator `_use_miopen_ctc_loss`.
-  ///
-  ///     _use_miopen_ctc_loss(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank) -> bool
-  ///
-  /// Kernels: CUDA.
   public static func useMiopenCtcLoss(
     _ logProbs: Tensor,
     _ targets: Tensor,
@@ -2180,10 +1772,6 @@ extension Private {
   }
 
   /// The operator `_use_miopen_ctc_loss.Tensor`.
-  ///
-  ///     _use_miopen_ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank) -> bool
-  ///
-  /// Kernels: CUDA.
   public static func useMiopenCtcLossTensor(
     _ logProbs: Tensor,
     _ targets: Tensor,
@@ -2201,10 +1789,6 @@ extension Private {
   }
 
   /// The operator `_validate_compressed_sparse_indices`.
-  ///
-  ///     _validate_compressed_sparse_indices(bool is_crow, Tensor compressed_idx, Tensor plain_idx, int cdim, int dim, int nnz) -> ()
-  ///
-  /// Kernels: CPU, CUDA.
   public static func validateCompressedSparseIndices(
     isCrow: Bool,
     _ compressedIdx: Tensor,
@@ -2224,8 +1808,6 @@ extension Private {
   }
 
   /// The operator `_validate_sparse_bsc_tensor_args`.
-  ///
-  ///     _validate_sparse_bsc_tensor_args(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, bool? check_pinning=None) -> ()
   public static func validateSparseBscTensorArgs(
     _ ccolIndices: Tensor,
     _ rowIndices: Tensor,
@@ -2243,8 +1825,6 @@ extension Private {
   }
 
   /// The operator `_validate_sparse_bsr_tensor_args`.
-  ///
-  ///     _validate_sparse_bsr_tensor_args(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size, bool? check_pinning=None) -> ()
   public static func validateSparseBsrTensorArgs(
     _ crowIndices: Tensor,
     _ colIndices: Tensor,
@@ -2262,8 +1842,6 @@ extension Private {
   }
 
   /// The operator `_validate_sparse_compressed_tensor_args`.
-  ///
-  ///     _validate_sparse_compressed_tensor_args(Tensor compressed_indices, Tensor plain_indices, Tensor values, int[] size, Layout layout, bool? check_pinning=None) -> ()
   public static func validateSparseCompressedTensorArgs(
     _ compressedIndices: Tensor,
     _ plainIndices: Tensor,
@@ -2283,8 +1861,6 @@ extension Private {
   }
 
   /// The operator `_validate_sparse_coo_tensor_args`.
-  ///
-  ///     _validate_sparse_coo_tensor_args(Tensor indices, Tensor values, int[] size, bool? is_coalesced=None, bool? check_pinning=None) -> ()
   public static func validateSparseCooTensorArgs(
     _ indices: Tensor,
     _ values: Tensor,
@@ -2302,8 +1878,6 @@ extension Private {
   }
 
   /// The operator `_validate_sparse_csc_tensor_args`.
-  ///
-  ///     _validate_sparse_csc_tensor_args(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, bool? check_pinning=None) -> ()
   public static func validateSparseCscTensorArgs(
     _ ccolIndices: Tensor,
     _ rowIndices: Tensor,
@@ -2321,8 +1895,6 @@ extension Private {
   }
 
   /// The operator `_validate_sparse_csr_tensor_args`.
-  ///
-  ///     _validate_sparse_csr_tensor_args(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size, bool? check_pinning=None) -> ()
   public static func validateSparseCsrTensorArgs(
     _ crowIndices: Tensor,
     _ colIndices: Tensor,
@@ -2340,10 +1912,6 @@ extension Private {
   }
 
   /// The operator `_values`.
-  ///
-  ///     _values(Tensor(a) self) -> Tensor(a)
-  ///
-  /// Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
   public static func values(_ input: Tensor) throws -> Tensor {
     try Call(0x972573975f8bfd2a, arguments: 1, results: 1)
       .putTensor(input)
@@ -2351,10 +1919,6 @@ extension Private {
   }
 
   /// The operator `_values_copy`.
-  ///
-  ///     _values_copy(Tensor self) -> Tensor
-  ///
-  /// Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
   public static func valuesCopy(_ input: Tensor) throws -> Tensor {
     try Call(0x839540d34485207e, arguments: 1, results: 1)
       .putTensor(input)
@@ -2362,10 +1926,6 @@ extension Private {
   }
 
   /// The operator `_values_copy.out`.
-  ///
-  ///     _values_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
-  ///
-  /// Tags: generated, view_copy.
   @discardableResult
   public static func valuesCopyOut(_ input: Tensor, out: Tensor) throws -> Tensor {
     try Call(0x9a7879a63e365808, arguments: 2, results: 0)
@@ -2376,8 +1936,6 @@ extension Private {
   }
 
   /// The operator `_version`.
-  ///
-  ///     _version(Tensor self) -> int
   public static func version(_ input: Tensor) throws -> Int {
     try Call(0x69b0282a42efc1c2, arguments: 1, results: 1)
       .putTensor(input)
@@ -2385,10 +1943,6 @@ extension Private {
   }
 
   /// The operator `_weight_int4pack_mm`.
-  ///
-  ///     _weight_int4pack_mm(Tensor self, Tensor mat2, int qGroupSize, Tensor qScaleAndZeros) -> Tensor
-  ///
-  /// Kernels: CUDA, MPS, XPU.
   public static func weightInt4packMm(
     _ input: Tensor,
     _ mat2: Tensor,
@@ -2404,10 +1958,6 @@ extension Private {
   }
 
   /// The operator `_weight_int4pack_mm_for_cpu`.
-  ///
-  ///     _weight_int4pack_mm_for_cpu(Tensor self, Tensor mat2, int qGroupSize, Tensor qScaleAndZeros) -> Tensor
-  ///
-  /// Kernels: CPU.
   public static func weightInt4packMmForCpu(
     _ input: Tensor,
     _ mat2: Tensor,
@@ -2423,10 +1973,6 @@ extension Private {
   }
 
   /// The operator `_weight_int4pack_mm_with_scales_and_zeros`.
-  ///
-  ///     _weight_int4pack_mm_with_scales_and_zeros(Tensor self, Tensor mat2, int qGroupSize, Tensor qScale, Tensor qZeros) -> Tensor
-  ///
-  /// Kernels: XPU.
   public static func weightInt4packMmWithScalesAndZeros(
     _ input: Tensor,
     _ mat2: Tensor,
@@ -2444,10 +1990,6 @@ extension Private {
   }
 
   /// The operator `_weight_int8pack_mm`.
-  ///
-  ///     _weight_int8pack_mm(Tensor self, Tensor mat2, Tensor scales) -> Tensor
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public static func weightInt8packMm(
     _ input: Tensor,
     _ mat2: Tensor,
@@ -2461,8 +2003,6 @@ extension Private {
   }
 
   /// The operator `_weight_norm`.
-  ///
-  ///     _weight_norm(Tensor v, Tensor g, int dim=0) -> Tensor
   public static func weightNorm(_ v: Tensor, _ g: Tensor, dim: Int = 0) throws -> Tensor {
     try Call(0x63bf115189e8efb4, arguments: 3, results: 1)
       .putTensor(v)
@@ -2472,8 +2012,6 @@ extension Private {
   }
 
   /// The operator `_weight_norm_differentiable_backward`.
-  ///
-  ///     _weight_norm_differentiable_backward(Tensor grad_w, Tensor saved_v, Tensor saved_g, Tensor saved_norms, int dim) -> (Tensor, Tensor)
   public static func weightNormDifferentiableBackward(
     _ gradW: Tensor,
     _ savedV: Tensor,
@@ -2492,10 +2030,6 @@ extension Private {
   }
 
   /// The operator `_weight_norm_interface`.
-  ///
-  ///     _weight_norm_interface(Tensor v, Tensor g, int dim=0) -> (Tensor, Tensor)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public static func weightNormInterface(
     _ v: Tensor,
     _ g: Tensor,
@@ -2510,10 +2044,6 @@ extension Private {
   }
 
   /// The operator `_weight_norm_interface.out`.
-  ///
-  ///     _weight_norm_interface.out(Tensor v, Tensor g, int dim=0, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func weightNormInterfaceOut(
     _ v: Tensor,
@@ -2533,10 +2063,6 @@ extension Private {
   }
 
   /// The operator `_weight_norm_interface_backward`.
-  ///
-  ///     _weight_norm_interface_backward(Tensor grad_w, Tensor saved_v, Tensor saved_g, Tensor saved_norms, int dim) -> (Tensor, Tensor)
-  ///
-  /// Kernels: CPU, CUDA, MPS, XPU.
   public static func weightNormInterfaceBackward(
     _ gradW: Tensor,
     _ savedV: Tensor,
@@ -2555,10 +2081,6 @@ extension Private {
   }
 
   /// The operator `_weight_norm_interface_backward.out`.
-  ///
-  ///     _weight_norm_interface_backward.out(Tensor grad_w, Tensor saved_v, Tensor saved_g, Tensor saved_norms, int dim, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
-  ///
-  /// Tags: generated.
   @discardableResult
   public static func weightNormInterfaceBackwardOut(
     _ gradW: Tensor,
@@ -2582,8 +2104,6 @@ extension Private {
   }
 
   /// The operator `_wrapped_linear_prepack`.
-  ///
-  ///     _wrapped_linear_prepack(Tensor weight, Tensor weight_scale, Tensor weight_zero_point, Tensor bias) -> Tensor
   public static func wrappedLinearPrepack(
     _ weight: Tensor,
     _ weightScale: Tensor,
@@ -2599,8 +2119,6 @@ extension Private {
   }
 
   /// The operator `_wrapped_quantized_linear_prepacked`.
-  ///
-  ///     _wrapped_quantized_linear_prepacked(Tensor input, Tensor input_scale, Tensor input_zero_point, Tensor packed_weight, Tensor output_scale, Tensor output_zero_point, int out_channel) -> Tensor
   public static func wrappedQuantizedLinearPrepacked(
     _ input: Tensor,
     _ inputScale: Tensor,

@@ -363,29 +363,18 @@ import Prelude ()
 
 -- |
 -- > abs(Tensor self) -> Tensor
---
--- Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU. Tags: core, pointwise.
 abs :: Tensor -> IO Tensor
 abs self =
   Shim.call 0xe445fefd78b846e9 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > abs.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS,
--- SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 absOut :: Tensor -> Tensor -> IO Tensor
 absOut self out =
   Shim.call 0xf1c763740e459a91 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > abs_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU.
 absInPlace :: Tensor -> IO Tensor
 absInPlace self =
   Shim.call 0x0b97d8b25302961b [Arg.Tensor self] (Result.Same self)
@@ -410,64 +399,48 @@ absoluteInPlace self =
 
 -- |
 -- > acos(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 acos :: Tensor -> IO Tensor
 acos self =
   Shim.call 0x47a541601cf87bcd [Arg.Tensor self] Result.tensor
 
 -- |
 -- > acos.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 acosOut :: Tensor -> Tensor -> IO Tensor
 acosOut self out =
   Shim.call 0xe4ca17ca0d8b84a5 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > acos_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 acosInPlace :: Tensor -> IO Tensor
 acosInPlace self =
   Shim.call 0x796fe1e191a3d54f [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > acosh(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 acosh :: Tensor -> IO Tensor
 acosh self =
   Shim.call 0x6a56e8bd95039c83 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > acosh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 acoshOut :: Tensor -> Tensor -> IO Tensor
 acoshOut self out =
   Shim.call 0x3feadbdcf47d6187 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > acosh_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 acoshInPlace :: Tensor -> IO Tensor
 acoshInPlace self =
   Shim.call 0x54a0672dd45b8add [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > adaptive_avg_pool1d(Tensor self, int[1] output_size) -> Tensor
---
--- Tags: core.
 adaptiveAvgPool1d :: Tensor -> [Int] -> IO Tensor
 adaptiveAvgPool1d self outputSize =
   Shim.call 0x48273cf3c37b6d23 [Arg.Tensor self, Arg.Ints outputSize] Result.tensor
 
 -- |
 -- > adaptive_avg_pool1d.out(Tensor self, int[1] output_size, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 adaptiveAvgPool1dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 adaptiveAvgPool1dOut self outputSize out =
   Shim.call
@@ -476,17 +449,13 @@ adaptiveAvgPool1dOut self outputSize out =
     (Result.Same out)
 
 -- |
--- > adaptive_avg_pool2d(Tensor self, SymInt[2] output_size) -> Tensor
---
--- Module: nn. Kernels: CompositeImplicitAutograd.
+-- > adaptive_avg_pool2d(Tensor self, int[2] output_size) -> Tensor
 adaptiveAvgPool2d :: Tensor -> [Int] -> IO Tensor
 adaptiveAvgPool2d self outputSize =
   Shim.call 0x7e5d16ae37658c2a [Arg.Tensor self, Arg.Ints outputSize] Result.tensor
 
 -- |
--- > adaptive_avg_pool2d.out(Tensor self, SymInt[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
+-- > adaptive_avg_pool2d.out(Tensor self, int[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
 adaptiveAvgPool2dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 adaptiveAvgPool2dOut self outputSize out =
   Shim.call
@@ -495,17 +464,13 @@ adaptiveAvgPool2dOut self outputSize out =
     (Result.Same out)
 
 -- |
--- > adaptive_avg_pool3d(Tensor self, SymInt[3] output_size) -> Tensor
---
--- Module: nn. Kernels: CompositeImplicitAutograd.
+-- > adaptive_avg_pool3d(Tensor self, int[3] output_size) -> Tensor
 adaptiveAvgPool3d :: Tensor -> [Int] -> IO Tensor
 adaptiveAvgPool3d self outputSize =
   Shim.call 0x2a16cf34cf9d25dd [Arg.Tensor self, Arg.Ints outputSize] Result.tensor
 
 -- |
--- > adaptive_avg_pool3d.out(Tensor self, SymInt[3] output_size, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, QuantizedCPU, XPU.
+-- > adaptive_avg_pool3d.out(Tensor self, int[3] output_size, *, Tensor(a!) out) -> Tensor(a!)
 adaptiveAvgPool3dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 adaptiveAvgPool3dOut self outputSize out =
   Shim.call
@@ -515,8 +480,6 @@ adaptiveAvgPool3dOut self outputSize out =
 
 -- |
 -- > adaptive_avg_pool3d_backward.grad_input(Tensor grad_output, Tensor self, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, XPU.
 adaptiveAvgPool3dBackwardOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 adaptiveAvgPool3dBackwardOut gradOutput self gradInput =
   Shim.call
@@ -535,8 +498,6 @@ adaptiveMaxPool1d self outputSize =
 
 -- |
 -- > adaptive_max_pool2d(Tensor self, int[2] output_size) -> (Tensor, Tensor)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 adaptiveMaxPool2d :: Tensor -> [Int] -> IO (Tensor, Tensor)
 adaptiveMaxPool2d self outputSize =
   Shim.call
@@ -546,8 +507,6 @@ adaptiveMaxPool2d self outputSize =
 
 -- |
 -- > adaptive_max_pool2d.out(Tensor self, int[2] output_size, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 adaptiveMaxPool2dOut :: Tensor -> [Int] -> Tensor -> Tensor -> IO (Tensor, Tensor)
 adaptiveMaxPool2dOut self outputSize out indices =
   Shim.call
@@ -557,8 +516,6 @@ adaptiveMaxPool2dOut self outputSize out indices =
 
 -- |
 -- > adaptive_max_pool2d_backward(Tensor grad_output, Tensor self, Tensor indices) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 adaptiveMaxPool2dBackward :: Tensor -> Tensor -> Tensor -> IO Tensor
 adaptiveMaxPool2dBackward gradOutput self indices =
   Shim.call
@@ -568,8 +525,6 @@ adaptiveMaxPool2dBackward gradOutput self indices =
 
 -- |
 -- > adaptive_max_pool2d_backward.grad_input(Tensor grad_output, Tensor self, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 adaptiveMaxPool2dBackwardOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 adaptiveMaxPool2dBackwardOut gradOutput self indices gradInput =
   Shim.call
@@ -579,8 +534,6 @@ adaptiveMaxPool2dBackwardOut gradOutput self indices gradInput =
 
 -- |
 -- > adaptive_max_pool3d(Tensor self, int[3] output_size) -> (Tensor, Tensor)
---
--- Module: nn. Kernels: CPU, CUDA, XPU.
 adaptiveMaxPool3d :: Tensor -> [Int] -> IO (Tensor, Tensor)
 adaptiveMaxPool3d self outputSize =
   Shim.call
@@ -590,8 +543,6 @@ adaptiveMaxPool3d self outputSize =
 
 -- |
 -- > adaptive_max_pool3d.out(Tensor self, int[3] output_size, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
---
--- Module: nn. Kernels: CPU, CUDA, XPU.
 adaptiveMaxPool3dOut :: Tensor -> [Int] -> Tensor -> Tensor -> IO (Tensor, Tensor)
 adaptiveMaxPool3dOut self outputSize out indices =
   Shim.call
@@ -601,8 +552,6 @@ adaptiveMaxPool3dOut self outputSize out indices =
 
 -- |
 -- > adaptive_max_pool3d_backward(Tensor grad_output, Tensor self, Tensor indices) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, XPU.
 adaptiveMaxPool3dBackward :: Tensor -> Tensor -> Tensor -> IO Tensor
 adaptiveMaxPool3dBackward gradOutput self indices =
   Shim.call
@@ -612,21 +561,12 @@ adaptiveMaxPool3dBackward gradOutput self indices =
 
 -- |
 -- > adaptive_max_pool3d_backward.grad_input(Tensor grad_output, Tensor self, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, XPU.
 adaptiveMaxPool3dBackwardOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 adaptiveMaxPool3dBackwardOut gradOutput self indices gradInput =
   Shim.call
     0x1218758b136832e5
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Tensor indices, Arg.Tensor gradInput]
     (Result.Same gradInput)
-
--- |
--- > add.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
-addScalar :: Tensor -> Scalar -> IO Tensor
-addScalar = addScalarWith addScalarOptions
 
 -- | The arguments that 'addScalar' leaves at their defaults.
 data AddScalarOptions = AddScalarOptions
@@ -641,18 +581,14 @@ addScalarOptions =
     }
 
 -- | 'addScalar' with options.
---
--- > add.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
 addScalarWith :: AddScalarOptions -> Tensor -> Scalar -> IO Tensor
 addScalarWith (AddScalarOptions alpha) self other =
   Shim.call 0x17e8c773d879b962 [Arg.Tensor self, Arg.Scalar other, Arg.Scalar alpha] Result.tensor
 
 -- |
--- > add.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-addScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
-addScalarOut = addScalarOutWith addScalarOutOptions
+-- > add.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
+addScalar :: Tensor -> Scalar -> IO Tensor
+addScalar = addScalarWith addScalarOptions
 
 -- | The arguments that 'addScalarOut' leaves at their defaults.
 data AddScalarOutOptions = AddScalarOutOptions
@@ -667,8 +603,6 @@ addScalarOutOptions =
     }
 
 -- | 'addScalarOut' with options.
---
--- > add.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
 addScalarOutWith :: AddScalarOutOptions -> Tensor -> Scalar -> Tensor -> IO Tensor
 addScalarOutWith (AddScalarOutOptions alpha) self other out =
   Shim.call
@@ -677,13 +611,9 @@ addScalarOutWith (AddScalarOutOptions alpha) self other out =
     (Result.Same out)
 
 -- |
--- > add.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
---
--- Kernels: MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU,
--- SparseMPS, SparseMeta, SparseXPU, XPU, ZeroTensor. Tags: core, pointwise.
-add :: Tensor -> Tensor -> IO Tensor
-add = addWith addOptions
+-- > add.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
+addScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
+addScalarOut = addScalarOutWith addScalarOutOptions
 
 -- | The arguments that 'add' leaves at their defaults.
 data AddOptions = AddOptions
@@ -698,19 +628,14 @@ addOptions =
     }
 
 -- | 'add' with options.
---
--- > add.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
 addWith :: AddOptions -> Tensor -> Tensor -> IO Tensor
 addWith (AddOptions alpha) self other =
   Shim.call 0xa0bb7a8393e878b0 [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha] Result.tensor
 
 -- |
--- > add.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: MPS, MTIA, MkldnnCPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU, XPU. Tags: pointwise.
-addOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-addOut = addOutWith addOutOptions
+-- > add.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
+add :: Tensor -> Tensor -> IO Tensor
+add = addWith addOptions
 
 -- | The arguments that 'addOut' leaves at their defaults.
 data AddOutOptions = AddOutOptions
@@ -725,8 +650,6 @@ addOutOptions =
     }
 
 -- | 'addOut' with options.
---
--- > add.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 addOutWith :: AddOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addOutWith (AddOutOptions alpha) self other out =
   Shim.call
@@ -735,11 +658,9 @@ addOutWith (AddOutOptions alpha) self other out =
     (Result.Same out)
 
 -- |
--- > add_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd. Tags: pointwise.
-addScalarInPlace :: Tensor -> Scalar -> IO Tensor
-addScalarInPlace = addScalarInPlaceWith addScalarInPlaceOptions
+-- > add.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+addOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+addOut = addOutWith addOutOptions
 
 -- | The arguments that 'addScalarInPlace' leaves at their defaults.
 data AddScalarInPlaceOptions = AddScalarInPlaceOptions
@@ -754,8 +675,6 @@ addScalarInPlaceOptions =
     }
 
 -- | 'addScalarInPlace' with options.
---
--- > add_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
 addScalarInPlaceWith :: AddScalarInPlaceOptions -> Tensor -> Scalar -> IO Tensor
 addScalarInPlaceWith (AddScalarInPlaceOptions alpha) self other =
   Shim.call
@@ -764,13 +683,9 @@ addScalarInPlaceWith (AddScalarInPlaceOptions alpha) self other =
     (Result.Same self)
 
 -- |
--- > add_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)
---
--- Kernels: MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU,
--- SparseMPS, SparseMeta, SparseXPU, XPU. Tags: pointwise.
-addInPlace :: Tensor -> Tensor -> IO Tensor
-addInPlace = addInPlaceWith addInPlaceOptions
+-- > add_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
+addScalarInPlace :: Tensor -> Scalar -> IO Tensor
+addScalarInPlace = addScalarInPlaceWith addScalarInPlaceOptions
 
 -- | The arguments that 'addInPlace' leaves at their defaults.
 data AddInPlaceOptions = AddInPlaceOptions
@@ -785,8 +700,6 @@ addInPlaceOptions =
     }
 
 -- | 'addInPlace' with options.
---
--- > add_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)
 addInPlaceWith :: AddInPlaceOptions -> Tensor -> Tensor -> IO Tensor
 addInPlaceWith (AddInPlaceOptions alpha) self other =
   Shim.call
@@ -795,11 +708,9 @@ addInPlaceWith (AddInPlaceOptions alpha) self other =
     (Result.Same self)
 
 -- |
--- > addbmm(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU.
-addbmm :: Tensor -> Tensor -> Tensor -> IO Tensor
-addbmm = addbmmWith addbmmOptions
+-- > add_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)
+addInPlace :: Tensor -> Tensor -> IO Tensor
+addInPlace = addInPlaceWith addInPlaceOptions
 
 -- | The arguments that 'addbmm' leaves at their defaults.
 data AddbmmOptions = AddbmmOptions
@@ -816,8 +727,6 @@ addbmmOptions =
     }
 
 -- | 'addbmm' with options.
---
--- > addbmm(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
 addbmmWith :: AddbmmOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addbmmWith (AddbmmOptions beta alpha) self batch1 batch2 =
   Shim.call
@@ -826,11 +735,9 @@ addbmmWith (AddbmmOptions beta alpha) self batch1 batch2 =
     Result.tensor
 
 -- |
--- > addbmm.out(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
-addbmmOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
-addbmmOut = addbmmOutWith addbmmOutOptions
+-- > addbmm(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+addbmm :: Tensor -> Tensor -> Tensor -> IO Tensor
+addbmm = addbmmWith addbmmOptions
 
 -- | The arguments that 'addbmmOut' leaves at their defaults.
 data AddbmmOutOptions = AddbmmOutOptions
@@ -847,8 +754,6 @@ addbmmOutOptions =
     }
 
 -- | 'addbmmOut' with options.
---
--- > addbmm.out(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 addbmmOutWith :: AddbmmOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 addbmmOutWith (AddbmmOutOptions beta alpha) self batch1 batch2 out =
   Shim.call
@@ -863,11 +768,9 @@ addbmmOutWith (AddbmmOutOptions beta alpha) self batch1 batch2 out =
     (Result.Same out)
 
 -- |
--- > addbmm_(Tensor(a!) self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
-addbmmInPlace :: Tensor -> Tensor -> Tensor -> IO Tensor
-addbmmInPlace = addbmmInPlaceWith addbmmInPlaceOptions
+-- > addbmm.out(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+addbmmOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
+addbmmOut = addbmmOutWith addbmmOutOptions
 
 -- | The arguments that 'addbmmInPlace' leaves at their defaults.
 data AddbmmInPlaceOptions = AddbmmInPlaceOptions
@@ -884,8 +787,6 @@ addbmmInPlaceOptions =
     }
 
 -- | 'addbmmInPlace' with options.
---
--- > addbmm_(Tensor(a!) self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
 addbmmInPlaceWith :: AddbmmInPlaceOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addbmmInPlaceWith (AddbmmInPlaceOptions beta alpha) self batch1 batch2 =
   Shim.call
@@ -894,11 +795,9 @@ addbmmInPlaceWith (AddbmmInPlaceOptions beta alpha) self batch1 batch2 =
     (Result.Same self)
 
 -- |
--- > addcdiv(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
-addcdiv :: Tensor -> Tensor -> Tensor -> IO Tensor
-addcdiv = addcdivWith addcdivOptions
+-- > addbmm_(Tensor(a!) self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
+addbmmInPlace :: Tensor -> Tensor -> Tensor -> IO Tensor
+addbmmInPlace = addbmmInPlaceWith addbmmInPlaceOptions
 
 -- | The arguments that 'addcdiv' leaves at their defaults.
 data AddcdivOptions = AddcdivOptions
@@ -913,8 +812,6 @@ addcdivOptions =
     }
 
 -- | 'addcdiv' with options.
---
--- > addcdiv(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor
 addcdivWith :: AddcdivOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addcdivWith (AddcdivOptions value) self tensor1 tensor2 =
   Shim.call
@@ -923,11 +820,9 @@ addcdivWith (AddcdivOptions value) self tensor1 tensor2 =
     Result.tensor
 
 -- |
--- > addcdiv.out(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
-addcdivOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
-addcdivOut = addcdivOutWith addcdivOutOptions
+-- > addcdiv(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor
+addcdiv :: Tensor -> Tensor -> Tensor -> IO Tensor
+addcdiv = addcdivWith addcdivOptions
 
 -- | The arguments that 'addcdivOut' leaves at their defaults.
 data AddcdivOutOptions = AddcdivOutOptions
@@ -942,8 +837,6 @@ addcdivOutOptions =
     }
 
 -- | 'addcdivOut' with options.
---
--- > addcdiv.out(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1, Tensor(a!) out) -> Tensor(a!)
 addcdivOutWith :: AddcdivOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 addcdivOutWith (AddcdivOutOptions value) self tensor1 tensor2 out =
   Shim.call
@@ -952,11 +845,9 @@ addcdivOutWith (AddcdivOutOptions value) self tensor1 tensor2 out =
     (Result.Same out)
 
 -- |
--- > addcdiv_(Tensor(a!) self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
-addcdivInPlace :: Tensor -> Tensor -> Tensor -> IO Tensor
-addcdivInPlace = addcdivInPlaceWith addcdivInPlaceOptions
+-- > addcdiv.out(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1, Tensor(a!) out) -> Tensor(a!)
+addcdivOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
+addcdivOut = addcdivOutWith addcdivOutOptions
 
 -- | The arguments that 'addcdivInPlace' leaves at their defaults.
 data AddcdivInPlaceOptions = AddcdivInPlaceOptions
@@ -971,8 +862,6 @@ addcdivInPlaceOptions =
     }
 
 -- | 'addcdivInPlace' with options.
---
--- > addcdiv_(Tensor(a!) self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor(a!)
 addcdivInPlaceWith :: AddcdivInPlaceOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addcdivInPlaceWith (AddcdivInPlaceOptions value) self tensor1 tensor2 =
   Shim.call
@@ -981,11 +870,9 @@ addcdivInPlaceWith (AddcdivInPlaceOptions value) self tensor1 tensor2 =
     (Result.Same self)
 
 -- |
--- > addcmul(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
-addcmul :: Tensor -> Tensor -> Tensor -> IO Tensor
-addcmul = addcmulWith addcmulOptions
+-- > addcdiv_(Tensor(a!) self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor(a!)
+addcdivInPlace :: Tensor -> Tensor -> Tensor -> IO Tensor
+addcdivInPlace = addcdivInPlaceWith addcdivInPlaceOptions
 
 -- | The arguments that 'addcmul' leaves at their defaults.
 data AddcmulOptions = AddcmulOptions
@@ -1000,8 +887,6 @@ addcmulOptions =
     }
 
 -- | 'addcmul' with options.
---
--- > addcmul(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor
 addcmulWith :: AddcmulOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addcmulWith (AddcmulOptions value) self tensor1 tensor2 =
   Shim.call
@@ -1010,11 +895,9 @@ addcmulWith (AddcmulOptions value) self tensor1 tensor2 =
     Result.tensor
 
 -- |
--- > addcmul.out(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
-addcmulOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
-addcmulOut = addcmulOutWith addcmulOutOptions
+-- > addcmul(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor
+addcmul :: Tensor -> Tensor -> Tensor -> IO Tensor
+addcmul = addcmulWith addcmulOptions
 
 -- | The arguments that 'addcmulOut' leaves at their defaults.
 data AddcmulOutOptions = AddcmulOutOptions
@@ -1029,8 +912,6 @@ addcmulOutOptions =
     }
 
 -- | 'addcmulOut' with options.
---
--- > addcmul.out(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1, Tensor(a!) out) -> Tensor(a!)
 addcmulOutWith :: AddcmulOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 addcmulOutWith (AddcmulOutOptions value) self tensor1 tensor2 out =
   Shim.call
@@ -1039,11 +920,9 @@ addcmulOutWith (AddcmulOutOptions value) self tensor1 tensor2 out =
     (Result.Same out)
 
 -- |
--- > addcmul_(Tensor(a!) self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
-addcmulInPlace :: Tensor -> Tensor -> Tensor -> IO Tensor
-addcmulInPlace = addcmulInPlaceWith addcmulInPlaceOptions
+-- > addcmul.out(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1, Tensor(a!) out) -> Tensor(a!)
+addcmulOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
+addcmulOut = addcmulOutWith addcmulOutOptions
 
 -- | The arguments that 'addcmulInPlace' leaves at their defaults.
 data AddcmulInPlaceOptions = AddcmulInPlaceOptions
@@ -1058,8 +937,6 @@ addcmulInPlaceOptions =
     }
 
 -- | 'addcmulInPlace' with options.
---
--- > addcmul_(Tensor(a!) self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor(a!)
 addcmulInPlaceWith :: AddcmulInPlaceOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addcmulInPlaceWith (AddcmulInPlaceOptions value) self tensor1 tensor2 =
   Shim.call
@@ -1068,12 +945,9 @@ addcmulInPlaceWith (AddcmulInPlaceOptions value) self tensor1 tensor2 =
     (Result.Same self)
 
 -- |
--- > addmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core.
-addmm :: Tensor -> Tensor -> Tensor -> IO Tensor
-addmm = addmmWith addmmOptions
+-- > addcmul_(Tensor(a!) self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor(a!)
+addcmulInPlace :: Tensor -> Tensor -> Tensor -> IO Tensor
+addcmulInPlace = addcmulInPlaceWith addcmulInPlaceOptions
 
 -- | The arguments that 'addmm' leaves at their defaults.
 data AddmmOptions = AddmmOptions
@@ -1090,8 +964,6 @@ addmmOptions =
     }
 
 -- | 'addmm' with options.
---
--- > addmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
 addmmWith :: AddmmOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addmmWith (AddmmOptions beta alpha) self mat1 mat2 =
   Shim.call
@@ -1100,11 +972,9 @@ addmmWith (AddmmOptions beta alpha) self mat1 mat2 =
     Result.tensor
 
 -- |
--- > addmm.dtype(Tensor self, Tensor mat1, Tensor mat2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1) -> Tensor
---
--- Kernels: CUDA, XPU.
-addmmDtype :: Tensor -> Tensor -> Tensor -> ScalarType -> IO Tensor
-addmmDtype = addmmDtypeWith addmmDtypeOptions
+-- > addmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+addmm :: Tensor -> Tensor -> Tensor -> IO Tensor
+addmm = addmmWith addmmOptions
 
 -- | The arguments that 'addmmDtype' leaves at their defaults.
 data AddmmDtypeOptions = AddmmDtypeOptions
@@ -1121,8 +991,6 @@ addmmDtypeOptions =
     }
 
 -- | 'addmmDtype' with options.
---
--- > addmm.dtype(Tensor self, Tensor mat1, Tensor mat2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1) -> Tensor
 addmmDtypeWith :: AddmmDtypeOptions -> Tensor -> Tensor -> Tensor -> ScalarType -> IO Tensor
 addmmDtypeWith (AddmmDtypeOptions beta alpha) self mat1 mat2 outDtype =
   Shim.call
@@ -1137,11 +1005,9 @@ addmmDtypeWith (AddmmDtypeOptions beta alpha) self mat1 mat2 outDtype =
     Result.tensor
 
 -- |
--- > addmm.dtype_out(Tensor self, Tensor mat1, Tensor mat2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CUDA, XPU.
-addmmDtypeOut :: Tensor -> Tensor -> Tensor -> ScalarType -> Tensor -> IO Tensor
-addmmDtypeOut = addmmDtypeOutWith addmmDtypeOutOptions
+-- > addmm.dtype(Tensor self, Tensor mat1, Tensor mat2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+addmmDtype :: Tensor -> Tensor -> Tensor -> ScalarType -> IO Tensor
+addmmDtype = addmmDtypeWith addmmDtypeOptions
 
 -- | The arguments that 'addmmDtypeOut' leaves at their defaults.
 data AddmmDtypeOutOptions = AddmmDtypeOutOptions
@@ -1158,8 +1024,6 @@ addmmDtypeOutOptions =
     }
 
 -- | 'addmmDtypeOut' with options.
---
--- > addmm.dtype_out(Tensor self, Tensor mat1, Tensor mat2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 addmmDtypeOutWith :: AddmmDtypeOutOptions -> Tensor -> Tensor -> Tensor -> ScalarType -> Tensor -> IO Tensor
 addmmDtypeOutWith (AddmmDtypeOutOptions beta alpha) self mat1 mat2 outDtype out =
   Shim.call
@@ -1175,12 +1039,9 @@ addmmDtypeOutWith (AddmmDtypeOutOptions beta alpha) self mat1 mat2 outDtype out 
     (Result.Same out)
 
 -- |
--- > addmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU,
--- SparseMPS, SparseXPU, XPU.
-addmmOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
-addmmOut = addmmOutWith addmmOutOptions
+-- > addmm.dtype_out(Tensor self, Tensor mat1, Tensor mat2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+addmmDtypeOut :: Tensor -> Tensor -> Tensor -> ScalarType -> Tensor -> IO Tensor
+addmmDtypeOut = addmmDtypeOutWith addmmDtypeOutOptions
 
 -- | The arguments that 'addmmOut' leaves at their defaults.
 data AddmmOutOptions = AddmmOutOptions
@@ -1197,8 +1058,6 @@ addmmOutOptions =
     }
 
 -- | 'addmmOut' with options.
---
--- > addmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 addmmOutWith :: AddmmOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 addmmOutWith (AddmmOutOptions beta alpha) self mat1 mat2 out =
   Shim.call
@@ -1213,12 +1072,9 @@ addmmOutWith (AddmmOutOptions beta alpha) self mat1 mat2 out =
     (Result.Same out)
 
 -- |
--- > addmm_(Tensor(a!) self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU,
--- SparseMPS, SparseXPU, XPU.
-addmmInPlace :: Tensor -> Tensor -> Tensor -> IO Tensor
-addmmInPlace = addmmInPlaceWith addmmInPlaceOptions
+-- > addmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+addmmOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
+addmmOut = addmmOutWith addmmOutOptions
 
 -- | The arguments that 'addmmInPlace' leaves at their defaults.
 data AddmmInPlaceOptions = AddmmInPlaceOptions
@@ -1235,8 +1091,6 @@ addmmInPlaceOptions =
     }
 
 -- | 'addmmInPlace' with options.
---
--- > addmm_(Tensor(a!) self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
 addmmInPlaceWith :: AddmmInPlaceOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addmmInPlaceWith (AddmmInPlaceOptions beta alpha) self mat1 mat2 =
   Shim.call
@@ -1245,11 +1099,9 @@ addmmInPlaceWith (AddmmInPlaceOptions beta alpha) self mat1 mat2 =
     (Result.Same self)
 
 -- |
--- > addmv(Tensor self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU, XPU.
-addmv :: Tensor -> Tensor -> Tensor -> IO Tensor
-addmv = addmvWith addmvOptions
+-- > addmm_(Tensor(a!) self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
+addmmInPlace :: Tensor -> Tensor -> Tensor -> IO Tensor
+addmmInPlace = addmmInPlaceWith addmmInPlaceOptions
 
 -- | The arguments that 'addmv' leaves at their defaults.
 data AddmvOptions = AddmvOptions
@@ -1266,8 +1118,6 @@ addmvOptions =
     }
 
 -- | 'addmv' with options.
---
--- > addmv(Tensor self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1) -> Tensor
 addmvWith :: AddmvOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addmvWith (AddmvOptions beta alpha) self mat vec =
   Shim.call
@@ -1276,11 +1126,9 @@ addmvWith (AddmvOptions beta alpha) self mat vec =
     Result.tensor
 
 -- |
--- > addmv.out(Tensor self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU, XPU.
-addmvOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
-addmvOut = addmvOutWith addmvOutOptions
+-- > addmv(Tensor self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+addmv :: Tensor -> Tensor -> Tensor -> IO Tensor
+addmv = addmvWith addmvOptions
 
 -- | The arguments that 'addmvOut' leaves at their defaults.
 data AddmvOutOptions = AddmvOutOptions
@@ -1297,8 +1145,6 @@ addmvOutOptions =
     }
 
 -- | 'addmvOut' with options.
---
--- > addmv.out(Tensor self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 addmvOutWith :: AddmvOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 addmvOutWith (AddmvOutOptions beta alpha) self mat vec out =
   Shim.call
@@ -1313,11 +1159,9 @@ addmvOutWith (AddmvOutOptions beta alpha) self mat vec out =
     (Result.Same out)
 
 -- |
--- > addmv_(Tensor(a!) self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU, XPU.
-addmvInPlace :: Tensor -> Tensor -> Tensor -> IO Tensor
-addmvInPlace = addmvInPlaceWith addmvInPlaceOptions
+-- > addmv.out(Tensor self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+addmvOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
+addmvOut = addmvOutWith addmvOutOptions
 
 -- | The arguments that 'addmvInPlace' leaves at their defaults.
 data AddmvInPlaceOptions = AddmvInPlaceOptions
@@ -1334,8 +1178,6 @@ addmvInPlaceOptions =
     }
 
 -- | 'addmvInPlace' with options.
---
--- > addmv_(Tensor(a!) self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
 addmvInPlaceWith :: AddmvInPlaceOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addmvInPlaceWith (AddmvInPlaceOptions beta alpha) self mat vec =
   Shim.call
@@ -1344,11 +1186,9 @@ addmvInPlaceWith (AddmvInPlaceOptions beta alpha) self mat vec =
     (Result.Same self)
 
 -- |
--- > addr(Tensor self, Tensor vec1, Tensor vec2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
---
--- Kernels: CPU, CUDA, CompositeExplicitAutograd, MPS, XPU.
-addr :: Tensor -> Tensor -> Tensor -> IO Tensor
-addr = addrWith addrOptions
+-- > addmv_(Tensor(a!) self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
+addmvInPlace :: Tensor -> Tensor -> Tensor -> IO Tensor
+addmvInPlace = addmvInPlaceWith addmvInPlaceOptions
 
 -- | The arguments that 'addr' leaves at their defaults.
 data AddrOptions = AddrOptions
@@ -1365,8 +1205,6 @@ addrOptions =
     }
 
 -- | 'addr' with options.
---
--- > addr(Tensor self, Tensor vec1, Tensor vec2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
 addrWith :: AddrOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addrWith (AddrOptions beta alpha) self vec1 vec2 =
   Shim.call
@@ -1375,11 +1213,9 @@ addrWith (AddrOptions beta alpha) self vec1 vec2 =
     Result.tensor
 
 -- |
--- > addr.out(Tensor self, Tensor vec1, Tensor vec2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, CompositeExplicitAutograd, MPS, XPU.
-addrOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
-addrOut = addrOutWith addrOutOptions
+-- > addr(Tensor self, Tensor vec1, Tensor vec2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+addr :: Tensor -> Tensor -> Tensor -> IO Tensor
+addr = addrWith addrOptions
 
 -- | The arguments that 'addrOut' leaves at their defaults.
 data AddrOutOptions = AddrOutOptions
@@ -1396,8 +1232,6 @@ addrOutOptions =
     }
 
 -- | 'addrOut' with options.
---
--- > addr.out(Tensor self, Tensor vec1, Tensor vec2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 addrOutWith :: AddrOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 addrOutWith (AddrOutOptions beta alpha) self vec1 vec2 out =
   Shim.call
@@ -1412,11 +1246,9 @@ addrOutWith (AddrOutOptions beta alpha) self vec1 vec2 out =
     (Result.Same out)
 
 -- |
--- > addr_(Tensor(a!) self, Tensor vec1, Tensor vec2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd.
-addrInPlace :: Tensor -> Tensor -> Tensor -> IO Tensor
-addrInPlace = addrInPlaceWith addrInPlaceOptions
+-- > addr.out(Tensor self, Tensor vec1, Tensor vec2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+addrOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
+addrOut = addrOutWith addrOutOptions
 
 -- | The arguments that 'addrInPlace' leaves at their defaults.
 data AddrInPlaceOptions = AddrInPlaceOptions
@@ -1433,8 +1265,6 @@ addrInPlaceOptions =
     }
 
 -- | 'addrInPlace' with options.
---
--- > addr_(Tensor(a!) self, Tensor vec1, Tensor vec2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
 addrInPlaceWith :: AddrInPlaceOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addrInPlaceWith (AddrInPlaceOptions beta alpha) self vec1 vec2 =
   Shim.call
@@ -1443,15 +1273,18 @@ addrInPlaceWith (AddrInPlaceOptions beta alpha) self vec1 vec2 =
     (Result.Same self)
 
 -- |
+-- > addr_(Tensor(a!) self, Tensor vec1, Tensor vec2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
+addrInPlace :: Tensor -> Tensor -> Tensor -> IO Tensor
+addrInPlace = addrInPlaceWith addrInPlaceOptions
+
+-- |
 -- > adjoint(Tensor(a) self) -> Tensor(a)
 adjoint :: Tensor -> IO Tensor
 adjoint self =
   Shim.call 0x886cda3daf7e8fea [Arg.Tensor self] Result.tensor
 
 -- |
--- > affine_grid_generator(Tensor theta, SymInt[] size, bool align_corners) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
+-- > affine_grid_generator(Tensor theta, int[] size, bool align_corners) -> Tensor
 affineGridGenerator :: Tensor -> [Int] -> Bool -> IO Tensor
 affineGridGenerator theta size alignCorners =
   Shim.call
@@ -1460,9 +1293,7 @@ affineGridGenerator theta size alignCorners =
     Result.tensor
 
 -- |
--- > affine_grid_generator.out(Tensor theta, SymInt[] size, bool align_corners, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- > affine_grid_generator.out(Tensor theta, int[] size, bool align_corners, *, Tensor(a!) out) -> Tensor(a!)
 affineGridGeneratorOut :: Tensor -> [Int] -> Bool -> Tensor -> IO Tensor
 affineGridGeneratorOut theta size alignCorners out =
   Shim.call
@@ -1471,7 +1302,7 @@ affineGridGeneratorOut theta size alignCorners out =
     (Result.Same out)
 
 -- |
--- > affine_grid_generator_backward(Tensor grad, SymInt[] size, bool align_corners) -> Tensor
+-- > affine_grid_generator_backward(Tensor grad, int[] size, bool align_corners) -> Tensor
 affineGridGeneratorBackward :: Tensor -> [Int] -> Bool -> IO Tensor
 affineGridGeneratorBackward grad size alignCorners =
   Shim.call
@@ -1481,52 +1312,33 @@ affineGridGeneratorBackward grad size alignCorners =
 
 -- |
 -- > alias(Tensor(a) self) -> Tensor(a)
---
--- Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU. Tags: core.
 alias :: Tensor -> IO Tensor
 alias self =
   Shim.call 0x21e683db7b9d9d55 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > alias_copy(Tensor self) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 aliasCopy :: Tensor -> IO Tensor
 aliasCopy self =
   Shim.call 0x89611ce29ba4dc23 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > alias_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, view_copy.
 aliasCopyOut :: Tensor -> Tensor -> IO Tensor
 aliasCopyOut self out =
   Shim.call 0x7692f37e7ebcf227 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > all(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: reduction.
 all :: Tensor -> IO Tensor
 all self =
   Shim.call 0xa6d175b4d518387a [Arg.Tensor self] Result.tensor
 
 -- |
 -- > all.all_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: reduction.
 allOut :: Tensor -> Tensor -> IO Tensor
 allOut self out =
   Shim.call 0xb77c49878627512c [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
-
--- |
--- > all.dim(Tensor self, int dim, bool keepdim=False) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU, XPU. Tags: reduction.
-allDim :: Tensor -> Int -> IO Tensor
-allDim = allDimWith allDimOptions
 
 -- | The arguments that 'allDim' leaves at their defaults.
 data AllDimOptions = AllDimOptions
@@ -1541,18 +1353,14 @@ allDimOptions =
     }
 
 -- | 'allDim' with options.
---
--- > all.dim(Tensor self, int dim, bool keepdim=False) -> Tensor
 allDimWith :: AllDimOptions -> Tensor -> Int -> IO Tensor
 allDimWith (AllDimOptions keepdim) self dim =
   Shim.call 0xd4047c1b2cb91226 [Arg.Tensor self, Arg.Int dim, Arg.Bool keepdim] Result.tensor
 
 -- |
--- > all.dims(Tensor self, int[]? dim=None, bool keepdim=False) -> Tensor
---
--- Kernels: CPU, CUDA, CompositeExplicitAutograd, XPU. Tags: reduction.
-allDims :: Tensor -> IO Tensor
-allDims = allDimsWith allDimsOptions
+-- > all.dim(Tensor self, int dim, bool keepdim=False) -> Tensor
+allDim :: Tensor -> Int -> IO Tensor
+allDim = allDimWith allDimOptions
 
 -- | The arguments that 'allDims' leaves at their defaults.
 data AllDimsOptions = AllDimsOptions
@@ -1569,8 +1377,6 @@ allDimsOptions =
     }
 
 -- | 'allDims' with options.
---
--- > all.dims(Tensor self, int[]? dim=None, bool keepdim=False) -> Tensor
 allDimsWith :: AllDimsOptions -> Tensor -> IO Tensor
 allDimsWith (AllDimsOptions dim keepdim) self =
   Shim.call
@@ -1579,11 +1385,9 @@ allDimsWith (AllDimsOptions dim keepdim) self =
     Result.tensor
 
 -- |
--- > all.dims_out(Tensor self, int[]? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, CompositeExplicitAutograd, XPU. Tags: reduction.
-allDimsOut :: Tensor -> Tensor -> IO Tensor
-allDimsOut = allDimsOutWith allDimsOutOptions
+-- > all.dims(Tensor self, int[]? dim=None, bool keepdim=False) -> Tensor
+allDims :: Tensor -> IO Tensor
+allDims = allDimsWith allDimsOptions
 
 -- | The arguments that 'allDimsOut' leaves at their defaults.
 data AllDimsOutOptions = AllDimsOutOptions
@@ -1600,8 +1404,6 @@ allDimsOutOptions =
     }
 
 -- | 'allDimsOut' with options.
---
--- > all.dims_out(Tensor self, int[]? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 allDimsOutWith :: AllDimsOutOptions -> Tensor -> Tensor -> IO Tensor
 allDimsOutWith (AllDimsOutOptions dim keepdim) self out =
   Shim.call
@@ -1610,11 +1412,9 @@ allDimsOutWith (AllDimsOutOptions dim keepdim) self out =
     (Result.Same out)
 
 -- |
--- > all.out(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: reduction.
-allDimOut :: Tensor -> Int -> Tensor -> IO Tensor
-allDimOut = allDimOutWith allDimOutOptions
+-- > all.dims_out(Tensor self, int[]? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+allDimsOut :: Tensor -> Tensor -> IO Tensor
+allDimsOut = allDimsOutWith allDimsOutOptions
 
 -- | The arguments that 'allDimOut' leaves at their defaults.
 data AllDimOutOptions = AllDimOutOptions
@@ -1629,8 +1429,6 @@ allDimOutOptions =
     }
 
 -- | 'allDimOut' with options.
---
--- > all.out(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 allDimOutWith :: AllDimOutOptions -> Tensor -> Int -> Tensor -> IO Tensor
 allDimOutWith (AllDimOutOptions keepdim) self dim out =
   Shim.call
@@ -1639,11 +1437,9 @@ allDimOutWith (AllDimOutOptions keepdim) self dim out =
     (Result.Same out)
 
 -- |
--- > allclose(Tensor self, Tensor other, float rtol=1e-05, float atol=1e-08, bool equal_nan=False) -> bool
---
--- Kernels: CompositeExplicitAutograd. Tags: data_dependent_output.
-allclose :: Tensor -> Tensor -> IO Bool
-allclose = allcloseWith allcloseOptions
+-- > all.out(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+allDimOut :: Tensor -> Int -> Tensor -> IO Tensor
+allDimOut = allDimOutWith allDimOutOptions
 
 -- | The arguments that 'allclose' leaves at their defaults.
 data AllcloseOptions = AllcloseOptions
@@ -1662,8 +1458,6 @@ allcloseOptions =
     }
 
 -- | 'allclose' with options.
---
--- > allclose(Tensor self, Tensor other, float rtol=1e-05, float atol=1e-08, bool equal_nan=False) -> bool
 allcloseWith :: AllcloseOptions -> Tensor -> Tensor -> IO Bool
 allcloseWith (AllcloseOptions rtol atol equalNan) self other =
   Shim.call
@@ -1672,27 +1466,21 @@ allcloseWith (AllcloseOptions rtol atol equalNan) self other =
     Result.bool
 
 -- |
+-- > allclose(Tensor self, Tensor other, float rtol=1e-05, float atol=1e-08, bool equal_nan=False) -> bool
+allclose :: Tensor -> Tensor -> IO Bool
+allclose = allcloseWith allcloseOptions
+
+-- |
 -- > alpha_dropout(Tensor input, float p, bool train) -> Tensor
---
--- Tags: maybe_aliasing_or_mutating, nondeterministic_seeded.
 alphaDropout :: Tensor -> Double -> Bool -> IO Tensor
 alphaDropout input p train =
   Shim.call 0xe8579a26881189a1 [Arg.Tensor input, Arg.Double p, Arg.Bool train] Result.tensor
 
 -- |
 -- > alpha_dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)
---
--- Tags: nondeterministic_seeded.
 alphaDropoutInPlace :: Tensor -> Double -> Bool -> IO Tensor
 alphaDropoutInPlace self p train =
   Shim.call 0x72b905f885639905 [Arg.Tensor self, Arg.Double p, Arg.Bool train] (Result.Same self)
-
--- |
--- > amax(Tensor self, int[1] dim=[], bool keepdim=False) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
-amax :: Tensor -> IO Tensor
-amax = amaxWith amaxOptions
 
 -- | The arguments that 'amax' leaves at their defaults.
 data AmaxOptions = AmaxOptions
@@ -1709,18 +1497,14 @@ amaxOptions =
     }
 
 -- | 'amax' with options.
---
--- > amax(Tensor self, int[1] dim=[], bool keepdim=False) -> Tensor
 amaxWith :: AmaxOptions -> Tensor -> IO Tensor
 amaxWith (AmaxOptions dim keepdim) self =
   Shim.call 0x34f5e59f9747a117 [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim] Result.tensor
 
 -- |
--- > amax.out(Tensor self, int[1] dim=[], bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
-amaxOut :: Tensor -> Tensor -> IO Tensor
-amaxOut = amaxOutWith amaxOutOptions
+-- > amax(Tensor self, int[1] dim=[], bool keepdim=False) -> Tensor
+amax :: Tensor -> IO Tensor
+amax = amaxWith amaxOptions
 
 -- | The arguments that 'amaxOut' leaves at their defaults.
 data AmaxOutOptions = AmaxOutOptions
@@ -1737,8 +1521,6 @@ amaxOutOptions =
     }
 
 -- | 'amaxOut' with options.
---
--- > amax.out(Tensor self, int[1] dim=[], bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 amaxOutWith :: AmaxOutOptions -> Tensor -> Tensor -> IO Tensor
 amaxOutWith (AmaxOutOptions dim keepdim) self out =
   Shim.call
@@ -1747,11 +1529,9 @@ amaxOutWith (AmaxOutOptions dim keepdim) self out =
     (Result.Same out)
 
 -- |
--- > amin(Tensor self, int[1] dim=[], bool keepdim=False) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
-amin :: Tensor -> IO Tensor
-amin = aminWith aminOptions
+-- > amax.out(Tensor self, int[1] dim=[], bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+amaxOut :: Tensor -> Tensor -> IO Tensor
+amaxOut = amaxOutWith amaxOutOptions
 
 -- | The arguments that 'amin' leaves at their defaults.
 data AminOptions = AminOptions
@@ -1768,18 +1548,14 @@ aminOptions =
     }
 
 -- | 'amin' with options.
---
--- > amin(Tensor self, int[1] dim=[], bool keepdim=False) -> Tensor
 aminWith :: AminOptions -> Tensor -> IO Tensor
 aminWith (AminOptions dim keepdim) self =
   Shim.call 0x6f0c2823887781b1 [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim] Result.tensor
 
 -- |
--- > amin.out(Tensor self, int[1] dim=[], bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
-aminOut :: Tensor -> Tensor -> IO Tensor
-aminOut = aminOutWith aminOutOptions
+-- > amin(Tensor self, int[1] dim=[], bool keepdim=False) -> Tensor
+amin :: Tensor -> IO Tensor
+amin = aminWith aminOptions
 
 -- | The arguments that 'aminOut' leaves at their defaults.
 data AminOutOptions = AminOutOptions
@@ -1796,8 +1572,6 @@ aminOutOptions =
     }
 
 -- | 'aminOut' with options.
---
--- > amin.out(Tensor self, int[1] dim=[], bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 aminOutWith :: AminOutOptions -> Tensor -> Tensor -> IO Tensor
 aminOutWith (AminOutOptions dim keepdim) self out =
   Shim.call
@@ -1806,11 +1580,9 @@ aminOutWith (AminOutOptions dim keepdim) self out =
     (Result.Same out)
 
 -- |
--- > aminmax(Tensor self, *, int? dim=None, bool keepdim=False) -> (Tensor min, Tensor max)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
-aminmax :: Tensor -> IO (Tensor, Tensor)
-aminmax = aminmaxWith aminmaxOptions
+-- > amin.out(Tensor self, int[1] dim=[], bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+aminOut :: Tensor -> Tensor -> IO Tensor
+aminOut = aminOutWith aminOutOptions
 
 -- | The arguments that 'aminmax' leaves at their defaults.
 data AminmaxOptions = AminmaxOptions
@@ -1827,8 +1599,6 @@ aminmaxOptions =
     }
 
 -- | 'aminmax' with options.
---
--- > aminmax(Tensor self, *, int? dim=None, bool keepdim=False) -> (Tensor min, Tensor max)
 aminmaxWith :: AminmaxOptions -> Tensor -> IO (Tensor, Tensor)
 aminmaxWith (AminmaxOptions dim keepdim) self =
   Shim.call
@@ -1837,11 +1607,9 @@ aminmaxWith (AminmaxOptions dim keepdim) self =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
--- > aminmax.out(Tensor self, *, int? dim=None, bool keepdim=False, Tensor(a!) min, Tensor(b!) max) -> (Tensor(a!) min, Tensor(b!) max)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
-aminmaxOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
-aminmaxOut = aminmaxOutWith aminmaxOutOptions
+-- > aminmax(Tensor self, *, int? dim=None, bool keepdim=False) -> (Tensor min, Tensor max)
+aminmax :: Tensor -> IO (Tensor, Tensor)
+aminmax = aminmaxWith aminmaxOptions
 
 -- | The arguments that 'aminmaxOut' leaves at their defaults.
 data AminmaxOutOptions = AminmaxOutOptions
@@ -1858,8 +1626,6 @@ aminmaxOutOptions =
     }
 
 -- | 'aminmaxOut' with options.
---
--- > aminmax.out(Tensor self, *, int? dim=None, bool keepdim=False, Tensor(a!) min, Tensor(b!) max) -> (Tensor(a!) min, Tensor(b!) max)
 aminmaxOutWith :: AminmaxOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 aminmaxOutWith (AminmaxOutOptions dim keepdim) self min max =
   Shim.call
@@ -1868,45 +1634,33 @@ aminmaxOutWith (AminmaxOutOptions dim keepdim) self min max =
     ((,) <$> Result.Same min <*> Result.Same max)
 
 -- |
+-- > aminmax.out(Tensor self, *, int? dim=None, bool keepdim=False, Tensor(a!) min, Tensor(b!) max) -> (Tensor(a!) min, Tensor(b!) max)
+aminmaxOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
+aminmaxOut = aminmaxOutWith aminmaxOutOptions
+
+-- |
 -- > angle(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, XPU. Tags:
--- pointwise.
 angle :: Tensor -> IO Tensor
 angle self =
   Shim.call 0x79c1bee5438001de [Arg.Tensor self] Result.tensor
 
 -- |
 -- > angle.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, XPU. Tags:
--- pointwise.
 angleOut :: Tensor -> Tensor -> IO Tensor
 angleOut self out =
   Shim.call 0x44e77c33d26e6d68 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > any(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: core, reduction.
 any :: Tensor -> IO Tensor
 any self =
   Shim.call 0x2640abf1ef3fa60b [Arg.Tensor self] Result.tensor
 
 -- |
 -- > any.all_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 anyOut :: Tensor -> Tensor -> IO Tensor
 anyOut self out =
   Shim.call 0x7710e95f2b0e4223 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
-
--- |
--- > any.dim(Tensor self, int dim, bool keepdim=False) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
-anyDim :: Tensor -> Int -> IO Tensor
-anyDim = anyDimWith anyDimOptions
 
 -- | The arguments that 'anyDim' leaves at their defaults.
 data AnyDimOptions = AnyDimOptions
@@ -1921,18 +1675,14 @@ anyDimOptions =
     }
 
 -- | 'anyDim' with options.
---
--- > any.dim(Tensor self, int dim, bool keepdim=False) -> Tensor
 anyDimWith :: AnyDimOptions -> Tensor -> Int -> IO Tensor
 anyDimWith (AnyDimOptions keepdim) self dim =
   Shim.call 0xbca8072b6c6828f1 [Arg.Tensor self, Arg.Int dim, Arg.Bool keepdim] Result.tensor
 
 -- |
--- > any.dims(Tensor self, int[]? dim=None, bool keepdim=False) -> Tensor
---
--- Kernels: CPU, CUDA, CompositeExplicitAutograd, XPU. Tags: core, reduction.
-anyDims :: Tensor -> IO Tensor
-anyDims = anyDimsWith anyDimsOptions
+-- > any.dim(Tensor self, int dim, bool keepdim=False) -> Tensor
+anyDim :: Tensor -> Int -> IO Tensor
+anyDim = anyDimWith anyDimOptions
 
 -- | The arguments that 'anyDims' leaves at their defaults.
 data AnyDimsOptions = AnyDimsOptions
@@ -1949,8 +1699,6 @@ anyDimsOptions =
     }
 
 -- | 'anyDims' with options.
---
--- > any.dims(Tensor self, int[]? dim=None, bool keepdim=False) -> Tensor
 anyDimsWith :: AnyDimsOptions -> Tensor -> IO Tensor
 anyDimsWith (AnyDimsOptions dim keepdim) self =
   Shim.call
@@ -1959,11 +1707,9 @@ anyDimsWith (AnyDimsOptions dim keepdim) self =
     Result.tensor
 
 -- |
--- > any.dims_out(Tensor self, int[]? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, CompositeExplicitAutograd, XPU. Tags: reduction.
-anyDimsOut :: Tensor -> Tensor -> IO Tensor
-anyDimsOut = anyDimsOutWith anyDimsOutOptions
+-- > any.dims(Tensor self, int[]? dim=None, bool keepdim=False) -> Tensor
+anyDims :: Tensor -> IO Tensor
+anyDims = anyDimsWith anyDimsOptions
 
 -- | The arguments that 'anyDimsOut' leaves at their defaults.
 data AnyDimsOutOptions = AnyDimsOutOptions
@@ -1980,8 +1726,6 @@ anyDimsOutOptions =
     }
 
 -- | 'anyDimsOut' with options.
---
--- > any.dims_out(Tensor self, int[]? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 anyDimsOutWith :: AnyDimsOutOptions -> Tensor -> Tensor -> IO Tensor
 anyDimsOutWith (AnyDimsOutOptions dim keepdim) self out =
   Shim.call
@@ -1990,11 +1734,9 @@ anyDimsOutWith (AnyDimsOutOptions dim keepdim) self out =
     (Result.Same out)
 
 -- |
--- > any.out(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
-anyDimOut :: Tensor -> Int -> Tensor -> IO Tensor
-anyDimOut = anyDimOutWith anyDimOutOptions
+-- > any.dims_out(Tensor self, int[]? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+anyDimsOut :: Tensor -> Tensor -> IO Tensor
+anyDimsOut = anyDimsOutWith anyDimsOutOptions
 
 -- | The arguments that 'anyDimOut' leaves at their defaults.
 data AnyDimOutOptions = AnyDimOutOptions
@@ -2009,8 +1751,6 @@ anyDimOutOptions =
     }
 
 -- | 'anyDimOut' with options.
---
--- > any.out(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 anyDimOutWith :: AnyDimOutOptions -> Tensor -> Int -> Tensor -> IO Tensor
 anyDimOutWith (AnyDimOutOptions keepdim) self dim out =
   Shim.call
@@ -2019,11 +1759,9 @@ anyDimOutWith (AnyDimOutOptions keepdim) self dim out =
     (Result.Same out)
 
 -- |
--- > arange(Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-arange :: Scalar -> IO Tensor
-arange = arangeWith arangeOptions
+-- > any.out(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+anyDimOut :: Tensor -> Int -> Tensor -> IO Tensor
+anyDimOut = anyDimOutWith anyDimOutOptions
 
 -- | The arguments that 'arange' leaves at their defaults.
 data ArangeOptions = ArangeOptions
@@ -2044,8 +1782,6 @@ arangeOptions =
     }
 
 -- | 'arange' with options.
---
--- > arange(Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 arangeWith :: ArangeOptions -> Scalar -> IO Tensor
 arangeWith (ArangeOptions dtype layout device pinMemory) end =
   Shim.call
@@ -2059,19 +1795,15 @@ arangeWith (ArangeOptions dtype layout device pinMemory) end =
     Result.tensor
 
 -- |
+-- > arange(Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+arange :: Scalar -> IO Tensor
+arange = arangeWith arangeOptions
+
+-- |
 -- > arange.out(Scalar end, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd.
 arangeOut :: Scalar -> Tensor -> IO Tensor
 arangeOut end out =
   Shim.call 0xd77ac165802172c9 [Arg.Scalar end, Arg.Tensor out] (Result.Same out)
-
--- |
--- > arange.start(Scalar start, Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-arangeStart :: Scalar -> Scalar -> IO Tensor
-arangeStart = arangeStartWith arangeStartOptions
 
 -- | The arguments that 'arangeStart' leaves at their defaults.
 data ArangeStartOptions = ArangeStartOptions
@@ -2092,8 +1824,6 @@ arangeStartOptions =
     }
 
 -- | 'arangeStart' with options.
---
--- > arange.start(Scalar start, Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 arangeStartWith :: ArangeStartOptions -> Scalar -> Scalar -> IO Tensor
 arangeStartWith (ArangeStartOptions dtype layout device pinMemory) start end =
   Shim.call
@@ -2108,11 +1838,9 @@ arangeStartWith (ArangeStartOptions dtype layout device pinMemory) start end =
     Result.tensor
 
 -- |
--- > arange.start_out(Scalar start, Scalar end, Scalar step=1, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, Meta, XPU.
-arangeStepOut :: Scalar -> Scalar -> Tensor -> IO Tensor
-arangeStepOut = arangeStepOutWith arangeStepOutOptions
+-- > arange.start(Scalar start, Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+arangeStart :: Scalar -> Scalar -> IO Tensor
+arangeStart = arangeStartWith arangeStartOptions
 
 -- | The arguments that 'arangeStepOut' leaves at their defaults.
 data ArangeStepOutOptions = ArangeStepOutOptions
@@ -2127,8 +1855,6 @@ arangeStepOutOptions =
     }
 
 -- | 'arangeStepOut' with options.
---
--- > arange.start_out(Scalar start, Scalar end, Scalar step=1, *, Tensor(a!) out) -> Tensor(a!)
 arangeStepOutWith :: ArangeStepOutOptions -> Scalar -> Scalar -> Tensor -> IO Tensor
 arangeStepOutWith (ArangeStepOutOptions step) start end out =
   Shim.call
@@ -2137,11 +1863,9 @@ arangeStepOutWith (ArangeStepOutOptions step) start end out =
     (Result.Same out)
 
 -- |
--- > arange.start_step(Scalar start, Scalar end, Scalar step=1, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: core.
-arangeStep :: Scalar -> Scalar -> IO Tensor
-arangeStep = arangeStepWith arangeStepOptions
+-- > arange.start_out(Scalar start, Scalar end, Scalar step=1, *, Tensor(a!) out) -> Tensor(a!)
+arangeStepOut :: Scalar -> Scalar -> Tensor -> IO Tensor
+arangeStepOut = arangeStepOutWith arangeStepOutOptions
 
 -- | The arguments that 'arangeStep' leaves at their defaults.
 data ArangeStepOptions = ArangeStepOptions
@@ -2164,8 +1888,6 @@ arangeStepOptions =
     }
 
 -- | 'arangeStep' with options.
---
--- > arange.start_step(Scalar start, Scalar end, Scalar step=1, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 arangeStepWith :: ArangeStepOptions -> Scalar -> Scalar -> IO Tensor
 arangeStepWith (ArangeStepOptions step dtype layout device pinMemory) start end =
   Shim.call
@@ -2179,6 +1901,11 @@ arangeStepWith (ArangeStepOptions step dtype layout device pinMemory) start end 
       Arg.Maybe Arg.Bool pinMemory
     ]
     Result.tensor
+
+-- |
+-- > arange.start_step(Scalar start, Scalar end, Scalar step=1, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+arangeStep :: Scalar -> Scalar -> IO Tensor
+arangeStep = arangeStepWith arangeStepOptions
 
 -- |
 -- > arccos(Tensor self) -> Tensor
@@ -2309,13 +2036,6 @@ arctanhInPlace :: Tensor -> IO Tensor
 arctanhInPlace self =
   Shim.call 0xdd4152aaeb2660fc [Arg.Tensor self] (Result.Same self)
 
--- |
--- > argmax(Tensor self, int? dim=None, bool keepdim=False) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
-argmax :: Tensor -> IO Tensor
-argmax = argmaxWith argmaxOptions
-
 -- | The arguments that 'argmax' leaves at their defaults.
 data ArgmaxOptions = ArgmaxOptions
   { argmaxDim :: Maybe Int,
@@ -2331,8 +2051,6 @@ argmaxOptions =
     }
 
 -- | 'argmax' with options.
---
--- > argmax(Tensor self, int? dim=None, bool keepdim=False) -> Tensor
 argmaxWith :: ArgmaxOptions -> Tensor -> IO Tensor
 argmaxWith (ArgmaxOptions dim keepdim) self =
   Shim.call
@@ -2341,11 +2059,9 @@ argmaxWith (ArgmaxOptions dim keepdim) self =
     Result.tensor
 
 -- |
--- > argmax.out(Tensor self, int? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
-argmaxOut :: Tensor -> Tensor -> IO Tensor
-argmaxOut = argmaxOutWith argmaxOutOptions
+-- > argmax(Tensor self, int? dim=None, bool keepdim=False) -> Tensor
+argmax :: Tensor -> IO Tensor
+argmax = argmaxWith argmaxOptions
 
 -- | The arguments that 'argmaxOut' leaves at their defaults.
 data ArgmaxOutOptions = ArgmaxOutOptions
@@ -2362,8 +2078,6 @@ argmaxOutOptions =
     }
 
 -- | 'argmaxOut' with options.
---
--- > argmax.out(Tensor self, int? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 argmaxOutWith :: ArgmaxOutOptions -> Tensor -> Tensor -> IO Tensor
 argmaxOutWith (ArgmaxOutOptions dim keepdim) self out =
   Shim.call
@@ -2372,11 +2086,9 @@ argmaxOutWith (ArgmaxOutOptions dim keepdim) self out =
     (Result.Same out)
 
 -- |
--- > argmin(Tensor self, int? dim=None, bool keepdim=False) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
-argmin :: Tensor -> IO Tensor
-argmin = argminWith argminOptions
+-- > argmax.out(Tensor self, int? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+argmaxOut :: Tensor -> Tensor -> IO Tensor
+argmaxOut = argmaxOutWith argmaxOutOptions
 
 -- | The arguments that 'argmin' leaves at their defaults.
 data ArgminOptions = ArgminOptions
@@ -2393,8 +2105,6 @@ argminOptions =
     }
 
 -- | 'argmin' with options.
---
--- > argmin(Tensor self, int? dim=None, bool keepdim=False) -> Tensor
 argminWith :: ArgminOptions -> Tensor -> IO Tensor
 argminWith (ArgminOptions dim keepdim) self =
   Shim.call
@@ -2403,11 +2113,9 @@ argminWith (ArgminOptions dim keepdim) self =
     Result.tensor
 
 -- |
--- > argmin.out(Tensor self, int? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
-argminOut :: Tensor -> Tensor -> IO Tensor
-argminOut = argminOutWith argminOutOptions
+-- > argmin(Tensor self, int? dim=None, bool keepdim=False) -> Tensor
+argmin :: Tensor -> IO Tensor
+argmin = argminWith argminOptions
 
 -- | The arguments that 'argminOut' leaves at their defaults.
 data ArgminOutOptions = ArgminOutOptions
@@ -2424,8 +2132,6 @@ argminOutOptions =
     }
 
 -- | 'argminOut' with options.
---
--- > argmin.out(Tensor self, int? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 argminOutWith :: ArgminOutOptions -> Tensor -> Tensor -> IO Tensor
 argminOutWith (ArgminOutOptions dim keepdim) self out =
   Shim.call
@@ -2434,9 +2140,9 @@ argminOutWith (ArgminOutOptions dim keepdim) self out =
     (Result.Same out)
 
 -- |
--- > argsort(Tensor self, int dim=-1, bool descending=False) -> Tensor
-argsort :: Tensor -> IO Tensor
-argsort = argsortWith argsortOptions
+-- > argmin.out(Tensor self, int? dim=None, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+argminOut :: Tensor -> Tensor -> IO Tensor
+argminOut = argminOutWith argminOutOptions
 
 -- | The arguments that 'argsort' leaves at their defaults.
 data ArgsortOptions = ArgsortOptions
@@ -2453,16 +2159,14 @@ argsortOptions =
     }
 
 -- | 'argsort' with options.
---
--- > argsort(Tensor self, int dim=-1, bool descending=False) -> Tensor
 argsortWith :: ArgsortOptions -> Tensor -> IO Tensor
 argsortWith (ArgsortOptions dim descending) self =
   Shim.call 0x20c451e4836d3464 [Arg.Tensor self, Arg.Int dim, Arg.Bool descending] Result.tensor
 
 -- |
--- > argsort.stable(Tensor self, *, bool stable, int dim=-1, bool descending=False) -> Tensor
-argsortStable :: Tensor -> Bool -> IO Tensor
-argsortStable = argsortStableWith argsortStableOptions
+-- > argsort(Tensor self, int dim=-1, bool descending=False) -> Tensor
+argsort :: Tensor -> IO Tensor
+argsort = argsortWith argsortOptions
 
 -- | The arguments that 'argsortStable' leaves at their defaults.
 data ArgsortStableOptions = ArgsortStableOptions
@@ -2479,8 +2183,6 @@ argsortStableOptions =
     }
 
 -- | 'argsortStable' with options.
---
--- > argsort.stable(Tensor self, *, bool stable, int dim=-1, bool descending=False) -> Tensor
 argsortStableWith :: ArgsortStableOptions -> Tensor -> Bool -> IO Tensor
 argsortStableWith (ArgsortStableOptions dim descending) self stable =
   Shim.call
@@ -2489,9 +2191,9 @@ argsortStableWith (ArgsortStableOptions dim descending) self stable =
     Result.tensor
 
 -- |
--- > argsort.stable_out(Tensor self, *, bool stable, int dim=-1, bool descending=False, Tensor(a!) out) -> Tensor(a!)
-argsortStableOut :: Tensor -> Bool -> Tensor -> IO Tensor
-argsortStableOut = argsortStableOutWith argsortStableOutOptions
+-- > argsort.stable(Tensor self, *, bool stable, int dim=-1, bool descending=False) -> Tensor
+argsortStable :: Tensor -> Bool -> IO Tensor
+argsortStable = argsortStableWith argsortStableOptions
 
 -- | The arguments that 'argsortStableOut' leaves at their defaults.
 data ArgsortStableOutOptions = ArgsortStableOutOptions
@@ -2508,8 +2210,6 @@ argsortStableOutOptions =
     }
 
 -- | 'argsortStableOut' with options.
---
--- > argsort.stable_out(Tensor self, *, bool stable, int dim=-1, bool descending=False, Tensor(a!) out) -> Tensor(a!)
 argsortStableOutWith :: ArgsortStableOutOptions -> Tensor -> Bool -> Tensor -> IO Tensor
 argsortStableOutWith (ArgsortStableOutOptions dim descending) self stable out =
   Shim.call
@@ -2518,19 +2218,15 @@ argsortStableOutWith (ArgsortStableOutOptions dim descending) self stable out =
     (Result.Same out)
 
 -- |
+-- > argsort.stable_out(Tensor self, *, bool stable, int dim=-1, bool descending=False, Tensor(a!) out) -> Tensor(a!)
+argsortStableOut :: Tensor -> Bool -> Tensor -> IO Tensor
+argsortStableOut = argsortStableOutWith argsortStableOutOptions
+
+-- |
 -- > argwhere(Tensor self) -> Tensor
---
--- Tags: dynamic_output_shape.
 argwhere :: Tensor -> IO Tensor
 argwhere self =
   Shim.call 0xa8169457cbbbbb8c [Arg.Tensor self] Result.tensor
-
--- |
--- > as_strided(Tensor(a) self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor(a)
---
--- Kernels: CPU, CUDA, MPS, MTIA, Meta, QuantizedCPU, QuantizedCUDA, XPU, ZeroTensor. Tags: core.
-asStrided :: Tensor -> [Int] -> [Int] -> IO Tensor
-asStrided = asStridedWith asStridedOptions
 
 -- | The arguments that 'asStrided' leaves at their defaults.
 data AsStridedOptions = AsStridedOptions
@@ -2545,8 +2241,6 @@ asStridedOptions =
     }
 
 -- | 'asStrided' with options.
---
--- > as_strided(Tensor(a) self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor(a)
 asStridedWith :: AsStridedOptions -> Tensor -> [Int] -> [Int] -> IO Tensor
 asStridedWith (AsStridedOptions storageOffset) self size stride =
   Shim.call
@@ -2555,11 +2249,9 @@ asStridedWith (AsStridedOptions storageOffset) self size stride =
     Result.tensor
 
 -- |
--- > as_strided_(Tensor(a!) self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutogradNonFunctional. Tags: inplace_view.
-asStridedInPlace :: Tensor -> [Int] -> [Int] -> IO Tensor
-asStridedInPlace = asStridedInPlaceWith asStridedInPlaceOptions
+-- > as_strided(Tensor(a) self, int[] size, int[] stride, int? storage_offset=None) -> Tensor(a)
+asStrided :: Tensor -> [Int] -> [Int] -> IO Tensor
+asStrided = asStridedWith asStridedOptions
 
 -- | The arguments that 'asStridedInPlace' leaves at their defaults.
 data AsStridedInPlaceOptions = AsStridedInPlaceOptions
@@ -2574,8 +2266,6 @@ asStridedInPlaceOptions =
     }
 
 -- | 'asStridedInPlace' with options.
---
--- > as_strided_(Tensor(a!) self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor(a!)
 asStridedInPlaceWith :: AsStridedInPlaceOptions -> Tensor -> [Int] -> [Int] -> IO Tensor
 asStridedInPlaceWith (AsStridedInPlaceOptions storageOffset) self size stride =
   Shim.call
@@ -2584,11 +2274,9 @@ asStridedInPlaceWith (AsStridedInPlaceOptions storageOffset) self size stride =
     (Result.Same self)
 
 -- |
--- > as_strided_copy(Tensor self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
-asStridedCopy :: Tensor -> [Int] -> [Int] -> IO Tensor
-asStridedCopy = asStridedCopyWith asStridedCopyOptions
+-- > as_strided_(Tensor(a!) self, int[] size, int[] stride, int? storage_offset=None) -> Tensor(a!)
+asStridedInPlace :: Tensor -> [Int] -> [Int] -> IO Tensor
+asStridedInPlace = asStridedInPlaceWith asStridedInPlaceOptions
 
 -- | The arguments that 'asStridedCopy' leaves at their defaults.
 data AsStridedCopyOptions = AsStridedCopyOptions
@@ -2603,8 +2291,6 @@ asStridedCopyOptions =
     }
 
 -- | 'asStridedCopy' with options.
---
--- > as_strided_copy(Tensor self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor
 asStridedCopyWith :: AsStridedCopyOptions -> Tensor -> [Int] -> [Int] -> IO Tensor
 asStridedCopyWith (AsStridedCopyOptions storageOffset) self size stride =
   Shim.call
@@ -2613,11 +2299,9 @@ asStridedCopyWith (AsStridedCopyOptions storageOffset) self size stride =
     Result.tensor
 
 -- |
--- > as_strided_copy.out(Tensor self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, view_copy.
-asStridedCopyOut :: Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
-asStridedCopyOut = asStridedCopyOutWith asStridedCopyOutOptions
+-- > as_strided_copy(Tensor self, int[] size, int[] stride, int? storage_offset=None) -> Tensor
+asStridedCopy :: Tensor -> [Int] -> [Int] -> IO Tensor
+asStridedCopy = asStridedCopyWith asStridedCopyOptions
 
 -- | The arguments that 'asStridedCopyOut' leaves at their defaults.
 data AsStridedCopyOutOptions = AsStridedCopyOutOptions
@@ -2632,8 +2316,6 @@ asStridedCopyOutOptions =
     }
 
 -- | 'asStridedCopyOut' with options.
---
--- > as_strided_copy.out(Tensor self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None, *, Tensor(a!) out) -> Tensor(a!)
 asStridedCopyOutWith :: AsStridedCopyOutOptions -> Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 asStridedCopyOutWith (AsStridedCopyOutOptions storageOffset) self size stride out =
   Shim.call
@@ -2647,11 +2329,9 @@ asStridedCopyOutWith (AsStridedCopyOutOptions storageOffset) self size stride ou
     (Result.Same out)
 
 -- |
--- > as_strided_scatter(Tensor self, Tensor src, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional.
-asStridedScatter :: Tensor -> Tensor -> [Int] -> [Int] -> IO Tensor
-asStridedScatter = asStridedScatterWith asStridedScatterOptions
+-- > as_strided_copy.out(Tensor self, int[] size, int[] stride, int? storage_offset=None, *, Tensor(a!) out) -> Tensor(a!)
+asStridedCopyOut :: Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
+asStridedCopyOut = asStridedCopyOutWith asStridedCopyOutOptions
 
 -- | The arguments that 'asStridedScatter' leaves at their defaults.
 data AsStridedScatterOptions = AsStridedScatterOptions
@@ -2666,8 +2346,6 @@ asStridedScatterOptions =
     }
 
 -- | 'asStridedScatter' with options.
---
--- > as_strided_scatter(Tensor self, Tensor src, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor
 asStridedScatterWith :: AsStridedScatterOptions -> Tensor -> Tensor -> [Int] -> [Int] -> IO Tensor
 asStridedScatterWith (AsStridedScatterOptions storageOffset) self src size stride =
   Shim.call
@@ -2681,11 +2359,9 @@ asStridedScatterWith (AsStridedScatterOptions storageOffset) self src size strid
     Result.tensor
 
 -- |
--- > as_strided_scatter.out(Tensor self, Tensor src, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-asStridedScatterOut :: Tensor -> Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
-asStridedScatterOut = asStridedScatterOutWith asStridedScatterOutOptions
+-- > as_strided_scatter(Tensor self, Tensor src, int[] size, int[] stride, int? storage_offset=None) -> Tensor
+asStridedScatter :: Tensor -> Tensor -> [Int] -> [Int] -> IO Tensor
+asStridedScatter = asStridedScatterWith asStridedScatterOptions
 
 -- | The arguments that 'asStridedScatterOut' leaves at their defaults.
 data AsStridedScatterOutOptions = AsStridedScatterOutOptions
@@ -2700,8 +2376,6 @@ asStridedScatterOutOptions =
     }
 
 -- | 'asStridedScatterOut' with options.
---
--- > as_strided_scatter.out(Tensor self, Tensor src, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None, *, Tensor(a!) out) -> Tensor(a!)
 asStridedScatterOutWith :: AsStridedScatterOutOptions -> Tensor -> Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 asStridedScatterOutWith (AsStridedScatterOutOptions storageOffset) self src size stride out =
   Shim.call
@@ -2716,89 +2390,66 @@ asStridedScatterOutWith (AsStridedScatterOutOptions storageOffset) self src size
     (Result.Same out)
 
 -- |
+-- > as_strided_scatter.out(Tensor self, Tensor src, int[] size, int[] stride, int? storage_offset=None, *, Tensor(a!) out) -> Tensor(a!)
+asStridedScatterOut :: Tensor -> Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
+asStridedScatterOut = asStridedScatterOutWith asStridedScatterOutOptions
+
+-- |
 -- > asin(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 asin :: Tensor -> IO Tensor
 asin self =
   Shim.call 0x7da556d99eab2cd4 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > asin.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 asinOut :: Tensor -> Tensor -> IO Tensor
 asinOut self out =
   Shim.call 0x0709d6e43999ffe2 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > asin_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 asinInPlace :: Tensor -> IO Tensor
 asinInPlace self =
   Shim.call 0x23707d47d3bfadc0 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > asinh(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 asinh :: Tensor -> IO Tensor
 asinh self =
   Shim.call 0xbfe818c5314b1758 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > asinh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 asinhOut :: Tensor -> Tensor -> IO Tensor
 asinhOut self out =
   Shim.call 0xd6ee4defa6363626 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > asinh_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 asinhInPlace :: Tensor -> IO Tensor
 asinhInPlace self =
   Shim.call 0x80886f0492a64224 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > atan(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 atan :: Tensor -> IO Tensor
 atan self =
   Shim.call 0xc3c333e4dde3b6ed [Arg.Tensor self] Result.tensor
 
 -- |
 -- > atan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 atanOut :: Tensor -> Tensor -> IO Tensor
 atanOut self out =
   Shim.call 0x024396cf3c2263c5 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > atan2(Tensor self, Tensor other) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 atan2 :: Tensor -> Tensor -> IO Tensor
 atan2 self other =
   Shim.call 0x018856e046a2a178 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > atan2.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 atan2Out :: Tensor -> Tensor -> Tensor -> IO Tensor
 atan2Out self other out =
   Shim.call
@@ -2808,52 +2459,36 @@ atan2Out self other out =
 
 -- |
 -- > atan2_(Tensor(a!) self, Tensor other) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 atan2InPlace :: Tensor -> Tensor -> IO Tensor
 atan2InPlace self other =
   Shim.call 0x6a950bf9969e94f4 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > atan_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 atanInPlace :: Tensor -> IO Tensor
 atanInPlace self =
   Shim.call 0x2b8023f6c9ce642f [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > atanh(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 atanh :: Tensor -> IO Tensor
 atanh self =
   Shim.call 0x4dab49d7b7875ca3 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > atanh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 atanhOut :: Tensor -> Tensor -> IO Tensor
 atanhOut self out =
   Shim.call 0x19ccb98685077ba7 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > atanh_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 atanhInPlace :: Tensor -> IO Tensor
 atanhInPlace self =
   Shim.call 0x4bae83ea8d4421bd [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > atleast_1d(Tensor self) -> Tensor
---
--- Tags: maybe_aliasing_or_mutating.
 atleast1d :: Tensor -> IO Tensor
 atleast1d self =
   Shim.call 0xf397738150321385 [Arg.Tensor self] Result.tensor
@@ -2866,8 +2501,6 @@ atleast1dSequence tensors =
 
 -- |
 -- > atleast_2d(Tensor self) -> Tensor
---
--- Tags: maybe_aliasing_or_mutating.
 atleast2d :: Tensor -> IO Tensor
 atleast2d self =
   Shim.call 0x73a0aba8726931f2 [Arg.Tensor self] Result.tensor
@@ -2880,8 +2513,6 @@ atleast2dSequence tensors =
 
 -- |
 -- > atleast_3d(Tensor self) -> Tensor
---
--- Tags: maybe_aliasing_or_mutating.
 atleast3d :: Tensor -> IO Tensor
 atleast3d self =
   Shim.call 0x0c36cfb1e55bf163 [Arg.Tensor self] Result.tensor
@@ -2891,13 +2522,6 @@ atleast3d self =
 atleast3dSequence :: [Tensor] -> IO [Tensor]
 atleast3dSequence tensors =
   Shim.call 0xd2d3cf5c89924d0a [Arg.List Arg.Tensor tensors] (Result.list Result.tensor)
-
--- |
--- > avg_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, bool ceil_mode=False, bool count_include_pad=True) -> Tensor
---
--- Tags: core.
-avgPool1d :: Tensor -> [Int] -> IO Tensor
-avgPool1d = avgPool1dWith avgPool1dOptions
 
 -- | The arguments that 'avgPool1d' leaves at their defaults.
 data AvgPool1dOptions = AvgPool1dOptions
@@ -2918,8 +2542,6 @@ avgPool1dOptions =
     }
 
 -- | 'avgPool1d' with options.
---
--- > avg_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, bool ceil_mode=False, bool count_include_pad=True) -> Tensor
 avgPool1dWith :: AvgPool1dOptions -> Tensor -> [Int] -> IO Tensor
 avgPool1dWith (AvgPool1dOptions stride padding ceilMode countIncludePad) self kernelSize =
   Shim.call
@@ -2934,11 +2556,9 @@ avgPool1dWith (AvgPool1dOptions stride padding ceilMode countIncludePad) self ke
     Result.tensor
 
 -- |
--- > avg_pool1d.out(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, bool ceil_mode=False, bool count_include_pad=True, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-avgPool1dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
-avgPool1dOut = avgPool1dOutWith avgPool1dOutOptions
+-- > avg_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, bool ceil_mode=False, bool count_include_pad=True) -> Tensor
+avgPool1d :: Tensor -> [Int] -> IO Tensor
+avgPool1d = avgPool1dWith avgPool1dOptions
 
 -- | The arguments that 'avgPool1dOut' leaves at their defaults.
 data AvgPool1dOutOptions = AvgPool1dOutOptions
@@ -2959,8 +2579,6 @@ avgPool1dOutOptions =
     }
 
 -- | 'avgPool1dOut' with options.
---
--- > avg_pool1d.out(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, bool ceil_mode=False, bool count_include_pad=True, *, Tensor(a!) out) -> Tensor(a!)
 avgPool1dOutWith :: AvgPool1dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 avgPool1dOutWith (AvgPool1dOutOptions stride padding ceilMode countIncludePad) self kernelSize out =
   Shim.call
@@ -2976,11 +2594,9 @@ avgPool1dOutWith (AvgPool1dOutOptions stride padding ceilMode countIncludePad) s
     (Result.Same out)
 
 -- |
--- > avg_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, QuantizedCPU, XPU. Tags: core.
-avgPool2d :: Tensor -> [Int] -> IO Tensor
-avgPool2d = avgPool2dWith avgPool2dOptions
+-- > avg_pool1d.out(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, bool ceil_mode=False, bool count_include_pad=True, *, Tensor(a!) out) -> Tensor(a!)
+avgPool1dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
+avgPool1dOut = avgPool1dOutWith avgPool1dOutOptions
 
 -- | The arguments that 'avgPool2d' leaves at their defaults.
 data AvgPool2dOptions = AvgPool2dOptions
@@ -3003,8 +2619,6 @@ avgPool2dOptions =
     }
 
 -- | 'avgPool2d' with options.
---
--- > avg_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None) -> Tensor
 avgPool2dWith :: AvgPool2dOptions -> Tensor -> [Int] -> IO Tensor
 avgPool2dWith (AvgPool2dOptions stride padding ceilMode countIncludePad divisorOverride) self kernelSize =
   Shim.call
@@ -3020,11 +2634,9 @@ avgPool2dWith (AvgPool2dOptions stride padding ceilMode countIncludePad divisorO
     Result.tensor
 
 -- |
--- > avg_pool2d.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
-avgPool2dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
-avgPool2dOut = avgPool2dOutWith avgPool2dOutOptions
+-- > avg_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None) -> Tensor
+avgPool2d :: Tensor -> [Int] -> IO Tensor
+avgPool2d = avgPool2dWith avgPool2dOptions
 
 -- | The arguments that 'avgPool2dOut' leaves at their defaults.
 data AvgPool2dOutOptions = AvgPool2dOutOptions
@@ -3047,8 +2659,6 @@ avgPool2dOutOptions =
     }
 
 -- | 'avgPool2dOut' with options.
---
--- > avg_pool2d.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None, *, Tensor(a!) out) -> Tensor(a!)
 avgPool2dOutWith :: AvgPool2dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 avgPool2dOutWith (AvgPool2dOutOptions stride padding ceilMode countIncludePad divisorOverride) self kernelSize out =
   Shim.call
@@ -3065,9 +2675,12 @@ avgPool2dOutWith (AvgPool2dOutOptions stride padding ceilMode countIncludePad di
     (Result.Same out)
 
 -- |
+-- > avg_pool2d.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None, *, Tensor(a!) out) -> Tensor(a!)
+avgPool2dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
+avgPool2dOut = avgPool2dOutWith avgPool2dOutOptions
+
+-- |
 -- > avg_pool2d_backward(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride, int[2] padding, bool ceil_mode, bool count_include_pad, int? divisor_override) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU. Tags: core.
 avgPool2dBackward :: Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> Bool -> Bool -> Maybe Int -> IO Tensor
 avgPool2dBackward gradOutput self kernelSize stride padding ceilMode countIncludePad divisorOverride =
   Shim.call
@@ -3085,8 +2698,6 @@ avgPool2dBackward gradOutput self kernelSize stride padding ceilMode countInclud
 
 -- |
 -- > avg_pool2d_backward.grad_input(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride, int[2] padding, bool ceil_mode, bool count_include_pad, int? divisor_override, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
 avgPool2dBackwardOut :: Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> Bool -> Bool -> Maybe Int -> Tensor -> IO Tensor
 avgPool2dBackwardOut gradOutput self kernelSize stride padding ceilMode countIncludePad divisorOverride gradInput =
   Shim.call
@@ -3102,13 +2713,6 @@ avgPool2dBackwardOut gradOutput self kernelSize stride padding ceilMode countInc
       Arg.Tensor gradInput
     ]
     (Result.Same gradInput)
-
--- |
--- > avg_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, QuantizedCPU, XPU. Tags: core.
-avgPool3d :: Tensor -> [Int] -> IO Tensor
-avgPool3d = avgPool3dWith avgPool3dOptions
 
 -- | The arguments that 'avgPool3d' leaves at their defaults.
 data AvgPool3dOptions = AvgPool3dOptions
@@ -3131,8 +2735,6 @@ avgPool3dOptions =
     }
 
 -- | 'avgPool3d' with options.
---
--- > avg_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None) -> Tensor
 avgPool3dWith :: AvgPool3dOptions -> Tensor -> [Int] -> IO Tensor
 avgPool3dWith (AvgPool3dOptions stride padding ceilMode countIncludePad divisorOverride) self kernelSize =
   Shim.call
@@ -3148,11 +2750,9 @@ avgPool3dWith (AvgPool3dOptions stride padding ceilMode countIncludePad divisorO
     Result.tensor
 
 -- |
--- > avg_pool3d.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
-avgPool3dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
-avgPool3dOut = avgPool3dOutWith avgPool3dOutOptions
+-- > avg_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None) -> Tensor
+avgPool3d :: Tensor -> [Int] -> IO Tensor
+avgPool3d = avgPool3dWith avgPool3dOptions
 
 -- | The arguments that 'avgPool3dOut' leaves at their defaults.
 data AvgPool3dOutOptions = AvgPool3dOutOptions
@@ -3175,8 +2775,6 @@ avgPool3dOutOptions =
     }
 
 -- | 'avgPool3dOut' with options.
---
--- > avg_pool3d.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None, *, Tensor(a!) out) -> Tensor(a!)
 avgPool3dOutWith :: AvgPool3dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 avgPool3dOutWith (AvgPool3dOutOptions stride padding ceilMode countIncludePad divisorOverride) self kernelSize out =
   Shim.call
@@ -3193,9 +2791,12 @@ avgPool3dOutWith (AvgPool3dOutOptions stride padding ceilMode countIncludePad di
     (Result.Same out)
 
 -- |
+-- > avg_pool3d.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, bool ceil_mode=False, bool count_include_pad=True, int? divisor_override=None, *, Tensor(a!) out) -> Tensor(a!)
+avgPool3dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
+avgPool3dOut = avgPool3dOutWith avgPool3dOutOptions
+
+-- |
 -- > avg_pool3d_backward(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] stride, int[3] padding, bool ceil_mode, bool count_include_pad, int? divisor_override) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
 avgPool3dBackward :: Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> Bool -> Bool -> Maybe Int -> IO Tensor
 avgPool3dBackward gradOutput self kernelSize stride padding ceilMode countIncludePad divisorOverride =
   Shim.call
@@ -3213,8 +2814,6 @@ avgPool3dBackward gradOutput self kernelSize stride padding ceilMode countInclud
 
 -- |
 -- > avg_pool3d_backward.grad_input(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] stride, int[3] padding, bool ceil_mode, bool count_include_pad, int? divisor_override, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
 avgPool3dBackwardOut :: Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> Bool -> Bool -> Maybe Int -> Tensor -> IO Tensor
 avgPool3dBackwardOut gradOutput self kernelSize stride padding ceilMode countIncludePad divisorOverride gradInput =
   Shim.call

@@ -213,13 +213,6 @@ import Torch.Internal.Prelude
 import qualified Torch.Internal.Result as Result
 import Prelude ()
 
--- |
--- > baddbmm(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, SparseCsrCUDA, SparseCsrXPU, XPU.
-baddbmm :: Tensor -> Tensor -> Tensor -> IO Tensor
-baddbmm = baddbmmWith baddbmmOptions
-
 -- | The arguments that 'baddbmm' leaves at their defaults.
 data BaddbmmOptions = BaddbmmOptions
   { baddbmmBeta :: Scalar,
@@ -235,8 +228,6 @@ baddbmmOptions =
     }
 
 -- | 'baddbmm' with options.
---
--- > baddbmm(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
 baddbmmWith :: BaddbmmOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 baddbmmWith (BaddbmmOptions beta alpha) self batch1 batch2 =
   Shim.call
@@ -245,11 +236,9 @@ baddbmmWith (BaddbmmOptions beta alpha) self batch1 batch2 =
     Result.tensor
 
 -- |
--- > baddbmm.dtype(Tensor self, Tensor batch1, Tensor batch2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1) -> Tensor
---
--- Kernels: CUDA, XPU.
-baddbmmDtype :: Tensor -> Tensor -> Tensor -> ScalarType -> IO Tensor
-baddbmmDtype = baddbmmDtypeWith baddbmmDtypeOptions
+-- > baddbmm(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+baddbmm :: Tensor -> Tensor -> Tensor -> IO Tensor
+baddbmm = baddbmmWith baddbmmOptions
 
 -- | The arguments that 'baddbmmDtype' leaves at their defaults.
 data BaddbmmDtypeOptions = BaddbmmDtypeOptions
@@ -266,8 +255,6 @@ baddbmmDtypeOptions =
     }
 
 -- | 'baddbmmDtype' with options.
---
--- > baddbmm.dtype(Tensor self, Tensor batch1, Tensor batch2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1) -> Tensor
 baddbmmDtypeWith :: BaddbmmDtypeOptions -> Tensor -> Tensor -> Tensor -> ScalarType -> IO Tensor
 baddbmmDtypeWith (BaddbmmDtypeOptions beta alpha) self batch1 batch2 outDtype =
   Shim.call
@@ -282,11 +269,9 @@ baddbmmDtypeWith (BaddbmmDtypeOptions beta alpha) self batch1 batch2 outDtype =
     Result.tensor
 
 -- |
--- > baddbmm.dtype_out(Tensor self, Tensor batch1, Tensor batch2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CUDA, XPU.
-baddbmmDtypeOut :: Tensor -> Tensor -> Tensor -> ScalarType -> Tensor -> IO Tensor
-baddbmmDtypeOut = baddbmmDtypeOutWith baddbmmDtypeOutOptions
+-- > baddbmm.dtype(Tensor self, Tensor batch1, Tensor batch2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+baddbmmDtype :: Tensor -> Tensor -> Tensor -> ScalarType -> IO Tensor
+baddbmmDtype = baddbmmDtypeWith baddbmmDtypeOptions
 
 -- | The arguments that 'baddbmmDtypeOut' leaves at their defaults.
 data BaddbmmDtypeOutOptions = BaddbmmDtypeOutOptions
@@ -303,8 +288,6 @@ baddbmmDtypeOutOptions =
     }
 
 -- | 'baddbmmDtypeOut' with options.
---
--- > baddbmm.dtype_out(Tensor self, Tensor batch1, Tensor batch2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 baddbmmDtypeOutWith :: BaddbmmDtypeOutOptions -> Tensor -> Tensor -> Tensor -> ScalarType -> Tensor -> IO Tensor
 baddbmmDtypeOutWith (BaddbmmDtypeOutOptions beta alpha) self batch1 batch2 outDtype out =
   Shim.call
@@ -320,11 +303,9 @@ baddbmmDtypeOutWith (BaddbmmDtypeOutOptions beta alpha) self batch1 batch2 outDt
     (Result.Same out)
 
 -- |
--- > baddbmm.out(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, SparseCsrCUDA, SparseCsrXPU, XPU.
-baddbmmOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
-baddbmmOut = baddbmmOutWith baddbmmOutOptions
+-- > baddbmm.dtype_out(Tensor self, Tensor batch1, Tensor batch2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+baddbmmDtypeOut :: Tensor -> Tensor -> Tensor -> ScalarType -> Tensor -> IO Tensor
+baddbmmDtypeOut = baddbmmDtypeOutWith baddbmmDtypeOutOptions
 
 -- | The arguments that 'baddbmmOut' leaves at their defaults.
 data BaddbmmOutOptions = BaddbmmOutOptions
@@ -341,8 +322,6 @@ baddbmmOutOptions =
     }
 
 -- | 'baddbmmOut' with options.
---
--- > baddbmm.out(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 baddbmmOutWith :: BaddbmmOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 baddbmmOutWith (BaddbmmOutOptions beta alpha) self batch1 batch2 out =
   Shim.call
@@ -357,11 +336,9 @@ baddbmmOutWith (BaddbmmOutOptions beta alpha) self batch1 batch2 out =
     (Result.Same out)
 
 -- |
--- > baddbmm_(Tensor(a!) self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, SparseCsrCUDA, SparseCsrXPU, XPU.
-baddbmmInPlace :: Tensor -> Tensor -> Tensor -> IO Tensor
-baddbmmInPlace = baddbmmInPlaceWith baddbmmInPlaceOptions
+-- > baddbmm.out(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+baddbmmOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
+baddbmmOut = baddbmmOutWith baddbmmOutOptions
 
 -- | The arguments that 'baddbmmInPlace' leaves at their defaults.
 data BaddbmmInPlaceOptions = BaddbmmInPlaceOptions
@@ -378,8 +355,6 @@ baddbmmInPlaceOptions =
     }
 
 -- | 'baddbmmInPlace' with options.
---
--- > baddbmm_(Tensor(a!) self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
 baddbmmInPlaceWith :: BaddbmmInPlaceOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 baddbmmInPlaceWith (BaddbmmInPlaceOptions beta alpha) self batch1 batch2 =
   Shim.call
@@ -388,11 +363,9 @@ baddbmmInPlaceWith (BaddbmmInPlaceOptions beta alpha) self batch1 batch2 =
     (Result.Same self)
 
 -- |
--- > bartlett_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-bartlettWindow :: Int -> IO Tensor
-bartlettWindow = bartlettWindowWith bartlettWindowOptions
+-- > baddbmm_(Tensor(a!) self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor(a!)
+baddbmmInPlace :: Tensor -> Tensor -> Tensor -> IO Tensor
+baddbmmInPlace = baddbmmInPlaceWith baddbmmInPlaceOptions
 
 -- | The arguments that 'bartlettWindow' leaves at their defaults.
 data BartlettWindowOptions = BartlettWindowOptions
@@ -413,8 +386,6 @@ bartlettWindowOptions =
     }
 
 -- | 'bartlettWindow' with options.
---
--- > bartlett_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 bartlettWindowWith :: BartlettWindowOptions -> Int -> IO Tensor
 bartlettWindowWith (BartlettWindowOptions dtype layout device pinMemory) windowLength =
   Shim.call
@@ -428,19 +399,15 @@ bartlettWindowWith (BartlettWindowOptions dtype layout device pinMemory) windowL
     Result.tensor
 
 -- |
+-- > bartlett_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+bartlettWindow :: Int -> IO Tensor
+bartlettWindow = bartlettWindowWith bartlettWindowOptions
+
+-- |
 -- > bartlett_window.out(int window_length, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 bartlettWindowOut :: Int -> Tensor -> IO Tensor
 bartlettWindowOut windowLength out =
   Shim.call 0x93e82c2e62e98e17 [Arg.Int windowLength, Arg.Tensor out] (Result.Same out)
-
--- |
--- > bartlett_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-bartlettWindowPeriodic :: Int -> Bool -> IO Tensor
-bartlettWindowPeriodic = bartlettWindowPeriodicWith bartlettWindowPeriodicOptions
 
 -- | The arguments that 'bartlettWindowPeriodic' leaves at their defaults.
 data BartlettWindowPeriodicOptions = BartlettWindowPeriodicOptions
@@ -461,8 +428,6 @@ bartlettWindowPeriodicOptions =
     }
 
 -- | 'bartlettWindowPeriodic' with options.
---
--- > bartlett_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 bartlettWindowPeriodicWith :: BartlettWindowPeriodicOptions -> Int -> Bool -> IO Tensor
 bartlettWindowPeriodicWith (BartlettWindowPeriodicOptions dtype layout device pinMemory) windowLength periodic =
   Shim.call
@@ -477,9 +442,12 @@ bartlettWindowPeriodicWith (BartlettWindowPeriodicOptions dtype layout device pi
     Result.tensor
 
 -- |
+-- > bartlett_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+bartlettWindowPeriodic :: Int -> Bool -> IO Tensor
+bartlettWindowPeriodic = bartlettWindowPeriodicWith bartlettWindowPeriodicOptions
+
+-- |
 -- > bartlett_window.periodic_out(int window_length, bool periodic, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 bartlettWindowPeriodicOut :: Int -> Bool -> Tensor -> IO Tensor
 bartlettWindowPeriodicOut windowLength periodic out =
   Shim.call
@@ -489,8 +457,6 @@ bartlettWindowPeriodicOut windowLength periodic out =
 
 -- |
 -- > batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps, bool cudnn_enabled) -> Tensor
---
--- Tags: maybe_aliasing_or_mutating.
 batchNorm :: Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Bool -> Double -> Double -> Bool -> IO Tensor
 batchNorm input weight bias runningMean runningVar training momentum eps cudnnEnabled =
   Shim.call
@@ -509,8 +475,6 @@ batchNorm input weight bias runningMean runningVar training momentum eps cudnnEn
 
 -- |
 -- > batch_norm_backward(Tensor grad_out, Tensor input, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, bool update, float eps, bool[3] output_mask, Tensor reserve) -> (Tensor, Tensor, Tensor)
---
--- Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
 batchNormBackward :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Bool -> Double -> [Bool] -> Tensor -> IO (Tensor, Tensor, Tensor)
 batchNormBackward gradOut input weight runningMean runningVar saveMean saveVar update eps outputMask reserve =
   Shim.call
@@ -531,8 +495,6 @@ batchNormBackward gradOut input weight runningMean runningVar saveMean saveVar u
 
 -- |
 -- > batch_norm_backward_elemt(Tensor grad_out, Tensor input, Tensor mean, Tensor invstd, Tensor? weight, Tensor sum_dy, Tensor sum_dy_xmu, Tensor count) -> Tensor
---
--- Kernels: CUDA, XPU.
 batchNormBackwardElemt :: Tensor -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 batchNormBackwardElemt gradOut input mean invstd weight sumDy sumDyXmu count =
   Shim.call
@@ -550,8 +512,6 @@ batchNormBackwardElemt gradOut input mean invstd weight sumDy sumDyXmu count =
 
 -- |
 -- > batch_norm_backward_elemt.out(Tensor grad_out, Tensor input, Tensor mean, Tensor invstd, Tensor? weight, Tensor sum_dy, Tensor sum_dy_xmu, Tensor count, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 batchNormBackwardElemtOut :: Tensor -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 batchNormBackwardElemtOut gradOut input mean invstd weight sumDy sumDyXmu count out =
   Shim.call
@@ -570,8 +530,6 @@ batchNormBackwardElemtOut gradOut input mean invstd weight sumDy sumDyXmu count 
 
 -- |
 -- > batch_norm_backward_reduce(Tensor grad_out, Tensor input, Tensor mean, Tensor invstd, Tensor? weight, bool input_g, bool weight_g, bool bias_g) -> (Tensor, Tensor, Tensor, Tensor)
---
--- Kernels: CUDA, XPU.
 batchNormBackwardReduce :: Tensor -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Bool -> Bool -> Bool -> IO (Tensor, Tensor, Tensor, Tensor)
 batchNormBackwardReduce gradOut input mean invstd weight inputG weightG biasG =
   Shim.call
@@ -589,8 +547,6 @@ batchNormBackwardReduce gradOut input mean invstd weight inputG weightG biasG =
 
 -- |
 -- > batch_norm_backward_reduce.out(Tensor grad_out, Tensor input, Tensor mean, Tensor invstd, Tensor? weight, bool input_g, bool weight_g, bool bias_g, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))
---
--- Tags: generated.
 batchNormBackwardReduceOut :: Tensor -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Bool -> Bool -> Bool -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 batchNormBackwardReduceOut gradOut input mean invstd weight inputG weightG biasG out0 out1 out2 out3 =
   Shim.call
@@ -612,8 +568,6 @@ batchNormBackwardReduceOut gradOut input mean invstd weight inputG weightG biasG
 
 -- |
 -- > batch_norm_elemt(Tensor input, Tensor? weight, Tensor? bias, Tensor mean, Tensor invstd, float eps) -> Tensor
---
--- Kernels: CUDA, XPU.
 batchNormElemt :: Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor -> Tensor -> Double -> IO Tensor
 batchNormElemt input weight bias mean invstd eps =
   Shim.call
@@ -629,8 +583,6 @@ batchNormElemt input weight bias mean invstd eps =
 
 -- |
 -- > batch_norm_elemt.out(Tensor input, Tensor? weight, Tensor? bias, Tensor mean, Tensor invstd, float eps, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CUDA, XPU.
 batchNormElemtOut :: Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor -> Tensor -> Double -> Tensor -> IO Tensor
 batchNormElemtOut input weight bias mean invstd eps out =
   Shim.call
@@ -647,8 +599,6 @@ batchNormElemtOut input weight bias mean invstd eps out =
 
 -- |
 -- > batch_norm_gather_stats(Tensor input, Tensor mean, Tensor invstd, Tensor? running_mean, Tensor? running_var, float momentum, float eps, int count) -> (Tensor, Tensor)
---
--- Kernels: CUDA, XPU.
 batchNormGatherStats :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Double -> Double -> Int -> IO (Tensor, Tensor)
 batchNormGatherStats input mean invstd runningMean runningVar momentum eps count =
   Shim.call
@@ -666,8 +616,6 @@ batchNormGatherStats input mean invstd runningMean runningVar momentum eps count
 
 -- |
 -- > batch_norm_gather_stats.out(Tensor input, Tensor mean, Tensor invstd, Tensor? running_mean, Tensor? running_var, float momentum, float eps, int count, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
---
--- Tags: generated.
 batchNormGatherStatsOut :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Double -> Double -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 batchNormGatherStatsOut input mean invstd runningMean runningVar momentum eps count out0 out1 =
   Shim.call
@@ -687,8 +635,6 @@ batchNormGatherStatsOut input mean invstd runningMean runningVar momentum eps co
 
 -- |
 -- > batch_norm_gather_stats_with_counts(Tensor input, Tensor mean, Tensor invstd, Tensor? running_mean, Tensor? running_var, float momentum, float eps, Tensor counts) -> (Tensor, Tensor)
---
--- Kernels: CUDA, XPU.
 batchNormGatherStatsWithCounts :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Double -> Double -> Tensor -> IO (Tensor, Tensor)
 batchNormGatherStatsWithCounts input mean invstd runningMean runningVar momentum eps counts =
   Shim.call
@@ -706,8 +652,6 @@ batchNormGatherStatsWithCounts input mean invstd runningMean runningVar momentum
 
 -- |
 -- > batch_norm_gather_stats_with_counts.out(Tensor input, Tensor mean, Tensor invstd, Tensor? running_mean, Tensor? running_var, float momentum, float eps, Tensor counts, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
---
--- Tags: generated.
 batchNormGatherStatsWithCountsOut :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Double -> Double -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 batchNormGatherStatsWithCountsOut input mean invstd runningMean runningVar momentum eps counts out0 out1 =
   Shim.call
@@ -727,8 +671,6 @@ batchNormGatherStatsWithCountsOut input mean invstd runningMean runningVar momen
 
 -- |
 -- > batch_norm_stats(Tensor input, float eps) -> (Tensor, Tensor)
---
--- Kernels: CUDA, XPU.
 batchNormStats :: Tensor -> Double -> IO (Tensor, Tensor)
 batchNormStats input eps =
   Shim.call
@@ -738,8 +680,6 @@ batchNormStats input eps =
 
 -- |
 -- > batch_norm_stats.out(Tensor input, float eps, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
---
--- Tags: generated.
 batchNormStatsOut :: Tensor -> Double -> Tensor -> Tensor -> IO (Tensor, Tensor)
 batchNormStatsOut input eps out0 out1 =
   Shim.call
@@ -749,8 +689,6 @@ batchNormStatsOut input eps out0 out1 =
 
 -- |
 -- > batch_norm_update_stats(Tensor input, Tensor? running_mean, Tensor? running_var, float momentum) -> (Tensor, Tensor)
---
--- Kernels: CPU, CUDA, XPU.
 batchNormUpdateStats :: Tensor -> Maybe Tensor -> Maybe Tensor -> Double -> IO (Tensor, Tensor)
 batchNormUpdateStats input runningMean runningVar momentum =
   Shim.call
@@ -764,8 +702,6 @@ batchNormUpdateStats input runningMean runningVar momentum =
 
 -- |
 -- > batch_norm_update_stats.out(Tensor input, Tensor? running_mean, Tensor? running_var, float momentum, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
---
--- Tags: generated.
 batchNormUpdateStatsOut :: Tensor -> Maybe Tensor -> Maybe Tensor -> Double -> Tensor -> Tensor -> IO (Tensor, Tensor)
 batchNormUpdateStatsOut input runningMean runningVar momentum out0 out1 =
   Shim.call
@@ -778,13 +714,6 @@ batchNormUpdateStatsOut input runningMean runningVar momentum out0 out1 =
       Arg.Tensor out1
     ]
     ((,) <$> Result.Same out0 <*> Result.Same out1)
-
--- |
--- > bernoulli(Tensor self, *, Generator? generator=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
-bernoulli :: Tensor -> IO Tensor
-bernoulli = bernoulliWith bernoulliOptions
 
 -- | The arguments that 'bernoulli' leaves at their defaults.
 data BernoulliOptions = BernoulliOptions
@@ -799,18 +728,14 @@ bernoulliOptions =
     }
 
 -- | 'bernoulli' with options.
---
--- > bernoulli(Tensor self, *, Generator? generator=None) -> Tensor
 bernoulliWith :: BernoulliOptions -> Tensor -> IO Tensor
 bernoulliWith (BernoulliOptions generator) self =
   Shim.call 0x5553c1a7a1f40fa6 [Arg.Tensor self, Arg.Maybe Arg.Object generator] Result.tensor
 
 -- |
--- > bernoulli.Tensor(Tensor self, Tensor p, *, Generator? generator=None) -> Tensor
---
--- Tags: generated, nondeterministic_seeded.
-bernoulliTensor :: Tensor -> Tensor -> IO Tensor
-bernoulliTensor = bernoulliTensorWith bernoulliTensorOptions
+-- > bernoulli(Tensor self, *, Generator? generator=None) -> Tensor
+bernoulli :: Tensor -> IO Tensor
+bernoulli = bernoulliWith bernoulliOptions
 
 -- | The arguments that 'bernoulliTensor' leaves at their defaults.
 data BernoulliTensorOptions = BernoulliTensorOptions
@@ -825,8 +750,6 @@ bernoulliTensorOptions =
     }
 
 -- | 'bernoulliTensor' with options.
---
--- > bernoulli.Tensor(Tensor self, Tensor p, *, Generator? generator=None) -> Tensor
 bernoulliTensorWith :: BernoulliTensorOptions -> Tensor -> Tensor -> IO Tensor
 bernoulliTensorWith (BernoulliTensorOptions generator) self p =
   Shim.call
@@ -835,11 +758,9 @@ bernoulliTensorWith (BernoulliTensorOptions generator) self p =
     Result.tensor
 
 -- |
--- > bernoulli.Tensor_out(Tensor self, Tensor p, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, nondeterministic_seeded.
-bernoulliTensorOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-bernoulliTensorOut = bernoulliTensorOutWith bernoulliTensorOutOptions
+-- > bernoulli.Tensor(Tensor self, Tensor p, *, Generator? generator=None) -> Tensor
+bernoulliTensor :: Tensor -> Tensor -> IO Tensor
+bernoulliTensor = bernoulliTensorWith bernoulliTensorOptions
 
 -- | The arguments that 'bernoulliTensorOut' leaves at their defaults.
 data BernoulliTensorOutOptions = BernoulliTensorOutOptions
@@ -854,8 +775,6 @@ bernoulliTensorOutOptions =
     }
 
 -- | 'bernoulliTensorOut' with options.
---
--- > bernoulli.Tensor_out(Tensor self, Tensor p, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 bernoulliTensorOutWith :: BernoulliTensorOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 bernoulliTensorOutWith (BernoulliTensorOutOptions generator) self p out =
   Shim.call
@@ -864,11 +783,9 @@ bernoulliTensorOutWith (BernoulliTensorOutOptions generator) self p out =
     (Result.Same out)
 
 -- |
--- > bernoulli.float_out(Tensor self, float p=0.5, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, nondeterministic_seeded.
-bernoulliPOut :: Tensor -> Tensor -> IO Tensor
-bernoulliPOut = bernoulliPOutWith bernoulliPOutOptions
+-- > bernoulli.Tensor_out(Tensor self, Tensor p, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+bernoulliTensorOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+bernoulliTensorOut = bernoulliTensorOutWith bernoulliTensorOutOptions
 
 -- | The arguments that 'bernoulliPOut' leaves at their defaults.
 data BernoulliPOutOptions = BernoulliPOutOptions
@@ -885,8 +802,6 @@ bernoulliPOutOptions =
     }
 
 -- | 'bernoulliPOut' with options.
---
--- > bernoulli.float_out(Tensor self, float p=0.5, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 bernoulliPOutWith :: BernoulliPOutOptions -> Tensor -> Tensor -> IO Tensor
 bernoulliPOutWith (BernoulliPOutOptions p generator) self out =
   Shim.call
@@ -895,11 +810,9 @@ bernoulliPOutWith (BernoulliPOutOptions p generator) self out =
     (Result.Same out)
 
 -- |
--- > bernoulli.out(Tensor self, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
-bernoulliOut :: Tensor -> Tensor -> IO Tensor
-bernoulliOut = bernoulliOutWith bernoulliOutOptions
+-- > bernoulli.float_out(Tensor self, float p=0.5, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+bernoulliPOut :: Tensor -> Tensor -> IO Tensor
+bernoulliPOut = bernoulliPOutWith bernoulliPOutOptions
 
 -- | The arguments that 'bernoulliOut' leaves at their defaults.
 data BernoulliOutOptions = BernoulliOutOptions
@@ -914,8 +827,6 @@ bernoulliOutOptions =
     }
 
 -- | 'bernoulliOut' with options.
---
--- > bernoulli.out(Tensor self, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 bernoulliOutWith :: BernoulliOutOptions -> Tensor -> Tensor -> IO Tensor
 bernoulliOutWith (BernoulliOutOptions generator) self out =
   Shim.call
@@ -924,11 +835,9 @@ bernoulliOutWith (BernoulliOutOptions generator) self out =
     (Result.Same out)
 
 -- |
--- > bernoulli.p(Tensor self, float p, *, Generator? generator=None) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional. Tags: nondeterministic_seeded.
-bernoulliP :: Tensor -> Double -> IO Tensor
-bernoulliP = bernoulliPWith bernoulliPOptions
+-- > bernoulli.out(Tensor self, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+bernoulliOut :: Tensor -> Tensor -> IO Tensor
+bernoulliOut = bernoulliOutWith bernoulliOutOptions
 
 -- | The arguments that 'bernoulliP' leaves at their defaults.
 data BernoulliPOptions = BernoulliPOptions
@@ -943,8 +852,6 @@ bernoulliPOptions =
     }
 
 -- | 'bernoulliP' with options.
---
--- > bernoulli.p(Tensor self, float p, *, Generator? generator=None) -> Tensor
 bernoulliPWith :: BernoulliPOptions -> Tensor -> Double -> IO Tensor
 bernoulliPWith (BernoulliPOptions generator) self p =
   Shim.call
@@ -953,11 +860,9 @@ bernoulliPWith (BernoulliPOptions generator) self p =
     Result.tensor
 
 -- |
--- > bernoulli_.Tensor(Tensor(a!) self, Tensor p, *, Generator? generator=None) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
-bernoulliTensorInPlace :: Tensor -> Tensor -> IO Tensor
-bernoulliTensorInPlace = bernoulliTensorInPlaceWith bernoulliTensorInPlaceOptions
+-- > bernoulli.p(Tensor self, float p, *, Generator? generator=None) -> Tensor
+bernoulliP :: Tensor -> Double -> IO Tensor
+bernoulliP = bernoulliPWith bernoulliPOptions
 
 -- | The arguments that 'bernoulliTensorInPlace' leaves at their defaults.
 data BernoulliTensorInPlaceOptions = BernoulliTensorInPlaceOptions
@@ -972,8 +877,6 @@ bernoulliTensorInPlaceOptions =
     }
 
 -- | 'bernoulliTensorInPlace' with options.
---
--- > bernoulli_.Tensor(Tensor(a!) self, Tensor p, *, Generator? generator=None) -> Tensor(a!)
 bernoulliTensorInPlaceWith :: BernoulliTensorInPlaceOptions -> Tensor -> Tensor -> IO Tensor
 bernoulliTensorInPlaceWith (BernoulliTensorInPlaceOptions generator) self p =
   Shim.call
@@ -982,11 +885,9 @@ bernoulliTensorInPlaceWith (BernoulliTensorInPlaceOptions generator) self p =
     (Result.Same self)
 
 -- |
--- > bernoulli_.float(Tensor(a!) self, float p=0.5, *, Generator? generator=None) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
-bernoulliInPlace :: Tensor -> IO Tensor
-bernoulliInPlace = bernoulliInPlaceWith bernoulliInPlaceOptions
+-- > bernoulli_.Tensor(Tensor(a!) self, Tensor p, *, Generator? generator=None) -> Tensor(a!)
+bernoulliTensorInPlace :: Tensor -> Tensor -> IO Tensor
+bernoulliTensorInPlace = bernoulliTensorInPlaceWith bernoulliTensorInPlaceOptions
 
 -- | The arguments that 'bernoulliInPlace' leaves at their defaults.
 data BernoulliInPlaceOptions = BernoulliInPlaceOptions
@@ -1003,8 +904,6 @@ bernoulliInPlaceOptions =
     }
 
 -- | 'bernoulliInPlace' with options.
---
--- > bernoulli_.float(Tensor(a!) self, float p=0.5, *, Generator? generator=None) -> Tensor(a!)
 bernoulliInPlaceWith :: BernoulliInPlaceOptions -> Tensor -> IO Tensor
 bernoulliInPlaceWith (BernoulliInPlaceOptions p generator) self =
   Shim.call
@@ -1013,9 +912,9 @@ bernoulliInPlaceWith (BernoulliInPlaceOptions p generator) self =
     (Result.Same self)
 
 -- |
--- > bilinear(Tensor input1, Tensor input2, Tensor weight, Tensor? bias=None) -> Tensor
-bilinear :: Tensor -> Tensor -> Tensor -> IO Tensor
-bilinear = bilinearWith bilinearOptions
+-- > bernoulli_.float(Tensor(a!) self, float p=0.5, *, Generator? generator=None) -> Tensor(a!)
+bernoulliInPlace :: Tensor -> IO Tensor
+bernoulliInPlace = bernoulliInPlaceWith bernoulliInPlaceOptions
 
 -- | The arguments that 'bilinear' leaves at their defaults.
 data BilinearOptions = BilinearOptions
@@ -1030,8 +929,6 @@ bilinearOptions =
     }
 
 -- | 'bilinear' with options.
---
--- > bilinear(Tensor input1, Tensor input2, Tensor weight, Tensor? bias=None) -> Tensor
 bilinearWith :: BilinearOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 bilinearWith (BilinearOptions bias) input1 input2 weight =
   Shim.call
@@ -1040,11 +937,9 @@ bilinearWith (BilinearOptions bias) input1 input2 weight =
     Result.tensor
 
 -- |
--- > binary_cross_entropy(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-binaryCrossEntropy :: Tensor -> Tensor -> IO Tensor
-binaryCrossEntropy = binaryCrossEntropyWith binaryCrossEntropyOptions
+-- > bilinear(Tensor input1, Tensor input2, Tensor weight, Tensor? bias=None) -> Tensor
+bilinear :: Tensor -> Tensor -> Tensor -> IO Tensor
+bilinear = bilinearWith bilinearOptions
 
 -- | The arguments that 'binaryCrossEntropy' leaves at their defaults.
 data BinaryCrossEntropyOptions = BinaryCrossEntropyOptions
@@ -1061,8 +956,6 @@ binaryCrossEntropyOptions =
     }
 
 -- | 'binaryCrossEntropy' with options.
---
--- > binary_cross_entropy(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean) -> Tensor
 binaryCrossEntropyWith :: BinaryCrossEntropyOptions -> Tensor -> Tensor -> IO Tensor
 binaryCrossEntropyWith (BinaryCrossEntropyOptions weight reduction) self target =
   Shim.call
@@ -1071,11 +964,9 @@ binaryCrossEntropyWith (BinaryCrossEntropyOptions weight reduction) self target 
     Result.tensor
 
 -- |
--- > binary_cross_entropy.out(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-binaryCrossEntropyOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-binaryCrossEntropyOut = binaryCrossEntropyOutWith binaryCrossEntropyOutOptions
+-- > binary_cross_entropy(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean) -> Tensor
+binaryCrossEntropy :: Tensor -> Tensor -> IO Tensor
+binaryCrossEntropy = binaryCrossEntropyWith binaryCrossEntropyOptions
 
 -- | The arguments that 'binaryCrossEntropyOut' leaves at their defaults.
 data BinaryCrossEntropyOutOptions = BinaryCrossEntropyOutOptions
@@ -1092,8 +983,6 @@ binaryCrossEntropyOutOptions =
     }
 
 -- | 'binaryCrossEntropyOut' with options.
---
--- > binary_cross_entropy.out(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
 binaryCrossEntropyOutWith :: BinaryCrossEntropyOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 binaryCrossEntropyOutWith (BinaryCrossEntropyOutOptions weight reduction) self target out =
   Shim.call
@@ -1107,11 +996,9 @@ binaryCrossEntropyOutWith (BinaryCrossEntropyOutOptions weight reduction) self t
     (Result.Same out)
 
 -- |
--- > binary_cross_entropy_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-binaryCrossEntropyBackward :: Tensor -> Tensor -> Tensor -> IO Tensor
-binaryCrossEntropyBackward = binaryCrossEntropyBackwardWith binaryCrossEntropyBackwardOptions
+-- > binary_cross_entropy.out(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
+binaryCrossEntropyOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+binaryCrossEntropyOut = binaryCrossEntropyOutWith binaryCrossEntropyOutOptions
 
 -- | The arguments that 'binaryCrossEntropyBackward' leaves at their defaults.
 data BinaryCrossEntropyBackwardOptions = BinaryCrossEntropyBackwardOptions
@@ -1128,8 +1015,6 @@ binaryCrossEntropyBackwardOptions =
     }
 
 -- | 'binaryCrossEntropyBackward' with options.
---
--- > binary_cross_entropy_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean) -> Tensor
 binaryCrossEntropyBackwardWith :: BinaryCrossEntropyBackwardOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 binaryCrossEntropyBackwardWith (BinaryCrossEntropyBackwardOptions weight reduction) gradOutput self target =
   Shim.call
@@ -1143,11 +1028,9 @@ binaryCrossEntropyBackwardWith (BinaryCrossEntropyBackwardOptions weight reducti
     Result.tensor
 
 -- |
--- > binary_cross_entropy_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-binaryCrossEntropyBackwardOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
-binaryCrossEntropyBackwardOut = binaryCrossEntropyBackwardOutWith binaryCrossEntropyBackwardOutOptions
+-- > binary_cross_entropy_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean) -> Tensor
+binaryCrossEntropyBackward :: Tensor -> Tensor -> Tensor -> IO Tensor
+binaryCrossEntropyBackward = binaryCrossEntropyBackwardWith binaryCrossEntropyBackwardOptions
 
 -- | The arguments that 'binaryCrossEntropyBackwardOut' leaves at their defaults.
 data BinaryCrossEntropyBackwardOutOptions = BinaryCrossEntropyBackwardOutOptions
@@ -1164,8 +1047,6 @@ binaryCrossEntropyBackwardOutOptions =
     }
 
 -- | 'binaryCrossEntropyBackwardOut' with options.
---
--- > binary_cross_entropy_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) grad_input) -> Tensor(a!)
 binaryCrossEntropyBackwardOutWith :: BinaryCrossEntropyBackwardOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 binaryCrossEntropyBackwardOutWith (BinaryCrossEntropyBackwardOutOptions weight reduction) gradOutput self target gradInput =
   Shim.call
@@ -1180,11 +1061,9 @@ binaryCrossEntropyBackwardOutWith (BinaryCrossEntropyBackwardOutOptions weight r
     (Result.Same gradInput)
 
 -- |
--- > binary_cross_entropy_with_logits(Tensor self, Tensor target, Tensor? weight=None, Tensor? pos_weight=None, int reduction=Mean) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-binaryCrossEntropyWithLogits :: Tensor -> Tensor -> IO Tensor
-binaryCrossEntropyWithLogits = binaryCrossEntropyWithLogitsWith binaryCrossEntropyWithLogitsOptions
+-- > binary_cross_entropy_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) grad_input) -> Tensor(a!)
+binaryCrossEntropyBackwardOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
+binaryCrossEntropyBackwardOut = binaryCrossEntropyBackwardOutWith binaryCrossEntropyBackwardOutOptions
 
 -- | The arguments that 'binaryCrossEntropyWithLogits' leaves at their defaults.
 data BinaryCrossEntropyWithLogitsOptions = BinaryCrossEntropyWithLogitsOptions
@@ -1203,8 +1082,6 @@ binaryCrossEntropyWithLogitsOptions =
     }
 
 -- | 'binaryCrossEntropyWithLogits' with options.
---
--- > binary_cross_entropy_with_logits(Tensor self, Tensor target, Tensor? weight=None, Tensor? pos_weight=None, int reduction=Mean) -> Tensor
 binaryCrossEntropyWithLogitsWith :: BinaryCrossEntropyWithLogitsOptions -> Tensor -> Tensor -> IO Tensor
 binaryCrossEntropyWithLogitsWith (BinaryCrossEntropyWithLogitsOptions weight posWeight reduction) self target =
   Shim.call
@@ -1218,11 +1095,9 @@ binaryCrossEntropyWithLogitsWith (BinaryCrossEntropyWithLogitsOptions weight pos
     Result.tensor
 
 -- |
--- > binary_cross_entropy_with_logits.out(Tensor self, Tensor target, Tensor? weight=None, Tensor? pos_weight=None, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-binaryCrossEntropyWithLogitsOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-binaryCrossEntropyWithLogitsOut = binaryCrossEntropyWithLogitsOutWith binaryCrossEntropyWithLogitsOutOptions
+-- > binary_cross_entropy_with_logits(Tensor self, Tensor target, Tensor? weight=None, Tensor? pos_weight=None, int reduction=Mean) -> Tensor
+binaryCrossEntropyWithLogits :: Tensor -> Tensor -> IO Tensor
+binaryCrossEntropyWithLogits = binaryCrossEntropyWithLogitsWith binaryCrossEntropyWithLogitsOptions
 
 -- | The arguments that 'binaryCrossEntropyWithLogitsOut' leaves at their defaults.
 data BinaryCrossEntropyWithLogitsOutOptions = BinaryCrossEntropyWithLogitsOutOptions
@@ -1241,8 +1116,6 @@ binaryCrossEntropyWithLogitsOutOptions =
     }
 
 -- | 'binaryCrossEntropyWithLogitsOut' with options.
---
--- > binary_cross_entropy_with_logits.out(Tensor self, Tensor target, Tensor? weight=None, Tensor? pos_weight=None, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
 binaryCrossEntropyWithLogitsOutWith :: BinaryCrossEntropyWithLogitsOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 binaryCrossEntropyWithLogitsOutWith (BinaryCrossEntropyWithLogitsOutOptions weight posWeight reduction) self target out =
   Shim.call
@@ -1257,11 +1130,9 @@ binaryCrossEntropyWithLogitsOutWith (BinaryCrossEntropyWithLogitsOutOptions weig
     (Result.Same out)
 
 -- |
--- > bincount(Tensor self, Tensor? weights=None, SymInt minlength=0) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
-bincount :: Tensor -> IO Tensor
-bincount = bincountWith bincountOptions
+-- > binary_cross_entropy_with_logits.out(Tensor self, Tensor target, Tensor? weight=None, Tensor? pos_weight=None, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
+binaryCrossEntropyWithLogitsOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+binaryCrossEntropyWithLogitsOut = binaryCrossEntropyWithLogitsOutWith binaryCrossEntropyWithLogitsOutOptions
 
 -- | The arguments that 'bincount' leaves at their defaults.
 data BincountOptions = BincountOptions
@@ -1278,8 +1149,6 @@ bincountOptions =
     }
 
 -- | 'bincount' with options.
---
--- > bincount(Tensor self, Tensor? weights=None, SymInt minlength=0) -> Tensor
 bincountWith :: BincountOptions -> Tensor -> IO Tensor
 bincountWith (BincountOptions weights minlength) self =
   Shim.call
@@ -1288,11 +1157,9 @@ bincountWith (BincountOptions weights minlength) self =
     Result.tensor
 
 -- |
--- > bincount.out(Tensor self, Tensor? weights=None, SymInt minlength=0, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-bincountOut :: Tensor -> Tensor -> IO Tensor
-bincountOut = bincountOutWith bincountOutOptions
+-- > bincount(Tensor self, Tensor? weights=None, int minlength=0) -> Tensor
+bincount :: Tensor -> IO Tensor
+bincount = bincountWith bincountOptions
 
 -- | The arguments that 'bincountOut' leaves at their defaults.
 data BincountOutOptions = BincountOutOptions
@@ -1309,8 +1176,6 @@ bincountOutOptions =
     }
 
 -- | 'bincountOut' with options.
---
--- > bincount.out(Tensor self, Tensor? weights=None, SymInt minlength=0, *, Tensor(a!) out) -> Tensor(a!)
 bincountOutWith :: BincountOutOptions -> Tensor -> Tensor -> IO Tensor
 bincountOutWith (BincountOutOptions weights minlength) self out =
   Shim.call
@@ -1319,11 +1184,9 @@ bincountOutWith (BincountOutOptions weights minlength) self out =
     (Result.Same out)
 
 -- |
--- > binomial(Tensor count, Tensor prob, Generator? generator=None) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
-binomial :: Tensor -> Tensor -> IO Tensor
-binomial = binomialWith binomialOptions
+-- > bincount.out(Tensor self, Tensor? weights=None, int minlength=0, *, Tensor(a!) out) -> Tensor(a!)
+bincountOut :: Tensor -> Tensor -> IO Tensor
+bincountOut = bincountOutWith bincountOutOptions
 
 -- | The arguments that 'binomial' leaves at their defaults.
 data BinomialOptions = BinomialOptions
@@ -1338,8 +1201,6 @@ binomialOptions =
     }
 
 -- | 'binomial' with options.
---
--- > binomial(Tensor count, Tensor prob, Generator? generator=None) -> Tensor
 binomialWith :: BinomialOptions -> Tensor -> Tensor -> IO Tensor
 binomialWith (BinomialOptions generator) count prob =
   Shim.call
@@ -1348,11 +1209,9 @@ binomialWith (BinomialOptions generator) count prob =
     Result.tensor
 
 -- |
--- > binomial.out(Tensor count, Tensor prob, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, nondeterministic_seeded.
-binomialOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-binomialOut = binomialOutWith binomialOutOptions
+-- > binomial(Tensor count, Tensor prob, Generator? generator=None) -> Tensor
+binomial :: Tensor -> Tensor -> IO Tensor
+binomial = binomialWith binomialOptions
 
 -- | The arguments that 'binomialOut' leaves at their defaults.
 data BinomialOutOptions = BinomialOutOptions
@@ -1367,8 +1226,6 @@ binomialOutOptions =
     }
 
 -- | 'binomialOut' with options.
---
--- > binomial.out(Tensor count, Tensor prob, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
 binomialOutWith :: BinomialOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 binomialOutWith (BinomialOutOptions generator) count prob out =
   Shim.call
@@ -1377,25 +1234,24 @@ binomialOutWith (BinomialOutOptions generator) count prob out =
     (Result.Same out)
 
 -- |
+-- > binomial.out(Tensor count, Tensor prob, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
+binomialOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+binomialOut = binomialOutWith binomialOutOptions
+
+-- |
 -- > bitwise_and.Scalar(Tensor self, Scalar other) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 bitwiseAndScalar :: Tensor -> Scalar -> IO Tensor
 bitwiseAndScalar self other =
   Shim.call 0x07ae2b66b9681e20 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > bitwise_and.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 bitwiseAndScalarTensor :: Scalar -> Tensor -> IO Tensor
 bitwiseAndScalarTensor self other =
   Shim.call 0x51e6ca22ede453aa [Arg.Scalar self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > bitwise_and.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 bitwiseAndScalarTensorOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 bitwiseAndScalarTensorOut self other out =
   Shim.call
@@ -1405,8 +1261,6 @@ bitwiseAndScalarTensorOut self other out =
 
 -- |
 -- > bitwise_and.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 bitwiseAndScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 bitwiseAndScalarOut self other out =
   Shim.call
@@ -1416,16 +1270,12 @@ bitwiseAndScalarOut self other out =
 
 -- |
 -- > bitwise_and.Tensor(Tensor self, Tensor other) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 bitwiseAnd :: Tensor -> Tensor -> IO Tensor
 bitwiseAnd self other =
   Shim.call 0xae7f5c1808f13472 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > bitwise_and.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 bitwiseAndOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 bitwiseAndOut self other out =
   Shim.call
@@ -1435,32 +1285,24 @@ bitwiseAndOut self other out =
 
 -- |
 -- > bitwise_and_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 bitwiseAndScalarInPlace :: Tensor -> Scalar -> IO Tensor
 bitwiseAndScalarInPlace self other =
   Shim.call 0x4653786376337ee8 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > bitwise_and_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 bitwiseAndInPlace :: Tensor -> Tensor -> IO Tensor
 bitwiseAndInPlace self other =
   Shim.call 0x40fe172d35546bca [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > bitwise_left_shift.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 bitwiseLeftShiftScalarTensor :: Scalar -> Tensor -> IO Tensor
 bitwiseLeftShiftScalarTensor self other =
   Shim.call 0x9487d1fb326a4f01 [Arg.Scalar self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > bitwise_left_shift.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 bitwiseLeftShiftScalarTensorOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 bitwiseLeftShiftScalarTensorOut self other out =
   Shim.call
@@ -1470,24 +1312,18 @@ bitwiseLeftShiftScalarTensorOut self other out =
 
 -- |
 -- > bitwise_left_shift.Tensor(Tensor self, Tensor other) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 bitwiseLeftShift :: Tensor -> Tensor -> IO Tensor
 bitwiseLeftShift self other =
   Shim.call 0xf32a84de95cbf9a7 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > bitwise_left_shift.Tensor_Scalar(Tensor self, Scalar other) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 bitwiseLeftShiftScalar :: Tensor -> Scalar -> IO Tensor
 bitwiseLeftShiftScalar self other =
   Shim.call 0xcda583739edc43d1 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > bitwise_left_shift.Tensor_Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 bitwiseLeftShiftScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 bitwiseLeftShiftScalarOut self other out =
   Shim.call
@@ -1497,8 +1333,6 @@ bitwiseLeftShiftScalarOut self other out =
 
 -- |
 -- > bitwise_left_shift.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 bitwiseLeftShiftOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 bitwiseLeftShiftOut self other out =
   Shim.call
@@ -1508,64 +1342,48 @@ bitwiseLeftShiftOut self other out =
 
 -- |
 -- > bitwise_left_shift_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 bitwiseLeftShiftInPlace :: Tensor -> Tensor -> IO Tensor
 bitwiseLeftShiftInPlace self other =
   Shim.call 0xdeb8f420c151926d [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > bitwise_left_shift_.Tensor_Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 bitwiseLeftShiftScalarInPlace :: Tensor -> Scalar -> IO Tensor
 bitwiseLeftShiftScalarInPlace self other =
   Shim.call 0x4a318c89510a513d [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > bitwise_not(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 bitwiseNot :: Tensor -> IO Tensor
 bitwiseNot self =
   Shim.call 0x41bc117c0163b150 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > bitwise_not.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 bitwiseNotOut :: Tensor -> Tensor -> IO Tensor
 bitwiseNotOut self out =
   Shim.call 0x2b32f388193151ae [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > bitwise_not_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 bitwiseNotInPlace :: Tensor -> IO Tensor
 bitwiseNotInPlace self =
   Shim.call 0x5b846a4e454b115c [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > bitwise_or.Scalar(Tensor self, Scalar other) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 bitwiseOrScalar :: Tensor -> Scalar -> IO Tensor
 bitwiseOrScalar self other =
   Shim.call 0x5bb5a21407d8f88e [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > bitwise_or.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 bitwiseOrScalarTensor :: Scalar -> Tensor -> IO Tensor
 bitwiseOrScalarTensor self other =
   Shim.call 0x65027352fe56c668 [Arg.Scalar self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > bitwise_or.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 bitwiseOrScalarTensorOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 bitwiseOrScalarTensorOut self other out =
   Shim.call
@@ -1575,8 +1393,6 @@ bitwiseOrScalarTensorOut self other out =
 
 -- |
 -- > bitwise_or.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 bitwiseOrScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 bitwiseOrScalarOut self other out =
   Shim.call
@@ -1586,16 +1402,12 @@ bitwiseOrScalarOut self other out =
 
 -- |
 -- > bitwise_or.Tensor(Tensor self, Tensor other) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 bitwiseOr :: Tensor -> Tensor -> IO Tensor
 bitwiseOr self other =
   Shim.call 0xa6a9c0dae14425f0 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > bitwise_or.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 bitwiseOrOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 bitwiseOrOut self other out =
   Shim.call
@@ -1605,32 +1417,24 @@ bitwiseOrOut self other out =
 
 -- |
 -- > bitwise_or_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 bitwiseOrScalarInPlace :: Tensor -> Scalar -> IO Tensor
 bitwiseOrScalarInPlace self other =
   Shim.call 0xa57d19010038dfde [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > bitwise_or_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 bitwiseOrInPlace :: Tensor -> Tensor -> IO Tensor
 bitwiseOrInPlace self other =
   Shim.call 0xb390efe45d8b7c70 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > bitwise_right_shift.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 bitwiseRightShiftScalarTensor :: Scalar -> Tensor -> IO Tensor
 bitwiseRightShiftScalarTensor self other =
   Shim.call 0x263bd36423ac0482 [Arg.Scalar self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > bitwise_right_shift.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 bitwiseRightShiftScalarTensorOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 bitwiseRightShiftScalarTensorOut self other out =
   Shim.call
@@ -1640,24 +1444,18 @@ bitwiseRightShiftScalarTensorOut self other out =
 
 -- |
 -- > bitwise_right_shift.Tensor(Tensor self, Tensor other) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 bitwiseRightShift :: Tensor -> Tensor -> IO Tensor
 bitwiseRightShift self other =
   Shim.call 0x3626214c531ca28a [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > bitwise_right_shift.Tensor_Scalar(Tensor self, Scalar other) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 bitwiseRightShiftScalar :: Tensor -> Scalar -> IO Tensor
 bitwiseRightShiftScalar self other =
   Shim.call 0xdbc7d57a7a50c202 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > bitwise_right_shift.Tensor_Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 bitwiseRightShiftScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 bitwiseRightShiftScalarOut self other out =
   Shim.call
@@ -1667,8 +1465,6 @@ bitwiseRightShiftScalarOut self other out =
 
 -- |
 -- > bitwise_right_shift.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 bitwiseRightShiftOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 bitwiseRightShiftOut self other out =
   Shim.call
@@ -1678,40 +1474,30 @@ bitwiseRightShiftOut self other out =
 
 -- |
 -- > bitwise_right_shift_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 bitwiseRightShiftInPlace :: Tensor -> Tensor -> IO Tensor
 bitwiseRightShiftInPlace self other =
   Shim.call 0x8670fcd5fa87fc42 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > bitwise_right_shift_.Tensor_Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 bitwiseRightShiftScalarInPlace :: Tensor -> Scalar -> IO Tensor
 bitwiseRightShiftScalarInPlace self other =
   Shim.call 0x6209716f664fff7c [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > bitwise_xor.Scalar(Tensor self, Scalar other) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 bitwiseXorScalar :: Tensor -> Scalar -> IO Tensor
 bitwiseXorScalar self other =
   Shim.call 0x1e920ee2fa3e44b8 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > bitwise_xor.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 bitwiseXorScalarTensor :: Scalar -> Tensor -> IO Tensor
 bitwiseXorScalarTensor self other =
   Shim.call 0xe18e37b45e093f02 [Arg.Scalar self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > bitwise_xor.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 bitwiseXorScalarTensorOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 bitwiseXorScalarTensorOut self other out =
   Shim.call
@@ -1721,8 +1507,6 @@ bitwiseXorScalarTensorOut self other out =
 
 -- |
 -- > bitwise_xor.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 bitwiseXorScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 bitwiseXorScalarOut self other out =
   Shim.call
@@ -1732,16 +1516,12 @@ bitwiseXorScalarOut self other out =
 
 -- |
 -- > bitwise_xor.Tensor(Tensor self, Tensor other) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 bitwiseXor :: Tensor -> Tensor -> IO Tensor
 bitwiseXor self other =
   Shim.call 0x5f862979c26d1a0a [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > bitwise_xor.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 bitwiseXorOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 bitwiseXorOut self other out =
   Shim.call
@@ -1751,26 +1531,15 @@ bitwiseXorOut self other out =
 
 -- |
 -- > bitwise_xor_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 bitwiseXorScalarInPlace :: Tensor -> Scalar -> IO Tensor
 bitwiseXorScalarInPlace self other =
   Shim.call 0x96d3f66ce165f5a0 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > bitwise_xor_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 bitwiseXorInPlace :: Tensor -> Tensor -> IO Tensor
 bitwiseXorInPlace self other =
   Shim.call 0x2061aafeca2f7ec2 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
-
--- |
--- > blackman_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-blackmanWindow :: Int -> IO Tensor
-blackmanWindow = blackmanWindowWith blackmanWindowOptions
 
 -- | The arguments that 'blackmanWindow' leaves at their defaults.
 data BlackmanWindowOptions = BlackmanWindowOptions
@@ -1791,8 +1560,6 @@ blackmanWindowOptions =
     }
 
 -- | 'blackmanWindow' with options.
---
--- > blackman_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 blackmanWindowWith :: BlackmanWindowOptions -> Int -> IO Tensor
 blackmanWindowWith (BlackmanWindowOptions dtype layout device pinMemory) windowLength =
   Shim.call
@@ -1806,19 +1573,15 @@ blackmanWindowWith (BlackmanWindowOptions dtype layout device pinMemory) windowL
     Result.tensor
 
 -- |
+-- > blackman_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+blackmanWindow :: Int -> IO Tensor
+blackmanWindow = blackmanWindowWith blackmanWindowOptions
+
+-- |
 -- > blackman_window.out(int window_length, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 blackmanWindowOut :: Int -> Tensor -> IO Tensor
 blackmanWindowOut windowLength out =
   Shim.call 0xc8b71cd82030781a [Arg.Int windowLength, Arg.Tensor out] (Result.Same out)
-
--- |
--- > blackman_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-blackmanWindowPeriodic :: Int -> Bool -> IO Tensor
-blackmanWindowPeriodic = blackmanWindowPeriodicWith blackmanWindowPeriodicOptions
 
 -- | The arguments that 'blackmanWindowPeriodic' leaves at their defaults.
 data BlackmanWindowPeriodicOptions = BlackmanWindowPeriodicOptions
@@ -1839,8 +1602,6 @@ blackmanWindowPeriodicOptions =
     }
 
 -- | 'blackmanWindowPeriodic' with options.
---
--- > blackman_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 blackmanWindowPeriodicWith :: BlackmanWindowPeriodicOptions -> Int -> Bool -> IO Tensor
 blackmanWindowPeriodicWith (BlackmanWindowPeriodicOptions dtype layout device pinMemory) windowLength periodic =
   Shim.call
@@ -1855,9 +1616,12 @@ blackmanWindowPeriodicWith (BlackmanWindowPeriodicOptions dtype layout device pi
     Result.tensor
 
 -- |
+-- > blackman_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+blackmanWindowPeriodic :: Int -> Bool -> IO Tensor
+blackmanWindowPeriodic = blackmanWindowPeriodicWith blackmanWindowPeriodicOptions
+
+-- |
 -- > blackman_window.periodic_out(int window_length, bool periodic, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 blackmanWindowPeriodicOut :: Int -> Bool -> Tensor -> IO Tensor
 blackmanWindowPeriodicOut windowLength periodic out =
   Shim.call
@@ -1867,41 +1631,30 @@ blackmanWindowPeriodicOut windowLength periodic out =
 
 -- |
 -- > block_diag(Tensor[] tensors) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
 blockDiag :: [Tensor] -> IO Tensor
 blockDiag tensors =
   Shim.call 0x3bf50d4dc26fe415 [Arg.List Arg.Tensor tensors] Result.tensor
 
 -- |
 -- > block_diag.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 blockDiagOut :: [Tensor] -> Tensor -> IO Tensor
 blockDiagOut tensors out =
   Shim.call 0x9acde769098c4d61 [Arg.List Arg.Tensor tensors, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > bmm(Tensor self, Tensor mat2) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorXPU, SparseCPU,
--- SparseCUDA, SparseCsrCUDA, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core.
 bmm :: Tensor -> Tensor -> IO Tensor
 bmm self mat2 =
   Shim.call 0x310489272683bce2 [Arg.Tensor self, Arg.Tensor mat2] Result.tensor
 
 -- |
 -- > bmm.dtype(Tensor self, Tensor mat2, ScalarType out_dtype) -> Tensor
---
--- Kernels: CUDA, XPU.
 bmmDtype :: Tensor -> Tensor -> ScalarType -> IO Tensor
 bmmDtype self mat2 outDtype =
   Shim.call 0x3d4781189c5b7088 [Arg.Tensor self, Arg.Tensor mat2, Arg.Enum outDtype] Result.tensor
 
 -- |
 -- > bmm.dtype_out(Tensor self, Tensor mat2, ScalarType out_dtype, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CUDA, XPU.
 bmmDtypeOut :: Tensor -> Tensor -> ScalarType -> Tensor -> IO Tensor
 bmmDtypeOut self mat2 outDtype out =
   Shim.call
@@ -1911,9 +1664,6 @@ bmmDtypeOut self mat2 outDtype out =
 
 -- |
 -- > bmm.out(Tensor self, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCUDA, SparseCsrXPU, SparseMPS,
--- SparseXPU, XPU.
 bmmOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 bmmOut self mat2 out =
   Shim.call 0xf22922e4cc1321b4 [Arg.Tensor self, Arg.Tensor mat2, Arg.Tensor out] (Result.Same out)
@@ -1925,19 +1675,10 @@ broadcastTensors tensors =
   Shim.call 0x106e2e487762b4c1 [Arg.List Arg.Tensor tensors] (Result.list Result.tensor)
 
 -- |
--- > broadcast_to(Tensor(a) self, SymInt[] size) -> Tensor(a)
---
--- Kernels: CompositeImplicitAutograd.
+-- > broadcast_to(Tensor(a) self, int[] size) -> Tensor(a)
 broadcastTo :: Tensor -> [Int] -> IO Tensor
 broadcastTo self size =
   Shim.call 0xf61ec0db001bfdbd [Arg.Tensor self, Arg.Ints size] Result.tensor
-
--- |
--- > bucketize.Scalar(Scalar self, Tensor boundaries, *, bool out_int32=False, bool right=False) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU.
-bucketizeScalar :: Scalar -> Tensor -> IO Tensor
-bucketizeScalar = bucketizeScalarWith bucketizeScalarOptions
 
 -- | The arguments that 'bucketizeScalar' leaves at their defaults.
 data BucketizeScalarOptions = BucketizeScalarOptions
@@ -1954,8 +1695,6 @@ bucketizeScalarOptions =
     }
 
 -- | 'bucketizeScalar' with options.
---
--- > bucketize.Scalar(Scalar self, Tensor boundaries, *, bool out_int32=False, bool right=False) -> Tensor
 bucketizeScalarWith :: BucketizeScalarOptions -> Scalar -> Tensor -> IO Tensor
 bucketizeScalarWith (BucketizeScalarOptions outInt32 right) self boundaries =
   Shim.call
@@ -1964,11 +1703,9 @@ bucketizeScalarWith (BucketizeScalarOptions outInt32 right) self boundaries =
     Result.tensor
 
 -- |
--- > bucketize.Scalar_out(Scalar self, Tensor boundaries, *, bool out_int32=False, bool right=False, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-bucketizeScalarOut :: Scalar -> Tensor -> Tensor -> IO Tensor
-bucketizeScalarOut = bucketizeScalarOutWith bucketizeScalarOutOptions
+-- > bucketize.Scalar(Scalar self, Tensor boundaries, *, bool out_int32=False, bool right=False) -> Tensor
+bucketizeScalar :: Scalar -> Tensor -> IO Tensor
+bucketizeScalar = bucketizeScalarWith bucketizeScalarOptions
 
 -- | The arguments that 'bucketizeScalarOut' leaves at their defaults.
 data BucketizeScalarOutOptions = BucketizeScalarOutOptions
@@ -1985,8 +1722,6 @@ bucketizeScalarOutOptions =
     }
 
 -- | 'bucketizeScalarOut' with options.
---
--- > bucketize.Scalar_out(Scalar self, Tensor boundaries, *, bool out_int32=False, bool right=False, Tensor(a!) out) -> Tensor(a!)
 bucketizeScalarOutWith :: BucketizeScalarOutOptions -> Scalar -> Tensor -> Tensor -> IO Tensor
 bucketizeScalarOutWith (BucketizeScalarOutOptions outInt32 right) self boundaries out =
   Shim.call
@@ -1995,11 +1730,9 @@ bucketizeScalarOutWith (BucketizeScalarOutOptions outInt32 right) self boundarie
     (Result.Same out)
 
 -- |
--- > bucketize.Tensor(Tensor self, Tensor boundaries, *, bool out_int32=False, bool right=False) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU.
-bucketize :: Tensor -> Tensor -> IO Tensor
-bucketize = bucketizeWith bucketizeOptions
+-- > bucketize.Scalar_out(Scalar self, Tensor boundaries, *, bool out_int32=False, bool right=False, Tensor(a!) out) -> Tensor(a!)
+bucketizeScalarOut :: Scalar -> Tensor -> Tensor -> IO Tensor
+bucketizeScalarOut = bucketizeScalarOutWith bucketizeScalarOutOptions
 
 -- | The arguments that 'bucketize' leaves at their defaults.
 data BucketizeOptions = BucketizeOptions
@@ -2016,8 +1749,6 @@ bucketizeOptions =
     }
 
 -- | 'bucketize' with options.
---
--- > bucketize.Tensor(Tensor self, Tensor boundaries, *, bool out_int32=False, bool right=False) -> Tensor
 bucketizeWith :: BucketizeOptions -> Tensor -> Tensor -> IO Tensor
 bucketizeWith (BucketizeOptions outInt32 right) self boundaries =
   Shim.call
@@ -2026,11 +1757,9 @@ bucketizeWith (BucketizeOptions outInt32 right) self boundaries =
     Result.tensor
 
 -- |
--- > bucketize.Tensor_out(Tensor self, Tensor boundaries, *, bool out_int32=False, bool right=False, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
-bucketizeOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-bucketizeOut = bucketizeOutWith bucketizeOutOptions
+-- > bucketize.Tensor(Tensor self, Tensor boundaries, *, bool out_int32=False, bool right=False) -> Tensor
+bucketize :: Tensor -> Tensor -> IO Tensor
+bucketize = bucketizeWith bucketizeOptions
 
 -- | The arguments that 'bucketizeOut' leaves at their defaults.
 data BucketizeOutOptions = BucketizeOutOptions
@@ -2047,11 +1776,14 @@ bucketizeOutOptions =
     }
 
 -- | 'bucketizeOut' with options.
---
--- > bucketize.Tensor_out(Tensor self, Tensor boundaries, *, bool out_int32=False, bool right=False, Tensor(a!) out) -> Tensor(a!)
 bucketizeOutWith :: BucketizeOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 bucketizeOutWith (BucketizeOutOptions outInt32 right) self boundaries out =
   Shim.call
     0x0c0e1ac61ae64125
     [Arg.Tensor self, Arg.Tensor boundaries, Arg.Bool outInt32, Arg.Bool right, Arg.Tensor out]
     (Result.Same out)
+
+-- |
+-- > bucketize.Tensor_out(Tensor self, Tensor boundaries, *, bool out_int32=False, bool right=False, Tensor(a!) out) -> Tensor(a!)
+bucketizeOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+bucketizeOut = bucketizeOutWith bucketizeOutOptions

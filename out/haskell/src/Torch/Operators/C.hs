@@ -405,19 +405,9 @@ canCast from to =
 
 -- |
 -- > cartesian_prod(Tensor[] tensors) -> Tensor
---
--- Tags: maybe_aliasing_or_mutating.
 cartesianProd :: [Tensor] -> IO Tensor
 cartesianProd tensors =
   Shim.call 0xb20126dd470dc05e [Arg.List Arg.Tensor tensors] Result.tensor
-
--- |
--- > cat(Tensor[] tensors, int dim=0) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU,
--- QuantizedCPU, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: core.
-cat :: [Tensor] -> IO Tensor
-cat = catWith catOptions
 
 -- | The arguments that 'cat' leaves at their defaults.
 data CatOptions = CatOptions
@@ -432,18 +422,14 @@ catOptions =
     }
 
 -- | 'cat' with options.
---
--- > cat(Tensor[] tensors, int dim=0) -> Tensor
 catWith :: CatOptions -> [Tensor] -> IO Tensor
 catWith (CatOptions dim) tensors =
   Shim.call 0x7ce563813e2b9753 [Arg.List Arg.Tensor tensors, Arg.Int dim] Result.tensor
 
 -- |
--- > cat.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
-catOut :: [Tensor] -> Tensor -> IO Tensor
-catOut = catOutWith catOutOptions
+-- > cat(Tensor[] tensors, int dim=0) -> Tensor
+cat :: [Tensor] -> IO Tensor
+cat = catWith catOptions
 
 -- | The arguments that 'catOut' leaves at their defaults.
 data CatOutOptions = CatOutOptions
@@ -458,8 +444,6 @@ catOutOptions =
     }
 
 -- | 'catOut' with options.
---
--- > cat.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
 catOutWith :: CatOutOptions -> [Tensor] -> Tensor -> IO Tensor
 catOutWith (CatOutOptions dim) tensors out =
   Shim.call
@@ -468,11 +452,9 @@ catOutWith (CatOutOptions dim) tensors out =
     (Result.Same out)
 
 -- |
--- > cauchy(Tensor self, float median=0, float sigma=1, *, Generator? generator=None) -> Tensor
---
--- Tags: generated, nondeterministic_seeded.
-cauchy :: Tensor -> IO Tensor
-cauchy = cauchyWith cauchyOptions
+-- > cat.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
+catOut :: [Tensor] -> Tensor -> IO Tensor
+catOut = catOutWith catOutOptions
 
 -- | The arguments that 'cauchy' leaves at their defaults.
 data CauchyOptions = CauchyOptions
@@ -491,8 +473,6 @@ cauchyOptions =
     }
 
 -- | 'cauchy' with options.
---
--- > cauchy(Tensor self, float median=0, float sigma=1, *, Generator? generator=None) -> Tensor
 cauchyWith :: CauchyOptions -> Tensor -> IO Tensor
 cauchyWith (CauchyOptions median sigma generator) self =
   Shim.call
@@ -501,11 +481,9 @@ cauchyWith (CauchyOptions median sigma generator) self =
     Result.tensor
 
 -- |
--- > cauchy.out(Tensor self, float median=0, float sigma=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, nondeterministic_seeded.
-cauchyOut :: Tensor -> Tensor -> IO Tensor
-cauchyOut = cauchyOutWith cauchyOutOptions
+-- > cauchy(Tensor self, float median=0, float sigma=1, *, Generator? generator=None) -> Tensor
+cauchy :: Tensor -> IO Tensor
+cauchy = cauchyWith cauchyOptions
 
 -- | The arguments that 'cauchyOut' leaves at their defaults.
 data CauchyOutOptions = CauchyOutOptions
@@ -524,8 +502,6 @@ cauchyOutOptions =
     }
 
 -- | 'cauchyOut' with options.
---
--- > cauchy.out(Tensor self, float median=0, float sigma=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 cauchyOutWith :: CauchyOutOptions -> Tensor -> Tensor -> IO Tensor
 cauchyOutWith (CauchyOutOptions median sigma generator) self out =
   Shim.call
@@ -539,11 +515,9 @@ cauchyOutWith (CauchyOutOptions median sigma generator) self out =
     (Result.Same out)
 
 -- |
--- > cauchy_(Tensor(a!) self, float median=0, float sigma=1, *, Generator? generator=None) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
-cauchyInPlace :: Tensor -> IO Tensor
-cauchyInPlace = cauchyInPlaceWith cauchyInPlaceOptions
+-- > cauchy.out(Tensor self, float median=0, float sigma=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+cauchyOut :: Tensor -> Tensor -> IO Tensor
+cauchyOut = cauchyOutWith cauchyOutOptions
 
 -- | The arguments that 'cauchyInPlace' leaves at their defaults.
 data CauchyInPlaceOptions = CauchyInPlaceOptions
@@ -562,8 +536,6 @@ cauchyInPlaceOptions =
     }
 
 -- | 'cauchyInPlace' with options.
---
--- > cauchy_(Tensor(a!) self, float median=0, float sigma=1, *, Generator? generator=None) -> Tensor(a!)
 cauchyInPlaceWith :: CauchyInPlaceOptions -> Tensor -> IO Tensor
 cauchyInPlaceWith (CauchyInPlaceOptions median sigma generator) self =
   Shim.call
@@ -572,33 +544,27 @@ cauchyInPlaceWith (CauchyInPlaceOptions median sigma generator) self =
     (Result.Same self)
 
 -- |
+-- > cauchy_(Tensor(a!) self, float median=0, float sigma=1, *, Generator? generator=None) -> Tensor(a!)
+cauchyInPlace :: Tensor -> IO Tensor
+cauchyInPlace = cauchyInPlaceWith cauchyInPlaceOptions
+
+-- |
 -- > ccol_indices(Tensor(a) self) -> Tensor(a)
---
--- Kernels: CompositeExplicitAutograd, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU.
 ccolIndices :: Tensor -> IO Tensor
 ccolIndices self =
   Shim.call 0x9e4e0a8730dee490 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > ccol_indices_copy(Tensor self) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 ccolIndicesCopy :: Tensor -> IO Tensor
 ccolIndicesCopy self =
   Shim.call 0xf58871e4ad973954 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > ccol_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, view_copy.
 ccolIndicesCopyOut :: Tensor -> Tensor -> IO Tensor
 ccolIndicesCopyOut self out =
   Shim.call 0x4b0ff4c6ae21ed62 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
-
--- |
--- > cdist(Tensor x1, Tensor x2, float p=2, int? compute_mode=None) -> Tensor
-cdist :: Tensor -> Tensor -> IO Tensor
-cdist = cdistWith cdistOptions
 
 -- | The arguments that 'cdist' leaves at their defaults.
 data CdistOptions = CdistOptions
@@ -615,8 +581,6 @@ cdistOptions =
     }
 
 -- | 'cdist' with options.
---
--- > cdist(Tensor x1, Tensor x2, float p=2, int? compute_mode=None) -> Tensor
 cdistWith :: CdistOptions -> Tensor -> Tensor -> IO Tensor
 cdistWith (CdistOptions p computeMode) x1 x2 =
   Shim.call
@@ -625,38 +589,27 @@ cdistWith (CdistOptions p computeMode) x1 x2 =
     Result.tensor
 
 -- |
+-- > cdist(Tensor x1, Tensor x2, float p=2, int? compute_mode=None) -> Tensor
+cdist :: Tensor -> Tensor -> IO Tensor
+cdist = cdistWith cdistOptions
+
+-- |
 -- > ceil(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 ceil :: Tensor -> IO Tensor
 ceil self =
   Shim.call 0x183eb6231f40528e [Arg.Tensor self] Result.tensor
 
 -- |
 -- > ceil.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 ceilOut :: Tensor -> Tensor -> IO Tensor
 ceilOut self out =
   Shim.call 0xda41ad2793002e98 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > ceil_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 ceilInPlace :: Tensor -> IO Tensor
 ceilInPlace self =
   Shim.call 0xdfcd106c9f35032a [Arg.Tensor self] (Result.Same self)
-
--- |
--- > celu(Tensor self, Scalar alpha=1.0) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: pointwise.
-celu :: Tensor -> IO Tensor
-celu = celuWith celuOptions
 
 -- | The arguments that 'celu' leaves at their defaults.
 data CeluOptions = CeluOptions
@@ -671,18 +624,14 @@ celuOptions =
     }
 
 -- | 'celu' with options.
---
--- > celu(Tensor self, Scalar alpha=1.0) -> Tensor
 celuWith :: CeluOptions -> Tensor -> IO Tensor
 celuWith (CeluOptions alpha) self =
   Shim.call 0xa0fe27cde40155c0 [Arg.Tensor self, Arg.Scalar alpha] Result.tensor
 
 -- |
--- > celu.out(Tensor self, Scalar alpha=1.0, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-celuOut :: Tensor -> Tensor -> IO Tensor
-celuOut = celuOutWith celuOutOptions
+-- > celu(Tensor self, Scalar alpha=1.0) -> Tensor
+celu :: Tensor -> IO Tensor
+celu = celuWith celuOptions
 
 -- | The arguments that 'celuOut' leaves at their defaults.
 data CeluOutOptions = CeluOutOptions
@@ -697,8 +646,6 @@ celuOutOptions =
     }
 
 -- | 'celuOut' with options.
---
--- > celu.out(Tensor self, Scalar alpha=1.0, *, Tensor(a!) out) -> Tensor(a!)
 celuOutWith :: CeluOutOptions -> Tensor -> Tensor -> IO Tensor
 celuOutWith (CeluOutOptions alpha) self out =
   Shim.call
@@ -707,11 +654,9 @@ celuOutWith (CeluOutOptions alpha) self out =
     (Result.Same out)
 
 -- |
--- > celu_(Tensor(a!) self, Scalar alpha=1.0) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd. Tags: pointwise.
-celuInPlace :: Tensor -> IO Tensor
-celuInPlace = celuInPlaceWith celuInPlaceOptions
+-- > celu.out(Tensor self, Scalar alpha=1.0, *, Tensor(a!) out) -> Tensor(a!)
+celuOut :: Tensor -> Tensor -> IO Tensor
+celuOut = celuOutWith celuOutOptions
 
 -- | The arguments that 'celuInPlace' leaves at their defaults.
 data CeluInPlaceOptions = CeluInPlaceOptions
@@ -726,11 +671,14 @@ celuInPlaceOptions =
     }
 
 -- | 'celuInPlace' with options.
---
--- > celu_(Tensor(a!) self, Scalar alpha=1.0) -> Tensor(a!)
 celuInPlaceWith :: CeluInPlaceOptions -> Tensor -> IO Tensor
 celuInPlaceWith (CeluInPlaceOptions alpha) self =
   Shim.call 0x391a23529423769e [Arg.Tensor self, Arg.Scalar alpha] (Result.Same self)
+
+-- |
+-- > celu_(Tensor(a!) self, Scalar alpha=1.0) -> Tensor(a!)
+celuInPlace :: Tensor -> IO Tensor
+celuInPlace = celuInPlaceWith celuInPlaceOptions
 
 -- |
 -- > chain_matmul(Tensor[] matrices) -> Tensor
@@ -743,11 +691,6 @@ chainMatmul matrices =
 chainMatmulOut :: [Tensor] -> Tensor -> IO Tensor
 chainMatmulOut matrices out =
   Shim.call 0xe9236610785ac350 [Arg.List Arg.Tensor matrices, Arg.Tensor out] (Result.Same out)
-
--- |
--- > chalf(Tensor self, *, MemoryFormat? memory_format=None) -> Tensor
-chalf :: Tensor -> IO Tensor
-chalf = chalfWith chalfOptions
 
 -- | The arguments that 'chalf' leaves at their defaults.
 data ChalfOptions = ChalfOptions
@@ -762,34 +705,26 @@ chalfOptions =
     }
 
 -- | 'chalf' with options.
---
--- > chalf(Tensor self, *, MemoryFormat? memory_format=None) -> Tensor
 chalfWith :: ChalfOptions -> Tensor -> IO Tensor
 chalfWith (ChalfOptions memoryFormat) self =
   Shim.call 0xb2eed6d89c2e7fe2 [Arg.Tensor self, Arg.Maybe Arg.Enum memoryFormat] Result.tensor
 
 -- |
--- > channel_shuffle(Tensor self, SymInt groups) -> Tensor
---
--- Kernels: CPU, CUDA, QuantizedCPU, XPU.
+-- > chalf(Tensor self, *, MemoryFormat? memory_format=None) -> Tensor
+chalf :: Tensor -> IO Tensor
+chalf = chalfWith chalfOptions
+
+-- |
+-- > channel_shuffle(Tensor self, int groups) -> Tensor
 channelShuffle :: Tensor -> Int -> IO Tensor
 channelShuffle self groups =
   Shim.call 0x865e85d118dc896d [Arg.Tensor self, Arg.Int groups] Result.tensor
 
 -- |
--- > channel_shuffle.out(Tensor self, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- > channel_shuffle.out(Tensor self, int groups, *, Tensor(a!) out) -> Tensor(a!)
 channelShuffleOut :: Tensor -> Int -> Tensor -> IO Tensor
 channelShuffleOut self groups out =
   Shim.call 0x6cbd6dc662426d91 [Arg.Tensor self, Arg.Int groups, Arg.Tensor out] (Result.Same out)
-
--- |
--- > cholesky_inverse(Tensor self, bool upper=False) -> Tensor
---
--- Kernels: CPU, CUDA, MPS.
-choleskyInverse :: Tensor -> IO Tensor
-choleskyInverse = choleskyInverseWith choleskyInverseOptions
 
 -- | The arguments that 'choleskyInverse' leaves at their defaults.
 data CholeskyInverseOptions = CholeskyInverseOptions
@@ -804,18 +739,14 @@ choleskyInverseOptions =
     }
 
 -- | 'choleskyInverse' with options.
---
--- > cholesky_inverse(Tensor self, bool upper=False) -> Tensor
 choleskyInverseWith :: CholeskyInverseOptions -> Tensor -> IO Tensor
 choleskyInverseWith (CholeskyInverseOptions upper) self =
   Shim.call 0xfeca0dcd632634f0 [Arg.Tensor self, Arg.Bool upper] Result.tensor
 
 -- |
--- > cholesky_inverse.out(Tensor self, bool upper=False, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS.
-choleskyInverseOut :: Tensor -> Tensor -> IO Tensor
-choleskyInverseOut = choleskyInverseOutWith choleskyInverseOutOptions
+-- > cholesky_inverse(Tensor self, bool upper=False) -> Tensor
+choleskyInverse :: Tensor -> IO Tensor
+choleskyInverse = choleskyInverseWith choleskyInverseOptions
 
 -- | The arguments that 'choleskyInverseOut' leaves at their defaults.
 data CholeskyInverseOutOptions = CholeskyInverseOutOptions
@@ -830,18 +761,14 @@ choleskyInverseOutOptions =
     }
 
 -- | 'choleskyInverseOut' with options.
---
--- > cholesky_inverse.out(Tensor self, bool upper=False, *, Tensor(a!) out) -> Tensor(a!)
 choleskyInverseOutWith :: CholeskyInverseOutOptions -> Tensor -> Tensor -> IO Tensor
 choleskyInverseOutWith (CholeskyInverseOutOptions upper) self out =
   Shim.call 0x29bd55e70f9bb536 [Arg.Tensor self, Arg.Bool upper, Arg.Tensor out] (Result.Same out)
 
 -- |
--- > cholesky_solve(Tensor self, Tensor input2, bool upper=False) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-choleskySolve :: Tensor -> Tensor -> IO Tensor
-choleskySolve = choleskySolveWith choleskySolveOptions
+-- > cholesky_inverse.out(Tensor self, bool upper=False, *, Tensor(a!) out) -> Tensor(a!)
+choleskyInverseOut :: Tensor -> Tensor -> IO Tensor
+choleskyInverseOut = choleskyInverseOutWith choleskyInverseOutOptions
 
 -- | The arguments that 'choleskySolve' leaves at their defaults.
 data CholeskySolveOptions = CholeskySolveOptions
@@ -856,18 +783,14 @@ choleskySolveOptions =
     }
 
 -- | 'choleskySolve' with options.
---
--- > cholesky_solve(Tensor self, Tensor input2, bool upper=False) -> Tensor
 choleskySolveWith :: CholeskySolveOptions -> Tensor -> Tensor -> IO Tensor
 choleskySolveWith (CholeskySolveOptions upper) self input2 =
   Shim.call 0xb564614d10424c5e [Arg.Tensor self, Arg.Tensor input2, Arg.Bool upper] Result.tensor
 
 -- |
--- > cholesky_solve.out(Tensor self, Tensor input2, bool upper=False, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd.
-choleskySolveOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-choleskySolveOut = choleskySolveOutWith choleskySolveOutOptions
+-- > cholesky_solve(Tensor self, Tensor input2, bool upper=False) -> Tensor
+choleskySolve :: Tensor -> Tensor -> IO Tensor
+choleskySolve = choleskySolveWith choleskySolveOptions
 
 -- | The arguments that 'choleskySolveOut' leaves at their defaults.
 data CholeskySolveOutOptions = CholeskySolveOutOptions
@@ -882,14 +805,17 @@ choleskySolveOutOptions =
     }
 
 -- | 'choleskySolveOut' with options.
---
--- > cholesky_solve.out(Tensor self, Tensor input2, bool upper=False, *, Tensor(a!) out) -> Tensor(a!)
 choleskySolveOutWith :: CholeskySolveOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 choleskySolveOutWith (CholeskySolveOutOptions upper) self input2 out =
   Shim.call
     0xba7d4e1cb3e39bcc
     [Arg.Tensor self, Arg.Tensor input2, Arg.Bool upper, Arg.Tensor out]
     (Result.Same out)
+
+-- |
+-- > cholesky_solve.out(Tensor self, Tensor input2, bool upper=False, *, Tensor(a!) out) -> Tensor(a!)
+choleskySolveOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+choleskySolveOut = choleskySolveOutWith choleskySolveOutOptions
 
 -- |
 -- > choose_qparams_optimized(Tensor input, int numel, int n_bins, float ratio, int bit_width) -> (Tensor, Tensor)
@@ -899,14 +825,6 @@ chooseQparamsOptimized input numel nBins ratio bitWidth =
     0x90a9f2bea4acbea1
     [Arg.Tensor input, Arg.Int numel, Arg.Int nBins, Arg.Double ratio, Arg.Int bitWidth]
     ((,) <$> Result.tensor <*> Result.tensor)
-
--- |
--- > chunk(Tensor(a -> *) self, int chunks, int dim=0) -> Tensor(a)[]
---
--- Kernels: CompositeImplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU.
-chunk :: Tensor -> Int -> IO [Tensor]
-chunk = chunkWith chunkOptions
 
 -- | The arguments that 'chunk' leaves at their defaults.
 data ChunkOptions = ChunkOptions
@@ -921,8 +839,6 @@ chunkOptions =
     }
 
 -- | 'chunk' with options.
---
--- > chunk(Tensor(a -> *) self, int chunks, int dim=0) -> Tensor(a)[]
 chunkWith :: ChunkOptions -> Tensor -> Int -> IO [Tensor]
 chunkWith (ChunkOptions dim) self chunks =
   Shim.call
@@ -931,11 +847,9 @@ chunkWith (ChunkOptions dim) self chunks =
     (Result.list Result.tensor)
 
 -- |
--- > clamp(Tensor self, Scalar? min=None, Scalar? max=None) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
-clamp :: Tensor -> IO Tensor
-clamp = clampWith clampOptions
+-- > chunk(Tensor(a -> *) self, int chunks, int dim=0) -> Tensor(a)[]
+chunk :: Tensor -> Int -> IO [Tensor]
+chunk = chunkWith chunkOptions
 
 -- | The arguments that 'clamp' leaves at their defaults.
 data ClampOptions = ClampOptions
@@ -952,8 +866,6 @@ clampOptions =
     }
 
 -- | 'clamp' with options.
---
--- > clamp(Tensor self, Scalar? min=None, Scalar? max=None) -> Tensor
 clampWith :: ClampOptions -> Tensor -> IO Tensor
 clampWith (ClampOptions min max) self =
   Shim.call
@@ -962,11 +874,9 @@ clampWith (ClampOptions min max) self =
     Result.tensor
 
 -- |
--- > clamp.Tensor(Tensor self, Tensor? min=None, Tensor? max=None) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
-clampTensor :: Tensor -> IO Tensor
-clampTensor = clampTensorWith clampTensorOptions
+-- > clamp(Tensor self, Scalar? min=None, Scalar? max=None) -> Tensor
+clamp :: Tensor -> IO Tensor
+clamp = clampWith clampOptions
 
 -- | The arguments that 'clampTensor' leaves at their defaults.
 data ClampTensorOptions = ClampTensorOptions
@@ -983,8 +893,6 @@ clampTensorOptions =
     }
 
 -- | 'clampTensor' with options.
---
--- > clamp.Tensor(Tensor self, Tensor? min=None, Tensor? max=None) -> Tensor
 clampTensorWith :: ClampTensorOptions -> Tensor -> IO Tensor
 clampTensorWith (ClampTensorOptions min max) self =
   Shim.call
@@ -993,11 +901,9 @@ clampTensorWith (ClampTensorOptions min max) self =
     Result.tensor
 
 -- |
--- > clamp.Tensor_out(Tensor self, Tensor? min=None, Tensor? max=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
-clampTensorOut :: Tensor -> Tensor -> IO Tensor
-clampTensorOut = clampTensorOutWith clampTensorOutOptions
+-- > clamp.Tensor(Tensor self, Tensor? min=None, Tensor? max=None) -> Tensor
+clampTensor :: Tensor -> IO Tensor
+clampTensor = clampTensorWith clampTensorOptions
 
 -- | The arguments that 'clampTensorOut' leaves at their defaults.
 data ClampTensorOutOptions = ClampTensorOutOptions
@@ -1014,8 +920,6 @@ clampTensorOutOptions =
     }
 
 -- | 'clampTensorOut' with options.
---
--- > clamp.Tensor_out(Tensor self, Tensor? min=None, Tensor? max=None, *, Tensor(a!) out) -> Tensor(a!)
 clampTensorOutWith :: ClampTensorOutOptions -> Tensor -> Tensor -> IO Tensor
 clampTensorOutWith (ClampTensorOutOptions min max) self out =
   Shim.call
@@ -1024,11 +928,9 @@ clampTensorOutWith (ClampTensorOutOptions min max) self out =
     (Result.Same out)
 
 -- |
--- > clamp.out(Tensor self, Scalar? min=None, Scalar? max=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
-clampOut :: Tensor -> Tensor -> IO Tensor
-clampOut = clampOutWith clampOutOptions
+-- > clamp.Tensor_out(Tensor self, Tensor? min=None, Tensor? max=None, *, Tensor(a!) out) -> Tensor(a!)
+clampTensorOut :: Tensor -> Tensor -> IO Tensor
+clampTensorOut = clampTensorOutWith clampTensorOutOptions
 
 -- | The arguments that 'clampOut' leaves at their defaults.
 data ClampOutOptions = ClampOutOptions
@@ -1045,8 +947,6 @@ clampOutOptions =
     }
 
 -- | 'clampOut' with options.
---
--- > clamp.out(Tensor self, Scalar? min=None, Scalar? max=None, *, Tensor(a!) out) -> Tensor(a!)
 clampOutWith :: ClampOutOptions -> Tensor -> Tensor -> IO Tensor
 clampOutWith (ClampOutOptions min max) self out =
   Shim.call
@@ -1055,11 +955,9 @@ clampOutWith (ClampOutOptions min max) self out =
     (Result.Same out)
 
 -- |
--- > clamp_(Tensor(a!) self, Scalar? min=None, Scalar? max=None) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
-clampInPlace :: Tensor -> IO Tensor
-clampInPlace = clampInPlaceWith clampInPlaceOptions
+-- > clamp.out(Tensor self, Scalar? min=None, Scalar? max=None, *, Tensor(a!) out) -> Tensor(a!)
+clampOut :: Tensor -> Tensor -> IO Tensor
+clampOut = clampOutWith clampOutOptions
 
 -- | The arguments that 'clampInPlace' leaves at their defaults.
 data ClampInPlaceOptions = ClampInPlaceOptions
@@ -1076,8 +974,6 @@ clampInPlaceOptions =
     }
 
 -- | 'clampInPlace' with options.
---
--- > clamp_(Tensor(a!) self, Scalar? min=None, Scalar? max=None) -> Tensor(a!)
 clampInPlaceWith :: ClampInPlaceOptions -> Tensor -> IO Tensor
 clampInPlaceWith (ClampInPlaceOptions min max) self =
   Shim.call
@@ -1086,11 +982,9 @@ clampInPlaceWith (ClampInPlaceOptions min max) self =
     (Result.Same self)
 
 -- |
--- > clamp_.Tensor(Tensor(a!) self, Tensor? min=None, Tensor? max=None) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
-clampTensorInPlace :: Tensor -> IO Tensor
-clampTensorInPlace = clampTensorInPlaceWith clampTensorInPlaceOptions
+-- > clamp_(Tensor(a!) self, Scalar? min=None, Scalar? max=None) -> Tensor(a!)
+clampInPlace :: Tensor -> IO Tensor
+clampInPlace = clampInPlaceWith clampInPlaceOptions
 
 -- | The arguments that 'clampTensorInPlace' leaves at their defaults.
 data ClampTensorInPlaceOptions = ClampTensorInPlaceOptions
@@ -1107,8 +1001,6 @@ clampTensorInPlaceOptions =
     }
 
 -- | 'clampTensorInPlace' with options.
---
--- > clamp_.Tensor(Tensor(a!) self, Tensor? min=None, Tensor? max=None) -> Tensor(a!)
 clampTensorInPlaceWith :: ClampTensorInPlaceOptions -> Tensor -> IO Tensor
 clampTensorInPlaceWith (ClampTensorInPlaceOptions min max) self =
   Shim.call
@@ -1117,107 +1009,81 @@ clampTensorInPlaceWith (ClampTensorInPlaceOptions min max) self =
     (Result.Same self)
 
 -- |
+-- > clamp_.Tensor(Tensor(a!) self, Tensor? min=None, Tensor? max=None) -> Tensor(a!)
+clampTensorInPlace :: Tensor -> IO Tensor
+clampTensorInPlace = clampTensorInPlaceWith clampTensorInPlaceOptions
+
+-- |
 -- > clamp_max(Tensor self, Scalar max) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 clampMax :: Tensor -> Scalar -> IO Tensor
 clampMax self max =
   Shim.call 0x3c0927dfc278436b [Arg.Tensor self, Arg.Scalar max] Result.tensor
 
 -- |
 -- > clamp_max.Tensor(Tensor self, Tensor max) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 clampMaxTensor :: Tensor -> Tensor -> IO Tensor
 clampMaxTensor self max =
   Shim.call 0xc9013fbbbbc85679 [Arg.Tensor self, Arg.Tensor max] Result.tensor
 
 -- |
 -- > clamp_max.Tensor_out(Tensor self, Tensor max, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 clampMaxTensorOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 clampMaxTensorOut self max out =
   Shim.call 0x624dc21ea8d8e628 [Arg.Tensor self, Arg.Tensor max, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > clamp_max.out(Tensor self, Scalar max, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 clampMaxOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 clampMaxOut self max out =
   Shim.call 0x228a23ee7920a6c3 [Arg.Tensor self, Arg.Scalar max, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > clamp_max_(Tensor(a!) self, Scalar max) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 clampMaxInPlace :: Tensor -> Scalar -> IO Tensor
 clampMaxInPlace self max =
   Shim.call 0xc2ffd5782ee4ec0b [Arg.Tensor self, Arg.Scalar max] (Result.Same self)
 
 -- |
 -- > clamp_max_.Tensor(Tensor(a!) self, Tensor max) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 clampMaxTensorInPlace :: Tensor -> Tensor -> IO Tensor
 clampMaxTensorInPlace self max =
   Shim.call 0x3922122144576c0f [Arg.Tensor self, Arg.Tensor max] (Result.Same self)
 
 -- |
 -- > clamp_min(Tensor self, Scalar min) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 clampMin :: Tensor -> Scalar -> IO Tensor
 clampMin self min =
   Shim.call 0x044d07ed9a40a53f [Arg.Tensor self, Arg.Scalar min] Result.tensor
 
 -- |
 -- > clamp_min.Tensor(Tensor self, Tensor min) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 clampMinTensor :: Tensor -> Tensor -> IO Tensor
 clampMinTensor self min =
   Shim.call 0x57567747eb63ab49 [Arg.Tensor self, Arg.Tensor min] Result.tensor
 
 -- |
 -- > clamp_min.Tensor_out(Tensor self, Tensor min, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 clampMinTensorOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 clampMinTensorOut self min out =
   Shim.call 0xe49eeace7dc0fa20 [Arg.Tensor self, Arg.Tensor min, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > clamp_min.out(Tensor self, Scalar min, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 clampMinOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 clampMinOut self min out =
   Shim.call 0x038da53ef5386f53 [Arg.Tensor self, Arg.Scalar min, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > clamp_min_(Tensor(a!) self, Scalar min) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 clampMinInPlace :: Tensor -> Scalar -> IO Tensor
 clampMinInPlace self min =
   Shim.call 0x4377e29e95c8f85f [Arg.Tensor self, Arg.Scalar min] (Result.Same self)
 
 -- |
 -- > clamp_min_.Tensor(Tensor(a!) self, Tensor min) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 clampMinTensorInPlace :: Tensor -> Tensor -> IO Tensor
 clampMinTensorInPlace self min =
   Shim.call 0x85c9576e5c620153 [Arg.Tensor self, Arg.Tensor min] (Result.Same self)
-
--- |
--- > clip(Tensor self, Scalar? min=None, Scalar? max=None) -> Tensor
---
--- Tags: pointwise.
-clip :: Tensor -> IO Tensor
-clip = clipWith clipOptions
 
 -- | The arguments that 'clip' leaves at their defaults.
 data ClipOptions = ClipOptions
@@ -1234,8 +1100,6 @@ clipOptions =
     }
 
 -- | 'clip' with options.
---
--- > clip(Tensor self, Scalar? min=None, Scalar? max=None) -> Tensor
 clipWith :: ClipOptions -> Tensor -> IO Tensor
 clipWith (ClipOptions min max) self =
   Shim.call
@@ -1244,11 +1108,9 @@ clipWith (ClipOptions min max) self =
     Result.tensor
 
 -- |
--- > clip.Tensor(Tensor self, Tensor? min=None, Tensor? max=None) -> Tensor
---
--- Tags: pointwise.
-clipTensor :: Tensor -> IO Tensor
-clipTensor = clipTensorWith clipTensorOptions
+-- > clip(Tensor self, Scalar? min=None, Scalar? max=None) -> Tensor
+clip :: Tensor -> IO Tensor
+clip = clipWith clipOptions
 
 -- | The arguments that 'clipTensor' leaves at their defaults.
 data ClipTensorOptions = ClipTensorOptions
@@ -1265,8 +1127,6 @@ clipTensorOptions =
     }
 
 -- | 'clipTensor' with options.
---
--- > clip.Tensor(Tensor self, Tensor? min=None, Tensor? max=None) -> Tensor
 clipTensorWith :: ClipTensorOptions -> Tensor -> IO Tensor
 clipTensorWith (ClipTensorOptions min max) self =
   Shim.call
@@ -1275,9 +1135,9 @@ clipTensorWith (ClipTensorOptions min max) self =
     Result.tensor
 
 -- |
--- > clip.Tensor_out(Tensor self, Tensor? min=None, Tensor? max=None, *, Tensor(a!) out) -> Tensor(a!)
-clipTensorOut :: Tensor -> Tensor -> IO Tensor
-clipTensorOut = clipTensorOutWith clipTensorOutOptions
+-- > clip.Tensor(Tensor self, Tensor? min=None, Tensor? max=None) -> Tensor
+clipTensor :: Tensor -> IO Tensor
+clipTensor = clipTensorWith clipTensorOptions
 
 -- | The arguments that 'clipTensorOut' leaves at their defaults.
 data ClipTensorOutOptions = ClipTensorOutOptions
@@ -1294,8 +1154,6 @@ clipTensorOutOptions =
     }
 
 -- | 'clipTensorOut' with options.
---
--- > clip.Tensor_out(Tensor self, Tensor? min=None, Tensor? max=None, *, Tensor(a!) out) -> Tensor(a!)
 clipTensorOutWith :: ClipTensorOutOptions -> Tensor -> Tensor -> IO Tensor
 clipTensorOutWith (ClipTensorOutOptions min max) self out =
   Shim.call
@@ -1304,11 +1162,9 @@ clipTensorOutWith (ClipTensorOutOptions min max) self out =
     (Result.Same out)
 
 -- |
--- > clip.out(Tensor self, Scalar? min=None, Scalar? max=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: pointwise.
-clipOut :: Tensor -> Tensor -> IO Tensor
-clipOut = clipOutWith clipOutOptions
+-- > clip.Tensor_out(Tensor self, Tensor? min=None, Tensor? max=None, *, Tensor(a!) out) -> Tensor(a!)
+clipTensorOut :: Tensor -> Tensor -> IO Tensor
+clipTensorOut = clipTensorOutWith clipTensorOutOptions
 
 -- | The arguments that 'clipOut' leaves at their defaults.
 data ClipOutOptions = ClipOutOptions
@@ -1325,8 +1181,6 @@ clipOutOptions =
     }
 
 -- | 'clipOut' with options.
---
--- > clip.out(Tensor self, Scalar? min=None, Scalar? max=None, *, Tensor(a!) out) -> Tensor(a!)
 clipOutWith :: ClipOutOptions -> Tensor -> Tensor -> IO Tensor
 clipOutWith (ClipOutOptions min max) self out =
   Shim.call
@@ -1335,11 +1189,9 @@ clipOutWith (ClipOutOptions min max) self out =
     (Result.Same out)
 
 -- |
--- > clip_(Tensor(a!) self, Scalar? min=None, Scalar? max=None) -> Tensor(a!)
---
--- Tags: pointwise.
-clipInPlace :: Tensor -> IO Tensor
-clipInPlace = clipInPlaceWith clipInPlaceOptions
+-- > clip.out(Tensor self, Scalar? min=None, Scalar? max=None, *, Tensor(a!) out) -> Tensor(a!)
+clipOut :: Tensor -> Tensor -> IO Tensor
+clipOut = clipOutWith clipOutOptions
 
 -- | The arguments that 'clipInPlace' leaves at their defaults.
 data ClipInPlaceOptions = ClipInPlaceOptions
@@ -1356,8 +1208,6 @@ clipInPlaceOptions =
     }
 
 -- | 'clipInPlace' with options.
---
--- > clip_(Tensor(a!) self, Scalar? min=None, Scalar? max=None) -> Tensor(a!)
 clipInPlaceWith :: ClipInPlaceOptions -> Tensor -> IO Tensor
 clipInPlaceWith (ClipInPlaceOptions min max) self =
   Shim.call
@@ -1366,11 +1216,9 @@ clipInPlaceWith (ClipInPlaceOptions min max) self =
     (Result.Same self)
 
 -- |
--- > clip_.Tensor(Tensor(a!) self, Tensor? min=None, Tensor? max=None) -> Tensor(a!)
---
--- Tags: pointwise.
-clipTensorInPlace :: Tensor -> IO Tensor
-clipTensorInPlace = clipTensorInPlaceWith clipTensorInPlaceOptions
+-- > clip_(Tensor(a!) self, Scalar? min=None, Scalar? max=None) -> Tensor(a!)
+clipInPlace :: Tensor -> IO Tensor
+clipInPlace = clipInPlaceWith clipInPlaceOptions
 
 -- | The arguments that 'clipTensorInPlace' leaves at their defaults.
 data ClipTensorInPlaceOptions = ClipTensorInPlaceOptions
@@ -1387,8 +1235,6 @@ clipTensorInPlaceOptions =
     }
 
 -- | 'clipTensorInPlace' with options.
---
--- > clip_.Tensor(Tensor(a!) self, Tensor? min=None, Tensor? max=None) -> Tensor(a!)
 clipTensorInPlaceWith :: ClipTensorInPlaceOptions -> Tensor -> IO Tensor
 clipTensorInPlaceWith (ClipTensorInPlaceOptions min max) self =
   Shim.call
@@ -1397,14 +1243,9 @@ clipTensorInPlaceWith (ClipTensorInPlaceOptions min max) self =
     (Result.Same self)
 
 -- |
--- > clone(Tensor self, *, MemoryFormat? memory_format=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA,
--- NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, SparseCPU, SparseCUDA,
--- SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: core,
--- pointwise.
-clone :: Tensor -> IO Tensor
-clone = cloneWith cloneOptions
+-- > clip_.Tensor(Tensor(a!) self, Tensor? min=None, Tensor? max=None) -> Tensor(a!)
+clipTensorInPlace :: Tensor -> IO Tensor
+clipTensorInPlace = clipTensorInPlaceWith clipTensorInPlaceOptions
 
 -- | The arguments that 'clone' leaves at their defaults.
 data CloneOptions = CloneOptions
@@ -1419,18 +1260,14 @@ cloneOptions =
     }
 
 -- | 'clone' with options.
---
--- > clone(Tensor self, *, MemoryFormat? memory_format=None) -> Tensor
 cloneWith :: CloneOptions -> Tensor -> IO Tensor
 cloneWith (CloneOptions memoryFormat) self =
   Shim.call 0x98f0be06d3a4b9e1 [Arg.Tensor self, Arg.Maybe Arg.Enum memoryFormat] Result.tensor
 
 -- |
--- > clone.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-cloneOut :: Tensor -> Tensor -> IO Tensor
-cloneOut = cloneOutWith cloneOutOptions
+-- > clone(Tensor self, *, MemoryFormat? memory_format=None) -> Tensor
+clone :: Tensor -> IO Tensor
+clone = cloneWith cloneOptions
 
 -- | The arguments that 'cloneOut' leaves at their defaults.
 data CloneOutOptions = CloneOutOptions
@@ -1445,8 +1282,6 @@ cloneOutOptions =
     }
 
 -- | 'cloneOut' with options.
---
--- > clone.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 cloneOutWith :: CloneOutOptions -> Tensor -> Tensor -> IO Tensor
 cloneOutWith (CloneOutOptions memoryFormat) self out =
   Shim.call
@@ -1455,15 +1290,18 @@ cloneOutWith (CloneOutOptions memoryFormat) self out =
     (Result.Same out)
 
 -- |
+-- > clone.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+cloneOut :: Tensor -> Tensor -> IO Tensor
+cloneOut = cloneOutWith cloneOutOptions
+
+-- |
 -- > coalesce(Tensor(a) self) -> Tensor(a)
 coalesce :: Tensor -> IO Tensor
 coalesce self =
   Shim.call 0x3c72c5981864c708 [Arg.Tensor self] Result.tensor
 
 -- |
--- > col2im(Tensor self, SymInt[2] output_size, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
+-- > col2im(Tensor self, int[2] output_size, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride) -> Tensor
 col2im :: Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> [Int] -> IO Tensor
 col2im self outputSize kernelSize dilation padding stride =
   Shim.call
@@ -1478,9 +1316,7 @@ col2im self outputSize kernelSize dilation padding stride =
     Result.tensor
 
 -- |
--- > col2im.out(Tensor self, SymInt[2] output_size, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+-- > col2im.out(Tensor self, int[2] output_size, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride, *, Tensor(a!) out) -> Tensor(a!)
 col2imOut :: Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> [Int] -> Tensor -> IO Tensor
 col2imOut self outputSize kernelSize dilation padding stride out =
   Shim.call
@@ -1497,24 +1333,18 @@ col2imOut self outputSize kernelSize dilation padding stride out =
 
 -- |
 -- > col_indices(Tensor(a) self) -> Tensor(a)
---
--- Kernels: CompositeExplicitAutograd, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU.
 colIndices :: Tensor -> IO Tensor
 colIndices self =
   Shim.call 0x05b7c1f27eb64d9d [Arg.Tensor self] Result.tensor
 
 -- |
 -- > col_indices_copy(Tensor self) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 colIndicesCopy :: Tensor -> IO Tensor
 colIndicesCopy self =
   Shim.call 0x0a14acd9f30889ab [Arg.Tensor self] Result.tensor
 
 -- |
 -- > col_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, view_copy.
 colIndicesCopyOut :: Tensor -> Tensor -> IO Tensor
 colIndicesCopyOut self out =
   Shim.call 0xbeceb4d27444071f [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
@@ -1531,11 +1361,6 @@ columnStackOut :: [Tensor] -> Tensor -> IO Tensor
 columnStackOut tensors out =
   Shim.call 0x2ceffc0db8452505 [Arg.List Arg.Tensor tensors, Arg.Tensor out] (Result.Same out)
 
--- |
--- > combinations(Tensor self, int r=2, bool with_replacement=False) -> Tensor
-combinations :: Tensor -> IO Tensor
-combinations = combinationsWith combinationsOptions
-
 -- | The arguments that 'combinations' leaves at their defaults.
 data CombinationsOptions = CombinationsOptions
   { combinationsR :: Int,
@@ -1551,32 +1376,26 @@ combinationsOptions =
     }
 
 -- | 'combinations' with options.
---
--- > combinations(Tensor self, int r=2, bool with_replacement=False) -> Tensor
 combinationsWith :: CombinationsOptions -> Tensor -> IO Tensor
 combinationsWith (CombinationsOptions r withReplacement) self =
   Shim.call 0x20ae22816168e891 [Arg.Tensor self, Arg.Int r, Arg.Bool withReplacement] Result.tensor
 
 -- |
+-- > combinations(Tensor self, int r=2, bool with_replacement=False) -> Tensor
+combinations :: Tensor -> IO Tensor
+combinations = combinationsWith combinationsOptions
+
+-- |
 -- > complex(Tensor real, Tensor imag) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
 complex :: Tensor -> Tensor -> IO Tensor
 complex real imag =
   Shim.call 0xe9befc37fa1ce2e2 [Arg.Tensor real, Arg.Tensor imag] Result.tensor
 
 -- |
 -- > complex.out(Tensor real, Tensor imag, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
 complexOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 complexOut real imag out =
   Shim.call 0xa8818f30086322d0 [Arg.Tensor real, Arg.Tensor imag, Arg.Tensor out] (Result.Same out)
-
--- |
--- > concat(Tensor[] tensors, int dim=0) -> Tensor
-concat :: [Tensor] -> IO Tensor
-concat = concatWith concatOptions
 
 -- | The arguments that 'concat' leaves at their defaults.
 data ConcatOptions = ConcatOptions
@@ -1591,16 +1410,14 @@ concatOptions =
     }
 
 -- | 'concat' with options.
---
--- > concat(Tensor[] tensors, int dim=0) -> Tensor
 concatWith :: ConcatOptions -> [Tensor] -> IO Tensor
 concatWith (ConcatOptions dim) tensors =
   Shim.call 0x815b5fc9bf5534f5 [Arg.List Arg.Tensor tensors, Arg.Int dim] Result.tensor
 
 -- |
--- > concat.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
-concatOut :: [Tensor] -> Tensor -> IO Tensor
-concatOut = concatOutWith concatOutOptions
+-- > concat(Tensor[] tensors, int dim=0) -> Tensor
+concat :: [Tensor] -> IO Tensor
+concat = concatWith concatOptions
 
 -- | The arguments that 'concatOut' leaves at their defaults.
 data ConcatOutOptions = ConcatOutOptions
@@ -1615,8 +1432,6 @@ concatOutOptions =
     }
 
 -- | 'concatOut' with options.
---
--- > concat.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
 concatOutWith :: ConcatOutOptions -> [Tensor] -> Tensor -> IO Tensor
 concatOutWith (ConcatOutOptions dim) tensors out =
   Shim.call
@@ -1625,9 +1440,9 @@ concatOutWith (ConcatOutOptions dim) tensors out =
     (Result.Same out)
 
 -- |
--- > concatenate(Tensor[] tensors, int dim=0) -> Tensor
-concatenate :: [Tensor] -> IO Tensor
-concatenate = concatenateWith concatenateOptions
+-- > concat.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
+concatOut :: [Tensor] -> Tensor -> IO Tensor
+concatOut = concatOutWith concatOutOptions
 
 -- | The arguments that 'concatenate' leaves at their defaults.
 data ConcatenateOptions = ConcatenateOptions
@@ -1642,16 +1457,14 @@ concatenateOptions =
     }
 
 -- | 'concatenate' with options.
---
--- > concatenate(Tensor[] tensors, int dim=0) -> Tensor
 concatenateWith :: ConcatenateOptions -> [Tensor] -> IO Tensor
 concatenateWith (ConcatenateOptions dim) tensors =
   Shim.call 0x7ecba17ea406100a [Arg.List Arg.Tensor tensors, Arg.Int dim] Result.tensor
 
 -- |
--- > concatenate.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
-concatenateOut :: [Tensor] -> Tensor -> IO Tensor
-concatenateOut = concatenateOutWith concatenateOutOptions
+-- > concatenate(Tensor[] tensors, int dim=0) -> Tensor
+concatenate :: [Tensor] -> IO Tensor
+concatenate = concatenateWith concatenateOptions
 
 -- | The arguments that 'concatenateOut' leaves at their defaults.
 data ConcatenateOutOptions = ConcatenateOutOptions
@@ -1666,14 +1479,17 @@ concatenateOutOptions =
     }
 
 -- | 'concatenateOut' with options.
---
--- > concatenate.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
 concatenateOutWith :: ConcatenateOutOptions -> [Tensor] -> Tensor -> IO Tensor
 concatenateOutWith (ConcatenateOutOptions dim) tensors out =
   Shim.call
     0x0ae51943dde61a20
     [Arg.List Arg.Tensor tensors, Arg.Int dim, Arg.Tensor out]
     (Result.Same out)
+
+-- |
+-- > concatenate.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
+concatenateOut :: [Tensor] -> Tensor -> IO Tensor
+concatenateOut = concatenateOutWith concatenateOutOptions
 
 -- |
 -- > conj(Tensor(a) self) -> Tensor(a)
@@ -1683,36 +1499,21 @@ conj self =
 
 -- |
 -- > conj_physical(Tensor self) -> Tensor
---
--- Tags: maybe_aliasing_or_mutating, pointwise.
 conjPhysical :: Tensor -> IO Tensor
 conjPhysical self =
   Shim.call 0x8286710d726696ff [Arg.Tensor self] Result.tensor
 
 -- |
 -- > conj_physical.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS,
--- SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 conjPhysicalOut :: Tensor -> Tensor -> IO Tensor
 conjPhysicalOut self out =
   Shim.call 0x3eae5f7e97b54443 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > conj_physical_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU.
--- Tags: pointwise.
 conjPhysicalInPlace :: Tensor -> IO Tensor
 conjPhysicalInPlace self =
   Shim.call 0x6dbe93424da58d69 [Arg.Tensor self] (Result.Same self)
-
--- |
--- > constant_pad_nd(Tensor self, SymInt[] pad, Scalar value=0) -> Tensor
---
--- Kernels: CompositeExplicitAutograd, MPS. Tags: core.
-constantPadNd :: Tensor -> [Int] -> IO Tensor
-constantPadNd = constantPadNdWith constantPadNdOptions
 
 -- | The arguments that 'constantPadNd' leaves at their defaults.
 data ConstantPadNdOptions = ConstantPadNdOptions
@@ -1727,18 +1528,14 @@ constantPadNdOptions =
     }
 
 -- | 'constantPadNd' with options.
---
--- > constant_pad_nd(Tensor self, SymInt[] pad, Scalar value=0) -> Tensor
 constantPadNdWith :: ConstantPadNdOptions -> Tensor -> [Int] -> IO Tensor
 constantPadNdWith (ConstantPadNdOptions value) self pad =
   Shim.call 0x1752488f3e902d40 [Arg.Tensor self, Arg.Ints pad, Arg.Scalar value] Result.tensor
 
 -- |
--- > constant_pad_nd.out(Tensor self, SymInt[] pad, Scalar value=0, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-constantPadNdOut :: Tensor -> [Int] -> Tensor -> IO Tensor
-constantPadNdOut = constantPadNdOutWith constantPadNdOutOptions
+-- > constant_pad_nd(Tensor self, int[] pad, Scalar value=0) -> Tensor
+constantPadNd :: Tensor -> [Int] -> IO Tensor
+constantPadNd = constantPadNdWith constantPadNdOptions
 
 -- | The arguments that 'constantPadNdOut' leaves at their defaults.
 data ConstantPadNdOutOptions = ConstantPadNdOutOptions
@@ -1753,8 +1550,6 @@ constantPadNdOutOptions =
     }
 
 -- | 'constantPadNdOut' with options.
---
--- > constant_pad_nd.out(Tensor self, SymInt[] pad, Scalar value=0, *, Tensor(a!) out) -> Tensor(a!)
 constantPadNdOutWith :: ConstantPadNdOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 constantPadNdOutWith (ConstantPadNdOutOptions value) self pad out =
   Shim.call
@@ -1763,9 +1558,9 @@ constantPadNdOutWith (ConstantPadNdOutOptions value) self pad out =
     (Result.Same out)
 
 -- |
--- > contiguous(Tensor(a) self, *, MemoryFormat memory_format=contiguous_format) -> Tensor(a)
-contiguous :: Tensor -> IO Tensor
-contiguous = contiguousWith contiguousOptions
+-- > constant_pad_nd.out(Tensor self, int[] pad, Scalar value=0, *, Tensor(a!) out) -> Tensor(a!)
+constantPadNdOut :: Tensor -> [Int] -> Tensor -> IO Tensor
+constantPadNdOut = constantPadNdOutWith constantPadNdOutOptions
 
 -- | The arguments that 'contiguous' leaves at their defaults.
 data ContiguousOptions = ContiguousOptions
@@ -1780,18 +1575,14 @@ contiguousOptions =
     }
 
 -- | 'contiguous' with options.
---
--- > contiguous(Tensor(a) self, *, MemoryFormat memory_format=contiguous_format) -> Tensor(a)
 contiguousWith :: ContiguousOptions -> Tensor -> IO Tensor
 contiguousWith (ContiguousOptions memoryFormat) self =
   Shim.call 0x61d97007c24f3fa9 [Arg.Tensor self, Arg.Enum memoryFormat] Result.tensor
 
 -- |
--- > conv1d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[1] stride=1, SymInt[1] padding=0, SymInt[1] dilation=1, SymInt groups=1) -> Tensor
---
--- Kernels: CompositeImplicitAutograd.
-conv1d :: Tensor -> Tensor -> IO Tensor
-conv1d = conv1dWith conv1dOptions
+-- > contiguous(Tensor(a) self, *, MemoryFormat memory_format=contiguous_format) -> Tensor(a)
+contiguous :: Tensor -> IO Tensor
+contiguous = contiguousWith contiguousOptions
 
 -- | The arguments that 'conv1d' leaves at their defaults.
 data Conv1dOptions = Conv1dOptions
@@ -1814,8 +1605,6 @@ conv1dOptions =
     }
 
 -- | 'conv1d' with options.
---
--- > conv1d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[1] stride=1, SymInt[1] padding=0, SymInt[1] dilation=1, SymInt groups=1) -> Tensor
 conv1dWith :: Conv1dOptions -> Tensor -> Tensor -> IO Tensor
 conv1dWith (Conv1dOptions bias stride padding dilation groups) input weight =
   Shim.call
@@ -1831,11 +1620,9 @@ conv1dWith (Conv1dOptions bias stride padding dilation groups) input weight =
     Result.tensor
 
 -- |
--- > conv1d.padding(Tensor input, Tensor weight, Tensor? bias=None, SymInt[1] stride=1, str padding="valid", SymInt[1] dilation=1, SymInt groups=1) -> Tensor
---
--- Kernels: CompositeImplicitAutograd.
-conv1dPadding :: Tensor -> Tensor -> IO Tensor
-conv1dPadding = conv1dPaddingWith conv1dPaddingOptions
+-- > conv1d(Tensor input, Tensor weight, Tensor? bias=None, int[1] stride=1, int[1] padding=0, int[1] dilation=1, int groups=1) -> Tensor
+conv1d :: Tensor -> Tensor -> IO Tensor
+conv1d = conv1dWith conv1dOptions
 
 -- | The arguments that 'conv1dPadding' leaves at their defaults.
 data Conv1dPaddingOptions = Conv1dPaddingOptions
@@ -1858,8 +1645,6 @@ conv1dPaddingOptions =
     }
 
 -- | 'conv1dPadding' with options.
---
--- > conv1d.padding(Tensor input, Tensor weight, Tensor? bias=None, SymInt[1] stride=1, str padding="valid", SymInt[1] dilation=1, SymInt groups=1) -> Tensor
 conv1dPaddingWith :: Conv1dPaddingOptions -> Tensor -> Tensor -> IO Tensor
 conv1dPaddingWith (Conv1dPaddingOptions bias stride padding dilation groups) input weight =
   Shim.call
@@ -1875,11 +1660,9 @@ conv1dPaddingWith (Conv1dPaddingOptions bias stride padding dilation groups) inp
     Result.tensor
 
 -- |
--- > conv2d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, SymInt[2] dilation=1, SymInt groups=1) -> Tensor
---
--- Kernels: CompositeImplicitAutograd.
-conv2d :: Tensor -> Tensor -> IO Tensor
-conv2d = conv2dWith conv2dOptions
+-- > conv1d.padding(Tensor input, Tensor weight, Tensor? bias=None, int[1] stride=1, str padding="valid", int[1] dilation=1, int groups=1) -> Tensor
+conv1dPadding :: Tensor -> Tensor -> IO Tensor
+conv1dPadding = conv1dPaddingWith conv1dPaddingOptions
 
 -- | The arguments that 'conv2d' leaves at their defaults.
 data Conv2dOptions = Conv2dOptions
@@ -1902,8 +1685,6 @@ conv2dOptions =
     }
 
 -- | 'conv2d' with options.
---
--- > conv2d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, SymInt[2] dilation=1, SymInt groups=1) -> Tensor
 conv2dWith :: Conv2dOptions -> Tensor -> Tensor -> IO Tensor
 conv2dWith (Conv2dOptions bias stride padding dilation groups) input weight =
   Shim.call
@@ -1919,11 +1700,9 @@ conv2dWith (Conv2dOptions bias stride padding dilation groups) input weight =
     Result.tensor
 
 -- |
--- > conv2d.padding(Tensor input, Tensor weight, Tensor? bias=None, SymInt[2] stride=1, str padding="valid", SymInt[2] dilation=1, SymInt groups=1) -> Tensor
---
--- Kernels: CompositeImplicitAutograd.
-conv2dPadding :: Tensor -> Tensor -> IO Tensor
-conv2dPadding = conv2dPaddingWith conv2dPaddingOptions
+-- > conv2d(Tensor input, Tensor weight, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] dilation=1, int groups=1) -> Tensor
+conv2d :: Tensor -> Tensor -> IO Tensor
+conv2d = conv2dWith conv2dOptions
 
 -- | The arguments that 'conv2dPadding' leaves at their defaults.
 data Conv2dPaddingOptions = Conv2dPaddingOptions
@@ -1946,8 +1725,6 @@ conv2dPaddingOptions =
     }
 
 -- | 'conv2dPadding' with options.
---
--- > conv2d.padding(Tensor input, Tensor weight, Tensor? bias=None, SymInt[2] stride=1, str padding="valid", SymInt[2] dilation=1, SymInt groups=1) -> Tensor
 conv2dPaddingWith :: Conv2dPaddingOptions -> Tensor -> Tensor -> IO Tensor
 conv2dPaddingWith (Conv2dPaddingOptions bias stride padding dilation groups) input weight =
   Shim.call
@@ -1963,11 +1740,9 @@ conv2dPaddingWith (Conv2dPaddingOptions bias stride padding dilation groups) inp
     Result.tensor
 
 -- |
--- > conv3d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, SymInt[3] dilation=1, SymInt groups=1) -> Tensor
---
--- Kernels: CompositeImplicitAutograd.
-conv3d :: Tensor -> Tensor -> IO Tensor
-conv3d = conv3dWith conv3dOptions
+-- > conv2d.padding(Tensor input, Tensor weight, Tensor? bias=None, int[2] stride=1, str padding="valid", int[2] dilation=1, int groups=1) -> Tensor
+conv2dPadding :: Tensor -> Tensor -> IO Tensor
+conv2dPadding = conv2dPaddingWith conv2dPaddingOptions
 
 -- | The arguments that 'conv3d' leaves at their defaults.
 data Conv3dOptions = Conv3dOptions
@@ -1990,8 +1765,6 @@ conv3dOptions =
     }
 
 -- | 'conv3d' with options.
---
--- > conv3d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, SymInt[3] dilation=1, SymInt groups=1) -> Tensor
 conv3dWith :: Conv3dOptions -> Tensor -> Tensor -> IO Tensor
 conv3dWith (Conv3dOptions bias stride padding dilation groups) input weight =
   Shim.call
@@ -2007,11 +1780,9 @@ conv3dWith (Conv3dOptions bias stride padding dilation groups) input weight =
     Result.tensor
 
 -- |
--- > conv3d.padding(Tensor input, Tensor weight, Tensor? bias=None, SymInt[3] stride=1, str padding="valid", SymInt[3] dilation=1, SymInt groups=1) -> Tensor
---
--- Kernels: CompositeImplicitAutograd.
-conv3dPadding :: Tensor -> Tensor -> IO Tensor
-conv3dPadding = conv3dPaddingWith conv3dPaddingOptions
+-- > conv3d(Tensor input, Tensor weight, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] dilation=1, int groups=1) -> Tensor
+conv3d :: Tensor -> Tensor -> IO Tensor
+conv3d = conv3dWith conv3dOptions
 
 -- | The arguments that 'conv3dPadding' leaves at their defaults.
 data Conv3dPaddingOptions = Conv3dPaddingOptions
@@ -2034,8 +1805,6 @@ conv3dPaddingOptions =
     }
 
 -- | 'conv3dPadding' with options.
---
--- > conv3d.padding(Tensor input, Tensor weight, Tensor? bias=None, SymInt[3] stride=1, str padding="valid", SymInt[3] dilation=1, SymInt groups=1) -> Tensor
 conv3dPaddingWith :: Conv3dPaddingOptions -> Tensor -> Tensor -> IO Tensor
 conv3dPaddingWith (Conv3dPaddingOptions bias stride padding dilation groups) input weight =
   Shim.call
@@ -2051,9 +1820,12 @@ conv3dPaddingWith (Conv3dPaddingOptions bias stride padding dilation groups) inp
     Result.tensor
 
 -- |
--- > conv_depthwise3d(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias, SymInt[3] stride, SymInt[3] padding, SymInt[3] dilation) -> Tensor
---
--- Module: nn. Kernels: CUDA.
+-- > conv3d.padding(Tensor input, Tensor weight, Tensor? bias=None, int[3] stride=1, str padding="valid", int[3] dilation=1, int groups=1) -> Tensor
+conv3dPadding :: Tensor -> Tensor -> IO Tensor
+conv3dPadding = conv3dPaddingWith conv3dPaddingOptions
+
+-- |
+-- > conv_depthwise3d(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias, int[3] stride, int[3] padding, int[3] dilation) -> Tensor
 convDepthwise3d :: Tensor -> Tensor -> [Int] -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> IO Tensor
 convDepthwise3d self weight kernelSize bias stride padding dilation =
   Shim.call
@@ -2069,9 +1841,7 @@ convDepthwise3d self weight kernelSize bias stride padding dilation =
     Result.tensor
 
 -- |
--- > conv_depthwise3d.out(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias, SymInt[3] stride, SymInt[3] padding, SymInt[3] dilation, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- > conv_depthwise3d.out(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias, int[3] stride, int[3] padding, int[3] dilation, *, Tensor(a!) out) -> Tensor(a!)
 convDepthwise3dOut :: Tensor -> Tensor -> [Int] -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Tensor -> IO Tensor
 convDepthwise3dOut self weight kernelSize bias stride padding dilation out =
   Shim.call
@@ -2087,13 +1857,6 @@ convDepthwise3dOut self weight kernelSize bias stride padding dilation out =
     ]
     (Result.Same out)
 
--- |
--- > conv_tbc(Tensor self, Tensor weight, Tensor bias, int pad=0) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-convTbc :: Tensor -> Tensor -> Tensor -> IO Tensor
-convTbc = convTbcWith convTbcOptions
-
 -- | The arguments that 'convTbc' leaves at their defaults.
 data ConvTbcOptions = ConvTbcOptions
   { convTbcPad :: Int
@@ -2107,8 +1870,6 @@ convTbcOptions =
     }
 
 -- | 'convTbc' with options.
---
--- > conv_tbc(Tensor self, Tensor weight, Tensor bias, int pad=0) -> Tensor
 convTbcWith :: ConvTbcOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 convTbcWith (ConvTbcOptions pad) self weight bias =
   Shim.call
@@ -2117,11 +1878,9 @@ convTbcWith (ConvTbcOptions pad) self weight bias =
     Result.tensor
 
 -- |
--- > conv_tbc.out(Tensor self, Tensor weight, Tensor bias, int pad=0, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-convTbcOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
-convTbcOut = convTbcOutWith convTbcOutOptions
+-- > conv_tbc(Tensor self, Tensor weight, Tensor bias, int pad=0) -> Tensor
+convTbc :: Tensor -> Tensor -> Tensor -> IO Tensor
+convTbc = convTbcWith convTbcOptions
 
 -- | The arguments that 'convTbcOut' leaves at their defaults.
 data ConvTbcOutOptions = ConvTbcOutOptions
@@ -2136,14 +1895,17 @@ convTbcOutOptions =
     }
 
 -- | 'convTbcOut' with options.
---
--- > conv_tbc.out(Tensor self, Tensor weight, Tensor bias, int pad=0, *, Tensor(a!) out) -> Tensor(a!)
 convTbcOutWith :: ConvTbcOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 convTbcOutWith (ConvTbcOutOptions pad) self weight bias out =
   Shim.call
     0x501aade3fa77a2e6
     [Arg.Tensor self, Arg.Tensor weight, Arg.Tensor bias, Arg.Int pad, Arg.Tensor out]
     (Result.Same out)
+
+-- |
+-- > conv_tbc.out(Tensor self, Tensor weight, Tensor bias, int pad=0, *, Tensor(a!) out) -> Tensor(a!)
+convTbcOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
+convTbcOut = convTbcOutWith convTbcOutOptions
 
 -- |
 -- > conv_tbc_backward(Tensor self, Tensor input, Tensor weight, Tensor bias, int pad) -> (Tensor, Tensor, Tensor)
@@ -2153,13 +1915,6 @@ convTbcBackward self input weight bias pad =
     0xaf17b0d02193ec99
     [Arg.Tensor self, Arg.Tensor input, Arg.Tensor weight, Arg.Tensor bias, Arg.Int pad]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
-
--- |
--- > conv_transpose1d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[1] stride=1, SymInt[1] padding=0, SymInt[1] output_padding=0, SymInt groups=1, SymInt[1] dilation=1) -> Tensor
---
--- Kernels: CompositeImplicitAutograd.
-convTranspose1d :: Tensor -> Tensor -> IO Tensor
-convTranspose1d = convTranspose1dWith convTranspose1dOptions
 
 -- | The arguments that 'convTranspose1d' leaves at their defaults.
 data ConvTranspose1dOptions = ConvTranspose1dOptions
@@ -2184,8 +1939,6 @@ convTranspose1dOptions =
     }
 
 -- | 'convTranspose1d' with options.
---
--- > conv_transpose1d(Tensor input, Tensor weight, Tensor? bias=None, SymInt[1] stride=1, SymInt[1] padding=0, SymInt[1] output_padding=0, SymInt groups=1, SymInt[1] dilation=1) -> Tensor
 convTranspose1dWith :: ConvTranspose1dOptions -> Tensor -> Tensor -> IO Tensor
 convTranspose1dWith (ConvTranspose1dOptions bias stride padding outputPadding groups dilation) input weight =
   Shim.call
@@ -2202,11 +1955,9 @@ convTranspose1dWith (ConvTranspose1dOptions bias stride padding outputPadding gr
     Result.tensor
 
 -- |
--- > conv_transpose2d.input(Tensor input, Tensor weight, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, SymInt[2] output_padding=0, SymInt groups=1, SymInt[2] dilation=1) -> Tensor
---
--- Kernels: CompositeImplicitAutograd.
-convTranspose2d :: Tensor -> Tensor -> IO Tensor
-convTranspose2d = convTranspose2dWith convTranspose2dOptions
+-- > conv_transpose1d(Tensor input, Tensor weight, Tensor? bias=None, int[1] stride=1, int[1] padding=0, int[1] output_padding=0, int groups=1, int[1] dilation=1) -> Tensor
+convTranspose1d :: Tensor -> Tensor -> IO Tensor
+convTranspose1d = convTranspose1dWith convTranspose1dOptions
 
 -- | The arguments that 'convTranspose2d' leaves at their defaults.
 data ConvTranspose2dOptions = ConvTranspose2dOptions
@@ -2231,8 +1982,6 @@ convTranspose2dOptions =
     }
 
 -- | 'convTranspose2d' with options.
---
--- > conv_transpose2d.input(Tensor input, Tensor weight, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, SymInt[2] output_padding=0, SymInt groups=1, SymInt[2] dilation=1) -> Tensor
 convTranspose2dWith :: ConvTranspose2dOptions -> Tensor -> Tensor -> IO Tensor
 convTranspose2dWith (ConvTranspose2dOptions bias stride padding outputPadding groups dilation) input weight =
   Shim.call
@@ -2249,11 +1998,9 @@ convTranspose2dWith (ConvTranspose2dOptions bias stride padding outputPadding gr
     Result.tensor
 
 -- |
--- > conv_transpose3d.input(Tensor input, Tensor weight, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, SymInt[3] output_padding=0, SymInt groups=1, SymInt[3] dilation=1) -> Tensor
---
--- Kernels: CompositeImplicitAutograd.
-convTranspose3d :: Tensor -> Tensor -> IO Tensor
-convTranspose3d = convTranspose3dWith convTranspose3dOptions
+-- > conv_transpose2d.input(Tensor input, Tensor weight, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] output_padding=0, int groups=1, int[2] dilation=1) -> Tensor
+convTranspose2d :: Tensor -> Tensor -> IO Tensor
+convTranspose2d = convTranspose2dWith convTranspose2dOptions
 
 -- | The arguments that 'convTranspose3d' leaves at their defaults.
 data ConvTranspose3dOptions = ConvTranspose3dOptions
@@ -2278,8 +2025,6 @@ convTranspose3dOptions =
     }
 
 -- | 'convTranspose3d' with options.
---
--- > conv_transpose3d.input(Tensor input, Tensor weight, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, SymInt[3] output_padding=0, SymInt groups=1, SymInt[3] dilation=1) -> Tensor
 convTranspose3dWith :: ConvTranspose3dOptions -> Tensor -> Tensor -> IO Tensor
 convTranspose3dWith (ConvTranspose3dOptions bias stride padding outputPadding groups dilation) input weight =
   Shim.call
@@ -2296,9 +2041,12 @@ convTranspose3dWith (ConvTranspose3dOptions bias stride padding outputPadding gr
     Result.tensor
 
 -- |
--- > convolution(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: core.
+-- > conv_transpose3d.input(Tensor input, Tensor weight, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] output_padding=0, int groups=1, int[3] dilation=1) -> Tensor
+convTranspose3d :: Tensor -> Tensor -> IO Tensor
+convTranspose3d = convTranspose3dWith convTranspose3dOptions
+
+-- |
+-- > convolution(Tensor input, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups) -> Tensor
 convolution :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Bool -> [Int] -> Int -> IO Tensor
 convolution input weight bias stride padding dilation transposed outputPadding groups =
   Shim.call
@@ -2316,9 +2064,7 @@ convolution input weight bias stride padding dilation transposed outputPadding g
     Result.tensor
 
 -- |
--- > convolution.out(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- > convolution.out(Tensor input, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, *, Tensor(a!) out) -> Tensor(a!)
 convolutionOut :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Bool -> [Int] -> Int -> Tensor -> IO Tensor
 convolutionOut input weight bias stride padding dilation transposed outputPadding groups out =
   Shim.call
@@ -2337,9 +2083,7 @@ convolutionOut input weight bias stride padding dilation transposed outputPaddin
     (Result.Same out)
 
 -- |
--- > convolution_backward(Tensor grad_output, Tensor input, Tensor weight, SymInt[]? bias_sizes, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
---
--- Kernels: CUDA, CompositeExplicitAutograd. Tags: core.
+-- > convolution_backward(Tensor grad_output, Tensor input, Tensor weight, int[]? bias_sizes, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
 convolutionBackward :: Tensor -> Tensor -> Tensor -> Maybe [Int] -> [Int] -> [Int] -> [Int] -> Bool -> [Int] -> Int -> [Bool] -> IO (Tensor, Tensor, Tensor)
 convolutionBackward gradOutput input weight biasSizes stride padding dilation transposed outputPadding groups outputMask =
   Shim.call
@@ -2359,9 +2103,7 @@ convolutionBackward gradOutput input weight biasSizes stride padding dilation tr
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
 -- |
--- > convolution_backward.out(Tensor grad_output, Tensor input, Tensor weight, SymInt[]? bias_sizes, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
---
--- Tags: generated.
+-- > convolution_backward.out(Tensor grad_output, Tensor input, Tensor weight, int[]? bias_sizes, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 convolutionBackwardOut :: Tensor -> Tensor -> Tensor -> Maybe [Int] -> [Int] -> [Int] -> [Int] -> Bool -> [Int] -> Int -> [Bool] -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 convolutionBackwardOut gradOutput input weight biasSizes stride padding dilation transposed outputPadding groups outputMask out0 out1 out2 =
   Shim.call
@@ -2384,9 +2126,7 @@ convolutionBackwardOut gradOutput input weight biasSizes stride padding dilation
     ((,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2)
 
 -- |
--- > convolution_backward_overrideable(Tensor grad_output, Tensor input, Tensor weight, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool[3] output_mask) -> (Tensor grad_input, Tensor grad_weight, Tensor grad_bias)
---
--- Kernels: CompositeExplicitAutograd.
+-- > convolution_backward_overrideable(Tensor grad_output, Tensor input, Tensor weight, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool[3] output_mask) -> (Tensor grad_input, Tensor grad_weight, Tensor grad_bias)
 convolutionBackwardOverrideable :: Tensor -> Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> Bool -> [Int] -> Int -> [Bool] -> IO (Tensor, Tensor, Tensor)
 convolutionBackwardOverrideable gradOutput input weight stride padding dilation transposed outputPadding groups outputMask =
   Shim.call
@@ -2405,9 +2145,7 @@ convolutionBackwardOverrideable gradOutput input weight stride padding dilation 
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
 -- |
--- > convolution_backward_overrideable.out(Tensor grad_output, Tensor input, Tensor weight, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
---
--- Tags: generated.
+-- > convolution_backward_overrideable.out(Tensor grad_output, Tensor input, Tensor weight, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 convolutionBackwardOverrideableOut :: Tensor -> Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> Bool -> [Int] -> Int -> [Bool] -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 convolutionBackwardOverrideableOut gradOutput input weight stride padding dilation transposed outputPadding groups outputMask out0 out1 out2 =
   Shim.call
@@ -2429,9 +2167,7 @@ convolutionBackwardOverrideableOut gradOutput input weight stride padding dilati
     ((,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2)
 
 -- |
--- > convolution_overrideable(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
+-- > convolution_overrideable(Tensor input, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups) -> Tensor
 convolutionOverrideable :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Bool -> [Int] -> Int -> IO Tensor
 convolutionOverrideable input weight bias stride padding dilation transposed outputPadding groups =
   Shim.call
@@ -2449,9 +2185,7 @@ convolutionOverrideable input weight bias stride padding dilation transposed out
     Result.tensor
 
 -- |
--- > convolution_overrideable.out(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- > convolution_overrideable.out(Tensor input, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, bool transposed, int[] output_padding, int groups, *, Tensor(a!) out) -> Tensor(a!)
 convolutionOverrideableOut :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Bool -> [Int] -> Int -> Tensor -> IO Tensor
 convolutionOverrideableOut input weight bias stride padding dilation transposed outputPadding groups out =
   Shim.call
@@ -2469,13 +2203,6 @@ convolutionOverrideableOut input weight bias stride padding dilation transposed 
     ]
     (Result.Same out)
 
--- |
--- > copy(Tensor self, Tensor src, bool non_blocking=False) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional, Meta. Tags: core.
-copy :: Tensor -> Tensor -> IO Tensor
-copy = copyWith copyOptions
-
 -- | The arguments that 'copy' leaves at their defaults.
 data CopyOptions = CopyOptions
   { copyNonBlocking :: Bool
@@ -2489,8 +2216,6 @@ copyOptions =
     }
 
 -- | 'copy' with options.
---
--- > copy(Tensor self, Tensor src, bool non_blocking=False) -> Tensor
 copyWith :: CopyOptions -> Tensor -> Tensor -> IO Tensor
 copyWith (CopyOptions nonBlocking) self src =
   Shim.call
@@ -2499,11 +2224,9 @@ copyWith (CopyOptions nonBlocking) self src =
     Result.tensor
 
 -- |
--- > copy.out(Tensor self, Tensor src, bool non_blocking=False, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-copyOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-copyOut = copyOutWith copyOutOptions
+-- > copy(Tensor self, Tensor src, bool non_blocking=False) -> Tensor
+copy :: Tensor -> Tensor -> IO Tensor
+copy = copyWith copyOptions
 
 -- | The arguments that 'copyOut' leaves at their defaults.
 data CopyOutOptions = CopyOutOptions
@@ -2518,8 +2241,6 @@ copyOutOptions =
     }
 
 -- | 'copyOut' with options.
---
--- > copy.out(Tensor self, Tensor src, bool non_blocking=False, *, Tensor(a!) out) -> Tensor(a!)
 copyOutWith :: CopyOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 copyOutWith (CopyOutOptions nonBlocking) self src out =
   Shim.call
@@ -2528,13 +2249,9 @@ copyOutWith (CopyOutOptions nonBlocking) self src out =
     (Result.Same out)
 
 -- |
--- > copy_(Tensor(a!) self, Tensor src, bool non_blocking=False) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA,
--- NestedTensorHPU, NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA,
--- SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU.
-copyInPlace :: Tensor -> Tensor -> IO Tensor
-copyInPlace = copyInPlaceWith copyInPlaceOptions
+-- > copy.out(Tensor self, Tensor src, bool non_blocking=False, *, Tensor(a!) out) -> Tensor(a!)
+copyOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+copyOut = copyOutWith copyOutOptions
 
 -- | The arguments that 'copyInPlace' leaves at their defaults.
 data CopyInPlaceOptions = CopyInPlaceOptions
@@ -2549,8 +2266,6 @@ copyInPlaceOptions =
     }
 
 -- | 'copyInPlace' with options.
---
--- > copy_(Tensor(a!) self, Tensor src, bool non_blocking=False) -> Tensor(a!)
 copyInPlaceWith :: CopyInPlaceOptions -> Tensor -> Tensor -> IO Tensor
 copyInPlaceWith (CopyInPlaceOptions nonBlocking) self src =
   Shim.call
@@ -2559,11 +2274,9 @@ copyInPlaceWith (CopyInPlaceOptions nonBlocking) self src =
     (Result.Same self)
 
 -- |
--- > copy_sparse_to_sparse(Tensor self, Tensor src, bool non_blocking=False) -> Tensor
---
--- Tags: generated.
-copySparseToSparse :: Tensor -> Tensor -> IO Tensor
-copySparseToSparse = copySparseToSparseWith copySparseToSparseOptions
+-- > copy_(Tensor(a!) self, Tensor src, bool non_blocking=False) -> Tensor(a!)
+copyInPlace :: Tensor -> Tensor -> IO Tensor
+copyInPlace = copyInPlaceWith copyInPlaceOptions
 
 -- | The arguments that 'copySparseToSparse' leaves at their defaults.
 data CopySparseToSparseOptions = CopySparseToSparseOptions
@@ -2578,8 +2291,6 @@ copySparseToSparseOptions =
     }
 
 -- | 'copySparseToSparse' with options.
---
--- > copy_sparse_to_sparse(Tensor self, Tensor src, bool non_blocking=False) -> Tensor
 copySparseToSparseWith :: CopySparseToSparseOptions -> Tensor -> Tensor -> IO Tensor
 copySparseToSparseWith (CopySparseToSparseOptions nonBlocking) self src =
   Shim.call
@@ -2588,11 +2299,9 @@ copySparseToSparseWith (CopySparseToSparseOptions nonBlocking) self src =
     Result.tensor
 
 -- |
--- > copy_sparse_to_sparse.out(Tensor self, Tensor src, bool non_blocking=False, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-copySparseToSparseOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-copySparseToSparseOut = copySparseToSparseOutWith copySparseToSparseOutOptions
+-- > copy_sparse_to_sparse(Tensor self, Tensor src, bool non_blocking=False) -> Tensor
+copySparseToSparse :: Tensor -> Tensor -> IO Tensor
+copySparseToSparse = copySparseToSparseWith copySparseToSparseOptions
 
 -- | The arguments that 'copySparseToSparseOut' leaves at their defaults.
 data CopySparseToSparseOutOptions = CopySparseToSparseOutOptions
@@ -2607,8 +2316,6 @@ copySparseToSparseOutOptions =
     }
 
 -- | 'copySparseToSparseOut' with options.
---
--- > copy_sparse_to_sparse.out(Tensor self, Tensor src, bool non_blocking=False, *, Tensor(a!) out) -> Tensor(a!)
 copySparseToSparseOutWith :: CopySparseToSparseOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 copySparseToSparseOutWith (CopySparseToSparseOutOptions nonBlocking) self src out =
   Shim.call
@@ -2617,11 +2324,9 @@ copySparseToSparseOutWith (CopySparseToSparseOutOptions nonBlocking) self src ou
     (Result.Same out)
 
 -- |
--- > copy_sparse_to_sparse_(Tensor(a!) self, Tensor src, bool non_blocking=False) -> Tensor(a!)
---
--- Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
-copySparseToSparseInPlace :: Tensor -> Tensor -> IO Tensor
-copySparseToSparseInPlace = copySparseToSparseInPlaceWith copySparseToSparseInPlaceOptions
+-- > copy_sparse_to_sparse.out(Tensor self, Tensor src, bool non_blocking=False, *, Tensor(a!) out) -> Tensor(a!)
+copySparseToSparseOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+copySparseToSparseOut = copySparseToSparseOutWith copySparseToSparseOutOptions
 
 -- | The arguments that 'copySparseToSparseInPlace' leaves at their defaults.
 data CopySparseToSparseInPlaceOptions = CopySparseToSparseInPlaceOptions
@@ -2636,8 +2341,6 @@ copySparseToSparseInPlaceOptions =
     }
 
 -- | 'copySparseToSparseInPlace' with options.
---
--- > copy_sparse_to_sparse_(Tensor(a!) self, Tensor src, bool non_blocking=False) -> Tensor(a!)
 copySparseToSparseInPlaceWith :: CopySparseToSparseInPlaceOptions -> Tensor -> Tensor -> IO Tensor
 copySparseToSparseInPlaceWith (CopySparseToSparseInPlaceOptions nonBlocking) self src =
   Shim.call
@@ -2646,17 +2349,18 @@ copySparseToSparseInPlaceWith (CopySparseToSparseInPlaceOptions nonBlocking) sel
     (Result.Same self)
 
 -- |
+-- > copy_sparse_to_sparse_(Tensor(a!) self, Tensor src, bool non_blocking=False) -> Tensor(a!)
+copySparseToSparseInPlace :: Tensor -> Tensor -> IO Tensor
+copySparseToSparseInPlace = copySparseToSparseInPlaceWith copySparseToSparseInPlaceOptions
+
+-- |
 -- > copysign.Scalar(Tensor self, Scalar other) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 copysignScalar :: Tensor -> Scalar -> IO Tensor
 copysignScalar self other =
   Shim.call 0xeaafb305d3a27203 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > copysign.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 copysignScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 copysignScalarOut self other out =
   Shim.call
@@ -2666,16 +2370,12 @@ copysignScalarOut self other out =
 
 -- |
 -- > copysign.Tensor(Tensor self, Tensor other) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 copysign :: Tensor -> Tensor -> IO Tensor
 copysign self other =
   Shim.call 0x149446d46bec51e5 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > copysign.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 copysignOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 copysignOut self other out =
   Shim.call
@@ -2685,16 +2385,12 @@ copysignOut self other out =
 
 -- |
 -- > copysign_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd.
 copysignScalarInPlace :: Tensor -> Scalar -> IO Tensor
 copysignScalarInPlace self other =
   Shim.call 0x6aa1db51799eec41 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > copysign_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
 copysignInPlace :: Tensor -> Tensor -> IO Tensor
 copysignInPlace self other =
   Shim.call 0x7c40a1ee44a803eb [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
@@ -2707,57 +2403,39 @@ corrcoef self =
 
 -- |
 -- > cos(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU, XPU. Tags: core, pointwise.
 cos :: Tensor -> IO Tensor
 cos self =
   Shim.call 0x2f21fccdd9d74c62 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > cos.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 cosOut :: Tensor -> Tensor -> IO Tensor
 cosOut self out =
   Shim.call 0x061dc282459f87ac [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > cos_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 cosInPlace :: Tensor -> IO Tensor
 cosInPlace self =
   Shim.call 0x9dd965f9a3458a7e [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > cosh(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 cosh :: Tensor -> IO Tensor
 cosh self =
   Shim.call 0xe9df64abea0c1962 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > cosh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 coshOut :: Tensor -> Tensor -> IO Tensor
 coshOut self out =
   Shim.call 0x0e2f9ad78888beac [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > cosh_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 coshInPlace :: Tensor -> IO Tensor
 coshInPlace self =
   Shim.call 0xbfcdf2809338997e [Arg.Tensor self] (Result.Same self)
-
--- |
--- > cosine_embedding_loss(Tensor input1, Tensor input2, Tensor target, float margin=0.0, int reduction=Mean) -> Tensor
-cosineEmbeddingLoss :: Tensor -> Tensor -> Tensor -> IO Tensor
-cosineEmbeddingLoss = cosineEmbeddingLossWith cosineEmbeddingLossOptions
 
 -- | The arguments that 'cosineEmbeddingLoss' leaves at their defaults.
 data CosineEmbeddingLossOptions = CosineEmbeddingLossOptions
@@ -2774,8 +2452,6 @@ cosineEmbeddingLossOptions =
     }
 
 -- | 'cosineEmbeddingLoss' with options.
---
--- > cosine_embedding_loss(Tensor input1, Tensor input2, Tensor target, float margin=0.0, int reduction=Mean) -> Tensor
 cosineEmbeddingLossWith :: CosineEmbeddingLossOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 cosineEmbeddingLossWith (CosineEmbeddingLossOptions margin reduction) input1 input2 target =
   Shim.call
@@ -2784,9 +2460,9 @@ cosineEmbeddingLossWith (CosineEmbeddingLossOptions margin reduction) input1 inp
     Result.tensor
 
 -- |
--- > cosine_similarity(Tensor x1, Tensor x2, int dim=1, float eps=1e-08) -> Tensor
-cosineSimilarity :: Tensor -> Tensor -> IO Tensor
-cosineSimilarity = cosineSimilarityWith cosineSimilarityOptions
+-- > cosine_embedding_loss(Tensor input1, Tensor input2, Tensor target, float margin=0.0, int reduction=Mean) -> Tensor
+cosineEmbeddingLoss :: Tensor -> Tensor -> Tensor -> IO Tensor
+cosineEmbeddingLoss = cosineEmbeddingLossWith cosineEmbeddingLossOptions
 
 -- | The arguments that 'cosineSimilarity' leaves at their defaults.
 data CosineSimilarityOptions = CosineSimilarityOptions
@@ -2803,8 +2479,6 @@ cosineSimilarityOptions =
     }
 
 -- | 'cosineSimilarity' with options.
---
--- > cosine_similarity(Tensor x1, Tensor x2, int dim=1, float eps=1e-08) -> Tensor
 cosineSimilarityWith :: CosineSimilarityOptions -> Tensor -> Tensor -> IO Tensor
 cosineSimilarityWith (CosineSimilarityOptions dim eps) x1 x2 =
   Shim.call
@@ -2813,11 +2487,9 @@ cosineSimilarityWith (CosineSimilarityOptions dim eps) x1 x2 =
     Result.tensor
 
 -- |
--- > count_nonzero(Tensor self, int? dim=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: reduction.
-countNonzero :: Tensor -> IO Tensor
-countNonzero = countNonzeroWith countNonzeroOptions
+-- > cosine_similarity(Tensor x1, Tensor x2, int dim=1, float eps=1e-08) -> Tensor
+cosineSimilarity :: Tensor -> Tensor -> IO Tensor
+cosineSimilarity = cosineSimilarityWith cosineSimilarityOptions
 
 -- | The arguments that 'countNonzero' leaves at their defaults.
 data CountNonzeroOptions = CountNonzeroOptions
@@ -2832,34 +2504,26 @@ countNonzeroOptions =
     }
 
 -- | 'countNonzero' with options.
---
--- > count_nonzero(Tensor self, int? dim=None) -> Tensor
 countNonzeroWith :: CountNonzeroOptions -> Tensor -> IO Tensor
 countNonzeroWith (CountNonzeroOptions dim) self =
   Shim.call 0xe82b9ca08714a710 [Arg.Tensor self, Arg.Maybe Arg.Int dim] Result.tensor
 
 -- |
+-- > count_nonzero(Tensor self, int? dim=None) -> Tensor
+countNonzero :: Tensor -> IO Tensor
+countNonzero = countNonzeroWith countNonzeroOptions
+
+-- |
 -- > count_nonzero.dim_IntList(Tensor self, int[] dim) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 countNonzeroDims :: Tensor -> [Int] -> IO Tensor
 countNonzeroDims self dim =
   Shim.call 0x741c77b9100d9fea [Arg.Tensor self, Arg.Ints dim] Result.tensor
 
 -- |
 -- > count_nonzero.dim_IntList_out(Tensor self, int[] dim, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 countNonzeroDimsOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 countNonzeroDimsOut self dim out =
   Shim.call 0x15e23ed6ad3f1ac9 [Arg.Tensor self, Arg.Ints dim, Arg.Tensor out] (Result.Same out)
-
--- |
--- > count_nonzero.out(Tensor self, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-countNonzeroOut :: Tensor -> Tensor -> IO Tensor
-countNonzeroOut = countNonzeroOutWith countNonzeroOutOptions
 
 -- | The arguments that 'countNonzeroOut' leaves at their defaults.
 data CountNonzeroOutOptions = CountNonzeroOutOptions
@@ -2874,8 +2538,6 @@ countNonzeroOutOptions =
     }
 
 -- | 'countNonzeroOut' with options.
---
--- > count_nonzero.out(Tensor self, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)
 countNonzeroOutWith :: CountNonzeroOutOptions -> Tensor -> Tensor -> IO Tensor
 countNonzeroOutWith (CountNonzeroOutOptions dim) self out =
   Shim.call
@@ -2884,9 +2546,9 @@ countNonzeroOutWith (CountNonzeroOutOptions dim) self out =
     (Result.Same out)
 
 -- |
--- > cov(Tensor self, *, int correction=1, Tensor? fweights=None, Tensor? aweights=None) -> Tensor
-cov :: Tensor -> IO Tensor
-cov = covWith covOptions
+-- > count_nonzero.out(Tensor self, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)
+countNonzeroOut :: Tensor -> Tensor -> IO Tensor
+countNonzeroOut = countNonzeroOutWith countNonzeroOutOptions
 
 -- | The arguments that 'cov' leaves at their defaults.
 data CovOptions = CovOptions
@@ -2905,8 +2567,6 @@ covOptions =
     }
 
 -- | 'cov' with options.
---
--- > cov(Tensor self, *, int correction=1, Tensor? fweights=None, Tensor? aweights=None) -> Tensor
 covWith :: CovOptions -> Tensor -> IO Tensor
 covWith (CovOptions correction fweights aweights) self =
   Shim.call
@@ -2919,9 +2579,9 @@ covWith (CovOptions correction fweights aweights) self =
     Result.tensor
 
 -- |
--- > cross(Tensor self, Tensor other, int? dim=None) -> Tensor
-cross :: Tensor -> Tensor -> IO Tensor
-cross = crossWith crossOptions
+-- > cov(Tensor self, *, int correction=1, Tensor? fweights=None, Tensor? aweights=None) -> Tensor
+cov :: Tensor -> IO Tensor
+cov = covWith covOptions
 
 -- | The arguments that 'cross' leaves at their defaults.
 data CrossOptions = CrossOptions
@@ -2936,8 +2596,6 @@ crossOptions =
     }
 
 -- | 'cross' with options.
---
--- > cross(Tensor self, Tensor other, int? dim=None) -> Tensor
 crossWith :: CrossOptions -> Tensor -> Tensor -> IO Tensor
 crossWith (CrossOptions dim) self other =
   Shim.call
@@ -2946,9 +2604,9 @@ crossWith (CrossOptions dim) self other =
     Result.tensor
 
 -- |
--- > cross.out(Tensor self, Tensor other, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)
-crossOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-crossOut = crossOutWith crossOutOptions
+-- > cross(Tensor self, Tensor other, int? dim=None) -> Tensor
+cross :: Tensor -> Tensor -> IO Tensor
+cross = crossWith crossOptions
 
 -- | The arguments that 'crossOut' leaves at their defaults.
 data CrossOutOptions = CrossOutOptions
@@ -2963,8 +2621,6 @@ crossOutOptions =
     }
 
 -- | 'crossOut' with options.
---
--- > cross.out(Tensor self, Tensor other, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)
 crossOutWith :: CrossOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 crossOutWith (CrossOutOptions dim) self other out =
   Shim.call
@@ -2973,11 +2629,9 @@ crossOutWith (CrossOutOptions dim) self other out =
     (Result.Same out)
 
 -- |
--- > cross_entropy_loss(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100, float label_smoothing=0.0) -> Tensor
---
--- Module: nn. Kernels: CompositeImplicitAutograd.
-crossEntropyLoss :: Tensor -> Tensor -> IO Tensor
-crossEntropyLoss = crossEntropyLossWith crossEntropyLossOptions
+-- > cross.out(Tensor self, Tensor other, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)
+crossOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+crossOut = crossOutWith crossOutOptions
 
 -- | The arguments that 'crossEntropyLoss' leaves at their defaults.
 data CrossEntropyLossOptions = CrossEntropyLossOptions
@@ -2998,8 +2652,6 @@ crossEntropyLossOptions =
     }
 
 -- | 'crossEntropyLoss' with options.
---
--- > cross_entropy_loss(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100, float label_smoothing=0.0) -> Tensor
 crossEntropyLossWith :: CrossEntropyLossOptions -> Tensor -> Tensor -> IO Tensor
 crossEntropyLossWith (CrossEntropyLossOptions weight reduction ignoreIndex labelSmoothing) self target =
   Shim.call
@@ -3014,33 +2666,27 @@ crossEntropyLossWith (CrossEntropyLossOptions weight reduction ignoreIndex label
     Result.tensor
 
 -- |
+-- > cross_entropy_loss(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100, float label_smoothing=0.0) -> Tensor
+crossEntropyLoss :: Tensor -> Tensor -> IO Tensor
+crossEntropyLoss = crossEntropyLossWith crossEntropyLossOptions
+
+-- |
 -- > crow_indices(Tensor(a) self) -> Tensor(a)
---
--- Kernels: CompositeExplicitAutograd, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU.
 crowIndices :: Tensor -> IO Tensor
 crowIndices self =
   Shim.call 0x14db9321d8d70546 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > crow_indices_copy(Tensor self) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 crowIndicesCopy :: Tensor -> IO Tensor
 crowIndicesCopy self =
   Shim.call 0x52fe7e10c4bcebc2 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > crow_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, view_copy.
 crowIndicesCopyOut :: Tensor -> Tensor -> IO Tensor
 crowIndicesCopyOut self out =
   Shim.call 0x2cfaee421e4fce0c [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
-
--- |
--- > ctc_loss.IntList(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank=0, int reduction=Mean, bool zero_infinity=False) -> Tensor
-ctcLoss :: Tensor -> Tensor -> [Int] -> [Int] -> IO Tensor
-ctcLoss = ctcLossWith ctcLossOptions
 
 -- | The arguments that 'ctcLoss' leaves at their defaults.
 data CtcLossOptions = CtcLossOptions
@@ -3059,8 +2705,6 @@ ctcLossOptions =
     }
 
 -- | 'ctcLoss' with options.
---
--- > ctc_loss.IntList(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank=0, int reduction=Mean, bool zero_infinity=False) -> Tensor
 ctcLossWith :: CtcLossOptions -> Tensor -> Tensor -> [Int] -> [Int] -> IO Tensor
 ctcLossWith (CtcLossOptions blank reduction zeroInfinity) logProbs targets inputLengths targetLengths =
   Shim.call
@@ -3076,9 +2720,9 @@ ctcLossWith (CtcLossOptions blank reduction zeroInfinity) logProbs targets input
     Result.tensor
 
 -- |
--- > ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank=0, int reduction=Mean, bool zero_infinity=False) -> Tensor
-ctcLossTensor :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
-ctcLossTensor = ctcLossTensorWith ctcLossTensorOptions
+-- > ctc_loss.IntList(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank=0, int reduction=Mean, bool zero_infinity=False) -> Tensor
+ctcLoss :: Tensor -> Tensor -> [Int] -> [Int] -> IO Tensor
+ctcLoss = ctcLossWith ctcLossOptions
 
 -- | The arguments that 'ctcLossTensor' leaves at their defaults.
 data CtcLossTensorOptions = CtcLossTensorOptions
@@ -3097,8 +2741,6 @@ ctcLossTensorOptions =
     }
 
 -- | 'ctcLossTensor' with options.
---
--- > ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank=0, int reduction=Mean, bool zero_infinity=False) -> Tensor
 ctcLossTensorWith :: CtcLossTensorOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 ctcLossTensorWith (CtcLossTensorOptions blank reduction zeroInfinity) logProbs targets inputLengths targetLengths =
   Shim.call
@@ -3114,9 +2756,12 @@ ctcLossTensorWith (CtcLossTensorOptions blank reduction zeroInfinity) logProbs t
     Result.tensor
 
 -- |
+-- > ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank=0, int reduction=Mean, bool zero_infinity=False) -> Tensor
+ctcLossTensor :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
+ctcLossTensor = ctcLossTensorWith ctcLossTensorOptions
+
+-- |
 -- > cudnn_affine_grid_generator(Tensor theta, int N, int C, int H, int W) -> Tensor grid
---
--- Kernels: CUDA.
 cudnnAffineGridGenerator :: Tensor -> Int -> Int -> Int -> Int -> IO Tensor
 cudnnAffineGridGenerator theta n c h w =
   Shim.call
@@ -3126,8 +2771,6 @@ cudnnAffineGridGenerator theta n c h w =
 
 -- |
 -- > cudnn_affine_grid_generator.out(Tensor theta, int N, int C, int H, int W, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 cudnnAffineGridGeneratorOut :: Tensor -> Int -> Int -> Int -> Int -> Tensor -> IO Tensor
 cudnnAffineGridGeneratorOut theta n c h w out =
   Shim.call
@@ -3137,8 +2780,6 @@ cudnnAffineGridGeneratorOut theta n c h w out =
 
 -- |
 -- > cudnn_affine_grid_generator_backward(Tensor grad, int N, int C, int H, int W) -> Tensor grad_theta
---
--- Kernels: CUDA.
 cudnnAffineGridGeneratorBackward :: Tensor -> Int -> Int -> Int -> Int -> IO Tensor
 cudnnAffineGridGeneratorBackward grad n c h w =
   Shim.call
@@ -3148,8 +2789,6 @@ cudnnAffineGridGeneratorBackward grad n c h w =
 
 -- |
 -- > cudnn_affine_grid_generator_backward.out(Tensor grad, int N, int C, int H, int W, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 cudnnAffineGridGeneratorBackwardOut :: Tensor -> Int -> Int -> Int -> Int -> Tensor -> IO Tensor
 cudnnAffineGridGeneratorBackwardOut grad n c h w out =
   Shim.call
@@ -3159,8 +2798,6 @@ cudnnAffineGridGeneratorBackwardOut grad n c h w out =
 
 -- |
 -- > cudnn_batch_norm(Tensor input, Tensor weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float exponential_average_factor, float epsilon) -> (Tensor, Tensor, Tensor, Tensor)
---
--- Kernels: CUDA.
 cudnnBatchNorm :: Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Bool -> Double -> Double -> IO (Tensor, Tensor, Tensor, Tensor)
 cudnnBatchNorm input weight bias runningMean runningVar training exponentialAverageFactor epsilon =
   Shim.call
@@ -3178,8 +2815,6 @@ cudnnBatchNorm input weight bias runningMean runningVar training exponentialAver
 
 -- |
 -- > cudnn_batch_norm.out(Tensor input, Tensor weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float exponential_average_factor, float epsilon, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))
---
--- Kernels: CUDA.
 cudnnBatchNormOut :: Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Bool -> Double -> Double -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 cudnnBatchNormOut input weight bias runningMean runningVar training exponentialAverageFactor epsilon out0 out1 out2 out3 =
   Shim.call
@@ -3201,8 +2836,6 @@ cudnnBatchNormOut input weight bias runningMean runningVar training exponentialA
 
 -- |
 -- > cudnn_batch_norm_backward(Tensor input, Tensor grad_output, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, float epsilon, Tensor reserveSpace) -> (Tensor, Tensor, Tensor)
---
--- Kernels: CUDA.
 cudnnBatchNormBackward :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Double -> Tensor -> IO (Tensor, Tensor, Tensor)
 cudnnBatchNormBackward input gradOutput weight runningMean runningVar saveMean saveVar epsilon reserveSpace =
   Shim.call
@@ -3221,8 +2854,6 @@ cudnnBatchNormBackward input gradOutput weight runningMean runningVar saveMean s
 
 -- |
 -- > cudnn_batch_norm_backward.out(Tensor input, Tensor grad_output, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, float epsilon, Tensor reserveSpace, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
---
--- Tags: generated.
 cudnnBatchNormBackwardOut :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Double -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 cudnnBatchNormBackwardOut input gradOutput weight runningMean runningVar saveMean saveVar epsilon reserveSpace out0 out1 out2 =
   Shim.call
@@ -3243,9 +2874,7 @@ cudnnBatchNormBackwardOut input gradOutput weight runningMean runningVar saveMea
     ((,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2)
 
 -- |
--- > cudnn_convolution(Tensor self, Tensor weight, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic, bool allow_tf32) -> Tensor
---
--- Kernels: CUDA.
+-- > cudnn_convolution(Tensor self, Tensor weight, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, bool allow_tf32) -> Tensor
 cudnnConvolution :: Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> Int -> Bool -> Bool -> Bool -> IO Tensor
 cudnnConvolution self weight padding stride dilation groups benchmark deterministic allowTf32 =
   Shim.call
@@ -3263,9 +2892,7 @@ cudnnConvolution self weight padding stride dilation groups benchmark determinis
     Result.tensor
 
 -- |
--- > cudnn_convolution.out(Tensor self, Tensor weight, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic, bool allow_tf32, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CUDA.
+-- > cudnn_convolution.out(Tensor self, Tensor weight, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, bool allow_tf32, *, Tensor(a!) out) -> Tensor(a!)
 cudnnConvolutionOut :: Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> Int -> Bool -> Bool -> Bool -> Tensor -> IO Tensor
 cudnnConvolutionOut self weight padding stride dilation groups benchmark deterministic allowTf32 out =
   Shim.call
@@ -3284,9 +2911,7 @@ cudnnConvolutionOut self weight padding stride dilation groups benchmark determi
     (Result.Same out)
 
 -- |
--- > cudnn_convolution_add_relu(Tensor self, Tensor weight, Tensor z, Scalar? alpha, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, SymInt groups) -> Tensor
---
--- Kernels: CUDA.
+-- > cudnn_convolution_add_relu(Tensor self, Tensor weight, Tensor z, Scalar? alpha, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups) -> Tensor
 cudnnConvolutionAddRelu :: Tensor -> Tensor -> Tensor -> Maybe Scalar -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Int -> IO Tensor
 cudnnConvolutionAddRelu self weight z alpha bias stride padding dilation groups =
   Shim.call
@@ -3304,9 +2929,7 @@ cudnnConvolutionAddRelu self weight z alpha bias stride padding dilation groups 
     Result.tensor
 
 -- |
--- > cudnn_convolution_add_relu.out(Tensor self, Tensor weight, Tensor z, Scalar? alpha, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- > cudnn_convolution_add_relu.out(Tensor self, Tensor weight, Tensor z, Scalar? alpha, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups, *, Tensor(a!) out) -> Tensor(a!)
 cudnnConvolutionAddReluOut :: Tensor -> Tensor -> Tensor -> Maybe Scalar -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Int -> Tensor -> IO Tensor
 cudnnConvolutionAddReluOut self weight z alpha bias stride padding dilation groups out =
   Shim.call
@@ -3325,9 +2948,7 @@ cudnnConvolutionAddReluOut self weight z alpha bias stride padding dilation grou
     (Result.Same out)
 
 -- |
--- > cudnn_convolution_relu(Tensor self, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, SymInt groups) -> Tensor
---
--- Kernels: CUDA.
+-- > cudnn_convolution_relu(Tensor self, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups) -> Tensor
 cudnnConvolutionRelu :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Int -> IO Tensor
 cudnnConvolutionRelu self weight bias stride padding dilation groups =
   Shim.call
@@ -3343,9 +2964,7 @@ cudnnConvolutionRelu self weight bias stride padding dilation groups =
     Result.tensor
 
 -- |
--- > cudnn_convolution_relu.out(Tensor self, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- > cudnn_convolution_relu.out(Tensor self, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups, *, Tensor(a!) out) -> Tensor(a!)
 cudnnConvolutionReluOut :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Int -> Tensor -> IO Tensor
 cudnnConvolutionReluOut self weight bias stride padding dilation groups out =
   Shim.call
@@ -3362,9 +2981,7 @@ cudnnConvolutionReluOut self weight bias stride padding dilation groups out =
     (Result.Same out)
 
 -- |
--- > cudnn_convolution_transpose(Tensor self, Tensor weight, SymInt[] padding, SymInt[] output_padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic, bool allow_tf32) -> Tensor
---
--- Kernels: CUDA.
+-- > cudnn_convolution_transpose(Tensor self, Tensor weight, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, bool allow_tf32) -> Tensor
 cudnnConvolutionTranspose :: Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> Int -> Bool -> Bool -> Bool -> IO Tensor
 cudnnConvolutionTranspose self weight padding outputPadding stride dilation groups benchmark deterministic allowTf32 =
   Shim.call
@@ -3383,9 +3000,7 @@ cudnnConvolutionTranspose self weight padding outputPadding stride dilation grou
     Result.tensor
 
 -- |
--- > cudnn_convolution_transpose.out(Tensor self, Tensor weight, SymInt[] padding, SymInt[] output_padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic, bool allow_tf32, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- > cudnn_convolution_transpose.out(Tensor self, Tensor weight, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, bool allow_tf32, *, Tensor(a!) out) -> Tensor(a!)
 cudnnConvolutionTransposeOut :: Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> Int -> Bool -> Bool -> Bool -> Tensor -> IO Tensor
 cudnnConvolutionTransposeOut self weight padding outputPadding stride dilation groups benchmark deterministic allowTf32 out =
   Shim.call
@@ -3406,24 +3021,18 @@ cudnnConvolutionTransposeOut self weight padding outputPadding stride dilation g
 
 -- |
 -- > cudnn_grid_sampler(Tensor self, Tensor grid) -> Tensor output
---
--- Kernels: CUDA.
 cudnnGridSampler :: Tensor -> Tensor -> IO Tensor
 cudnnGridSampler self grid =
   Shim.call 0x687c2b91520b874a [Arg.Tensor self, Arg.Tensor grid] Result.tensor
 
 -- |
 -- > cudnn_grid_sampler.out(Tensor self, Tensor grid, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 cudnnGridSamplerOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 cudnnGridSamplerOut self grid out =
   Shim.call 0x59f40cc598046c68 [Arg.Tensor self, Arg.Tensor grid, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > cudnn_grid_sampler_backward(Tensor self, Tensor grid, Tensor grad_output) -> (Tensor grad_self, Tensor grad_grid)
---
--- Kernels: CUDA.
 cudnnGridSamplerBackward :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 cudnnGridSamplerBackward self grid gradOutput =
   Shim.call
@@ -3433,8 +3042,6 @@ cudnnGridSamplerBackward self grid gradOutput =
 
 -- |
 -- > cudnn_grid_sampler_backward.out(Tensor self, Tensor grid, Tensor grad_output, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
---
--- Tags: generated.
 cudnnGridSamplerBackwardOut :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 cudnnGridSamplerBackwardOut self grid gradOutput out0 out1 =
   Shim.call
@@ -3450,8 +3057,6 @@ cudnnIsAcceptable self =
 
 -- |
 -- > cummax(Tensor self, int dim) -> (Tensor values, Tensor indices)
---
--- Kernels: CompositeExplicitAutograd.
 cummax :: Tensor -> Int -> IO (Tensor, Tensor)
 cummax self dim =
   Shim.call
@@ -3461,8 +3066,6 @@ cummax self dim =
 
 -- |
 -- > cummax.out(Tensor self, int dim, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
---
--- Kernels: CompositeExplicitAutograd.
 cummaxOut :: Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 cummaxOut self dim values indices =
   Shim.call
@@ -3481,8 +3084,6 @@ cummaxminBackward grad input indices dim =
 
 -- |
 -- > cummin(Tensor self, int dim) -> (Tensor values, Tensor indices)
---
--- Kernels: CompositeExplicitAutograd.
 cummin :: Tensor -> Int -> IO (Tensor, Tensor)
 cummin self dim =
   Shim.call
@@ -3492,21 +3093,12 @@ cummin self dim =
 
 -- |
 -- > cummin.out(Tensor self, int dim, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
---
--- Kernels: CompositeExplicitAutograd.
 cumminOut :: Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 cumminOut self dim values indices =
   Shim.call
     0x5a1b1d4e6e468e7d
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor values, Arg.Tensor indices]
     ((,) <$> Result.Same values <*> Result.Same indices)
-
--- |
--- > cumprod(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU.
-cumprod :: Tensor -> Int -> IO Tensor
-cumprod = cumprodWith cumprodOptions
 
 -- | The arguments that 'cumprod' leaves at their defaults.
 data CumprodOptions = CumprodOptions
@@ -3521,8 +3113,6 @@ cumprodOptions =
     }
 
 -- | 'cumprod' with options.
---
--- > cumprod(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
 cumprodWith :: CumprodOptions -> Tensor -> Int -> IO Tensor
 cumprodWith (CumprodOptions dtype) self dim =
   Shim.call
@@ -3531,11 +3121,9 @@ cumprodWith (CumprodOptions dtype) self dim =
     Result.tensor
 
 -- |
--- > cumprod.out(Tensor self, int dim, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
-cumprodOut :: Tensor -> Int -> Tensor -> IO Tensor
-cumprodOut = cumprodOutWith cumprodOutOptions
+-- > cumprod(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
+cumprod :: Tensor -> Int -> IO Tensor
+cumprod = cumprodWith cumprodOptions
 
 -- | The arguments that 'cumprodOut' leaves at their defaults.
 data CumprodOutOptions = CumprodOutOptions
@@ -3550,8 +3138,6 @@ cumprodOutOptions =
     }
 
 -- | 'cumprodOut' with options.
---
--- > cumprod.out(Tensor self, int dim, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 cumprodOutWith :: CumprodOutOptions -> Tensor -> Int -> Tensor -> IO Tensor
 cumprodOutWith (CumprodOutOptions dtype) self dim out =
   Shim.call
@@ -3560,11 +3146,9 @@ cumprodOutWith (CumprodOutOptions dtype) self dim out =
     (Result.Same out)
 
 -- |
--- > cumprod_(Tensor(a!) self, int dim, *, ScalarType? dtype=None) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
-cumprodInPlace :: Tensor -> Int -> IO Tensor
-cumprodInPlace = cumprodInPlaceWith cumprodInPlaceOptions
+-- > cumprod.out(Tensor self, int dim, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+cumprodOut :: Tensor -> Int -> Tensor -> IO Tensor
+cumprodOut = cumprodOutWith cumprodOutOptions
 
 -- | The arguments that 'cumprodInPlace' leaves at their defaults.
 data CumprodInPlaceOptions = CumprodInPlaceOptions
@@ -3579,14 +3163,17 @@ cumprodInPlaceOptions =
     }
 
 -- | 'cumprodInPlace' with options.
---
--- > cumprod_(Tensor(a!) self, int dim, *, ScalarType? dtype=None) -> Tensor(a!)
 cumprodInPlaceWith :: CumprodInPlaceOptions -> Tensor -> Int -> IO Tensor
 cumprodInPlaceWith (CumprodInPlaceOptions dtype) self dim =
   Shim.call
     0x141517b79d531b08
     [Arg.Tensor self, Arg.Int dim, Arg.Maybe Arg.Enum dtype]
     (Result.Same self)
+
+-- |
+-- > cumprod_(Tensor(a!) self, int dim, *, ScalarType? dtype=None) -> Tensor(a!)
+cumprodInPlace :: Tensor -> Int -> IO Tensor
+cumprodInPlace = cumprodInPlaceWith cumprodInPlaceOptions
 
 -- |
 -- > cumprod_backward(Tensor grad, Tensor input, int dim, Tensor output) -> Tensor
@@ -3596,13 +3183,6 @@ cumprodBackward grad input dim output =
     0x6faa98d9747acebd
     [Arg.Tensor grad, Arg.Tensor input, Arg.Int dim, Arg.Tensor output]
     Result.tensor
-
--- |
--- > cumsum(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: core.
-cumsum :: Tensor -> Int -> IO Tensor
-cumsum = cumsumWith cumsumOptions
 
 -- | The arguments that 'cumsum' leaves at their defaults.
 data CumsumOptions = CumsumOptions
@@ -3617,8 +3197,6 @@ cumsumOptions =
     }
 
 -- | 'cumsum' with options.
---
--- > cumsum(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
 cumsumWith :: CumsumOptions -> Tensor -> Int -> IO Tensor
 cumsumWith (CumsumOptions dtype) self dim =
   Shim.call
@@ -3627,11 +3205,9 @@ cumsumWith (CumsumOptions dtype) self dim =
     Result.tensor
 
 -- |
--- > cumsum.out(Tensor self, int dim, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
-cumsumOut :: Tensor -> Int -> Tensor -> IO Tensor
-cumsumOut = cumsumOutWith cumsumOutOptions
+-- > cumsum(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
+cumsum :: Tensor -> Int -> IO Tensor
+cumsum = cumsumWith cumsumOptions
 
 -- | The arguments that 'cumsumOut' leaves at their defaults.
 data CumsumOutOptions = CumsumOutOptions
@@ -3646,8 +3222,6 @@ cumsumOutOptions =
     }
 
 -- | 'cumsumOut' with options.
---
--- > cumsum.out(Tensor self, int dim, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 cumsumOutWith :: CumsumOutOptions -> Tensor -> Int -> Tensor -> IO Tensor
 cumsumOutWith (CumsumOutOptions dtype) self dim out =
   Shim.call
@@ -3656,11 +3230,9 @@ cumsumOutWith (CumsumOutOptions dtype) self dim out =
     (Result.Same out)
 
 -- |
--- > cumsum_(Tensor(a!) self, int dim, *, ScalarType? dtype=None) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
-cumsumInPlace :: Tensor -> Int -> IO Tensor
-cumsumInPlace = cumsumInPlaceWith cumsumInPlaceOptions
+-- > cumsum.out(Tensor self, int dim, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+cumsumOut :: Tensor -> Int -> Tensor -> IO Tensor
+cumsumOut = cumsumOutWith cumsumOutOptions
 
 -- | The arguments that 'cumsumInPlace' leaves at their defaults.
 data CumsumInPlaceOptions = CumsumInPlaceOptions
@@ -3675,8 +3247,6 @@ cumsumInPlaceOptions =
     }
 
 -- | 'cumsumInPlace' with options.
---
--- > cumsum_(Tensor(a!) self, int dim, *, ScalarType? dtype=None) -> Tensor(a!)
 cumsumInPlaceWith :: CumsumInPlaceOptions -> Tensor -> Int -> IO Tensor
 cumsumInPlaceWith (CumsumInPlaceOptions dtype) self dim =
   Shim.call
@@ -3685,9 +3255,9 @@ cumsumInPlaceWith (CumsumInPlaceOptions dtype) self dim =
     (Result.Same self)
 
 -- |
--- > cumulative_trapezoid.dx(Tensor y, *, Scalar dx=1, int dim=-1) -> Tensor
-cumulativeTrapezoid :: Tensor -> IO Tensor
-cumulativeTrapezoid = cumulativeTrapezoidWith cumulativeTrapezoidOptions
+-- > cumsum_(Tensor(a!) self, int dim, *, ScalarType? dtype=None) -> Tensor(a!)
+cumsumInPlace :: Tensor -> Int -> IO Tensor
+cumsumInPlace = cumsumInPlaceWith cumsumInPlaceOptions
 
 -- | The arguments that 'cumulativeTrapezoid' leaves at their defaults.
 data CumulativeTrapezoidOptions = CumulativeTrapezoidOptions
@@ -3704,16 +3274,14 @@ cumulativeTrapezoidOptions =
     }
 
 -- | 'cumulativeTrapezoid' with options.
---
--- > cumulative_trapezoid.dx(Tensor y, *, Scalar dx=1, int dim=-1) -> Tensor
 cumulativeTrapezoidWith :: CumulativeTrapezoidOptions -> Tensor -> IO Tensor
 cumulativeTrapezoidWith (CumulativeTrapezoidOptions dx dim) y =
   Shim.call 0x909683a66c9b4be5 [Arg.Tensor y, Arg.Scalar dx, Arg.Int dim] Result.tensor
 
 -- |
--- > cumulative_trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
-cumulativeTrapezoidX :: Tensor -> Tensor -> IO Tensor
-cumulativeTrapezoidX = cumulativeTrapezoidXWith cumulativeTrapezoidXOptions
+-- > cumulative_trapezoid.dx(Tensor y, *, Scalar dx=1, int dim=-1) -> Tensor
+cumulativeTrapezoid :: Tensor -> IO Tensor
+cumulativeTrapezoid = cumulativeTrapezoidWith cumulativeTrapezoidOptions
 
 -- | The arguments that 'cumulativeTrapezoidX' leaves at their defaults.
 data CumulativeTrapezoidXOptions = CumulativeTrapezoidXOptions
@@ -3728,8 +3296,11 @@ cumulativeTrapezoidXOptions =
     }
 
 -- | 'cumulativeTrapezoidX' with options.
---
--- > cumulative_trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
 cumulativeTrapezoidXWith :: CumulativeTrapezoidXOptions -> Tensor -> Tensor -> IO Tensor
 cumulativeTrapezoidXWith (CumulativeTrapezoidXOptions dim) y x =
   Shim.call 0xe2727de4ab12f114 [Arg.Tensor y, Arg.Tensor x, Arg.Int dim] Result.tensor
+
+-- |
+-- > cumulative_trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
+cumulativeTrapezoidX :: Tensor -> Tensor -> IO Tensor
+cumulativeTrapezoidX = cumulativeTrapezoidXWith cumulativeTrapezoidXOptions

@@ -260,68 +260,48 @@ data' self =
 
 -- |
 -- > deg2rad(Tensor self) -> Tensor
---
--- Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA,
--- SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
 deg2rad :: Tensor -> IO Tensor
 deg2rad self =
   Shim.call 0x3ef2af8f58b0a608 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > deg2rad.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA,
--- SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
 deg2radOut :: Tensor -> Tensor -> IO Tensor
 deg2radOut self out =
   Shim.call 0x338cedd90d7e49d6 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > deg2rad_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA,
--- SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
 deg2radInPlace :: Tensor -> IO Tensor
 deg2radInPlace self =
   Shim.call 0x6e34e3803887b9b4 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > dense_dim(Tensor self) -> int
---
--- Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA,
--- SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU.
 denseDim :: Tensor -> IO Int
 denseDim self =
   Shim.call 0xc1f1e9f93bab4437 [Arg.Tensor self] Result.int
 
 -- |
 -- > dequantize.self(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, QuantizedCPU, QuantizedCUDA, XPU.
 dequantize :: Tensor -> IO Tensor
 dequantize self =
   Shim.call 0xf367c7249806a5e1 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > dequantize.self_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 dequantizeOut :: Tensor -> Tensor -> IO Tensor
 dequantizeOut self out =
   Shim.call 0x24af7d8c872f56ae [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > dequantize.tensors(Tensor[] tensors) -> Tensor[]
---
--- Kernels: QuantizedCPU.
 dequantizeTensors :: [Tensor] -> IO [Tensor]
 dequantizeTensors tensors =
   Shim.call 0xaca373242a169fc9 [Arg.List Arg.Tensor tensors] (Result.list Result.tensor)
 
 -- |
 -- > dequantize.tensors_out(Tensor[] tensors, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
 dequantizeTensorsOut :: [Tensor] -> [Tensor] -> IO ()
 dequantizeTensorsOut tensors out =
   Shim.call 0x24b01cecd6a5c6ec [Arg.List Arg.Tensor tensors, Arg.List Arg.Tensor out] Result.none
@@ -334,41 +314,27 @@ det self =
 
 -- |
 -- > detach(Tensor(a) self) -> Tensor(a)
---
--- Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU.
 detach :: Tensor -> IO Tensor
 detach self =
   Shim.call 0xbf4e17f4a4066890 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > detach_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 detachInPlace :: Tensor -> IO Tensor
 detachInPlace self =
   Shim.call 0x8b021fc6d385bc9c [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > detach_copy(Tensor self) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 detachCopy :: Tensor -> IO Tensor
 detachCopy self =
   Shim.call 0xfaa5718c4e874554 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > detach_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, view_copy.
 detachCopyOut :: Tensor -> Tensor -> IO Tensor
 detachCopyOut self out =
   Shim.call 0x60f3f635837ad162 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
-
--- |
--- > diag(Tensor self, int diagonal=0) -> Tensor
-diag :: Tensor -> IO Tensor
-diag = diagWith diagOptions
 
 -- | The arguments that 'diag' leaves at their defaults.
 data DiagOptions = DiagOptions
@@ -383,16 +349,14 @@ diagOptions =
     }
 
 -- | 'diag' with options.
---
--- > diag(Tensor self, int diagonal=0) -> Tensor
 diagWith :: DiagOptions -> Tensor -> IO Tensor
 diagWith (DiagOptions diagonal') self =
   Shim.call 0x39ef4e2d720e47ea [Arg.Tensor self, Arg.Int diagonal'] Result.tensor
 
 -- |
--- > diag.out(Tensor self, int diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
-diagOut :: Tensor -> Tensor -> IO Tensor
-diagOut = diagOutWith diagOutOptions
+-- > diag(Tensor self, int diagonal=0) -> Tensor
+diag :: Tensor -> IO Tensor
+diag = diagWith diagOptions
 
 -- | The arguments that 'diagOut' leaves at their defaults.
 data DiagOutOptions = DiagOutOptions
@@ -407,8 +371,6 @@ diagOutOptions =
     }
 
 -- | 'diagOut' with options.
---
--- > diag.out(Tensor self, int diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
 diagOutWith :: DiagOutOptions -> Tensor -> Tensor -> IO Tensor
 diagOutWith (DiagOutOptions diagonal') self out =
   Shim.call
@@ -417,11 +379,9 @@ diagOutWith (DiagOutOptions diagonal') self out =
     (Result.Same out)
 
 -- |
--- > diag_embed(Tensor self, int offset=0, int dim1=-2, int dim2=-1) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional.
-diagEmbed :: Tensor -> IO Tensor
-diagEmbed = diagEmbedWith diagEmbedOptions
+-- > diag.out(Tensor self, int diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
+diagOut :: Tensor -> Tensor -> IO Tensor
+diagOut = diagOutWith diagOutOptions
 
 -- | The arguments that 'diagEmbed' leaves at their defaults.
 data DiagEmbedOptions = DiagEmbedOptions
@@ -440,8 +400,6 @@ diagEmbedOptions =
     }
 
 -- | 'diagEmbed' with options.
---
--- > diag_embed(Tensor self, int offset=0, int dim1=-2, int dim2=-1) -> Tensor
 diagEmbedWith :: DiagEmbedOptions -> Tensor -> IO Tensor
 diagEmbedWith (DiagEmbedOptions offset dim1 dim2) self =
   Shim.call
@@ -450,11 +408,9 @@ diagEmbedWith (DiagEmbedOptions offset dim1 dim2) self =
     Result.tensor
 
 -- |
--- > diag_embed.out(Tensor self, int offset=0, int dim1=-2, int dim2=-1, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-diagEmbedOut :: Tensor -> Tensor -> IO Tensor
-diagEmbedOut = diagEmbedOutWith diagEmbedOutOptions
+-- > diag_embed(Tensor self, int offset=0, int dim1=-2, int dim2=-1) -> Tensor
+diagEmbed :: Tensor -> IO Tensor
+diagEmbed = diagEmbedWith diagEmbedOptions
 
 -- | The arguments that 'diagEmbedOut' leaves at their defaults.
 data DiagEmbedOutOptions = DiagEmbedOutOptions
@@ -473,8 +429,6 @@ diagEmbedOutOptions =
     }
 
 -- | 'diagEmbedOut' with options.
---
--- > diag_embed.out(Tensor self, int offset=0, int dim1=-2, int dim2=-1, *, Tensor(a!) out) -> Tensor(a!)
 diagEmbedOutWith :: DiagEmbedOutOptions -> Tensor -> Tensor -> IO Tensor
 diagEmbedOutWith (DiagEmbedOutOptions offset dim1 dim2) self out =
   Shim.call
@@ -483,9 +437,9 @@ diagEmbedOutWith (DiagEmbedOutOptions offset dim1 dim2) self out =
     (Result.Same out)
 
 -- |
--- > diagflat(Tensor self, int offset=0) -> Tensor
-diagflat :: Tensor -> IO Tensor
-diagflat = diagflatWith diagflatOptions
+-- > diag_embed.out(Tensor self, int offset=0, int dim1=-2, int dim2=-1, *, Tensor(a!) out) -> Tensor(a!)
+diagEmbedOut :: Tensor -> Tensor -> IO Tensor
+diagEmbedOut = diagEmbedOutWith diagEmbedOutOptions
 
 -- | The arguments that 'diagflat' leaves at their defaults.
 data DiagflatOptions = DiagflatOptions
@@ -500,18 +454,14 @@ diagflatOptions =
     }
 
 -- | 'diagflat' with options.
---
--- > diagflat(Tensor self, int offset=0) -> Tensor
 diagflatWith :: DiagflatOptions -> Tensor -> IO Tensor
 diagflatWith (DiagflatOptions offset) self =
   Shim.call 0xde46b6998e3c4d63 [Arg.Tensor self, Arg.Int offset] Result.tensor
 
 -- |
--- > diagonal(Tensor(a) self, int offset=0, int dim1=0, int dim2=1) -> Tensor(a)
---
--- Kernels: CompositeExplicitAutograd. Tags: core.
-diagonal :: Tensor -> IO Tensor
-diagonal = diagonalWith diagonalOptions
+-- > diagflat(Tensor self, int offset=0) -> Tensor
+diagflat :: Tensor -> IO Tensor
+diagflat = diagflatWith diagflatOptions
 
 -- | The arguments that 'diagonal' leaves at their defaults.
 data DiagonalOptions = DiagonalOptions
@@ -530,8 +480,6 @@ diagonalOptions =
     }
 
 -- | 'diagonal' with options.
---
--- > diagonal(Tensor(a) self, int offset=0, int dim1=0, int dim2=1) -> Tensor(a)
 diagonalWith :: DiagonalOptions -> Tensor -> IO Tensor
 diagonalWith (DiagonalOptions offset dim1 dim2) self =
   Shim.call
@@ -540,9 +488,12 @@ diagonalWith (DiagonalOptions offset dim1 dim2) self =
     Result.tensor
 
 -- |
--- > diagonal_backward(Tensor grad_output, SymInt[] input_sizes, int offset, int dim1, int dim2) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
+-- > diagonal(Tensor(a) self, int offset=0, int dim1=0, int dim2=1) -> Tensor(a)
+diagonal :: Tensor -> IO Tensor
+diagonal = diagonalWith diagonalOptions
+
+-- |
+-- > diagonal_backward(Tensor grad_output, int[] input_sizes, int offset, int dim1, int dim2) -> Tensor
 diagonalBackward :: Tensor -> [Int] -> Int -> Int -> Int -> IO Tensor
 diagonalBackward gradOutput inputSizes offset dim1 dim2 =
   Shim.call
@@ -551,9 +502,7 @@ diagonalBackward gradOutput inputSizes offset dim1 dim2 =
     Result.tensor
 
 -- |
--- > diagonal_backward.out(Tensor grad_output, SymInt[] input_sizes, int offset, int dim1, int dim2, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- > diagonal_backward.out(Tensor grad_output, int[] input_sizes, int offset, int dim1, int dim2, *, Tensor(a!) out) -> Tensor(a!)
 diagonalBackwardOut :: Tensor -> [Int] -> Int -> Int -> Int -> Tensor -> IO Tensor
 diagonalBackwardOut gradOutput inputSizes offset dim1 dim2 out =
   Shim.call
@@ -566,13 +515,6 @@ diagonalBackwardOut gradOutput inputSizes offset dim1 dim2 out =
       Arg.Tensor out
     ]
     (Result.Same out)
-
--- |
--- > diagonal_copy(Tensor self, int offset=0, int dim1=0, int dim2=1) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
-diagonalCopy :: Tensor -> IO Tensor
-diagonalCopy = diagonalCopyWith diagonalCopyOptions
 
 -- | The arguments that 'diagonalCopy' leaves at their defaults.
 data DiagonalCopyOptions = DiagonalCopyOptions
@@ -591,8 +533,6 @@ diagonalCopyOptions =
     }
 
 -- | 'diagonalCopy' with options.
---
--- > diagonal_copy(Tensor self, int offset=0, int dim1=0, int dim2=1) -> Tensor
 diagonalCopyWith :: DiagonalCopyOptions -> Tensor -> IO Tensor
 diagonalCopyWith (DiagonalCopyOptions offset dim1 dim2) self =
   Shim.call
@@ -601,11 +541,9 @@ diagonalCopyWith (DiagonalCopyOptions offset dim1 dim2) self =
     Result.tensor
 
 -- |
--- > diagonal_copy.out(Tensor self, int offset=0, int dim1=0, int dim2=1, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, view_copy.
-diagonalCopyOut :: Tensor -> Tensor -> IO Tensor
-diagonalCopyOut = diagonalCopyOutWith diagonalCopyOutOptions
+-- > diagonal_copy(Tensor self, int offset=0, int dim1=0, int dim2=1) -> Tensor
+diagonalCopy :: Tensor -> IO Tensor
+diagonalCopy = diagonalCopyWith diagonalCopyOptions
 
 -- | The arguments that 'diagonalCopyOut' leaves at their defaults.
 data DiagonalCopyOutOptions = DiagonalCopyOutOptions
@@ -624,8 +562,6 @@ diagonalCopyOutOptions =
     }
 
 -- | 'diagonalCopyOut' with options.
---
--- > diagonal_copy.out(Tensor self, int offset=0, int dim1=0, int dim2=1, *, Tensor(a!) out) -> Tensor(a!)
 diagonalCopyOutWith :: DiagonalCopyOutOptions -> Tensor -> Tensor -> IO Tensor
 diagonalCopyOutWith (DiagonalCopyOutOptions offset dim1 dim2) self out =
   Shim.call
@@ -634,11 +570,9 @@ diagonalCopyOutWith (DiagonalCopyOutOptions offset dim1 dim2) self out =
     (Result.Same out)
 
 -- |
--- > diagonal_scatter(Tensor self, Tensor src, int offset=0, int dim1=0, int dim2=1) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional.
-diagonalScatter :: Tensor -> Tensor -> IO Tensor
-diagonalScatter = diagonalScatterWith diagonalScatterOptions
+-- > diagonal_copy.out(Tensor self, int offset=0, int dim1=0, int dim2=1, *, Tensor(a!) out) -> Tensor(a!)
+diagonalCopyOut :: Tensor -> Tensor -> IO Tensor
+diagonalCopyOut = diagonalCopyOutWith diagonalCopyOutOptions
 
 -- | The arguments that 'diagonalScatter' leaves at their defaults.
 data DiagonalScatterOptions = DiagonalScatterOptions
@@ -657,8 +591,6 @@ diagonalScatterOptions =
     }
 
 -- | 'diagonalScatter' with options.
---
--- > diagonal_scatter(Tensor self, Tensor src, int offset=0, int dim1=0, int dim2=1) -> Tensor
 diagonalScatterWith :: DiagonalScatterOptions -> Tensor -> Tensor -> IO Tensor
 diagonalScatterWith (DiagonalScatterOptions offset dim1 dim2) self src =
   Shim.call
@@ -667,11 +599,9 @@ diagonalScatterWith (DiagonalScatterOptions offset dim1 dim2) self src =
     Result.tensor
 
 -- |
--- > diagonal_scatter.out(Tensor self, Tensor src, int offset=0, int dim1=0, int dim2=1, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-diagonalScatterOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-diagonalScatterOut = diagonalScatterOutWith diagonalScatterOutOptions
+-- > diagonal_scatter(Tensor self, Tensor src, int offset=0, int dim1=0, int dim2=1) -> Tensor
+diagonalScatter :: Tensor -> Tensor -> IO Tensor
+diagonalScatter = diagonalScatterWith diagonalScatterOptions
 
 -- | The arguments that 'diagonalScatterOut' leaves at their defaults.
 data DiagonalScatterOutOptions = DiagonalScatterOutOptions
@@ -690,8 +620,6 @@ diagonalScatterOutOptions =
     }
 
 -- | 'diagonalScatterOut' with options.
---
--- > diagonal_scatter.out(Tensor self, Tensor src, int offset=0, int dim1=0, int dim2=1, *, Tensor(a!) out) -> Tensor(a!)
 diagonalScatterOutWith :: DiagonalScatterOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 diagonalScatterOutWith (DiagonalScatterOutOptions offset dim1 dim2) self src out =
   Shim.call
@@ -700,9 +628,9 @@ diagonalScatterOutWith (DiagonalScatterOutOptions offset dim1 dim2) self src out
     (Result.Same out)
 
 -- |
--- > diff(Tensor self, int n=1, int dim=-1, Tensor? prepend=None, Tensor? append=None) -> Tensor
-diff :: Tensor -> IO Tensor
-diff = diffWith diffOptions
+-- > diagonal_scatter.out(Tensor self, Tensor src, int offset=0, int dim1=0, int dim2=1, *, Tensor(a!) out) -> Tensor(a!)
+diagonalScatterOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+diagonalScatterOut = diagonalScatterOutWith diagonalScatterOutOptions
 
 -- | The arguments that 'diff' leaves at their defaults.
 data DiffOptions = DiffOptions
@@ -723,8 +651,6 @@ diffOptions =
     }
 
 -- | 'diff' with options.
---
--- > diff(Tensor self, int n=1, int dim=-1, Tensor? prepend=None, Tensor? append=None) -> Tensor
 diffWith :: DiffOptions -> Tensor -> IO Tensor
 diffWith (DiffOptions n dim' prepend append) self =
   Shim.call
@@ -738,9 +664,9 @@ diffWith (DiffOptions n dim' prepend append) self =
     Result.tensor
 
 -- |
--- > diff.out(Tensor self, int n=1, int dim=-1, Tensor? prepend=None, Tensor? append=None, *, Tensor(a!) out) -> Tensor(a!)
-diffOut :: Tensor -> Tensor -> IO Tensor
-diffOut = diffOutWith diffOutOptions
+-- > diff(Tensor self, int n=1, int dim=-1, Tensor? prepend=None, Tensor? append=None) -> Tensor
+diff :: Tensor -> IO Tensor
+diff = diffWith diffOptions
 
 -- | The arguments that 'diffOut' leaves at their defaults.
 data DiffOutOptions = DiffOutOptions
@@ -761,8 +687,6 @@ diffOutOptions =
     }
 
 -- | 'diffOut' with options.
---
--- > diff.out(Tensor self, int n=1, int dim=-1, Tensor? prepend=None, Tensor? append=None, *, Tensor(a!) out) -> Tensor(a!)
 diffOutWith :: DiffOutOptions -> Tensor -> Tensor -> IO Tensor
 diffOutWith (DiffOutOptions n dim' prepend append) self out =
   Shim.call
@@ -777,25 +701,24 @@ diffOutWith (DiffOutOptions n dim' prepend append) self out =
     (Result.Same out)
 
 -- |
+-- > diff.out(Tensor self, int n=1, int dim=-1, Tensor? prepend=None, Tensor? append=None, *, Tensor(a!) out) -> Tensor(a!)
+diffOut :: Tensor -> Tensor -> IO Tensor
+diffOut = diffOutWith diffOutOptions
+
+-- |
 -- > digamma(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 digamma :: Tensor -> IO Tensor
 digamma self =
   Shim.call 0x1a7176110435c695 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > digamma.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 digammaOut :: Tensor -> Tensor -> IO Tensor
 digammaOut self out =
   Shim.call 0x5e8fcfeed412a69d [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > digamma_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 digammaInPlace :: Tensor -> IO Tensor
 digammaInPlace self =
   Shim.call 0xbabfbb969e867217 [Arg.Tensor self] (Result.Same self)
@@ -805,13 +728,6 @@ digammaInPlace self =
 dim :: Tensor -> IO Int
 dim self =
   Shim.call 0x8308c8ffced53a0f [Arg.Tensor self] Result.int
-
--- |
--- > dist(Tensor self, Tensor other, Scalar p=2) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-dist :: Tensor -> Tensor -> IO Tensor
-dist = distWith distOptions
 
 -- | The arguments that 'dist' leaves at their defaults.
 data DistOptions = DistOptions
@@ -826,18 +742,14 @@ distOptions =
     }
 
 -- | 'dist' with options.
---
--- > dist(Tensor self, Tensor other, Scalar p=2) -> Tensor
 distWith :: DistOptions -> Tensor -> Tensor -> IO Tensor
 distWith (DistOptions p) self other =
   Shim.call 0xd677345570382c5a [Arg.Tensor self, Arg.Tensor other, Arg.Scalar p] Result.tensor
 
 -- |
--- > dist.out(Tensor self, Tensor other, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-distOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-distOut = distOutWith distOutOptions
+-- > dist(Tensor self, Tensor other, Scalar p=2) -> Tensor
+dist :: Tensor -> Tensor -> IO Tensor
+dist = distWith distOptions
 
 -- | The arguments that 'distOut' leaves at their defaults.
 data DistOutOptions = DistOutOptions
@@ -852,8 +764,6 @@ distOutOptions =
     }
 
 -- | 'distOut' with options.
---
--- > dist.out(Tensor self, Tensor other, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)
 distOutWith :: DistOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 distOutWith (DistOutOptions p) self other out =
   Shim.call
@@ -862,18 +772,18 @@ distOutWith (DistOutOptions p) self other out =
     (Result.Same out)
 
 -- |
+-- > dist.out(Tensor self, Tensor other, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)
+distOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+distOut = distOutWith distOutOptions
+
+-- |
 -- > div.Scalar(Tensor self, Scalar other) -> Tensor
---
--- Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU. Tags: core, pointwise.
 divScalar :: Tensor -> Scalar -> IO Tensor
 divScalar self other =
   Shim.call 0xb2f0345eb81784ea [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > div.Scalar_mode(Tensor self, Scalar other, *, str? rounding_mode) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 divScalarMode :: Tensor -> Scalar -> Maybe String -> IO Tensor
 divScalarMode self other roundingMode =
   Shim.call
@@ -883,8 +793,6 @@ divScalarMode self other roundingMode =
 
 -- |
 -- > div.Scalar_mode_out(Tensor self, Scalar other, *, str? rounding_mode, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 divScalarModeOut :: Tensor -> Scalar -> Maybe String -> Tensor -> IO Tensor
 divScalarModeOut self other roundingMode out =
   Shim.call
@@ -894,8 +802,6 @@ divScalarModeOut self other roundingMode out =
 
 -- |
 -- > div.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 divScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 divScalarOut self other out =
   Shim.call
@@ -905,18 +811,12 @@ divScalarOut self other out =
 
 -- |
 -- > div.Tensor(Tensor self, Tensor other) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU, ZeroTensor. Tags: core,
--- pointwise.
 div :: Tensor -> Tensor -> IO Tensor
 div self other =
   Shim.call 0x656ffae38502822c [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > div.Tensor_mode(Tensor self, Tensor other, *, str? rounding_mode) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 divMode :: Tensor -> Tensor -> Maybe String -> IO Tensor
 divMode self other roundingMode =
   Shim.call
@@ -926,8 +826,6 @@ divMode self other roundingMode =
 
 -- |
 -- > div.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 divOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 divOut self other out =
   Shim.call
@@ -937,8 +835,6 @@ divOut self other out =
 
 -- |
 -- > div.out_mode(Tensor self, Tensor other, *, str? rounding_mode, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 divModeOut :: Tensor -> Tensor -> Maybe String -> Tensor -> IO Tensor
 divModeOut self other roundingMode out =
   Shim.call
@@ -948,16 +844,12 @@ divModeOut self other roundingMode out =
 
 -- |
 -- > div_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 divScalarInPlace :: Tensor -> Scalar -> IO Tensor
 divScalarInPlace self other =
   Shim.call 0x376a48ae4584dada [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > div_.Scalar_mode(Tensor(a!) self, Scalar other, *, str? rounding_mode) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 divScalarModeInPlace :: Tensor -> Scalar -> Maybe String -> IO Tensor
 divScalarModeInPlace self other roundingMode =
   Shim.call
@@ -967,16 +859,12 @@ divScalarModeInPlace self other roundingMode =
 
 -- |
 -- > div_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 divInPlace :: Tensor -> Tensor -> IO Tensor
 divInPlace self other =
   Shim.call 0xc3ecba1b2a6f429c [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > div_.Tensor_mode(Tensor(a!) self, Tensor other, *, str? rounding_mode) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 divModeInPlace :: Tensor -> Tensor -> Maybe String -> IO Tensor
 divModeInPlace self other roundingMode =
   Shim.call
@@ -1064,16 +952,12 @@ divideModeInPlace self other roundingMode =
 
 -- |
 -- > dot(Tensor self, Tensor tensor) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU.
 dot :: Tensor -> Tensor -> IO Tensor
 dot self tensor =
   Shim.call 0x00d88daa1d7763ce [Arg.Tensor self, Arg.Tensor tensor] Result.tensor
 
 -- |
 -- > dot.out(Tensor self, Tensor tensor, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd.
 dotOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 dotOut self tensor out =
   Shim.call
@@ -1083,16 +967,12 @@ dotOut self tensor out =
 
 -- |
 -- > dropout(Tensor input, float p, bool train) -> Tensor
---
--- Tags: maybe_aliasing_or_mutating, nondeterministic_seeded.
 dropout :: Tensor -> Double -> Bool -> IO Tensor
 dropout input p train =
   Shim.call 0xd4cc405f69273966 [Arg.Tensor input, Arg.Double p, Arg.Bool train] Result.tensor
 
 -- |
 -- > dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)
---
--- Tags: nondeterministic_seeded.
 dropoutInPlace :: Tensor -> Double -> Bool -> IO Tensor
 dropoutInPlace self p train =
   Shim.call 0x61d9e52ca14ce276 [Arg.Tensor self, Arg.Double p, Arg.Bool train] (Result.Same self)
@@ -1121,11 +1001,6 @@ dstackOut :: [Tensor] -> Tensor -> IO Tensor
 dstackOut tensors out =
   Shim.call 0xb8e622b657d1514e [Arg.List Arg.Tensor tensors, Arg.Tensor out] (Result.Same out)
 
--- |
--- > einsum(str equation, Tensor[] tensors, *, int[]? path=None) -> Tensor
-einsum :: String -> [Tensor] -> IO Tensor
-einsum = einsumWith einsumOptions
-
 -- | The arguments that 'einsum' leaves at their defaults.
 data EinsumOptions = EinsumOptions
   { einsumPath :: Maybe [Int]
@@ -1139,8 +1014,6 @@ einsumOptions =
     }
 
 -- | 'einsum' with options.
---
--- > einsum(str equation, Tensor[] tensors, *, int[]? path=None) -> Tensor
 einsumWith :: EinsumOptions -> String -> [Tensor] -> IO Tensor
 einsumWith (EinsumOptions path) equation tensors =
   Shim.call
@@ -1149,11 +1022,9 @@ einsumWith (EinsumOptions path) equation tensors =
     Result.tensor
 
 -- |
--- > elu(Tensor self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
-elu :: Tensor -> IO Tensor
-elu = eluWith eluOptions
+-- > einsum(str equation, Tensor[] tensors, *, int[]? path=None) -> Tensor
+einsum :: String -> [Tensor] -> IO Tensor
+einsum = einsumWith einsumOptions
 
 -- | The arguments that 'elu' leaves at their defaults.
 data EluOptions = EluOptions
@@ -1172,8 +1043,6 @@ eluOptions =
     }
 
 -- | 'elu' with options.
---
--- > elu(Tensor self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1) -> Tensor
 eluWith :: EluOptions -> Tensor -> IO Tensor
 eluWith (EluOptions alpha scale inputScale) self =
   Shim.call
@@ -1182,11 +1051,9 @@ eluWith (EluOptions alpha scale inputScale) self =
     Result.tensor
 
 -- |
--- > elu.out(Tensor self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-eluOut :: Tensor -> Tensor -> IO Tensor
-eluOut = eluOutWith eluOutOptions
+-- > elu(Tensor self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1) -> Tensor
+elu :: Tensor -> IO Tensor
+elu = eluWith eluOptions
 
 -- | The arguments that 'eluOut' leaves at their defaults.
 data EluOutOptions = EluOutOptions
@@ -1205,8 +1072,6 @@ eluOutOptions =
     }
 
 -- | 'eluOut' with options.
---
--- > elu.out(Tensor self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1, *, Tensor(a!) out) -> Tensor(a!)
 eluOutWith :: EluOutOptions -> Tensor -> Tensor -> IO Tensor
 eluOutWith (EluOutOptions alpha scale inputScale) self out =
   Shim.call
@@ -1215,11 +1080,9 @@ eluOutWith (EluOutOptions alpha scale inputScale) self out =
     (Result.Same out)
 
 -- |
--- > elu_(Tensor(a!) self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
-eluInPlace :: Tensor -> IO Tensor
-eluInPlace = eluInPlaceWith eluInPlaceOptions
+-- > elu.out(Tensor self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1, *, Tensor(a!) out) -> Tensor(a!)
+eluOut :: Tensor -> Tensor -> IO Tensor
+eluOut = eluOutWith eluOutOptions
 
 -- | The arguments that 'eluInPlace' leaves at their defaults.
 data EluInPlaceOptions = EluInPlaceOptions
@@ -1238,8 +1101,6 @@ eluInPlaceOptions =
     }
 
 -- | 'eluInPlace' with options.
---
--- > elu_(Tensor(a!) self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1) -> Tensor(a!)
 eluInPlaceWith :: EluInPlaceOptions -> Tensor -> IO Tensor
 eluInPlaceWith (EluInPlaceOptions alpha scale inputScale) self =
   Shim.call
@@ -1248,9 +1109,12 @@ eluInPlaceWith (EluInPlaceOptions alpha scale inputScale) self =
     (Result.Same self)
 
 -- |
+-- > elu_(Tensor(a!) self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1) -> Tensor(a!)
+eluInPlace :: Tensor -> IO Tensor
+eluInPlace = eluInPlaceWith eluInPlaceOptions
+
+-- |
 -- > elu_backward(Tensor grad_output, Scalar alpha, Scalar scale, Scalar input_scale, bool is_result, Tensor self_or_result) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 eluBackward :: Tensor -> Scalar -> Scalar -> Scalar -> Bool -> Tensor -> IO Tensor
 eluBackward gradOutput alpha scale inputScale isResult selfOrResult =
   Shim.call
@@ -1266,8 +1130,6 @@ eluBackward gradOutput alpha scale inputScale isResult selfOrResult =
 
 -- |
 -- > elu_backward.grad_input(Tensor grad_output, Scalar alpha, Scalar scale, Scalar input_scale, bool is_result, Tensor self_or_result, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 eluBackwardOut :: Tensor -> Scalar -> Scalar -> Scalar -> Bool -> Tensor -> Tensor -> IO Tensor
 eluBackwardOut gradOutput alpha scale inputScale isResult selfOrResult gradInput =
   Shim.call
@@ -1281,14 +1143,6 @@ eluBackwardOut gradOutput alpha scale inputScale isResult selfOrResult gradInput
       Arg.Tensor gradInput
     ]
     (Result.Same gradInput)
-
--- |
--- > embedding(Tensor weight, Tensor indices, SymInt padding_idx=-1, bool scale_grad_by_freq=False, bool sparse=False) -> Tensor
---
--- Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU. Tags: core.
-embedding :: Tensor -> Tensor -> IO Tensor
-embedding = embeddingWith embeddingOptions
 
 -- | The arguments that 'embedding' leaves at their defaults.
 data EmbeddingOptions = EmbeddingOptions
@@ -1307,8 +1161,6 @@ embeddingOptions =
     }
 
 -- | 'embedding' with options.
---
--- > embedding(Tensor weight, Tensor indices, SymInt padding_idx=-1, bool scale_grad_by_freq=False, bool sparse=False) -> Tensor
 embeddingWith :: EmbeddingOptions -> Tensor -> Tensor -> IO Tensor
 embeddingWith (EmbeddingOptions paddingIdx scaleGradByFreq sparse) weight indices =
   Shim.call
@@ -1322,11 +1174,9 @@ embeddingWith (EmbeddingOptions paddingIdx scaleGradByFreq sparse) weight indice
     Result.tensor
 
 -- |
--- > embedding.out(Tensor weight, Tensor indices, SymInt padding_idx=-1, bool scale_grad_by_freq=False, bool sparse=False, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-embeddingOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-embeddingOut = embeddingOutWith embeddingOutOptions
+-- > embedding(Tensor weight, Tensor indices, int padding_idx=-1, bool scale_grad_by_freq=False, bool sparse=False) -> Tensor
+embedding :: Tensor -> Tensor -> IO Tensor
+embedding = embeddingWith embeddingOptions
 
 -- | The arguments that 'embeddingOut' leaves at their defaults.
 data EmbeddingOutOptions = EmbeddingOutOptions
@@ -1345,8 +1195,6 @@ embeddingOutOptions =
     }
 
 -- | 'embeddingOut' with options.
---
--- > embedding.out(Tensor weight, Tensor indices, SymInt padding_idx=-1, bool scale_grad_by_freq=False, bool sparse=False, *, Tensor(a!) out) -> Tensor(a!)
 embeddingOutWith :: EmbeddingOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 embeddingOutWith (EmbeddingOutOptions paddingIdx scaleGradByFreq sparse) weight indices out =
   Shim.call
@@ -1361,9 +1209,12 @@ embeddingOutWith (EmbeddingOutOptions paddingIdx scaleGradByFreq sparse) weight 
     (Result.Same out)
 
 -- |
--- > embedding_backward(Tensor grad, Tensor indices, SymInt num_weights, SymInt padding_idx, bool scale_grad_by_freq, bool sparse) -> Tensor
---
--- Kernels: CompositeImplicitAutograd.
+-- > embedding.out(Tensor weight, Tensor indices, int padding_idx=-1, bool scale_grad_by_freq=False, bool sparse=False, *, Tensor(a!) out) -> Tensor(a!)
+embeddingOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+embeddingOut = embeddingOutWith embeddingOutOptions
+
+-- |
+-- > embedding_backward(Tensor grad, Tensor indices, int num_weights, int padding_idx, bool scale_grad_by_freq, bool sparse) -> Tensor
 embeddingBackward :: Tensor -> Tensor -> Int -> Int -> Bool -> Bool -> IO Tensor
 embeddingBackward grad indices numWeights paddingIdx scaleGradByFreq sparse =
   Shim.call
@@ -1376,11 +1227,6 @@ embeddingBackward grad indices numWeights paddingIdx scaleGradByFreq sparse =
       Arg.Bool sparse
     ]
     Result.tensor
-
--- |
--- > embedding_bag(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False) -> (Tensor, Tensor, Tensor, Tensor)
-embeddingBag :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
-embeddingBag = embeddingBagWith embeddingBagOptions
 
 -- | The arguments that 'embeddingBag' leaves at their defaults.
 data EmbeddingBagOptions = EmbeddingBagOptions
@@ -1403,8 +1249,6 @@ embeddingBagOptions =
     }
 
 -- | 'embeddingBag' with options.
---
--- > embedding_bag(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False) -> (Tensor, Tensor, Tensor, Tensor)
 embeddingBagWith :: EmbeddingBagOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 embeddingBagWith (EmbeddingBagOptions scaleGradByFreq mode sparse perSampleWeights includeLastOffset) weight indices offsets =
   Shim.call
@@ -1419,6 +1263,11 @@ embeddingBagWith (EmbeddingBagOptions scaleGradByFreq mode sparse perSampleWeigh
       Arg.Bool includeLastOffset
     ]
     ((,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor)
+
+-- |
+-- > embedding_bag(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False) -> (Tensor, Tensor, Tensor, Tensor)
+embeddingBag :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
+embeddingBag = embeddingBagWith embeddingBagOptions
 
 -- |
 -- > embedding_bag.padding_idx(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq, int mode, bool sparse, Tensor? per_sample_weights, bool include_last_offset, int? padding_idx) -> (Tensor, Tensor, Tensor, Tensor)
@@ -1439,9 +1288,7 @@ embeddingBagPaddingIdx weight indices offsets scaleGradByFreq mode sparse perSam
     ((,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor)
 
 -- |
--- > embedding_dense_backward(Tensor grad_output, Tensor indices, SymInt num_weights, SymInt padding_idx, bool scale_grad_by_freq) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: core.
+-- > embedding_dense_backward(Tensor grad_output, Tensor indices, int num_weights, int padding_idx, bool scale_grad_by_freq) -> Tensor
 embeddingDenseBackward :: Tensor -> Tensor -> Int -> Int -> Bool -> IO Tensor
 embeddingDenseBackward gradOutput indices numWeights paddingIdx scaleGradByFreq =
   Shim.call
@@ -1455,9 +1302,7 @@ embeddingDenseBackward gradOutput indices numWeights paddingIdx scaleGradByFreq 
     Result.tensor
 
 -- |
--- > embedding_dense_backward.out(Tensor grad_output, Tensor indices, SymInt num_weights, SymInt padding_idx, bool scale_grad_by_freq, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- > embedding_dense_backward.out(Tensor grad_output, Tensor indices, int num_weights, int padding_idx, bool scale_grad_by_freq, *, Tensor(a!) out) -> Tensor(a!)
 embeddingDenseBackwardOut :: Tensor -> Tensor -> Int -> Int -> Bool -> Tensor -> IO Tensor
 embeddingDenseBackwardOut gradOutput indices numWeights paddingIdx scaleGradByFreq out =
   Shim.call
@@ -1473,8 +1318,6 @@ embeddingDenseBackwardOut gradOutput indices numWeights paddingIdx scaleGradByFr
 
 -- |
 -- > embedding_renorm(Tensor self, Tensor indices, float max_norm, float norm_type) -> Tensor
---
--- Tags: generated.
 embeddingRenorm :: Tensor -> Tensor -> Double -> Double -> IO Tensor
 embeddingRenorm self indices maxNorm normType =
   Shim.call
@@ -1484,8 +1327,6 @@ embeddingRenorm self indices maxNorm normType =
 
 -- |
 -- > embedding_renorm.out(Tensor self, Tensor indices, float max_norm, float norm_type, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 embeddingRenormOut :: Tensor -> Tensor -> Double -> Double -> Tensor -> IO Tensor
 embeddingRenormOut self indices maxNorm normType out =
   Shim.call
@@ -1495,8 +1336,6 @@ embeddingRenormOut self indices maxNorm normType out =
 
 -- |
 -- > embedding_renorm_(Tensor(a!) self, Tensor indices, float max_norm, float norm_type) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, XPU.
 embeddingRenormInPlace :: Tensor -> Tensor -> Double -> Double -> IO Tensor
 embeddingRenormInPlace self indices maxNorm normType =
   Shim.call
@@ -1517,15 +1356,6 @@ embeddingSparseBackward grad indices numWeights paddingIdx scaleGradByFreq =
       Arg.Bool scaleGradByFreq
     ]
     Result.tensor
-
--- |
--- > empty.memory_format(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, Meta, MkldnnCPU, QuantizedCPU, QuantizedCUDA, QuantizedMeta, SparseCPU,
--- SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta,
--- SparseXPU, XPU. Tags: core.
-empty :: [Int] -> IO Tensor
-empty = emptyWith emptyOptions
 
 -- | The arguments that 'empty' leaves at their defaults.
 data EmptyOptions = EmptyOptions
@@ -1548,8 +1378,6 @@ emptyOptions =
     }
 
 -- | 'empty' with options.
---
--- > empty.memory_format(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 emptyWith :: EmptyOptions -> [Int] -> IO Tensor
 emptyWith (EmptyOptions dtype layout device pinMemory memoryFormat) size =
   Shim.call
@@ -1564,9 +1392,9 @@ emptyWith (EmptyOptions dtype layout device pinMemory memoryFormat) size =
     Result.tensor
 
 -- |
--- > empty.out(SymInt[] size, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
-emptyOut :: [Int] -> Tensor -> IO Tensor
-emptyOut = emptyOutWith emptyOutOptions
+-- > empty.memory_format(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+empty :: [Int] -> IO Tensor
+empty = emptyWith emptyOptions
 
 -- | The arguments that 'emptyOut' leaves at their defaults.
 data EmptyOutOptions = EmptyOutOptions
@@ -1581,8 +1409,6 @@ emptyOutOptions =
     }
 
 -- | 'emptyOut' with options.
---
--- > empty.out(SymInt[] size, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 emptyOutWith :: EmptyOutOptions -> [Int] -> Tensor -> IO Tensor
 emptyOutWith (EmptyOutOptions memoryFormat) size out =
   Shim.call
@@ -1591,13 +1417,9 @@ emptyOutWith (EmptyOutOptions memoryFormat) size out =
     (Result.Same out)
 
 -- |
--- > empty_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU, QuantizedCPU, QuantizedCUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA,
--- SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU.
-emptyLike :: Tensor -> IO Tensor
-emptyLike = emptyLikeWith emptyLikeOptions
+-- > empty.out(int[] size, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+emptyOut :: [Int] -> Tensor -> IO Tensor
+emptyOut = emptyOutWith emptyOutOptions
 
 -- | The arguments that 'emptyLike' leaves at their defaults.
 data EmptyLikeOptions = EmptyLikeOptions
@@ -1620,8 +1442,6 @@ emptyLikeOptions =
     }
 
 -- | 'emptyLike' with options.
---
--- > empty_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 emptyLikeWith :: EmptyLikeOptions -> Tensor -> IO Tensor
 emptyLikeWith (EmptyLikeOptions dtype layout device pinMemory memoryFormat) self =
   Shim.call
@@ -1636,11 +1456,9 @@ emptyLikeWith (EmptyLikeOptions dtype layout device pinMemory memoryFormat) self
     Result.tensor
 
 -- |
--- > empty_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-emptyLikeOut :: Tensor -> Tensor -> IO Tensor
-emptyLikeOut = emptyLikeOutWith emptyLikeOutOptions
+-- > empty_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+emptyLike :: Tensor -> IO Tensor
+emptyLike = emptyLikeWith emptyLikeOptions
 
 -- | The arguments that 'emptyLikeOut' leaves at their defaults.
 data EmptyLikeOutOptions = EmptyLikeOutOptions
@@ -1655,8 +1473,6 @@ emptyLikeOutOptions =
     }
 
 -- | 'emptyLikeOut' with options.
---
--- > empty_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 emptyLikeOutWith :: EmptyLikeOutOptions -> Tensor -> Tensor -> IO Tensor
 emptyLikeOutWith (EmptyLikeOutOptions memoryFormat) self out =
   Shim.call
@@ -1665,11 +1481,9 @@ emptyLikeOutWith (EmptyLikeOutOptions memoryFormat) self out =
     (Result.Same out)
 
 -- |
--- > empty_permuted(SymInt[] size, int[] physical_layout, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-emptyPermuted :: [Int] -> [Int] -> IO Tensor
-emptyPermuted = emptyPermutedWith emptyPermutedOptions
+-- > empty_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+emptyLikeOut :: Tensor -> Tensor -> IO Tensor
+emptyLikeOut = emptyLikeOutWith emptyLikeOutOptions
 
 -- | The arguments that 'emptyPermuted' leaves at their defaults.
 data EmptyPermutedOptions = EmptyPermutedOptions
@@ -1690,8 +1504,6 @@ emptyPermutedOptions =
     }
 
 -- | 'emptyPermuted' with options.
---
--- > empty_permuted(SymInt[] size, int[] physical_layout, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 emptyPermutedWith :: EmptyPermutedOptions -> [Int] -> [Int] -> IO Tensor
 emptyPermutedWith (EmptyPermutedOptions dtype layout device pinMemory) size physicalLayout =
   Shim.call
@@ -1706,22 +1518,18 @@ emptyPermutedWith (EmptyPermutedOptions dtype layout device pinMemory) size phys
     Result.tensor
 
 -- |
--- > empty_permuted.out(SymInt[] size, int[] physical_layout, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- > empty_permuted(int[] size, int[] physical_layout, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+emptyPermuted :: [Int] -> [Int] -> IO Tensor
+emptyPermuted = emptyPermutedWith emptyPermutedOptions
+
+-- |
+-- > empty_permuted.out(int[] size, int[] physical_layout, *, Tensor(a!) out) -> Tensor(a!)
 emptyPermutedOut :: [Int] -> [Int] -> Tensor -> IO Tensor
 emptyPermutedOut size physicalLayout out =
   Shim.call
     0x21f03801369a8f0d
     [Arg.Ints size, Arg.Ints physicalLayout, Arg.Tensor out]
     (Result.Same out)
-
--- |
--- > empty_quantized(int[] size, Tensor qtensor, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
---
--- Kernels: QuantizedCPU, QuantizedCUDA.
-emptyQuantized :: [Int] -> Tensor -> IO Tensor
-emptyQuantized = emptyQuantizedWith emptyQuantizedOptions
 
 -- | The arguments that 'emptyQuantized' leaves at their defaults.
 data EmptyQuantizedOptions = EmptyQuantizedOptions
@@ -1744,8 +1552,6 @@ emptyQuantizedOptions =
     }
 
 -- | 'emptyQuantized' with options.
---
--- > empty_quantized(int[] size, Tensor qtensor, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 emptyQuantizedWith :: EmptyQuantizedOptions -> [Int] -> Tensor -> IO Tensor
 emptyQuantizedWith (EmptyQuantizedOptions dtype layout device pinMemory memoryFormat) size qtensor =
   Shim.call
@@ -1761,11 +1567,9 @@ emptyQuantizedWith (EmptyQuantizedOptions dtype layout device pinMemory memoryFo
     Result.tensor
 
 -- |
--- > empty_quantized.out(int[] size, Tensor qtensor, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-emptyQuantizedOut :: [Int] -> Tensor -> Tensor -> IO Tensor
-emptyQuantizedOut = emptyQuantizedOutWith emptyQuantizedOutOptions
+-- > empty_quantized(int[] size, Tensor qtensor, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+emptyQuantized :: [Int] -> Tensor -> IO Tensor
+emptyQuantized = emptyQuantizedWith emptyQuantizedOptions
 
 -- | The arguments that 'emptyQuantizedOut' leaves at their defaults.
 data EmptyQuantizedOutOptions = EmptyQuantizedOutOptions
@@ -1780,8 +1584,6 @@ emptyQuantizedOutOptions =
     }
 
 -- | 'emptyQuantizedOut' with options.
---
--- > empty_quantized.out(int[] size, Tensor qtensor, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 emptyQuantizedOutWith :: EmptyQuantizedOutOptions -> [Int] -> Tensor -> Tensor -> IO Tensor
 emptyQuantizedOutWith (EmptyQuantizedOutOptions memoryFormat) size qtensor out =
   Shim.call
@@ -1790,11 +1592,9 @@ emptyQuantizedOutWith (EmptyQuantizedOutOptions memoryFormat) size qtensor out =
     (Result.Same out)
 
 -- |
--- > empty_strided(SymInt[] size, SymInt[] stride, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, Meta, QuantizedCPU, QuantizedCUDA, XPU. Tags: core.
-emptyStrided :: [Int] -> [Int] -> IO Tensor
-emptyStrided = emptyStridedWith emptyStridedOptions
+-- > empty_quantized.out(int[] size, Tensor qtensor, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+emptyQuantizedOut :: [Int] -> Tensor -> Tensor -> IO Tensor
+emptyQuantizedOut = emptyQuantizedOutWith emptyQuantizedOutOptions
 
 -- | The arguments that 'emptyStrided' leaves at their defaults.
 data EmptyStridedOptions = EmptyStridedOptions
@@ -1815,8 +1615,6 @@ emptyStridedOptions =
     }
 
 -- | 'emptyStrided' with options.
---
--- > empty_strided(SymInt[] size, SymInt[] stride, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 emptyStridedWith :: EmptyStridedOptions -> [Int] -> [Int] -> IO Tensor
 emptyStridedWith (EmptyStridedOptions dtype layout device pinMemory) size stride =
   Shim.call
@@ -1831,26 +1629,24 @@ emptyStridedWith (EmptyStridedOptions dtype layout device pinMemory) size stride
     Result.tensor
 
 -- |
--- > empty_strided.out(SymInt[] size, SymInt[] stride, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- > empty_strided(int[] size, int[] stride, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+emptyStrided :: [Int] -> [Int] -> IO Tensor
+emptyStrided = emptyStridedWith emptyStridedOptions
+
+-- |
+-- > empty_strided.out(int[] size, int[] stride, *, Tensor(a!) out) -> Tensor(a!)
 emptyStridedOut :: [Int] -> [Int] -> Tensor -> IO Tensor
 emptyStridedOut size stride out =
   Shim.call 0x86a69b265a490ef1 [Arg.Ints size, Arg.Ints stride, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > eq.Scalar(Tensor self, Scalar other) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU, QuantizedCPU, XPU. Tags: core, pointwise.
 eqScalar :: Tensor -> Scalar -> IO Tensor
 eqScalar self other =
   Shim.call 0xf1c7c6b1155c67c1 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > eq.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 eqScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 eqScalarOut self other out =
   Shim.call
@@ -1860,17 +1656,12 @@ eqScalarOut self other out =
 
 -- |
 -- > eq.Tensor(Tensor self, Tensor other) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU, QuantizedCPU, XPU. Tags: core, pointwise.
 eq :: Tensor -> Tensor -> IO Tensor
 eq self other =
   Shim.call 0xb7e2f0b3c6a81633 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > eq.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 eqOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 eqOut self other out =
   Shim.call
@@ -1880,160 +1671,111 @@ eqOut self other out =
 
 -- |
 -- > eq_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 eqScalarInPlace :: Tensor -> Scalar -> IO Tensor
 eqScalarInPlace self other =
   Shim.call 0x244be0ac0b067f7f [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > eq_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 eqInPlace :: Tensor -> Tensor -> IO Tensor
 eqInPlace self other =
   Shim.call 0xf2d7169e228005f9 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > equal(Tensor self, Tensor other) -> bool
---
--- Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: data_dependent_output, pointwise.
 equal :: Tensor -> Tensor -> IO Bool
 equal self other =
   Shim.call 0xa754a78981c000d1 [Arg.Tensor self, Arg.Tensor other] Result.bool
 
 -- |
 -- > erf(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 erf :: Tensor -> IO Tensor
 erf self =
   Shim.call 0xbd08e1279fe90666 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > erf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 erfOut :: Tensor -> Tensor -> IO Tensor
 erfOut self out =
   Shim.call 0x1e50fd52264fcbe0 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > erf_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 erfInPlace :: Tensor -> IO Tensor
 erfInPlace self =
   Shim.call 0xcbca0f46bff19582 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > erfc(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 erfc :: Tensor -> IO Tensor
 erfc self =
   Shim.call 0x6f1d7feccd3b3e47 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > erfc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 erfcOut :: Tensor -> Tensor -> IO Tensor
 erfcOut self out =
   Shim.call 0x240e92830bc486bb [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > erfc_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 erfcInPlace :: Tensor -> IO Tensor
 erfcInPlace self =
   Shim.call 0x65e2f458f3558e31 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > erfinv(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 erfinv :: Tensor -> IO Tensor
 erfinv self =
   Shim.call 0x3983ddc6ad9f13e9 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > erfinv.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 erfinvOut :: Tensor -> Tensor -> IO Tensor
 erfinvOut self out =
   Shim.call 0xccfcff941664d191 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > erfinv_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 erfinvInPlace :: Tensor -> IO Tensor
 erfinvInPlace self =
   Shim.call 0xc007fd34a11ba51b [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > exp(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 exp :: Tensor -> IO Tensor
 exp self =
   Shim.call 0x22d4f07e3f97900e [Arg.Tensor self] Result.tensor
 
 -- |
 -- > exp.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 expOut :: Tensor -> Tensor -> IO Tensor
 expOut self out =
   Shim.call 0x771c4e87cd92bf18 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > exp2(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 exp2 :: Tensor -> IO Tensor
 exp2 self =
   Shim.call 0x71d0f021ec78242c [Arg.Tensor self] Result.tensor
 
 -- |
 -- > exp2.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 exp2Out :: Tensor -> Tensor -> IO Tensor
 exp2Out self out =
   Shim.call 0x06bb33fcb656690a [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > exp2_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 exp2InPlace :: Tensor -> IO Tensor
 exp2InPlace self =
   Shim.call 0xa2c649d6e223e5f8 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > exp_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 expInPlace :: Tensor -> IO Tensor
 expInPlace self =
   Shim.call 0x1b12cd31e18287aa [Arg.Tensor self] (Result.Same self)
-
--- |
--- > expand(Tensor(a) self, SymInt[] size, *, bool implicit=False) -> Tensor(a)
---
--- Kernels: CompositeExplicitAutograd. Tags: core.
-expand :: Tensor -> [Int] -> IO Tensor
-expand = expandWith expandOptions
 
 -- | The arguments that 'expand' leaves at their defaults.
 data ExpandOptions = ExpandOptions
@@ -2048,24 +1790,20 @@ expandOptions =
     }
 
 -- | 'expand' with options.
---
--- > expand(Tensor(a) self, SymInt[] size, *, bool implicit=False) -> Tensor(a)
 expandWith :: ExpandOptions -> Tensor -> [Int] -> IO Tensor
 expandWith (ExpandOptions implicit) self size =
   Shim.call 0x74cb8475fa1487bb [Arg.Tensor self, Arg.Ints size, Arg.Bool implicit] Result.tensor
+
+-- |
+-- > expand(Tensor(a) self, int[] size, *, bool implicit=False) -> Tensor(a)
+expand :: Tensor -> [Int] -> IO Tensor
+expand = expandWith expandOptions
 
 -- |
 -- > expand_as(Tensor(a) self, Tensor other) -> Tensor(a)
 expandAs :: Tensor -> Tensor -> IO Tensor
 expandAs self other =
   Shim.call 0x5157e6f803c1355b [Arg.Tensor self, Arg.Tensor other] Result.tensor
-
--- |
--- > expand_copy(Tensor self, SymInt[] size, *, bool implicit=False) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
-expandCopy :: Tensor -> [Int] -> IO Tensor
-expandCopy = expandCopyWith expandCopyOptions
 
 -- | The arguments that 'expandCopy' leaves at their defaults.
 data ExpandCopyOptions = ExpandCopyOptions
@@ -2080,18 +1818,14 @@ expandCopyOptions =
     }
 
 -- | 'expandCopy' with options.
---
--- > expand_copy(Tensor self, SymInt[] size, *, bool implicit=False) -> Tensor
 expandCopyWith :: ExpandCopyOptions -> Tensor -> [Int] -> IO Tensor
 expandCopyWith (ExpandCopyOptions implicit) self size =
   Shim.call 0xc16258df79802385 [Arg.Tensor self, Arg.Ints size, Arg.Bool implicit] Result.tensor
 
 -- |
--- > expand_copy.out(Tensor self, SymInt[] size, *, bool implicit=False, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, view_copy.
-expandCopyOut :: Tensor -> [Int] -> Tensor -> IO Tensor
-expandCopyOut = expandCopyOutWith expandCopyOutOptions
+-- > expand_copy(Tensor self, int[] size, *, bool implicit=False) -> Tensor
+expandCopy :: Tensor -> [Int] -> IO Tensor
+expandCopy = expandCopyWith expandCopyOptions
 
 -- | The arguments that 'expandCopyOut' leaves at their defaults.
 data ExpandCopyOutOptions = ExpandCopyOutOptions
@@ -2106,8 +1840,6 @@ expandCopyOutOptions =
     }
 
 -- | 'expandCopyOut' with options.
---
--- > expand_copy.out(Tensor self, SymInt[] size, *, bool implicit=False, Tensor(a!) out) -> Tensor(a!)
 expandCopyOutWith :: ExpandCopyOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 expandCopyOutWith (ExpandCopyOutOptions implicit) self size out =
   Shim.call
@@ -2116,38 +1848,27 @@ expandCopyOutWith (ExpandCopyOutOptions implicit) self size out =
     (Result.Same out)
 
 -- |
+-- > expand_copy.out(Tensor self, int[] size, *, bool implicit=False, Tensor(a!) out) -> Tensor(a!)
+expandCopyOut :: Tensor -> [Int] -> Tensor -> IO Tensor
+expandCopyOut = expandCopyOutWith expandCopyOutOptions
+
+-- |
 -- > expm1(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 expm1 :: Tensor -> IO Tensor
 expm1 self =
   Shim.call 0x36c347dcd59899f8 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > expm1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 expm1Out :: Tensor -> Tensor -> IO Tensor
 expm1Out self out =
   Shim.call 0x4b446ac3ee33e546 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > expm1_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 expm1InPlace :: Tensor -> IO Tensor
 expm1InPlace self =
   Shim.call 0x58d8e1a48ad95404 [Arg.Tensor self] (Result.Same self)
-
--- |
--- > exponential(Tensor self, float lambd=1, *, Generator? generator=None) -> Tensor
---
--- Tags: generated, nondeterministic_seeded.
-exponential :: Tensor -> IO Tensor
-exponential = exponentialWith exponentialOptions
 
 -- | The arguments that 'exponential' leaves at their defaults.
 data ExponentialOptions = ExponentialOptions
@@ -2164,8 +1885,6 @@ exponentialOptions =
     }
 
 -- | 'exponential' with options.
---
--- > exponential(Tensor self, float lambd=1, *, Generator? generator=None) -> Tensor
 exponentialWith :: ExponentialOptions -> Tensor -> IO Tensor
 exponentialWith (ExponentialOptions lambd generator) self =
   Shim.call
@@ -2174,11 +1893,9 @@ exponentialWith (ExponentialOptions lambd generator) self =
     Result.tensor
 
 -- |
--- > exponential.out(Tensor self, float lambd=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, nondeterministic_seeded.
-exponentialOut :: Tensor -> Tensor -> IO Tensor
-exponentialOut = exponentialOutWith exponentialOutOptions
+-- > exponential(Tensor self, float lambd=1, *, Generator? generator=None) -> Tensor
+exponential :: Tensor -> IO Tensor
+exponential = exponentialWith exponentialOptions
 
 -- | The arguments that 'exponentialOut' leaves at their defaults.
 data ExponentialOutOptions = ExponentialOutOptions
@@ -2195,8 +1912,6 @@ exponentialOutOptions =
     }
 
 -- | 'exponentialOut' with options.
---
--- > exponential.out(Tensor self, float lambd=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 exponentialOutWith :: ExponentialOutOptions -> Tensor -> Tensor -> IO Tensor
 exponentialOutWith (ExponentialOutOptions lambd generator) self out =
   Shim.call
@@ -2205,11 +1920,9 @@ exponentialOutWith (ExponentialOutOptions lambd generator) self out =
     (Result.Same out)
 
 -- |
--- > exponential_(Tensor(a!) self, float lambd=1, *, Generator? generator=None) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
-exponentialInPlace :: Tensor -> IO Tensor
-exponentialInPlace = exponentialInPlaceWith exponentialInPlaceOptions
+-- > exponential.out(Tensor self, float lambd=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+exponentialOut :: Tensor -> Tensor -> IO Tensor
+exponentialOut = exponentialOutWith exponentialOutOptions
 
 -- | The arguments that 'exponentialInPlace' leaves at their defaults.
 data ExponentialInPlaceOptions = ExponentialInPlaceOptions
@@ -2226,8 +1939,6 @@ exponentialInPlaceOptions =
     }
 
 -- | 'exponentialInPlace' with options.
---
--- > exponential_(Tensor(a!) self, float lambd=1, *, Generator? generator=None) -> Tensor(a!)
 exponentialInPlaceWith :: ExponentialInPlaceOptions -> Tensor -> IO Tensor
 exponentialInPlaceWith (ExponentialInPlaceOptions lambd generator) self =
   Shim.call
@@ -2236,11 +1947,9 @@ exponentialInPlaceWith (ExponentialInPlaceOptions lambd generator) self =
     (Result.Same self)
 
 -- |
--- > eye(SymInt n, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-eye :: Int -> IO Tensor
-eye = eyeWith eyeOptions
+-- > exponential_(Tensor(a!) self, float lambd=1, *, Generator? generator=None) -> Tensor(a!)
+exponentialInPlace :: Tensor -> IO Tensor
+exponentialInPlace = exponentialInPlaceWith exponentialInPlaceOptions
 
 -- | The arguments that 'eye' leaves at their defaults.
 data EyeOptions = EyeOptions
@@ -2261,8 +1970,6 @@ eyeOptions =
     }
 
 -- | 'eye' with options.
---
--- > eye(SymInt n, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 eyeWith :: EyeOptions -> Int -> IO Tensor
 eyeWith (EyeOptions dtype layout device pinMemory) n =
   Shim.call
@@ -2276,11 +1983,9 @@ eyeWith (EyeOptions dtype layout device pinMemory) n =
     Result.tensor
 
 -- |
--- > eye.m(SymInt n, SymInt m, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-eyeM :: Int -> Int -> IO Tensor
-eyeM = eyeMWith eyeMOptions
+-- > eye(int n, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+eye :: Int -> IO Tensor
+eye = eyeWith eyeOptions
 
 -- | The arguments that 'eyeM' leaves at their defaults.
 data EyeMOptions = EyeMOptions
@@ -2301,8 +2006,6 @@ eyeMOptions =
     }
 
 -- | 'eyeM' with options.
---
--- > eye.m(SymInt n, SymInt m, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 eyeMWith :: EyeMOptions -> Int -> Int -> IO Tensor
 eyeMWith (EyeMOptions dtype layout device pinMemory) n m =
   Shim.call
@@ -2317,17 +2020,18 @@ eyeMWith (EyeMOptions dtype layout device pinMemory) n m =
     Result.tensor
 
 -- |
--- > eye.m_out(SymInt n, SymInt m, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, Meta, XPU.
+-- > eye.m(int n, int m, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+eyeM :: Int -> Int -> IO Tensor
+eyeM = eyeMWith eyeMOptions
+
+-- |
+-- > eye.m_out(int n, int m, *, Tensor(a!) out) -> Tensor(a!)
 eyeMOut :: Int -> Int -> Tensor -> IO Tensor
 eyeMOut n m out =
   Shim.call 0xae49dde2e51d7376 [Arg.Int n, Arg.Int m, Arg.Tensor out] (Result.Same out)
 
 -- |
--- > eye.out(SymInt n, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, Meta, XPU.
+-- > eye.out(int n, *, Tensor(a!) out) -> Tensor(a!)
 eyeOut :: Int -> Tensor -> IO Tensor
 eyeOut n out =
   Shim.call 0x60b970247da1e8ce [Arg.Int n, Arg.Tensor out] (Result.Same out)

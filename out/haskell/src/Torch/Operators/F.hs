@@ -317,8 +317,6 @@ fakeQuantizePerChannelAffine self scale zeroPoint axis quantMin quantMax =
 
 -- |
 -- > fake_quantize_per_channel_affine_cachemask(Tensor self, Tensor scale, Tensor zero_point, int axis, int quant_min, int quant_max) -> (Tensor output, Tensor mask)
---
--- Kernels: CPU, CUDA, XPU.
 fakeQuantizePerChannelAffineCachemask :: Tensor -> Tensor -> Tensor -> Int -> Int -> Int -> IO (Tensor, Tensor)
 fakeQuantizePerChannelAffineCachemask self scale zeroPoint axis quantMin quantMax =
   Shim.call
@@ -334,8 +332,6 @@ fakeQuantizePerChannelAffineCachemask self scale zeroPoint axis quantMin quantMa
 
 -- |
 -- > fake_quantize_per_channel_affine_cachemask.out(Tensor self, Tensor scale, Tensor zero_point, int axis, int quant_min, int quant_max, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
---
--- Tags: generated.
 fakeQuantizePerChannelAffineCachemaskOut :: Tensor -> Tensor -> Tensor -> Int -> Int -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 fakeQuantizePerChannelAffineCachemaskOut self scale zeroPoint axis quantMin quantMax out0 out1 =
   Shim.call
@@ -377,8 +373,6 @@ fakeQuantizePerTensorAffineTensorQparams self scale zeroPoint quantMin quantMax 
 
 -- |
 -- > fake_quantize_per_tensor_affine_cachemask(Tensor self, float scale, int zero_point, int quant_min, int quant_max) -> (Tensor output, Tensor mask)
---
--- Kernels: CPU, CUDA, XPU.
 fakeQuantizePerTensorAffineCachemask :: Tensor -> Double -> Int -> Int -> Int -> IO (Tensor, Tensor)
 fakeQuantizePerTensorAffineCachemask self scale zeroPoint quantMin quantMax =
   Shim.call
@@ -388,8 +382,6 @@ fakeQuantizePerTensorAffineCachemask self scale zeroPoint quantMin quantMax =
 
 -- |
 -- > fake_quantize_per_tensor_affine_cachemask.out(Tensor self, float scale, int zero_point, int quant_min, int quant_max, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
---
--- Tags: generated.
 fakeQuantizePerTensorAffineCachemaskOut :: Tensor -> Double -> Int -> Int -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 fakeQuantizePerTensorAffineCachemaskOut self scale zeroPoint quantMin quantMax out0 out1 =
   Shim.call
@@ -507,42 +499,27 @@ fbgemmPackQuantizedMatrixKn input k n =
 
 -- |
 -- > feature_alpha_dropout(Tensor input, float p, bool train) -> Tensor
---
--- Tags: maybe_aliasing_or_mutating, nondeterministic_seeded.
 featureAlphaDropout :: Tensor -> Double -> Bool -> IO Tensor
 featureAlphaDropout input p train =
   Shim.call 0x1bf2614570378ac4 [Arg.Tensor input, Arg.Double p, Arg.Bool train] Result.tensor
 
 -- |
 -- > feature_alpha_dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)
---
--- Tags: nondeterministic_seeded.
 featureAlphaDropoutInPlace :: Tensor -> Double -> Bool -> IO Tensor
 featureAlphaDropoutInPlace self p train =
   Shim.call 0xb1ee4cd9f4a5dd3c [Arg.Tensor self, Arg.Double p, Arg.Bool train] (Result.Same self)
 
 -- |
 -- > feature_dropout(Tensor input, float p, bool train) -> Tensor
---
--- Tags: maybe_aliasing_or_mutating, nondeterministic_seeded.
 featureDropout :: Tensor -> Double -> Bool -> IO Tensor
 featureDropout input p train =
   Shim.call 0xbd06b6aaffe8414b [Arg.Tensor input, Arg.Double p, Arg.Bool train] Result.tensor
 
 -- |
 -- > feature_dropout_(Tensor(a!) self, float p, bool train) -> Tensor(a!)
---
--- Tags: nondeterministic_seeded.
 featureDropoutInPlace :: Tensor -> Double -> Bool -> IO Tensor
 featureDropoutInPlace self p train =
   Shim.call 0x5c9a0fd2252c331f [Arg.Tensor self, Arg.Double p, Arg.Bool train] (Result.Same self)
-
--- |
--- > fft_fft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
---
--- Module: fft. Kernels: CompositeImplicitAutograd.
-fftFft :: Tensor -> IO Tensor
-fftFft = fftFftWith fftFftOptions
 
 -- | The arguments that 'fftFft' leaves at their defaults.
 data FftFftOptions = FftFftOptions
@@ -561,8 +538,6 @@ fftFftOptions =
     }
 
 -- | 'fftFft' with options.
---
--- > fft_fft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
 fftFftWith :: FftFftOptions -> Tensor -> IO Tensor
 fftFftWith (FftFftOptions n dim norm) self =
   Shim.call
@@ -571,11 +546,9 @@ fftFftWith (FftFftOptions n dim norm) self =
     Result.tensor
 
 -- |
--- > fft_fft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: fft. Kernels: CompositeImplicitAutograd.
-fftFftOut :: Tensor -> Tensor -> IO Tensor
-fftFftOut = fftFftOutWith fftFftOutOptions
+-- > fft_fft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
+fftFft :: Tensor -> IO Tensor
+fftFft = fftFftWith fftFftOptions
 
 -- | The arguments that 'fftFftOut' leaves at their defaults.
 data FftFftOutOptions = FftFftOutOptions
@@ -594,8 +567,6 @@ fftFftOutOptions =
     }
 
 -- | 'fftFftOut' with options.
---
--- > fft_fft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 fftFftOutWith :: FftFftOutOptions -> Tensor -> Tensor -> IO Tensor
 fftFftOutWith (FftFftOutOptions n dim norm) self out =
   Shim.call
@@ -604,11 +575,9 @@ fftFftOutWith (FftFftOutOptions n dim norm) self out =
     (Result.Same out)
 
 -- |
--- > fft_fft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
---
--- Module: fft. Kernels: CompositeImplicitAutograd.
-fftFft2 :: Tensor -> IO Tensor
-fftFft2 = fftFft2With fftFft2Options
+-- > fft_fft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+fftFftOut :: Tensor -> Tensor -> IO Tensor
+fftFftOut = fftFftOutWith fftFftOutOptions
 
 -- | The arguments that 'fftFft2' leaves at their defaults.
 data FftFft2Options = FftFft2Options
@@ -627,8 +596,6 @@ fftFft2Options =
     }
 
 -- | 'fftFft2' with options.
---
--- > fft_fft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
 fftFft2With :: FftFft2Options -> Tensor -> IO Tensor
 fftFft2With (FftFft2Options s dim norm) self =
   Shim.call
@@ -637,11 +604,9 @@ fftFft2With (FftFft2Options s dim norm) self =
     Result.tensor
 
 -- |
--- > fft_fft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: fft. Kernels: CompositeImplicitAutograd.
-fftFft2Out :: Tensor -> Tensor -> IO Tensor
-fftFft2Out = fftFft2OutWith fftFft2OutOptions
+-- > fft_fft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
+fftFft2 :: Tensor -> IO Tensor
+fftFft2 = fftFft2With fftFft2Options
 
 -- | The arguments that 'fftFft2Out' leaves at their defaults.
 data FftFft2OutOptions = FftFft2OutOptions
@@ -660,8 +625,6 @@ fftFft2OutOptions =
     }
 
 -- | 'fftFft2Out' with options.
---
--- > fft_fft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 fftFft2OutWith :: FftFft2OutOptions -> Tensor -> Tensor -> IO Tensor
 fftFft2OutWith (FftFft2OutOptions s dim norm) self out =
   Shim.call
@@ -670,11 +633,9 @@ fftFft2OutWith (FftFft2OutOptions s dim norm) self out =
     (Result.Same out)
 
 -- |
--- > fft_fftfreq(int n, float d=1.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Module: fft. Kernels: CompositeExplicitAutograd.
-fftFftfreq :: Int -> IO Tensor
-fftFftfreq = fftFftfreqWith fftFftfreqOptions
+-- > fft_fft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+fftFft2Out :: Tensor -> Tensor -> IO Tensor
+fftFft2Out = fftFft2OutWith fftFft2OutOptions
 
 -- | The arguments that 'fftFftfreq' leaves at their defaults.
 data FftFftfreqOptions = FftFftfreqOptions
@@ -697,8 +658,6 @@ fftFftfreqOptions =
     }
 
 -- | 'fftFftfreq' with options.
---
--- > fft_fftfreq(int n, float d=1.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 fftFftfreqWith :: FftFftfreqOptions -> Int -> IO Tensor
 fftFftfreqWith (FftFftfreqOptions d dtype layout device pinMemory) n =
   Shim.call
@@ -713,11 +672,9 @@ fftFftfreqWith (FftFftfreqOptions d dtype layout device pinMemory) n =
     Result.tensor
 
 -- |
--- > fft_fftfreq.out(int n, float d=1.0, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: fft. Kernels: CompositeExplicitAutograd.
-fftFftfreqOut :: Int -> Tensor -> IO Tensor
-fftFftfreqOut = fftFftfreqOutWith fftFftfreqOutOptions
+-- > fft_fftfreq(int n, float d=1.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+fftFftfreq :: Int -> IO Tensor
+fftFftfreq = fftFftfreqWith fftFftfreqOptions
 
 -- | The arguments that 'fftFftfreqOut' leaves at their defaults.
 data FftFftfreqOutOptions = FftFftfreqOutOptions
@@ -732,18 +689,14 @@ fftFftfreqOutOptions =
     }
 
 -- | 'fftFftfreqOut' with options.
---
--- > fft_fftfreq.out(int n, float d=1.0, *, Tensor(a!) out) -> Tensor(a!)
 fftFftfreqOutWith :: FftFftfreqOutOptions -> Int -> Tensor -> IO Tensor
 fftFftfreqOutWith (FftFftfreqOutOptions d) n out =
   Shim.call 0x5197c25f08c1d5fe [Arg.Int n, Arg.Double d, Arg.Tensor out] (Result.Same out)
 
 -- |
--- > fft_fftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
---
--- Module: fft. Kernels: CompositeImplicitAutograd.
-fftFftn :: Tensor -> IO Tensor
-fftFftn = fftFftnWith fftFftnOptions
+-- > fft_fftfreq.out(int n, float d=1.0, *, Tensor(a!) out) -> Tensor(a!)
+fftFftfreqOut :: Int -> Tensor -> IO Tensor
+fftFftfreqOut = fftFftfreqOutWith fftFftfreqOutOptions
 
 -- | The arguments that 'fftFftn' leaves at their defaults.
 data FftFftnOptions = FftFftnOptions
@@ -762,8 +715,6 @@ fftFftnOptions =
     }
 
 -- | 'fftFftn' with options.
---
--- > fft_fftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
 fftFftnWith :: FftFftnOptions -> Tensor -> IO Tensor
 fftFftnWith (FftFftnOptions s dim norm) self =
   Shim.call
@@ -772,11 +723,9 @@ fftFftnWith (FftFftnOptions s dim norm) self =
     Result.tensor
 
 -- |
--- > fft_fftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: fft. Kernels: CompositeImplicitAutograd.
-fftFftnOut :: Tensor -> Tensor -> IO Tensor
-fftFftnOut = fftFftnOutWith fftFftnOutOptions
+-- > fft_fftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
+fftFftn :: Tensor -> IO Tensor
+fftFftn = fftFftnWith fftFftnOptions
 
 -- | The arguments that 'fftFftnOut' leaves at their defaults.
 data FftFftnOutOptions = FftFftnOutOptions
@@ -795,8 +744,6 @@ fftFftnOutOptions =
     }
 
 -- | 'fftFftnOut' with options.
---
--- > fft_fftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 fftFftnOutWith :: FftFftnOutOptions -> Tensor -> Tensor -> IO Tensor
 fftFftnOutWith (FftFftnOutOptions s dim norm) self out =
   Shim.call
@@ -810,11 +757,9 @@ fftFftnOutWith (FftFftnOutOptions s dim norm) self out =
     (Result.Same out)
 
 -- |
--- > fft_fftshift(Tensor self, int[1]? dim=None) -> Tensor
---
--- Module: fft.
-fftFftshift :: Tensor -> IO Tensor
-fftFftshift = fftFftshiftWith fftFftshiftOptions
+-- > fft_fftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+fftFftnOut :: Tensor -> Tensor -> IO Tensor
+fftFftnOut = fftFftnOutWith fftFftnOutOptions
 
 -- | The arguments that 'fftFftshift' leaves at their defaults.
 data FftFftshiftOptions = FftFftshiftOptions
@@ -829,18 +774,14 @@ fftFftshiftOptions =
     }
 
 -- | 'fftFftshift' with options.
---
--- > fft_fftshift(Tensor self, int[1]? dim=None) -> Tensor
 fftFftshiftWith :: FftFftshiftOptions -> Tensor -> IO Tensor
 fftFftshiftWith (FftFftshiftOptions dim) self =
   Shim.call 0x599cdfc68047e869 [Arg.Tensor self, Arg.Maybe Arg.Ints dim] Result.tensor
 
 -- |
--- > fft_hfft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
---
--- Module: fft. Kernels: CompositeImplicitAutograd.
-fftHfft :: Tensor -> IO Tensor
-fftHfft = fftHfftWith fftHfftOptions
+-- > fft_fftshift(Tensor self, int[1]? dim=None) -> Tensor
+fftFftshift :: Tensor -> IO Tensor
+fftFftshift = fftFftshiftWith fftFftshiftOptions
 
 -- | The arguments that 'fftHfft' leaves at their defaults.
 data FftHfftOptions = FftHfftOptions
@@ -859,8 +800,6 @@ fftHfftOptions =
     }
 
 -- | 'fftHfft' with options.
---
--- > fft_hfft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
 fftHfftWith :: FftHfftOptions -> Tensor -> IO Tensor
 fftHfftWith (FftHfftOptions n dim norm) self =
   Shim.call
@@ -869,11 +808,9 @@ fftHfftWith (FftHfftOptions n dim norm) self =
     Result.tensor
 
 -- |
--- > fft_hfft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: fft. Kernels: CompositeImplicitAutograd.
-fftHfftOut :: Tensor -> Tensor -> IO Tensor
-fftHfftOut = fftHfftOutWith fftHfftOutOptions
+-- > fft_hfft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
+fftHfft :: Tensor -> IO Tensor
+fftHfft = fftHfftWith fftHfftOptions
 
 -- | The arguments that 'fftHfftOut' leaves at their defaults.
 data FftHfftOutOptions = FftHfftOutOptions
@@ -892,8 +829,6 @@ fftHfftOutOptions =
     }
 
 -- | 'fftHfftOut' with options.
---
--- > fft_hfft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 fftHfftOutWith :: FftHfftOutOptions -> Tensor -> Tensor -> IO Tensor
 fftHfftOutWith (FftHfftOutOptions n dim norm) self out =
   Shim.call
@@ -902,11 +837,9 @@ fftHfftOutWith (FftHfftOutOptions n dim norm) self out =
     (Result.Same out)
 
 -- |
--- > fft_hfft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
---
--- Module: fft. Kernels: CompositeImplicitAutograd.
-fftHfft2 :: Tensor -> IO Tensor
-fftHfft2 = fftHfft2With fftHfft2Options
+-- > fft_hfft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+fftHfftOut :: Tensor -> Tensor -> IO Tensor
+fftHfftOut = fftHfftOutWith fftHfftOutOptions
 
 -- | The arguments that 'fftHfft2' leaves at their defaults.
 data FftHfft2Options = FftHfft2Options
@@ -925,8 +858,6 @@ fftHfft2Options =
     }
 
 -- | 'fftHfft2' with options.
---
--- > fft_hfft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
 fftHfft2With :: FftHfft2Options -> Tensor -> IO Tensor
 fftHfft2With (FftHfft2Options s dim norm) self =
   Shim.call
@@ -935,11 +866,9 @@ fftHfft2With (FftHfft2Options s dim norm) self =
     Result.tensor
 
 -- |
--- > fft_hfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: fft. Kernels: CompositeImplicitAutograd.
-fftHfft2Out :: Tensor -> Tensor -> IO Tensor
-fftHfft2Out = fftHfft2OutWith fftHfft2OutOptions
+-- > fft_hfft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
+fftHfft2 :: Tensor -> IO Tensor
+fftHfft2 = fftHfft2With fftHfft2Options
 
 -- | The arguments that 'fftHfft2Out' leaves at their defaults.
 data FftHfft2OutOptions = FftHfft2OutOptions
@@ -958,8 +887,6 @@ fftHfft2OutOptions =
     }
 
 -- | 'fftHfft2Out' with options.
---
--- > fft_hfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 fftHfft2OutWith :: FftHfft2OutOptions -> Tensor -> Tensor -> IO Tensor
 fftHfft2OutWith (FftHfft2OutOptions s dim norm) self out =
   Shim.call
@@ -968,11 +895,9 @@ fftHfft2OutWith (FftHfft2OutOptions s dim norm) self out =
     (Result.Same out)
 
 -- |
--- > fft_hfftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
---
--- Module: fft. Kernels: CompositeImplicitAutograd.
-fftHfftn :: Tensor -> IO Tensor
-fftHfftn = fftHfftnWith fftHfftnOptions
+-- > fft_hfft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+fftHfft2Out :: Tensor -> Tensor -> IO Tensor
+fftHfft2Out = fftHfft2OutWith fftHfft2OutOptions
 
 -- | The arguments that 'fftHfftn' leaves at their defaults.
 data FftHfftnOptions = FftHfftnOptions
@@ -991,8 +916,6 @@ fftHfftnOptions =
     }
 
 -- | 'fftHfftn' with options.
---
--- > fft_hfftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
 fftHfftnWith :: FftHfftnOptions -> Tensor -> IO Tensor
 fftHfftnWith (FftHfftnOptions s dim norm) self =
   Shim.call
@@ -1001,11 +924,9 @@ fftHfftnWith (FftHfftnOptions s dim norm) self =
     Result.tensor
 
 -- |
--- > fft_hfftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: fft. Kernels: CompositeImplicitAutograd.
-fftHfftnOut :: Tensor -> Tensor -> IO Tensor
-fftHfftnOut = fftHfftnOutWith fftHfftnOutOptions
+-- > fft_hfftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
+fftHfftn :: Tensor -> IO Tensor
+fftHfftn = fftHfftnWith fftHfftnOptions
 
 -- | The arguments that 'fftHfftnOut' leaves at their defaults.
 data FftHfftnOutOptions = FftHfftnOutOptions
@@ -1024,8 +945,6 @@ fftHfftnOutOptions =
     }
 
 -- | 'fftHfftnOut' with options.
---
--- > fft_hfftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 fftHfftnOutWith :: FftHfftnOutOptions -> Tensor -> Tensor -> IO Tensor
 fftHfftnOutWith (FftHfftnOutOptions s dim norm) self out =
   Shim.call
@@ -1039,11 +958,9 @@ fftHfftnOutWith (FftHfftnOutOptions s dim norm) self out =
     (Result.Same out)
 
 -- |
--- > fft_ifft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
---
--- Module: fft. Kernels: CompositeImplicitAutograd.
-fftIfft :: Tensor -> IO Tensor
-fftIfft = fftIfftWith fftIfftOptions
+-- > fft_hfftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+fftHfftnOut :: Tensor -> Tensor -> IO Tensor
+fftHfftnOut = fftHfftnOutWith fftHfftnOutOptions
 
 -- | The arguments that 'fftIfft' leaves at their defaults.
 data FftIfftOptions = FftIfftOptions
@@ -1062,8 +979,6 @@ fftIfftOptions =
     }
 
 -- | 'fftIfft' with options.
---
--- > fft_ifft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
 fftIfftWith :: FftIfftOptions -> Tensor -> IO Tensor
 fftIfftWith (FftIfftOptions n dim norm) self =
   Shim.call
@@ -1072,11 +987,9 @@ fftIfftWith (FftIfftOptions n dim norm) self =
     Result.tensor
 
 -- |
--- > fft_ifft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: fft. Kernels: CompositeImplicitAutograd.
-fftIfftOut :: Tensor -> Tensor -> IO Tensor
-fftIfftOut = fftIfftOutWith fftIfftOutOptions
+-- > fft_ifft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
+fftIfft :: Tensor -> IO Tensor
+fftIfft = fftIfftWith fftIfftOptions
 
 -- | The arguments that 'fftIfftOut' leaves at their defaults.
 data FftIfftOutOptions = FftIfftOutOptions
@@ -1095,8 +1008,6 @@ fftIfftOutOptions =
     }
 
 -- | 'fftIfftOut' with options.
---
--- > fft_ifft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 fftIfftOutWith :: FftIfftOutOptions -> Tensor -> Tensor -> IO Tensor
 fftIfftOutWith (FftIfftOutOptions n dim norm) self out =
   Shim.call
@@ -1105,11 +1016,9 @@ fftIfftOutWith (FftIfftOutOptions n dim norm) self out =
     (Result.Same out)
 
 -- |
--- > fft_ifft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
---
--- Module: fft. Kernels: CompositeImplicitAutograd.
-fftIfft2 :: Tensor -> IO Tensor
-fftIfft2 = fftIfft2With fftIfft2Options
+-- > fft_ifft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+fftIfftOut :: Tensor -> Tensor -> IO Tensor
+fftIfftOut = fftIfftOutWith fftIfftOutOptions
 
 -- | The arguments that 'fftIfft2' leaves at their defaults.
 data FftIfft2Options = FftIfft2Options
@@ -1128,8 +1037,6 @@ fftIfft2Options =
     }
 
 -- | 'fftIfft2' with options.
---
--- > fft_ifft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
 fftIfft2With :: FftIfft2Options -> Tensor -> IO Tensor
 fftIfft2With (FftIfft2Options s dim norm) self =
   Shim.call
@@ -1138,11 +1045,9 @@ fftIfft2With (FftIfft2Options s dim norm) self =
     Result.tensor
 
 -- |
--- > fft_ifft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: fft. Kernels: CompositeImplicitAutograd.
-fftIfft2Out :: Tensor -> Tensor -> IO Tensor
-fftIfft2Out = fftIfft2OutWith fftIfft2OutOptions
+-- > fft_ifft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
+fftIfft2 :: Tensor -> IO Tensor
+fftIfft2 = fftIfft2With fftIfft2Options
 
 -- | The arguments that 'fftIfft2Out' leaves at their defaults.
 data FftIfft2OutOptions = FftIfft2OutOptions
@@ -1161,8 +1066,6 @@ fftIfft2OutOptions =
     }
 
 -- | 'fftIfft2Out' with options.
---
--- > fft_ifft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 fftIfft2OutWith :: FftIfft2OutOptions -> Tensor -> Tensor -> IO Tensor
 fftIfft2OutWith (FftIfft2OutOptions s dim norm) self out =
   Shim.call
@@ -1171,11 +1074,9 @@ fftIfft2OutWith (FftIfft2OutOptions s dim norm) self out =
     (Result.Same out)
 
 -- |
--- > fft_ifftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
---
--- Module: fft. Kernels: CompositeImplicitAutograd.
-fftIfftn :: Tensor -> IO Tensor
-fftIfftn = fftIfftnWith fftIfftnOptions
+-- > fft_ifft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+fftIfft2Out :: Tensor -> Tensor -> IO Tensor
+fftIfft2Out = fftIfft2OutWith fftIfft2OutOptions
 
 -- | The arguments that 'fftIfftn' leaves at their defaults.
 data FftIfftnOptions = FftIfftnOptions
@@ -1194,8 +1095,6 @@ fftIfftnOptions =
     }
 
 -- | 'fftIfftn' with options.
---
--- > fft_ifftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
 fftIfftnWith :: FftIfftnOptions -> Tensor -> IO Tensor
 fftIfftnWith (FftIfftnOptions s dim norm) self =
   Shim.call
@@ -1204,11 +1103,9 @@ fftIfftnWith (FftIfftnOptions s dim norm) self =
     Result.tensor
 
 -- |
--- > fft_ifftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: fft. Kernels: CompositeImplicitAutograd.
-fftIfftnOut :: Tensor -> Tensor -> IO Tensor
-fftIfftnOut = fftIfftnOutWith fftIfftnOutOptions
+-- > fft_ifftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
+fftIfftn :: Tensor -> IO Tensor
+fftIfftn = fftIfftnWith fftIfftnOptions
 
 -- | The arguments that 'fftIfftnOut' leaves at their defaults.
 data FftIfftnOutOptions = FftIfftnOutOptions
@@ -1227,8 +1124,6 @@ fftIfftnOutOptions =
     }
 
 -- | 'fftIfftnOut' with options.
---
--- > fft_ifftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 fftIfftnOutWith :: FftIfftnOutOptions -> Tensor -> Tensor -> IO Tensor
 fftIfftnOutWith (FftIfftnOutOptions s dim norm) self out =
   Shim.call
@@ -1242,11 +1137,9 @@ fftIfftnOutWith (FftIfftnOutOptions s dim norm) self out =
     (Result.Same out)
 
 -- |
--- > fft_ifftshift(Tensor self, int[1]? dim=None) -> Tensor
---
--- Module: fft.
-fftIfftshift :: Tensor -> IO Tensor
-fftIfftshift = fftIfftshiftWith fftIfftshiftOptions
+-- > fft_ifftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+fftIfftnOut :: Tensor -> Tensor -> IO Tensor
+fftIfftnOut = fftIfftnOutWith fftIfftnOutOptions
 
 -- | The arguments that 'fftIfftshift' leaves at their defaults.
 data FftIfftshiftOptions = FftIfftshiftOptions
@@ -1261,18 +1154,14 @@ fftIfftshiftOptions =
     }
 
 -- | 'fftIfftshift' with options.
---
--- > fft_ifftshift(Tensor self, int[1]? dim=None) -> Tensor
 fftIfftshiftWith :: FftIfftshiftOptions -> Tensor -> IO Tensor
 fftIfftshiftWith (FftIfftshiftOptions dim) self =
   Shim.call 0x949b06c75edb47da [Arg.Tensor self, Arg.Maybe Arg.Ints dim] Result.tensor
 
 -- |
--- > fft_ihfft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
---
--- Module: fft. Kernels: CompositeImplicitAutograd.
-fftIhfft :: Tensor -> IO Tensor
-fftIhfft = fftIhfftWith fftIhfftOptions
+-- > fft_ifftshift(Tensor self, int[1]? dim=None) -> Tensor
+fftIfftshift :: Tensor -> IO Tensor
+fftIfftshift = fftIfftshiftWith fftIfftshiftOptions
 
 -- | The arguments that 'fftIhfft' leaves at their defaults.
 data FftIhfftOptions = FftIhfftOptions
@@ -1291,8 +1180,6 @@ fftIhfftOptions =
     }
 
 -- | 'fftIhfft' with options.
---
--- > fft_ihfft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
 fftIhfftWith :: FftIhfftOptions -> Tensor -> IO Tensor
 fftIhfftWith (FftIhfftOptions n dim norm) self =
   Shim.call
@@ -1301,11 +1188,9 @@ fftIhfftWith (FftIhfftOptions n dim norm) self =
     Result.tensor
 
 -- |
--- > fft_ihfft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: fft. Kernels: CompositeImplicitAutograd.
-fftIhfftOut :: Tensor -> Tensor -> IO Tensor
-fftIhfftOut = fftIhfftOutWith fftIhfftOutOptions
+-- > fft_ihfft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
+fftIhfft :: Tensor -> IO Tensor
+fftIhfft = fftIhfftWith fftIhfftOptions
 
 -- | The arguments that 'fftIhfftOut' leaves at their defaults.
 data FftIhfftOutOptions = FftIhfftOutOptions
@@ -1324,8 +1209,6 @@ fftIhfftOutOptions =
     }
 
 -- | 'fftIhfftOut' with options.
---
--- > fft_ihfft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 fftIhfftOutWith :: FftIhfftOutOptions -> Tensor -> Tensor -> IO Tensor
 fftIhfftOutWith (FftIhfftOutOptions n dim norm) self out =
   Shim.call
@@ -1334,11 +1217,9 @@ fftIhfftOutWith (FftIhfftOutOptions n dim norm) self out =
     (Result.Same out)
 
 -- |
--- > fft_ihfft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
---
--- Module: fft. Kernels: CompositeImplicitAutograd.
-fftIhfft2 :: Tensor -> IO Tensor
-fftIhfft2 = fftIhfft2With fftIhfft2Options
+-- > fft_ihfft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+fftIhfftOut :: Tensor -> Tensor -> IO Tensor
+fftIhfftOut = fftIhfftOutWith fftIhfftOutOptions
 
 -- | The arguments that 'fftIhfft2' leaves at their defaults.
 data FftIhfft2Options = FftIhfft2Options
@@ -1357,8 +1238,6 @@ fftIhfft2Options =
     }
 
 -- | 'fftIhfft2' with options.
---
--- > fft_ihfft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
 fftIhfft2With :: FftIhfft2Options -> Tensor -> IO Tensor
 fftIhfft2With (FftIhfft2Options s dim norm) self =
   Shim.call
@@ -1367,11 +1246,9 @@ fftIhfft2With (FftIhfft2Options s dim norm) self =
     Result.tensor
 
 -- |
--- > fft_ihfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: fft. Kernels: CompositeImplicitAutograd.
-fftIhfft2Out :: Tensor -> Tensor -> IO Tensor
-fftIhfft2Out = fftIhfft2OutWith fftIhfft2OutOptions
+-- > fft_ihfft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
+fftIhfft2 :: Tensor -> IO Tensor
+fftIhfft2 = fftIhfft2With fftIhfft2Options
 
 -- | The arguments that 'fftIhfft2Out' leaves at their defaults.
 data FftIhfft2OutOptions = FftIhfft2OutOptions
@@ -1390,8 +1267,6 @@ fftIhfft2OutOptions =
     }
 
 -- | 'fftIhfft2Out' with options.
---
--- > fft_ihfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 fftIhfft2OutWith :: FftIhfft2OutOptions -> Tensor -> Tensor -> IO Tensor
 fftIhfft2OutWith (FftIhfft2OutOptions s dim norm) self out =
   Shim.call
@@ -1400,11 +1275,9 @@ fftIhfft2OutWith (FftIhfft2OutOptions s dim norm) self out =
     (Result.Same out)
 
 -- |
--- > fft_ihfftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
---
--- Module: fft. Kernels: CompositeImplicitAutograd.
-fftIhfftn :: Tensor -> IO Tensor
-fftIhfftn = fftIhfftnWith fftIhfftnOptions
+-- > fft_ihfft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+fftIhfft2Out :: Tensor -> Tensor -> IO Tensor
+fftIhfft2Out = fftIhfft2OutWith fftIhfft2OutOptions
 
 -- | The arguments that 'fftIhfftn' leaves at their defaults.
 data FftIhfftnOptions = FftIhfftnOptions
@@ -1423,8 +1296,6 @@ fftIhfftnOptions =
     }
 
 -- | 'fftIhfftn' with options.
---
--- > fft_ihfftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
 fftIhfftnWith :: FftIhfftnOptions -> Tensor -> IO Tensor
 fftIhfftnWith (FftIhfftnOptions s dim norm) self =
   Shim.call
@@ -1433,11 +1304,9 @@ fftIhfftnWith (FftIhfftnOptions s dim norm) self =
     Result.tensor
 
 -- |
--- > fft_ihfftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: fft. Kernels: CompositeImplicitAutograd.
-fftIhfftnOut :: Tensor -> Tensor -> IO Tensor
-fftIhfftnOut = fftIhfftnOutWith fftIhfftnOutOptions
+-- > fft_ihfftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
+fftIhfftn :: Tensor -> IO Tensor
+fftIhfftn = fftIhfftnWith fftIhfftnOptions
 
 -- | The arguments that 'fftIhfftnOut' leaves at their defaults.
 data FftIhfftnOutOptions = FftIhfftnOutOptions
@@ -1456,8 +1325,6 @@ fftIhfftnOutOptions =
     }
 
 -- | 'fftIhfftnOut' with options.
---
--- > fft_ihfftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 fftIhfftnOutWith :: FftIhfftnOutOptions -> Tensor -> Tensor -> IO Tensor
 fftIhfftnOutWith (FftIhfftnOutOptions s dim norm) self out =
   Shim.call
@@ -1471,11 +1338,9 @@ fftIhfftnOutWith (FftIhfftnOutOptions s dim norm) self out =
     (Result.Same out)
 
 -- |
--- > fft_irfft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
---
--- Module: fft. Kernels: CompositeImplicitAutograd.
-fftIrfft :: Tensor -> IO Tensor
-fftIrfft = fftIrfftWith fftIrfftOptions
+-- > fft_ihfftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+fftIhfftnOut :: Tensor -> Tensor -> IO Tensor
+fftIhfftnOut = fftIhfftnOutWith fftIhfftnOutOptions
 
 -- | The arguments that 'fftIrfft' leaves at their defaults.
 data FftIrfftOptions = FftIrfftOptions
@@ -1494,8 +1359,6 @@ fftIrfftOptions =
     }
 
 -- | 'fftIrfft' with options.
---
--- > fft_irfft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
 fftIrfftWith :: FftIrfftOptions -> Tensor -> IO Tensor
 fftIrfftWith (FftIrfftOptions n dim norm) self =
   Shim.call
@@ -1504,11 +1367,9 @@ fftIrfftWith (FftIrfftOptions n dim norm) self =
     Result.tensor
 
 -- |
--- > fft_irfft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: fft. Kernels: CompositeImplicitAutograd.
-fftIrfftOut :: Tensor -> Tensor -> IO Tensor
-fftIrfftOut = fftIrfftOutWith fftIrfftOutOptions
+-- > fft_irfft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
+fftIrfft :: Tensor -> IO Tensor
+fftIrfft = fftIrfftWith fftIrfftOptions
 
 -- | The arguments that 'fftIrfftOut' leaves at their defaults.
 data FftIrfftOutOptions = FftIrfftOutOptions
@@ -1527,8 +1388,6 @@ fftIrfftOutOptions =
     }
 
 -- | 'fftIrfftOut' with options.
---
--- > fft_irfft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 fftIrfftOutWith :: FftIrfftOutOptions -> Tensor -> Tensor -> IO Tensor
 fftIrfftOutWith (FftIrfftOutOptions n dim norm) self out =
   Shim.call
@@ -1537,11 +1396,9 @@ fftIrfftOutWith (FftIrfftOutOptions n dim norm) self out =
     (Result.Same out)
 
 -- |
--- > fft_irfft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
---
--- Module: fft. Kernels: CompositeImplicitAutograd.
-fftIrfft2 :: Tensor -> IO Tensor
-fftIrfft2 = fftIrfft2With fftIrfft2Options
+-- > fft_irfft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+fftIrfftOut :: Tensor -> Tensor -> IO Tensor
+fftIrfftOut = fftIrfftOutWith fftIrfftOutOptions
 
 -- | The arguments that 'fftIrfft2' leaves at their defaults.
 data FftIrfft2Options = FftIrfft2Options
@@ -1560,8 +1417,6 @@ fftIrfft2Options =
     }
 
 -- | 'fftIrfft2' with options.
---
--- > fft_irfft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
 fftIrfft2With :: FftIrfft2Options -> Tensor -> IO Tensor
 fftIrfft2With (FftIrfft2Options s dim norm) self =
   Shim.call
@@ -1570,11 +1425,9 @@ fftIrfft2With (FftIrfft2Options s dim norm) self =
     Result.tensor
 
 -- |
--- > fft_irfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: fft. Kernels: CompositeImplicitAutograd.
-fftIrfft2Out :: Tensor -> Tensor -> IO Tensor
-fftIrfft2Out = fftIrfft2OutWith fftIrfft2OutOptions
+-- > fft_irfft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
+fftIrfft2 :: Tensor -> IO Tensor
+fftIrfft2 = fftIrfft2With fftIrfft2Options
 
 -- | The arguments that 'fftIrfft2Out' leaves at their defaults.
 data FftIrfft2OutOptions = FftIrfft2OutOptions
@@ -1593,8 +1446,6 @@ fftIrfft2OutOptions =
     }
 
 -- | 'fftIrfft2Out' with options.
---
--- > fft_irfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 fftIrfft2OutWith :: FftIrfft2OutOptions -> Tensor -> Tensor -> IO Tensor
 fftIrfft2OutWith (FftIrfft2OutOptions s dim norm) self out =
   Shim.call
@@ -1603,11 +1454,9 @@ fftIrfft2OutWith (FftIrfft2OutOptions s dim norm) self out =
     (Result.Same out)
 
 -- |
--- > fft_irfftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
---
--- Module: fft. Kernels: CompositeImplicitAutograd.
-fftIrfftn :: Tensor -> IO Tensor
-fftIrfftn = fftIrfftnWith fftIrfftnOptions
+-- > fft_irfft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+fftIrfft2Out :: Tensor -> Tensor -> IO Tensor
+fftIrfft2Out = fftIrfft2OutWith fftIrfft2OutOptions
 
 -- | The arguments that 'fftIrfftn' leaves at their defaults.
 data FftIrfftnOptions = FftIrfftnOptions
@@ -1626,8 +1475,6 @@ fftIrfftnOptions =
     }
 
 -- | 'fftIrfftn' with options.
---
--- > fft_irfftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
 fftIrfftnWith :: FftIrfftnOptions -> Tensor -> IO Tensor
 fftIrfftnWith (FftIrfftnOptions s dim norm) self =
   Shim.call
@@ -1636,11 +1483,9 @@ fftIrfftnWith (FftIrfftnOptions s dim norm) self =
     Result.tensor
 
 -- |
--- > fft_irfftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: fft. Kernels: CompositeImplicitAutograd.
-fftIrfftnOut :: Tensor -> Tensor -> IO Tensor
-fftIrfftnOut = fftIrfftnOutWith fftIrfftnOutOptions
+-- > fft_irfftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
+fftIrfftn :: Tensor -> IO Tensor
+fftIrfftn = fftIrfftnWith fftIrfftnOptions
 
 -- | The arguments that 'fftIrfftnOut' leaves at their defaults.
 data FftIrfftnOutOptions = FftIrfftnOutOptions
@@ -1659,8 +1504,6 @@ fftIrfftnOutOptions =
     }
 
 -- | 'fftIrfftnOut' with options.
---
--- > fft_irfftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 fftIrfftnOutWith :: FftIrfftnOutOptions -> Tensor -> Tensor -> IO Tensor
 fftIrfftnOutWith (FftIrfftnOutOptions s dim norm) self out =
   Shim.call
@@ -1674,11 +1517,9 @@ fftIrfftnOutWith (FftIrfftnOutOptions s dim norm) self out =
     (Result.Same out)
 
 -- |
--- > fft_rfft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
---
--- Module: fft. Kernels: CompositeImplicitAutograd.
-fftRfft :: Tensor -> IO Tensor
-fftRfft = fftRfftWith fftRfftOptions
+-- > fft_irfftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+fftIrfftnOut :: Tensor -> Tensor -> IO Tensor
+fftIrfftnOut = fftIrfftnOutWith fftIrfftnOutOptions
 
 -- | The arguments that 'fftRfft' leaves at their defaults.
 data FftRfftOptions = FftRfftOptions
@@ -1697,8 +1538,6 @@ fftRfftOptions =
     }
 
 -- | 'fftRfft' with options.
---
--- > fft_rfft(Tensor self, SymInt? n=None, int dim=-1, str? norm=None) -> Tensor
 fftRfftWith :: FftRfftOptions -> Tensor -> IO Tensor
 fftRfftWith (FftRfftOptions n dim norm) self =
   Shim.call
@@ -1707,11 +1546,9 @@ fftRfftWith (FftRfftOptions n dim norm) self =
     Result.tensor
 
 -- |
--- > fft_rfft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: fft. Kernels: CompositeImplicitAutograd.
-fftRfftOut :: Tensor -> Tensor -> IO Tensor
-fftRfftOut = fftRfftOutWith fftRfftOutOptions
+-- > fft_rfft(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor
+fftRfft :: Tensor -> IO Tensor
+fftRfft = fftRfftWith fftRfftOptions
 
 -- | The arguments that 'fftRfftOut' leaves at their defaults.
 data FftRfftOutOptions = FftRfftOutOptions
@@ -1730,8 +1567,6 @@ fftRfftOutOptions =
     }
 
 -- | 'fftRfftOut' with options.
---
--- > fft_rfft.out(Tensor self, SymInt? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 fftRfftOutWith :: FftRfftOutOptions -> Tensor -> Tensor -> IO Tensor
 fftRfftOutWith (FftRfftOutOptions n dim norm) self out =
   Shim.call
@@ -1740,11 +1575,9 @@ fftRfftOutWith (FftRfftOutOptions n dim norm) self out =
     (Result.Same out)
 
 -- |
--- > fft_rfft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
---
--- Module: fft. Kernels: CompositeImplicitAutograd.
-fftRfft2 :: Tensor -> IO Tensor
-fftRfft2 = fftRfft2With fftRfft2Options
+-- > fft_rfft.out(Tensor self, int? n=None, int dim=-1, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+fftRfftOut :: Tensor -> Tensor -> IO Tensor
+fftRfftOut = fftRfftOutWith fftRfftOutOptions
 
 -- | The arguments that 'fftRfft2' leaves at their defaults.
 data FftRfft2Options = FftRfft2Options
@@ -1763,8 +1596,6 @@ fftRfft2Options =
     }
 
 -- | 'fftRfft2' with options.
---
--- > fft_rfft2(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
 fftRfft2With :: FftRfft2Options -> Tensor -> IO Tensor
 fftRfft2With (FftRfft2Options s dim norm) self =
   Shim.call
@@ -1773,11 +1604,9 @@ fftRfft2With (FftRfft2Options s dim norm) self =
     Result.tensor
 
 -- |
--- > fft_rfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: fft. Kernels: CompositeImplicitAutograd.
-fftRfft2Out :: Tensor -> Tensor -> IO Tensor
-fftRfft2Out = fftRfft2OutWith fftRfft2OutOptions
+-- > fft_rfft2(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None) -> Tensor
+fftRfft2 :: Tensor -> IO Tensor
+fftRfft2 = fftRfft2With fftRfft2Options
 
 -- | The arguments that 'fftRfft2Out' leaves at their defaults.
 data FftRfft2OutOptions = FftRfft2OutOptions
@@ -1796,8 +1625,6 @@ fftRfft2OutOptions =
     }
 
 -- | 'fftRfft2Out' with options.
---
--- > fft_rfft2.out(Tensor self, SymInt[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 fftRfft2OutWith :: FftRfft2OutOptions -> Tensor -> Tensor -> IO Tensor
 fftRfft2OutWith (FftRfft2OutOptions s dim norm) self out =
   Shim.call
@@ -1806,11 +1633,9 @@ fftRfft2OutWith (FftRfft2OutOptions s dim norm) self out =
     (Result.Same out)
 
 -- |
--- > fft_rfftfreq(int n, float d=1.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Module: fft. Kernels: CompositeExplicitAutograd.
-fftRfftfreq :: Int -> IO Tensor
-fftRfftfreq = fftRfftfreqWith fftRfftfreqOptions
+-- > fft_rfft2.out(Tensor self, int[1]? s=None, int[1] dim=[-2,-1], str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+fftRfft2Out :: Tensor -> Tensor -> IO Tensor
+fftRfft2Out = fftRfft2OutWith fftRfft2OutOptions
 
 -- | The arguments that 'fftRfftfreq' leaves at their defaults.
 data FftRfftfreqOptions = FftRfftfreqOptions
@@ -1833,8 +1658,6 @@ fftRfftfreqOptions =
     }
 
 -- | 'fftRfftfreq' with options.
---
--- > fft_rfftfreq(int n, float d=1.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 fftRfftfreqWith :: FftRfftfreqOptions -> Int -> IO Tensor
 fftRfftfreqWith (FftRfftfreqOptions d dtype layout device pinMemory) n =
   Shim.call
@@ -1849,11 +1672,9 @@ fftRfftfreqWith (FftRfftfreqOptions d dtype layout device pinMemory) n =
     Result.tensor
 
 -- |
--- > fft_rfftfreq.out(int n, float d=1.0, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: fft. Kernels: CompositeExplicitAutograd.
-fftRfftfreqOut :: Int -> Tensor -> IO Tensor
-fftRfftfreqOut = fftRfftfreqOutWith fftRfftfreqOutOptions
+-- > fft_rfftfreq(int n, float d=1.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+fftRfftfreq :: Int -> IO Tensor
+fftRfftfreq = fftRfftfreqWith fftRfftfreqOptions
 
 -- | The arguments that 'fftRfftfreqOut' leaves at their defaults.
 data FftRfftfreqOutOptions = FftRfftfreqOutOptions
@@ -1868,18 +1689,14 @@ fftRfftfreqOutOptions =
     }
 
 -- | 'fftRfftfreqOut' with options.
---
--- > fft_rfftfreq.out(int n, float d=1.0, *, Tensor(a!) out) -> Tensor(a!)
 fftRfftfreqOutWith :: FftRfftfreqOutOptions -> Int -> Tensor -> IO Tensor
 fftRfftfreqOutWith (FftRfftfreqOutOptions d) n out =
   Shim.call 0x724df2e89624dad8 [Arg.Int n, Arg.Double d, Arg.Tensor out] (Result.Same out)
 
 -- |
--- > fft_rfftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
---
--- Module: fft. Kernels: CompositeImplicitAutograd.
-fftRfftn :: Tensor -> IO Tensor
-fftRfftn = fftRfftnWith fftRfftnOptions
+-- > fft_rfftfreq.out(int n, float d=1.0, *, Tensor(a!) out) -> Tensor(a!)
+fftRfftfreqOut :: Int -> Tensor -> IO Tensor
+fftRfftfreqOut = fftRfftfreqOutWith fftRfftfreqOutOptions
 
 -- | The arguments that 'fftRfftn' leaves at their defaults.
 data FftRfftnOptions = FftRfftnOptions
@@ -1898,8 +1715,6 @@ fftRfftnOptions =
     }
 
 -- | 'fftRfftn' with options.
---
--- > fft_rfftn(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
 fftRfftnWith :: FftRfftnOptions -> Tensor -> IO Tensor
 fftRfftnWith (FftRfftnOptions s dim norm) self =
   Shim.call
@@ -1908,11 +1723,9 @@ fftRfftnWith (FftRfftnOptions s dim norm) self =
     Result.tensor
 
 -- |
--- > fft_rfftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: fft. Kernels: CompositeImplicitAutograd.
-fftRfftnOut :: Tensor -> Tensor -> IO Tensor
-fftRfftnOut = fftRfftnOutWith fftRfftnOutOptions
+-- > fft_rfftn(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor
+fftRfftn :: Tensor -> IO Tensor
+fftRfftn = fftRfftnWith fftRfftnOptions
 
 -- | The arguments that 'fftRfftnOut' leaves at their defaults.
 data FftRfftnOutOptions = FftRfftnOutOptions
@@ -1931,8 +1744,6 @@ fftRfftnOutOptions =
     }
 
 -- | 'fftRfftnOut' with options.
---
--- > fft_rfftn.out(Tensor self, SymInt[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
 fftRfftnOutWith :: FftRfftnOutOptions -> Tensor -> Tensor -> IO Tensor
 fftRfftnOutWith (FftRfftnOutOptions s dim norm) self out =
   Shim.call
@@ -1946,17 +1757,18 @@ fftRfftnOutWith (FftRfftnOutOptions s dim norm) self out =
     (Result.Same out)
 
 -- |
+-- > fft_rfftn.out(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None, *, Tensor(a!) out) -> Tensor(a!)
+fftRfftnOut :: Tensor -> Tensor -> IO Tensor
+fftRfftnOut = fftRfftnOutWith fftRfftnOutOptions
+
+-- |
 -- > fill.Scalar(Tensor self, Scalar value) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: core.
 fill :: Tensor -> Scalar -> IO Tensor
 fill self value =
   Shim.call 0xb117f1d39523c637 [Arg.Tensor self, Arg.Scalar value] Result.tensor
 
 -- |
 -- > fill.Scalar_out(Tensor self, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 fillOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 fillOut self value out =
   Shim.call
@@ -1966,16 +1778,12 @@ fillOut self value out =
 
 -- |
 -- > fill.Tensor(Tensor self, Tensor value) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
 fillTensor :: Tensor -> Tensor -> IO Tensor
 fillTensor self value =
   Shim.call 0x6d0706cb7031d94d [Arg.Tensor self, Arg.Tensor value] Result.tensor
 
 -- |
 -- > fill.Tensor_out(Tensor self, Tensor value, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 fillTensorOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 fillTensorOut self value out =
   Shim.call
@@ -1985,27 +1793,15 @@ fillTensorOut self value out =
 
 -- |
 -- > fill_.Scalar(Tensor(a!) self, Scalar value) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, Meta, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU, QuantizedCPU, QuantizedCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, XPU.
 fillInPlace :: Tensor -> Scalar -> IO Tensor
 fillInPlace self value =
   Shim.call 0x6e659e02a7d81023 [Arg.Tensor self, Arg.Scalar value] (Result.Same self)
 
 -- |
 -- > fill_.Tensor(Tensor(a!) self, Tensor value) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, Meta, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU, QuantizedCPU, QuantizedCUDA, XPU.
 fillTensorInPlace :: Tensor -> Tensor -> IO Tensor
 fillTensorInPlace self value =
   Shim.call 0x94857d5929d55849 [Arg.Tensor self, Arg.Tensor value] (Result.Same self)
-
--- |
--- > fill_diagonal_(Tensor(a!) self, Scalar fill_value, bool wrap=False) -> Tensor(a!)
-fillDiagonalInPlace :: Tensor -> Scalar -> IO Tensor
-fillDiagonalInPlace = fillDiagonalInPlaceWith fillDiagonalInPlaceOptions
 
 -- | The arguments that 'fillDiagonalInPlace' leaves at their defaults.
 data FillDiagonalInPlaceOptions = FillDiagonalInPlaceOptions
@@ -2020,14 +1816,17 @@ fillDiagonalInPlaceOptions =
     }
 
 -- | 'fillDiagonalInPlace' with options.
---
--- > fill_diagonal_(Tensor(a!) self, Scalar fill_value, bool wrap=False) -> Tensor(a!)
 fillDiagonalInPlaceWith :: FillDiagonalInPlaceOptions -> Tensor -> Scalar -> IO Tensor
 fillDiagonalInPlaceWith (FillDiagonalInPlaceOptions wrap) self fillValue =
   Shim.call
     0xed585176935aa9c9
     [Arg.Tensor self, Arg.Scalar fillValue, Arg.Bool wrap]
     (Result.Same self)
+
+-- |
+-- > fill_diagonal_(Tensor(a!) self, Scalar fill_value, bool wrap=False) -> Tensor(a!)
+fillDiagonalInPlace :: Tensor -> Scalar -> IO Tensor
+fillDiagonalInPlace = fillDiagonalInPlaceWith fillDiagonalInPlaceOptions
 
 -- |
 -- > fix(Tensor self) -> Tensor
@@ -2047,11 +1846,6 @@ fixInPlace :: Tensor -> IO Tensor
 fixInPlace self =
   Shim.call 0x709c27523761c45a [Arg.Tensor self] (Result.Same self)
 
--- |
--- > flatten.using_ints(Tensor(a) self, int start_dim=0, int end_dim=-1) -> Tensor(a)
-flatten :: Tensor -> IO Tensor
-flatten = flattenWith flattenOptions
-
 -- | The arguments that 'flatten' leaves at their defaults.
 data FlattenOptions = FlattenOptions
   { flattenStartDim :: Int,
@@ -2067,32 +1861,29 @@ flattenOptions =
     }
 
 -- | 'flatten' with options.
---
--- > flatten.using_ints(Tensor(a) self, int start_dim=0, int end_dim=-1) -> Tensor(a)
 flattenWith :: FlattenOptions -> Tensor -> IO Tensor
 flattenWith (FlattenOptions startDim endDim) self =
   Shim.call 0x25855b1d1716a459 [Arg.Tensor self, Arg.Int startDim, Arg.Int endDim] Result.tensor
 
 -- |
+-- > flatten.using_ints(Tensor(a) self, int start_dim=0, int end_dim=-1) -> Tensor(a)
+flatten :: Tensor -> IO Tensor
+flatten = flattenWith flattenOptions
+
+-- |
 -- > flatten_dense_tensors(Tensor[] tensors) -> Tensor
---
--- Module: nn.
 flattenDenseTensors :: [Tensor] -> IO Tensor
 flattenDenseTensors tensors =
   Shim.call 0xcb0688e454847d11 [Arg.List Arg.Tensor tensors] Result.tensor
 
 -- |
 -- > flip(Tensor self, int[] dims) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, XPU. Tags: core.
 flip :: Tensor -> [Int] -> IO Tensor
 flip self dims =
   Shim.call 0x4f4f4ff9170d6535 [Arg.Tensor self, Arg.Ints dims] Result.tensor
 
 -- |
 -- > flip.out(Tensor self, int[] dims, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 flipOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 flipOut self dims out =
   Shim.call 0xc0c50cb1e0c9cd81 [Arg.Tensor self, Arg.Ints dims, Arg.Tensor out] (Result.Same out)
@@ -2111,16 +1902,12 @@ flipud self =
 
 -- |
 -- > float_power.Scalar(Scalar self, Tensor exponent) -> Tensor
---
--- Tags: pointwise.
 floatPowerScalarBase :: Scalar -> Tensor -> IO Tensor
 floatPowerScalarBase self exponent =
   Shim.call 0x8fd755d08a025ca6 [Arg.Scalar self, Arg.Tensor exponent] Result.tensor
 
 -- |
 -- > float_power.Scalar_out(Scalar self, Tensor exponent, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: pointwise.
 floatPowerScalarBaseOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 floatPowerScalarBaseOut self exponent out =
   Shim.call
@@ -2130,16 +1917,12 @@ floatPowerScalarBaseOut self exponent out =
 
 -- |
 -- > float_power.Tensor_Scalar(Tensor self, Scalar exponent) -> Tensor
---
--- Tags: pointwise.
 floatPowerScalar :: Tensor -> Scalar -> IO Tensor
 floatPowerScalar self exponent =
   Shim.call 0x724909240a2c1e26 [Arg.Tensor self, Arg.Scalar exponent] Result.tensor
 
 -- |
 -- > float_power.Tensor_Scalar_out(Tensor self, Scalar exponent, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: pointwise.
 floatPowerScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 floatPowerScalarOut self exponent out =
   Shim.call
@@ -2149,16 +1932,12 @@ floatPowerScalarOut self exponent out =
 
 -- |
 -- > float_power.Tensor_Tensor(Tensor self, Tensor exponent) -> Tensor
---
--- Tags: pointwise.
 floatPower :: Tensor -> Tensor -> IO Tensor
 floatPower self exponent =
   Shim.call 0xe18b60afaeca6286 [Arg.Tensor self, Arg.Tensor exponent] Result.tensor
 
 -- |
 -- > float_power.Tensor_Tensor_out(Tensor self, Tensor exponent, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: pointwise.
 floatPowerOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 floatPowerOut self exponent out =
   Shim.call
@@ -2168,67 +1947,48 @@ floatPowerOut self exponent out =
 
 -- |
 -- > float_power_.Scalar(Tensor(a!) self, Scalar exponent) -> Tensor(a!)
---
--- Tags: pointwise.
 floatPowerScalarInPlace :: Tensor -> Scalar -> IO Tensor
 floatPowerScalarInPlace self exponent =
   Shim.call 0xfaed8091dfe4383a [Arg.Tensor self, Arg.Scalar exponent] (Result.Same self)
 
 -- |
 -- > float_power_.Tensor(Tensor(a!) self, Tensor exponent) -> Tensor(a!)
---
--- Tags: pointwise.
 floatPowerInPlace :: Tensor -> Tensor -> IO Tensor
 floatPowerInPlace self exponent =
   Shim.call 0x02d04e14a784fa52 [Arg.Tensor self, Arg.Tensor exponent] (Result.Same self)
 
 -- |
 -- > floor(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 floor :: Tensor -> IO Tensor
 floor self =
   Shim.call 0x96c9a465301e1edb [Arg.Tensor self] Result.tensor
 
 -- |
 -- > floor.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 floorOut :: Tensor -> Tensor -> IO Tensor
 floorOut self out =
   Shim.call 0xca8ef8d7b58c7b8f [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > floor_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 floorInPlace :: Tensor -> IO Tensor
 floorInPlace self =
   Shim.call 0x151196bc60b145f5 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > floor_divide(Tensor self, Tensor other) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU.
 floorDivide :: Tensor -> Tensor -> IO Tensor
 floorDivide self other =
   Shim.call 0x10294440c48f1ce4 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > floor_divide.Scalar(Tensor self, Scalar other) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
 floorDivideScalar :: Tensor -> Scalar -> IO Tensor
 floorDivideScalar self other =
   Shim.call 0xf1615ac2901246b1 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > floor_divide.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 floorDivideScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 floorDivideScalarOut self other out =
   Shim.call
@@ -2238,8 +1998,6 @@ floorDivideScalarOut self other out =
 
 -- |
 -- > floor_divide.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU.
 floorDivideOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 floorDivideOut self other out =
   Shim.call
@@ -2249,32 +2007,24 @@ floorDivideOut self other out =
 
 -- |
 -- > floor_divide_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd.
 floorDivideScalarInPlace :: Tensor -> Scalar -> IO Tensor
 floorDivideScalarInPlace self other =
   Shim.call 0xfc19726ca6af67cf [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > floor_divide_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU.
 floorDivideInPlace :: Tensor -> Tensor -> IO Tensor
 floorDivideInPlace self other =
   Shim.call 0x74f40fc95acbf409 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > fmax(Tensor self, Tensor other) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 fmax :: Tensor -> Tensor -> IO Tensor
 fmax self other =
   Shim.call 0x08e6508096c71936 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > fmax.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 fmaxOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 fmaxOut self other out =
   Shim.call
@@ -2284,16 +2034,12 @@ fmaxOut self other out =
 
 -- |
 -- > fmin(Tensor self, Tensor other) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 fmin :: Tensor -> Tensor -> IO Tensor
 fmin self other =
   Shim.call 0x28e1469dbc42e844 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > fmin.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 fminOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 fminOut self other out =
   Shim.call
@@ -2303,16 +2049,12 @@ fminOut self other out =
 
 -- |
 -- > fmod.Scalar(Tensor self, Scalar other) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 fmodScalar :: Tensor -> Scalar -> IO Tensor
 fmodScalar self other =
   Shim.call 0xa439db55f8454785 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > fmod.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 fmodScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 fmodScalarOut self other out =
   Shim.call
@@ -2322,16 +2064,12 @@ fmodScalarOut self other out =
 
 -- |
 -- > fmod.Tensor(Tensor self, Tensor other) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 fmod :: Tensor -> Tensor -> IO Tensor
 fmod self other =
   Shim.call 0x205508b1880f5137 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > fmod.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 fmodOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 fmodOut self other out =
   Shim.call
@@ -2341,51 +2079,36 @@ fmodOut self other out =
 
 -- |
 -- > fmod_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 fmodScalarInPlace :: Tensor -> Scalar -> IO Tensor
 fmodScalarInPlace self other =
   Shim.call 0xc4443da5fb71be83 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > fmod_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 fmodInPlace :: Tensor -> Tensor -> IO Tensor
 fmodInPlace self other =
   Shim.call 0x3031078b22d6f01d [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > frac(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 frac :: Tensor -> IO Tensor
 frac self =
   Shim.call 0xf2772da0f65cf4e7 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > frac.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 fracOut :: Tensor -> Tensor -> IO Tensor
 fracOut self out =
   Shim.call 0x9c5b410cb6e59cdb [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > frac_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 fracInPlace :: Tensor -> IO Tensor
 fracInPlace self =
   Shim.call 0x7dcd31c6f8976691 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > fractional_max_pool2d(Tensor self, int[2] kernel_size, int[2] output_size, Tensor random_samples) -> (Tensor, Tensor)
---
--- Module: nn. Kernels: CPU, CUDA, XPU.
 fractionalMaxPool2d :: Tensor -> [Int] -> [Int] -> Tensor -> IO (Tensor, Tensor)
 fractionalMaxPool2d self kernelSize outputSize randomSamples =
   Shim.call
@@ -2395,8 +2118,6 @@ fractionalMaxPool2d self kernelSize outputSize randomSamples =
 
 -- |
 -- > fractional_max_pool2d.output(Tensor self, int[2] kernel_size, int[2] output_size, Tensor random_samples, *, Tensor(a!) output, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
---
--- Module: nn. Kernels: CPU, CUDA, XPU.
 fractionalMaxPool2dOut :: Tensor -> [Int] -> [Int] -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 fractionalMaxPool2dOut self kernelSize outputSize randomSamples output indices =
   Shim.call
@@ -2412,8 +2133,6 @@ fractionalMaxPool2dOut self kernelSize outputSize randomSamples output indices =
 
 -- |
 -- > fractional_max_pool2d_backward(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] output_size, Tensor indices) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, XPU.
 fractionalMaxPool2dBackward :: Tensor -> Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 fractionalMaxPool2dBackward gradOutput self kernelSize outputSize indices =
   Shim.call
@@ -2428,8 +2147,6 @@ fractionalMaxPool2dBackward gradOutput self kernelSize outputSize indices =
 
 -- |
 -- > fractional_max_pool2d_backward.grad_input(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] output_size, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, XPU.
 fractionalMaxPool2dBackwardOut :: Tensor -> Tensor -> [Int] -> [Int] -> Tensor -> Tensor -> IO Tensor
 fractionalMaxPool2dBackwardOut gradOutput self kernelSize outputSize indices gradInput =
   Shim.call
@@ -2445,8 +2162,6 @@ fractionalMaxPool2dBackwardOut gradOutput self kernelSize outputSize indices gra
 
 -- |
 -- > fractional_max_pool3d(Tensor self, int[3] kernel_size, int[3] output_size, Tensor random_samples) -> (Tensor, Tensor)
---
--- Module: nn. Kernels: CPU, CUDA, XPU.
 fractionalMaxPool3d :: Tensor -> [Int] -> [Int] -> Tensor -> IO (Tensor, Tensor)
 fractionalMaxPool3d self kernelSize outputSize randomSamples =
   Shim.call
@@ -2456,8 +2171,6 @@ fractionalMaxPool3d self kernelSize outputSize randomSamples =
 
 -- |
 -- > fractional_max_pool3d.output(Tensor self, int[3] kernel_size, int[3] output_size, Tensor random_samples, *, Tensor(a!) output, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
---
--- Module: nn. Kernels: CPU, CUDA, XPU.
 fractionalMaxPool3dOut :: Tensor -> [Int] -> [Int] -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 fractionalMaxPool3dOut self kernelSize outputSize randomSamples output indices =
   Shim.call
@@ -2473,8 +2186,6 @@ fractionalMaxPool3dOut self kernelSize outputSize randomSamples output indices =
 
 -- |
 -- > fractional_max_pool3d_backward(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] output_size, Tensor indices) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, XPU.
 fractionalMaxPool3dBackward :: Tensor -> Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 fractionalMaxPool3dBackward gradOutput self kernelSize outputSize indices =
   Shim.call
@@ -2489,8 +2200,6 @@ fractionalMaxPool3dBackward gradOutput self kernelSize outputSize indices =
 
 -- |
 -- > fractional_max_pool3d_backward.grad_input(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] output_size, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, XPU.
 fractionalMaxPool3dBackwardOut :: Tensor -> Tensor -> [Int] -> [Int] -> Tensor -> Tensor -> IO Tensor
 fractionalMaxPool3dBackwardOut gradOutput self kernelSize outputSize indices gradInput =
   Shim.call
@@ -2506,27 +2215,18 @@ fractionalMaxPool3dBackwardOut gradOutput self kernelSize outputSize indices gra
 
 -- |
 -- > frexp.Tensor(Tensor self) -> (Tensor mantissa, Tensor exponent)
---
--- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 frexp :: Tensor -> IO (Tensor, Tensor)
 frexp self =
   Shim.call 0x8b039d83dfa320ea [Arg.Tensor self] ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
 -- > frexp.Tensor_out(Tensor self, *, Tensor(a!) mantissa, Tensor(b!) exponent) -> (Tensor(a!) mantissa, Tensor(b!) exponent)
---
--- Kernels: CPU, CUDA, XPU. Tags: pointwise.
 frexpOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 frexpOut self mantissa exponent =
   Shim.call
     0xc60559f5d0b3da90
     [Arg.Tensor self, Arg.Tensor mantissa, Arg.Tensor exponent]
     ((,) <$> Result.Same mantissa <*> Result.Same exponent)
-
--- |
--- > frobenius_norm.dim(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
-frobeniusNorm :: Tensor -> [Int] -> IO Tensor
-frobeniusNorm = frobeniusNormWith frobeniusNormOptions
 
 -- | The arguments that 'frobeniusNorm' leaves at their defaults.
 data FrobeniusNormOptions = FrobeniusNormOptions
@@ -2541,16 +2241,14 @@ frobeniusNormOptions =
     }
 
 -- | 'frobeniusNorm' with options.
---
--- > frobenius_norm.dim(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
 frobeniusNormWith :: FrobeniusNormOptions -> Tensor -> [Int] -> IO Tensor
 frobeniusNormWith (FrobeniusNormOptions keepdim) self dim =
   Shim.call 0xc30401b8f3cbe15c [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim] Result.tensor
 
 -- |
--- > frobenius_norm.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
-frobeniusNormOut :: Tensor -> [Int] -> Tensor -> IO Tensor
-frobeniusNormOut = frobeniusNormOutWith frobeniusNormOutOptions
+-- > frobenius_norm.dim(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
+frobeniusNorm :: Tensor -> [Int] -> IO Tensor
+frobeniusNorm = frobeniusNormWith frobeniusNormOptions
 
 -- | The arguments that 'frobeniusNormOut' leaves at their defaults.
 data FrobeniusNormOutOptions = FrobeniusNormOutOptions
@@ -2565,8 +2263,6 @@ frobeniusNormOutOptions =
     }
 
 -- | 'frobeniusNormOut' with options.
---
--- > frobenius_norm.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 frobeniusNormOutWith :: FrobeniusNormOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 frobeniusNormOutWith (FrobeniusNormOutOptions keepdim) self dim out =
   Shim.call
@@ -2575,11 +2271,9 @@ frobeniusNormOutWith (FrobeniusNormOutOptions keepdim) self dim out =
     (Result.Same out)
 
 -- |
--- > from_file(str filename, bool? shared=None, int? size=0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CPU.
-fromFile :: String -> IO Tensor
-fromFile = fromFileWith fromFileOptions
+-- > frobenius_norm.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+frobeniusNormOut :: Tensor -> [Int] -> Tensor -> IO Tensor
+frobeniusNormOut = frobeniusNormOutWith frobeniusNormOutOptions
 
 -- | The arguments that 'fromFile' leaves at their defaults.
 data FromFileOptions = FromFileOptions
@@ -2604,8 +2298,6 @@ fromFileOptions =
     }
 
 -- | 'fromFile' with options.
---
--- > from_file(str filename, bool? shared=None, int? size=0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 fromFileWith :: FromFileOptions -> String -> IO Tensor
 fromFileWith (FromFileOptions shared size dtype layout device pinMemory) filename =
   Shim.call
@@ -2621,11 +2313,9 @@ fromFileWith (FromFileOptions shared size dtype layout device pinMemory) filenam
     Result.tensor
 
 -- |
--- > from_file.out(str filename, bool? shared=None, int? size=0, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-fromFileOut :: String -> Tensor -> IO Tensor
-fromFileOut = fromFileOutWith fromFileOutOptions
+-- > from_file(str filename, bool? shared=None, int? size=0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+fromFile :: String -> IO Tensor
+fromFile = fromFileWith fromFileOptions
 
 -- | The arguments that 'fromFileOut' leaves at their defaults.
 data FromFileOutOptions = FromFileOutOptions
@@ -2642,8 +2332,6 @@ fromFileOutOptions =
     }
 
 -- | 'fromFileOut' with options.
---
--- > from_file.out(str filename, bool? shared=None, int? size=0, *, Tensor(a!) out) -> Tensor(a!)
 fromFileOutWith :: FromFileOutOptions -> String -> Tensor -> IO Tensor
 fromFileOutWith (FromFileOutOptions shared size) filename out =
   Shim.call
@@ -2652,11 +2340,9 @@ fromFileOutWith (FromFileOutOptions shared size) filename out =
     (Result.Same out)
 
 -- |
--- > full(SymInt[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: core.
-full :: [Int] -> Scalar -> IO Tensor
-full = fullWith fullOptions
+-- > from_file.out(str filename, bool? shared=None, int? size=0, *, Tensor(a!) out) -> Tensor(a!)
+fromFileOut :: String -> Tensor -> IO Tensor
+fromFileOut = fromFileOutWith fromFileOutOptions
 
 -- | The arguments that 'full' leaves at their defaults.
 data FullOptions = FullOptions
@@ -2677,8 +2363,6 @@ fullOptions =
     }
 
 -- | 'full' with options.
---
--- > full(SymInt[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 fullWith :: FullOptions -> [Int] -> Scalar -> IO Tensor
 fullWith (FullOptions dtype layout device pinMemory) size fillValue =
   Shim.call
@@ -2693,22 +2377,18 @@ fullWith (FullOptions dtype layout device pinMemory) size fillValue =
     Result.tensor
 
 -- |
--- > full.out(SymInt[] size, Scalar fill_value, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd.
+-- > full(int[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+full :: [Int] -> Scalar -> IO Tensor
+full = fullWith fullOptions
+
+-- |
+-- > full.out(int[] size, Scalar fill_value, *, Tensor(a!) out) -> Tensor(a!)
 fullOut :: [Int] -> Scalar -> Tensor -> IO Tensor
 fullOut size fillValue out =
   Shim.call
     0x402807fc6add65a7
     [Arg.Ints size, Arg.Scalar fillValue, Arg.Tensor out]
     (Result.Same out)
-
--- |
--- > full_like(Tensor self, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: core.
-fullLike :: Tensor -> Scalar -> IO Tensor
-fullLike = fullLikeWith fullLikeOptions
 
 -- | The arguments that 'fullLike' leaves at their defaults.
 data FullLikeOptions = FullLikeOptions
@@ -2731,8 +2411,6 @@ fullLikeOptions =
     }
 
 -- | 'fullLike' with options.
---
--- > full_like(Tensor self, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 fullLikeWith :: FullLikeOptions -> Tensor -> Scalar -> IO Tensor
 fullLikeWith (FullLikeOptions dtype layout device pinMemory memoryFormat) self fillValue =
   Shim.call
@@ -2748,11 +2426,9 @@ fullLikeWith (FullLikeOptions dtype layout device pinMemory memoryFormat) self f
     Result.tensor
 
 -- |
--- > full_like.out(Tensor self, Scalar fill_value, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-fullLikeOut :: Tensor -> Scalar -> Tensor -> IO Tensor
-fullLikeOut = fullLikeOutWith fullLikeOutOptions
+-- > full_like(Tensor self, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+fullLike :: Tensor -> Scalar -> IO Tensor
+fullLike = fullLikeWith fullLikeOptions
 
 -- | The arguments that 'fullLikeOut' leaves at their defaults.
 data FullLikeOutOptions = FullLikeOutOptions
@@ -2767,8 +2443,6 @@ fullLikeOutOptions =
     }
 
 -- | 'fullLikeOut' with options.
---
--- > full_like.out(Tensor self, Scalar fill_value, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 fullLikeOutWith :: FullLikeOutOptions -> Tensor -> Scalar -> Tensor -> IO Tensor
 fullLikeOutWith (FullLikeOutOptions memoryFormat) self fillValue out =
   Shim.call
@@ -2777,9 +2451,9 @@ fullLikeOutWith (FullLikeOutOptions memoryFormat) self fillValue out =
     (Result.Same out)
 
 -- |
--- > fused_moving_avg_obs_fake_quant(Tensor self, Tensor observer_on, Tensor fake_quant_on, Tensor(a!) running_min, Tensor(b!) running_max, Tensor(c!) scale, Tensor(d!) zero_point, float averaging_const, int quant_min, int quant_max, int ch_axis, bool per_row_fake_quant=False, bool symmetric_quant=False) -> Tensor
-fusedMovingAvgObsFakeQuant :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Double -> Int -> Int -> Int -> IO Tensor
-fusedMovingAvgObsFakeQuant = fusedMovingAvgObsFakeQuantWith fusedMovingAvgObsFakeQuantOptions
+-- > full_like.out(Tensor self, Scalar fill_value, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+fullLikeOut :: Tensor -> Scalar -> Tensor -> IO Tensor
+fullLikeOut = fullLikeOutWith fullLikeOutOptions
 
 -- | The arguments that 'fusedMovingAvgObsFakeQuant' leaves at their defaults.
 data FusedMovingAvgObsFakeQuantOptions = FusedMovingAvgObsFakeQuantOptions
@@ -2796,8 +2470,6 @@ fusedMovingAvgObsFakeQuantOptions =
     }
 
 -- | 'fusedMovingAvgObsFakeQuant' with options.
---
--- > fused_moving_avg_obs_fake_quant(Tensor self, Tensor observer_on, Tensor fake_quant_on, Tensor(a!) running_min, Tensor(b!) running_max, Tensor(c!) scale, Tensor(d!) zero_point, float averaging_const, int quant_min, int quant_max, int ch_axis, bool per_row_fake_quant=False, bool symmetric_quant=False) -> Tensor
 fusedMovingAvgObsFakeQuantWith :: FusedMovingAvgObsFakeQuantOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Double -> Int -> Int -> Int -> IO Tensor
 fusedMovingAvgObsFakeQuantWith (FusedMovingAvgObsFakeQuantOptions perRowFakeQuant symmetricQuant) self observerOn fakeQuantOn runningMin runningMax scale zeroPoint averagingConst quantMin quantMax chAxis =
   Shim.call
@@ -2817,3 +2489,8 @@ fusedMovingAvgObsFakeQuantWith (FusedMovingAvgObsFakeQuantOptions perRowFakeQuan
       Arg.Bool symmetricQuant
     ]
     Result.tensor
+
+-- |
+-- > fused_moving_avg_obs_fake_quant(Tensor self, Tensor observer_on, Tensor fake_quant_on, Tensor(a!) running_min, Tensor(b!) running_max, Tensor(c!) scale, Tensor(d!) zero_point, float averaging_const, int quant_min, int quant_max, int ch_axis, bool per_row_fake_quant=False, bool symmetric_quant=False) -> Tensor
+fusedMovingAvgObsFakeQuant :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Double -> Int -> Int -> Int -> IO Tensor
+fusedMovingAvgObsFakeQuant = fusedMovingAvgObsFakeQuantWith fusedMovingAvgObsFakeQuantOptions

@@ -446,13 +446,6 @@ import Torch.Internal.Prelude
 import qualified Torch.Internal.Result as Result
 import Prelude ()
 
--- |
--- > gather(Tensor self, int dim, Tensor index, *, bool sparse_grad=False) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: core.
-gather :: Tensor -> Int -> Tensor -> IO Tensor
-gather = gatherWith gatherOptions
-
 -- | The arguments that 'gather' leaves at their defaults.
 data GatherOptions = GatherOptions
   { gatherSparseGrad :: Bool
@@ -466,8 +459,6 @@ gatherOptions =
     }
 
 -- | 'gather' with options.
---
--- > gather(Tensor self, int dim, Tensor index, *, bool sparse_grad=False) -> Tensor
 gatherWith :: GatherOptions -> Tensor -> Int -> Tensor -> IO Tensor
 gatherWith (GatherOptions sparseGrad) self dim index' =
   Shim.call
@@ -476,11 +467,9 @@ gatherWith (GatherOptions sparseGrad) self dim index' =
     Result.tensor
 
 -- |
--- > gather.out(Tensor self, int dim, Tensor index, *, bool sparse_grad=False, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
-gatherOut :: Tensor -> Int -> Tensor -> Tensor -> IO Tensor
-gatherOut = gatherOutWith gatherOutOptions
+-- > gather(Tensor self, int dim, Tensor index, *, bool sparse_grad=False) -> Tensor
+gather :: Tensor -> Int -> Tensor -> IO Tensor
+gather = gatherWith gatherOptions
 
 -- | The arguments that 'gatherOut' leaves at their defaults.
 data GatherOutOptions = GatherOutOptions
@@ -495,14 +484,17 @@ gatherOutOptions =
     }
 
 -- | 'gatherOut' with options.
---
--- > gather.out(Tensor self, int dim, Tensor index, *, bool sparse_grad=False, Tensor(a!) out) -> Tensor(a!)
 gatherOutWith :: GatherOutOptions -> Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 gatherOutWith (GatherOutOptions sparseGrad) self dim index' out =
   Shim.call
     0xbfd5414d6c833749
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index', Arg.Bool sparseGrad, Arg.Tensor out]
     (Result.Same out)
+
+-- |
+-- > gather.out(Tensor self, int dim, Tensor index, *, bool sparse_grad=False, Tensor(a!) out) -> Tensor(a!)
+gatherOut :: Tensor -> Int -> Tensor -> Tensor -> IO Tensor
+gatherOut = gatherOutWith gatherOutOptions
 
 -- |
 -- > gather_backward(Tensor grad, Tensor self, int dim, Tensor index, bool sparse_grad) -> Tensor
@@ -515,16 +507,12 @@ gatherBackward grad self dim index' sparseGrad =
 
 -- |
 -- > gcd(Tensor self, Tensor other) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 gcd :: Tensor -> Tensor -> IO Tensor
 gcd self other =
   Shim.call 0x4c209855e007258a [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > gcd.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 gcdOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 gcdOut self other out =
   Shim.call
@@ -534,25 +522,18 @@ gcdOut self other out =
 
 -- |
 -- > gcd_(Tensor(a!) self, Tensor other) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
 gcdInPlace :: Tensor -> Tensor -> IO Tensor
 gcdInPlace self other =
   Shim.call 0xcc99b15a1ed87036 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > ge.Scalar(Tensor self, Scalar other) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU, QuantizedCPU, XPU. Tags: core, pointwise.
 geScalar :: Tensor -> Scalar -> IO Tensor
 geScalar self other =
   Shim.call 0x407fb5d6431c7647 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > ge.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 geScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 geScalarOut self other out =
   Shim.call
@@ -562,16 +543,12 @@ geScalarOut self other out =
 
 -- |
 -- > ge.Tensor(Tensor self, Tensor other) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 ge :: Tensor -> Tensor -> IO Tensor
 ge self other =
   Shim.call 0x41f7030bbddcfd09 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > ge.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 geOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 geOut self other out =
   Shim.call
@@ -581,27 +558,15 @@ geOut self other out =
 
 -- |
 -- > ge_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 geScalarInPlace :: Tensor -> Scalar -> IO Tensor
 geScalarInPlace self other =
   Shim.call 0xc30890ac43615545 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > ge_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 geInPlace :: Tensor -> Tensor -> IO Tensor
 geInPlace self other =
   Shim.call 0x945557cbb0c0b1ef [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
-
--- |
--- > gelu(Tensor self, *, str approximate='none') -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA,
--- NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, XPU. Tags: core, pointwise.
-gelu :: Tensor -> IO Tensor
-gelu = geluWith geluOptions
 
 -- | The arguments that 'gelu' leaves at their defaults.
 data GeluOptions = GeluOptions
@@ -616,18 +581,14 @@ geluOptions =
     }
 
 -- | 'gelu' with options.
---
--- > gelu(Tensor self, *, str approximate='none') -> Tensor
 geluWith :: GeluOptions -> Tensor -> IO Tensor
 geluWith (GeluOptions approximate) self =
   Shim.call 0xec60d0caa53c2883 [Arg.Tensor self, Arg.String approximate] Result.tensor
 
 -- |
--- > gelu.out(Tensor self, *, str approximate='none', Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-geluOut :: Tensor -> Tensor -> IO Tensor
-geluOut = geluOutWith geluOutOptions
+-- > gelu(Tensor self, *, str approximate='none') -> Tensor
+gelu :: Tensor -> IO Tensor
+gelu = geluWith geluOptions
 
 -- | The arguments that 'geluOut' leaves at their defaults.
 data GeluOutOptions = GeluOutOptions
@@ -642,8 +603,6 @@ geluOutOptions =
     }
 
 -- | 'geluOut' with options.
---
--- > gelu.out(Tensor self, *, str approximate='none', Tensor(a!) out) -> Tensor(a!)
 geluOutWith :: GeluOutOptions -> Tensor -> Tensor -> IO Tensor
 geluOutWith (GeluOutOptions approximate) self out =
   Shim.call
@@ -652,12 +611,9 @@ geluOutWith (GeluOutOptions approximate) self out =
     (Result.Same out)
 
 -- |
--- > gelu_(Tensor(a!) self, *, str approximate='none') -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU, QuantizedCPU, XPU.
-geluInPlace :: Tensor -> IO Tensor
-geluInPlace = geluInPlaceWith geluInPlaceOptions
+-- > gelu.out(Tensor self, *, str approximate='none', Tensor(a!) out) -> Tensor(a!)
+geluOut :: Tensor -> Tensor -> IO Tensor
+geluOut = geluOutWith geluOutOptions
 
 -- | The arguments that 'geluInPlace' leaves at their defaults.
 data GeluInPlaceOptions = GeluInPlaceOptions
@@ -672,19 +628,14 @@ geluInPlaceOptions =
     }
 
 -- | 'geluInPlace' with options.
---
--- > gelu_(Tensor(a!) self, *, str approximate='none') -> Tensor(a!)
 geluInPlaceWith :: GeluInPlaceOptions -> Tensor -> IO Tensor
 geluInPlaceWith (GeluInPlaceOptions approximate) self =
   Shim.call 0x28e293f51a069115 [Arg.Tensor self, Arg.String approximate] (Result.Same self)
 
 -- |
--- > gelu_backward(Tensor grad_output, Tensor self, *, str approximate='none') -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA,
--- NestedTensorHPU, NestedTensorXPU, XPU. Tags: pointwise.
-geluBackward :: Tensor -> Tensor -> IO Tensor
-geluBackward = geluBackwardWith geluBackwardOptions
+-- > gelu_(Tensor(a!) self, *, str approximate='none') -> Tensor(a!)
+geluInPlace :: Tensor -> IO Tensor
+geluInPlace = geluInPlaceWith geluInPlaceOptions
 
 -- | The arguments that 'geluBackward' leaves at their defaults.
 data GeluBackwardOptions = GeluBackwardOptions
@@ -699,8 +650,6 @@ geluBackwardOptions =
     }
 
 -- | 'geluBackward' with options.
---
--- > gelu_backward(Tensor grad_output, Tensor self, *, str approximate='none') -> Tensor
 geluBackwardWith :: GeluBackwardOptions -> Tensor -> Tensor -> IO Tensor
 geluBackwardWith (GeluBackwardOptions approximate) gradOutput self =
   Shim.call
@@ -709,11 +658,9 @@ geluBackwardWith (GeluBackwardOptions approximate) gradOutput self =
     Result.tensor
 
 -- |
--- > gelu_backward.grad_input(Tensor grad_output, Tensor self, *, str approximate='none', Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-geluBackwardOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-geluBackwardOut = geluBackwardOutWith geluBackwardOutOptions
+-- > gelu_backward(Tensor grad_output, Tensor self, *, str approximate='none') -> Tensor
+geluBackward :: Tensor -> Tensor -> IO Tensor
+geluBackward = geluBackwardWith geluBackwardOptions
 
 -- | The arguments that 'geluBackwardOut' leaves at their defaults.
 data GeluBackwardOutOptions = GeluBackwardOutOptions
@@ -728,8 +675,6 @@ geluBackwardOutOptions =
     }
 
 -- | 'geluBackwardOut' with options.
---
--- > gelu_backward.grad_input(Tensor grad_output, Tensor self, *, str approximate='none', Tensor(a!) grad_input) -> Tensor(a!)
 geluBackwardOutWith :: GeluBackwardOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 geluBackwardOutWith (GeluBackwardOutOptions approximate) gradOutput self gradInput =
   Shim.call
@@ -738,11 +683,9 @@ geluBackwardOutWith (GeluBackwardOutOptions approximate) gradOutput self gradInp
     (Result.Same gradInput)
 
 -- |
--- > geometric(Tensor self, float p, *, Generator? generator=None) -> Tensor
---
--- Tags: generated, nondeterministic_seeded.
-geometric :: Tensor -> Double -> IO Tensor
-geometric = geometricWith geometricOptions
+-- > gelu_backward.grad_input(Tensor grad_output, Tensor self, *, str approximate='none', Tensor(a!) grad_input) -> Tensor(a!)
+geluBackwardOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+geluBackwardOut = geluBackwardOutWith geluBackwardOutOptions
 
 -- | The arguments that 'geometric' leaves at their defaults.
 data GeometricOptions = GeometricOptions
@@ -757,8 +700,6 @@ geometricOptions =
     }
 
 -- | 'geometric' with options.
---
--- > geometric(Tensor self, float p, *, Generator? generator=None) -> Tensor
 geometricWith :: GeometricOptions -> Tensor -> Double -> IO Tensor
 geometricWith (GeometricOptions generator) self p =
   Shim.call
@@ -767,11 +708,9 @@ geometricWith (GeometricOptions generator) self p =
     Result.tensor
 
 -- |
--- > geometric.out(Tensor self, float p, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, nondeterministic_seeded.
-geometricOut :: Tensor -> Double -> Tensor -> IO Tensor
-geometricOut = geometricOutWith geometricOutOptions
+-- > geometric(Tensor self, float p, *, Generator? generator=None) -> Tensor
+geometric :: Tensor -> Double -> IO Tensor
+geometric = geometricWith geometricOptions
 
 -- | The arguments that 'geometricOut' leaves at their defaults.
 data GeometricOutOptions = GeometricOutOptions
@@ -786,8 +725,6 @@ geometricOutOptions =
     }
 
 -- | 'geometricOut' with options.
---
--- > geometric.out(Tensor self, float p, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 geometricOutWith :: GeometricOutOptions -> Tensor -> Double -> Tensor -> IO Tensor
 geometricOutWith (GeometricOutOptions generator) self p out =
   Shim.call
@@ -796,11 +733,9 @@ geometricOutWith (GeometricOutOptions generator) self p out =
     (Result.Same out)
 
 -- |
--- > geometric_(Tensor(a!) self, float p, *, Generator? generator=None) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
-geometricInPlace :: Tensor -> Double -> IO Tensor
-geometricInPlace = geometricInPlaceWith geometricInPlaceOptions
+-- > geometric.out(Tensor self, float p, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+geometricOut :: Tensor -> Double -> Tensor -> IO Tensor
+geometricOut = geometricOutWith geometricOutOptions
 
 -- | The arguments that 'geometricInPlace' leaves at their defaults.
 data GeometricInPlaceOptions = GeometricInPlaceOptions
@@ -815,8 +750,6 @@ geometricInPlaceOptions =
     }
 
 -- | 'geometricInPlace' with options.
---
--- > geometric_(Tensor(a!) self, float p, *, Generator? generator=None) -> Tensor(a!)
 geometricInPlaceWith :: GeometricInPlaceOptions -> Tensor -> Double -> IO Tensor
 geometricInPlaceWith (GeometricInPlaceOptions generator) self p =
   Shim.call
@@ -825,17 +758,18 @@ geometricInPlaceWith (GeometricInPlaceOptions generator) self p =
     (Result.Same self)
 
 -- |
+-- > geometric_(Tensor(a!) self, float p, *, Generator? generator=None) -> Tensor(a!)
+geometricInPlace :: Tensor -> Double -> IO Tensor
+geometricInPlace = geometricInPlaceWith geometricInPlaceOptions
+
+-- |
 -- > geqrf(Tensor self) -> (Tensor a, Tensor tau)
---
--- Kernels: CPU, CUDA, MPS.
 geqrf :: Tensor -> IO (Tensor, Tensor)
 geqrf self =
   Shim.call 0xc126040994851195 [Arg.Tensor self] ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
 -- > geqrf.a(Tensor self, *, Tensor(a!) a, Tensor(b!) tau) -> (Tensor(a!) a, Tensor(b!) tau)
---
--- Kernels: CPU, CUDA, MPS.
 geqrfOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 geqrfOut self a tau =
   Shim.call
@@ -861,13 +795,6 @@ getDevice :: Tensor -> IO Int
 getDevice self =
   Shim.call 0xa8793ad4482d1302 [Arg.Tensor self] Result.int
 
--- |
--- > glu(Tensor self, int dim=-1) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-glu :: Tensor -> IO Tensor
-glu = gluWith gluOptions
-
 -- | The arguments that 'glu' leaves at their defaults.
 data GluOptions = GluOptions
   { gluDim :: Int
@@ -881,18 +808,14 @@ gluOptions =
     }
 
 -- | 'glu' with options.
---
--- > glu(Tensor self, int dim=-1) -> Tensor
 gluWith :: GluOptions -> Tensor -> IO Tensor
 gluWith (GluOptions dim) self =
   Shim.call 0xd1245320593abe8e [Arg.Tensor self, Arg.Int dim] Result.tensor
 
 -- |
--- > glu.out(Tensor self, int dim=-1, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-gluOut :: Tensor -> Tensor -> IO Tensor
-gluOut = gluOutWith gluOutOptions
+-- > glu(Tensor self, int dim=-1) -> Tensor
+glu :: Tensor -> IO Tensor
+glu = gluWith gluOptions
 
 -- | The arguments that 'gluOut' leaves at their defaults.
 data GluOutOptions = GluOutOptions
@@ -907,24 +830,23 @@ gluOutOptions =
     }
 
 -- | 'gluOut' with options.
---
--- > glu.out(Tensor self, int dim=-1, *, Tensor(a!) out) -> Tensor(a!)
 gluOutWith :: GluOutOptions -> Tensor -> Tensor -> IO Tensor
 gluOutWith (GluOutOptions dim) self out =
   Shim.call 0xc128d16867881ae0 [Arg.Tensor self, Arg.Int dim, Arg.Tensor out] (Result.Same out)
 
 -- |
+-- > glu.out(Tensor self, int dim=-1, *, Tensor(a!) out) -> Tensor(a!)
+gluOut :: Tensor -> Tensor -> IO Tensor
+gluOut = gluOutWith gluOutOptions
+
+-- |
 -- > glu_backward(Tensor grad_output, Tensor self, int dim) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 gluBackward :: Tensor -> Tensor -> Int -> IO Tensor
 gluBackward gradOutput self dim =
   Shim.call 0xb720e2e9d455be59 [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Int dim] Result.tensor
 
 -- |
 -- > glu_backward.grad_input(Tensor grad_output, Tensor self, int dim, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 gluBackwardOut :: Tensor -> Tensor -> Int -> Tensor -> IO Tensor
 gluBackwardOut gradOutput self dim gradInput =
   Shim.call
@@ -934,8 +856,6 @@ gluBackwardOut gradOutput self dim gradInput =
 
 -- |
 -- > glu_backward_jvp(Tensor grad_x, Tensor grad_glu, Tensor x, Tensor dgrad_glu, Tensor dx, int dim) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, XPU.
 gluBackwardJvp :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> IO Tensor
 gluBackwardJvp gradX gradGlu x dgradGlu dx dim =
   Shim.call
@@ -951,8 +871,6 @@ gluBackwardJvp gradX gradGlu x dgradGlu dx dim =
 
 -- |
 -- > glu_backward_jvp.out(Tensor grad_x, Tensor grad_glu, Tensor x, Tensor dgrad_glu, Tensor dx, int dim, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 gluBackwardJvpOut :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Tensor -> IO Tensor
 gluBackwardJvpOut gradX gradGlu x dgradGlu dx dim out =
   Shim.call
@@ -969,8 +887,6 @@ gluBackwardJvpOut gradX gradGlu x dgradGlu dx dim out =
 
 -- |
 -- > glu_jvp(Tensor glu, Tensor x, Tensor dx, int dim) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, XPU.
 gluJvp :: Tensor -> Tensor -> Tensor -> Int -> IO Tensor
 gluJvp glu' x dx dim =
   Shim.call
@@ -980,19 +896,12 @@ gluJvp glu' x dx dim =
 
 -- |
 -- > glu_jvp.out(Tensor glu, Tensor x, Tensor dx, int dim, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 gluJvpOut :: Tensor -> Tensor -> Tensor -> Int -> Tensor -> IO Tensor
 gluJvpOut glu' x dx dim out =
   Shim.call
     0x47f7775aa2374a0f
     [Arg.Tensor glu', Arg.Tensor x, Arg.Tensor dx, Arg.Int dim, Arg.Tensor out]
     (Result.Same out)
-
--- |
--- > gradient.array(Tensor self, *, int[] dim, int edge_order=1) -> Tensor[]
-gradientDims :: Tensor -> [Int] -> IO [Tensor]
-gradientDims = gradientDimsWith gradientDimsOptions
 
 -- | The arguments that 'gradientDims' leaves at their defaults.
 data GradientDimsOptions = GradientDimsOptions
@@ -1007,8 +916,6 @@ gradientDimsOptions =
     }
 
 -- | 'gradientDims' with options.
---
--- > gradient.array(Tensor self, *, int[] dim, int edge_order=1) -> Tensor[]
 gradientDimsWith :: GradientDimsOptions -> Tensor -> [Int] -> IO [Tensor]
 gradientDimsWith (GradientDimsOptions edgeOrder) self dim =
   Shim.call
@@ -1017,9 +924,9 @@ gradientDimsWith (GradientDimsOptions edgeOrder) self dim =
     (Result.list Result.tensor)
 
 -- |
--- > gradient.scalararray(Tensor self, *, Scalar spacing, int[] dim, int edge_order=1) -> Tensor[]
-gradientSpacingDims :: Tensor -> Scalar -> [Int] -> IO [Tensor]
-gradientSpacingDims = gradientSpacingDimsWith gradientSpacingDimsOptions
+-- > gradient.array(Tensor self, *, int[] dim, int edge_order=1) -> Tensor[]
+gradientDims :: Tensor -> [Int] -> IO [Tensor]
+gradientDims = gradientDimsWith gradientDimsOptions
 
 -- | The arguments that 'gradientSpacingDims' leaves at their defaults.
 data GradientSpacingDimsOptions = GradientSpacingDimsOptions
@@ -1034,8 +941,6 @@ gradientSpacingDimsOptions =
     }
 
 -- | 'gradientSpacingDims' with options.
---
--- > gradient.scalararray(Tensor self, *, Scalar spacing, int[] dim, int edge_order=1) -> Tensor[]
 gradientSpacingDimsWith :: GradientSpacingDimsOptions -> Tensor -> Scalar -> [Int] -> IO [Tensor]
 gradientSpacingDimsWith (GradientSpacingDimsOptions edgeOrder) self spacing dim =
   Shim.call
@@ -1044,9 +949,9 @@ gradientSpacingDimsWith (GradientSpacingDimsOptions edgeOrder) self spacing dim 
     (Result.list Result.tensor)
 
 -- |
--- > gradient.scalarint(Tensor self, *, Scalar? spacing=None, int? dim=None, int edge_order=1) -> Tensor[]
-gradient :: Tensor -> IO [Tensor]
-gradient = gradientWith gradientOptions
+-- > gradient.scalararray(Tensor self, *, Scalar spacing, int[] dim, int edge_order=1) -> Tensor[]
+gradientSpacingDims :: Tensor -> Scalar -> [Int] -> IO [Tensor]
+gradientSpacingDims = gradientSpacingDimsWith gradientSpacingDimsOptions
 
 -- | The arguments that 'gradient' leaves at their defaults.
 data GradientOptions = GradientOptions
@@ -1065,8 +970,6 @@ gradientOptions =
     }
 
 -- | 'gradient' with options.
---
--- > gradient.scalarint(Tensor self, *, Scalar? spacing=None, int? dim=None, int edge_order=1) -> Tensor[]
 gradientWith :: GradientOptions -> Tensor -> IO [Tensor]
 gradientWith (GradientOptions spacing dim edgeOrder) self =
   Shim.call
@@ -1075,9 +978,9 @@ gradientWith (GradientOptions spacing dim edgeOrder) self =
     (Result.list Result.tensor)
 
 -- |
--- > gradient.scalarrayarray(Tensor self, *, Scalar[] spacing, int[] dim, int edge_order=1) -> Tensor[]
-gradientSpacingsDims :: Tensor -> [Scalar] -> [Int] -> IO [Tensor]
-gradientSpacingsDims = gradientSpacingsDimsWith gradientSpacingsDimsOptions
+-- > gradient.scalarint(Tensor self, *, Scalar? spacing=None, int? dim=None, int edge_order=1) -> Tensor[]
+gradient :: Tensor -> IO [Tensor]
+gradient = gradientWith gradientOptions
 
 -- | The arguments that 'gradientSpacingsDims' leaves at their defaults.
 data GradientSpacingsDimsOptions = GradientSpacingsDimsOptions
@@ -1092,8 +995,6 @@ gradientSpacingsDimsOptions =
     }
 
 -- | 'gradientSpacingsDims' with options.
---
--- > gradient.scalarrayarray(Tensor self, *, Scalar[] spacing, int[] dim, int edge_order=1) -> Tensor[]
 gradientSpacingsDimsWith :: GradientSpacingsDimsOptions -> Tensor -> [Scalar] -> [Int] -> IO [Tensor]
 gradientSpacingsDimsWith (GradientSpacingsDimsOptions edgeOrder) self spacing dim =
   Shim.call
@@ -1102,9 +1003,9 @@ gradientSpacingsDimsWith (GradientSpacingsDimsOptions edgeOrder) self spacing di
     (Result.list Result.tensor)
 
 -- |
--- > gradient.scalarrayint(Tensor self, *, Scalar[] spacing, int? dim=None, int edge_order=1) -> Tensor[]
-gradientSpacings :: Tensor -> [Scalar] -> IO [Tensor]
-gradientSpacings = gradientSpacingsWith gradientSpacingsOptions
+-- > gradient.scalarrayarray(Tensor self, *, Scalar[] spacing, int[] dim, int edge_order=1) -> Tensor[]
+gradientSpacingsDims :: Tensor -> [Scalar] -> [Int] -> IO [Tensor]
+gradientSpacingsDims = gradientSpacingsDimsWith gradientSpacingsDimsOptions
 
 -- | The arguments that 'gradientSpacings' leaves at their defaults.
 data GradientSpacingsOptions = GradientSpacingsOptions
@@ -1121,8 +1022,6 @@ gradientSpacingsOptions =
     }
 
 -- | 'gradientSpacings' with options.
---
--- > gradient.scalarrayint(Tensor self, *, Scalar[] spacing, int? dim=None, int edge_order=1) -> Tensor[]
 gradientSpacingsWith :: GradientSpacingsOptions -> Tensor -> [Scalar] -> IO [Tensor]
 gradientSpacingsWith (GradientSpacingsOptions dim edgeOrder) self spacing =
   Shim.call
@@ -1131,9 +1030,9 @@ gradientSpacingsWith (GradientSpacingsOptions dim edgeOrder) self spacing =
     (Result.list Result.tensor)
 
 -- |
--- > gradient.tensorarray(Tensor self, *, Tensor[] spacing, int[] dim, int edge_order=1) -> Tensor[]
-gradientCoordinatesDims :: Tensor -> [Tensor] -> [Int] -> IO [Tensor]
-gradientCoordinatesDims = gradientCoordinatesDimsWith gradientCoordinatesDimsOptions
+-- > gradient.scalarrayint(Tensor self, *, Scalar[] spacing, int? dim=None, int edge_order=1) -> Tensor[]
+gradientSpacings :: Tensor -> [Scalar] -> IO [Tensor]
+gradientSpacings = gradientSpacingsWith gradientSpacingsOptions
 
 -- | The arguments that 'gradientCoordinatesDims' leaves at their defaults.
 data GradientCoordinatesDimsOptions = GradientCoordinatesDimsOptions
@@ -1148,8 +1047,6 @@ gradientCoordinatesDimsOptions =
     }
 
 -- | 'gradientCoordinatesDims' with options.
---
--- > gradient.tensorarray(Tensor self, *, Tensor[] spacing, int[] dim, int edge_order=1) -> Tensor[]
 gradientCoordinatesDimsWith :: GradientCoordinatesDimsOptions -> Tensor -> [Tensor] -> [Int] -> IO [Tensor]
 gradientCoordinatesDimsWith (GradientCoordinatesDimsOptions edgeOrder) self spacing dim =
   Shim.call
@@ -1158,9 +1055,9 @@ gradientCoordinatesDimsWith (GradientCoordinatesDimsOptions edgeOrder) self spac
     (Result.list Result.tensor)
 
 -- |
--- > gradient.tensorarrayint(Tensor self, *, Tensor[] spacing, int? dim=None, int edge_order=1) -> Tensor[]
-gradientCoordinates :: Tensor -> [Tensor] -> IO [Tensor]
-gradientCoordinates = gradientCoordinatesWith gradientCoordinatesOptions
+-- > gradient.tensorarray(Tensor self, *, Tensor[] spacing, int[] dim, int edge_order=1) -> Tensor[]
+gradientCoordinatesDims :: Tensor -> [Tensor] -> [Int] -> IO [Tensor]
+gradientCoordinatesDims = gradientCoordinatesDimsWith gradientCoordinatesDimsOptions
 
 -- | The arguments that 'gradientCoordinates' leaves at their defaults.
 data GradientCoordinatesOptions = GradientCoordinatesOptions
@@ -1177,14 +1074,17 @@ gradientCoordinatesOptions =
     }
 
 -- | 'gradientCoordinates' with options.
---
--- > gradient.tensorarrayint(Tensor self, *, Tensor[] spacing, int? dim=None, int edge_order=1) -> Tensor[]
 gradientCoordinatesWith :: GradientCoordinatesOptions -> Tensor -> [Tensor] -> IO [Tensor]
 gradientCoordinatesWith (GradientCoordinatesOptions dim edgeOrder) self spacing =
   Shim.call
     0x879434e27b033f2f
     [Arg.Tensor self, Arg.List Arg.Tensor spacing, Arg.Maybe Arg.Int dim, Arg.Int edgeOrder]
     (Result.list Result.tensor)
+
+-- |
+-- > gradient.tensorarrayint(Tensor self, *, Tensor[] spacing, int? dim=None, int edge_order=1) -> Tensor[]
+gradientCoordinates :: Tensor -> [Tensor] -> IO [Tensor]
+gradientCoordinates = gradientCoordinatesWith gradientCoordinatesOptions
 
 -- |
 -- > greater.Scalar(Tensor self, Scalar other) -> Tensor
@@ -1286,8 +1186,6 @@ gridSampler input grid interpolationMode paddingMode alignCorners =
 
 -- |
 -- > grid_sampler_2d(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core.
 gridSampler2d :: Tensor -> Tensor -> Int -> Int -> Bool -> IO Tensor
 gridSampler2d input grid interpolationMode paddingMode alignCorners =
   Shim.call
@@ -1302,8 +1200,6 @@ gridSampler2d input grid interpolationMode paddingMode alignCorners =
 
 -- |
 -- > grid_sampler_2d.out(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 gridSampler2dOut :: Tensor -> Tensor -> Int -> Int -> Bool -> Tensor -> IO Tensor
 gridSampler2dOut input grid interpolationMode paddingMode alignCorners out =
   Shim.call
@@ -1319,8 +1215,6 @@ gridSampler2dOut input grid interpolationMode paddingMode alignCorners out =
 
 -- |
 -- > grid_sampler_2d_backward(Tensor grad_output, Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, bool[2] output_mask) -> (Tensor, Tensor)
---
--- Kernels: CPU, CUDA, MPS, XPU.
 gridSampler2dBackward :: Tensor -> Tensor -> Tensor -> Int -> Int -> Bool -> [Bool] -> IO (Tensor, Tensor)
 gridSampler2dBackward gradOutput input grid interpolationMode paddingMode alignCorners outputMask =
   Shim.call
@@ -1337,8 +1231,6 @@ gridSampler2dBackward gradOutput input grid interpolationMode paddingMode alignC
 
 -- |
 -- > grid_sampler_2d_backward.out(Tensor grad_output, Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, bool[2] output_mask, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
---
--- Tags: generated.
 gridSampler2dBackwardOut :: Tensor -> Tensor -> Tensor -> Int -> Int -> Bool -> [Bool] -> Tensor -> Tensor -> IO (Tensor, Tensor)
 gridSampler2dBackwardOut gradOutput input grid interpolationMode paddingMode alignCorners outputMask out0 out1 =
   Shim.call
@@ -1357,8 +1249,6 @@ gridSampler2dBackwardOut gradOutput input grid interpolationMode paddingMode ali
 
 -- |
 -- > grid_sampler_3d(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU.
 gridSampler3d :: Tensor -> Tensor -> Int -> Int -> Bool -> IO Tensor
 gridSampler3d input grid interpolationMode paddingMode alignCorners =
   Shim.call
@@ -1373,8 +1263,6 @@ gridSampler3d input grid interpolationMode paddingMode alignCorners =
 
 -- |
 -- > grid_sampler_3d.out(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 gridSampler3dOut :: Tensor -> Tensor -> Int -> Int -> Bool -> Tensor -> IO Tensor
 gridSampler3dOut input grid interpolationMode paddingMode alignCorners out =
   Shim.call
@@ -1390,8 +1278,6 @@ gridSampler3dOut input grid interpolationMode paddingMode alignCorners out =
 
 -- |
 -- > grid_sampler_3d_backward(Tensor grad_output, Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, bool[2] output_mask) -> (Tensor, Tensor)
---
--- Kernels: CPU, CUDA, MPS, XPU.
 gridSampler3dBackward :: Tensor -> Tensor -> Tensor -> Int -> Int -> Bool -> [Bool] -> IO (Tensor, Tensor)
 gridSampler3dBackward gradOutput input grid interpolationMode paddingMode alignCorners outputMask =
   Shim.call
@@ -1408,8 +1294,6 @@ gridSampler3dBackward gradOutput input grid interpolationMode paddingMode alignC
 
 -- |
 -- > grid_sampler_3d_backward.out(Tensor grad_output, Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, bool[2] output_mask, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
---
--- Tags: generated.
 gridSampler3dBackwardOut :: Tensor -> Tensor -> Tensor -> Int -> Int -> Bool -> [Bool] -> Tensor -> Tensor -> IO (Tensor, Tensor)
 gridSampler3dBackwardOut gradOutput input grid interpolationMode paddingMode alignCorners outputMask out0 out1 =
   Shim.call
@@ -1425,11 +1309,6 @@ gridSampler3dBackwardOut gradOutput input grid interpolationMode paddingMode ali
       Arg.Tensor out1
     ]
     ((,) <$> Result.Same out0 <*> Result.Same out1)
-
--- |
--- > group_norm(Tensor input, int num_groups, Tensor? weight=None, Tensor? bias=None, float eps=1e-05, bool cudnn_enabled=True) -> Tensor
-groupNorm :: Tensor -> Int -> IO Tensor
-groupNorm = groupNormWith groupNormOptions
 
 -- | The arguments that 'groupNorm' leaves at their defaults.
 data GroupNormOptions = GroupNormOptions
@@ -1450,8 +1329,6 @@ groupNormOptions =
     }
 
 -- | 'groupNorm' with options.
---
--- > group_norm(Tensor input, int num_groups, Tensor? weight=None, Tensor? bias=None, float eps=1e-05, bool cudnn_enabled=True) -> Tensor
 groupNormWith :: GroupNormOptions -> Tensor -> Int -> IO Tensor
 groupNormWith (GroupNormOptions weight bias eps cudnnEnabled) input numGroups =
   Shim.call
@@ -1466,9 +1343,12 @@ groupNormWith (GroupNormOptions weight bias eps cudnnEnabled) input numGroups =
     Result.tensor
 
 -- |
+-- > group_norm(Tensor input, int num_groups, Tensor? weight=None, Tensor? bias=None, float eps=1e-05, bool cudnn_enabled=True) -> Tensor
+groupNorm :: Tensor -> Int -> IO Tensor
+groupNorm = groupNormWith groupNormOptions
+
+-- |
 -- > gru.data(Tensor data, Tensor batch_sizes, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor)
---
--- Tags: nondeterministic_seeded.
 gruPacked :: Tensor -> Tensor -> Tensor -> [Tensor] -> Bool -> Int -> Double -> Bool -> Bool -> IO (Tensor, Tensor)
 gruPacked data' batchSizes hx params hasBiases numLayers dropout train bidirectional =
   Shim.call
@@ -1487,8 +1367,6 @@ gruPacked data' batchSizes hx params hasBiases numLayers dropout train bidirecti
 
 -- |
 -- > gru.input(Tensor input, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor)
---
--- Tags: nondeterministic_seeded.
 gru :: Tensor -> Tensor -> [Tensor] -> Bool -> Int -> Double -> Bool -> Bool -> Bool -> IO (Tensor, Tensor)
 gru input hx params hasBiases numLayers dropout train bidirectional batchFirst =
   Shim.call
@@ -1505,11 +1383,6 @@ gru input hx params hasBiases numLayers dropout train bidirectional batchFirst =
     ]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
--- > gru_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> Tensor
-gruCell :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
-gruCell = gruCellWith gruCellOptions
-
 -- | The arguments that 'gruCell' leaves at their defaults.
 data GruCellOptions = GruCellOptions
   { gruCellBIh :: Maybe Tensor,
@@ -1525,8 +1398,6 @@ gruCellOptions =
     }
 
 -- | 'gruCell' with options.
---
--- > gru_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> Tensor
 gruCellWith :: GruCellOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 gruCellWith (GruCellOptions bIh bHh) input hx wIh wHh =
   Shim.call
@@ -1541,18 +1412,18 @@ gruCellWith (GruCellOptions bIh bHh) input hx wIh wHh =
     Result.tensor
 
 -- |
+-- > gru_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> Tensor
+gruCell :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
+gruCell = gruCellWith gruCellOptions
+
+-- |
 -- > gt.Scalar(Tensor self, Scalar other) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU, QuantizedCPU, XPU. Tags: core, pointwise.
 gtScalar :: Tensor -> Scalar -> IO Tensor
 gtScalar self other =
   Shim.call 0x91dc64eb332b4728 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > gt.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 gtScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 gtScalarOut self other out =
   Shim.call
@@ -1562,16 +1433,12 @@ gtScalarOut self other out =
 
 -- |
 -- > gt.Tensor(Tensor self, Tensor other) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 gt :: Tensor -> Tensor -> IO Tensor
 gt self other =
   Shim.call 0xab27f964966958ba [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > gt.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 gtOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 gtOut self other out =
   Shim.call
@@ -1581,26 +1448,15 @@ gtOut self other out =
 
 -- |
 -- > gt_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 gtScalarInPlace :: Tensor -> Scalar -> IO Tensor
 gtScalarInPlace self other =
   Shim.call 0x8cee7b119f16b670 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > gt_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 gtInPlace :: Tensor -> Tensor -> IO Tensor
 gtInPlace self other =
   Shim.call 0x46beb51ceee64c92 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
-
--- |
--- > hamming_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-hammingWindow :: Int -> IO Tensor
-hammingWindow = hammingWindowWith hammingWindowOptions
 
 -- | The arguments that 'hammingWindow' leaves at their defaults.
 data HammingWindowOptions = HammingWindowOptions
@@ -1621,8 +1477,6 @@ hammingWindowOptions =
     }
 
 -- | 'hammingWindow' with options.
---
--- > hamming_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 hammingWindowWith :: HammingWindowOptions -> Int -> IO Tensor
 hammingWindowWith (HammingWindowOptions dtype layout device pinMemory) windowLength =
   Shim.call
@@ -1636,19 +1490,15 @@ hammingWindowWith (HammingWindowOptions dtype layout device pinMemory) windowLen
     Result.tensor
 
 -- |
+-- > hamming_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+hammingWindow :: Int -> IO Tensor
+hammingWindow = hammingWindowWith hammingWindowOptions
+
+-- |
 -- > hamming_window.out(int window_length, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 hammingWindowOut :: Int -> Tensor -> IO Tensor
 hammingWindowOut windowLength out =
   Shim.call 0xfc1c15b17546ddf2 [Arg.Int windowLength, Arg.Tensor out] (Result.Same out)
-
--- |
--- > hamming_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-hammingWindowPeriodic :: Int -> Bool -> IO Tensor
-hammingWindowPeriodic = hammingWindowPeriodicWith hammingWindowPeriodicOptions
 
 -- | The arguments that 'hammingWindowPeriodic' leaves at their defaults.
 data HammingWindowPeriodicOptions = HammingWindowPeriodicOptions
@@ -1669,8 +1519,6 @@ hammingWindowPeriodicOptions =
     }
 
 -- | 'hammingWindowPeriodic' with options.
---
--- > hamming_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 hammingWindowPeriodicWith :: HammingWindowPeriodicOptions -> Int -> Bool -> IO Tensor
 hammingWindowPeriodicWith (HammingWindowPeriodicOptions dtype layout device pinMemory) windowLength periodic =
   Shim.call
@@ -1685,11 +1533,9 @@ hammingWindowPeriodicWith (HammingWindowPeriodicOptions dtype layout device pinM
     Result.tensor
 
 -- |
--- > hamming_window.periodic_alpha(int window_length, bool periodic, float alpha, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-hammingWindowPeriodicAlpha :: Int -> Bool -> Double -> IO Tensor
-hammingWindowPeriodicAlpha = hammingWindowPeriodicAlphaWith hammingWindowPeriodicAlphaOptions
+-- > hamming_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+hammingWindowPeriodic :: Int -> Bool -> IO Tensor
+hammingWindowPeriodic = hammingWindowPeriodicWith hammingWindowPeriodicOptions
 
 -- | The arguments that 'hammingWindowPeriodicAlpha' leaves at their defaults.
 data HammingWindowPeriodicAlphaOptions = HammingWindowPeriodicAlphaOptions
@@ -1710,8 +1556,6 @@ hammingWindowPeriodicAlphaOptions =
     }
 
 -- | 'hammingWindowPeriodicAlpha' with options.
---
--- > hamming_window.periodic_alpha(int window_length, bool periodic, float alpha, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 hammingWindowPeriodicAlphaWith :: HammingWindowPeriodicAlphaOptions -> Int -> Bool -> Double -> IO Tensor
 hammingWindowPeriodicAlphaWith (HammingWindowPeriodicAlphaOptions dtype layout device pinMemory) windowLength periodic alpha =
   Shim.call
@@ -1727,11 +1571,9 @@ hammingWindowPeriodicAlphaWith (HammingWindowPeriodicAlphaOptions dtype layout d
     Result.tensor
 
 -- |
--- > hamming_window.periodic_alpha_beta(int window_length, bool periodic, float alpha, float beta, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-hammingWindowPeriodicAlphaBeta :: Int -> Bool -> Double -> Double -> IO Tensor
-hammingWindowPeriodicAlphaBeta = hammingWindowPeriodicAlphaBetaWith hammingWindowPeriodicAlphaBetaOptions
+-- > hamming_window.periodic_alpha(int window_length, bool periodic, float alpha, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+hammingWindowPeriodicAlpha :: Int -> Bool -> Double -> IO Tensor
+hammingWindowPeriodicAlpha = hammingWindowPeriodicAlphaWith hammingWindowPeriodicAlphaOptions
 
 -- | The arguments that 'hammingWindowPeriodicAlphaBeta' leaves at their defaults.
 data HammingWindowPeriodicAlphaBetaOptions = HammingWindowPeriodicAlphaBetaOptions
@@ -1752,8 +1594,6 @@ hammingWindowPeriodicAlphaBetaOptions =
     }
 
 -- | 'hammingWindowPeriodicAlphaBeta' with options.
---
--- > hamming_window.periodic_alpha_beta(int window_length, bool periodic, float alpha, float beta, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 hammingWindowPeriodicAlphaBetaWith :: HammingWindowPeriodicAlphaBetaOptions -> Int -> Bool -> Double -> Double -> IO Tensor
 hammingWindowPeriodicAlphaBetaWith (HammingWindowPeriodicAlphaBetaOptions dtype layout device pinMemory) windowLength periodic alpha beta =
   Shim.call
@@ -1770,9 +1610,12 @@ hammingWindowPeriodicAlphaBetaWith (HammingWindowPeriodicAlphaBetaOptions dtype 
     Result.tensor
 
 -- |
+-- > hamming_window.periodic_alpha_beta(int window_length, bool periodic, float alpha, float beta, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+hammingWindowPeriodicAlphaBeta :: Int -> Bool -> Double -> Double -> IO Tensor
+hammingWindowPeriodicAlphaBeta = hammingWindowPeriodicAlphaBetaWith hammingWindowPeriodicAlphaBetaOptions
+
+-- |
 -- > hamming_window.periodic_alpha_beta_out(int window_length, bool periodic, float alpha, float beta, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 hammingWindowPeriodicAlphaBetaOut :: Int -> Bool -> Double -> Double -> Tensor -> IO Tensor
 hammingWindowPeriodicAlphaBetaOut windowLength periodic alpha beta out =
   Shim.call
@@ -1782,8 +1625,6 @@ hammingWindowPeriodicAlphaBetaOut windowLength periodic alpha beta out =
 
 -- |
 -- > hamming_window.periodic_alpha_out(int window_length, bool periodic, float alpha, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 hammingWindowPeriodicAlphaOut :: Int -> Bool -> Double -> Tensor -> IO Tensor
 hammingWindowPeriodicAlphaOut windowLength periodic alpha out =
   Shim.call
@@ -1793,21 +1634,12 @@ hammingWindowPeriodicAlphaOut windowLength periodic alpha out =
 
 -- |
 -- > hamming_window.periodic_out(int window_length, bool periodic, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 hammingWindowPeriodicOut :: Int -> Bool -> Tensor -> IO Tensor
 hammingWindowPeriodicOut windowLength periodic out =
   Shim.call
     0x6c34e38df20ee4e1
     [Arg.Int windowLength, Arg.Bool periodic, Arg.Tensor out]
     (Result.Same out)
-
--- |
--- > hann_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-hannWindow :: Int -> IO Tensor
-hannWindow = hannWindowWith hannWindowOptions
 
 -- | The arguments that 'hannWindow' leaves at their defaults.
 data HannWindowOptions = HannWindowOptions
@@ -1828,8 +1660,6 @@ hannWindowOptions =
     }
 
 -- | 'hannWindow' with options.
---
--- > hann_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 hannWindowWith :: HannWindowOptions -> Int -> IO Tensor
 hannWindowWith (HannWindowOptions dtype layout device pinMemory) windowLength =
   Shim.call
@@ -1843,19 +1673,15 @@ hannWindowWith (HannWindowOptions dtype layout device pinMemory) windowLength =
     Result.tensor
 
 -- |
+-- > hann_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+hannWindow :: Int -> IO Tensor
+hannWindow = hannWindowWith hannWindowOptions
+
+-- |
 -- > hann_window.out(int window_length, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 hannWindowOut :: Int -> Tensor -> IO Tensor
 hannWindowOut windowLength out =
   Shim.call 0xc402181390c83e7c [Arg.Int windowLength, Arg.Tensor out] (Result.Same out)
-
--- |
--- > hann_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-hannWindowPeriodic :: Int -> Bool -> IO Tensor
-hannWindowPeriodic = hannWindowPeriodicWith hannWindowPeriodicOptions
 
 -- | The arguments that 'hannWindowPeriodic' leaves at their defaults.
 data HannWindowPeriodicOptions = HannWindowPeriodicOptions
@@ -1876,8 +1702,6 @@ hannWindowPeriodicOptions =
     }
 
 -- | 'hannWindowPeriodic' with options.
---
--- > hann_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 hannWindowPeriodicWith :: HannWindowPeriodicOptions -> Int -> Bool -> IO Tensor
 hannWindowPeriodicWith (HannWindowPeriodicOptions dtype layout device pinMemory) windowLength periodic =
   Shim.call
@@ -1892,22 +1716,18 @@ hannWindowPeriodicWith (HannWindowPeriodicOptions dtype layout device pinMemory)
     Result.tensor
 
 -- |
+-- > hann_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+hannWindowPeriodic :: Int -> Bool -> IO Tensor
+hannWindowPeriodic = hannWindowPeriodicWith hannWindowPeriodicOptions
+
+-- |
 -- > hann_window.periodic_out(int window_length, bool periodic, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 hannWindowPeriodicOut :: Int -> Bool -> Tensor -> IO Tensor
 hannWindowPeriodicOut windowLength periodic out =
   Shim.call
     0xbe09fe4c925f8833
     [Arg.Int windowLength, Arg.Bool periodic, Arg.Tensor out]
     (Result.Same out)
-
--- |
--- > hardshrink(Tensor self, Scalar lambd=0.5) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
-hardshrink :: Tensor -> IO Tensor
-hardshrink = hardshrinkWith hardshrinkOptions
 
 -- | The arguments that 'hardshrink' leaves at their defaults.
 data HardshrinkOptions = HardshrinkOptions
@@ -1922,18 +1742,14 @@ hardshrinkOptions =
     }
 
 -- | 'hardshrink' with options.
---
--- > hardshrink(Tensor self, Scalar lambd=0.5) -> Tensor
 hardshrinkWith :: HardshrinkOptions -> Tensor -> IO Tensor
 hardshrinkWith (HardshrinkOptions lambd) self =
   Shim.call 0xcdd6915d6f049235 [Arg.Tensor self, Arg.Scalar lambd] Result.tensor
 
 -- |
--- > hardshrink.out(Tensor self, Scalar lambd=0.5, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
-hardshrinkOut :: Tensor -> Tensor -> IO Tensor
-hardshrinkOut = hardshrinkOutWith hardshrinkOutOptions
+-- > hardshrink(Tensor self, Scalar lambd=0.5) -> Tensor
+hardshrink :: Tensor -> IO Tensor
+hardshrink = hardshrinkWith hardshrinkOptions
 
 -- | The arguments that 'hardshrinkOut' leaves at their defaults.
 data HardshrinkOutOptions = HardshrinkOutOptions
@@ -1948,8 +1764,6 @@ hardshrinkOutOptions =
     }
 
 -- | 'hardshrinkOut' with options.
---
--- > hardshrink.out(Tensor self, Scalar lambd=0.5, *, Tensor(a!) out) -> Tensor(a!)
 hardshrinkOutWith :: HardshrinkOutOptions -> Tensor -> Tensor -> IO Tensor
 hardshrinkOutWith (HardshrinkOutOptions lambd) self out =
   Shim.call
@@ -1958,9 +1772,12 @@ hardshrinkOutWith (HardshrinkOutOptions lambd) self out =
     (Result.Same out)
 
 -- |
+-- > hardshrink.out(Tensor self, Scalar lambd=0.5, *, Tensor(a!) out) -> Tensor(a!)
+hardshrinkOut :: Tensor -> Tensor -> IO Tensor
+hardshrinkOut = hardshrinkOutWith hardshrinkOutOptions
+
+-- |
 -- > hardshrink_backward(Tensor grad_out, Tensor self, Scalar lambd) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU.
 hardshrinkBackward :: Tensor -> Tensor -> Scalar -> IO Tensor
 hardshrinkBackward gradOut self lambd =
   Shim.call
@@ -1970,8 +1787,6 @@ hardshrinkBackward gradOut self lambd =
 
 -- |
 -- > hardshrink_backward.grad_input(Tensor grad_out, Tensor self, Scalar lambd, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
 hardshrinkBackwardOut :: Tensor -> Tensor -> Scalar -> Tensor -> IO Tensor
 hardshrinkBackwardOut gradOut self lambd gradInput =
   Shim.call
@@ -1981,40 +1796,30 @@ hardshrinkBackwardOut gradOut self lambd gradInput =
 
 -- |
 -- > hardsigmoid(Tensor self) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: pointwise.
 hardsigmoid :: Tensor -> IO Tensor
 hardsigmoid self =
   Shim.call 0x9be6c124f84f0afa [Arg.Tensor self] Result.tensor
 
 -- |
 -- > hardsigmoid.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
 hardsigmoidOut :: Tensor -> Tensor -> IO Tensor
 hardsigmoidOut self out =
   Shim.call 0xbc7c6d10acf43874 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > hardsigmoid_(Tensor(a!) self) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: pointwise.
 hardsigmoidInPlace :: Tensor -> IO Tensor
 hardsigmoidInPlace self =
   Shim.call 0x029415731d7596b6 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > hardsigmoid_backward(Tensor grad_output, Tensor self) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 hardsigmoidBackward :: Tensor -> Tensor -> IO Tensor
 hardsigmoidBackward gradOutput self =
   Shim.call 0x09f01d9e886eb531 [Arg.Tensor gradOutput, Arg.Tensor self] Result.tensor
 
 -- |
 -- > hardsigmoid_backward.grad_input(Tensor grad_output, Tensor self, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 hardsigmoidBackwardOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 hardsigmoidBackwardOut gradOutput self gradInput =
   Shim.call
@@ -2024,53 +1829,36 @@ hardsigmoidBackwardOut gradOutput self gradInput =
 
 -- |
 -- > hardswish(Tensor self) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 hardswish :: Tensor -> IO Tensor
 hardswish self =
   Shim.call 0x40890eff73390b4c [Arg.Tensor self] Result.tensor
 
 -- |
 -- > hardswish.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 hardswishOut :: Tensor -> Tensor -> IO Tensor
 hardswishOut self out =
   Shim.call 0x1c83f6e1f5a3b52a [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > hardswish_(Tensor(a!) self) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 hardswishInPlace :: Tensor -> IO Tensor
 hardswishInPlace self =
   Shim.call 0x09ab7d9561ae88d8 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > hardswish_backward(Tensor grad_output, Tensor self) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 hardswishBackward :: Tensor -> Tensor -> IO Tensor
 hardswishBackward gradOutput self =
   Shim.call 0x0cbd9dcfe6b886a7 [Arg.Tensor gradOutput, Arg.Tensor self] Result.tensor
 
 -- |
 -- > hardswish_backward.out(Tensor grad_output, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 hardswishBackwardOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 hardswishBackwardOut gradOutput self out =
   Shim.call
     0x0304ae18eae759f3
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Tensor out]
     (Result.Same out)
-
--- |
--- > hardtanh(Tensor self, Scalar min_val=-1, Scalar max_val=1) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core, pointwise.
-hardtanh :: Tensor -> IO Tensor
-hardtanh = hardtanhWith hardtanhOptions
 
 -- | The arguments that 'hardtanh' leaves at their defaults.
 data HardtanhOptions = HardtanhOptions
@@ -2087,8 +1875,6 @@ hardtanhOptions =
     }
 
 -- | 'hardtanh' with options.
---
--- > hardtanh(Tensor self, Scalar min_val=-1, Scalar max_val=1) -> Tensor
 hardtanhWith :: HardtanhOptions -> Tensor -> IO Tensor
 hardtanhWith (HardtanhOptions minVal maxVal) self =
   Shim.call
@@ -2097,11 +1883,9 @@ hardtanhWith (HardtanhOptions minVal maxVal) self =
     Result.tensor
 
 -- |
--- > hardtanh.out(Tensor self, Scalar min_val=-1, Scalar max_val=1, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
-hardtanhOut :: Tensor -> Tensor -> IO Tensor
-hardtanhOut = hardtanhOutWith hardtanhOutOptions
+-- > hardtanh(Tensor self, Scalar min_val=-1, Scalar max_val=1) -> Tensor
+hardtanh :: Tensor -> IO Tensor
+hardtanh = hardtanhWith hardtanhOptions
 
 -- | The arguments that 'hardtanhOut' leaves at their defaults.
 data HardtanhOutOptions = HardtanhOutOptions
@@ -2118,8 +1902,6 @@ hardtanhOutOptions =
     }
 
 -- | 'hardtanhOut' with options.
---
--- > hardtanh.out(Tensor self, Scalar min_val=-1, Scalar max_val=1, *, Tensor(a!) out) -> Tensor(a!)
 hardtanhOutWith :: HardtanhOutOptions -> Tensor -> Tensor -> IO Tensor
 hardtanhOutWith (HardtanhOutOptions minVal maxVal) self out =
   Shim.call
@@ -2128,11 +1910,9 @@ hardtanhOutWith (HardtanhOutOptions minVal maxVal) self out =
     (Result.Same out)
 
 -- |
--- > hardtanh_(Tensor(a!) self, Scalar min_val=-1, Scalar max_val=1) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: pointwise.
-hardtanhInPlace :: Tensor -> IO Tensor
-hardtanhInPlace = hardtanhInPlaceWith hardtanhInPlaceOptions
+-- > hardtanh.out(Tensor self, Scalar min_val=-1, Scalar max_val=1, *, Tensor(a!) out) -> Tensor(a!)
+hardtanhOut :: Tensor -> Tensor -> IO Tensor
+hardtanhOut = hardtanhOutWith hardtanhOutOptions
 
 -- | The arguments that 'hardtanhInPlace' leaves at their defaults.
 data HardtanhInPlaceOptions = HardtanhInPlaceOptions
@@ -2149,8 +1929,6 @@ hardtanhInPlaceOptions =
     }
 
 -- | 'hardtanhInPlace' with options.
---
--- > hardtanh_(Tensor(a!) self, Scalar min_val=-1, Scalar max_val=1) -> Tensor(a!)
 hardtanhInPlaceWith :: HardtanhInPlaceOptions -> Tensor -> IO Tensor
 hardtanhInPlaceWith (HardtanhInPlaceOptions minVal maxVal) self =
   Shim.call
@@ -2159,9 +1937,12 @@ hardtanhInPlaceWith (HardtanhInPlaceOptions minVal maxVal) self =
     (Result.Same self)
 
 -- |
+-- > hardtanh_(Tensor(a!) self, Scalar min_val=-1, Scalar max_val=1) -> Tensor(a!)
+hardtanhInPlace :: Tensor -> IO Tensor
+hardtanhInPlace = hardtanhInPlaceWith hardtanhInPlaceOptions
+
+-- |
 -- > hardtanh_backward(Tensor grad_output, Tensor self, Scalar min_val, Scalar max_val) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 hardtanhBackward :: Tensor -> Tensor -> Scalar -> Scalar -> IO Tensor
 hardtanhBackward gradOutput self minVal maxVal =
   Shim.call
@@ -2171,8 +1952,6 @@ hardtanhBackward gradOutput self minVal maxVal =
 
 -- |
 -- > hardtanh_backward.grad_input(Tensor grad_output, Tensor self, Scalar min_val, Scalar max_val, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 hardtanhBackwardOut :: Tensor -> Tensor -> Scalar -> Scalar -> Tensor -> IO Tensor
 hardtanhBackwardOut gradOutput self minVal maxVal gradInput =
   Shim.call
@@ -2184,13 +1963,6 @@ hardtanhBackwardOut gradOutput self minVal maxVal gradInput =
       Arg.Tensor gradInput
     ]
     (Result.Same gradInput)
-
--- |
--- > hash_tensor(Tensor self, int[1] dim=[], *, bool keepdim=False, int mode=0) -> Tensor
---
--- Kernels: CPU, CUDA.
-hashTensor :: Tensor -> IO Tensor
-hashTensor = hashTensorWith hashTensorOptions
 
 -- | The arguments that 'hashTensor' leaves at their defaults.
 data HashTensorOptions = HashTensorOptions
@@ -2209,8 +1981,6 @@ hashTensorOptions =
     }
 
 -- | 'hashTensor' with options.
---
--- > hash_tensor(Tensor self, int[1] dim=[], *, bool keepdim=False, int mode=0) -> Tensor
 hashTensorWith :: HashTensorOptions -> Tensor -> IO Tensor
 hashTensorWith (HashTensorOptions dim keepdim mode) self =
   Shim.call
@@ -2219,11 +1989,9 @@ hashTensorWith (HashTensorOptions dim keepdim mode) self =
     Result.tensor
 
 -- |
--- > hash_tensor.out(Tensor self, int[1] dim=[], *, bool keepdim=False, int mode=0, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA.
-hashTensorOut :: Tensor -> Tensor -> IO Tensor
-hashTensorOut = hashTensorOutWith hashTensorOutOptions
+-- > hash_tensor(Tensor self, int[1] dim=[], *, bool keepdim=False, int mode=0) -> Tensor
+hashTensor :: Tensor -> IO Tensor
+hashTensor = hashTensorWith hashTensorOptions
 
 -- | The arguments that 'hashTensorOut' leaves at their defaults.
 data HashTensorOutOptions = HashTensorOutOptions
@@ -2242,8 +2010,6 @@ hashTensorOutOptions =
     }
 
 -- | 'hashTensorOut' with options.
---
--- > hash_tensor.out(Tensor self, int[1] dim=[], *, bool keepdim=False, int mode=0, Tensor(a!) out) -> Tensor(a!)
 hashTensorOutWith :: HashTensorOutOptions -> Tensor -> Tensor -> IO Tensor
 hashTensorOutWith (HashTensorOutOptions dim keepdim mode) self out =
   Shim.call
@@ -2252,17 +2018,18 @@ hashTensorOutWith (HashTensorOutOptions dim keepdim mode) self out =
     (Result.Same out)
 
 -- |
+-- > hash_tensor.out(Tensor self, int[1] dim=[], *, bool keepdim=False, int mode=0, Tensor(a!) out) -> Tensor(a!)
+hashTensorOut :: Tensor -> Tensor -> IO Tensor
+hashTensorOut = hashTensorOutWith hashTensorOutOptions
+
+-- |
 -- > heaviside(Tensor self, Tensor values) -> Tensor
---
--- Kernels: CPU, CUDA, XPU. Tags: pointwise.
 heaviside :: Tensor -> Tensor -> IO Tensor
 heaviside self values =
   Shim.call 0xa856e9c0aa8f2a14 [Arg.Tensor self, Arg.Tensor values] Result.tensor
 
 -- |
 -- > heaviside.out(Tensor self, Tensor values, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, XPU. Tags: pointwise.
 heavisideOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 heavisideOut self values out =
   Shim.call
@@ -2272,16 +2039,9 @@ heavisideOut self values out =
 
 -- |
 -- > heaviside_(Tensor(a!) self, Tensor values) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, XPU.
 heavisideInPlace :: Tensor -> Tensor -> IO Tensor
 heavisideInPlace self values =
   Shim.call 0x9a918d306e7536d6 [Arg.Tensor self, Arg.Tensor values] (Result.Same self)
-
--- |
--- > hinge_embedding_loss(Tensor self, Tensor target, float margin=1.0, int reduction=Mean) -> Tensor
-hingeEmbeddingLoss :: Tensor -> Tensor -> IO Tensor
-hingeEmbeddingLoss = hingeEmbeddingLossWith hingeEmbeddingLossOptions
 
 -- | The arguments that 'hingeEmbeddingLoss' leaves at their defaults.
 data HingeEmbeddingLossOptions = HingeEmbeddingLossOptions
@@ -2298,8 +2058,6 @@ hingeEmbeddingLossOptions =
     }
 
 -- | 'hingeEmbeddingLoss' with options.
---
--- > hinge_embedding_loss(Tensor self, Tensor target, float margin=1.0, int reduction=Mean) -> Tensor
 hingeEmbeddingLossWith :: HingeEmbeddingLossOptions -> Tensor -> Tensor -> IO Tensor
 hingeEmbeddingLossWith (HingeEmbeddingLossOptions margin reduction) self target =
   Shim.call
@@ -2308,11 +2066,9 @@ hingeEmbeddingLossWith (HingeEmbeddingLossOptions margin reduction) self target 
     Result.tensor
 
 -- |
--- > histc(Tensor self, int bins=100, Scalar min=0, Scalar max=0) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU.
-histc :: Tensor -> IO Tensor
-histc = histcWith histcOptions
+-- > hinge_embedding_loss(Tensor self, Tensor target, float margin=1.0, int reduction=Mean) -> Tensor
+hingeEmbeddingLoss :: Tensor -> Tensor -> IO Tensor
+hingeEmbeddingLoss = hingeEmbeddingLossWith hingeEmbeddingLossOptions
 
 -- | The arguments that 'histc' leaves at their defaults.
 data HistcOptions = HistcOptions
@@ -2331,8 +2087,6 @@ histcOptions =
     }
 
 -- | 'histc' with options.
---
--- > histc(Tensor self, int bins=100, Scalar min=0, Scalar max=0) -> Tensor
 histcWith :: HistcOptions -> Tensor -> IO Tensor
 histcWith (HistcOptions bins min max) self =
   Shim.call
@@ -2341,11 +2095,9 @@ histcWith (HistcOptions bins min max) self =
     Result.tensor
 
 -- |
--- > histc.out(Tensor self, int bins=100, Scalar min=0, Scalar max=0, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
-histcOut :: Tensor -> Tensor -> IO Tensor
-histcOut = histcOutWith histcOutOptions
+-- > histc(Tensor self, int bins=100, Scalar min=0, Scalar max=0) -> Tensor
+histc :: Tensor -> IO Tensor
+histc = histcWith histcOptions
 
 -- | The arguments that 'histcOut' leaves at their defaults.
 data HistcOutOptions = HistcOutOptions
@@ -2364,8 +2116,6 @@ histcOutOptions =
     }
 
 -- | 'histcOut' with options.
---
--- > histc.out(Tensor self, int bins=100, Scalar min=0, Scalar max=0, *, Tensor(a!) out) -> Tensor(a!)
 histcOutWith :: HistcOutOptions -> Tensor -> Tensor -> IO Tensor
 histcOutWith (HistcOutOptions bins min max) self out =
   Shim.call
@@ -2374,11 +2124,9 @@ histcOutWith (HistcOutOptions bins min max) self out =
     (Result.Same out)
 
 -- |
--- > histogram.bin_ct(Tensor self, int bins=100, *, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor bin_edges)
---
--- Kernels: CPU, MPS, XPU.
-histogram :: Tensor -> IO (Tensor, Tensor)
-histogram = histogramWith histogramOptions
+-- > histc.out(Tensor self, int bins=100, Scalar min=0, Scalar max=0, *, Tensor(a!) out) -> Tensor(a!)
+histcOut :: Tensor -> Tensor -> IO Tensor
+histcOut = histcOutWith histcOutOptions
 
 -- | The arguments that 'histogram' leaves at their defaults.
 data HistogramOptions = HistogramOptions
@@ -2399,8 +2147,6 @@ histogramOptions =
     }
 
 -- | 'histogram' with options.
---
--- > histogram.bin_ct(Tensor self, int bins=100, *, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor bin_edges)
 histogramWith :: HistogramOptions -> Tensor -> IO (Tensor, Tensor)
 histogramWith (HistogramOptions bins range weight density) self =
   Shim.call
@@ -2414,11 +2160,9 @@ histogramWith (HistogramOptions bins range weight density) self =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
--- > histogram.bin_ct_out(Tensor self, int bins=100, *, float[]? range=None, Tensor? weight=None, bool density=False, Tensor(a!) hist, Tensor(b!) bin_edges) -> (Tensor(a!) hist, Tensor(b!) bin_edges)
---
--- Kernels: CPU, MPS, XPU.
-histogramOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
-histogramOut = histogramOutWith histogramOutOptions
+-- > histogram.bin_ct(Tensor self, int bins=100, *, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor bin_edges)
+histogram :: Tensor -> IO (Tensor, Tensor)
+histogram = histogramWith histogramOptions
 
 -- | The arguments that 'histogramOut' leaves at their defaults.
 data HistogramOutOptions = HistogramOutOptions
@@ -2439,8 +2183,6 @@ histogramOutOptions =
     }
 
 -- | 'histogramOut' with options.
---
--- > histogram.bin_ct_out(Tensor self, int bins=100, *, float[]? range=None, Tensor? weight=None, bool density=False, Tensor(a!) hist, Tensor(b!) bin_edges) -> (Tensor(a!) hist, Tensor(b!) bin_edges)
 histogramOutWith :: HistogramOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 histogramOutWith (HistogramOutOptions bins range weight density) self hist binEdges =
   Shim.call
@@ -2456,11 +2198,9 @@ histogramOutWith (HistogramOutOptions bins range weight density) self hist binEd
     ((,) <$> Result.Same hist <*> Result.Same binEdges)
 
 -- |
--- > histogram.bins_tensor(Tensor self, Tensor bins, *, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor bin_edges)
---
--- Kernels: CPU, MPS, XPU.
-histogramEdges :: Tensor -> Tensor -> IO (Tensor, Tensor)
-histogramEdges = histogramEdgesWith histogramEdgesOptions
+-- > histogram.bin_ct_out(Tensor self, int bins=100, *, float[]? range=None, Tensor? weight=None, bool density=False, Tensor(a!) hist, Tensor(b!) bin_edges) -> (Tensor(a!) hist, Tensor(b!) bin_edges)
+histogramOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
+histogramOut = histogramOutWith histogramOutOptions
 
 -- | The arguments that 'histogramEdges' leaves at their defaults.
 data HistogramEdgesOptions = HistogramEdgesOptions
@@ -2477,8 +2217,6 @@ histogramEdgesOptions =
     }
 
 -- | 'histogramEdges' with options.
---
--- > histogram.bins_tensor(Tensor self, Tensor bins, *, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor bin_edges)
 histogramEdgesWith :: HistogramEdgesOptions -> Tensor -> Tensor -> IO (Tensor, Tensor)
 histogramEdgesWith (HistogramEdgesOptions weight density) self bins =
   Shim.call
@@ -2487,11 +2225,9 @@ histogramEdgesWith (HistogramEdgesOptions weight density) self bins =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
--- > histogram.bins_tensor_out(Tensor self, Tensor bins, *, Tensor? weight=None, bool density=False, Tensor(a!) hist, Tensor(b!) bin_edges) -> (Tensor(a!) hist, Tensor(b!) bin_edges)
---
--- Kernels: CPU, MPS, XPU.
-histogramEdgesOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
-histogramEdgesOut = histogramEdgesOutWith histogramEdgesOutOptions
+-- > histogram.bins_tensor(Tensor self, Tensor bins, *, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor bin_edges)
+histogramEdges :: Tensor -> Tensor -> IO (Tensor, Tensor)
+histogramEdges = histogramEdgesWith histogramEdgesOptions
 
 -- | The arguments that 'histogramEdgesOut' leaves at their defaults.
 data HistogramEdgesOutOptions = HistogramEdgesOutOptions
@@ -2508,8 +2244,6 @@ histogramEdgesOutOptions =
     }
 
 -- | 'histogramEdgesOut' with options.
---
--- > histogram.bins_tensor_out(Tensor self, Tensor bins, *, Tensor? weight=None, bool density=False, Tensor(a!) hist, Tensor(b!) bin_edges) -> (Tensor(a!) hist, Tensor(b!) bin_edges)
 histogramEdgesOutWith :: HistogramEdgesOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 histogramEdgesOutWith (HistogramEdgesOutOptions weight density) self bins hist binEdges =
   Shim.call
@@ -2524,9 +2258,9 @@ histogramEdgesOutWith (HistogramEdgesOutOptions weight density) self bins hist b
     ((,) <$> Result.Same hist <*> Result.Same binEdges)
 
 -- |
--- > histogramdd(Tensor self, int[] bins, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor[] bin_edges)
-histogramdd :: Tensor -> [Int] -> IO (Tensor, [Tensor])
-histogramdd = histogramddWith histogramddOptions
+-- > histogram.bins_tensor_out(Tensor self, Tensor bins, *, Tensor? weight=None, bool density=False, Tensor(a!) hist, Tensor(b!) bin_edges) -> (Tensor(a!) hist, Tensor(b!) bin_edges)
+histogramEdgesOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
+histogramEdgesOut = histogramEdgesOutWith histogramEdgesOutOptions
 
 -- | The arguments that 'histogramdd' leaves at their defaults.
 data HistogramddOptions = HistogramddOptions
@@ -2545,8 +2279,6 @@ histogramddOptions =
     }
 
 -- | 'histogramdd' with options.
---
--- > histogramdd(Tensor self, int[] bins, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor[] bin_edges)
 histogramddWith :: HistogramddOptions -> Tensor -> [Int] -> IO (Tensor, [Tensor])
 histogramddWith (HistogramddOptions range weight density) self bins =
   Shim.call
@@ -2560,9 +2292,9 @@ histogramddWith (HistogramddOptions range weight density) self bins =
     ((,) <$> Result.tensor <*> Result.list Result.tensor)
 
 -- |
--- > histogramdd.TensorList_bins(Tensor self, Tensor[] bins, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor[] bin_edges)
-histogramddEdges :: Tensor -> [Tensor] -> IO (Tensor, [Tensor])
-histogramddEdges = histogramddEdgesWith histogramddEdgesOptions
+-- > histogramdd(Tensor self, int[] bins, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor[] bin_edges)
+histogramdd :: Tensor -> [Int] -> IO (Tensor, [Tensor])
+histogramdd = histogramddWith histogramddOptions
 
 -- | The arguments that 'histogramddEdges' leaves at their defaults.
 data HistogramddEdgesOptions = HistogramddEdgesOptions
@@ -2581,8 +2313,6 @@ histogramddEdgesOptions =
     }
 
 -- | 'histogramddEdges' with options.
---
--- > histogramdd.TensorList_bins(Tensor self, Tensor[] bins, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor[] bin_edges)
 histogramddEdgesWith :: HistogramddEdgesOptions -> Tensor -> [Tensor] -> IO (Tensor, [Tensor])
 histogramddEdgesWith (HistogramddEdgesOptions range weight density) self bins =
   Shim.call
@@ -2596,9 +2326,9 @@ histogramddEdgesWith (HistogramddEdgesOptions range weight density) self bins =
     ((,) <$> Result.tensor <*> Result.list Result.tensor)
 
 -- |
--- > histogramdd.int_bins(Tensor self, int bins, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor[] bin_edges)
-histogramddIntBins :: Tensor -> Int -> IO (Tensor, [Tensor])
-histogramddIntBins = histogramddIntBinsWith histogramddIntBinsOptions
+-- > histogramdd.TensorList_bins(Tensor self, Tensor[] bins, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor[] bin_edges)
+histogramddEdges :: Tensor -> [Tensor] -> IO (Tensor, [Tensor])
+histogramddEdges = histogramddEdgesWith histogramddEdgesOptions
 
 -- | The arguments that 'histogramddIntBins' leaves at their defaults.
 data HistogramddIntBinsOptions = HistogramddIntBinsOptions
@@ -2617,8 +2347,6 @@ histogramddIntBinsOptions =
     }
 
 -- | 'histogramddIntBins' with options.
---
--- > histogramdd.int_bins(Tensor self, int bins, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor[] bin_edges)
 histogramddIntBinsWith :: HistogramddIntBinsOptions -> Tensor -> Int -> IO (Tensor, [Tensor])
 histogramddIntBinsWith (HistogramddIntBinsOptions range weight density) self bins =
   Shim.call
@@ -2630,6 +2358,11 @@ histogramddIntBinsWith (HistogramddIntBinsOptions range weight density) self bin
       Arg.Bool density
     ]
     ((,) <$> Result.tensor <*> Result.list Result.tensor)
+
+-- |
+-- > histogramdd.int_bins(Tensor self, int bins, float[]? range=None, Tensor? weight=None, bool density=False) -> (Tensor hist, Tensor[] bin_edges)
+histogramddIntBins :: Tensor -> Int -> IO (Tensor, [Tensor])
+histogramddIntBins = histogramddIntBinsWith histogramddIntBinsOptions
 
 -- |
 -- > hsplit.array(Tensor(a -> *) self, int[] indices) -> Tensor(a)[]
@@ -2645,16 +2378,12 @@ hsplit self sections =
 
 -- |
 -- > hspmm(Tensor mat1, Tensor mat2) -> Tensor
---
--- Kernels: SparseCPU, SparseCUDA, SparseXPU.
 hspmm :: Tensor -> Tensor -> IO Tensor
 hspmm mat1 mat2 =
   Shim.call 0x88f4c6ad0e6a6dba [Arg.Tensor mat1, Arg.Tensor mat2] Result.tensor
 
 -- |
 -- > hspmm.out(Tensor mat1, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: SparseCPU, SparseCUDA, SparseXPU.
 hspmmOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 hspmmOut mat1 mat2 out =
   Shim.call 0x3f156ce2d0ec1ad4 [Arg.Tensor mat1, Arg.Tensor mat2, Arg.Tensor out] (Result.Same out)
@@ -2671,13 +2400,6 @@ hstackOut :: [Tensor] -> Tensor -> IO Tensor
 hstackOut tensors out =
   Shim.call 0x4fea1fd172536612 [Arg.List Arg.Tensor tensors, Arg.Tensor out] (Result.Same out)
 
--- |
--- > huber_loss(Tensor self, Tensor target, int reduction=Mean, float delta=1.0) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-huberLoss :: Tensor -> Tensor -> IO Tensor
-huberLoss = huberLossWith huberLossOptions
-
 -- | The arguments that 'huberLoss' leaves at their defaults.
 data HuberLossOptions = HuberLossOptions
   { huberLossReduction :: Reduction,
@@ -2693,8 +2415,6 @@ huberLossOptions =
     }
 
 -- | 'huberLoss' with options.
---
--- > huber_loss(Tensor self, Tensor target, int reduction=Mean, float delta=1.0) -> Tensor
 huberLossWith :: HuberLossOptions -> Tensor -> Tensor -> IO Tensor
 huberLossWith (HuberLossOptions reduction delta) self target =
   Shim.call
@@ -2703,11 +2423,9 @@ huberLossWith (HuberLossOptions reduction delta) self target =
     Result.tensor
 
 -- |
--- > huber_loss.out(Tensor self, Tensor target, int reduction=Mean, float delta=1.0, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-huberLossOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-huberLossOut = huberLossOutWith huberLossOutOptions
+-- > huber_loss(Tensor self, Tensor target, int reduction=Mean, float delta=1.0) -> Tensor
+huberLoss :: Tensor -> Tensor -> IO Tensor
+huberLoss = huberLossWith huberLossOptions
 
 -- | The arguments that 'huberLossOut' leaves at their defaults.
 data HuberLossOutOptions = HuberLossOutOptions
@@ -2724,8 +2442,6 @@ huberLossOutOptions =
     }
 
 -- | 'huberLossOut' with options.
---
--- > huber_loss.out(Tensor self, Tensor target, int reduction=Mean, float delta=1.0, *, Tensor(a!) out) -> Tensor(a!)
 huberLossOutWith :: HuberLossOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 huberLossOutWith (HuberLossOutOptions reduction delta) self target out =
   Shim.call
@@ -2734,9 +2450,12 @@ huberLossOutWith (HuberLossOutOptions reduction delta) self target out =
     (Result.Same out)
 
 -- |
+-- > huber_loss.out(Tensor self, Tensor target, int reduction=Mean, float delta=1.0, *, Tensor(a!) out) -> Tensor(a!)
+huberLossOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+huberLossOut = huberLossOutWith huberLossOutOptions
+
+-- |
 -- > huber_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction, float delta) -> Tensor
---
--- Module: nn. Kernels: CompositeExplicitAutograd.
 huberLossBackward :: Tensor -> Tensor -> Tensor -> Reduction -> Double -> IO Tensor
 huberLossBackward gradOutput self target reduction delta =
   Shim.call
@@ -2751,8 +2470,6 @@ huberLossBackward gradOutput self target reduction delta =
 
 -- |
 -- > huber_loss_backward.out(Tensor grad_output, Tensor self, Tensor target, int reduction, float delta, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 huberLossBackwardOut :: Tensor -> Tensor -> Tensor -> Reduction -> Double -> Tensor -> IO Tensor
 huberLossBackwardOut gradOutput self target reduction delta gradInput =
   Shim.call
@@ -2768,16 +2485,12 @@ huberLossBackwardOut gradOutput self target reduction delta gradInput =
 
 -- |
 -- > hypot(Tensor self, Tensor other) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 hypot :: Tensor -> Tensor -> IO Tensor
 hypot self other =
   Shim.call 0x62dbabbbe01e7a5e [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > hypot.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 hypotOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 hypotOut self other out =
   Shim.call
@@ -2787,48 +2500,36 @@ hypotOut self other out =
 
 -- |
 -- > hypot_(Tensor(a!) self, Tensor other) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 hypotInPlace :: Tensor -> Tensor -> IO Tensor
 hypotInPlace self other =
   Shim.call 0xa0a55a24ade86b0a [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > i0(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 i0 :: Tensor -> IO Tensor
 i0 self =
   Shim.call 0xfbe012e1f90ed702 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > i0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 i0Out :: Tensor -> Tensor -> IO Tensor
 i0Out self out =
   Shim.call 0x030150f24f2d14cc [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > i0_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 i0InPlace :: Tensor -> IO Tensor
 i0InPlace self =
   Shim.call 0x1d296dff4fc040de [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > igamma(Tensor self, Tensor other) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 igamma :: Tensor -> Tensor -> IO Tensor
 igamma self other =
   Shim.call 0x1e451f823e5c85ee [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > igamma.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 igammaOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 igammaOut self other out =
   Shim.call
@@ -2838,24 +2539,18 @@ igammaOut self other out =
 
 -- |
 -- > igamma_(Tensor(a!) self, Tensor other) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 igammaInPlace :: Tensor -> Tensor -> IO Tensor
 igammaInPlace self other =
   Shim.call 0x1299355939b37cfa [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > igammac(Tensor self, Tensor other) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 igammac :: Tensor -> Tensor -> IO Tensor
 igammac self other =
   Shim.call 0x23cbfcccee3b5ce7 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > igammac.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 igammacOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 igammacOut self other out =
   Shim.call
@@ -2865,16 +2560,12 @@ igammacOut self other out =
 
 -- |
 -- > igammac_(Tensor(a!) self, Tensor other) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 igammacInPlace :: Tensor -> Tensor -> IO Tensor
 igammacInPlace self other =
   Shim.call 0xe6d6de34de1bc199 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > im2col(Tensor self, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 im2col :: Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> IO Tensor
 im2col self kernelSize dilation padding stride =
   Shim.call
@@ -2884,8 +2575,6 @@ im2col self kernelSize dilation padding stride =
 
 -- |
 -- > im2col.out(Tensor self, int[2] kernel_size, int[2] dilation, int[2] padding, int[2] stride, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 im2colOut :: Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> Tensor -> IO Tensor
 im2colOut self kernelSize dilation padding stride out =
   Shim.call
@@ -2907,8 +2596,6 @@ imag self =
 
 -- |
 -- > index.Tensor(Tensor self, Tensor?[] indices) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core, dynamic_output_shape.
 index :: Tensor -> [Maybe Tensor] -> IO Tensor
 index self indices' =
   Shim.call
@@ -2918,21 +2605,12 @@ index self indices' =
 
 -- |
 -- > index.Tensor_out(Tensor self, Tensor?[] indices, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
 indexOut :: Tensor -> [Maybe Tensor] -> Tensor -> IO Tensor
 indexOut self indices' out =
   Shim.call
     0x1e852683bf351b79
     [Arg.Tensor self, Arg.List (Arg.Maybe Arg.Tensor) indices', Arg.Tensor out]
     (Result.Same out)
-
--- |
--- > index_add(Tensor self, int dim, Tensor index, Tensor source, *, Scalar alpha=1) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU.
-indexAdd :: Tensor -> Int -> Tensor -> Tensor -> IO Tensor
-indexAdd = indexAddWith indexAddOptions
 
 -- | The arguments that 'indexAdd' leaves at their defaults.
 data IndexAddOptions = IndexAddOptions
@@ -2947,8 +2625,6 @@ indexAddOptions =
     }
 
 -- | 'indexAdd' with options.
---
--- > index_add(Tensor self, int dim, Tensor index, Tensor source, *, Scalar alpha=1) -> Tensor
 indexAddWith :: IndexAddOptions -> Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 indexAddWith (IndexAddOptions alpha) self dim index' source =
   Shim.call
@@ -2957,11 +2633,9 @@ indexAddWith (IndexAddOptions alpha) self dim index' source =
     Result.tensor
 
 -- |
--- > index_add.out(Tensor self, int dim, Tensor index, Tensor source, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
-indexAddOut :: Tensor -> Int -> Tensor -> Tensor -> Tensor -> IO Tensor
-indexAddOut = indexAddOutWith indexAddOutOptions
+-- > index_add(Tensor self, int dim, Tensor index, Tensor source, *, Scalar alpha=1) -> Tensor
+indexAdd :: Tensor -> Int -> Tensor -> Tensor -> IO Tensor
+indexAdd = indexAddWith indexAddOptions
 
 -- | The arguments that 'indexAddOut' leaves at their defaults.
 data IndexAddOutOptions = IndexAddOutOptions
@@ -2976,8 +2650,6 @@ indexAddOutOptions =
     }
 
 -- | 'indexAddOut' with options.
---
--- > index_add.out(Tensor self, int dim, Tensor index, Tensor source, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 indexAddOutWith :: IndexAddOutOptions -> Tensor -> Int -> Tensor -> Tensor -> Tensor -> IO Tensor
 indexAddOutWith (IndexAddOutOptions alpha) self dim index' source out =
   Shim.call
@@ -2992,11 +2664,9 @@ indexAddOutWith (IndexAddOutOptions alpha) self dim index' source out =
     (Result.Same out)
 
 -- |
--- > index_add_(Tensor(a!) self, int dim, Tensor index, Tensor source, *, Scalar alpha=1) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
-indexAddInPlace :: Tensor -> Int -> Tensor -> Tensor -> IO Tensor
-indexAddInPlace = indexAddInPlaceWith indexAddInPlaceOptions
+-- > index_add.out(Tensor self, int dim, Tensor index, Tensor source, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+indexAddOut :: Tensor -> Int -> Tensor -> Tensor -> Tensor -> IO Tensor
+indexAddOut = indexAddOutWith indexAddOutOptions
 
 -- | The arguments that 'indexAddInPlace' leaves at their defaults.
 data IndexAddInPlaceOptions = IndexAddInPlaceOptions
@@ -3011,8 +2681,6 @@ indexAddInPlaceOptions =
     }
 
 -- | 'indexAddInPlace' with options.
---
--- > index_add_(Tensor(a!) self, int dim, Tensor index, Tensor source, *, Scalar alpha=1) -> Tensor(a!)
 indexAddInPlaceWith :: IndexAddInPlaceOptions -> Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 indexAddInPlaceWith (IndexAddInPlaceOptions alpha) self dim index' source =
   Shim.call
@@ -3021,9 +2689,12 @@ indexAddInPlaceWith (IndexAddInPlaceOptions alpha) self dim index' source =
     (Result.Same self)
 
 -- |
+-- > index_add_(Tensor(a!) self, int dim, Tensor index, Tensor source, *, Scalar alpha=1) -> Tensor(a!)
+indexAddInPlace :: Tensor -> Int -> Tensor -> Tensor -> IO Tensor
+indexAddInPlace = indexAddInPlaceWith indexAddInPlaceOptions
+
+-- |
 -- > index_copy(Tensor self, int dim, Tensor index, Tensor source) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU.
 indexCopy :: Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 indexCopy self dim index' source =
   Shim.call
@@ -3033,8 +2704,6 @@ indexCopy self dim index' source =
 
 -- |
 -- > index_copy.out(Tensor self, int dim, Tensor index, Tensor source, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
 indexCopyOut :: Tensor -> Int -> Tensor -> Tensor -> Tensor -> IO Tensor
 indexCopyOut self dim index' source out =
   Shim.call
@@ -3044,8 +2713,6 @@ indexCopyOut self dim index' source out =
 
 -- |
 -- > index_copy_(Tensor(a!) self, int dim, Tensor index, Tensor source) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
 indexCopyInPlace :: Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 indexCopyInPlace self dim index' source =
   Shim.call
@@ -3055,8 +2722,6 @@ indexCopyInPlace self dim index' source =
 
 -- |
 -- > index_fill.int_Scalar(Tensor self, int dim, Tensor index, Scalar value) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
 indexFill :: Tensor -> Int -> Tensor -> Scalar -> IO Tensor
 indexFill self dim index' value =
   Shim.call
@@ -3066,8 +2731,6 @@ indexFill self dim index' value =
 
 -- |
 -- > index_fill.int_Scalar_out(Tensor self, int dim, Tensor index, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 indexFillOut :: Tensor -> Int -> Tensor -> Scalar -> Tensor -> IO Tensor
 indexFillOut self dim index' value out =
   Shim.call
@@ -3077,8 +2740,6 @@ indexFillOut self dim index' value out =
 
 -- |
 -- > index_fill.int_Tensor(Tensor self, int dim, Tensor index, Tensor value) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
 indexFillTensor :: Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 indexFillTensor self dim index' value =
   Shim.call
@@ -3088,8 +2749,6 @@ indexFillTensor self dim index' value =
 
 -- |
 -- > index_fill.int_Tensor_out(Tensor self, int dim, Tensor index, Tensor value, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 indexFillTensorOut :: Tensor -> Int -> Tensor -> Tensor -> Tensor -> IO Tensor
 indexFillTensorOut self dim index' value out =
   Shim.call
@@ -3099,8 +2758,6 @@ indexFillTensorOut self dim index' value out =
 
 -- |
 -- > index_fill_.int_Scalar(Tensor(a!) self, int dim, Tensor index, Scalar value) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
 indexFillInPlace :: Tensor -> Int -> Tensor -> Scalar -> IO Tensor
 indexFillInPlace self dim index' value =
   Shim.call
@@ -3110,21 +2767,12 @@ indexFillInPlace self dim index' value =
 
 -- |
 -- > index_fill_.int_Tensor(Tensor(a!) self, int dim, Tensor index, Tensor value) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
 indexFillTensorInPlace :: Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 indexFillTensorInPlace self dim index' value =
   Shim.call
     0xdbb50b7df23d78bc
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index', Arg.Tensor value]
     (Result.Same self)
-
--- |
--- > index_put(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: core.
-indexPut :: Tensor -> [Maybe Tensor] -> Tensor -> IO Tensor
-indexPut = indexPutWith indexPutOptions
 
 -- | The arguments that 'indexPut' leaves at their defaults.
 data IndexPutOptions = IndexPutOptions
@@ -3139,8 +2787,6 @@ indexPutOptions =
     }
 
 -- | 'indexPut' with options.
---
--- > index_put(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor
 indexPutWith :: IndexPutOptions -> Tensor -> [Maybe Tensor] -> Tensor -> IO Tensor
 indexPutWith (IndexPutOptions accumulate) self indices' values =
   Shim.call
@@ -3153,11 +2799,9 @@ indexPutWith (IndexPutOptions accumulate) self indices' values =
     Result.tensor
 
 -- |
--- > index_put.out(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-indexPutOut :: Tensor -> [Maybe Tensor] -> Tensor -> Tensor -> IO Tensor
-indexPutOut = indexPutOutWith indexPutOutOptions
+-- > index_put(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor
+indexPut :: Tensor -> [Maybe Tensor] -> Tensor -> IO Tensor
+indexPut = indexPutWith indexPutOptions
 
 -- | The arguments that 'indexPutOut' leaves at their defaults.
 data IndexPutOutOptions = IndexPutOutOptions
@@ -3172,8 +2816,6 @@ indexPutOutOptions =
     }
 
 -- | 'indexPutOut' with options.
---
--- > index_put.out(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False, *, Tensor(a!) out) -> Tensor(a!)
 indexPutOutWith :: IndexPutOutOptions -> Tensor -> [Maybe Tensor] -> Tensor -> Tensor -> IO Tensor
 indexPutOutWith (IndexPutOutOptions accumulate) self indices' values out =
   Shim.call
@@ -3187,11 +2829,9 @@ indexPutOutWith (IndexPutOutOptions accumulate) self indices' values out =
     (Result.Same out)
 
 -- |
--- > index_put_(Tensor(a!) self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd.
-indexPutInPlace :: Tensor -> [Maybe Tensor] -> Tensor -> IO Tensor
-indexPutInPlace = indexPutInPlaceWith indexPutInPlaceOptions
+-- > index_put.out(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False, *, Tensor(a!) out) -> Tensor(a!)
+indexPutOut :: Tensor -> [Maybe Tensor] -> Tensor -> Tensor -> IO Tensor
+indexPutOut = indexPutOutWith indexPutOutOptions
 
 -- | The arguments that 'indexPutInPlace' leaves at their defaults.
 data IndexPutInPlaceOptions = IndexPutInPlaceOptions
@@ -3206,8 +2846,6 @@ indexPutInPlaceOptions =
     }
 
 -- | 'indexPutInPlace' with options.
---
--- > index_put_(Tensor(a!) self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor(a!)
 indexPutInPlaceWith :: IndexPutInPlaceOptions -> Tensor -> [Maybe Tensor] -> Tensor -> IO Tensor
 indexPutInPlaceWith (IndexPutInPlaceOptions accumulate) self indices' values =
   Shim.call
@@ -3220,11 +2858,9 @@ indexPutInPlaceWith (IndexPutInPlaceOptions accumulate) self indices' values =
     (Result.Same self)
 
 -- |
--- > index_reduce(Tensor self, int dim, Tensor index, Tensor source, str reduce, *, bool include_self=True) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU.
-indexReduce :: Tensor -> Int -> Tensor -> Tensor -> String -> IO Tensor
-indexReduce = indexReduceWith indexReduceOptions
+-- > index_put_(Tensor(a!) self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor(a!)
+indexPutInPlace :: Tensor -> [Maybe Tensor] -> Tensor -> IO Tensor
+indexPutInPlace = indexPutInPlaceWith indexPutInPlaceOptions
 
 -- | The arguments that 'indexReduce' leaves at their defaults.
 data IndexReduceOptions = IndexReduceOptions
@@ -3239,8 +2875,6 @@ indexReduceOptions =
     }
 
 -- | 'indexReduce' with options.
---
--- > index_reduce(Tensor self, int dim, Tensor index, Tensor source, str reduce, *, bool include_self=True) -> Tensor
 indexReduceWith :: IndexReduceOptions -> Tensor -> Int -> Tensor -> Tensor -> String -> IO Tensor
 indexReduceWith (IndexReduceOptions includeSelf) self dim index' source reduce =
   Shim.call
@@ -3255,11 +2889,9 @@ indexReduceWith (IndexReduceOptions includeSelf) self dim index' source reduce =
     Result.tensor
 
 -- |
--- > index_reduce.out(Tensor self, int dim, Tensor index, Tensor source, str reduce, *, bool include_self=True, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
-indexReduceOut :: Tensor -> Int -> Tensor -> Tensor -> String -> Tensor -> IO Tensor
-indexReduceOut = indexReduceOutWith indexReduceOutOptions
+-- > index_reduce(Tensor self, int dim, Tensor index, Tensor source, str reduce, *, bool include_self=True) -> Tensor
+indexReduce :: Tensor -> Int -> Tensor -> Tensor -> String -> IO Tensor
+indexReduce = indexReduceWith indexReduceOptions
 
 -- | The arguments that 'indexReduceOut' leaves at their defaults.
 data IndexReduceOutOptions = IndexReduceOutOptions
@@ -3274,8 +2906,6 @@ indexReduceOutOptions =
     }
 
 -- | 'indexReduceOut' with options.
---
--- > index_reduce.out(Tensor self, int dim, Tensor index, Tensor source, str reduce, *, bool include_self=True, Tensor(a!) out) -> Tensor(a!)
 indexReduceOutWith :: IndexReduceOutOptions -> Tensor -> Int -> Tensor -> Tensor -> String -> Tensor -> IO Tensor
 indexReduceOutWith (IndexReduceOutOptions includeSelf) self dim index' source reduce out =
   Shim.call
@@ -3291,11 +2921,9 @@ indexReduceOutWith (IndexReduceOutOptions includeSelf) self dim index' source re
     (Result.Same out)
 
 -- |
--- > index_reduce_(Tensor(a!) self, int dim, Tensor index, Tensor source, str reduce, *, bool include_self=True) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
-indexReduceInPlace :: Tensor -> Int -> Tensor -> Tensor -> String -> IO Tensor
-indexReduceInPlace = indexReduceInPlaceWith indexReduceInPlaceOptions
+-- > index_reduce.out(Tensor self, int dim, Tensor index, Tensor source, str reduce, *, bool include_self=True, Tensor(a!) out) -> Tensor(a!)
+indexReduceOut :: Tensor -> Int -> Tensor -> Tensor -> String -> Tensor -> IO Tensor
+indexReduceOut = indexReduceOutWith indexReduceOutOptions
 
 -- | The arguments that 'indexReduceInPlace' leaves at their defaults.
 data IndexReduceInPlaceOptions = IndexReduceInPlaceOptions
@@ -3310,8 +2938,6 @@ indexReduceInPlaceOptions =
     }
 
 -- | 'indexReduceInPlace' with options.
---
--- > index_reduce_(Tensor(a!) self, int dim, Tensor index, Tensor source, str reduce, *, bool include_self=True) -> Tensor(a!)
 indexReduceInPlaceWith :: IndexReduceInPlaceOptions -> Tensor -> Int -> Tensor -> Tensor -> String -> IO Tensor
 indexReduceInPlaceWith (IndexReduceInPlaceOptions includeSelf) self dim index' source reduce =
   Shim.call
@@ -3326,18 +2952,18 @@ indexReduceInPlaceWith (IndexReduceInPlaceOptions includeSelf) self dim index' s
     (Result.Same self)
 
 -- |
+-- > index_reduce_(Tensor(a!) self, int dim, Tensor index, Tensor source, str reduce, *, bool include_self=True) -> Tensor(a!)
+indexReduceInPlace :: Tensor -> Int -> Tensor -> Tensor -> String -> IO Tensor
+indexReduceInPlace = indexReduceInPlaceWith indexReduceInPlaceOptions
+
+-- |
 -- > index_select(Tensor self, int dim, Tensor index) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, SparseCPU, SparseCUDA, SparseMPS,
--- SparseXPU, XPU. Tags: core.
 indexSelect :: Tensor -> Int -> Tensor -> IO Tensor
 indexSelect self dim index' =
   Shim.call 0x567ed90df10e276c [Arg.Tensor self, Arg.Int dim, Arg.Tensor index'] Result.tensor
 
 -- |
 -- > index_select.out(Tensor self, int dim, Tensor index, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, XPU.
 indexSelectOut :: Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 indexSelectOut self dim index' out =
   Shim.call
@@ -3346,9 +2972,7 @@ indexSelectOut self dim index' out =
     (Result.Same out)
 
 -- |
--- > index_select_backward(Tensor grad, SymInt[] self_sizes, int dim, Tensor index) -> Tensor
---
--- Kernels: CompositeImplicitAutograd.
+-- > index_select_backward(Tensor grad, int[] self_sizes, int dim, Tensor index) -> Tensor
 indexSelectBackward :: Tensor -> [Int] -> Int -> Tensor -> IO Tensor
 indexSelectBackward grad selfSizes dim index' =
   Shim.call
@@ -3358,32 +2982,24 @@ indexSelectBackward grad selfSizes dim index' =
 
 -- |
 -- > indices(Tensor(a) self) -> Tensor(a)
---
--- Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
 indices :: Tensor -> IO Tensor
 indices self =
   Shim.call 0xa528d67d2f55cb90 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > indices_copy(Tensor self) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 indicesCopy :: Tensor -> IO Tensor
 indicesCopy self =
   Shim.call 0x7319a8df9a388e54 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, view_copy.
 indicesCopyOut :: Tensor -> Tensor -> IO Tensor
 indicesCopyOut self out =
   Shim.call 0x0540a7fa67c93c62 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > infinitely_differentiable_gelu_backward(Tensor grad, Tensor self) -> Tensor
---
--- Module: nn.
 infinitelyDifferentiableGeluBackward :: Tensor -> Tensor -> IO Tensor
 infinitelyDifferentiableGeluBackward grad self =
   Shim.call 0x178dd2b6b560d6e4 [Arg.Tensor grad, Arg.Tensor self] Result.tensor
@@ -3423,16 +3039,12 @@ instanceNorm input weight bias runningMean runningVar useInputStats momentum eps
 
 -- |
 -- > int_repr(Tensor self) -> Tensor
---
--- Kernels: QuantizedCPU, QuantizedCUDA.
 intRepr :: Tensor -> IO Tensor
 intRepr self =
   Shim.call 0x4947b09bd148a7b2 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > int_repr.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 intReprOut :: Tensor -> Tensor -> IO Tensor
 intReprOut self out =
   Shim.call 0xe1de1fe970675c3c [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
@@ -3451,8 +3063,6 @@ inverseOut self out =
 
 -- |
 -- > is_coalesced(Tensor self) -> bool
---
--- Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
 isCoalesced :: Tensor -> IO Bool
 isCoalesced self =
   Shim.call 0xbe5d9c34f366a13c [Arg.Tensor self] Result.bool
@@ -3517,13 +3127,6 @@ isNonzero :: Tensor -> IO Bool
 isNonzero self =
   Shim.call 0x4a326b33499fe634 [Arg.Tensor self] Result.bool
 
--- |
--- > is_pinned(Tensor self, Device? device=None) -> bool
---
--- Kernels: CompositeExplicitAutograd, NestedTensorCPU, SparseCPU, SparseCsrCPU.
-isPinned :: Tensor -> IO Bool
-isPinned = isPinnedWith isPinnedOptions
-
 -- | The arguments that 'isPinned' leaves at their defaults.
 data IsPinnedOptions = IsPinnedOptions
   { isPinnedDevice :: Maybe Device
@@ -3537,25 +3140,23 @@ isPinnedOptions =
     }
 
 -- | 'isPinned' with options.
---
--- > is_pinned(Tensor self, Device? device=None) -> bool
 isPinnedWith :: IsPinnedOptions -> Tensor -> IO Bool
 isPinnedWith (IsPinnedOptions device) self =
   Shim.call 0x9bdfa991df830fc6 [Arg.Tensor self, Arg.Maybe Arg.Device device] Result.bool
 
 -- |
+-- > is_pinned(Tensor self, Device? device=None) -> bool
+isPinned :: Tensor -> IO Bool
+isPinned = isPinnedWith isPinnedOptions
+
+-- |
 -- > is_same_size(Tensor self, Tensor other) -> bool
---
--- Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU.
 isSameSize :: Tensor -> Tensor -> IO Bool
 isSameSize self other =
   Shim.call 0x42211779e2402cd8 [Arg.Tensor self, Arg.Tensor other] Result.bool
 
 -- |
 -- > is_set_to(Tensor self, Tensor tensor) -> bool
---
--- Kernels: CPU, CUDA, MPS, XPU.
 isSetTo :: Tensor -> Tensor -> IO Bool
 isSetTo self tensor =
   Shim.call 0x250fa726d3c9b369 [Arg.Tensor self, Arg.Tensor tensor] Result.bool
@@ -3571,11 +3172,6 @@ isSigned self =
 isVulkanAvailable :: IO Bool
 isVulkanAvailable =
   Shim.call 0x3d7986bc41624903 [] Result.bool
-
--- |
--- > isclose(Tensor self, Tensor other, float rtol=1e-05, float atol=1e-08, bool equal_nan=False) -> Tensor
-isclose :: Tensor -> Tensor -> IO Tensor
-isclose = iscloseWith iscloseOptions
 
 -- | The arguments that 'isclose' leaves at their defaults.
 data IscloseOptions = IscloseOptions
@@ -3594,8 +3190,6 @@ iscloseOptions =
     }
 
 -- | 'isclose' with options.
---
--- > isclose(Tensor self, Tensor other, float rtol=1e-05, float atol=1e-08, bool equal_nan=False) -> Tensor
 iscloseWith :: IscloseOptions -> Tensor -> Tensor -> IO Tensor
 iscloseWith (IscloseOptions rtol atol equalNan) self other =
   Shim.call
@@ -3604,19 +3198,15 @@ iscloseWith (IscloseOptions rtol atol equalNan) self other =
     Result.tensor
 
 -- |
+-- > isclose(Tensor self, Tensor other, float rtol=1e-05, float atol=1e-08, bool equal_nan=False) -> Tensor
+isclose :: Tensor -> Tensor -> IO Tensor
+isclose = iscloseWith iscloseOptions
+
+-- |
 -- > isfinite(Tensor self) -> Tensor
---
--- Tags: pointwise.
 isfinite :: Tensor -> IO Tensor
 isfinite self =
   Shim.call 0xea43e02f8e2cb124 [Arg.Tensor self] Result.tensor
-
--- |
--- > isin.Scalar_Tensor(Scalar element, Tensor test_elements, *, bool assume_unique=False, bool invert=False) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU.
-isinScalarTensor :: Scalar -> Tensor -> IO Tensor
-isinScalarTensor = isinScalarTensorWith isinScalarTensorOptions
 
 -- | The arguments that 'isinScalarTensor' leaves at their defaults.
 data IsinScalarTensorOptions = IsinScalarTensorOptions
@@ -3633,8 +3223,6 @@ isinScalarTensorOptions =
     }
 
 -- | 'isinScalarTensor' with options.
---
--- > isin.Scalar_Tensor(Scalar element, Tensor test_elements, *, bool assume_unique=False, bool invert=False) -> Tensor
 isinScalarTensorWith :: IsinScalarTensorOptions -> Scalar -> Tensor -> IO Tensor
 isinScalarTensorWith (IsinScalarTensorOptions assumeUnique invert) element testElements =
   Shim.call
@@ -3643,11 +3231,9 @@ isinScalarTensorWith (IsinScalarTensorOptions assumeUnique invert) element testE
     Result.tensor
 
 -- |
--- > isin.Scalar_Tensor_out(Scalar element, Tensor test_elements, *, bool assume_unique=False, bool invert=False, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
-isinScalarTensorOut :: Scalar -> Tensor -> Tensor -> IO Tensor
-isinScalarTensorOut = isinScalarTensorOutWith isinScalarTensorOutOptions
+-- > isin.Scalar_Tensor(Scalar element, Tensor test_elements, *, bool assume_unique=False, bool invert=False) -> Tensor
+isinScalarTensor :: Scalar -> Tensor -> IO Tensor
+isinScalarTensor = isinScalarTensorWith isinScalarTensorOptions
 
 -- | The arguments that 'isinScalarTensorOut' leaves at their defaults.
 data IsinScalarTensorOutOptions = IsinScalarTensorOutOptions
@@ -3664,8 +3250,6 @@ isinScalarTensorOutOptions =
     }
 
 -- | 'isinScalarTensorOut' with options.
---
--- > isin.Scalar_Tensor_out(Scalar element, Tensor test_elements, *, bool assume_unique=False, bool invert=False, Tensor(a!) out) -> Tensor(a!)
 isinScalarTensorOutWith :: IsinScalarTensorOutOptions -> Scalar -> Tensor -> Tensor -> IO Tensor
 isinScalarTensorOutWith (IsinScalarTensorOutOptions assumeUnique invert) element testElements out =
   Shim.call
@@ -3679,11 +3263,9 @@ isinScalarTensorOutWith (IsinScalarTensorOutOptions assumeUnique invert) element
     (Result.Same out)
 
 -- |
--- > isin.Tensor_Scalar(Tensor elements, Scalar test_element, *, bool assume_unique=False, bool invert=False) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU.
-isinScalar :: Tensor -> Scalar -> IO Tensor
-isinScalar = isinScalarWith isinScalarOptions
+-- > isin.Scalar_Tensor_out(Scalar element, Tensor test_elements, *, bool assume_unique=False, bool invert=False, Tensor(a!) out) -> Tensor(a!)
+isinScalarTensorOut :: Scalar -> Tensor -> Tensor -> IO Tensor
+isinScalarTensorOut = isinScalarTensorOutWith isinScalarTensorOutOptions
 
 -- | The arguments that 'isinScalar' leaves at their defaults.
 data IsinScalarOptions = IsinScalarOptions
@@ -3700,8 +3282,6 @@ isinScalarOptions =
     }
 
 -- | 'isinScalar' with options.
---
--- > isin.Tensor_Scalar(Tensor elements, Scalar test_element, *, bool assume_unique=False, bool invert=False) -> Tensor
 isinScalarWith :: IsinScalarOptions -> Tensor -> Scalar -> IO Tensor
 isinScalarWith (IsinScalarOptions assumeUnique invert) elements testElement =
   Shim.call
@@ -3710,11 +3290,9 @@ isinScalarWith (IsinScalarOptions assumeUnique invert) elements testElement =
     Result.tensor
 
 -- |
--- > isin.Tensor_Scalar_out(Tensor elements, Scalar test_element, *, bool assume_unique=False, bool invert=False, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
-isinScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
-isinScalarOut = isinScalarOutWith isinScalarOutOptions
+-- > isin.Tensor_Scalar(Tensor elements, Scalar test_element, *, bool assume_unique=False, bool invert=False) -> Tensor
+isinScalar :: Tensor -> Scalar -> IO Tensor
+isinScalar = isinScalarWith isinScalarOptions
 
 -- | The arguments that 'isinScalarOut' leaves at their defaults.
 data IsinScalarOutOptions = IsinScalarOutOptions
@@ -3731,8 +3309,6 @@ isinScalarOutOptions =
     }
 
 -- | 'isinScalarOut' with options.
---
--- > isin.Tensor_Scalar_out(Tensor elements, Scalar test_element, *, bool assume_unique=False, bool invert=False, Tensor(a!) out) -> Tensor(a!)
 isinScalarOutWith :: IsinScalarOutOptions -> Tensor -> Scalar -> Tensor -> IO Tensor
 isinScalarOutWith (IsinScalarOutOptions assumeUnique invert) elements testElement out =
   Shim.call
@@ -3746,11 +3322,9 @@ isinScalarOutWith (IsinScalarOutOptions assumeUnique invert) elements testElemen
     (Result.Same out)
 
 -- |
--- > isin.Tensor_Tensor(Tensor elements, Tensor test_elements, *, bool assume_unique=False, bool invert=False) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU.
-isin :: Tensor -> Tensor -> IO Tensor
-isin = isinWith isinOptions
+-- > isin.Tensor_Scalar_out(Tensor elements, Scalar test_element, *, bool assume_unique=False, bool invert=False, Tensor(a!) out) -> Tensor(a!)
+isinScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
+isinScalarOut = isinScalarOutWith isinScalarOutOptions
 
 -- | The arguments that 'isin' leaves at their defaults.
 data IsinOptions = IsinOptions
@@ -3767,8 +3341,6 @@ isinOptions =
     }
 
 -- | 'isin' with options.
---
--- > isin.Tensor_Tensor(Tensor elements, Tensor test_elements, *, bool assume_unique=False, bool invert=False) -> Tensor
 isinWith :: IsinOptions -> Tensor -> Tensor -> IO Tensor
 isinWith (IsinOptions assumeUnique invert) elements testElements =
   Shim.call
@@ -3777,11 +3349,9 @@ isinWith (IsinOptions assumeUnique invert) elements testElements =
     Result.tensor
 
 -- |
--- > isin.Tensor_Tensor_out(Tensor elements, Tensor test_elements, *, bool assume_unique=False, bool invert=False, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
-isinOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-isinOut = isinOutWith isinOutOptions
+-- > isin.Tensor_Tensor(Tensor elements, Tensor test_elements, *, bool assume_unique=False, bool invert=False) -> Tensor
+isin :: Tensor -> Tensor -> IO Tensor
+isin = isinWith isinOptions
 
 -- | The arguments that 'isinOut' leaves at their defaults.
 data IsinOutOptions = IsinOutOptions
@@ -3798,8 +3368,6 @@ isinOutOptions =
     }
 
 -- | 'isinOut' with options.
---
--- > isin.Tensor_Tensor_out(Tensor elements, Tensor test_elements, *, bool assume_unique=False, bool invert=False, Tensor(a!) out) -> Tensor(a!)
 isinOutWith :: IsinOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 isinOutWith (IsinOutOptions assumeUnique invert) elements testElements out =
   Shim.call
@@ -3813,75 +3381,54 @@ isinOutWith (IsinOutOptions assumeUnique invert) elements testElements out =
     (Result.Same out)
 
 -- |
+-- > isin.Tensor_Tensor_out(Tensor elements, Tensor test_elements, *, bool assume_unique=False, bool invert=False, Tensor(a!) out) -> Tensor(a!)
+isinOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+isinOut = isinOutWith isinOutOptions
+
+-- |
 -- > isinf(Tensor self) -> Tensor
---
--- Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU,
--- SparseMPS, SparseMeta, SparseXPU. Tags: core, pointwise.
 isinf :: Tensor -> IO Tensor
 isinf self =
   Shim.call 0x16fc836a6206707e [Arg.Tensor self] Result.tensor
 
 -- |
 -- > isinf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 isinfOut :: Tensor -> Tensor -> IO Tensor
 isinfOut self out =
   Shim.call 0xf8a03341d1af4808 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > isnan(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU,
--- SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 isnan :: Tensor -> IO Tensor
 isnan self =
   Shim.call 0x4f7f13d8478acc18 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > isnan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 isnanOut :: Tensor -> Tensor -> IO Tensor
 isnanOut self out =
   Shim.call 0x34c495b2a6b2c266 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > isneginf(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU,
--- SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS,
--- SparseXPU, XPU. Tags: pointwise.
 isneginf :: Tensor -> IO Tensor
 isneginf self =
   Shim.call 0x4d1d1b4843d94922 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > isneginf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 isneginfOut :: Tensor -> Tensor -> IO Tensor
 isneginfOut self out =
   Shim.call 0x17a2be5fe24ef3ec [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > isposinf(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU,
--- SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS,
--- SparseXPU, XPU. Tags: pointwise.
 isposinf :: Tensor -> IO Tensor
 isposinf self =
   Shim.call 0x8597e51f0e7af88a [Arg.Tensor self] Result.tensor
 
 -- |
 -- > isposinf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 isposinfOut :: Tensor -> Tensor -> IO Tensor
 isposinfOut self out =
   Shim.call 0xd4750691a874cb04 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
@@ -3891,11 +3438,6 @@ isposinfOut self out =
 isreal :: Tensor -> IO Tensor
 isreal self =
   Shim.call 0x47253bc0a58f6a2b [Arg.Tensor self] Result.tensor
-
--- |
--- > istft(Tensor self, int n_fft, int? hop_length=None, int? win_length=None, Tensor? window=None, bool center=True, bool normalized=False, bool? onesided=None, int? length=None, bool return_complex=False) -> Tensor
-istft :: Tensor -> Int -> IO Tensor
-istft = istftWith istftOptions
 
 -- | The arguments that 'istft' leaves at their defaults.
 data IstftOptions = IstftOptions
@@ -3924,8 +3466,6 @@ istftOptions =
     }
 
 -- | 'istft' with options.
---
--- > istft(Tensor self, int n_fft, int? hop_length=None, int? win_length=None, Tensor? window=None, bool center=True, bool normalized=False, bool? onesided=None, int? length=None, bool return_complex=False) -> Tensor
 istftWith :: IstftOptions -> Tensor -> Int -> IO Tensor
 istftWith (IstftOptions hopLength winLength window center normalized onesided length returnComplex) self nFft =
   Shim.call
@@ -3944,19 +3484,15 @@ istftWith (IstftOptions hopLength winLength window center normalized onesided le
     Result.tensor
 
 -- |
+-- > istft(Tensor self, int n_fft, int? hop_length=None, int? win_length=None, Tensor? window=None, bool center=True, bool normalized=False, bool? onesided=None, int? length=None, bool return_complex=False) -> Tensor
+istft :: Tensor -> Int -> IO Tensor
+istft = istftWith istftOptions
+
+-- |
 -- > item(Tensor self) -> Scalar
---
--- Tags: data_dependent_output.
 item :: Tensor -> IO Scalar
 item self =
   Shim.call 0x7b979c686878ed4d [Arg.Tensor self] Result.scalar
-
--- |
--- > kaiser_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-kaiserWindow :: Int -> IO Tensor
-kaiserWindow = kaiserWindowWith kaiserWindowOptions
 
 -- | The arguments that 'kaiserWindow' leaves at their defaults.
 data KaiserWindowOptions = KaiserWindowOptions
@@ -3977,8 +3513,6 @@ kaiserWindowOptions =
     }
 
 -- | 'kaiserWindow' with options.
---
--- > kaiser_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 kaiserWindowWith :: KaiserWindowOptions -> Int -> IO Tensor
 kaiserWindowWith (KaiserWindowOptions dtype layout device pinMemory) windowLength =
   Shim.call
@@ -3992,11 +3526,9 @@ kaiserWindowWith (KaiserWindowOptions dtype layout device pinMemory) windowLengt
     Result.tensor
 
 -- |
--- > kaiser_window.beta(int window_length, bool periodic, float beta, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-kaiserWindowBeta :: Int -> Bool -> Double -> IO Tensor
-kaiserWindowBeta = kaiserWindowBetaWith kaiserWindowBetaOptions
+-- > kaiser_window(int window_length, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+kaiserWindow :: Int -> IO Tensor
+kaiserWindow = kaiserWindowWith kaiserWindowOptions
 
 -- | The arguments that 'kaiserWindowBeta' leaves at their defaults.
 data KaiserWindowBetaOptions = KaiserWindowBetaOptions
@@ -4017,8 +3549,6 @@ kaiserWindowBetaOptions =
     }
 
 -- | 'kaiserWindowBeta' with options.
---
--- > kaiser_window.beta(int window_length, bool periodic, float beta, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 kaiserWindowBetaWith :: KaiserWindowBetaOptions -> Int -> Bool -> Double -> IO Tensor
 kaiserWindowBetaWith (KaiserWindowBetaOptions dtype layout device pinMemory) windowLength periodic beta =
   Shim.call
@@ -4034,9 +3564,12 @@ kaiserWindowBetaWith (KaiserWindowBetaOptions dtype layout device pinMemory) win
     Result.tensor
 
 -- |
+-- > kaiser_window.beta(int window_length, bool periodic, float beta, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+kaiserWindowBeta :: Int -> Bool -> Double -> IO Tensor
+kaiserWindowBeta = kaiserWindowBetaWith kaiserWindowBetaOptions
+
+-- |
 -- > kaiser_window.beta_out(int window_length, bool periodic, float beta, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 kaiserWindowBetaOut :: Int -> Bool -> Double -> Tensor -> IO Tensor
 kaiserWindowBetaOut windowLength periodic beta out =
   Shim.call
@@ -4046,18 +3579,9 @@ kaiserWindowBetaOut windowLength periodic beta out =
 
 -- |
 -- > kaiser_window.out(int window_length, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 kaiserWindowOut :: Int -> Tensor -> IO Tensor
 kaiserWindowOut windowLength out =
   Shim.call 0x4a61d8ec53931600 [Arg.Int windowLength, Arg.Tensor out] (Result.Same out)
-
--- |
--- > kaiser_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-kaiserWindowPeriodic :: Int -> Bool -> IO Tensor
-kaiserWindowPeriodic = kaiserWindowPeriodicWith kaiserWindowPeriodicOptions
 
 -- | The arguments that 'kaiserWindowPeriodic' leaves at their defaults.
 data KaiserWindowPeriodicOptions = KaiserWindowPeriodicOptions
@@ -4078,8 +3602,6 @@ kaiserWindowPeriodicOptions =
     }
 
 -- | 'kaiserWindowPeriodic' with options.
---
--- > kaiser_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 kaiserWindowPeriodicWith :: KaiserWindowPeriodicOptions -> Int -> Bool -> IO Tensor
 kaiserWindowPeriodicWith (KaiserWindowPeriodicOptions dtype layout device pinMemory) windowLength periodic =
   Shim.call
@@ -4094,20 +3616,18 @@ kaiserWindowPeriodicWith (KaiserWindowPeriodicOptions dtype layout device pinMem
     Result.tensor
 
 -- |
+-- > kaiser_window.periodic(int window_length, bool periodic, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+kaiserWindowPeriodic :: Int -> Bool -> IO Tensor
+kaiserWindowPeriodic = kaiserWindowPeriodicWith kaiserWindowPeriodicOptions
+
+-- |
 -- > kaiser_window.periodic_out(int window_length, bool periodic, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 kaiserWindowPeriodicOut :: Int -> Bool -> Tensor -> IO Tensor
 kaiserWindowPeriodicOut windowLength periodic out =
   Shim.call
     0x1d82706096f01faf
     [Arg.Int windowLength, Arg.Bool periodic, Arg.Tensor out]
     (Result.Same out)
-
--- |
--- > kl_div(Tensor self, Tensor target, int reduction=Mean, *, bool log_target=False) -> Tensor
-klDiv :: Tensor -> Tensor -> IO Tensor
-klDiv = klDivWith klDivOptions
 
 -- | The arguments that 'klDiv' leaves at their defaults.
 data KlDivOptions = KlDivOptions
@@ -4124,14 +3644,17 @@ klDivOptions =
     }
 
 -- | 'klDiv' with options.
---
--- > kl_div(Tensor self, Tensor target, int reduction=Mean, *, bool log_target=False) -> Tensor
 klDivWith :: KlDivOptions -> Tensor -> Tensor -> IO Tensor
 klDivWith (KlDivOptions reduction logTarget) self target =
   Shim.call
     0x9f6cbfedb77968f2
     [Arg.Tensor self, Arg.Tensor target, Arg.Enum reduction, Arg.Bool logTarget]
     Result.tensor
+
+-- |
+-- > kl_div(Tensor self, Tensor target, int reduction=Mean, *, bool log_target=False) -> Tensor
+klDiv :: Tensor -> Tensor -> IO Tensor
+klDiv = klDivWith klDivOptions
 
 -- |
 -- > kron(Tensor self, Tensor other) -> Tensor
@@ -4148,13 +3671,6 @@ kronOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > kthvalue(Tensor self, SymInt k, int dim=-1, bool keepdim=False) -> (Tensor values, Tensor indices)
---
--- Kernels: CompositeExplicitAutograd.
-kthvalue :: Tensor -> Int -> IO (Tensor, Tensor)
-kthvalue = kthvalueWith kthvalueOptions
-
 -- | The arguments that 'kthvalue' leaves at their defaults.
 data KthvalueOptions = KthvalueOptions
   { kthvalueDim :: Int,
@@ -4170,8 +3686,6 @@ kthvalueOptions =
     }
 
 -- | 'kthvalue' with options.
---
--- > kthvalue(Tensor self, SymInt k, int dim=-1, bool keepdim=False) -> (Tensor values, Tensor indices)
 kthvalueWith :: KthvalueOptions -> Tensor -> Int -> IO (Tensor, Tensor)
 kthvalueWith (KthvalueOptions dim keepdim) self k =
   Shim.call
@@ -4180,11 +3694,9 @@ kthvalueWith (KthvalueOptions dim keepdim) self k =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
--- > kthvalue.values(Tensor self, SymInt k, int dim=-1, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
---
--- Kernels: CPU, CUDA, MPS, XPU.
-kthvalueOut :: Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
-kthvalueOut = kthvalueOutWith kthvalueOutOptions
+-- > kthvalue(Tensor self, int k, int dim=-1, bool keepdim=False) -> (Tensor values, Tensor indices)
+kthvalue :: Tensor -> Int -> IO (Tensor, Tensor)
+kthvalue = kthvalueWith kthvalueOptions
 
 -- | The arguments that 'kthvalueOut' leaves at their defaults.
 data KthvalueOutOptions = KthvalueOutOptions
@@ -4201,8 +3713,6 @@ kthvalueOutOptions =
     }
 
 -- | 'kthvalueOut' with options.
---
--- > kthvalue.values(Tensor self, SymInt k, int dim=-1, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
 kthvalueOutWith :: KthvalueOutOptions -> Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 kthvalueOutWith (KthvalueOutOptions dim keepdim) self k values indices' =
   Shim.call
@@ -4215,3 +3725,8 @@ kthvalueOutWith (KthvalueOutOptions dim keepdim) self k values indices' =
       Arg.Tensor indices'
     ]
     ((,) <$> Result.Same values <*> Result.Same indices')
+
+-- |
+-- > kthvalue.values(Tensor self, int k, int dim=-1, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
+kthvalueOut :: Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
+kthvalueOut = kthvalueOutWith kthvalueOutOptions

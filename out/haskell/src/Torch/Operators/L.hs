@@ -579,13 +579,6 @@ import Torch.Internal.Prelude
 import qualified Torch.Internal.Result as Result
 import Prelude ()
 
--- |
--- > l1_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
---
--- Module: nn.
-l1Loss :: Tensor -> Tensor -> IO Tensor
-l1Loss = l1LossWith l1LossOptions
-
 -- | The arguments that 'l1Loss' leaves at their defaults.
 data L1LossOptions = L1LossOptions
   { l1LossReduction :: Reduction
@@ -599,8 +592,6 @@ l1LossOptions =
     }
 
 -- | 'l1Loss' with options.
---
--- > l1_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
 l1LossWith :: L1LossOptions -> Tensor -> Tensor -> IO Tensor
 l1LossWith (L1LossOptions reduction) self target =
   Shim.call
@@ -609,11 +600,9 @@ l1LossWith (L1LossOptions reduction) self target =
     Result.tensor
 
 -- |
--- > layer_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight=None, Tensor? bias=None, float eps=1e-05, bool cudnn_enable=True) -> Tensor
---
--- Kernels: CompositeImplicitAutograd.
-layerNorm :: Tensor -> [Int] -> IO Tensor
-layerNorm = layerNormWith layerNormOptions
+-- > l1_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
+l1Loss :: Tensor -> Tensor -> IO Tensor
+l1Loss = l1LossWith l1LossOptions
 
 -- | The arguments that 'layerNorm' leaves at their defaults.
 data LayerNormOptions = LayerNormOptions
@@ -634,8 +623,6 @@ layerNormOptions =
     }
 
 -- | 'layerNorm' with options.
---
--- > layer_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight=None, Tensor? bias=None, float eps=1e-05, bool cudnn_enable=True) -> Tensor
 layerNormWith :: LayerNormOptions -> Tensor -> [Int] -> IO Tensor
 layerNormWith (LayerNormOptions weight bias eps cudnnEnable) input normalizedShape =
   Shim.call
@@ -650,17 +637,18 @@ layerNormWith (LayerNormOptions weight bias eps cudnnEnable) input normalizedSha
     Result.tensor
 
 -- |
+-- > layer_norm(Tensor input, int[] normalized_shape, Tensor? weight=None, Tensor? bias=None, float eps=1e-05, bool cudnn_enable=True) -> Tensor
+layerNorm :: Tensor -> [Int] -> IO Tensor
+layerNorm = layerNormWith layerNormOptions
+
+-- |
 -- > lcm(Tensor self, Tensor other) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 lcm :: Tensor -> Tensor -> IO Tensor
 lcm self other =
   Shim.call 0x56c1e8094607aa60 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > lcm.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 lcmOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 lcmOut self other out =
   Shim.call
@@ -670,24 +658,18 @@ lcmOut self other out =
 
 -- |
 -- > lcm_(Tensor(a!) self, Tensor other) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
 lcmInPlace :: Tensor -> Tensor -> IO Tensor
 lcmInPlace self other =
   Shim.call 0x0e65d985e524189c [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > ldexp.Tensor(Tensor self, Tensor other) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 ldexp :: Tensor -> Tensor -> IO Tensor
 ldexp self other =
   Shim.call 0xefc85f6bbe42f454 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > ldexp.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 ldexpOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 ldexpOut self other out =
   Shim.call
@@ -697,24 +679,18 @@ ldexpOut self other out =
 
 -- |
 -- > ldexp_(Tensor(a!) self, Tensor other) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 ldexpInPlace :: Tensor -> Tensor -> IO Tensor
 ldexpInPlace self other =
   Shim.call 0x980bc107d4ab508f [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > le.Scalar(Tensor self, Scalar other) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 leScalar :: Tensor -> Scalar -> IO Tensor
 leScalar self other =
   Shim.call 0x913185b6eb204ecc [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > le.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 leScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 leScalarOut self other out =
   Shim.call
@@ -724,16 +700,12 @@ leScalarOut self other out =
 
 -- |
 -- > le.Tensor(Tensor self, Tensor other) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 le :: Tensor -> Tensor -> IO Tensor
 le self other =
   Shim.call 0x232b9082ea03e79e [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > le.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 leOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 leOut self other out =
   Shim.call
@@ -743,26 +715,15 @@ leOut self other out =
 
 -- |
 -- > le_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 leScalarInPlace :: Tensor -> Scalar -> IO Tensor
 leScalarInPlace self other =
   Shim.call 0x52e79cdb96286914 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > le_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 leInPlace :: Tensor -> Tensor -> IO Tensor
 leInPlace self other =
   Shim.call 0xd74fffac43de2006 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
-
--- |
--- > leaky_relu(Tensor self, Scalar negative_slope=0.01) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core, pointwise.
-leakyRelu :: Tensor -> IO Tensor
-leakyRelu = leakyReluWith leakyReluOptions
 
 -- | The arguments that 'leakyRelu' leaves at their defaults.
 data LeakyReluOptions = LeakyReluOptions
@@ -777,18 +738,14 @@ leakyReluOptions =
     }
 
 -- | 'leakyRelu' with options.
---
--- > leaky_relu(Tensor self, Scalar negative_slope=0.01) -> Tensor
 leakyReluWith :: LeakyReluOptions -> Tensor -> IO Tensor
 leakyReluWith (LeakyReluOptions negativeSlope) self =
   Shim.call 0x5c38b8bb19a72e91 [Arg.Tensor self, Arg.Scalar negativeSlope] Result.tensor
 
 -- |
--- > leaky_relu.out(Tensor self, Scalar negative_slope=0.01, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
-leakyReluOut :: Tensor -> Tensor -> IO Tensor
-leakyReluOut = leakyReluOutWith leakyReluOutOptions
+-- > leaky_relu(Tensor self, Scalar negative_slope=0.01) -> Tensor
+leakyRelu :: Tensor -> IO Tensor
+leakyRelu = leakyReluWith leakyReluOptions
 
 -- | The arguments that 'leakyReluOut' leaves at their defaults.
 data LeakyReluOutOptions = LeakyReluOutOptions
@@ -803,8 +760,6 @@ leakyReluOutOptions =
     }
 
 -- | 'leakyReluOut' with options.
---
--- > leaky_relu.out(Tensor self, Scalar negative_slope=0.01, *, Tensor(a!) out) -> Tensor(a!)
 leakyReluOutWith :: LeakyReluOutOptions -> Tensor -> Tensor -> IO Tensor
 leakyReluOutWith (LeakyReluOutOptions negativeSlope) self out =
   Shim.call
@@ -813,11 +768,9 @@ leakyReluOutWith (LeakyReluOutOptions negativeSlope) self out =
     (Result.Same out)
 
 -- |
--- > leaky_relu_(Tensor(a!) self, Scalar negative_slope=0.01) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: pointwise.
-leakyReluInPlace :: Tensor -> IO Tensor
-leakyReluInPlace = leakyReluInPlaceWith leakyReluInPlaceOptions
+-- > leaky_relu.out(Tensor self, Scalar negative_slope=0.01, *, Tensor(a!) out) -> Tensor(a!)
+leakyReluOut :: Tensor -> Tensor -> IO Tensor
+leakyReluOut = leakyReluOutWith leakyReluOutOptions
 
 -- | The arguments that 'leakyReluInPlace' leaves at their defaults.
 data LeakyReluInPlaceOptions = LeakyReluInPlaceOptions
@@ -832,16 +785,17 @@ leakyReluInPlaceOptions =
     }
 
 -- | 'leakyReluInPlace' with options.
---
--- > leaky_relu_(Tensor(a!) self, Scalar negative_slope=0.01) -> Tensor(a!)
 leakyReluInPlaceWith :: LeakyReluInPlaceOptions -> Tensor -> IO Tensor
 leakyReluInPlaceWith (LeakyReluInPlaceOptions negativeSlope) self =
   Shim.call 0xa79c1bb036c2fb95 [Arg.Tensor self, Arg.Scalar negativeSlope] (Result.Same self)
 
 -- |
+-- > leaky_relu_(Tensor(a!) self, Scalar negative_slope=0.01) -> Tensor(a!)
+leakyReluInPlace :: Tensor -> IO Tensor
+leakyReluInPlace = leakyReluInPlaceWith leakyReluInPlaceOptions
+
+-- |
 -- > leaky_relu_backward(Tensor grad_output, Tensor self, Scalar negative_slope, bool self_is_result) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 leakyReluBackward :: Tensor -> Tensor -> Scalar -> Bool -> IO Tensor
 leakyReluBackward gradOutput self negativeSlope selfIsResult =
   Shim.call
@@ -851,8 +805,6 @@ leakyReluBackward gradOutput self negativeSlope selfIsResult =
 
 -- |
 -- > leaky_relu_backward.grad_input(Tensor grad_output, Tensor self, Scalar negative_slope, bool self_is_result, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 leakyReluBackwardOut :: Tensor -> Tensor -> Scalar -> Bool -> Tensor -> IO Tensor
 leakyReluBackwardOut gradOutput self negativeSlope selfIsResult gradInput =
   Shim.call
@@ -867,16 +819,12 @@ leakyReluBackwardOut gradOutput self negativeSlope selfIsResult gradInput =
 
 -- |
 -- > lerp.Scalar(Tensor self, Tensor end, Scalar weight) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 lerp :: Tensor -> Tensor -> Scalar -> IO Tensor
 lerp self end weight =
   Shim.call 0x6a3d962d2bf0f10c [Arg.Tensor self, Arg.Tensor end, Arg.Scalar weight] Result.tensor
 
 -- |
 -- > lerp.Scalar_out(Tensor self, Tensor end, Scalar weight, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 lerpOut :: Tensor -> Tensor -> Scalar -> Tensor -> IO Tensor
 lerpOut self end weight out =
   Shim.call
@@ -886,16 +834,12 @@ lerpOut self end weight out =
 
 -- |
 -- > lerp.Tensor(Tensor self, Tensor end, Tensor weight) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 lerpTensor :: Tensor -> Tensor -> Tensor -> IO Tensor
 lerpTensor self end weight =
   Shim.call 0x76a328668c3e8172 [Arg.Tensor self, Arg.Tensor end, Arg.Tensor weight] Result.tensor
 
 -- |
 -- > lerp.Tensor_out(Tensor self, Tensor end, Tensor weight, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 lerpTensorOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 lerpTensorOut self end weight out =
   Shim.call
@@ -905,8 +849,6 @@ lerpTensorOut self end weight out =
 
 -- |
 -- > lerp_.Scalar(Tensor(a!) self, Tensor end, Scalar weight) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 lerpInPlace :: Tensor -> Tensor -> Scalar -> IO Tensor
 lerpInPlace self end weight =
   Shim.call
@@ -916,8 +858,6 @@ lerpInPlace self end weight =
 
 -- |
 -- > lerp_.Tensor(Tensor(a!) self, Tensor end, Tensor weight) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 lerpTensorInPlace :: Tensor -> Tensor -> Tensor -> IO Tensor
 lerpTensorInPlace self end weight =
   Shim.call
@@ -1011,74 +951,51 @@ lessEqualInPlace self other =
 
 -- |
 -- > lgamma(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 lgamma :: Tensor -> IO Tensor
 lgamma self =
   Shim.call 0xc1e4ddd756147fd6 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > lgamma.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 lgammaOut :: Tensor -> Tensor -> IO Tensor
 lgammaOut self out =
   Shim.call 0x911994a4c6ded350 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > lgamma_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 lgammaInPlace :: Tensor -> IO Tensor
 lgammaInPlace self =
   Shim.call 0x8675620e011cc612 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > lift(Tensor self) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
 lift :: Tensor -> IO Tensor
 lift self =
   Shim.call 0x5300ad3c9ab0e242 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > lift.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 liftOut :: Tensor -> Tensor -> IO Tensor
 liftOut self out =
   Shim.call 0x4a0159dfb74a198c [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > lift_fresh(Tensor(a) self) -> Tensor(a)
---
--- Kernels: CompositeExplicitAutograd.
 liftFresh :: Tensor -> IO Tensor
 liftFresh self =
   Shim.call 0xd084a898f5fc0789 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > lift_fresh_copy(Tensor self) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 liftFreshCopy :: Tensor -> IO Tensor
 liftFreshCopy self =
   Shim.call 0xe59afee85047ef1f [Arg.Tensor self] Result.tensor
 
 -- |
 -- > lift_fresh_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, view_copy.
 liftFreshCopyOut :: Tensor -> Tensor -> IO Tensor
 liftFreshCopyOut self out =
   Shim.call 0xbd8f7b15dd9cf063 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
-
--- |
--- > linalg__powsum(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
---
--- Module: linalg. Kernels: CPU, CUDA, CompositeExplicitAutograd. Tags: reduction.
-linalgPowsum :: Tensor -> IO Tensor
-linalgPowsum = linalgPowsumWith linalgPowsumOptions
 
 -- | The arguments that 'linalgPowsum' leaves at their defaults.
 data LinalgPowsumOptions = LinalgPowsumOptions
@@ -1099,8 +1016,6 @@ linalgPowsumOptions =
     }
 
 -- | 'linalgPowsum' with options.
---
--- > linalg__powsum(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
 linalgPowsumWith :: LinalgPowsumOptions -> Tensor -> IO Tensor
 linalgPowsumWith (LinalgPowsumOptions ord dim keepdim dtype) self =
   Shim.call
@@ -1114,11 +1029,9 @@ linalgPowsumWith (LinalgPowsumOptions ord dim keepdim dtype) self =
     Result.tensor
 
 -- |
--- > linalg_cholesky(Tensor self, *, bool upper=False) -> Tensor
---
--- Module: linalg.
-linalgCholesky :: Tensor -> IO Tensor
-linalgCholesky = linalgCholeskyWith linalgCholeskyOptions
+-- > linalg__powsum(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+linalgPowsum :: Tensor -> IO Tensor
+linalgPowsum = linalgPowsumWith linalgPowsumOptions
 
 -- | The arguments that 'linalgCholesky' leaves at their defaults.
 data LinalgCholeskyOptions = LinalgCholeskyOptions
@@ -1133,18 +1046,14 @@ linalgCholeskyOptions =
     }
 
 -- | 'linalgCholesky' with options.
---
--- > linalg_cholesky(Tensor self, *, bool upper=False) -> Tensor
 linalgCholeskyWith :: LinalgCholeskyOptions -> Tensor -> IO Tensor
 linalgCholeskyWith (LinalgCholeskyOptions upper) self =
   Shim.call 0xc1d0410b0a1f4ac3 [Arg.Tensor self, Arg.Bool upper] Result.tensor
 
 -- |
--- > linalg_cholesky.out(Tensor self, *, bool upper=False, Tensor(a!) out) -> Tensor(a!)
---
--- Module: linalg.
-linalgCholeskyOut :: Tensor -> Tensor -> IO Tensor
-linalgCholeskyOut = linalgCholeskyOutWith linalgCholeskyOutOptions
+-- > linalg_cholesky(Tensor self, *, bool upper=False) -> Tensor
+linalgCholesky :: Tensor -> IO Tensor
+linalgCholesky = linalgCholeskyWith linalgCholeskyOptions
 
 -- | The arguments that 'linalgCholeskyOut' leaves at their defaults.
 data LinalgCholeskyOutOptions = LinalgCholeskyOutOptions
@@ -1159,18 +1068,14 @@ linalgCholeskyOutOptions =
     }
 
 -- | 'linalgCholeskyOut' with options.
---
--- > linalg_cholesky.out(Tensor self, *, bool upper=False, Tensor(a!) out) -> Tensor(a!)
 linalgCholeskyOutWith :: LinalgCholeskyOutOptions -> Tensor -> Tensor -> IO Tensor
 linalgCholeskyOutWith (LinalgCholeskyOutOptions upper) self out =
   Shim.call 0x36a761b1b366ca97 [Arg.Tensor self, Arg.Bool upper, Arg.Tensor out] (Result.Same out)
 
 -- |
--- > linalg_cholesky_ex(Tensor self, *, bool upper=False, bool check_errors=False) -> (Tensor L, Tensor info)
---
--- Module: linalg. Kernels: CPU, CUDA, MPS.
-linalgCholeskyEx :: Tensor -> IO (Tensor, Tensor)
-linalgCholeskyEx = linalgCholeskyExWith linalgCholeskyExOptions
+-- > linalg_cholesky.out(Tensor self, *, bool upper=False, Tensor(a!) out) -> Tensor(a!)
+linalgCholeskyOut :: Tensor -> Tensor -> IO Tensor
+linalgCholeskyOut = linalgCholeskyOutWith linalgCholeskyOutOptions
 
 -- | The arguments that 'linalgCholeskyEx' leaves at their defaults.
 data LinalgCholeskyExOptions = LinalgCholeskyExOptions
@@ -1187,8 +1092,6 @@ linalgCholeskyExOptions =
     }
 
 -- | 'linalgCholeskyEx' with options.
---
--- > linalg_cholesky_ex(Tensor self, *, bool upper=False, bool check_errors=False) -> (Tensor L, Tensor info)
 linalgCholeskyExWith :: LinalgCholeskyExOptions -> Tensor -> IO (Tensor, Tensor)
 linalgCholeskyExWith (LinalgCholeskyExOptions upper checkErrors) self =
   Shim.call
@@ -1197,11 +1100,9 @@ linalgCholeskyExWith (LinalgCholeskyExOptions upper checkErrors) self =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
--- > linalg_cholesky_ex.L(Tensor self, *, bool upper=False, bool check_errors=False, Tensor(a!) L, Tensor(b!) info) -> (Tensor(a!) L, Tensor(b!) info)
---
--- Module: linalg. Kernels: CPU, CUDA, MPS.
-linalgCholeskyExOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
-linalgCholeskyExOut = linalgCholeskyExOutWith linalgCholeskyExOutOptions
+-- > linalg_cholesky_ex(Tensor self, *, bool upper=False, bool check_errors=False) -> (Tensor L, Tensor info)
+linalgCholeskyEx :: Tensor -> IO (Tensor, Tensor)
+linalgCholeskyEx = linalgCholeskyExWith linalgCholeskyExOptions
 
 -- | The arguments that 'linalgCholeskyExOut' leaves at their defaults.
 data LinalgCholeskyExOutOptions = LinalgCholeskyExOutOptions
@@ -1218,8 +1119,6 @@ linalgCholeskyExOutOptions =
     }
 
 -- | 'linalgCholeskyExOut' with options.
---
--- > linalg_cholesky_ex.L(Tensor self, *, bool upper=False, bool check_errors=False, Tensor(a!) L, Tensor(b!) info) -> (Tensor(a!) L, Tensor(b!) info)
 linalgCholeskyExOutWith :: LinalgCholeskyExOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgCholeskyExOutWith (LinalgCholeskyExOutOptions upper checkErrors) self l info =
   Shim.call
@@ -1228,11 +1127,9 @@ linalgCholeskyExOutWith (LinalgCholeskyExOutOptions upper checkErrors) self l in
     ((,) <$> Result.Same l <*> Result.Same info)
 
 -- |
--- > linalg_cond(Tensor self, Scalar? p=None) -> Tensor
---
--- Module: linalg.
-linalgCond :: Tensor -> IO Tensor
-linalgCond = linalgCondWith linalgCondOptions
+-- > linalg_cholesky_ex.L(Tensor self, *, bool upper=False, bool check_errors=False, Tensor(a!) L, Tensor(b!) info) -> (Tensor(a!) L, Tensor(b!) info)
+linalgCholeskyExOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
+linalgCholeskyExOut = linalgCholeskyExOutWith linalgCholeskyExOutOptions
 
 -- | The arguments that 'linalgCond' leaves at their defaults.
 data LinalgCondOptions = LinalgCondOptions
@@ -1247,18 +1144,14 @@ linalgCondOptions =
     }
 
 -- | 'linalgCond' with options.
---
--- > linalg_cond(Tensor self, Scalar? p=None) -> Tensor
 linalgCondWith :: LinalgCondOptions -> Tensor -> IO Tensor
 linalgCondWith (LinalgCondOptions p) self =
   Shim.call 0x8a1dd35ae24aff32 [Arg.Tensor self, Arg.Maybe Arg.Scalar p] Result.tensor
 
 -- |
--- > linalg_cond.out(Tensor self, Scalar? p=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: linalg.
-linalgCondOut :: Tensor -> Tensor -> IO Tensor
-linalgCondOut = linalgCondOutWith linalgCondOutOptions
+-- > linalg_cond(Tensor self, Scalar? p=None) -> Tensor
+linalgCond :: Tensor -> IO Tensor
+linalgCond = linalgCondWith linalgCondOptions
 
 -- | The arguments that 'linalgCondOut' leaves at their defaults.
 data LinalgCondOutOptions = LinalgCondOutOptions
@@ -1273,8 +1166,6 @@ linalgCondOutOptions =
     }
 
 -- | 'linalgCondOut' with options.
---
--- > linalg_cond.out(Tensor self, Scalar? p=None, *, Tensor(a!) out) -> Tensor(a!)
 linalgCondOutWith :: LinalgCondOutOptions -> Tensor -> Tensor -> IO Tensor
 linalgCondOutWith (LinalgCondOutOptions p) self out =
   Shim.call
@@ -1283,27 +1174,21 @@ linalgCondOutWith (LinalgCondOutOptions p) self out =
     (Result.Same out)
 
 -- |
+-- > linalg_cond.out(Tensor self, Scalar? p=None, *, Tensor(a!) out) -> Tensor(a!)
+linalgCondOut :: Tensor -> Tensor -> IO Tensor
+linalgCondOut = linalgCondOutWith linalgCondOutOptions
+
+-- |
 -- > linalg_cond.p_str(Tensor self, str p) -> Tensor
---
--- Module: linalg.
 linalgCondStr :: Tensor -> String -> IO Tensor
 linalgCondStr self p =
   Shim.call 0x51126a0e00d42528 [Arg.Tensor self, Arg.String p] Result.tensor
 
 -- |
 -- > linalg_cond.p_str_out(Tensor self, str p, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: linalg.
 linalgCondStrOut :: Tensor -> String -> Tensor -> IO Tensor
 linalgCondStrOut self p out =
   Shim.call 0xd20f4a89ac929dd7 [Arg.Tensor self, Arg.String p, Arg.Tensor out] (Result.Same out)
-
--- |
--- > linalg_cross(Tensor self, Tensor other, *, int dim=-1) -> Tensor
---
--- Module: linalg. Kernels: CPU, CUDA, MPS, XPU, ZeroTensor.
-linalgCross :: Tensor -> Tensor -> IO Tensor
-linalgCross = linalgCrossWith linalgCrossOptions
 
 -- | The arguments that 'linalgCross' leaves at their defaults.
 data LinalgCrossOptions = LinalgCrossOptions
@@ -1318,18 +1203,14 @@ linalgCrossOptions =
     }
 
 -- | 'linalgCross' with options.
---
--- > linalg_cross(Tensor self, Tensor other, *, int dim=-1) -> Tensor
 linalgCrossWith :: LinalgCrossOptions -> Tensor -> Tensor -> IO Tensor
 linalgCrossWith (LinalgCrossOptions dim) self other =
   Shim.call 0x2ad1c616107aaecb [Arg.Tensor self, Arg.Tensor other, Arg.Int dim] Result.tensor
 
 -- |
--- > linalg_cross.out(Tensor self, Tensor other, *, int dim=-1, Tensor(a!) out) -> Tensor(a!)
---
--- Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
-linalgCrossOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-linalgCrossOut = linalgCrossOutWith linalgCrossOutOptions
+-- > linalg_cross(Tensor self, Tensor other, *, int dim=-1) -> Tensor
+linalgCross :: Tensor -> Tensor -> IO Tensor
+linalgCross = linalgCrossWith linalgCrossOptions
 
 -- | The arguments that 'linalgCrossOut' leaves at their defaults.
 data LinalgCrossOutOptions = LinalgCrossOutOptions
@@ -1344,8 +1225,6 @@ linalgCrossOutOptions =
     }
 
 -- | 'linalgCrossOut' with options.
---
--- > linalg_cross.out(Tensor self, Tensor other, *, int dim=-1, Tensor(a!) out) -> Tensor(a!)
 linalgCrossOutWith :: LinalgCrossOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 linalgCrossOutWith (LinalgCrossOutOptions dim) self other out =
   Shim.call
@@ -1354,27 +1233,21 @@ linalgCrossOutWith (LinalgCrossOutOptions dim) self other out =
     (Result.Same out)
 
 -- |
+-- > linalg_cross.out(Tensor self, Tensor other, *, int dim=-1, Tensor(a!) out) -> Tensor(a!)
+linalgCrossOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+linalgCrossOut = linalgCrossOutWith linalgCrossOutOptions
+
+-- |
 -- > linalg_det(Tensor A) -> Tensor
---
--- Module: linalg.
 linalgDet :: Tensor -> IO Tensor
 linalgDet a =
   Shim.call 0x22663c0dd73727b5 [Arg.Tensor a] Result.tensor
 
 -- |
 -- > linalg_det.out(Tensor A, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: linalg.
 linalgDetOut :: Tensor -> Tensor -> IO Tensor
 linalgDetOut a out =
   Shim.call 0x4a14ed90cb8f4c29 [Arg.Tensor a, Arg.Tensor out] (Result.Same out)
-
--- |
--- > linalg_diagonal(Tensor(a) A, *, int offset=0, int dim1=-2, int dim2=-1) -> Tensor(a)
---
--- Module: linalg.
-linalgDiagonal :: Tensor -> IO Tensor
-linalgDiagonal = linalgDiagonalWith linalgDiagonalOptions
 
 -- | The arguments that 'linalgDiagonal' leaves at their defaults.
 data LinalgDiagonalOptions = LinalgDiagonalOptions
@@ -1393,8 +1266,6 @@ linalgDiagonalOptions =
     }
 
 -- | 'linalgDiagonal' with options.
---
--- > linalg_diagonal(Tensor(a) A, *, int offset=0, int dim1=-2, int dim2=-1) -> Tensor(a)
 linalgDiagonalWith :: LinalgDiagonalOptions -> Tensor -> IO Tensor
 linalgDiagonalWith (LinalgDiagonalOptions offset dim1 dim2) a =
   Shim.call
@@ -1403,30 +1274,24 @@ linalgDiagonalWith (LinalgDiagonalOptions offset dim1 dim2) a =
     Result.tensor
 
 -- |
+-- > linalg_diagonal(Tensor(a) A, *, int offset=0, int dim1=-2, int dim2=-1) -> Tensor(a)
+linalgDiagonal :: Tensor -> IO Tensor
+linalgDiagonal = linalgDiagonalWith linalgDiagonalOptions
+
+-- |
 -- > linalg_eig(Tensor self) -> (Tensor eigenvalues, Tensor eigenvectors)
---
--- Module: linalg. Kernels: CPU, CUDA.
 linalgEig :: Tensor -> IO (Tensor, Tensor)
 linalgEig self =
   Shim.call 0x393c7165585b7e2b [Arg.Tensor self] ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
 -- > linalg_eig.out(Tensor self, *, Tensor(a!) eigenvalues, Tensor(b!) eigenvectors) -> (Tensor(a!) eigenvalues, Tensor(b!) eigenvectors)
---
--- Module: linalg. Kernels: CPU, CUDA.
 linalgEigOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgEigOut self eigenvalues eigenvectors =
   Shim.call
     0x9d7498d7521bfc01
     [Arg.Tensor self, Arg.Tensor eigenvalues, Arg.Tensor eigenvectors]
     ((,) <$> Result.Same eigenvalues <*> Result.Same eigenvectors)
-
--- |
--- > linalg_eigh(Tensor self, str UPLO="L") -> (Tensor eigenvalues, Tensor eigenvectors)
---
--- Module: linalg.
-linalgEigh :: Tensor -> IO (Tensor, Tensor)
-linalgEigh = linalgEighWith linalgEighOptions
 
 -- | The arguments that 'linalgEigh' leaves at their defaults.
 data LinalgEighOptions = LinalgEighOptions
@@ -1441,8 +1306,6 @@ linalgEighOptions =
     }
 
 -- | 'linalgEigh' with options.
---
--- > linalg_eigh(Tensor self, str UPLO="L") -> (Tensor eigenvalues, Tensor eigenvectors)
 linalgEighWith :: LinalgEighOptions -> Tensor -> IO (Tensor, Tensor)
 linalgEighWith (LinalgEighOptions uplo) self =
   Shim.call
@@ -1451,11 +1314,9 @@ linalgEighWith (LinalgEighOptions uplo) self =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
--- > linalg_eigh.eigvals(Tensor self, str UPLO="L", *, Tensor(a!) eigvals, Tensor(b!) eigvecs) -> (Tensor(a!) eigenvalues, Tensor(b!) eigenvectors)
---
--- Module: linalg.
-linalgEighOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
-linalgEighOut = linalgEighOutWith linalgEighOutOptions
+-- > linalg_eigh(Tensor self, str UPLO="L") -> (Tensor eigenvalues, Tensor eigenvectors)
+linalgEigh :: Tensor -> IO (Tensor, Tensor)
+linalgEigh = linalgEighWith linalgEighOptions
 
 -- | The arguments that 'linalgEighOut' leaves at their defaults.
 data LinalgEighOutOptions = LinalgEighOutOptions
@@ -1470,8 +1331,6 @@ linalgEighOutOptions =
     }
 
 -- | 'linalgEighOut' with options.
---
--- > linalg_eigh.eigvals(Tensor self, str UPLO="L", *, Tensor(a!) eigvals, Tensor(b!) eigvecs) -> (Tensor(a!) eigenvalues, Tensor(b!) eigenvectors)
 linalgEighOutWith :: LinalgEighOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgEighOutWith (LinalgEighOutOptions uplo) self eigvals eigvecs =
   Shim.call
@@ -1480,27 +1339,21 @@ linalgEighOutWith (LinalgEighOutOptions uplo) self eigvals eigvecs =
     ((,) <$> Result.Same eigvals <*> Result.Same eigvecs)
 
 -- |
+-- > linalg_eigh.eigvals(Tensor self, str UPLO="L", *, Tensor(a!) eigvals, Tensor(b!) eigvecs) -> (Tensor(a!) eigenvalues, Tensor(b!) eigenvectors)
+linalgEighOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
+linalgEighOut = linalgEighOutWith linalgEighOutOptions
+
+-- |
 -- > linalg_eigvals(Tensor self) -> Tensor
---
--- Module: linalg.
 linalgEigvals :: Tensor -> IO Tensor
 linalgEigvals self =
   Shim.call 0x111735994bc4a06c [Arg.Tensor self] Result.tensor
 
 -- |
 -- > linalg_eigvals.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: linalg. Kernels: CPU, CUDA.
 linalgEigvalsOut :: Tensor -> Tensor -> IO Tensor
 linalgEigvalsOut self out =
   Shim.call 0x934a11205d8ab1ca [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
-
--- |
--- > linalg_eigvalsh(Tensor self, str UPLO="L") -> Tensor
---
--- Module: linalg.
-linalgEigvalsh :: Tensor -> IO Tensor
-linalgEigvalsh = linalgEigvalshWith linalgEigvalshOptions
 
 -- | The arguments that 'linalgEigvalsh' leaves at their defaults.
 data LinalgEigvalshOptions = LinalgEigvalshOptions
@@ -1515,18 +1368,14 @@ linalgEigvalshOptions =
     }
 
 -- | 'linalgEigvalsh' with options.
---
--- > linalg_eigvalsh(Tensor self, str UPLO="L") -> Tensor
 linalgEigvalshWith :: LinalgEigvalshOptions -> Tensor -> IO Tensor
 linalgEigvalshWith (LinalgEigvalshOptions uplo) self =
   Shim.call 0x449cce10350e7b07 [Arg.Tensor self, Arg.String uplo] Result.tensor
 
 -- |
--- > linalg_eigvalsh.out(Tensor self, str UPLO="L", *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: linalg.
-linalgEigvalshOut :: Tensor -> Tensor -> IO Tensor
-linalgEigvalshOut = linalgEigvalshOutWith linalgEigvalshOutOptions
+-- > linalg_eigvalsh(Tensor self, str UPLO="L") -> Tensor
+linalgEigvalsh :: Tensor -> IO Tensor
+linalgEigvalsh = linalgEigvalshWith linalgEigvalshOptions
 
 -- | The arguments that 'linalgEigvalshOut' leaves at their defaults.
 data LinalgEigvalshOutOptions = LinalgEigvalshOutOptions
@@ -1541,50 +1390,38 @@ linalgEigvalshOutOptions =
     }
 
 -- | 'linalgEigvalshOut' with options.
---
--- > linalg_eigvalsh.out(Tensor self, str UPLO="L", *, Tensor(a!) out) -> Tensor(a!)
 linalgEigvalshOutWith :: LinalgEigvalshOutOptions -> Tensor -> Tensor -> IO Tensor
 linalgEigvalshOutWith (LinalgEigvalshOutOptions uplo) self out =
   Shim.call 0x9dcb6d7e1d9c6443 [Arg.Tensor self, Arg.String uplo, Arg.Tensor out] (Result.Same out)
 
 -- |
+-- > linalg_eigvalsh.out(Tensor self, str UPLO="L", *, Tensor(a!) out) -> Tensor(a!)
+linalgEigvalshOut :: Tensor -> Tensor -> IO Tensor
+linalgEigvalshOut = linalgEigvalshOutWith linalgEigvalshOutOptions
+
+-- |
 -- > linalg_householder_product(Tensor input, Tensor tau) -> Tensor
---
--- Module: linalg. Kernels: CPU, CUDA, MPS.
 linalgHouseholderProduct :: Tensor -> Tensor -> IO Tensor
 linalgHouseholderProduct input tau =
   Shim.call 0xe3e82cfae77a0600 [Arg.Tensor input, Arg.Tensor tau] Result.tensor
 
 -- |
 -- > linalg_householder_product.out(Tensor input, Tensor tau, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: linalg. Kernels: CPU, CUDA, MPS.
 linalgHouseholderProductOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 linalgHouseholderProductOut input tau out =
   Shim.call 0x1b299bb7d5635ec6 [Arg.Tensor input, Arg.Tensor tau, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > linalg_inv(Tensor A) -> Tensor
---
--- Module: linalg.
 linalgInv :: Tensor -> IO Tensor
 linalgInv a =
   Shim.call 0x0ba6e51afa7993df [Arg.Tensor a] Result.tensor
 
 -- |
 -- > linalg_inv.out(Tensor A, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: linalg.
 linalgInvOut :: Tensor -> Tensor -> IO Tensor
 linalgInvOut a out =
   Shim.call 0xfd47a03ce34d1c8f [Arg.Tensor a, Arg.Tensor out] (Result.Same out)
-
--- |
--- > linalg_inv_ex(Tensor A, *, bool check_errors=False) -> (Tensor inverse, Tensor info)
---
--- Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
-linalgInvEx :: Tensor -> IO (Tensor, Tensor)
-linalgInvEx = linalgInvExWith linalgInvExOptions
 
 -- | The arguments that 'linalgInvEx' leaves at their defaults.
 data LinalgInvExOptions = LinalgInvExOptions
@@ -1599,8 +1436,6 @@ linalgInvExOptions =
     }
 
 -- | 'linalgInvEx' with options.
---
--- > linalg_inv_ex(Tensor A, *, bool check_errors=False) -> (Tensor inverse, Tensor info)
 linalgInvExWith :: LinalgInvExOptions -> Tensor -> IO (Tensor, Tensor)
 linalgInvExWith (LinalgInvExOptions checkErrors) a =
   Shim.call
@@ -1609,11 +1444,9 @@ linalgInvExWith (LinalgInvExOptions checkErrors) a =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
--- > linalg_inv_ex.inverse(Tensor A, *, bool check_errors=False, Tensor(a!) inverse, Tensor(b!) info) -> (Tensor(a!) inverse, Tensor(b!) info)
---
--- Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
-linalgInvExOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
-linalgInvExOut = linalgInvExOutWith linalgInvExOutOptions
+-- > linalg_inv_ex(Tensor A, *, bool check_errors=False) -> (Tensor inverse, Tensor info)
+linalgInvEx :: Tensor -> IO (Tensor, Tensor)
+linalgInvEx = linalgInvExWith linalgInvExOptions
 
 -- | The arguments that 'linalgInvExOut' leaves at their defaults.
 data LinalgInvExOutOptions = LinalgInvExOutOptions
@@ -1628,8 +1461,6 @@ linalgInvExOutOptions =
     }
 
 -- | 'linalgInvExOut' with options.
---
--- > linalg_inv_ex.inverse(Tensor A, *, bool check_errors=False, Tensor(a!) inverse, Tensor(b!) info) -> (Tensor(a!) inverse, Tensor(b!) info)
 linalgInvExOutWith :: LinalgInvExOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgInvExOutWith (LinalgInvExOutOptions checkErrors) a inverse info =
   Shim.call
@@ -1638,11 +1469,9 @@ linalgInvExOutWith (LinalgInvExOutOptions checkErrors) a inverse info =
     ((,) <$> Result.Same inverse <*> Result.Same info)
 
 -- |
--- > linalg_ldl_factor(Tensor self, *, bool hermitian=False) -> (Tensor LD, Tensor pivots)
---
--- Module: linalg.
-linalgLdlFactor :: Tensor -> IO (Tensor, Tensor)
-linalgLdlFactor = linalgLdlFactorWith linalgLdlFactorOptions
+-- > linalg_inv_ex.inverse(Tensor A, *, bool check_errors=False, Tensor(a!) inverse, Tensor(b!) info) -> (Tensor(a!) inverse, Tensor(b!) info)
+linalgInvExOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
+linalgInvExOut = linalgInvExOutWith linalgInvExOutOptions
 
 -- | The arguments that 'linalgLdlFactor' leaves at their defaults.
 data LinalgLdlFactorOptions = LinalgLdlFactorOptions
@@ -1657,8 +1486,6 @@ linalgLdlFactorOptions =
     }
 
 -- | 'linalgLdlFactor' with options.
---
--- > linalg_ldl_factor(Tensor self, *, bool hermitian=False) -> (Tensor LD, Tensor pivots)
 linalgLdlFactorWith :: LinalgLdlFactorOptions -> Tensor -> IO (Tensor, Tensor)
 linalgLdlFactorWith (LinalgLdlFactorOptions hermitian) self =
   Shim.call
@@ -1667,11 +1494,9 @@ linalgLdlFactorWith (LinalgLdlFactorOptions hermitian) self =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
--- > linalg_ldl_factor.out(Tensor self, *, bool hermitian=False, Tensor(a!) LD, Tensor(b!) pivots) -> (Tensor(a!) LD, Tensor(b!) pivots)
---
--- Module: linalg.
-linalgLdlFactorOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
-linalgLdlFactorOut = linalgLdlFactorOutWith linalgLdlFactorOutOptions
+-- > linalg_ldl_factor(Tensor self, *, bool hermitian=False) -> (Tensor LD, Tensor pivots)
+linalgLdlFactor :: Tensor -> IO (Tensor, Tensor)
+linalgLdlFactor = linalgLdlFactorWith linalgLdlFactorOptions
 
 -- | The arguments that 'linalgLdlFactorOut' leaves at their defaults.
 data LinalgLdlFactorOutOptions = LinalgLdlFactorOutOptions
@@ -1686,8 +1511,6 @@ linalgLdlFactorOutOptions =
     }
 
 -- | 'linalgLdlFactorOut' with options.
---
--- > linalg_ldl_factor.out(Tensor self, *, bool hermitian=False, Tensor(a!) LD, Tensor(b!) pivots) -> (Tensor(a!) LD, Tensor(b!) pivots)
 linalgLdlFactorOutWith :: LinalgLdlFactorOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgLdlFactorOutWith (LinalgLdlFactorOutOptions hermitian) self ld pivots =
   Shim.call
@@ -1696,11 +1519,9 @@ linalgLdlFactorOutWith (LinalgLdlFactorOutOptions hermitian) self ld pivots =
     ((,) <$> Result.Same ld <*> Result.Same pivots)
 
 -- |
--- > linalg_ldl_factor_ex(Tensor self, *, bool hermitian=False, bool check_errors=False) -> (Tensor LD, Tensor pivots, Tensor info)
---
--- Module: linalg. Kernels: CPU, CUDA.
-linalgLdlFactorEx :: Tensor -> IO (Tensor, Tensor, Tensor)
-linalgLdlFactorEx = linalgLdlFactorExWith linalgLdlFactorExOptions
+-- > linalg_ldl_factor.out(Tensor self, *, bool hermitian=False, Tensor(a!) LD, Tensor(b!) pivots) -> (Tensor(a!) LD, Tensor(b!) pivots)
+linalgLdlFactorOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
+linalgLdlFactorOut = linalgLdlFactorOutWith linalgLdlFactorOutOptions
 
 -- | The arguments that 'linalgLdlFactorEx' leaves at their defaults.
 data LinalgLdlFactorExOptions = LinalgLdlFactorExOptions
@@ -1717,8 +1538,6 @@ linalgLdlFactorExOptions =
     }
 
 -- | 'linalgLdlFactorEx' with options.
---
--- > linalg_ldl_factor_ex(Tensor self, *, bool hermitian=False, bool check_errors=False) -> (Tensor LD, Tensor pivots, Tensor info)
 linalgLdlFactorExWith :: LinalgLdlFactorExOptions -> Tensor -> IO (Tensor, Tensor, Tensor)
 linalgLdlFactorExWith (LinalgLdlFactorExOptions hermitian checkErrors) self =
   Shim.call
@@ -1727,11 +1546,9 @@ linalgLdlFactorExWith (LinalgLdlFactorExOptions hermitian checkErrors) self =
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
 -- |
--- > linalg_ldl_factor_ex.out(Tensor self, *, bool hermitian=False, bool check_errors=False, Tensor(a!) LD, Tensor(b!) pivots, Tensor(c!) info) -> (Tensor(a!) LD, Tensor(b!) pivots, Tensor(c!) info)
---
--- Module: linalg. Kernels: CPU, CUDA.
-linalgLdlFactorExOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
-linalgLdlFactorExOut = linalgLdlFactorExOutWith linalgLdlFactorExOutOptions
+-- > linalg_ldl_factor_ex(Tensor self, *, bool hermitian=False, bool check_errors=False) -> (Tensor LD, Tensor pivots, Tensor info)
+linalgLdlFactorEx :: Tensor -> IO (Tensor, Tensor, Tensor)
+linalgLdlFactorEx = linalgLdlFactorExWith linalgLdlFactorExOptions
 
 -- | The arguments that 'linalgLdlFactorExOut' leaves at their defaults.
 data LinalgLdlFactorExOutOptions = LinalgLdlFactorExOutOptions
@@ -1748,8 +1565,6 @@ linalgLdlFactorExOutOptions =
     }
 
 -- | 'linalgLdlFactorExOut' with options.
---
--- > linalg_ldl_factor_ex.out(Tensor self, *, bool hermitian=False, bool check_errors=False, Tensor(a!) LD, Tensor(b!) pivots, Tensor(c!) info) -> (Tensor(a!) LD, Tensor(b!) pivots, Tensor(c!) info)
 linalgLdlFactorExOutWith :: LinalgLdlFactorExOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 linalgLdlFactorExOutWith (LinalgLdlFactorExOutOptions hermitian checkErrors) self ld pivots info =
   Shim.call
@@ -1764,11 +1579,9 @@ linalgLdlFactorExOutWith (LinalgLdlFactorExOutOptions hermitian checkErrors) sel
     ((,,) <$> Result.Same ld <*> Result.Same pivots <*> Result.Same info)
 
 -- |
--- > linalg_ldl_solve(Tensor LD, Tensor pivots, Tensor B, *, bool hermitian=False) -> Tensor
---
--- Module: linalg. Kernels: CPU, CUDA.
-linalgLdlSolve :: Tensor -> Tensor -> Tensor -> IO Tensor
-linalgLdlSolve = linalgLdlSolveWith linalgLdlSolveOptions
+-- > linalg_ldl_factor_ex.out(Tensor self, *, bool hermitian=False, bool check_errors=False, Tensor(a!) LD, Tensor(b!) pivots, Tensor(c!) info) -> (Tensor(a!) LD, Tensor(b!) pivots, Tensor(c!) info)
+linalgLdlFactorExOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
+linalgLdlFactorExOut = linalgLdlFactorExOutWith linalgLdlFactorExOutOptions
 
 -- | The arguments that 'linalgLdlSolve' leaves at their defaults.
 data LinalgLdlSolveOptions = LinalgLdlSolveOptions
@@ -1783,8 +1596,6 @@ linalgLdlSolveOptions =
     }
 
 -- | 'linalgLdlSolve' with options.
---
--- > linalg_ldl_solve(Tensor LD, Tensor pivots, Tensor B, *, bool hermitian=False) -> Tensor
 linalgLdlSolveWith :: LinalgLdlSolveOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 linalgLdlSolveWith (LinalgLdlSolveOptions hermitian) ld pivots b =
   Shim.call
@@ -1793,11 +1604,9 @@ linalgLdlSolveWith (LinalgLdlSolveOptions hermitian) ld pivots b =
     Result.tensor
 
 -- |
--- > linalg_ldl_solve.out(Tensor LD, Tensor pivots, Tensor B, *, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
---
--- Module: linalg. Kernels: CPU, CUDA.
-linalgLdlSolveOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
-linalgLdlSolveOut = linalgLdlSolveOutWith linalgLdlSolveOutOptions
+-- > linalg_ldl_solve(Tensor LD, Tensor pivots, Tensor B, *, bool hermitian=False) -> Tensor
+linalgLdlSolve :: Tensor -> Tensor -> Tensor -> IO Tensor
+linalgLdlSolve = linalgLdlSolveWith linalgLdlSolveOptions
 
 -- | The arguments that 'linalgLdlSolveOut' leaves at their defaults.
 data LinalgLdlSolveOutOptions = LinalgLdlSolveOutOptions
@@ -1812,8 +1621,6 @@ linalgLdlSolveOutOptions =
     }
 
 -- | 'linalgLdlSolveOut' with options.
---
--- > linalg_ldl_solve.out(Tensor LD, Tensor pivots, Tensor B, *, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
 linalgLdlSolveOutWith :: LinalgLdlSolveOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 linalgLdlSolveOutWith (LinalgLdlSolveOutOptions hermitian) ld pivots b out =
   Shim.call
@@ -1822,11 +1629,9 @@ linalgLdlSolveOutWith (LinalgLdlSolveOutOptions hermitian) ld pivots b out =
     (Result.Same out)
 
 -- |
--- > linalg_lstsq(Tensor self, Tensor b, float? rcond=None, *, str? driver=None) -> (Tensor solution, Tensor residuals, Tensor rank, Tensor singular_values)
---
--- Module: linalg. Kernels: CompositeExplicitAutograd. Tags: dynamic_output_shape.
-linalgLstsq :: Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
-linalgLstsq = linalgLstsqWith linalgLstsqOptions
+-- > linalg_ldl_solve.out(Tensor LD, Tensor pivots, Tensor B, *, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
+linalgLdlSolveOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
+linalgLdlSolveOut = linalgLdlSolveOutWith linalgLdlSolveOutOptions
 
 -- | The arguments that 'linalgLstsq' leaves at their defaults.
 data LinalgLstsqOptions = LinalgLstsqOptions
@@ -1843,8 +1648,6 @@ linalgLstsqOptions =
     }
 
 -- | 'linalgLstsq' with options.
---
--- > linalg_lstsq(Tensor self, Tensor b, float? rcond=None, *, str? driver=None) -> (Tensor solution, Tensor residuals, Tensor rank, Tensor singular_values)
 linalgLstsqWith :: LinalgLstsqOptions -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 linalgLstsqWith (LinalgLstsqOptions rcond driver) self b =
   Shim.call
@@ -1853,11 +1656,9 @@ linalgLstsqWith (LinalgLstsqOptions rcond driver) self b =
     ((,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor)
 
 -- |
--- > linalg_lstsq.out(Tensor self, Tensor b, float? rcond=None, *, str? driver=None, Tensor(a!) solution, Tensor(b!) residuals, Tensor(c!) rank, Tensor(d!) singular_values) -> (Tensor(a!) solution, Tensor(b!) residuals, Tensor(c!) rank, Tensor(d!) singular_values)
---
--- Module: linalg. Kernels: CPU, CUDA, MPS. Tags: dynamic_output_shape.
-linalgLstsqOut :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
-linalgLstsqOut = linalgLstsqOutWith linalgLstsqOutOptions
+-- > linalg_lstsq(Tensor self, Tensor b, float? rcond=None, *, str? driver=None) -> (Tensor solution, Tensor residuals, Tensor rank, Tensor singular_values)
+linalgLstsq :: Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
+linalgLstsq = linalgLstsqWith linalgLstsqOptions
 
 -- | The arguments that 'linalgLstsqOut' leaves at their defaults.
 data LinalgLstsqOutOptions = LinalgLstsqOutOptions
@@ -1874,8 +1675,6 @@ linalgLstsqOutOptions =
     }
 
 -- | 'linalgLstsqOut' with options.
---
--- > linalg_lstsq.out(Tensor self, Tensor b, float? rcond=None, *, str? driver=None, Tensor(a!) solution, Tensor(b!) residuals, Tensor(c!) rank, Tensor(d!) singular_values) -> (Tensor(a!) solution, Tensor(b!) residuals, Tensor(c!) rank, Tensor(d!) singular_values)
 linalgLstsqOutWith :: LinalgLstsqOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 linalgLstsqOutWith (LinalgLstsqOutOptions rcond driver) self b solution residuals rank singularValues =
   Shim.call
@@ -1892,11 +1691,9 @@ linalgLstsqOutWith (LinalgLstsqOutOptions rcond driver) self b solution residual
     ((,,,) <$> Result.Same solution <*> Result.Same residuals <*> Result.Same rank <*> Result.Same singularValues)
 
 -- |
--- > linalg_lu(Tensor A, *, bool pivot=True) -> (Tensor P, Tensor L, Tensor U)
---
--- Module: linalg. Kernels: CPU, CUDA, MPS.
-linalgLu :: Tensor -> IO (Tensor, Tensor, Tensor)
-linalgLu = linalgLuWith linalgLuOptions
+-- > linalg_lstsq.out(Tensor self, Tensor b, float? rcond=None, *, str? driver=None, Tensor(a!) solution, Tensor(b!) residuals, Tensor(c!) rank, Tensor(d!) singular_values) -> (Tensor(a!) solution, Tensor(b!) residuals, Tensor(c!) rank, Tensor(d!) singular_values)
+linalgLstsqOut :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
+linalgLstsqOut = linalgLstsqOutWith linalgLstsqOutOptions
 
 -- | The arguments that 'linalgLu' leaves at their defaults.
 data LinalgLuOptions = LinalgLuOptions
@@ -1911,8 +1708,6 @@ linalgLuOptions =
     }
 
 -- | 'linalgLu' with options.
---
--- > linalg_lu(Tensor A, *, bool pivot=True) -> (Tensor P, Tensor L, Tensor U)
 linalgLuWith :: LinalgLuOptions -> Tensor -> IO (Tensor, Tensor, Tensor)
 linalgLuWith (LinalgLuOptions pivot) a =
   Shim.call
@@ -1921,11 +1716,9 @@ linalgLuWith (LinalgLuOptions pivot) a =
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
 -- |
--- > linalg_lu.out(Tensor A, *, bool pivot=True, Tensor(a!) P, Tensor(b!) L, Tensor(c!) U) -> (Tensor(a!) P, Tensor(b!) L, Tensor(c!) U)
---
--- Module: linalg. Kernels: CPU, CUDA, MPS.
-linalgLuOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
-linalgLuOut = linalgLuOutWith linalgLuOutOptions
+-- > linalg_lu(Tensor A, *, bool pivot=True) -> (Tensor P, Tensor L, Tensor U)
+linalgLu :: Tensor -> IO (Tensor, Tensor, Tensor)
+linalgLu = linalgLuWith linalgLuOptions
 
 -- | The arguments that 'linalgLuOut' leaves at their defaults.
 data LinalgLuOutOptions = LinalgLuOutOptions
@@ -1940,8 +1733,6 @@ linalgLuOutOptions =
     }
 
 -- | 'linalgLuOut' with options.
---
--- > linalg_lu.out(Tensor A, *, bool pivot=True, Tensor(a!) P, Tensor(b!) L, Tensor(c!) U) -> (Tensor(a!) P, Tensor(b!) L, Tensor(c!) U)
 linalgLuOutWith :: LinalgLuOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 linalgLuOutWith (LinalgLuOutOptions pivot) a p l u =
   Shim.call
@@ -1950,11 +1741,9 @@ linalgLuOutWith (LinalgLuOutOptions pivot) a p l u =
     ((,,) <$> Result.Same p <*> Result.Same l <*> Result.Same u)
 
 -- |
--- > linalg_lu_factor(Tensor A, *, bool pivot=True) -> (Tensor LU, Tensor pivots)
---
--- Module: linalg.
-linalgLuFactor :: Tensor -> IO (Tensor, Tensor)
-linalgLuFactor = linalgLuFactorWith linalgLuFactorOptions
+-- > linalg_lu.out(Tensor A, *, bool pivot=True, Tensor(a!) P, Tensor(b!) L, Tensor(c!) U) -> (Tensor(a!) P, Tensor(b!) L, Tensor(c!) U)
+linalgLuOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
+linalgLuOut = linalgLuOutWith linalgLuOutOptions
 
 -- | The arguments that 'linalgLuFactor' leaves at their defaults.
 data LinalgLuFactorOptions = LinalgLuFactorOptions
@@ -1969,8 +1758,6 @@ linalgLuFactorOptions =
     }
 
 -- | 'linalgLuFactor' with options.
---
--- > linalg_lu_factor(Tensor A, *, bool pivot=True) -> (Tensor LU, Tensor pivots)
 linalgLuFactorWith :: LinalgLuFactorOptions -> Tensor -> IO (Tensor, Tensor)
 linalgLuFactorWith (LinalgLuFactorOptions pivot) a =
   Shim.call
@@ -1979,11 +1766,9 @@ linalgLuFactorWith (LinalgLuFactorOptions pivot) a =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
--- > linalg_lu_factor.out(Tensor A, *, bool pivot=True, Tensor(a!) LU, Tensor(b!) pivots) -> (Tensor(a!) LU, Tensor(b!) pivots)
---
--- Module: linalg.
-linalgLuFactorOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
-linalgLuFactorOut = linalgLuFactorOutWith linalgLuFactorOutOptions
+-- > linalg_lu_factor(Tensor A, *, bool pivot=True) -> (Tensor LU, Tensor pivots)
+linalgLuFactor :: Tensor -> IO (Tensor, Tensor)
+linalgLuFactor = linalgLuFactorWith linalgLuFactorOptions
 
 -- | The arguments that 'linalgLuFactorOut' leaves at their defaults.
 data LinalgLuFactorOutOptions = LinalgLuFactorOutOptions
@@ -1998,8 +1783,6 @@ linalgLuFactorOutOptions =
     }
 
 -- | 'linalgLuFactorOut' with options.
---
--- > linalg_lu_factor.out(Tensor A, *, bool pivot=True, Tensor(a!) LU, Tensor(b!) pivots) -> (Tensor(a!) LU, Tensor(b!) pivots)
 linalgLuFactorOutWith :: LinalgLuFactorOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgLuFactorOutWith (LinalgLuFactorOutOptions pivot) a lu pivots =
   Shim.call
@@ -2008,11 +1791,9 @@ linalgLuFactorOutWith (LinalgLuFactorOutOptions pivot) a lu pivots =
     ((,) <$> Result.Same lu <*> Result.Same pivots)
 
 -- |
--- > linalg_lu_factor_ex(Tensor A, *, bool pivot=True, bool check_errors=False) -> (Tensor LU, Tensor pivots, Tensor info)
---
--- Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
-linalgLuFactorEx :: Tensor -> IO (Tensor, Tensor, Tensor)
-linalgLuFactorEx = linalgLuFactorExWith linalgLuFactorExOptions
+-- > linalg_lu_factor.out(Tensor A, *, bool pivot=True, Tensor(a!) LU, Tensor(b!) pivots) -> (Tensor(a!) LU, Tensor(b!) pivots)
+linalgLuFactorOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
+linalgLuFactorOut = linalgLuFactorOutWith linalgLuFactorOutOptions
 
 -- | The arguments that 'linalgLuFactorEx' leaves at their defaults.
 data LinalgLuFactorExOptions = LinalgLuFactorExOptions
@@ -2029,8 +1810,6 @@ linalgLuFactorExOptions =
     }
 
 -- | 'linalgLuFactorEx' with options.
---
--- > linalg_lu_factor_ex(Tensor A, *, bool pivot=True, bool check_errors=False) -> (Tensor LU, Tensor pivots, Tensor info)
 linalgLuFactorExWith :: LinalgLuFactorExOptions -> Tensor -> IO (Tensor, Tensor, Tensor)
 linalgLuFactorExWith (LinalgLuFactorExOptions pivot checkErrors) a =
   Shim.call
@@ -2039,11 +1818,9 @@ linalgLuFactorExWith (LinalgLuFactorExOptions pivot checkErrors) a =
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
 -- |
--- > linalg_lu_factor_ex.out(Tensor A, *, bool pivot=True, bool check_errors=False, Tensor(a!) LU, Tensor(b!) pivots, Tensor(c!) info) -> (Tensor(a!) LU, Tensor(b!) pivots, Tensor(c!) info)
---
--- Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
-linalgLuFactorExOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
-linalgLuFactorExOut = linalgLuFactorExOutWith linalgLuFactorExOutOptions
+-- > linalg_lu_factor_ex(Tensor A, *, bool pivot=True, bool check_errors=False) -> (Tensor LU, Tensor pivots, Tensor info)
+linalgLuFactorEx :: Tensor -> IO (Tensor, Tensor, Tensor)
+linalgLuFactorEx = linalgLuFactorExWith linalgLuFactorExOptions
 
 -- | The arguments that 'linalgLuFactorExOut' leaves at their defaults.
 data LinalgLuFactorExOutOptions = LinalgLuFactorExOutOptions
@@ -2060,8 +1837,6 @@ linalgLuFactorExOutOptions =
     }
 
 -- | 'linalgLuFactorExOut' with options.
---
--- > linalg_lu_factor_ex.out(Tensor A, *, bool pivot=True, bool check_errors=False, Tensor(a!) LU, Tensor(b!) pivots, Tensor(c!) info) -> (Tensor(a!) LU, Tensor(b!) pivots, Tensor(c!) info)
 linalgLuFactorExOutWith :: LinalgLuFactorExOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 linalgLuFactorExOutWith (LinalgLuFactorExOutOptions pivot checkErrors) a lu pivots info =
   Shim.call
@@ -2076,11 +1851,9 @@ linalgLuFactorExOutWith (LinalgLuFactorExOutOptions pivot checkErrors) a lu pivo
     ((,,) <$> Result.Same lu <*> Result.Same pivots <*> Result.Same info)
 
 -- |
--- > linalg_lu_solve(Tensor LU, Tensor pivots, Tensor B, *, bool left=True, bool adjoint=False) -> Tensor
---
--- Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
-linalgLuSolve :: Tensor -> Tensor -> Tensor -> IO Tensor
-linalgLuSolve = linalgLuSolveWith linalgLuSolveOptions
+-- > linalg_lu_factor_ex.out(Tensor A, *, bool pivot=True, bool check_errors=False, Tensor(a!) LU, Tensor(b!) pivots, Tensor(c!) info) -> (Tensor(a!) LU, Tensor(b!) pivots, Tensor(c!) info)
+linalgLuFactorExOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
+linalgLuFactorExOut = linalgLuFactorExOutWith linalgLuFactorExOutOptions
 
 -- | The arguments that 'linalgLuSolve' leaves at their defaults.
 data LinalgLuSolveOptions = LinalgLuSolveOptions
@@ -2097,8 +1870,6 @@ linalgLuSolveOptions =
     }
 
 -- | 'linalgLuSolve' with options.
---
--- > linalg_lu_solve(Tensor LU, Tensor pivots, Tensor B, *, bool left=True, bool adjoint=False) -> Tensor
 linalgLuSolveWith :: LinalgLuSolveOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 linalgLuSolveWith (LinalgLuSolveOptions left adjoint) lu pivots b =
   Shim.call
@@ -2107,11 +1878,9 @@ linalgLuSolveWith (LinalgLuSolveOptions left adjoint) lu pivots b =
     Result.tensor
 
 -- |
--- > linalg_lu_solve.out(Tensor LU, Tensor pivots, Tensor B, *, bool left=True, bool adjoint=False, Tensor(a!) out) -> Tensor(a!)
---
--- Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
-linalgLuSolveOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
-linalgLuSolveOut = linalgLuSolveOutWith linalgLuSolveOutOptions
+-- > linalg_lu_solve(Tensor LU, Tensor pivots, Tensor B, *, bool left=True, bool adjoint=False) -> Tensor
+linalgLuSolve :: Tensor -> Tensor -> Tensor -> IO Tensor
+linalgLuSolve = linalgLuSolveWith linalgLuSolveOptions
 
 -- | The arguments that 'linalgLuSolveOut' leaves at their defaults.
 data LinalgLuSolveOutOptions = LinalgLuSolveOutOptions
@@ -2128,8 +1897,6 @@ linalgLuSolveOutOptions =
     }
 
 -- | 'linalgLuSolveOut' with options.
---
--- > linalg_lu_solve.out(Tensor LU, Tensor pivots, Tensor B, *, bool left=True, bool adjoint=False, Tensor(a!) out) -> Tensor(a!)
 linalgLuSolveOutWith :: LinalgLuSolveOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 linalgLuSolveOutWith (LinalgLuSolveOutOptions left adjoint) lu pivots b out =
   Shim.call
@@ -2144,17 +1911,18 @@ linalgLuSolveOutWith (LinalgLuSolveOutOptions left adjoint) lu pivots b out =
     (Result.Same out)
 
 -- |
+-- > linalg_lu_solve.out(Tensor LU, Tensor pivots, Tensor B, *, bool left=True, bool adjoint=False, Tensor(a!) out) -> Tensor(a!)
+linalgLuSolveOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
+linalgLuSolveOut = linalgLuSolveOutWith linalgLuSolveOutOptions
+
+-- |
 -- > linalg_matmul(Tensor self, Tensor other) -> Tensor
---
--- Module: linalg.
 linalgMatmul :: Tensor -> Tensor -> IO Tensor
 linalgMatmul self other =
   Shim.call 0x931c1c5c23990688 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > linalg_matmul.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: linalg.
 linalgMatmulOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 linalgMatmulOut self other out =
   Shim.call
@@ -2164,26 +1932,15 @@ linalgMatmulOut self other out =
 
 -- |
 -- > linalg_matrix_exp(Tensor self) -> Tensor
---
--- Module: linalg. Kernels: CPU, CUDA, MPS.
 linalgMatrixExp :: Tensor -> IO Tensor
 linalgMatrixExp self =
   Shim.call 0xb65210bd587ce148 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > linalg_matrix_exp.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 linalgMatrixExpOut :: Tensor -> Tensor -> IO Tensor
 linalgMatrixExpOut self out =
   Shim.call 0x4220f03a4b2bc396 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
-
--- |
--- > linalg_matrix_norm(Tensor self, Scalar ord, int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
---
--- Module: linalg.
-linalgMatrixNormOrd :: Tensor -> Scalar -> IO Tensor
-linalgMatrixNormOrd = linalgMatrixNormOrdWith linalgMatrixNormOrdOptions
 
 -- | The arguments that 'linalgMatrixNormOrd' leaves at their defaults.
 data LinalgMatrixNormOrdOptions = LinalgMatrixNormOrdOptions
@@ -2202,8 +1959,6 @@ linalgMatrixNormOrdOptions =
     }
 
 -- | 'linalgMatrixNormOrd' with options.
---
--- > linalg_matrix_norm(Tensor self, Scalar ord, int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
 linalgMatrixNormOrdWith :: LinalgMatrixNormOrdOptions -> Tensor -> Scalar -> IO Tensor
 linalgMatrixNormOrdWith (LinalgMatrixNormOrdOptions dim keepdim dtype) self ord =
   Shim.call
@@ -2212,11 +1967,9 @@ linalgMatrixNormOrdWith (LinalgMatrixNormOrdOptions dim keepdim dtype) self ord 
     Result.tensor
 
 -- |
--- > linalg_matrix_norm.out(Tensor self, Scalar ord, int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
---
--- Module: linalg.
-linalgMatrixNormOrdOut :: Tensor -> Scalar -> Tensor -> IO Tensor
-linalgMatrixNormOrdOut = linalgMatrixNormOrdOutWith linalgMatrixNormOrdOutOptions
+-- > linalg_matrix_norm(Tensor self, Scalar ord, int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+linalgMatrixNormOrd :: Tensor -> Scalar -> IO Tensor
+linalgMatrixNormOrd = linalgMatrixNormOrdWith linalgMatrixNormOrdOptions
 
 -- | The arguments that 'linalgMatrixNormOrdOut' leaves at their defaults.
 data LinalgMatrixNormOrdOutOptions = LinalgMatrixNormOrdOutOptions
@@ -2235,8 +1988,6 @@ linalgMatrixNormOrdOutOptions =
     }
 
 -- | 'linalgMatrixNormOrdOut' with options.
---
--- > linalg_matrix_norm.out(Tensor self, Scalar ord, int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 linalgMatrixNormOrdOutWith :: LinalgMatrixNormOrdOutOptions -> Tensor -> Scalar -> Tensor -> IO Tensor
 linalgMatrixNormOrdOutWith (LinalgMatrixNormOrdOutOptions dim keepdim dtype) self ord out =
   Shim.call
@@ -2251,11 +2002,9 @@ linalgMatrixNormOrdOutWith (LinalgMatrixNormOrdOutOptions dim keepdim dtype) sel
     (Result.Same out)
 
 -- |
--- > linalg_matrix_norm.str_ord(Tensor self, str ord='fro', int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
---
--- Module: linalg.
-linalgMatrixNorm :: Tensor -> IO Tensor
-linalgMatrixNorm = linalgMatrixNormWith linalgMatrixNormOptions
+-- > linalg_matrix_norm.out(Tensor self, Scalar ord, int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+linalgMatrixNormOrdOut :: Tensor -> Scalar -> Tensor -> IO Tensor
+linalgMatrixNormOrdOut = linalgMatrixNormOrdOutWith linalgMatrixNormOrdOutOptions
 
 -- | The arguments that 'linalgMatrixNorm' leaves at their defaults.
 data LinalgMatrixNormOptions = LinalgMatrixNormOptions
@@ -2276,8 +2025,6 @@ linalgMatrixNormOptions =
     }
 
 -- | 'linalgMatrixNorm' with options.
---
--- > linalg_matrix_norm.str_ord(Tensor self, str ord='fro', int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
 linalgMatrixNormWith :: LinalgMatrixNormOptions -> Tensor -> IO Tensor
 linalgMatrixNormWith (LinalgMatrixNormOptions ord dim keepdim dtype) self =
   Shim.call
@@ -2286,11 +2033,9 @@ linalgMatrixNormWith (LinalgMatrixNormOptions ord dim keepdim dtype) self =
     Result.tensor
 
 -- |
--- > linalg_matrix_norm.str_ord_out(Tensor self, str ord='fro', int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
---
--- Module: linalg.
-linalgMatrixNormOut :: Tensor -> Tensor -> IO Tensor
-linalgMatrixNormOut = linalgMatrixNormOutWith linalgMatrixNormOutOptions
+-- > linalg_matrix_norm.str_ord(Tensor self, str ord='fro', int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+linalgMatrixNorm :: Tensor -> IO Tensor
+linalgMatrixNorm = linalgMatrixNormWith linalgMatrixNormOptions
 
 -- | The arguments that 'linalgMatrixNormOut' leaves at their defaults.
 data LinalgMatrixNormOutOptions = LinalgMatrixNormOutOptions
@@ -2311,8 +2056,6 @@ linalgMatrixNormOutOptions =
     }
 
 -- | 'linalgMatrixNormOut' with options.
---
--- > linalg_matrix_norm.str_ord_out(Tensor self, str ord='fro', int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 linalgMatrixNormOutWith :: LinalgMatrixNormOutOptions -> Tensor -> Tensor -> IO Tensor
 linalgMatrixNormOutWith (LinalgMatrixNormOutOptions ord dim keepdim dtype) self out =
   Shim.call
@@ -2327,27 +2070,21 @@ linalgMatrixNormOutWith (LinalgMatrixNormOutOptions ord dim keepdim dtype) self 
     (Result.Same out)
 
 -- |
+-- > linalg_matrix_norm.str_ord_out(Tensor self, str ord='fro', int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+linalgMatrixNormOut :: Tensor -> Tensor -> IO Tensor
+linalgMatrixNormOut = linalgMatrixNormOutWith linalgMatrixNormOutOptions
+
+-- |
 -- > linalg_matrix_power(Tensor self, int n) -> Tensor
---
--- Module: linalg.
 linalgMatrixPower :: Tensor -> Int -> IO Tensor
 linalgMatrixPower self n =
   Shim.call 0x683f3ec4c4357aaf [Arg.Tensor self, Arg.Int n] Result.tensor
 
 -- |
 -- > linalg_matrix_power.out(Tensor self, int n, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: linalg.
 linalgMatrixPowerOut :: Tensor -> Int -> Tensor -> IO Tensor
 linalgMatrixPowerOut self n out =
   Shim.call 0x294bb6e8f70021ff [Arg.Tensor self, Arg.Int n, Arg.Tensor out] (Result.Same out)
-
--- |
--- > linalg_matrix_rank(Tensor self, float tol, bool hermitian=False) -> Tensor
---
--- Module: linalg.
-linalgMatrixRankTol :: Tensor -> Double -> IO Tensor
-linalgMatrixRankTol = linalgMatrixRankTolWith linalgMatrixRankTolOptions
 
 -- | The arguments that 'linalgMatrixRankTol' leaves at their defaults.
 data LinalgMatrixRankTolOptions = LinalgMatrixRankTolOptions
@@ -2362,18 +2099,14 @@ linalgMatrixRankTolOptions =
     }
 
 -- | 'linalgMatrixRankTol' with options.
---
--- > linalg_matrix_rank(Tensor self, float tol, bool hermitian=False) -> Tensor
 linalgMatrixRankTolWith :: LinalgMatrixRankTolOptions -> Tensor -> Double -> IO Tensor
 linalgMatrixRankTolWith (LinalgMatrixRankTolOptions hermitian) self tol =
   Shim.call 0x18a384d8d429cb5f [Arg.Tensor self, Arg.Double tol, Arg.Bool hermitian] Result.tensor
 
 -- |
--- > linalg_matrix_rank.atol_rtol_float(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False) -> Tensor
---
--- Module: linalg.
-linalgMatrixRank :: Tensor -> IO Tensor
-linalgMatrixRank = linalgMatrixRankWith linalgMatrixRankOptions
+-- > linalg_matrix_rank(Tensor self, float tol, bool hermitian=False) -> Tensor
+linalgMatrixRankTol :: Tensor -> Double -> IO Tensor
+linalgMatrixRankTol = linalgMatrixRankTolWith linalgMatrixRankTolOptions
 
 -- | The arguments that 'linalgMatrixRank' leaves at their defaults.
 data LinalgMatrixRankOptions = LinalgMatrixRankOptions
@@ -2392,8 +2125,6 @@ linalgMatrixRankOptions =
     }
 
 -- | 'linalgMatrixRank' with options.
---
--- > linalg_matrix_rank.atol_rtol_float(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False) -> Tensor
 linalgMatrixRankWith :: LinalgMatrixRankOptions -> Tensor -> IO Tensor
 linalgMatrixRankWith (LinalgMatrixRankOptions atol rtol hermitian) self =
   Shim.call
@@ -2402,11 +2133,9 @@ linalgMatrixRankWith (LinalgMatrixRankOptions atol rtol hermitian) self =
     Result.tensor
 
 -- |
--- > linalg_matrix_rank.atol_rtol_float_out(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
---
--- Module: linalg.
-linalgMatrixRankOut :: Tensor -> Tensor -> IO Tensor
-linalgMatrixRankOut = linalgMatrixRankOutWith linalgMatrixRankOutOptions
+-- > linalg_matrix_rank.atol_rtol_float(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False) -> Tensor
+linalgMatrixRank :: Tensor -> IO Tensor
+linalgMatrixRank = linalgMatrixRankWith linalgMatrixRankOptions
 
 -- | The arguments that 'linalgMatrixRankOut' leaves at their defaults.
 data LinalgMatrixRankOutOptions = LinalgMatrixRankOutOptions
@@ -2425,8 +2154,6 @@ linalgMatrixRankOutOptions =
     }
 
 -- | 'linalgMatrixRankOut' with options.
---
--- > linalg_matrix_rank.atol_rtol_float_out(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
 linalgMatrixRankOutWith :: LinalgMatrixRankOutOptions -> Tensor -> Tensor -> IO Tensor
 linalgMatrixRankOutWith (LinalgMatrixRankOutOptions atol rtol hermitian) self out =
   Shim.call
@@ -2440,11 +2167,9 @@ linalgMatrixRankOutWith (LinalgMatrixRankOutOptions atol rtol hermitian) self ou
     (Result.Same out)
 
 -- |
--- > linalg_matrix_rank.atol_rtol_tensor(Tensor input, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False) -> Tensor
---
--- Module: linalg.
-linalgMatrixRankTensor :: Tensor -> IO Tensor
-linalgMatrixRankTensor = linalgMatrixRankTensorWith linalgMatrixRankTensorOptions
+-- > linalg_matrix_rank.atol_rtol_float_out(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
+linalgMatrixRankOut :: Tensor -> Tensor -> IO Tensor
+linalgMatrixRankOut = linalgMatrixRankOutWith linalgMatrixRankOutOptions
 
 -- | The arguments that 'linalgMatrixRankTensor' leaves at their defaults.
 data LinalgMatrixRankTensorOptions = LinalgMatrixRankTensorOptions
@@ -2463,8 +2188,6 @@ linalgMatrixRankTensorOptions =
     }
 
 -- | 'linalgMatrixRankTensor' with options.
---
--- > linalg_matrix_rank.atol_rtol_tensor(Tensor input, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False) -> Tensor
 linalgMatrixRankTensorWith :: LinalgMatrixRankTensorOptions -> Tensor -> IO Tensor
 linalgMatrixRankTensorWith (LinalgMatrixRankTensorOptions atol rtol hermitian) input =
   Shim.call
@@ -2473,11 +2196,9 @@ linalgMatrixRankTensorWith (LinalgMatrixRankTensorOptions atol rtol hermitian) i
     Result.tensor
 
 -- |
--- > linalg_matrix_rank.atol_rtol_tensor_out(Tensor input, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
---
--- Module: linalg.
-linalgMatrixRankTensorOut :: Tensor -> Tensor -> IO Tensor
-linalgMatrixRankTensorOut = linalgMatrixRankTensorOutWith linalgMatrixRankTensorOutOptions
+-- > linalg_matrix_rank.atol_rtol_tensor(Tensor input, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False) -> Tensor
+linalgMatrixRankTensor :: Tensor -> IO Tensor
+linalgMatrixRankTensor = linalgMatrixRankTensorWith linalgMatrixRankTensorOptions
 
 -- | The arguments that 'linalgMatrixRankTensorOut' leaves at their defaults.
 data LinalgMatrixRankTensorOutOptions = LinalgMatrixRankTensorOutOptions
@@ -2496,8 +2217,6 @@ linalgMatrixRankTensorOutOptions =
     }
 
 -- | 'linalgMatrixRankTensorOut' with options.
---
--- > linalg_matrix_rank.atol_rtol_tensor_out(Tensor input, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
 linalgMatrixRankTensorOutWith :: LinalgMatrixRankTensorOutOptions -> Tensor -> Tensor -> IO Tensor
 linalgMatrixRankTensorOutWith (LinalgMatrixRankTensorOutOptions atol rtol hermitian) input out =
   Shim.call
@@ -2511,11 +2230,9 @@ linalgMatrixRankTensorOutWith (LinalgMatrixRankTensorOutOptions atol rtol hermit
     (Result.Same out)
 
 -- |
--- > linalg_matrix_rank.out(Tensor self, float tol, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: linalg.
-linalgMatrixRankTolOut :: Tensor -> Double -> Tensor -> IO Tensor
-linalgMatrixRankTolOut = linalgMatrixRankTolOutWith linalgMatrixRankTolOutOptions
+-- > linalg_matrix_rank.atol_rtol_tensor_out(Tensor input, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
+linalgMatrixRankTensorOut :: Tensor -> Tensor -> IO Tensor
+linalgMatrixRankTensorOut = linalgMatrixRankTensorOutWith linalgMatrixRankTensorOutOptions
 
 -- | The arguments that 'linalgMatrixRankTolOut' leaves at their defaults.
 data LinalgMatrixRankTolOutOptions = LinalgMatrixRankTolOutOptions
@@ -2530,8 +2247,6 @@ linalgMatrixRankTolOutOptions =
     }
 
 -- | 'linalgMatrixRankTolOut' with options.
---
--- > linalg_matrix_rank.out(Tensor self, float tol, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
 linalgMatrixRankTolOutWith :: LinalgMatrixRankTolOutOptions -> Tensor -> Double -> Tensor -> IO Tensor
 linalgMatrixRankTolOutWith (LinalgMatrixRankTolOutOptions hermitian) self tol out =
   Shim.call
@@ -2540,11 +2255,9 @@ linalgMatrixRankTolOutWith (LinalgMatrixRankTolOutOptions hermitian) self tol ou
     (Result.Same out)
 
 -- |
--- > linalg_matrix_rank.out_tol_tensor(Tensor input, Tensor tol, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: linalg.
-linalgMatrixRankTolTensorOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-linalgMatrixRankTolTensorOut = linalgMatrixRankTolTensorOutWith linalgMatrixRankTolTensorOutOptions
+-- > linalg_matrix_rank.out(Tensor self, float tol, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
+linalgMatrixRankTolOut :: Tensor -> Double -> Tensor -> IO Tensor
+linalgMatrixRankTolOut = linalgMatrixRankTolOutWith linalgMatrixRankTolOutOptions
 
 -- | The arguments that 'linalgMatrixRankTolTensorOut' leaves at their defaults.
 data LinalgMatrixRankTolTensorOutOptions = LinalgMatrixRankTolTensorOutOptions
@@ -2559,8 +2272,6 @@ linalgMatrixRankTolTensorOutOptions =
     }
 
 -- | 'linalgMatrixRankTolTensorOut' with options.
---
--- > linalg_matrix_rank.out_tol_tensor(Tensor input, Tensor tol, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
 linalgMatrixRankTolTensorOutWith :: LinalgMatrixRankTolTensorOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 linalgMatrixRankTolTensorOutWith (LinalgMatrixRankTolTensorOutOptions hermitian) input tol out =
   Shim.call
@@ -2569,11 +2280,9 @@ linalgMatrixRankTolTensorOutWith (LinalgMatrixRankTolTensorOutOptions hermitian)
     (Result.Same out)
 
 -- |
--- > linalg_matrix_rank.tol_tensor(Tensor input, Tensor tol, bool hermitian=False) -> Tensor
---
--- Module: linalg.
-linalgMatrixRankTolTensor :: Tensor -> Tensor -> IO Tensor
-linalgMatrixRankTolTensor = linalgMatrixRankTolTensorWith linalgMatrixRankTolTensorOptions
+-- > linalg_matrix_rank.out_tol_tensor(Tensor input, Tensor tol, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
+linalgMatrixRankTolTensorOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+linalgMatrixRankTolTensorOut = linalgMatrixRankTolTensorOutWith linalgMatrixRankTolTensorOutOptions
 
 -- | The arguments that 'linalgMatrixRankTolTensor' leaves at their defaults.
 data LinalgMatrixRankTolTensorOptions = LinalgMatrixRankTolTensorOptions
@@ -2588,50 +2297,38 @@ linalgMatrixRankTolTensorOptions =
     }
 
 -- | 'linalgMatrixRankTolTensor' with options.
---
--- > linalg_matrix_rank.tol_tensor(Tensor input, Tensor tol, bool hermitian=False) -> Tensor
 linalgMatrixRankTolTensorWith :: LinalgMatrixRankTolTensorOptions -> Tensor -> Tensor -> IO Tensor
 linalgMatrixRankTolTensorWith (LinalgMatrixRankTolTensorOptions hermitian) input tol =
   Shim.call 0x6298453eaf455a1f [Arg.Tensor input, Arg.Tensor tol, Arg.Bool hermitian] Result.tensor
 
 -- |
+-- > linalg_matrix_rank.tol_tensor(Tensor input, Tensor tol, bool hermitian=False) -> Tensor
+linalgMatrixRankTolTensor :: Tensor -> Tensor -> IO Tensor
+linalgMatrixRankTolTensor = linalgMatrixRankTolTensorWith linalgMatrixRankTolTensorOptions
+
+-- |
 -- > linalg_matrix_sqrth(Tensor self) -> Tensor
---
--- Module: linalg. Kernels: CPU, CUDA.
 linalgMatrixSqrth :: Tensor -> IO Tensor
 linalgMatrixSqrth self =
   Shim.call 0x095776f456ac2ea5 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > linalg_matrix_sqrth.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 linalgMatrixSqrthOut :: Tensor -> Tensor -> IO Tensor
 linalgMatrixSqrthOut self out =
   Shim.call 0x94b8c1fd8864a5ed [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > linalg_multi_dot(Tensor[] tensors) -> Tensor
---
--- Module: linalg.
 linalgMultiDot :: [Tensor] -> IO Tensor
 linalgMultiDot tensors =
   Shim.call 0xe48851d04553808d [Arg.List Arg.Tensor tensors] Result.tensor
 
 -- |
 -- > linalg_multi_dot.out(Tensor[] tensors, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: linalg.
 linalgMultiDotOut :: [Tensor] -> Tensor -> IO Tensor
 linalgMultiDotOut tensors out =
   Shim.call 0xe8f51e6b5d19a969 [Arg.List Arg.Tensor tensors, Arg.Tensor out] (Result.Same out)
-
--- |
--- > linalg_norm(Tensor self, Scalar? ord=None, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
---
--- Module: linalg.
-linalgNorm :: Tensor -> IO Tensor
-linalgNorm = linalgNormWith linalgNormOptions
 
 -- | The arguments that 'linalgNorm' leaves at their defaults.
 data LinalgNormOptions = LinalgNormOptions
@@ -2652,8 +2349,6 @@ linalgNormOptions =
     }
 
 -- | 'linalgNorm' with options.
---
--- > linalg_norm(Tensor self, Scalar? ord=None, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
 linalgNormWith :: LinalgNormOptions -> Tensor -> IO Tensor
 linalgNormWith (LinalgNormOptions ord dim keepdim dtype) self =
   Shim.call
@@ -2667,11 +2362,9 @@ linalgNormWith (LinalgNormOptions ord dim keepdim dtype) self =
     Result.tensor
 
 -- |
--- > linalg_norm.ord_str(Tensor self, str ord, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
---
--- Module: linalg.
-linalgNormStr :: Tensor -> String -> IO Tensor
-linalgNormStr = linalgNormStrWith linalgNormStrOptions
+-- > linalg_norm(Tensor self, Scalar? ord=None, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+linalgNorm :: Tensor -> IO Tensor
+linalgNorm = linalgNormWith linalgNormOptions
 
 -- | The arguments that 'linalgNormStr' leaves at their defaults.
 data LinalgNormStrOptions = LinalgNormStrOptions
@@ -2690,8 +2383,6 @@ linalgNormStrOptions =
     }
 
 -- | 'linalgNormStr' with options.
---
--- > linalg_norm.ord_str(Tensor self, str ord, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
 linalgNormStrWith :: LinalgNormStrOptions -> Tensor -> String -> IO Tensor
 linalgNormStrWith (LinalgNormStrOptions dim keepdim dtype) self ord =
   Shim.call
@@ -2705,11 +2396,9 @@ linalgNormStrWith (LinalgNormStrOptions dim keepdim dtype) self ord =
     Result.tensor
 
 -- |
--- > linalg_norm.ord_str_out(Tensor self, str ord, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
---
--- Module: linalg.
-linalgNormStrOut :: Tensor -> String -> Tensor -> IO Tensor
-linalgNormStrOut = linalgNormStrOutWith linalgNormStrOutOptions
+-- > linalg_norm.ord_str(Tensor self, str ord, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+linalgNormStr :: Tensor -> String -> IO Tensor
+linalgNormStr = linalgNormStrWith linalgNormStrOptions
 
 -- | The arguments that 'linalgNormStrOut' leaves at their defaults.
 data LinalgNormStrOutOptions = LinalgNormStrOutOptions
@@ -2728,8 +2417,6 @@ linalgNormStrOutOptions =
     }
 
 -- | 'linalgNormStrOut' with options.
---
--- > linalg_norm.ord_str_out(Tensor self, str ord, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 linalgNormStrOutWith :: LinalgNormStrOutOptions -> Tensor -> String -> Tensor -> IO Tensor
 linalgNormStrOutWith (LinalgNormStrOutOptions dim keepdim dtype) self ord out =
   Shim.call
@@ -2744,11 +2431,9 @@ linalgNormStrOutWith (LinalgNormStrOutOptions dim keepdim dtype) self ord out =
     (Result.Same out)
 
 -- |
--- > linalg_norm.out(Tensor self, Scalar? ord=None, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
---
--- Module: linalg.
-linalgNormOut :: Tensor -> Tensor -> IO Tensor
-linalgNormOut = linalgNormOutWith linalgNormOutOptions
+-- > linalg_norm.ord_str_out(Tensor self, str ord, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+linalgNormStrOut :: Tensor -> String -> Tensor -> IO Tensor
+linalgNormStrOut = linalgNormStrOutWith linalgNormStrOutOptions
 
 -- | The arguments that 'linalgNormOut' leaves at their defaults.
 data LinalgNormOutOptions = LinalgNormOutOptions
@@ -2769,8 +2454,6 @@ linalgNormOutOptions =
     }
 
 -- | 'linalgNormOut' with options.
---
--- > linalg_norm.out(Tensor self, Scalar? ord=None, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 linalgNormOutWith :: LinalgNormOutOptions -> Tensor -> Tensor -> IO Tensor
 linalgNormOutWith (LinalgNormOutOptions ord dim keepdim dtype) self out =
   Shim.call
@@ -2785,11 +2468,9 @@ linalgNormOutWith (LinalgNormOutOptions ord dim keepdim dtype) self out =
     (Result.Same out)
 
 -- |
--- > linalg_pinv(Tensor self, float rcond, bool hermitian=False) -> Tensor
---
--- Module: linalg.
-linalgPinvRcond :: Tensor -> Double -> IO Tensor
-linalgPinvRcond = linalgPinvRcondWith linalgPinvRcondOptions
+-- > linalg_norm.out(Tensor self, Scalar? ord=None, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+linalgNormOut :: Tensor -> Tensor -> IO Tensor
+linalgNormOut = linalgNormOutWith linalgNormOutOptions
 
 -- | The arguments that 'linalgPinvRcond' leaves at their defaults.
 data LinalgPinvRcondOptions = LinalgPinvRcondOptions
@@ -2804,8 +2485,6 @@ linalgPinvRcondOptions =
     }
 
 -- | 'linalgPinvRcond' with options.
---
--- > linalg_pinv(Tensor self, float rcond, bool hermitian=False) -> Tensor
 linalgPinvRcondWith :: LinalgPinvRcondOptions -> Tensor -> Double -> IO Tensor
 linalgPinvRcondWith (LinalgPinvRcondOptions hermitian) self rcond =
   Shim.call
@@ -2814,11 +2493,9 @@ linalgPinvRcondWith (LinalgPinvRcondOptions hermitian) self rcond =
     Result.tensor
 
 -- |
--- > linalg_pinv.atol_rtol_float(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False) -> Tensor
---
--- Module: linalg.
-linalgPinv :: Tensor -> IO Tensor
-linalgPinv = linalgPinvWith linalgPinvOptions
+-- > linalg_pinv(Tensor self, float rcond, bool hermitian=False) -> Tensor
+linalgPinvRcond :: Tensor -> Double -> IO Tensor
+linalgPinvRcond = linalgPinvRcondWith linalgPinvRcondOptions
 
 -- | The arguments that 'linalgPinv' leaves at their defaults.
 data LinalgPinvOptions = LinalgPinvOptions
@@ -2837,8 +2514,6 @@ linalgPinvOptions =
     }
 
 -- | 'linalgPinv' with options.
---
--- > linalg_pinv.atol_rtol_float(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False) -> Tensor
 linalgPinvWith :: LinalgPinvOptions -> Tensor -> IO Tensor
 linalgPinvWith (LinalgPinvOptions atol rtol hermitian) self =
   Shim.call
@@ -2847,11 +2522,9 @@ linalgPinvWith (LinalgPinvOptions atol rtol hermitian) self =
     Result.tensor
 
 -- |
--- > linalg_pinv.atol_rtol_float_out(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
---
--- Module: linalg.
-linalgPinvOut :: Tensor -> Tensor -> IO Tensor
-linalgPinvOut = linalgPinvOutWith linalgPinvOutOptions
+-- > linalg_pinv.atol_rtol_float(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False) -> Tensor
+linalgPinv :: Tensor -> IO Tensor
+linalgPinv = linalgPinvWith linalgPinvOptions
 
 -- | The arguments that 'linalgPinvOut' leaves at their defaults.
 data LinalgPinvOutOptions = LinalgPinvOutOptions
@@ -2870,8 +2543,6 @@ linalgPinvOutOptions =
     }
 
 -- | 'linalgPinvOut' with options.
---
--- > linalg_pinv.atol_rtol_float_out(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
 linalgPinvOutWith :: LinalgPinvOutOptions -> Tensor -> Tensor -> IO Tensor
 linalgPinvOutWith (LinalgPinvOutOptions atol rtol hermitian) self out =
   Shim.call
@@ -2885,11 +2556,9 @@ linalgPinvOutWith (LinalgPinvOutOptions atol rtol hermitian) self out =
     (Result.Same out)
 
 -- |
--- > linalg_pinv.atol_rtol_tensor(Tensor self, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False) -> Tensor
---
--- Module: linalg. Kernels: CompositeExplicitAutogradNonFunctional.
-linalgPinvTensor :: Tensor -> IO Tensor
-linalgPinvTensor = linalgPinvTensorWith linalgPinvTensorOptions
+-- > linalg_pinv.atol_rtol_float_out(Tensor self, *, float? atol=None, float? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
+linalgPinvOut :: Tensor -> Tensor -> IO Tensor
+linalgPinvOut = linalgPinvOutWith linalgPinvOutOptions
 
 -- | The arguments that 'linalgPinvTensor' leaves at their defaults.
 data LinalgPinvTensorOptions = LinalgPinvTensorOptions
@@ -2908,8 +2577,6 @@ linalgPinvTensorOptions =
     }
 
 -- | 'linalgPinvTensor' with options.
---
--- > linalg_pinv.atol_rtol_tensor(Tensor self, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False) -> Tensor
 linalgPinvTensorWith :: LinalgPinvTensorOptions -> Tensor -> IO Tensor
 linalgPinvTensorWith (LinalgPinvTensorOptions atol rtol hermitian) self =
   Shim.call
@@ -2918,11 +2585,9 @@ linalgPinvTensorWith (LinalgPinvTensorOptions atol rtol hermitian) self =
     Result.tensor
 
 -- |
--- > linalg_pinv.atol_rtol_tensor_out(Tensor self, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
---
--- Module: linalg. Kernels: CompositeExplicitAutograd.
-linalgPinvTensorOut :: Tensor -> Tensor -> IO Tensor
-linalgPinvTensorOut = linalgPinvTensorOutWith linalgPinvTensorOutOptions
+-- > linalg_pinv.atol_rtol_tensor(Tensor self, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False) -> Tensor
+linalgPinvTensor :: Tensor -> IO Tensor
+linalgPinvTensor = linalgPinvTensorWith linalgPinvTensorOptions
 
 -- | The arguments that 'linalgPinvTensorOut' leaves at their defaults.
 data LinalgPinvTensorOutOptions = LinalgPinvTensorOutOptions
@@ -2941,8 +2606,6 @@ linalgPinvTensorOutOptions =
     }
 
 -- | 'linalgPinvTensorOut' with options.
---
--- > linalg_pinv.atol_rtol_tensor_out(Tensor self, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
 linalgPinvTensorOutWith :: LinalgPinvTensorOutOptions -> Tensor -> Tensor -> IO Tensor
 linalgPinvTensorOutWith (LinalgPinvTensorOutOptions atol rtol hermitian) self out =
   Shim.call
@@ -2956,11 +2619,9 @@ linalgPinvTensorOutWith (LinalgPinvTensorOutOptions atol rtol hermitian) self ou
     (Result.Same out)
 
 -- |
--- > linalg_pinv.out(Tensor self, float rcond, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: linalg.
-linalgPinvRcondOut :: Tensor -> Double -> Tensor -> IO Tensor
-linalgPinvRcondOut = linalgPinvRcondOutWith linalgPinvRcondOutOptions
+-- > linalg_pinv.atol_rtol_tensor_out(Tensor self, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False, Tensor(a!) out) -> Tensor(a!)
+linalgPinvTensorOut :: Tensor -> Tensor -> IO Tensor
+linalgPinvTensorOut = linalgPinvTensorOutWith linalgPinvTensorOutOptions
 
 -- | The arguments that 'linalgPinvRcondOut' leaves at their defaults.
 data LinalgPinvRcondOutOptions = LinalgPinvRcondOutOptions
@@ -2975,8 +2636,6 @@ linalgPinvRcondOutOptions =
     }
 
 -- | 'linalgPinvRcondOut' with options.
---
--- > linalg_pinv.out(Tensor self, float rcond, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
 linalgPinvRcondOutWith :: LinalgPinvRcondOutOptions -> Tensor -> Double -> Tensor -> IO Tensor
 linalgPinvRcondOutWith (LinalgPinvRcondOutOptions hermitian) self rcond out =
   Shim.call
@@ -2985,11 +2644,9 @@ linalgPinvRcondOutWith (LinalgPinvRcondOutOptions hermitian) self rcond out =
     (Result.Same out)
 
 -- |
--- > linalg_pinv.out_rcond_tensor(Tensor self, Tensor rcond, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: linalg.
-linalgPinvRcondTensorOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-linalgPinvRcondTensorOut = linalgPinvRcondTensorOutWith linalgPinvRcondTensorOutOptions
+-- > linalg_pinv.out(Tensor self, float rcond, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
+linalgPinvRcondOut :: Tensor -> Double -> Tensor -> IO Tensor
+linalgPinvRcondOut = linalgPinvRcondOutWith linalgPinvRcondOutOptions
 
 -- | The arguments that 'linalgPinvRcondTensorOut' leaves at their defaults.
 data LinalgPinvRcondTensorOutOptions = LinalgPinvRcondTensorOutOptions
@@ -3004,8 +2661,6 @@ linalgPinvRcondTensorOutOptions =
     }
 
 -- | 'linalgPinvRcondTensorOut' with options.
---
--- > linalg_pinv.out_rcond_tensor(Tensor self, Tensor rcond, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
 linalgPinvRcondTensorOutWith :: LinalgPinvRcondTensorOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 linalgPinvRcondTensorOutWith (LinalgPinvRcondTensorOutOptions hermitian) self rcond out =
   Shim.call
@@ -3014,11 +2669,9 @@ linalgPinvRcondTensorOutWith (LinalgPinvRcondTensorOutOptions hermitian) self rc
     (Result.Same out)
 
 -- |
--- > linalg_pinv.rcond_tensor(Tensor self, Tensor rcond, bool hermitian=False) -> Tensor
---
--- Module: linalg.
-linalgPinvRcondTensor :: Tensor -> Tensor -> IO Tensor
-linalgPinvRcondTensor = linalgPinvRcondTensorWith linalgPinvRcondTensorOptions
+-- > linalg_pinv.out_rcond_tensor(Tensor self, Tensor rcond, bool hermitian=False, *, Tensor(a!) out) -> Tensor(a!)
+linalgPinvRcondTensorOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+linalgPinvRcondTensorOut = linalgPinvRcondTensorOutWith linalgPinvRcondTensorOutOptions
 
 -- | The arguments that 'linalgPinvRcondTensor' leaves at their defaults.
 data LinalgPinvRcondTensorOptions = LinalgPinvRcondTensorOptions
@@ -3033,8 +2686,6 @@ linalgPinvRcondTensorOptions =
     }
 
 -- | 'linalgPinvRcondTensor' with options.
---
--- > linalg_pinv.rcond_tensor(Tensor self, Tensor rcond, bool hermitian=False) -> Tensor
 linalgPinvRcondTensorWith :: LinalgPinvRcondTensorOptions -> Tensor -> Tensor -> IO Tensor
 linalgPinvRcondTensorWith (LinalgPinvRcondTensorOptions hermitian) self rcond =
   Shim.call
@@ -3043,30 +2694,24 @@ linalgPinvRcondTensorWith (LinalgPinvRcondTensorOptions hermitian) self rcond =
     Result.tensor
 
 -- |
+-- > linalg_pinv.rcond_tensor(Tensor self, Tensor rcond, bool hermitian=False) -> Tensor
+linalgPinvRcondTensor :: Tensor -> Tensor -> IO Tensor
+linalgPinvRcondTensor = linalgPinvRcondTensorWith linalgPinvRcondTensorOptions
+
+-- |
 -- > linalg_polar(Tensor A) -> (Tensor U, Tensor H)
---
--- Module: linalg. Kernels: CPU, CUDA, MPS.
 linalgPolar :: Tensor -> IO (Tensor, Tensor)
 linalgPolar a =
   Shim.call 0xb644e1bb92d086a1 [Arg.Tensor a] ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
 -- > linalg_polar.out(Tensor A, *, Tensor(a!) U, Tensor(b!) H) -> (Tensor(a!) U, Tensor(b!) H)
---
--- Module: linalg. Kernels: CPU, CUDA, MPS.
 linalgPolarOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgPolarOut a u h =
   Shim.call
     0x4ca612a21b1a9f4a
     [Arg.Tensor a, Arg.Tensor u, Arg.Tensor h]
     ((,) <$> Result.Same u <*> Result.Same h)
-
--- |
--- > linalg_qr(Tensor A, str mode='reduced') -> (Tensor Q, Tensor R)
---
--- Module: linalg. Kernels: CPU, CUDA, MPS.
-linalgQr :: Tensor -> IO (Tensor, Tensor)
-linalgQr = linalgQrWith linalgQrOptions
 
 -- | The arguments that 'linalgQr' leaves at their defaults.
 data LinalgQrOptions = LinalgQrOptions
@@ -3081,8 +2726,6 @@ linalgQrOptions =
     }
 
 -- | 'linalgQr' with options.
---
--- > linalg_qr(Tensor A, str mode='reduced') -> (Tensor Q, Tensor R)
 linalgQrWith :: LinalgQrOptions -> Tensor -> IO (Tensor, Tensor)
 linalgQrWith (LinalgQrOptions mode) a =
   Shim.call
@@ -3091,11 +2734,9 @@ linalgQrWith (LinalgQrOptions mode) a =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
--- > linalg_qr.out(Tensor A, str mode='reduced', *, Tensor(a!) Q, Tensor(b!) R) -> (Tensor(a!) Q, Tensor(b!) R)
---
--- Module: linalg. Kernels: CPU, CUDA, MPS.
-linalgQrOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
-linalgQrOut = linalgQrOutWith linalgQrOutOptions
+-- > linalg_qr(Tensor A, str mode='reduced') -> (Tensor Q, Tensor R)
+linalgQr :: Tensor -> IO (Tensor, Tensor)
+linalgQr = linalgQrWith linalgQrOptions
 
 -- | The arguments that 'linalgQrOut' leaves at their defaults.
 data LinalgQrOutOptions = LinalgQrOutOptions
@@ -3110,8 +2751,6 @@ linalgQrOutOptions =
     }
 
 -- | 'linalgQrOut' with options.
---
--- > linalg_qr.out(Tensor A, str mode='reduced', *, Tensor(a!) Q, Tensor(b!) R) -> (Tensor(a!) Q, Tensor(b!) R)
 linalgQrOutWith :: LinalgQrOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgQrOutWith (LinalgQrOutOptions mode) a q r =
   Shim.call
@@ -3120,30 +2759,24 @@ linalgQrOutWith (LinalgQrOutOptions mode) a q r =
     ((,) <$> Result.Same q <*> Result.Same r)
 
 -- |
+-- > linalg_qr.out(Tensor A, str mode='reduced', *, Tensor(a!) Q, Tensor(b!) R) -> (Tensor(a!) Q, Tensor(b!) R)
+linalgQrOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
+linalgQrOut = linalgQrOutWith linalgQrOutOptions
+
+-- |
 -- > linalg_slogdet(Tensor A) -> (Tensor sign, Tensor logabsdet)
---
--- Module: linalg.
 linalgSlogdet :: Tensor -> IO (Tensor, Tensor)
 linalgSlogdet a =
   Shim.call 0x498169e4c5fb3003 [Arg.Tensor a] ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
 -- > linalg_slogdet.out(Tensor A, *, Tensor(a!) sign, Tensor(b!) logabsdet) -> (Tensor(a!) sign, Tensor(b!) logabsdet)
---
--- Module: linalg.
 linalgSlogdetOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgSlogdetOut a sign logabsdet =
   Shim.call
     0xf93700f4aea7b199
     [Arg.Tensor a, Arg.Tensor sign, Arg.Tensor logabsdet]
     ((,) <$> Result.Same sign <*> Result.Same logabsdet)
-
--- |
--- > linalg_solve(Tensor A, Tensor B, *, bool left=True) -> Tensor
---
--- Module: linalg.
-linalgSolve :: Tensor -> Tensor -> IO Tensor
-linalgSolve = linalgSolveWith linalgSolveOptions
 
 -- | The arguments that 'linalgSolve' leaves at their defaults.
 data LinalgSolveOptions = LinalgSolveOptions
@@ -3158,18 +2791,14 @@ linalgSolveOptions =
     }
 
 -- | 'linalgSolve' with options.
---
--- > linalg_solve(Tensor A, Tensor B, *, bool left=True) -> Tensor
 linalgSolveWith :: LinalgSolveOptions -> Tensor -> Tensor -> IO Tensor
 linalgSolveWith (LinalgSolveOptions left) a b =
   Shim.call 0xa79f09103c3bfd17 [Arg.Tensor a, Arg.Tensor b, Arg.Bool left] Result.tensor
 
 -- |
--- > linalg_solve.out(Tensor A, Tensor B, *, bool left=True, Tensor(a!) out) -> Tensor(a!)
---
--- Module: linalg.
-linalgSolveOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-linalgSolveOut = linalgSolveOutWith linalgSolveOutOptions
+-- > linalg_solve(Tensor A, Tensor B, *, bool left=True) -> Tensor
+linalgSolve :: Tensor -> Tensor -> IO Tensor
+linalgSolve = linalgSolveWith linalgSolveOptions
 
 -- | The arguments that 'linalgSolveOut' leaves at their defaults.
 data LinalgSolveOutOptions = LinalgSolveOutOptions
@@ -3184,8 +2813,6 @@ linalgSolveOutOptions =
     }
 
 -- | 'linalgSolveOut' with options.
---
--- > linalg_solve.out(Tensor A, Tensor B, *, bool left=True, Tensor(a!) out) -> Tensor(a!)
 linalgSolveOutWith :: LinalgSolveOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 linalgSolveOutWith (LinalgSolveOutOptions left) a b out =
   Shim.call
@@ -3194,11 +2821,9 @@ linalgSolveOutWith (LinalgSolveOutOptions left) a b out =
     (Result.Same out)
 
 -- |
--- > linalg_solve_ex(Tensor A, Tensor B, *, bool left=True, bool check_errors=False) -> (Tensor result, Tensor info)
---
--- Module: linalg.
-linalgSolveEx :: Tensor -> Tensor -> IO (Tensor, Tensor)
-linalgSolveEx = linalgSolveExWith linalgSolveExOptions
+-- > linalg_solve.out(Tensor A, Tensor B, *, bool left=True, Tensor(a!) out) -> Tensor(a!)
+linalgSolveOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+linalgSolveOut = linalgSolveOutWith linalgSolveOutOptions
 
 -- | The arguments that 'linalgSolveEx' leaves at their defaults.
 data LinalgSolveExOptions = LinalgSolveExOptions
@@ -3215,8 +2840,6 @@ linalgSolveExOptions =
     }
 
 -- | 'linalgSolveEx' with options.
---
--- > linalg_solve_ex(Tensor A, Tensor B, *, bool left=True, bool check_errors=False) -> (Tensor result, Tensor info)
 linalgSolveExWith :: LinalgSolveExOptions -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgSolveExWith (LinalgSolveExOptions left checkErrors) a b =
   Shim.call
@@ -3225,11 +2848,9 @@ linalgSolveExWith (LinalgSolveExOptions left checkErrors) a b =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
--- > linalg_solve_ex.out(Tensor A, Tensor B, *, bool left=True, bool check_errors=False, Tensor(a!) result, Tensor(b!) info) -> (Tensor(a!) result, Tensor(b!) info)
---
--- Module: linalg.
-linalgSolveExOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
-linalgSolveExOut = linalgSolveExOutWith linalgSolveExOutOptions
+-- > linalg_solve_ex(Tensor A, Tensor B, *, bool left=True, bool check_errors=False) -> (Tensor result, Tensor info)
+linalgSolveEx :: Tensor -> Tensor -> IO (Tensor, Tensor)
+linalgSolveEx = linalgSolveExWith linalgSolveExOptions
 
 -- | The arguments that 'linalgSolveExOut' leaves at their defaults.
 data LinalgSolveExOutOptions = LinalgSolveExOutOptions
@@ -3246,8 +2867,6 @@ linalgSolveExOutOptions =
     }
 
 -- | 'linalgSolveExOut' with options.
---
--- > linalg_solve_ex.out(Tensor A, Tensor B, *, bool left=True, bool check_errors=False, Tensor(a!) result, Tensor(b!) info) -> (Tensor(a!) result, Tensor(b!) info)
 linalgSolveExOutWith :: LinalgSolveExOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgSolveExOutWith (LinalgSolveExOutOptions left checkErrors) a b result info =
   Shim.call
@@ -3262,11 +2881,9 @@ linalgSolveExOutWith (LinalgSolveExOutOptions left checkErrors) a b result info 
     ((,) <$> Result.Same result <*> Result.Same info)
 
 -- |
--- > linalg_solve_triangular(Tensor self, Tensor B, *, bool upper, bool left=True, bool unitriangular=False) -> Tensor
---
--- Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
-linalgSolveTriangular :: Tensor -> Tensor -> Bool -> IO Tensor
-linalgSolveTriangular = linalgSolveTriangularWith linalgSolveTriangularOptions
+-- > linalg_solve_ex.out(Tensor A, Tensor B, *, bool left=True, bool check_errors=False, Tensor(a!) result, Tensor(b!) info) -> (Tensor(a!) result, Tensor(b!) info)
+linalgSolveExOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
+linalgSolveExOut = linalgSolveExOutWith linalgSolveExOutOptions
 
 -- | The arguments that 'linalgSolveTriangular' leaves at their defaults.
 data LinalgSolveTriangularOptions = LinalgSolveTriangularOptions
@@ -3283,8 +2900,6 @@ linalgSolveTriangularOptions =
     }
 
 -- | 'linalgSolveTriangular' with options.
---
--- > linalg_solve_triangular(Tensor self, Tensor B, *, bool upper, bool left=True, bool unitriangular=False) -> Tensor
 linalgSolveTriangularWith :: LinalgSolveTriangularOptions -> Tensor -> Tensor -> Bool -> IO Tensor
 linalgSolveTriangularWith (LinalgSolveTriangularOptions left unitriangular) self b upper =
   Shim.call
@@ -3293,11 +2908,9 @@ linalgSolveTriangularWith (LinalgSolveTriangularOptions left unitriangular) self
     Result.tensor
 
 -- |
--- > linalg_solve_triangular.out(Tensor self, Tensor B, *, bool upper, bool left=True, bool unitriangular=False, Tensor(a!) out) -> Tensor(a!)
---
--- Module: linalg. Kernels: CPU, CUDA, MPS, XPU.
-linalgSolveTriangularOut :: Tensor -> Tensor -> Bool -> Tensor -> IO Tensor
-linalgSolveTriangularOut = linalgSolveTriangularOutWith linalgSolveTriangularOutOptions
+-- > linalg_solve_triangular(Tensor self, Tensor B, *, bool upper, bool left=True, bool unitriangular=False) -> Tensor
+linalgSolveTriangular :: Tensor -> Tensor -> Bool -> IO Tensor
+linalgSolveTriangular = linalgSolveTriangularWith linalgSolveTriangularOptions
 
 -- | The arguments that 'linalgSolveTriangularOut' leaves at their defaults.
 data LinalgSolveTriangularOutOptions = LinalgSolveTriangularOutOptions
@@ -3314,8 +2927,6 @@ linalgSolveTriangularOutOptions =
     }
 
 -- | 'linalgSolveTriangularOut' with options.
---
--- > linalg_solve_triangular.out(Tensor self, Tensor B, *, bool upper, bool left=True, bool unitriangular=False, Tensor(a!) out) -> Tensor(a!)
 linalgSolveTriangularOutWith :: LinalgSolveTriangularOutOptions -> Tensor -> Tensor -> Bool -> Tensor -> IO Tensor
 linalgSolveTriangularOutWith (LinalgSolveTriangularOutOptions left unitriangular) self b upper out =
   Shim.call
@@ -3330,11 +2941,9 @@ linalgSolveTriangularOutWith (LinalgSolveTriangularOutOptions left unitriangular
     (Result.Same out)
 
 -- |
--- > linalg_svd(Tensor A, bool full_matrices=True, *, str? driver=None) -> (Tensor U, Tensor S, Tensor Vh)
---
--- Module: linalg.
-linalgSvd :: Tensor -> IO (Tensor, Tensor, Tensor)
-linalgSvd = linalgSvdWith linalgSvdOptions
+-- > linalg_solve_triangular.out(Tensor self, Tensor B, *, bool upper, bool left=True, bool unitriangular=False, Tensor(a!) out) -> Tensor(a!)
+linalgSolveTriangularOut :: Tensor -> Tensor -> Bool -> Tensor -> IO Tensor
+linalgSolveTriangularOut = linalgSolveTriangularOutWith linalgSolveTriangularOutOptions
 
 -- | The arguments that 'linalgSvd' leaves at their defaults.
 data LinalgSvdOptions = LinalgSvdOptions
@@ -3351,8 +2960,6 @@ linalgSvdOptions =
     }
 
 -- | 'linalgSvd' with options.
---
--- > linalg_svd(Tensor A, bool full_matrices=True, *, str? driver=None) -> (Tensor U, Tensor S, Tensor Vh)
 linalgSvdWith :: LinalgSvdOptions -> Tensor -> IO (Tensor, Tensor, Tensor)
 linalgSvdWith (LinalgSvdOptions fullMatrices driver) a =
   Shim.call
@@ -3361,11 +2968,9 @@ linalgSvdWith (LinalgSvdOptions fullMatrices driver) a =
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
 -- |
--- > linalg_svd.U(Tensor A, bool full_matrices=True, *, str? driver=None, Tensor(a!) U, Tensor(b!) S, Tensor(c!) Vh) -> (Tensor(a!) U, Tensor(b!) S, Tensor(c!) Vh)
---
--- Module: linalg.
-linalgSvdOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
-linalgSvdOut = linalgSvdOutWith linalgSvdOutOptions
+-- > linalg_svd(Tensor A, bool full_matrices=True, *, str? driver=None) -> (Tensor U, Tensor S, Tensor Vh)
+linalgSvd :: Tensor -> IO (Tensor, Tensor, Tensor)
+linalgSvd = linalgSvdWith linalgSvdOptions
 
 -- | The arguments that 'linalgSvdOut' leaves at their defaults.
 data LinalgSvdOutOptions = LinalgSvdOutOptions
@@ -3382,8 +2987,6 @@ linalgSvdOutOptions =
     }
 
 -- | 'linalgSvdOut' with options.
---
--- > linalg_svd.U(Tensor A, bool full_matrices=True, *, str? driver=None, Tensor(a!) U, Tensor(b!) S, Tensor(c!) Vh) -> (Tensor(a!) U, Tensor(b!) S, Tensor(c!) Vh)
 linalgSvdOutWith :: LinalgSvdOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 linalgSvdOutWith (LinalgSvdOutOptions fullMatrices driver) a u s vh =
   Shim.call
@@ -3398,11 +3001,9 @@ linalgSvdOutWith (LinalgSvdOutOptions fullMatrices driver) a u s vh =
     ((,,) <$> Result.Same u <*> Result.Same s <*> Result.Same vh)
 
 -- |
--- > linalg_svdvals(Tensor A, *, str? driver=None) -> Tensor
---
--- Module: linalg.
-linalgSvdvals :: Tensor -> IO Tensor
-linalgSvdvals = linalgSvdvalsWith linalgSvdvalsOptions
+-- > linalg_svd.U(Tensor A, bool full_matrices=True, *, str? driver=None, Tensor(a!) U, Tensor(b!) S, Tensor(c!) Vh) -> (Tensor(a!) U, Tensor(b!) S, Tensor(c!) Vh)
+linalgSvdOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
+linalgSvdOut = linalgSvdOutWith linalgSvdOutOptions
 
 -- | The arguments that 'linalgSvdvals' leaves at their defaults.
 data LinalgSvdvalsOptions = LinalgSvdvalsOptions
@@ -3417,18 +3018,14 @@ linalgSvdvalsOptions =
     }
 
 -- | 'linalgSvdvals' with options.
---
--- > linalg_svdvals(Tensor A, *, str? driver=None) -> Tensor
 linalgSvdvalsWith :: LinalgSvdvalsOptions -> Tensor -> IO Tensor
 linalgSvdvalsWith (LinalgSvdvalsOptions driver) a =
   Shim.call 0xdc5fbc12cd010783 [Arg.Tensor a, Arg.Maybe Arg.String driver] Result.tensor
 
 -- |
--- > linalg_svdvals.out(Tensor A, *, str? driver=None, Tensor(a!) out) -> Tensor(a!)
---
--- Module: linalg.
-linalgSvdvalsOut :: Tensor -> Tensor -> IO Tensor
-linalgSvdvalsOut = linalgSvdvalsOutWith linalgSvdvalsOutOptions
+-- > linalg_svdvals(Tensor A, *, str? driver=None) -> Tensor
+linalgSvdvals :: Tensor -> IO Tensor
+linalgSvdvals = linalgSvdvalsWith linalgSvdvalsOptions
 
 -- | The arguments that 'linalgSvdvalsOut' leaves at their defaults.
 data LinalgSvdvalsOutOptions = LinalgSvdvalsOutOptions
@@ -3443,8 +3040,6 @@ linalgSvdvalsOutOptions =
     }
 
 -- | 'linalgSvdvalsOut' with options.
---
--- > linalg_svdvals.out(Tensor A, *, str? driver=None, Tensor(a!) out) -> Tensor(a!)
 linalgSvdvalsOutWith :: LinalgSvdvalsOutOptions -> Tensor -> Tensor -> IO Tensor
 linalgSvdvalsOutWith (LinalgSvdvalsOutOptions driver) a out =
   Shim.call
@@ -3453,11 +3048,9 @@ linalgSvdvalsOutWith (LinalgSvdvalsOutOptions driver) a out =
     (Result.Same out)
 
 -- |
--- > linalg_tensorinv(Tensor self, int ind=2) -> Tensor
---
--- Module: linalg.
-linalgTensorinv :: Tensor -> IO Tensor
-linalgTensorinv = linalgTensorinvWith linalgTensorinvOptions
+-- > linalg_svdvals.out(Tensor A, *, str? driver=None, Tensor(a!) out) -> Tensor(a!)
+linalgSvdvalsOut :: Tensor -> Tensor -> IO Tensor
+linalgSvdvalsOut = linalgSvdvalsOutWith linalgSvdvalsOutOptions
 
 -- | The arguments that 'linalgTensorinv' leaves at their defaults.
 data LinalgTensorinvOptions = LinalgTensorinvOptions
@@ -3472,18 +3065,14 @@ linalgTensorinvOptions =
     }
 
 -- | 'linalgTensorinv' with options.
---
--- > linalg_tensorinv(Tensor self, int ind=2) -> Tensor
 linalgTensorinvWith :: LinalgTensorinvOptions -> Tensor -> IO Tensor
 linalgTensorinvWith (LinalgTensorinvOptions ind) self =
   Shim.call 0xe0e71171c464ba4d [Arg.Tensor self, Arg.Int ind] Result.tensor
 
 -- |
--- > linalg_tensorinv.out(Tensor self, int ind=2, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: linalg.
-linalgTensorinvOut :: Tensor -> Tensor -> IO Tensor
-linalgTensorinvOut = linalgTensorinvOutWith linalgTensorinvOutOptions
+-- > linalg_tensorinv(Tensor self, int ind=2) -> Tensor
+linalgTensorinv :: Tensor -> IO Tensor
+linalgTensorinv = linalgTensorinvWith linalgTensorinvOptions
 
 -- | The arguments that 'linalgTensorinvOut' leaves at their defaults.
 data LinalgTensorinvOutOptions = LinalgTensorinvOutOptions
@@ -3498,18 +3087,14 @@ linalgTensorinvOutOptions =
     }
 
 -- | 'linalgTensorinvOut' with options.
---
--- > linalg_tensorinv.out(Tensor self, int ind=2, *, Tensor(a!) out) -> Tensor(a!)
 linalgTensorinvOutWith :: LinalgTensorinvOutOptions -> Tensor -> Tensor -> IO Tensor
 linalgTensorinvOutWith (LinalgTensorinvOutOptions ind) self out =
   Shim.call 0xe73051a3e7d58901 [Arg.Tensor self, Arg.Int ind, Arg.Tensor out] (Result.Same out)
 
 -- |
--- > linalg_tensorsolve(Tensor self, Tensor other, int[]? dims=None) -> Tensor
---
--- Module: linalg.
-linalgTensorsolve :: Tensor -> Tensor -> IO Tensor
-linalgTensorsolve = linalgTensorsolveWith linalgTensorsolveOptions
+-- > linalg_tensorinv.out(Tensor self, int ind=2, *, Tensor(a!) out) -> Tensor(a!)
+linalgTensorinvOut :: Tensor -> Tensor -> IO Tensor
+linalgTensorinvOut = linalgTensorinvOutWith linalgTensorinvOutOptions
 
 -- | The arguments that 'linalgTensorsolve' leaves at their defaults.
 data LinalgTensorsolveOptions = LinalgTensorsolveOptions
@@ -3524,8 +3109,6 @@ linalgTensorsolveOptions =
     }
 
 -- | 'linalgTensorsolve' with options.
---
--- > linalg_tensorsolve(Tensor self, Tensor other, int[]? dims=None) -> Tensor
 linalgTensorsolveWith :: LinalgTensorsolveOptions -> Tensor -> Tensor -> IO Tensor
 linalgTensorsolveWith (LinalgTensorsolveOptions dims) self other =
   Shim.call
@@ -3534,11 +3117,9 @@ linalgTensorsolveWith (LinalgTensorsolveOptions dims) self other =
     Result.tensor
 
 -- |
--- > linalg_tensorsolve.out(Tensor self, Tensor other, int[]? dims=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: linalg.
-linalgTensorsolveOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-linalgTensorsolveOut = linalgTensorsolveOutWith linalgTensorsolveOutOptions
+-- > linalg_tensorsolve(Tensor self, Tensor other, int[]? dims=None) -> Tensor
+linalgTensorsolve :: Tensor -> Tensor -> IO Tensor
+linalgTensorsolve = linalgTensorsolveWith linalgTensorsolveOptions
 
 -- | The arguments that 'linalgTensorsolveOut' leaves at their defaults.
 data LinalgTensorsolveOutOptions = LinalgTensorsolveOutOptions
@@ -3553,8 +3134,6 @@ linalgTensorsolveOutOptions =
     }
 
 -- | 'linalgTensorsolveOut' with options.
---
--- > linalg_tensorsolve.out(Tensor self, Tensor other, int[]? dims=None, *, Tensor(a!) out) -> Tensor(a!)
 linalgTensorsolveOutWith :: LinalgTensorsolveOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 linalgTensorsolveOutWith (LinalgTensorsolveOutOptions dims) self other out =
   Shim.call
@@ -3563,11 +3142,9 @@ linalgTensorsolveOutWith (LinalgTensorsolveOutOptions dims) self other out =
     (Result.Same out)
 
 -- |
--- > linalg_vander(Tensor x, *, SymInt? N=None) -> Tensor
---
--- Module: linalg. Kernels: CompositeImplicitAutograd.
-linalgVander :: Tensor -> IO Tensor
-linalgVander = linalgVanderWith linalgVanderOptions
+-- > linalg_tensorsolve.out(Tensor self, Tensor other, int[]? dims=None, *, Tensor(a!) out) -> Tensor(a!)
+linalgTensorsolveOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+linalgTensorsolveOut = linalgTensorsolveOutWith linalgTensorsolveOutOptions
 
 -- | The arguments that 'linalgVander' leaves at their defaults.
 data LinalgVanderOptions = LinalgVanderOptions
@@ -3582,18 +3159,14 @@ linalgVanderOptions =
     }
 
 -- | 'linalgVander' with options.
---
--- > linalg_vander(Tensor x, *, SymInt? N=None) -> Tensor
 linalgVanderWith :: LinalgVanderOptions -> Tensor -> IO Tensor
 linalgVanderWith (LinalgVanderOptions n) x =
   Shim.call 0x17855af699fc80f3 [Arg.Tensor x, Arg.Maybe Arg.Int n] Result.tensor
 
 -- |
--- > linalg_vecdot(Tensor x, Tensor y, *, int dim=-1) -> Tensor
---
--- Module: linalg.
-linalgVecdot :: Tensor -> Tensor -> IO Tensor
-linalgVecdot = linalgVecdotWith linalgVecdotOptions
+-- > linalg_vander(Tensor x, *, int? N=None) -> Tensor
+linalgVander :: Tensor -> IO Tensor
+linalgVander = linalgVanderWith linalgVanderOptions
 
 -- | The arguments that 'linalgVecdot' leaves at their defaults.
 data LinalgVecdotOptions = LinalgVecdotOptions
@@ -3608,18 +3181,14 @@ linalgVecdotOptions =
     }
 
 -- | 'linalgVecdot' with options.
---
--- > linalg_vecdot(Tensor x, Tensor y, *, int dim=-1) -> Tensor
 linalgVecdotWith :: LinalgVecdotOptions -> Tensor -> Tensor -> IO Tensor
 linalgVecdotWith (LinalgVecdotOptions dim) x y =
   Shim.call 0x080f9624a355aec3 [Arg.Tensor x, Arg.Tensor y, Arg.Int dim] Result.tensor
 
 -- |
--- > linalg_vecdot.out(Tensor x, Tensor y, *, int dim=-1, Tensor(a!) out) -> Tensor(a!)
---
--- Module: linalg.
-linalgVecdotOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-linalgVecdotOut = linalgVecdotOutWith linalgVecdotOutOptions
+-- > linalg_vecdot(Tensor x, Tensor y, *, int dim=-1) -> Tensor
+linalgVecdot :: Tensor -> Tensor -> IO Tensor
+linalgVecdot = linalgVecdotWith linalgVecdotOptions
 
 -- | The arguments that 'linalgVecdotOut' leaves at their defaults.
 data LinalgVecdotOutOptions = LinalgVecdotOutOptions
@@ -3634,8 +3203,6 @@ linalgVecdotOutOptions =
     }
 
 -- | 'linalgVecdotOut' with options.
---
--- > linalg_vecdot.out(Tensor x, Tensor y, *, int dim=-1, Tensor(a!) out) -> Tensor(a!)
 linalgVecdotOutWith :: LinalgVecdotOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 linalgVecdotOutWith (LinalgVecdotOutOptions dim) x y out =
   Shim.call
@@ -3644,11 +3211,9 @@ linalgVecdotOutWith (LinalgVecdotOutOptions dim) x y out =
     (Result.Same out)
 
 -- |
--- > linalg_vector_norm(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
---
--- Module: linalg. Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, XPU. Tags: reduction.
-linalgVectorNorm :: Tensor -> IO Tensor
-linalgVectorNorm = linalgVectorNormWith linalgVectorNormOptions
+-- > linalg_vecdot.out(Tensor x, Tensor y, *, int dim=-1, Tensor(a!) out) -> Tensor(a!)
+linalgVecdotOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+linalgVecdotOut = linalgVecdotOutWith linalgVecdotOutOptions
 
 -- | The arguments that 'linalgVectorNorm' leaves at their defaults.
 data LinalgVectorNormOptions = LinalgVectorNormOptions
@@ -3669,8 +3234,6 @@ linalgVectorNormOptions =
     }
 
 -- | 'linalgVectorNorm' with options.
---
--- > linalg_vector_norm(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
 linalgVectorNormWith :: LinalgVectorNormOptions -> Tensor -> IO Tensor
 linalgVectorNormWith (LinalgVectorNormOptions ord dim keepdim dtype) self =
   Shim.call
@@ -3684,11 +3247,9 @@ linalgVectorNormWith (LinalgVectorNormOptions ord dim keepdim dtype) self =
     Result.tensor
 
 -- |
--- > linalg_vector_norm.out(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
---
--- Module: linalg. Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
-linalgVectorNormOut :: Tensor -> Tensor -> IO Tensor
-linalgVectorNormOut = linalgVectorNormOutWith linalgVectorNormOutOptions
+-- > linalg_vector_norm(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+linalgVectorNorm :: Tensor -> IO Tensor
+linalgVectorNorm = linalgVectorNormWith linalgVectorNormOptions
 
 -- | The arguments that 'linalgVectorNormOut' leaves at their defaults.
 data LinalgVectorNormOutOptions = LinalgVectorNormOutOptions
@@ -3709,8 +3270,6 @@ linalgVectorNormOutOptions =
     }
 
 -- | 'linalgVectorNormOut' with options.
---
--- > linalg_vector_norm.out(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 linalgVectorNormOutWith :: LinalgVectorNormOutOptions -> Tensor -> Tensor -> IO Tensor
 linalgVectorNormOutWith (LinalgVectorNormOutOptions ord dim keepdim dtype) self out =
   Shim.call
@@ -3725,12 +3284,9 @@ linalgVectorNormOutWith (LinalgVectorNormOutOptions ord dim keepdim dtype) self 
     (Result.Same out)
 
 -- |
--- > linear(Tensor input, Tensor weight, Tensor? bias=None) -> Tensor
---
--- Module: nn. Kernels: CompositeImplicitAutograd, MPS, NestedTensorCPU, NestedTensorCUDA,
--- NestedTensorHPU, NestedTensorXPU.
-linear :: Tensor -> Tensor -> IO Tensor
-linear = linearWith linearOptions
+-- > linalg_vector_norm.out(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+linalgVectorNormOut :: Tensor -> Tensor -> IO Tensor
+linalgVectorNormOut = linalgVectorNormOutWith linalgVectorNormOutOptions
 
 -- | The arguments that 'linear' leaves at their defaults.
 data LinearOptions = LinearOptions
@@ -3745,8 +3301,6 @@ linearOptions =
     }
 
 -- | 'linear' with options.
---
--- > linear(Tensor input, Tensor weight, Tensor? bias=None) -> Tensor
 linearWith :: LinearOptions -> Tensor -> Tensor -> IO Tensor
 linearWith (LinearOptions bias) input weight =
   Shim.call
@@ -3755,11 +3309,9 @@ linearWith (LinearOptions bias) input weight =
     Result.tensor
 
 -- |
--- > linear.out(Tensor input, Tensor weight, Tensor? bias=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CompositeExplicitAutograd.
-linearOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-linearOut = linearOutWith linearOutOptions
+-- > linear(Tensor input, Tensor weight, Tensor? bias=None) -> Tensor
+linear :: Tensor -> Tensor -> IO Tensor
+linear = linearWith linearOptions
 
 -- | The arguments that 'linearOut' leaves at their defaults.
 data LinearOutOptions = LinearOutOptions
@@ -3774,8 +3326,6 @@ linearOutOptions =
     }
 
 -- | 'linearOut' with options.
---
--- > linear.out(Tensor input, Tensor weight, Tensor? bias=None, *, Tensor(a!) out) -> Tensor(a!)
 linearOutWith :: LinearOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 linearOutWith (LinearOutOptions bias) input weight out =
   Shim.call
@@ -3784,9 +3334,12 @@ linearOutWith (LinearOutOptions bias) input weight out =
     (Result.Same out)
 
 -- |
+-- > linear.out(Tensor input, Tensor weight, Tensor? bias=None, *, Tensor(a!) out) -> Tensor(a!)
+linearOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+linearOut = linearOutWith linearOutOptions
+
+-- |
 -- > linear_backward(Tensor self, Tensor grad_output, Tensor weight, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
---
--- Kernels: MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 linearBackward :: Tensor -> Tensor -> Tensor -> [Bool] -> IO (Tensor, Tensor, Tensor)
 linearBackward self gradOutput weight outputMask =
   Shim.call
@@ -3796,8 +3349,6 @@ linearBackward self gradOutput weight outputMask =
 
 -- |
 -- > linear_backward.out(Tensor self, Tensor grad_output, Tensor weight, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
---
--- Tags: generated.
 linearBackwardOut :: Tensor -> Tensor -> Tensor -> [Bool] -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 linearBackwardOut self gradOutput weight outputMask out0 out1 out2 =
   Shim.call
@@ -3811,13 +3362,6 @@ linearBackwardOut self gradOutput weight outputMask out0 out1 out2 =
       Arg.Tensor out2
     ]
     ((,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2)
-
--- |
--- > linspace(Scalar start, Scalar end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-linspace :: Scalar -> Scalar -> Int -> IO Tensor
-linspace = linspaceWith linspaceOptions
 
 -- | The arguments that 'linspace' leaves at their defaults.
 data LinspaceOptions = LinspaceOptions
@@ -3838,8 +3382,6 @@ linspaceOptions =
     }
 
 -- | 'linspace' with options.
---
--- > linspace(Scalar start, Scalar end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 linspaceWith :: LinspaceOptions -> Scalar -> Scalar -> Int -> IO Tensor
 linspaceWith (LinspaceOptions dtype layout device pinMemory) start end steps =
   Shim.call
@@ -3855,11 +3397,9 @@ linspaceWith (LinspaceOptions dtype layout device pinMemory) start end steps =
     Result.tensor
 
 -- |
--- > linspace.Scalar_Tensor(Scalar start, Tensor end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-linspaceScalarTensor :: Scalar -> Tensor -> Int -> IO Tensor
-linspaceScalarTensor = linspaceScalarTensorWith linspaceScalarTensorOptions
+-- > linspace(Scalar start, Scalar end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+linspace :: Scalar -> Scalar -> Int -> IO Tensor
+linspace = linspaceWith linspaceOptions
 
 -- | The arguments that 'linspaceScalarTensor' leaves at their defaults.
 data LinspaceScalarTensorOptions = LinspaceScalarTensorOptions
@@ -3880,8 +3420,6 @@ linspaceScalarTensorOptions =
     }
 
 -- | 'linspaceScalarTensor' with options.
---
--- > linspace.Scalar_Tensor(Scalar start, Tensor end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 linspaceScalarTensorWith :: LinspaceScalarTensorOptions -> Scalar -> Tensor -> Int -> IO Tensor
 linspaceScalarTensorWith (LinspaceScalarTensorOptions dtype layout device pinMemory) start end steps =
   Shim.call
@@ -3897,22 +3435,18 @@ linspaceScalarTensorWith (LinspaceScalarTensorOptions dtype layout device pinMem
     Result.tensor
 
 -- |
+-- > linspace.Scalar_Tensor(Scalar start, Tensor end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+linspaceScalarTensor :: Scalar -> Tensor -> Int -> IO Tensor
+linspaceScalarTensor = linspaceScalarTensorWith linspaceScalarTensorOptions
+
+-- |
 -- > linspace.Scalar_Tensor_out(Scalar start, Tensor end, int steps, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd.
 linspaceScalarTensorOut :: Scalar -> Tensor -> Int -> Tensor -> IO Tensor
 linspaceScalarTensorOut start end steps out =
   Shim.call
     0x71d64d263f42bd46
     [Arg.Scalar start, Arg.Tensor end, Arg.Int steps, Arg.Tensor out]
     (Result.Same out)
-
--- |
--- > linspace.Tensor_Scalar(Tensor start, Scalar end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-linspaceTensorScalar :: Tensor -> Scalar -> Int -> IO Tensor
-linspaceTensorScalar = linspaceTensorScalarWith linspaceTensorScalarOptions
 
 -- | The arguments that 'linspaceTensorScalar' leaves at their defaults.
 data LinspaceTensorScalarOptions = LinspaceTensorScalarOptions
@@ -3933,8 +3467,6 @@ linspaceTensorScalarOptions =
     }
 
 -- | 'linspaceTensorScalar' with options.
---
--- > linspace.Tensor_Scalar(Tensor start, Scalar end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 linspaceTensorScalarWith :: LinspaceTensorScalarOptions -> Tensor -> Scalar -> Int -> IO Tensor
 linspaceTensorScalarWith (LinspaceTensorScalarOptions dtype layout device pinMemory) start end steps =
   Shim.call
@@ -3950,22 +3482,18 @@ linspaceTensorScalarWith (LinspaceTensorScalarOptions dtype layout device pinMem
     Result.tensor
 
 -- |
+-- > linspace.Tensor_Scalar(Tensor start, Scalar end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+linspaceTensorScalar :: Tensor -> Scalar -> Int -> IO Tensor
+linspaceTensorScalar = linspaceTensorScalarWith linspaceTensorScalarOptions
+
+-- |
 -- > linspace.Tensor_Scalar_out(Tensor start, Scalar end, int steps, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd.
 linspaceTensorScalarOut :: Tensor -> Scalar -> Int -> Tensor -> IO Tensor
 linspaceTensorScalarOut start end steps out =
   Shim.call
     0x0b5e5b4f511c0a56
     [Arg.Tensor start, Arg.Scalar end, Arg.Int steps, Arg.Tensor out]
     (Result.Same out)
-
--- |
--- > linspace.Tensor_Tensor(Tensor start, Tensor end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-linspaceTensorTensor :: Tensor -> Tensor -> Int -> IO Tensor
-linspaceTensorTensor = linspaceTensorTensorWith linspaceTensorTensorOptions
 
 -- | The arguments that 'linspaceTensorTensor' leaves at their defaults.
 data LinspaceTensorTensorOptions = LinspaceTensorTensorOptions
@@ -3986,8 +3514,6 @@ linspaceTensorTensorOptions =
     }
 
 -- | 'linspaceTensorTensor' with options.
---
--- > linspace.Tensor_Tensor(Tensor start, Tensor end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 linspaceTensorTensorWith :: LinspaceTensorTensorOptions -> Tensor -> Tensor -> Int -> IO Tensor
 linspaceTensorTensorWith (LinspaceTensorTensorOptions dtype layout device pinMemory) start end steps =
   Shim.call
@@ -4003,9 +3529,12 @@ linspaceTensorTensorWith (LinspaceTensorTensorOptions dtype layout device pinMem
     Result.tensor
 
 -- |
+-- > linspace.Tensor_Tensor(Tensor start, Tensor end, int steps, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+linspaceTensorTensor :: Tensor -> Tensor -> Int -> IO Tensor
+linspaceTensorTensor = linspaceTensorTensorWith linspaceTensorTensorOptions
+
+-- |
 -- > linspace.Tensor_Tensor_out(Tensor start, Tensor end, int steps, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd.
 linspaceTensorTensorOut :: Tensor -> Tensor -> Int -> Tensor -> IO Tensor
 linspaceTensorTensorOut start end steps out =
   Shim.call
@@ -4015,8 +3544,6 @@ linspaceTensorTensorOut start end steps out =
 
 -- |
 -- > linspace.out(Scalar start, Scalar end, int steps, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, Meta, XPU.
 linspaceOut :: Scalar -> Scalar -> Int -> Tensor -> IO Tensor
 linspaceOut start end steps out =
   Shim.call
@@ -4026,109 +3553,75 @@ linspaceOut start end steps out =
 
 -- |
 -- > log(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 log :: Tensor -> IO Tensor
 log self =
   Shim.call 0x60b6e4c83399309f [Arg.Tensor self] Result.tensor
 
 -- |
 -- > log.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 logOut :: Tensor -> Tensor -> IO Tensor
 logOut self out =
   Shim.call 0x95e4b3633895cce3 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > log10(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 log10 :: Tensor -> IO Tensor
 log10 self =
   Shim.call 0x2109336370e840c6 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > log10.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 log10Out :: Tensor -> Tensor -> IO Tensor
 log10Out self out =
   Shim.call 0xaf9aff795757df40 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > log10_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 log10InPlace :: Tensor -> IO Tensor
 log10InPlace self =
   Shim.call 0x6225ce69e70031a2 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > log1p(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 log1p :: Tensor -> IO Tensor
 log1p self =
   Shim.call 0x9eab4341d2a93386 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > log1p.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 log1pOut :: Tensor -> Tensor -> IO Tensor
 log1pOut self out =
   Shim.call 0x6393db5da1521380 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > log1p_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 log1pInPlace :: Tensor -> IO Tensor
 log1pInPlace self =
   Shim.call 0xeff029331dca3662 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > log2(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 log2 :: Tensor -> IO Tensor
 log2 self =
   Shim.call 0x8988891877641ff7 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > log2.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 log2Out :: Tensor -> Tensor -> IO Tensor
 log2Out self out =
   Shim.call 0x90a6f956af91572b [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > log2_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 log2InPlace :: Tensor -> IO Tensor
 log2InPlace self =
   Shim.call 0x7f1af7c665352d01 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > log_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 logInPlace :: Tensor -> IO Tensor
 logInPlace self =
   Shim.call 0x2f9e35ed57bf0849 [Arg.Tensor self] (Result.Same self)
-
--- |
--- > log_normal(Tensor self, float mean=1, float std=2, *, Generator? generator=None) -> Tensor
---
--- Tags: generated, nondeterministic_seeded.
-logNormal :: Tensor -> IO Tensor
-logNormal = logNormalWith logNormalOptions
 
 -- | The arguments that 'logNormal' leaves at their defaults.
 data LogNormalOptions = LogNormalOptions
@@ -4147,8 +3640,6 @@ logNormalOptions =
     }
 
 -- | 'logNormal' with options.
---
--- > log_normal(Tensor self, float mean=1, float std=2, *, Generator? generator=None) -> Tensor
 logNormalWith :: LogNormalOptions -> Tensor -> IO Tensor
 logNormalWith (LogNormalOptions mean std generator) self =
   Shim.call
@@ -4157,11 +3648,9 @@ logNormalWith (LogNormalOptions mean std generator) self =
     Result.tensor
 
 -- |
--- > log_normal.out(Tensor self, float mean=1, float std=2, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, nondeterministic_seeded.
-logNormalOut :: Tensor -> Tensor -> IO Tensor
-logNormalOut = logNormalOutWith logNormalOutOptions
+-- > log_normal(Tensor self, float mean=1, float std=2, *, Generator? generator=None) -> Tensor
+logNormal :: Tensor -> IO Tensor
+logNormal = logNormalWith logNormalOptions
 
 -- | The arguments that 'logNormalOut' leaves at their defaults.
 data LogNormalOutOptions = LogNormalOutOptions
@@ -4180,8 +3669,6 @@ logNormalOutOptions =
     }
 
 -- | 'logNormalOut' with options.
---
--- > log_normal.out(Tensor self, float mean=1, float std=2, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 logNormalOutWith :: LogNormalOutOptions -> Tensor -> Tensor -> IO Tensor
 logNormalOutWith (LogNormalOutOptions mean std generator) self out =
   Shim.call
@@ -4195,11 +3682,9 @@ logNormalOutWith (LogNormalOutOptions mean std generator) self out =
     (Result.Same out)
 
 -- |
--- > log_normal_(Tensor(a!) self, float mean=1, float std=2, *, Generator? generator=None) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
-logNormalInPlace :: Tensor -> IO Tensor
-logNormalInPlace = logNormalInPlaceWith logNormalInPlaceOptions
+-- > log_normal.out(Tensor self, float mean=1, float std=2, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+logNormalOut :: Tensor -> Tensor -> IO Tensor
+logNormalOut = logNormalOutWith logNormalOutOptions
 
 -- | The arguments that 'logNormalInPlace' leaves at their defaults.
 data LogNormalInPlaceOptions = LogNormalInPlaceOptions
@@ -4218,8 +3703,6 @@ logNormalInPlaceOptions =
     }
 
 -- | 'logNormalInPlace' with options.
---
--- > log_normal_(Tensor(a!) self, float mean=1, float std=2, *, Generator? generator=None) -> Tensor(a!)
 logNormalInPlaceWith :: LogNormalInPlaceOptions -> Tensor -> IO Tensor
 logNormalInPlaceWith (LogNormalInPlaceOptions mean std generator) self =
   Shim.call
@@ -4228,25 +3711,24 @@ logNormalInPlaceWith (LogNormalInPlaceOptions mean std generator) self =
     (Result.Same self)
 
 -- |
+-- > log_normal_(Tensor(a!) self, float mean=1, float std=2, *, Generator? generator=None) -> Tensor(a!)
+logNormalInPlace :: Tensor -> IO Tensor
+logNormalInPlace = logNormalInPlaceWith logNormalInPlaceOptions
+
+-- |
 -- > log_sigmoid(Tensor self) -> Tensor
---
--- Module: nn.
 logSigmoid :: Tensor -> IO Tensor
 logSigmoid self =
   Shim.call 0x3d98d7dea67988b0 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > log_sigmoid.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn.
 logSigmoidOut :: Tensor -> Tensor -> IO Tensor
 logSigmoidOut self out =
   Shim.call 0x0bb23b5b6779d60e [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > log_sigmoid_backward(Tensor grad_output, Tensor self, Tensor buffer) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 logSigmoidBackward :: Tensor -> Tensor -> Tensor -> IO Tensor
 logSigmoidBackward gradOutput self buffer =
   Shim.call
@@ -4256,8 +3738,6 @@ logSigmoidBackward gradOutput self buffer =
 
 -- |
 -- > log_sigmoid_backward.grad_input(Tensor grad_output, Tensor self, Tensor buffer, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 logSigmoidBackwardOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 logSigmoidBackwardOut gradOutput self buffer gradInput =
   Shim.call
@@ -4267,27 +3747,18 @@ logSigmoidBackwardOut gradOutput self buffer gradInput =
 
 -- |
 -- > log_sigmoid_forward(Tensor self) -> (Tensor output, Tensor buffer)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 logSigmoidForward :: Tensor -> IO (Tensor, Tensor)
 logSigmoidForward self =
   Shim.call 0x289b888dfb673219 [Arg.Tensor self] ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
 -- > log_sigmoid_forward.output(Tensor self, *, Tensor(a!) output, Tensor(b!) buffer) -> (Tensor(a!), Tensor(b!))
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 logSigmoidForwardOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 logSigmoidForwardOut self output buffer =
   Shim.call
     0x5df0a4c0c9f866ff
     [Arg.Tensor self, Arg.Tensor output, Arg.Tensor buffer]
     ((,) <$> Result.Same output <*> Result.Same buffer)
-
--- |
--- > log_softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
-logSoftmax :: Tensor -> Int -> IO Tensor
-logSoftmax = logSoftmaxWith logSoftmaxOptions
 
 -- | The arguments that 'logSoftmax' leaves at their defaults.
 data LogSoftmaxOptions = LogSoftmaxOptions
@@ -4302,8 +3773,6 @@ logSoftmaxOptions =
     }
 
 -- | 'logSoftmax' with options.
---
--- > log_softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
 logSoftmaxWith :: LogSoftmaxOptions -> Tensor -> Int -> IO Tensor
 logSoftmaxWith (LogSoftmaxOptions dtype) self dim =
   Shim.call
@@ -4312,11 +3781,9 @@ logSoftmaxWith (LogSoftmaxOptions dtype) self dim =
     Result.tensor
 
 -- |
--- > log_softmax.int_out(Tensor self, int dim, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd.
-logSoftmaxOut :: Tensor -> Int -> Tensor -> IO Tensor
-logSoftmaxOut = logSoftmaxOutWith logSoftmaxOutOptions
+-- > log_softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
+logSoftmax :: Tensor -> Int -> IO Tensor
+logSoftmax = logSoftmaxWith logSoftmaxOptions
 
 -- | The arguments that 'logSoftmaxOut' leaves at their defaults.
 data LogSoftmaxOutOptions = LogSoftmaxOutOptions
@@ -4331,8 +3798,6 @@ logSoftmaxOutOptions =
     }
 
 -- | 'logSoftmaxOut' with options.
---
--- > log_softmax.int_out(Tensor self, int dim, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
 logSoftmaxOutWith :: LogSoftmaxOutOptions -> Tensor -> Int -> Tensor -> IO Tensor
 logSoftmaxOutWith (LogSoftmaxOutOptions dtype) self dim out =
   Shim.call
@@ -4341,17 +3806,18 @@ logSoftmaxOutWith (LogSoftmaxOutOptions dtype) self dim out =
     (Result.Same out)
 
 -- |
+-- > log_softmax.int_out(Tensor self, int dim, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
+logSoftmaxOut :: Tensor -> Int -> Tensor -> IO Tensor
+logSoftmaxOut = logSoftmaxOutWith logSoftmaxOutOptions
+
+-- |
 -- > logaddexp(Tensor self, Tensor other) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 logaddexp :: Tensor -> Tensor -> IO Tensor
 logaddexp self other =
   Shim.call 0xb745ca5c7e4ca358 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > logaddexp.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 logaddexpOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 logaddexpOut self other out =
   Shim.call
@@ -4361,16 +3827,12 @@ logaddexpOut self other out =
 
 -- |
 -- > logaddexp2(Tensor self, Tensor other) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 logaddexp2 :: Tensor -> Tensor -> IO Tensor
 logaddexp2 self other =
   Shim.call 0x8bd62fc42c105d90 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > logaddexp2.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 logaddexp2Out :: Tensor -> Tensor -> Tensor -> IO Tensor
 logaddexp2Out self other out =
   Shim.call
@@ -4380,16 +3842,12 @@ logaddexp2Out self other out =
 
 -- |
 -- > logcumsumexp(Tensor self, int dim) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
 logcumsumexp :: Tensor -> Int -> IO Tensor
 logcumsumexp self dim =
   Shim.call 0xd4c81f24db12085d [Arg.Tensor self, Arg.Int dim] Result.tensor
 
 -- |
 -- > logcumsumexp.out(Tensor self, int dim, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd.
 logcumsumexpOut :: Tensor -> Int -> Tensor -> IO Tensor
 logcumsumexpOut self dim out =
   Shim.call 0x0bc02729d936554d [Arg.Tensor self, Arg.Int dim, Arg.Tensor out] (Result.Same out)
@@ -4402,16 +3860,12 @@ logdet self =
 
 -- |
 -- > logical_and(Tensor self, Tensor other) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 logicalAnd :: Tensor -> Tensor -> IO Tensor
 logicalAnd self other =
   Shim.call 0xbb862dc095583bcf [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > logical_and.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 logicalAndOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 logicalAndOut self other out =
   Shim.call
@@ -4421,50 +3875,36 @@ logicalAndOut self other out =
 
 -- |
 -- > logical_and_(Tensor(a!) self, Tensor other) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 logicalAndInPlace :: Tensor -> Tensor -> IO Tensor
 logicalAndInPlace self other =
   Shim.call 0xceecb7d92fe87f81 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > logical_not(Tensor self) -> Tensor
---
--- Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU. Tags: core, pointwise.
 logicalNot :: Tensor -> IO Tensor
 logicalNot self =
   Shim.call 0x473e6dd9da2f4144 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > logical_not.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 logicalNotOut :: Tensor -> Tensor -> IO Tensor
 logicalNotOut self out =
   Shim.call 0x8d0a4c310280b712 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > logical_not_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU. Tags: pointwise.
 logicalNotInPlace :: Tensor -> IO Tensor
 logicalNotInPlace self =
   Shim.call 0x554225ebe35cd610 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > logical_or(Tensor self, Tensor other) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 logicalOr :: Tensor -> Tensor -> IO Tensor
 logicalOr self other =
   Shim.call 0x478301c8d489e40d [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > logical_or.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 logicalOrOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 logicalOrOut self other out =
   Shim.call
@@ -4474,24 +3914,18 @@ logicalOrOut self other out =
 
 -- |
 -- > logical_or_(Tensor(a!) self, Tensor other) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 logicalOrInPlace :: Tensor -> Tensor -> IO Tensor
 logicalOrInPlace self other =
   Shim.call 0xa24f32b90be317f7 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > logical_xor(Tensor self, Tensor other) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 logicalXor :: Tensor -> Tensor -> IO Tensor
 logicalXor self other =
   Shim.call 0x37bcf16a03bbb14f [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > logical_xor.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 logicalXorOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 logicalXorOut self other out =
   Shim.call
@@ -4501,18 +3935,9 @@ logicalXorOut self other out =
 
 -- |
 -- > logical_xor_(Tensor(a!) self, Tensor other) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 logicalXorInPlace :: Tensor -> Tensor -> IO Tensor
 logicalXorInPlace self other =
   Shim.call 0x6f1018e6ea526c01 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
-
--- |
--- > logit(Tensor self, float? eps=None) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
-logit :: Tensor -> IO Tensor
-logit = logitWith logitOptions
 
 -- | The arguments that 'logit' leaves at their defaults.
 data LogitOptions = LogitOptions
@@ -4527,18 +3952,14 @@ logitOptions =
     }
 
 -- | 'logit' with options.
---
--- > logit(Tensor self, float? eps=None) -> Tensor
 logitWith :: LogitOptions -> Tensor -> IO Tensor
 logitWith (LogitOptions eps) self =
   Shim.call 0x5e8b7b2c560a4b0d [Arg.Tensor self, Arg.Maybe Arg.Double eps] Result.tensor
 
 -- |
--- > logit.out(Tensor self, float? eps=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
-logitOut :: Tensor -> Tensor -> IO Tensor
-logitOut = logitOutWith logitOutOptions
+-- > logit(Tensor self, float? eps=None) -> Tensor
+logit :: Tensor -> IO Tensor
+logit = logitWith logitOptions
 
 -- | The arguments that 'logitOut' leaves at their defaults.
 data LogitOutOptions = LogitOutOptions
@@ -4553,8 +3974,6 @@ logitOutOptions =
     }
 
 -- | 'logitOut' with options.
---
--- > logit.out(Tensor self, float? eps=None, *, Tensor(a!) out) -> Tensor(a!)
 logitOutWith :: LogitOutOptions -> Tensor -> Tensor -> IO Tensor
 logitOutWith (LogitOutOptions eps) self out =
   Shim.call
@@ -4563,11 +3982,9 @@ logitOutWith (LogitOutOptions eps) self out =
     (Result.Same out)
 
 -- |
--- > logit_(Tensor(a!) self, float? eps=None) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, XPU. Tags: pointwise.
-logitInPlace :: Tensor -> IO Tensor
-logitInPlace = logitInPlaceWith logitInPlaceOptions
+-- > logit.out(Tensor self, float? eps=None, *, Tensor(a!) out) -> Tensor(a!)
+logitOut :: Tensor -> Tensor -> IO Tensor
+logitOut = logitOutWith logitOutOptions
 
 -- | The arguments that 'logitInPlace' leaves at their defaults.
 data LogitInPlaceOptions = LogitInPlaceOptions
@@ -4582,18 +3999,14 @@ logitInPlaceOptions =
     }
 
 -- | 'logitInPlace' with options.
---
--- > logit_(Tensor(a!) self, float? eps=None) -> Tensor(a!)
 logitInPlaceWith :: LogitInPlaceOptions -> Tensor -> IO Tensor
 logitInPlaceWith (LogitInPlaceOptions eps) self =
   Shim.call 0x65233444a403f8a3 [Arg.Tensor self, Arg.Maybe Arg.Double eps] (Result.Same self)
 
 -- |
--- > logit_backward(Tensor grad_output, Tensor self, float? eps=None) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
-logitBackward :: Tensor -> Tensor -> IO Tensor
-logitBackward = logitBackwardWith logitBackwardOptions
+-- > logit_(Tensor(a!) self, float? eps=None) -> Tensor(a!)
+logitInPlace :: Tensor -> IO Tensor
+logitInPlace = logitInPlaceWith logitInPlaceOptions
 
 -- | The arguments that 'logitBackward' leaves at their defaults.
 data LogitBackwardOptions = LogitBackwardOptions
@@ -4608,8 +4021,6 @@ logitBackwardOptions =
     }
 
 -- | 'logitBackward' with options.
---
--- > logit_backward(Tensor grad_output, Tensor self, float? eps=None) -> Tensor
 logitBackwardWith :: LogitBackwardOptions -> Tensor -> Tensor -> IO Tensor
 logitBackwardWith (LogitBackwardOptions eps) gradOutput self =
   Shim.call
@@ -4618,11 +4029,9 @@ logitBackwardWith (LogitBackwardOptions eps) gradOutput self =
     Result.tensor
 
 -- |
--- > logit_backward.grad_input(Tensor grad_output, Tensor self, float? eps=None, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
-logitBackwardOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-logitBackwardOut = logitBackwardOutWith logitBackwardOutOptions
+-- > logit_backward(Tensor grad_output, Tensor self, float? eps=None) -> Tensor
+logitBackward :: Tensor -> Tensor -> IO Tensor
+logitBackward = logitBackwardWith logitBackwardOptions
 
 -- | The arguments that 'logitBackwardOut' leaves at their defaults.
 data LogitBackwardOutOptions = LogitBackwardOutOptions
@@ -4637,8 +4046,6 @@ logitBackwardOutOptions =
     }
 
 -- | 'logitBackwardOut' with options.
---
--- > logit_backward.grad_input(Tensor grad_output, Tensor self, float? eps=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 logitBackwardOutWith :: LogitBackwardOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 logitBackwardOutWith (LogitBackwardOutOptions eps) gradOutput self gradInput =
   Shim.call
@@ -4647,11 +4054,9 @@ logitBackwardOutWith (LogitBackwardOutOptions eps) gradOutput self gradInput =
     (Result.Same gradInput)
 
 -- |
--- > logspace(Scalar start, Scalar end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-logspace :: Scalar -> Scalar -> Int -> IO Tensor
-logspace = logspaceWith logspaceOptions
+-- > logit_backward.grad_input(Tensor grad_output, Tensor self, float? eps=None, *, Tensor(a!) grad_input) -> Tensor(a!)
+logitBackwardOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+logitBackwardOut = logitBackwardOutWith logitBackwardOutOptions
 
 -- | The arguments that 'logspace' leaves at their defaults.
 data LogspaceOptions = LogspaceOptions
@@ -4674,8 +4079,6 @@ logspaceOptions =
     }
 
 -- | 'logspace' with options.
---
--- > logspace(Scalar start, Scalar end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 logspaceWith :: LogspaceOptions -> Scalar -> Scalar -> Int -> IO Tensor
 logspaceWith (LogspaceOptions base dtype layout device pinMemory) start end steps =
   Shim.call
@@ -4692,11 +4095,9 @@ logspaceWith (LogspaceOptions base dtype layout device pinMemory) start end step
     Result.tensor
 
 -- |
--- > logspace.Scalar_Tensor(Scalar start, Tensor end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-logspaceScalarTensor :: Scalar -> Tensor -> Int -> IO Tensor
-logspaceScalarTensor = logspaceScalarTensorWith logspaceScalarTensorOptions
+-- > logspace(Scalar start, Scalar end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+logspace :: Scalar -> Scalar -> Int -> IO Tensor
+logspace = logspaceWith logspaceOptions
 
 -- | The arguments that 'logspaceScalarTensor' leaves at their defaults.
 data LogspaceScalarTensorOptions = LogspaceScalarTensorOptions
@@ -4719,8 +4120,6 @@ logspaceScalarTensorOptions =
     }
 
 -- | 'logspaceScalarTensor' with options.
---
--- > logspace.Scalar_Tensor(Scalar start, Tensor end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 logspaceScalarTensorWith :: LogspaceScalarTensorOptions -> Scalar -> Tensor -> Int -> IO Tensor
 logspaceScalarTensorWith (LogspaceScalarTensorOptions base dtype layout device pinMemory) start end steps =
   Shim.call
@@ -4737,11 +4136,9 @@ logspaceScalarTensorWith (LogspaceScalarTensorOptions base dtype layout device p
     Result.tensor
 
 -- |
--- > logspace.Scalar_Tensor_out(Scalar start, Tensor end, int steps, float base=10.0, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd.
-logspaceScalarTensorOut :: Scalar -> Tensor -> Int -> Tensor -> IO Tensor
-logspaceScalarTensorOut = logspaceScalarTensorOutWith logspaceScalarTensorOutOptions
+-- > logspace.Scalar_Tensor(Scalar start, Tensor end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+logspaceScalarTensor :: Scalar -> Tensor -> Int -> IO Tensor
+logspaceScalarTensor = logspaceScalarTensorWith logspaceScalarTensorOptions
 
 -- | The arguments that 'logspaceScalarTensorOut' leaves at their defaults.
 data LogspaceScalarTensorOutOptions = LogspaceScalarTensorOutOptions
@@ -4756,8 +4153,6 @@ logspaceScalarTensorOutOptions =
     }
 
 -- | 'logspaceScalarTensorOut' with options.
---
--- > logspace.Scalar_Tensor_out(Scalar start, Tensor end, int steps, float base=10.0, *, Tensor(a!) out) -> Tensor(a!)
 logspaceScalarTensorOutWith :: LogspaceScalarTensorOutOptions -> Scalar -> Tensor -> Int -> Tensor -> IO Tensor
 logspaceScalarTensorOutWith (LogspaceScalarTensorOutOptions base) start end steps out =
   Shim.call
@@ -4766,11 +4161,9 @@ logspaceScalarTensorOutWith (LogspaceScalarTensorOutOptions base) start end step
     (Result.Same out)
 
 -- |
--- > logspace.Tensor_Scalar(Tensor start, Scalar end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-logspaceTensorScalar :: Tensor -> Scalar -> Int -> IO Tensor
-logspaceTensorScalar = logspaceTensorScalarWith logspaceTensorScalarOptions
+-- > logspace.Scalar_Tensor_out(Scalar start, Tensor end, int steps, float base=10.0, *, Tensor(a!) out) -> Tensor(a!)
+logspaceScalarTensorOut :: Scalar -> Tensor -> Int -> Tensor -> IO Tensor
+logspaceScalarTensorOut = logspaceScalarTensorOutWith logspaceScalarTensorOutOptions
 
 -- | The arguments that 'logspaceTensorScalar' leaves at their defaults.
 data LogspaceTensorScalarOptions = LogspaceTensorScalarOptions
@@ -4793,8 +4186,6 @@ logspaceTensorScalarOptions =
     }
 
 -- | 'logspaceTensorScalar' with options.
---
--- > logspace.Tensor_Scalar(Tensor start, Scalar end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 logspaceTensorScalarWith :: LogspaceTensorScalarOptions -> Tensor -> Scalar -> Int -> IO Tensor
 logspaceTensorScalarWith (LogspaceTensorScalarOptions base dtype layout device pinMemory) start end steps =
   Shim.call
@@ -4811,11 +4202,9 @@ logspaceTensorScalarWith (LogspaceTensorScalarOptions base dtype layout device p
     Result.tensor
 
 -- |
--- > logspace.Tensor_Scalar_out(Tensor start, Scalar end, int steps, float base=10.0, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd.
-logspaceTensorScalarOut :: Tensor -> Scalar -> Int -> Tensor -> IO Tensor
-logspaceTensorScalarOut = logspaceTensorScalarOutWith logspaceTensorScalarOutOptions
+-- > logspace.Tensor_Scalar(Tensor start, Scalar end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+logspaceTensorScalar :: Tensor -> Scalar -> Int -> IO Tensor
+logspaceTensorScalar = logspaceTensorScalarWith logspaceTensorScalarOptions
 
 -- | The arguments that 'logspaceTensorScalarOut' leaves at their defaults.
 data LogspaceTensorScalarOutOptions = LogspaceTensorScalarOutOptions
@@ -4830,8 +4219,6 @@ logspaceTensorScalarOutOptions =
     }
 
 -- | 'logspaceTensorScalarOut' with options.
---
--- > logspace.Tensor_Scalar_out(Tensor start, Scalar end, int steps, float base=10.0, *, Tensor(a!) out) -> Tensor(a!)
 logspaceTensorScalarOutWith :: LogspaceTensorScalarOutOptions -> Tensor -> Scalar -> Int -> Tensor -> IO Tensor
 logspaceTensorScalarOutWith (LogspaceTensorScalarOutOptions base) start end steps out =
   Shim.call
@@ -4840,11 +4227,9 @@ logspaceTensorScalarOutWith (LogspaceTensorScalarOutOptions base) start end step
     (Result.Same out)
 
 -- |
--- > logspace.Tensor_Tensor(Tensor start, Tensor end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-logspaceTensorTensor :: Tensor -> Tensor -> Int -> IO Tensor
-logspaceTensorTensor = logspaceTensorTensorWith logspaceTensorTensorOptions
+-- > logspace.Tensor_Scalar_out(Tensor start, Scalar end, int steps, float base=10.0, *, Tensor(a!) out) -> Tensor(a!)
+logspaceTensorScalarOut :: Tensor -> Scalar -> Int -> Tensor -> IO Tensor
+logspaceTensorScalarOut = logspaceTensorScalarOutWith logspaceTensorScalarOutOptions
 
 -- | The arguments that 'logspaceTensorTensor' leaves at their defaults.
 data LogspaceTensorTensorOptions = LogspaceTensorTensorOptions
@@ -4867,8 +4252,6 @@ logspaceTensorTensorOptions =
     }
 
 -- | 'logspaceTensorTensor' with options.
---
--- > logspace.Tensor_Tensor(Tensor start, Tensor end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 logspaceTensorTensorWith :: LogspaceTensorTensorOptions -> Tensor -> Tensor -> Int -> IO Tensor
 logspaceTensorTensorWith (LogspaceTensorTensorOptions base dtype layout device pinMemory) start end steps =
   Shim.call
@@ -4885,11 +4268,9 @@ logspaceTensorTensorWith (LogspaceTensorTensorOptions base dtype layout device p
     Result.tensor
 
 -- |
--- > logspace.Tensor_Tensor_out(Tensor start, Tensor end, int steps, float base=10.0, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd.
-logspaceTensorTensorOut :: Tensor -> Tensor -> Int -> Tensor -> IO Tensor
-logspaceTensorTensorOut = logspaceTensorTensorOutWith logspaceTensorTensorOutOptions
+-- > logspace.Tensor_Tensor(Tensor start, Tensor end, int steps, float base=10.0, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+logspaceTensorTensor :: Tensor -> Tensor -> Int -> IO Tensor
+logspaceTensorTensor = logspaceTensorTensorWith logspaceTensorTensorOptions
 
 -- | The arguments that 'logspaceTensorTensorOut' leaves at their defaults.
 data LogspaceTensorTensorOutOptions = LogspaceTensorTensorOutOptions
@@ -4904,8 +4285,6 @@ logspaceTensorTensorOutOptions =
     }
 
 -- | 'logspaceTensorTensorOut' with options.
---
--- > logspace.Tensor_Tensor_out(Tensor start, Tensor end, int steps, float base=10.0, *, Tensor(a!) out) -> Tensor(a!)
 logspaceTensorTensorOutWith :: LogspaceTensorTensorOutOptions -> Tensor -> Tensor -> Int -> Tensor -> IO Tensor
 logspaceTensorTensorOutWith (LogspaceTensorTensorOutOptions base) start end steps out =
   Shim.call
@@ -4914,11 +4293,9 @@ logspaceTensorTensorOutWith (LogspaceTensorTensorOutOptions base) start end step
     (Result.Same out)
 
 -- |
--- > logspace.out(Scalar start, Scalar end, int steps, float base=10.0, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, Meta, XPU.
-logspaceOut :: Scalar -> Scalar -> Int -> Tensor -> IO Tensor
-logspaceOut = logspaceOutWith logspaceOutOptions
+-- > logspace.Tensor_Tensor_out(Tensor start, Tensor end, int steps, float base=10.0, *, Tensor(a!) out) -> Tensor(a!)
+logspaceTensorTensorOut :: Tensor -> Tensor -> Int -> Tensor -> IO Tensor
+logspaceTensorTensorOut = logspaceTensorTensorOutWith logspaceTensorTensorOutOptions
 
 -- | The arguments that 'logspaceOut' leaves at their defaults.
 data LogspaceOutOptions = LogspaceOutOptions
@@ -4933,8 +4310,6 @@ logspaceOutOptions =
     }
 
 -- | 'logspaceOut' with options.
---
--- > logspace.out(Scalar start, Scalar end, int steps, float base=10.0, *, Tensor(a!) out) -> Tensor(a!)
 logspaceOutWith :: LogspaceOutOptions -> Scalar -> Scalar -> Int -> Tensor -> IO Tensor
 logspaceOutWith (LogspaceOutOptions base) start end steps out =
   Shim.call
@@ -4943,11 +4318,9 @@ logspaceOutWith (LogspaceOutOptions base) start end steps out =
     (Result.Same out)
 
 -- |
--- > logsumexp(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: reduction.
-logsumexp :: Tensor -> [Int] -> IO Tensor
-logsumexp = logsumexpWith logsumexpOptions
+-- > logspace.out(Scalar start, Scalar end, int steps, float base=10.0, *, Tensor(a!) out) -> Tensor(a!)
+logspaceOut :: Scalar -> Scalar -> Int -> Tensor -> IO Tensor
+logspaceOut = logspaceOutWith logspaceOutOptions
 
 -- | The arguments that 'logsumexp' leaves at their defaults.
 data LogsumexpOptions = LogsumexpOptions
@@ -4962,18 +4335,14 @@ logsumexpOptions =
     }
 
 -- | 'logsumexp' with options.
---
--- > logsumexp(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
 logsumexpWith :: LogsumexpOptions -> Tensor -> [Int] -> IO Tensor
 logsumexpWith (LogsumexpOptions keepdim) self dim =
   Shim.call 0x5154cd205a590cf2 [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim] Result.tensor
 
 -- |
--- > logsumexp.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutogradNonFunctional. Tags: reduction.
-logsumexpOut :: Tensor -> [Int] -> Tensor -> IO Tensor
-logsumexpOut = logsumexpOutWith logsumexpOutOptions
+-- > logsumexp(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
+logsumexp :: Tensor -> [Int] -> IO Tensor
+logsumexp = logsumexpWith logsumexpOptions
 
 -- | The arguments that 'logsumexpOut' leaves at their defaults.
 data LogsumexpOutOptions = LogsumexpOutOptions
@@ -4988,8 +4357,6 @@ logsumexpOutOptions =
     }
 
 -- | 'logsumexpOut' with options.
---
--- > logsumexp.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 logsumexpOutWith :: LogsumexpOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 logsumexpOutWith (LogsumexpOutOptions keepdim) self dim out =
   Shim.call
@@ -4998,9 +4365,12 @@ logsumexpOutWith (LogsumexpOutOptions keepdim) self dim out =
     (Result.Same out)
 
 -- |
+-- > logsumexp.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+logsumexpOut :: Tensor -> [Int] -> Tensor -> IO Tensor
+logsumexpOut = logsumexpOutWith logsumexpOutOptions
+
+-- |
 -- > lstm.data(Tensor data, Tensor batch_sizes, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor, Tensor)
---
--- Tags: nondeterministic_seeded.
 lstmPacked :: Tensor -> Tensor -> [Tensor] -> [Tensor] -> Bool -> Int -> Double -> Bool -> Bool -> IO (Tensor, Tensor, Tensor)
 lstmPacked data' batchSizes hx params hasBiases numLayers dropout train bidirectional =
   Shim.call
@@ -5019,8 +4389,6 @@ lstmPacked data' batchSizes hx params hasBiases numLayers dropout train bidirect
 
 -- |
 -- > lstm.input(Tensor input, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor, Tensor)
---
--- Tags: nondeterministic_seeded.
 lstm :: Tensor -> [Tensor] -> [Tensor] -> Bool -> Int -> Double -> Bool -> Bool -> Bool -> IO (Tensor, Tensor, Tensor)
 lstm input hx params hasBiases numLayers dropout train bidirectional batchFirst =
   Shim.call
@@ -5037,11 +4405,6 @@ lstm input hx params hasBiases numLayers dropout train bidirectional batchFirst 
     ]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > lstm_cell(Tensor input, Tensor[] hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> (Tensor, Tensor)
-lstmCell :: Tensor -> [Tensor] -> Tensor -> Tensor -> IO (Tensor, Tensor)
-lstmCell = lstmCellWith lstmCellOptions
-
 -- | The arguments that 'lstmCell' leaves at their defaults.
 data LstmCellOptions = LstmCellOptions
   { lstmCellBIh :: Maybe Tensor,
@@ -5057,8 +4420,6 @@ lstmCellOptions =
     }
 
 -- | 'lstmCell' with options.
---
--- > lstm_cell(Tensor input, Tensor[] hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> (Tensor, Tensor)
 lstmCellWith :: LstmCellOptions -> Tensor -> [Tensor] -> Tensor -> Tensor -> IO (Tensor, Tensor)
 lstmCellWith (LstmCellOptions bIh bHh) input hx wIh wHh =
   Shim.call
@@ -5073,9 +4434,12 @@ lstmCellWith (LstmCellOptions bIh bHh) input hx wIh wHh =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
+-- > lstm_cell(Tensor input, Tensor[] hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> (Tensor, Tensor)
+lstmCell :: Tensor -> [Tensor] -> Tensor -> Tensor -> IO (Tensor, Tensor)
+lstmCell = lstmCellWith lstmCellOptions
+
+-- |
 -- > lstm_mps_backward(Tensor? grad_y, Tensor? grad_hy, Tensor? grad_cy, Tensor z_state, Tensor cell_state_fwd, Tensor input, Tensor layersOutputs, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor[], Tensor[])
---
--- Kernels: MPS.
 lstmMpsBackward :: Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> [Tensor] -> [Tensor] -> Bool -> Int -> Double -> Bool -> Bool -> Bool -> IO (Tensor, [Tensor], [Tensor])
 lstmMpsBackward gradY gradHy gradCy zState cellStateFwd input layersOutputs hx params hasBiases numLayers dropout train bidirectional batchFirst =
   Shim.call
@@ -5100,8 +4464,6 @@ lstmMpsBackward gradY gradHy gradCy zState cellStateFwd input layersOutputs hx p
 
 -- |
 -- > lstm_mps_backward.out(Tensor? grad_y, Tensor? grad_hy, Tensor? grad_cy, Tensor z_state, Tensor cell_state_fwd, Tensor input, Tensor layersOutputs, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first, *, Tensor(a!) out0, Tensor(b!)[] out1, Tensor(c!)[] out2) -> ()
---
--- Tags: generated.
 lstmMpsBackwardOut :: Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> [Tensor] -> [Tensor] -> Bool -> Int -> Double -> Bool -> Bool -> Bool -> Tensor -> [Tensor] -> [Tensor] -> IO ()
 lstmMpsBackwardOut gradY gradHy gradCy zState cellStateFwd input layersOutputs hx params hasBiases numLayers dropout train bidirectional batchFirst out0 out1 out2 =
   Shim.call
@@ -5129,16 +4491,12 @@ lstmMpsBackwardOut gradY gradHy gradCy zState cellStateFwd input layersOutputs h
 
 -- |
 -- > lt.Scalar(Tensor self, Scalar other) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 ltScalar :: Tensor -> Scalar -> IO Tensor
 ltScalar self other =
   Shim.call 0x5cda784de12cc83b [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > lt.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 ltScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 ltScalarOut self other out =
   Shim.call
@@ -5148,16 +4506,12 @@ ltScalarOut self other out =
 
 -- |
 -- > lt.Tensor(Tensor self, Tensor other) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 lt :: Tensor -> Tensor -> IO Tensor
 lt self other =
   Shim.call 0x8abcc8aebbbcf1fd [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > lt.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 ltOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 ltOut self other out =
   Shim.call
@@ -5167,16 +4521,12 @@ ltOut self other out =
 
 -- |
 -- > lt_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 ltScalarInPlace :: Tensor -> Scalar -> IO Tensor
 ltScalarInPlace self other =
   Shim.call 0x9db0fbdcad683199 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > lt_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 ltInPlace :: Tensor -> Tensor -> IO Tensor
 ltInPlace self other =
   Shim.call 0x2967b7871681f143 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
@@ -5199,13 +4549,6 @@ luSolveOut self luData luPivots out =
     [Arg.Tensor self, Arg.Tensor luData, Arg.Tensor luPivots, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > lu_unpack(Tensor LU_data, Tensor LU_pivots, bool unpack_data=True, bool unpack_pivots=True) -> (Tensor P, Tensor L, Tensor U)
---
--- Kernels: CPU, CUDA, MPS.
-luUnpack :: Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
-luUnpack = luUnpackWith luUnpackOptions
-
 -- | The arguments that 'luUnpack' leaves at their defaults.
 data LuUnpackOptions = LuUnpackOptions
   { luUnpackUnpackData :: Bool,
@@ -5221,8 +4564,6 @@ luUnpackOptions =
     }
 
 -- | 'luUnpack' with options.
---
--- > lu_unpack(Tensor LU_data, Tensor LU_pivots, bool unpack_data=True, bool unpack_pivots=True) -> (Tensor P, Tensor L, Tensor U)
 luUnpackWith :: LuUnpackOptions -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 luUnpackWith (LuUnpackOptions unpackData unpackPivots) luData luPivots =
   Shim.call
@@ -5231,11 +4572,9 @@ luUnpackWith (LuUnpackOptions unpackData unpackPivots) luData luPivots =
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
 -- |
--- > lu_unpack.out(Tensor LU_data, Tensor LU_pivots, bool unpack_data=True, bool unpack_pivots=True, *, Tensor(a!) P, Tensor(b!) L, Tensor(c!) U) -> (Tensor(a!) P, Tensor(b!) L, Tensor(c!) U)
---
--- Kernels: CPU, CUDA, MPS.
-luUnpackOut :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
-luUnpackOut = luUnpackOutWith luUnpackOutOptions
+-- > lu_unpack(Tensor LU_data, Tensor LU_pivots, bool unpack_data=True, bool unpack_pivots=True) -> (Tensor P, Tensor L, Tensor U)
+luUnpack :: Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
+luUnpack = luUnpackWith luUnpackOptions
 
 -- | The arguments that 'luUnpackOut' leaves at their defaults.
 data LuUnpackOutOptions = LuUnpackOutOptions
@@ -5252,8 +4591,6 @@ luUnpackOutOptions =
     }
 
 -- | 'luUnpackOut' with options.
---
--- > lu_unpack.out(Tensor LU_data, Tensor LU_pivots, bool unpack_data=True, bool unpack_pivots=True, *, Tensor(a!) P, Tensor(b!) L, Tensor(c!) U) -> (Tensor(a!) P, Tensor(b!) L, Tensor(c!) U)
 luUnpackOutWith :: LuUnpackOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 luUnpackOutWith (LuUnpackOutOptions unpackData unpackPivots) luData luPivots p l u =
   Shim.call
@@ -5267,3 +4604,8 @@ luUnpackOutWith (LuUnpackOutOptions unpackData unpackPivots) luData luPivots p l
       Arg.Tensor u
     ]
     ((,,) <$> Result.Same p <*> Result.Same l <*> Result.Same u)
+
+-- |
+-- > lu_unpack.out(Tensor LU_data, Tensor LU_pivots, bool unpack_data=True, bool unpack_pivots=True, *, Tensor(a!) P, Tensor(b!) L, Tensor(c!) U) -> (Tensor(a!) P, Tensor(b!) L, Tensor(c!) U)
+luUnpackOut :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
+luUnpackOut = luUnpackOutWith luUnpackOutOptions

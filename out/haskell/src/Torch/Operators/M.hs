@@ -337,11 +337,6 @@ mT :: Tensor -> IO Tensor
 mT self =
   Shim.call 0x2fb6fddbaf02b83a [Arg.Tensor self] Result.tensor
 
--- |
--- > margin_ranking_loss(Tensor input1, Tensor input2, Tensor target, float margin=0.0, int reduction=Mean) -> Tensor
-marginRankingLoss :: Tensor -> Tensor -> Tensor -> IO Tensor
-marginRankingLoss = marginRankingLossWith marginRankingLossOptions
-
 -- | The arguments that 'marginRankingLoss' leaves at their defaults.
 data MarginRankingLossOptions = MarginRankingLossOptions
   { marginRankingLossMargin :: Double,
@@ -357,8 +352,6 @@ marginRankingLossOptions =
     }
 
 -- | 'marginRankingLoss' with options.
---
--- > margin_ranking_loss(Tensor input1, Tensor input2, Tensor target, float margin=0.0, int reduction=Mean) -> Tensor
 marginRankingLossWith :: MarginRankingLossOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 marginRankingLossWith (MarginRankingLossOptions margin reduction) input1 input2 target =
   Shim.call
@@ -367,18 +360,18 @@ marginRankingLossWith (MarginRankingLossOptions margin reduction) input1 input2 
     Result.tensor
 
 -- |
+-- > margin_ranking_loss(Tensor input1, Tensor input2, Tensor target, float margin=0.0, int reduction=Mean) -> Tensor
+marginRankingLoss :: Tensor -> Tensor -> Tensor -> IO Tensor
+marginRankingLoss = marginRankingLossWith marginRankingLossOptions
+
+-- |
 -- > masked_fill.Scalar(Tensor self, Tensor mask, Scalar value) -> Tensor
---
--- Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU. Tags: pointwise.
 maskedFill :: Tensor -> Tensor -> Scalar -> IO Tensor
 maskedFill self mask value =
   Shim.call 0x13605699719e54de [Arg.Tensor self, Arg.Tensor mask, Arg.Scalar value] Result.tensor
 
 -- |
 -- > masked_fill.Scalar_out(Tensor self, Tensor mask, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 maskedFillOut :: Tensor -> Tensor -> Scalar -> Tensor -> IO Tensor
 maskedFillOut self mask value out =
   Shim.call
@@ -388,16 +381,12 @@ maskedFillOut self mask value out =
 
 -- |
 -- > masked_fill.Tensor(Tensor self, Tensor mask, Tensor value) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
 maskedFillTensor :: Tensor -> Tensor -> Tensor -> IO Tensor
 maskedFillTensor self mask value =
   Shim.call 0x1e84e1a4ce0517ec [Arg.Tensor self, Arg.Tensor mask, Arg.Tensor value] Result.tensor
 
 -- |
 -- > masked_fill.Tensor_out(Tensor self, Tensor mask, Tensor value, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 maskedFillTensorOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 maskedFillTensorOut self mask value out =
   Shim.call
@@ -407,8 +396,6 @@ maskedFillTensorOut self mask value out =
 
 -- |
 -- > masked_fill_.Scalar(Tensor(a!) self, Tensor mask, Scalar value) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, XPU.
 maskedFillInPlace :: Tensor -> Tensor -> Scalar -> IO Tensor
 maskedFillInPlace self mask value =
   Shim.call
@@ -418,8 +405,6 @@ maskedFillInPlace self mask value =
 
 -- |
 -- > masked_fill_.Tensor(Tensor(a!) self, Tensor mask, Tensor value) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, XPU.
 maskedFillTensorInPlace :: Tensor -> Tensor -> Tensor -> IO Tensor
 maskedFillTensorInPlace self mask value =
   Shim.call
@@ -429,16 +414,12 @@ maskedFillTensorInPlace self mask value =
 
 -- |
 -- > masked_scatter(Tensor self, Tensor mask, Tensor source) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: core.
 maskedScatter :: Tensor -> Tensor -> Tensor -> IO Tensor
 maskedScatter self mask source =
   Shim.call 0x3c9e9b4323b1dfe4 [Arg.Tensor self, Arg.Tensor mask, Arg.Tensor source] Result.tensor
 
 -- |
 -- > masked_scatter.out(Tensor self, Tensor mask, Tensor source, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 maskedScatterOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 maskedScatterOut self mask source out =
   Shim.call
@@ -448,8 +429,6 @@ maskedScatterOut self mask source out =
 
 -- |
 -- > masked_scatter_(Tensor(a!) self, Tensor mask, Tensor source) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
 maskedScatterInPlace :: Tensor -> Tensor -> Tensor -> IO Tensor
 maskedScatterInPlace self mask source =
   Shim.call
@@ -458,9 +437,7 @@ maskedScatterInPlace self mask source =
     (Result.Same self)
 
 -- |
--- > masked_scatter_backward(Tensor grad_output, Tensor mask, SymInt[] sizes) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
+-- > masked_scatter_backward(Tensor grad_output, Tensor mask, int[] sizes) -> Tensor
 maskedScatterBackward :: Tensor -> Tensor -> [Int] -> IO Tensor
 maskedScatterBackward gradOutput mask sizes =
   Shim.call
@@ -470,16 +447,12 @@ maskedScatterBackward gradOutput mask sizes =
 
 -- |
 -- > masked_select(Tensor self, Tensor mask) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
 maskedSelect :: Tensor -> Tensor -> IO Tensor
 maskedSelect self mask =
   Shim.call 0x8afb2371e202dc78 [Arg.Tensor self, Arg.Tensor mask] Result.tensor
 
 -- |
 -- > masked_select.out(Tensor self, Tensor mask, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
 maskedSelectOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 maskedSelectOut self mask out =
   Shim.call 0x26045269fdff1f3a [Arg.Tensor self, Arg.Tensor mask, Arg.Tensor out] (Result.Same out)
@@ -492,18 +465,12 @@ maskedSelectBackward grad input mask =
 
 -- |
 -- > matmul(Tensor self, Tensor other) -> Tensor
---
--- Kernels: CompositeImplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU.
 matmul :: Tensor -> Tensor -> IO Tensor
 matmul self other =
   Shim.call 0x35d9e676d734d082 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > matmul.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CompositeImplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU.
 matmulOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 matmulOut self other out =
   Shim.call
@@ -513,8 +480,6 @@ matmulOut self other out =
 
 -- |
 -- > matmul_backward(Tensor grad, Tensor self, Tensor other, bool[2] mask) -> (Tensor, Tensor)
---
--- Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
 matmulBackward :: Tensor -> Tensor -> Tensor -> [Bool] -> IO (Tensor, Tensor)
 matmulBackward grad self other mask =
   Shim.call
@@ -524,8 +489,6 @@ matmulBackward grad self other mask =
 
 -- |
 -- > matmul_backward.out(Tensor grad, Tensor self, Tensor other, bool[2] mask, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
---
--- Tags: generated.
 matmulBackwardOut :: Tensor -> Tensor -> Tensor -> [Bool] -> Tensor -> Tensor -> IO (Tensor, Tensor)
 matmulBackwardOut grad self other mask out0 out1 =
   Shim.call
@@ -571,18 +534,9 @@ matrixPowerOut self n out =
 
 -- |
 -- > max(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: reduction.
 max :: Tensor -> IO Tensor
 max self =
   Shim.call 0x3cc3646766b5add7 [Arg.Tensor self] Result.tensor
-
--- |
--- > max.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
---
--- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, QuantizedCUDA, XPU. Tags: core, reduction.
-maxDim :: Tensor -> Int -> IO (Tensor, Tensor)
-maxDim = maxDimWith maxDimOptions
 
 -- | The arguments that 'maxDim' leaves at their defaults.
 data MaxDimOptions = MaxDimOptions
@@ -597,8 +551,6 @@ maxDimOptions =
     }
 
 -- | 'maxDim' with options.
---
--- > max.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
 maxDimWith :: MaxDimOptions -> Tensor -> Int -> IO (Tensor, Tensor)
 maxDimWith (MaxDimOptions keepdim) self dim =
   Shim.call
@@ -607,11 +559,9 @@ maxDimWith (MaxDimOptions keepdim) self dim =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
--- > max.dim_max(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) max, Tensor(b!) max_values) -> (Tensor(a!) values, Tensor(b!) indices)
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: reduction.
-maxDimOut :: Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
-maxDimOut = maxDimOutWith maxDimOutOptions
+-- > max.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
+maxDim :: Tensor -> Int -> IO (Tensor, Tensor)
+maxDim = maxDimWith maxDimOptions
 
 -- | The arguments that 'maxDimOut' leaves at their defaults.
 data MaxDimOutOptions = MaxDimOutOptions
@@ -626,8 +576,6 @@ maxDimOutOptions =
     }
 
 -- | 'maxDimOut' with options.
---
--- > max.dim_max(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) max, Tensor(b!) max_values) -> (Tensor(a!) values, Tensor(b!) indices)
 maxDimOutWith :: MaxDimOutOptions -> Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 maxDimOutWith (MaxDimOutOptions keepdim) self dim max' maxValues =
   Shim.call
@@ -636,17 +584,18 @@ maxDimOutWith (MaxDimOutOptions keepdim) self dim max' maxValues =
     ((,) <$> Result.Same max' <*> Result.Same maxValues)
 
 -- |
+-- > max.dim_max(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) max, Tensor(b!) max_values) -> (Tensor(a!) values, Tensor(b!) indices)
+maxDimOut :: Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
+maxDimOut = maxDimOutWith maxDimOutOptions
+
+-- |
 -- > max.other(Tensor self, Tensor other) -> Tensor
---
--- Tags: pointwise.
 maxOther :: Tensor -> Tensor -> IO Tensor
 maxOther self other =
   Shim.call 0x8ccf5b9bf4533ede [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > max.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: pointwise.
 maxOtherOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 maxOtherOut self other out =
   Shim.call
@@ -656,16 +605,9 @@ maxOtherOut self other out =
 
 -- |
 -- > max.unary_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, QuantizedCPU, XPU. Tags: reduction.
 maxOut :: Tensor -> Tensor -> IO Tensor
 maxOut self out =
   Shim.call 0xf6e6368a148e94e3 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
-
--- |
--- > max_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False) -> Tensor
-maxPool1d :: Tensor -> [Int] -> IO Tensor
-maxPool1d = maxPool1dWith maxPool1dOptions
 
 -- | The arguments that 'maxPool1d' leaves at their defaults.
 data MaxPool1dOptions = MaxPool1dOptions
@@ -686,8 +628,6 @@ maxPool1dOptions =
     }
 
 -- | 'maxPool1d' with options.
---
--- > max_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False) -> Tensor
 maxPool1dWith :: MaxPool1dOptions -> Tensor -> [Int] -> IO Tensor
 maxPool1dWith (MaxPool1dOptions stride padding dilation ceilMode) self kernelSize =
   Shim.call
@@ -702,9 +642,9 @@ maxPool1dWith (MaxPool1dOptions stride padding dilation ceilMode) self kernelSiz
     Result.tensor
 
 -- |
--- > max_pool1d_with_indices(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False) -> (Tensor, Tensor)
-maxPool1dWithIndices :: Tensor -> [Int] -> IO (Tensor, Tensor)
-maxPool1dWithIndices = maxPool1dWithIndicesWith maxPool1dWithIndicesOptions
+-- > max_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False) -> Tensor
+maxPool1d :: Tensor -> [Int] -> IO Tensor
+maxPool1d = maxPool1dWith maxPool1dOptions
 
 -- | The arguments that 'maxPool1dWithIndices' leaves at their defaults.
 data MaxPool1dWithIndicesOptions = MaxPool1dWithIndicesOptions
@@ -725,8 +665,6 @@ maxPool1dWithIndicesOptions =
     }
 
 -- | 'maxPool1dWithIndices' with options.
---
--- > max_pool1d_with_indices(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False) -> (Tensor, Tensor)
 maxPool1dWithIndicesWith :: MaxPool1dWithIndicesOptions -> Tensor -> [Int] -> IO (Tensor, Tensor)
 maxPool1dWithIndicesWith (MaxPool1dWithIndicesOptions stride padding dilation ceilMode) self kernelSize =
   Shim.call
@@ -741,11 +679,9 @@ maxPool1dWithIndicesWith (MaxPool1dWithIndicesOptions stride padding dilation ce
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
--- > max_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
---
--- Kernels: CompositeImplicitAutograd, MPS.
-maxPool2d :: Tensor -> [Int] -> IO Tensor
-maxPool2d = maxPool2dWith maxPool2dOptions
+-- > max_pool1d_with_indices(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False) -> (Tensor, Tensor)
+maxPool1dWithIndices :: Tensor -> [Int] -> IO (Tensor, Tensor)
+maxPool1dWithIndices = maxPool1dWithIndicesWith maxPool1dWithIndicesOptions
 
 -- | The arguments that 'maxPool2d' leaves at their defaults.
 data MaxPool2dOptions = MaxPool2dOptions
@@ -766,8 +702,6 @@ maxPool2dOptions =
     }
 
 -- | 'maxPool2d' with options.
---
--- > max_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
 maxPool2dWith :: MaxPool2dOptions -> Tensor -> [Int] -> IO Tensor
 maxPool2dWith (MaxPool2dOptions stride padding dilation ceilMode) self kernelSize =
   Shim.call
@@ -782,11 +716,9 @@ maxPool2dWith (MaxPool2dOptions stride padding dilation ceilMode) self kernelSiz
     Result.tensor
 
 -- |
--- > max_pool2d_backward(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
---
--- Kernels: MPS.
-maxPool2dBackward :: Tensor -> Tensor -> [Int] -> IO Tensor
-maxPool2dBackward = maxPool2dBackwardWith maxPool2dBackwardOptions
+-- > max_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
+maxPool2d :: Tensor -> [Int] -> IO Tensor
+maxPool2d = maxPool2dWith maxPool2dOptions
 
 -- | The arguments that 'maxPool2dBackward' leaves at their defaults.
 data MaxPool2dBackwardOptions = MaxPool2dBackwardOptions
@@ -807,8 +739,6 @@ maxPool2dBackwardOptions =
     }
 
 -- | 'maxPool2dBackward' with options.
---
--- > max_pool2d_backward(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
 maxPool2dBackwardWith :: MaxPool2dBackwardOptions -> Tensor -> Tensor -> [Int] -> IO Tensor
 maxPool2dBackwardWith (MaxPool2dBackwardOptions stride padding dilation ceilMode) gradOutput self kernelSize =
   Shim.call
@@ -824,11 +754,9 @@ maxPool2dBackwardWith (MaxPool2dBackwardOptions stride padding dilation ceilMode
     Result.tensor
 
 -- |
--- > max_pool2d_backward.out(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-maxPool2dBackwardOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
-maxPool2dBackwardOut = maxPool2dBackwardOutWith maxPool2dBackwardOutOptions
+-- > max_pool2d_backward(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
+maxPool2dBackward :: Tensor -> Tensor -> [Int] -> IO Tensor
+maxPool2dBackward = maxPool2dBackwardWith maxPool2dBackwardOptions
 
 -- | The arguments that 'maxPool2dBackwardOut' leaves at their defaults.
 data MaxPool2dBackwardOutOptions = MaxPool2dBackwardOutOptions
@@ -849,8 +777,6 @@ maxPool2dBackwardOutOptions =
     }
 
 -- | 'maxPool2dBackwardOut' with options.
---
--- > max_pool2d_backward.out(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
 maxPool2dBackwardOutWith :: MaxPool2dBackwardOutOptions -> Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 maxPool2dBackwardOutWith (MaxPool2dBackwardOutOptions stride padding dilation ceilMode) gradOutput self kernelSize out =
   Shim.call
@@ -867,11 +793,9 @@ maxPool2dBackwardOutWith (MaxPool2dBackwardOutOptions stride padding dilation ce
     (Result.Same out)
 
 -- |
--- > max_pool2d_with_indices(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> (Tensor, Tensor)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
-maxPool2dWithIndices :: Tensor -> [Int] -> IO (Tensor, Tensor)
-maxPool2dWithIndices = maxPool2dWithIndicesWith maxPool2dWithIndicesOptions
+-- > max_pool2d_backward.out(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
+maxPool2dBackwardOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
+maxPool2dBackwardOut = maxPool2dBackwardOutWith maxPool2dBackwardOutOptions
 
 -- | The arguments that 'maxPool2dWithIndices' leaves at their defaults.
 data MaxPool2dWithIndicesOptions = MaxPool2dWithIndicesOptions
@@ -892,8 +816,6 @@ maxPool2dWithIndicesOptions =
     }
 
 -- | 'maxPool2dWithIndices' with options.
---
--- > max_pool2d_with_indices(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> (Tensor, Tensor)
 maxPool2dWithIndicesWith :: MaxPool2dWithIndicesOptions -> Tensor -> [Int] -> IO (Tensor, Tensor)
 maxPool2dWithIndicesWith (MaxPool2dWithIndicesOptions stride padding dilation ceilMode) self kernelSize =
   Shim.call
@@ -908,11 +830,9 @@ maxPool2dWithIndicesWith (MaxPool2dWithIndicesOptions stride padding dilation ce
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
--- > max_pool2d_with_indices.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-maxPool2dWithIndicesOut :: Tensor -> [Int] -> Tensor -> Tensor -> IO (Tensor, Tensor)
-maxPool2dWithIndicesOut = maxPool2dWithIndicesOutWith maxPool2dWithIndicesOutOptions
+-- > max_pool2d_with_indices(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> (Tensor, Tensor)
+maxPool2dWithIndices :: Tensor -> [Int] -> IO (Tensor, Tensor)
+maxPool2dWithIndices = maxPool2dWithIndicesWith maxPool2dWithIndicesOptions
 
 -- | The arguments that 'maxPool2dWithIndicesOut' leaves at their defaults.
 data MaxPool2dWithIndicesOutOptions = MaxPool2dWithIndicesOutOptions
@@ -933,8 +853,6 @@ maxPool2dWithIndicesOutOptions =
     }
 
 -- | 'maxPool2dWithIndicesOut' with options.
---
--- > max_pool2d_with_indices.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
 maxPool2dWithIndicesOutWith :: MaxPool2dWithIndicesOutOptions -> Tensor -> [Int] -> Tensor -> Tensor -> IO (Tensor, Tensor)
 maxPool2dWithIndicesOutWith (MaxPool2dWithIndicesOutOptions stride padding dilation ceilMode) self kernelSize out indices =
   Shim.call
@@ -951,9 +869,12 @@ maxPool2dWithIndicesOutWith (MaxPool2dWithIndicesOutOptions stride padding dilat
     ((,) <$> Result.Same out <*> Result.Same indices)
 
 -- |
+-- > max_pool2d_with_indices.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
+maxPool2dWithIndicesOut :: Tensor -> [Int] -> Tensor -> Tensor -> IO (Tensor, Tensor)
+maxPool2dWithIndicesOut = maxPool2dWithIndicesOutWith maxPool2dWithIndicesOutOptions
+
+-- |
 -- > max_pool2d_with_indices_backward(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride, int[2] padding, int[2] dilation, bool ceil_mode, Tensor indices) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 maxPool2dWithIndicesBackward :: Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> Bool -> Tensor -> IO Tensor
 maxPool2dWithIndicesBackward gradOutput self kernelSize stride padding dilation ceilMode indices =
   Shim.call
@@ -971,8 +892,6 @@ maxPool2dWithIndicesBackward gradOutput self kernelSize stride padding dilation 
 
 -- |
 -- > max_pool2d_with_indices_backward.grad_input(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride, int[2] padding, int[2] dilation, bool ceil_mode, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 maxPool2dWithIndicesBackwardOut :: Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> Bool -> Tensor -> Tensor -> IO Tensor
 maxPool2dWithIndicesBackwardOut gradOutput self kernelSize stride padding dilation ceilMode indices gradInput =
   Shim.call
@@ -988,11 +907,6 @@ maxPool2dWithIndicesBackwardOut gradOutput self kernelSize stride padding dilati
       Arg.Tensor gradInput
     ]
     (Result.Same gradInput)
-
--- |
--- > max_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor
-maxPool3d :: Tensor -> [Int] -> IO Tensor
-maxPool3d = maxPool3dWith maxPool3dOptions
 
 -- | The arguments that 'maxPool3d' leaves at their defaults.
 data MaxPool3dOptions = MaxPool3dOptions
@@ -1013,8 +927,6 @@ maxPool3dOptions =
     }
 
 -- | 'maxPool3d' with options.
---
--- > max_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor
 maxPool3dWith :: MaxPool3dOptions -> Tensor -> [Int] -> IO Tensor
 maxPool3dWith (MaxPool3dOptions stride padding dilation ceilMode) self kernelSize =
   Shim.call
@@ -1029,11 +941,9 @@ maxPool3dWith (MaxPool3dOptions stride padding dilation ceilMode) self kernelSiz
     Result.tensor
 
 -- |
--- > max_pool3d_with_indices(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> (Tensor, Tensor)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
-maxPool3dWithIndices :: Tensor -> [Int] -> IO (Tensor, Tensor)
-maxPool3dWithIndices = maxPool3dWithIndicesWith maxPool3dWithIndicesOptions
+-- > max_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor
+maxPool3d :: Tensor -> [Int] -> IO Tensor
+maxPool3d = maxPool3dWith maxPool3dOptions
 
 -- | The arguments that 'maxPool3dWithIndices' leaves at their defaults.
 data MaxPool3dWithIndicesOptions = MaxPool3dWithIndicesOptions
@@ -1054,8 +964,6 @@ maxPool3dWithIndicesOptions =
     }
 
 -- | 'maxPool3dWithIndices' with options.
---
--- > max_pool3d_with_indices(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> (Tensor, Tensor)
 maxPool3dWithIndicesWith :: MaxPool3dWithIndicesOptions -> Tensor -> [Int] -> IO (Tensor, Tensor)
 maxPool3dWithIndicesWith (MaxPool3dWithIndicesOptions stride padding dilation ceilMode) self kernelSize =
   Shim.call
@@ -1070,11 +978,9 @@ maxPool3dWithIndicesWith (MaxPool3dWithIndicesOptions stride padding dilation ce
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
--- > max_pool3d_with_indices.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-maxPool3dWithIndicesOut :: Tensor -> [Int] -> Tensor -> Tensor -> IO (Tensor, Tensor)
-maxPool3dWithIndicesOut = maxPool3dWithIndicesOutWith maxPool3dWithIndicesOutOptions
+-- > max_pool3d_with_indices(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> (Tensor, Tensor)
+maxPool3dWithIndices :: Tensor -> [Int] -> IO (Tensor, Tensor)
+maxPool3dWithIndices = maxPool3dWithIndicesWith maxPool3dWithIndicesOptions
 
 -- | The arguments that 'maxPool3dWithIndicesOut' leaves at their defaults.
 data MaxPool3dWithIndicesOutOptions = MaxPool3dWithIndicesOutOptions
@@ -1095,8 +1001,6 @@ maxPool3dWithIndicesOutOptions =
     }
 
 -- | 'maxPool3dWithIndicesOut' with options.
---
--- > max_pool3d_with_indices.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
 maxPool3dWithIndicesOutWith :: MaxPool3dWithIndicesOutOptions -> Tensor -> [Int] -> Tensor -> Tensor -> IO (Tensor, Tensor)
 maxPool3dWithIndicesOutWith (MaxPool3dWithIndicesOutOptions stride padding dilation ceilMode) self kernelSize out indices =
   Shim.call
@@ -1113,9 +1017,12 @@ maxPool3dWithIndicesOutWith (MaxPool3dWithIndicesOutOptions stride padding dilat
     ((,) <$> Result.Same out <*> Result.Same indices)
 
 -- |
+-- > max_pool3d_with_indices.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out, Tensor(b!) indices) -> (Tensor(a!), Tensor(b!))
+maxPool3dWithIndicesOut :: Tensor -> [Int] -> Tensor -> Tensor -> IO (Tensor, Tensor)
+maxPool3dWithIndicesOut = maxPool3dWithIndicesOutWith maxPool3dWithIndicesOutOptions
+
+-- |
 -- > max_pool3d_with_indices_backward(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] stride, int[3] padding, int[3] dilation, bool ceil_mode, Tensor indices) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 maxPool3dWithIndicesBackward :: Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> Bool -> Tensor -> IO Tensor
 maxPool3dWithIndicesBackward gradOutput self kernelSize stride padding dilation ceilMode indices =
   Shim.call
@@ -1133,8 +1040,6 @@ maxPool3dWithIndicesBackward gradOutput self kernelSize stride padding dilation 
 
 -- |
 -- > max_pool3d_with_indices_backward.grad_input(Tensor grad_output, Tensor self, int[3] kernel_size, int[3] stride, int[3] padding, int[3] dilation, bool ceil_mode, Tensor indices, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 maxPool3dWithIndicesBackwardOut :: Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> Bool -> Tensor -> Tensor -> IO Tensor
 maxPool3dWithIndicesBackwardOut gradOutput self kernelSize stride padding dilation ceilMode indices gradInput =
   Shim.call
@@ -1152,9 +1057,7 @@ maxPool3dWithIndicesBackwardOut gradOutput self kernelSize stride padding dilati
     (Result.Same gradInput)
 
 -- |
--- > max_unpool2d(Tensor self, Tensor indices, SymInt[2] output_size) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+-- > max_unpool2d(Tensor self, Tensor indices, int[2] output_size) -> Tensor
 maxUnpool2d :: Tensor -> Tensor -> [Int] -> IO Tensor
 maxUnpool2d self indices outputSize =
   Shim.call
@@ -1163,9 +1066,7 @@ maxUnpool2d self indices outputSize =
     Result.tensor
 
 -- |
--- > max_unpool2d.out(Tensor self, Tensor indices, SymInt[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+-- > max_unpool2d.out(Tensor self, Tensor indices, int[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
 maxUnpool2dOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 maxUnpool2dOut self indices outputSize out =
   Shim.call
@@ -1174,9 +1075,7 @@ maxUnpool2dOut self indices outputSize out =
     (Result.Same out)
 
 -- |
--- > max_unpool3d(Tensor self, Tensor indices, SymInt[3] output_size, int[3] stride, int[3] padding) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+-- > max_unpool3d(Tensor self, Tensor indices, int[3] output_size, int[3] stride, int[3] padding) -> Tensor
 maxUnpool3d :: Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> IO Tensor
 maxUnpool3d self indices outputSize stride padding =
   Shim.call
@@ -1185,9 +1084,7 @@ maxUnpool3d self indices outputSize stride padding =
     Result.tensor
 
 -- |
--- > max_unpool3d.out(Tensor self, Tensor indices, SymInt[3] output_size, int[3] stride, int[3] padding, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+-- > max_unpool3d.out(Tensor self, Tensor indices, int[3] output_size, int[3] stride, int[3] padding, *, Tensor(a!) out) -> Tensor(a!)
 maxUnpool3dOut :: Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> Tensor -> IO Tensor
 maxUnpool3dOut self indices outputSize stride padding out =
   Shim.call
@@ -1203,29 +1100,18 @@ maxUnpool3dOut self indices outputSize stride padding out =
 
 -- |
 -- > maximum(Tensor self, Tensor other) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 maximum :: Tensor -> Tensor -> IO Tensor
 maximum self other =
   Shim.call 0x009681f64293c68a [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > maximum.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 maximumOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 maximumOut self other out =
   Shim.call
     0x25c128cf8ed134fc
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
-
--- |
--- > mean(Tensor self, *, ScalarType? dtype=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: core, reduction.
-mean :: Tensor -> IO Tensor
-mean = meanWith meanOptions
 
 -- | The arguments that 'mean' leaves at their defaults.
 data MeanOptions = MeanOptions
@@ -1240,18 +1126,14 @@ meanOptions =
     }
 
 -- | 'mean' with options.
---
--- > mean(Tensor self, *, ScalarType? dtype=None) -> Tensor
 meanWith :: MeanOptions -> Tensor -> IO Tensor
 meanWith (MeanOptions dtype) self =
   Shim.call 0x2d7ca14d29e1bc64 [Arg.Tensor self, Arg.Maybe Arg.Enum dtype] Result.tensor
 
 -- |
--- > mean.dim(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core, reduction.
-meanDim :: Tensor -> Maybe [Int] -> IO Tensor
-meanDim = meanDimWith meanDimOptions
+-- > mean(Tensor self, *, ScalarType? dtype=None) -> Tensor
+mean :: Tensor -> IO Tensor
+mean = meanWith meanOptions
 
 -- | The arguments that 'meanDim' leaves at their defaults.
 data MeanDimOptions = MeanDimOptions
@@ -1268,8 +1150,6 @@ meanDimOptions =
     }
 
 -- | 'meanDim' with options.
---
--- > mean.dim(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
 meanDimWith :: MeanDimOptions -> Tensor -> Maybe [Int] -> IO Tensor
 meanDimWith (MeanDimOptions keepdim dtype) self dim =
   Shim.call
@@ -1278,11 +1158,9 @@ meanDimWith (MeanDimOptions keepdim dtype) self dim =
     Result.tensor
 
 -- |
--- > mean.dtype_out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd. Tags: reduction.
-meanOut :: Tensor -> Tensor -> IO Tensor
-meanOut = meanOutWith meanOutOptions
+-- > mean.dim(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+meanDim :: Tensor -> Maybe [Int] -> IO Tensor
+meanDim = meanDimWith meanDimOptions
 
 -- | The arguments that 'meanOut' leaves at their defaults.
 data MeanOutOptions = MeanOutOptions
@@ -1297,8 +1175,6 @@ meanOutOptions =
     }
 
 -- | 'meanOut' with options.
---
--- > mean.dtype_out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 meanOutWith :: MeanOutOptions -> Tensor -> Tensor -> IO Tensor
 meanOutWith (MeanOutOptions dtype) self out =
   Shim.call
@@ -1307,11 +1183,9 @@ meanOutWith (MeanOutOptions dtype) self out =
     (Result.Same out)
 
 -- |
--- > mean.out(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: reduction.
-meanDimOut :: Tensor -> Maybe [Int] -> Tensor -> IO Tensor
-meanDimOut = meanDimOutWith meanDimOutOptions
+-- > mean.dtype_out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+meanOut :: Tensor -> Tensor -> IO Tensor
+meanOut = meanOutWith meanOutOptions
 
 -- | The arguments that 'meanDimOut' leaves at their defaults.
 data MeanDimOutOptions = MeanDimOutOptions
@@ -1328,8 +1202,6 @@ meanDimOutOptions =
     }
 
 -- | 'meanDimOut' with options.
---
--- > mean.out(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 meanDimOutWith :: MeanDimOutOptions -> Tensor -> Maybe [Int] -> Tensor -> IO Tensor
 meanDimOutWith (MeanDimOutOptions keepdim dtype) self dim out =
   Shim.call
@@ -1343,19 +1215,15 @@ meanDimOutWith (MeanDimOutOptions keepdim dtype) self dim out =
     (Result.Same out)
 
 -- |
+-- > mean.out(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+meanDimOut :: Tensor -> Maybe [Int] -> Tensor -> IO Tensor
+meanDimOut = meanDimOutWith meanDimOutOptions
+
+-- |
 -- > median(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU.
 median :: Tensor -> IO Tensor
 median self =
   Shim.call 0x4e6a9303a4b59655 [Arg.Tensor self] Result.tensor
-
--- |
--- > median.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
---
--- Kernels: CompositeExplicitAutograd.
-medianDim :: Tensor -> Int -> IO (Tensor, Tensor)
-medianDim = medianDimWith medianDimOptions
 
 -- | The arguments that 'medianDim' leaves at their defaults.
 data MedianDimOptions = MedianDimOptions
@@ -1370,8 +1238,6 @@ medianDimOptions =
     }
 
 -- | 'medianDim' with options.
---
--- > median.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
 medianDimWith :: MedianDimOptions -> Tensor -> Int -> IO (Tensor, Tensor)
 medianDimWith (MedianDimOptions keepdim) self dim =
   Shim.call
@@ -1380,11 +1246,9 @@ medianDimWith (MedianDimOptions keepdim) self dim =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
--- > median.dim_values(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
---
--- Kernels: CPU, CUDA, MPS, XPU.
-medianDimOut :: Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
-medianDimOut = medianDimOutWith medianDimOutOptions
+-- > median.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
+medianDim :: Tensor -> Int -> IO (Tensor, Tensor)
+medianDim = medianDimWith medianDimOptions
 
 -- | The arguments that 'medianDimOut' leaves at their defaults.
 data MedianDimOutOptions = MedianDimOutOptions
@@ -1399,8 +1263,6 @@ medianDimOutOptions =
     }
 
 -- | 'medianDimOut' with options.
---
--- > median.dim_values(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
 medianDimOutWith :: MedianDimOutOptions -> Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 medianDimOutWith (MedianDimOutOptions keepdim) self dim values indices =
   Shim.call
@@ -1409,9 +1271,12 @@ medianDimOutWith (MedianDimOutOptions keepdim) self dim values indices =
     ((,) <$> Result.Same values <*> Result.Same indices)
 
 -- |
+-- > median.dim_values(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
+medianDimOut :: Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
+medianDimOut = medianDimOutWith medianDimOutOptions
+
+-- |
 -- > median.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 medianOut :: Tensor -> Tensor -> IO Tensor
 medianOut self out =
   Shim.call 0xe3812001ec7adfdd [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
@@ -1433,18 +1298,9 @@ meshgridIndexing tensors indexing =
 
 -- |
 -- > min(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: reduction.
 min :: Tensor -> IO Tensor
 min self =
   Shim.call 0x3d45812acfbc9115 [Arg.Tensor self] Result.tensor
-
--- |
--- > min.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
---
--- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, QuantizedCUDA, XPU. Tags: core, reduction.
-minDim :: Tensor -> Int -> IO (Tensor, Tensor)
-minDim = minDimWith minDimOptions
 
 -- | The arguments that 'minDim' leaves at their defaults.
 data MinDimOptions = MinDimOptions
@@ -1459,8 +1315,6 @@ minDimOptions =
     }
 
 -- | 'minDim' with options.
---
--- > min.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
 minDimWith :: MinDimOptions -> Tensor -> Int -> IO (Tensor, Tensor)
 minDimWith (MinDimOptions keepdim) self dim =
   Shim.call
@@ -1469,11 +1323,9 @@ minDimWith (MinDimOptions keepdim) self dim =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
--- > min.dim_min(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) min, Tensor(b!) min_indices) -> (Tensor(a!) values, Tensor(b!) indices)
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: reduction.
-minDimOut :: Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
-minDimOut = minDimOutWith minDimOutOptions
+-- > min.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
+minDim :: Tensor -> Int -> IO (Tensor, Tensor)
+minDim = minDimWith minDimOptions
 
 -- | The arguments that 'minDimOut' leaves at their defaults.
 data MinDimOutOptions = MinDimOutOptions
@@ -1488,8 +1340,6 @@ minDimOutOptions =
     }
 
 -- | 'minDimOut' with options.
---
--- > min.dim_min(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) min, Tensor(b!) min_indices) -> (Tensor(a!) values, Tensor(b!) indices)
 minDimOutWith :: MinDimOutOptions -> Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 minDimOutWith (MinDimOutOptions keepdim) self dim min' minIndices =
   Shim.call
@@ -1498,17 +1348,18 @@ minDimOutWith (MinDimOutOptions keepdim) self dim min' minIndices =
     ((,) <$> Result.Same min' <*> Result.Same minIndices)
 
 -- |
+-- > min.dim_min(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) min, Tensor(b!) min_indices) -> (Tensor(a!) values, Tensor(b!) indices)
+minDimOut :: Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
+minDimOut = minDimOutWith minDimOutOptions
+
+-- |
 -- > min.other(Tensor self, Tensor other) -> Tensor
---
--- Tags: pointwise.
 minOther :: Tensor -> Tensor -> IO Tensor
 minOther self other =
   Shim.call 0x8db4f72f0b93d068 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > min.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: pointwise.
 minOtherOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 minOtherOut self other out =
   Shim.call
@@ -1518,24 +1369,18 @@ minOtherOut self other out =
 
 -- |
 -- > min.unary_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, QuantizedCPU, XPU. Tags: reduction.
 minOut :: Tensor -> Tensor -> IO Tensor
 minOut self out =
   Shim.call 0x66541b0a33f20cb9 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > minimum(Tensor self, Tensor other) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 minimum :: Tensor -> Tensor -> IO Tensor
 minimum self other =
   Shim.call 0x3e80118bebc4f218 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > minimum.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 minimumOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 minimumOut self other out =
   Shim.call
@@ -1545,8 +1390,6 @@ minimumOut self other out =
 
 -- |
 -- > miopen_batch_norm(Tensor input, Tensor weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float exponential_average_factor, float epsilon) -> (Tensor, Tensor, Tensor)
---
--- Kernels: CUDA.
 miopenBatchNorm :: Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Bool -> Double -> Double -> IO (Tensor, Tensor, Tensor)
 miopenBatchNorm input weight bias runningMean runningVar training exponentialAverageFactor epsilon =
   Shim.call
@@ -1564,8 +1407,6 @@ miopenBatchNorm input weight bias runningMean runningVar training exponentialAve
 
 -- |
 -- > miopen_batch_norm.out(Tensor input, Tensor weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float exponential_average_factor, float epsilon, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
---
--- Tags: generated.
 miopenBatchNormOut :: Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Bool -> Double -> Double -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 miopenBatchNormOut input weight bias runningMean runningVar training exponentialAverageFactor epsilon out0 out1 out2 =
   Shim.call
@@ -1586,8 +1427,6 @@ miopenBatchNormOut input weight bias runningMean runningVar training exponential
 
 -- |
 -- > miopen_batch_norm_backward(Tensor input, Tensor grad_output, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, float epsilon) -> (Tensor, Tensor, Tensor)
---
--- Kernels: CUDA.
 miopenBatchNormBackward :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Double -> IO (Tensor, Tensor, Tensor)
 miopenBatchNormBackward input gradOutput weight runningMean runningVar saveMean saveVar epsilon =
   Shim.call
@@ -1605,8 +1444,6 @@ miopenBatchNormBackward input gradOutput weight runningMean runningVar saveMean 
 
 -- |
 -- > miopen_batch_norm_backward.out(Tensor input, Tensor grad_output, Tensor weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var, float epsilon, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
---
--- Tags: generated.
 miopenBatchNormBackwardOut :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Double -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 miopenBatchNormBackwardOut input gradOutput weight runningMean runningVar saveMean saveVar epsilon out0 out1 out2 =
   Shim.call
@@ -1626,9 +1463,7 @@ miopenBatchNormBackwardOut input gradOutput weight runningMean runningVar saveMe
     ((,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2)
 
 -- |
--- > miopen_convolution(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic) -> Tensor
---
--- Kernels: CUDA.
+-- > miopen_convolution(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic) -> Tensor
 miopenConvolution :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Int -> Bool -> Bool -> IO Tensor
 miopenConvolution self weight bias padding stride dilation groups benchmark deterministic =
   Shim.call
@@ -1646,9 +1481,7 @@ miopenConvolution self weight bias padding stride dilation groups benchmark dete
     Result.tensor
 
 -- |
--- > miopen_convolution.out(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- > miopen_convolution.out(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, *, Tensor(a!) out) -> Tensor(a!)
 miopenConvolutionOut :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Int -> Bool -> Bool -> Tensor -> IO Tensor
 miopenConvolutionOut self weight bias padding stride dilation groups benchmark deterministic out =
   Shim.call
@@ -1667,9 +1500,7 @@ miopenConvolutionOut self weight bias padding stride dilation groups benchmark d
     (Result.Same out)
 
 -- |
--- > miopen_convolution_add_relu(Tensor self, Tensor weight, Tensor z, Scalar? alpha, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, SymInt groups) -> Tensor
---
--- Kernels: CUDA.
+-- > miopen_convolution_add_relu(Tensor self, Tensor weight, Tensor z, Scalar? alpha, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups) -> Tensor
 miopenConvolutionAddRelu :: Tensor -> Tensor -> Tensor -> Maybe Scalar -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Int -> IO Tensor
 miopenConvolutionAddRelu self weight z alpha bias stride padding dilation groups =
   Shim.call
@@ -1687,9 +1518,7 @@ miopenConvolutionAddRelu self weight z alpha bias stride padding dilation groups
     Result.tensor
 
 -- |
--- > miopen_convolution_relu(Tensor self, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, SymInt groups) -> Tensor
---
--- Kernels: CUDA.
+-- > miopen_convolution_relu(Tensor self, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, int groups) -> Tensor
 miopenConvolutionRelu :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Int -> IO Tensor
 miopenConvolutionRelu self weight bias stride padding dilation groups =
   Shim.call
@@ -1705,9 +1534,7 @@ miopenConvolutionRelu self weight bias stride padding dilation groups =
     Result.tensor
 
 -- |
--- > miopen_convolution_transpose(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] output_padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic) -> Tensor
---
--- Kernels: CUDA.
+-- > miopen_convolution_transpose(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic) -> Tensor
 miopenConvolutionTranspose :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> Int -> Bool -> Bool -> IO Tensor
 miopenConvolutionTranspose self weight bias padding outputPadding stride dilation groups benchmark deterministic =
   Shim.call
@@ -1726,9 +1553,7 @@ miopenConvolutionTranspose self weight bias padding outputPadding stride dilatio
     Result.tensor
 
 -- |
--- > miopen_convolution_transpose.out(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] output_padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- > miopen_convolution_transpose.out(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, *, Tensor(a!) out) -> Tensor(a!)
 miopenConvolutionTransposeOut :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> Int -> Bool -> Bool -> Tensor -> IO Tensor
 miopenConvolutionTransposeOut self weight bias padding outputPadding stride dilation groups benchmark deterministic out =
   Shim.call
@@ -1749,8 +1574,6 @@ miopenConvolutionTransposeOut self weight bias padding outputPadding stride dila
 
 -- |
 -- > miopen_ctc_loss(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank, bool deterministic, bool zero_infinity) -> (Tensor, Tensor)
---
--- Kernels: CUDA.
 miopenCtcLoss :: Tensor -> Tensor -> [Int] -> [Int] -> Int -> Bool -> Bool -> IO (Tensor, Tensor)
 miopenCtcLoss logProbs targets inputLengths targetLengths blank deterministic zeroInfinity =
   Shim.call
@@ -1767,8 +1590,6 @@ miopenCtcLoss logProbs targets inputLengths targetLengths blank deterministic ze
 
 -- |
 -- > miopen_ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank, bool deterministic, bool zero_infinity) -> (Tensor, Tensor)
---
--- Kernels: CUDA.
 miopenCtcLossTensor :: Tensor -> Tensor -> Tensor -> Tensor -> Int -> Bool -> Bool -> IO (Tensor, Tensor)
 miopenCtcLossTensor logProbs targets inputLengths targetLengths blank deterministic zeroInfinity =
   Shim.call
@@ -1785,8 +1606,6 @@ miopenCtcLossTensor logProbs targets inputLengths targetLengths blank determinis
 
 -- |
 -- > miopen_ctc_loss.out(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank, bool deterministic, bool zero_infinity, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
---
--- Tags: generated.
 miopenCtcLossOut :: Tensor -> Tensor -> [Int] -> [Int] -> Int -> Bool -> Bool -> Tensor -> Tensor -> IO (Tensor, Tensor)
 miopenCtcLossOut logProbs targets inputLengths targetLengths blank deterministic zeroInfinity out0 out1 =
   Shim.call
@@ -1804,9 +1623,7 @@ miopenCtcLossOut logProbs targets inputLengths targetLengths blank deterministic
     ((,) <$> Result.Same out0 <*> Result.Same out1)
 
 -- |
--- > miopen_depthwise_convolution(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic) -> Tensor
---
--- Kernels: CUDA.
+-- > miopen_depthwise_convolution(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic) -> Tensor
 miopenDepthwiseConvolution :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Int -> Bool -> Bool -> IO Tensor
 miopenDepthwiseConvolution self weight bias padding stride dilation groups benchmark deterministic =
   Shim.call
@@ -1824,9 +1641,7 @@ miopenDepthwiseConvolution self weight bias padding stride dilation groups bench
     Result.tensor
 
 -- |
--- > miopen_depthwise_convolution.out(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool benchmark, bool deterministic, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- > miopen_depthwise_convolution.out(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups, bool benchmark, bool deterministic, *, Tensor(a!) out) -> Tensor(a!)
 miopenDepthwiseConvolutionOut :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Int -> Bool -> Bool -> Tensor -> IO Tensor
 miopenDepthwiseConvolutionOut self weight bias padding stride dilation groups benchmark deterministic out =
   Shim.call
@@ -1846,8 +1661,6 @@ miopenDepthwiseConvolutionOut self weight bias padding stride dilation groups be
 
 -- |
 -- > miopen_rnn(Tensor input, Tensor[] weight, int weight_stride0, Tensor hx, Tensor? cx, int mode, int hidden_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state) -> (Tensor, Tensor, Tensor, Tensor, Tensor)
---
--- Kernels: CUDA. Tags: nondeterministic_seeded.
 miopenRnn :: Tensor -> [Tensor] -> Int -> Tensor -> Maybe Tensor -> Int -> Int -> Int -> Bool -> Double -> Bool -> Bool -> [Int] -> Maybe Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Tensor)
 miopenRnn input weight weightStride0 hx cx mode' hiddenSize numLayers batchFirst dropout train bidirectional batchSizes dropoutState =
   Shim.call
@@ -1871,8 +1684,6 @@ miopenRnn input weight weightStride0 hx cx mode' hiddenSize numLayers batchFirst
 
 -- |
 -- > miopen_rnn.out(Tensor input, Tensor[] weight, int weight_stride0, Tensor hx, Tensor? cx, int mode, int hidden_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3, Tensor(e!) out4) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!), Tensor(e!))
---
--- Tags: generated, nondeterministic_seeded.
 miopenRnnOut :: Tensor -> [Tensor] -> Int -> Tensor -> Maybe Tensor -> Int -> Int -> Int -> Bool -> Double -> Bool -> Bool -> [Int] -> Maybe Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Tensor)
 miopenRnnOut input weight weightStride0 hx cx mode' hiddenSize numLayers batchFirst dropout train bidirectional batchSizes dropoutState out0 out1 out2 out3 out4 =
   Shim.call
@@ -1901,8 +1712,6 @@ miopenRnnOut input weight weightStride0 hx cx mode' hiddenSize numLayers batchFi
 
 -- |
 -- > miopen_rnn_backward(Tensor input, Tensor[] weight, int weight_stride0, Tensor weight_buf, Tensor hx, Tensor? cx, Tensor output, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, int mode, int hidden_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state, Tensor reserve, bool[4] output_mask) -> (Tensor, Tensor, Tensor, Tensor[])
---
--- Kernels: CUDA.
 miopenRnnBackward :: Tensor -> [Tensor] -> Int -> Tensor -> Tensor -> Maybe Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Int -> Int -> Int -> Bool -> Double -> Bool -> Bool -> [Int] -> Maybe Tensor -> Tensor -> [Bool] -> IO (Tensor, Tensor, Tensor, [Tensor])
 miopenRnnBackward input weight weightStride0 weightBuf hx cx output gradOutput gradHy gradCy mode' hiddenSize numLayers batchFirst dropout train bidirectional batchSizes dropoutState reserve outputMask =
   Shim.call
@@ -1933,8 +1742,6 @@ miopenRnnBackward input weight weightStride0 weightBuf hx cx output gradOutput g
 
 -- |
 -- > miopen_rnn_backward.out(Tensor input, Tensor[] weight, int weight_stride0, Tensor weight_buf, Tensor hx, Tensor? cx, Tensor output, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, int mode, int hidden_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, int[] batch_sizes, Tensor? dropout_state, Tensor reserve, bool[4] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!)[] out3) -> ()
---
--- Tags: generated.
 miopenRnnBackwardOut :: Tensor -> [Tensor] -> Int -> Tensor -> Tensor -> Maybe Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Int -> Int -> Int -> Bool -> Double -> Bool -> Bool -> [Int] -> Maybe Tensor -> Tensor -> [Bool] -> Tensor -> Tensor -> Tensor -> [Tensor] -> IO ()
 miopenRnnBackwardOut input weight weightStride0 weightBuf hx cx output gradOutput gradHy gradCy mode' hiddenSize numLayers batchFirst dropout train bidirectional batchSizes dropoutState reserve outputMask out0 out1 out2 out3 =
   Shim.call
@@ -1969,48 +1776,36 @@ miopenRnnBackwardOut input weight weightStride0 weightBuf hx cx output gradOutpu
 
 -- |
 -- > mish(Tensor self) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 mish :: Tensor -> IO Tensor
 mish self =
   Shim.call 0x951eaf84e8131cee [Arg.Tensor self] Result.tensor
 
 -- |
 -- > mish.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 mishOut :: Tensor -> Tensor -> IO Tensor
 mishOut self out =
   Shim.call 0x72bc7a3a44391ef8 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > mish_(Tensor(a!) self) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 mishInPlace :: Tensor -> IO Tensor
 mishInPlace self =
   Shim.call 0x11137414e209c9ca [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > mish_backward(Tensor grad_output, Tensor self) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, CompositeImplicitAutograd, MPS, XPU.
 mishBackward :: Tensor -> Tensor -> IO Tensor
 mishBackward gradOutput self =
   Shim.call 0x891555bbeb2bd94d [Arg.Tensor gradOutput, Arg.Tensor self] Result.tensor
 
 -- |
 -- > mkldnn_adaptive_avg_pool2d(Tensor self, int[2] output_size) -> Tensor
---
--- Kernels: MkldnnCPU.
 mkldnnAdaptiveAvgPool2d :: Tensor -> [Int] -> IO Tensor
 mkldnnAdaptiveAvgPool2d self outputSize =
   Shim.call 0x0a41f25f4901e895 [Arg.Tensor self, Arg.Ints outputSize] Result.tensor
 
 -- |
 -- > mkldnn_adaptive_avg_pool2d.out(Tensor self, int[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: MkldnnCPU.
 mkldnnAdaptiveAvgPool2dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 mkldnnAdaptiveAvgPool2dOut self outputSize out =
   Shim.call
@@ -2020,16 +1815,12 @@ mkldnnAdaptiveAvgPool2dOut self outputSize out =
 
 -- |
 -- > mkldnn_adaptive_avg_pool2d_backward(Tensor grad_output, Tensor self) -> Tensor
---
--- Kernels: MkldnnCPU.
 mkldnnAdaptiveAvgPool2dBackward :: Tensor -> Tensor -> IO Tensor
 mkldnnAdaptiveAvgPool2dBackward gradOutput self =
   Shim.call 0x82f70528b555874d [Arg.Tensor gradOutput, Arg.Tensor self] Result.tensor
 
 -- |
 -- > mkldnn_adaptive_avg_pool2d_backward.out(Tensor grad_output, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 mkldnnAdaptiveAvgPool2dBackwardOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 mkldnnAdaptiveAvgPool2dBackwardOut gradOutput self out =
   Shim.call
@@ -2038,9 +1829,7 @@ mkldnnAdaptiveAvgPool2dBackwardOut gradOutput self out =
     (Result.Same out)
 
 -- |
--- > mkldnn_convolution(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
+-- > mkldnn_convolution(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups) -> Tensor
 mkldnnConvolution :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Int -> IO Tensor
 mkldnnConvolution self weight bias padding stride dilation groups =
   Shim.call
@@ -2056,9 +1845,7 @@ mkldnnConvolution self weight bias padding stride dilation groups =
     Result.tensor
 
 -- |
--- > mkldnn_convolution.out(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- > mkldnn_convolution.out(Tensor self, Tensor weight, Tensor? bias, int[] padding, int[] stride, int[] dilation, int groups, *, Tensor(a!) out) -> Tensor(a!)
 mkldnnConvolutionOut :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Int -> Tensor -> IO Tensor
 mkldnnConvolutionOut self weight bias padding stride dilation groups out =
   Shim.call
@@ -2074,13 +1861,6 @@ mkldnnConvolutionOut self weight bias padding stride dilation groups out =
     ]
     (Result.Same out)
 
--- |
--- > mkldnn_linear(Tensor self, Tensor weight, Tensor? bias=None) -> Tensor
---
--- Module: nn. Kernels: MkldnnCPU.
-mkldnnLinear :: Tensor -> Tensor -> IO Tensor
-mkldnnLinear = mkldnnLinearWith mkldnnLinearOptions
-
 -- | The arguments that 'mkldnnLinear' leaves at their defaults.
 data MkldnnLinearOptions = MkldnnLinearOptions
   { mkldnnLinearBias :: Maybe Tensor
@@ -2094,8 +1874,6 @@ mkldnnLinearOptions =
     }
 
 -- | 'mkldnnLinear' with options.
---
--- > mkldnn_linear(Tensor self, Tensor weight, Tensor? bias=None) -> Tensor
 mkldnnLinearWith :: MkldnnLinearOptions -> Tensor -> Tensor -> IO Tensor
 mkldnnLinearWith (MkldnnLinearOptions bias) self weight =
   Shim.call
@@ -2104,11 +1882,9 @@ mkldnnLinearWith (MkldnnLinearOptions bias) self weight =
     Result.tensor
 
 -- |
--- > mkldnn_linear.out(Tensor self, Tensor weight, Tensor? bias=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-mkldnnLinearOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-mkldnnLinearOut = mkldnnLinearOutWith mkldnnLinearOutOptions
+-- > mkldnn_linear(Tensor self, Tensor weight, Tensor? bias=None) -> Tensor
+mkldnnLinear :: Tensor -> Tensor -> IO Tensor
+mkldnnLinear = mkldnnLinearWith mkldnnLinearOptions
 
 -- | The arguments that 'mkldnnLinearOut' leaves at their defaults.
 data MkldnnLinearOutOptions = MkldnnLinearOutOptions
@@ -2123,8 +1899,6 @@ mkldnnLinearOutOptions =
     }
 
 -- | 'mkldnnLinearOut' with options.
---
--- > mkldnn_linear.out(Tensor self, Tensor weight, Tensor? bias=None, *, Tensor(a!) out) -> Tensor(a!)
 mkldnnLinearOutWith :: MkldnnLinearOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 mkldnnLinearOutWith (MkldnnLinearOutOptions bias) self weight out =
   Shim.call
@@ -2133,9 +1907,12 @@ mkldnnLinearOutWith (MkldnnLinearOutOptions bias) self weight out =
     (Result.Same out)
 
 -- |
+-- > mkldnn_linear.out(Tensor self, Tensor weight, Tensor? bias=None, *, Tensor(a!) out) -> Tensor(a!)
+mkldnnLinearOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+mkldnnLinearOut = mkldnnLinearOutWith mkldnnLinearOutOptions
+
+-- |
 -- > mkldnn_linear_backward(Tensor self, Tensor grad_output, Tensor weight, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
---
--- Kernels: MkldnnCPU.
 mkldnnLinearBackward :: Tensor -> Tensor -> Tensor -> [Bool] -> IO (Tensor, Tensor, Tensor)
 mkldnnLinearBackward self gradOutput weight outputMask =
   Shim.call
@@ -2145,8 +1922,6 @@ mkldnnLinearBackward self gradOutput weight outputMask =
 
 -- |
 -- > mkldnn_linear_backward.out(Tensor self, Tensor grad_output, Tensor weight, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
---
--- Tags: generated.
 mkldnnLinearBackwardOut :: Tensor -> Tensor -> Tensor -> [Bool] -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 mkldnnLinearBackwardOut self gradOutput weight outputMask out0 out1 out2 =
   Shim.call
@@ -2163,8 +1938,6 @@ mkldnnLinearBackwardOut self gradOutput weight outputMask out0 out1 out2 =
 
 -- |
 -- > mkldnn_linear_backward_input(int[] input_size, Tensor grad_output, Tensor weight) -> Tensor
---
--- Kernels: MkldnnCPU.
 mkldnnLinearBackwardInput :: [Int] -> Tensor -> Tensor -> IO Tensor
 mkldnnLinearBackwardInput inputSize gradOutput weight =
   Shim.call
@@ -2174,8 +1947,6 @@ mkldnnLinearBackwardInput inputSize gradOutput weight =
 
 -- |
 -- > mkldnn_linear_backward_input.out(int[] input_size, Tensor grad_output, Tensor weight, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 mkldnnLinearBackwardInputOut :: [Int] -> Tensor -> Tensor -> Tensor -> IO Tensor
 mkldnnLinearBackwardInputOut inputSize gradOutput weight out =
   Shim.call
@@ -2185,8 +1956,6 @@ mkldnnLinearBackwardInputOut inputSize gradOutput weight out =
 
 -- |
 -- > mkldnn_linear_backward_weights(Tensor grad_output, Tensor input, Tensor weight, bool bias_defined) -> (Tensor, Tensor)
---
--- Kernels: MkldnnCPU.
 mkldnnLinearBackwardWeights :: Tensor -> Tensor -> Tensor -> Bool -> IO (Tensor, Tensor)
 mkldnnLinearBackwardWeights gradOutput input weight biasDefined =
   Shim.call
@@ -2196,8 +1965,6 @@ mkldnnLinearBackwardWeights gradOutput input weight biasDefined =
 
 -- |
 -- > mkldnn_linear_backward_weights.out(Tensor grad_output, Tensor input, Tensor weight, bool bias_defined, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
---
--- Tags: generated.
 mkldnnLinearBackwardWeightsOut :: Tensor -> Tensor -> Tensor -> Bool -> Tensor -> Tensor -> IO (Tensor, Tensor)
 mkldnnLinearBackwardWeightsOut gradOutput input weight biasDefined out0 out1 =
   Shim.call
@@ -2210,13 +1977,6 @@ mkldnnLinearBackwardWeightsOut gradOutput input weight biasDefined out0 out1 =
       Arg.Tensor out1
     ]
     ((,) <$> Result.Same out0 <*> Result.Same out1)
-
--- |
--- > mkldnn_max_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
---
--- Kernels: MkldnnCPU.
-mkldnnMaxPool2d :: Tensor -> [Int] -> IO Tensor
-mkldnnMaxPool2d = mkldnnMaxPool2dWith mkldnnMaxPool2dOptions
 
 -- | The arguments that 'mkldnnMaxPool2d' leaves at their defaults.
 data MkldnnMaxPool2dOptions = MkldnnMaxPool2dOptions
@@ -2237,8 +1997,6 @@ mkldnnMaxPool2dOptions =
     }
 
 -- | 'mkldnnMaxPool2d' with options.
---
--- > mkldnn_max_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
 mkldnnMaxPool2dWith :: MkldnnMaxPool2dOptions -> Tensor -> [Int] -> IO Tensor
 mkldnnMaxPool2dWith (MkldnnMaxPool2dOptions stride padding dilation ceilMode) self kernelSize =
   Shim.call
@@ -2253,11 +2011,9 @@ mkldnnMaxPool2dWith (MkldnnMaxPool2dOptions stride padding dilation ceilMode) se
     Result.tensor
 
 -- |
--- > mkldnn_max_pool2d.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-mkldnnMaxPool2dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
-mkldnnMaxPool2dOut = mkldnnMaxPool2dOutWith mkldnnMaxPool2dOutOptions
+-- > mkldnn_max_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
+mkldnnMaxPool2d :: Tensor -> [Int] -> IO Tensor
+mkldnnMaxPool2d = mkldnnMaxPool2dWith mkldnnMaxPool2dOptions
 
 -- | The arguments that 'mkldnnMaxPool2dOut' leaves at their defaults.
 data MkldnnMaxPool2dOutOptions = MkldnnMaxPool2dOutOptions
@@ -2278,8 +2034,6 @@ mkldnnMaxPool2dOutOptions =
     }
 
 -- | 'mkldnnMaxPool2dOut' with options.
---
--- > mkldnn_max_pool2d.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
 mkldnnMaxPool2dOutWith :: MkldnnMaxPool2dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 mkldnnMaxPool2dOutWith (MkldnnMaxPool2dOutOptions stride padding dilation ceilMode) self kernelSize out =
   Shim.call
@@ -2295,11 +2049,9 @@ mkldnnMaxPool2dOutWith (MkldnnMaxPool2dOutOptions stride padding dilation ceilMo
     (Result.Same out)
 
 -- |
--- > mkldnn_max_pool2d_backward(Tensor grad_output, Tensor output, Tensor input, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
---
--- Kernels: MkldnnCPU.
-mkldnnMaxPool2dBackward :: Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
-mkldnnMaxPool2dBackward = mkldnnMaxPool2dBackwardWith mkldnnMaxPool2dBackwardOptions
+-- > mkldnn_max_pool2d.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
+mkldnnMaxPool2dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
+mkldnnMaxPool2dOut = mkldnnMaxPool2dOutWith mkldnnMaxPool2dOutOptions
 
 -- | The arguments that 'mkldnnMaxPool2dBackward' leaves at their defaults.
 data MkldnnMaxPool2dBackwardOptions = MkldnnMaxPool2dBackwardOptions
@@ -2320,8 +2072,6 @@ mkldnnMaxPool2dBackwardOptions =
     }
 
 -- | 'mkldnnMaxPool2dBackward' with options.
---
--- > mkldnn_max_pool2d_backward(Tensor grad_output, Tensor output, Tensor input, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
 mkldnnMaxPool2dBackwardWith :: MkldnnMaxPool2dBackwardOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 mkldnnMaxPool2dBackwardWith (MkldnnMaxPool2dBackwardOptions stride padding dilation ceilMode) gradOutput output input kernelSize =
   Shim.call
@@ -2338,11 +2088,9 @@ mkldnnMaxPool2dBackwardWith (MkldnnMaxPool2dBackwardOptions stride padding dilat
     Result.tensor
 
 -- |
--- > mkldnn_max_pool2d_backward.out(Tensor grad_output, Tensor output, Tensor input, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-mkldnnMaxPool2dBackwardOut :: Tensor -> Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
-mkldnnMaxPool2dBackwardOut = mkldnnMaxPool2dBackwardOutWith mkldnnMaxPool2dBackwardOutOptions
+-- > mkldnn_max_pool2d_backward(Tensor grad_output, Tensor output, Tensor input, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
+mkldnnMaxPool2dBackward :: Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
+mkldnnMaxPool2dBackward = mkldnnMaxPool2dBackwardWith mkldnnMaxPool2dBackwardOptions
 
 -- | The arguments that 'mkldnnMaxPool2dBackwardOut' leaves at their defaults.
 data MkldnnMaxPool2dBackwardOutOptions = MkldnnMaxPool2dBackwardOutOptions
@@ -2363,8 +2111,6 @@ mkldnnMaxPool2dBackwardOutOptions =
     }
 
 -- | 'mkldnnMaxPool2dBackwardOut' with options.
---
--- > mkldnn_max_pool2d_backward.out(Tensor grad_output, Tensor output, Tensor input, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
 mkldnnMaxPool2dBackwardOutWith :: MkldnnMaxPool2dBackwardOutOptions -> Tensor -> Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 mkldnnMaxPool2dBackwardOutWith (MkldnnMaxPool2dBackwardOutOptions stride padding dilation ceilMode) gradOutput output input kernelSize out =
   Shim.call
@@ -2382,11 +2128,9 @@ mkldnnMaxPool2dBackwardOutWith (MkldnnMaxPool2dBackwardOutOptions stride padding
     (Result.Same out)
 
 -- |
--- > mkldnn_max_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor
---
--- Kernels: MkldnnCPU.
-mkldnnMaxPool3d :: Tensor -> [Int] -> IO Tensor
-mkldnnMaxPool3d = mkldnnMaxPool3dWith mkldnnMaxPool3dOptions
+-- > mkldnn_max_pool2d_backward.out(Tensor grad_output, Tensor output, Tensor input, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
+mkldnnMaxPool2dBackwardOut :: Tensor -> Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
+mkldnnMaxPool2dBackwardOut = mkldnnMaxPool2dBackwardOutWith mkldnnMaxPool2dBackwardOutOptions
 
 -- | The arguments that 'mkldnnMaxPool3d' leaves at their defaults.
 data MkldnnMaxPool3dOptions = MkldnnMaxPool3dOptions
@@ -2407,8 +2151,6 @@ mkldnnMaxPool3dOptions =
     }
 
 -- | 'mkldnnMaxPool3d' with options.
---
--- > mkldnn_max_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor
 mkldnnMaxPool3dWith :: MkldnnMaxPool3dOptions -> Tensor -> [Int] -> IO Tensor
 mkldnnMaxPool3dWith (MkldnnMaxPool3dOptions stride padding dilation ceilMode) self kernelSize =
   Shim.call
@@ -2423,11 +2165,9 @@ mkldnnMaxPool3dWith (MkldnnMaxPool3dOptions stride padding dilation ceilMode) se
     Result.tensor
 
 -- |
--- > mkldnn_max_pool3d.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-mkldnnMaxPool3dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
-mkldnnMaxPool3dOut = mkldnnMaxPool3dOutWith mkldnnMaxPool3dOutOptions
+-- > mkldnn_max_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor
+mkldnnMaxPool3d :: Tensor -> [Int] -> IO Tensor
+mkldnnMaxPool3d = mkldnnMaxPool3dWith mkldnnMaxPool3dOptions
 
 -- | The arguments that 'mkldnnMaxPool3dOut' leaves at their defaults.
 data MkldnnMaxPool3dOutOptions = MkldnnMaxPool3dOutOptions
@@ -2448,8 +2188,6 @@ mkldnnMaxPool3dOutOptions =
     }
 
 -- | 'mkldnnMaxPool3dOut' with options.
---
--- > mkldnn_max_pool3d.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
 mkldnnMaxPool3dOutWith :: MkldnnMaxPool3dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 mkldnnMaxPool3dOutWith (MkldnnMaxPool3dOutOptions stride padding dilation ceilMode) self kernelSize out =
   Shim.call
@@ -2465,11 +2203,9 @@ mkldnnMaxPool3dOutWith (MkldnnMaxPool3dOutOptions stride padding dilation ceilMo
     (Result.Same out)
 
 -- |
--- > mkldnn_max_pool3d_backward(Tensor grad_output, Tensor output, Tensor input, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor
---
--- Kernels: MkldnnCPU.
-mkldnnMaxPool3dBackward :: Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
-mkldnnMaxPool3dBackward = mkldnnMaxPool3dBackwardWith mkldnnMaxPool3dBackwardOptions
+-- > mkldnn_max_pool3d.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
+mkldnnMaxPool3dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
+mkldnnMaxPool3dOut = mkldnnMaxPool3dOutWith mkldnnMaxPool3dOutOptions
 
 -- | The arguments that 'mkldnnMaxPool3dBackward' leaves at their defaults.
 data MkldnnMaxPool3dBackwardOptions = MkldnnMaxPool3dBackwardOptions
@@ -2490,8 +2226,6 @@ mkldnnMaxPool3dBackwardOptions =
     }
 
 -- | 'mkldnnMaxPool3dBackward' with options.
---
--- > mkldnn_max_pool3d_backward(Tensor grad_output, Tensor output, Tensor input, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor
 mkldnnMaxPool3dBackwardWith :: MkldnnMaxPool3dBackwardOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 mkldnnMaxPool3dBackwardWith (MkldnnMaxPool3dBackwardOptions stride padding dilation ceilMode) gradOutput output input kernelSize =
   Shim.call
@@ -2508,11 +2242,9 @@ mkldnnMaxPool3dBackwardWith (MkldnnMaxPool3dBackwardOptions stride padding dilat
     Result.tensor
 
 -- |
--- > mkldnn_max_pool3d_backward.out(Tensor grad_output, Tensor output, Tensor input, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-mkldnnMaxPool3dBackwardOut :: Tensor -> Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
-mkldnnMaxPool3dBackwardOut = mkldnnMaxPool3dBackwardOutWith mkldnnMaxPool3dBackwardOutOptions
+-- > mkldnn_max_pool3d_backward(Tensor grad_output, Tensor output, Tensor input, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor
+mkldnnMaxPool3dBackward :: Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
+mkldnnMaxPool3dBackward = mkldnnMaxPool3dBackwardWith mkldnnMaxPool3dBackwardOptions
 
 -- | The arguments that 'mkldnnMaxPool3dBackwardOut' leaves at their defaults.
 data MkldnnMaxPool3dBackwardOutOptions = MkldnnMaxPool3dBackwardOutOptions
@@ -2533,8 +2265,6 @@ mkldnnMaxPool3dBackwardOutOptions =
     }
 
 -- | 'mkldnnMaxPool3dBackwardOut' with options.
---
--- > mkldnn_max_pool3d_backward.out(Tensor grad_output, Tensor output, Tensor input, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
 mkldnnMaxPool3dBackwardOutWith :: MkldnnMaxPool3dBackwardOutOptions -> Tensor -> Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 mkldnnMaxPool3dBackwardOutWith (MkldnnMaxPool3dBackwardOutOptions stride padding dilation ceilMode) gradOutput output input kernelSize out =
   Shim.call
@@ -2552,11 +2282,9 @@ mkldnnMaxPool3dBackwardOutWith (MkldnnMaxPool3dBackwardOutOptions stride padding
     (Result.Same out)
 
 -- |
--- > mkldnn_reorder_conv2d_weight(Tensor self, SymInt[2] padding=0, SymInt[2] stride=1, SymInt[2] dilation=1, SymInt groups=1, SymInt[]? input_size=None) -> Tensor
---
--- Module: nn. Kernels: MkldnnCPU.
-mkldnnReorderConv2dWeight :: Tensor -> IO Tensor
-mkldnnReorderConv2dWeight = mkldnnReorderConv2dWeightWith mkldnnReorderConv2dWeightOptions
+-- > mkldnn_max_pool3d_backward.out(Tensor grad_output, Tensor output, Tensor input, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
+mkldnnMaxPool3dBackwardOut :: Tensor -> Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
+mkldnnMaxPool3dBackwardOut = mkldnnMaxPool3dBackwardOutWith mkldnnMaxPool3dBackwardOutOptions
 
 -- | The arguments that 'mkldnnReorderConv2dWeight' leaves at their defaults.
 data MkldnnReorderConv2dWeightOptions = MkldnnReorderConv2dWeightOptions
@@ -2579,8 +2307,6 @@ mkldnnReorderConv2dWeightOptions =
     }
 
 -- | 'mkldnnReorderConv2dWeight' with options.
---
--- > mkldnn_reorder_conv2d_weight(Tensor self, SymInt[2] padding=0, SymInt[2] stride=1, SymInt[2] dilation=1, SymInt groups=1, SymInt[]? input_size=None) -> Tensor
 mkldnnReorderConv2dWeightWith :: MkldnnReorderConv2dWeightOptions -> Tensor -> IO Tensor
 mkldnnReorderConv2dWeightWith (MkldnnReorderConv2dWeightOptions padding stride dilation groups inputSize) self =
   Shim.call
@@ -2595,11 +2321,9 @@ mkldnnReorderConv2dWeightWith (MkldnnReorderConv2dWeightOptions padding stride d
     Result.tensor
 
 -- |
--- > mkldnn_reorder_conv2d_weight.out(Tensor self, SymInt[2] padding=0, SymInt[2] stride=1, SymInt[2] dilation=1, SymInt groups=1, SymInt[]? input_size=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-mkldnnReorderConv2dWeightOut :: Tensor -> Tensor -> IO Tensor
-mkldnnReorderConv2dWeightOut = mkldnnReorderConv2dWeightOutWith mkldnnReorderConv2dWeightOutOptions
+-- > mkldnn_reorder_conv2d_weight(Tensor self, int[2] padding=0, int[2] stride=1, int[2] dilation=1, int groups=1, int[]? input_size=None) -> Tensor
+mkldnnReorderConv2dWeight :: Tensor -> IO Tensor
+mkldnnReorderConv2dWeight = mkldnnReorderConv2dWeightWith mkldnnReorderConv2dWeightOptions
 
 -- | The arguments that 'mkldnnReorderConv2dWeightOut' leaves at their defaults.
 data MkldnnReorderConv2dWeightOutOptions = MkldnnReorderConv2dWeightOutOptions
@@ -2622,8 +2346,6 @@ mkldnnReorderConv2dWeightOutOptions =
     }
 
 -- | 'mkldnnReorderConv2dWeightOut' with options.
---
--- > mkldnn_reorder_conv2d_weight.out(Tensor self, SymInt[2] padding=0, SymInt[2] stride=1, SymInt[2] dilation=1, SymInt groups=1, SymInt[]? input_size=None, *, Tensor(a!) out) -> Tensor(a!)
 mkldnnReorderConv2dWeightOutWith :: MkldnnReorderConv2dWeightOutOptions -> Tensor -> Tensor -> IO Tensor
 mkldnnReorderConv2dWeightOutWith (MkldnnReorderConv2dWeightOutOptions padding stride dilation groups inputSize) self out =
   Shim.call
@@ -2639,11 +2361,9 @@ mkldnnReorderConv2dWeightOutWith (MkldnnReorderConv2dWeightOutOptions padding st
     (Result.Same out)
 
 -- |
--- > mkldnn_reorder_conv3d_weight(Tensor self, SymInt[3] padding=0, SymInt[3] stride=1, SymInt[3] dilation=1, SymInt groups=1, SymInt[]? input_size=None) -> Tensor
---
--- Module: nn. Kernels: MkldnnCPU.
-mkldnnReorderConv3dWeight :: Tensor -> IO Tensor
-mkldnnReorderConv3dWeight = mkldnnReorderConv3dWeightWith mkldnnReorderConv3dWeightOptions
+-- > mkldnn_reorder_conv2d_weight.out(Tensor self, int[2] padding=0, int[2] stride=1, int[2] dilation=1, int groups=1, int[]? input_size=None, *, Tensor(a!) out) -> Tensor(a!)
+mkldnnReorderConv2dWeightOut :: Tensor -> Tensor -> IO Tensor
+mkldnnReorderConv2dWeightOut = mkldnnReorderConv2dWeightOutWith mkldnnReorderConv2dWeightOutOptions
 
 -- | The arguments that 'mkldnnReorderConv3dWeight' leaves at their defaults.
 data MkldnnReorderConv3dWeightOptions = MkldnnReorderConv3dWeightOptions
@@ -2666,8 +2386,6 @@ mkldnnReorderConv3dWeightOptions =
     }
 
 -- | 'mkldnnReorderConv3dWeight' with options.
---
--- > mkldnn_reorder_conv3d_weight(Tensor self, SymInt[3] padding=0, SymInt[3] stride=1, SymInt[3] dilation=1, SymInt groups=1, SymInt[]? input_size=None) -> Tensor
 mkldnnReorderConv3dWeightWith :: MkldnnReorderConv3dWeightOptions -> Tensor -> IO Tensor
 mkldnnReorderConv3dWeightWith (MkldnnReorderConv3dWeightOptions padding stride dilation groups inputSize) self =
   Shim.call
@@ -2682,11 +2400,9 @@ mkldnnReorderConv3dWeightWith (MkldnnReorderConv3dWeightOptions padding stride d
     Result.tensor
 
 -- |
--- > mkldnn_reorder_conv3d_weight.out(Tensor self, SymInt[3] padding=0, SymInt[3] stride=1, SymInt[3] dilation=1, SymInt groups=1, SymInt[]? input_size=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-mkldnnReorderConv3dWeightOut :: Tensor -> Tensor -> IO Tensor
-mkldnnReorderConv3dWeightOut = mkldnnReorderConv3dWeightOutWith mkldnnReorderConv3dWeightOutOptions
+-- > mkldnn_reorder_conv3d_weight(Tensor self, int[3] padding=0, int[3] stride=1, int[3] dilation=1, int groups=1, int[]? input_size=None) -> Tensor
+mkldnnReorderConv3dWeight :: Tensor -> IO Tensor
+mkldnnReorderConv3dWeight = mkldnnReorderConv3dWeightWith mkldnnReorderConv3dWeightOptions
 
 -- | The arguments that 'mkldnnReorderConv3dWeightOut' leaves at their defaults.
 data MkldnnReorderConv3dWeightOutOptions = MkldnnReorderConv3dWeightOutOptions
@@ -2709,8 +2425,6 @@ mkldnnReorderConv3dWeightOutOptions =
     }
 
 -- | 'mkldnnReorderConv3dWeightOut' with options.
---
--- > mkldnn_reorder_conv3d_weight.out(Tensor self, SymInt[3] padding=0, SymInt[3] stride=1, SymInt[3] dilation=1, SymInt groups=1, SymInt[]? input_size=None, *, Tensor(a!) out) -> Tensor(a!)
 mkldnnReorderConv3dWeightOutWith :: MkldnnReorderConv3dWeightOutOptions -> Tensor -> Tensor -> IO Tensor
 mkldnnReorderConv3dWeightOutWith (MkldnnReorderConv3dWeightOutOptions padding stride dilation groups inputSize) self out =
   Shim.call
@@ -2726,9 +2440,12 @@ mkldnnReorderConv3dWeightOutWith (MkldnnReorderConv3dWeightOutOptions padding st
     (Result.Same out)
 
 -- |
+-- > mkldnn_reorder_conv3d_weight.out(Tensor self, int[3] padding=0, int[3] stride=1, int[3] dilation=1, int groups=1, int[]? input_size=None, *, Tensor(a!) out) -> Tensor(a!)
+mkldnnReorderConv3dWeightOut :: Tensor -> Tensor -> IO Tensor
+mkldnnReorderConv3dWeightOut = mkldnnReorderConv3dWeightOutWith mkldnnReorderConv3dWeightOutOptions
+
+-- |
 -- > mkldnn_rnn_layer(Tensor input, Tensor weight0, Tensor weight1, Tensor weight2, Tensor weight3, Tensor hx_, Tensor cx_, bool reverse, int[] batch_sizes, int mode, int hidden_size, int num_layers, bool has_biases, bool bidirectional, bool batch_first, bool train) -> (Tensor, Tensor, Tensor, Tensor)
---
--- Kernels: CPU, MkldnnCPU.
 mkldnnRnnLayer :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Bool -> [Int] -> Int -> Int -> Int -> Bool -> Bool -> Bool -> Bool -> IO (Tensor, Tensor, Tensor, Tensor)
 mkldnnRnnLayer input weight0 weight1 weight2 weight3 hx cx reverse batchSizes mode' hiddenSize numLayers hasBiases bidirectional batchFirst train =
   Shim.call
@@ -2754,8 +2471,6 @@ mkldnnRnnLayer input weight0 weight1 weight2 weight3 hx cx reverse batchSizes mo
 
 -- |
 -- > mkldnn_rnn_layer.out(Tensor input, Tensor weight0, Tensor weight1, Tensor weight2, Tensor weight3, Tensor hx_, Tensor cx_, bool reverse, int[] batch_sizes, int mode, int hidden_size, int num_layers, bool has_biases, bool bidirectional, bool batch_first, bool train, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))
---
--- Tags: generated.
 mkldnnRnnLayerOut :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Bool -> [Int] -> Int -> Int -> Int -> Bool -> Bool -> Bool -> Bool -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 mkldnnRnnLayerOut input weight0 weight1 weight2 weight3 hx cx reverse batchSizes mode' hiddenSize numLayers hasBiases bidirectional batchFirst train out0 out1 out2 out3 =
   Shim.call
@@ -2785,8 +2500,6 @@ mkldnnRnnLayerOut input weight0 weight1 weight2 weight3 hx cx reverse batchSizes
 
 -- |
 -- > mkldnn_rnn_layer_backward(Tensor input, Tensor weight1, Tensor weight2, Tensor weight3, Tensor weight4, Tensor hx_, Tensor cx_tmp, Tensor output, Tensor hy_, Tensor cy_, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, bool reverse, int mode, int hidden_size, int num_layers, bool has_biases, bool train, bool bidirectional, int[] batch_sizes, bool batch_first, Tensor workspace) -> (Tensor, Tensor, Tensor, Tensor, Tensor, Tensor, Tensor)
---
--- Kernels: CPU.
 mkldnnRnnLayerBackward :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Bool -> Int -> Int -> Int -> Bool -> Bool -> Bool -> [Int] -> Bool -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Tensor, Tensor, Tensor)
 mkldnnRnnLayerBackward input weight1 weight2 weight3 weight4 hx cxTmp output hy cy gradOutput gradHy gradCy reverse mode' hiddenSize numLayers hasBiases train bidirectional batchSizes batchFirst workspace =
   Shim.call
@@ -2819,8 +2532,6 @@ mkldnnRnnLayerBackward input weight1 weight2 weight3 weight4 hx cxTmp output hy 
 
 -- |
 -- > mkldnn_rnn_layer_backward.out(Tensor input, Tensor weight1, Tensor weight2, Tensor weight3, Tensor weight4, Tensor hx_, Tensor cx_tmp, Tensor output, Tensor hy_, Tensor cy_, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, bool reverse, int mode, int hidden_size, int num_layers, bool has_biases, bool train, bool bidirectional, int[] batch_sizes, bool batch_first, Tensor workspace, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3, Tensor(e!) out4, Tensor(f!) out5, Tensor(g!) out6) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!), Tensor(e!), Tensor(f!), Tensor(g!))
---
--- Tags: generated.
 mkldnnRnnLayerBackwardOut :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Bool -> Int -> Int -> Int -> Bool -> Bool -> Bool -> [Int] -> Bool -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Tensor, Tensor, Tensor)
 mkldnnRnnLayerBackwardOut input weight1 weight2 weight3 weight4 hx cxTmp output hy cy gradOutput gradHy gradCy reverse mode' hiddenSize numLayers hasBiases train bidirectional batchSizes batchFirst workspace out0 out1 out2 out3 out4 out5 out6 =
   Shim.call
@@ -2860,25 +2571,18 @@ mkldnnRnnLayerBackwardOut input weight1 weight2 weight3 weight4 hx cxTmp output 
 
 -- |
 -- > mm(Tensor self, Tensor mat2) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core.
 mm :: Tensor -> Tensor -> IO Tensor
 mm self mat2 =
   Shim.call 0x441c3f262326ea62 [Arg.Tensor self, Arg.Tensor mat2] Result.tensor
 
 -- |
 -- > mm.dtype(Tensor self, Tensor mat2, ScalarType out_dtype) -> Tensor
---
--- Kernels: CUDA, XPU.
 mmDtype :: Tensor -> Tensor -> ScalarType -> IO Tensor
 mmDtype self mat2 outDtype =
   Shim.call 0xef70ac1048434608 [Arg.Tensor self, Arg.Tensor mat2, Arg.Enum outDtype] Result.tensor
 
 -- |
 -- > mm.dtype_out(Tensor self, Tensor mat2, ScalarType out_dtype, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CUDA, XPU.
 mmDtypeOut :: Tensor -> Tensor -> ScalarType -> Tensor -> IO Tensor
 mmDtypeOut self mat2 outDtype out =
   Shim.call
@@ -2888,19 +2592,9 @@ mmDtypeOut self mat2 outDtype out =
 
 -- |
 -- > mm.out(Tensor self, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU.
 mmOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 mmOut self mat2 out =
   Shim.call 0x57a4038db8e88234 [Arg.Tensor self, Arg.Tensor mat2, Arg.Tensor out] (Result.Same out)
-
--- |
--- > mode(Tensor self, int dim=-1, bool keepdim=False) -> (Tensor values, Tensor indices)
---
--- Kernels: CPU, CUDA, XPU.
-mode :: Tensor -> IO (Tensor, Tensor)
-mode = modeWith modeOptions
 
 -- | The arguments that 'mode' leaves at their defaults.
 data ModeOptions = ModeOptions
@@ -2917,8 +2611,6 @@ modeOptions =
     }
 
 -- | 'mode' with options.
---
--- > mode(Tensor self, int dim=-1, bool keepdim=False) -> (Tensor values, Tensor indices)
 modeWith :: ModeOptions -> Tensor -> IO (Tensor, Tensor)
 modeWith (ModeOptions dim keepdim) self =
   Shim.call
@@ -2927,11 +2619,9 @@ modeWith (ModeOptions dim keepdim) self =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
--- > mode.values(Tensor self, int dim=-1, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
---
--- Kernels: CompositeExplicitAutograd.
-modeOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
-modeOut = modeOutWith modeOutOptions
+-- > mode(Tensor self, int dim=-1, bool keepdim=False) -> (Tensor values, Tensor indices)
+mode :: Tensor -> IO (Tensor, Tensor)
+mode = modeWith modeOptions
 
 -- | The arguments that 'modeOut' leaves at their defaults.
 data ModeOutOptions = ModeOutOptions
@@ -2948,14 +2638,17 @@ modeOutOptions =
     }
 
 -- | 'modeOut' with options.
---
--- > mode.values(Tensor self, int dim=-1, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
 modeOutWith :: ModeOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 modeOutWith (ModeOutOptions dim keepdim) self values indices =
   Shim.call
     0xed89ee6647f660ba
     [Arg.Tensor self, Arg.Int dim, Arg.Bool keepdim, Arg.Tensor values, Arg.Tensor indices]
     ((,) <$> Result.Same values <*> Result.Same indices)
+
+-- |
+-- > mode.values(Tensor self, int dim=-1, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
+modeOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
+modeOut = modeOutWith modeOutOptions
 
 -- |
 -- > moveaxis.int(Tensor(a) self, int source, int destination) -> Tensor(a)
@@ -2988,9 +2681,7 @@ movedimList self source destination =
     Result.tensor
 
 -- |
--- > mps_convolution_backward(Tensor self, Tensor grad_output, Tensor weight, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
---
--- Kernels: MPS.
+-- > mps_convolution_backward(Tensor self, Tensor grad_output, Tensor weight, int[] padding, int[] stride, int[] dilation, int groups, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
 mpsConvolutionBackward :: Tensor -> Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> Int -> [Bool] -> IO (Tensor, Tensor, Tensor)
 mpsConvolutionBackward self gradOutput weight padding stride dilation groups outputMask =
   Shim.call
@@ -3007,9 +2698,7 @@ mpsConvolutionBackward self gradOutput weight padding stride dilation groups out
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
 -- |
--- > mps_convolution_backward.out(Tensor self, Tensor grad_output, Tensor weight, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
---
--- Tags: generated.
+-- > mps_convolution_backward.out(Tensor self, Tensor grad_output, Tensor weight, int[] padding, int[] stride, int[] dilation, int groups, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 mpsConvolutionBackwardOut :: Tensor -> Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> Int -> [Bool] -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 mpsConvolutionBackwardOut self gradOutput weight padding stride dilation groups outputMask out0 out1 out2 =
   Shim.call
@@ -3029,9 +2718,7 @@ mpsConvolutionBackwardOut self gradOutput weight padding stride dilation groups 
     ((,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2)
 
 -- |
--- > mps_convolution_transpose_backward(Tensor self, Tensor grad_output, Tensor weight, SymInt[] padding, SymInt[] output_padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool[2] output_mask) -> (Tensor, Tensor)
---
--- Kernels: MPS.
+-- > mps_convolution_transpose_backward(Tensor self, Tensor grad_output, Tensor weight, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool[2] output_mask) -> (Tensor, Tensor)
 mpsConvolutionTransposeBackward :: Tensor -> Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> Int -> [Bool] -> IO (Tensor, Tensor)
 mpsConvolutionTransposeBackward self gradOutput weight padding outputPadding stride dilation groups outputMask =
   Shim.call
@@ -3049,9 +2736,7 @@ mpsConvolutionTransposeBackward self gradOutput weight padding outputPadding str
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
--- > mps_convolution_transpose_backward.out(Tensor self, Tensor grad_output, Tensor weight, SymInt[] padding, SymInt[] output_padding, SymInt[] stride, SymInt[] dilation, SymInt groups, bool[2] output_mask, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
---
--- Tags: generated.
+-- > mps_convolution_transpose_backward.out(Tensor self, Tensor grad_output, Tensor weight, int[] padding, int[] output_padding, int[] stride, int[] dilation, int groups, bool[2] output_mask, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 mpsConvolutionTransposeBackwardOut :: Tensor -> Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> Int -> [Bool] -> Tensor -> Tensor -> IO (Tensor, Tensor)
 mpsConvolutionTransposeBackwardOut self gradOutput weight padding outputPadding stride dilation groups outputMask out0 out1 =
   Shim.call
@@ -3070,13 +2755,6 @@ mpsConvolutionTransposeBackwardOut self gradOutput weight padding outputPadding 
     ]
     ((,) <$> Result.Same out0 <*> Result.Same out1)
 
--- |
--- > mse_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-mseLoss :: Tensor -> Tensor -> IO Tensor
-mseLoss = mseLossWith mseLossOptions
-
 -- | The arguments that 'mseLoss' leaves at their defaults.
 data MseLossOptions = MseLossOptions
   { mseLossReduction :: Reduction
@@ -3090,8 +2768,6 @@ mseLossOptions =
     }
 
 -- | 'mseLoss' with options.
---
--- > mse_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
 mseLossWith :: MseLossOptions -> Tensor -> Tensor -> IO Tensor
 mseLossWith (MseLossOptions reduction) self target =
   Shim.call
@@ -3100,11 +2776,9 @@ mseLossWith (MseLossOptions reduction) self target =
     Result.tensor
 
 -- |
--- > mse_loss.out(Tensor self, Tensor target, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-mseLossOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-mseLossOut = mseLossOutWith mseLossOutOptions
+-- > mse_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
+mseLoss :: Tensor -> Tensor -> IO Tensor
+mseLoss = mseLossWith mseLossOptions
 
 -- | The arguments that 'mseLossOut' leaves at their defaults.
 data MseLossOutOptions = MseLossOutOptions
@@ -3119,8 +2793,6 @@ mseLossOutOptions =
     }
 
 -- | 'mseLossOut' with options.
---
--- > mse_loss.out(Tensor self, Tensor target, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
 mseLossOutWith :: MseLossOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 mseLossOutWith (MseLossOutOptions reduction) self target out =
   Shim.call
@@ -3129,9 +2801,12 @@ mseLossOutWith (MseLossOutOptions reduction) self target out =
     (Result.Same out)
 
 -- |
+-- > mse_loss.out(Tensor self, Tensor target, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
+mseLossOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+mseLossOut = mseLossOutWith mseLossOutOptions
+
+-- |
 -- > mse_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 mseLossBackward :: Tensor -> Tensor -> Tensor -> Reduction -> IO Tensor
 mseLossBackward gradOutput self target reduction =
   Shim.call
@@ -3141,8 +2816,6 @@ mseLossBackward gradOutput self target reduction =
 
 -- |
 -- > mse_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, int reduction, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 mseLossBackwardOut :: Tensor -> Tensor -> Tensor -> Reduction -> Tensor -> IO Tensor
 mseLossBackwardOut gradOutput self target reduction gradInput =
   Shim.call
@@ -3169,17 +2842,12 @@ msortOut self out =
 
 -- |
 -- > mul.Scalar(Tensor self, Scalar other) -> Tensor
---
--- Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU. Tags: core, pointwise.
 mulScalar :: Tensor -> Scalar -> IO Tensor
 mulScalar self other =
   Shim.call 0x653dd0a8ae1a48df [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > mul.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 mulScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 mulScalarOut self other out =
   Shim.call
@@ -3189,19 +2857,12 @@ mulScalarOut self other out =
 
 -- |
 -- > mul.Tensor(Tensor self, Tensor other) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU,
--- SparseMPS, SparseXPU, XPU, ZeroTensor. Tags: core, pointwise.
 mul :: Tensor -> Tensor -> IO Tensor
 mul self other =
   Shim.call 0x6ba404d9ae30cd61 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > mul.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA,
--- SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 mulOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 mulOut self other out =
   Shim.call
@@ -3211,29 +2872,15 @@ mulOut self other out =
 
 -- |
 -- > mul_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU. Tags: pointwise.
 mulScalarInPlace :: Tensor -> Scalar -> IO Tensor
 mulScalarInPlace self other =
   Shim.call 0x06d3601e13238a9d [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > mul_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU,
--- SparseMPS, SparseXPU, XPU. Tags: pointwise.
 mulInPlace :: Tensor -> Tensor -> IO Tensor
 mulInPlace self other =
   Shim.call 0xdb3343cbcebe9867 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
-
--- |
--- > multi_margin_loss(Tensor self, Tensor target, Scalar p=1, Scalar margin=1, Tensor? weight=None, int reduction=Mean) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, XPU.
-multiMarginLoss :: Tensor -> Tensor -> IO Tensor
-multiMarginLoss = multiMarginLossWith multiMarginLossOptions
 
 -- | The arguments that 'multiMarginLoss' leaves at their defaults.
 data MultiMarginLossOptions = MultiMarginLossOptions
@@ -3254,8 +2901,6 @@ multiMarginLossOptions =
     }
 
 -- | 'multiMarginLoss' with options.
---
--- > multi_margin_loss(Tensor self, Tensor target, Scalar p=1, Scalar margin=1, Tensor? weight=None, int reduction=Mean) -> Tensor
 multiMarginLossWith :: MultiMarginLossOptions -> Tensor -> Tensor -> IO Tensor
 multiMarginLossWith (MultiMarginLossOptions p margin weight reduction) self target =
   Shim.call
@@ -3270,11 +2915,9 @@ multiMarginLossWith (MultiMarginLossOptions p margin weight reduction) self targ
     Result.tensor
 
 -- |
--- > multi_margin_loss.out(Tensor self, Tensor target, Scalar p=1, Scalar margin=1, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, XPU.
-multiMarginLossOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-multiMarginLossOut = multiMarginLossOutWith multiMarginLossOutOptions
+-- > multi_margin_loss(Tensor self, Tensor target, Scalar p=1, Scalar margin=1, Tensor? weight=None, int reduction=Mean) -> Tensor
+multiMarginLoss :: Tensor -> Tensor -> IO Tensor
+multiMarginLoss = multiMarginLossWith multiMarginLossOptions
 
 -- | The arguments that 'multiMarginLossOut' leaves at their defaults.
 data MultiMarginLossOutOptions = MultiMarginLossOutOptions
@@ -3295,8 +2938,6 @@ multiMarginLossOutOptions =
     }
 
 -- | 'multiMarginLossOut' with options.
---
--- > multi_margin_loss.out(Tensor self, Tensor target, Scalar p=1, Scalar margin=1, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
 multiMarginLossOutWith :: MultiMarginLossOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 multiMarginLossOutWith (MultiMarginLossOutOptions p margin weight reduction) self target out =
   Shim.call
@@ -3312,11 +2953,9 @@ multiMarginLossOutWith (MultiMarginLossOutOptions p margin weight reduction) sel
     (Result.Same out)
 
 -- |
--- > multi_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target, Scalar p, Scalar margin, Tensor? weight=None, int reduction=Mean) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, XPU.
-multiMarginLossBackward :: Tensor -> Tensor -> Tensor -> Scalar -> Scalar -> IO Tensor
-multiMarginLossBackward = multiMarginLossBackwardWith multiMarginLossBackwardOptions
+-- > multi_margin_loss.out(Tensor self, Tensor target, Scalar p=1, Scalar margin=1, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
+multiMarginLossOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+multiMarginLossOut = multiMarginLossOutWith multiMarginLossOutOptions
 
 -- | The arguments that 'multiMarginLossBackward' leaves at their defaults.
 data MultiMarginLossBackwardOptions = MultiMarginLossBackwardOptions
@@ -3333,8 +2972,6 @@ multiMarginLossBackwardOptions =
     }
 
 -- | 'multiMarginLossBackward' with options.
---
--- > multi_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target, Scalar p, Scalar margin, Tensor? weight=None, int reduction=Mean) -> Tensor
 multiMarginLossBackwardWith :: MultiMarginLossBackwardOptions -> Tensor -> Tensor -> Tensor -> Scalar -> Scalar -> IO Tensor
 multiMarginLossBackwardWith (MultiMarginLossBackwardOptions weight reduction) gradOutput self target p margin =
   Shim.call
@@ -3350,11 +2987,9 @@ multiMarginLossBackwardWith (MultiMarginLossBackwardOptions weight reduction) gr
     Result.tensor
 
 -- |
--- > multi_margin_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Scalar p, Scalar margin, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, XPU.
-multiMarginLossBackwardOut :: Tensor -> Tensor -> Tensor -> Scalar -> Scalar -> Tensor -> IO Tensor
-multiMarginLossBackwardOut = multiMarginLossBackwardOutWith multiMarginLossBackwardOutOptions
+-- > multi_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target, Scalar p, Scalar margin, Tensor? weight=None, int reduction=Mean) -> Tensor
+multiMarginLossBackward :: Tensor -> Tensor -> Tensor -> Scalar -> Scalar -> IO Tensor
+multiMarginLossBackward = multiMarginLossBackwardWith multiMarginLossBackwardOptions
 
 -- | The arguments that 'multiMarginLossBackwardOut' leaves at their defaults.
 data MultiMarginLossBackwardOutOptions = MultiMarginLossBackwardOutOptions
@@ -3371,8 +3006,6 @@ multiMarginLossBackwardOutOptions =
     }
 
 -- | 'multiMarginLossBackwardOut' with options.
---
--- > multi_margin_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Scalar p, Scalar margin, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) grad_input) -> Tensor(a!)
 multiMarginLossBackwardOutWith :: MultiMarginLossBackwardOutOptions -> Tensor -> Tensor -> Tensor -> Scalar -> Scalar -> Tensor -> IO Tensor
 multiMarginLossBackwardOutWith (MultiMarginLossBackwardOutOptions weight reduction) gradOutput self target p margin gradInput =
   Shim.call
@@ -3389,11 +3022,9 @@ multiMarginLossBackwardOutWith (MultiMarginLossBackwardOutOptions weight reducti
     (Result.Same gradInput)
 
 -- |
--- > multilabel_margin_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
---
--- Module: nn.
-multilabelMarginLoss :: Tensor -> Tensor -> IO Tensor
-multilabelMarginLoss = multilabelMarginLossWith multilabelMarginLossOptions
+-- > multi_margin_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Scalar p, Scalar margin, Tensor? weight=None, int reduction=Mean, *, Tensor(a!) grad_input) -> Tensor(a!)
+multiMarginLossBackwardOut :: Tensor -> Tensor -> Tensor -> Scalar -> Scalar -> Tensor -> IO Tensor
+multiMarginLossBackwardOut = multiMarginLossBackwardOutWith multiMarginLossBackwardOutOptions
 
 -- | The arguments that 'multilabelMarginLoss' leaves at their defaults.
 data MultilabelMarginLossOptions = MultilabelMarginLossOptions
@@ -3408,8 +3039,6 @@ multilabelMarginLossOptions =
     }
 
 -- | 'multilabelMarginLoss' with options.
---
--- > multilabel_margin_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
 multilabelMarginLossWith :: MultilabelMarginLossOptions -> Tensor -> Tensor -> IO Tensor
 multilabelMarginLossWith (MultilabelMarginLossOptions reduction) self target =
   Shim.call
@@ -3418,11 +3047,9 @@ multilabelMarginLossWith (MultilabelMarginLossOptions reduction) self target =
     Result.tensor
 
 -- |
--- > multilabel_margin_loss.out(Tensor self, Tensor target, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn.
-multilabelMarginLossOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-multilabelMarginLossOut = multilabelMarginLossOutWith multilabelMarginLossOutOptions
+-- > multilabel_margin_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
+multilabelMarginLoss :: Tensor -> Tensor -> IO Tensor
+multilabelMarginLoss = multilabelMarginLossWith multilabelMarginLossOptions
 
 -- | The arguments that 'multilabelMarginLossOut' leaves at their defaults.
 data MultilabelMarginLossOutOptions = MultilabelMarginLossOutOptions
@@ -3437,8 +3064,6 @@ multilabelMarginLossOutOptions =
     }
 
 -- | 'multilabelMarginLossOut' with options.
---
--- > multilabel_margin_loss.out(Tensor self, Tensor target, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
 multilabelMarginLossOutWith :: MultilabelMarginLossOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 multilabelMarginLossOutWith (MultilabelMarginLossOutOptions reduction) self target out =
   Shim.call
@@ -3447,9 +3072,12 @@ multilabelMarginLossOutWith (MultilabelMarginLossOutOptions reduction) self targ
     (Result.Same out)
 
 -- |
+-- > multilabel_margin_loss.out(Tensor self, Tensor target, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
+multilabelMarginLossOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+multilabelMarginLossOut = multilabelMarginLossOutWith multilabelMarginLossOutOptions
+
+-- |
 -- > multilabel_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction, Tensor is_target) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, XPU.
 multilabelMarginLossBackward :: Tensor -> Tensor -> Tensor -> Reduction -> Tensor -> IO Tensor
 multilabelMarginLossBackward gradOutput self target reduction isTarget =
   Shim.call
@@ -3464,8 +3092,6 @@ multilabelMarginLossBackward gradOutput self target reduction isTarget =
 
 -- |
 -- > multilabel_margin_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, int reduction, Tensor is_target, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, XPU.
 multilabelMarginLossBackwardOut :: Tensor -> Tensor -> Tensor -> Reduction -> Tensor -> Tensor -> IO Tensor
 multilabelMarginLossBackwardOut gradOutput self target reduction isTarget gradInput =
   Shim.call
@@ -3481,8 +3107,6 @@ multilabelMarginLossBackwardOut gradOutput self target reduction isTarget gradIn
 
 -- |
 -- > multilabel_margin_loss_forward(Tensor self, Tensor target, int reduction) -> (Tensor output, Tensor is_target)
---
--- Module: nn. Kernels: CPU, CUDA, XPU.
 multilabelMarginLossForward :: Tensor -> Tensor -> Reduction -> IO (Tensor, Tensor)
 multilabelMarginLossForward self target reduction =
   Shim.call
@@ -3492,21 +3116,12 @@ multilabelMarginLossForward self target reduction =
 
 -- |
 -- > multilabel_margin_loss_forward.output(Tensor self, Tensor target, int reduction, *, Tensor(a!) output, Tensor(b!) is_target) -> (Tensor(a!), Tensor(b!))
---
--- Module: nn. Kernels: CPU, CUDA, XPU.
 multilabelMarginLossForwardOut :: Tensor -> Tensor -> Reduction -> Tensor -> Tensor -> IO (Tensor, Tensor)
 multilabelMarginLossForwardOut self target reduction output isTarget =
   Shim.call
     0x1c21883ca70c49e2
     [Arg.Tensor self, Arg.Tensor target, Arg.Enum reduction, Arg.Tensor output, Arg.Tensor isTarget]
     ((,) <$> Result.Same output <*> Result.Same isTarget)
-
--- |
--- > multinomial(Tensor self, SymInt num_samples, bool replacement=False, *, Generator? generator=None) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
-multinomial :: Tensor -> Int -> IO Tensor
-multinomial = multinomialWith multinomialOptions
 
 -- | The arguments that 'multinomial' leaves at their defaults.
 data MultinomialOptions = MultinomialOptions
@@ -3523,8 +3138,6 @@ multinomialOptions =
     }
 
 -- | 'multinomial' with options.
---
--- > multinomial(Tensor self, SymInt num_samples, bool replacement=False, *, Generator? generator=None) -> Tensor
 multinomialWith :: MultinomialOptions -> Tensor -> Int -> IO Tensor
 multinomialWith (MultinomialOptions replacement generator) self numSamples =
   Shim.call
@@ -3533,11 +3146,9 @@ multinomialWith (MultinomialOptions replacement generator) self numSamples =
     Result.tensor
 
 -- |
--- > multinomial.out(Tensor self, SymInt num_samples, bool replacement=False, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
-multinomialOut :: Tensor -> Int -> Tensor -> IO Tensor
-multinomialOut = multinomialOutWith multinomialOutOptions
+-- > multinomial(Tensor self, int num_samples, bool replacement=False, *, Generator? generator=None) -> Tensor
+multinomial :: Tensor -> Int -> IO Tensor
+multinomial = multinomialWith multinomialOptions
 
 -- | The arguments that 'multinomialOut' leaves at their defaults.
 data MultinomialOutOptions = MultinomialOutOptions
@@ -3554,8 +3165,6 @@ multinomialOutOptions =
     }
 
 -- | 'multinomialOut' with options.
---
--- > multinomial.out(Tensor self, SymInt num_samples, bool replacement=False, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 multinomialOutWith :: MultinomialOutOptions -> Tensor -> Int -> Tensor -> IO Tensor
 multinomialOutWith (MultinomialOutOptions replacement generator) self numSamples out =
   Shim.call
@@ -3567,6 +3176,11 @@ multinomialOutWith (MultinomialOutOptions replacement generator) self numSamples
       Arg.Tensor out
     ]
     (Result.Same out)
+
+-- |
+-- > multinomial.out(Tensor self, int num_samples, bool replacement=False, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+multinomialOut :: Tensor -> Int -> Tensor -> IO Tensor
+multinomialOut = multinomialOutWith multinomialOutOptions
 
 -- |
 -- > multiply.Scalar(Tensor self, Scalar other) -> Tensor
@@ -3603,40 +3217,30 @@ multiplyInPlace self other =
 
 -- |
 -- > mv(Tensor self, Tensor vec) -> Tensor
---
--- Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
 mv :: Tensor -> Tensor -> IO Tensor
 mv self vec =
   Shim.call 0xcaf6ab936901780f [Arg.Tensor self, Arg.Tensor vec] Result.tensor
 
 -- |
 -- > mv.out(Tensor self, Tensor vec, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd.
 mvOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 mvOut self vec out =
   Shim.call 0xf8475f5851fef27b [Arg.Tensor self, Arg.Tensor vec, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > mvlgamma(Tensor self, int p) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 mvlgamma :: Tensor -> Int -> IO Tensor
 mvlgamma self p =
   Shim.call 0x25d720cacdad559e [Arg.Tensor self, Arg.Int p] Result.tensor
 
 -- |
 -- > mvlgamma.out(Tensor self, int p, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 mvlgammaOut :: Tensor -> Int -> Tensor -> IO Tensor
 mvlgammaOut self p out =
   Shim.call 0x41896f542cd556b8 [Arg.Tensor self, Arg.Int p, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > mvlgamma_(Tensor(a!) self, int p) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 mvlgammaInPlace :: Tensor -> Int -> IO Tensor
 mvlgammaInPlace self p =
   Shim.call 0x23bcc679f6feeac4 [Arg.Tensor self, Arg.Int p] (Result.Same self)

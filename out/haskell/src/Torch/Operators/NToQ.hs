@@ -502,16 +502,12 @@ opAndInPlace self other =
 
 -- |
 -- > __ilshift__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 opLshiftScalarInPlace :: Tensor -> Scalar -> IO Tensor
 opLshiftScalarInPlace self other =
   Shim.call 0xf5a0b546c3143287 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > __ilshift__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 opLshiftInPlace :: Tensor -> Tensor -> IO Tensor
 opLshiftInPlace self other =
   Shim.call 0x6903215744554aa1 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
@@ -530,48 +526,36 @@ opOrInPlace self other =
 
 -- |
 -- > __irshift__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
 opRshiftScalarInPlace :: Tensor -> Scalar -> IO Tensor
 opRshiftScalarInPlace self other =
   Shim.call 0x3fc25138a4cfa669 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > __irshift__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
 opRshiftInPlace :: Tensor -> Tensor -> IO Tensor
 opRshiftInPlace self other =
   Shim.call 0xa0e684a3fb67f553 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > __ixor__.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
---
--- Tags: pointwise.
 opXorScalarInPlace :: Tensor -> Scalar -> IO Tensor
 opXorScalarInPlace self other =
   Shim.call 0x0374cb93ade524b2 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > __ixor__.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
---
--- Tags: pointwise.
 opXorInPlace :: Tensor -> Tensor -> IO Tensor
 opXorInPlace self other =
   Shim.call 0xaf9aed3a8439b734 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > __lshift__.Scalar(Tensor self, Scalar other) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 opLshiftScalar :: Tensor -> Scalar -> IO Tensor
 opLshiftScalar self other =
   Shim.call 0xeeff67d45893b04b [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > __lshift__.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 opLshiftScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 opLshiftScalarOut self other out =
   Shim.call
@@ -581,16 +565,12 @@ opLshiftScalarOut self other out =
 
 -- |
 -- > __lshift__.Tensor(Tensor self, Tensor other) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 opLshift :: Tensor -> Tensor -> IO Tensor
 opLshift self other =
   Shim.call 0x125c7ec52537aacd [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > __lshift__.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 opLshiftOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 opLshiftOut self other out =
   Shim.call
@@ -612,16 +592,12 @@ opOr self other =
 
 -- |
 -- > __rshift__.Scalar(Tensor self, Scalar other) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 opRshiftScalar :: Tensor -> Scalar -> IO Tensor
 opRshiftScalar self other =
   Shim.call 0x3f23deea1c86c07d [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > __rshift__.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 opRshiftScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 opRshiftScalarOut self other out =
   Shim.call
@@ -631,16 +607,12 @@ opRshiftScalarOut self other out =
 
 -- |
 -- > __rshift__.Tensor(Tensor self, Tensor other) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 opRshift :: Tensor -> Tensor -> IO Tensor
 opRshift self other =
   Shim.call 0x987f898e205882cf [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > __rshift__.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 opRshiftOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 opRshiftOut self other out =
   Shim.call
@@ -650,26 +622,15 @@ opRshiftOut self other out =
 
 -- |
 -- > __xor__.Scalar(Tensor self, Scalar other) -> Tensor
---
--- Tags: pointwise.
 opXorScalar :: Tensor -> Scalar -> IO Tensor
 opXorScalar self other =
   Shim.call 0x6219a3f01f5c1fe0 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > __xor__.Tensor(Tensor self, Tensor other) -> Tensor
---
--- Tags: pointwise.
 opXor :: Tensor -> Tensor -> IO Tensor
 opXor self other =
   Shim.call 0x8b9773664bba1132 [Arg.Tensor self, Arg.Tensor other] Result.tensor
-
--- |
--- > nan_to_num(Tensor self, float? nan=None, float? posinf=None, float? neginf=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseMPS, SparseXPU. Tags: pointwise.
-nanToNum :: Tensor -> IO Tensor
-nanToNum = nanToNumWith nanToNumOptions
 
 -- | The arguments that 'nanToNum' leaves at their defaults.
 data NanToNumOptions = NanToNumOptions
@@ -688,8 +649,6 @@ nanToNumOptions =
     }
 
 -- | 'nanToNum' with options.
---
--- > nan_to_num(Tensor self, float? nan=None, float? posinf=None, float? neginf=None) -> Tensor
 nanToNumWith :: NanToNumOptions -> Tensor -> IO Tensor
 nanToNumWith (NanToNumOptions nan posinf neginf) self =
   Shim.call
@@ -702,11 +661,9 @@ nanToNumWith (NanToNumOptions nan posinf neginf) self =
     Result.tensor
 
 -- |
--- > nan_to_num.out(Tensor self, float? nan=None, float? posinf=None, float? neginf=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
-nanToNumOut :: Tensor -> Tensor -> IO Tensor
-nanToNumOut = nanToNumOutWith nanToNumOutOptions
+-- > nan_to_num(Tensor self, float? nan=None, float? posinf=None, float? neginf=None) -> Tensor
+nanToNum :: Tensor -> IO Tensor
+nanToNum = nanToNumWith nanToNumOptions
 
 -- | The arguments that 'nanToNumOut' leaves at their defaults.
 data NanToNumOutOptions = NanToNumOutOptions
@@ -725,8 +682,6 @@ nanToNumOutOptions =
     }
 
 -- | 'nanToNumOut' with options.
---
--- > nan_to_num.out(Tensor self, float? nan=None, float? posinf=None, float? neginf=None, *, Tensor(a!) out) -> Tensor(a!)
 nanToNumOutWith :: NanToNumOutOptions -> Tensor -> Tensor -> IO Tensor
 nanToNumOutWith (NanToNumOutOptions nan posinf neginf) self out =
   Shim.call
@@ -740,11 +695,9 @@ nanToNumOutWith (NanToNumOutOptions nan posinf neginf) self out =
     (Result.Same out)
 
 -- |
--- > nan_to_num_(Tensor(a!) self, float? nan=None, float? posinf=None, float? neginf=None) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseMPS, SparseXPU. Tags: pointwise.
-nanToNumInPlace :: Tensor -> IO Tensor
-nanToNumInPlace = nanToNumInPlaceWith nanToNumInPlaceOptions
+-- > nan_to_num.out(Tensor self, float? nan=None, float? posinf=None, float? neginf=None, *, Tensor(a!) out) -> Tensor(a!)
+nanToNumOut :: Tensor -> Tensor -> IO Tensor
+nanToNumOut = nanToNumOutWith nanToNumOutOptions
 
 -- | The arguments that 'nanToNumInPlace' leaves at their defaults.
 data NanToNumInPlaceOptions = NanToNumInPlaceOptions
@@ -763,8 +716,6 @@ nanToNumInPlaceOptions =
     }
 
 -- | 'nanToNumInPlace' with options.
---
--- > nan_to_num_(Tensor(a!) self, float? nan=None, float? posinf=None, float? neginf=None) -> Tensor(a!)
 nanToNumInPlaceWith :: NanToNumInPlaceOptions -> Tensor -> IO Tensor
 nanToNumInPlaceWith (NanToNumInPlaceOptions nan posinf neginf) self =
   Shim.call
@@ -777,9 +728,9 @@ nanToNumInPlaceWith (NanToNumInPlaceOptions nan posinf neginf) self =
     (Result.Same self)
 
 -- |
--- > nanmean(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
-nanmean :: Tensor -> IO Tensor
-nanmean = nanmeanWith nanmeanOptions
+-- > nan_to_num_(Tensor(a!) self, float? nan=None, float? posinf=None, float? neginf=None) -> Tensor(a!)
+nanToNumInPlace :: Tensor -> IO Tensor
+nanToNumInPlace = nanToNumInPlaceWith nanToNumInPlaceOptions
 
 -- | The arguments that 'nanmean' leaves at their defaults.
 data NanmeanOptions = NanmeanOptions
@@ -798,8 +749,6 @@ nanmeanOptions =
     }
 
 -- | 'nanmean' with options.
---
--- > nanmean(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
 nanmeanWith :: NanmeanOptions -> Tensor -> IO Tensor
 nanmeanWith (NanmeanOptions dim keepdim dtype) self =
   Shim.call
@@ -808,9 +757,9 @@ nanmeanWith (NanmeanOptions dim keepdim dtype) self =
     Result.tensor
 
 -- |
--- > nanmean.out(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
-nanmeanOut :: Tensor -> Tensor -> IO Tensor
-nanmeanOut = nanmeanOutWith nanmeanOutOptions
+-- > nanmean(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+nanmean :: Tensor -> IO Tensor
+nanmean = nanmeanWith nanmeanOptions
 
 -- | The arguments that 'nanmeanOut' leaves at their defaults.
 data NanmeanOutOptions = NanmeanOutOptions
@@ -829,8 +778,6 @@ nanmeanOutOptions =
     }
 
 -- | 'nanmeanOut' with options.
---
--- > nanmean.out(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 nanmeanOutWith :: NanmeanOutOptions -> Tensor -> Tensor -> IO Tensor
 nanmeanOutWith (NanmeanOutOptions dim keepdim dtype) self out =
   Shim.call
@@ -844,19 +791,15 @@ nanmeanOutWith (NanmeanOutOptions dim keepdim dtype) self out =
     (Result.Same out)
 
 -- |
+-- > nanmean.out(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+nanmeanOut :: Tensor -> Tensor -> IO Tensor
+nanmeanOut = nanmeanOutWith nanmeanOutOptions
+
+-- |
 -- > nanmedian(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU.
 nanmedian :: Tensor -> IO Tensor
 nanmedian self =
   Shim.call 0xe6704b24faf14e32 [Arg.Tensor self] Result.tensor
-
--- |
--- > nanmedian.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
---
--- Kernels: CompositeExplicitAutograd.
-nanmedianDim :: Tensor -> Int -> IO (Tensor, Tensor)
-nanmedianDim = nanmedianDimWith nanmedianDimOptions
 
 -- | The arguments that 'nanmedianDim' leaves at their defaults.
 data NanmedianDimOptions = NanmedianDimOptions
@@ -871,8 +814,6 @@ nanmedianDimOptions =
     }
 
 -- | 'nanmedianDim' with options.
---
--- > nanmedian.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
 nanmedianDimWith :: NanmedianDimOptions -> Tensor -> Int -> IO (Tensor, Tensor)
 nanmedianDimWith (NanmedianDimOptions keepdim) self dim =
   Shim.call
@@ -881,11 +822,9 @@ nanmedianDimWith (NanmedianDimOptions keepdim) self dim =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
--- > nanmedian.dim_values(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
---
--- Kernels: CPU, CUDA, MPS, XPU.
-nanmedianDimOut :: Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
-nanmedianDimOut = nanmedianDimOutWith nanmedianDimOutOptions
+-- > nanmedian.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
+nanmedianDim :: Tensor -> Int -> IO (Tensor, Tensor)
+nanmedianDim = nanmedianDimWith nanmedianDimOptions
 
 -- | The arguments that 'nanmedianDimOut' leaves at their defaults.
 data NanmedianDimOutOptions = NanmedianDimOutOptions
@@ -900,8 +839,6 @@ nanmedianDimOutOptions =
     }
 
 -- | 'nanmedianDimOut' with options.
---
--- > nanmedian.dim_values(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
 nanmedianDimOutWith :: NanmedianDimOutOptions -> Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 nanmedianDimOutWith (NanmedianDimOutOptions keepdim) self dim values indices =
   Shim.call
@@ -910,17 +847,15 @@ nanmedianDimOutWith (NanmedianDimOutOptions keepdim) self dim values indices =
     ((,) <$> Result.Same values <*> Result.Same indices)
 
 -- |
+-- > nanmedian.dim_values(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
+nanmedianDimOut :: Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
+nanmedianDimOut = nanmedianDimOutWith nanmedianDimOutOptions
+
+-- |
 -- > nanmedian.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 nanmedianOut :: Tensor -> Tensor -> IO Tensor
 nanmedianOut self out =
   Shim.call 0x6586f255c0eab7bc [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
-
--- |
--- > nanquantile(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
-nanquantile :: Tensor -> Tensor -> IO Tensor
-nanquantile = nanquantileWith nanquantileOptions
 
 -- | The arguments that 'nanquantile' leaves at their defaults.
 data NanquantileOptions = NanquantileOptions
@@ -939,8 +874,6 @@ nanquantileOptions =
     }
 
 -- | 'nanquantile' with options.
---
--- > nanquantile(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
 nanquantileWith :: NanquantileOptions -> Tensor -> Tensor -> IO Tensor
 nanquantileWith (NanquantileOptions dim keepdim interpolation) self q =
   Shim.call
@@ -954,9 +887,9 @@ nanquantileWith (NanquantileOptions dim keepdim interpolation) self q =
     Result.tensor
 
 -- |
--- > nanquantile.out(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear', Tensor(a!) out) -> Tensor(a!)
-nanquantileOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-nanquantileOut = nanquantileOutWith nanquantileOutOptions
+-- > nanquantile(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
+nanquantile :: Tensor -> Tensor -> IO Tensor
+nanquantile = nanquantileWith nanquantileOptions
 
 -- | The arguments that 'nanquantileOut' leaves at their defaults.
 data NanquantileOutOptions = NanquantileOutOptions
@@ -975,8 +908,6 @@ nanquantileOutOptions =
     }
 
 -- | 'nanquantileOut' with options.
---
--- > nanquantile.out(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear', Tensor(a!) out) -> Tensor(a!)
 nanquantileOutWith :: NanquantileOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 nanquantileOutWith (NanquantileOutOptions dim keepdim interpolation) self q out =
   Shim.call
@@ -991,9 +922,9 @@ nanquantileOutWith (NanquantileOutOptions dim keepdim interpolation) self q out 
     (Result.Same out)
 
 -- |
--- > nanquantile.scalar(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
-nanquantileScalar :: Tensor -> Double -> IO Tensor
-nanquantileScalar = nanquantileScalarWith nanquantileScalarOptions
+-- > nanquantile.out(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear', Tensor(a!) out) -> Tensor(a!)
+nanquantileOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+nanquantileOut = nanquantileOutWith nanquantileOutOptions
 
 -- | The arguments that 'nanquantileScalar' leaves at their defaults.
 data NanquantileScalarOptions = NanquantileScalarOptions
@@ -1012,8 +943,6 @@ nanquantileScalarOptions =
     }
 
 -- | 'nanquantileScalar' with options.
---
--- > nanquantile.scalar(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
 nanquantileScalarWith :: NanquantileScalarOptions -> Tensor -> Double -> IO Tensor
 nanquantileScalarWith (NanquantileScalarOptions dim keepdim interpolation) self q =
   Shim.call
@@ -1027,9 +956,9 @@ nanquantileScalarWith (NanquantileScalarOptions dim keepdim interpolation) self 
     Result.tensor
 
 -- |
--- > nanquantile.scalar_out(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear', Tensor(a!) out) -> Tensor(a!)
-nanquantileScalarOut :: Tensor -> Double -> Tensor -> IO Tensor
-nanquantileScalarOut = nanquantileScalarOutWith nanquantileScalarOutOptions
+-- > nanquantile.scalar(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
+nanquantileScalar :: Tensor -> Double -> IO Tensor
+nanquantileScalar = nanquantileScalarWith nanquantileScalarOptions
 
 -- | The arguments that 'nanquantileScalarOut' leaves at their defaults.
 data NanquantileScalarOutOptions = NanquantileScalarOutOptions
@@ -1048,8 +977,6 @@ nanquantileScalarOutOptions =
     }
 
 -- | 'nanquantileScalarOut' with options.
---
--- > nanquantile.scalar_out(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear', Tensor(a!) out) -> Tensor(a!)
 nanquantileScalarOutWith :: NanquantileScalarOutOptions -> Tensor -> Double -> Tensor -> IO Tensor
 nanquantileScalarOutWith (NanquantileScalarOutOptions dim keepdim interpolation) self q out =
   Shim.call
@@ -1064,11 +991,9 @@ nanquantileScalarOutWith (NanquantileScalarOutOptions dim keepdim interpolation)
     (Result.Same out)
 
 -- |
--- > nansum(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
-nansum :: Tensor -> IO Tensor
-nansum = nansumWith nansumOptions
+-- > nanquantile.scalar_out(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear', Tensor(a!) out) -> Tensor(a!)
+nanquantileScalarOut :: Tensor -> Double -> Tensor -> IO Tensor
+nanquantileScalarOut = nanquantileScalarOutWith nanquantileScalarOutOptions
 
 -- | The arguments that 'nansum' leaves at their defaults.
 data NansumOptions = NansumOptions
@@ -1087,8 +1012,6 @@ nansumOptions =
     }
 
 -- | 'nansum' with options.
---
--- > nansum(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
 nansumWith :: NansumOptions -> Tensor -> IO Tensor
 nansumWith (NansumOptions dim keepdim dtype) self =
   Shim.call
@@ -1097,11 +1020,9 @@ nansumWith (NansumOptions dim keepdim dtype) self =
     Result.tensor
 
 -- |
--- > nansum.out(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
-nansumOut :: Tensor -> Tensor -> IO Tensor
-nansumOut = nansumOutWith nansumOutOptions
+-- > nansum(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+nansum :: Tensor -> IO Tensor
+nansum = nansumWith nansumOptions
 
 -- | The arguments that 'nansumOut' leaves at their defaults.
 data NansumOutOptions = NansumOutOptions
@@ -1120,8 +1041,6 @@ nansumOutOptions =
     }
 
 -- | 'nansumOut' with options.
---
--- > nansum.out(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 nansumOutWith :: NansumOutOptions -> Tensor -> Tensor -> IO Tensor
 nansumOutWith (NansumOutOptions dim keepdim dtype) self out =
   Shim.call
@@ -1135,10 +1054,12 @@ nansumOutWith (NansumOutOptions dim keepdim dtype) self out =
     (Result.Same out)
 
 -- |
--- > narrow(Tensor(a) self, int dim, SymInt start, SymInt length) -> Tensor(a)
---
--- Kernels: CompositeImplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU.
+-- > nansum.out(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+nansumOut :: Tensor -> Tensor -> IO Tensor
+nansumOut = nansumOutWith nansumOutOptions
+
+-- |
+-- > narrow(Tensor(a) self, int dim, int start, int length) -> Tensor(a)
 narrow :: Tensor -> Int -> Int -> Int -> IO Tensor
 narrow self dim start length =
   Shim.call
@@ -1147,9 +1068,7 @@ narrow self dim start length =
     Result.tensor
 
 -- |
--- > narrow.Tensor(Tensor(a) self, int dim, Tensor start, SymInt length) -> Tensor(a)
---
--- Kernels: CompositeImplicitAutograd.
+-- > narrow.Tensor(Tensor(a) self, int dim, Tensor start, int length) -> Tensor(a)
 narrowTensor :: Tensor -> Int -> Tensor -> Int -> IO Tensor
 narrowTensor self dim start length =
   Shim.call
@@ -1158,10 +1077,7 @@ narrowTensor self dim start length =
     Result.tensor
 
 -- |
--- > narrow_copy(Tensor self, int dim, SymInt start, SymInt length) -> Tensor
---
--- Kernels: CPU, CompositeExplicitAutogradNonFunctional, SparseCPU, SparseCUDA, SparseMPS,
--- SparseXPU. Tags: view_copy.
+-- > narrow_copy(Tensor self, int dim, int start, int length) -> Tensor
 narrowCopy :: Tensor -> Int -> Int -> Int -> IO Tensor
 narrowCopy self dim start length =
   Shim.call
@@ -1170,9 +1086,7 @@ narrowCopy self dim start length =
     Result.tensor
 
 -- |
--- > narrow_copy.out(Tensor self, int dim, SymInt start, SymInt length, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU.
+-- > narrow_copy.out(Tensor self, int dim, int start, int length, *, Tensor(a!) out) -> Tensor(a!)
 narrowCopyOut :: Tensor -> Int -> Int -> Int -> Tensor -> IO Tensor
 narrowCopyOut self dim start length out =
   Shim.call
@@ -1182,8 +1096,6 @@ narrowCopyOut self dim start length out =
 
 -- |
 -- > native_batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor)
---
--- Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
 nativeBatchNorm :: Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Bool -> Double -> Double -> IO (Tensor, Tensor, Tensor)
 nativeBatchNorm input weight bias runningMean runningVar training momentum eps =
   Shim.call
@@ -1201,8 +1113,6 @@ nativeBatchNorm input weight bias runningMean runningVar training momentum eps =
 
 -- |
 -- > native_batch_norm.out(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps, *, Tensor(a!) out, Tensor(b!) save_mean, Tensor(c!) save_invstd) -> (Tensor(a!), Tensor(b!), Tensor(c!))
---
--- Kernels: CPU, CUDA, MPS, XPU.
 nativeBatchNormOut :: Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Bool -> Double -> Double -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 nativeBatchNormOut input weight bias runningMean runningVar training momentum eps out saveMean saveInvstd =
   Shim.call
@@ -1223,8 +1133,6 @@ nativeBatchNormOut input weight bias runningMean runningVar training momentum ep
 
 -- |
 -- > native_batch_norm_backward(Tensor grad_out, Tensor input, Tensor? weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_invstd, bool train, float eps, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
---
--- Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
 nativeBatchNormBackward :: Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Bool -> Double -> [Bool] -> IO (Tensor, Tensor, Tensor)
 nativeBatchNormBackward gradOut input weight runningMean runningVar saveMean saveInvstd train eps outputMask =
   Shim.call
@@ -1244,8 +1152,6 @@ nativeBatchNormBackward gradOut input weight runningMean runningVar saveMean sav
 
 -- |
 -- > native_batch_norm_backward.out(Tensor grad_out, Tensor input, Tensor? weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_invstd, bool train, float eps, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
---
--- Tags: generated.
 nativeBatchNormBackwardOut :: Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Bool -> Double -> [Bool] -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 nativeBatchNormBackwardOut gradOut input weight runningMean runningVar saveMean saveInvstd train eps outputMask out0 out1 out2 =
   Shim.call
@@ -1267,18 +1173,13 @@ nativeBatchNormBackwardOut gradOut input weight runningMean runningVar saveMean 
     ((,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2)
 
 -- |
--- > native_channel_shuffle(Tensor self, SymInt groups) -> Tensor
---
--- Kernels: CPU, CompositeImplicitAutograd.
+-- > native_channel_shuffle(Tensor self, int groups) -> Tensor
 nativeChannelShuffle :: Tensor -> Int -> IO Tensor
 nativeChannelShuffle self groups =
   Shim.call 0xfff01ae001bf5cf3 [Arg.Tensor self, Arg.Int groups] Result.tensor
 
 -- |
 -- > native_dropout(Tensor input, float p, bool? train) -> (Tensor, Tensor)
---
--- Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU,
--- XPU. Tags: core, nondeterministic_seeded.
 nativeDropout :: Tensor -> Double -> Maybe Bool -> IO (Tensor, Tensor)
 nativeDropout input p train =
   Shim.call
@@ -1288,8 +1189,6 @@ nativeDropout input p train =
 
 -- |
 -- > native_dropout.out(Tensor input, float p, bool? train, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
---
--- Tags: generated, nondeterministic_seeded.
 nativeDropoutOut :: Tensor -> Double -> Maybe Bool -> Tensor -> Tensor -> IO (Tensor, Tensor)
 nativeDropoutOut input p train out0 out1 =
   Shim.call
@@ -1299,9 +1198,6 @@ nativeDropoutOut input p train out0 out1 =
 
 -- |
 -- > native_dropout_backward(Tensor grad_output, Tensor mask, float scale) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU,
--- XPU. Tags: pointwise.
 nativeDropoutBackward :: Tensor -> Tensor -> Double -> IO Tensor
 nativeDropoutBackward gradOutput mask scale =
   Shim.call
@@ -1311,8 +1207,6 @@ nativeDropoutBackward gradOutput mask scale =
 
 -- |
 -- > native_dropout_backward.out(Tensor grad_output, Tensor mask, float scale, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 nativeDropoutBackwardOut :: Tensor -> Tensor -> Double -> Tensor -> IO Tensor
 nativeDropoutBackwardOut gradOutput mask scale out =
   Shim.call
@@ -1321,9 +1215,7 @@ nativeDropoutBackwardOut gradOutput mask scale out =
     (Result.Same out)
 
 -- |
--- > native_group_norm(Tensor input, Tensor? weight, Tensor? bias, SymInt N, SymInt C, SymInt HxW, int group, float eps) -> (Tensor, Tensor, Tensor)
---
--- Kernels: CPU, CUDA, CompositeExplicitAutograd, MPS, XPU. Tags: core.
+-- > native_group_norm(Tensor input, Tensor? weight, Tensor? bias, int N, int C, int HxW, int group, float eps) -> (Tensor, Tensor, Tensor)
 nativeGroupNorm :: Tensor -> Maybe Tensor -> Maybe Tensor -> Int -> Int -> Int -> Int -> Double -> IO (Tensor, Tensor, Tensor)
 nativeGroupNorm input weight bias n c hxW group eps =
   Shim.call
@@ -1340,9 +1232,7 @@ nativeGroupNorm input weight bias n c hxW group eps =
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
 -- |
--- > native_group_norm.out(Tensor input, Tensor? weight, Tensor? bias, SymInt N, SymInt C, SymInt HxW, int group, float eps, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
---
--- Tags: generated.
+-- > native_group_norm.out(Tensor input, Tensor? weight, Tensor? bias, int N, int C, int HxW, int group, float eps, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 nativeGroupNormOut :: Tensor -> Maybe Tensor -> Maybe Tensor -> Int -> Int -> Int -> Int -> Double -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 nativeGroupNormOut input weight bias n c hxW group eps out0 out1 out2 =
   Shim.call
@@ -1362,9 +1252,7 @@ nativeGroupNormOut input weight bias n c hxW group eps out0 out1 out2 =
     ((,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2)
 
 -- |
--- > native_group_norm_backward(Tensor grad_out, Tensor input, Tensor mean, Tensor rstd, Tensor? weight, SymInt N, SymInt C, SymInt HxW, int group, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: core.
+-- > native_group_norm_backward(Tensor grad_out, Tensor input, Tensor mean, Tensor rstd, Tensor? weight, int N, int C, int HxW, int group, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
 nativeGroupNormBackward :: Tensor -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Int -> Int -> Int -> Int -> [Bool] -> IO (Tensor, Tensor, Tensor)
 nativeGroupNormBackward gradOut input mean rstd weight n c hxW group outputMask =
   Shim.call
@@ -1383,9 +1271,7 @@ nativeGroupNormBackward gradOut input mean rstd weight n c hxW group outputMask 
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
 -- |
--- > native_group_norm_backward.out(Tensor grad_out, Tensor input, Tensor mean, Tensor rstd, Tensor? weight, SymInt N, SymInt C, SymInt HxW, int group, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
---
--- Tags: generated.
+-- > native_group_norm_backward.out(Tensor grad_out, Tensor input, Tensor mean, Tensor rstd, Tensor? weight, int N, int C, int HxW, int group, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 nativeGroupNormBackwardOut :: Tensor -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Int -> Int -> Int -> Int -> [Bool] -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 nativeGroupNormBackwardOut gradOut input mean rstd weight n c hxW group outputMask out0 out1 out2 =
   Shim.call
@@ -1407,10 +1293,7 @@ nativeGroupNormBackwardOut gradOut input mean rstd weight n c hxW group outputMa
     ((,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2)
 
 -- |
--- > native_layer_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight, Tensor? bias, float eps) -> (Tensor, Tensor, Tensor)
---
--- Kernels: CPU, CUDA, CompositeExplicitAutograd, MPS, NestedTensorCPU, NestedTensorCUDA,
--- NestedTensorHPU, NestedTensorXPU, XPU. Tags: core.
+-- > native_layer_norm(Tensor input, int[] normalized_shape, Tensor? weight, Tensor? bias, float eps) -> (Tensor, Tensor, Tensor)
 nativeLayerNorm :: Tensor -> [Int] -> Maybe Tensor -> Maybe Tensor -> Double -> IO (Tensor, Tensor, Tensor)
 nativeLayerNorm input normalizedShape weight bias eps =
   Shim.call
@@ -1424,9 +1307,7 @@ nativeLayerNorm input normalizedShape weight bias eps =
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
 -- |
--- > native_layer_norm.out(Tensor input, SymInt[] normalized_shape, Tensor? weight, Tensor? bias, float eps, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
---
--- Tags: generated.
+-- > native_layer_norm.out(Tensor input, int[] normalized_shape, Tensor? weight, Tensor? bias, float eps, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 nativeLayerNormOut :: Tensor -> [Int] -> Maybe Tensor -> Maybe Tensor -> Double -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 nativeLayerNormOut input normalizedShape weight bias eps out0 out1 out2 =
   Shim.call
@@ -1443,10 +1324,7 @@ nativeLayerNormOut input normalizedShape weight bias eps out0 out1 out2 =
     ((,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2)
 
 -- |
--- > native_layer_norm_backward(Tensor grad_out, Tensor input, SymInt[] normalized_shape, Tensor mean, Tensor rstd, Tensor? weight, Tensor? bias, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
---
--- Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU,
--- XPU. Tags: core.
+-- > native_layer_norm_backward(Tensor grad_out, Tensor input, int[] normalized_shape, Tensor mean, Tensor rstd, Tensor? weight, Tensor? bias, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
 nativeLayerNormBackward :: Tensor -> Tensor -> [Int] -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> [Bool] -> IO (Tensor, Tensor, Tensor)
 nativeLayerNormBackward gradOut input normalizedShape mean rstd weight bias outputMask =
   Shim.call
@@ -1463,9 +1341,7 @@ nativeLayerNormBackward gradOut input normalizedShape mean rstd weight bias outp
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
 -- |
--- > native_layer_norm_backward.out(Tensor grad_out, Tensor input, SymInt[] normalized_shape, Tensor mean, Tensor rstd, Tensor? weight, Tensor? bias, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
---
--- Tags: generated.
+-- > native_layer_norm_backward.out(Tensor grad_out, Tensor input, int[] normalized_shape, Tensor mean, Tensor rstd, Tensor? weight, Tensor? bias, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 nativeLayerNormBackwardOut :: Tensor -> Tensor -> [Int] -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> [Bool] -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 nativeLayerNormBackwardOut gradOut input normalizedShape mean rstd weight bias outputMask out0 out1 out2 =
   Shim.call
@@ -1484,13 +1360,6 @@ nativeLayerNormBackwardOut gradOut input normalizedShape mean rstd weight bias o
     ]
     ((,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2)
 
--- |
--- > native_norm(Tensor self, Scalar p=2) -> Tensor
---
--- Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
-nativeNorm :: Tensor -> IO Tensor
-nativeNorm = nativeNormWith nativeNormOptions
-
 -- | The arguments that 'nativeNorm' leaves at their defaults.
 data NativeNormOptions = NativeNormOptions
   { nativeNormP :: Scalar
@@ -1504,16 +1373,17 @@ nativeNormOptions =
     }
 
 -- | 'nativeNorm' with options.
---
--- > native_norm(Tensor self, Scalar p=2) -> Tensor
 nativeNormWith :: NativeNormOptions -> Tensor -> IO Tensor
 nativeNormWith (NativeNormOptions p) self =
   Shim.call 0x6740c1e6996ed7a5 [Arg.Tensor self, Arg.Scalar p] Result.tensor
 
 -- |
+-- > native_norm(Tensor self, Scalar p=2) -> Tensor
+nativeNorm :: Tensor -> IO Tensor
+nativeNorm = nativeNormWith nativeNormOptions
+
+-- |
 -- > native_norm.ScalarOpt_dim_dtype(Tensor self, Scalar? p, int[1] dim, bool keepdim, ScalarType? dtype) -> Tensor
---
--- Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
 nativeNormDim :: Tensor -> Maybe Scalar -> [Int] -> Bool -> Maybe ScalarType -> IO Tensor
 nativeNormDim self p dim keepdim dtype =
   Shim.call
@@ -1528,8 +1398,6 @@ nativeNormDim self p dim keepdim dtype =
 
 -- |
 -- > native_norm.ScalarOpt_dim_dtype_out(Tensor self, Scalar? p, int[1] dim, bool keepdim, ScalarType? dtype, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 nativeNormDimOut :: Tensor -> Maybe Scalar -> [Int] -> Bool -> Maybe ScalarType -> Tensor -> IO Tensor
 nativeNormDimOut self p dim keepdim dtype out =
   Shim.call
@@ -1542,13 +1410,6 @@ nativeNormDimOut self p dim keepdim dtype out =
       Arg.Tensor out
     ]
     (Result.Same out)
-
--- |
--- > native_norm.out(Tensor self, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-nativeNormOut :: Tensor -> Tensor -> IO Tensor
-nativeNormOut = nativeNormOutWith nativeNormOutOptions
 
 -- | The arguments that 'nativeNormOut' leaves at their defaults.
 data NativeNormOutOptions = NativeNormOutOptions
@@ -1563,24 +1424,23 @@ nativeNormOutOptions =
     }
 
 -- | 'nativeNormOut' with options.
---
--- > native_norm.out(Tensor self, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)
 nativeNormOutWith :: NativeNormOutOptions -> Tensor -> Tensor -> IO Tensor
 nativeNormOutWith (NativeNormOutOptions p) self out =
   Shim.call 0x3803037ab97d0ef1 [Arg.Tensor self, Arg.Scalar p, Arg.Tensor out] (Result.Same out)
 
 -- |
+-- > native_norm.out(Tensor self, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)
+nativeNormOut :: Tensor -> Tensor -> IO Tensor
+nativeNormOut = nativeNormOutWith nativeNormOutOptions
+
+-- |
 -- > ne.Scalar(Tensor self, Scalar other) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 neScalar :: Tensor -> Scalar -> IO Tensor
 neScalar self other =
   Shim.call 0x52422c73b0cb3f9e [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > ne.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 neScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 neScalarOut self other out =
   Shim.call
@@ -1590,16 +1450,12 @@ neScalarOut self other out =
 
 -- |
 -- > ne.Tensor(Tensor self, Tensor other) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: core, pointwise.
 ne :: Tensor -> Tensor -> IO Tensor
 ne self other =
   Shim.call 0xd731042982cb6300 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > ne.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU. Tags: pointwise.
 neOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 neOut self other out =
   Shim.call
@@ -1609,45 +1465,30 @@ neOut self other out =
 
 -- |
 -- > ne_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 neScalarInPlace :: Tensor -> Scalar -> IO Tensor
 neScalarInPlace self other =
   Shim.call 0x274732882bba5d4e [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > ne_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, QuantizedCPU, XPU.
 neInPlace :: Tensor -> Tensor -> IO Tensor
 neInPlace self other =
   Shim.call 0x06c21d10d67a70a0 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > neg(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU,
--- SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 neg :: Tensor -> IO Tensor
 neg self =
   Shim.call 0x113ea80944ed00af [Arg.Tensor self] Result.tensor
 
 -- |
 -- > neg.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 negOut :: Tensor -> Tensor -> IO Tensor
 negOut self out =
   Shim.call 0x91420bcc0b4bab33 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > neg_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU,
--- SparseMPS, SparseXPU, XPU. Tags: pointwise.
 negInPlace :: Tensor -> IO Tensor
 negInPlace self =
   Shim.call 0xef1587e3b5018839 [Arg.Tensor self] (Result.Same self)
@@ -1670,13 +1511,6 @@ negativeInPlace :: Tensor -> IO Tensor
 negativeInPlace self =
   Shim.call 0xf3c13d04a039bfb4 [Arg.Tensor self] (Result.Same self)
 
--- |
--- > nested_to_padded_tensor(Tensor self, float padding, int[]? output_size=None) -> Tensor
---
--- Module: nested.
-nestedToPaddedTensor :: Tensor -> Double -> IO Tensor
-nestedToPaddedTensor = nestedToPaddedTensorWith nestedToPaddedTensorOptions
-
 -- | The arguments that 'nestedToPaddedTensor' leaves at their defaults.
 data NestedToPaddedTensorOptions = NestedToPaddedTensorOptions
   { nestedToPaddedTensorOutputSize :: Maybe [Int]
@@ -1690,8 +1524,6 @@ nestedToPaddedTensorOptions =
     }
 
 -- | 'nestedToPaddedTensor' with options.
---
--- > nested_to_padded_tensor(Tensor self, float padding, int[]? output_size=None) -> Tensor
 nestedToPaddedTensorWith :: NestedToPaddedTensorOptions -> Tensor -> Double -> IO Tensor
 nestedToPaddedTensorWith (NestedToPaddedTensorOptions outputSize) self padding =
   Shim.call
@@ -1700,11 +1532,9 @@ nestedToPaddedTensorWith (NestedToPaddedTensorOptions outputSize) self padding =
     Result.tensor
 
 -- |
--- > new_empty(Tensor self, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-newEmpty :: Tensor -> [Int] -> IO Tensor
-newEmpty = newEmptyWith newEmptyOptions
+-- > nested_to_padded_tensor(Tensor self, float padding, int[]? output_size=None) -> Tensor
+nestedToPaddedTensor :: Tensor -> Double -> IO Tensor
+nestedToPaddedTensor = nestedToPaddedTensorWith nestedToPaddedTensorOptions
 
 -- | The arguments that 'newEmpty' leaves at their defaults.
 data NewEmptyOptions = NewEmptyOptions
@@ -1725,8 +1555,6 @@ newEmptyOptions =
     }
 
 -- | 'newEmpty' with options.
---
--- > new_empty(Tensor self, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 newEmptyWith :: NewEmptyOptions -> Tensor -> [Int] -> IO Tensor
 newEmptyWith (NewEmptyOptions dtype layout device pinMemory') self size =
   Shim.call
@@ -1741,19 +1569,15 @@ newEmptyWith (NewEmptyOptions dtype layout device pinMemory') self size =
     Result.tensor
 
 -- |
--- > new_empty.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- > new_empty(Tensor self, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+newEmpty :: Tensor -> [Int] -> IO Tensor
+newEmpty = newEmptyWith newEmptyOptions
+
+-- |
+-- > new_empty.out(Tensor self, int[] size, *, Tensor(a!) out) -> Tensor(a!)
 newEmptyOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 newEmptyOut self size out =
   Shim.call 0xf726fc98ccd9272c [Arg.Tensor self, Arg.Ints size, Arg.Tensor out] (Result.Same out)
-
--- |
--- > new_empty_strided(Tensor self, SymInt[] size, SymInt[] stride, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional.
-newEmptyStrided :: Tensor -> [Int] -> [Int] -> IO Tensor
-newEmptyStrided = newEmptyStridedWith newEmptyStridedOptions
 
 -- | The arguments that 'newEmptyStrided' leaves at their defaults.
 data NewEmptyStridedOptions = NewEmptyStridedOptions
@@ -1774,8 +1598,6 @@ newEmptyStridedOptions =
     }
 
 -- | 'newEmptyStrided' with options.
---
--- > new_empty_strided(Tensor self, SymInt[] size, SymInt[] stride, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 newEmptyStridedWith :: NewEmptyStridedOptions -> Tensor -> [Int] -> [Int] -> IO Tensor
 newEmptyStridedWith (NewEmptyStridedOptions dtype layout device pinMemory') self size stride =
   Shim.call
@@ -1791,22 +1613,18 @@ newEmptyStridedWith (NewEmptyStridedOptions dtype layout device pinMemory') self
     Result.tensor
 
 -- |
--- > new_empty_strided.out(Tensor self, SymInt[] size, SymInt[] stride, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- > new_empty_strided(Tensor self, int[] size, int[] stride, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+newEmptyStrided :: Tensor -> [Int] -> [Int] -> IO Tensor
+newEmptyStrided = newEmptyStridedWith newEmptyStridedOptions
+
+-- |
+-- > new_empty_strided.out(Tensor self, int[] size, int[] stride, *, Tensor(a!) out) -> Tensor(a!)
 newEmptyStridedOut :: Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 newEmptyStridedOut self size stride out =
   Shim.call
     0x8e8f581b4d5dc681
     [Arg.Tensor self, Arg.Ints size, Arg.Ints stride, Arg.Tensor out]
     (Result.Same out)
-
--- |
--- > new_full(Tensor self, SymInt[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-newFull :: Tensor -> [Int] -> Scalar -> IO Tensor
-newFull = newFullWith newFullOptions
 
 -- | The arguments that 'newFull' leaves at their defaults.
 data NewFullOptions = NewFullOptions
@@ -1827,8 +1645,6 @@ newFullOptions =
     }
 
 -- | 'newFull' with options.
---
--- > new_full(Tensor self, SymInt[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 newFullWith :: NewFullOptions -> Tensor -> [Int] -> Scalar -> IO Tensor
 newFullWith (NewFullOptions dtype layout device pinMemory') self size fillValue =
   Shim.call
@@ -1844,22 +1660,18 @@ newFullWith (NewFullOptions dtype layout device pinMemory') self size fillValue 
     Result.tensor
 
 -- |
--- > new_full.out(Tensor self, SymInt[] size, Scalar fill_value, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- > new_full(Tensor self, int[] size, Scalar fill_value, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+newFull :: Tensor -> [Int] -> Scalar -> IO Tensor
+newFull = newFullWith newFullOptions
+
+-- |
+-- > new_full.out(Tensor self, int[] size, Scalar fill_value, *, Tensor(a!) out) -> Tensor(a!)
 newFullOut :: Tensor -> [Int] -> Scalar -> Tensor -> IO Tensor
 newFullOut self size fillValue out =
   Shim.call
     0x881a28dcdb0fe0ad
     [Arg.Tensor self, Arg.Ints size, Arg.Scalar fillValue, Arg.Tensor out]
     (Result.Same out)
-
--- |
--- > new_ones(Tensor self, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-newOnes :: Tensor -> [Int] -> IO Tensor
-newOnes = newOnesWith newOnesOptions
 
 -- | The arguments that 'newOnes' leaves at their defaults.
 data NewOnesOptions = NewOnesOptions
@@ -1880,8 +1692,6 @@ newOnesOptions =
     }
 
 -- | 'newOnes' with options.
---
--- > new_ones(Tensor self, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 newOnesWith :: NewOnesOptions -> Tensor -> [Int] -> IO Tensor
 newOnesWith (NewOnesOptions dtype layout device pinMemory') self size =
   Shim.call
@@ -1896,19 +1706,15 @@ newOnesWith (NewOnesOptions dtype layout device pinMemory') self size =
     Result.tensor
 
 -- |
--- > new_ones.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- > new_ones(Tensor self, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+newOnes :: Tensor -> [Int] -> IO Tensor
+newOnes = newOnesWith newOnesOptions
+
+-- |
+-- > new_ones.out(Tensor self, int[] size, *, Tensor(a!) out) -> Tensor(a!)
 newOnesOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 newOnesOut self size out =
   Shim.call 0xe5a945a6af579090 [Arg.Tensor self, Arg.Ints size, Arg.Tensor out] (Result.Same out)
-
--- |
--- > new_zeros(Tensor self, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-newZeros :: Tensor -> [Int] -> IO Tensor
-newZeros = newZerosWith newZerosOptions
 
 -- | The arguments that 'newZeros' leaves at their defaults.
 data NewZerosOptions = NewZerosOptions
@@ -1929,8 +1735,6 @@ newZerosOptions =
     }
 
 -- | 'newZeros' with options.
---
--- > new_zeros(Tensor self, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 newZerosWith :: NewZerosOptions -> Tensor -> [Int] -> IO Tensor
 newZerosWith (NewZerosOptions dtype layout device pinMemory') self size =
   Shim.call
@@ -1945,25 +1749,24 @@ newZerosWith (NewZerosOptions dtype layout device pinMemory') self size =
     Result.tensor
 
 -- |
--- > new_zeros.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- > new_zeros(Tensor self, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+newZeros :: Tensor -> [Int] -> IO Tensor
+newZeros = newZerosWith newZerosOptions
+
+-- |
+-- > new_zeros.out(Tensor self, int[] size, *, Tensor(a!) out) -> Tensor(a!)
 newZerosOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 newZerosOut self size out =
   Shim.call 0x5045b6e23914ac32 [Arg.Tensor self, Arg.Ints size, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > nextafter(Tensor self, Tensor other) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 nextafter :: Tensor -> Tensor -> IO Tensor
 nextafter self other =
   Shim.call 0x93cdebc6b4718977 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > nextafter.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 nextafterOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 nextafterOut self other out =
   Shim.call
@@ -1973,18 +1776,9 @@ nextafterOut self other out =
 
 -- |
 -- > nextafter_(Tensor(a!) self, Tensor other) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 nextafterInPlace :: Tensor -> Tensor -> IO Tensor
 nextafterInPlace self other =
   Shim.call 0x873b9d9986207409 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
-
--- |
--- > nll_loss(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100) -> Tensor
---
--- Module: nn. Kernels: CompositeImplicitAutograd.
-nllLoss :: Tensor -> Tensor -> IO Tensor
-nllLoss = nllLossWith nllLossOptions
 
 -- | The arguments that 'nllLoss' leaves at their defaults.
 data NllLossOptions = NllLossOptions
@@ -2003,8 +1797,6 @@ nllLossOptions =
     }
 
 -- | 'nllLoss' with options.
---
--- > nll_loss(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100) -> Tensor
 nllLossWith :: NllLossOptions -> Tensor -> Tensor -> IO Tensor
 nllLossWith (NllLossOptions weight reduction ignoreIndex) self target =
   Shim.call
@@ -2018,11 +1810,9 @@ nllLossWith (NllLossOptions weight reduction ignoreIndex) self target =
     Result.tensor
 
 -- |
--- > nll_loss.out(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn.
-nllLossOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-nllLossOut = nllLossOutWith nllLossOutOptions
+-- > nll_loss(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100) -> Tensor
+nllLoss :: Tensor -> Tensor -> IO Tensor
+nllLoss = nllLossWith nllLossOptions
 
 -- | The arguments that 'nllLossOut' leaves at their defaults.
 data NllLossOutOptions = NllLossOutOptions
@@ -2041,8 +1831,6 @@ nllLossOutOptions =
     }
 
 -- | 'nllLossOut' with options.
---
--- > nll_loss.out(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100, *, Tensor(a!) out) -> Tensor(a!)
 nllLossOutWith :: NllLossOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 nllLossOutWith (NllLossOutOptions weight reduction ignoreIndex) self target out =
   Shim.call
@@ -2057,11 +1845,9 @@ nllLossOutWith (NllLossOutOptions weight reduction ignoreIndex) self target out 
     (Result.Same out)
 
 -- |
--- > nll_loss2d(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100) -> Tensor
---
--- Module: nn. Kernels: CompositeImplicitAutograd.
-nllLoss2d :: Tensor -> Tensor -> IO Tensor
-nllLoss2d = nllLoss2dWith nllLoss2dOptions
+-- > nll_loss.out(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100, *, Tensor(a!) out) -> Tensor(a!)
+nllLossOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+nllLossOut = nllLossOutWith nllLossOutOptions
 
 -- | The arguments that 'nllLoss2d' leaves at their defaults.
 data NllLoss2dOptions = NllLoss2dOptions
@@ -2080,8 +1866,6 @@ nllLoss2dOptions =
     }
 
 -- | 'nllLoss2d' with options.
---
--- > nll_loss2d(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100) -> Tensor
 nllLoss2dWith :: NllLoss2dOptions -> Tensor -> Tensor -> IO Tensor
 nllLoss2dWith (NllLoss2dOptions weight reduction ignoreIndex) self target =
   Shim.call
@@ -2095,11 +1879,9 @@ nllLoss2dWith (NllLoss2dOptions weight reduction ignoreIndex) self target =
     Result.tensor
 
 -- |
--- > nll_loss2d.out(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn.
-nllLoss2dOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-nllLoss2dOut = nllLoss2dOutWith nllLoss2dOutOptions
+-- > nll_loss2d(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100) -> Tensor
+nllLoss2d :: Tensor -> Tensor -> IO Tensor
+nllLoss2d = nllLoss2dWith nllLoss2dOptions
 
 -- | The arguments that 'nllLoss2dOut' leaves at their defaults.
 data NllLoss2dOutOptions = NllLoss2dOutOptions
@@ -2118,8 +1900,6 @@ nllLoss2dOutOptions =
     }
 
 -- | 'nllLoss2dOut' with options.
---
--- > nll_loss2d.out(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100, *, Tensor(a!) out) -> Tensor(a!)
 nllLoss2dOutWith :: NllLoss2dOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 nllLoss2dOutWith (NllLoss2dOutOptions weight reduction ignoreIndex) self target out =
   Shim.call
@@ -2134,9 +1914,12 @@ nllLoss2dOutWith (NllLoss2dOutOptions weight reduction ignoreIndex) self target 
     (Result.Same out)
 
 -- |
--- > nll_loss2d_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index, Tensor total_weight) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+-- > nll_loss2d.out(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100, *, Tensor(a!) out) -> Tensor(a!)
+nllLoss2dOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+nllLoss2dOut = nllLoss2dOutWith nllLoss2dOutOptions
+
+-- |
+-- > nll_loss2d_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, Tensor total_weight) -> Tensor
 nllLoss2dBackward :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Reduction -> Int -> Tensor -> IO Tensor
 nllLoss2dBackward gradOutput self target weight reduction ignoreIndex totalWeight =
   Shim.call
@@ -2152,9 +1935,7 @@ nllLoss2dBackward gradOutput self target weight reduction ignoreIndex totalWeigh
     Result.tensor
 
 -- |
--- > nll_loss2d_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index, Tensor total_weight, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+-- > nll_loss2d_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, Tensor total_weight, *, Tensor(a!) grad_input) -> Tensor(a!)
 nllLoss2dBackwardOut :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Reduction -> Int -> Tensor -> Tensor -> IO Tensor
 nllLoss2dBackwardOut gradOutput self target weight reduction ignoreIndex totalWeight gradInput =
   Shim.call
@@ -2171,9 +1952,7 @@ nllLoss2dBackwardOut gradOutput self target weight reduction ignoreIndex totalWe
     (Result.Same gradInput)
 
 -- |
--- > nll_loss2d_forward(Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index) -> (Tensor output, Tensor total_weight)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+-- > nll_loss2d_forward(Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index) -> (Tensor output, Tensor total_weight)
 nllLoss2dForward :: Tensor -> Tensor -> Maybe Tensor -> Reduction -> Int -> IO (Tensor, Tensor)
 nllLoss2dForward self target weight reduction ignoreIndex =
   Shim.call
@@ -2187,9 +1966,7 @@ nllLoss2dForward self target weight reduction ignoreIndex =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
--- > nll_loss2d_forward.output(Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index, *, Tensor(a!) output, Tensor(b!) total_weight) -> (Tensor(a!), Tensor(b!))
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+-- > nll_loss2d_forward.output(Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, *, Tensor(a!) output, Tensor(b!) total_weight) -> (Tensor(a!), Tensor(b!))
 nllLoss2dForwardOut :: Tensor -> Tensor -> Maybe Tensor -> Reduction -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 nllLoss2dForwardOut self target weight reduction ignoreIndex output totalWeight =
   Shim.call
@@ -2205,9 +1982,7 @@ nllLoss2dForwardOut self target weight reduction ignoreIndex output totalWeight 
     ((,) <$> Result.Same output <*> Result.Same totalWeight)
 
 -- |
--- > nll_loss_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index, Tensor total_weight) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+-- > nll_loss_backward(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, Tensor total_weight) -> Tensor
 nllLossBackward :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Reduction -> Int -> Tensor -> IO Tensor
 nllLossBackward gradOutput self target weight reduction ignoreIndex totalWeight =
   Shim.call
@@ -2223,9 +1998,7 @@ nllLossBackward gradOutput self target weight reduction ignoreIndex totalWeight 
     Result.tensor
 
 -- |
--- > nll_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index, Tensor total_weight, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+-- > nll_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, Tensor total_weight, *, Tensor(a!) grad_input) -> Tensor(a!)
 nllLossBackwardOut :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Reduction -> Int -> Tensor -> Tensor -> IO Tensor
 nllLossBackwardOut gradOutput self target weight reduction ignoreIndex totalWeight gradInput =
   Shim.call
@@ -2242,9 +2015,7 @@ nllLossBackwardOut gradOutput self target weight reduction ignoreIndex totalWeig
     (Result.Same gradInput)
 
 -- |
--- > nll_loss_forward(Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index) -> (Tensor output, Tensor total_weight)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+-- > nll_loss_forward(Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index) -> (Tensor output, Tensor total_weight)
 nllLossForward :: Tensor -> Tensor -> Maybe Tensor -> Reduction -> Int -> IO (Tensor, Tensor)
 nllLossForward self target weight reduction ignoreIndex =
   Shim.call
@@ -2258,9 +2029,7 @@ nllLossForward self target weight reduction ignoreIndex =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
--- > nll_loss_forward.output(Tensor self, Tensor target, Tensor? weight, int reduction, SymInt ignore_index, *, Tensor(a!) output, Tensor(b!) total_weight) -> (Tensor(a!), Tensor(b!))
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+-- > nll_loss_forward.output(Tensor self, Tensor target, Tensor? weight, int reduction, int ignore_index, *, Tensor(a!) output, Tensor(b!) total_weight) -> (Tensor(a!), Tensor(b!))
 nllLossForwardOut :: Tensor -> Tensor -> Maybe Tensor -> Reduction -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 nllLossForwardOut self target weight reduction ignoreIndex output totalWeight =
   Shim.call
@@ -2274,13 +2043,6 @@ nllLossForwardOut self target weight reduction ignoreIndex output totalWeight =
       Arg.Tensor totalWeight
     ]
     ((,) <$> Result.Same output <*> Result.Same totalWeight)
-
--- |
--- > nll_loss_nd(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100) -> Tensor
---
--- Module: nn. Kernels: CompositeImplicitAutograd.
-nllLossNd :: Tensor -> Tensor -> IO Tensor
-nllLossNd = nllLossNdWith nllLossNdOptions
 
 -- | The arguments that 'nllLossNd' leaves at their defaults.
 data NllLossNdOptions = NllLossNdOptions
@@ -2299,8 +2061,6 @@ nllLossNdOptions =
     }
 
 -- | 'nllLossNd' with options.
---
--- > nll_loss_nd(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100) -> Tensor
 nllLossNdWith :: NllLossNdOptions -> Tensor -> Tensor -> IO Tensor
 nllLossNdWith (NllLossNdOptions weight reduction ignoreIndex) self target =
   Shim.call
@@ -2314,17 +2074,18 @@ nllLossNdWith (NllLossNdOptions weight reduction ignoreIndex) self target =
     Result.tensor
 
 -- |
+-- > nll_loss_nd(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100) -> Tensor
+nllLossNd :: Tensor -> Tensor -> IO Tensor
+nllLossNd = nllLossNdWith nllLossNdOptions
+
+-- |
 -- > nonzero(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: core, dynamic_output_shape.
 nonzero :: Tensor -> IO Tensor
 nonzero self =
   Shim.call 0xeade061e9ca9ac1c [Arg.Tensor self] Result.tensor
 
 -- |
 -- > nonzero.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
 nonzeroOut :: Tensor -> Tensor -> IO Tensor
 nonzeroOut self out =
   Shim.call 0x3924dd4602d4f1fa [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
@@ -2334,13 +2095,6 @@ nonzeroOut self out =
 nonzeroNumpy :: Tensor -> IO [Tensor]
 nonzeroNumpy self =
   Shim.call 0x674c133986024435 [Arg.Tensor self] (Result.list Result.tensor)
-
--- |
--- > nonzero_static(Tensor self, *, SymInt size, int fill_value=-1) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU.
-nonzeroStatic :: Tensor -> Int -> IO Tensor
-nonzeroStatic = nonzeroStaticWith nonzeroStaticOptions
 
 -- | The arguments that 'nonzeroStatic' leaves at their defaults.
 data NonzeroStaticOptions = NonzeroStaticOptions
@@ -2355,18 +2109,14 @@ nonzeroStaticOptions =
     }
 
 -- | 'nonzeroStatic' with options.
---
--- > nonzero_static(Tensor self, *, SymInt size, int fill_value=-1) -> Tensor
 nonzeroStaticWith :: NonzeroStaticOptions -> Tensor -> Int -> IO Tensor
 nonzeroStaticWith (NonzeroStaticOptions fillValue) self size =
   Shim.call 0x1220b2662c766999 [Arg.Tensor self, Arg.Int size, Arg.Int fillValue] Result.tensor
 
 -- |
--- > nonzero_static.out(Tensor self, *, SymInt size, int fill_value=-1, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
-nonzeroStaticOut :: Tensor -> Int -> Tensor -> IO Tensor
-nonzeroStaticOut = nonzeroStaticOutWith nonzeroStaticOutOptions
+-- > nonzero_static(Tensor self, *, int size, int fill_value=-1) -> Tensor
+nonzeroStatic :: Tensor -> Int -> IO Tensor
+nonzeroStatic = nonzeroStaticWith nonzeroStaticOptions
 
 -- | The arguments that 'nonzeroStaticOut' leaves at their defaults.
 data NonzeroStaticOutOptions = NonzeroStaticOutOptions
@@ -2381,8 +2131,6 @@ nonzeroStaticOutOptions =
     }
 
 -- | 'nonzeroStaticOut' with options.
---
--- > nonzero_static.out(Tensor self, *, SymInt size, int fill_value=-1, Tensor(a!) out) -> Tensor(a!)
 nonzeroStaticOutWith :: NonzeroStaticOutOptions -> Tensor -> Int -> Tensor -> IO Tensor
 nonzeroStaticOutWith (NonzeroStaticOutOptions fillValue) self size out =
   Shim.call
@@ -2391,11 +2139,9 @@ nonzeroStaticOutWith (NonzeroStaticOutOptions fillValue) self size out =
     (Result.Same out)
 
 -- |
--- > norm.Scalar(Tensor self, Scalar p=2) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: reduction.
-norm :: Tensor -> IO Tensor
-norm = normWith normOptions
+-- > nonzero_static.out(Tensor self, *, int size, int fill_value=-1, Tensor(a!) out) -> Tensor(a!)
+nonzeroStaticOut :: Tensor -> Int -> Tensor -> IO Tensor
+nonzeroStaticOut = nonzeroStaticOutWith nonzeroStaticOutOptions
 
 -- | The arguments that 'norm' leaves at their defaults.
 data NormOptions = NormOptions
@@ -2410,18 +2156,14 @@ normOptions =
     }
 
 -- | 'norm' with options.
---
--- > norm.Scalar(Tensor self, Scalar p=2) -> Tensor
 normWith :: NormOptions -> Tensor -> IO Tensor
 normWith (NormOptions p) self =
   Shim.call 0x678d26bd048cb7cb [Arg.Tensor self, Arg.Scalar p] Result.tensor
 
 -- |
--- > norm.ScalarOpt_dim(Tensor self, Scalar? p, int[1] dim, bool keepdim=False) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: reduction.
-normDim :: Tensor -> Maybe Scalar -> [Int] -> IO Tensor
-normDim = normDimWith normDimOptions
+-- > norm.Scalar(Tensor self, Scalar p=2) -> Tensor
+norm :: Tensor -> IO Tensor
+norm = normWith normOptions
 
 -- | The arguments that 'normDim' leaves at their defaults.
 data NormDimOptions = NormDimOptions
@@ -2436,8 +2178,6 @@ normDimOptions =
     }
 
 -- | 'normDim' with options.
---
--- > norm.ScalarOpt_dim(Tensor self, Scalar? p, int[1] dim, bool keepdim=False) -> Tensor
 normDimWith :: NormDimOptions -> Tensor -> Maybe Scalar -> [Int] -> IO Tensor
 normDimWith (NormDimOptions keepdim) self p dim =
   Shim.call
@@ -2446,9 +2186,12 @@ normDimWith (NormDimOptions keepdim) self p dim =
     Result.tensor
 
 -- |
+-- > norm.ScalarOpt_dim(Tensor self, Scalar? p, int[1] dim, bool keepdim=False) -> Tensor
+normDim :: Tensor -> Maybe Scalar -> [Int] -> IO Tensor
+normDim = normDimWith normDimOptions
+
+-- |
 -- > norm.ScalarOpt_dim_dtype(Tensor self, Scalar? p, int[1] dim, bool keepdim, *, ScalarType dtype) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: reduction.
 normDimDtype :: Tensor -> Maybe Scalar -> [Int] -> Bool -> ScalarType -> IO Tensor
 normDimDtype self p dim keepdim dtype =
   Shim.call
@@ -2458,8 +2201,6 @@ normDimDtype self p dim keepdim dtype =
 
 -- |
 -- > norm.ScalarOpt_dtype(Tensor self, Scalar? p, *, ScalarType dtype) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: reduction.
 normDtype :: Tensor -> Maybe Scalar -> ScalarType -> IO Tensor
 normDtype self p dtype =
   Shim.call
@@ -2469,21 +2210,12 @@ normDtype self p dtype =
 
 -- |
 -- > norm.ScalarOpt_dtype_out(Tensor self, Scalar? p, *, ScalarType dtype, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 normDtypeOut :: Tensor -> Maybe Scalar -> ScalarType -> Tensor -> IO Tensor
 normDtypeOut self p dtype out =
   Shim.call
     0x65e3fa5eb5413e52
     [Arg.Tensor self, Arg.Maybe Arg.Scalar p, Arg.Enum dtype, Arg.Tensor out]
     (Result.Same out)
-
--- |
--- > norm.Scalar_out(Tensor self, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-normOut :: Tensor -> Tensor -> IO Tensor
-normOut = normOutWith normOutOptions
 
 -- | The arguments that 'normOut' leaves at their defaults.
 data NormOutOptions = NormOutOptions
@@ -2498,16 +2230,17 @@ normOutOptions =
     }
 
 -- | 'normOut' with options.
---
--- > norm.Scalar_out(Tensor self, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)
 normOutWith :: NormOutOptions -> Tensor -> Tensor -> IO Tensor
 normOutWith (NormOutOptions p) self out =
   Shim.call 0x1dbf8e9c65b74702 [Arg.Tensor self, Arg.Scalar p, Arg.Tensor out] (Result.Same out)
 
 -- |
+-- > norm.Scalar_out(Tensor self, Scalar p=2, *, Tensor(a!) out) -> Tensor(a!)
+normOut :: Tensor -> Tensor -> IO Tensor
+normOut = normOutWith normOutOptions
+
+-- |
 -- > norm.dtype_out(Tensor self, Scalar? p, int[1] dim, bool keepdim, *, ScalarType dtype, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
 normDimDtypeOut :: Tensor -> Maybe Scalar -> [Int] -> Bool -> ScalarType -> Tensor -> IO Tensor
 normDimDtypeOut self p dim keepdim dtype out =
   Shim.call
@@ -2520,13 +2253,6 @@ normDimDtypeOut self p dim keepdim dtype out =
       Arg.Tensor out
     ]
     (Result.Same out)
-
--- |
--- > norm.out(Tensor self, Scalar? p, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
-normDimOut :: Tensor -> Maybe Scalar -> [Int] -> Tensor -> IO Tensor
-normDimOut = normDimOutWith normDimOutOptions
 
 -- | The arguments that 'normDimOut' leaves at their defaults.
 data NormDimOutOptions = NormDimOutOptions
@@ -2541,8 +2267,6 @@ normDimOutOptions =
     }
 
 -- | 'normDimOut' with options.
---
--- > norm.out(Tensor self, Scalar? p, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 normDimOutWith :: NormDimOutOptions -> Tensor -> Maybe Scalar -> [Int] -> Tensor -> IO Tensor
 normDimOutWith (NormDimOutOptions keepdim) self p dim out =
   Shim.call
@@ -2551,9 +2275,9 @@ normDimOutWith (NormDimOutOptions keepdim) self p dim out =
     (Result.Same out)
 
 -- |
--- > norm_except_dim(Tensor v, int pow=2, int dim=0) -> Tensor
-normExceptDim :: Tensor -> IO Tensor
-normExceptDim = normExceptDimWith normExceptDimOptions
+-- > norm.out(Tensor self, Scalar? p, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+normDimOut :: Tensor -> Maybe Scalar -> [Int] -> Tensor -> IO Tensor
+normDimOut = normDimOutWith normDimOutOptions
 
 -- | The arguments that 'normExceptDim' leaves at their defaults.
 data NormExceptDimOptions = NormExceptDimOptions
@@ -2570,18 +2294,14 @@ normExceptDimOptions =
     }
 
 -- | 'normExceptDim' with options.
---
--- > norm_except_dim(Tensor v, int pow=2, int dim=0) -> Tensor
 normExceptDimWith :: NormExceptDimOptions -> Tensor -> IO Tensor
 normExceptDimWith (NormExceptDimOptions pow' dim) v =
   Shim.call 0xf0da649e51c8f556 [Arg.Tensor v, Arg.Int pow', Arg.Int dim] Result.tensor
 
 -- |
--- > normal.Tensor_Tensor(Tensor mean, Tensor std, *, Generator? generator=None) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
-normal :: Tensor -> Tensor -> IO Tensor
-normal = normalWith normalOptions
+-- > norm_except_dim(Tensor v, int pow=2, int dim=0) -> Tensor
+normExceptDim :: Tensor -> IO Tensor
+normExceptDim = normExceptDimWith normExceptDimOptions
 
 -- | The arguments that 'normal' leaves at their defaults.
 data NormalOptions = NormalOptions
@@ -2596,8 +2316,6 @@ normalOptions =
     }
 
 -- | 'normal' with options.
---
--- > normal.Tensor_Tensor(Tensor mean, Tensor std, *, Generator? generator=None) -> Tensor
 normalWith :: NormalOptions -> Tensor -> Tensor -> IO Tensor
 normalWith (NormalOptions generator) mean std =
   Shim.call
@@ -2606,11 +2324,9 @@ normalWith (NormalOptions generator) mean std =
     Result.tensor
 
 -- |
--- > normal.Tensor_Tensor_out(Tensor mean, Tensor std, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
-normalOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-normalOut = normalOutWith normalOutOptions
+-- > normal.Tensor_Tensor(Tensor mean, Tensor std, *, Generator? generator=None) -> Tensor
+normal :: Tensor -> Tensor -> IO Tensor
+normal = normalWith normalOptions
 
 -- | The arguments that 'normalOut' leaves at their defaults.
 data NormalOutOptions = NormalOutOptions
@@ -2625,8 +2341,6 @@ normalOutOptions =
     }
 
 -- | 'normalOut' with options.
---
--- > normal.Tensor_Tensor_out(Tensor mean, Tensor std, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 normalOutWith :: NormalOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 normalOutWith (NormalOutOptions generator) mean std out =
   Shim.call
@@ -2635,11 +2349,9 @@ normalOutWith (NormalOutOptions generator) mean std out =
     (Result.Same out)
 
 -- |
--- > normal.Tensor_float(Tensor mean, float std=1, *, Generator? generator=None) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
-normalTensorFloat :: Tensor -> IO Tensor
-normalTensorFloat = normalTensorFloatWith normalTensorFloatOptions
+-- > normal.Tensor_Tensor_out(Tensor mean, Tensor std, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+normalOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+normalOut = normalOutWith normalOutOptions
 
 -- | The arguments that 'normalTensorFloat' leaves at their defaults.
 data NormalTensorFloatOptions = NormalTensorFloatOptions
@@ -2656,8 +2368,6 @@ normalTensorFloatOptions =
     }
 
 -- | 'normalTensorFloat' with options.
---
--- > normal.Tensor_float(Tensor mean, float std=1, *, Generator? generator=None) -> Tensor
 normalTensorFloatWith :: NormalTensorFloatOptions -> Tensor -> IO Tensor
 normalTensorFloatWith (NormalTensorFloatOptions std generator) mean =
   Shim.call
@@ -2666,11 +2376,9 @@ normalTensorFloatWith (NormalTensorFloatOptions std generator) mean =
     Result.tensor
 
 -- |
--- > normal.Tensor_float_out(Tensor mean, float std=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
-normalTensorFloatOut :: Tensor -> Tensor -> IO Tensor
-normalTensorFloatOut = normalTensorFloatOutWith normalTensorFloatOutOptions
+-- > normal.Tensor_float(Tensor mean, float std=1, *, Generator? generator=None) -> Tensor
+normalTensorFloat :: Tensor -> IO Tensor
+normalTensorFloat = normalTensorFloatWith normalTensorFloatOptions
 
 -- | The arguments that 'normalTensorFloatOut' leaves at their defaults.
 data NormalTensorFloatOutOptions = NormalTensorFloatOutOptions
@@ -2687,8 +2395,6 @@ normalTensorFloatOutOptions =
     }
 
 -- | 'normalTensorFloatOut' with options.
---
--- > normal.Tensor_float_out(Tensor mean, float std=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 normalTensorFloatOutWith :: NormalTensorFloatOutOptions -> Tensor -> Tensor -> IO Tensor
 normalTensorFloatOutWith (NormalTensorFloatOutOptions std generator) mean out =
   Shim.call
@@ -2697,11 +2403,9 @@ normalTensorFloatOutWith (NormalTensorFloatOutOptions std generator) mean out =
     (Result.Same out)
 
 -- |
--- > normal.float_Tensor(float mean, Tensor std, *, Generator? generator=None) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
-normalFloatTensor :: Double -> Tensor -> IO Tensor
-normalFloatTensor = normalFloatTensorWith normalFloatTensorOptions
+-- > normal.Tensor_float_out(Tensor mean, float std=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+normalTensorFloatOut :: Tensor -> Tensor -> IO Tensor
+normalTensorFloatOut = normalTensorFloatOutWith normalTensorFloatOutOptions
 
 -- | The arguments that 'normalFloatTensor' leaves at their defaults.
 data NormalFloatTensorOptions = NormalFloatTensorOptions
@@ -2716,8 +2420,6 @@ normalFloatTensorOptions =
     }
 
 -- | 'normalFloatTensor' with options.
---
--- > normal.float_Tensor(float mean, Tensor std, *, Generator? generator=None) -> Tensor
 normalFloatTensorWith :: NormalFloatTensorOptions -> Double -> Tensor -> IO Tensor
 normalFloatTensorWith (NormalFloatTensorOptions generator) mean std =
   Shim.call
@@ -2726,11 +2428,9 @@ normalFloatTensorWith (NormalFloatTensorOptions generator) mean std =
     Result.tensor
 
 -- |
--- > normal.float_Tensor_out(float mean, Tensor std, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
-normalFloatTensorOut :: Double -> Tensor -> Tensor -> IO Tensor
-normalFloatTensorOut = normalFloatTensorOutWith normalFloatTensorOutOptions
+-- > normal.float_Tensor(float mean, Tensor std, *, Generator? generator=None) -> Tensor
+normalFloatTensor :: Double -> Tensor -> IO Tensor
+normalFloatTensor = normalFloatTensorWith normalFloatTensorOptions
 
 -- | The arguments that 'normalFloatTensorOut' leaves at their defaults.
 data NormalFloatTensorOutOptions = NormalFloatTensorOutOptions
@@ -2745,8 +2445,6 @@ normalFloatTensorOutOptions =
     }
 
 -- | 'normalFloatTensorOut' with options.
---
--- > normal.float_Tensor_out(float mean, Tensor std, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 normalFloatTensorOutWith :: NormalFloatTensorOutOptions -> Double -> Tensor -> Tensor -> IO Tensor
 normalFloatTensorOutWith (NormalFloatTensorOutOptions generator) mean std out =
   Shim.call
@@ -2755,11 +2453,9 @@ normalFloatTensorOutWith (NormalFloatTensorOutOptions generator) mean std out =
     (Result.Same out)
 
 -- |
--- > normal.float_float(float mean, float std, SymInt[] size, *, Generator? generator=None, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
-normalFloatFloat :: Double -> Double -> [Int] -> IO Tensor
-normalFloatFloat = normalFloatFloatWith normalFloatFloatOptions
+-- > normal.float_Tensor_out(float mean, Tensor std, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+normalFloatTensorOut :: Double -> Tensor -> Tensor -> IO Tensor
+normalFloatTensorOut = normalFloatTensorOutWith normalFloatTensorOutOptions
 
 -- | The arguments that 'normalFloatFloat' leaves at their defaults.
 data NormalFloatFloatOptions = NormalFloatFloatOptions
@@ -2782,8 +2478,6 @@ normalFloatFloatOptions =
     }
 
 -- | 'normalFloatFloat' with options.
---
--- > normal.float_float(float mean, float std, SymInt[] size, *, Generator? generator=None, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 normalFloatFloatWith :: NormalFloatFloatOptions -> Double -> Double -> [Int] -> IO Tensor
 normalFloatFloatWith (NormalFloatFloatOptions generator dtype layout device pinMemory') mean std size =
   Shim.call
@@ -2800,11 +2494,9 @@ normalFloatFloatWith (NormalFloatFloatOptions generator dtype layout device pinM
     Result.tensor
 
 -- |
--- > normal.float_float_out(float mean, float std, SymInt[] size, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
-normalFloatFloatOut :: Double -> Double -> [Int] -> Tensor -> IO Tensor
-normalFloatFloatOut = normalFloatFloatOutWith normalFloatFloatOutOptions
+-- > normal.float_float(float mean, float std, int[] size, *, Generator? generator=None, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+normalFloatFloat :: Double -> Double -> [Int] -> IO Tensor
+normalFloatFloat = normalFloatFloatWith normalFloatFloatOptions
 
 -- | The arguments that 'normalFloatFloatOut' leaves at their defaults.
 data NormalFloatFloatOutOptions = NormalFloatFloatOutOptions
@@ -2819,8 +2511,6 @@ normalFloatFloatOutOptions =
     }
 
 -- | 'normalFloatFloatOut' with options.
---
--- > normal.float_float_out(float mean, float std, SymInt[] size, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 normalFloatFloatOutWith :: NormalFloatFloatOutOptions -> Double -> Double -> [Int] -> Tensor -> IO Tensor
 normalFloatFloatOutWith (NormalFloatFloatOutOptions generator) mean std size out =
   Shim.call
@@ -2829,11 +2519,9 @@ normalFloatFloatOutWith (NormalFloatFloatOutOptions generator) mean std size out
     (Result.Same out)
 
 -- |
--- > normal.out(Tensor self, float mean=0, float std=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, nondeterministic_seeded.
-normalFunctionalOut :: Tensor -> Tensor -> IO Tensor
-normalFunctionalOut = normalFunctionalOutWith normalFunctionalOutOptions
+-- > normal.float_float_out(float mean, float std, int[] size, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+normalFloatFloatOut :: Double -> Double -> [Int] -> Tensor -> IO Tensor
+normalFloatFloatOut = normalFloatFloatOutWith normalFloatFloatOutOptions
 
 -- | The arguments that 'normalFunctionalOut' leaves at their defaults.
 data NormalFunctionalOutOptions = NormalFunctionalOutOptions
@@ -2852,8 +2540,6 @@ normalFunctionalOutOptions =
     }
 
 -- | 'normalFunctionalOut' with options.
---
--- > normal.out(Tensor self, float mean=0, float std=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 normalFunctionalOutWith :: NormalFunctionalOutOptions -> Tensor -> Tensor -> IO Tensor
 normalFunctionalOutWith (NormalFunctionalOutOptions mean std generator) self out =
   Shim.call
@@ -2867,13 +2553,9 @@ normalFunctionalOutWith (NormalFunctionalOutOptions mean std generator) self out
     (Result.Same out)
 
 -- |
--- > normal_(Tensor(a!) self, float mean=0, float std=1, *, Generator? generator=None) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, Meta, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, XPU. Tags:
--- nondeterministic_seeded.
-normalInPlace :: Tensor -> IO Tensor
-normalInPlace = normalInPlaceWith normalInPlaceOptions
+-- > normal.out(Tensor self, float mean=0, float std=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+normalFunctionalOut :: Tensor -> Tensor -> IO Tensor
+normalFunctionalOut = normalFunctionalOutWith normalFunctionalOutOptions
 
 -- | The arguments that 'normalInPlace' leaves at their defaults.
 data NormalInPlaceOptions = NormalInPlaceOptions
@@ -2892,8 +2574,6 @@ normalInPlaceOptions =
     }
 
 -- | 'normalInPlace' with options.
---
--- > normal_(Tensor(a!) self, float mean=0, float std=1, *, Generator? generator=None) -> Tensor(a!)
 normalInPlaceWith :: NormalInPlaceOptions -> Tensor -> IO Tensor
 normalInPlaceWith (NormalInPlaceOptions mean std generator) self =
   Shim.call
@@ -2902,11 +2582,9 @@ normalInPlaceWith (NormalInPlaceOptions mean std generator) self =
     (Result.Same self)
 
 -- |
--- > normal_functional(Tensor self, float mean=0, float std=1, *, Generator? generator=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
-normalFunctional :: Tensor -> IO Tensor
-normalFunctional = normalFunctionalWith normalFunctionalOptions
+-- > normal_(Tensor(a!) self, float mean=0, float std=1, *, Generator? generator=None) -> Tensor(a!)
+normalInPlace :: Tensor -> IO Tensor
+normalInPlace = normalInPlaceWith normalInPlaceOptions
 
 -- | The arguments that 'normalFunctional' leaves at their defaults.
 data NormalFunctionalOptions = NormalFunctionalOptions
@@ -2925,14 +2603,17 @@ normalFunctionalOptions =
     }
 
 -- | 'normalFunctional' with options.
---
--- > normal_functional(Tensor self, float mean=0, float std=1, *, Generator? generator=None) -> Tensor
 normalFunctionalWith :: NormalFunctionalOptions -> Tensor -> IO Tensor
 normalFunctionalWith (NormalFunctionalOptions mean std generator) self =
   Shim.call
     0x9570d6b4a1f9ab03
     [Arg.Tensor self, Arg.Double mean, Arg.Double std, Arg.Maybe Arg.Object generator]
     Result.tensor
+
+-- |
+-- > normal_functional(Tensor self, float mean=0, float std=1, *, Generator? generator=None) -> Tensor
+normalFunctional :: Tensor -> IO Tensor
+normalFunctional = normalFunctionalWith normalFunctionalOptions
 
 -- |
 -- > not_equal.Scalar(Tensor self, Scalar other) -> Tensor
@@ -2976,11 +2657,6 @@ notEqualInPlace :: Tensor -> Tensor -> IO Tensor
 notEqualInPlace self other =
   Shim.call 0x1575db00eacd733b [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
--- |
--- > nuclear_norm(Tensor self, bool keepdim=False) -> Tensor
-nuclearNorm :: Tensor -> IO Tensor
-nuclearNorm = nuclearNormWith nuclearNormOptions
-
 -- | The arguments that 'nuclearNorm' leaves at their defaults.
 data NuclearNormOptions = NuclearNormOptions
   { nuclearNormKeepdim :: Bool
@@ -2994,16 +2670,14 @@ nuclearNormOptions =
     }
 
 -- | 'nuclearNorm' with options.
---
--- > nuclear_norm(Tensor self, bool keepdim=False) -> Tensor
 nuclearNormWith :: NuclearNormOptions -> Tensor -> IO Tensor
 nuclearNormWith (NuclearNormOptions keepdim) self =
   Shim.call 0xd96675e5b5065499 [Arg.Tensor self, Arg.Bool keepdim] Result.tensor
 
 -- |
--- > nuclear_norm.dim(Tensor self, int[2] dim, bool keepdim=False) -> Tensor
-nuclearNormDim :: Tensor -> [Int] -> IO Tensor
-nuclearNormDim = nuclearNormDimWith nuclearNormDimOptions
+-- > nuclear_norm(Tensor self, bool keepdim=False) -> Tensor
+nuclearNorm :: Tensor -> IO Tensor
+nuclearNorm = nuclearNormWith nuclearNormOptions
 
 -- | The arguments that 'nuclearNormDim' leaves at their defaults.
 data NuclearNormDimOptions = NuclearNormDimOptions
@@ -3018,16 +2692,14 @@ nuclearNormDimOptions =
     }
 
 -- | 'nuclearNormDim' with options.
---
--- > nuclear_norm.dim(Tensor self, int[2] dim, bool keepdim=False) -> Tensor
 nuclearNormDimWith :: NuclearNormDimOptions -> Tensor -> [Int] -> IO Tensor
 nuclearNormDimWith (NuclearNormDimOptions keepdim) self dim =
   Shim.call 0x6e801c4a6893ce89 [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim] Result.tensor
 
 -- |
--- > nuclear_norm.dim_out(Tensor self, int[2] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
-nuclearNormDimOut :: Tensor -> [Int] -> Tensor -> IO Tensor
-nuclearNormDimOut = nuclearNormDimOutWith nuclearNormDimOutOptions
+-- > nuclear_norm.dim(Tensor self, int[2] dim, bool keepdim=False) -> Tensor
+nuclearNormDim :: Tensor -> [Int] -> IO Tensor
+nuclearNormDim = nuclearNormDimWith nuclearNormDimOptions
 
 -- | The arguments that 'nuclearNormDimOut' leaves at their defaults.
 data NuclearNormDimOutOptions = NuclearNormDimOutOptions
@@ -3042,8 +2714,6 @@ nuclearNormDimOutOptions =
     }
 
 -- | 'nuclearNormDimOut' with options.
---
--- > nuclear_norm.dim_out(Tensor self, int[2] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 nuclearNormDimOutWith :: NuclearNormDimOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 nuclearNormDimOutWith (NuclearNormDimOutOptions keepdim) self dim out =
   Shim.call
@@ -3052,9 +2722,9 @@ nuclearNormDimOutWith (NuclearNormDimOutOptions keepdim) self dim out =
     (Result.Same out)
 
 -- |
--- > nuclear_norm.out(Tensor self, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
-nuclearNormOut :: Tensor -> Tensor -> IO Tensor
-nuclearNormOut = nuclearNormOutWith nuclearNormOutOptions
+-- > nuclear_norm.dim_out(Tensor self, int[2] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+nuclearNormDimOut :: Tensor -> [Int] -> Tensor -> IO Tensor
+nuclearNormDimOut = nuclearNormDimOutWith nuclearNormDimOutOptions
 
 -- | The arguments that 'nuclearNormOut' leaves at their defaults.
 data NuclearNormOutOptions = NuclearNormOutOptions
@@ -3069,14 +2739,17 @@ nuclearNormOutOptions =
     }
 
 -- | 'nuclearNormOut' with options.
---
--- > nuclear_norm.out(Tensor self, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 nuclearNormOutWith :: NuclearNormOutOptions -> Tensor -> Tensor -> IO Tensor
 nuclearNormOutWith (NuclearNormOutOptions keepdim) self out =
   Shim.call
     0xc7af82e78611a301
     [Arg.Tensor self, Arg.Bool keepdim, Arg.Tensor out]
     (Result.Same out)
+
+-- |
+-- > nuclear_norm.out(Tensor self, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+nuclearNormOut :: Tensor -> Tensor -> IO Tensor
+nuclearNormOut = nuclearNormOutWith nuclearNormOutOptions
 
 -- |
 -- > numel(Tensor self) -> int
@@ -3089,13 +2762,6 @@ numel self =
 numpyT :: Tensor -> IO Tensor
 numpyT self =
   Shim.call 0x9c026642ee60f889 [Arg.Tensor self] Result.tensor
-
--- |
--- > one_hot(Tensor self, int num_classes=-1) -> Tensor
---
--- Module: nn. Tags: dynamic_output_shape.
-oneHot :: Tensor -> IO Tensor
-oneHot = oneHotWith oneHotOptions
 
 -- | The arguments that 'oneHot' leaves at their defaults.
 data OneHotOptions = OneHotOptions
@@ -3110,18 +2776,14 @@ oneHotOptions =
     }
 
 -- | 'oneHot' with options.
---
--- > one_hot(Tensor self, int num_classes=-1) -> Tensor
 oneHotWith :: OneHotOptions -> Tensor -> IO Tensor
 oneHotWith (OneHotOptions numClasses) self =
   Shim.call 0xc6d70fca98d51a39 [Arg.Tensor self, Arg.Int numClasses] Result.tensor
 
 -- |
--- > ones(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd, Meta.
-ones :: [Int] -> IO Tensor
-ones = onesWith onesOptions
+-- > one_hot(Tensor self, int num_classes=-1) -> Tensor
+oneHot :: Tensor -> IO Tensor
+oneHot = oneHotWith oneHotOptions
 
 -- | The arguments that 'ones' leaves at their defaults.
 data OnesOptions = OnesOptions
@@ -3142,8 +2804,6 @@ onesOptions =
     }
 
 -- | 'ones' with options.
---
--- > ones(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 onesWith :: OnesOptions -> [Int] -> IO Tensor
 onesWith (OnesOptions dtype layout device pinMemory') size =
   Shim.call
@@ -3157,20 +2817,15 @@ onesWith (OnesOptions dtype layout device pinMemory') size =
     Result.tensor
 
 -- |
--- > ones.out(SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd.
+-- > ones(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+ones :: [Int] -> IO Tensor
+ones = onesWith onesOptions
+
+-- |
+-- > ones.out(int[] size, *, Tensor(a!) out) -> Tensor(a!)
 onesOut :: [Int] -> Tensor -> IO Tensor
 onesOut size out =
   Shim.call 0xcf6af33c63f76e8e [Arg.Ints size, Arg.Tensor out] (Result.Same out)
-
--- |
--- > ones_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU.
-onesLike :: Tensor -> IO Tensor
-onesLike = onesLikeWith onesLikeOptions
 
 -- | The arguments that 'onesLike' leaves at their defaults.
 data OnesLikeOptions = OnesLikeOptions
@@ -3193,8 +2848,6 @@ onesLikeOptions =
     }
 
 -- | 'onesLike' with options.
---
--- > ones_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 onesLikeWith :: OnesLikeOptions -> Tensor -> IO Tensor
 onesLikeWith (OnesLikeOptions dtype layout device pinMemory' memoryFormat) self =
   Shim.call
@@ -3209,11 +2862,9 @@ onesLikeWith (OnesLikeOptions dtype layout device pinMemory' memoryFormat) self 
     Result.tensor
 
 -- |
--- > ones_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-onesLikeOut :: Tensor -> Tensor -> IO Tensor
-onesLikeOut = onesLikeOutWith onesLikeOutOptions
+-- > ones_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+onesLike :: Tensor -> IO Tensor
+onesLike = onesLikeWith onesLikeOptions
 
 -- | The arguments that 'onesLikeOut' leaves at their defaults.
 data OnesLikeOutOptions = OnesLikeOutOptions
@@ -3228,14 +2879,17 @@ onesLikeOutOptions =
     }
 
 -- | 'onesLikeOut' with options.
---
--- > ones_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 onesLikeOutWith :: OnesLikeOutOptions -> Tensor -> Tensor -> IO Tensor
 onesLikeOutWith (OnesLikeOutOptions memoryFormat) self out =
   Shim.call
     0xad472688ab140619
     [Arg.Tensor self, Arg.Maybe Arg.Enum memoryFormat, Arg.Tensor out]
     (Result.Same out)
+
+-- |
+-- > ones_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+onesLikeOut :: Tensor -> Tensor -> IO Tensor
+onesLikeOut = onesLikeOutWith onesLikeOutOptions
 
 -- |
 -- > orgqr(Tensor self, Tensor input2) -> Tensor
@@ -3252,13 +2906,6 @@ orgqrOut self input2 out =
     [Arg.Tensor self, Arg.Tensor input2, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > ormqr(Tensor self, Tensor input2, Tensor input3, bool left=True, bool transpose=False) -> Tensor
---
--- Kernels: CPU, CUDA.
-ormqr :: Tensor -> Tensor -> Tensor -> IO Tensor
-ormqr = ormqrWith ormqrOptions
-
 -- | The arguments that 'ormqr' leaves at their defaults.
 data OrmqrOptions = OrmqrOptions
   { ormqrLeft :: Bool,
@@ -3274,8 +2921,6 @@ ormqrOptions =
     }
 
 -- | 'ormqr' with options.
---
--- > ormqr(Tensor self, Tensor input2, Tensor input3, bool left=True, bool transpose=False) -> Tensor
 ormqrWith :: OrmqrOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 ormqrWith (OrmqrOptions left transpose) self input2 input3 =
   Shim.call
@@ -3284,11 +2929,9 @@ ormqrWith (OrmqrOptions left transpose) self input2 input3 =
     Result.tensor
 
 -- |
--- > ormqr.out(Tensor self, Tensor input2, Tensor input3, bool left=True, bool transpose=False, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA.
-ormqrOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
-ormqrOut = ormqrOutWith ormqrOutOptions
+-- > ormqr(Tensor self, Tensor input2, Tensor input3, bool left=True, bool transpose=False) -> Tensor
+ormqr :: Tensor -> Tensor -> Tensor -> IO Tensor
+ormqr = ormqrWith ormqrOptions
 
 -- | The arguments that 'ormqrOut' leaves at their defaults.
 data OrmqrOutOptions = OrmqrOutOptions
@@ -3305,8 +2948,6 @@ ormqrOutOptions =
     }
 
 -- | 'ormqrOut' with options.
---
--- > ormqr.out(Tensor self, Tensor input2, Tensor input3, bool left=True, bool transpose=False, *, Tensor(a!) out) -> Tensor(a!)
 ormqrOutWith :: OrmqrOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 ormqrOutWith (OrmqrOutOptions left transpose) self input2 input3 out =
   Shim.call
@@ -3319,6 +2960,11 @@ ormqrOutWith (OrmqrOutOptions left transpose) self input2 input3 out =
       Arg.Tensor out
     ]
     (Result.Same out)
+
+-- |
+-- > ormqr.out(Tensor self, Tensor input2, Tensor input3, bool left=True, bool transpose=False, *, Tensor(a!) out) -> Tensor(a!)
+ormqrOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
+ormqrOut = ormqrOutWith ormqrOutOptions
 
 -- |
 -- > outer(Tensor self, Tensor vec2) -> Tensor
@@ -3338,13 +2984,6 @@ outputNr :: Tensor -> IO Int
 outputNr self =
   Shim.call 0x734e5ee24f1ad7bb [Arg.Tensor self] Result.int
 
--- |
--- > pad(Tensor self, SymInt[] pad, str mode="constant", float? value=None) -> Tensor
---
--- Module: nn. Kernels: CompositeImplicitAutograd.
-pad :: Tensor -> [Int] -> IO Tensor
-pad = padWith padOptions
-
 -- | The arguments that 'pad' leaves at their defaults.
 data PadOptions = PadOptions
   { padMode :: String,
@@ -3360,8 +2999,6 @@ padOptions =
     }
 
 -- | 'pad' with options.
---
--- > pad(Tensor self, SymInt[] pad, str mode="constant", float? value=None) -> Tensor
 padWith :: PadOptions -> Tensor -> [Int] -> IO Tensor
 padWith (PadOptions mode value) self pad' =
   Shim.call
@@ -3370,11 +3007,9 @@ padWith (PadOptions mode value) self pad' =
     Result.tensor
 
 -- |
--- > pad_sequence(Tensor[] sequences, bool batch_first=False, float padding_value=0.0, str padding_side="right") -> Tensor
---
--- Module: nn.
-padSequence :: [Tensor] -> IO Tensor
-padSequence = padSequenceWith padSequenceOptions
+-- > pad(Tensor self, int[] pad, str mode="constant", float? value=None) -> Tensor
+pad :: Tensor -> [Int] -> IO Tensor
+pad = padWith padOptions
 
 -- | The arguments that 'padSequence' leaves at their defaults.
 data PadSequenceOptions = PadSequenceOptions
@@ -3393,8 +3028,6 @@ padSequenceOptions =
     }
 
 -- | 'padSequence' with options.
---
--- > pad_sequence(Tensor[] sequences, bool batch_first=False, float padding_value=0.0, str padding_side="right") -> Tensor
 padSequenceWith :: PadSequenceOptions -> [Tensor] -> IO Tensor
 padSequenceWith (PadSequenceOptions batchFirst paddingValue paddingSide) sequences =
   Shim.call
@@ -3407,9 +3040,9 @@ padSequenceWith (PadSequenceOptions batchFirst paddingValue paddingSide) sequenc
     Result.tensor
 
 -- |
--- > pairwise_distance(Tensor x1, Tensor x2, float p=2, float eps=1e-06, bool keepdim=False) -> Tensor
-pairwiseDistance :: Tensor -> Tensor -> IO Tensor
-pairwiseDistance = pairwiseDistanceWith pairwiseDistanceOptions
+-- > pad_sequence(Tensor[] sequences, bool batch_first=False, float padding_value=0.0, str padding_side="right") -> Tensor
+padSequence :: [Tensor] -> IO Tensor
+padSequence = padSequenceWith padSequenceOptions
 
 -- | The arguments that 'pairwiseDistance' leaves at their defaults.
 data PairwiseDistanceOptions = PairwiseDistanceOptions
@@ -3428,8 +3061,6 @@ pairwiseDistanceOptions =
     }
 
 -- | 'pairwiseDistance' with options.
---
--- > pairwise_distance(Tensor x1, Tensor x2, float p=2, float eps=1e-06, bool keepdim=False) -> Tensor
 pairwiseDistanceWith :: PairwiseDistanceOptions -> Tensor -> Tensor -> IO Tensor
 pairwiseDistanceWith (PairwiseDistanceOptions p eps keepdim) x1 x2 =
   Shim.call
@@ -3438,9 +3069,9 @@ pairwiseDistanceWith (PairwiseDistanceOptions p eps keepdim) x1 x2 =
     Result.tensor
 
 -- |
--- > pdist(Tensor self, float p=2) -> Tensor
-pdist :: Tensor -> IO Tensor
-pdist = pdistWith pdistOptions
+-- > pairwise_distance(Tensor x1, Tensor x2, float p=2, float eps=1e-06, bool keepdim=False) -> Tensor
+pairwiseDistance :: Tensor -> Tensor -> IO Tensor
+pairwiseDistance = pairwiseDistanceWith pairwiseDistanceOptions
 
 -- | The arguments that 'pdist' leaves at their defaults.
 data PdistOptions = PdistOptions
@@ -3455,40 +3086,32 @@ pdistOptions =
     }
 
 -- | 'pdist' with options.
---
--- > pdist(Tensor self, float p=2) -> Tensor
 pdistWith :: PdistOptions -> Tensor -> IO Tensor
 pdistWith (PdistOptions p) self =
   Shim.call 0x1666c3519bbaa71d [Arg.Tensor self, Arg.Double p] Result.tensor
 
 -- |
+-- > pdist(Tensor self, float p=2) -> Tensor
+pdist :: Tensor -> IO Tensor
+pdist = pdistWith pdistOptions
+
+-- |
 -- > permute(Tensor(a) self, int[] dims) -> Tensor(a)
---
--- Kernels: CompositeExplicitAutograd, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU. Tags: core.
 permute :: Tensor -> [Int] -> IO Tensor
 permute self dims =
   Shim.call 0xf7ca9b3226f0ca4e [Arg.Tensor self, Arg.Ints dims] Result.tensor
 
 -- |
 -- > permute_copy(Tensor self, int[] dims) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 permuteCopy :: Tensor -> [Int] -> IO Tensor
 permuteCopy self dims =
   Shim.call 0xd9ffe5f81242c178 [Arg.Tensor self, Arg.Ints dims] Result.tensor
 
 -- |
 -- > permute_copy.out(Tensor self, int[] dims, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, view_copy.
 permuteCopyOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 permuteCopyOut self dims out =
   Shim.call 0x0ee5332484a470ba [Arg.Tensor self, Arg.Ints dims, Arg.Tensor out] (Result.Same out)
-
--- |
--- > pin_memory(Tensor(a) self, Device? device=None) -> Tensor(a)
-pinMemory :: Tensor -> IO Tensor
-pinMemory = pinMemoryWith pinMemoryOptions
 
 -- | The arguments that 'pinMemory' leaves at their defaults.
 data PinMemoryOptions = PinMemoryOptions
@@ -3503,16 +3126,14 @@ pinMemoryOptions =
     }
 
 -- | 'pinMemory' with options.
---
--- > pin_memory(Tensor(a) self, Device? device=None) -> Tensor(a)
 pinMemoryWith :: PinMemoryOptions -> Tensor -> IO Tensor
 pinMemoryWith (PinMemoryOptions device) self =
   Shim.call 0x10b6a6b7e73d0af5 [Arg.Tensor self, Arg.Maybe Arg.Device device] Result.tensor
 
 -- |
--- > pinverse(Tensor self, float rcond=1e-15) -> Tensor
-pinverse :: Tensor -> IO Tensor
-pinverse = pinverseWith pinverseOptions
+-- > pin_memory(Tensor(a) self, Device? device=None) -> Tensor(a)
+pinMemory :: Tensor -> IO Tensor
+pinMemory = pinMemoryWith pinMemoryOptions
 
 -- | The arguments that 'pinverse' leaves at their defaults.
 data PinverseOptions = PinverseOptions
@@ -3527,24 +3148,23 @@ pinverseOptions =
     }
 
 -- | 'pinverse' with options.
---
--- > pinverse(Tensor self, float rcond=1e-15) -> Tensor
 pinverseWith :: PinverseOptions -> Tensor -> IO Tensor
 pinverseWith (PinverseOptions rcond) self =
   Shim.call 0x22e7372120a359e5 [Arg.Tensor self, Arg.Double rcond] Result.tensor
 
 -- |
+-- > pinverse(Tensor self, float rcond=1e-15) -> Tensor
+pinverse :: Tensor -> IO Tensor
+pinverse = pinverseWith pinverseOptions
+
+-- |
 -- > pixel_shuffle(Tensor self, int upscale_factor) -> Tensor
---
--- Kernels: CPU, CompositeExplicitAutogradNonFunctional, MPS.
 pixelShuffle :: Tensor -> Int -> IO Tensor
 pixelShuffle self upscaleFactor =
   Shim.call 0x1c4740f9dc674d99 [Arg.Tensor self, Arg.Int upscaleFactor] Result.tensor
 
 -- |
 -- > pixel_shuffle.out(Tensor self, int upscale_factor, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 pixelShuffleOut :: Tensor -> Int -> Tensor -> IO Tensor
 pixelShuffleOut self upscaleFactor out =
   Shim.call
@@ -3554,29 +3174,18 @@ pixelShuffleOut self upscaleFactor out =
 
 -- |
 -- > pixel_unshuffle(Tensor self, int downscale_factor) -> Tensor
---
--- Kernels: CPU, CompositeExplicitAutogradNonFunctional, MPS.
 pixelUnshuffle :: Tensor -> Int -> IO Tensor
 pixelUnshuffle self downscaleFactor =
   Shim.call 0x59333de7fb4c442b [Arg.Tensor self, Arg.Int downscaleFactor] Result.tensor
 
 -- |
 -- > pixel_unshuffle.out(Tensor self, int downscale_factor, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 pixelUnshuffleOut :: Tensor -> Int -> Tensor -> IO Tensor
 pixelUnshuffleOut self downscaleFactor out =
   Shim.call
     0x73b631fcdeee620b
     [Arg.Tensor self, Arg.Int downscaleFactor, Arg.Tensor out]
     (Result.Same out)
-
--- |
--- > poisson(Tensor self, Generator? generator=None) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
-poisson :: Tensor -> IO Tensor
-poisson = poissonWith poissonOptions
 
 -- | The arguments that 'poisson' leaves at their defaults.
 data PoissonOptions = PoissonOptions
@@ -3591,18 +3200,14 @@ poissonOptions =
     }
 
 -- | 'poisson' with options.
---
--- > poisson(Tensor self, Generator? generator=None) -> Tensor
 poissonWith :: PoissonOptions -> Tensor -> IO Tensor
 poissonWith (PoissonOptions generator) self =
   Shim.call 0x5559acbd3d334cdf [Arg.Tensor self, Arg.Maybe Arg.Object generator] Result.tensor
 
 -- |
--- > poisson.out(Tensor self, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, nondeterministic_seeded.
-poissonOut :: Tensor -> Tensor -> IO Tensor
-poissonOut = poissonOutWith poissonOutOptions
+-- > poisson(Tensor self, Generator? generator=None) -> Tensor
+poisson :: Tensor -> IO Tensor
+poisson = poissonWith poissonOptions
 
 -- | The arguments that 'poissonOut' leaves at their defaults.
 data PoissonOutOptions = PoissonOutOptions
@@ -3617,14 +3222,17 @@ poissonOutOptions =
     }
 
 -- | 'poissonOut' with options.
---
--- > poisson.out(Tensor self, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
 poissonOutWith :: PoissonOutOptions -> Tensor -> Tensor -> IO Tensor
 poissonOutWith (PoissonOutOptions generator) self out =
   Shim.call
     0xe37fd40256ac4dd3
     [Arg.Tensor self, Arg.Maybe Arg.Object generator, Arg.Tensor out]
     (Result.Same out)
+
+-- |
+-- > poisson.out(Tensor self, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
+poissonOut :: Tensor -> Tensor -> IO Tensor
+poissonOut = poissonOutWith poissonOutOptions
 
 -- |
 -- > poisson_nll_loss(Tensor input, Tensor target, bool log_input, bool full, float eps, int reduction) -> Tensor
@@ -3643,64 +3251,48 @@ poissonNllLoss input target logInput full eps reduction =
 
 -- |
 -- > polar(Tensor abs, Tensor angle) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
 polar :: Tensor -> Tensor -> IO Tensor
 polar abs angle =
   Shim.call 0x4874b49d7f52e837 [Arg.Tensor abs, Arg.Tensor angle] Result.tensor
 
 -- |
 -- > polar.out(Tensor abs, Tensor angle, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
 polarOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 polarOut abs angle out =
   Shim.call 0x17f64713606647f7 [Arg.Tensor abs, Arg.Tensor angle, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > polygamma(int n, Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 polygamma :: Int -> Tensor -> IO Tensor
 polygamma n self =
   Shim.call 0x383d0d463f6c5d13 [Arg.Int n, Arg.Tensor self] Result.tensor
 
 -- |
 -- > polygamma.out(int n, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 polygammaOut :: Int -> Tensor -> Tensor -> IO Tensor
 polygammaOut n self out =
   Shim.call 0x2b4f2f5e381ce0bb [Arg.Int n, Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > polygamma_(Tensor(a!) self, int n) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 polygammaInPlace :: Tensor -> Int -> IO Tensor
 polygammaInPlace self n =
   Shim.call 0x3947c8665dfecd53 [Arg.Tensor self, Arg.Int n] (Result.Same self)
 
 -- |
 -- > positive(Tensor(a) self) -> Tensor(a)
---
--- Tags: pointwise.
 positive :: Tensor -> IO Tensor
 positive self =
   Shim.call 0xd55c291aaec0be08 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > pow.Scalar(Scalar self, Tensor exponent) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 powScalarBase :: Scalar -> Tensor -> IO Tensor
 powScalarBase self exponent =
   Shim.call 0x9f4ec13598ce9664 [Arg.Scalar self, Arg.Tensor exponent] Result.tensor
 
 -- |
 -- > pow.Scalar_out(Scalar self, Tensor exponent, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 powScalarBaseOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 powScalarBaseOut self exponent out =
   Shim.call
@@ -3710,16 +3302,12 @@ powScalarBaseOut self exponent out =
 
 -- |
 -- > pow.Tensor_Scalar(Tensor self, Scalar exponent) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 powScalar :: Tensor -> Scalar -> IO Tensor
 powScalar self exponent =
   Shim.call 0x70724c9b843a983c [Arg.Tensor self, Arg.Scalar exponent] Result.tensor
 
 -- |
 -- > pow.Tensor_Scalar_out(Tensor self, Scalar exponent, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 powScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 powScalarOut self exponent out =
   Shim.call
@@ -3729,16 +3317,12 @@ powScalarOut self exponent out =
 
 -- |
 -- > pow.Tensor_Tensor(Tensor self, Tensor exponent) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: core, pointwise.
 pow :: Tensor -> Tensor -> IO Tensor
 pow self exponent =
   Shim.call 0x2cb41949c0823734 [Arg.Tensor self, Arg.Tensor exponent] Result.tensor
 
 -- |
 -- > pow.Tensor_Tensor_out(Tensor self, Tensor exponent, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 powOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 powOut self exponent out =
   Shim.call
@@ -3748,16 +3332,12 @@ powOut self exponent out =
 
 -- |
 -- > pow_.Scalar(Tensor(a!) self, Scalar exponent) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 powScalarInPlace :: Tensor -> Scalar -> IO Tensor
 powScalarInPlace self exponent =
   Shim.call 0xbf70aa955793fc00 [Arg.Tensor self, Arg.Scalar exponent] (Result.Same self)
 
 -- |
 -- > pow_.Tensor(Tensor(a!) self, Tensor exponent) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 powInPlace :: Tensor -> Tensor -> IO Tensor
 powInPlace self exponent =
   Shim.call 0xdd8dd534c4e7b7b0 [Arg.Tensor self, Arg.Tensor exponent] (Result.Same self)
@@ -3767,13 +3347,6 @@ powInPlace self exponent =
 prelu :: Tensor -> Tensor -> IO Tensor
 prelu self weight =
   Shim.call 0xc7ce6d3b693b9cec [Arg.Tensor self, Arg.Tensor weight] Result.tensor
-
--- |
--- > prod(Tensor self, *, ScalarType? dtype=None) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
-prod :: Tensor -> IO Tensor
-prod = prodWith prodOptions
 
 -- | The arguments that 'prod' leaves at their defaults.
 data ProdOptions = ProdOptions
@@ -3788,18 +3361,14 @@ prodOptions =
     }
 
 -- | 'prod' with options.
---
--- > prod(Tensor self, *, ScalarType? dtype=None) -> Tensor
 prodWith :: ProdOptions -> Tensor -> IO Tensor
 prodWith (ProdOptions dtype) self =
   Shim.call 0xe8fb2c01d21813e4 [Arg.Tensor self, Arg.Maybe Arg.Enum dtype] Result.tensor
 
 -- |
--- > prod.dim_int(Tensor self, int dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
-prodDim :: Tensor -> Int -> IO Tensor
-prodDim = prodDimWith prodDimOptions
+-- > prod(Tensor self, *, ScalarType? dtype=None) -> Tensor
+prod :: Tensor -> IO Tensor
+prod = prodWith prodOptions
 
 -- | The arguments that 'prodDim' leaves at their defaults.
 data ProdDimOptions = ProdDimOptions
@@ -3816,8 +3385,6 @@ prodDimOptions =
     }
 
 -- | 'prodDim' with options.
---
--- > prod.dim_int(Tensor self, int dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
 prodDimWith :: ProdDimOptions -> Tensor -> Int -> IO Tensor
 prodDimWith (ProdDimOptions keepdim dtype) self dim =
   Shim.call
@@ -3826,11 +3393,9 @@ prodDimWith (ProdDimOptions keepdim dtype) self dim =
     Result.tensor
 
 -- |
--- > prod.int_out(Tensor self, int dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
-prodDimOut :: Tensor -> Int -> Tensor -> IO Tensor
-prodDimOut = prodDimOutWith prodDimOutOptions
+-- > prod.dim_int(Tensor self, int dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+prodDim :: Tensor -> Int -> IO Tensor
+prodDim = prodDimWith prodDimOptions
 
 -- | The arguments that 'prodDimOut' leaves at their defaults.
 data ProdDimOutOptions = ProdDimOutOptions
@@ -3847,8 +3412,6 @@ prodDimOutOptions =
     }
 
 -- | 'prodDimOut' with options.
---
--- > prod.int_out(Tensor self, int dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 prodDimOutWith :: ProdDimOutOptions -> Tensor -> Int -> Tensor -> IO Tensor
 prodDimOutWith (ProdDimOutOptions keepdim dtype) self dim out =
   Shim.call
@@ -3857,11 +3420,9 @@ prodDimOutWith (ProdDimOutOptions keepdim dtype) self dim out =
     (Result.Same out)
 
 -- |
--- > prod.out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-prodOut :: Tensor -> Tensor -> IO Tensor
-prodOut = prodOutWith prodOutOptions
+-- > prod.int_out(Tensor self, int dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+prodDimOut :: Tensor -> Int -> Tensor -> IO Tensor
+prodDimOut = prodDimOutWith prodDimOutOptions
 
 -- | The arguments that 'prodOut' leaves at their defaults.
 data ProdOutOptions = ProdOutOptions
@@ -3876,8 +3437,6 @@ prodOutOptions =
     }
 
 -- | 'prodOut' with options.
---
--- > prod.out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 prodOutWith :: ProdOutOptions -> Tensor -> Tensor -> IO Tensor
 prodOutWith (ProdOutOptions dtype) self out =
   Shim.call
@@ -3886,17 +3445,15 @@ prodOutWith (ProdOutOptions dtype) self out =
     (Result.Same out)
 
 -- |
+-- > prod.out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+prodOut :: Tensor -> Tensor -> IO Tensor
+prodOut = prodOutWith prodOutOptions
+
+-- |
 -- > promote_types(ScalarType type1, ScalarType type2) -> ScalarType
 promoteTypes :: ScalarType -> ScalarType -> IO ScalarType
 promoteTypes type1 type2 =
   Shim.call 0xc512392fdb040b67 [Arg.Enum type1, Arg.Enum type2] Result.enum
-
--- |
--- > put(Tensor self, Tensor index, Tensor source, bool accumulate=False) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-put :: Tensor -> Tensor -> Tensor -> IO Tensor
-put = putWith putOptions
 
 -- | The arguments that 'put' leaves at their defaults.
 data PutOptions = PutOptions
@@ -3911,8 +3468,6 @@ putOptions =
     }
 
 -- | 'put' with options.
---
--- > put(Tensor self, Tensor index, Tensor source, bool accumulate=False) -> Tensor
 putWith :: PutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 putWith (PutOptions accumulate) self index source =
   Shim.call
@@ -3921,11 +3476,9 @@ putWith (PutOptions accumulate) self index source =
     Result.tensor
 
 -- |
--- > put.out(Tensor self, Tensor index, Tensor source, bool accumulate=False, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-putOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
-putOut = putOutWith putOutOptions
+-- > put(Tensor self, Tensor index, Tensor source, bool accumulate=False) -> Tensor
+put :: Tensor -> Tensor -> Tensor -> IO Tensor
+put = putWith putOptions
 
 -- | The arguments that 'putOut' leaves at their defaults.
 data PutOutOptions = PutOutOptions
@@ -3940,8 +3493,6 @@ putOutOptions =
     }
 
 -- | 'putOut' with options.
---
--- > put.out(Tensor self, Tensor index, Tensor source, bool accumulate=False, *, Tensor(a!) out) -> Tensor(a!)
 putOutWith :: PutOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 putOutWith (PutOutOptions accumulate) self index source out =
   Shim.call
@@ -3950,11 +3501,9 @@ putOutWith (PutOutOptions accumulate) self index source out =
     (Result.Same out)
 
 -- |
--- > put_(Tensor(a!) self, Tensor index, Tensor source, bool accumulate=False) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, XPU.
-putInPlace :: Tensor -> Tensor -> Tensor -> IO Tensor
-putInPlace = putInPlaceWith putInPlaceOptions
+-- > put.out(Tensor self, Tensor index, Tensor source, bool accumulate=False, *, Tensor(a!) out) -> Tensor(a!)
+putOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
+putOut = putOutWith putOutOptions
 
 -- | The arguments that 'putInPlace' leaves at their defaults.
 data PutInPlaceOptions = PutInPlaceOptions
@@ -3969,8 +3518,6 @@ putInPlaceOptions =
     }
 
 -- | 'putInPlace' with options.
---
--- > put_(Tensor(a!) self, Tensor index, Tensor source, bool accumulate=False) -> Tensor(a!)
 putInPlaceWith :: PutInPlaceOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 putInPlaceWith (PutInPlaceOptions accumulate) self index source =
   Shim.call
@@ -3979,73 +3526,57 @@ putInPlaceWith (PutInPlaceOptions accumulate) self index source =
     (Result.Same self)
 
 -- |
+-- > put_(Tensor(a!) self, Tensor index, Tensor source, bool accumulate=False) -> Tensor(a!)
+putInPlace :: Tensor -> Tensor -> Tensor -> IO Tensor
+putInPlace = putInPlaceWith putInPlaceOptions
+
+-- |
 -- > q_per_channel_axis(Tensor self) -> int
---
--- Kernels: QuantizedCPU, QuantizedCUDA.
 qPerChannelAxis :: Tensor -> IO Int
 qPerChannelAxis self =
   Shim.call 0x28113ef9d29d8890 [Arg.Tensor self] Result.int
 
 -- |
 -- > q_per_channel_scales(Tensor self) -> Tensor
---
--- Kernels: QuantizedCPU, QuantizedCUDA.
 qPerChannelScales :: Tensor -> IO Tensor
 qPerChannelScales self =
   Shim.call 0x224a001fd9f9a720 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > q_per_channel_scales.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 qPerChannelScalesOut :: Tensor -> Tensor -> IO Tensor
 qPerChannelScalesOut self out =
   Shim.call 0xb0b73750e0fcbe7e [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > q_per_channel_zero_points(Tensor self) -> Tensor
---
--- Kernels: QuantizedCPU, QuantizedCUDA.
 qPerChannelZeroPoints :: Tensor -> IO Tensor
 qPerChannelZeroPoints self =
   Shim.call 0x9d3b8ff98305d24d [Arg.Tensor self] Result.tensor
 
 -- |
 -- > q_per_channel_zero_points.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 qPerChannelZeroPointsOut :: Tensor -> Tensor -> IO Tensor
 qPerChannelZeroPointsOut self out =
   Shim.call 0x77515bc57aa7f025 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > q_scale(Tensor self) -> float
---
--- Kernels: QuantizedCPU, QuantizedCUDA.
 qScale :: Tensor -> IO Double
 qScale self =
   Shim.call 0xcd838b4153ec0eb0 [Arg.Tensor self] Result.double
 
 -- |
 -- > q_zero_point(Tensor self) -> int
---
--- Kernels: QuantizedCPU, QuantizedCUDA.
 qZeroPoint :: Tensor -> IO Int
 qZeroPoint self =
   Shim.call 0x4f7a49a2bd2767e6 [Arg.Tensor self] Result.int
 
 -- |
 -- > qscheme(Tensor self) -> QScheme
---
--- Kernels: QuantizedCPU, QuantizedCUDA.
 qscheme :: Tensor -> IO QScheme
 qscheme self =
   Shim.call 0xf87011420f5bb7d3 [Arg.Tensor self] Result.enum
-
--- |
--- > quantile(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
-quantile :: Tensor -> Tensor -> IO Tensor
-quantile = quantileWith quantileOptions
 
 -- | The arguments that 'quantile' leaves at their defaults.
 data QuantileOptions = QuantileOptions
@@ -4064,8 +3595,6 @@ quantileOptions =
     }
 
 -- | 'quantile' with options.
---
--- > quantile(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
 quantileWith :: QuantileOptions -> Tensor -> Tensor -> IO Tensor
 quantileWith (QuantileOptions dim keepdim interpolation) self q =
   Shim.call
@@ -4079,9 +3608,9 @@ quantileWith (QuantileOptions dim keepdim interpolation) self q =
     Result.tensor
 
 -- |
--- > quantile.out(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear', Tensor(a!) out) -> Tensor(a!)
-quantileOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-quantileOut = quantileOutWith quantileOutOptions
+-- > quantile(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
+quantile :: Tensor -> Tensor -> IO Tensor
+quantile = quantileWith quantileOptions
 
 -- | The arguments that 'quantileOut' leaves at their defaults.
 data QuantileOutOptions = QuantileOutOptions
@@ -4100,8 +3629,6 @@ quantileOutOptions =
     }
 
 -- | 'quantileOut' with options.
---
--- > quantile.out(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear', Tensor(a!) out) -> Tensor(a!)
 quantileOutWith :: QuantileOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 quantileOutWith (QuantileOutOptions dim keepdim interpolation) self q out =
   Shim.call
@@ -4116,9 +3643,9 @@ quantileOutWith (QuantileOutOptions dim keepdim interpolation) self q out =
     (Result.Same out)
 
 -- |
--- > quantile.scalar(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
-quantileScalar :: Tensor -> Double -> IO Tensor
-quantileScalar = quantileScalarWith quantileScalarOptions
+-- > quantile.out(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear', Tensor(a!) out) -> Tensor(a!)
+quantileOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+quantileOut = quantileOutWith quantileOutOptions
 
 -- | The arguments that 'quantileScalar' leaves at their defaults.
 data QuantileScalarOptions = QuantileScalarOptions
@@ -4137,8 +3664,6 @@ quantileScalarOptions =
     }
 
 -- | 'quantileScalar' with options.
---
--- > quantile.scalar(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
 quantileScalarWith :: QuantileScalarOptions -> Tensor -> Double -> IO Tensor
 quantileScalarWith (QuantileScalarOptions dim keepdim interpolation) self q =
   Shim.call
@@ -4152,9 +3677,9 @@ quantileScalarWith (QuantileScalarOptions dim keepdim interpolation) self q =
     Result.tensor
 
 -- |
--- > quantile.scalar_out(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear', Tensor(a!) out) -> Tensor(a!)
-quantileScalarOut :: Tensor -> Double -> Tensor -> IO Tensor
-quantileScalarOut = quantileScalarOutWith quantileScalarOutOptions
+-- > quantile.scalar(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
+quantileScalar :: Tensor -> Double -> IO Tensor
+quantileScalar = quantileScalarWith quantileScalarOptions
 
 -- | The arguments that 'quantileScalarOut' leaves at their defaults.
 data QuantileScalarOutOptions = QuantileScalarOutOptions
@@ -4173,8 +3698,6 @@ quantileScalarOutOptions =
     }
 
 -- | 'quantileScalarOut' with options.
---
--- > quantile.scalar_out(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear', Tensor(a!) out) -> Tensor(a!)
 quantileScalarOutWith :: QuantileScalarOutOptions -> Tensor -> Double -> Tensor -> IO Tensor
 quantileScalarOutWith (QuantileScalarOutOptions dim keepdim interpolation) self q out =
   Shim.call
@@ -4189,9 +3712,12 @@ quantileScalarOutWith (QuantileScalarOutOptions dim keepdim interpolation) self 
     (Result.Same out)
 
 -- |
+-- > quantile.scalar_out(Tensor self, float q, int? dim=None, bool keepdim=False, *, str interpolation='linear', Tensor(a!) out) -> Tensor(a!)
+quantileScalarOut :: Tensor -> Double -> Tensor -> IO Tensor
+quantileScalarOut = quantileScalarOutWith quantileScalarOutOptions
+
+-- |
 -- > quantize_per_channel(Tensor self, Tensor scales, Tensor zero_points, int axis, ScalarType dtype) -> Tensor
---
--- Kernels: CPU, CUDA, XPU.
 quantizePerChannel :: Tensor -> Tensor -> Tensor -> Int -> ScalarType -> IO Tensor
 quantizePerChannel self scales zeroPoints axis dtype =
   Shim.call
@@ -4201,8 +3727,6 @@ quantizePerChannel self scales zeroPoints axis dtype =
 
 -- |
 -- > quantize_per_channel.out(Tensor self, Tensor scales, Tensor zero_points, int axis, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 quantizePerChannelOut :: Tensor -> Tensor -> Tensor -> Int -> ScalarType -> Tensor -> IO Tensor
 quantizePerChannelOut self scales zeroPoints axis dtype out =
   Shim.call
@@ -4218,8 +3742,6 @@ quantizePerChannelOut self scales zeroPoints axis dtype out =
 
 -- |
 -- > quantize_per_tensor(Tensor self, float scale, int zero_point, ScalarType dtype) -> Tensor
---
--- Kernels: CPU, CUDA, XPU.
 quantizePerTensor :: Tensor -> Double -> Int -> ScalarType -> IO Tensor
 quantizePerTensor self scale zeroPoint dtype =
   Shim.call
@@ -4229,8 +3751,6 @@ quantizePerTensor self scale zeroPoint dtype =
 
 -- |
 -- > quantize_per_tensor.out(Tensor self, float scale, int zero_point, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 quantizePerTensorOut :: Tensor -> Double -> Int -> ScalarType -> Tensor -> IO Tensor
 quantizePerTensorOut self scale zeroPoint dtype out =
   Shim.call
@@ -4240,8 +3760,6 @@ quantizePerTensorOut self scale zeroPoint dtype out =
 
 -- |
 -- > quantize_per_tensor.tensor_qparams(Tensor self, Tensor scale, Tensor zero_point, ScalarType dtype) -> Tensor
---
--- Kernels: CPU, CUDA, XPU.
 quantizePerTensorTensorQparams :: Tensor -> Tensor -> Tensor -> ScalarType -> IO Tensor
 quantizePerTensorTensorQparams self scale zeroPoint dtype =
   Shim.call
@@ -4251,8 +3769,6 @@ quantizePerTensorTensorQparams self scale zeroPoint dtype =
 
 -- |
 -- > quantize_per_tensor.tensor_qparams_out(Tensor self, Tensor scale, Tensor zero_point, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 quantizePerTensorTensorQparamsOut :: Tensor -> Tensor -> Tensor -> ScalarType -> Tensor -> IO Tensor
 quantizePerTensorTensorQparamsOut self scale zeroPoint dtype out =
   Shim.call
@@ -4262,8 +3778,6 @@ quantizePerTensorTensorQparamsOut self scale zeroPoint dtype out =
 
 -- |
 -- > quantize_per_tensor.tensors(Tensor[] tensors, Tensor scales, Tensor zero_points, ScalarType dtype) -> Tensor[]
---
--- Kernels: CPU.
 quantizePerTensorTensors :: [Tensor] -> Tensor -> Tensor -> ScalarType -> IO [Tensor]
 quantizePerTensorTensors tensors scales zeroPoints dtype =
   Shim.call
@@ -4273,8 +3787,6 @@ quantizePerTensorTensors tensors scales zeroPoints dtype =
 
 -- |
 -- > quantize_per_tensor.tensors_out(Tensor[] tensors, Tensor scales, Tensor zero_points, ScalarType dtype, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
 quantizePerTensorTensorsOut :: [Tensor] -> Tensor -> Tensor -> ScalarType -> [Tensor] -> IO ()
 quantizePerTensorTensorsOut tensors scales zeroPoints dtype out =
   Shim.call
@@ -4289,8 +3801,6 @@ quantizePerTensorTensorsOut tensors scales zeroPoints dtype out =
 
 -- |
 -- > quantize_per_tensor_dynamic(Tensor self, ScalarType dtype, bool reduce_range) -> Tensor
---
--- Kernels: CPU, CUDA, XPU.
 quantizePerTensorDynamic :: Tensor -> ScalarType -> Bool -> IO Tensor
 quantizePerTensorDynamic self dtype reduceRange =
   Shim.call
@@ -4300,8 +3810,6 @@ quantizePerTensorDynamic self dtype reduceRange =
 
 -- |
 -- > quantize_per_tensor_dynamic.out(Tensor self, ScalarType dtype, bool reduce_range, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 quantizePerTensorDynamicOut :: Tensor -> ScalarType -> Bool -> Tensor -> IO Tensor
 quantizePerTensorDynamicOut self dtype reduceRange out =
   Shim.call
@@ -4311,8 +3819,6 @@ quantizePerTensorDynamicOut self dtype reduceRange out =
 
 -- |
 -- > quantized_batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor mean, Tensor var, float eps, float output_scale, int output_zero_point) -> Tensor
---
--- Kernels: QuantizedCPU.
 quantizedBatchNorm :: Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor -> Tensor -> Double -> Double -> Int -> IO Tensor
 quantizedBatchNorm input weight bias mean var eps outputScale outputZeroPoint =
   Shim.call
@@ -4330,8 +3836,6 @@ quantizedBatchNorm input weight bias mean var eps outputScale outputZeroPoint =
 
 -- |
 -- > quantized_batch_norm.out(Tensor input, Tensor? weight, Tensor? bias, Tensor mean, Tensor var, float eps, float output_scale, int output_zero_point, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 quantizedBatchNormOut :: Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor -> Tensor -> Double -> Double -> Int -> Tensor -> IO Tensor
 quantizedBatchNormOut input weight bias mean var eps outputScale outputZeroPoint out =
   Shim.call
@@ -4394,13 +3898,6 @@ quantizedLstmCell input hx wIh wHh bIh bHh packedIh packedHh colOffsetsIh colOff
     ]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
--- > quantized_max_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False) -> Tensor
---
--- Kernels: QuantizedCPU.
-quantizedMaxPool1d :: Tensor -> [Int] -> IO Tensor
-quantizedMaxPool1d = quantizedMaxPool1dWith quantizedMaxPool1dOptions
-
 -- | The arguments that 'quantizedMaxPool1d' leaves at their defaults.
 data QuantizedMaxPool1dOptions = QuantizedMaxPool1dOptions
   { quantizedMaxPool1dStride :: [Int],
@@ -4420,8 +3917,6 @@ quantizedMaxPool1dOptions =
     }
 
 -- | 'quantizedMaxPool1d' with options.
---
--- > quantized_max_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False) -> Tensor
 quantizedMaxPool1dWith :: QuantizedMaxPool1dOptions -> Tensor -> [Int] -> IO Tensor
 quantizedMaxPool1dWith (QuantizedMaxPool1dOptions stride padding dilation ceilMode) self kernelSize =
   Shim.call
@@ -4436,11 +3931,9 @@ quantizedMaxPool1dWith (QuantizedMaxPool1dOptions stride padding dilation ceilMo
     Result.tensor
 
 -- |
--- > quantized_max_pool1d.out(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-quantizedMaxPool1dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
-quantizedMaxPool1dOut = quantizedMaxPool1dOutWith quantizedMaxPool1dOutOptions
+-- > quantized_max_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False) -> Tensor
+quantizedMaxPool1d :: Tensor -> [Int] -> IO Tensor
+quantizedMaxPool1d = quantizedMaxPool1dWith quantizedMaxPool1dOptions
 
 -- | The arguments that 'quantizedMaxPool1dOut' leaves at their defaults.
 data QuantizedMaxPool1dOutOptions = QuantizedMaxPool1dOutOptions
@@ -4461,8 +3954,6 @@ quantizedMaxPool1dOutOptions =
     }
 
 -- | 'quantizedMaxPool1dOut' with options.
---
--- > quantized_max_pool1d.out(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
 quantizedMaxPool1dOutWith :: QuantizedMaxPool1dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 quantizedMaxPool1dOutWith (QuantizedMaxPool1dOutOptions stride padding dilation ceilMode) self kernelSize out =
   Shim.call
@@ -4478,11 +3969,9 @@ quantizedMaxPool1dOutWith (QuantizedMaxPool1dOutOptions stride padding dilation 
     (Result.Same out)
 
 -- |
--- > quantized_max_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
---
--- Kernels: QuantizedCPU, QuantizedCUDA.
-quantizedMaxPool2d :: Tensor -> [Int] -> IO Tensor
-quantizedMaxPool2d = quantizedMaxPool2dWith quantizedMaxPool2dOptions
+-- > quantized_max_pool1d.out(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
+quantizedMaxPool1dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
+quantizedMaxPool1dOut = quantizedMaxPool1dOutWith quantizedMaxPool1dOutOptions
 
 -- | The arguments that 'quantizedMaxPool2d' leaves at their defaults.
 data QuantizedMaxPool2dOptions = QuantizedMaxPool2dOptions
@@ -4503,8 +3992,6 @@ quantizedMaxPool2dOptions =
     }
 
 -- | 'quantizedMaxPool2d' with options.
---
--- > quantized_max_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
 quantizedMaxPool2dWith :: QuantizedMaxPool2dOptions -> Tensor -> [Int] -> IO Tensor
 quantizedMaxPool2dWith (QuantizedMaxPool2dOptions stride padding dilation ceilMode) self kernelSize =
   Shim.call
@@ -4519,11 +4006,9 @@ quantizedMaxPool2dWith (QuantizedMaxPool2dOptions stride padding dilation ceilMo
     Result.tensor
 
 -- |
--- > quantized_max_pool2d.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-quantizedMaxPool2dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
-quantizedMaxPool2dOut = quantizedMaxPool2dOutWith quantizedMaxPool2dOutOptions
+-- > quantized_max_pool2d(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False) -> Tensor
+quantizedMaxPool2d :: Tensor -> [Int] -> IO Tensor
+quantizedMaxPool2d = quantizedMaxPool2dWith quantizedMaxPool2dOptions
 
 -- | The arguments that 'quantizedMaxPool2dOut' leaves at their defaults.
 data QuantizedMaxPool2dOutOptions = QuantizedMaxPool2dOutOptions
@@ -4544,8 +4029,6 @@ quantizedMaxPool2dOutOptions =
     }
 
 -- | 'quantizedMaxPool2dOut' with options.
---
--- > quantized_max_pool2d.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
 quantizedMaxPool2dOutWith :: QuantizedMaxPool2dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 quantizedMaxPool2dOutWith (QuantizedMaxPool2dOutOptions stride padding dilation ceilMode) self kernelSize out =
   Shim.call
@@ -4561,11 +4044,9 @@ quantizedMaxPool2dOutWith (QuantizedMaxPool2dOutOptions stride padding dilation 
     (Result.Same out)
 
 -- |
--- > quantized_max_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor
---
--- Kernels: QuantizedCPU.
-quantizedMaxPool3d :: Tensor -> [Int] -> IO Tensor
-quantizedMaxPool3d = quantizedMaxPool3dWith quantizedMaxPool3dOptions
+-- > quantized_max_pool2d.out(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
+quantizedMaxPool2dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
+quantizedMaxPool2dOut = quantizedMaxPool2dOutWith quantizedMaxPool2dOutOptions
 
 -- | The arguments that 'quantizedMaxPool3d' leaves at their defaults.
 data QuantizedMaxPool3dOptions = QuantizedMaxPool3dOptions
@@ -4586,8 +4067,6 @@ quantizedMaxPool3dOptions =
     }
 
 -- | 'quantizedMaxPool3d' with options.
---
--- > quantized_max_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor
 quantizedMaxPool3dWith :: QuantizedMaxPool3dOptions -> Tensor -> [Int] -> IO Tensor
 quantizedMaxPool3dWith (QuantizedMaxPool3dOptions stride padding dilation ceilMode) self kernelSize =
   Shim.call
@@ -4602,11 +4081,9 @@ quantizedMaxPool3dWith (QuantizedMaxPool3dOptions stride padding dilation ceilMo
     Result.tensor
 
 -- |
--- > quantized_max_pool3d.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-quantizedMaxPool3dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
-quantizedMaxPool3dOut = quantizedMaxPool3dOutWith quantizedMaxPool3dOutOptions
+-- > quantized_max_pool3d(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False) -> Tensor
+quantizedMaxPool3d :: Tensor -> [Int] -> IO Tensor
+quantizedMaxPool3d = quantizedMaxPool3dWith quantizedMaxPool3dOptions
 
 -- | The arguments that 'quantizedMaxPool3dOut' leaves at their defaults.
 data QuantizedMaxPool3dOutOptions = QuantizedMaxPool3dOutOptions
@@ -4627,8 +4104,6 @@ quantizedMaxPool3dOutOptions =
     }
 
 -- | 'quantizedMaxPool3dOut' with options.
---
--- > quantized_max_pool3d.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
 quantizedMaxPool3dOutWith :: QuantizedMaxPool3dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 quantizedMaxPool3dOutWith (QuantizedMaxPool3dOutOptions stride padding dilation ceilMode) self kernelSize out =
   Shim.call
@@ -4642,6 +4117,11 @@ quantizedMaxPool3dOutWith (QuantizedMaxPool3dOutOptions stride padding dilation 
       Arg.Tensor out
     ]
     (Result.Same out)
+
+-- |
+-- > quantized_max_pool3d.out(Tensor self, int[3] kernel_size, int[3] stride=[], int[3] padding=0, int[3] dilation=1, bool ceil_mode=False, *, Tensor(a!) out) -> Tensor(a!)
+quantizedMaxPool3dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
+quantizedMaxPool3dOut = quantizedMaxPool3dOutWith quantizedMaxPool3dOutOptions
 
 -- |
 -- > quantized_rnn_relu_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor b_ih, Tensor b_hh, Tensor packed_ih, Tensor packed_hh, Tensor col_offsets_ih, Tensor col_offsets_hh, Scalar scale_ih, Scalar scale_hh, Scalar zero_point_ih, Scalar zero_point_hh) -> Tensor

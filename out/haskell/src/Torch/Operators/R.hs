@@ -387,37 +387,21 @@ import Prelude ()
 
 -- |
 -- > rad2deg(Tensor self) -> Tensor
---
--- Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA,
--- SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
 rad2deg :: Tensor -> IO Tensor
 rad2deg self =
   Shim.call 0x47d5267796155f70 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > rad2deg.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA,
--- SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
 rad2degOut :: Tensor -> Tensor -> IO Tensor
 rad2degOut self out =
   Shim.call 0x3c3dfb9e52ecdc4e [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > rad2deg_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA,
--- SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU. Tags: pointwise.
 rad2degInPlace :: Tensor -> IO Tensor
 rad2degInPlace self =
   Shim.call 0xf28f2ed33c7e3fbc [Arg.Tensor self] (Result.Same self)
-
--- |
--- > rand(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: core, nondeterministic_seeded.
-rand :: [Int] -> IO Tensor
-rand = randWith randOptions
 
 -- | The arguments that 'rand' leaves at their defaults.
 data RandOptions = RandOptions
@@ -438,8 +422,6 @@ randOptions =
     }
 
 -- | 'rand' with options.
---
--- > rand(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 randWith :: RandOptions -> [Int] -> IO Tensor
 randWith (RandOptions dtype layout device pinMemory) size =
   Shim.call
@@ -453,11 +435,9 @@ randWith (RandOptions dtype layout device pinMemory) size =
     Result.tensor
 
 -- |
--- > rand.generator(SymInt[] size, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
-randGenerator :: [Int] -> Maybe Generator -> IO Tensor
-randGenerator = randGeneratorWith randGeneratorOptions
+-- > rand(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+rand :: [Int] -> IO Tensor
+rand = randWith randOptions
 
 -- | The arguments that 'randGenerator' leaves at their defaults.
 data RandGeneratorOptions = RandGeneratorOptions
@@ -478,8 +458,6 @@ randGeneratorOptions =
     }
 
 -- | 'randGenerator' with options.
---
--- > rand.generator(SymInt[] size, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 randGeneratorWith :: RandGeneratorOptions -> [Int] -> Maybe Generator -> IO Tensor
 randGeneratorWith (RandGeneratorOptions dtype layout device pinMemory) size generator =
   Shim.call
@@ -494,9 +472,12 @@ randGeneratorWith (RandGeneratorOptions dtype layout device pinMemory) size gene
     Result.tensor
 
 -- |
--- > rand.generator_out(SymInt[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: nondeterministic_seeded.
+-- > rand.generator(int[] size, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+randGenerator :: [Int] -> Maybe Generator -> IO Tensor
+randGenerator = randGeneratorWith randGeneratorOptions
+
+-- |
+-- > rand.generator_out(int[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
 randGeneratorOut :: [Int] -> Maybe Generator -> Tensor -> IO Tensor
 randGeneratorOut size generator out =
   Shim.call
@@ -505,19 +486,10 @@ randGeneratorOut size generator out =
     (Result.Same out)
 
 -- |
--- > rand.out(SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
+-- > rand.out(int[] size, *, Tensor(a!) out) -> Tensor(a!)
 randOut :: [Int] -> Tensor -> IO Tensor
 randOut size out =
   Shim.call 0xecd7bd58442b0c40 [Arg.Ints size, Arg.Tensor out] (Result.Same out)
-
--- |
--- > rand_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
-randLike :: Tensor -> IO Tensor
-randLike = randLikeWith randLikeOptions
 
 -- | The arguments that 'randLike' leaves at their defaults.
 data RandLikeOptions = RandLikeOptions
@@ -540,8 +512,6 @@ randLikeOptions =
     }
 
 -- | 'randLike' with options.
---
--- > rand_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 randLikeWith :: RandLikeOptions -> Tensor -> IO Tensor
 randLikeWith (RandLikeOptions dtype layout device pinMemory memoryFormat) self =
   Shim.call
@@ -556,11 +526,9 @@ randLikeWith (RandLikeOptions dtype layout device pinMemory memoryFormat) self =
     Result.tensor
 
 -- |
--- > rand_like.generator(Tensor self, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
-randLikeGenerator :: Tensor -> Maybe Generator -> IO Tensor
-randLikeGenerator = randLikeGeneratorWith randLikeGeneratorOptions
+-- > rand_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+randLike :: Tensor -> IO Tensor
+randLike = randLikeWith randLikeOptions
 
 -- | The arguments that 'randLikeGenerator' leaves at their defaults.
 data RandLikeGeneratorOptions = RandLikeGeneratorOptions
@@ -583,8 +551,6 @@ randLikeGeneratorOptions =
     }
 
 -- | 'randLikeGenerator' with options.
---
--- > rand_like.generator(Tensor self, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 randLikeGeneratorWith :: RandLikeGeneratorOptions -> Tensor -> Maybe Generator -> IO Tensor
 randLikeGeneratorWith (RandLikeGeneratorOptions dtype layout device pinMemory memoryFormat) self generator =
   Shim.call
@@ -600,11 +566,9 @@ randLikeGeneratorWith (RandLikeGeneratorOptions dtype layout device pinMemory me
     Result.tensor
 
 -- |
--- > rand_like.generator_out(Tensor self, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, nondeterministic_seeded.
-randLikeGeneratorOut :: Tensor -> Maybe Generator -> Tensor -> IO Tensor
-randLikeGeneratorOut = randLikeGeneratorOutWith randLikeGeneratorOutOptions
+-- > rand_like.generator(Tensor self, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+randLikeGenerator :: Tensor -> Maybe Generator -> IO Tensor
+randLikeGenerator = randLikeGeneratorWith randLikeGeneratorOptions
 
 -- | The arguments that 'randLikeGeneratorOut' leaves at their defaults.
 data RandLikeGeneratorOutOptions = RandLikeGeneratorOutOptions
@@ -619,8 +583,6 @@ randLikeGeneratorOutOptions =
     }
 
 -- | 'randLikeGeneratorOut' with options.
---
--- > rand_like.generator_out(Tensor self, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 randLikeGeneratorOutWith :: RandLikeGeneratorOutOptions -> Tensor -> Maybe Generator -> Tensor -> IO Tensor
 randLikeGeneratorOutWith (RandLikeGeneratorOutOptions memoryFormat) self generator out =
   Shim.call
@@ -633,11 +595,9 @@ randLikeGeneratorOutWith (RandLikeGeneratorOutOptions memoryFormat) self generat
     (Result.Same out)
 
 -- |
--- > rand_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, nondeterministic_seeded.
-randLikeOut :: Tensor -> Tensor -> IO Tensor
-randLikeOut = randLikeOutWith randLikeOutOptions
+-- > rand_like.generator_out(Tensor self, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+randLikeGeneratorOut :: Tensor -> Maybe Generator -> Tensor -> IO Tensor
+randLikeGeneratorOut = randLikeGeneratorOutWith randLikeGeneratorOutOptions
 
 -- | The arguments that 'randLikeOut' leaves at their defaults.
 data RandLikeOutOptions = RandLikeOutOptions
@@ -652,8 +612,6 @@ randLikeOutOptions =
     }
 
 -- | 'randLikeOut' with options.
---
--- > rand_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 randLikeOutWith :: RandLikeOutOptions -> Tensor -> Tensor -> IO Tensor
 randLikeOutWith (RandLikeOutOptions memoryFormat) self out =
   Shim.call
@@ -662,11 +620,9 @@ randLikeOutWith (RandLikeOutOptions memoryFormat) self out =
     (Result.Same out)
 
 -- |
--- > randint(SymInt high, SymInt[] size, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
-randint :: Int -> [Int] -> IO Tensor
-randint = randintWith randintOptions
+-- > rand_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+randLikeOut :: Tensor -> Tensor -> IO Tensor
+randLikeOut = randLikeOutWith randLikeOutOptions
 
 -- | The arguments that 'randint' leaves at their defaults.
 data RandintOptions = RandintOptions
@@ -687,8 +643,6 @@ randintOptions =
     }
 
 -- | 'randint' with options.
---
--- > randint(SymInt high, SymInt[] size, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 randintWith :: RandintOptions -> Int -> [Int] -> IO Tensor
 randintWith (RandintOptions dtype layout device pinMemory) high size =
   Shim.call
@@ -703,11 +657,9 @@ randintWith (RandintOptions dtype layout device pinMemory) high size =
     Result.tensor
 
 -- |
--- > randint.generator(SymInt high, SymInt[] size, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
-randintGenerator :: Int -> [Int] -> Maybe Generator -> IO Tensor
-randintGenerator = randintGeneratorWith randintGeneratorOptions
+-- > randint(int high, int[] size, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+randint :: Int -> [Int] -> IO Tensor
+randint = randintWith randintOptions
 
 -- | The arguments that 'randintGenerator' leaves at their defaults.
 data RandintGeneratorOptions = RandintGeneratorOptions
@@ -728,8 +680,6 @@ randintGeneratorOptions =
     }
 
 -- | 'randintGenerator' with options.
---
--- > randint.generator(SymInt high, SymInt[] size, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 randintGeneratorWith :: RandintGeneratorOptions -> Int -> [Int] -> Maybe Generator -> IO Tensor
 randintGeneratorWith (RandintGeneratorOptions dtype layout device pinMemory) high size generator =
   Shim.call
@@ -745,22 +695,18 @@ randintGeneratorWith (RandintGeneratorOptions dtype layout device pinMemory) hig
     Result.tensor
 
 -- |
--- > randint.generator_out(SymInt high, SymInt[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
+-- > randint.generator(int high, int[] size, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+randintGenerator :: Int -> [Int] -> Maybe Generator -> IO Tensor
+randintGenerator = randintGeneratorWith randintGeneratorOptions
+
+-- |
+-- > randint.generator_out(int high, int[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
 randintGeneratorOut :: Int -> [Int] -> Maybe Generator -> Tensor -> IO Tensor
 randintGeneratorOut high size generator out =
   Shim.call
     0x805a6bcee3944011
     [Arg.Int high, Arg.Ints size, Arg.Maybe Arg.Object generator, Arg.Tensor out]
     (Result.Same out)
-
--- |
--- > randint.low(SymInt low, SymInt high, SymInt[] size, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
-randintLow :: Int -> Int -> [Int] -> IO Tensor
-randintLow = randintLowWith randintLowOptions
 
 -- | The arguments that 'randintLow' leaves at their defaults.
 data RandintLowOptions = RandintLowOptions
@@ -781,8 +727,6 @@ randintLowOptions =
     }
 
 -- | 'randintLow' with options.
---
--- > randint.low(SymInt low, SymInt high, SymInt[] size, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 randintLowWith :: RandintLowOptions -> Int -> Int -> [Int] -> IO Tensor
 randintLowWith (RandintLowOptions dtype layout device pinMemory) low high size =
   Shim.call
@@ -798,11 +742,9 @@ randintLowWith (RandintLowOptions dtype layout device pinMemory) low high size =
     Result.tensor
 
 -- |
--- > randint.low_generator(SymInt low, SymInt high, SymInt[] size, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
-randintLowGenerator :: Int -> Int -> [Int] -> Maybe Generator -> IO Tensor
-randintLowGenerator = randintLowGeneratorWith randintLowGeneratorOptions
+-- > randint.low(int low, int high, int[] size, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+randintLow :: Int -> Int -> [Int] -> IO Tensor
+randintLow = randintLowWith randintLowOptions
 
 -- | The arguments that 'randintLowGenerator' leaves at their defaults.
 data RandintLowGeneratorOptions = RandintLowGeneratorOptions
@@ -823,8 +765,6 @@ randintLowGeneratorOptions =
     }
 
 -- | 'randintLowGenerator' with options.
---
--- > randint.low_generator(SymInt low, SymInt high, SymInt[] size, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 randintLowGeneratorWith :: RandintLowGeneratorOptions -> Int -> Int -> [Int] -> Maybe Generator -> IO Tensor
 randintLowGeneratorWith (RandintLowGeneratorOptions dtype layout device pinMemory) low high size generator =
   Shim.call
@@ -841,9 +781,12 @@ randintLowGeneratorWith (RandintLowGeneratorOptions dtype layout device pinMemor
     Result.tensor
 
 -- |
--- > randint.low_generator_out(SymInt low, SymInt high, SymInt[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
+-- > randint.low_generator(int low, int high, int[] size, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+randintLowGenerator :: Int -> Int -> [Int] -> Maybe Generator -> IO Tensor
+randintLowGenerator = randintLowGeneratorWith randintLowGeneratorOptions
+
+-- |
+-- > randint.low_generator_out(int low, int high, int[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
 randintLowGeneratorOut :: Int -> Int -> [Int] -> Maybe Generator -> Tensor -> IO Tensor
 randintLowGeneratorOut low high size generator out =
   Shim.call
@@ -852,9 +795,7 @@ randintLowGeneratorOut low high size generator out =
     (Result.Same out)
 
 -- |
--- > randint.low_out(SymInt low, SymInt high, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
+-- > randint.low_out(int low, int high, int[] size, *, Tensor(a!) out) -> Tensor(a!)
 randintLowOut :: Int -> Int -> [Int] -> Tensor -> IO Tensor
 randintLowOut low high size out =
   Shim.call
@@ -863,19 +804,10 @@ randintLowOut low high size out =
     (Result.Same out)
 
 -- |
--- > randint.out(SymInt high, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
+-- > randint.out(int high, int[] size, *, Tensor(a!) out) -> Tensor(a!)
 randintOut :: Int -> [Int] -> Tensor -> IO Tensor
 randintOut high size out =
   Shim.call 0x1ba6d740e75457b0 [Arg.Int high, Arg.Ints size, Arg.Tensor out] (Result.Same out)
-
--- |
--- > randint_like(Tensor self, SymInt high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
-randintLike :: Tensor -> Int -> IO Tensor
-randintLike = randintLikeWith randintLikeOptions
 
 -- | The arguments that 'randintLike' leaves at their defaults.
 data RandintLikeOptions = RandintLikeOptions
@@ -898,8 +830,6 @@ randintLikeOptions =
     }
 
 -- | 'randintLike' with options.
---
--- > randint_like(Tensor self, SymInt high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 randintLikeWith :: RandintLikeOptions -> Tensor -> Int -> IO Tensor
 randintLikeWith (RandintLikeOptions dtype layout device pinMemory memoryFormat) self high =
   Shim.call
@@ -915,11 +845,9 @@ randintLikeWith (RandintLikeOptions dtype layout device pinMemory memoryFormat) 
     Result.tensor
 
 -- |
--- > randint_like.Tensor(Tensor self, Tensor high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
-randintLikeTensor :: Tensor -> Tensor -> IO Tensor
-randintLikeTensor = randintLikeTensorWith randintLikeTensorOptions
+-- > randint_like(Tensor self, int high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+randintLike :: Tensor -> Int -> IO Tensor
+randintLike = randintLikeWith randintLikeOptions
 
 -- | The arguments that 'randintLikeTensor' leaves at their defaults.
 data RandintLikeTensorOptions = RandintLikeTensorOptions
@@ -942,8 +870,6 @@ randintLikeTensorOptions =
     }
 
 -- | 'randintLikeTensor' with options.
---
--- > randint_like.Tensor(Tensor self, Tensor high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 randintLikeTensorWith :: RandintLikeTensorOptions -> Tensor -> Tensor -> IO Tensor
 randintLikeTensorWith (RandintLikeTensorOptions dtype layout device pinMemory memoryFormat) self high =
   Shim.call
@@ -959,11 +885,9 @@ randintLikeTensorWith (RandintLikeTensorOptions dtype layout device pinMemory me
     Result.tensor
 
 -- |
--- > randint_like.Tensor_generator(Tensor self, Tensor high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
-randintLikeTensorGenerator :: Tensor -> Tensor -> Maybe Generator -> IO Tensor
-randintLikeTensorGenerator = randintLikeTensorGeneratorWith randintLikeTensorGeneratorOptions
+-- > randint_like.Tensor(Tensor self, Tensor high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+randintLikeTensor :: Tensor -> Tensor -> IO Tensor
+randintLikeTensor = randintLikeTensorWith randintLikeTensorOptions
 
 -- | The arguments that 'randintLikeTensorGenerator' leaves at their defaults.
 data RandintLikeTensorGeneratorOptions = RandintLikeTensorGeneratorOptions
@@ -986,8 +910,6 @@ randintLikeTensorGeneratorOptions =
     }
 
 -- | 'randintLikeTensorGenerator' with options.
---
--- > randint_like.Tensor_generator(Tensor self, Tensor high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 randintLikeTensorGeneratorWith :: RandintLikeTensorGeneratorOptions -> Tensor -> Tensor -> Maybe Generator -> IO Tensor
 randintLikeTensorGeneratorWith (RandintLikeTensorGeneratorOptions dtype layout device pinMemory memoryFormat) self high generator =
   Shim.call
@@ -1004,11 +926,9 @@ randintLikeTensorGeneratorWith (RandintLikeTensorGeneratorOptions dtype layout d
     Result.tensor
 
 -- |
--- > randint_like.Tensor_generator_out(Tensor self, Tensor high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, nondeterministic_seeded.
-randintLikeTensorGeneratorOut :: Tensor -> Tensor -> Maybe Generator -> Tensor -> IO Tensor
-randintLikeTensorGeneratorOut = randintLikeTensorGeneratorOutWith randintLikeTensorGeneratorOutOptions
+-- > randint_like.Tensor_generator(Tensor self, Tensor high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+randintLikeTensorGenerator :: Tensor -> Tensor -> Maybe Generator -> IO Tensor
+randintLikeTensorGenerator = randintLikeTensorGeneratorWith randintLikeTensorGeneratorOptions
 
 -- | The arguments that 'randintLikeTensorGeneratorOut' leaves at their defaults.
 data RandintLikeTensorGeneratorOutOptions = RandintLikeTensorGeneratorOutOptions
@@ -1023,8 +943,6 @@ randintLikeTensorGeneratorOutOptions =
     }
 
 -- | 'randintLikeTensorGeneratorOut' with options.
---
--- > randint_like.Tensor_generator_out(Tensor self, Tensor high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 randintLikeTensorGeneratorOutWith :: RandintLikeTensorGeneratorOutOptions -> Tensor -> Tensor -> Maybe Generator -> Tensor -> IO Tensor
 randintLikeTensorGeneratorOutWith (RandintLikeTensorGeneratorOutOptions memoryFormat) self high generator out =
   Shim.call
@@ -1038,11 +956,9 @@ randintLikeTensorGeneratorOutWith (RandintLikeTensorGeneratorOutOptions memoryFo
     (Result.Same out)
 
 -- |
--- > randint_like.Tensor_out(Tensor self, Tensor high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, nondeterministic_seeded.
-randintLikeTensorOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-randintLikeTensorOut = randintLikeTensorOutWith randintLikeTensorOutOptions
+-- > randint_like.Tensor_generator_out(Tensor self, Tensor high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+randintLikeTensorGeneratorOut :: Tensor -> Tensor -> Maybe Generator -> Tensor -> IO Tensor
+randintLikeTensorGeneratorOut = randintLikeTensorGeneratorOutWith randintLikeTensorGeneratorOutOptions
 
 -- | The arguments that 'randintLikeTensorOut' leaves at their defaults.
 data RandintLikeTensorOutOptions = RandintLikeTensorOutOptions
@@ -1057,8 +973,6 @@ randintLikeTensorOutOptions =
     }
 
 -- | 'randintLikeTensorOut' with options.
---
--- > randint_like.Tensor_out(Tensor self, Tensor high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 randintLikeTensorOutWith :: RandintLikeTensorOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 randintLikeTensorOutWith (RandintLikeTensorOutOptions memoryFormat) self high out =
   Shim.call
@@ -1067,11 +981,9 @@ randintLikeTensorOutWith (RandintLikeTensorOutOptions memoryFormat) self high ou
     (Result.Same out)
 
 -- |
--- > randint_like.generator(Tensor self, SymInt high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
-randintLikeGenerator :: Tensor -> Int -> Maybe Generator -> IO Tensor
-randintLikeGenerator = randintLikeGeneratorWith randintLikeGeneratorOptions
+-- > randint_like.Tensor_out(Tensor self, Tensor high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+randintLikeTensorOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+randintLikeTensorOut = randintLikeTensorOutWith randintLikeTensorOutOptions
 
 -- | The arguments that 'randintLikeGenerator' leaves at their defaults.
 data RandintLikeGeneratorOptions = RandintLikeGeneratorOptions
@@ -1094,8 +1006,6 @@ randintLikeGeneratorOptions =
     }
 
 -- | 'randintLikeGenerator' with options.
---
--- > randint_like.generator(Tensor self, SymInt high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 randintLikeGeneratorWith :: RandintLikeGeneratorOptions -> Tensor -> Int -> Maybe Generator -> IO Tensor
 randintLikeGeneratorWith (RandintLikeGeneratorOptions dtype layout device pinMemory memoryFormat) self high generator =
   Shim.call
@@ -1112,11 +1022,9 @@ randintLikeGeneratorWith (RandintLikeGeneratorOptions dtype layout device pinMem
     Result.tensor
 
 -- |
--- > randint_like.generator_out(Tensor self, SymInt high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, nondeterministic_seeded.
-randintLikeGeneratorOut :: Tensor -> Int -> Maybe Generator -> Tensor -> IO Tensor
-randintLikeGeneratorOut = randintLikeGeneratorOutWith randintLikeGeneratorOutOptions
+-- > randint_like.generator(Tensor self, int high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+randintLikeGenerator :: Tensor -> Int -> Maybe Generator -> IO Tensor
+randintLikeGenerator = randintLikeGeneratorWith randintLikeGeneratorOptions
 
 -- | The arguments that 'randintLikeGeneratorOut' leaves at their defaults.
 data RandintLikeGeneratorOutOptions = RandintLikeGeneratorOutOptions
@@ -1131,8 +1039,6 @@ randintLikeGeneratorOutOptions =
     }
 
 -- | 'randintLikeGeneratorOut' with options.
---
--- > randint_like.generator_out(Tensor self, SymInt high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 randintLikeGeneratorOutWith :: RandintLikeGeneratorOutOptions -> Tensor -> Int -> Maybe Generator -> Tensor -> IO Tensor
 randintLikeGeneratorOutWith (RandintLikeGeneratorOutOptions memoryFormat) self high generator out =
   Shim.call
@@ -1146,11 +1052,9 @@ randintLikeGeneratorOutWith (RandintLikeGeneratorOutOptions memoryFormat) self h
     (Result.Same out)
 
 -- |
--- > randint_like.low_dtype(Tensor self, SymInt low, SymInt high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
-randintLikeLow :: Tensor -> Int -> Int -> IO Tensor
-randintLikeLow = randintLikeLowWith randintLikeLowOptions
+-- > randint_like.generator_out(Tensor self, int high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+randintLikeGeneratorOut :: Tensor -> Int -> Maybe Generator -> Tensor -> IO Tensor
+randintLikeGeneratorOut = randintLikeGeneratorOutWith randintLikeGeneratorOutOptions
 
 -- | The arguments that 'randintLikeLow' leaves at their defaults.
 data RandintLikeLowOptions = RandintLikeLowOptions
@@ -1173,8 +1077,6 @@ randintLikeLowOptions =
     }
 
 -- | 'randintLikeLow' with options.
---
--- > randint_like.low_dtype(Tensor self, SymInt low, SymInt high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 randintLikeLowWith :: RandintLikeLowOptions -> Tensor -> Int -> Int -> IO Tensor
 randintLikeLowWith (RandintLikeLowOptions dtype layout device pinMemory memoryFormat) self low high =
   Shim.call
@@ -1191,11 +1093,9 @@ randintLikeLowWith (RandintLikeLowOptions dtype layout device pinMemory memoryFo
     Result.tensor
 
 -- |
--- > randint_like.low_dtype_out(Tensor self, SymInt low, SymInt high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, nondeterministic_seeded.
-randintLikeLowOut :: Tensor -> Int -> Int -> Tensor -> IO Tensor
-randintLikeLowOut = randintLikeLowOutWith randintLikeLowOutOptions
+-- > randint_like.low_dtype(Tensor self, int low, int high, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+randintLikeLow :: Tensor -> Int -> Int -> IO Tensor
+randintLikeLow = randintLikeLowWith randintLikeLowOptions
 
 -- | The arguments that 'randintLikeLowOut' leaves at their defaults.
 data RandintLikeLowOutOptions = RandintLikeLowOutOptions
@@ -1210,8 +1110,6 @@ randintLikeLowOutOptions =
     }
 
 -- | 'randintLikeLowOut' with options.
---
--- > randint_like.low_dtype_out(Tensor self, SymInt low, SymInt high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 randintLikeLowOutWith :: RandintLikeLowOutOptions -> Tensor -> Int -> Int -> Tensor -> IO Tensor
 randintLikeLowOutWith (RandintLikeLowOutOptions memoryFormat) self low high out =
   Shim.call
@@ -1220,11 +1118,9 @@ randintLikeLowOutWith (RandintLikeLowOutOptions memoryFormat) self low high out 
     (Result.Same out)
 
 -- |
--- > randint_like.low_generator_dtype(Tensor self, SymInt low, SymInt high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
-randintLikeLowGenerator :: Tensor -> Int -> Int -> Maybe Generator -> IO Tensor
-randintLikeLowGenerator = randintLikeLowGeneratorWith randintLikeLowGeneratorOptions
+-- > randint_like.low_dtype_out(Tensor self, int low, int high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+randintLikeLowOut :: Tensor -> Int -> Int -> Tensor -> IO Tensor
+randintLikeLowOut = randintLikeLowOutWith randintLikeLowOutOptions
 
 -- | The arguments that 'randintLikeLowGenerator' leaves at their defaults.
 data RandintLikeLowGeneratorOptions = RandintLikeLowGeneratorOptions
@@ -1247,8 +1143,6 @@ randintLikeLowGeneratorOptions =
     }
 
 -- | 'randintLikeLowGenerator' with options.
---
--- > randint_like.low_generator_dtype(Tensor self, SymInt low, SymInt high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 randintLikeLowGeneratorWith :: RandintLikeLowGeneratorOptions -> Tensor -> Int -> Int -> Maybe Generator -> IO Tensor
 randintLikeLowGeneratorWith (RandintLikeLowGeneratorOptions dtype layout device pinMemory memoryFormat) self low high generator =
   Shim.call
@@ -1266,11 +1160,9 @@ randintLikeLowGeneratorWith (RandintLikeLowGeneratorOptions dtype layout device 
     Result.tensor
 
 -- |
--- > randint_like.low_generator_dtype_out(Tensor self, SymInt low, SymInt high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, nondeterministic_seeded.
-randintLikeLowGeneratorOut :: Tensor -> Int -> Int -> Maybe Generator -> Tensor -> IO Tensor
-randintLikeLowGeneratorOut = randintLikeLowGeneratorOutWith randintLikeLowGeneratorOutOptions
+-- > randint_like.low_generator_dtype(Tensor self, int low, int high, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+randintLikeLowGenerator :: Tensor -> Int -> Int -> Maybe Generator -> IO Tensor
+randintLikeLowGenerator = randintLikeLowGeneratorWith randintLikeLowGeneratorOptions
 
 -- | The arguments that 'randintLikeLowGeneratorOut' leaves at their defaults.
 data RandintLikeLowGeneratorOutOptions = RandintLikeLowGeneratorOutOptions
@@ -1285,8 +1177,6 @@ randintLikeLowGeneratorOutOptions =
     }
 
 -- | 'randintLikeLowGeneratorOut' with options.
---
--- > randint_like.low_generator_dtype_out(Tensor self, SymInt low, SymInt high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 randintLikeLowGeneratorOutWith :: RandintLikeLowGeneratorOutOptions -> Tensor -> Int -> Int -> Maybe Generator -> Tensor -> IO Tensor
 randintLikeLowGeneratorOutWith (RandintLikeLowGeneratorOutOptions memoryFormat) self low high generator out =
   Shim.call
@@ -1301,11 +1191,9 @@ randintLikeLowGeneratorOutWith (RandintLikeLowGeneratorOutOptions memoryFormat) 
     (Result.Same out)
 
 -- |
--- > randint_like.out(Tensor self, SymInt high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, nondeterministic_seeded.
-randintLikeOut :: Tensor -> Int -> Tensor -> IO Tensor
-randintLikeOut = randintLikeOutWith randintLikeOutOptions
+-- > randint_like.low_generator_dtype_out(Tensor self, int low, int high, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+randintLikeLowGeneratorOut :: Tensor -> Int -> Int -> Maybe Generator -> Tensor -> IO Tensor
+randintLikeLowGeneratorOut = randintLikeLowGeneratorOutWith randintLikeLowGeneratorOutOptions
 
 -- | The arguments that 'randintLikeOut' leaves at their defaults.
 data RandintLikeOutOptions = RandintLikeOutOptions
@@ -1320,8 +1208,6 @@ randintLikeOutOptions =
     }
 
 -- | 'randintLikeOut' with options.
---
--- > randint_like.out(Tensor self, SymInt high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 randintLikeOutWith :: RandintLikeOutOptions -> Tensor -> Int -> Tensor -> IO Tensor
 randintLikeOutWith (RandintLikeOutOptions memoryFormat) self high out =
   Shim.call
@@ -1330,11 +1216,9 @@ randintLikeOutWith (RandintLikeOutOptions memoryFormat) self high out =
     (Result.Same out)
 
 -- |
--- > randn(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: core, nondeterministic_seeded.
-randn :: [Int] -> IO Tensor
-randn = randnWith randnOptions
+-- > randint_like.out(Tensor self, int high, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+randintLikeOut :: Tensor -> Int -> Tensor -> IO Tensor
+randintLikeOut = randintLikeOutWith randintLikeOutOptions
 
 -- | The arguments that 'randn' leaves at their defaults.
 data RandnOptions = RandnOptions
@@ -1355,8 +1239,6 @@ randnOptions =
     }
 
 -- | 'randn' with options.
---
--- > randn(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 randnWith :: RandnOptions -> [Int] -> IO Tensor
 randnWith (RandnOptions dtype layout device pinMemory) size =
   Shim.call
@@ -1370,11 +1252,9 @@ randnWith (RandnOptions dtype layout device pinMemory) size =
     Result.tensor
 
 -- |
--- > randn.generator(SymInt[] size, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
-randnGenerator :: [Int] -> Maybe Generator -> IO Tensor
-randnGenerator = randnGeneratorWith randnGeneratorOptions
+-- > randn(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+randn :: [Int] -> IO Tensor
+randn = randnWith randnOptions
 
 -- | The arguments that 'randnGenerator' leaves at their defaults.
 data RandnGeneratorOptions = RandnGeneratorOptions
@@ -1395,8 +1275,6 @@ randnGeneratorOptions =
     }
 
 -- | 'randnGenerator' with options.
---
--- > randn.generator(SymInt[] size, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 randnGeneratorWith :: RandnGeneratorOptions -> [Int] -> Maybe Generator -> IO Tensor
 randnGeneratorWith (RandnGeneratorOptions dtype layout device pinMemory) size generator =
   Shim.call
@@ -1411,9 +1289,12 @@ randnGeneratorWith (RandnGeneratorOptions dtype layout device pinMemory) size ge
     Result.tensor
 
 -- |
--- > randn.generator_out(SymInt[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: nondeterministic_seeded.
+-- > randn.generator(int[] size, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+randnGenerator :: [Int] -> Maybe Generator -> IO Tensor
+randnGenerator = randnGeneratorWith randnGeneratorOptions
+
+-- |
+-- > randn.generator_out(int[] size, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
 randnGeneratorOut :: [Int] -> Maybe Generator -> Tensor -> IO Tensor
 randnGeneratorOut size generator out =
   Shim.call
@@ -1422,20 +1303,10 @@ randnGeneratorOut size generator out =
     (Result.Same out)
 
 -- |
--- > randn.out(SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: nondeterministic_seeded.
+-- > randn.out(int[] size, *, Tensor(a!) out) -> Tensor(a!)
 randnOut :: [Int] -> Tensor -> IO Tensor
 randnOut size out =
   Shim.call 0xaff7c666cc07ff5a [Arg.Ints size, Arg.Tensor out] (Result.Same out)
-
--- |
--- > randn_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd, CompositeImplicitAutogradNestedTensor. Tags:
--- nondeterministic_seeded.
-randnLike :: Tensor -> IO Tensor
-randnLike = randnLikeWith randnLikeOptions
 
 -- | The arguments that 'randnLike' leaves at their defaults.
 data RandnLikeOptions = RandnLikeOptions
@@ -1458,8 +1329,6 @@ randnLikeOptions =
     }
 
 -- | 'randnLike' with options.
---
--- > randn_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 randnLikeWith :: RandnLikeOptions -> Tensor -> IO Tensor
 randnLikeWith (RandnLikeOptions dtype layout device pinMemory memoryFormat) self =
   Shim.call
@@ -1474,12 +1343,9 @@ randnLikeWith (RandnLikeOptions dtype layout device pinMemory memoryFormat) self
     Result.tensor
 
 -- |
--- > randn_like.generator(Tensor self, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd, CompositeImplicitAutogradNestedTensor. Tags:
--- nondeterministic_seeded.
-randnLikeGenerator :: Tensor -> Maybe Generator -> IO Tensor
-randnLikeGenerator = randnLikeGeneratorWith randnLikeGeneratorOptions
+-- > randn_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+randnLike :: Tensor -> IO Tensor
+randnLike = randnLikeWith randnLikeOptions
 
 -- | The arguments that 'randnLikeGenerator' leaves at their defaults.
 data RandnLikeGeneratorOptions = RandnLikeGeneratorOptions
@@ -1502,8 +1368,6 @@ randnLikeGeneratorOptions =
     }
 
 -- | 'randnLikeGenerator' with options.
---
--- > randn_like.generator(Tensor self, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 randnLikeGeneratorWith :: RandnLikeGeneratorOptions -> Tensor -> Maybe Generator -> IO Tensor
 randnLikeGeneratorWith (RandnLikeGeneratorOptions dtype layout device pinMemory memoryFormat) self generator =
   Shim.call
@@ -1519,11 +1383,9 @@ randnLikeGeneratorWith (RandnLikeGeneratorOptions dtype layout device pinMemory 
     Result.tensor
 
 -- |
--- > randn_like.generator_out(Tensor self, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, nondeterministic_seeded.
-randnLikeGeneratorOut :: Tensor -> Maybe Generator -> Tensor -> IO Tensor
-randnLikeGeneratorOut = randnLikeGeneratorOutWith randnLikeGeneratorOutOptions
+-- > randn_like.generator(Tensor self, *, Generator? generator, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+randnLikeGenerator :: Tensor -> Maybe Generator -> IO Tensor
+randnLikeGenerator = randnLikeGeneratorWith randnLikeGeneratorOptions
 
 -- | The arguments that 'randnLikeGeneratorOut' leaves at their defaults.
 data RandnLikeGeneratorOutOptions = RandnLikeGeneratorOutOptions
@@ -1538,8 +1400,6 @@ randnLikeGeneratorOutOptions =
     }
 
 -- | 'randnLikeGeneratorOut' with options.
---
--- > randn_like.generator_out(Tensor self, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 randnLikeGeneratorOutWith :: RandnLikeGeneratorOutOptions -> Tensor -> Maybe Generator -> Tensor -> IO Tensor
 randnLikeGeneratorOutWith (RandnLikeGeneratorOutOptions memoryFormat) self generator out =
   Shim.call
@@ -1552,11 +1412,9 @@ randnLikeGeneratorOutWith (RandnLikeGeneratorOutOptions memoryFormat) self gener
     (Result.Same out)
 
 -- |
--- > randn_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, nondeterministic_seeded.
-randnLikeOut :: Tensor -> Tensor -> IO Tensor
-randnLikeOut = randnLikeOutWith randnLikeOutOptions
+-- > randn_like.generator_out(Tensor self, *, Generator? generator, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+randnLikeGeneratorOut :: Tensor -> Maybe Generator -> Tensor -> IO Tensor
+randnLikeGeneratorOut = randnLikeGeneratorOutWith randnLikeGeneratorOutOptions
 
 -- | The arguments that 'randnLikeOut' leaves at their defaults.
 data RandnLikeOutOptions = RandnLikeOutOptions
@@ -1571,8 +1429,6 @@ randnLikeOutOptions =
     }
 
 -- | 'randnLikeOut' with options.
---
--- > randn_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 randnLikeOutWith :: RandnLikeOutOptions -> Tensor -> Tensor -> IO Tensor
 randnLikeOutWith (RandnLikeOutOptions memoryFormat) self out =
   Shim.call
@@ -1581,11 +1437,9 @@ randnLikeOutWith (RandnLikeOutOptions memoryFormat) self out =
     (Result.Same out)
 
 -- |
--- > random(Tensor self, *, Generator? generator=None) -> Tensor
---
--- Tags: generated, nondeterministic_seeded.
-random :: Tensor -> IO Tensor
-random = randomWith randomOptions
+-- > randn_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+randnLikeOut :: Tensor -> Tensor -> IO Tensor
+randnLikeOut = randnLikeOutWith randnLikeOutOptions
 
 -- | The arguments that 'random' leaves at their defaults.
 data RandomOptions = RandomOptions
@@ -1600,18 +1454,14 @@ randomOptions =
     }
 
 -- | 'random' with options.
---
--- > random(Tensor self, *, Generator? generator=None) -> Tensor
 randomWith :: RandomOptions -> Tensor -> IO Tensor
 randomWith (RandomOptions generator) self =
   Shim.call 0x9cf0924dcf6e1a7d [Arg.Tensor self, Arg.Maybe Arg.Object generator] Result.tensor
 
 -- |
--- > random.from(Tensor self, int from, int? to, *, Generator? generator=None) -> Tensor
---
--- Tags: generated, nondeterministic_seeded.
-randomFrom :: Tensor -> Int -> Maybe Int -> IO Tensor
-randomFrom = randomFromWith randomFromOptions
+-- > random(Tensor self, *, Generator? generator=None) -> Tensor
+random :: Tensor -> IO Tensor
+random = randomWith randomOptions
 
 -- | The arguments that 'randomFrom' leaves at their defaults.
 data RandomFromOptions = RandomFromOptions
@@ -1626,8 +1476,6 @@ randomFromOptions =
     }
 
 -- | 'randomFrom' with options.
---
--- > random.from(Tensor self, int from, int? to, *, Generator? generator=None) -> Tensor
 randomFromWith :: RandomFromOptions -> Tensor -> Int -> Maybe Int -> IO Tensor
 randomFromWith (RandomFromOptions generator) self from to =
   Shim.call
@@ -1636,11 +1484,9 @@ randomFromWith (RandomFromOptions generator) self from to =
     Result.tensor
 
 -- |
--- > random.from_out(Tensor self, int from, int? to, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, nondeterministic_seeded.
-randomFromOut :: Tensor -> Int -> Maybe Int -> Tensor -> IO Tensor
-randomFromOut = randomFromOutWith randomFromOutOptions
+-- > random.from(Tensor self, int from, int? to, *, Generator? generator=None) -> Tensor
+randomFrom :: Tensor -> Int -> Maybe Int -> IO Tensor
+randomFrom = randomFromWith randomFromOptions
 
 -- | The arguments that 'randomFromOut' leaves at their defaults.
 data RandomFromOutOptions = RandomFromOutOptions
@@ -1655,8 +1501,6 @@ randomFromOutOptions =
     }
 
 -- | 'randomFromOut' with options.
---
--- > random.from_out(Tensor self, int from, int? to, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 randomFromOutWith :: RandomFromOutOptions -> Tensor -> Int -> Maybe Int -> Tensor -> IO Tensor
 randomFromOutWith (RandomFromOutOptions generator) self from to out =
   Shim.call
@@ -1670,11 +1514,9 @@ randomFromOutWith (RandomFromOutOptions generator) self from to out =
     (Result.Same out)
 
 -- |
--- > random.out(Tensor self, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, nondeterministic_seeded.
-randomOut :: Tensor -> Tensor -> IO Tensor
-randomOut = randomOutWith randomOutOptions
+-- > random.from_out(Tensor self, int from, int? to, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+randomFromOut :: Tensor -> Int -> Maybe Int -> Tensor -> IO Tensor
+randomFromOut = randomFromOutWith randomFromOutOptions
 
 -- | The arguments that 'randomOut' leaves at their defaults.
 data RandomOutOptions = RandomOutOptions
@@ -1689,8 +1531,6 @@ randomOutOptions =
     }
 
 -- | 'randomOut' with options.
---
--- > random.out(Tensor self, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 randomOutWith :: RandomOutOptions -> Tensor -> Tensor -> IO Tensor
 randomOutWith (RandomOutOptions generator) self out =
   Shim.call
@@ -1699,11 +1539,9 @@ randomOutWith (RandomOutOptions generator) self out =
     (Result.Same out)
 
 -- |
--- > random.to(Tensor self, int to, *, Generator? generator=None) -> Tensor
---
--- Tags: generated, nondeterministic_seeded.
-randomTo :: Tensor -> Int -> IO Tensor
-randomTo = randomToWith randomToOptions
+-- > random.out(Tensor self, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+randomOut :: Tensor -> Tensor -> IO Tensor
+randomOut = randomOutWith randomOutOptions
 
 -- | The arguments that 'randomTo' leaves at their defaults.
 data RandomToOptions = RandomToOptions
@@ -1718,8 +1556,6 @@ randomToOptions =
     }
 
 -- | 'randomTo' with options.
---
--- > random.to(Tensor self, int to, *, Generator? generator=None) -> Tensor
 randomToWith :: RandomToOptions -> Tensor -> Int -> IO Tensor
 randomToWith (RandomToOptions generator) self to =
   Shim.call
@@ -1728,11 +1564,9 @@ randomToWith (RandomToOptions generator) self to =
     Result.tensor
 
 -- |
--- > random.to_out(Tensor self, int to, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, nondeterministic_seeded.
-randomToOut :: Tensor -> Int -> Tensor -> IO Tensor
-randomToOut = randomToOutWith randomToOutOptions
+-- > random.to(Tensor self, int to, *, Generator? generator=None) -> Tensor
+randomTo :: Tensor -> Int -> IO Tensor
+randomTo = randomToWith randomToOptions
 
 -- | The arguments that 'randomToOut' leaves at their defaults.
 data RandomToOutOptions = RandomToOutOptions
@@ -1747,8 +1581,6 @@ randomToOutOptions =
     }
 
 -- | 'randomToOut' with options.
---
--- > random.to_out(Tensor self, int to, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 randomToOutWith :: RandomToOutOptions -> Tensor -> Int -> Tensor -> IO Tensor
 randomToOutWith (RandomToOutOptions generator) self to out =
   Shim.call
@@ -1757,11 +1589,9 @@ randomToOutWith (RandomToOutOptions generator) self to out =
     (Result.Same out)
 
 -- |
--- > random_(Tensor(a!) self, *, Generator? generator=None) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
-randomInPlace :: Tensor -> IO Tensor
-randomInPlace = randomInPlaceWith randomInPlaceOptions
+-- > random.to_out(Tensor self, int to, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+randomToOut :: Tensor -> Int -> Tensor -> IO Tensor
+randomToOut = randomToOutWith randomToOutOptions
 
 -- | The arguments that 'randomInPlace' leaves at their defaults.
 data RandomInPlaceOptions = RandomInPlaceOptions
@@ -1776,18 +1606,14 @@ randomInPlaceOptions =
     }
 
 -- | 'randomInPlace' with options.
---
--- > random_(Tensor(a!) self, *, Generator? generator=None) -> Tensor(a!)
 randomInPlaceWith :: RandomInPlaceOptions -> Tensor -> IO Tensor
 randomInPlaceWith (RandomInPlaceOptions generator) self =
   Shim.call 0xfe19ecfebb5a6a7b [Arg.Tensor self, Arg.Maybe Arg.Object generator] (Result.Same self)
 
 -- |
--- > random_.from(Tensor(a!) self, int from, int? to, *, Generator? generator=None) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
-randomFromInPlace :: Tensor -> Int -> Maybe Int -> IO Tensor
-randomFromInPlace = randomFromInPlaceWith randomFromInPlaceOptions
+-- > random_(Tensor(a!) self, *, Generator? generator=None) -> Tensor(a!)
+randomInPlace :: Tensor -> IO Tensor
+randomInPlace = randomInPlaceWith randomInPlaceOptions
 
 -- | The arguments that 'randomFromInPlace' leaves at their defaults.
 data RandomFromInPlaceOptions = RandomFromInPlaceOptions
@@ -1802,8 +1628,6 @@ randomFromInPlaceOptions =
     }
 
 -- | 'randomFromInPlace' with options.
---
--- > random_.from(Tensor(a!) self, int from, int? to, *, Generator? generator=None) -> Tensor(a!)
 randomFromInPlaceWith :: RandomFromInPlaceOptions -> Tensor -> Int -> Maybe Int -> IO Tensor
 randomFromInPlaceWith (RandomFromInPlaceOptions generator) self from to =
   Shim.call
@@ -1812,11 +1636,9 @@ randomFromInPlaceWith (RandomFromInPlaceOptions generator) self from to =
     (Result.Same self)
 
 -- |
--- > random_.to(Tensor(a!) self, int to, *, Generator? generator=None) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
-randomToInPlace :: Tensor -> Int -> IO Tensor
-randomToInPlace = randomToInPlaceWith randomToInPlaceOptions
+-- > random_.from(Tensor(a!) self, int from, int? to, *, Generator? generator=None) -> Tensor(a!)
+randomFromInPlace :: Tensor -> Int -> Maybe Int -> IO Tensor
+randomFromInPlace = randomFromInPlaceWith randomFromInPlaceOptions
 
 -- | The arguments that 'randomToInPlace' leaves at their defaults.
 data RandomToInPlaceOptions = RandomToInPlaceOptions
@@ -1831,8 +1653,6 @@ randomToInPlaceOptions =
     }
 
 -- | 'randomToInPlace' with options.
---
--- > random_.to(Tensor(a!) self, int to, *, Generator? generator=None) -> Tensor(a!)
 randomToInPlaceWith :: RandomToInPlaceOptions -> Tensor -> Int -> IO Tensor
 randomToInPlaceWith (RandomToInPlaceOptions generator) self to =
   Shim.call
@@ -1841,11 +1661,9 @@ randomToInPlaceWith (RandomToInPlaceOptions generator) self to =
     (Result.Same self)
 
 -- |
--- > randperm(SymInt n, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: core, nondeterministic_seeded.
-randperm :: Int -> IO Tensor
-randperm = randpermWith randpermOptions
+-- > random_.to(Tensor(a!) self, int to, *, Generator? generator=None) -> Tensor(a!)
+randomToInPlace :: Tensor -> Int -> IO Tensor
+randomToInPlace = randomToInPlaceWith randomToInPlaceOptions
 
 -- | The arguments that 'randperm' leaves at their defaults.
 data RandpermOptions = RandpermOptions
@@ -1866,8 +1684,6 @@ randpermOptions =
     }
 
 -- | 'randperm' with options.
---
--- > randperm(SymInt n, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 randpermWith :: RandpermOptions -> Int -> IO Tensor
 randpermWith (RandpermOptions dtype layout device pinMemory) n =
   Shim.call
@@ -1881,11 +1697,9 @@ randpermWith (RandpermOptions dtype layout device pinMemory) n =
     Result.tensor
 
 -- |
--- > randperm.generator(SymInt n, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
-randpermGenerator :: Int -> Maybe Generator -> IO Tensor
-randpermGenerator = randpermGeneratorWith randpermGeneratorOptions
+-- > randperm(int n, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+randperm :: Int -> IO Tensor
+randperm = randpermWith randpermOptions
 
 -- | The arguments that 'randpermGenerator' leaves at their defaults.
 data RandpermGeneratorOptions = RandpermGeneratorOptions
@@ -1906,8 +1720,6 @@ randpermGeneratorOptions =
     }
 
 -- | 'randpermGenerator' with options.
---
--- > randperm.generator(SymInt n, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 randpermGeneratorWith :: RandpermGeneratorOptions -> Int -> Maybe Generator -> IO Tensor
 randpermGeneratorWith (RandpermGeneratorOptions dtype layout device pinMemory) n generator =
   Shim.call
@@ -1922,9 +1734,12 @@ randpermGeneratorWith (RandpermGeneratorOptions dtype layout device pinMemory) n
     Result.tensor
 
 -- |
--- > randperm.generator_out(SymInt n, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
+-- > randperm.generator(int n, *, Generator? generator, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+randpermGenerator :: Int -> Maybe Generator -> IO Tensor
+randpermGenerator = randpermGeneratorWith randpermGeneratorOptions
+
+-- |
+-- > randperm.generator_out(int n, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)
 randpermGeneratorOut :: Int -> Maybe Generator -> Tensor -> IO Tensor
 randpermGeneratorOut n generator out =
   Shim.call
@@ -1933,19 +1748,10 @@ randpermGeneratorOut n generator out =
     (Result.Same out)
 
 -- |
--- > randperm.out(SymInt n, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd. Tags: nondeterministic_seeded.
+-- > randperm.out(int n, *, Tensor(a!) out) -> Tensor(a!)
 randpermOut :: Int -> Tensor -> IO Tensor
 randpermOut n out =
   Shim.call 0xf897d32b2d63b288 [Arg.Int n, Arg.Tensor out] (Result.Same out)
-
--- |
--- > range(Scalar start, Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-range :: Scalar -> Scalar -> IO Tensor
-range = rangeWith rangeOptions
 
 -- | The arguments that 'range' leaves at their defaults.
 data RangeOptions = RangeOptions
@@ -1966,8 +1772,6 @@ rangeOptions =
     }
 
 -- | 'range' with options.
---
--- > range(Scalar start, Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 rangeWith :: RangeOptions -> Scalar -> Scalar -> IO Tensor
 rangeWith (RangeOptions dtype layout device pinMemory) start end =
   Shim.call
@@ -1982,11 +1786,9 @@ rangeWith (RangeOptions dtype layout device pinMemory) start end =
     Result.tensor
 
 -- |
--- > range.out(Scalar start, Scalar end, Scalar step=1, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, Meta, XPU.
-rangeStepOut :: Scalar -> Scalar -> Tensor -> IO Tensor
-rangeStepOut = rangeStepOutWith rangeStepOutOptions
+-- > range(Scalar start, Scalar end, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+range :: Scalar -> Scalar -> IO Tensor
+range = rangeWith rangeOptions
 
 -- | The arguments that 'rangeStepOut' leaves at their defaults.
 data RangeStepOutOptions = RangeStepOutOptions
@@ -2001,8 +1803,6 @@ rangeStepOutOptions =
     }
 
 -- | 'rangeStepOut' with options.
---
--- > range.out(Scalar start, Scalar end, Scalar step=1, *, Tensor(a!) out) -> Tensor(a!)
 rangeStepOutWith :: RangeStepOutOptions -> Scalar -> Scalar -> Tensor -> IO Tensor
 rangeStepOutWith (RangeStepOutOptions step) start end out =
   Shim.call
@@ -2011,19 +1811,15 @@ rangeStepOutWith (RangeStepOutOptions step) start end out =
     (Result.Same out)
 
 -- |
+-- > range.out(Scalar start, Scalar end, Scalar step=1, *, Tensor(a!) out) -> Tensor(a!)
+rangeStepOut :: Scalar -> Scalar -> Tensor -> IO Tensor
+rangeStepOut = rangeStepOutWith rangeStepOutOptions
+
+-- |
 -- > range.out_(Scalar start, Scalar end, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd.
 rangeOut :: Scalar -> Scalar -> Tensor -> IO Tensor
 rangeOut start end out =
   Shim.call 0x9bd9b2f3ccbb9fff [Arg.Scalar start, Arg.Scalar end, Arg.Tensor out] (Result.Same out)
-
--- |
--- > range.step(Scalar start, Scalar end, Scalar step=1, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-rangeStep :: Scalar -> Scalar -> IO Tensor
-rangeStep = rangeStepWith rangeStepOptions
 
 -- | The arguments that 'rangeStep' leaves at their defaults.
 data RangeStepOptions = RangeStepOptions
@@ -2046,8 +1842,6 @@ rangeStepOptions =
     }
 
 -- | 'rangeStep' with options.
---
--- > range.step(Scalar start, Scalar end, Scalar step=1, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 rangeStepWith :: RangeStepOptions -> Scalar -> Scalar -> IO Tensor
 rangeStepWith (RangeStepOptions step dtype layout device pinMemory) start end =
   Shim.call
@@ -2063,6 +1857,11 @@ rangeStepWith (RangeStepOptions step dtype layout device pinMemory) start end =
     Result.tensor
 
 -- |
+-- > range.step(Scalar start, Scalar end, Scalar step=1, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+rangeStep :: Scalar -> Scalar -> IO Tensor
+rangeStep = rangeStepWith rangeStepOptions
+
+-- |
 -- > ravel(Tensor(a) self) -> Tensor(a)
 ravel :: Tensor -> IO Tensor
 ravel self =
@@ -2076,48 +1875,36 @@ real self =
 
 -- |
 -- > reciprocal(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 reciprocal :: Tensor -> IO Tensor
 reciprocal self =
   Shim.call 0xb36830d04ecb7aa3 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > reciprocal.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 reciprocalOut :: Tensor -> Tensor -> IO Tensor
 reciprocalOut self out =
   Shim.call 0xd37805a73fe9b5a7 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > reciprocal_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 reciprocalInPlace :: Tensor -> IO Tensor
 reciprocalInPlace self =
   Shim.call 0xd041f4fd124aebbd [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > record_stream(Tensor(a!) self, Stream s) -> ()
---
--- Kernels: CUDA, XPU.
 recordStream :: Tensor -> Stream -> IO ()
 recordStream self s =
   Shim.call 0x35be9c0ba031ade5 [Arg.Tensor self, Arg.Object s] Result.none
 
 -- |
--- > reflection_pad1d(Tensor self, SymInt[2] padding) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core.
+-- > reflection_pad1d(Tensor self, int[2] padding) -> Tensor
 reflectionPad1d :: Tensor -> [Int] -> IO Tensor
 reflectionPad1d self padding =
   Shim.call 0xc7c61d1f2840267e [Arg.Tensor self, Arg.Ints padding] Result.tensor
 
 -- |
--- > reflection_pad1d.out(Tensor self, SymInt[2] padding, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
+-- > reflection_pad1d.out(Tensor self, int[2] padding, *, Tensor(a!) out) -> Tensor(a!)
 reflectionPad1dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 reflectionPad1dOut self padding out =
   Shim.call
@@ -2126,9 +1913,7 @@ reflectionPad1dOut self padding out =
     (Result.Same out)
 
 -- |
--- > reflection_pad1d_backward(Tensor grad_output, Tensor self, SymInt[2] padding) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+-- > reflection_pad1d_backward(Tensor grad_output, Tensor self, int[2] padding) -> Tensor
 reflectionPad1dBackward :: Tensor -> Tensor -> [Int] -> IO Tensor
 reflectionPad1dBackward gradOutput self padding =
   Shim.call
@@ -2137,9 +1922,7 @@ reflectionPad1dBackward gradOutput self padding =
     Result.tensor
 
 -- |
--- > reflection_pad1d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[2] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+-- > reflection_pad1d_backward.grad_input(Tensor grad_output, Tensor self, int[2] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
 reflectionPad1dBackwardOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 reflectionPad1dBackwardOut gradOutput self padding gradInput =
   Shim.call
@@ -2148,17 +1931,13 @@ reflectionPad1dBackwardOut gradOutput self padding gradInput =
     (Result.Same gradInput)
 
 -- |
--- > reflection_pad2d(Tensor self, SymInt[4] padding) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core.
+-- > reflection_pad2d(Tensor self, int[4] padding) -> Tensor
 reflectionPad2d :: Tensor -> [Int] -> IO Tensor
 reflectionPad2d self padding =
   Shim.call 0xae35712acb660843 [Arg.Tensor self, Arg.Ints padding] Result.tensor
 
 -- |
--- > reflection_pad2d.out(Tensor self, SymInt[4] padding, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
+-- > reflection_pad2d.out(Tensor self, int[4] padding, *, Tensor(a!) out) -> Tensor(a!)
 reflectionPad2dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 reflectionPad2dOut self padding out =
   Shim.call
@@ -2167,9 +1946,7 @@ reflectionPad2dOut self padding out =
     (Result.Same out)
 
 -- |
--- > reflection_pad2d_backward(Tensor grad_output, Tensor self, SymInt[4] padding) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+-- > reflection_pad2d_backward(Tensor grad_output, Tensor self, int[4] padding) -> Tensor
 reflectionPad2dBackward :: Tensor -> Tensor -> [Int] -> IO Tensor
 reflectionPad2dBackward gradOutput self padding =
   Shim.call
@@ -2178,9 +1955,7 @@ reflectionPad2dBackward gradOutput self padding =
     Result.tensor
 
 -- |
--- > reflection_pad2d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[4] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+-- > reflection_pad2d_backward.grad_input(Tensor grad_output, Tensor self, int[4] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
 reflectionPad2dBackwardOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 reflectionPad2dBackwardOut gradOutput self padding gradInput =
   Shim.call
@@ -2189,17 +1964,13 @@ reflectionPad2dBackwardOut gradOutput self padding gradInput =
     (Result.Same gradInput)
 
 -- |
--- > reflection_pad3d(Tensor self, SymInt[6] padding) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
+-- > reflection_pad3d(Tensor self, int[6] padding) -> Tensor
 reflectionPad3d :: Tensor -> [Int] -> IO Tensor
 reflectionPad3d self padding =
   Shim.call 0x3b6f0e37671c6960 [Arg.Tensor self, Arg.Ints padding] Result.tensor
 
 -- |
--- > reflection_pad3d.out(Tensor self, SymInt[6] padding, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+-- > reflection_pad3d.out(Tensor self, int[6] padding, *, Tensor(a!) out) -> Tensor(a!)
 reflectionPad3dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 reflectionPad3dOut self padding out =
   Shim.call
@@ -2208,9 +1979,7 @@ reflectionPad3dOut self padding out =
     (Result.Same out)
 
 -- |
--- > reflection_pad3d_backward(Tensor grad_output, Tensor self, SymInt[6] padding) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+-- > reflection_pad3d_backward(Tensor grad_output, Tensor self, int[6] padding) -> Tensor
 reflectionPad3dBackward :: Tensor -> Tensor -> [Int] -> IO Tensor
 reflectionPad3dBackward gradOutput self padding =
   Shim.call
@@ -2219,9 +1988,7 @@ reflectionPad3dBackward gradOutput self padding =
     Result.tensor
 
 -- |
--- > reflection_pad3d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[6] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+-- > reflection_pad3d_backward.grad_input(Tensor grad_output, Tensor self, int[6] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
 reflectionPad3dBackwardOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 reflectionPad3dBackwardOut gradOutput self padding gradInput =
   Shim.call
@@ -2231,68 +1998,48 @@ reflectionPad3dBackwardOut gradOutput self padding gradInput =
 
 -- |
 -- > relu(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU, QuantizedCPU, QuantizedCUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA,
--- SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 relu :: Tensor -> IO Tensor
 relu self =
   Shim.call 0x685dd7e0ef195491 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > relu.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 reluOut :: Tensor -> Tensor -> IO Tensor
 reluOut self out =
   Shim.call 0xb320d3225f2b4429 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > relu6(Tensor self) -> Tensor
---
--- Module: nn. Tags: pointwise.
 relu6 :: Tensor -> IO Tensor
 relu6 self =
   Shim.call 0xa432fc61d6b8dacd [Arg.Tensor self] Result.tensor
 
 -- |
 -- > relu6_(Tensor(a!) self) -> Tensor(a!)
---
--- Module: nn.
 relu6InPlace :: Tensor -> IO Tensor
 relu6InPlace self =
   Shim.call 0x754e7e366938aa4f [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > relu_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU, QuantizedCPU, QuantizedCUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA,
--- SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 reluInPlace :: Tensor -> IO Tensor
 reluInPlace self =
   Shim.call 0x1bd9ad855868ba63 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > remainder.Scalar(Tensor self, Scalar other) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
 remainderScalar :: Tensor -> Scalar -> IO Tensor
 remainderScalar self other =
   Shim.call 0x191a03516071a0fa [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > remainder.Scalar_Tensor(Scalar self, Tensor other) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 remainderScalarTensor :: Scalar -> Tensor -> IO Tensor
 remainderScalarTensor self other =
   Shim.call 0x447b8cd238b68fa4 [Arg.Scalar self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > remainder.Scalar_Tensor_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 remainderScalarTensorOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 remainderScalarTensorOut self other out =
   Shim.call
@@ -2302,8 +2049,6 @@ remainderScalarTensorOut self other out =
 
 -- |
 -- > remainder.Scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 remainderScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 remainderScalarOut self other out =
   Shim.call
@@ -2313,16 +2058,12 @@ remainderScalarOut self other out =
 
 -- |
 -- > remainder.Tensor(Tensor self, Tensor other) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 remainder :: Tensor -> Tensor -> IO Tensor
 remainder self other =
   Shim.call 0x08de516c0fc3ad3c [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > remainder.Tensor_out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 remainderOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 remainderOut self other out =
   Shim.call
@@ -2332,24 +2073,18 @@ remainderOut self other out =
 
 -- |
 -- > remainder_.Scalar(Tensor(a!) self, Scalar other) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 remainderScalarInPlace :: Tensor -> Scalar -> IO Tensor
 remainderScalarInPlace self other =
   Shim.call 0x37b9e35ae03266ca [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > remainder_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 remainderInPlace :: Tensor -> Tensor -> IO Tensor
 remainderInPlace self other =
   Shim.call 0xc5bc703e86f48acc [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > renorm(Tensor self, Scalar p, int dim, Scalar maxnorm) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU.
 renorm :: Tensor -> Scalar -> Int -> Scalar -> IO Tensor
 renorm self p dim maxnorm =
   Shim.call
@@ -2359,8 +2094,6 @@ renorm self p dim maxnorm =
 
 -- |
 -- > renorm.out(Tensor self, Scalar p, int dim, Scalar maxnorm, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
 renormOut :: Tensor -> Scalar -> Int -> Scalar -> Tensor -> IO Tensor
 renormOut self p dim maxnorm out =
   Shim.call
@@ -2370,8 +2103,6 @@ renormOut self p dim maxnorm out =
 
 -- |
 -- > renorm_(Tensor(a!) self, Scalar p, int dim, Scalar maxnorm) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
 renormInPlace :: Tensor -> Scalar -> Int -> Scalar -> IO Tensor
 renormInPlace self p dim maxnorm =
   Shim.call
@@ -2380,30 +2111,19 @@ renormInPlace self p dim maxnorm =
     (Result.Same self)
 
 -- |
--- > repeat(Tensor self, SymInt[] repeats) -> Tensor
---
--- Kernels: CompositeExplicitAutograd, MPS. Tags: core.
+-- > repeat(Tensor self, int[] repeats) -> Tensor
 repeat :: Tensor -> [Int] -> IO Tensor
 repeat self repeats =
   Shim.call 0x615ba6b6f5f34d22 [Arg.Tensor self, Arg.Ints repeats] Result.tensor
 
 -- |
--- > repeat.out(Tensor self, SymInt[] repeats, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- > repeat.out(Tensor self, int[] repeats, *, Tensor(a!) out) -> Tensor(a!)
 repeatOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 repeatOut self repeats out =
   Shim.call
     0xa081650c08260250
     [Arg.Tensor self, Arg.Ints repeats, Arg.Tensor out]
     (Result.Same out)
-
--- |
--- > repeat_interleave.Tensor(Tensor repeats, *, SymInt? output_size=None) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
-repeatInterleaveIndices :: Tensor -> IO Tensor
-repeatInterleaveIndices = repeatInterleaveIndicesWith repeatInterleaveIndicesOptions
 
 -- | The arguments that 'repeatInterleaveIndices' leaves at their defaults.
 data RepeatInterleaveIndicesOptions = RepeatInterleaveIndicesOptions
@@ -2418,18 +2138,14 @@ repeatInterleaveIndicesOptions =
     }
 
 -- | 'repeatInterleaveIndices' with options.
---
--- > repeat_interleave.Tensor(Tensor repeats, *, SymInt? output_size=None) -> Tensor
 repeatInterleaveIndicesWith :: RepeatInterleaveIndicesOptions -> Tensor -> IO Tensor
 repeatInterleaveIndicesWith (RepeatInterleaveIndicesOptions outputSize) repeats =
   Shim.call 0x6113cad576c54ee6 [Arg.Tensor repeats, Arg.Maybe Arg.Int outputSize] Result.tensor
 
 -- |
--- > repeat_interleave.Tensor_out(Tensor repeats, *, SymInt? output_size=None, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-repeatInterleaveIndicesOut :: Tensor -> Tensor -> IO Tensor
-repeatInterleaveIndicesOut = repeatInterleaveIndicesOutWith repeatInterleaveIndicesOutOptions
+-- > repeat_interleave.Tensor(Tensor repeats, *, int? output_size=None) -> Tensor
+repeatInterleaveIndices :: Tensor -> IO Tensor
+repeatInterleaveIndices = repeatInterleaveIndicesWith repeatInterleaveIndicesOptions
 
 -- | The arguments that 'repeatInterleaveIndicesOut' leaves at their defaults.
 data RepeatInterleaveIndicesOutOptions = RepeatInterleaveIndicesOutOptions
@@ -2444,8 +2160,6 @@ repeatInterleaveIndicesOutOptions =
     }
 
 -- | 'repeatInterleaveIndicesOut' with options.
---
--- > repeat_interleave.Tensor_out(Tensor repeats, *, SymInt? output_size=None, Tensor(a!) out) -> Tensor(a!)
 repeatInterleaveIndicesOutWith :: RepeatInterleaveIndicesOutOptions -> Tensor -> Tensor -> IO Tensor
 repeatInterleaveIndicesOutWith (RepeatInterleaveIndicesOutOptions outputSize) repeats out =
   Shim.call
@@ -2454,11 +2168,9 @@ repeatInterleaveIndicesOutWith (RepeatInterleaveIndicesOutOptions outputSize) re
     (Result.Same out)
 
 -- |
--- > repeat_interleave.self_Tensor(Tensor self, Tensor repeats, int? dim=None, *, SymInt? output_size=None) -> Tensor
---
--- Kernels: CompositeImplicitAutograd.
-repeatInterleaveTensor :: Tensor -> Tensor -> IO Tensor
-repeatInterleaveTensor = repeatInterleaveTensorWith repeatInterleaveTensorOptions
+-- > repeat_interleave.Tensor_out(Tensor repeats, *, int? output_size=None, Tensor(a!) out) -> Tensor(a!)
+repeatInterleaveIndicesOut :: Tensor -> Tensor -> IO Tensor
+repeatInterleaveIndicesOut = repeatInterleaveIndicesOutWith repeatInterleaveIndicesOutOptions
 
 -- | The arguments that 'repeatInterleaveTensor' leaves at their defaults.
 data RepeatInterleaveTensorOptions = RepeatInterleaveTensorOptions
@@ -2475,8 +2187,6 @@ repeatInterleaveTensorOptions =
     }
 
 -- | 'repeatInterleaveTensor' with options.
---
--- > repeat_interleave.self_Tensor(Tensor self, Tensor repeats, int? dim=None, *, SymInt? output_size=None) -> Tensor
 repeatInterleaveTensorWith :: RepeatInterleaveTensorOptions -> Tensor -> Tensor -> IO Tensor
 repeatInterleaveTensorWith (RepeatInterleaveTensorOptions dim outputSize) self repeats =
   Shim.call
@@ -2485,11 +2195,9 @@ repeatInterleaveTensorWith (RepeatInterleaveTensorOptions dim outputSize) self r
     Result.tensor
 
 -- |
--- > repeat_interleave.self_int(Tensor self, SymInt repeats, int? dim=None, *, SymInt? output_size=None) -> Tensor
---
--- Kernels: CompositeImplicitAutograd.
-repeatInterleave :: Tensor -> Int -> IO Tensor
-repeatInterleave = repeatInterleaveWith repeatInterleaveOptions
+-- > repeat_interleave.self_Tensor(Tensor self, Tensor repeats, int? dim=None, *, int? output_size=None) -> Tensor
+repeatInterleaveTensor :: Tensor -> Tensor -> IO Tensor
+repeatInterleaveTensor = repeatInterleaveTensorWith repeatInterleaveTensorOptions
 
 -- | The arguments that 'repeatInterleave' leaves at their defaults.
 data RepeatInterleaveOptions = RepeatInterleaveOptions
@@ -2506,8 +2214,6 @@ repeatInterleaveOptions =
     }
 
 -- | 'repeatInterleave' with options.
---
--- > repeat_interleave.self_int(Tensor self, SymInt repeats, int? dim=None, *, SymInt? output_size=None) -> Tensor
 repeatInterleaveWith :: RepeatInterleaveOptions -> Tensor -> Int -> IO Tensor
 repeatInterleaveWith (RepeatInterleaveOptions dim outputSize) self repeats =
   Shim.call
@@ -2516,17 +2222,18 @@ repeatInterleaveWith (RepeatInterleaveOptions dim outputSize) self repeats =
     Result.tensor
 
 -- |
--- > replication_pad1d(Tensor self, SymInt[2] padding) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+-- > repeat_interleave.self_int(Tensor self, int repeats, int? dim=None, *, int? output_size=None) -> Tensor
+repeatInterleave :: Tensor -> Int -> IO Tensor
+repeatInterleave = repeatInterleaveWith repeatInterleaveOptions
+
+-- |
+-- > replication_pad1d(Tensor self, int[2] padding) -> Tensor
 replicationPad1d :: Tensor -> [Int] -> IO Tensor
 replicationPad1d self padding =
   Shim.call 0xa1f0dfc60ae94715 [Arg.Tensor self, Arg.Ints padding] Result.tensor
 
 -- |
--- > replication_pad1d.out(Tensor self, SymInt[2] padding, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+-- > replication_pad1d.out(Tensor self, int[2] padding, *, Tensor(a!) out) -> Tensor(a!)
 replicationPad1dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 replicationPad1dOut self padding out =
   Shim.call
@@ -2535,9 +2242,7 @@ replicationPad1dOut self padding out =
     (Result.Same out)
 
 -- |
--- > replication_pad1d_backward(Tensor grad_output, Tensor self, SymInt[2] padding) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+-- > replication_pad1d_backward(Tensor grad_output, Tensor self, int[2] padding) -> Tensor
 replicationPad1dBackward :: Tensor -> Tensor -> [Int] -> IO Tensor
 replicationPad1dBackward gradOutput self padding =
   Shim.call
@@ -2546,9 +2251,7 @@ replicationPad1dBackward gradOutput self padding =
     Result.tensor
 
 -- |
--- > replication_pad1d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[2] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+-- > replication_pad1d_backward.grad_input(Tensor grad_output, Tensor self, int[2] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
 replicationPad1dBackwardOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 replicationPad1dBackwardOut gradOutput self padding gradInput =
   Shim.call
@@ -2557,17 +2260,13 @@ replicationPad1dBackwardOut gradOutput self padding gradInput =
     (Result.Same gradInput)
 
 -- |
--- > replication_pad2d(Tensor self, SymInt[4] padding) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
+-- > replication_pad2d(Tensor self, int[4] padding) -> Tensor
 replicationPad2d :: Tensor -> [Int] -> IO Tensor
 replicationPad2d self padding =
   Shim.call 0x5a7219a70b9c5634 [Arg.Tensor self, Arg.Ints padding] Result.tensor
 
 -- |
--- > replication_pad2d.out(Tensor self, SymInt[4] padding, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+-- > replication_pad2d.out(Tensor self, int[4] padding, *, Tensor(a!) out) -> Tensor(a!)
 replicationPad2dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 replicationPad2dOut self padding out =
   Shim.call
@@ -2576,9 +2275,7 @@ replicationPad2dOut self padding out =
     (Result.Same out)
 
 -- |
--- > replication_pad2d_backward(Tensor grad_output, Tensor self, SymInt[4] padding) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+-- > replication_pad2d_backward(Tensor grad_output, Tensor self, int[4] padding) -> Tensor
 replicationPad2dBackward :: Tensor -> Tensor -> [Int] -> IO Tensor
 replicationPad2dBackward gradOutput self padding =
   Shim.call
@@ -2587,9 +2284,7 @@ replicationPad2dBackward gradOutput self padding =
     Result.tensor
 
 -- |
--- > replication_pad2d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[4] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+-- > replication_pad2d_backward.grad_input(Tensor grad_output, Tensor self, int[4] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
 replicationPad2dBackwardOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 replicationPad2dBackwardOut gradOutput self padding gradInput =
   Shim.call
@@ -2598,17 +2293,13 @@ replicationPad2dBackwardOut gradOutput self padding gradInput =
     (Result.Same gradInput)
 
 -- |
--- > replication_pad3d(Tensor self, SymInt[6] padding) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
+-- > replication_pad3d(Tensor self, int[6] padding) -> Tensor
 replicationPad3d :: Tensor -> [Int] -> IO Tensor
 replicationPad3d self padding =
   Shim.call 0xda69b22b7cafe0b7 [Arg.Tensor self, Arg.Ints padding] Result.tensor
 
 -- |
--- > replication_pad3d.out(Tensor self, SymInt[6] padding, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+-- > replication_pad3d.out(Tensor self, int[6] padding, *, Tensor(a!) out) -> Tensor(a!)
 replicationPad3dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 replicationPad3dOut self padding out =
   Shim.call
@@ -2617,9 +2308,7 @@ replicationPad3dOut self padding out =
     (Result.Same out)
 
 -- |
--- > replication_pad3d_backward(Tensor grad_output, Tensor self, SymInt[6] padding) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+-- > replication_pad3d_backward(Tensor grad_output, Tensor self, int[6] padding) -> Tensor
 replicationPad3dBackward :: Tensor -> Tensor -> [Int] -> IO Tensor
 replicationPad3dBackward gradOutput self padding =
   Shim.call
@@ -2628,9 +2317,7 @@ replicationPad3dBackward gradOutput self padding =
     Result.tensor
 
 -- |
--- > replication_pad3d_backward.grad_input(Tensor grad_output, Tensor self, SymInt[6] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
+-- > replication_pad3d_backward.grad_input(Tensor grad_output, Tensor self, int[6] padding, *, Tensor(a!) grad_input) -> Tensor(a!)
 replicationPad3dBackwardOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 replicationPad3dBackwardOut gradOutput self padding gradInput =
   Shim.call
@@ -2639,27 +2326,16 @@ replicationPad3dBackwardOut gradOutput self padding gradInput =
     (Result.Same gradInput)
 
 -- |
--- > reshape(Tensor(a) self, SymInt[] shape) -> Tensor(a)
---
--- Kernels: CompositeImplicitAutograd, CompositeImplicitAutogradNestedTensor.
+-- > reshape(Tensor(a) self, int[] shape) -> Tensor(a)
 reshape :: Tensor -> [Int] -> IO Tensor
 reshape self shape =
   Shim.call 0x1d401755157e1c44 [Arg.Tensor self, Arg.Ints shape] Result.tensor
 
 -- |
 -- > reshape_as(Tensor(a) self, Tensor other) -> Tensor(a)
---
--- Kernels: CompositeImplicitAutograd, CompositeImplicitAutogradNestedTensor.
 reshapeAs :: Tensor -> Tensor -> IO Tensor
 reshapeAs self other =
   Shim.call 0x0888eded09ae1fdf [Arg.Tensor self, Arg.Tensor other] Result.tensor
-
--- |
--- > resize(Tensor self, SymInt[] size, *, MemoryFormat? memory_format=None) -> Tensor
---
--- Tags: generated.
-resize :: Tensor -> [Int] -> IO Tensor
-resize = resizeWith resizeOptions
 
 -- | The arguments that 'resize' leaves at their defaults.
 data ResizeOptions = ResizeOptions
@@ -2674,8 +2350,6 @@ resizeOptions =
     }
 
 -- | 'resize' with options.
---
--- > resize(Tensor self, SymInt[] size, *, MemoryFormat? memory_format=None) -> Tensor
 resizeWith :: ResizeOptions -> Tensor -> [Int] -> IO Tensor
 resizeWith (ResizeOptions memoryFormat) self size =
   Shim.call
@@ -2684,11 +2358,9 @@ resizeWith (ResizeOptions memoryFormat) self size =
     Result.tensor
 
 -- |
--- > resize.out(Tensor self, SymInt[] size, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-resizeOut :: Tensor -> [Int] -> Tensor -> IO Tensor
-resizeOut = resizeOutWith resizeOutOptions
+-- > resize(Tensor self, int[] size, *, MemoryFormat? memory_format=None) -> Tensor
+resize :: Tensor -> [Int] -> IO Tensor
+resize = resizeWith resizeOptions
 
 -- | The arguments that 'resizeOut' leaves at their defaults.
 data ResizeOutOptions = ResizeOutOptions
@@ -2703,8 +2375,6 @@ resizeOutOptions =
     }
 
 -- | 'resizeOut' with options.
---
--- > resize.out(Tensor self, SymInt[] size, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 resizeOutWith :: ResizeOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 resizeOutWith (ResizeOutOptions memoryFormat) self size out =
   Shim.call
@@ -2713,12 +2383,9 @@ resizeOutWith (ResizeOutOptions memoryFormat) self size out =
     (Result.Same out)
 
 -- |
--- > resize_(Tensor(a!) self, SymInt[] size, *, MemoryFormat? memory_format=None) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, Meta, QuantizedCPU, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, XPU. Tags: core, inplace_view.
-resizeInPlace :: Tensor -> [Int] -> IO Tensor
-resizeInPlace = resizeInPlaceWith resizeInPlaceOptions
+-- > resize.out(Tensor self, int[] size, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+resizeOut :: Tensor -> [Int] -> Tensor -> IO Tensor
+resizeOut = resizeOutWith resizeOutOptions
 
 -- | The arguments that 'resizeInPlace' leaves at their defaults.
 data ResizeInPlaceOptions = ResizeInPlaceOptions
@@ -2733,8 +2400,6 @@ resizeInPlaceOptions =
     }
 
 -- | 'resizeInPlace' with options.
---
--- > resize_(Tensor(a!) self, SymInt[] size, *, MemoryFormat? memory_format=None) -> Tensor(a!)
 resizeInPlaceWith :: ResizeInPlaceOptions -> Tensor -> [Int] -> IO Tensor
 resizeInPlaceWith (ResizeInPlaceOptions memoryFormat) self size =
   Shim.call
@@ -2743,11 +2408,9 @@ resizeInPlaceWith (ResizeInPlaceOptions memoryFormat) self size =
     (Result.Same self)
 
 -- |
--- > resize_as(Tensor self, Tensor the_template, *, MemoryFormat? memory_format=None) -> Tensor
---
--- Tags: generated.
-resizeAs :: Tensor -> Tensor -> IO Tensor
-resizeAs = resizeAsWith resizeAsOptions
+-- > resize_(Tensor(a!) self, int[] size, *, MemoryFormat? memory_format=None) -> Tensor(a!)
+resizeInPlace :: Tensor -> [Int] -> IO Tensor
+resizeInPlace = resizeInPlaceWith resizeInPlaceOptions
 
 -- | The arguments that 'resizeAs' leaves at their defaults.
 data ResizeAsOptions = ResizeAsOptions
@@ -2762,8 +2425,6 @@ resizeAsOptions =
     }
 
 -- | 'resizeAs' with options.
---
--- > resize_as(Tensor self, Tensor the_template, *, MemoryFormat? memory_format=None) -> Tensor
 resizeAsWith :: ResizeAsOptions -> Tensor -> Tensor -> IO Tensor
 resizeAsWith (ResizeAsOptions memoryFormat) self theTemplate =
   Shim.call
@@ -2772,11 +2433,9 @@ resizeAsWith (ResizeAsOptions memoryFormat) self theTemplate =
     Result.tensor
 
 -- |
--- > resize_as.out(Tensor self, Tensor the_template, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-resizeAsOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-resizeAsOut = resizeAsOutWith resizeAsOutOptions
+-- > resize_as(Tensor self, Tensor the_template, *, MemoryFormat? memory_format=None) -> Tensor
+resizeAs :: Tensor -> Tensor -> IO Tensor
+resizeAs = resizeAsWith resizeAsOptions
 
 -- | The arguments that 'resizeAsOut' leaves at their defaults.
 data ResizeAsOutOptions = ResizeAsOutOptions
@@ -2791,8 +2450,6 @@ resizeAsOutOptions =
     }
 
 -- | 'resizeAsOut' with options.
---
--- > resize_as.out(Tensor self, Tensor the_template, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 resizeAsOutWith :: ResizeAsOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 resizeAsOutWith (ResizeAsOutOptions memoryFormat) self theTemplate out =
   Shim.call
@@ -2801,11 +2458,9 @@ resizeAsOutWith (ResizeAsOutOptions memoryFormat) self theTemplate out =
     (Result.Same out)
 
 -- |
--- > resize_as_(Tensor(a!) self, Tensor the_template, *, MemoryFormat? memory_format=None) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd. Tags: inplace_view.
-resizeAsInPlace :: Tensor -> Tensor -> IO Tensor
-resizeAsInPlace = resizeAsInPlaceWith resizeAsInPlaceOptions
+-- > resize_as.out(Tensor self, Tensor the_template, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+resizeAsOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+resizeAsOut = resizeAsOutWith resizeAsOutOptions
 
 -- | The arguments that 'resizeAsInPlace' leaves at their defaults.
 data ResizeAsInPlaceOptions = ResizeAsInPlaceOptions
@@ -2820,8 +2475,6 @@ resizeAsInPlaceOptions =
     }
 
 -- | 'resizeAsInPlace' with options.
---
--- > resize_as_(Tensor(a!) self, Tensor the_template, *, MemoryFormat? memory_format=None) -> Tensor(a!)
 resizeAsInPlaceWith :: ResizeAsInPlaceOptions -> Tensor -> Tensor -> IO Tensor
 resizeAsInPlaceWith (ResizeAsInPlaceOptions memoryFormat) self theTemplate =
   Shim.call
@@ -2830,17 +2483,18 @@ resizeAsInPlaceWith (ResizeAsInPlaceOptions memoryFormat) self theTemplate =
     (Result.Same self)
 
 -- |
+-- > resize_as_(Tensor(a!) self, Tensor the_template, *, MemoryFormat? memory_format=None) -> Tensor(a!)
+resizeAsInPlace :: Tensor -> Tensor -> IO Tensor
+resizeAsInPlace = resizeAsInPlaceWith resizeAsInPlaceOptions
+
+-- |
 -- > resize_as_sparse(Tensor self, Tensor the_template) -> Tensor
---
--- Tags: generated.
 resizeAsSparse :: Tensor -> Tensor -> IO Tensor
 resizeAsSparse self theTemplate =
   Shim.call 0xc65e67aa67525224 [Arg.Tensor self, Arg.Tensor theTemplate] Result.tensor
 
 -- |
 -- > resize_as_sparse.out(Tensor self, Tensor the_template, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 resizeAsSparseOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 resizeAsSparseOut self theTemplate out =
   Shim.call
@@ -2850,9 +2504,6 @@ resizeAsSparseOut self theTemplate out =
 
 -- |
 -- > resize_as_sparse_(Tensor(a!) self, Tensor the_template) -> Tensor(a!)
---
--- Kernels: SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU,
--- SparseXPU.
 resizeAsSparseInPlace :: Tensor -> Tensor -> IO Tensor
 resizeAsSparseInPlace self theTemplate =
   Shim.call 0xec2e14e3c6509f62 [Arg.Tensor self, Arg.Tensor theTemplate] (Result.Same self)
@@ -2905,13 +2556,6 @@ retainsGrad :: Tensor -> IO Bool
 retainsGrad self =
   Shim.call 0xb5f48fd3bcab8ebd [Arg.Tensor self] Result.bool
 
--- |
--- > rms_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight=None, float? eps=None) -> Tensor
---
--- Kernels: CompositeImplicitAutograd.
-rmsNorm :: Tensor -> [Int] -> IO Tensor
-rmsNorm = rmsNormWith rmsNormOptions
-
 -- | The arguments that 'rmsNorm' leaves at their defaults.
 data RmsNormOptions = RmsNormOptions
   { rmsNormWeight :: Maybe Tensor,
@@ -2927,8 +2571,6 @@ rmsNormOptions =
     }
 
 -- | 'rmsNorm' with options.
---
--- > rms_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight=None, float? eps=None) -> Tensor
 rmsNormWith :: RmsNormOptions -> Tensor -> [Int] -> IO Tensor
 rmsNormWith (RmsNormOptions weight eps) input normalizedShape =
   Shim.call
@@ -2941,9 +2583,12 @@ rmsNormWith (RmsNormOptions weight eps) input normalizedShape =
     Result.tensor
 
 -- |
+-- > rms_norm(Tensor input, int[] normalized_shape, Tensor? weight=None, float? eps=None) -> Tensor
+rmsNorm :: Tensor -> [Int] -> IO Tensor
+rmsNorm = rmsNormWith rmsNormOptions
+
+-- |
 -- > rnn_relu.data(Tensor data, Tensor batch_sizes, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor)
---
--- Tags: nondeterministic_seeded.
 rnnReluPacked :: Tensor -> Tensor -> Tensor -> [Tensor] -> Bool -> Int -> Double -> Bool -> Bool -> IO (Tensor, Tensor)
 rnnReluPacked data' batchSizes hx params hasBiases numLayers dropout train bidirectional =
   Shim.call
@@ -2962,8 +2607,6 @@ rnnReluPacked data' batchSizes hx params hasBiases numLayers dropout train bidir
 
 -- |
 -- > rnn_relu.input(Tensor input, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor)
---
--- Tags: nondeterministic_seeded.
 rnnRelu :: Tensor -> Tensor -> [Tensor] -> Bool -> Int -> Double -> Bool -> Bool -> Bool -> IO (Tensor, Tensor)
 rnnRelu input hx params hasBiases numLayers dropout train bidirectional batchFirst =
   Shim.call
@@ -2980,11 +2623,6 @@ rnnRelu input hx params hasBiases numLayers dropout train bidirectional batchFir
     ]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
--- > rnn_relu_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> Tensor
-rnnReluCell :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
-rnnReluCell = rnnReluCellWith rnnReluCellOptions
-
 -- | The arguments that 'rnnReluCell' leaves at their defaults.
 data RnnReluCellOptions = RnnReluCellOptions
   { rnnReluCellBIh :: Maybe Tensor,
@@ -3000,8 +2638,6 @@ rnnReluCellOptions =
     }
 
 -- | 'rnnReluCell' with options.
---
--- > rnn_relu_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> Tensor
 rnnReluCellWith :: RnnReluCellOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 rnnReluCellWith (RnnReluCellOptions bIh bHh) input hx wIh wHh =
   Shim.call
@@ -3016,9 +2652,12 @@ rnnReluCellWith (RnnReluCellOptions bIh bHh) input hx wIh wHh =
     Result.tensor
 
 -- |
+-- > rnn_relu_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> Tensor
+rnnReluCell :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
+rnnReluCell = rnnReluCellWith rnnReluCellOptions
+
+-- |
 -- > rnn_tanh.data(Tensor data, Tensor batch_sizes, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional) -> (Tensor, Tensor)
---
--- Tags: nondeterministic_seeded.
 rnnTanhPacked :: Tensor -> Tensor -> Tensor -> [Tensor] -> Bool -> Int -> Double -> Bool -> Bool -> IO (Tensor, Tensor)
 rnnTanhPacked data' batchSizes hx params hasBiases numLayers dropout train bidirectional =
   Shim.call
@@ -3037,8 +2676,6 @@ rnnTanhPacked data' batchSizes hx params hasBiases numLayers dropout train bidir
 
 -- |
 -- > rnn_tanh.input(Tensor input, Tensor hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor)
---
--- Tags: nondeterministic_seeded.
 rnnTanh :: Tensor -> Tensor -> [Tensor] -> Bool -> Int -> Double -> Bool -> Bool -> Bool -> IO (Tensor, Tensor)
 rnnTanh input hx params hasBiases numLayers dropout train bidirectional batchFirst =
   Shim.call
@@ -3055,11 +2692,6 @@ rnnTanh input hx params hasBiases numLayers dropout train bidirectional batchFir
     ]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
--- > rnn_tanh_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> Tensor
-rnnTanhCell :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
-rnnTanhCell = rnnTanhCellWith rnnTanhCellOptions
-
 -- | The arguments that 'rnnTanhCell' leaves at their defaults.
 data RnnTanhCellOptions = RnnTanhCellOptions
   { rnnTanhCellBIh :: Maybe Tensor,
@@ -3075,8 +2707,6 @@ rnnTanhCellOptions =
     }
 
 -- | 'rnnTanhCell' with options.
---
--- > rnn_tanh_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> Tensor
 rnnTanhCellWith :: RnnTanhCellOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 rnnTanhCellWith (RnnTanhCellOptions bIh bHh) input hx wIh wHh =
   Shim.call
@@ -3091,11 +2721,9 @@ rnnTanhCellWith (RnnTanhCellOptions bIh bHh) input hx wIh wHh =
     Result.tensor
 
 -- |
--- > roll(Tensor self, SymInt[1] shifts, int[1] dims=[]) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU.
-roll :: Tensor -> [Int] -> IO Tensor
-roll = rollWith rollOptions
+-- > rnn_tanh_cell(Tensor input, Tensor hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None) -> Tensor
+rnnTanhCell :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
+rnnTanhCell = rnnTanhCellWith rnnTanhCellOptions
 
 -- | The arguments that 'roll' leaves at their defaults.
 data RollOptions = RollOptions
@@ -3110,18 +2738,14 @@ rollOptions =
     }
 
 -- | 'roll' with options.
---
--- > roll(Tensor self, SymInt[1] shifts, int[1] dims=[]) -> Tensor
 rollWith :: RollOptions -> Tensor -> [Int] -> IO Tensor
 rollWith (RollOptions dims) self shifts =
   Shim.call 0x2b0895af54712c96 [Arg.Tensor self, Arg.Ints shifts, Arg.Ints dims] Result.tensor
 
 -- |
--- > roll.out(Tensor self, SymInt[1] shifts, int[1] dims=[], *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-rollOut :: Tensor -> [Int] -> Tensor -> IO Tensor
-rollOut = rollOutWith rollOutOptions
+-- > roll(Tensor self, int[1] shifts, int[1] dims=[]) -> Tensor
+roll :: Tensor -> [Int] -> IO Tensor
+roll = rollWith rollOptions
 
 -- | The arguments that 'rollOut' leaves at their defaults.
 data RollOutOptions = RollOutOptions
@@ -3136,8 +2760,6 @@ rollOutOptions =
     }
 
 -- | 'rollOut' with options.
---
--- > roll.out(Tensor self, SymInt[1] shifts, int[1] dims=[], *, Tensor(a!) out) -> Tensor(a!)
 rollOutWith :: RollOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 rollOutWith (RollOutOptions dims) self shifts out =
   Shim.call
@@ -3146,11 +2768,9 @@ rollOutWith (RollOutOptions dims) self shifts out =
     (Result.Same out)
 
 -- |
--- > rot90(Tensor self, int k=1, int[] dims=[0,1]) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-rot90 :: Tensor -> IO Tensor
-rot90 = rot90With rot90Options
+-- > roll.out(Tensor self, int[1] shifts, int[1] dims=[], *, Tensor(a!) out) -> Tensor(a!)
+rollOut :: Tensor -> [Int] -> Tensor -> IO Tensor
+rollOut = rollOutWith rollOutOptions
 
 -- | The arguments that 'rot90' leaves at their defaults.
 data Rot90Options = Rot90Options
@@ -3167,18 +2787,14 @@ rot90Options =
     }
 
 -- | 'rot90' with options.
---
--- > rot90(Tensor self, int k=1, int[] dims=[0,1]) -> Tensor
 rot90With :: Rot90Options -> Tensor -> IO Tensor
 rot90With (Rot90Options k dims) self =
   Shim.call 0x58ea09d86ae91dc2 [Arg.Tensor self, Arg.Int k, Arg.Ints dims] Result.tensor
 
 -- |
--- > rot90.out(Tensor self, int k=1, int[] dims=[0,1], *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-rot90Out :: Tensor -> Tensor -> IO Tensor
-rot90Out = rot90OutWith rot90OutOptions
+-- > rot90(Tensor self, int k=1, int[] dims=[0,1]) -> Tensor
+rot90 :: Tensor -> IO Tensor
+rot90 = rot90With rot90Options
 
 -- | The arguments that 'rot90Out' leaves at their defaults.
 data Rot90OutOptions = Rot90OutOptions
@@ -3195,8 +2811,6 @@ rot90OutOptions =
     }
 
 -- | 'rot90Out' with options.
---
--- > rot90.out(Tensor self, int k=1, int[] dims=[0,1], *, Tensor(a!) out) -> Tensor(a!)
 rot90OutWith :: Rot90OutOptions -> Tensor -> Tensor -> IO Tensor
 rot90OutWith (Rot90OutOptions k dims) self out =
   Shim.call
@@ -3205,26 +2819,24 @@ rot90OutWith (Rot90OutOptions k dims) self out =
     (Result.Same out)
 
 -- |
+-- > rot90.out(Tensor self, int k=1, int[] dims=[0,1], *, Tensor(a!) out) -> Tensor(a!)
+rot90Out :: Tensor -> Tensor -> IO Tensor
+rot90Out = rot90OutWith rot90OutOptions
+
+-- |
 -- > round(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 round :: Tensor -> IO Tensor
 round self =
   Shim.call 0x6ba360a93247ed89 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > round.decimals(Tensor self, *, int decimals) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 roundDecimals :: Tensor -> Int -> IO Tensor
 roundDecimals self decimals =
   Shim.call 0x9fea20c690204d62 [Arg.Tensor self, Arg.Int decimals] Result.tensor
 
 -- |
 -- > round.decimals_out(Tensor self, *, int decimals, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 roundDecimalsOut :: Tensor -> Int -> Tensor -> IO Tensor
 roundDecimalsOut self decimals out =
   Shim.call
@@ -3234,50 +2846,36 @@ roundDecimalsOut self decimals out =
 
 -- |
 -- > round.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 roundOut :: Tensor -> Tensor -> IO Tensor
 roundOut self out =
   Shim.call 0xa382f5758093bfb1 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > round_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 roundInPlace :: Tensor -> IO Tensor
 roundInPlace self =
   Shim.call 0x4b9a7329d127fa7b [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > round_.decimals(Tensor(a!) self, *, int decimals) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 roundDecimalsInPlace :: Tensor -> Int -> IO Tensor
 roundDecimalsInPlace self decimals =
   Shim.call 0x59c19568f228245c [Arg.Tensor self, Arg.Int decimals] (Result.Same self)
 
 -- |
 -- > row_indices(Tensor(a) self) -> Tensor(a)
---
--- Kernels: CompositeExplicitAutograd, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU.
 rowIndices :: Tensor -> IO Tensor
 rowIndices self =
   Shim.call 0xed3a3dfcc2aa0547 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > row_indices_copy(Tensor self) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 rowIndicesCopy :: Tensor -> IO Tensor
 rowIndicesCopy self =
   Shim.call 0x693d371f75a559dd [Arg.Tensor self] Result.tensor
 
 -- |
 -- > row_indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, view_copy.
 rowIndicesCopyOut :: Tensor -> Tensor -> IO Tensor
 rowIndicesCopyOut self out =
   Shim.call 0x32d203f3f11557f5 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
@@ -3293,13 +2891,6 @@ rowStack tensors =
 rowStackOut :: [Tensor] -> Tensor -> IO Tensor
 rowStackOut tensors out =
   Shim.call 0x08c5da8a7ab8dfe9 [Arg.List Arg.Tensor tensors, Arg.Tensor out] (Result.Same out)
-
--- |
--- > rrelu(Tensor self, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor
---
--- Tags: nondeterministic_seeded, pointwise.
-rrelu :: Tensor -> IO Tensor
-rrelu = rreluWith rreluOptions
 
 -- | The arguments that 'rrelu' leaves at their defaults.
 data RreluOptions = RreluOptions
@@ -3320,8 +2911,6 @@ rreluOptions =
     }
 
 -- | 'rrelu' with options.
---
--- > rrelu(Tensor self, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor
 rreluWith :: RreluOptions -> Tensor -> IO Tensor
 rreluWith (RreluOptions lower upper training generator) self =
   Shim.call
@@ -3335,11 +2924,9 @@ rreluWith (RreluOptions lower upper training generator) self =
     Result.tensor
 
 -- |
--- > rrelu_(Tensor(a!) self, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor(a!)
---
--- Tags: nondeterministic_seeded.
-rreluInPlace :: Tensor -> IO Tensor
-rreluInPlace = rreluInPlaceWith rreluInPlaceOptions
+-- > rrelu(Tensor self, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor
+rrelu :: Tensor -> IO Tensor
+rrelu = rreluWith rreluOptions
 
 -- | The arguments that 'rreluInPlace' leaves at their defaults.
 data RreluInPlaceOptions = RreluInPlaceOptions
@@ -3360,8 +2947,6 @@ rreluInPlaceOptions =
     }
 
 -- | 'rreluInPlace' with options.
---
--- > rrelu_(Tensor(a!) self, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor(a!)
 rreluInPlaceWith :: RreluInPlaceOptions -> Tensor -> IO Tensor
 rreluInPlaceWith (RreluInPlaceOptions lower upper training generator) self =
   Shim.call
@@ -3375,11 +2960,9 @@ rreluInPlaceWith (RreluInPlaceOptions lower upper training generator) self =
     (Result.Same self)
 
 -- |
--- > rrelu_with_noise(Tensor self, Tensor(b!) noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, XPU. Tags: nondeterministic_seeded.
-rreluWithNoise :: Tensor -> Tensor -> IO Tensor
-rreluWithNoise = rreluWithNoiseWith rreluWithNoiseOptions
+-- > rrelu_(Tensor(a!) self, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor(a!)
+rreluInPlace :: Tensor -> IO Tensor
+rreluInPlace = rreluInPlaceWith rreluInPlaceOptions
 
 -- | The arguments that 'rreluWithNoise' leaves at their defaults.
 data RreluWithNoiseOptions = RreluWithNoiseOptions
@@ -3400,8 +2983,6 @@ rreluWithNoiseOptions =
     }
 
 -- | 'rreluWithNoise' with options.
---
--- > rrelu_with_noise(Tensor self, Tensor(b!) noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor
 rreluWithNoiseWith :: RreluWithNoiseOptions -> Tensor -> Tensor -> IO Tensor
 rreluWithNoiseWith (RreluWithNoiseOptions lower upper training generator) self noise =
   Shim.call
@@ -3416,11 +2997,9 @@ rreluWithNoiseWith (RreluWithNoiseOptions lower upper training generator) self n
     Result.tensor
 
 -- |
--- > rrelu_with_noise.out(Tensor self, Tensor(b!) noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, XPU. Tags: nondeterministic_seeded.
-rreluWithNoiseOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-rreluWithNoiseOut = rreluWithNoiseOutWith rreluWithNoiseOutOptions
+-- > rrelu_with_noise(Tensor self, Tensor(b!) noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor
+rreluWithNoise :: Tensor -> Tensor -> IO Tensor
+rreluWithNoise = rreluWithNoiseWith rreluWithNoiseOptions
 
 -- | The arguments that 'rreluWithNoiseOut' leaves at their defaults.
 data RreluWithNoiseOutOptions = RreluWithNoiseOutOptions
@@ -3441,8 +3020,6 @@ rreluWithNoiseOutOptions =
     }
 
 -- | 'rreluWithNoiseOut' with options.
---
--- > rrelu_with_noise.out(Tensor self, Tensor(b!) noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
 rreluWithNoiseOutWith :: RreluWithNoiseOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 rreluWithNoiseOutWith (RreluWithNoiseOutOptions lower upper training generator) self noise out =
   Shim.call
@@ -3458,11 +3035,9 @@ rreluWithNoiseOutWith (RreluWithNoiseOutOptions lower upper training generator) 
     (Result.Same out)
 
 -- |
--- > rrelu_with_noise_(Tensor(a!) self, Tensor(b!) noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, XPU. Tags: nondeterministic_seeded.
-rreluWithNoiseInPlace :: Tensor -> Tensor -> IO Tensor
-rreluWithNoiseInPlace = rreluWithNoiseInPlaceWith rreluWithNoiseInPlaceOptions
+-- > rrelu_with_noise.out(Tensor self, Tensor(b!) noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
+rreluWithNoiseOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+rreluWithNoiseOut = rreluWithNoiseOutWith rreluWithNoiseOutOptions
 
 -- | The arguments that 'rreluWithNoiseInPlace' leaves at their defaults.
 data RreluWithNoiseInPlaceOptions = RreluWithNoiseInPlaceOptions
@@ -3483,8 +3058,6 @@ rreluWithNoiseInPlaceOptions =
     }
 
 -- | 'rreluWithNoiseInPlace' with options.
---
--- > rrelu_with_noise_(Tensor(a!) self, Tensor(b!) noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor(a!)
 rreluWithNoiseInPlaceWith :: RreluWithNoiseInPlaceOptions -> Tensor -> Tensor -> IO Tensor
 rreluWithNoiseInPlaceWith (RreluWithNoiseInPlaceOptions lower upper training generator) self noise =
   Shim.call
@@ -3499,9 +3072,12 @@ rreluWithNoiseInPlaceWith (RreluWithNoiseInPlaceOptions lower upper training gen
     (Result.Same self)
 
 -- |
+-- > rrelu_with_noise_(Tensor(a!) self, Tensor(b!) noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> Tensor(a!)
+rreluWithNoiseInPlace :: Tensor -> Tensor -> IO Tensor
+rreluWithNoiseInPlace = rreluWithNoiseInPlaceWith rreluWithNoiseInPlaceOptions
+
+-- |
 -- > rrelu_with_noise_backward(Tensor grad_output, Tensor self, Tensor noise, Scalar lower, Scalar upper, bool training, bool self_is_result) -> Tensor
---
--- Module: nn. Kernels: CompositeExplicitAutograd.
 rreluWithNoiseBackward :: Tensor -> Tensor -> Tensor -> Scalar -> Scalar -> Bool -> Bool -> IO Tensor
 rreluWithNoiseBackward gradOutput self noise lower upper training selfIsResult =
   Shim.call
@@ -3518,8 +3094,6 @@ rreluWithNoiseBackward gradOutput self noise lower upper training selfIsResult =
 
 -- |
 -- > rrelu_with_noise_backward.out(Tensor grad_output, Tensor self, Tensor noise, Scalar lower, Scalar upper, bool training, bool self_is_result, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 rreluWithNoiseBackwardOut :: Tensor -> Tensor -> Tensor -> Scalar -> Scalar -> Bool -> Bool -> Tensor -> IO Tensor
 rreluWithNoiseBackwardOut gradOutput self noise lower upper training selfIsResult out =
   Shim.call
@@ -3534,13 +3108,6 @@ rreluWithNoiseBackwardOut gradOutput self noise lower upper training selfIsResul
       Arg.Tensor out
     ]
     (Result.Same out)
-
--- |
--- > rrelu_with_noise_functional(Tensor self, Tensor noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> (Tensor, Tensor noise_out)
---
--- Tags: generated, nondeterministic_seeded.
-rreluWithNoiseFunctional :: Tensor -> Tensor -> IO (Tensor, Tensor)
-rreluWithNoiseFunctional = rreluWithNoiseFunctionalWith rreluWithNoiseFunctionalOptions
 
 -- | The arguments that 'rreluWithNoiseFunctional' leaves at their defaults.
 data RreluWithNoiseFunctionalOptions = RreluWithNoiseFunctionalOptions
@@ -3561,8 +3128,6 @@ rreluWithNoiseFunctionalOptions =
     }
 
 -- | 'rreluWithNoiseFunctional' with options.
---
--- > rrelu_with_noise_functional(Tensor self, Tensor noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> (Tensor, Tensor noise_out)
 rreluWithNoiseFunctionalWith :: RreluWithNoiseFunctionalOptions -> Tensor -> Tensor -> IO (Tensor, Tensor)
 rreluWithNoiseFunctionalWith (RreluWithNoiseFunctionalOptions lower upper training generator) self noise =
   Shim.call
@@ -3577,35 +3142,27 @@ rreluWithNoiseFunctionalWith (RreluWithNoiseFunctionalOptions lower upper traini
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
+-- > rrelu_with_noise_functional(Tensor self, Tensor noise, Scalar lower=0.125, Scalar upper=0.3333333333333333, bool training=False, Generator? generator=None) -> (Tensor, Tensor noise_out)
+rreluWithNoiseFunctional :: Tensor -> Tensor -> IO (Tensor, Tensor)
+rreluWithNoiseFunctional = rreluWithNoiseFunctionalWith rreluWithNoiseFunctionalOptions
+
+-- |
 -- > rsqrt(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core, pointwise.
 rsqrt :: Tensor -> IO Tensor
 rsqrt self =
   Shim.call 0x4defc5bf0569f88d [Arg.Tensor self] Result.tensor
 
 -- |
 -- > rsqrt.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 rsqrtOut :: Tensor -> Tensor -> IO Tensor
 rsqrtOut self out =
   Shim.call 0x942e5afa6cb3d2e5 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > rsqrt_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 rsqrtInPlace :: Tensor -> IO Tensor
 rsqrtInPlace self =
   Shim.call 0xdfd6e50cfe069c0f [Arg.Tensor self] (Result.Same self)
-
--- |
--- > rsub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: pointwise.
-rsubScalar :: Tensor -> Scalar -> IO Tensor
-rsubScalar = rsubScalarWith rsubScalarOptions
 
 -- | The arguments that 'rsubScalar' leaves at their defaults.
 data RsubScalarOptions = RsubScalarOptions
@@ -3620,18 +3177,14 @@ rsubScalarOptions =
     }
 
 -- | 'rsubScalar' with options.
---
--- > rsub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
 rsubScalarWith :: RsubScalarOptions -> Tensor -> Scalar -> IO Tensor
 rsubScalarWith (RsubScalarOptions alpha) self other =
   Shim.call 0x38bce1f05b75e509 [Arg.Tensor self, Arg.Scalar other, Arg.Scalar alpha] Result.tensor
 
 -- |
--- > rsub.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-rsubScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
-rsubScalarOut = rsubScalarOutWith rsubScalarOutOptions
+-- > rsub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
+rsubScalar :: Tensor -> Scalar -> IO Tensor
+rsubScalar = rsubScalarWith rsubScalarOptions
 
 -- | The arguments that 'rsubScalarOut' leaves at their defaults.
 data RsubScalarOutOptions = RsubScalarOutOptions
@@ -3646,8 +3199,6 @@ rsubScalarOutOptions =
     }
 
 -- | 'rsubScalarOut' with options.
---
--- > rsub.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
 rsubScalarOutWith :: RsubScalarOutOptions -> Tensor -> Scalar -> Tensor -> IO Tensor
 rsubScalarOutWith (RsubScalarOutOptions alpha) self other out =
   Shim.call
@@ -3656,11 +3207,9 @@ rsubScalarOutWith (RsubScalarOutOptions alpha) self other out =
     (Result.Same out)
 
 -- |
--- > rsub.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU.
-rsub :: Tensor -> Tensor -> IO Tensor
-rsub = rsubWith rsubOptions
+-- > rsub.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
+rsubScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
+rsubScalarOut = rsubScalarOutWith rsubScalarOutOptions
 
 -- | The arguments that 'rsub' leaves at their defaults.
 data RsubOptions = RsubOptions
@@ -3675,18 +3224,14 @@ rsubOptions =
     }
 
 -- | 'rsub' with options.
---
--- > rsub.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
 rsubWith :: RsubOptions -> Tensor -> Tensor -> IO Tensor
 rsubWith (RsubOptions alpha) self other =
   Shim.call 0x376b747ad82c2cef [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha] Result.tensor
 
 -- |
--- > rsub.Tensor_out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-rsubOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-rsubOut = rsubOutWith rsubOutOptions
+-- > rsub.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
+rsub :: Tensor -> Tensor -> IO Tensor
+rsub = rsubWith rsubOptions
 
 -- | The arguments that 'rsubOut' leaves at their defaults.
 data RsubOutOptions = RsubOutOptions
@@ -3701,11 +3246,14 @@ rsubOutOptions =
     }
 
 -- | 'rsubOut' with options.
---
--- > rsub.Tensor_out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 rsubOutWith :: RsubOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 rsubOutWith (RsubOutOptions alpha) self other out =
   Shim.call
     0xb0db8f136cadaa04
     [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha, Arg.Tensor out]
     (Result.Same out)
+
+-- |
+-- > rsub.Tensor_out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+rsubOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+rsubOut = rsubOutWith rsubOutOptions

@@ -737,11 +737,6 @@ import Torch.Internal.Prelude
 import qualified Torch.Internal.Result as Result
 import Prelude ()
 
--- |
--- > requires_grad_(Tensor(a!) self, bool requires_grad=True) -> Tensor(a!)
-setRequiresGrad :: Tensor -> IO Tensor
-setRequiresGrad = setRequiresGradWith setRequiresGradOptions
-
 -- | The arguments that 'setRequiresGrad' leaves at their defaults.
 data SetRequiresGradOptions = SetRequiresGradOptions
   { setRequiresGradRequiresGrad :: Bool
@@ -755,18 +750,14 @@ setRequiresGradOptions =
     }
 
 -- | 'setRequiresGrad' with options.
---
--- > requires_grad_(Tensor(a!) self, bool requires_grad=True) -> Tensor(a!)
 setRequiresGradWith :: SetRequiresGradOptions -> Tensor -> IO Tensor
 setRequiresGradWith (SetRequiresGradOptions requiresGrad) self =
   Shim.call 0x74ce0d92edf7bc75 [Arg.Tensor self, Arg.Bool requiresGrad] (Result.Same self)
 
 -- |
--- > scalar_tensor(Scalar s, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: core.
-scalarTensor :: Scalar -> IO Tensor
-scalarTensor = scalarTensorWith scalarTensorOptions
+-- > requires_grad_(Tensor(a!) self, bool requires_grad=True) -> Tensor(a!)
+setRequiresGrad :: Tensor -> IO Tensor
+setRequiresGrad = setRequiresGradWith setRequiresGradOptions
 
 -- | The arguments that 'scalarTensor' leaves at their defaults.
 data ScalarTensorOptions = ScalarTensorOptions
@@ -787,8 +778,6 @@ scalarTensorOptions =
     }
 
 -- | 'scalarTensor' with options.
---
--- > scalar_tensor(Scalar s, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 scalarTensorWith :: ScalarTensorOptions -> Scalar -> IO Tensor
 scalarTensorWith (ScalarTensorOptions dtype layout device pinMemory) s =
   Shim.call
@@ -802,19 +791,15 @@ scalarTensorWith (ScalarTensorOptions dtype layout device pinMemory) s =
     Result.tensor
 
 -- |
+-- > scalar_tensor(Scalar s, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+scalarTensor :: Scalar -> IO Tensor
+scalarTensor = scalarTensorWith scalarTensorOptions
+
+-- |
 -- > scalar_tensor.out(Scalar s, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 scalarTensorOut :: Scalar -> Tensor -> IO Tensor
 scalarTensorOut s out =
   Shim.call 0x540bb91bf36d0a57 [Arg.Scalar s, Arg.Tensor out] (Result.Same out)
-
--- |
--- > scaled_dot_product_attention(Tensor query, Tensor key, Tensor value, Tensor? attn_mask=None, float dropout_p=0.0, bool is_causal=False, *, float? scale=None, bool enable_gqa=False) -> Tensor
---
--- Module: nn. Tags: nondeterministic_seeded.
-scaledDotProductAttention :: Tensor -> Tensor -> Tensor -> IO Tensor
-scaledDotProductAttention = scaledDotProductAttentionWith scaledDotProductAttentionOptions
 
 -- | The arguments that 'scaledDotProductAttention' leaves at their defaults.
 data ScaledDotProductAttentionOptions = ScaledDotProductAttentionOptions
@@ -837,8 +822,6 @@ scaledDotProductAttentionOptions =
     }
 
 -- | 'scaledDotProductAttention' with options.
---
--- > scaled_dot_product_attention(Tensor query, Tensor key, Tensor value, Tensor? attn_mask=None, float dropout_p=0.0, bool is_causal=False, *, float? scale=None, bool enable_gqa=False) -> Tensor
 scaledDotProductAttentionWith :: ScaledDotProductAttentionOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 scaledDotProductAttentionWith (ScaledDotProductAttentionOptions attnMask dropoutP isCausal scale enableGqa) query key value =
   Shim.call
@@ -855,9 +838,12 @@ scaledDotProductAttentionWith (ScaledDotProductAttentionOptions attnMask dropout
     Result.tensor
 
 -- |
+-- > scaled_dot_product_attention(Tensor query, Tensor key, Tensor value, Tensor? attn_mask=None, float dropout_p=0.0, bool is_causal=False, *, float? scale=None, bool enable_gqa=False) -> Tensor
+scaledDotProductAttention :: Tensor -> Tensor -> Tensor -> IO Tensor
+scaledDotProductAttention = scaledDotProductAttentionWith scaledDotProductAttentionOptions
+
+-- |
 -- > scatter.reduce(Tensor self, int dim, Tensor index, Tensor src, *, str reduce) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU.
 scatterSrcReduce :: Tensor -> Int -> Tensor -> Tensor -> String -> IO Tensor
 scatterSrcReduce self dim index src reduce =
   Shim.call
@@ -867,8 +853,6 @@ scatterSrcReduce self dim index src reduce =
 
 -- |
 -- > scatter.reduce_out(Tensor self, int dim, Tensor index, Tensor src, *, str reduce, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
 scatterSrcReduceOut :: Tensor -> Int -> Tensor -> Tensor -> String -> Tensor -> IO Tensor
 scatterSrcReduceOut self dim index src reduce out =
   Shim.call
@@ -884,8 +868,6 @@ scatterSrcReduceOut self dim index src reduce out =
 
 -- |
 -- > scatter.src(Tensor self, int dim, Tensor index, Tensor src) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 scatter :: Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 scatter self dim index src =
   Shim.call
@@ -895,8 +877,6 @@ scatter self dim index src =
 
 -- |
 -- > scatter.src_out(Tensor self, int dim, Tensor index, Tensor src, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
 scatterOut :: Tensor -> Int -> Tensor -> Tensor -> Tensor -> IO Tensor
 scatterOut self dim index src out =
   Shim.call
@@ -906,8 +886,6 @@ scatterOut self dim index src out =
 
 -- |
 -- > scatter.value(Tensor self, int dim, Tensor index, Scalar value) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 scatterValue :: Tensor -> Int -> Tensor -> Scalar -> IO Tensor
 scatterValue self dim index value =
   Shim.call
@@ -917,8 +895,6 @@ scatterValue self dim index value =
 
 -- |
 -- > scatter.value_out(Tensor self, int dim, Tensor index, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
 scatterValueOut :: Tensor -> Int -> Tensor -> Scalar -> Tensor -> IO Tensor
 scatterValueOut self dim index value out =
   Shim.call
@@ -928,8 +904,6 @@ scatterValueOut self dim index value out =
 
 -- |
 -- > scatter.value_reduce(Tensor self, int dim, Tensor index, Scalar value, *, str reduce) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU.
 scatterValueReduce :: Tensor -> Int -> Tensor -> Scalar -> String -> IO Tensor
 scatterValueReduce self dim index value reduce =
   Shim.call
@@ -939,8 +913,6 @@ scatterValueReduce self dim index value reduce =
 
 -- |
 -- > scatter.value_reduce_out(Tensor self, int dim, Tensor index, Scalar value, *, str reduce, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
 scatterValueReduceOut :: Tensor -> Int -> Tensor -> Scalar -> String -> Tensor -> IO Tensor
 scatterValueReduceOut self dim index value reduce out =
   Shim.call
@@ -956,8 +928,6 @@ scatterValueReduceOut self dim index value reduce out =
 
 -- |
 -- > scatter_.reduce(Tensor(a!) self, int dim, Tensor index, Tensor src, *, str reduce) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
 scatterSrcReduceInPlace :: Tensor -> Int -> Tensor -> Tensor -> String -> IO Tensor
 scatterSrcReduceInPlace self dim index src reduce =
   Shim.call
@@ -967,8 +937,6 @@ scatterSrcReduceInPlace self dim index src reduce =
 
 -- |
 -- > scatter_.src(Tensor(a!) self, int dim, Tensor index, Tensor src) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
 scatterInPlace :: Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 scatterInPlace self dim index src =
   Shim.call
@@ -978,8 +946,6 @@ scatterInPlace self dim index src =
 
 -- |
 -- > scatter_.value(Tensor(a!) self, int dim, Tensor index, Scalar value) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
 scatterValueInPlace :: Tensor -> Int -> Tensor -> Scalar -> IO Tensor
 scatterValueInPlace self dim index value =
   Shim.call
@@ -989,8 +955,6 @@ scatterValueInPlace self dim index value =
 
 -- |
 -- > scatter_.value_reduce(Tensor(a!) self, int dim, Tensor index, Scalar value, *, str reduce) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
 scatterValueReduceInPlace :: Tensor -> Int -> Tensor -> Scalar -> String -> IO Tensor
 scatterValueReduceInPlace self dim index value reduce =
   Shim.call
@@ -1000,8 +964,6 @@ scatterValueReduceInPlace self dim index value reduce =
 
 -- |
 -- > scatter_add(Tensor self, int dim, Tensor index, Tensor src) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: core.
 scatterAdd :: Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 scatterAdd self dim index src =
   Shim.call
@@ -1011,8 +973,6 @@ scatterAdd self dim index src =
 
 -- |
 -- > scatter_add.out(Tensor self, int dim, Tensor index, Tensor src, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
 scatterAddOut :: Tensor -> Int -> Tensor -> Tensor -> Tensor -> IO Tensor
 scatterAddOut self dim index src out =
   Shim.call
@@ -1022,21 +982,12 @@ scatterAddOut self dim index src out =
 
 -- |
 -- > scatter_add_(Tensor(a!) self, int dim, Tensor index, Tensor src) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
 scatterAddInPlace :: Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 scatterAddInPlace self dim index src =
   Shim.call
     0x89a24751dff780dc
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index, Arg.Tensor src]
     (Result.Same self)
-
--- |
--- > scatter_reduce.two(Tensor self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: core.
-scatterReduce :: Tensor -> Int -> Tensor -> Tensor -> String -> IO Tensor
-scatterReduce = scatterReduceWith scatterReduceOptions
 
 -- | The arguments that 'scatterReduce' leaves at their defaults.
 data ScatterReduceOptions = ScatterReduceOptions
@@ -1051,8 +1002,6 @@ scatterReduceOptions =
     }
 
 -- | 'scatterReduce' with options.
---
--- > scatter_reduce.two(Tensor self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True) -> Tensor
 scatterReduceWith :: ScatterReduceOptions -> Tensor -> Int -> Tensor -> Tensor -> String -> IO Tensor
 scatterReduceWith (ScatterReduceOptions includeSelf) self dim index src reduce =
   Shim.call
@@ -1067,11 +1016,9 @@ scatterReduceWith (ScatterReduceOptions includeSelf) self dim index src reduce =
     Result.tensor
 
 -- |
--- > scatter_reduce.two_out(Tensor self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
-scatterReduceOut :: Tensor -> Int -> Tensor -> Tensor -> String -> Tensor -> IO Tensor
-scatterReduceOut = scatterReduceOutWith scatterReduceOutOptions
+-- > scatter_reduce.two(Tensor self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True) -> Tensor
+scatterReduce :: Tensor -> Int -> Tensor -> Tensor -> String -> IO Tensor
+scatterReduce = scatterReduceWith scatterReduceOptions
 
 -- | The arguments that 'scatterReduceOut' leaves at their defaults.
 data ScatterReduceOutOptions = ScatterReduceOutOptions
@@ -1086,8 +1033,6 @@ scatterReduceOutOptions =
     }
 
 -- | 'scatterReduceOut' with options.
---
--- > scatter_reduce.two_out(Tensor self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True, Tensor(a!) out) -> Tensor(a!)
 scatterReduceOutWith :: ScatterReduceOutOptions -> Tensor -> Int -> Tensor -> Tensor -> String -> Tensor -> IO Tensor
 scatterReduceOutWith (ScatterReduceOutOptions includeSelf) self dim index src reduce out =
   Shim.call
@@ -1103,11 +1048,9 @@ scatterReduceOutWith (ScatterReduceOutOptions includeSelf) self dim index src re
     (Result.Same out)
 
 -- |
--- > scatter_reduce_.two(Tensor(a!) self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
-scatterReduceInPlace :: Tensor -> Int -> Tensor -> Tensor -> String -> IO Tensor
-scatterReduceInPlace = scatterReduceInPlaceWith scatterReduceInPlaceOptions
+-- > scatter_reduce.two_out(Tensor self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True, Tensor(a!) out) -> Tensor(a!)
+scatterReduceOut :: Tensor -> Int -> Tensor -> Tensor -> String -> Tensor -> IO Tensor
+scatterReduceOut = scatterReduceOutWith scatterReduceOutOptions
 
 -- | The arguments that 'scatterReduceInPlace' leaves at their defaults.
 data ScatterReduceInPlaceOptions = ScatterReduceInPlaceOptions
@@ -1122,8 +1065,6 @@ scatterReduceInPlaceOptions =
     }
 
 -- | 'scatterReduceInPlace' with options.
---
--- > scatter_reduce_.two(Tensor(a!) self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True) -> Tensor(a!)
 scatterReduceInPlaceWith :: ScatterReduceInPlaceOptions -> Tensor -> Int -> Tensor -> Tensor -> String -> IO Tensor
 scatterReduceInPlaceWith (ScatterReduceInPlaceOptions includeSelf) self dim index src reduce =
   Shim.call
@@ -1138,11 +1079,9 @@ scatterReduceInPlaceWith (ScatterReduceInPlaceOptions includeSelf) self dim inde
     (Result.Same self)
 
 -- |
--- > searchsorted.Scalar(Tensor sorted_sequence, Scalar self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU.
-searchsortedScalar :: Tensor -> Scalar -> IO Tensor
-searchsortedScalar = searchsortedScalarWith searchsortedScalarOptions
+-- > scatter_reduce_.two(Tensor(a!) self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True) -> Tensor(a!)
+scatterReduceInPlace :: Tensor -> Int -> Tensor -> Tensor -> String -> IO Tensor
+scatterReduceInPlace = scatterReduceInPlaceWith scatterReduceInPlaceOptions
 
 -- | The arguments that 'searchsortedScalar' leaves at their defaults.
 data SearchsortedScalarOptions = SearchsortedScalarOptions
@@ -1163,8 +1102,6 @@ searchsortedScalarOptions =
     }
 
 -- | 'searchsortedScalar' with options.
---
--- > searchsorted.Scalar(Tensor sorted_sequence, Scalar self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None) -> Tensor
 searchsortedScalarWith :: SearchsortedScalarOptions -> Tensor -> Scalar -> IO Tensor
 searchsortedScalarWith (SearchsortedScalarOptions outInt32 right side sorter) sortedSequence self =
   Shim.call
@@ -1179,11 +1116,9 @@ searchsortedScalarWith (SearchsortedScalarOptions outInt32 right side sorter) so
     Result.tensor
 
 -- |
--- > searchsorted.Scalar_out(Tensor sorted_sequence, Scalar self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
-searchsortedScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
-searchsortedScalarOut = searchsortedScalarOutWith searchsortedScalarOutOptions
+-- > searchsorted.Scalar(Tensor sorted_sequence, Scalar self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None) -> Tensor
+searchsortedScalar :: Tensor -> Scalar -> IO Tensor
+searchsortedScalar = searchsortedScalarWith searchsortedScalarOptions
 
 -- | The arguments that 'searchsortedScalarOut' leaves at their defaults.
 data SearchsortedScalarOutOptions = SearchsortedScalarOutOptions
@@ -1204,8 +1139,6 @@ searchsortedScalarOutOptions =
     }
 
 -- | 'searchsortedScalarOut' with options.
---
--- > searchsorted.Scalar_out(Tensor sorted_sequence, Scalar self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None, Tensor(a!) out) -> Tensor(a!)
 searchsortedScalarOutWith :: SearchsortedScalarOutOptions -> Tensor -> Scalar -> Tensor -> IO Tensor
 searchsortedScalarOutWith (SearchsortedScalarOutOptions outInt32 right side sorter) sortedSequence self out =
   Shim.call
@@ -1221,11 +1154,9 @@ searchsortedScalarOutWith (SearchsortedScalarOutOptions outInt32 right side sort
     (Result.Same out)
 
 -- |
--- > searchsorted.Tensor(Tensor sorted_sequence, Tensor self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU.
-searchsorted :: Tensor -> Tensor -> IO Tensor
-searchsorted = searchsortedWith searchsortedOptions
+-- > searchsorted.Scalar_out(Tensor sorted_sequence, Scalar self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None, Tensor(a!) out) -> Tensor(a!)
+searchsortedScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
+searchsortedScalarOut = searchsortedScalarOutWith searchsortedScalarOutOptions
 
 -- | The arguments that 'searchsorted' leaves at their defaults.
 data SearchsortedOptions = SearchsortedOptions
@@ -1246,8 +1177,6 @@ searchsortedOptions =
     }
 
 -- | 'searchsorted' with options.
---
--- > searchsorted.Tensor(Tensor sorted_sequence, Tensor self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None) -> Tensor
 searchsortedWith :: SearchsortedOptions -> Tensor -> Tensor -> IO Tensor
 searchsortedWith (SearchsortedOptions outInt32 right side sorter) sortedSequence self =
   Shim.call
@@ -1262,11 +1191,9 @@ searchsortedWith (SearchsortedOptions outInt32 right side sorter) sortedSequence
     Result.tensor
 
 -- |
--- > searchsorted.Tensor_out(Tensor sorted_sequence, Tensor self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
-searchsortedOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-searchsortedOut = searchsortedOutWith searchsortedOutOptions
+-- > searchsorted.Tensor(Tensor sorted_sequence, Tensor self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None) -> Tensor
+searchsorted :: Tensor -> Tensor -> IO Tensor
+searchsorted = searchsortedWith searchsortedOptions
 
 -- | The arguments that 'searchsortedOut' leaves at their defaults.
 data SearchsortedOutOptions = SearchsortedOutOptions
@@ -1287,8 +1214,6 @@ searchsortedOutOptions =
     }
 
 -- | 'searchsortedOut' with options.
---
--- > searchsorted.Tensor_out(Tensor sorted_sequence, Tensor self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None, Tensor(a!) out) -> Tensor(a!)
 searchsortedOutWith :: SearchsortedOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 searchsortedOutWith (SearchsortedOutOptions outInt32 right side sorter) sortedSequence self out =
   Shim.call
@@ -1304,11 +1229,9 @@ searchsortedOutWith (SearchsortedOutOptions outInt32 right side sorter) sortedSe
     (Result.Same out)
 
 -- |
--- > segment_reduce(Tensor data, str reduce, *, Tensor? lengths=None, Tensor? indices=None, Tensor? offsets=None, int axis=0, bool unsafe=False, Scalar? initial=None) -> Tensor
---
--- Kernels: CPU, CUDA, XPU.
-segmentReduce :: Tensor -> String -> IO Tensor
-segmentReduce = segmentReduceWith segmentReduceOptions
+-- > searchsorted.Tensor_out(Tensor sorted_sequence, Tensor self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None, Tensor(a!) out) -> Tensor(a!)
+searchsortedOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+searchsortedOut = searchsortedOutWith searchsortedOutOptions
 
 -- | The arguments that 'segmentReduce' leaves at their defaults.
 data SegmentReduceOptions = SegmentReduceOptions
@@ -1333,8 +1256,6 @@ segmentReduceOptions =
     }
 
 -- | 'segmentReduce' with options.
---
--- > segment_reduce(Tensor data, str reduce, *, Tensor? lengths=None, Tensor? indices=None, Tensor? offsets=None, int axis=0, bool unsafe=False, Scalar? initial=None) -> Tensor
 segmentReduceWith :: SegmentReduceOptions -> Tensor -> String -> IO Tensor
 segmentReduceWith (SegmentReduceOptions lengths indices offsets axis unsafe initial) data' reduce =
   Shim.call
@@ -1351,11 +1272,9 @@ segmentReduceWith (SegmentReduceOptions lengths indices offsets axis unsafe init
     Result.tensor
 
 -- |
--- > segment_reduce.out(Tensor data, str reduce, *, Tensor? lengths=None, Tensor? indices=None, Tensor? offsets=None, int axis=0, bool unsafe=False, Scalar? initial=None, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-segmentReduceOut :: Tensor -> String -> Tensor -> IO Tensor
-segmentReduceOut = segmentReduceOutWith segmentReduceOutOptions
+-- > segment_reduce(Tensor data, str reduce, *, Tensor? lengths=None, Tensor? indices=None, Tensor? offsets=None, int axis=0, bool unsafe=False, Scalar? initial=None) -> Tensor
+segmentReduce :: Tensor -> String -> IO Tensor
+segmentReduce = segmentReduceWith segmentReduceOptions
 
 -- | The arguments that 'segmentReduceOut' leaves at their defaults.
 data SegmentReduceOutOptions = SegmentReduceOutOptions
@@ -1380,8 +1299,6 @@ segmentReduceOutOptions =
     }
 
 -- | 'segmentReduceOut' with options.
---
--- > segment_reduce.out(Tensor data, str reduce, *, Tensor? lengths=None, Tensor? indices=None, Tensor? offsets=None, int axis=0, bool unsafe=False, Scalar? initial=None, Tensor(a!) out) -> Tensor(a!)
 segmentReduceOutWith :: SegmentReduceOutOptions -> Tensor -> String -> Tensor -> IO Tensor
 segmentReduceOutWith (SegmentReduceOutOptions lengths indices offsets axis unsafe initial) data' reduce out =
   Shim.call
@@ -1399,18 +1316,18 @@ segmentReduceOutWith (SegmentReduceOutOptions lengths indices offsets axis unsaf
     (Result.Same out)
 
 -- |
--- > select.int(Tensor(a) self, int dim, SymInt index) -> Tensor(a)
---
--- Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU. Tags: core.
+-- > segment_reduce.out(Tensor data, str reduce, *, Tensor? lengths=None, Tensor? indices=None, Tensor? offsets=None, int axis=0, bool unsafe=False, Scalar? initial=None, Tensor(a!) out) -> Tensor(a!)
+segmentReduceOut :: Tensor -> String -> Tensor -> IO Tensor
+segmentReduceOut = segmentReduceOutWith segmentReduceOutOptions
+
+-- |
+-- > select.int(Tensor(a) self, int dim, int index) -> Tensor(a)
 select :: Tensor -> Int -> Int -> IO Tensor
 select self dim index =
   Shim.call 0xd271cfc8dfd450ee [Arg.Tensor self, Arg.Int dim, Arg.Int index] Result.tensor
 
 -- |
--- > select_backward(Tensor grad_output, SymInt[] input_sizes, int dim, SymInt index) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional.
+-- > select_backward(Tensor grad_output, int[] input_sizes, int dim, int index) -> Tensor
 selectBackward :: Tensor -> [Int] -> Int -> Int -> IO Tensor
 selectBackward gradOutput inputSizes dim index =
   Shim.call
@@ -1419,9 +1336,7 @@ selectBackward gradOutput inputSizes dim index =
     Result.tensor
 
 -- |
--- > select_backward.out(Tensor grad_output, SymInt[] input_sizes, int dim, SymInt index, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- > select_backward.out(Tensor grad_output, int[] input_sizes, int dim, int index, *, Tensor(a!) out) -> Tensor(a!)
 selectBackwardOut :: Tensor -> [Int] -> Int -> Int -> Tensor -> IO Tensor
 selectBackwardOut gradOutput inputSizes dim index out =
   Shim.call
@@ -1430,18 +1345,13 @@ selectBackwardOut gradOutput inputSizes dim index out =
     (Result.Same out)
 
 -- |
--- > select_copy.int(Tensor self, int dim, SymInt index) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU. Tags: view_copy.
+-- > select_copy.int(Tensor self, int dim, int index) -> Tensor
 selectCopy :: Tensor -> Int -> Int -> IO Tensor
 selectCopy self dim index =
   Shim.call 0x250fa19e19e250c0 [Arg.Tensor self, Arg.Int dim, Arg.Int index] Result.tensor
 
 -- |
--- > select_copy.int_out(Tensor self, int dim, SymInt index, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, view_copy.
+-- > select_copy.int_out(Tensor self, int dim, int index, *, Tensor(a!) out) -> Tensor(a!)
 selectCopyOut :: Tensor -> Int -> Int -> Tensor -> IO Tensor
 selectCopyOut self dim index out =
   Shim.call
@@ -1450,9 +1360,7 @@ selectCopyOut self dim index out =
     (Result.Same out)
 
 -- |
--- > select_scatter(Tensor self, Tensor src, int dim, SymInt index) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional. Tags: core.
+-- > select_scatter(Tensor self, Tensor src, int dim, int index) -> Tensor
 selectScatter :: Tensor -> Tensor -> Int -> Int -> IO Tensor
 selectScatter self src dim index =
   Shim.call
@@ -1461,9 +1369,7 @@ selectScatter self src dim index =
     Result.tensor
 
 -- |
--- > select_scatter.out(Tensor self, Tensor src, int dim, SymInt index, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- > select_scatter.out(Tensor self, Tensor src, int dim, int index, *, Tensor(a!) out) -> Tensor(a!)
 selectScatterOut :: Tensor -> Tensor -> Int -> Int -> Tensor -> IO Tensor
 selectScatterOut self src dim index out =
   Shim.call
@@ -1473,61 +1379,42 @@ selectScatterOut self src dim index out =
 
 -- |
 -- > selu(Tensor self) -> Tensor
---
--- Tags: pointwise.
 selu :: Tensor -> IO Tensor
 selu self =
   Shim.call 0x412f74f514a06448 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > selu_(Tensor(a!) self) -> Tensor(a!)
---
--- Tags: pointwise.
 seluInPlace :: Tensor -> IO Tensor
 seluInPlace self =
   Shim.call 0x1f27c4ec4db6cdf4 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > set(Tensor self) -> Tensor
---
--- Tags: generated.
 set :: Tensor -> IO Tensor
 set self =
   Shim.call 0x1307541432415de1 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > set.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 setOut :: Tensor -> Tensor -> IO Tensor
 setOut self out =
   Shim.call 0xaf688c292e8f6039 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > set.source_Storage(Tensor self, Storage source) -> Tensor
---
--- Tags: generated.
 setStorage :: Tensor -> Storage -> IO Tensor
 setStorage self source =
   Shim.call 0xb181649ec75fed76 [Arg.Tensor self, Arg.Object source] Result.tensor
 
 -- |
 -- > set.source_Storage_out(Tensor self, Storage source, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 setStorageOut :: Tensor -> Storage -> Tensor -> IO Tensor
 setStorageOut self source out =
   Shim.call
     0xae6a8c88e73ec8e5
     [Arg.Tensor self, Arg.Object source, Arg.Tensor out]
     (Result.Same out)
-
--- |
--- > set.source_Storage_storage_offset(Tensor self, Storage source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[]) -> Tensor
---
--- Tags: generated.
-setStorageStrided :: Tensor -> Storage -> Int -> [Int] -> IO Tensor
-setStorageStrided = setStorageStridedWith setStorageStridedOptions
 
 -- | The arguments that 'setStorageStrided' leaves at their defaults.
 data SetStorageStridedOptions = SetStorageStridedOptions
@@ -1542,8 +1429,6 @@ setStorageStridedOptions =
     }
 
 -- | 'setStorageStrided' with options.
---
--- > set.source_Storage_storage_offset(Tensor self, Storage source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[]) -> Tensor
 setStorageStridedWith :: SetStorageStridedOptions -> Tensor -> Storage -> Int -> [Int] -> IO Tensor
 setStorageStridedWith (SetStorageStridedOptions stride') self source storageOffset' size' =
   Shim.call
@@ -1552,11 +1437,9 @@ setStorageStridedWith (SetStorageStridedOptions stride') self source storageOffs
     Result.tensor
 
 -- |
--- > set.source_Storage_storage_offset_out(Tensor self, Storage source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[], *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-setStorageStridedOut :: Tensor -> Storage -> Int -> [Int] -> Tensor -> IO Tensor
-setStorageStridedOut = setStorageStridedOutWith setStorageStridedOutOptions
+-- > set.source_Storage_storage_offset(Tensor self, Storage source, int storage_offset, int[] size, int[] stride=[]) -> Tensor
+setStorageStrided :: Tensor -> Storage -> Int -> [Int] -> IO Tensor
+setStorageStrided = setStorageStridedWith setStorageStridedOptions
 
 -- | The arguments that 'setStorageStridedOut' leaves at their defaults.
 data SetStorageStridedOutOptions = SetStorageStridedOutOptions
@@ -1571,8 +1454,6 @@ setStorageStridedOutOptions =
     }
 
 -- | 'setStorageStridedOut' with options.
---
--- > set.source_Storage_storage_offset_out(Tensor self, Storage source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[], *, Tensor(a!) out) -> Tensor(a!)
 setStorageStridedOutWith :: SetStorageStridedOutOptions -> Tensor -> Storage -> Int -> [Int] -> Tensor -> IO Tensor
 setStorageStridedOutWith (SetStorageStridedOutOptions stride') self source storageOffset' size' out =
   Shim.call
@@ -1587,17 +1468,18 @@ setStorageStridedOutWith (SetStorageStridedOutOptions stride') self source stora
     (Result.Same out)
 
 -- |
+-- > set.source_Storage_storage_offset_out(Tensor self, Storage source, int storage_offset, int[] size, int[] stride=[], *, Tensor(a!) out) -> Tensor(a!)
+setStorageStridedOut :: Tensor -> Storage -> Int -> [Int] -> Tensor -> IO Tensor
+setStorageStridedOut = setStorageStridedOutWith setStorageStridedOutOptions
+
+-- |
 -- > set.source_Tensor(Tensor self, Tensor source) -> Tensor
---
--- Tags: generated.
 setTensor :: Tensor -> Tensor -> IO Tensor
 setTensor self source =
   Shim.call 0x1e6bcbe0d12ccedc [Arg.Tensor self, Arg.Tensor source] Result.tensor
 
 -- |
 -- > set.source_Tensor_out(Tensor self, Tensor source, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 setTensorOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 setTensorOut self source out =
   Shim.call
@@ -1607,26 +1489,15 @@ setTensorOut self source out =
 
 -- |
 -- > set_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: inplace_view.
 setInPlace :: Tensor -> IO Tensor
 setInPlace self =
   Shim.call 0x526112b39b4ccc53 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > set_.source_Storage(Tensor(a!) self, Storage source) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: inplace_view.
 setStorageInPlace :: Tensor -> Storage -> IO Tensor
 setStorageInPlace self source =
   Shim.call 0xf0095ac405803254 [Arg.Tensor self, Arg.Object source] (Result.Same self)
-
--- |
--- > set_.source_Storage_storage_offset(Tensor(a!) self, Storage source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[]) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, Meta, QuantizedCPU, QuantizedCUDA, XPU. Tags: inplace_view.
-setStorageStridedInPlace :: Tensor -> Storage -> Int -> [Int] -> IO Tensor
-setStorageStridedInPlace = setStorageStridedInPlaceWith setStorageStridedInPlaceOptions
 
 -- | The arguments that 'setStorageStridedInPlace' leaves at their defaults.
 data SetStorageStridedInPlaceOptions = SetStorageStridedInPlaceOptions
@@ -1641,8 +1512,6 @@ setStorageStridedInPlaceOptions =
     }
 
 -- | 'setStorageStridedInPlace' with options.
---
--- > set_.source_Storage_storage_offset(Tensor(a!) self, Storage source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[]) -> Tensor(a!)
 setStorageStridedInPlaceWith :: SetStorageStridedInPlaceOptions -> Tensor -> Storage -> Int -> [Int] -> IO Tensor
 setStorageStridedInPlaceWith (SetStorageStridedInPlaceOptions stride') self source storageOffset' size' =
   Shim.call
@@ -1651,19 +1520,15 @@ setStorageStridedInPlaceWith (SetStorageStridedInPlaceOptions stride') self sour
     (Result.Same self)
 
 -- |
+-- > set_.source_Storage_storage_offset(Tensor(a!) self, Storage source, int storage_offset, int[] size, int[] stride=[]) -> Tensor(a!)
+setStorageStridedInPlace :: Tensor -> Storage -> Int -> [Int] -> IO Tensor
+setStorageStridedInPlace = setStorageStridedInPlaceWith setStorageStridedInPlaceOptions
+
+-- |
 -- > set_.source_Tensor(Tensor(a!) self, Tensor source) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: inplace_view.
 setTensorInPlace :: Tensor -> Tensor -> IO Tensor
 setTensorInPlace self source =
   Shim.call 0x82648b8d7142cf26 [Arg.Tensor self, Arg.Tensor source] (Result.Same self)
-
--- |
--- > set_.source_Tensor_storage_offset(Tensor(a!) self, Tensor source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[]) -> Tensor(a!)
---
--- Kernels: CompositeImplicitAutograd. Tags: inplace_view.
-setTensorStridedInPlace :: Tensor -> Tensor -> Int -> [Int] -> IO Tensor
-setTensorStridedInPlace = setTensorStridedInPlaceWith setTensorStridedInPlaceOptions
 
 -- | The arguments that 'setTensorStridedInPlace' leaves at their defaults.
 data SetTensorStridedInPlaceOptions = SetTensorStridedInPlaceOptions
@@ -1678,14 +1543,17 @@ setTensorStridedInPlaceOptions =
     }
 
 -- | 'setTensorStridedInPlace' with options.
---
--- > set_.source_Tensor_storage_offset(Tensor(a!) self, Tensor source, SymInt storage_offset, SymInt[] size, SymInt[] stride=[]) -> Tensor(a!)
 setTensorStridedInPlaceWith :: SetTensorStridedInPlaceOptions -> Tensor -> Tensor -> Int -> [Int] -> IO Tensor
 setTensorStridedInPlaceWith (SetTensorStridedInPlaceOptions stride') self source storageOffset' size' =
   Shim.call
     0x090b8968209425c6
     [Arg.Tensor self, Arg.Tensor source, Arg.Int storageOffset', Arg.Ints size', Arg.Ints stride']
     (Result.Same self)
+
+-- |
+-- > set_.source_Tensor_storage_offset(Tensor(a!) self, Tensor source, int storage_offset, int[] size, int[] stride=[]) -> Tensor(a!)
+setTensorStridedInPlace :: Tensor -> Tensor -> Int -> [Int] -> IO Tensor
+setTensorStridedInPlace = setTensorStridedInPlaceWith setTensorStridedInPlaceOptions
 
 -- |
 -- > set_data(Tensor(a!) self, Tensor new_data) -> ()
@@ -1695,69 +1563,48 @@ setData self newData =
 
 -- |
 -- > sgn(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU,
--- SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS,
--- SparseXPU, XPU. Tags: pointwise.
 sgn :: Tensor -> IO Tensor
 sgn self =
   Shim.call 0x5c3109e64a3a6361 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > sgn.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 sgnOut :: Tensor -> Tensor -> IO Tensor
 sgnOut self out =
   Shim.call 0x33c1d0459053c8b9 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > sgn_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU,
--- SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU, SparseMPS,
--- SparseXPU, XPU. Tags: pointwise.
 sgnInPlace :: Tensor -> IO Tensor
 sgnInPlace self =
   Shim.call 0xaee45470d177e8d3 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > sigmoid(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MkldnnCPU, QuantizedCPU, XPU. Tags: core, pointwise.
 sigmoid :: Tensor -> IO Tensor
 sigmoid self =
   Shim.call 0xc5d433fe91a92479 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > sigmoid.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 sigmoidOut :: Tensor -> Tensor -> IO Tensor
 sigmoidOut self out =
   Shim.call 0x22de3ef5ae4dade1 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > sigmoid_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU. Tags: pointwise.
 sigmoidInPlace :: Tensor -> IO Tensor
 sigmoidInPlace self =
   Shim.call 0x0eade1ac487cd14b [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > sigmoid_backward(Tensor grad_output, Tensor output) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 sigmoidBackward :: Tensor -> Tensor -> IO Tensor
 sigmoidBackward gradOutput output =
   Shim.call 0xf09e39c117cc0cbf [Arg.Tensor gradOutput, Arg.Tensor output] Result.tensor
 
 -- |
 -- > sigmoid_backward.grad_input(Tensor grad_output, Tensor output, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 sigmoidBackwardOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 sigmoidBackwardOut gradOutput output gradInput =
   Shim.call
@@ -1767,88 +1614,60 @@ sigmoidBackwardOut gradOutput output gradInput =
 
 -- |
 -- > sign(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 sign :: Tensor -> IO Tensor
 sign self =
   Shim.call 0xd3577b85dbf13e3a [Arg.Tensor self] Result.tensor
 
 -- |
 -- > sign.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 signOut :: Tensor -> Tensor -> IO Tensor
 signOut self out =
   Shim.call 0xbe3daa66073ce034 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > sign_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 signInPlace :: Tensor -> IO Tensor
 signInPlace self =
   Shim.call 0x6f3a1e3e91b03ff6 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > signbit(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 signbit :: Tensor -> IO Tensor
 signbit self =
   Shim.call 0xfcac8140c266b11d [Arg.Tensor self] Result.tensor
 
 -- |
 -- > signbit.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 signbitOut :: Tensor -> Tensor -> IO Tensor
 signbitOut self out =
   Shim.call 0x9211ecd5f83bedb5 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > silu(Tensor self) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU, XPU. Tags: pointwise.
 silu :: Tensor -> IO Tensor
 silu self =
   Shim.call 0x3c6584b99bfbb184 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > silu.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 siluOut :: Tensor -> Tensor -> IO Tensor
 siluOut self out =
   Shim.call 0xa8f78a9c90fb35d2 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > silu_(Tensor(a!) self) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU, XPU. Tags: pointwise.
 siluInPlace :: Tensor -> IO Tensor
 siluInPlace self =
   Shim.call 0x336327030909b150 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > silu_backward(Tensor grad_output, Tensor self) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, CompositeImplicitAutograd, MPS, NestedTensorCPU,
--- NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU. Tags: pointwise.
 siluBackward :: Tensor -> Tensor -> IO Tensor
 siluBackward gradOutput self =
   Shim.call 0x9ef22a086255952f [Arg.Tensor gradOutput, Arg.Tensor self] Result.tensor
 
 -- |
 -- > silu_backward.grad_input(Tensor grad_output, Tensor self, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 siluBackwardOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 siluBackwardOut gradOutput self gradInput =
   Shim.call
@@ -1858,79 +1677,54 @@ siluBackwardOut gradOutput self gradInput =
 
 -- |
 -- > sin(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU,
--- SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 sin :: Tensor -> IO Tensor
 sin self =
   Shim.call 0x5723ad990f14886b [Arg.Tensor self] Result.tensor
 
 -- |
 -- > sin.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 sinOut :: Tensor -> Tensor -> IO Tensor
 sinOut self out =
   Shim.call 0x4e746ee13d93825f [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > sin_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 sinInPlace :: Tensor -> IO Tensor
 sinInPlace self =
   Shim.call 0x18954ed323cdb9e5 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > sinc(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 sinc :: Tensor -> IO Tensor
 sinc self =
   Shim.call 0x69cf16f4bb09b8d8 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > sinc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 sincOut :: Tensor -> Tensor -> IO Tensor
 sincOut self out =
   Shim.call 0x8470175f358d32a6 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > sinc_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 sincInPlace :: Tensor -> IO Tensor
 sincInPlace self =
   Shim.call 0xc052c983f77a12a4 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > sinh(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 sinh :: Tensor -> IO Tensor
 sinh self =
   Shim.call 0x3612c5cc08c01acd [Arg.Tensor self] Result.tensor
 
 -- |
 -- > sinh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 sinhOut :: Tensor -> Tensor -> IO Tensor
 sinhOut self out =
   Shim.call 0xa6b5a160062651a5 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > sinh_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 sinhInPlace :: Tensor -> IO Tensor
 sinhInPlace self =
   Shim.call 0x835191387c186a4f [Arg.Tensor self] (Result.Same self)
@@ -1940,13 +1734,6 @@ sinhInPlace self =
 size :: Tensor -> Int -> IO Int
 size self dim =
   Shim.call 0x4295e860225ed9c6 [Arg.Tensor self, Arg.Int dim] Result.int
-
--- |
--- > slice.Tensor(Tensor(a) self, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1) -> Tensor(a)
---
--- Kernels: CompositeExplicitAutograd. Tags: core.
-slice :: Tensor -> IO Tensor
-slice = sliceWith sliceOptions
 
 -- | The arguments that 'slice' leaves at their defaults.
 data SliceOptions = SliceOptions
@@ -1967,8 +1754,6 @@ sliceOptions =
     }
 
 -- | 'slice' with options.
---
--- > slice.Tensor(Tensor(a) self, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1) -> Tensor(a)
 sliceWith :: SliceOptions -> Tensor -> IO Tensor
 sliceWith (SliceOptions dim start end step) self =
   Shim.call
@@ -1977,9 +1762,12 @@ sliceWith (SliceOptions dim start end step) self =
     Result.tensor
 
 -- |
--- > slice_backward(Tensor grad_output, SymInt[] input_sizes, int dim, SymInt start, SymInt end, SymInt step) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
+-- > slice.Tensor(Tensor(a) self, int dim=0, int? start=None, int? end=None, int step=1) -> Tensor(a)
+slice :: Tensor -> IO Tensor
+slice = sliceWith sliceOptions
+
+-- |
+-- > slice_backward(Tensor grad_output, int[] input_sizes, int dim, int start, int end, int step) -> Tensor
 sliceBackward :: Tensor -> [Int] -> Int -> Int -> Int -> Int -> IO Tensor
 sliceBackward gradOutput inputSizes dim start end step =
   Shim.call
@@ -1994,9 +1782,7 @@ sliceBackward gradOutput inputSizes dim start end step =
     Result.tensor
 
 -- |
--- > slice_backward.out(Tensor grad_output, SymInt[] input_sizes, int dim, SymInt start, SymInt end, SymInt step, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- > slice_backward.out(Tensor grad_output, int[] input_sizes, int dim, int start, int end, int step, *, Tensor(a!) out) -> Tensor(a!)
 sliceBackwardOut :: Tensor -> [Int] -> Int -> Int -> Int -> Int -> Tensor -> IO Tensor
 sliceBackwardOut gradOutput inputSizes dim start end step out =
   Shim.call
@@ -2010,13 +1796,6 @@ sliceBackwardOut gradOutput inputSizes dim start end step out =
       Arg.Tensor out
     ]
     (Result.Same out)
-
--- |
--- > slice_copy.Tensor(Tensor self, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
-sliceCopy :: Tensor -> IO Tensor
-sliceCopy = sliceCopyWith sliceCopyOptions
 
 -- | The arguments that 'sliceCopy' leaves at their defaults.
 data SliceCopyOptions = SliceCopyOptions
@@ -2037,8 +1816,6 @@ sliceCopyOptions =
     }
 
 -- | 'sliceCopy' with options.
---
--- > slice_copy.Tensor(Tensor self, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1) -> Tensor
 sliceCopyWith :: SliceCopyOptions -> Tensor -> IO Tensor
 sliceCopyWith (SliceCopyOptions dim start end step) self =
   Shim.call
@@ -2047,11 +1824,9 @@ sliceCopyWith (SliceCopyOptions dim start end step) self =
     Result.tensor
 
 -- |
--- > slice_copy.Tensor_out(Tensor self, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, view_copy.
-sliceCopyOut :: Tensor -> Tensor -> IO Tensor
-sliceCopyOut = sliceCopyOutWith sliceCopyOutOptions
+-- > slice_copy.Tensor(Tensor self, int dim=0, int? start=None, int? end=None, int step=1) -> Tensor
+sliceCopy :: Tensor -> IO Tensor
+sliceCopy = sliceCopyWith sliceCopyOptions
 
 -- | The arguments that 'sliceCopyOut' leaves at their defaults.
 data SliceCopyOutOptions = SliceCopyOutOptions
@@ -2072,8 +1847,6 @@ sliceCopyOutOptions =
     }
 
 -- | 'sliceCopyOut' with options.
---
--- > slice_copy.Tensor_out(Tensor self, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1, *, Tensor(a!) out) -> Tensor(a!)
 sliceCopyOutWith :: SliceCopyOutOptions -> Tensor -> Tensor -> IO Tensor
 sliceCopyOutWith (SliceCopyOutOptions dim start end step) self out =
   Shim.call
@@ -2088,11 +1861,9 @@ sliceCopyOutWith (SliceCopyOutOptions dim start end step) self out =
     (Result.Same out)
 
 -- |
--- > slice_inverse(Tensor(a) self, Tensor src, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1) -> Tensor(a)
---
--- Kernels: CompositeExplicitAutograd.
-sliceInverse :: Tensor -> Tensor -> IO Tensor
-sliceInverse = sliceInverseWith sliceInverseOptions
+-- > slice_copy.Tensor_out(Tensor self, int dim=0, int? start=None, int? end=None, int step=1, *, Tensor(a!) out) -> Tensor(a!)
+sliceCopyOut :: Tensor -> Tensor -> IO Tensor
+sliceCopyOut = sliceCopyOutWith sliceCopyOutOptions
 
 -- | The arguments that 'sliceInverse' leaves at their defaults.
 data SliceInverseOptions = SliceInverseOptions
@@ -2113,8 +1884,6 @@ sliceInverseOptions =
     }
 
 -- | 'sliceInverse' with options.
---
--- > slice_inverse(Tensor(a) self, Tensor src, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1) -> Tensor(a)
 sliceInverseWith :: SliceInverseOptions -> Tensor -> Tensor -> IO Tensor
 sliceInverseWith (SliceInverseOptions dim start end step) self src =
   Shim.call
@@ -2129,11 +1898,9 @@ sliceInverseWith (SliceInverseOptions dim start end step) self src =
     Result.tensor
 
 -- |
--- > slice_scatter(Tensor self, Tensor src, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional. Tags: core, view_copy.
-sliceScatter :: Tensor -> Tensor -> IO Tensor
-sliceScatter = sliceScatterWith sliceScatterOptions
+-- > slice_inverse(Tensor(a) self, Tensor src, int dim=0, int? start=None, int? end=None, int step=1) -> Tensor(a)
+sliceInverse :: Tensor -> Tensor -> IO Tensor
+sliceInverse = sliceInverseWith sliceInverseOptions
 
 -- | The arguments that 'sliceScatter' leaves at their defaults.
 data SliceScatterOptions = SliceScatterOptions
@@ -2154,8 +1921,6 @@ sliceScatterOptions =
     }
 
 -- | 'sliceScatter' with options.
---
--- > slice_scatter(Tensor self, Tensor src, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1) -> Tensor
 sliceScatterWith :: SliceScatterOptions -> Tensor -> Tensor -> IO Tensor
 sliceScatterWith (SliceScatterOptions dim start end step) self src =
   Shim.call
@@ -2170,11 +1935,9 @@ sliceScatterWith (SliceScatterOptions dim start end step) self src =
     Result.tensor
 
 -- |
--- > slice_scatter.out(Tensor self, Tensor src, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, view_copy.
-sliceScatterOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-sliceScatterOut = sliceScatterOutWith sliceScatterOutOptions
+-- > slice_scatter(Tensor self, Tensor src, int dim=0, int? start=None, int? end=None, int step=1) -> Tensor
+sliceScatter :: Tensor -> Tensor -> IO Tensor
+sliceScatter = sliceScatterWith sliceScatterOptions
 
 -- | The arguments that 'sliceScatterOut' leaves at their defaults.
 data SliceScatterOutOptions = SliceScatterOutOptions
@@ -2195,8 +1958,6 @@ sliceScatterOutOptions =
     }
 
 -- | 'sliceScatterOut' with options.
---
--- > slice_scatter.out(Tensor self, Tensor src, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1, *, Tensor(a!) out) -> Tensor(a!)
 sliceScatterOutWith :: SliceScatterOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 sliceScatterOutWith (SliceScatterOutOptions dim start end step) self src out =
   Shim.call
@@ -2212,6 +1973,11 @@ sliceScatterOutWith (SliceScatterOutOptions dim start end step) self src out =
     (Result.Same out)
 
 -- |
+-- > slice_scatter.out(Tensor self, Tensor src, int dim=0, int? start=None, int? end=None, int step=1, *, Tensor(a!) out) -> Tensor(a!)
+sliceScatterOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+sliceScatterOut = sliceScatterOutWith sliceScatterOutOptions
+
+-- |
 -- > slogdet(Tensor self) -> (Tensor sign, Tensor logabsdet)
 slogdet :: Tensor -> IO (Tensor, Tensor)
 slogdet self =
@@ -2225,13 +1991,6 @@ slogdetOut self sign' logabsdet =
     0x5b54b06e76c99148
     [Arg.Tensor self, Arg.Tensor sign', Arg.Tensor logabsdet]
     ((,) <$> Result.Same sign' <*> Result.Same logabsdet)
-
--- |
--- > slow_conv3d(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0) -> Tensor
---
--- Module: nn.
-slowConv3d :: Tensor -> Tensor -> [Int] -> IO Tensor
-slowConv3d = slowConv3dWith slowConv3dOptions
 
 -- | The arguments that 'slowConv3d' leaves at their defaults.
 data SlowConv3dOptions = SlowConv3dOptions
@@ -2250,8 +2009,6 @@ slowConv3dOptions =
     }
 
 -- | 'slowConv3d' with options.
---
--- > slow_conv3d(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0) -> Tensor
 slowConv3dWith :: SlowConv3dOptions -> Tensor -> Tensor -> [Int] -> IO Tensor
 slowConv3dWith (SlowConv3dOptions bias stride' padding) self weight kernelSize =
   Shim.call
@@ -2266,11 +2023,9 @@ slowConv3dWith (SlowConv3dOptions bias stride' padding) self weight kernelSize =
     Result.tensor
 
 -- |
--- > slow_conv3d.out(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn.
-slowConv3dOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
-slowConv3dOut = slowConv3dOutWith slowConv3dOutOptions
+-- > slow_conv3d(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0) -> Tensor
+slowConv3d :: Tensor -> Tensor -> [Int] -> IO Tensor
+slowConv3d = slowConv3dWith slowConv3dOptions
 
 -- | The arguments that 'slowConv3dOut' leaves at their defaults.
 data SlowConv3dOutOptions = SlowConv3dOutOptions
@@ -2289,8 +2044,6 @@ slowConv3dOutOptions =
     }
 
 -- | 'slowConv3dOut' with options.
---
--- > slow_conv3d.out(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, *, Tensor(a!) out) -> Tensor(a!)
 slowConv3dOutWith :: SlowConv3dOutOptions -> Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 slowConv3dOutWith (SlowConv3dOutOptions bias stride' padding) self weight kernelSize out =
   Shim.call
@@ -2306,9 +2059,12 @@ slowConv3dOutWith (SlowConv3dOutOptions bias stride' padding) self weight kernel
     (Result.Same out)
 
 -- |
--- > slow_conv3d_forward(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias, SymInt[3] stride, SymInt[3] padding) -> Tensor
---
--- Module: nn. Kernels: CPU.
+-- > slow_conv3d.out(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0, *, Tensor(a!) out) -> Tensor(a!)
+slowConv3dOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
+slowConv3dOut = slowConv3dOutWith slowConv3dOutOptions
+
+-- |
+-- > slow_conv3d_forward(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias, int[3] stride, int[3] padding) -> Tensor
 slowConv3dForward :: Tensor -> Tensor -> [Int] -> Maybe Tensor -> [Int] -> [Int] -> IO Tensor
 slowConv3dForward self weight kernelSize bias stride' padding =
   Shim.call
@@ -2323,9 +2079,7 @@ slowConv3dForward self weight kernelSize bias stride' padding =
     Result.tensor
 
 -- |
--- > slow_conv3d_forward.output(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias, SymInt[3] stride, SymInt[3] padding, *, Tensor(a!) output) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU.
+-- > slow_conv3d_forward.output(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias, int[3] stride, int[3] padding, *, Tensor(a!) output) -> Tensor(a!)
 slowConv3dForwardOut :: Tensor -> Tensor -> [Int] -> Maybe Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 slowConv3dForwardOut self weight kernelSize bias stride' padding output =
   Shim.call
@@ -2339,13 +2093,6 @@ slowConv3dForwardOut self weight kernelSize bias stride' padding output =
       Arg.Tensor output
     ]
     (Result.Same output)
-
--- |
--- > slow_conv_dilated2d(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, SymInt[2] dilation=1) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA.
-slowConvDilated2d :: Tensor -> Tensor -> [Int] -> IO Tensor
-slowConvDilated2d = slowConvDilated2dWith slowConvDilated2dOptions
 
 -- | The arguments that 'slowConvDilated2d' leaves at their defaults.
 data SlowConvDilated2dOptions = SlowConvDilated2dOptions
@@ -2366,8 +2113,6 @@ slowConvDilated2dOptions =
     }
 
 -- | 'slowConvDilated2d' with options.
---
--- > slow_conv_dilated2d(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, SymInt[2] dilation=1) -> Tensor
 slowConvDilated2dWith :: SlowConvDilated2dOptions -> Tensor -> Tensor -> [Int] -> IO Tensor
 slowConvDilated2dWith (SlowConvDilated2dOptions bias stride' padding dilation) self weight kernelSize =
   Shim.call
@@ -2383,11 +2128,9 @@ slowConvDilated2dWith (SlowConvDilated2dOptions bias stride' padding dilation) s
     Result.tensor
 
 -- |
--- > slow_conv_dilated2d.out(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, SymInt[2] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-slowConvDilated2dOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
-slowConvDilated2dOut = slowConvDilated2dOutWith slowConvDilated2dOutOptions
+-- > slow_conv_dilated2d(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] dilation=1) -> Tensor
+slowConvDilated2d :: Tensor -> Tensor -> [Int] -> IO Tensor
+slowConvDilated2d = slowConvDilated2dWith slowConvDilated2dOptions
 
 -- | The arguments that 'slowConvDilated2dOut' leaves at their defaults.
 data SlowConvDilated2dOutOptions = SlowConvDilated2dOutOptions
@@ -2408,8 +2151,6 @@ slowConvDilated2dOutOptions =
     }
 
 -- | 'slowConvDilated2dOut' with options.
---
--- > slow_conv_dilated2d.out(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, SymInt[2] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
 slowConvDilated2dOutWith :: SlowConvDilated2dOutOptions -> Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 slowConvDilated2dOutWith (SlowConvDilated2dOutOptions bias stride' padding dilation) self weight kernelSize out =
   Shim.call
@@ -2426,11 +2167,9 @@ slowConvDilated2dOutWith (SlowConvDilated2dOutOptions bias stride' padding dilat
     (Result.Same out)
 
 -- |
--- > slow_conv_dilated3d(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, SymInt[3] dilation=1) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA.
-slowConvDilated3d :: Tensor -> Tensor -> [Int] -> IO Tensor
-slowConvDilated3d = slowConvDilated3dWith slowConvDilated3dOptions
+-- > slow_conv_dilated2d.out(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
+slowConvDilated2dOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
+slowConvDilated2dOut = slowConvDilated2dOutWith slowConvDilated2dOutOptions
 
 -- | The arguments that 'slowConvDilated3d' leaves at their defaults.
 data SlowConvDilated3dOptions = SlowConvDilated3dOptions
@@ -2451,8 +2190,6 @@ slowConvDilated3dOptions =
     }
 
 -- | 'slowConvDilated3d' with options.
---
--- > slow_conv_dilated3d(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, SymInt[3] dilation=1) -> Tensor
 slowConvDilated3dWith :: SlowConvDilated3dOptions -> Tensor -> Tensor -> [Int] -> IO Tensor
 slowConvDilated3dWith (SlowConvDilated3dOptions bias stride' padding dilation) self weight kernelSize =
   Shim.call
@@ -2468,11 +2205,9 @@ slowConvDilated3dWith (SlowConvDilated3dOptions bias stride' padding dilation) s
     Result.tensor
 
 -- |
--- > slow_conv_dilated3d.out(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, SymInt[3] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-slowConvDilated3dOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
-slowConvDilated3dOut = slowConvDilated3dOutWith slowConvDilated3dOutOptions
+-- > slow_conv_dilated3d(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] dilation=1) -> Tensor
+slowConvDilated3d :: Tensor -> Tensor -> [Int] -> IO Tensor
+slowConvDilated3d = slowConvDilated3dWith slowConvDilated3dOptions
 
 -- | The arguments that 'slowConvDilated3dOut' leaves at their defaults.
 data SlowConvDilated3dOutOptions = SlowConvDilated3dOutOptions
@@ -2493,8 +2228,6 @@ slowConvDilated3dOutOptions =
     }
 
 -- | 'slowConvDilated3dOut' with options.
---
--- > slow_conv_dilated3d.out(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, SymInt[3] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
 slowConvDilated3dOutWith :: SlowConvDilated3dOutOptions -> Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 slowConvDilated3dOutWith (SlowConvDilated3dOutOptions bias stride' padding dilation) self weight kernelSize out =
   Shim.call
@@ -2511,11 +2244,9 @@ slowConvDilated3dOutWith (SlowConvDilated3dOutOptions bias stride' padding dilat
     (Result.Same out)
 
 -- |
--- > slow_conv_transpose2d(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, SymInt[2] output_padding=0, SymInt[2] dilation=1) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA.
-slowConvTranspose2d :: Tensor -> Tensor -> [Int] -> IO Tensor
-slowConvTranspose2d = slowConvTranspose2dWith slowConvTranspose2dOptions
+-- > slow_conv_dilated3d.out(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
+slowConvDilated3dOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
+slowConvDilated3dOut = slowConvDilated3dOutWith slowConvDilated3dOutOptions
 
 -- | The arguments that 'slowConvTranspose2d' leaves at their defaults.
 data SlowConvTranspose2dOptions = SlowConvTranspose2dOptions
@@ -2538,8 +2269,6 @@ slowConvTranspose2dOptions =
     }
 
 -- | 'slowConvTranspose2d' with options.
---
--- > slow_conv_transpose2d(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, SymInt[2] output_padding=0, SymInt[2] dilation=1) -> Tensor
 slowConvTranspose2dWith :: SlowConvTranspose2dOptions -> Tensor -> Tensor -> [Int] -> IO Tensor
 slowConvTranspose2dWith (SlowConvTranspose2dOptions bias stride' padding outputPadding dilation) self weight kernelSize =
   Shim.call
@@ -2556,11 +2285,9 @@ slowConvTranspose2dWith (SlowConvTranspose2dOptions bias stride' padding outputP
     Result.tensor
 
 -- |
--- > slow_conv_transpose2d.out(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, SymInt[2] output_padding=0, SymInt[2] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA.
-slowConvTranspose2dOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
-slowConvTranspose2dOut = slowConvTranspose2dOutWith slowConvTranspose2dOutOptions
+-- > slow_conv_transpose2d(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] output_padding=0, int[2] dilation=1) -> Tensor
+slowConvTranspose2d :: Tensor -> Tensor -> [Int] -> IO Tensor
+slowConvTranspose2d = slowConvTranspose2dWith slowConvTranspose2dOptions
 
 -- | The arguments that 'slowConvTranspose2dOut' leaves at their defaults.
 data SlowConvTranspose2dOutOptions = SlowConvTranspose2dOutOptions
@@ -2583,8 +2310,6 @@ slowConvTranspose2dOutOptions =
     }
 
 -- | 'slowConvTranspose2dOut' with options.
---
--- > slow_conv_transpose2d.out(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, SymInt[2] output_padding=0, SymInt[2] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
 slowConvTranspose2dOutWith :: SlowConvTranspose2dOutOptions -> Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 slowConvTranspose2dOutWith (SlowConvTranspose2dOutOptions bias stride' padding outputPadding dilation) self weight kernelSize out =
   Shim.call
@@ -2602,11 +2327,9 @@ slowConvTranspose2dOutWith (SlowConvTranspose2dOutOptions bias stride' padding o
     (Result.Same out)
 
 -- |
--- > slow_conv_transpose3d(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, SymInt[3] output_padding=0, SymInt[3] dilation=1) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA.
-slowConvTranspose3d :: Tensor -> Tensor -> [Int] -> IO Tensor
-slowConvTranspose3d = slowConvTranspose3dWith slowConvTranspose3dOptions
+-- > slow_conv_transpose2d.out(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0, int[2] output_padding=0, int[2] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
+slowConvTranspose2dOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
+slowConvTranspose2dOut = slowConvTranspose2dOutWith slowConvTranspose2dOutOptions
 
 -- | The arguments that 'slowConvTranspose3d' leaves at their defaults.
 data SlowConvTranspose3dOptions = SlowConvTranspose3dOptions
@@ -2629,8 +2352,6 @@ slowConvTranspose3dOptions =
     }
 
 -- | 'slowConvTranspose3d' with options.
---
--- > slow_conv_transpose3d(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, SymInt[3] output_padding=0, SymInt[3] dilation=1) -> Tensor
 slowConvTranspose3dWith :: SlowConvTranspose3dOptions -> Tensor -> Tensor -> [Int] -> IO Tensor
 slowConvTranspose3dWith (SlowConvTranspose3dOptions bias stride' padding outputPadding dilation) self weight kernelSize =
   Shim.call
@@ -2647,11 +2368,9 @@ slowConvTranspose3dWith (SlowConvTranspose3dOptions bias stride' padding outputP
     Result.tensor
 
 -- |
--- > slow_conv_transpose3d.out(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, SymInt[3] output_padding=0, SymInt[3] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA.
-slowConvTranspose3dOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
-slowConvTranspose3dOut = slowConvTranspose3dOutWith slowConvTranspose3dOutOptions
+-- > slow_conv_transpose3d(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] output_padding=0, int[3] dilation=1) -> Tensor
+slowConvTranspose3d :: Tensor -> Tensor -> [Int] -> IO Tensor
+slowConvTranspose3d = slowConvTranspose3dWith slowConvTranspose3dOptions
 
 -- | The arguments that 'slowConvTranspose3dOut' leaves at their defaults.
 data SlowConvTranspose3dOutOptions = SlowConvTranspose3dOutOptions
@@ -2674,8 +2393,6 @@ slowConvTranspose3dOutOptions =
     }
 
 -- | 'slowConvTranspose3dOut' with options.
---
--- > slow_conv_transpose3d.out(Tensor self, Tensor weight, SymInt[3] kernel_size, Tensor? bias=None, SymInt[3] stride=1, SymInt[3] padding=0, SymInt[3] output_padding=0, SymInt[3] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
 slowConvTranspose3dOutWith :: SlowConvTranspose3dOutOptions -> Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 slowConvTranspose3dOutWith (SlowConvTranspose3dOutOptions bias stride' padding outputPadding dilation) self weight kernelSize out =
   Shim.call
@@ -2693,17 +2410,15 @@ slowConvTranspose3dOutWith (SlowConvTranspose3dOutOptions bias stride' padding o
     (Result.Same out)
 
 -- |
+-- > slow_conv_transpose3d.out(Tensor self, Tensor weight, int[3] kernel_size, Tensor? bias=None, int[3] stride=1, int[3] padding=0, int[3] output_padding=0, int[3] dilation=1, *, Tensor(a!) out) -> Tensor(a!)
+slowConvTranspose3dOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
+slowConvTranspose3dOut = slowConvTranspose3dOutWith slowConvTranspose3dOutOptions
+
+-- |
 -- > smm(Tensor self, Tensor mat2) -> Tensor
 smm :: Tensor -> Tensor -> IO Tensor
 smm self mat2 =
   Shim.call 0xa52dd26f19799b5d [Arg.Tensor self, Arg.Tensor mat2] Result.tensor
-
--- |
--- > smooth_l1_loss(Tensor self, Tensor target, int reduction=Mean, float beta=1.0) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-smoothL1Loss :: Tensor -> Tensor -> IO Tensor
-smoothL1Loss = smoothL1LossWith smoothL1LossOptions
 
 -- | The arguments that 'smoothL1Loss' leaves at their defaults.
 data SmoothL1LossOptions = SmoothL1LossOptions
@@ -2720,8 +2435,6 @@ smoothL1LossOptions =
     }
 
 -- | 'smoothL1Loss' with options.
---
--- > smooth_l1_loss(Tensor self, Tensor target, int reduction=Mean, float beta=1.0) -> Tensor
 smoothL1LossWith :: SmoothL1LossOptions -> Tensor -> Tensor -> IO Tensor
 smoothL1LossWith (SmoothL1LossOptions reduction beta) self target =
   Shim.call
@@ -2730,11 +2443,9 @@ smoothL1LossWith (SmoothL1LossOptions reduction beta) self target =
     Result.tensor
 
 -- |
--- > smooth_l1_loss.out(Tensor self, Tensor target, int reduction=Mean, float beta=1.0, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-smoothL1LossOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-smoothL1LossOut = smoothL1LossOutWith smoothL1LossOutOptions
+-- > smooth_l1_loss(Tensor self, Tensor target, int reduction=Mean, float beta=1.0) -> Tensor
+smoothL1Loss :: Tensor -> Tensor -> IO Tensor
+smoothL1Loss = smoothL1LossWith smoothL1LossOptions
 
 -- | The arguments that 'smoothL1LossOut' leaves at their defaults.
 data SmoothL1LossOutOptions = SmoothL1LossOutOptions
@@ -2751,8 +2462,6 @@ smoothL1LossOutOptions =
     }
 
 -- | 'smoothL1LossOut' with options.
---
--- > smooth_l1_loss.out(Tensor self, Tensor target, int reduction=Mean, float beta=1.0, *, Tensor(a!) out) -> Tensor(a!)
 smoothL1LossOutWith :: SmoothL1LossOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 smoothL1LossOutWith (SmoothL1LossOutOptions reduction beta) self target out =
   Shim.call
@@ -2761,9 +2470,12 @@ smoothL1LossOutWith (SmoothL1LossOutOptions reduction beta) self target out =
     (Result.Same out)
 
 -- |
+-- > smooth_l1_loss.out(Tensor self, Tensor target, int reduction=Mean, float beta=1.0, *, Tensor(a!) out) -> Tensor(a!)
+smoothL1LossOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+smoothL1LossOut = smoothL1LossOutWith smoothL1LossOutOptions
+
+-- |
 -- > smooth_l1_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction, float beta) -> Tensor
---
--- Module: nn. Kernels: CompositeExplicitAutograd.
 smoothL1LossBackward :: Tensor -> Tensor -> Tensor -> Reduction -> Double -> IO Tensor
 smoothL1LossBackward gradOutput self target reduction beta =
   Shim.call
@@ -2773,8 +2485,6 @@ smoothL1LossBackward gradOutput self target reduction beta =
 
 -- |
 -- > smooth_l1_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, int reduction, float beta, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 smoothL1LossBackwardOut :: Tensor -> Tensor -> Tensor -> Reduction -> Double -> Tensor -> IO Tensor
 smoothL1LossBackwardOut gradOutput self target reduction beta gradInput =
   Shim.call
@@ -2787,13 +2497,6 @@ smoothL1LossBackwardOut gradOutput self target reduction beta gradInput =
       Arg.Tensor gradInput
     ]
     (Result.Same gradInput)
-
--- |
--- > soft_margin_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
---
--- Module: nn. Kernels: CompositeExplicitAutograd.
-softMarginLoss :: Tensor -> Tensor -> IO Tensor
-softMarginLoss = softMarginLossWith softMarginLossOptions
 
 -- | The arguments that 'softMarginLoss' leaves at their defaults.
 data SoftMarginLossOptions = SoftMarginLossOptions
@@ -2808,8 +2511,6 @@ softMarginLossOptions =
     }
 
 -- | 'softMarginLoss' with options.
---
--- > soft_margin_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
 softMarginLossWith :: SoftMarginLossOptions -> Tensor -> Tensor -> IO Tensor
 softMarginLossWith (SoftMarginLossOptions reduction) self target =
   Shim.call
@@ -2818,11 +2519,9 @@ softMarginLossWith (SoftMarginLossOptions reduction) self target =
     Result.tensor
 
 -- |
--- > soft_margin_loss.out(Tensor self, Tensor target, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CompositeExplicitAutograd.
-softMarginLossOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-softMarginLossOut = softMarginLossOutWith softMarginLossOutOptions
+-- > soft_margin_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
+softMarginLoss :: Tensor -> Tensor -> IO Tensor
+softMarginLoss = softMarginLossWith softMarginLossOptions
 
 -- | The arguments that 'softMarginLossOut' leaves at their defaults.
 data SoftMarginLossOutOptions = SoftMarginLossOutOptions
@@ -2837,8 +2536,6 @@ softMarginLossOutOptions =
     }
 
 -- | 'softMarginLossOut' with options.
---
--- > soft_margin_loss.out(Tensor self, Tensor target, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
 softMarginLossOutWith :: SoftMarginLossOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 softMarginLossOutWith (SoftMarginLossOutOptions reduction) self target out =
   Shim.call
@@ -2847,9 +2544,12 @@ softMarginLossOutWith (SoftMarginLossOutOptions reduction) self target out =
     (Result.Same out)
 
 -- |
+-- > soft_margin_loss.out(Tensor self, Tensor target, int reduction=Mean, *, Tensor(a!) out) -> Tensor(a!)
+softMarginLossOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+softMarginLossOut = softMarginLossOutWith softMarginLossOutOptions
+
+-- |
 -- > soft_margin_loss_backward(Tensor grad_output, Tensor self, Tensor target, int reduction) -> Tensor
---
--- Module: nn. Kernels: CompositeExplicitAutograd.
 softMarginLossBackward :: Tensor -> Tensor -> Tensor -> Reduction -> IO Tensor
 softMarginLossBackward gradOutput self target reduction =
   Shim.call
@@ -2859,8 +2559,6 @@ softMarginLossBackward gradOutput self target reduction =
 
 -- |
 -- > soft_margin_loss_backward.grad_input(Tensor grad_output, Tensor self, Tensor target, int reduction, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CompositeExplicitAutograd.
 softMarginLossBackwardOut :: Tensor -> Tensor -> Tensor -> Reduction -> Tensor -> IO Tensor
 softMarginLossBackwardOut gradOutput self target reduction gradInput =
   Shim.call
@@ -2872,11 +2570,6 @@ softMarginLossBackwardOut gradOutput self target reduction gradInput =
       Arg.Tensor gradInput
     ]
     (Result.Same gradInput)
-
--- |
--- > softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
-softmax :: Tensor -> Int -> IO Tensor
-softmax = softmaxWith softmaxOptions
 
 -- | The arguments that 'softmax' leaves at their defaults.
 data SoftmaxOptions = SoftmaxOptions
@@ -2891,8 +2584,6 @@ softmaxOptions =
     }
 
 -- | 'softmax' with options.
---
--- > softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
 softmaxWith :: SoftmaxOptions -> Tensor -> Int -> IO Tensor
 softmaxWith (SoftmaxOptions dtype) self dim =
   Shim.call
@@ -2901,11 +2592,9 @@ softmaxWith (SoftmaxOptions dtype) self dim =
     Result.tensor
 
 -- |
--- > softmax.int_out(Tensor self, int dim, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd.
-softmaxOut :: Tensor -> Int -> Tensor -> IO Tensor
-softmaxOut = softmaxOutWith softmaxOutOptions
+-- > softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
+softmax :: Tensor -> Int -> IO Tensor
+softmax = softmaxWith softmaxOptions
 
 -- | The arguments that 'softmaxOut' leaves at their defaults.
 data SoftmaxOutOptions = SoftmaxOutOptions
@@ -2920,8 +2609,6 @@ softmaxOutOptions =
     }
 
 -- | 'softmaxOut' with options.
---
--- > softmax.int_out(Tensor self, int dim, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
 softmaxOutWith :: SoftmaxOutOptions -> Tensor -> Int -> Tensor -> IO Tensor
 softmaxOutWith (SoftmaxOutOptions dtype) self dim out =
   Shim.call
@@ -2930,11 +2617,9 @@ softmaxOutWith (SoftmaxOutOptions dtype) self dim out =
     (Result.Same out)
 
 -- |
--- > softplus(Tensor self, Scalar beta=1, Scalar threshold=20) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
-softplus :: Tensor -> IO Tensor
-softplus = softplusWith softplusOptions
+-- > softmax.int_out(Tensor self, int dim, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
+softmaxOut :: Tensor -> Int -> Tensor -> IO Tensor
+softmaxOut = softmaxOutWith softmaxOutOptions
 
 -- | The arguments that 'softplus' leaves at their defaults.
 data SoftplusOptions = SoftplusOptions
@@ -2951,8 +2636,6 @@ softplusOptions =
     }
 
 -- | 'softplus' with options.
---
--- > softplus(Tensor self, Scalar beta=1, Scalar threshold=20) -> Tensor
 softplusWith :: SoftplusOptions -> Tensor -> IO Tensor
 softplusWith (SoftplusOptions beta threshold) self =
   Shim.call
@@ -2961,11 +2644,9 @@ softplusWith (SoftplusOptions beta threshold) self =
     Result.tensor
 
 -- |
--- > softplus.out(Tensor self, Scalar beta=1, Scalar threshold=20, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-softplusOut :: Tensor -> Tensor -> IO Tensor
-softplusOut = softplusOutWith softplusOutOptions
+-- > softplus(Tensor self, Scalar beta=1, Scalar threshold=20) -> Tensor
+softplus :: Tensor -> IO Tensor
+softplus = softplusWith softplusOptions
 
 -- | The arguments that 'softplusOut' leaves at their defaults.
 data SoftplusOutOptions = SoftplusOutOptions
@@ -2982,8 +2663,6 @@ softplusOutOptions =
     }
 
 -- | 'softplusOut' with options.
---
--- > softplus.out(Tensor self, Scalar beta=1, Scalar threshold=20, *, Tensor(a!) out) -> Tensor(a!)
 softplusOutWith :: SoftplusOutOptions -> Tensor -> Tensor -> IO Tensor
 softplusOutWith (SoftplusOutOptions beta threshold) self out =
   Shim.call
@@ -2992,9 +2671,12 @@ softplusOutWith (SoftplusOutOptions beta threshold) self out =
     (Result.Same out)
 
 -- |
+-- > softplus.out(Tensor self, Scalar beta=1, Scalar threshold=20, *, Tensor(a!) out) -> Tensor(a!)
+softplusOut :: Tensor -> Tensor -> IO Tensor
+softplusOut = softplusOutWith softplusOutOptions
+
+-- |
 -- > softplus_backward(Tensor grad_output, Tensor self, Scalar beta, Scalar threshold) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 softplusBackward :: Tensor -> Tensor -> Scalar -> Scalar -> IO Tensor
 softplusBackward gradOutput self beta threshold =
   Shim.call
@@ -3004,8 +2686,6 @@ softplusBackward gradOutput self beta threshold =
 
 -- |
 -- > softplus_backward.grad_input(Tensor grad_output, Tensor self, Scalar beta, Scalar threshold, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 softplusBackwardOut :: Tensor -> Tensor -> Scalar -> Scalar -> Tensor -> IO Tensor
 softplusBackwardOut gradOutput self beta threshold gradInput =
   Shim.call
@@ -3017,13 +2697,6 @@ softplusBackwardOut gradOutput self beta threshold gradInput =
       Arg.Tensor gradInput
     ]
     (Result.Same gradInput)
-
--- |
--- > softshrink(Tensor self, Scalar lambd=0.5) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
-softshrink :: Tensor -> IO Tensor
-softshrink = softshrinkWith softshrinkOptions
 
 -- | The arguments that 'softshrink' leaves at their defaults.
 data SoftshrinkOptions = SoftshrinkOptions
@@ -3038,18 +2711,14 @@ softshrinkOptions =
     }
 
 -- | 'softshrink' with options.
---
--- > softshrink(Tensor self, Scalar lambd=0.5) -> Tensor
 softshrinkWith :: SoftshrinkOptions -> Tensor -> IO Tensor
 softshrinkWith (SoftshrinkOptions lambd) self =
   Shim.call 0xd2e1e7202515587a [Arg.Tensor self, Arg.Scalar lambd] Result.tensor
 
 -- |
--- > softshrink.out(Tensor self, Scalar lambd=0.5, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-softshrinkOut :: Tensor -> Tensor -> IO Tensor
-softshrinkOut = softshrinkOutWith softshrinkOutOptions
+-- > softshrink(Tensor self, Scalar lambd=0.5) -> Tensor
+softshrink :: Tensor -> IO Tensor
+softshrink = softshrinkWith softshrinkOptions
 
 -- | The arguments that 'softshrinkOut' leaves at their defaults.
 data SoftshrinkOutOptions = SoftshrinkOutOptions
@@ -3064,8 +2733,6 @@ softshrinkOutOptions =
     }
 
 -- | 'softshrinkOut' with options.
---
--- > softshrink.out(Tensor self, Scalar lambd=0.5, *, Tensor(a!) out) -> Tensor(a!)
 softshrinkOutWith :: SoftshrinkOutOptions -> Tensor -> Tensor -> IO Tensor
 softshrinkOutWith (SoftshrinkOutOptions lambd) self out =
   Shim.call
@@ -3074,9 +2741,12 @@ softshrinkOutWith (SoftshrinkOutOptions lambd) self out =
     (Result.Same out)
 
 -- |
+-- > softshrink.out(Tensor self, Scalar lambd=0.5, *, Tensor(a!) out) -> Tensor(a!)
+softshrinkOut :: Tensor -> Tensor -> IO Tensor
+softshrinkOut = softshrinkOutWith softshrinkOutOptions
+
+-- |
 -- > softshrink_backward(Tensor grad_output, Tensor self, Scalar lambd) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 softshrinkBackward :: Tensor -> Tensor -> Scalar -> IO Tensor
 softshrinkBackward gradOutput self lambd =
   Shim.call
@@ -3086,21 +2756,12 @@ softshrinkBackward gradOutput self lambd =
 
 -- |
 -- > softshrink_backward.grad_input(Tensor grad_output, Tensor self, Scalar lambd, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
 softshrinkBackwardOut :: Tensor -> Tensor -> Scalar -> Tensor -> IO Tensor
 softshrinkBackwardOut gradOutput self lambd gradInput =
   Shim.call
     0x5a5a6ff95020c965
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Scalar lambd, Arg.Tensor gradInput]
     (Result.Same gradInput)
-
--- |
--- > sort(Tensor self, int dim=-1, bool descending=False) -> (Tensor values, Tensor indices)
---
--- Kernels: CompositeExplicitAutograd. Tags: core.
-sort :: Tensor -> IO (Tensor, Tensor)
-sort = sortWith sortOptions
 
 -- | The arguments that 'sort' leaves at their defaults.
 data SortOptions = SortOptions
@@ -3117,8 +2778,6 @@ sortOptions =
     }
 
 -- | 'sort' with options.
---
--- > sort(Tensor self, int dim=-1, bool descending=False) -> (Tensor values, Tensor indices)
 sortWith :: SortOptions -> Tensor -> IO (Tensor, Tensor)
 sortWith (SortOptions dim descending) self =
   Shim.call
@@ -3127,11 +2786,9 @@ sortWith (SortOptions dim descending) self =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
--- > sort.stable(Tensor self, *, bool? stable, int dim=-1, bool descending=False) -> (Tensor values, Tensor indices)
---
--- Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
-sortStable :: Tensor -> Maybe Bool -> IO (Tensor, Tensor)
-sortStable = sortStableWith sortStableOptions
+-- > sort(Tensor self, int dim=-1, bool descending=False) -> (Tensor values, Tensor indices)
+sort :: Tensor -> IO (Tensor, Tensor)
+sort = sortWith sortOptions
 
 -- | The arguments that 'sortStable' leaves at their defaults.
 data SortStableOptions = SortStableOptions
@@ -3148,8 +2805,6 @@ sortStableOptions =
     }
 
 -- | 'sortStable' with options.
---
--- > sort.stable(Tensor self, *, bool? stable, int dim=-1, bool descending=False) -> (Tensor values, Tensor indices)
 sortStableWith :: SortStableOptions -> Tensor -> Maybe Bool -> IO (Tensor, Tensor)
 sortStableWith (SortStableOptions dim descending) self stable =
   Shim.call
@@ -3158,11 +2813,9 @@ sortStableWith (SortStableOptions dim descending) self stable =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
--- > sort.values(Tensor self, int dim=-1, bool descending=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
---
--- Kernels: CompositeExplicitAutograd.
-sortOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
-sortOut = sortOutWith sortOutOptions
+-- > sort.stable(Tensor self, *, bool? stable, int dim=-1, bool descending=False) -> (Tensor values, Tensor indices)
+sortStable :: Tensor -> Maybe Bool -> IO (Tensor, Tensor)
+sortStable = sortStableWith sortStableOptions
 
 -- | The arguments that 'sortOut' leaves at their defaults.
 data SortOutOptions = SortOutOptions
@@ -3179,8 +2832,6 @@ sortOutOptions =
     }
 
 -- | 'sortOut' with options.
---
--- > sort.values(Tensor self, int dim=-1, bool descending=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
 sortOutWith :: SortOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 sortOutWith (SortOutOptions dim descending) self values indices =
   Shim.call
@@ -3189,11 +2840,9 @@ sortOutWith (SortOutOptions dim descending) self values indices =
     ((,) <$> Result.Same values <*> Result.Same indices)
 
 -- |
--- > sort.values_stable(Tensor self, *, bool? stable, int dim=-1, bool descending=False, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
---
--- Kernels: CPU, CUDA, MPS, XPU.
-sortStableOut :: Tensor -> Maybe Bool -> Tensor -> Tensor -> IO (Tensor, Tensor)
-sortStableOut = sortStableOutWith sortStableOutOptions
+-- > sort.values(Tensor self, int dim=-1, bool descending=False, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
+sortOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
+sortOut = sortOutWith sortOutOptions
 
 -- | The arguments that 'sortStableOut' leaves at their defaults.
 data SortStableOutOptions = SortStableOutOptions
@@ -3210,8 +2859,6 @@ sortStableOutOptions =
     }
 
 -- | 'sortStableOut' with options.
---
--- > sort.values_stable(Tensor self, *, bool? stable, int dim=-1, bool descending=False, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
 sortStableOutWith :: SortStableOutOptions -> Tensor -> Maybe Bool -> Tensor -> Tensor -> IO (Tensor, Tensor)
 sortStableOutWith (SortStableOutOptions dim descending) self stable values indices =
   Shim.call
@@ -3226,9 +2873,9 @@ sortStableOutWith (SortStableOutOptions dim descending) self stable values indic
     ((,) <$> Result.Same values <*> Result.Same indices)
 
 -- |
--- > sparse_bsc_tensor.ccol_row_value(Tensor ccol_indices, Tensor row_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
-sparseBscTensorUnsized :: Tensor -> Tensor -> Tensor -> IO Tensor
-sparseBscTensorUnsized = sparseBscTensorUnsizedWith sparseBscTensorUnsizedOptions
+-- > sort.values_stable(Tensor self, *, bool? stable, int dim=-1, bool descending=False, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
+sortStableOut :: Tensor -> Maybe Bool -> Tensor -> Tensor -> IO (Tensor, Tensor)
+sortStableOut = sortStableOutWith sortStableOutOptions
 
 -- | The arguments that 'sparseBscTensorUnsized' leaves at their defaults.
 data SparseBscTensorUnsizedOptions = SparseBscTensorUnsizedOptions
@@ -3249,8 +2896,6 @@ sparseBscTensorUnsizedOptions =
     }
 
 -- | 'sparseBscTensorUnsized' with options.
---
--- > sparse_bsc_tensor.ccol_row_value(Tensor ccol_indices, Tensor row_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 sparseBscTensorUnsizedWith :: SparseBscTensorUnsizedOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseBscTensorUnsizedWith (SparseBscTensorUnsizedOptions dtype layout device pinMemory) ccolIndices rowIndices values =
   Shim.call
@@ -3266,9 +2911,9 @@ sparseBscTensorUnsizedWith (SparseBscTensorUnsizedOptions dtype layout device pi
     Result.tensor
 
 -- |
--- > sparse_bsc_tensor.ccol_row_value_size(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
-sparseBscTensor :: Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
-sparseBscTensor = sparseBscTensorWith sparseBscTensorOptions
+-- > sparse_bsc_tensor.ccol_row_value(Tensor ccol_indices, Tensor row_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
+sparseBscTensorUnsized :: Tensor -> Tensor -> Tensor -> IO Tensor
+sparseBscTensorUnsized = sparseBscTensorUnsizedWith sparseBscTensorUnsizedOptions
 
 -- | The arguments that 'sparseBscTensor' leaves at their defaults.
 data SparseBscTensorOptions = SparseBscTensorOptions
@@ -3289,8 +2934,6 @@ sparseBscTensorOptions =
     }
 
 -- | 'sparseBscTensor' with options.
---
--- > sparse_bsc_tensor.ccol_row_value_size(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 sparseBscTensorWith :: SparseBscTensorOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseBscTensorWith (SparseBscTensorOptions dtype layout device pinMemory) ccolIndices rowIndices values size' =
   Shim.call
@@ -3307,9 +2950,9 @@ sparseBscTensorWith (SparseBscTensorOptions dtype layout device pinMemory) ccolI
     Result.tensor
 
 -- |
--- > sparse_bsr_tensor.crow_col_value(Tensor crow_indices, Tensor col_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
-sparseBsrTensorUnsized :: Tensor -> Tensor -> Tensor -> IO Tensor
-sparseBsrTensorUnsized = sparseBsrTensorUnsizedWith sparseBsrTensorUnsizedOptions
+-- > sparse_bsc_tensor.ccol_row_value_size(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
+sparseBscTensor :: Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
+sparseBscTensor = sparseBscTensorWith sparseBscTensorOptions
 
 -- | The arguments that 'sparseBsrTensorUnsized' leaves at their defaults.
 data SparseBsrTensorUnsizedOptions = SparseBsrTensorUnsizedOptions
@@ -3330,8 +2973,6 @@ sparseBsrTensorUnsizedOptions =
     }
 
 -- | 'sparseBsrTensorUnsized' with options.
---
--- > sparse_bsr_tensor.crow_col_value(Tensor crow_indices, Tensor col_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 sparseBsrTensorUnsizedWith :: SparseBsrTensorUnsizedOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseBsrTensorUnsizedWith (SparseBsrTensorUnsizedOptions dtype layout device pinMemory) crowIndices colIndices values =
   Shim.call
@@ -3347,9 +2988,9 @@ sparseBsrTensorUnsizedWith (SparseBsrTensorUnsizedOptions dtype layout device pi
     Result.tensor
 
 -- |
--- > sparse_bsr_tensor.crow_col_value_size(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
-sparseBsrTensor :: Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
-sparseBsrTensor = sparseBsrTensorWith sparseBsrTensorOptions
+-- > sparse_bsr_tensor.crow_col_value(Tensor crow_indices, Tensor col_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
+sparseBsrTensorUnsized :: Tensor -> Tensor -> Tensor -> IO Tensor
+sparseBsrTensorUnsized = sparseBsrTensorUnsizedWith sparseBsrTensorUnsizedOptions
 
 -- | The arguments that 'sparseBsrTensor' leaves at their defaults.
 data SparseBsrTensorOptions = SparseBsrTensorOptions
@@ -3370,8 +3011,6 @@ sparseBsrTensorOptions =
     }
 
 -- | 'sparseBsrTensor' with options.
---
--- > sparse_bsr_tensor.crow_col_value_size(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 sparseBsrTensorWith :: SparseBsrTensorOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseBsrTensorWith (SparseBsrTensorOptions dtype layout device pinMemory) crowIndices colIndices values size' =
   Shim.call
@@ -3388,11 +3027,9 @@ sparseBsrTensorWith (SparseBsrTensorOptions dtype layout device pinMemory) crowI
     Result.tensor
 
 -- |
--- > sparse_compressed_tensor.comp_plain_value(Tensor compressed_indices, Tensor plain_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-sparseCompressedTensorUnsized :: Tensor -> Tensor -> Tensor -> IO Tensor
-sparseCompressedTensorUnsized = sparseCompressedTensorUnsizedWith sparseCompressedTensorUnsizedOptions
+-- > sparse_bsr_tensor.crow_col_value_size(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
+sparseBsrTensor :: Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
+sparseBsrTensor = sparseBsrTensorWith sparseBsrTensorOptions
 
 -- | The arguments that 'sparseCompressedTensorUnsized' leaves at their defaults.
 data SparseCompressedTensorUnsizedOptions = SparseCompressedTensorUnsizedOptions
@@ -3413,8 +3050,6 @@ sparseCompressedTensorUnsizedOptions =
     }
 
 -- | 'sparseCompressedTensorUnsized' with options.
---
--- > sparse_compressed_tensor.comp_plain_value(Tensor compressed_indices, Tensor plain_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 sparseCompressedTensorUnsizedWith :: SparseCompressedTensorUnsizedOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseCompressedTensorUnsizedWith (SparseCompressedTensorUnsizedOptions dtype layout device pinMemory) compressedIndices plainIndices values =
   Shim.call
@@ -3430,11 +3065,9 @@ sparseCompressedTensorUnsizedWith (SparseCompressedTensorUnsizedOptions dtype la
     Result.tensor
 
 -- |
--- > sparse_compressed_tensor.comp_plain_value_size(Tensor compressed_indices, Tensor plain_indices, Tensor values, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-sparseCompressedTensor :: Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
-sparseCompressedTensor = sparseCompressedTensorWith sparseCompressedTensorOptions
+-- > sparse_compressed_tensor.comp_plain_value(Tensor compressed_indices, Tensor plain_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
+sparseCompressedTensorUnsized :: Tensor -> Tensor -> Tensor -> IO Tensor
+sparseCompressedTensorUnsized = sparseCompressedTensorUnsizedWith sparseCompressedTensorUnsizedOptions
 
 -- | The arguments that 'sparseCompressedTensor' leaves at their defaults.
 data SparseCompressedTensorOptions = SparseCompressedTensorOptions
@@ -3455,8 +3088,6 @@ sparseCompressedTensorOptions =
     }
 
 -- | 'sparseCompressedTensor' with options.
---
--- > sparse_compressed_tensor.comp_plain_value_size(Tensor compressed_indices, Tensor plain_indices, Tensor values, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 sparseCompressedTensorWith :: SparseCompressedTensorOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseCompressedTensorWith (SparseCompressedTensorOptions dtype layout device pinMemory) compressedIndices plainIndices values size' =
   Shim.call
@@ -3473,9 +3104,9 @@ sparseCompressedTensorWith (SparseCompressedTensorOptions dtype layout device pi
     Result.tensor
 
 -- |
--- > sparse_coo_tensor.indices(Tensor indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool? is_coalesced=None) -> Tensor
-sparseCooTensorUnsized :: Tensor -> Tensor -> IO Tensor
-sparseCooTensorUnsized = sparseCooTensorUnsizedWith sparseCooTensorUnsizedOptions
+-- > sparse_compressed_tensor.comp_plain_value_size(Tensor compressed_indices, Tensor plain_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
+sparseCompressedTensor :: Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
+sparseCompressedTensor = sparseCompressedTensorWith sparseCompressedTensorOptions
 
 -- | The arguments that 'sparseCooTensorUnsized' leaves at their defaults.
 data SparseCooTensorUnsizedOptions = SparseCooTensorUnsizedOptions
@@ -3498,8 +3129,6 @@ sparseCooTensorUnsizedOptions =
     }
 
 -- | 'sparseCooTensorUnsized' with options.
---
--- > sparse_coo_tensor.indices(Tensor indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool? is_coalesced=None) -> Tensor
 sparseCooTensorUnsizedWith :: SparseCooTensorUnsizedOptions -> Tensor -> Tensor -> IO Tensor
 sparseCooTensorUnsizedWith (SparseCooTensorUnsizedOptions dtype layout device pinMemory isCoalesced) indices values =
   Shim.call
@@ -3515,9 +3144,9 @@ sparseCooTensorUnsizedWith (SparseCooTensorUnsizedOptions dtype layout device pi
     Result.tensor
 
 -- |
--- > sparse_coo_tensor.indices_size(Tensor indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool? is_coalesced=None) -> Tensor
-sparseCooTensor :: Tensor -> Tensor -> [Int] -> IO Tensor
-sparseCooTensor = sparseCooTensorWith sparseCooTensorOptions
+-- > sparse_coo_tensor.indices(Tensor indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool? is_coalesced=None) -> Tensor
+sparseCooTensorUnsized :: Tensor -> Tensor -> IO Tensor
+sparseCooTensorUnsized = sparseCooTensorUnsizedWith sparseCooTensorUnsizedOptions
 
 -- | The arguments that 'sparseCooTensor' leaves at their defaults.
 data SparseCooTensorOptions = SparseCooTensorOptions
@@ -3540,8 +3169,6 @@ sparseCooTensorOptions =
     }
 
 -- | 'sparseCooTensor' with options.
---
--- > sparse_coo_tensor.indices_size(Tensor indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool? is_coalesced=None) -> Tensor
 sparseCooTensorWith :: SparseCooTensorOptions -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseCooTensorWith (SparseCooTensorOptions dtype layout device pinMemory isCoalesced) indices values size' =
   Shim.call
@@ -3558,11 +3185,9 @@ sparseCooTensorWith (SparseCooTensorOptions dtype layout device pinMemory isCoal
     Result.tensor
 
 -- |
--- > sparse_coo_tensor.size(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-sparseCooTensorEmpty :: [Int] -> IO Tensor
-sparseCooTensorEmpty = sparseCooTensorEmptyWith sparseCooTensorEmptyOptions
+-- > sparse_coo_tensor.indices_size(Tensor indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool? is_coalesced=None) -> Tensor
+sparseCooTensor :: Tensor -> Tensor -> [Int] -> IO Tensor
+sparseCooTensor = sparseCooTensorWith sparseCooTensorOptions
 
 -- | The arguments that 'sparseCooTensorEmpty' leaves at their defaults.
 data SparseCooTensorEmptyOptions = SparseCooTensorEmptyOptions
@@ -3583,8 +3208,6 @@ sparseCooTensorEmptyOptions =
     }
 
 -- | 'sparseCooTensorEmpty' with options.
---
--- > sparse_coo_tensor.size(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 sparseCooTensorEmptyWith :: SparseCooTensorEmptyOptions -> [Int] -> IO Tensor
 sparseCooTensorEmptyWith (SparseCooTensorEmptyOptions dtype layout device pinMemory) size' =
   Shim.call
@@ -3598,17 +3221,15 @@ sparseCooTensorEmptyWith (SparseCooTensorEmptyOptions dtype layout device pinMem
     Result.tensor
 
 -- |
+-- > sparse_coo_tensor.size(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
+sparseCooTensorEmpty :: [Int] -> IO Tensor
+sparseCooTensorEmpty = sparseCooTensorEmptyWith sparseCooTensorEmptyOptions
+
+-- |
 -- > sparse_coo_tensor.size_out(int[] size, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 sparseCooTensorEmptyOut :: [Int] -> Tensor -> IO Tensor
 sparseCooTensorEmptyOut size' out =
   Shim.call 0xefe4e81368c0feb3 [Arg.Ints size', Arg.Tensor out] (Result.Same out)
-
--- |
--- > sparse_csc_tensor.ccol_row_value(Tensor ccol_indices, Tensor row_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
-sparseCscTensorUnsized :: Tensor -> Tensor -> Tensor -> IO Tensor
-sparseCscTensorUnsized = sparseCscTensorUnsizedWith sparseCscTensorUnsizedOptions
 
 -- | The arguments that 'sparseCscTensorUnsized' leaves at their defaults.
 data SparseCscTensorUnsizedOptions = SparseCscTensorUnsizedOptions
@@ -3629,8 +3250,6 @@ sparseCscTensorUnsizedOptions =
     }
 
 -- | 'sparseCscTensorUnsized' with options.
---
--- > sparse_csc_tensor.ccol_row_value(Tensor ccol_indices, Tensor row_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 sparseCscTensorUnsizedWith :: SparseCscTensorUnsizedOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseCscTensorUnsizedWith (SparseCscTensorUnsizedOptions dtype layout device pinMemory) ccolIndices rowIndices values =
   Shim.call
@@ -3646,9 +3265,9 @@ sparseCscTensorUnsizedWith (SparseCscTensorUnsizedOptions dtype layout device pi
     Result.tensor
 
 -- |
--- > sparse_csc_tensor.ccol_row_value_size(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
-sparseCscTensor :: Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
-sparseCscTensor = sparseCscTensorWith sparseCscTensorOptions
+-- > sparse_csc_tensor.ccol_row_value(Tensor ccol_indices, Tensor row_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
+sparseCscTensorUnsized :: Tensor -> Tensor -> Tensor -> IO Tensor
+sparseCscTensorUnsized = sparseCscTensorUnsizedWith sparseCscTensorUnsizedOptions
 
 -- | The arguments that 'sparseCscTensor' leaves at their defaults.
 data SparseCscTensorOptions = SparseCscTensorOptions
@@ -3669,8 +3288,6 @@ sparseCscTensorOptions =
     }
 
 -- | 'sparseCscTensor' with options.
---
--- > sparse_csc_tensor.ccol_row_value_size(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 sparseCscTensorWith :: SparseCscTensorOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseCscTensorWith (SparseCscTensorOptions dtype layout device pinMemory) ccolIndices rowIndices values size' =
   Shim.call
@@ -3687,9 +3304,9 @@ sparseCscTensorWith (SparseCscTensorOptions dtype layout device pinMemory) ccolI
     Result.tensor
 
 -- |
--- > sparse_csr_tensor.crow_col_value(Tensor crow_indices, Tensor col_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
-sparseCsrTensorUnsized :: Tensor -> Tensor -> Tensor -> IO Tensor
-sparseCsrTensorUnsized = sparseCsrTensorUnsizedWith sparseCsrTensorUnsizedOptions
+-- > sparse_csc_tensor.ccol_row_value_size(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
+sparseCscTensor :: Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
+sparseCscTensor = sparseCscTensorWith sparseCscTensorOptions
 
 -- | The arguments that 'sparseCsrTensorUnsized' leaves at their defaults.
 data SparseCsrTensorUnsizedOptions = SparseCsrTensorUnsizedOptions
@@ -3710,8 +3327,6 @@ sparseCsrTensorUnsizedOptions =
     }
 
 -- | 'sparseCsrTensorUnsized' with options.
---
--- > sparse_csr_tensor.crow_col_value(Tensor crow_indices, Tensor col_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 sparseCsrTensorUnsizedWith :: SparseCsrTensorUnsizedOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseCsrTensorUnsizedWith (SparseCsrTensorUnsizedOptions dtype layout device pinMemory) crowIndices colIndices values =
   Shim.call
@@ -3727,9 +3342,9 @@ sparseCsrTensorUnsizedWith (SparseCsrTensorUnsizedOptions dtype layout device pi
     Result.tensor
 
 -- |
--- > sparse_csr_tensor.crow_col_value_size(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
-sparseCsrTensor :: Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
-sparseCsrTensor = sparseCsrTensorWith sparseCsrTensorOptions
+-- > sparse_csr_tensor.crow_col_value(Tensor crow_indices, Tensor col_indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
+sparseCsrTensorUnsized :: Tensor -> Tensor -> Tensor -> IO Tensor
+sparseCsrTensorUnsized = sparseCsrTensorUnsizedWith sparseCsrTensorUnsizedOptions
 
 -- | The arguments that 'sparseCsrTensor' leaves at their defaults.
 data SparseCsrTensorOptions = SparseCsrTensorOptions
@@ -3750,8 +3365,6 @@ sparseCsrTensorOptions =
     }
 
 -- | 'sparseCsrTensor' with options.
---
--- > sparse_csr_tensor.crow_col_value_size(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 sparseCsrTensorWith :: SparseCsrTensorOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseCsrTensorWith (SparseCsrTensorOptions dtype layout device pinMemory) crowIndices colIndices values size' =
   Shim.call
@@ -3768,35 +3381,30 @@ sparseCsrTensorWith (SparseCsrTensorOptions dtype layout device pinMemory) crowI
     Result.tensor
 
 -- |
+-- > sparse_csr_tensor.crow_col_value_size(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
+sparseCsrTensor :: Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
+sparseCsrTensor = sparseCsrTensorWith sparseCsrTensorOptions
+
+-- |
 -- > sparse_dim(Tensor self) -> int
---
--- Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA,
--- SparseCsrMPS, SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU.
 sparseDim :: Tensor -> IO Int
 sparseDim self =
   Shim.call 0xefbaf35263ece588 [Arg.Tensor self] Result.int
 
 -- |
 -- > sparse_mask(Tensor self, Tensor mask) -> Tensor
---
--- Kernels: SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU,
--- SparseMPS, SparseXPU.
 sparseMask :: Tensor -> Tensor -> IO Tensor
 sparseMask self mask =
   Shim.call 0x888abf4b7d2b353f [Arg.Tensor self, Arg.Tensor mask] Result.tensor
 
 -- |
 -- > sparse_mask.out(Tensor self, Tensor mask, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 sparseMaskOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 sparseMaskOut self mask out =
   Shim.call 0xd4598f914c600307 [Arg.Tensor self, Arg.Tensor mask, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > sparse_resize(Tensor self, int[] size, int sparse_dim, int dense_dim) -> Tensor
---
--- Tags: generated.
 sparseResize :: Tensor -> [Int] -> Int -> Int -> IO Tensor
 sparseResize self size' sparseDim' denseDim =
   Shim.call
@@ -3806,8 +3414,6 @@ sparseResize self size' sparseDim' denseDim =
 
 -- |
 -- > sparse_resize.out(Tensor self, int[] size, int sparse_dim, int dense_dim, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 sparseResizeOut :: Tensor -> [Int] -> Int -> Int -> Tensor -> IO Tensor
 sparseResizeOut self size' sparseDim' denseDim out =
   Shim.call
@@ -3817,8 +3423,6 @@ sparseResizeOut self size' sparseDim' denseDim out =
 
 -- |
 -- > sparse_resize_(Tensor(a!) self, int[] size, int sparse_dim, int dense_dim) -> Tensor(a!)
---
--- Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
 sparseResizeInPlace :: Tensor -> [Int] -> Int -> Int -> IO Tensor
 sparseResizeInPlace self size' sparseDim' denseDim =
   Shim.call
@@ -3828,8 +3432,6 @@ sparseResizeInPlace self size' sparseDim' denseDim =
 
 -- |
 -- > sparse_resize_and_clear(Tensor self, int[] size, int sparse_dim, int dense_dim) -> Tensor
---
--- Tags: generated.
 sparseResizeAndClear :: Tensor -> [Int] -> Int -> Int -> IO Tensor
 sparseResizeAndClear self size' sparseDim' denseDim =
   Shim.call
@@ -3839,8 +3441,6 @@ sparseResizeAndClear self size' sparseDim' denseDim =
 
 -- |
 -- > sparse_resize_and_clear.out(Tensor self, int[] size, int sparse_dim, int dense_dim, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 sparseResizeAndClearOut :: Tensor -> [Int] -> Int -> Int -> Tensor -> IO Tensor
 sparseResizeAndClearOut self size' sparseDim' denseDim out =
   Shim.call
@@ -3850,21 +3450,12 @@ sparseResizeAndClearOut self size' sparseDim' denseDim out =
 
 -- |
 -- > sparse_resize_and_clear_(Tensor(a!) self, int[] size, int sparse_dim, int dense_dim) -> Tensor(a!)
---
--- Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
 sparseResizeAndClearInPlace :: Tensor -> [Int] -> Int -> Int -> IO Tensor
 sparseResizeAndClearInPlace self size' sparseDim' denseDim =
   Shim.call
     0x689e64fc7769b942
     [Arg.Tensor self, Arg.Ints size', Arg.Int sparseDim', Arg.Int denseDim]
     (Result.Same self)
-
--- |
--- > sparse_sampled_addmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
---
--- Module: sparse. Kernels: SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU.
-sparseSampledAddmm :: Tensor -> Tensor -> Tensor -> IO Tensor
-sparseSampledAddmm = sparseSampledAddmmWith sparseSampledAddmmOptions
 
 -- | The arguments that 'sparseSampledAddmm' leaves at their defaults.
 data SparseSampledAddmmOptions = SparseSampledAddmmOptions
@@ -3881,8 +3472,6 @@ sparseSampledAddmmOptions =
     }
 
 -- | 'sparseSampledAddmm' with options.
---
--- > sparse_sampled_addmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
 sparseSampledAddmmWith :: SparseSampledAddmmOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseSampledAddmmWith (SparseSampledAddmmOptions beta alpha) self mat1 mat2 =
   Shim.call
@@ -3891,11 +3480,9 @@ sparseSampledAddmmWith (SparseSampledAddmmOptions beta alpha) self mat1 mat2 =
     Result.tensor
 
 -- |
--- > sparse_sampled_addmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
---
--- Module: sparse. Kernels: SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU.
-sparseSampledAddmmOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
-sparseSampledAddmmOut = sparseSampledAddmmOutWith sparseSampledAddmmOutOptions
+-- > sparse_sampled_addmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+sparseSampledAddmm :: Tensor -> Tensor -> Tensor -> IO Tensor
+sparseSampledAddmm = sparseSampledAddmmWith sparseSampledAddmmOptions
 
 -- | The arguments that 'sparseSampledAddmmOut' leaves at their defaults.
 data SparseSampledAddmmOutOptions = SparseSampledAddmmOutOptions
@@ -3912,8 +3499,6 @@ sparseSampledAddmmOutOptions =
     }
 
 -- | 'sparseSampledAddmmOut' with options.
---
--- > sparse_sampled_addmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 sparseSampledAddmmOutWith :: SparseSampledAddmmOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseSampledAddmmOutWith (SparseSampledAddmmOutOptions beta alpha) self mat1 mat2 out =
   Shim.call
@@ -3928,433 +3513,330 @@ sparseSampledAddmmOutWith (SparseSampledAddmmOutOptions beta alpha) self mat1 ma
     (Result.Same out)
 
 -- |
+-- > sparse_sampled_addmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+sparseSampledAddmmOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
+sparseSampledAddmmOut = sparseSampledAddmmOutWith sparseSampledAddmmOutOptions
+
+-- |
 -- > special_airy_ai(Tensor x) -> Tensor
---
--- Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 specialAiryAi :: Tensor -> IO Tensor
 specialAiryAi x =
   Shim.call 0x1bdb63354493d973 [Arg.Tensor x] Result.tensor
 
 -- |
 -- > special_airy_ai.out(Tensor x, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 specialAiryAiOut :: Tensor -> Tensor -> IO Tensor
 specialAiryAiOut x out =
   Shim.call 0xb0e855b67b8fe143 [Arg.Tensor x, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_bessel_j0(Tensor self) -> Tensor
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialBesselJ0 :: Tensor -> IO Tensor
 specialBesselJ0 self =
   Shim.call 0x19bab67f23e09388 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_bessel_j0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialBesselJ0Out :: Tensor -> Tensor -> IO Tensor
 specialBesselJ0Out self out =
   Shim.call 0x060c96880f45ea56 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_bessel_j1(Tensor self) -> Tensor
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialBesselJ1 :: Tensor -> IO Tensor
 specialBesselJ1 self =
   Shim.call 0xc4ba01b923fe18cb [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_bessel_j1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialBesselJ1Out :: Tensor -> Tensor -> IO Tensor
 specialBesselJ1Out self out =
   Shim.call 0x3ed652e266e7e5bf [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_bessel_y0(Tensor self) -> Tensor
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialBesselY0 :: Tensor -> IO Tensor
 specialBesselY0 self =
   Shim.call 0xf46358b340f139af [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_bessel_y0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialBesselY0Out :: Tensor -> Tensor -> IO Tensor
 specialBesselY0Out self out =
   Shim.call 0xc92841141861e633 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_bessel_y1(Tensor self) -> Tensor
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialBesselY1 :: Tensor -> IO Tensor
 specialBesselY1 self =
   Shim.call 0x0b7f138533ffac4c [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_bessel_y1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialBesselY1Out :: Tensor -> Tensor -> IO Tensor
 specialBesselY1Out self out =
   Shim.call 0x46a51d9efd17a82a [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_chebyshev_polynomial_t(Tensor x, Tensor n) -> Tensor
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialChebyshevPolynomialT :: Tensor -> Tensor -> IO Tensor
 specialChebyshevPolynomialT x n =
   Shim.call 0xd25c2f065ae2e887 [Arg.Tensor x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_chebyshev_polynomial_t.n_scalar(Tensor x, Scalar n) -> Tensor
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialChebyshevPolynomialTNScalar :: Tensor -> Scalar -> IO Tensor
 specialChebyshevPolynomialTNScalar x n =
   Shim.call 0x61123007de59557b [Arg.Tensor x, Arg.Scalar n] Result.tensor
 
 -- |
 -- > special_chebyshev_polynomial_t.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialChebyshevPolynomialTNScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 specialChebyshevPolynomialTNScalarOut x n out =
   Shim.call 0x0f31c125328f6880 [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_chebyshev_polynomial_t.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialChebyshevPolynomialTOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialChebyshevPolynomialTOut x n out =
   Shim.call 0x875449d05862f4a3 [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_chebyshev_polynomial_t.x_scalar(Scalar x, Tensor n) -> Tensor
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialChebyshevPolynomialTXScalar :: Scalar -> Tensor -> IO Tensor
 specialChebyshevPolynomialTXScalar x n =
   Shim.call 0x86fd1ba3a2a7c5b3 [Arg.Scalar x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_chebyshev_polynomial_t.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialChebyshevPolynomialTXScalarOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 specialChebyshevPolynomialTXScalarOut x n out =
   Shim.call 0xb03a97e5098ea5c8 [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_chebyshev_polynomial_u(Tensor x, Tensor n) -> Tensor
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialChebyshevPolynomialU :: Tensor -> Tensor -> IO Tensor
 specialChebyshevPolynomialU x n =
   Shim.call 0x5e0cddd8e3ffc4a4 [Arg.Tensor x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_chebyshev_polynomial_u.n_scalar(Tensor x, Scalar n) -> Tensor
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialChebyshevPolynomialUNScalar :: Tensor -> Scalar -> IO Tensor
 specialChebyshevPolynomialUNScalar x n =
   Shim.call 0x035307d145036ce2 [Arg.Tensor x, Arg.Scalar n] Result.tensor
 
 -- |
 -- > special_chebyshev_polynomial_u.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialChebyshevPolynomialUNScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 specialChebyshevPolynomialUNScalarOut x n out =
   Shim.call 0xc46f2dcd499558cb [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_chebyshev_polynomial_u.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialChebyshevPolynomialUOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialChebyshevPolynomialUOut x n out =
   Shim.call 0xec09f8b773520e3a [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_chebyshev_polynomial_u.x_scalar(Scalar x, Tensor n) -> Tensor
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialChebyshevPolynomialUXScalar :: Scalar -> Tensor -> IO Tensor
 specialChebyshevPolynomialUXScalar x n =
   Shim.call 0x43582dc811726a42 [Arg.Scalar x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_chebyshev_polynomial_u.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialChebyshevPolynomialUXScalarOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 specialChebyshevPolynomialUXScalarOut x n out =
   Shim.call 0x35a377caba0b4b73 [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_chebyshev_polynomial_v(Tensor x, Tensor n) -> Tensor
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialChebyshevPolynomialV :: Tensor -> Tensor -> IO Tensor
 specialChebyshevPolynomialV x n =
   Shim.call 0xf794e3a6d39575bd [Arg.Tensor x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_chebyshev_polynomial_v.n_scalar(Tensor x, Scalar n) -> Tensor
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialChebyshevPolynomialVNScalar :: Tensor -> Scalar -> IO Tensor
 specialChebyshevPolynomialVNScalar x n =
   Shim.call 0xe8703a0ffb3a1029 [Arg.Tensor x, Arg.Scalar n] Result.tensor
 
 -- |
 -- > special_chebyshev_polynomial_v.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialChebyshevPolynomialVNScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 specialChebyshevPolynomialVNScalarOut x n out =
   Shim.call 0x79b315275f18db82 [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_chebyshev_polynomial_v.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialChebyshevPolynomialVOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialChebyshevPolynomialVOut x n out =
   Shim.call 0x0f13809875ef4ab5 [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_chebyshev_polynomial_v.x_scalar(Scalar x, Tensor n) -> Tensor
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialChebyshevPolynomialVXScalar :: Scalar -> Tensor -> IO Tensor
 specialChebyshevPolynomialVXScalar x n =
   Shim.call 0x3a71b3d27bb33295 [Arg.Scalar x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_chebyshev_polynomial_v.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialChebyshevPolynomialVXScalarOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 specialChebyshevPolynomialVXScalarOut x n out =
   Shim.call 0xfa2e662055cc8e0e [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_chebyshev_polynomial_w(Tensor x, Tensor n) -> Tensor
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialChebyshevPolynomialW :: Tensor -> Tensor -> IO Tensor
 specialChebyshevPolynomialW x n =
   Shim.call 0x67901aa0f0f6983a [Arg.Tensor x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_chebyshev_polynomial_w.n_scalar(Tensor x, Scalar n) -> Tensor
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialChebyshevPolynomialWNScalar :: Tensor -> Scalar -> IO Tensor
 specialChebyshevPolynomialWNScalar x n =
   Shim.call 0xc0469f647770c3f8 [Arg.Tensor x, Arg.Scalar n] Result.tensor
 
 -- |
 -- > special_chebyshev_polynomial_w.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialChebyshevPolynomialWNScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 specialChebyshevPolynomialWNScalarOut x n out =
   Shim.call 0xee8c252dc677b275 [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_chebyshev_polynomial_w.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialChebyshevPolynomialWOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialChebyshevPolynomialWOut x n out =
   Shim.call 0x5de244fa5e1b8674 [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_chebyshev_polynomial_w.x_scalar(Scalar x, Tensor n) -> Tensor
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialChebyshevPolynomialWXScalar :: Scalar -> Tensor -> IO Tensor
 specialChebyshevPolynomialWXScalar x n =
   Shim.call 0x216256a46fbbea8c [Arg.Scalar x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_chebyshev_polynomial_w.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialChebyshevPolynomialWXScalarOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 specialChebyshevPolynomialWXScalarOut x n out =
   Shim.call 0x8c6d5472d11ebe21 [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_digamma(Tensor self) -> Tensor
---
--- Module: special.
 specialDigamma :: Tensor -> IO Tensor
 specialDigamma self =
   Shim.call 0x79529dfcfdb8d49d [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_digamma.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special.
 specialDigammaOut :: Tensor -> Tensor -> IO Tensor
 specialDigammaOut self out =
   Shim.call 0x932a813ea8719035 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_entr(Tensor self) -> Tensor
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialEntr :: Tensor -> IO Tensor
 specialEntr self =
   Shim.call 0x16802ffba1ae7636 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_entr.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialEntrOut :: Tensor -> Tensor -> IO Tensor
 specialEntrOut self out =
   Shim.call 0xfba9467b2bba5d30 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_erf(Tensor self) -> Tensor
---
--- Module: special.
 specialErf :: Tensor -> IO Tensor
 specialErf self =
   Shim.call 0x4dc990a34ab98a1e [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_erf.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special.
 specialErfOut :: Tensor -> Tensor -> IO Tensor
 specialErfOut self out =
   Shim.call 0xa6bafd280d9a6928 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_erfc(Tensor self) -> Tensor
---
--- Module: special.
 specialErfc :: Tensor -> IO Tensor
 specialErfc self =
   Shim.call 0xe2822a8132ac102f [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_erfc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special.
 specialErfcOut :: Tensor -> Tensor -> IO Tensor
 specialErfcOut self out =
   Shim.call 0x83c9948d9c5ed1b3 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_erfcx(Tensor self) -> Tensor
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialErfcx :: Tensor -> IO Tensor
 specialErfcx self =
   Shim.call 0x7cb0dce8b3698b69 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_erfcx.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialErfcxOut :: Tensor -> Tensor -> IO Tensor
 specialErfcxOut self out =
   Shim.call 0x7b8a130cf640b011 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_erfinv(Tensor self) -> Tensor
---
--- Module: special.
 specialErfinv :: Tensor -> IO Tensor
 specialErfinv self =
   Shim.call 0xd350d568dc3014f1 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_erfinv.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special.
 specialErfinvOut :: Tensor -> Tensor -> IO Tensor
 specialErfinvOut self out =
   Shim.call 0x78f26982ed522489 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_exp2(Tensor self) -> Tensor
---
--- Module: special.
 specialExp2 :: Tensor -> IO Tensor
 specialExp2 self =
   Shim.call 0x22da2748a6c86f64 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_exp2.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special.
 specialExp2Out :: Tensor -> Tensor -> IO Tensor
 specialExp2Out self out =
   Shim.call 0x9ea6ceb454173a32 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_expit(Tensor self) -> Tensor
---
--- Module: special.
 specialExpit :: Tensor -> IO Tensor
 specialExpit self =
   Shim.call 0x6bbb5b01a61950cb [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_expit.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special.
 specialExpitOut :: Tensor -> Tensor -> IO Tensor
 specialExpitOut self out =
   Shim.call 0x0e0cf909e6bd0dbf [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_expm1(Tensor self) -> Tensor
---
--- Module: special.
 specialExpm1 :: Tensor -> IO Tensor
 specialExpm1 self =
   Shim.call 0x47bae431c66f9710 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_expm1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special.
 specialExpm1Out :: Tensor -> Tensor -> IO Tensor
 specialExpm1Out self out =
   Shim.call 0xc4f6b22c703c9dee [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_gammainc(Tensor self, Tensor other) -> Tensor
---
--- Module: special.
 specialGammainc :: Tensor -> Tensor -> IO Tensor
 specialGammainc self other =
   Shim.call 0x5644ceff2c9f820f [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > special_gammainc.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special.
 specialGammaincOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialGammaincOut self other out =
   Shim.call
@@ -4364,16 +3846,12 @@ specialGammaincOut self other out =
 
 -- |
 -- > special_gammaincc(Tensor self, Tensor other) -> Tensor
---
--- Module: special.
 specialGammaincc :: Tensor -> Tensor -> IO Tensor
 specialGammaincc self other =
   Shim.call 0x46b4081075a3383c [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > special_gammaincc.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special.
 specialGammainccOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialGammainccOut self other out =
   Shim.call
@@ -4383,314 +3861,231 @@ specialGammainccOut self other out =
 
 -- |
 -- > special_gammaln(Tensor self) -> Tensor
---
--- Module: special.
 specialGammaln :: Tensor -> IO Tensor
 specialGammaln self =
   Shim.call 0x707f48d1e628e462 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_gammaln.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special.
 specialGammalnOut :: Tensor -> Tensor -> IO Tensor
 specialGammalnOut self out =
   Shim.call 0x19c1179b07bdcfac [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_hermite_polynomial_h(Tensor x, Tensor n) -> Tensor
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialHermitePolynomialH :: Tensor -> Tensor -> IO Tensor
 specialHermitePolynomialH x n =
   Shim.call 0xbab1e66c4a6bf448 [Arg.Tensor x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_hermite_polynomial_h.n_scalar(Tensor x, Scalar n) -> Tensor
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialHermitePolynomialHNScalar :: Tensor -> Scalar -> IO Tensor
 specialHermitePolynomialHNScalar x n =
   Shim.call 0xf0d17500ca34f4b6 [Arg.Tensor x, Arg.Scalar n] Result.tensor
 
 -- |
 -- > special_hermite_polynomial_h.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialHermitePolynomialHNScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 specialHermitePolynomialHNScalarOut x n out =
   Shim.call 0x100cba3ec66d0fef [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_hermite_polynomial_h.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialHermitePolynomialHOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialHermitePolynomialHOut x n out =
   Shim.call 0x7d20a178e96e863e [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_hermite_polynomial_h.x_scalar(Scalar x, Tensor n) -> Tensor
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialHermitePolynomialHXScalar :: Scalar -> Tensor -> IO Tensor
 specialHermitePolynomialHXScalar x n =
   Shim.call 0x747ec4d16f94126e [Arg.Scalar x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_hermite_polynomial_h.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialHermitePolynomialHXScalarOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 specialHermitePolynomialHXScalarOut x n out =
   Shim.call 0xb3d9a7ea5f916ecf [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_hermite_polynomial_he(Tensor x, Tensor n) -> Tensor
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialHermitePolynomialHe :: Tensor -> Tensor -> IO Tensor
 specialHermitePolynomialHe x n =
   Shim.call 0xcac467d896b8887d [Arg.Tensor x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_hermite_polynomial_he.n_scalar(Tensor x, Scalar n) -> Tensor
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialHermitePolynomialHeNScalar :: Tensor -> Scalar -> IO Tensor
 specialHermitePolynomialHeNScalar x n =
   Shim.call 0x17785ce3b8035869 [Arg.Tensor x, Arg.Scalar n] Result.tensor
 
 -- |
 -- > special_hermite_polynomial_he.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialHermitePolynomialHeNScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 specialHermitePolynomialHeNScalarOut x n out =
   Shim.call 0xf6e2ae037d2091c2 [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_hermite_polynomial_he.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialHermitePolynomialHeOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialHermitePolynomialHeOut x n out =
   Shim.call 0x2994061be805a5f5 [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_hermite_polynomial_he.x_scalar(Scalar x, Tensor n) -> Tensor
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialHermitePolynomialHeXScalar :: Scalar -> Tensor -> IO Tensor
 specialHermitePolynomialHeXScalar x n =
   Shim.call 0xb8fb12894fcf73d5 [Arg.Scalar x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_hermite_polynomial_he.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialHermitePolynomialHeXScalarOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 specialHermitePolynomialHeXScalarOut x n out =
   Shim.call 0xf3b6c33c08298b4e [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_i0(Tensor self) -> Tensor
---
--- Module: special.
 specialI0 :: Tensor -> IO Tensor
 specialI0 self =
   Shim.call 0xb18e7938211dd0ba [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_i0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special.
 specialI0Out :: Tensor -> Tensor -> IO Tensor
 specialI0Out self out =
   Shim.call 0xd82ce71c1f52bfb4 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_i0e(Tensor self) -> Tensor
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialI0e :: Tensor -> IO Tensor
 specialI0e self =
   Shim.call 0x80f9e8190cdf8ed1 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_i0e.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialI0eOut :: Tensor -> Tensor -> IO Tensor
 specialI0eOut self out =
   Shim.call 0x83a27494dab063e9 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_i1(Tensor self) -> Tensor
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialI1 :: Tensor -> IO Tensor
 specialI1 self =
   Shim.call 0x32fe3f827d2c1e35 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_i1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialI1Out :: Tensor -> Tensor -> IO Tensor
 specialI1Out self out =
   Shim.call 0xa0cee83dd73891bd [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_i1e(Tensor self) -> Tensor
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialI1e :: Tensor -> IO Tensor
 specialI1e self =
   Shim.call 0xdb296837e775d3c4 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_i1e.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialI1eOut :: Tensor -> Tensor -> IO Tensor
 specialI1eOut self out =
   Shim.call 0xba99c393f0849692 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_laguerre_polynomial_l(Tensor x, Tensor n) -> Tensor
---
--- Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 specialLaguerrePolynomialL :: Tensor -> Tensor -> IO Tensor
 specialLaguerrePolynomialL x n =
   Shim.call 0xf2cbf43fe4eaa4db [Arg.Tensor x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_laguerre_polynomial_l.n_scalar(Tensor x, Scalar n) -> Tensor
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialLaguerrePolynomialLNScalar :: Tensor -> Scalar -> IO Tensor
 specialLaguerrePolynomialLNScalar x n =
   Shim.call 0x853dd09059a12b6f [Arg.Tensor x, Arg.Scalar n] Result.tensor
 
 -- |
 -- > special_laguerre_polynomial_l.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialLaguerrePolynomialLNScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 specialLaguerrePolynomialLNScalarOut x n out =
   Shim.call 0x3393dae0b9679c54 [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_laguerre_polynomial_l.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 specialLaguerrePolynomialLOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialLaguerrePolynomialLOut x n out =
   Shim.call 0x5b80cc2b79179487 [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_laguerre_polynomial_l.x_scalar(Scalar x, Tensor n) -> Tensor
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialLaguerrePolynomialLXScalar :: Scalar -> Tensor -> IO Tensor
 specialLaguerrePolynomialLXScalar x n =
   Shim.call 0x0f6165707cf22b1f [Arg.Scalar x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_laguerre_polynomial_l.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialLaguerrePolynomialLXScalarOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 specialLaguerrePolynomialLXScalarOut x n out =
   Shim.call 0x12720d47a363c964 [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_legendre_polynomial_p(Tensor x, Tensor n) -> Tensor
---
--- Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 specialLegendrePolynomialP :: Tensor -> Tensor -> IO Tensor
 specialLegendrePolynomialP x n =
   Shim.call 0x7b47e02409303a9c [Arg.Tensor x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_legendre_polynomial_p.n_scalar(Tensor x, Scalar n) -> Tensor
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialLegendrePolynomialPNScalar :: Tensor -> Scalar -> IO Tensor
 specialLegendrePolynomialPNScalar x n =
   Shim.call 0x7a959961ee86a6fa [Arg.Tensor x, Arg.Scalar n] Result.tensor
 
 -- |
 -- > special_legendre_polynomial_p.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialLegendrePolynomialPNScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 specialLegendrePolynomialPNScalarOut x n out =
   Shim.call 0xad58cf9886c2d1f3 [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_legendre_polynomial_p.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 specialLegendrePolynomialPOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialLegendrePolynomialPOut x n out =
   Shim.call 0x3850658860275e02 [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_legendre_polynomial_p.x_scalar(Scalar x, Tensor n) -> Tensor
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialLegendrePolynomialPXScalar :: Scalar -> Tensor -> IO Tensor
 specialLegendrePolynomialPXScalar x n =
   Shim.call 0x79b90fa42689d75a [Arg.Scalar x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_legendre_polynomial_p.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialLegendrePolynomialPXScalarOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 specialLegendrePolynomialPXScalarOut x n out =
   Shim.call 0x4450d2074aed8a1b [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_log1p(Tensor self) -> Tensor
---
--- Module: special.
 specialLog1p :: Tensor -> IO Tensor
 specialLog1p self =
   Shim.call 0x2dc4c8eba9a5d7fe [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_log1p.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special.
 specialLog1pOut :: Tensor -> Tensor -> IO Tensor
 specialLog1pOut self out =
   Shim.call 0xf6baede792f8f688 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_log_ndtr(Tensor self) -> Tensor
---
--- Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 specialLogNdtr :: Tensor -> IO Tensor
 specialLogNdtr self =
   Shim.call 0xcae47ce40eb8fea8 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_log_ndtr.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 specialLogNdtrOut :: Tensor -> Tensor -> IO Tensor
 specialLogNdtrOut self out =
   Shim.call 0x3188552edd263af6 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
-
--- |
--- > special_log_softmax(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
---
--- Module: special.
-specialLogSoftmax :: Tensor -> Int -> IO Tensor
-specialLogSoftmax = specialLogSoftmaxWith specialLogSoftmaxOptions
 
 -- | The arguments that 'specialLogSoftmax' leaves at their defaults.
 data SpecialLogSoftmaxOptions = SpecialLogSoftmaxOptions
@@ -4705,8 +4100,6 @@ specialLogSoftmaxOptions =
     }
 
 -- | 'specialLogSoftmax' with options.
---
--- > special_log_softmax(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
 specialLogSoftmaxWith :: SpecialLogSoftmaxOptions -> Tensor -> Int -> IO Tensor
 specialLogSoftmaxWith (SpecialLogSoftmaxOptions dtype) self dim =
   Shim.call
@@ -4715,11 +4108,9 @@ specialLogSoftmaxWith (SpecialLogSoftmaxOptions dtype) self dim =
     Result.tensor
 
 -- |
--- > special_logit(Tensor self, float? eps=None) -> Tensor
---
--- Module: special.
-specialLogit :: Tensor -> IO Tensor
-specialLogit = specialLogitWith specialLogitOptions
+-- > special_log_softmax(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
+specialLogSoftmax :: Tensor -> Int -> IO Tensor
+specialLogSoftmax = specialLogSoftmaxWith specialLogSoftmaxOptions
 
 -- | The arguments that 'specialLogit' leaves at their defaults.
 data SpecialLogitOptions = SpecialLogitOptions
@@ -4734,18 +4125,14 @@ specialLogitOptions =
     }
 
 -- | 'specialLogit' with options.
---
--- > special_logit(Tensor self, float? eps=None) -> Tensor
 specialLogitWith :: SpecialLogitOptions -> Tensor -> IO Tensor
 specialLogitWith (SpecialLogitOptions eps) self =
   Shim.call 0x0d73bc82dfea8db5 [Arg.Tensor self, Arg.Maybe Arg.Double eps] Result.tensor
 
 -- |
--- > special_logit.out(Tensor self, float? eps=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special.
-specialLogitOut :: Tensor -> Tensor -> IO Tensor
-specialLogitOut = specialLogitOutWith specialLogitOutOptions
+-- > special_logit(Tensor self, float? eps=None) -> Tensor
+specialLogit :: Tensor -> IO Tensor
+specialLogit = specialLogitWith specialLogitOptions
 
 -- | The arguments that 'specialLogitOut' leaves at their defaults.
 data SpecialLogitOutOptions = SpecialLogitOutOptions
@@ -4760,8 +4147,6 @@ specialLogitOutOptions =
     }
 
 -- | 'specialLogitOut' with options.
---
--- > special_logit.out(Tensor self, float? eps=None, *, Tensor(a!) out) -> Tensor(a!)
 specialLogitOutWith :: SpecialLogitOutOptions -> Tensor -> Tensor -> IO Tensor
 specialLogitOutWith (SpecialLogitOutOptions eps) self out =
   Shim.call
@@ -4770,11 +4155,9 @@ specialLogitOutWith (SpecialLogitOutOptions eps) self out =
     (Result.Same out)
 
 -- |
--- > special_logsumexp(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
---
--- Module: special.
-specialLogsumexp :: Tensor -> [Int] -> IO Tensor
-specialLogsumexp = specialLogsumexpWith specialLogsumexpOptions
+-- > special_logit.out(Tensor self, float? eps=None, *, Tensor(a!) out) -> Tensor(a!)
+specialLogitOut :: Tensor -> Tensor -> IO Tensor
+specialLogitOut = specialLogitOutWith specialLogitOutOptions
 
 -- | The arguments that 'specialLogsumexp' leaves at their defaults.
 data SpecialLogsumexpOptions = SpecialLogsumexpOptions
@@ -4789,18 +4172,14 @@ specialLogsumexpOptions =
     }
 
 -- | 'specialLogsumexp' with options.
---
--- > special_logsumexp(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
 specialLogsumexpWith :: SpecialLogsumexpOptions -> Tensor -> [Int] -> IO Tensor
 specialLogsumexpWith (SpecialLogsumexpOptions keepdim) self dim =
   Shim.call 0x3b9acd7fad5bc6fa [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim] Result.tensor
 
 -- |
--- > special_logsumexp.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special.
-specialLogsumexpOut :: Tensor -> [Int] -> Tensor -> IO Tensor
-specialLogsumexpOut = specialLogsumexpOutWith specialLogsumexpOutOptions
+-- > special_logsumexp(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
+specialLogsumexp :: Tensor -> [Int] -> IO Tensor
+specialLogsumexp = specialLogsumexpWith specialLogsumexpOptions
 
 -- | The arguments that 'specialLogsumexpOut' leaves at their defaults.
 data SpecialLogsumexpOutOptions = SpecialLogsumexpOutOptions
@@ -4815,8 +4194,6 @@ specialLogsumexpOutOptions =
     }
 
 -- | 'specialLogsumexpOut' with options.
---
--- > special_logsumexp.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 specialLogsumexpOutWith :: SpecialLogsumexpOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 specialLogsumexpOutWith (SpecialLogsumexpOutOptions keepdim) self dim out =
   Shim.call
@@ -4825,155 +4202,117 @@ specialLogsumexpOutWith (SpecialLogsumexpOutOptions keepdim) self dim out =
     (Result.Same out)
 
 -- |
+-- > special_logsumexp.out(Tensor self, int[1] dim, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+specialLogsumexpOut :: Tensor -> [Int] -> Tensor -> IO Tensor
+specialLogsumexpOut = specialLogsumexpOutWith specialLogsumexpOutOptions
+
+-- |
 -- > special_modified_bessel_i0(Tensor self) -> Tensor
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialModifiedBesselI0 :: Tensor -> IO Tensor
 specialModifiedBesselI0 self =
   Shim.call 0x0bde2c6a4b3c8085 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_modified_bessel_i0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialModifiedBesselI0Out :: Tensor -> Tensor -> IO Tensor
 specialModifiedBesselI0Out self out =
   Shim.call 0xde9f0820f316accd [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_modified_bessel_i1(Tensor self) -> Tensor
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialModifiedBesselI1 :: Tensor -> IO Tensor
 specialModifiedBesselI1 self =
   Shim.call 0x903f6fe75a86438a [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_modified_bessel_i1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialModifiedBesselI1Out :: Tensor -> Tensor -> IO Tensor
 specialModifiedBesselI1Out self out =
   Shim.call 0x54b651a9455d5c04 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_modified_bessel_k0(Tensor self) -> Tensor
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialModifiedBesselK0 :: Tensor -> IO Tensor
 specialModifiedBesselK0 self =
   Shim.call 0x6674636fbf40cce3 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_modified_bessel_k0.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialModifiedBesselK0Out :: Tensor -> Tensor -> IO Tensor
 specialModifiedBesselK0Out self out =
   Shim.call 0xf3d62d8752fa1967 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_modified_bessel_k1(Tensor self) -> Tensor
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialModifiedBesselK1 :: Tensor -> IO Tensor
 specialModifiedBesselK1 self =
   Shim.call 0xd34862c2f728b1a0 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_modified_bessel_k1.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialModifiedBesselK1Out :: Tensor -> Tensor -> IO Tensor
 specialModifiedBesselK1Out self out =
   Shim.call 0xfaf35855909185fe [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_multigammaln(Tensor self, int p) -> Tensor
---
--- Module: special.
 specialMultigammaln :: Tensor -> Int -> IO Tensor
 specialMultigammaln self p =
   Shim.call 0xaa25ce8224422e3c [Arg.Tensor self, Arg.Int p] Result.tensor
 
 -- |
 -- > special_multigammaln.out(Tensor self, int p, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special.
 specialMultigammalnOut :: Tensor -> Int -> Tensor -> IO Tensor
 specialMultigammalnOut self p out =
   Shim.call 0x22671c659d291452 [Arg.Tensor self, Arg.Int p, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_ndtr(Tensor self) -> Tensor
---
--- Module: special.
 specialNdtr :: Tensor -> IO Tensor
 specialNdtr self =
   Shim.call 0xc0935a64a8c5d67f [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_ndtr.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special.
 specialNdtrOut :: Tensor -> Tensor -> IO Tensor
 specialNdtrOut self out =
   Shim.call 0x3772d6b95acbfac3 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_ndtri(Tensor self) -> Tensor
---
--- Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 specialNdtri :: Tensor -> IO Tensor
 specialNdtri self =
   Shim.call 0x336f437da2ec9eee [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_ndtri.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CPU, CUDA, XPU. Tags: pointwise.
 specialNdtriOut :: Tensor -> Tensor -> IO Tensor
 specialNdtriOut self out =
   Shim.call 0x5dbcd93d5949c4f8 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_polygamma(int n, Tensor self) -> Tensor
---
--- Module: special.
 specialPolygamma :: Int -> Tensor -> IO Tensor
 specialPolygamma n self =
   Shim.call 0xd15510d1c5e7cefb [Arg.Int n, Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_polygamma.out(int n, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special.
 specialPolygammaOut :: Int -> Tensor -> Tensor -> IO Tensor
 specialPolygammaOut n self out =
   Shim.call 0x57682ea594e20393 [Arg.Int n, Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_psi(Tensor self) -> Tensor
---
--- Module: special.
 specialPsi :: Tensor -> IO Tensor
 specialPsi self =
   Shim.call 0x8a4489dd7edbe4cd [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_psi.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special.
 specialPsiOut :: Tensor -> Tensor -> IO Tensor
 specialPsiOut self out =
   Shim.call 0x89c375aa02524fa5 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
-
--- |
--- > special_round(Tensor self, *, int decimals=0) -> Tensor
---
--- Module: special.
-specialRound :: Tensor -> IO Tensor
-specialRound = specialRoundWith specialRoundOptions
 
 -- | The arguments that 'specialRound' leaves at their defaults.
 data SpecialRoundOptions = SpecialRoundOptions
@@ -4988,18 +4327,14 @@ specialRoundOptions =
     }
 
 -- | 'specialRound' with options.
---
--- > special_round(Tensor self, *, int decimals=0) -> Tensor
 specialRoundWith :: SpecialRoundOptions -> Tensor -> IO Tensor
 specialRoundWith (SpecialRoundOptions decimals) self =
   Shim.call 0x97a6a2bcd3ec2e76 [Arg.Tensor self, Arg.Int decimals] Result.tensor
 
 -- |
--- > special_round.out(Tensor self, *, int decimals=0, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special.
-specialRoundOut :: Tensor -> Tensor -> IO Tensor
-specialRoundOut = specialRoundOutWith specialRoundOutOptions
+-- > special_round(Tensor self, *, int decimals=0) -> Tensor
+specialRound :: Tensor -> IO Tensor
+specialRound = specialRoundWith specialRoundOptions
 
 -- | The arguments that 'specialRoundOut' leaves at their defaults.
 data SpecialRoundOutOptions = SpecialRoundOutOptions
@@ -5014,8 +4349,6 @@ specialRoundOutOptions =
     }
 
 -- | 'specialRoundOut' with options.
---
--- > special_round.out(Tensor self, *, int decimals=0, Tensor(a!) out) -> Tensor(a!)
 specialRoundOutWith :: SpecialRoundOutOptions -> Tensor -> Tensor -> IO Tensor
 specialRoundOutWith (SpecialRoundOutOptions decimals) self out =
   Shim.call
@@ -5024,251 +4357,189 @@ specialRoundOutWith (SpecialRoundOutOptions decimals) self out =
     (Result.Same out)
 
 -- |
+-- > special_round.out(Tensor self, *, int decimals=0, Tensor(a!) out) -> Tensor(a!)
+specialRoundOut :: Tensor -> Tensor -> IO Tensor
+specialRoundOut = specialRoundOutWith specialRoundOutOptions
+
+-- |
 -- > special_scaled_modified_bessel_k0(Tensor x) -> Tensor
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialScaledModifiedBesselK0 :: Tensor -> IO Tensor
 specialScaledModifiedBesselK0 x =
   Shim.call 0x9006db00dd7b4638 [Arg.Tensor x] Result.tensor
 
 -- |
 -- > special_scaled_modified_bessel_k0.out(Tensor x, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialScaledModifiedBesselK0Out :: Tensor -> Tensor -> IO Tensor
 specialScaledModifiedBesselK0Out x out =
   Shim.call 0xdc70412a926fe6b2 [Arg.Tensor x, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_scaled_modified_bessel_k1(Tensor x) -> Tensor
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialScaledModifiedBesselK1 :: Tensor -> IO Tensor
 specialScaledModifiedBesselK1 x =
   Shim.call 0x480d1fa3da828af1 [Arg.Tensor x] Result.tensor
 
 -- |
 -- > special_scaled_modified_bessel_k1.out(Tensor x, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialScaledModifiedBesselK1Out :: Tensor -> Tensor -> IO Tensor
 specialScaledModifiedBesselK1Out x out =
   Shim.call 0xab9b880caffadf4d [Arg.Tensor x, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_shifted_chebyshev_polynomial_t(Tensor x, Tensor n) -> Tensor
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialShiftedChebyshevPolynomialT :: Tensor -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialT x n =
   Shim.call 0xef1b6005a6fe1451 [Arg.Tensor x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_shifted_chebyshev_polynomial_t.n_scalar(Tensor x, Scalar n) -> Tensor
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialShiftedChebyshevPolynomialTNScalar :: Tensor -> Scalar -> IO Tensor
 specialShiftedChebyshevPolynomialTNScalar x n =
   Shim.call 0xc5e4a1c2ae8056bd [Arg.Tensor x, Arg.Scalar n] Result.tensor
 
 -- |
 -- > special_shifted_chebyshev_polynomial_t.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialShiftedChebyshevPolynomialTNScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialTNScalarOut x n out =
   Shim.call 0x7f60f9a07fac11f6 [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_shifted_chebyshev_polynomial_t.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialShiftedChebyshevPolynomialTOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialTOut x n out =
   Shim.call 0xdc7fb744571ed5c9 [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_shifted_chebyshev_polynomial_t.x_scalar(Scalar x, Tensor n) -> Tensor
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialShiftedChebyshevPolynomialTXScalar :: Scalar -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialTXScalar x n =
   Shim.call 0x0999040375f10191 [Arg.Scalar x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_shifted_chebyshev_polynomial_t.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialShiftedChebyshevPolynomialTXScalarOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialTXScalarOut x n out =
   Shim.call 0xda1135d43efeb5ea [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_shifted_chebyshev_polynomial_u(Tensor x, Tensor n) -> Tensor
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialShiftedChebyshevPolynomialU :: Tensor -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialU x n =
   Shim.call 0x6808a3e5175818fe [Arg.Tensor x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_shifted_chebyshev_polynomial_u.n_scalar(Tensor x, Scalar n) -> Tensor
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialShiftedChebyshevPolynomialUNScalar :: Tensor -> Scalar -> IO Tensor
 specialShiftedChebyshevPolynomialUNScalar x n =
   Shim.call 0x64d7f8df177efacc [Arg.Tensor x, Arg.Scalar n] Result.tensor
 
 -- |
 -- > special_shifted_chebyshev_polynomial_u.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialShiftedChebyshevPolynomialUNScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialUNScalarOut x n out =
   Shim.call 0x25df8e15e23b2e59 [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_shifted_chebyshev_polynomial_u.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialShiftedChebyshevPolynomialUOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialUOut x n out =
   Shim.call 0xd7d14aa0be7e4a18 [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_shifted_chebyshev_polynomial_u.x_scalar(Scalar x, Tensor n) -> Tensor
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialShiftedChebyshevPolynomialUXScalar :: Scalar -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialUXScalar x n =
   Shim.call 0x0b1cb38383140ac8 [Arg.Scalar x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_shifted_chebyshev_polynomial_u.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialShiftedChebyshevPolynomialUXScalarOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialUXScalarOut x n out =
   Shim.call 0xa1bd360dfefd045d [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_shifted_chebyshev_polynomial_v(Tensor x, Tensor n) -> Tensor
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialShiftedChebyshevPolynomialV :: Tensor -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialV x n =
   Shim.call 0x5b592b0d4717464b [Arg.Tensor x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_shifted_chebyshev_polynomial_v.n_scalar(Tensor x, Scalar n) -> Tensor
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialShiftedChebyshevPolynomialVNScalar :: Tensor -> Scalar -> IO Tensor
 specialShiftedChebyshevPolynomialVNScalar x n =
   Shim.call 0x00d4f4817eb7d83f [Arg.Tensor x, Arg.Scalar n] Result.tensor
 
 -- |
 -- > special_shifted_chebyshev_polynomial_v.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialShiftedChebyshevPolynomialVNScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialVNScalarOut x n out =
   Shim.call 0xd41f4af71cf819c4 [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_shifted_chebyshev_polynomial_v.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialShiftedChebyshevPolynomialVOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialVOut x n out =
   Shim.call 0xc63243a6a499b077 [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_shifted_chebyshev_polynomial_v.x_scalar(Scalar x, Tensor n) -> Tensor
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialShiftedChebyshevPolynomialVXScalar :: Scalar -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialVXScalar x n =
   Shim.call 0x941ee073613e234f [Arg.Scalar x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_shifted_chebyshev_polynomial_v.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialShiftedChebyshevPolynomialVXScalarOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialVXScalarOut x n out =
   Shim.call 0xe05e251c5c35e8b4 [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_shifted_chebyshev_polynomial_w(Tensor x, Tensor n) -> Tensor
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialShiftedChebyshevPolynomialW :: Tensor -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialW x n =
   Shim.call 0x3ad6afdc008256d8 [Arg.Tensor x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_shifted_chebyshev_polynomial_w.n_scalar(Tensor x, Scalar n) -> Tensor
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialShiftedChebyshevPolynomialWNScalar :: Tensor -> Scalar -> IO Tensor
 specialShiftedChebyshevPolynomialWNScalar x n =
   Shim.call 0xbcd45430483e65a6 [Arg.Tensor x, Arg.Scalar n] Result.tensor
 
 -- |
 -- > special_shifted_chebyshev_polynomial_w.n_scalar_out(Tensor x, Scalar n, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialShiftedChebyshevPolynomialWNScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialWNScalarOut x n out =
   Shim.call 0x460a0116e1ba39bf [Arg.Tensor x, Arg.Scalar n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_shifted_chebyshev_polynomial_w.out(Tensor x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialShiftedChebyshevPolynomialWOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialWOut x n out =
   Shim.call 0x21a907f20032554e [Arg.Tensor x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_shifted_chebyshev_polynomial_w.x_scalar(Scalar x, Tensor n) -> Tensor
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialShiftedChebyshevPolynomialWXScalar :: Scalar -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialWXScalar x n =
   Shim.call 0x5fc2394ba7053fbe [Arg.Scalar x, Arg.Tensor n] Result.tensor
 
 -- |
 -- > special_shifted_chebyshev_polynomial_w.x_scalar_out(Scalar x, Tensor n, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialShiftedChebyshevPolynomialWXScalarOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 specialShiftedChebyshevPolynomialWXScalarOut x n out =
   Shim.call 0xf02767c5e0d906bf [Arg.Scalar x, Arg.Tensor n, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_sinc(Tensor self) -> Tensor
---
--- Module: special.
 specialSinc :: Tensor -> IO Tensor
 specialSinc self =
   Shim.call 0xba4510779b0f84e0 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > special_sinc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special.
 specialSincOut :: Tensor -> Tensor -> IO Tensor
 specialSincOut self out =
   Shim.call 0xe388315c2556cabe [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
-
--- |
--- > special_softmax(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
---
--- Module: special.
-specialSoftmax :: Tensor -> Int -> IO Tensor
-specialSoftmax = specialSoftmaxWith specialSoftmaxOptions
 
 -- | The arguments that 'specialSoftmax' leaves at their defaults.
 data SpecialSoftmaxOptions = SpecialSoftmaxOptions
@@ -5283,8 +4554,6 @@ specialSoftmaxOptions =
     }
 
 -- | 'specialSoftmax' with options.
---
--- > special_softmax(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
 specialSoftmaxWith :: SpecialSoftmaxOptions -> Tensor -> Int -> IO Tensor
 specialSoftmaxWith (SpecialSoftmaxOptions dtype) self dim =
   Shim.call
@@ -5293,41 +4562,36 @@ specialSoftmaxWith (SpecialSoftmaxOptions dtype) self dim =
     Result.tensor
 
 -- |
+-- > special_softmax(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
+specialSoftmax :: Tensor -> Int -> IO Tensor
+specialSoftmax = specialSoftmaxWith specialSoftmaxOptions
+
+-- |
 -- > special_spherical_bessel_j0(Tensor x) -> Tensor
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialSphericalBesselJ0 :: Tensor -> IO Tensor
 specialSphericalBesselJ0 x =
   Shim.call 0x6e7e0f9b153b9f9e [Arg.Tensor x] Result.tensor
 
 -- |
 -- > special_spherical_bessel_j0.out(Tensor x, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialSphericalBesselJ0Out :: Tensor -> Tensor -> IO Tensor
 specialSphericalBesselJ0Out x out =
   Shim.call 0xaa6edbfe51f6523c [Arg.Tensor x, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > special_xlog1py(Tensor self, Tensor other) -> Tensor
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialXlog1py :: Tensor -> Tensor -> IO Tensor
 specialXlog1py self other =
   Shim.call 0x9c0a2abcba0970fe [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > special_xlog1py.other_scalar(Tensor self, Scalar other) -> Tensor
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialXlog1pyScalar :: Tensor -> Scalar -> IO Tensor
 specialXlog1pyScalar self other =
   Shim.call 0x4636fbd4137e59b2 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > special_xlog1py.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialXlog1pyScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 specialXlog1pyScalarOut self other out =
   Shim.call
@@ -5337,8 +4601,6 @@ specialXlog1pyScalarOut self other out =
 
 -- |
 -- > special_xlog1py.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialXlog1pyOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialXlog1pyOut self other out =
   Shim.call
@@ -5348,16 +4610,12 @@ specialXlog1pyOut self other out =
 
 -- |
 -- > special_xlog1py.self_scalar(Scalar self, Tensor other) -> Tensor
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialXlog1pyScalarSelf :: Scalar -> Tensor -> IO Tensor
 specialXlog1pyScalarSelf self other =
   Shim.call 0x04b0db7c5c3ae712 [Arg.Scalar self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > special_xlog1py.self_scalar_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialXlog1pyScalarSelfOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 specialXlog1pyScalarSelfOut self other out =
   Shim.call
@@ -5367,24 +4625,18 @@ specialXlog1pyScalarSelfOut self other out =
 
 -- |
 -- > special_xlogy(Tensor self, Tensor other) -> Tensor
---
--- Module: special.
 specialXlogy :: Tensor -> Tensor -> IO Tensor
 specialXlogy self other =
   Shim.call 0x2ccdd1d6e6c31587 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > special_xlogy.other_scalar(Tensor self, Scalar other) -> Tensor
---
--- Module: special.
 specialXlogyScalar :: Tensor -> Scalar -> IO Tensor
 specialXlogyScalar self other =
   Shim.call 0x8d7727add44b9525 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > special_xlogy.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special.
 specialXlogyScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 specialXlogyScalarOut self other out =
   Shim.call
@@ -5394,8 +4646,6 @@ specialXlogyScalarOut self other out =
 
 -- |
 -- > special_xlogy.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special.
 specialXlogyOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialXlogyOut self other out =
   Shim.call
@@ -5405,16 +4655,12 @@ specialXlogyOut self other out =
 
 -- |
 -- > special_xlogy.self_scalar(Scalar self, Tensor other) -> Tensor
---
--- Module: special.
 specialXlogyScalarSelf :: Scalar -> Tensor -> IO Tensor
 specialXlogyScalarSelf self other =
   Shim.call 0x770a808d8faef663 [Arg.Scalar self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > special_xlogy.self_scalar_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special.
 specialXlogyScalarSelfOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 specialXlogyScalarSelfOut self other out =
   Shim.call
@@ -5424,24 +4670,18 @@ specialXlogyScalarSelfOut self other out =
 
 -- |
 -- > special_zeta(Tensor self, Tensor other) -> Tensor
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialZeta :: Tensor -> Tensor -> IO Tensor
 specialZeta self other =
   Shim.call 0xfa3a4600738764e8 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > special_zeta.other_scalar(Tensor self, Scalar other) -> Tensor
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialZetaScalar :: Tensor -> Scalar -> IO Tensor
 specialZetaScalar self other =
   Shim.call 0x610e483dff3f5898 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > special_zeta.other_scalar_out(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialZetaScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 specialZetaScalarOut self other out =
   Shim.call
@@ -5451,8 +4691,6 @@ specialZetaScalarOut self other out =
 
 -- |
 -- > special_zeta.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 specialZetaOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 specialZetaOut self other out =
   Shim.call
@@ -5462,29 +4700,18 @@ specialZetaOut self other out =
 
 -- |
 -- > special_zeta.self_scalar(Scalar self, Tensor other) -> Tensor
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialZetaScalarSelf :: Scalar -> Tensor -> IO Tensor
 specialZetaScalarSelf self other =
   Shim.call 0x7030340903f49fac [Arg.Scalar self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > special_zeta.self_scalar_out(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: special. Kernels: CompositeExplicitAutograd. Tags: pointwise.
 specialZetaScalarSelfOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 specialZetaScalarSelfOut self other out =
   Shim.call
     0x41cb899ca832ded3
     [Arg.Scalar self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
-
--- |
--- > split.Tensor(Tensor(a -> *) self, SymInt split_size, int dim=0) -> Tensor(a)[]
---
--- Kernels: CompositeExplicitAutograd.
-split :: Tensor -> Int -> IO [Tensor]
-split = splitWith splitOptions
 
 -- | The arguments that 'split' leaves at their defaults.
 data SplitOptions = SplitOptions
@@ -5499,8 +4726,6 @@ splitOptions =
     }
 
 -- | 'split' with options.
---
--- > split.Tensor(Tensor(a -> *) self, SymInt split_size, int dim=0) -> Tensor(a)[]
 splitWith :: SplitOptions -> Tensor -> Int -> IO [Tensor]
 splitWith (SplitOptions dim) self splitSize =
   Shim.call
@@ -5509,11 +4734,9 @@ splitWith (SplitOptions dim) self splitSize =
     (Result.list Result.tensor)
 
 -- |
--- > split.sizes(Tensor(a -> *) self, SymInt[] split_size, int dim=0) -> Tensor(a)[]
---
--- Kernels: CompositeImplicitAutograd.
-splitSizes :: Tensor -> [Int] -> IO [Tensor]
-splitSizes = splitSizesWith splitSizesOptions
+-- > split.Tensor(Tensor(a -> *) self, int split_size, int dim=0) -> Tensor(a)[]
+split :: Tensor -> Int -> IO [Tensor]
+split = splitWith splitOptions
 
 -- | The arguments that 'splitSizes' leaves at their defaults.
 data SplitSizesOptions = SplitSizesOptions
@@ -5528,8 +4751,6 @@ splitSizesOptions =
     }
 
 -- | 'splitSizes' with options.
---
--- > split.sizes(Tensor(a -> *) self, SymInt[] split_size, int dim=0) -> Tensor(a)[]
 splitSizesWith :: SplitSizesOptions -> Tensor -> [Int] -> IO [Tensor]
 splitSizesWith (SplitSizesOptions dim) self splitSize =
   Shim.call
@@ -5538,11 +4759,9 @@ splitSizesWith (SplitSizesOptions dim) self splitSize =
     (Result.list Result.tensor)
 
 -- |
--- > split_copy.Tensor(Tensor self, SymInt split_size, int dim=0) -> Tensor[]
---
--- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
-splitCopy :: Tensor -> Int -> IO [Tensor]
-splitCopy = splitCopyWith splitCopyOptions
+-- > split.sizes(Tensor(a -> *) self, int[] split_size, int dim=0) -> Tensor(a)[]
+splitSizes :: Tensor -> [Int] -> IO [Tensor]
+splitSizes = splitSizesWith splitSizesOptions
 
 -- | The arguments that 'splitCopy' leaves at their defaults.
 data SplitCopyOptions = SplitCopyOptions
@@ -5557,8 +4776,6 @@ splitCopyOptions =
     }
 
 -- | 'splitCopy' with options.
---
--- > split_copy.Tensor(Tensor self, SymInt split_size, int dim=0) -> Tensor[]
 splitCopyWith :: SplitCopyOptions -> Tensor -> Int -> IO [Tensor]
 splitCopyWith (SplitCopyOptions dim) self splitSize =
   Shim.call
@@ -5567,11 +4784,9 @@ splitCopyWith (SplitCopyOptions dim) self splitSize =
     (Result.list Result.tensor)
 
 -- |
--- > split_copy.Tensor_out(Tensor self, SymInt split_size, int dim=0, *, Tensor(a!)[] out) -> ()
---
--- Kernels: CompositeExplicitAutograd.
-splitCopyOut :: Tensor -> Int -> [Tensor] -> IO ()
-splitCopyOut = splitCopyOutWith splitCopyOutOptions
+-- > split_copy.Tensor(Tensor self, int split_size, int dim=0) -> Tensor[]
+splitCopy :: Tensor -> Int -> IO [Tensor]
+splitCopy = splitCopyWith splitCopyOptions
 
 -- | The arguments that 'splitCopyOut' leaves at their defaults.
 data SplitCopyOutOptions = SplitCopyOutOptions
@@ -5586,8 +4801,6 @@ splitCopyOutOptions =
     }
 
 -- | 'splitCopyOut' with options.
---
--- > split_copy.Tensor_out(Tensor self, SymInt split_size, int dim=0, *, Tensor(a!)[] out) -> ()
 splitCopyOutWith :: SplitCopyOutOptions -> Tensor -> Int -> [Tensor] -> IO ()
 splitCopyOutWith (SplitCopyOutOptions dim) self splitSize out =
   Shim.call
@@ -5596,12 +4809,9 @@ splitCopyOutWith (SplitCopyOutOptions dim) self splitSize out =
     Result.none
 
 -- |
--- > split_with_sizes(Tensor(a -> *) self, SymInt[] split_sizes, int dim=0) -> Tensor(a)[]
---
--- Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU. Tags: core.
-splitWithSizes :: Tensor -> [Int] -> IO [Tensor]
-splitWithSizes = splitWithSizesWith splitWithSizesOptions
+-- > split_copy.Tensor_out(Tensor self, int split_size, int dim=0, *, Tensor(a!)[] out) -> ()
+splitCopyOut :: Tensor -> Int -> [Tensor] -> IO ()
+splitCopyOut = splitCopyOutWith splitCopyOutOptions
 
 -- | The arguments that 'splitWithSizes' leaves at their defaults.
 data SplitWithSizesOptions = SplitWithSizesOptions
@@ -5616,8 +4826,6 @@ splitWithSizesOptions =
     }
 
 -- | 'splitWithSizes' with options.
---
--- > split_with_sizes(Tensor(a -> *) self, SymInt[] split_sizes, int dim=0) -> Tensor(a)[]
 splitWithSizesWith :: SplitWithSizesOptions -> Tensor -> [Int] -> IO [Tensor]
 splitWithSizesWith (SplitWithSizesOptions dim) self splitSizes' =
   Shim.call
@@ -5626,11 +4834,9 @@ splitWithSizesWith (SplitWithSizesOptions dim) self splitSizes' =
     (Result.list Result.tensor)
 
 -- |
--- > split_with_sizes_copy(Tensor self, SymInt[] split_sizes, int dim=0) -> Tensor[]
---
--- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
-splitWithSizesCopy :: Tensor -> [Int] -> IO [Tensor]
-splitWithSizesCopy = splitWithSizesCopyWith splitWithSizesCopyOptions
+-- > split_with_sizes(Tensor(a -> *) self, int[] split_sizes, int dim=0) -> Tensor(a)[]
+splitWithSizes :: Tensor -> [Int] -> IO [Tensor]
+splitWithSizes = splitWithSizesWith splitWithSizesOptions
 
 -- | The arguments that 'splitWithSizesCopy' leaves at their defaults.
 data SplitWithSizesCopyOptions = SplitWithSizesCopyOptions
@@ -5645,8 +4851,6 @@ splitWithSizesCopyOptions =
     }
 
 -- | 'splitWithSizesCopy' with options.
---
--- > split_with_sizes_copy(Tensor self, SymInt[] split_sizes, int dim=0) -> Tensor[]
 splitWithSizesCopyWith :: SplitWithSizesCopyOptions -> Tensor -> [Int] -> IO [Tensor]
 splitWithSizesCopyWith (SplitWithSizesCopyOptions dim) self splitSizes' =
   Shim.call
@@ -5655,11 +4859,9 @@ splitWithSizesCopyWith (SplitWithSizesCopyOptions dim) self splitSizes' =
     (Result.list Result.tensor)
 
 -- |
--- > split_with_sizes_copy.out(Tensor self, SymInt[] split_sizes, int dim=0, *, Tensor(a!)[] out) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
-splitWithSizesCopyOut :: Tensor -> [Int] -> [Tensor] -> IO ()
-splitWithSizesCopyOut = splitWithSizesCopyOutWith splitWithSizesCopyOutOptions
+-- > split_with_sizes_copy(Tensor self, int[] split_sizes, int dim=0) -> Tensor[]
+splitWithSizesCopy :: Tensor -> [Int] -> IO [Tensor]
+splitWithSizesCopy = splitWithSizesCopyWith splitWithSizesCopyOptions
 
 -- | The arguments that 'splitWithSizesCopyOut' leaves at their defaults.
 data SplitWithSizesCopyOutOptions = SplitWithSizesCopyOutOptions
@@ -5674,8 +4876,6 @@ splitWithSizesCopyOutOptions =
     }
 
 -- | 'splitWithSizesCopyOut' with options.
---
--- > split_with_sizes_copy.out(Tensor self, SymInt[] split_sizes, int dim=0, *, Tensor(a!)[] out) -> ()
 splitWithSizesCopyOutWith :: SplitWithSizesCopyOutOptions -> Tensor -> [Int] -> [Tensor] -> IO ()
 splitWithSizesCopyOutWith (SplitWithSizesCopyOutOptions dim) self splitSizes' out =
   Shim.call
@@ -5684,160 +4884,117 @@ splitWithSizesCopyOutWith (SplitWithSizesCopyOutOptions dim) self splitSizes' ou
     Result.none
 
 -- |
+-- > split_with_sizes_copy.out(Tensor self, int[] split_sizes, int dim=0, *, Tensor(a!)[] out) -> ()
+splitWithSizesCopyOut :: Tensor -> [Int] -> [Tensor] -> IO ()
+splitWithSizesCopyOut = splitWithSizesCopyOutWith splitWithSizesCopyOutOptions
+
+-- |
 -- > sqrt(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU,
--- SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 sqrt :: Tensor -> IO Tensor
 sqrt self =
   Shim.call 0xf3b18d63a2b73f7d [Arg.Tensor self] Result.tensor
 
 -- |
 -- > sqrt.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 sqrtOut :: Tensor -> Tensor -> IO Tensor
 sqrtOut self out =
   Shim.call 0xa88955089cee9f95 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > sqrt_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 sqrtInPlace :: Tensor -> IO Tensor
 sqrtInPlace self =
   Shim.call 0x69ee0aac6b6b9adf [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > square(Tensor self) -> Tensor
---
--- Tags: pointwise.
 square :: Tensor -> IO Tensor
 square self =
   Shim.call 0xb24b70be8d6489f4 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > square.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: pointwise.
 squareOut :: Tensor -> Tensor -> IO Tensor
 squareOut self out =
   Shim.call 0x08a3e98195f56382 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > square_(Tensor(a!) self) -> Tensor(a!)
---
--- Tags: pointwise.
 squareInPlace :: Tensor -> IO Tensor
 squareInPlace self =
   Shim.call 0x9b3731a079d420a0 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > squeeze(Tensor(a) self) -> Tensor(a)
---
--- Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU, QuantizedCPU, QuantizedCUDA.
 squeeze :: Tensor -> IO Tensor
 squeeze self =
   Shim.call 0x435e18abe90a1e25 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > squeeze.dim(Tensor(a) self, int dim) -> Tensor(a)
---
--- Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU, QuantizedCPU, QuantizedCUDA. Tags: core.
 squeezeDim :: Tensor -> Int -> IO Tensor
 squeezeDim self dim =
   Shim.call 0x5f738f66317ccab8 [Arg.Tensor self, Arg.Int dim] Result.tensor
 
 -- |
 -- > squeeze.dims(Tensor(a) self, int[] dim) -> Tensor(a)
---
--- Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU, QuantizedCPU, QuantizedCUDA. Tags: core.
 squeezeDims :: Tensor -> [Int] -> IO Tensor
 squeezeDims self dim =
   Shim.call 0x400276c45e112982 [Arg.Tensor self, Arg.Ints dim] Result.tensor
 
 -- |
 -- > squeeze_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 squeezeInPlace :: Tensor -> IO Tensor
 squeezeInPlace self =
   Shim.call 0xf38351c3419e6387 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > squeeze_.dim(Tensor(a!) self, int dim) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 squeezeDimInPlace :: Tensor -> Int -> IO Tensor
 squeezeDimInPlace self dim =
   Shim.call 0x57c8b65ee19a463a [Arg.Tensor self, Arg.Int dim] (Result.Same self)
 
 -- |
 -- > squeeze_.dims(Tensor(a!) self, int[] dim) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 squeezeDimsInPlace :: Tensor -> [Int] -> IO Tensor
 squeezeDimsInPlace self dim =
   Shim.call 0xf5e560e91c48b238 [Arg.Tensor self, Arg.Ints dim] (Result.Same self)
 
 -- |
 -- > squeeze_copy(Tensor self) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 squeezeCopy :: Tensor -> IO Tensor
 squeezeCopy self =
   Shim.call 0x6769326863ab19b3 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > squeeze_copy.dim(Tensor self, int dim) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 squeezeCopyDim :: Tensor -> Int -> IO Tensor
 squeezeCopyDim self dim =
   Shim.call 0xa015657d81d0783a [Arg.Tensor self, Arg.Int dim] Result.tensor
 
 -- |
 -- > squeeze_copy.dim_out(Tensor self, int dim, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, view_copy.
 squeezeCopyDimOut :: Tensor -> Int -> Tensor -> IO Tensor
 squeezeCopyDimOut self dim out =
   Shim.call 0x8594b5312a11e03f [Arg.Tensor self, Arg.Int dim, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > squeeze_copy.dims(Tensor self, int[] dim) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 squeezeCopyDims :: Tensor -> [Int] -> IO Tensor
 squeezeCopyDims self dim =
   Shim.call 0xabdb047cc1f63848 [Arg.Tensor self, Arg.Ints dim] Result.tensor
 
 -- |
 -- > squeeze_copy.dims_out(Tensor self, int[] dim, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, view_copy.
 squeezeCopyDimsOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 squeezeCopyDimsOut self dim out =
   Shim.call 0x7649585d5756bc8b [Arg.Tensor self, Arg.Ints dim, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > squeeze_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, view_copy.
 squeezeCopyOut :: Tensor -> Tensor -> IO Tensor
 squeezeCopyOut self out =
   Shim.call 0x3d2a4254da396d77 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
-
--- |
--- > sspaddmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
-sspaddmm :: Tensor -> Tensor -> Tensor -> IO Tensor
-sspaddmm = sspaddmmWith sspaddmmOptions
 
 -- | The arguments that 'sspaddmm' leaves at their defaults.
 data SspaddmmOptions = SspaddmmOptions
@@ -5854,8 +5011,6 @@ sspaddmmOptions =
     }
 
 -- | 'sspaddmm' with options.
---
--- > sspaddmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
 sspaddmmWith :: SspaddmmOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 sspaddmmWith (SspaddmmOptions beta alpha) self mat1 mat2 =
   Shim.call
@@ -5864,11 +5019,9 @@ sspaddmmWith (SspaddmmOptions beta alpha) self mat1 mat2 =
     Result.tensor
 
 -- |
--- > sspaddmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, SparseCPU, SparseCUDA.
-sspaddmmOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
-sspaddmmOut = sspaddmmOutWith sspaddmmOutOptions
+-- > sspaddmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
+sspaddmm :: Tensor -> Tensor -> Tensor -> IO Tensor
+sspaddmm = sspaddmmWith sspaddmmOptions
 
 -- | The arguments that 'sspaddmmOut' leaves at their defaults.
 data SspaddmmOutOptions = SspaddmmOutOptions
@@ -5885,8 +5038,6 @@ sspaddmmOutOptions =
     }
 
 -- | 'sspaddmmOut' with options.
---
--- > sspaddmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 sspaddmmOutWith :: SspaddmmOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 sspaddmmOutWith (SspaddmmOutOptions beta alpha) self mat1 mat2 out =
   Shim.call
@@ -5901,11 +5052,9 @@ sspaddmmOutWith (SspaddmmOutOptions beta alpha) self mat1 mat2 out =
     (Result.Same out)
 
 -- |
--- > stack(Tensor[] tensors, int dim=0) -> Tensor
---
--- Kernels: CompositeExplicitAutograd, Meta.
-stack :: [Tensor] -> IO Tensor
-stack = stackWith stackOptions
+-- > sspaddmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+sspaddmmOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
+sspaddmmOut = sspaddmmOutWith sspaddmmOutOptions
 
 -- | The arguments that 'stack' leaves at their defaults.
 data StackOptions = StackOptions
@@ -5920,18 +5069,14 @@ stackOptions =
     }
 
 -- | 'stack' with options.
---
--- > stack(Tensor[] tensors, int dim=0) -> Tensor
 stackWith :: StackOptions -> [Tensor] -> IO Tensor
 stackWith (StackOptions dim) tensors =
   Shim.call 0xc66e0cca3da7deab [Arg.List Arg.Tensor tensors, Arg.Int dim] Result.tensor
 
 -- |
--- > stack.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd.
-stackOut :: [Tensor] -> Tensor -> IO Tensor
-stackOut = stackOutWith stackOutOptions
+-- > stack(Tensor[] tensors, int dim=0) -> Tensor
+stack :: [Tensor] -> IO Tensor
+stack = stackWith stackOptions
 
 -- | The arguments that 'stackOut' leaves at their defaults.
 data StackOutOptions = StackOutOptions
@@ -5946,8 +5091,6 @@ stackOutOptions =
     }
 
 -- | 'stackOut' with options.
---
--- > stack.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
 stackOutWith :: StackOutOptions -> [Tensor] -> Tensor -> IO Tensor
 stackOutWith (StackOutOptions dim) tensors out =
   Shim.call
@@ -5956,11 +5099,9 @@ stackOutWith (StackOutOptions dim) tensors out =
     (Result.Same out)
 
 -- |
--- > std(Tensor self, bool unbiased=True) -> Tensor
---
--- Tags: reduction.
-stdUnbiased :: Tensor -> IO Tensor
-stdUnbiased = stdUnbiasedWith stdUnbiasedOptions
+-- > stack.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
+stackOut :: [Tensor] -> Tensor -> IO Tensor
+stackOut = stackOutWith stackOutOptions
 
 -- | The arguments that 'stdUnbiased' leaves at their defaults.
 data StdUnbiasedOptions = StdUnbiasedOptions
@@ -5975,18 +5116,14 @@ stdUnbiasedOptions =
     }
 
 -- | 'stdUnbiased' with options.
---
--- > std(Tensor self, bool unbiased=True) -> Tensor
 stdUnbiasedWith :: StdUnbiasedOptions -> Tensor -> IO Tensor
 stdUnbiasedWith (StdUnbiasedOptions unbiased) self =
   Shim.call 0x3d76ed862f788e1f [Arg.Tensor self, Arg.Bool unbiased] Result.tensor
 
 -- |
--- > std.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: reduction.
-std :: Tensor -> IO Tensor
-std = stdWith stdOptions
+-- > std(Tensor self, bool unbiased=True) -> Tensor
+stdUnbiased :: Tensor -> IO Tensor
+stdUnbiased = stdUnbiasedWith stdUnbiasedOptions
 
 -- | The arguments that 'std' leaves at their defaults.
 data StdOptions = StdOptions
@@ -6005,8 +5142,6 @@ stdOptions =
     }
 
 -- | 'std' with options.
---
--- > std.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> Tensor
 stdWith :: StdOptions -> Tensor -> IO Tensor
 stdWith (StdOptions dim correction keepdim) self =
   Shim.call
@@ -6015,11 +5150,9 @@ stdWith (StdOptions dim correction keepdim) self =
     Result.tensor
 
 -- |
--- > std.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, QuantizedCPU, XPU. Tags: reduction.
-stdOut :: Tensor -> Tensor -> IO Tensor
-stdOut = stdOutWith stdOutOptions
+-- > std.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> Tensor
+std :: Tensor -> IO Tensor
+std = stdWith stdOptions
 
 -- | The arguments that 'stdOut' leaves at their defaults.
 data StdOutOptions = StdOutOptions
@@ -6038,8 +5171,6 @@ stdOutOptions =
     }
 
 -- | 'stdOut' with options.
---
--- > std.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out) -> Tensor(a!)
 stdOutWith :: StdOutOptions -> Tensor -> Tensor -> IO Tensor
 stdOutWith (StdOutOptions dim correction keepdim) self out =
   Shim.call
@@ -6053,11 +5184,9 @@ stdOutWith (StdOutOptions dim correction keepdim) self out =
     (Result.Same out)
 
 -- |
--- > std.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor
---
--- Tags: reduction.
-stdDim :: Tensor -> Maybe [Int] -> IO Tensor
-stdDim = stdDimWith stdDimOptions
+-- > std.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out) -> Tensor(a!)
+stdOut :: Tensor -> Tensor -> IO Tensor
+stdOut = stdOutWith stdOutOptions
 
 -- | The arguments that 'stdDim' leaves at their defaults.
 data StdDimOptions = StdDimOptions
@@ -6074,8 +5203,6 @@ stdDimOptions =
     }
 
 -- | 'stdDim' with options.
---
--- > std.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor
 stdDimWith :: StdDimOptions -> Tensor -> Maybe [Int] -> IO Tensor
 stdDimWith (StdDimOptions unbiased keepdim) self dim =
   Shim.call
@@ -6084,11 +5211,9 @@ stdDimWith (StdDimOptions unbiased keepdim) self dim =
     Result.tensor
 
 -- |
--- > std.out(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: reduction.
-stdDimOut :: Tensor -> Maybe [Int] -> Tensor -> IO Tensor
-stdDimOut = stdDimOutWith stdDimOutOptions
+-- > std.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor
+stdDim :: Tensor -> Maybe [Int] -> IO Tensor
+stdDim = stdDimWith stdDimOptions
 
 -- | The arguments that 'stdDimOut' leaves at their defaults.
 data StdDimOutOptions = StdDimOutOptions
@@ -6105,8 +5230,6 @@ stdDimOutOptions =
     }
 
 -- | 'stdDimOut' with options.
---
--- > std.out(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 stdDimOutWith :: StdDimOutOptions -> Tensor -> Maybe [Int] -> Tensor -> IO Tensor
 stdDimOutWith (StdDimOutOptions unbiased keepdim) self dim out =
   Shim.call
@@ -6115,11 +5238,9 @@ stdDimOutWith (StdDimOutOptions unbiased keepdim) self dim out =
     (Result.Same out)
 
 -- |
--- > std_mean(Tensor self, bool unbiased=True) -> (Tensor, Tensor)
---
--- Tags: reduction.
-stdMeanUnbiased :: Tensor -> IO (Tensor, Tensor)
-stdMeanUnbiased = stdMeanUnbiasedWith stdMeanUnbiasedOptions
+-- > std.out(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+stdDimOut :: Tensor -> Maybe [Int] -> Tensor -> IO Tensor
+stdDimOut = stdDimOutWith stdDimOutOptions
 
 -- | The arguments that 'stdMeanUnbiased' leaves at their defaults.
 data StdMeanUnbiasedOptions = StdMeanUnbiasedOptions
@@ -6134,8 +5255,6 @@ stdMeanUnbiasedOptions =
     }
 
 -- | 'stdMeanUnbiased' with options.
---
--- > std_mean(Tensor self, bool unbiased=True) -> (Tensor, Tensor)
 stdMeanUnbiasedWith :: StdMeanUnbiasedOptions -> Tensor -> IO (Tensor, Tensor)
 stdMeanUnbiasedWith (StdMeanUnbiasedOptions unbiased) self =
   Shim.call
@@ -6144,11 +5263,9 @@ stdMeanUnbiasedWith (StdMeanUnbiasedOptions unbiased) self =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
--- > std_mean.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> (Tensor, Tensor)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
-stdMean :: Tensor -> IO (Tensor, Tensor)
-stdMean = stdMeanWith stdMeanOptions
+-- > std_mean(Tensor self, bool unbiased=True) -> (Tensor, Tensor)
+stdMeanUnbiased :: Tensor -> IO (Tensor, Tensor)
+stdMeanUnbiased = stdMeanUnbiasedWith stdMeanUnbiasedOptions
 
 -- | The arguments that 'stdMean' leaves at their defaults.
 data StdMeanOptions = StdMeanOptions
@@ -6167,8 +5284,6 @@ stdMeanOptions =
     }
 
 -- | 'stdMean' with options.
---
--- > std_mean.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> (Tensor, Tensor)
 stdMeanWith :: StdMeanOptions -> Tensor -> IO (Tensor, Tensor)
 stdMeanWith (StdMeanOptions dim correction keepdim) self =
   Shim.call
@@ -6177,11 +5292,9 @@ stdMeanWith (StdMeanOptions dim correction keepdim) self =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
--- > std_mean.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
---
--- Tags: generated.
-stdMeanOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
-stdMeanOut = stdMeanOutWith stdMeanOutOptions
+-- > std_mean.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> (Tensor, Tensor)
+stdMean :: Tensor -> IO (Tensor, Tensor)
+stdMean = stdMeanWith stdMeanOptions
 
 -- | The arguments that 'stdMeanOut' leaves at their defaults.
 data StdMeanOutOptions = StdMeanOutOptions
@@ -6200,8 +5313,6 @@ stdMeanOutOptions =
     }
 
 -- | 'stdMeanOut' with options.
---
--- > std_mean.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 stdMeanOutWith :: StdMeanOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 stdMeanOutWith (StdMeanOutOptions dim correction keepdim) self out0 out1 =
   Shim.call
@@ -6216,11 +5327,9 @@ stdMeanOutWith (StdMeanOutOptions dim correction keepdim) self out0 out1 =
     ((,) <$> Result.Same out0 <*> Result.Same out1)
 
 -- |
--- > std_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)
---
--- Tags: reduction.
-stdMeanDim :: Tensor -> Maybe [Int] -> IO (Tensor, Tensor)
-stdMeanDim = stdMeanDimWith stdMeanDimOptions
+-- > std_mean.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
+stdMeanOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
+stdMeanOut = stdMeanOutWith stdMeanOutOptions
 
 -- | The arguments that 'stdMeanDim' leaves at their defaults.
 data StdMeanDimOptions = StdMeanDimOptions
@@ -6237,8 +5346,6 @@ stdMeanDimOptions =
     }
 
 -- | 'stdMeanDim' with options.
---
--- > std_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)
 stdMeanDimWith :: StdMeanDimOptions -> Tensor -> Maybe [Int] -> IO (Tensor, Tensor)
 stdMeanDimWith (StdMeanDimOptions unbiased keepdim) self dim =
   Shim.call
@@ -6247,9 +5354,9 @@ stdMeanDimWith (StdMeanDimOptions unbiased keepdim) self dim =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
--- > stft(Tensor self, int n_fft, int? hop_length=None, int? win_length=None, Tensor? window=None, bool normalized=False, bool? onesided=None, bool? return_complex=None, bool? align_to_window=None) -> Tensor
-stftUncentered :: Tensor -> Int -> IO Tensor
-stftUncentered = stftUncenteredWith stftUncenteredOptions
+-- > std_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)
+stdMeanDim :: Tensor -> Maybe [Int] -> IO (Tensor, Tensor)
+stdMeanDim = stdMeanDimWith stdMeanDimOptions
 
 -- | The arguments that 'stftUncentered' leaves at their defaults.
 data StftUncenteredOptions = StftUncenteredOptions
@@ -6276,8 +5383,6 @@ stftUncenteredOptions =
     }
 
 -- | 'stftUncentered' with options.
---
--- > stft(Tensor self, int n_fft, int? hop_length=None, int? win_length=None, Tensor? window=None, bool normalized=False, bool? onesided=None, bool? return_complex=None, bool? align_to_window=None) -> Tensor
 stftUncenteredWith :: StftUncenteredOptions -> Tensor -> Int -> IO Tensor
 stftUncenteredWith (StftUncenteredOptions hopLength winLength window normalized onesided returnComplex alignToWindow) self nFft =
   Shim.call
@@ -6295,9 +5400,9 @@ stftUncenteredWith (StftUncenteredOptions hopLength winLength window normalized 
     Result.tensor
 
 -- |
--- > stft.center(Tensor self, int n_fft, int? hop_length=None, int? win_length=None, Tensor? window=None, bool center=True, str pad_mode="reflect", bool normalized=False, bool? onesided=None, bool? return_complex=None, bool? align_to_window=None) -> Tensor
-stft :: Tensor -> Int -> IO Tensor
-stft = stftWith stftOptions
+-- > stft(Tensor self, int n_fft, int? hop_length=None, int? win_length=None, Tensor? window=None, bool normalized=False, bool? onesided=None, bool? return_complex=None, bool? align_to_window=None) -> Tensor
+stftUncentered :: Tensor -> Int -> IO Tensor
+stftUncentered = stftUncenteredWith stftUncenteredOptions
 
 -- | The arguments that 'stft' leaves at their defaults.
 data StftOptions = StftOptions
@@ -6328,8 +5433,6 @@ stftOptions =
     }
 
 -- | 'stft' with options.
---
--- > stft.center(Tensor self, int n_fft, int? hop_length=None, int? win_length=None, Tensor? window=None, bool center=True, str pad_mode="reflect", bool normalized=False, bool? onesided=None, bool? return_complex=None, bool? align_to_window=None) -> Tensor
 stftWith :: StftOptions -> Tensor -> Int -> IO Tensor
 stftWith (StftOptions hopLength winLength window center padMode normalized onesided returnComplex alignToWindow) self nFft =
   Shim.call
@@ -6349,6 +5452,11 @@ stftWith (StftOptions hopLength winLength window center padMode normalized onesi
     Result.tensor
 
 -- |
+-- > stft.center(Tensor self, int n_fft, int? hop_length=None, int? win_length=None, Tensor? window=None, bool center=True, str pad_mode="reflect", bool normalized=False, bool? onesided=None, bool? return_complex=None, bool? align_to_window=None) -> Tensor
+stft :: Tensor -> Int -> IO Tensor
+stft = stftWith stftOptions
+
+-- |
 -- > storage_offset(Tensor self) -> int
 storageOffset :: Tensor -> IO Int
 storageOffset self =
@@ -6359,13 +5467,6 @@ storageOffset self =
 stride :: Tensor -> Int -> IO Int
 stride self dim =
   Shim.call 0x87233e6329f4c762 [Arg.Tensor self, Arg.Int dim] Result.int
-
--- |
--- > sub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: core, pointwise.
-subScalar :: Tensor -> Scalar -> IO Tensor
-subScalar = subScalarWith subScalarOptions
 
 -- | The arguments that 'subScalar' leaves at their defaults.
 data SubScalarOptions = SubScalarOptions
@@ -6380,18 +5481,14 @@ subScalarOptions =
     }
 
 -- | 'subScalar' with options.
---
--- > sub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
 subScalarWith :: SubScalarOptions -> Tensor -> Scalar -> IO Tensor
 subScalarWith (SubScalarOptions alpha) self other =
   Shim.call 0x1cea785223a48f59 [Arg.Tensor self, Arg.Scalar other, Arg.Scalar alpha] Result.tensor
 
 -- |
--- > sub.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-subScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
-subScalarOut = subScalarOutWith subScalarOutOptions
+-- > sub.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
+subScalar :: Tensor -> Scalar -> IO Tensor
+subScalar = subScalarWith subScalarOptions
 
 -- | The arguments that 'subScalarOut' leaves at their defaults.
 data SubScalarOutOptions = SubScalarOutOptions
@@ -6406,8 +5503,6 @@ subScalarOutOptions =
     }
 
 -- | 'subScalarOut' with options.
---
--- > sub.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
 subScalarOutWith :: SubScalarOutOptions -> Tensor -> Scalar -> Tensor -> IO Tensor
 subScalarOutWith (SubScalarOutOptions alpha) self other out =
   Shim.call
@@ -6416,13 +5511,9 @@ subScalarOutWith (SubScalarOutOptions alpha) self other out =
     (Result.Same out)
 
 -- |
--- > sub.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU, ZeroTensor. Tags: core,
--- pointwise.
-sub :: Tensor -> Tensor -> IO Tensor
-sub = subWith subOptions
+-- > sub.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
+subScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
+subScalarOut = subScalarOutWith subScalarOutOptions
 
 -- | The arguments that 'sub' leaves at their defaults.
 data SubOptions = SubOptions
@@ -6437,18 +5528,14 @@ subOptions =
     }
 
 -- | 'sub' with options.
---
--- > sub.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
 subWith :: SubOptions -> Tensor -> Tensor -> IO Tensor
 subWith (SubOptions alpha) self other =
   Shim.call 0xb866f8cb5ef457ff [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha] Result.tensor
 
 -- |
--- > sub.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
-subOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-subOut = subOutWith subOutOptions
+-- > sub.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
+sub :: Tensor -> Tensor -> IO Tensor
+sub = subWith subOptions
 
 -- | The arguments that 'subOut' leaves at their defaults.
 data SubOutOptions = SubOutOptions
@@ -6463,8 +5550,6 @@ subOutOptions =
     }
 
 -- | 'subOut' with options.
---
--- > sub.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 subOutWith :: SubOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 subOutWith (SubOutOptions alpha) self other out =
   Shim.call
@@ -6473,11 +5558,9 @@ subOutWith (SubOutOptions alpha) self other out =
     (Result.Same out)
 
 -- |
--- > sub_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd. Tags: pointwise.
-subScalarInPlace :: Tensor -> Scalar -> IO Tensor
-subScalarInPlace = subScalarInPlaceWith subScalarInPlaceOptions
+-- > sub.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+subOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+subOut = subOutWith subOutOptions
 
 -- | The arguments that 'subScalarInPlace' leaves at their defaults.
 data SubScalarInPlaceOptions = SubScalarInPlaceOptions
@@ -6492,8 +5575,6 @@ subScalarInPlaceOptions =
     }
 
 -- | 'subScalarInPlace' with options.
---
--- > sub_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
 subScalarInPlaceWith :: SubScalarInPlaceOptions -> Tensor -> Scalar -> IO Tensor
 subScalarInPlaceWith (SubScalarInPlaceOptions alpha) self other =
   Shim.call
@@ -6502,11 +5583,9 @@ subScalarInPlaceWith (SubScalarInPlaceOptions alpha) self other =
     (Result.Same self)
 
 -- |
--- > sub_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU. Tags: pointwise.
-subInPlace :: Tensor -> Tensor -> IO Tensor
-subInPlace = subInPlaceWith subInPlaceOptions
+-- > sub_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
+subScalarInPlace :: Tensor -> Scalar -> IO Tensor
+subScalarInPlace = subScalarInPlaceWith subScalarInPlaceOptions
 
 -- | The arguments that 'subInPlace' leaves at their defaults.
 data SubInPlaceOptions = SubInPlaceOptions
@@ -6521,8 +5600,6 @@ subInPlaceOptions =
     }
 
 -- | 'subInPlace' with options.
---
--- > sub_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)
 subInPlaceWith :: SubInPlaceOptions -> Tensor -> Tensor -> IO Tensor
 subInPlaceWith (SubInPlaceOptions alpha) self other =
   Shim.call
@@ -6531,9 +5608,9 @@ subInPlaceWith (SubInPlaceOptions alpha) self other =
     (Result.Same self)
 
 -- |
--- > subtract.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
-subtractScalar :: Tensor -> Scalar -> IO Tensor
-subtractScalar = subtractScalarWith subtractScalarOptions
+-- > sub_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)
+subInPlace :: Tensor -> Tensor -> IO Tensor
+subInPlace = subInPlaceWith subInPlaceOptions
 
 -- | The arguments that 'subtractScalar' leaves at their defaults.
 data SubtractScalarOptions = SubtractScalarOptions
@@ -6548,16 +5625,14 @@ subtractScalarOptions =
     }
 
 -- | 'subtractScalar' with options.
---
--- > subtract.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
 subtractScalarWith :: SubtractScalarOptions -> Tensor -> Scalar -> IO Tensor
 subtractScalarWith (SubtractScalarOptions alpha) self other =
   Shim.call 0x3438033105bfb6ad [Arg.Tensor self, Arg.Scalar other, Arg.Scalar alpha] Result.tensor
 
 -- |
--- > subtract.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
-subtract :: Tensor -> Tensor -> IO Tensor
-subtract = subtractWith subtractOptions
+-- > subtract.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
+subtractScalar :: Tensor -> Scalar -> IO Tensor
+subtractScalar = subtractScalarWith subtractScalarOptions
 
 -- | The arguments that 'subtract' leaves at their defaults.
 data SubtractOptions = SubtractOptions
@@ -6572,16 +5647,14 @@ subtractOptions =
     }
 
 -- | 'subtract' with options.
---
--- > subtract.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
 subtractWith :: SubtractOptions -> Tensor -> Tensor -> IO Tensor
 subtractWith (SubtractOptions alpha) self other =
   Shim.call 0xd6ea213c64dc35e3 [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha] Result.tensor
 
 -- |
--- > subtract.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
-subtractOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-subtractOut = subtractOutWith subtractOutOptions
+-- > subtract.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
+subtract :: Tensor -> Tensor -> IO Tensor
+subtract = subtractWith subtractOptions
 
 -- | The arguments that 'subtractOut' leaves at their defaults.
 data SubtractOutOptions = SubtractOutOptions
@@ -6596,8 +5669,6 @@ subtractOutOptions =
     }
 
 -- | 'subtractOut' with options.
---
--- > subtract.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 subtractOutWith :: SubtractOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 subtractOutWith (SubtractOutOptions alpha) self other out =
   Shim.call
@@ -6606,9 +5677,9 @@ subtractOutWith (SubtractOutOptions alpha) self other out =
     (Result.Same out)
 
 -- |
--- > subtract_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
-subtractScalarInPlace :: Tensor -> Scalar -> IO Tensor
-subtractScalarInPlace = subtractScalarInPlaceWith subtractScalarInPlaceOptions
+-- > subtract.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
+subtractOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+subtractOut = subtractOutWith subtractOutOptions
 
 -- | The arguments that 'subtractScalarInPlace' leaves at their defaults.
 data SubtractScalarInPlaceOptions = SubtractScalarInPlaceOptions
@@ -6623,8 +5694,6 @@ subtractScalarInPlaceOptions =
     }
 
 -- | 'subtractScalarInPlace' with options.
---
--- > subtract_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
 subtractScalarInPlaceWith :: SubtractScalarInPlaceOptions -> Tensor -> Scalar -> IO Tensor
 subtractScalarInPlaceWith (SubtractScalarInPlaceOptions alpha) self other =
   Shim.call
@@ -6633,9 +5702,9 @@ subtractScalarInPlaceWith (SubtractScalarInPlaceOptions alpha) self other =
     (Result.Same self)
 
 -- |
--- > subtract_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)
-subtractInPlace :: Tensor -> Tensor -> IO Tensor
-subtractInPlace = subtractInPlaceWith subtractInPlaceOptions
+-- > subtract_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
+subtractScalarInPlace :: Tensor -> Scalar -> IO Tensor
+subtractScalarInPlace = subtractScalarInPlaceWith subtractScalarInPlaceOptions
 
 -- | The arguments that 'subtractInPlace' leaves at their defaults.
 data SubtractInPlaceOptions = SubtractInPlaceOptions
@@ -6650,8 +5719,6 @@ subtractInPlaceOptions =
     }
 
 -- | 'subtractInPlace' with options.
---
--- > subtract_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)
 subtractInPlaceWith :: SubtractInPlaceOptions -> Tensor -> Tensor -> IO Tensor
 subtractInPlaceWith (SubtractInPlaceOptions alpha) self other =
   Shim.call
@@ -6660,12 +5727,9 @@ subtractInPlaceWith (SubtractInPlaceOptions alpha) self other =
     (Result.Same self)
 
 -- |
--- > sum(Tensor self, *, ScalarType? dtype=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA,
--- SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU. Tags: reduction.
-sum :: Tensor -> IO Tensor
-sum = sumWith sumOptions
+-- > subtract_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)
+subtractInPlace :: Tensor -> Tensor -> IO Tensor
+subtractInPlace = subtractInPlaceWith subtractInPlaceOptions
 
 -- | The arguments that 'sum' leaves at their defaults.
 data SumOptions = SumOptions
@@ -6680,18 +5744,14 @@ sumOptions =
     }
 
 -- | 'sum' with options.
---
--- > sum(Tensor self, *, ScalarType? dtype=None) -> Tensor
 sumWith :: SumOptions -> Tensor -> IO Tensor
 sumWith (SumOptions dtype) self =
   Shim.call 0xca322612ebe927f8 [Arg.Tensor self, Arg.Maybe Arg.Enum dtype] Result.tensor
 
 -- |
--- > sum.IntList_out(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
-sumDimOut :: Tensor -> Maybe [Int] -> Tensor -> IO Tensor
-sumDimOut = sumDimOutWith sumDimOutOptions
+-- > sum(Tensor self, *, ScalarType? dtype=None) -> Tensor
+sum :: Tensor -> IO Tensor
+sum = sumWith sumOptions
 
 -- | The arguments that 'sumDimOut' leaves at their defaults.
 data SumDimOutOptions = SumDimOutOptions
@@ -6708,8 +5768,6 @@ sumDimOutOptions =
     }
 
 -- | 'sumDimOut' with options.
---
--- > sum.IntList_out(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 sumDimOutWith :: SumDimOutOptions -> Tensor -> Maybe [Int] -> Tensor -> IO Tensor
 sumDimOutWith (SumDimOutOptions keepdim dtype) self dim out =
   Shim.call
@@ -6723,12 +5781,9 @@ sumDimOutWith (SumDimOutOptions keepdim dtype) self dim out =
     (Result.Same out)
 
 -- |
--- > sum.dim_IntList(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, NestedTensorCPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA,
--- SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, reduction.
-sumDim :: Tensor -> Maybe [Int] -> IO Tensor
-sumDim = sumDimWith sumDimOptions
+-- > sum.IntList_out(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+sumDimOut :: Tensor -> Maybe [Int] -> Tensor -> IO Tensor
+sumDimOut = sumDimOutWith sumDimOutOptions
 
 -- | The arguments that 'sumDim' leaves at their defaults.
 data SumDimOptions = SumDimOptions
@@ -6745,8 +5800,6 @@ sumDimOptions =
     }
 
 -- | 'sumDim' with options.
---
--- > sum.dim_IntList(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
 sumDimWith :: SumDimOptions -> Tensor -> Maybe [Int] -> IO Tensor
 sumDimWith (SumDimOptions keepdim dtype) self dim =
   Shim.call
@@ -6755,11 +5808,9 @@ sumDimWith (SumDimOptions keepdim dtype) self dim =
     Result.tensor
 
 -- |
--- > sum.out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-sumOut :: Tensor -> Tensor -> IO Tensor
-sumOut = sumOutWith sumOutOptions
+-- > sum.dim_IntList(Tensor self, int[1]? dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+sumDim :: Tensor -> Maybe [Int] -> IO Tensor
+sumDim = sumDimWith sumDimOptions
 
 -- | The arguments that 'sumOut' leaves at their defaults.
 data SumOutOptions = SumOutOptions
@@ -6774,8 +5825,6 @@ sumOutOptions =
     }
 
 -- | 'sumOut' with options.
---
--- > sum.out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 sumOutWith :: SumOutOptions -> Tensor -> Tensor -> IO Tensor
 sumOutWith (SumOutOptions dtype) self out =
   Shim.call
@@ -6784,17 +5833,15 @@ sumOutWith (SumOutOptions dtype) self out =
     (Result.Same out)
 
 -- |
--- > sum_to_size(Tensor self, SymInt[] size) -> Tensor
---
--- Kernels: CompositeImplicitAutograd.
+-- > sum.out(Tensor self, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
+sumOut :: Tensor -> Tensor -> IO Tensor
+sumOut = sumOutWith sumOutOptions
+
+-- |
+-- > sum_to_size(Tensor self, int[] size) -> Tensor
 sumToSize :: Tensor -> [Int] -> IO Tensor
 sumToSize self size' =
   Shim.call 0xe2fe4fe620dcdc4d [Arg.Tensor self, Arg.Ints size'] Result.tensor
-
--- |
--- > svd(Tensor self, bool some=True, bool compute_uv=True) -> (Tensor U, Tensor S, Tensor V)
-svd :: Tensor -> IO (Tensor, Tensor, Tensor)
-svd = svdWith svdOptions
 
 -- | The arguments that 'svd' leaves at their defaults.
 data SvdOptions = SvdOptions
@@ -6811,8 +5858,6 @@ svdOptions =
     }
 
 -- | 'svd' with options.
---
--- > svd(Tensor self, bool some=True, bool compute_uv=True) -> (Tensor U, Tensor S, Tensor V)
 svdWith :: SvdOptions -> Tensor -> IO (Tensor, Tensor, Tensor)
 svdWith (SvdOptions some computeUv) self =
   Shim.call
@@ -6821,9 +5866,9 @@ svdWith (SvdOptions some computeUv) self =
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
 -- |
--- > svd.U(Tensor self, bool some=True, bool compute_uv=True, *, Tensor(a!) U, Tensor(b!) S, Tensor(c!) V) -> (Tensor(a!) U, Tensor(b!) S, Tensor(c!) V)
-svdOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
-svdOut = svdOutWith svdOutOptions
+-- > svd(Tensor self, bool some=True, bool compute_uv=True) -> (Tensor U, Tensor S, Tensor V)
+svd :: Tensor -> IO (Tensor, Tensor, Tensor)
+svd = svdWith svdOptions
 
 -- | The arguments that 'svdOut' leaves at their defaults.
 data SvdOutOptions = SvdOutOptions
@@ -6840,14 +5885,17 @@ svdOutOptions =
     }
 
 -- | 'svdOut' with options.
---
--- > svd.U(Tensor self, bool some=True, bool compute_uv=True, *, Tensor(a!) U, Tensor(b!) S, Tensor(c!) V) -> (Tensor(a!) U, Tensor(b!) S, Tensor(c!) V)
 svdOutWith :: SvdOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 svdOutWith (SvdOutOptions some computeUv) self u s v =
   Shim.call
     0xc8add8e8e0304e98
     [Arg.Tensor self, Arg.Bool some, Arg.Bool computeUv, Arg.Tensor u, Arg.Tensor s, Arg.Tensor v]
     ((,,) <$> Result.Same u <*> Result.Same s <*> Result.Same v)
+
+-- |
+-- > svd.U(Tensor self, bool some=True, bool compute_uv=True, *, Tensor(a!) U, Tensor(b!) S, Tensor(c!) V) -> (Tensor(a!) U, Tensor(b!) S, Tensor(c!) V)
+svdOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
+svdOut = svdOutWith svdOutOptions
 
 -- |
 -- > swapaxes(Tensor(a) self, int axis0, int axis1) -> Tensor(a)
@@ -6857,8 +5905,6 @@ swapaxes self axis0 axis1 =
 
 -- |
 -- > swapaxes_(Tensor(a!) self, int axis0, int axis1) -> Tensor(a!)
---
--- Tags: inplace_view.
 swapaxesInPlace :: Tensor -> Int -> Int -> IO Tensor
 swapaxesInPlace self axis0 axis1 =
   Shim.call 0x2ef7af37b4d0555c [Arg.Tensor self, Arg.Int axis0, Arg.Int axis1] (Result.Same self)
@@ -6871,18 +5917,9 @@ swapdims self dim0 dim1 =
 
 -- |
 -- > swapdims_(Tensor(a!) self, int dim0, int dim1) -> Tensor(a!)
---
--- Tags: inplace_view.
 swapdimsInPlace :: Tensor -> Int -> Int -> IO Tensor
 swapdimsInPlace self dim0 dim1 =
   Shim.call 0x0667a58526cca878 [Arg.Tensor self, Arg.Int dim0, Arg.Int dim1] (Result.Same self)
-
--- |
--- > sym_constrain_range(Scalar size, *, int? min=None, int? max=None) -> ()
---
--- Kernels: CompositeExplicitAutograd.
-symConstrainRange :: Scalar -> IO ()
-symConstrainRange = symConstrainRangeWith symConstrainRangeOptions
 
 -- | The arguments that 'symConstrainRange' leaves at their defaults.
 data SymConstrainRangeOptions = SymConstrainRangeOptions
@@ -6899,8 +5936,6 @@ symConstrainRangeOptions =
     }
 
 -- | 'symConstrainRange' with options.
---
--- > sym_constrain_range(Scalar size, *, int? min=None, int? max=None) -> ()
 symConstrainRangeWith :: SymConstrainRangeOptions -> Scalar -> IO ()
 symConstrainRangeWith (SymConstrainRangeOptions min max) size' =
   Shim.call
@@ -6909,11 +5944,9 @@ symConstrainRangeWith (SymConstrainRangeOptions min max) size' =
     Result.none
 
 -- |
--- > sym_constrain_range_for_size(Scalar size, *, int? min=None, int? max=None) -> ()
---
--- Kernels: CompositeExplicitAutograd.
-symConstrainRangeForSize :: Scalar -> IO ()
-symConstrainRangeForSize = symConstrainRangeForSizeWith symConstrainRangeForSizeOptions
+-- > sym_constrain_range(Scalar size, *, int? min=None, int? max=None) -> ()
+symConstrainRange :: Scalar -> IO ()
+symConstrainRange = symConstrainRangeWith symConstrainRangeOptions
 
 -- | The arguments that 'symConstrainRangeForSize' leaves at their defaults.
 data SymConstrainRangeForSizeOptions = SymConstrainRangeForSizeOptions
@@ -6930,8 +5963,6 @@ symConstrainRangeForSizeOptions =
     }
 
 -- | 'symConstrainRangeForSize' with options.
---
--- > sym_constrain_range_for_size(Scalar size, *, int? min=None, int? max=None) -> ()
 symConstrainRangeForSizeWith :: SymConstrainRangeForSizeOptions -> Scalar -> IO ()
 symConstrainRangeForSizeWith (SymConstrainRangeForSizeOptions min max) size' =
   Shim.call
@@ -6940,11 +5971,9 @@ symConstrainRangeForSizeWith (SymConstrainRangeForSizeOptions min max) size' =
     Result.none
 
 -- |
--- > sym_is_contiguous(Tensor self, MemoryFormat memory_format=contiguous_format) -> SymBool
---
--- Tags: core.
-symIsContiguous :: Tensor -> IO Bool
-symIsContiguous = symIsContiguousWith symIsContiguousOptions
+-- > sym_constrain_range_for_size(Scalar size, *, int? min=None, int? max=None) -> ()
+symConstrainRangeForSize :: Scalar -> IO ()
+symConstrainRangeForSize = symConstrainRangeForSizeWith symConstrainRangeForSizeOptions
 
 -- | The arguments that 'symIsContiguous' leaves at their defaults.
 data SymIsContiguousOptions = SymIsContiguousOptions
@@ -6959,40 +5988,35 @@ symIsContiguousOptions =
     }
 
 -- | 'symIsContiguous' with options.
---
--- > sym_is_contiguous(Tensor self, MemoryFormat memory_format=contiguous_format) -> SymBool
 symIsContiguousWith :: SymIsContiguousOptions -> Tensor -> IO Bool
 symIsContiguousWith (SymIsContiguousOptions memoryFormat) self =
   Shim.call 0xbbb552f0f17aa82f [Arg.Tensor self, Arg.Enum memoryFormat] Result.bool
 
 -- |
--- > sym_numel(Tensor self) -> SymInt
---
--- Tags: core.
+-- > sym_is_contiguous(Tensor self, MemoryFormat memory_format=contiguous_format) -> bool
+symIsContiguous :: Tensor -> IO Bool
+symIsContiguous = symIsContiguousWith symIsContiguousOptions
+
+-- |
+-- > sym_numel(Tensor self) -> int
 symNumel :: Tensor -> IO Int
 symNumel self =
   Shim.call 0x37cd44ca15f1d3de [Arg.Tensor self] Result.int
 
 -- |
--- > sym_size.int(Tensor self, int dim) -> SymInt
---
--- Tags: core.
+-- > sym_size.int(Tensor self, int dim) -> int
 symSize :: Tensor -> Int -> IO Int
 symSize self dim =
   Shim.call 0xdbba6d41e54ff13a [Arg.Tensor self, Arg.Int dim] Result.int
 
 -- |
--- > sym_storage_offset(Tensor self) -> SymInt
---
--- Tags: core.
+-- > sym_storage_offset(Tensor self) -> int
 symStorageOffset :: Tensor -> IO Int
 symStorageOffset self =
   Shim.call 0x325011dd5c34dc5c [Arg.Tensor self] Result.int
 
 -- |
--- > sym_stride.int(Tensor self, int dim) -> SymInt
---
--- Tags: core.
+-- > sym_stride.int(Tensor self, int dim) -> int
 symStride :: Tensor -> Int -> IO Int
 symStride self dim =
   Shim.call 0xa60976f2a3a37446 [Arg.Tensor self, Arg.Int dim] Result.int

@@ -513,59 +513,42 @@ import Prelude ()
 
 -- |
 -- > t(Tensor(a) self) -> Tensor(a)
---
--- Kernels: CompositeExplicitAutograd.
 t :: Tensor -> IO Tensor
 t self =
   Shim.call 0xa241a8314773fa61 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > t_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 tInPlace :: Tensor -> IO Tensor
 tInPlace self =
   Shim.call 0x2daf9184e31825d3 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > t_copy(Tensor self) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 tCopy :: Tensor -> IO Tensor
 tCopy self =
   Shim.call 0xaf2a624ce64c8917 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > t_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, view_copy.
 tCopyOut :: Tensor -> Tensor -> IO Tensor
 tCopyOut self out =
   Shim.call 0x75841ff4d5c603cb [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > take(Tensor self, Tensor index) -> Tensor
---
--- Kernels: CPU, CUDA, XPU.
 take :: Tensor -> Tensor -> IO Tensor
 take self index =
   Shim.call 0xb9a09414f34e478d [Arg.Tensor self, Arg.Tensor index] Result.tensor
 
 -- |
 -- > take.out(Tensor self, Tensor index, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, XPU.
 takeOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 takeOut self index out =
   Shim.call
     0x5646be043d771221
     [Arg.Tensor self, Arg.Tensor index, Arg.Tensor out]
     (Result.Same out)
-
--- |
--- > take_along_dim(Tensor self, Tensor indices, int? dim=None) -> Tensor
-takeAlongDim :: Tensor -> Tensor -> IO Tensor
-takeAlongDim = takeAlongDimWith takeAlongDimOptions
 
 -- | The arguments that 'takeAlongDim' leaves at their defaults.
 data TakeAlongDimOptions = TakeAlongDimOptions
@@ -580,8 +563,6 @@ takeAlongDimOptions =
     }
 
 -- | 'takeAlongDim' with options.
---
--- > take_along_dim(Tensor self, Tensor indices, int? dim=None) -> Tensor
 takeAlongDimWith :: TakeAlongDimOptions -> Tensor -> Tensor -> IO Tensor
 takeAlongDimWith (TakeAlongDimOptions dim) self indices =
   Shim.call
@@ -590,9 +571,9 @@ takeAlongDimWith (TakeAlongDimOptions dim) self indices =
     Result.tensor
 
 -- |
--- > take_along_dim.out(Tensor self, Tensor indices, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)
-takeAlongDimOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-takeAlongDimOut = takeAlongDimOutWith takeAlongDimOutOptions
+-- > take_along_dim(Tensor self, Tensor indices, int? dim=None) -> Tensor
+takeAlongDim :: Tensor -> Tensor -> IO Tensor
+takeAlongDim = takeAlongDimWith takeAlongDimOptions
 
 -- | The arguments that 'takeAlongDimOut' leaves at their defaults.
 data TakeAlongDimOutOptions = TakeAlongDimOutOptions
@@ -607,8 +588,6 @@ takeAlongDimOutOptions =
     }
 
 -- | 'takeAlongDimOut' with options.
---
--- > take_along_dim.out(Tensor self, Tensor indices, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)
 takeAlongDimOutWith :: TakeAlongDimOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 takeAlongDimOutWith (TakeAlongDimOutOptions dim) self indices out =
   Shim.call
@@ -617,86 +596,60 @@ takeAlongDimOutWith (TakeAlongDimOutOptions dim) self indices out =
     (Result.Same out)
 
 -- |
+-- > take_along_dim.out(Tensor self, Tensor indices, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)
+takeAlongDimOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+takeAlongDimOut = takeAlongDimOutWith takeAlongDimOutOptions
+
+-- |
 -- > tan(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 tan :: Tensor -> IO Tensor
 tan self =
   Shim.call 0x1b45e25de3d268fe [Arg.Tensor self] Result.tensor
 
 -- |
 -- > tan.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 tanOut :: Tensor -> Tensor -> IO Tensor
 tanOut self out =
   Shim.call 0xf67204ebf19db988 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > tan_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 tanInPlace :: Tensor -> IO Tensor
 tanInPlace self =
   Shim.call 0xad2b812fd0591cba [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > tanh(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU, QuantizedCPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 tanh :: Tensor -> IO Tensor
 tanh self =
   Shim.call 0x6f4458279b3f2e46 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > tanh.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 tanhOut :: Tensor -> Tensor -> IO Tensor
 tanhOut self out =
   Shim.call 0xef3ebbd0e3047fc0 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > tanh_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU,
--- SparseMPS, SparseXPU, XPU. Tags: pointwise.
 tanhInPlace :: Tensor -> IO Tensor
 tanhInPlace self =
   Shim.call 0x790d6460d7064622 [Arg.Tensor self] (Result.Same self)
 
 -- |
 -- > tanh_backward(Tensor grad_output, Tensor output) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 tanhBackward :: Tensor -> Tensor -> IO Tensor
 tanhBackward gradOutput output =
   Shim.call 0x560402eb1e60f524 [Arg.Tensor gradOutput, Arg.Tensor output] Result.tensor
 
 -- |
 -- > tanh_backward.grad_input(Tensor grad_output, Tensor output, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: pointwise.
 tanhBackwardOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 tanhBackwardOut gradOutput output gradInput =
   Shim.call
     0xc05a9c539543e8e8
     [Arg.Tensor gradOutput, Arg.Tensor output, Arg.Tensor gradInput]
     (Result.Same gradInput)
-
--- |
--- > tensor_split.indices(Tensor(a -> *) self, SymInt[] indices, int dim=0) -> Tensor(a)[]
---
--- Kernels: CompositeImplicitAutograd.
-tensorSplitIndices :: Tensor -> [Int] -> IO [Tensor]
-tensorSplitIndices = tensorSplitIndicesWith tensorSplitIndicesOptions
 
 -- | The arguments that 'tensorSplitIndices' leaves at their defaults.
 data TensorSplitIndicesOptions = TensorSplitIndicesOptions
@@ -711,8 +664,6 @@ tensorSplitIndicesOptions =
     }
 
 -- | 'tensorSplitIndices' with options.
---
--- > tensor_split.indices(Tensor(a -> *) self, SymInt[] indices, int dim=0) -> Tensor(a)[]
 tensorSplitIndicesWith :: TensorSplitIndicesOptions -> Tensor -> [Int] -> IO [Tensor]
 tensorSplitIndicesWith (TensorSplitIndicesOptions dim) self indices =
   Shim.call
@@ -721,11 +672,9 @@ tensorSplitIndicesWith (TensorSplitIndicesOptions dim) self indices =
     (Result.list Result.tensor)
 
 -- |
--- > tensor_split.sections(Tensor(a -> *) self, SymInt sections, int dim=0) -> Tensor(a)[]
---
--- Kernels: CompositeImplicitAutograd.
-tensorSplit :: Tensor -> Int -> IO [Tensor]
-tensorSplit = tensorSplitWith tensorSplitOptions
+-- > tensor_split.indices(Tensor(a -> *) self, int[] indices, int dim=0) -> Tensor(a)[]
+tensorSplitIndices :: Tensor -> [Int] -> IO [Tensor]
+tensorSplitIndices = tensorSplitIndicesWith tensorSplitIndicesOptions
 
 -- | The arguments that 'tensorSplit' leaves at their defaults.
 data TensorSplitOptions = TensorSplitOptions
@@ -740,8 +689,6 @@ tensorSplitOptions =
     }
 
 -- | 'tensorSplit' with options.
---
--- > tensor_split.sections(Tensor(a -> *) self, SymInt sections, int dim=0) -> Tensor(a)[]
 tensorSplitWith :: TensorSplitOptions -> Tensor -> Int -> IO [Tensor]
 tensorSplitWith (TensorSplitOptions dim) self sections =
   Shim.call
@@ -750,9 +697,9 @@ tensorSplitWith (TensorSplitOptions dim) self sections =
     (Result.list Result.tensor)
 
 -- |
--- > tensor_split.tensor_indices_or_sections(Tensor(a -> *) self, Tensor tensor_indices_or_sections, int dim=0) -> Tensor(a)[]
-tensorSplitTensor :: Tensor -> Tensor -> IO [Tensor]
-tensorSplitTensor = tensorSplitTensorWith tensorSplitTensorOptions
+-- > tensor_split.sections(Tensor(a -> *) self, int sections, int dim=0) -> Tensor(a)[]
+tensorSplit :: Tensor -> Int -> IO [Tensor]
+tensorSplit = tensorSplitWith tensorSplitOptions
 
 -- | The arguments that 'tensorSplitTensor' leaves at their defaults.
 data TensorSplitTensorOptions = TensorSplitTensorOptions
@@ -767,14 +714,17 @@ tensorSplitTensorOptions =
     }
 
 -- | 'tensorSplitTensor' with options.
---
--- > tensor_split.tensor_indices_or_sections(Tensor(a -> *) self, Tensor tensor_indices_or_sections, int dim=0) -> Tensor(a)[]
 tensorSplitTensorWith :: TensorSplitTensorOptions -> Tensor -> Tensor -> IO [Tensor]
 tensorSplitTensorWith (TensorSplitTensorOptions dim) self tensorIndicesOrSections =
   Shim.call
     0xad47d070332bfb6c
     [Arg.Tensor self, Arg.Tensor tensorIndicesOrSections, Arg.Int dim]
     (Result.list Result.tensor)
+
+-- |
+-- > tensor_split.tensor_indices_or_sections(Tensor(a -> *) self, Tensor tensor_indices_or_sections, int dim=0) -> Tensor(a)[]
+tensorSplitTensor :: Tensor -> Tensor -> IO [Tensor]
+tensorSplitTensor = tensorSplitTensorWith tensorSplitTensorOptions
 
 -- |
 -- > tensordot(Tensor self, Tensor other, int[] dims_self, int[] dims_other) -> Tensor
@@ -794,13 +744,6 @@ tensordotOut self other dimsSelf dimsOther out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Ints dimsSelf, Arg.Ints dimsOther, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > thnn_conv2d(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0) -> Tensor
---
--- Module: nn.
-thnnConv2d :: Tensor -> Tensor -> [Int] -> IO Tensor
-thnnConv2d = thnnConv2dWith thnnConv2dOptions
-
 -- | The arguments that 'thnnConv2d' leaves at their defaults.
 data ThnnConv2dOptions = ThnnConv2dOptions
   { thnnConv2dBias :: Maybe Tensor,
@@ -818,8 +761,6 @@ thnnConv2dOptions =
     }
 
 -- | 'thnnConv2d' with options.
---
--- > thnn_conv2d(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0) -> Tensor
 thnnConv2dWith :: ThnnConv2dOptions -> Tensor -> Tensor -> [Int] -> IO Tensor
 thnnConv2dWith (ThnnConv2dOptions bias stride padding) self weight kernelSize =
   Shim.call
@@ -834,11 +775,9 @@ thnnConv2dWith (ThnnConv2dOptions bias stride padding) self weight kernelSize =
     Result.tensor
 
 -- |
--- > thnn_conv2d.out(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn.
-thnnConv2dOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
-thnnConv2dOut = thnnConv2dOutWith thnnConv2dOutOptions
+-- > thnn_conv2d(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0) -> Tensor
+thnnConv2d :: Tensor -> Tensor -> [Int] -> IO Tensor
+thnnConv2d = thnnConv2dWith thnnConv2dOptions
 
 -- | The arguments that 'thnnConv2dOut' leaves at their defaults.
 data ThnnConv2dOutOptions = ThnnConv2dOutOptions
@@ -857,8 +796,6 @@ thnnConv2dOutOptions =
     }
 
 -- | 'thnnConv2dOut' with options.
---
--- > thnn_conv2d.out(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias=None, SymInt[2] stride=1, SymInt[2] padding=0, *, Tensor(a!) out) -> Tensor(a!)
 thnnConv2dOutWith :: ThnnConv2dOutOptions -> Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 thnnConv2dOutWith (ThnnConv2dOutOptions bias stride padding) self weight kernelSize out =
   Shim.call
@@ -874,9 +811,12 @@ thnnConv2dOutWith (ThnnConv2dOutOptions bias stride padding) self weight kernelS
     (Result.Same out)
 
 -- |
+-- > thnn_conv2d.out(Tensor self, Tensor weight, int[2] kernel_size, Tensor? bias=None, int[2] stride=1, int[2] padding=0, *, Tensor(a!) out) -> Tensor(a!)
+thnnConv2dOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
+thnnConv2dOut = thnnConv2dOutWith thnnConv2dOutOptions
+
+-- |
 -- > threshold(Tensor self, Scalar threshold, Scalar value) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: pointwise.
 threshold :: Tensor -> Scalar -> Scalar -> IO Tensor
 threshold self threshold' value =
   Shim.call
@@ -886,8 +826,6 @@ threshold self threshold' value =
 
 -- |
 -- > threshold.out(Tensor self, Scalar threshold, Scalar value, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
 thresholdOut :: Tensor -> Scalar -> Scalar -> Tensor -> IO Tensor
 thresholdOut self threshold' value out =
   Shim.call
@@ -897,8 +835,6 @@ thresholdOut self threshold' value out =
 
 -- |
 -- > threshold_(Tensor(a!) self, Scalar threshold, Scalar value) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
 thresholdInPlace :: Tensor -> Scalar -> Scalar -> IO Tensor
 thresholdInPlace self threshold' value =
   Shim.call
@@ -908,10 +844,6 @@ thresholdInPlace self threshold' value =
 
 -- |
 -- > threshold_backward(Tensor grad_output, Tensor self, Scalar threshold) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU,
--- SparseXPU, XPU. Tags: pointwise.
 thresholdBackward :: Tensor -> Tensor -> Scalar -> IO Tensor
 thresholdBackward gradOutput self threshold' =
   Shim.call
@@ -921,9 +853,6 @@ thresholdBackward gradOutput self threshold' =
 
 -- |
 -- > threshold_backward.grad_input(Tensor grad_output, Tensor self, Scalar threshold, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseXPU, XPU.
 thresholdBackwardOut :: Tensor -> Tensor -> Scalar -> Tensor -> IO Tensor
 thresholdBackwardOut gradOutput self threshold' gradInput =
   Shim.call
@@ -932,17 +861,10 @@ thresholdBackwardOut gradOutput self threshold' gradInput =
     (Result.Same gradInput)
 
 -- |
--- > tile(Tensor self, SymInt[] dims) -> Tensor
---
--- Kernels: CompositeImplicitAutograd.
+-- > tile(Tensor self, int[] dims) -> Tensor
 tile :: Tensor -> [Int] -> IO Tensor
 tile self dims =
   Shim.call 0x7c1657312bcfed82 [Arg.Tensor self, Arg.Ints dims] Result.tensor
-
--- |
--- > to.device(Tensor(a) self, Device device, ScalarType dtype, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
-toDeviceDtype :: Tensor -> Device -> ScalarType -> IO Tensor
-toDeviceDtype = toDeviceDtypeWith toDeviceDtypeOptions
 
 -- | The arguments that 'toDeviceDtype' leaves at their defaults.
 data ToDeviceDtypeOptions = ToDeviceDtypeOptions
@@ -961,8 +883,6 @@ toDeviceDtypeOptions =
     }
 
 -- | 'toDeviceDtype' with options.
---
--- > to.device(Tensor(a) self, Device device, ScalarType dtype, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
 toDeviceDtypeWith :: ToDeviceDtypeOptions -> Tensor -> Device -> ScalarType -> IO Tensor
 toDeviceDtypeWith (ToDeviceDtypeOptions nonBlocking copy memoryFormat) self device dtype =
   Shim.call
@@ -977,9 +897,9 @@ toDeviceDtypeWith (ToDeviceDtypeOptions nonBlocking copy memoryFormat) self devi
     Result.tensor
 
 -- |
--- > to.dtype(Tensor(a) self, ScalarType dtype, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
-toDtype :: Tensor -> ScalarType -> IO Tensor
-toDtype = toDtypeWith toDtypeOptions
+-- > to.device(Tensor(a) self, Device device, ScalarType dtype, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
+toDeviceDtype :: Tensor -> Device -> ScalarType -> IO Tensor
+toDeviceDtype = toDeviceDtypeWith toDeviceDtypeOptions
 
 -- | The arguments that 'toDtype' leaves at their defaults.
 data ToDtypeOptions = ToDtypeOptions
@@ -998,8 +918,6 @@ toDtypeOptions =
     }
 
 -- | 'toDtype' with options.
---
--- > to.dtype(Tensor(a) self, ScalarType dtype, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
 toDtypeWith :: ToDtypeOptions -> Tensor -> ScalarType -> IO Tensor
 toDtypeWith (ToDtypeOptions nonBlocking copy memoryFormat) self dtype =
   Shim.call
@@ -1013,9 +931,9 @@ toDtypeWith (ToDtypeOptions nonBlocking copy memoryFormat) self dtype =
     Result.tensor
 
 -- |
--- > to.dtype_layout(Tensor(a) self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
-to :: Tensor -> IO Tensor
-to = toWith toOptions
+-- > to.dtype(Tensor(a) self, ScalarType dtype, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
+toDtype :: Tensor -> ScalarType -> IO Tensor
+toDtype = toDtypeWith toDtypeOptions
 
 -- | The arguments that 'to' leaves at their defaults.
 data ToOptions = ToOptions
@@ -1042,8 +960,6 @@ toOptions =
     }
 
 -- | 'to' with options.
---
--- > to.dtype_layout(Tensor(a) self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
 toWith :: ToOptions -> Tensor -> IO Tensor
 toWith (ToOptions dtype layout device pinMemory nonBlocking copy memoryFormat) self =
   Shim.call
@@ -1060,9 +976,9 @@ toWith (ToOptions dtype layout device pinMemory nonBlocking copy memoryFormat) s
     Result.tensor
 
 -- |
--- > to.other(Tensor(a) self, Tensor other, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
-toOther :: Tensor -> Tensor -> IO Tensor
-toOther = toOtherWith toOtherOptions
+-- > to.dtype_layout(Tensor(a) self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
+to :: Tensor -> IO Tensor
+to = toWith toOptions
 
 -- | The arguments that 'toOther' leaves at their defaults.
 data ToOtherOptions = ToOtherOptions
@@ -1081,8 +997,6 @@ toOtherOptions =
     }
 
 -- | 'toOther' with options.
---
--- > to.other(Tensor(a) self, Tensor other, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
 toOtherWith :: ToOtherOptions -> Tensor -> Tensor -> IO Tensor
 toOtherWith (ToOtherOptions nonBlocking copy memoryFormat) self other =
   Shim.call
@@ -1096,9 +1010,9 @@ toOtherWith (ToOtherOptions nonBlocking copy memoryFormat) self other =
     Result.tensor
 
 -- |
--- > to_dense(Tensor self, ScalarType? dtype=None, *, bool? masked_grad=None) -> Tensor
-toDense :: Tensor -> IO Tensor
-toDense = toDenseWith toDenseOptions
+-- > to.other(Tensor(a) self, Tensor other, bool non_blocking=False, bool copy=False, MemoryFormat? memory_format=None) -> Tensor(a)
+toOther :: Tensor -> Tensor -> IO Tensor
+toOther = toOtherWith toOtherOptions
 
 -- | The arguments that 'toDense' leaves at their defaults.
 data ToDenseOptions = ToDenseOptions
@@ -1115,8 +1029,6 @@ toDenseOptions =
     }
 
 -- | 'toDense' with options.
---
--- > to_dense(Tensor self, ScalarType? dtype=None, *, bool? masked_grad=None) -> Tensor
 toDenseWith :: ToDenseOptions -> Tensor -> IO Tensor
 toDenseWith (ToDenseOptions dtype maskedGrad) self =
   Shim.call
@@ -1125,9 +1037,9 @@ toDenseWith (ToDenseOptions dtype maskedGrad) self =
     Result.tensor
 
 -- |
--- > to_dense_backward(Tensor grad, Tensor input, bool? masked_grad=None) -> Tensor
-toDenseBackward :: Tensor -> Tensor -> IO Tensor
-toDenseBackward = toDenseBackwardWith toDenseBackwardOptions
+-- > to_dense(Tensor self, ScalarType? dtype=None, *, bool? masked_grad=None) -> Tensor
+toDense :: Tensor -> IO Tensor
+toDense = toDenseWith toDenseOptions
 
 -- | The arguments that 'toDenseBackward' leaves at their defaults.
 data ToDenseBackwardOptions = ToDenseBackwardOptions
@@ -1142,8 +1054,6 @@ toDenseBackwardOptions =
     }
 
 -- | 'toDenseBackward' with options.
---
--- > to_dense_backward(Tensor grad, Tensor input, bool? masked_grad=None) -> Tensor
 toDenseBackwardWith :: ToDenseBackwardOptions -> Tensor -> Tensor -> IO Tensor
 toDenseBackwardWith (ToDenseBackwardOptions maskedGrad) grad input =
   Shim.call
@@ -1152,11 +1062,9 @@ toDenseBackwardWith (ToDenseBackwardOptions maskedGrad) grad input =
     Result.tensor
 
 -- |
--- > to_mkldnn(Tensor self, ScalarType? dtype=None) -> Tensor
---
--- Kernels: CPU.
-toMkldnn :: Tensor -> IO Tensor
-toMkldnn = toMkldnnWith toMkldnnOptions
+-- > to_dense_backward(Tensor grad, Tensor input, bool? masked_grad=None) -> Tensor
+toDenseBackward :: Tensor -> Tensor -> IO Tensor
+toDenseBackward = toDenseBackwardWith toDenseBackwardOptions
 
 -- | The arguments that 'toMkldnn' leaves at their defaults.
 data ToMkldnnOptions = ToMkldnnOptions
@@ -1171,18 +1079,14 @@ toMkldnnOptions =
     }
 
 -- | 'toMkldnn' with options.
---
--- > to_mkldnn(Tensor self, ScalarType? dtype=None) -> Tensor
 toMkldnnWith :: ToMkldnnOptions -> Tensor -> IO Tensor
 toMkldnnWith (ToMkldnnOptions dtype) self =
   Shim.call 0x363b401ea4c165e7 [Arg.Tensor self, Arg.Maybe Arg.Enum dtype] Result.tensor
 
 -- |
--- > to_mkldnn.out(Tensor self, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-toMkldnnOut :: Tensor -> Tensor -> IO Tensor
-toMkldnnOut = toMkldnnOutWith toMkldnnOutOptions
+-- > to_mkldnn(Tensor self, ScalarType? dtype=None) -> Tensor
+toMkldnn :: Tensor -> IO Tensor
+toMkldnn = toMkldnnWith toMkldnnOptions
 
 -- | The arguments that 'toMkldnnOut' leaves at their defaults.
 data ToMkldnnOutOptions = ToMkldnnOutOptions
@@ -1197,8 +1101,6 @@ toMkldnnOutOptions =
     }
 
 -- | 'toMkldnnOut' with options.
---
--- > to_mkldnn.out(Tensor self, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
 toMkldnnOutWith :: ToMkldnnOutOptions -> Tensor -> Tensor -> IO Tensor
 toMkldnnOutWith (ToMkldnnOutOptions dtype) self out =
   Shim.call
@@ -1207,17 +1109,15 @@ toMkldnnOutWith (ToMkldnnOutOptions dtype) self out =
     (Result.Same out)
 
 -- |
+-- > to_mkldnn.out(Tensor self, ScalarType? dtype=None, *, Tensor(a!) out) -> Tensor(a!)
+toMkldnnOut :: Tensor -> Tensor -> IO Tensor
+toMkldnnOut = toMkldnnOutWith toMkldnnOutOptions
+
+-- |
 -- > to_mkldnn_backward(Tensor grad, Tensor input) -> Tensor
 toMkldnnBackward :: Tensor -> Tensor -> IO Tensor
 toMkldnnBackward grad input =
   Shim.call 0xa3ae713524a187f0 [Arg.Tensor grad, Arg.Tensor input] Result.tensor
-
--- |
--- > to_padded_tensor(Tensor self, float padding, SymInt[]? output_size=None) -> Tensor
---
--- Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorXPU.
-toPaddedTensor :: Tensor -> Double -> IO Tensor
-toPaddedTensor = toPaddedTensorWith toPaddedTensorOptions
 
 -- | The arguments that 'toPaddedTensor' leaves at their defaults.
 data ToPaddedTensorOptions = ToPaddedTensorOptions
@@ -1232,8 +1132,6 @@ toPaddedTensorOptions =
     }
 
 -- | 'toPaddedTensor' with options.
---
--- > to_padded_tensor(Tensor self, float padding, SymInt[]? output_size=None) -> Tensor
 toPaddedTensorWith :: ToPaddedTensorOptions -> Tensor -> Double -> IO Tensor
 toPaddedTensorWith (ToPaddedTensorOptions outputSize) self padding =
   Shim.call
@@ -1242,11 +1140,9 @@ toPaddedTensorWith (ToPaddedTensorOptions outputSize) self padding =
     Result.tensor
 
 -- |
--- > to_padded_tensor.out(Tensor self, float padding, SymInt[]? output_size=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-toPaddedTensorOut :: Tensor -> Double -> Tensor -> IO Tensor
-toPaddedTensorOut = toPaddedTensorOutWith toPaddedTensorOutOptions
+-- > to_padded_tensor(Tensor self, float padding, int[]? output_size=None) -> Tensor
+toPaddedTensor :: Tensor -> Double -> IO Tensor
+toPaddedTensor = toPaddedTensorWith toPaddedTensorOptions
 
 -- | The arguments that 'toPaddedTensorOut' leaves at their defaults.
 data ToPaddedTensorOutOptions = ToPaddedTensorOutOptions
@@ -1261,8 +1157,6 @@ toPaddedTensorOutOptions =
     }
 
 -- | 'toPaddedTensorOut' with options.
---
--- > to_padded_tensor.out(Tensor self, float padding, SymInt[]? output_size=None, *, Tensor(a!) out) -> Tensor(a!)
 toPaddedTensorOutWith :: ToPaddedTensorOutOptions -> Tensor -> Double -> Tensor -> IO Tensor
 toPaddedTensorOutWith (ToPaddedTensorOutOptions outputSize) self padding out =
   Shim.call
@@ -1271,9 +1165,9 @@ toPaddedTensorOutWith (ToPaddedTensorOutOptions outputSize) self padding out =
     (Result.Same out)
 
 -- |
--- > to_sparse(Tensor self, *, Layout? layout=None, int[2]? blocksize=None, int? dense_dim=None) -> Tensor
-toSparse :: Tensor -> IO Tensor
-toSparse = toSparseWith toSparseOptions
+-- > to_padded_tensor.out(Tensor self, float padding, int[]? output_size=None, *, Tensor(a!) out) -> Tensor(a!)
+toPaddedTensorOut :: Tensor -> Double -> Tensor -> IO Tensor
+toPaddedTensorOut = toPaddedTensorOutWith toPaddedTensorOutOptions
 
 -- | The arguments that 'toSparse' leaves at their defaults.
 data ToSparseOptions = ToSparseOptions
@@ -1292,8 +1186,6 @@ toSparseOptions =
     }
 
 -- | 'toSparse' with options.
---
--- > to_sparse(Tensor self, *, Layout? layout=None, int[2]? blocksize=None, int? dense_dim=None) -> Tensor
 toSparseWith :: ToSparseOptions -> Tensor -> IO Tensor
 toSparseWith (ToSparseOptions layout blocksize denseDim) self =
   Shim.call
@@ -1306,15 +1198,15 @@ toSparseWith (ToSparseOptions layout blocksize denseDim) self =
     Result.tensor
 
 -- |
+-- > to_sparse(Tensor self, *, Layout? layout=None, int[2]? blocksize=None, int? dense_dim=None) -> Tensor
+toSparse :: Tensor -> IO Tensor
+toSparse = toSparseWith toSparseOptions
+
+-- |
 -- > to_sparse.sparse_dim(Tensor self, int sparse_dim) -> Tensor
 toSparseDim :: Tensor -> Int -> IO Tensor
 toSparseDim self sparseDim =
   Shim.call 0x34e3af207c909372 [Arg.Tensor self, Arg.Int sparseDim] Result.tensor
-
--- |
--- > to_sparse_bsc(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor
-toSparseBsc :: Tensor -> [Int] -> IO Tensor
-toSparseBsc = toSparseBscWith toSparseBscOptions
 
 -- | The arguments that 'toSparseBsc' leaves at their defaults.
 data ToSparseBscOptions = ToSparseBscOptions
@@ -1329,8 +1221,6 @@ toSparseBscOptions =
     }
 
 -- | 'toSparseBsc' with options.
---
--- > to_sparse_bsc(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor
 toSparseBscWith :: ToSparseBscOptions -> Tensor -> [Int] -> IO Tensor
 toSparseBscWith (ToSparseBscOptions denseDim) self blocksize =
   Shim.call
@@ -1339,9 +1229,9 @@ toSparseBscWith (ToSparseBscOptions denseDim) self blocksize =
     Result.tensor
 
 -- |
--- > to_sparse_bsr(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor
-toSparseBsr :: Tensor -> [Int] -> IO Tensor
-toSparseBsr = toSparseBsrWith toSparseBsrOptions
+-- > to_sparse_bsc(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor
+toSparseBsc :: Tensor -> [Int] -> IO Tensor
+toSparseBsc = toSparseBscWith toSparseBscOptions
 
 -- | The arguments that 'toSparseBsr' leaves at their defaults.
 data ToSparseBsrOptions = ToSparseBsrOptions
@@ -1356,8 +1246,6 @@ toSparseBsrOptions =
     }
 
 -- | 'toSparseBsr' with options.
---
--- > to_sparse_bsr(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor
 toSparseBsrWith :: ToSparseBsrOptions -> Tensor -> [Int] -> IO Tensor
 toSparseBsrWith (ToSparseBsrOptions denseDim) self blocksize =
   Shim.call
@@ -1366,9 +1254,9 @@ toSparseBsrWith (ToSparseBsrOptions denseDim) self blocksize =
     Result.tensor
 
 -- |
--- > to_sparse_csc(Tensor self, int? dense_dim=None) -> Tensor
-toSparseCsc :: Tensor -> IO Tensor
-toSparseCsc = toSparseCscWith toSparseCscOptions
+-- > to_sparse_bsr(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor
+toSparseBsr :: Tensor -> [Int] -> IO Tensor
+toSparseBsr = toSparseBsrWith toSparseBsrOptions
 
 -- | The arguments that 'toSparseCsc' leaves at their defaults.
 data ToSparseCscOptions = ToSparseCscOptions
@@ -1383,16 +1271,14 @@ toSparseCscOptions =
     }
 
 -- | 'toSparseCsc' with options.
---
--- > to_sparse_csc(Tensor self, int? dense_dim=None) -> Tensor
 toSparseCscWith :: ToSparseCscOptions -> Tensor -> IO Tensor
 toSparseCscWith (ToSparseCscOptions denseDim) self =
   Shim.call 0x28333c4614f40785 [Arg.Tensor self, Arg.Maybe Arg.Int denseDim] Result.tensor
 
 -- |
--- > to_sparse_csr(Tensor self, int? dense_dim=None) -> Tensor
-toSparseCsr :: Tensor -> IO Tensor
-toSparseCsr = toSparseCsrWith toSparseCsrOptions
+-- > to_sparse_csc(Tensor self, int? dense_dim=None) -> Tensor
+toSparseCsc :: Tensor -> IO Tensor
+toSparseCsc = toSparseCscWith toSparseCscOptions
 
 -- | The arguments that 'toSparseCsr' leaves at their defaults.
 data ToSparseCsrOptions = ToSparseCsrOptions
@@ -1407,18 +1293,14 @@ toSparseCsrOptions =
     }
 
 -- | 'toSparseCsr' with options.
---
--- > to_sparse_csr(Tensor self, int? dense_dim=None) -> Tensor
 toSparseCsrWith :: ToSparseCsrOptions -> Tensor -> IO Tensor
 toSparseCsrWith (ToSparseCsrOptions denseDim) self =
   Shim.call 0xaee555d101b27794 [Arg.Tensor self, Arg.Maybe Arg.Int denseDim] Result.tensor
 
 -- |
--- > topk(Tensor self, SymInt k, int dim=-1, bool largest=True, bool sorted=True) -> (Tensor values, Tensor indices)
---
--- Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU. Tags: core.
-topk :: Tensor -> Int -> IO (Tensor, Tensor)
-topk = topkWith topkOptions
+-- > to_sparse_csr(Tensor self, int? dense_dim=None) -> Tensor
+toSparseCsr :: Tensor -> IO Tensor
+toSparseCsr = toSparseCsrWith toSparseCsrOptions
 
 -- | The arguments that 'topk' leaves at their defaults.
 data TopkOptions = TopkOptions
@@ -1437,8 +1319,6 @@ topkOptions =
     }
 
 -- | 'topk' with options.
---
--- > topk(Tensor self, SymInt k, int dim=-1, bool largest=True, bool sorted=True) -> (Tensor values, Tensor indices)
 topkWith :: TopkOptions -> Tensor -> Int -> IO (Tensor, Tensor)
 topkWith (TopkOptions dim largest sorted) self k =
   Shim.call
@@ -1447,11 +1327,9 @@ topkWith (TopkOptions dim largest sorted) self k =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
--- > topk.values(Tensor self, SymInt k, int dim=-1, bool largest=True, bool sorted=True, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
---
--- Kernels: CPU, CUDA, MPS, XPU.
-topkOut :: Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
-topkOut = topkOutWith topkOutOptions
+-- > topk(Tensor self, int k, int dim=-1, bool largest=True, bool sorted=True) -> (Tensor values, Tensor indices)
+topk :: Tensor -> Int -> IO (Tensor, Tensor)
+topk = topkWith topkOptions
 
 -- | The arguments that 'topkOut' leaves at their defaults.
 data TopkOutOptions = TopkOutOptions
@@ -1470,8 +1348,6 @@ topkOutOptions =
     }
 
 -- | 'topkOut' with options.
---
--- > topk.values(Tensor self, SymInt k, int dim=-1, bool largest=True, bool sorted=True, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
 topkOutWith :: TopkOutOptions -> Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 topkOutWith (TopkOutOptions dim largest sorted) self k values' indices =
   Shim.call
@@ -1487,69 +1363,54 @@ topkOutWith (TopkOutOptions dim largest sorted) self k values' indices =
     ((,) <$> Result.Same values' <*> Result.Same indices)
 
 -- |
+-- > topk.values(Tensor self, int k, int dim=-1, bool largest=True, bool sorted=True, *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)
+topkOut :: Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
+topkOut = topkOutWith topkOutOptions
+
+-- |
 -- > trace(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU.
 trace :: Tensor -> IO Tensor
 trace self =
   Shim.call 0x450a158a1ebfe28c [Arg.Tensor self] Result.tensor
 
 -- |
 -- > trace.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 traceOut :: Tensor -> Tensor -> IO Tensor
 traceOut self out =
   Shim.call 0x608d3875a936b9ea [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
--- > trace_backward(Tensor grad, SymInt[] sizes) -> Tensor
---
--- Kernels: CompositeImplicitAutograd.
+-- > trace_backward(Tensor grad, int[] sizes) -> Tensor
 traceBackward :: Tensor -> [Int] -> IO Tensor
 traceBackward grad sizes =
   Shim.call 0x4c1607c7e3ab85e2 [Arg.Tensor grad, Arg.Ints sizes] Result.tensor
 
 -- |
 -- > transpose.int(Tensor(a) self, int dim0, int dim1) -> Tensor(a)
---
--- Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU.
 transpose :: Tensor -> Int -> Int -> IO Tensor
 transpose self dim0 dim1 =
   Shim.call 0x38934a90ed4b1ad8 [Arg.Tensor self, Arg.Int dim0, Arg.Int dim1] Result.tensor
 
 -- |
 -- > transpose_(Tensor(a!) self, int dim0, int dim1) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 transposeInPlace :: Tensor -> Int -> Int -> IO Tensor
 transposeInPlace self dim0 dim1 =
   Shim.call 0x1ec6b7ae6edb7ea3 [Arg.Tensor self, Arg.Int dim0, Arg.Int dim1] (Result.Same self)
 
 -- |
 -- > transpose_copy.int(Tensor self, int dim0, int dim1) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 transposeCopy :: Tensor -> Int -> Int -> IO Tensor
 transposeCopy self dim0 dim1 =
   Shim.call 0x3a0308265fc2ddcc [Arg.Tensor self, Arg.Int dim0, Arg.Int dim1] Result.tensor
 
 -- |
 -- > transpose_copy.int_out(Tensor self, int dim0, int dim1, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, view_copy.
 transposeCopyOut :: Tensor -> Int -> Int -> Tensor -> IO Tensor
 transposeCopyOut self dim0 dim1 out =
   Shim.call
     0xaeb3959d335a73a5
     [Arg.Tensor self, Arg.Int dim0, Arg.Int dim1, Arg.Tensor out]
     (Result.Same out)
-
--- |
--- > trapezoid.dx(Tensor y, *, Scalar dx=1, int dim=-1) -> Tensor
-trapezoid :: Tensor -> IO Tensor
-trapezoid = trapezoidWith trapezoidOptions
 
 -- | The arguments that 'trapezoid' leaves at their defaults.
 data TrapezoidOptions = TrapezoidOptions
@@ -1566,16 +1427,14 @@ trapezoidOptions =
     }
 
 -- | 'trapezoid' with options.
---
--- > trapezoid.dx(Tensor y, *, Scalar dx=1, int dim=-1) -> Tensor
 trapezoidWith :: TrapezoidOptions -> Tensor -> IO Tensor
 trapezoidWith (TrapezoidOptions dx dim) y =
   Shim.call 0x8e9d81767fa0a50f [Arg.Tensor y, Arg.Scalar dx, Arg.Int dim] Result.tensor
 
 -- |
--- > trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
-trapezoidX :: Tensor -> Tensor -> IO Tensor
-trapezoidX = trapezoidXWith trapezoidXOptions
+-- > trapezoid.dx(Tensor y, *, Scalar dx=1, int dim=-1) -> Tensor
+trapezoid :: Tensor -> IO Tensor
+trapezoid = trapezoidWith trapezoidOptions
 
 -- | The arguments that 'trapezoidX' leaves at their defaults.
 data TrapezoidXOptions = TrapezoidXOptions
@@ -1590,16 +1449,14 @@ trapezoidXOptions =
     }
 
 -- | 'trapezoidX' with options.
---
--- > trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
 trapezoidXWith :: TrapezoidXOptions -> Tensor -> Tensor -> IO Tensor
 trapezoidXWith (TrapezoidXOptions dim) y x =
   Shim.call 0xbf6817b798d74382 [Arg.Tensor y, Arg.Tensor x, Arg.Int dim] Result.tensor
 
 -- |
--- > trapz.dx(Tensor y, *, float dx=1, int dim=-1) -> Tensor
-trapz :: Tensor -> IO Tensor
-trapz = trapzWith trapzOptions
+-- > trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
+trapezoidX :: Tensor -> Tensor -> IO Tensor
+trapezoidX = trapezoidXWith trapezoidXOptions
 
 -- | The arguments that 'trapz' leaves at their defaults.
 data TrapzOptions = TrapzOptions
@@ -1616,16 +1473,14 @@ trapzOptions =
     }
 
 -- | 'trapz' with options.
---
--- > trapz.dx(Tensor y, *, float dx=1, int dim=-1) -> Tensor
 trapzWith :: TrapzOptions -> Tensor -> IO Tensor
 trapzWith (TrapzOptions dx dim) y =
   Shim.call 0x1bd54c04c9df76ea [Arg.Tensor y, Arg.Double dx, Arg.Int dim] Result.tensor
 
 -- |
--- > trapz.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
-trapzX :: Tensor -> Tensor -> IO Tensor
-trapzX = trapzXWith trapzXOptions
+-- > trapz.dx(Tensor y, *, float dx=1, int dim=-1) -> Tensor
+trapz :: Tensor -> IO Tensor
+trapz = trapzWith trapzOptions
 
 -- | The arguments that 'trapzX' leaves at their defaults.
 data TrapzXOptions = TrapzXOptions
@@ -1640,18 +1495,14 @@ trapzXOptions =
     }
 
 -- | 'trapzX' with options.
---
--- > trapz.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
 trapzXWith :: TrapzXOptions -> Tensor -> Tensor -> IO Tensor
 trapzXWith (TrapzXOptions dim) y x =
   Shim.call 0x11fbf11648ce7a49 [Arg.Tensor y, Arg.Tensor x, Arg.Int dim] Result.tensor
 
 -- |
--- > triangular_solve(Tensor self, Tensor A, bool upper=True, bool transpose=False, bool unitriangular=False) -> (Tensor solution, Tensor cloned_coefficient)
---
--- Kernels: CPU, CUDA, MPS, SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU.
-triangularSolve :: Tensor -> Tensor -> IO (Tensor, Tensor)
-triangularSolve = triangularSolveWith triangularSolveOptions
+-- > trapz.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
+trapzX :: Tensor -> Tensor -> IO Tensor
+trapzX = trapzXWith trapzXOptions
 
 -- | The arguments that 'triangularSolve' leaves at their defaults.
 data TriangularSolveOptions = TriangularSolveOptions
@@ -1670,8 +1521,6 @@ triangularSolveOptions =
     }
 
 -- | 'triangularSolve' with options.
---
--- > triangular_solve(Tensor self, Tensor A, bool upper=True, bool transpose=False, bool unitriangular=False) -> (Tensor solution, Tensor cloned_coefficient)
 triangularSolveWith :: TriangularSolveOptions -> Tensor -> Tensor -> IO (Tensor, Tensor)
 triangularSolveWith (TriangularSolveOptions upper transpose' unitriangular) self a =
   Shim.call
@@ -1680,11 +1529,9 @@ triangularSolveWith (TriangularSolveOptions upper transpose' unitriangular) self
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
--- > triangular_solve.X(Tensor self, Tensor A, bool upper=True, bool transpose=False, bool unitriangular=False, *, Tensor(a!) X, Tensor(b!) M) -> (Tensor(a!) solution, Tensor(b!) cloned_coefficient)
---
--- Kernels: CPU, CUDA, MPS, SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU.
-triangularSolveOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
-triangularSolveOut = triangularSolveOutWith triangularSolveOutOptions
+-- > triangular_solve(Tensor self, Tensor A, bool upper=True, bool transpose=False, bool unitriangular=False) -> (Tensor solution, Tensor cloned_coefficient)
+triangularSolve :: Tensor -> Tensor -> IO (Tensor, Tensor)
+triangularSolve = triangularSolveWith triangularSolveOptions
 
 -- | The arguments that 'triangularSolveOut' leaves at their defaults.
 data TriangularSolveOutOptions = TriangularSolveOutOptions
@@ -1703,8 +1550,6 @@ triangularSolveOutOptions =
     }
 
 -- | 'triangularSolveOut' with options.
---
--- > triangular_solve.X(Tensor self, Tensor A, bool upper=True, bool transpose=False, bool unitriangular=False, *, Tensor(a!) X, Tensor(b!) M) -> (Tensor(a!) solution, Tensor(b!) cloned_coefficient)
 triangularSolveOutWith :: TriangularSolveOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 triangularSolveOutWith (TriangularSolveOutOptions upper transpose' unitriangular) self a x m =
   Shim.call
@@ -1720,11 +1565,9 @@ triangularSolveOutWith (TriangularSolveOutOptions upper transpose' unitriangular
     ((,) <$> Result.Same x <*> Result.Same m)
 
 -- |
--- > tril(Tensor self, SymInt diagonal=0) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU.
-tril :: Tensor -> IO Tensor
-tril = trilWith trilOptions
+-- > triangular_solve.X(Tensor self, Tensor A, bool upper=True, bool transpose=False, bool unitriangular=False, *, Tensor(a!) X, Tensor(b!) M) -> (Tensor(a!) solution, Tensor(b!) cloned_coefficient)
+triangularSolveOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
+triangularSolveOut = triangularSolveOutWith triangularSolveOutOptions
 
 -- | The arguments that 'tril' leaves at their defaults.
 data TrilOptions = TrilOptions
@@ -1739,18 +1582,14 @@ trilOptions =
     }
 
 -- | 'tril' with options.
---
--- > tril(Tensor self, SymInt diagonal=0) -> Tensor
 trilWith :: TrilOptions -> Tensor -> IO Tensor
 trilWith (TrilOptions diagonal) self =
   Shim.call 0x5b80bb6ed0af4be2 [Arg.Tensor self, Arg.Int diagonal] Result.tensor
 
 -- |
--- > tril.out(Tensor self, SymInt diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
-trilOut :: Tensor -> Tensor -> IO Tensor
-trilOut = trilOutWith trilOutOptions
+-- > tril(Tensor self, int diagonal=0) -> Tensor
+tril :: Tensor -> IO Tensor
+tril = trilWith trilOptions
 
 -- | The arguments that 'trilOut' leaves at their defaults.
 data TrilOutOptions = TrilOutOptions
@@ -1765,8 +1604,6 @@ trilOutOptions =
     }
 
 -- | 'trilOut' with options.
---
--- > tril.out(Tensor self, SymInt diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
 trilOutWith :: TrilOutOptions -> Tensor -> Tensor -> IO Tensor
 trilOutWith (TrilOutOptions diagonal) self out =
   Shim.call
@@ -1775,11 +1612,9 @@ trilOutWith (TrilOutOptions diagonal) self out =
     (Result.Same out)
 
 -- |
--- > tril_(Tensor(a!) self, SymInt diagonal=0) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
-trilInPlace :: Tensor -> IO Tensor
-trilInPlace = trilInPlaceWith trilInPlaceOptions
+-- > tril.out(Tensor self, int diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
+trilOut :: Tensor -> Tensor -> IO Tensor
+trilOut = trilOutWith trilOutOptions
 
 -- | The arguments that 'trilInPlace' leaves at their defaults.
 data TrilInPlaceOptions = TrilInPlaceOptions
@@ -1794,18 +1629,14 @@ trilInPlaceOptions =
     }
 
 -- | 'trilInPlace' with options.
---
--- > tril_(Tensor(a!) self, SymInt diagonal=0) -> Tensor(a!)
 trilInPlaceWith :: TrilInPlaceOptions -> Tensor -> IO Tensor
 trilInPlaceWith (TrilInPlaceOptions diagonal) self =
   Shim.call 0x0ea2ca05fada4b28 [Arg.Tensor self, Arg.Int diagonal] (Result.Same self)
 
 -- |
--- > tril_indices(int row, int col, int offset=0, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU.
-trilIndices :: Int -> Int -> IO Tensor
-trilIndices = trilIndicesWith trilIndicesOptions
+-- > tril_(Tensor(a!) self, int diagonal=0) -> Tensor(a!)
+trilInPlace :: Tensor -> IO Tensor
+trilInPlace = trilInPlaceWith trilInPlaceOptions
 
 -- | The arguments that 'trilIndices' leaves at their defaults.
 data TrilIndicesOptions = TrilIndicesOptions
@@ -1828,8 +1659,6 @@ trilIndicesOptions =
     }
 
 -- | 'trilIndices' with options.
---
--- > tril_indices(int row, int col, int offset=0, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 trilIndicesWith :: TrilIndicesOptions -> Int -> Int -> IO Tensor
 trilIndicesWith (TrilIndicesOptions offset dtype layout device pinMemory) row col =
   Shim.call
@@ -1845,11 +1674,9 @@ trilIndicesWith (TrilIndicesOptions offset dtype layout device pinMemory) row co
     Result.tensor
 
 -- |
--- > tril_indices.out(int row, int col, int offset=0, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-trilIndicesOut :: Int -> Int -> Tensor -> IO Tensor
-trilIndicesOut = trilIndicesOutWith trilIndicesOutOptions
+-- > tril_indices(int row, int col, int offset=0, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+trilIndices :: Int -> Int -> IO Tensor
+trilIndices = trilIndicesWith trilIndicesOptions
 
 -- | The arguments that 'trilIndicesOut' leaves at their defaults.
 data TrilIndicesOutOptions = TrilIndicesOutOptions
@@ -1864,8 +1691,6 @@ trilIndicesOutOptions =
     }
 
 -- | 'trilIndicesOut' with options.
---
--- > tril_indices.out(int row, int col, int offset=0, *, Tensor(a!) out) -> Tensor(a!)
 trilIndicesOutWith :: TrilIndicesOutOptions -> Int -> Int -> Tensor -> IO Tensor
 trilIndicesOutWith (TrilIndicesOutOptions offset) row col out =
   Shim.call
@@ -1874,9 +1699,9 @@ trilIndicesOutWith (TrilIndicesOutOptions offset) row col out =
     (Result.Same out)
 
 -- |
--- > triplet_margin_loss(Tensor anchor, Tensor positive, Tensor negative, float margin=1.0, float p=2, float eps=1e-06, bool swap=False, int reduction=Mean) -> Tensor
-tripletMarginLoss :: Tensor -> Tensor -> Tensor -> IO Tensor
-tripletMarginLoss = tripletMarginLossWith tripletMarginLossOptions
+-- > tril_indices.out(int row, int col, int offset=0, *, Tensor(a!) out) -> Tensor(a!)
+trilIndicesOut :: Int -> Int -> Tensor -> IO Tensor
+trilIndicesOut = trilIndicesOutWith trilIndicesOutOptions
 
 -- | The arguments that 'tripletMarginLoss' leaves at their defaults.
 data TripletMarginLossOptions = TripletMarginLossOptions
@@ -1899,8 +1724,6 @@ tripletMarginLossOptions =
     }
 
 -- | 'tripletMarginLoss' with options.
---
--- > triplet_margin_loss(Tensor anchor, Tensor positive, Tensor negative, float margin=1.0, float p=2, float eps=1e-06, bool swap=False, int reduction=Mean) -> Tensor
 tripletMarginLossWith :: TripletMarginLossOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 tripletMarginLossWith (TripletMarginLossOptions margin p eps swap reduction) anchor positive negative =
   Shim.call
@@ -1917,11 +1740,9 @@ tripletMarginLossWith (TripletMarginLossOptions margin p eps swap reduction) anc
     Result.tensor
 
 -- |
--- > triu(Tensor self, SymInt diagonal=0) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU.
-triu :: Tensor -> IO Tensor
-triu = triuWith triuOptions
+-- > triplet_margin_loss(Tensor anchor, Tensor positive, Tensor negative, float margin=1.0, float p=2, float eps=1e-06, bool swap=False, int reduction=Mean) -> Tensor
+tripletMarginLoss :: Tensor -> Tensor -> Tensor -> IO Tensor
+tripletMarginLoss = tripletMarginLossWith tripletMarginLossOptions
 
 -- | The arguments that 'triu' leaves at their defaults.
 data TriuOptions = TriuOptions
@@ -1936,18 +1757,14 @@ triuOptions =
     }
 
 -- | 'triu' with options.
---
--- > triu(Tensor self, SymInt diagonal=0) -> Tensor
 triuWith :: TriuOptions -> Tensor -> IO Tensor
 triuWith (TriuOptions diagonal) self =
   Shim.call 0xced1f7fdf19a5e0f [Arg.Tensor self, Arg.Int diagonal] Result.tensor
 
 -- |
--- > triu.out(Tensor self, SymInt diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
-triuOut :: Tensor -> Tensor -> IO Tensor
-triuOut = triuOutWith triuOutOptions
+-- > triu(Tensor self, int diagonal=0) -> Tensor
+triu :: Tensor -> IO Tensor
+triu = triuWith triuOptions
 
 -- | The arguments that 'triuOut' leaves at their defaults.
 data TriuOutOptions = TriuOutOptions
@@ -1962,8 +1779,6 @@ triuOutOptions =
     }
 
 -- | 'triuOut' with options.
---
--- > triu.out(Tensor self, SymInt diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
 triuOutWith :: TriuOutOptions -> Tensor -> Tensor -> IO Tensor
 triuOutWith (TriuOutOptions diagonal) self out =
   Shim.call
@@ -1972,11 +1787,9 @@ triuOutWith (TriuOutOptions diagonal) self out =
     (Result.Same out)
 
 -- |
--- > triu_(Tensor(a!) self, SymInt diagonal=0) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
-triuInPlace :: Tensor -> IO Tensor
-triuInPlace = triuInPlaceWith triuInPlaceOptions
+-- > triu.out(Tensor self, int diagonal=0, *, Tensor(a!) out) -> Tensor(a!)
+triuOut :: Tensor -> Tensor -> IO Tensor
+triuOut = triuOutWith triuOutOptions
 
 -- | The arguments that 'triuInPlace' leaves at their defaults.
 data TriuInPlaceOptions = TriuInPlaceOptions
@@ -1991,18 +1804,14 @@ triuInPlaceOptions =
     }
 
 -- | 'triuInPlace' with options.
---
--- > triu_(Tensor(a!) self, SymInt diagonal=0) -> Tensor(a!)
 triuInPlaceWith :: TriuInPlaceOptions -> Tensor -> IO Tensor
 triuInPlaceWith (TriuInPlaceOptions diagonal) self =
   Shim.call 0xe3f4641693af83ef [Arg.Tensor self, Arg.Int diagonal] (Result.Same self)
 
 -- |
--- > triu_indices(int row, int col, int offset=0, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU.
-triuIndices :: Int -> Int -> IO Tensor
-triuIndices = triuIndicesWith triuIndicesOptions
+-- > triu_(Tensor(a!) self, int diagonal=0) -> Tensor(a!)
+triuInPlace :: Tensor -> IO Tensor
+triuInPlace = triuInPlaceWith triuInPlaceOptions
 
 -- | The arguments that 'triuIndices' leaves at their defaults.
 data TriuIndicesOptions = TriuIndicesOptions
@@ -2025,8 +1834,6 @@ triuIndicesOptions =
     }
 
 -- | 'triuIndices' with options.
---
--- > triu_indices(int row, int col, int offset=0, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 triuIndicesWith :: TriuIndicesOptions -> Int -> Int -> IO Tensor
 triuIndicesWith (TriuIndicesOptions offset dtype layout device pinMemory) row col =
   Shim.call
@@ -2042,11 +1849,9 @@ triuIndicesWith (TriuIndicesOptions offset dtype layout device pinMemory) row co
     Result.tensor
 
 -- |
--- > triu_indices.out(int row, int col, int offset=0, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-triuIndicesOut :: Int -> Int -> Tensor -> IO Tensor
-triuIndicesOut = triuIndicesOutWith triuIndicesOutOptions
+-- > triu_indices(int row, int col, int offset=0, *, ScalarType? dtype=long, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+triuIndices :: Int -> Int -> IO Tensor
+triuIndices = triuIndicesWith triuIndicesOptions
 
 -- | The arguments that 'triuIndicesOut' leaves at their defaults.
 data TriuIndicesOutOptions = TriuIndicesOutOptions
@@ -2061,14 +1866,17 @@ triuIndicesOutOptions =
     }
 
 -- | 'triuIndicesOut' with options.
---
--- > triu_indices.out(int row, int col, int offset=0, *, Tensor(a!) out) -> Tensor(a!)
 triuIndicesOutWith :: TriuIndicesOutOptions -> Int -> Int -> Tensor -> IO Tensor
 triuIndicesOutWith (TriuIndicesOutOptions offset) row col out =
   Shim.call
     0x187b614e3b506896
     [Arg.Int row, Arg.Int col, Arg.Int offset, Arg.Tensor out]
     (Result.Same out)
+
+-- |
+-- > triu_indices.out(int row, int col, int offset=0, *, Tensor(a!) out) -> Tensor(a!)
+triuIndicesOut :: Int -> Int -> Tensor -> IO Tensor
+triuIndicesOut = triuIndicesOutWith triuIndicesOutOptions
 
 -- |
 -- > true_divide.Scalar(Tensor self, Scalar other) -> Tensor
@@ -2078,8 +1886,6 @@ trueDivideScalar self other =
 
 -- |
 -- > true_divide.Tensor(Tensor self, Tensor other) -> Tensor
---
--- Tags: pointwise.
 trueDivide :: Tensor -> Tensor -> IO Tensor
 trueDivide self other =
   Shim.call 0x95d5cd967063ffbb [Arg.Tensor self, Arg.Tensor other] Result.tensor
@@ -2107,27 +1913,18 @@ trueDivideInPlace self other =
 
 -- |
 -- > trunc(Tensor self) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS,
--- SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: core, pointwise.
 trunc :: Tensor -> IO Tensor
 trunc self =
   Shim.call 0x49b7470c4add6573 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > trunc.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS,
--- SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 truncOut :: Tensor -> Tensor -> IO Tensor
 truncOut self out =
   Shim.call 0x10cfbb281fe114b7 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > trunc_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS,
--- SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU. Tags: pointwise.
 truncInPlace :: Tensor -> IO Tensor
 truncInPlace self =
   Shim.call 0x9e0ddb7dc19d766d [Arg.Tensor self] (Result.Same self)
@@ -2137,14 +1934,6 @@ truncInPlace self =
 typeAs :: Tensor -> Tensor -> IO Tensor
 typeAs self other =
   Shim.call 0x96c269693867f657 [Arg.Tensor self, Arg.Tensor other] Result.tensor
-
--- |
--- > unbind.int(Tensor(a -> *) self, int dim=0) -> Tensor(a)[]
---
--- Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU.
-unbind :: Tensor -> IO [Tensor]
-unbind = unbindWith unbindOptions
 
 -- | The arguments that 'unbind' leaves at their defaults.
 data UnbindOptions = UnbindOptions
@@ -2159,18 +1948,14 @@ unbindOptions =
     }
 
 -- | 'unbind' with options.
---
--- > unbind.int(Tensor(a -> *) self, int dim=0) -> Tensor(a)[]
 unbindWith :: UnbindOptions -> Tensor -> IO [Tensor]
 unbindWith (UnbindOptions dim) self =
   Shim.call 0xdef1d7e7a1a047da [Arg.Tensor self, Arg.Int dim] (Result.list Result.tensor)
 
 -- |
--- > unbind_copy.int(Tensor self, int dim=0) -> Tensor[]
---
--- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
-unbindCopy :: Tensor -> IO [Tensor]
-unbindCopy = unbindCopyWith unbindCopyOptions
+-- > unbind.int(Tensor(a -> *) self, int dim=0) -> Tensor(a)[]
+unbind :: Tensor -> IO [Tensor]
+unbind = unbindWith unbindOptions
 
 -- | The arguments that 'unbindCopy' leaves at their defaults.
 data UnbindCopyOptions = UnbindCopyOptions
@@ -2185,18 +1970,14 @@ unbindCopyOptions =
     }
 
 -- | 'unbindCopy' with options.
---
--- > unbind_copy.int(Tensor self, int dim=0) -> Tensor[]
 unbindCopyWith :: UnbindCopyOptions -> Tensor -> IO [Tensor]
 unbindCopyWith (UnbindCopyOptions dim) self =
   Shim.call 0xebeb198a7dcfcce4 [Arg.Tensor self, Arg.Int dim] (Result.list Result.tensor)
 
 -- |
--- > unbind_copy.int_out(Tensor self, int dim=0, *, Tensor(a!)[] out) -> ()
---
--- Kernels: CompositeExplicitAutograd.
-unbindCopyOut :: Tensor -> [Tensor] -> IO ()
-unbindCopyOut = unbindCopyOutWith unbindCopyOutOptions
+-- > unbind_copy.int(Tensor self, int dim=0) -> Tensor[]
+unbindCopy :: Tensor -> IO [Tensor]
+unbindCopy = unbindCopyWith unbindCopyOptions
 
 -- | The arguments that 'unbindCopyOut' leaves at their defaults.
 data UnbindCopyOutOptions = UnbindCopyOutOptions
@@ -2211,24 +1992,23 @@ unbindCopyOutOptions =
     }
 
 -- | 'unbindCopyOut' with options.
---
--- > unbind_copy.int_out(Tensor self, int dim=0, *, Tensor(a!)[] out) -> ()
 unbindCopyOutWith :: UnbindCopyOutOptions -> Tensor -> [Tensor] -> IO ()
 unbindCopyOutWith (UnbindCopyOutOptions dim) self out =
   Shim.call 0x050fcadd1c85bbeb [Arg.Tensor self, Arg.Int dim, Arg.List Arg.Tensor out] Result.none
 
 -- |
--- > unflatten.int(Tensor(a) self, int dim, SymInt[] sizes) -> Tensor(a)
---
--- Kernels: CompositeImplicitAutograd.
+-- > unbind_copy.int_out(Tensor self, int dim=0, *, Tensor(a!)[] out) -> ()
+unbindCopyOut :: Tensor -> [Tensor] -> IO ()
+unbindCopyOut = unbindCopyOutWith unbindCopyOutOptions
+
+-- |
+-- > unflatten.int(Tensor(a) self, int dim, int[] sizes) -> Tensor(a)
 unflatten :: Tensor -> Int -> [Int] -> IO Tensor
 unflatten self dim sizes =
   Shim.call 0x68c4a7ec5615f070 [Arg.Tensor self, Arg.Int dim, Arg.Ints sizes] Result.tensor
 
 -- |
 -- > unflatten_dense_tensors(Tensor flat, Tensor[] tensors) -> Tensor[]
---
--- Module: nn.
 unflattenDenseTensors :: Tensor -> [Tensor] -> IO [Tensor]
 unflattenDenseTensors flat tensors =
   Shim.call
@@ -2238,8 +2018,6 @@ unflattenDenseTensors flat tensors =
 
 -- |
 -- > unfold(Tensor(a) self, int dimension, int size, int step) -> Tensor(a)
---
--- Kernels: CPU, CUDA, MPS, MTIA, Meta, QuantizedCPU, QuantizedCUDA, XPU.
 unfold :: Tensor -> Int -> Int -> Int -> IO Tensor
 unfold self dimension size step =
   Shim.call
@@ -2248,9 +2026,7 @@ unfold self dimension size step =
     Result.tensor
 
 -- |
--- > unfold_backward(Tensor grad_in, SymInt[] input_sizes, int dim, int size, int step) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU.
+-- > unfold_backward(Tensor grad_in, int[] input_sizes, int dim, int size, int step) -> Tensor
 unfoldBackward :: Tensor -> [Int] -> Int -> Int -> Int -> IO Tensor
 unfoldBackward gradIn inputSizes dim size step =
   Shim.call
@@ -2259,9 +2035,7 @@ unfoldBackward gradIn inputSizes dim size step =
     Result.tensor
 
 -- |
--- > unfold_backward.out(Tensor grad_in, SymInt[] input_sizes, int dim, int size, int step, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- > unfold_backward.out(Tensor grad_in, int[] input_sizes, int dim, int size, int step, *, Tensor(a!) out) -> Tensor(a!)
 unfoldBackwardOut :: Tensor -> [Int] -> Int -> Int -> Int -> Tensor -> IO Tensor
 unfoldBackwardOut gradIn inputSizes dim size step out =
   Shim.call
@@ -2277,8 +2051,6 @@ unfoldBackwardOut gradIn inputSizes dim size step out =
 
 -- |
 -- > unfold_copy(Tensor self, int dimension, int size, int step) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 unfoldCopy :: Tensor -> Int -> Int -> Int -> IO Tensor
 unfoldCopy self dimension size step =
   Shim.call
@@ -2288,21 +2060,12 @@ unfoldCopy self dimension size step =
 
 -- |
 -- > unfold_copy.out(Tensor self, int dimension, int size, int step, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, view_copy.
 unfoldCopyOut :: Tensor -> Int -> Int -> Int -> Tensor -> IO Tensor
 unfoldCopyOut self dimension size step out =
   Shim.call
     0x6712a29d7a75734d
     [Arg.Tensor self, Arg.Int dimension, Arg.Int size, Arg.Int step, Arg.Tensor out]
     (Result.Same out)
-
--- |
--- > uniform(Tensor self, float from=0, float to=1, *, Generator? generator=None) -> Tensor
---
--- Tags: generated, nondeterministic_seeded.
-uniform :: Tensor -> IO Tensor
-uniform = uniformWith uniformOptions
 
 -- | The arguments that 'uniform' leaves at their defaults.
 data UniformOptions = UniformOptions
@@ -2321,8 +2084,6 @@ uniformOptions =
     }
 
 -- | 'uniform' with options.
---
--- > uniform(Tensor self, float from=0, float to=1, *, Generator? generator=None) -> Tensor
 uniformWith :: UniformOptions -> Tensor -> IO Tensor
 uniformWith (UniformOptions from to' generator) self =
   Shim.call
@@ -2331,11 +2092,9 @@ uniformWith (UniformOptions from to' generator) self =
     Result.tensor
 
 -- |
--- > uniform.out(Tensor self, float from=0, float to=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, nondeterministic_seeded.
-uniformOut :: Tensor -> Tensor -> IO Tensor
-uniformOut = uniformOutWith uniformOutOptions
+-- > uniform(Tensor self, float from=0, float to=1, *, Generator? generator=None) -> Tensor
+uniform :: Tensor -> IO Tensor
+uniform = uniformWith uniformOptions
 
 -- | The arguments that 'uniformOut' leaves at their defaults.
 data UniformOutOptions = UniformOutOptions
@@ -2354,8 +2113,6 @@ uniformOutOptions =
     }
 
 -- | 'uniformOut' with options.
---
--- > uniform.out(Tensor self, float from=0, float to=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
 uniformOutWith :: UniformOutOptions -> Tensor -> Tensor -> IO Tensor
 uniformOutWith (UniformOutOptions from to' generator) self out =
   Shim.call
@@ -2369,11 +2126,9 @@ uniformOutWith (UniformOutOptions from to' generator) self out =
     (Result.Same out)
 
 -- |
--- > uniform_(Tensor(a!) self, float from=0, float to=1, *, Generator? generator=None) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: nondeterministic_seeded.
-uniformInPlace :: Tensor -> IO Tensor
-uniformInPlace = uniformInPlaceWith uniformInPlaceOptions
+-- > uniform.out(Tensor self, float from=0, float to=1, *, Generator? generator=None, Tensor(a!) out) -> Tensor(a!)
+uniformOut :: Tensor -> Tensor -> IO Tensor
+uniformOut = uniformOutWith uniformOutOptions
 
 -- | The arguments that 'uniformInPlace' leaves at their defaults.
 data UniformInPlaceOptions = UniformInPlaceOptions
@@ -2392,8 +2147,6 @@ uniformInPlaceOptions =
     }
 
 -- | 'uniformInPlace' with options.
---
--- > uniform_(Tensor(a!) self, float from=0, float to=1, *, Generator? generator=None) -> Tensor(a!)
 uniformInPlaceWith :: UniformInPlaceOptions -> Tensor -> IO Tensor
 uniformInPlaceWith (UniformInPlaceOptions from to' generator) self =
   Shim.call
@@ -2402,11 +2155,9 @@ uniformInPlaceWith (UniformInPlaceOptions from to' generator) self =
     (Result.Same self)
 
 -- |
--- > unique_consecutive(Tensor self, bool return_inverse=False, bool return_counts=False, int? dim=None) -> (Tensor, Tensor, Tensor)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
-uniqueConsecutive :: Tensor -> IO (Tensor, Tensor, Tensor)
-uniqueConsecutive = uniqueConsecutiveWith uniqueConsecutiveOptions
+-- > uniform_(Tensor(a!) self, float from=0, float to=1, *, Generator? generator=None) -> Tensor(a!)
+uniformInPlace :: Tensor -> IO Tensor
+uniformInPlace = uniformInPlaceWith uniformInPlaceOptions
 
 -- | The arguments that 'uniqueConsecutive' leaves at their defaults.
 data UniqueConsecutiveOptions = UniqueConsecutiveOptions
@@ -2425,8 +2176,6 @@ uniqueConsecutiveOptions =
     }
 
 -- | 'uniqueConsecutive' with options.
---
--- > unique_consecutive(Tensor self, bool return_inverse=False, bool return_counts=False, int? dim=None) -> (Tensor, Tensor, Tensor)
 uniqueConsecutiveWith :: UniqueConsecutiveOptions -> Tensor -> IO (Tensor, Tensor, Tensor)
 uniqueConsecutiveWith (UniqueConsecutiveOptions returnInverse returnCounts dim) self =
   Shim.call
@@ -2435,11 +2184,9 @@ uniqueConsecutiveWith (UniqueConsecutiveOptions returnInverse returnCounts dim) 
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
 -- |
--- > unique_consecutive.out(Tensor self, bool return_inverse=False, bool return_counts=False, int? dim=None, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
---
--- Tags: generated.
-uniqueConsecutiveOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
-uniqueConsecutiveOut = uniqueConsecutiveOutWith uniqueConsecutiveOutOptions
+-- > unique_consecutive(Tensor self, bool return_inverse=False, bool return_counts=False, int? dim=None) -> (Tensor, Tensor, Tensor)
+uniqueConsecutive :: Tensor -> IO (Tensor, Tensor, Tensor)
+uniqueConsecutive = uniqueConsecutiveWith uniqueConsecutiveOptions
 
 -- | The arguments that 'uniqueConsecutiveOut' leaves at their defaults.
 data UniqueConsecutiveOutOptions = UniqueConsecutiveOutOptions
@@ -2458,8 +2205,6 @@ uniqueConsecutiveOutOptions =
     }
 
 -- | 'uniqueConsecutiveOut' with options.
---
--- > unique_consecutive.out(Tensor self, bool return_inverse=False, bool return_counts=False, int? dim=None, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 uniqueConsecutiveOutWith :: UniqueConsecutiveOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 uniqueConsecutiveOutWith (UniqueConsecutiveOutOptions returnInverse returnCounts dim) self out0 out1 out2 =
   Shim.call
@@ -2475,11 +2220,9 @@ uniqueConsecutiveOutWith (UniqueConsecutiveOutOptions returnInverse returnCounts
     ((,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2)
 
 -- |
--- > unique_dim(Tensor self, int dim, bool sorted=True, bool return_inverse=False, bool return_counts=False) -> (Tensor, Tensor, Tensor)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
-uniqueDim :: Tensor -> Int -> IO (Tensor, Tensor, Tensor)
-uniqueDim = uniqueDimWith uniqueDimOptions
+-- > unique_consecutive.out(Tensor self, bool return_inverse=False, bool return_counts=False, int? dim=None, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
+uniqueConsecutiveOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
+uniqueConsecutiveOut = uniqueConsecutiveOutWith uniqueConsecutiveOutOptions
 
 -- | The arguments that 'uniqueDim' leaves at their defaults.
 data UniqueDimOptions = UniqueDimOptions
@@ -2498,8 +2241,6 @@ uniqueDimOptions =
     }
 
 -- | 'uniqueDim' with options.
---
--- > unique_dim(Tensor self, int dim, bool sorted=True, bool return_inverse=False, bool return_counts=False) -> (Tensor, Tensor, Tensor)
 uniqueDimWith :: UniqueDimOptions -> Tensor -> Int -> IO (Tensor, Tensor, Tensor)
 uniqueDimWith (UniqueDimOptions sorted returnInverse returnCounts) self dim =
   Shim.call
@@ -2508,11 +2249,9 @@ uniqueDimWith (UniqueDimOptions sorted returnInverse returnCounts) self dim =
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
 -- |
--- > unique_dim.out(Tensor self, int dim, bool sorted=True, bool return_inverse=False, bool return_counts=False, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
---
--- Tags: generated.
-uniqueDimOut :: Tensor -> Int -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
-uniqueDimOut = uniqueDimOutWith uniqueDimOutOptions
+-- > unique_dim(Tensor self, int dim, bool sorted=True, bool return_inverse=False, bool return_counts=False) -> (Tensor, Tensor, Tensor)
+uniqueDim :: Tensor -> Int -> IO (Tensor, Tensor, Tensor)
+uniqueDim = uniqueDimWith uniqueDimOptions
 
 -- | The arguments that 'uniqueDimOut' leaves at their defaults.
 data UniqueDimOutOptions = UniqueDimOutOptions
@@ -2531,8 +2270,6 @@ uniqueDimOutOptions =
     }
 
 -- | 'uniqueDimOut' with options.
---
--- > unique_dim.out(Tensor self, int dim, bool sorted=True, bool return_inverse=False, bool return_counts=False, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 uniqueDimOutWith :: UniqueDimOutOptions -> Tensor -> Int -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 uniqueDimOutWith (UniqueDimOutOptions sorted returnInverse returnCounts) self dim out0 out1 out2 =
   Shim.call
@@ -2549,11 +2286,9 @@ uniqueDimOutWith (UniqueDimOutOptions sorted returnInverse returnCounts) self di
     ((,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2)
 
 -- |
--- > unique_dim_consecutive(Tensor self, int dim, bool return_inverse=False, bool return_counts=False) -> (Tensor, Tensor, Tensor)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
-uniqueDimConsecutive :: Tensor -> Int -> IO (Tensor, Tensor, Tensor)
-uniqueDimConsecutive = uniqueDimConsecutiveWith uniqueDimConsecutiveOptions
+-- > unique_dim.out(Tensor self, int dim, bool sorted=True, bool return_inverse=False, bool return_counts=False, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
+uniqueDimOut :: Tensor -> Int -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
+uniqueDimOut = uniqueDimOutWith uniqueDimOutOptions
 
 -- | The arguments that 'uniqueDimConsecutive' leaves at their defaults.
 data UniqueDimConsecutiveOptions = UniqueDimConsecutiveOptions
@@ -2570,8 +2305,6 @@ uniqueDimConsecutiveOptions =
     }
 
 -- | 'uniqueDimConsecutive' with options.
---
--- > unique_dim_consecutive(Tensor self, int dim, bool return_inverse=False, bool return_counts=False) -> (Tensor, Tensor, Tensor)
 uniqueDimConsecutiveWith :: UniqueDimConsecutiveOptions -> Tensor -> Int -> IO (Tensor, Tensor, Tensor)
 uniqueDimConsecutiveWith (UniqueDimConsecutiveOptions returnInverse returnCounts) self dim =
   Shim.call
@@ -2580,11 +2313,9 @@ uniqueDimConsecutiveWith (UniqueDimConsecutiveOptions returnInverse returnCounts
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
 -- |
--- > unique_dim_consecutive.out(Tensor self, int dim, bool return_inverse=False, bool return_counts=False, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
---
--- Tags: generated.
-uniqueDimConsecutiveOut :: Tensor -> Int -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
-uniqueDimConsecutiveOut = uniqueDimConsecutiveOutWith uniqueDimConsecutiveOutOptions
+-- > unique_dim_consecutive(Tensor self, int dim, bool return_inverse=False, bool return_counts=False) -> (Tensor, Tensor, Tensor)
+uniqueDimConsecutive :: Tensor -> Int -> IO (Tensor, Tensor, Tensor)
+uniqueDimConsecutive = uniqueDimConsecutiveWith uniqueDimConsecutiveOptions
 
 -- | The arguments that 'uniqueDimConsecutiveOut' leaves at their defaults.
 data UniqueDimConsecutiveOutOptions = UniqueDimConsecutiveOutOptions
@@ -2601,8 +2332,6 @@ uniqueDimConsecutiveOutOptions =
     }
 
 -- | 'uniqueDimConsecutiveOut' with options.
---
--- > unique_dim_consecutive.out(Tensor self, int dim, bool return_inverse=False, bool return_counts=False, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 uniqueDimConsecutiveOutWith :: UniqueDimConsecutiveOutOptions -> Tensor -> Int -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 uniqueDimConsecutiveOutWith (UniqueDimConsecutiveOutOptions returnInverse returnCounts) self dim out0 out1 out2 =
   Shim.call
@@ -2618,11 +2347,9 @@ uniqueDimConsecutiveOutWith (UniqueDimConsecutiveOutOptions returnInverse return
     ((,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2)
 
 -- |
--- > unsafe_chunk(Tensor self, int chunks, int dim=0) -> Tensor[]
---
--- Tags: maybe_aliasing_or_mutating.
-unsafeChunk :: Tensor -> Int -> IO [Tensor]
-unsafeChunk = unsafeChunkWith unsafeChunkOptions
+-- > unique_dim_consecutive.out(Tensor self, int dim, bool return_inverse=False, bool return_counts=False, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
+uniqueDimConsecutiveOut :: Tensor -> Int -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
+uniqueDimConsecutiveOut = uniqueDimConsecutiveOutWith uniqueDimConsecutiveOutOptions
 
 -- | The arguments that 'unsafeChunk' leaves at their defaults.
 data UnsafeChunkOptions = UnsafeChunkOptions
@@ -2637,8 +2364,6 @@ unsafeChunkOptions =
     }
 
 -- | 'unsafeChunk' with options.
---
--- > unsafe_chunk(Tensor self, int chunks, int dim=0) -> Tensor[]
 unsafeChunkWith :: UnsafeChunkOptions -> Tensor -> Int -> IO [Tensor]
 unsafeChunkWith (UnsafeChunkOptions dim) self chunks =
   Shim.call
@@ -2647,11 +2372,9 @@ unsafeChunkWith (UnsafeChunkOptions dim) self chunks =
     (Result.list Result.tensor)
 
 -- |
--- > unsafe_split.Tensor(Tensor self, SymInt split_size, int dim=0) -> Tensor[]
---
--- Kernels: CompositeExplicitAutograd.
-unsafeSplit :: Tensor -> Int -> IO [Tensor]
-unsafeSplit = unsafeSplitWith unsafeSplitOptions
+-- > unsafe_chunk(Tensor self, int chunks, int dim=0) -> Tensor[]
+unsafeChunk :: Tensor -> Int -> IO [Tensor]
+unsafeChunk = unsafeChunkWith unsafeChunkOptions
 
 -- | The arguments that 'unsafeSplit' leaves at their defaults.
 data UnsafeSplitOptions = UnsafeSplitOptions
@@ -2666,8 +2389,6 @@ unsafeSplitOptions =
     }
 
 -- | 'unsafeSplit' with options.
---
--- > unsafe_split.Tensor(Tensor self, SymInt split_size, int dim=0) -> Tensor[]
 unsafeSplitWith :: UnsafeSplitOptions -> Tensor -> Int -> IO [Tensor]
 unsafeSplitWith (UnsafeSplitOptions dim) self splitSize =
   Shim.call
@@ -2676,11 +2397,9 @@ unsafeSplitWith (UnsafeSplitOptions dim) self splitSize =
     (Result.list Result.tensor)
 
 -- |
--- > unsafe_split.Tensor_out(Tensor self, SymInt split_size, int dim=0, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
-unsafeSplitOut :: Tensor -> Int -> [Tensor] -> IO ()
-unsafeSplitOut = unsafeSplitOutWith unsafeSplitOutOptions
+-- > unsafe_split.Tensor(Tensor self, int split_size, int dim=0) -> Tensor[]
+unsafeSplit :: Tensor -> Int -> IO [Tensor]
+unsafeSplit = unsafeSplitWith unsafeSplitOptions
 
 -- | The arguments that 'unsafeSplitOut' leaves at their defaults.
 data UnsafeSplitOutOptions = UnsafeSplitOutOptions
@@ -2695,8 +2414,6 @@ unsafeSplitOutOptions =
     }
 
 -- | 'unsafeSplitOut' with options.
---
--- > unsafe_split.Tensor_out(Tensor self, SymInt split_size, int dim=0, *, Tensor(a!)[] out) -> ()
 unsafeSplitOutWith :: UnsafeSplitOutOptions -> Tensor -> Int -> [Tensor] -> IO ()
 unsafeSplitOutWith (UnsafeSplitOutOptions dim) self splitSize out =
   Shim.call
@@ -2705,11 +2422,9 @@ unsafeSplitOutWith (UnsafeSplitOutOptions dim) self splitSize out =
     Result.none
 
 -- |
--- > unsafe_split_with_sizes(Tensor self, SymInt[] split_sizes, int dim=0) -> Tensor[]
---
--- Kernels: CompositeExplicitAutograd.
-unsafeSplitWithSizes :: Tensor -> [Int] -> IO [Tensor]
-unsafeSplitWithSizes = unsafeSplitWithSizesWith unsafeSplitWithSizesOptions
+-- > unsafe_split.Tensor_out(Tensor self, int split_size, int dim=0, *, Tensor(a!)[] out) -> ()
+unsafeSplitOut :: Tensor -> Int -> [Tensor] -> IO ()
+unsafeSplitOut = unsafeSplitOutWith unsafeSplitOutOptions
 
 -- | The arguments that 'unsafeSplitWithSizes' leaves at their defaults.
 data UnsafeSplitWithSizesOptions = UnsafeSplitWithSizesOptions
@@ -2724,8 +2439,6 @@ unsafeSplitWithSizesOptions =
     }
 
 -- | 'unsafeSplitWithSizes' with options.
---
--- > unsafe_split_with_sizes(Tensor self, SymInt[] split_sizes, int dim=0) -> Tensor[]
 unsafeSplitWithSizesWith :: UnsafeSplitWithSizesOptions -> Tensor -> [Int] -> IO [Tensor]
 unsafeSplitWithSizesWith (UnsafeSplitWithSizesOptions dim) self splitSizes =
   Shim.call
@@ -2734,11 +2447,9 @@ unsafeSplitWithSizesWith (UnsafeSplitWithSizesOptions dim) self splitSizes =
     (Result.list Result.tensor)
 
 -- |
--- > unsafe_split_with_sizes.out(Tensor self, SymInt[] split_sizes, int dim=0, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
-unsafeSplitWithSizesOut :: Tensor -> [Int] -> [Tensor] -> IO ()
-unsafeSplitWithSizesOut = unsafeSplitWithSizesOutWith unsafeSplitWithSizesOutOptions
+-- > unsafe_split_with_sizes(Tensor self, int[] split_sizes, int dim=0) -> Tensor[]
+unsafeSplitWithSizes :: Tensor -> [Int] -> IO [Tensor]
+unsafeSplitWithSizes = unsafeSplitWithSizesWith unsafeSplitWithSizesOptions
 
 -- | The arguments that 'unsafeSplitWithSizesOut' leaves at their defaults.
 data UnsafeSplitWithSizesOutOptions = UnsafeSplitWithSizesOutOptions
@@ -2753,8 +2464,6 @@ unsafeSplitWithSizesOutOptions =
     }
 
 -- | 'unsafeSplitWithSizesOut' with options.
---
--- > unsafe_split_with_sizes.out(Tensor self, SymInt[] split_sizes, int dim=0, *, Tensor(a!)[] out) -> ()
 unsafeSplitWithSizesOutWith :: UnsafeSplitWithSizesOutOptions -> Tensor -> [Int] -> [Tensor] -> IO ()
 unsafeSplitWithSizesOutWith (UnsafeSplitWithSizesOutOptions dim) self splitSizes out =
   Shim.call
@@ -2763,45 +2472,33 @@ unsafeSplitWithSizesOutWith (UnsafeSplitWithSizesOutOptions dim) self splitSizes
     Result.none
 
 -- |
+-- > unsafe_split_with_sizes.out(Tensor self, int[] split_sizes, int dim=0, *, Tensor(a!)[] out) -> ()
+unsafeSplitWithSizesOut :: Tensor -> [Int] -> [Tensor] -> IO ()
+unsafeSplitWithSizesOut = unsafeSplitWithSizesOutWith unsafeSplitWithSizesOutOptions
+
+-- |
 -- > unsqueeze(Tensor(a) self, int dim) -> Tensor(a)
---
--- Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU, QuantizedCPU, QuantizedCUDA, SparseCPU, SparseCUDA, SparseMPS, SparseXPU. Tags:
--- core.
 unsqueeze :: Tensor -> Int -> IO Tensor
 unsqueeze self dim =
   Shim.call 0x391fa15795541f69 [Arg.Tensor self, Arg.Int dim] Result.tensor
 
 -- |
 -- > unsqueeze_(Tensor(a!) self, int dim) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd. Tags: inplace_view.
 unsqueezeInPlace :: Tensor -> Int -> IO Tensor
 unsqueezeInPlace self dim =
   Shim.call 0xee456a8674ff20fd [Arg.Tensor self, Arg.Int dim] (Result.Same self)
 
 -- |
 -- > unsqueeze_copy(Tensor self, int dim) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 unsqueezeCopy :: Tensor -> Int -> IO Tensor
 unsqueezeCopy self dim =
   Shim.call 0xa29194cf04a21f7d [Arg.Tensor self, Arg.Int dim] Result.tensor
 
 -- |
 -- > unsqueeze_copy.out(Tensor self, int dim, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, view_copy.
 unsqueezeCopyOut :: Tensor -> Int -> Tensor -> IO Tensor
 unsqueezeCopyOut self dim out =
   Shim.call 0x55a3db02d23a3ced [Arg.Tensor self, Arg.Int dim, Arg.Tensor out] (Result.Same out)
-
--- |
--- > upsample_bicubic2d(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-upsampleBicubic2d :: Tensor -> [Int] -> Bool -> IO Tensor
-upsampleBicubic2d = upsampleBicubic2dWith upsampleBicubic2dOptions
 
 -- | The arguments that 'upsampleBicubic2d' leaves at their defaults.
 data UpsampleBicubic2dOptions = UpsampleBicubic2dOptions
@@ -2818,8 +2515,6 @@ upsampleBicubic2dOptions =
     }
 
 -- | 'upsampleBicubic2d' with options.
---
--- > upsample_bicubic2d(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 upsampleBicubic2dWith :: UpsampleBicubic2dOptions -> Tensor -> [Int] -> Bool -> IO Tensor
 upsampleBicubic2dWith (UpsampleBicubic2dOptions scalesH scalesW) self outputSize alignCorners =
   Shim.call
@@ -2833,11 +2528,9 @@ upsampleBicubic2dWith (UpsampleBicubic2dOptions scalesH scalesW) self outputSize
     Result.tensor
 
 -- |
--- > upsample_bicubic2d.out(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-upsampleBicubic2dOut :: Tensor -> [Int] -> Bool -> Tensor -> IO Tensor
-upsampleBicubic2dOut = upsampleBicubic2dOutWith upsampleBicubic2dOutOptions
+-- > upsample_bicubic2d(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
+upsampleBicubic2d :: Tensor -> [Int] -> Bool -> IO Tensor
+upsampleBicubic2d = upsampleBicubic2dWith upsampleBicubic2dOptions
 
 -- | The arguments that 'upsampleBicubic2dOut' leaves at their defaults.
 data UpsampleBicubic2dOutOptions = UpsampleBicubic2dOutOptions
@@ -2854,8 +2547,6 @@ upsampleBicubic2dOutOptions =
     }
 
 -- | 'upsampleBicubic2dOut' with options.
---
--- > upsample_bicubic2d.out(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 upsampleBicubic2dOutWith :: UpsampleBicubic2dOutOptions -> Tensor -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleBicubic2dOutWith (UpsampleBicubic2dOutOptions scalesH scalesW) self outputSize alignCorners out =
   Shim.call
@@ -2870,9 +2561,12 @@ upsampleBicubic2dOutWith (UpsampleBicubic2dOutOptions scalesH scalesW) self outp
     (Result.Same out)
 
 -- |
--- > upsample_bicubic2d.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
---
--- Module: nn.
+-- > upsample_bicubic2d.out(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
+upsampleBicubic2dOut :: Tensor -> [Int] -> Bool -> Tensor -> IO Tensor
+upsampleBicubic2dOut = upsampleBicubic2dOutWith upsampleBicubic2dOutOptions
+
+-- |
+-- > upsample_bicubic2d.vec(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
 upsampleBicubic2dVec :: Tensor -> Maybe [Int] -> Bool -> Maybe [Double] -> IO Tensor
 upsampleBicubic2dVec input outputSize alignCorners scaleFactors =
   Shim.call
@@ -2883,13 +2577,6 @@ upsampleBicubic2dVec input outputSize alignCorners scaleFactors =
       Arg.Maybe (Arg.List Arg.Double) scaleFactors
     ]
     Result.tensor
-
--- |
--- > upsample_bicubic2d_backward(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-upsampleBicubic2dBackward :: Tensor -> [Int] -> [Int] -> Bool -> IO Tensor
-upsampleBicubic2dBackward = upsampleBicubic2dBackwardWith upsampleBicubic2dBackwardOptions
 
 -- | The arguments that 'upsampleBicubic2dBackward' leaves at their defaults.
 data UpsampleBicubic2dBackwardOptions = UpsampleBicubic2dBackwardOptions
@@ -2906,8 +2593,6 @@ upsampleBicubic2dBackwardOptions =
     }
 
 -- | 'upsampleBicubic2dBackward' with options.
---
--- > upsample_bicubic2d_backward(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 upsampleBicubic2dBackwardWith :: UpsampleBicubic2dBackwardOptions -> Tensor -> [Int] -> [Int] -> Bool -> IO Tensor
 upsampleBicubic2dBackwardWith (UpsampleBicubic2dBackwardOptions scalesH scalesW) gradOutput outputSize inputSize alignCorners =
   Shim.call
@@ -2922,11 +2607,9 @@ upsampleBicubic2dBackwardWith (UpsampleBicubic2dBackwardOptions scalesH scalesW)
     Result.tensor
 
 -- |
--- > upsample_bicubic2d_backward.grad_input(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-upsampleBicubic2dBackwardOut :: Tensor -> [Int] -> [Int] -> Bool -> Tensor -> IO Tensor
-upsampleBicubic2dBackwardOut = upsampleBicubic2dBackwardOutWith upsampleBicubic2dBackwardOutOptions
+-- > upsample_bicubic2d_backward(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
+upsampleBicubic2dBackward :: Tensor -> [Int] -> [Int] -> Bool -> IO Tensor
+upsampleBicubic2dBackward = upsampleBicubic2dBackwardWith upsampleBicubic2dBackwardOptions
 
 -- | The arguments that 'upsampleBicubic2dBackwardOut' leaves at their defaults.
 data UpsampleBicubic2dBackwardOutOptions = UpsampleBicubic2dBackwardOutOptions
@@ -2943,8 +2626,6 @@ upsampleBicubic2dBackwardOutOptions =
     }
 
 -- | 'upsampleBicubic2dBackwardOut' with options.
---
--- > upsample_bicubic2d_backward.grad_input(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 upsampleBicubic2dBackwardOutWith :: UpsampleBicubic2dBackwardOutOptions -> Tensor -> [Int] -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleBicubic2dBackwardOutWith (UpsampleBicubic2dBackwardOutOptions scalesH scalesW) gradOutput outputSize inputSize alignCorners gradInput =
   Shim.call
@@ -2960,11 +2641,9 @@ upsampleBicubic2dBackwardOutWith (UpsampleBicubic2dBackwardOutOptions scalesH sc
     (Result.Same gradInput)
 
 -- |
--- > upsample_bilinear2d(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
-upsampleBilinear2d :: Tensor -> [Int] -> Bool -> IO Tensor
-upsampleBilinear2d = upsampleBilinear2dWith upsampleBilinear2dOptions
+-- > upsample_bicubic2d_backward.grad_input(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
+upsampleBicubic2dBackwardOut :: Tensor -> [Int] -> [Int] -> Bool -> Tensor -> IO Tensor
+upsampleBicubic2dBackwardOut = upsampleBicubic2dBackwardOutWith upsampleBicubic2dBackwardOutOptions
 
 -- | The arguments that 'upsampleBilinear2d' leaves at their defaults.
 data UpsampleBilinear2dOptions = UpsampleBilinear2dOptions
@@ -2981,8 +2660,6 @@ upsampleBilinear2dOptions =
     }
 
 -- | 'upsampleBilinear2d' with options.
---
--- > upsample_bilinear2d(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 upsampleBilinear2dWith :: UpsampleBilinear2dOptions -> Tensor -> [Int] -> Bool -> IO Tensor
 upsampleBilinear2dWith (UpsampleBilinear2dOptions scalesH scalesW) self outputSize alignCorners =
   Shim.call
@@ -2996,11 +2673,9 @@ upsampleBilinear2dWith (UpsampleBilinear2dOptions scalesH scalesW) self outputSi
     Result.tensor
 
 -- |
--- > upsample_bilinear2d.out(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-upsampleBilinear2dOut :: Tensor -> [Int] -> Bool -> Tensor -> IO Tensor
-upsampleBilinear2dOut = upsampleBilinear2dOutWith upsampleBilinear2dOutOptions
+-- > upsample_bilinear2d(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
+upsampleBilinear2d :: Tensor -> [Int] -> Bool -> IO Tensor
+upsampleBilinear2d = upsampleBilinear2dWith upsampleBilinear2dOptions
 
 -- | The arguments that 'upsampleBilinear2dOut' leaves at their defaults.
 data UpsampleBilinear2dOutOptions = UpsampleBilinear2dOutOptions
@@ -3017,8 +2692,6 @@ upsampleBilinear2dOutOptions =
     }
 
 -- | 'upsampleBilinear2dOut' with options.
---
--- > upsample_bilinear2d.out(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 upsampleBilinear2dOutWith :: UpsampleBilinear2dOutOptions -> Tensor -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleBilinear2dOutWith (UpsampleBilinear2dOutOptions scalesH scalesW) self outputSize alignCorners out =
   Shim.call
@@ -3033,9 +2706,12 @@ upsampleBilinear2dOutWith (UpsampleBilinear2dOutOptions scalesH scalesW) self ou
     (Result.Same out)
 
 -- |
--- > upsample_bilinear2d.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
---
--- Module: nn. Tags: core.
+-- > upsample_bilinear2d.out(Tensor self, int[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
+upsampleBilinear2dOut :: Tensor -> [Int] -> Bool -> Tensor -> IO Tensor
+upsampleBilinear2dOut = upsampleBilinear2dOutWith upsampleBilinear2dOutOptions
+
+-- |
+-- > upsample_bilinear2d.vec(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
 upsampleBilinear2dVec :: Tensor -> Maybe [Int] -> Bool -> Maybe [Double] -> IO Tensor
 upsampleBilinear2dVec input outputSize alignCorners scaleFactors =
   Shim.call
@@ -3048,9 +2724,7 @@ upsampleBilinear2dVec input outputSize alignCorners scaleFactors =
     Result.tensor
 
 -- |
--- > upsample_bilinear2d.vec_out(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- > upsample_bilinear2d.vec_out(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors, *, Tensor(a!) out) -> Tensor(a!)
 upsampleBilinear2dVecOut :: Tensor -> Maybe [Int] -> Bool -> Maybe [Double] -> Tensor -> IO Tensor
 upsampleBilinear2dVecOut input outputSize alignCorners scaleFactors out =
   Shim.call
@@ -3062,13 +2736,6 @@ upsampleBilinear2dVecOut input outputSize alignCorners scaleFactors out =
       Arg.Tensor out
     ]
     (Result.Same out)
-
--- |
--- > upsample_bilinear2d_backward(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-upsampleBilinear2dBackward :: Tensor -> [Int] -> [Int] -> Bool -> IO Tensor
-upsampleBilinear2dBackward = upsampleBilinear2dBackwardWith upsampleBilinear2dBackwardOptions
 
 -- | The arguments that 'upsampleBilinear2dBackward' leaves at their defaults.
 data UpsampleBilinear2dBackwardOptions = UpsampleBilinear2dBackwardOptions
@@ -3085,8 +2752,6 @@ upsampleBilinear2dBackwardOptions =
     }
 
 -- | 'upsampleBilinear2dBackward' with options.
---
--- > upsample_bilinear2d_backward(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 upsampleBilinear2dBackwardWith :: UpsampleBilinear2dBackwardOptions -> Tensor -> [Int] -> [Int] -> Bool -> IO Tensor
 upsampleBilinear2dBackwardWith (UpsampleBilinear2dBackwardOptions scalesH scalesW) gradOutput outputSize inputSize alignCorners =
   Shim.call
@@ -3101,11 +2766,9 @@ upsampleBilinear2dBackwardWith (UpsampleBilinear2dBackwardOptions scalesH scales
     Result.tensor
 
 -- |
--- > upsample_bilinear2d_backward.grad_input(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-upsampleBilinear2dBackwardOut :: Tensor -> [Int] -> [Int] -> Bool -> Tensor -> IO Tensor
-upsampleBilinear2dBackwardOut = upsampleBilinear2dBackwardOutWith upsampleBilinear2dBackwardOutOptions
+-- > upsample_bilinear2d_backward(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
+upsampleBilinear2dBackward :: Tensor -> [Int] -> [Int] -> Bool -> IO Tensor
+upsampleBilinear2dBackward = upsampleBilinear2dBackwardWith upsampleBilinear2dBackwardOptions
 
 -- | The arguments that 'upsampleBilinear2dBackwardOut' leaves at their defaults.
 data UpsampleBilinear2dBackwardOutOptions = UpsampleBilinear2dBackwardOutOptions
@@ -3122,8 +2785,6 @@ upsampleBilinear2dBackwardOutOptions =
     }
 
 -- | 'upsampleBilinear2dBackwardOut' with options.
---
--- > upsample_bilinear2d_backward.grad_input(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 upsampleBilinear2dBackwardOutWith :: UpsampleBilinear2dBackwardOutOptions -> Tensor -> [Int] -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleBilinear2dBackwardOutWith (UpsampleBilinear2dBackwardOutOptions scalesH scalesW) gradOutput outputSize inputSize alignCorners gradInput =
   Shim.call
@@ -3139,11 +2800,9 @@ upsampleBilinear2dBackwardOutWith (UpsampleBilinear2dBackwardOutOptions scalesH 
     (Result.Same gradInput)
 
 -- |
--- > upsample_linear1d(Tensor self, SymInt[1] output_size, bool align_corners, float? scales=None) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-upsampleLinear1d :: Tensor -> [Int] -> Bool -> IO Tensor
-upsampleLinear1d = upsampleLinear1dWith upsampleLinear1dOptions
+-- > upsample_bilinear2d_backward.grad_input(Tensor grad_output, int[2] output_size, int[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
+upsampleBilinear2dBackwardOut :: Tensor -> [Int] -> [Int] -> Bool -> Tensor -> IO Tensor
+upsampleBilinear2dBackwardOut = upsampleBilinear2dBackwardOutWith upsampleBilinear2dBackwardOutOptions
 
 -- | The arguments that 'upsampleLinear1d' leaves at their defaults.
 data UpsampleLinear1dOptions = UpsampleLinear1dOptions
@@ -3158,8 +2817,6 @@ upsampleLinear1dOptions =
     }
 
 -- | 'upsampleLinear1d' with options.
---
--- > upsample_linear1d(Tensor self, SymInt[1] output_size, bool align_corners, float? scales=None) -> Tensor
 upsampleLinear1dWith :: UpsampleLinear1dOptions -> Tensor -> [Int] -> Bool -> IO Tensor
 upsampleLinear1dWith (UpsampleLinear1dOptions scales) self outputSize alignCorners =
   Shim.call
@@ -3168,11 +2825,9 @@ upsampleLinear1dWith (UpsampleLinear1dOptions scales) self outputSize alignCorne
     Result.tensor
 
 -- |
--- > upsample_linear1d.out(Tensor self, SymInt[1] output_size, bool align_corners, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-upsampleLinear1dOut :: Tensor -> [Int] -> Bool -> Tensor -> IO Tensor
-upsampleLinear1dOut = upsampleLinear1dOutWith upsampleLinear1dOutOptions
+-- > upsample_linear1d(Tensor self, int[1] output_size, bool align_corners, float? scales=None) -> Tensor
+upsampleLinear1d :: Tensor -> [Int] -> Bool -> IO Tensor
+upsampleLinear1d = upsampleLinear1dWith upsampleLinear1dOptions
 
 -- | The arguments that 'upsampleLinear1dOut' leaves at their defaults.
 data UpsampleLinear1dOutOptions = UpsampleLinear1dOutOptions
@@ -3187,8 +2842,6 @@ upsampleLinear1dOutOptions =
     }
 
 -- | 'upsampleLinear1dOut' with options.
---
--- > upsample_linear1d.out(Tensor self, SymInt[1] output_size, bool align_corners, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)
 upsampleLinear1dOutWith :: UpsampleLinear1dOutOptions -> Tensor -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleLinear1dOutWith (UpsampleLinear1dOutOptions scales) self outputSize alignCorners out =
   Shim.call
@@ -3202,9 +2855,12 @@ upsampleLinear1dOutWith (UpsampleLinear1dOutOptions scales) self outputSize alig
     (Result.Same out)
 
 -- |
--- > upsample_linear1d.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
---
--- Module: nn.
+-- > upsample_linear1d.out(Tensor self, int[1] output_size, bool align_corners, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)
+upsampleLinear1dOut :: Tensor -> [Int] -> Bool -> Tensor -> IO Tensor
+upsampleLinear1dOut = upsampleLinear1dOutWith upsampleLinear1dOutOptions
+
+-- |
+-- > upsample_linear1d.vec(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
 upsampleLinear1dVec :: Tensor -> Maybe [Int] -> Bool -> Maybe [Double] -> IO Tensor
 upsampleLinear1dVec input outputSize alignCorners scaleFactors =
   Shim.call
@@ -3215,13 +2871,6 @@ upsampleLinear1dVec input outputSize alignCorners scaleFactors =
       Arg.Maybe (Arg.List Arg.Double) scaleFactors
     ]
     Result.tensor
-
--- |
--- > upsample_linear1d_backward(Tensor grad_output, SymInt[1] output_size, SymInt[3] input_size, bool align_corners, float? scales=None) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-upsampleLinear1dBackward :: Tensor -> [Int] -> [Int] -> Bool -> IO Tensor
-upsampleLinear1dBackward = upsampleLinear1dBackwardWith upsampleLinear1dBackwardOptions
 
 -- | The arguments that 'upsampleLinear1dBackward' leaves at their defaults.
 data UpsampleLinear1dBackwardOptions = UpsampleLinear1dBackwardOptions
@@ -3236,8 +2885,6 @@ upsampleLinear1dBackwardOptions =
     }
 
 -- | 'upsampleLinear1dBackward' with options.
---
--- > upsample_linear1d_backward(Tensor grad_output, SymInt[1] output_size, SymInt[3] input_size, bool align_corners, float? scales=None) -> Tensor
 upsampleLinear1dBackwardWith :: UpsampleLinear1dBackwardOptions -> Tensor -> [Int] -> [Int] -> Bool -> IO Tensor
 upsampleLinear1dBackwardWith (UpsampleLinear1dBackwardOptions scales) gradOutput outputSize inputSize alignCorners =
   Shim.call
@@ -3251,11 +2898,9 @@ upsampleLinear1dBackwardWith (UpsampleLinear1dBackwardOptions scales) gradOutput
     Result.tensor
 
 -- |
--- > upsample_linear1d_backward.grad_input(Tensor grad_output, SymInt[1] output_size, SymInt[3] input_size, bool align_corners, float? scales=None, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-upsampleLinear1dBackwardOut :: Tensor -> [Int] -> [Int] -> Bool -> Tensor -> IO Tensor
-upsampleLinear1dBackwardOut = upsampleLinear1dBackwardOutWith upsampleLinear1dBackwardOutOptions
+-- > upsample_linear1d_backward(Tensor grad_output, int[1] output_size, int[3] input_size, bool align_corners, float? scales=None) -> Tensor
+upsampleLinear1dBackward :: Tensor -> [Int] -> [Int] -> Bool -> IO Tensor
+upsampleLinear1dBackward = upsampleLinear1dBackwardWith upsampleLinear1dBackwardOptions
 
 -- | The arguments that 'upsampleLinear1dBackwardOut' leaves at their defaults.
 data UpsampleLinear1dBackwardOutOptions = UpsampleLinear1dBackwardOutOptions
@@ -3270,8 +2915,6 @@ upsampleLinear1dBackwardOutOptions =
     }
 
 -- | 'upsampleLinear1dBackwardOut' with options.
---
--- > upsample_linear1d_backward.grad_input(Tensor grad_output, SymInt[1] output_size, SymInt[3] input_size, bool align_corners, float? scales=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 upsampleLinear1dBackwardOutWith :: UpsampleLinear1dBackwardOutOptions -> Tensor -> [Int] -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleLinear1dBackwardOutWith (UpsampleLinear1dBackwardOutOptions scales) gradOutput outputSize inputSize alignCorners gradInput =
   Shim.call
@@ -3286,11 +2929,9 @@ upsampleLinear1dBackwardOutWith (UpsampleLinear1dBackwardOutOptions scales) grad
     (Result.Same gradInput)
 
 -- |
--- > upsample_nearest1d(Tensor self, SymInt[1] output_size, float? scales=None) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-upsampleNearest1d :: Tensor -> [Int] -> IO Tensor
-upsampleNearest1d = upsampleNearest1dWith upsampleNearest1dOptions
+-- > upsample_linear1d_backward.grad_input(Tensor grad_output, int[1] output_size, int[3] input_size, bool align_corners, float? scales=None, *, Tensor(a!) grad_input) -> Tensor(a!)
+upsampleLinear1dBackwardOut :: Tensor -> [Int] -> [Int] -> Bool -> Tensor -> IO Tensor
+upsampleLinear1dBackwardOut = upsampleLinear1dBackwardOutWith upsampleLinear1dBackwardOutOptions
 
 -- | The arguments that 'upsampleNearest1d' leaves at their defaults.
 data UpsampleNearest1dOptions = UpsampleNearest1dOptions
@@ -3305,8 +2946,6 @@ upsampleNearest1dOptions =
     }
 
 -- | 'upsampleNearest1d' with options.
---
--- > upsample_nearest1d(Tensor self, SymInt[1] output_size, float? scales=None) -> Tensor
 upsampleNearest1dWith :: UpsampleNearest1dOptions -> Tensor -> [Int] -> IO Tensor
 upsampleNearest1dWith (UpsampleNearest1dOptions scales) self outputSize =
   Shim.call
@@ -3315,11 +2954,9 @@ upsampleNearest1dWith (UpsampleNearest1dOptions scales) self outputSize =
     Result.tensor
 
 -- |
--- > upsample_nearest1d.out(Tensor self, SymInt[1] output_size, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-upsampleNearest1dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
-upsampleNearest1dOut = upsampleNearest1dOutWith upsampleNearest1dOutOptions
+-- > upsample_nearest1d(Tensor self, int[1] output_size, float? scales=None) -> Tensor
+upsampleNearest1d :: Tensor -> [Int] -> IO Tensor
+upsampleNearest1d = upsampleNearest1dWith upsampleNearest1dOptions
 
 -- | The arguments that 'upsampleNearest1dOut' leaves at their defaults.
 data UpsampleNearest1dOutOptions = UpsampleNearest1dOutOptions
@@ -3334,8 +2971,6 @@ upsampleNearest1dOutOptions =
     }
 
 -- | 'upsampleNearest1dOut' with options.
---
--- > upsample_nearest1d.out(Tensor self, SymInt[1] output_size, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)
 upsampleNearest1dOutWith :: UpsampleNearest1dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 upsampleNearest1dOutWith (UpsampleNearest1dOutOptions scales) self outputSize out =
   Shim.call
@@ -3344,22 +2979,18 @@ upsampleNearest1dOutWith (UpsampleNearest1dOutOptions scales) self outputSize ou
     (Result.Same out)
 
 -- |
--- > upsample_nearest1d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
---
--- Module: nn.
+-- > upsample_nearest1d.out(Tensor self, int[1] output_size, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)
+upsampleNearest1dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
+upsampleNearest1dOut = upsampleNearest1dOutWith upsampleNearest1dOutOptions
+
+-- |
+-- > upsample_nearest1d.vec(Tensor input, int[]? output_size, float[]? scale_factors) -> Tensor
 upsampleNearest1dVec :: Tensor -> Maybe [Int] -> Maybe [Double] -> IO Tensor
 upsampleNearest1dVec input outputSize scaleFactors =
   Shim.call
     0x0487299dad9e5225
     [Arg.Tensor input, Arg.Maybe Arg.Ints outputSize, Arg.Maybe (Arg.List Arg.Double) scaleFactors]
     Result.tensor
-
--- |
--- > upsample_nearest1d_backward(Tensor grad_output, SymInt[1] output_size, SymInt[3] input_size, float? scales=None) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-upsampleNearest1dBackward :: Tensor -> [Int] -> [Int] -> IO Tensor
-upsampleNearest1dBackward = upsampleNearest1dBackwardWith upsampleNearest1dBackwardOptions
 
 -- | The arguments that 'upsampleNearest1dBackward' leaves at their defaults.
 data UpsampleNearest1dBackwardOptions = UpsampleNearest1dBackwardOptions
@@ -3374,8 +3005,6 @@ upsampleNearest1dBackwardOptions =
     }
 
 -- | 'upsampleNearest1dBackward' with options.
---
--- > upsample_nearest1d_backward(Tensor grad_output, SymInt[1] output_size, SymInt[3] input_size, float? scales=None) -> Tensor
 upsampleNearest1dBackwardWith :: UpsampleNearest1dBackwardOptions -> Tensor -> [Int] -> [Int] -> IO Tensor
 upsampleNearest1dBackwardWith (UpsampleNearest1dBackwardOptions scales) gradOutput outputSize inputSize =
   Shim.call
@@ -3384,11 +3013,9 @@ upsampleNearest1dBackwardWith (UpsampleNearest1dBackwardOptions scales) gradOutp
     Result.tensor
 
 -- |
--- > upsample_nearest1d_backward.grad_input(Tensor grad_output, SymInt[1] output_size, SymInt[3] input_size, float? scales=None, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-upsampleNearest1dBackwardOut :: Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
-upsampleNearest1dBackwardOut = upsampleNearest1dBackwardOutWith upsampleNearest1dBackwardOutOptions
+-- > upsample_nearest1d_backward(Tensor grad_output, int[1] output_size, int[3] input_size, float? scales=None) -> Tensor
+upsampleNearest1dBackward :: Tensor -> [Int] -> [Int] -> IO Tensor
+upsampleNearest1dBackward = upsampleNearest1dBackwardWith upsampleNearest1dBackwardOptions
 
 -- | The arguments that 'upsampleNearest1dBackwardOut' leaves at their defaults.
 data UpsampleNearest1dBackwardOutOptions = UpsampleNearest1dBackwardOutOptions
@@ -3403,8 +3030,6 @@ upsampleNearest1dBackwardOutOptions =
     }
 
 -- | 'upsampleNearest1dBackwardOut' with options.
---
--- > upsample_nearest1d_backward.grad_input(Tensor grad_output, SymInt[1] output_size, SymInt[3] input_size, float? scales=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 upsampleNearest1dBackwardOutWith :: UpsampleNearest1dBackwardOutOptions -> Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 upsampleNearest1dBackwardOutWith (UpsampleNearest1dBackwardOutOptions scales) gradOutput outputSize inputSize gradInput =
   Shim.call
@@ -3418,11 +3043,9 @@ upsampleNearest1dBackwardOutWith (UpsampleNearest1dBackwardOutOptions scales) gr
     (Result.Same gradInput)
 
 -- |
--- > upsample_nearest2d(Tensor self, SymInt[2] output_size, float? scales_h=None, float? scales_w=None) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
-upsampleNearest2d :: Tensor -> [Int] -> IO Tensor
-upsampleNearest2d = upsampleNearest2dWith upsampleNearest2dOptions
+-- > upsample_nearest1d_backward.grad_input(Tensor grad_output, int[1] output_size, int[3] input_size, float? scales=None, *, Tensor(a!) grad_input) -> Tensor(a!)
+upsampleNearest1dBackwardOut :: Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
+upsampleNearest1dBackwardOut = upsampleNearest1dBackwardOutWith upsampleNearest1dBackwardOutOptions
 
 -- | The arguments that 'upsampleNearest2d' leaves at their defaults.
 data UpsampleNearest2dOptions = UpsampleNearest2dOptions
@@ -3439,8 +3062,6 @@ upsampleNearest2dOptions =
     }
 
 -- | 'upsampleNearest2d' with options.
---
--- > upsample_nearest2d(Tensor self, SymInt[2] output_size, float? scales_h=None, float? scales_w=None) -> Tensor
 upsampleNearest2dWith :: UpsampleNearest2dOptions -> Tensor -> [Int] -> IO Tensor
 upsampleNearest2dWith (UpsampleNearest2dOptions scalesH scalesW) self outputSize =
   Shim.call
@@ -3453,11 +3074,9 @@ upsampleNearest2dWith (UpsampleNearest2dOptions scalesH scalesW) self outputSize
     Result.tensor
 
 -- |
--- > upsample_nearest2d.out(Tensor self, SymInt[2] output_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-upsampleNearest2dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
-upsampleNearest2dOut = upsampleNearest2dOutWith upsampleNearest2dOutOptions
+-- > upsample_nearest2d(Tensor self, int[2] output_size, float? scales_h=None, float? scales_w=None) -> Tensor
+upsampleNearest2d :: Tensor -> [Int] -> IO Tensor
+upsampleNearest2d = upsampleNearest2dWith upsampleNearest2dOptions
 
 -- | The arguments that 'upsampleNearest2dOut' leaves at their defaults.
 data UpsampleNearest2dOutOptions = UpsampleNearest2dOutOptions
@@ -3474,8 +3093,6 @@ upsampleNearest2dOutOptions =
     }
 
 -- | 'upsampleNearest2dOut' with options.
---
--- > upsample_nearest2d.out(Tensor self, SymInt[2] output_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 upsampleNearest2dOutWith :: UpsampleNearest2dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 upsampleNearest2dOutWith (UpsampleNearest2dOutOptions scalesH scalesW) self outputSize out =
   Shim.call
@@ -3489,9 +3106,12 @@ upsampleNearest2dOutWith (UpsampleNearest2dOutOptions scalesH scalesW) self outp
     (Result.Same out)
 
 -- |
--- > upsample_nearest2d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
---
--- Module: nn. Tags: core.
+-- > upsample_nearest2d.out(Tensor self, int[2] output_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
+upsampleNearest2dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
+upsampleNearest2dOut = upsampleNearest2dOutWith upsampleNearest2dOutOptions
+
+-- |
+-- > upsample_nearest2d.vec(Tensor input, int[]? output_size, float[]? scale_factors) -> Tensor
 upsampleNearest2dVec :: Tensor -> Maybe [Int] -> Maybe [Double] -> IO Tensor
 upsampleNearest2dVec input outputSize scaleFactors =
   Shim.call
@@ -3500,9 +3120,7 @@ upsampleNearest2dVec input outputSize scaleFactors =
     Result.tensor
 
 -- |
--- > upsample_nearest2d.vec_out(Tensor input, SymInt[]? output_size, float[]? scale_factors, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- > upsample_nearest2d.vec_out(Tensor input, int[]? output_size, float[]? scale_factors, *, Tensor(a!) out) -> Tensor(a!)
 upsampleNearest2dVecOut :: Tensor -> Maybe [Int] -> Maybe [Double] -> Tensor -> IO Tensor
 upsampleNearest2dVecOut input outputSize scaleFactors out =
   Shim.call
@@ -3513,13 +3131,6 @@ upsampleNearest2dVecOut input outputSize scaleFactors out =
       Arg.Tensor out
     ]
     (Result.Same out)
-
--- |
--- > upsample_nearest2d_backward(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, float? scales_h=None, float? scales_w=None) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-upsampleNearest2dBackward :: Tensor -> [Int] -> [Int] -> IO Tensor
-upsampleNearest2dBackward = upsampleNearest2dBackwardWith upsampleNearest2dBackwardOptions
 
 -- | The arguments that 'upsampleNearest2dBackward' leaves at their defaults.
 data UpsampleNearest2dBackwardOptions = UpsampleNearest2dBackwardOptions
@@ -3536,8 +3147,6 @@ upsampleNearest2dBackwardOptions =
     }
 
 -- | 'upsampleNearest2dBackward' with options.
---
--- > upsample_nearest2d_backward(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, float? scales_h=None, float? scales_w=None) -> Tensor
 upsampleNearest2dBackwardWith :: UpsampleNearest2dBackwardOptions -> Tensor -> [Int] -> [Int] -> IO Tensor
 upsampleNearest2dBackwardWith (UpsampleNearest2dBackwardOptions scalesH scalesW) gradOutput outputSize inputSize =
   Shim.call
@@ -3551,11 +3160,9 @@ upsampleNearest2dBackwardWith (UpsampleNearest2dBackwardOptions scalesH scalesW)
     Result.tensor
 
 -- |
--- > upsample_nearest2d_backward.grad_input(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-upsampleNearest2dBackwardOut :: Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
-upsampleNearest2dBackwardOut = upsampleNearest2dBackwardOutWith upsampleNearest2dBackwardOutOptions
+-- > upsample_nearest2d_backward(Tensor grad_output, int[2] output_size, int[4] input_size, float? scales_h=None, float? scales_w=None) -> Tensor
+upsampleNearest2dBackward :: Tensor -> [Int] -> [Int] -> IO Tensor
+upsampleNearest2dBackward = upsampleNearest2dBackwardWith upsampleNearest2dBackwardOptions
 
 -- | The arguments that 'upsampleNearest2dBackwardOut' leaves at their defaults.
 data UpsampleNearest2dBackwardOutOptions = UpsampleNearest2dBackwardOutOptions
@@ -3572,8 +3179,6 @@ upsampleNearest2dBackwardOutOptions =
     }
 
 -- | 'upsampleNearest2dBackwardOut' with options.
---
--- > upsample_nearest2d_backward.grad_input(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 upsampleNearest2dBackwardOutWith :: UpsampleNearest2dBackwardOutOptions -> Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 upsampleNearest2dBackwardOutWith (UpsampleNearest2dBackwardOutOptions scalesH scalesW) gradOutput outputSize inputSize gradInput =
   Shim.call
@@ -3588,11 +3193,9 @@ upsampleNearest2dBackwardOutWith (UpsampleNearest2dBackwardOutOptions scalesH sc
     (Result.Same gradInput)
 
 -- |
--- > upsample_nearest3d(Tensor self, SymInt[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
-upsampleNearest3d :: Tensor -> [Int] -> IO Tensor
-upsampleNearest3d = upsampleNearest3dWith upsampleNearest3dOptions
+-- > upsample_nearest2d_backward.grad_input(Tensor grad_output, int[2] output_size, int[4] input_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
+upsampleNearest2dBackwardOut :: Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
+upsampleNearest2dBackwardOut = upsampleNearest2dBackwardOutWith upsampleNearest2dBackwardOutOptions
 
 -- | The arguments that 'upsampleNearest3d' leaves at their defaults.
 data UpsampleNearest3dOptions = UpsampleNearest3dOptions
@@ -3611,8 +3214,6 @@ upsampleNearest3dOptions =
     }
 
 -- | 'upsampleNearest3d' with options.
---
--- > upsample_nearest3d(Tensor self, SymInt[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
 upsampleNearest3dWith :: UpsampleNearest3dOptions -> Tensor -> [Int] -> IO Tensor
 upsampleNearest3dWith (UpsampleNearest3dOptions scalesD scalesH scalesW) self outputSize =
   Shim.call
@@ -3626,11 +3227,9 @@ upsampleNearest3dWith (UpsampleNearest3dOptions scalesD scalesH scalesW) self ou
     Result.tensor
 
 -- |
--- > upsample_nearest3d.out(Tensor self, SymInt[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-upsampleNearest3dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
-upsampleNearest3dOut = upsampleNearest3dOutWith upsampleNearest3dOutOptions
+-- > upsample_nearest3d(Tensor self, int[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
+upsampleNearest3d :: Tensor -> [Int] -> IO Tensor
+upsampleNearest3d = upsampleNearest3dWith upsampleNearest3dOptions
 
 -- | The arguments that 'upsampleNearest3dOut' leaves at their defaults.
 data UpsampleNearest3dOutOptions = UpsampleNearest3dOutOptions
@@ -3649,8 +3248,6 @@ upsampleNearest3dOutOptions =
     }
 
 -- | 'upsampleNearest3dOut' with options.
---
--- > upsample_nearest3d.out(Tensor self, SymInt[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 upsampleNearest3dOutWith :: UpsampleNearest3dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 upsampleNearest3dOutWith (UpsampleNearest3dOutOptions scalesD scalesH scalesW) self outputSize out =
   Shim.call
@@ -3665,22 +3262,18 @@ upsampleNearest3dOutWith (UpsampleNearest3dOutOptions scalesD scalesH scalesW) s
     (Result.Same out)
 
 -- |
--- > upsample_nearest3d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
---
--- Module: nn.
+-- > upsample_nearest3d.out(Tensor self, int[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
+upsampleNearest3dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
+upsampleNearest3dOut = upsampleNearest3dOutWith upsampleNearest3dOutOptions
+
+-- |
+-- > upsample_nearest3d.vec(Tensor input, int[]? output_size, float[]? scale_factors) -> Tensor
 upsampleNearest3dVec :: Tensor -> Maybe [Int] -> Maybe [Double] -> IO Tensor
 upsampleNearest3dVec input outputSize scaleFactors =
   Shim.call
     0xd4bfe98cef2d9c43
     [Arg.Tensor input, Arg.Maybe Arg.Ints outputSize, Arg.Maybe (Arg.List Arg.Double) scaleFactors]
     Result.tensor
-
--- |
--- > upsample_nearest3d_backward(Tensor grad_output, SymInt[3] output_size, SymInt[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-upsampleNearest3dBackward :: Tensor -> [Int] -> [Int] -> IO Tensor
-upsampleNearest3dBackward = upsampleNearest3dBackwardWith upsampleNearest3dBackwardOptions
 
 -- | The arguments that 'upsampleNearest3dBackward' leaves at their defaults.
 data UpsampleNearest3dBackwardOptions = UpsampleNearest3dBackwardOptions
@@ -3699,8 +3292,6 @@ upsampleNearest3dBackwardOptions =
     }
 
 -- | 'upsampleNearest3dBackward' with options.
---
--- > upsample_nearest3d_backward(Tensor grad_output, SymInt[3] output_size, SymInt[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
 upsampleNearest3dBackwardWith :: UpsampleNearest3dBackwardOptions -> Tensor -> [Int] -> [Int] -> IO Tensor
 upsampleNearest3dBackwardWith (UpsampleNearest3dBackwardOptions scalesD scalesH scalesW) gradOutput outputSize inputSize =
   Shim.call
@@ -3715,11 +3306,9 @@ upsampleNearest3dBackwardWith (UpsampleNearest3dBackwardOptions scalesD scalesH 
     Result.tensor
 
 -- |
--- > upsample_nearest3d_backward.grad_input(Tensor grad_output, SymInt[3] output_size, SymInt[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-upsampleNearest3dBackwardOut :: Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
-upsampleNearest3dBackwardOut = upsampleNearest3dBackwardOutWith upsampleNearest3dBackwardOutOptions
+-- > upsample_nearest3d_backward(Tensor grad_output, int[3] output_size, int[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
+upsampleNearest3dBackward :: Tensor -> [Int] -> [Int] -> IO Tensor
+upsampleNearest3dBackward = upsampleNearest3dBackwardWith upsampleNearest3dBackwardOptions
 
 -- | The arguments that 'upsampleNearest3dBackwardOut' leaves at their defaults.
 data UpsampleNearest3dBackwardOutOptions = UpsampleNearest3dBackwardOutOptions
@@ -3738,8 +3327,6 @@ upsampleNearest3dBackwardOutOptions =
     }
 
 -- | 'upsampleNearest3dBackwardOut' with options.
---
--- > upsample_nearest3d_backward.grad_input(Tensor grad_output, SymInt[3] output_size, SymInt[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 upsampleNearest3dBackwardOutWith :: UpsampleNearest3dBackwardOutOptions -> Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 upsampleNearest3dBackwardOutWith (UpsampleNearest3dBackwardOutOptions scalesD scalesH scalesW) gradOutput outputSize inputSize gradInput =
   Shim.call
@@ -3755,11 +3342,9 @@ upsampleNearest3dBackwardOutWith (UpsampleNearest3dBackwardOutOptions scalesD sc
     (Result.Same gradInput)
 
 -- |
--- > upsample_trilinear3d(Tensor self, SymInt[3] output_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-upsampleTrilinear3d :: Tensor -> [Int] -> Bool -> IO Tensor
-upsampleTrilinear3d = upsampleTrilinear3dWith upsampleTrilinear3dOptions
+-- > upsample_nearest3d_backward.grad_input(Tensor grad_output, int[3] output_size, int[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
+upsampleNearest3dBackwardOut :: Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
+upsampleNearest3dBackwardOut = upsampleNearest3dBackwardOutWith upsampleNearest3dBackwardOutOptions
 
 -- | The arguments that 'upsampleTrilinear3d' leaves at their defaults.
 data UpsampleTrilinear3dOptions = UpsampleTrilinear3dOptions
@@ -3778,8 +3363,6 @@ upsampleTrilinear3dOptions =
     }
 
 -- | 'upsampleTrilinear3d' with options.
---
--- > upsample_trilinear3d(Tensor self, SymInt[3] output_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
 upsampleTrilinear3dWith :: UpsampleTrilinear3dOptions -> Tensor -> [Int] -> Bool -> IO Tensor
 upsampleTrilinear3dWith (UpsampleTrilinear3dOptions scalesD scalesH scalesW) self outputSize alignCorners =
   Shim.call
@@ -3794,11 +3377,9 @@ upsampleTrilinear3dWith (UpsampleTrilinear3dOptions scalesD scalesH scalesW) sel
     Result.tensor
 
 -- |
--- > upsample_trilinear3d.out(Tensor self, SymInt[3] output_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-upsampleTrilinear3dOut :: Tensor -> [Int] -> Bool -> Tensor -> IO Tensor
-upsampleTrilinear3dOut = upsampleTrilinear3dOutWith upsampleTrilinear3dOutOptions
+-- > upsample_trilinear3d(Tensor self, int[3] output_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
+upsampleTrilinear3d :: Tensor -> [Int] -> Bool -> IO Tensor
+upsampleTrilinear3d = upsampleTrilinear3dWith upsampleTrilinear3dOptions
 
 -- | The arguments that 'upsampleTrilinear3dOut' leaves at their defaults.
 data UpsampleTrilinear3dOutOptions = UpsampleTrilinear3dOutOptions
@@ -3817,8 +3398,6 @@ upsampleTrilinear3dOutOptions =
     }
 
 -- | 'upsampleTrilinear3dOut' with options.
---
--- > upsample_trilinear3d.out(Tensor self, SymInt[3] output_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 upsampleTrilinear3dOutWith :: UpsampleTrilinear3dOutOptions -> Tensor -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleTrilinear3dOutWith (UpsampleTrilinear3dOutOptions scalesD scalesH scalesW) self outputSize alignCorners out =
   Shim.call
@@ -3834,9 +3413,12 @@ upsampleTrilinear3dOutWith (UpsampleTrilinear3dOutOptions scalesD scalesH scales
     (Result.Same out)
 
 -- |
--- > upsample_trilinear3d.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
---
--- Module: nn.
+-- > upsample_trilinear3d.out(Tensor self, int[3] output_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
+upsampleTrilinear3dOut :: Tensor -> [Int] -> Bool -> Tensor -> IO Tensor
+upsampleTrilinear3dOut = upsampleTrilinear3dOutWith upsampleTrilinear3dOutOptions
+
+-- |
+-- > upsample_trilinear3d.vec(Tensor input, int[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
 upsampleTrilinear3dVec :: Tensor -> Maybe [Int] -> Bool -> Maybe [Double] -> IO Tensor
 upsampleTrilinear3dVec input outputSize alignCorners scaleFactors =
   Shim.call
@@ -3847,13 +3429,6 @@ upsampleTrilinear3dVec input outputSize alignCorners scaleFactors =
       Arg.Maybe (Arg.List Arg.Double) scaleFactors
     ]
     Result.tensor
-
--- |
--- > upsample_trilinear3d_backward(Tensor grad_output, SymInt[3] output_size, SymInt[5] input_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-upsampleTrilinear3dBackward :: Tensor -> [Int] -> [Int] -> Bool -> IO Tensor
-upsampleTrilinear3dBackward = upsampleTrilinear3dBackwardWith upsampleTrilinear3dBackwardOptions
 
 -- | The arguments that 'upsampleTrilinear3dBackward' leaves at their defaults.
 data UpsampleTrilinear3dBackwardOptions = UpsampleTrilinear3dBackwardOptions
@@ -3872,8 +3447,6 @@ upsampleTrilinear3dBackwardOptions =
     }
 
 -- | 'upsampleTrilinear3dBackward' with options.
---
--- > upsample_trilinear3d_backward(Tensor grad_output, SymInt[3] output_size, SymInt[5] input_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
 upsampleTrilinear3dBackwardWith :: UpsampleTrilinear3dBackwardOptions -> Tensor -> [Int] -> [Int] -> Bool -> IO Tensor
 upsampleTrilinear3dBackwardWith (UpsampleTrilinear3dBackwardOptions scalesD scalesH scalesW) gradOutput outputSize inputSize alignCorners =
   Shim.call
@@ -3889,11 +3462,9 @@ upsampleTrilinear3dBackwardWith (UpsampleTrilinear3dBackwardOptions scalesD scal
     Result.tensor
 
 -- |
--- > upsample_trilinear3d_backward.grad_input(Tensor grad_output, SymInt[3] output_size, SymInt[5] input_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-upsampleTrilinear3dBackwardOut :: Tensor -> [Int] -> [Int] -> Bool -> Tensor -> IO Tensor
-upsampleTrilinear3dBackwardOut = upsampleTrilinear3dBackwardOutWith upsampleTrilinear3dBackwardOutOptions
+-- > upsample_trilinear3d_backward(Tensor grad_output, int[3] output_size, int[5] input_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
+upsampleTrilinear3dBackward :: Tensor -> [Int] -> [Int] -> Bool -> IO Tensor
+upsampleTrilinear3dBackward = upsampleTrilinear3dBackwardWith upsampleTrilinear3dBackwardOptions
 
 -- | The arguments that 'upsampleTrilinear3dBackwardOut' leaves at their defaults.
 data UpsampleTrilinear3dBackwardOutOptions = UpsampleTrilinear3dBackwardOutOptions
@@ -3912,8 +3483,6 @@ upsampleTrilinear3dBackwardOutOptions =
     }
 
 -- | 'upsampleTrilinear3dBackwardOut' with options.
---
--- > upsample_trilinear3d_backward.grad_input(Tensor grad_output, SymInt[3] output_size, SymInt[5] input_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 upsampleTrilinear3dBackwardOutWith :: UpsampleTrilinear3dBackwardOutOptions -> Tensor -> [Int] -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleTrilinear3dBackwardOutWith (UpsampleTrilinear3dBackwardOutOptions scalesD scalesH scalesW) gradOutput outputSize inputSize alignCorners gradInput =
   Shim.call
@@ -3930,9 +3499,12 @@ upsampleTrilinear3dBackwardOutWith (UpsampleTrilinear3dBackwardOutOptions scales
     (Result.Same gradInput)
 
 -- |
--- > value_selecting_reduction_backward(Tensor grad, int dim, Tensor indices, SymInt[] sizes, bool keepdim) -> Tensor
---
--- Kernels: CompositeImplicitAutograd, NestedTensorCPU, NestedTensorCUDA.
+-- > upsample_trilinear3d_backward.grad_input(Tensor grad_output, int[3] output_size, int[5] input_size, bool align_corners, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
+upsampleTrilinear3dBackwardOut :: Tensor -> [Int] -> [Int] -> Bool -> Tensor -> IO Tensor
+upsampleTrilinear3dBackwardOut = upsampleTrilinear3dBackwardOutWith upsampleTrilinear3dBackwardOutOptions
+
+-- |
+-- > value_selecting_reduction_backward(Tensor grad, int dim, Tensor indices, int[] sizes, bool keepdim) -> Tensor
 valueSelectingReductionBackward :: Tensor -> Int -> Tensor -> [Int] -> Bool -> IO Tensor
 valueSelectingReductionBackward grad dim indices sizes keepdim =
   Shim.call
@@ -3942,34 +3514,21 @@ valueSelectingReductionBackward grad dim indices sizes keepdim =
 
 -- |
 -- > values(Tensor(a) self) -> Tensor(a)
---
--- Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU,
--- SparseMPS, SparseMeta, SparseXPU.
 values :: Tensor -> IO Tensor
 values self =
   Shim.call 0x377aa570010fb469 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > values_copy(Tensor self) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 valuesCopy :: Tensor -> IO Tensor
 valuesCopy self =
   Shim.call 0xbdf08da4395d79bf [Arg.Tensor self] Result.tensor
 
 -- |
 -- > values_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, view_copy.
 valuesCopyOut :: Tensor -> Tensor -> IO Tensor
 valuesCopyOut self out =
   Shim.call 0xbdb5c70607e56483 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
-
--- |
--- > vander(Tensor x, int? N=None, bool increasing=False) -> Tensor
-vander :: Tensor -> IO Tensor
-vander = vanderWith vanderOptions
 
 -- | The arguments that 'vander' leaves at their defaults.
 data VanderOptions = VanderOptions
@@ -3986,8 +3545,6 @@ vanderOptions =
     }
 
 -- | 'vander' with options.
---
--- > vander(Tensor x, int? N=None, bool increasing=False) -> Tensor
 vanderWith :: VanderOptions -> Tensor -> IO Tensor
 vanderWith (VanderOptions n increasing) x =
   Shim.call
@@ -3996,11 +3553,9 @@ vanderWith (VanderOptions n increasing) x =
     Result.tensor
 
 -- |
--- > var(Tensor self, bool unbiased=True) -> Tensor
---
--- Tags: reduction.
-varUnbiased :: Tensor -> IO Tensor
-varUnbiased = varUnbiasedWith varUnbiasedOptions
+-- > vander(Tensor x, int? N=None, bool increasing=False) -> Tensor
+vander :: Tensor -> IO Tensor
+vander = vanderWith vanderOptions
 
 -- | The arguments that 'varUnbiased' leaves at their defaults.
 data VarUnbiasedOptions = VarUnbiasedOptions
@@ -4015,18 +3570,14 @@ varUnbiasedOptions =
     }
 
 -- | 'varUnbiased' with options.
---
--- > var(Tensor self, bool unbiased=True) -> Tensor
 varUnbiasedWith :: VarUnbiasedOptions -> Tensor -> IO Tensor
 varUnbiasedWith (VarUnbiasedOptions unbiased) self =
   Shim.call 0xc695cdff3f69f203 [Arg.Tensor self, Arg.Bool unbiased] Result.tensor
 
 -- |
--- > var.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: core, reduction.
-var :: Tensor -> IO Tensor
-var = varWith varOptions
+-- > var(Tensor self, bool unbiased=True) -> Tensor
+varUnbiased :: Tensor -> IO Tensor
+varUnbiased = varUnbiasedWith varUnbiasedOptions
 
 -- | The arguments that 'var' leaves at their defaults.
 data VarOptions = VarOptions
@@ -4045,8 +3596,6 @@ varOptions =
     }
 
 -- | 'var' with options.
---
--- > var.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> Tensor
 varWith :: VarOptions -> Tensor -> IO Tensor
 varWith (VarOptions dim correction keepdim) self =
   Shim.call
@@ -4055,11 +3604,9 @@ varWith (VarOptions dim correction keepdim) self =
     Result.tensor
 
 -- |
--- > var.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, XPU. Tags: reduction.
-varOut :: Tensor -> Tensor -> IO Tensor
-varOut = varOutWith varOutOptions
+-- > var.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> Tensor
+var :: Tensor -> IO Tensor
+var = varWith varOptions
 
 -- | The arguments that 'varOut' leaves at their defaults.
 data VarOutOptions = VarOutOptions
@@ -4078,8 +3625,6 @@ varOutOptions =
     }
 
 -- | 'varOut' with options.
---
--- > var.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out) -> Tensor(a!)
 varOutWith :: VarOutOptions -> Tensor -> Tensor -> IO Tensor
 varOutWith (VarOutOptions dim correction keepdim) self out =
   Shim.call
@@ -4093,11 +3638,9 @@ varOutWith (VarOutOptions dim correction keepdim) self out =
     (Result.Same out)
 
 -- |
--- > var.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor
---
--- Tags: core, reduction.
-varDim :: Tensor -> Maybe [Int] -> IO Tensor
-varDim = varDimWith varDimOptions
+-- > var.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out) -> Tensor(a!)
+varOut :: Tensor -> Tensor -> IO Tensor
+varOut = varOutWith varOutOptions
 
 -- | The arguments that 'varDim' leaves at their defaults.
 data VarDimOptions = VarDimOptions
@@ -4114,8 +3657,6 @@ varDimOptions =
     }
 
 -- | 'varDim' with options.
---
--- > var.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor
 varDimWith :: VarDimOptions -> Tensor -> Maybe [Int] -> IO Tensor
 varDimWith (VarDimOptions unbiased keepdim) self dim =
   Shim.call
@@ -4124,11 +3665,9 @@ varDimWith (VarDimOptions unbiased keepdim) self dim =
     Result.tensor
 
 -- |
--- > var.out(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: reduction.
-varDimOut :: Tensor -> Maybe [Int] -> Tensor -> IO Tensor
-varDimOut = varDimOutWith varDimOutOptions
+-- > var.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> Tensor
+varDim :: Tensor -> Maybe [Int] -> IO Tensor
+varDim = varDimWith varDimOptions
 
 -- | The arguments that 'varDimOut' leaves at their defaults.
 data VarDimOutOptions = VarDimOutOptions
@@ -4145,8 +3684,6 @@ varDimOutOptions =
     }
 
 -- | 'varDimOut' with options.
---
--- > var.out(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
 varDimOutWith :: VarDimOutOptions -> Tensor -> Maybe [Int] -> Tensor -> IO Tensor
 varDimOutWith (VarDimOutOptions unbiased keepdim) self dim out =
   Shim.call
@@ -4155,11 +3692,9 @@ varDimOutWith (VarDimOutOptions unbiased keepdim) self dim out =
     (Result.Same out)
 
 -- |
--- > var_mean(Tensor self, bool unbiased=True) -> (Tensor, Tensor)
---
--- Tags: reduction.
-varMeanUnbiased :: Tensor -> IO (Tensor, Tensor)
-varMeanUnbiased = varMeanUnbiasedWith varMeanUnbiasedOptions
+-- > var.out(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False, *, Tensor(a!) out) -> Tensor(a!)
+varDimOut :: Tensor -> Maybe [Int] -> Tensor -> IO Tensor
+varDimOut = varDimOutWith varDimOutOptions
 
 -- | The arguments that 'varMeanUnbiased' leaves at their defaults.
 data VarMeanUnbiasedOptions = VarMeanUnbiasedOptions
@@ -4174,8 +3709,6 @@ varMeanUnbiasedOptions =
     }
 
 -- | 'varMeanUnbiased' with options.
---
--- > var_mean(Tensor self, bool unbiased=True) -> (Tensor, Tensor)
 varMeanUnbiasedWith :: VarMeanUnbiasedOptions -> Tensor -> IO (Tensor, Tensor)
 varMeanUnbiasedWith (VarMeanUnbiasedOptions unbiased) self =
   Shim.call
@@ -4184,11 +3717,9 @@ varMeanUnbiasedWith (VarMeanUnbiasedOptions unbiased) self =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
--- > var_mean.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> (Tensor, Tensor)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: reduction.
-varMean :: Tensor -> IO (Tensor, Tensor)
-varMean = varMeanWith varMeanOptions
+-- > var_mean(Tensor self, bool unbiased=True) -> (Tensor, Tensor)
+varMeanUnbiased :: Tensor -> IO (Tensor, Tensor)
+varMeanUnbiased = varMeanUnbiasedWith varMeanUnbiasedOptions
 
 -- | The arguments that 'varMean' leaves at their defaults.
 data VarMeanOptions = VarMeanOptions
@@ -4207,8 +3738,6 @@ varMeanOptions =
     }
 
 -- | 'varMean' with options.
---
--- > var_mean.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> (Tensor, Tensor)
 varMeanWith :: VarMeanOptions -> Tensor -> IO (Tensor, Tensor)
 varMeanWith (VarMeanOptions dim correction keepdim) self =
   Shim.call
@@ -4217,11 +3746,9 @@ varMeanWith (VarMeanOptions dim correction keepdim) self =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
--- > var_mean.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
---
--- Tags: generated.
-varMeanOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
-varMeanOut = varMeanOutWith varMeanOutOptions
+-- > var_mean.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> (Tensor, Tensor)
+varMean :: Tensor -> IO (Tensor, Tensor)
+varMean = varMeanWith varMeanOptions
 
 -- | The arguments that 'varMeanOut' leaves at their defaults.
 data VarMeanOutOptions = VarMeanOutOptions
@@ -4240,8 +3767,6 @@ varMeanOutOptions =
     }
 
 -- | 'varMeanOut' with options.
---
--- > var_mean.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 varMeanOutWith :: VarMeanOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 varMeanOutWith (VarMeanOutOptions dim correction keepdim) self out0 out1 =
   Shim.call
@@ -4256,11 +3781,9 @@ varMeanOutWith (VarMeanOutOptions dim correction keepdim) self out0 out1 =
     ((,) <$> Result.Same out0 <*> Result.Same out1)
 
 -- |
--- > var_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)
---
--- Tags: reduction.
-varMeanDim :: Tensor -> Maybe [Int] -> IO (Tensor, Tensor)
-varMeanDim = varMeanDimWith varMeanDimOptions
+-- > var_mean.correction_out(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
+varMeanOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
+varMeanOut = varMeanOutWith varMeanOutOptions
 
 -- | The arguments that 'varMeanDim' leaves at their defaults.
 data VarMeanDimOptions = VarMeanDimOptions
@@ -4277,8 +3800,6 @@ varMeanDimOptions =
     }
 
 -- | 'varMeanDim' with options.
---
--- > var_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)
 varMeanDimWith :: VarMeanDimOptions -> Tensor -> Maybe [Int] -> IO (Tensor, Tensor)
 varMeanDimWith (VarMeanDimOptions unbiased keepdim) self dim =
   Shim.call
@@ -4287,17 +3808,18 @@ varMeanDimWith (VarMeanDimOptions unbiased keepdim) self dim =
     ((,) <$> Result.tensor <*> Result.tensor)
 
 -- |
+-- > var_mean.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> (Tensor, Tensor)
+varMeanDim :: Tensor -> Maybe [Int] -> IO (Tensor, Tensor)
+varMeanDim = varMeanDimWith varMeanDimOptions
+
+-- |
 -- > vdot(Tensor self, Tensor other) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU.
 vdot :: Tensor -> Tensor -> IO Tensor
 vdot self other =
   Shim.call 0x92a52431d29f23e9 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > vdot.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd.
 vdotOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 vdotOut self other out =
   Shim.call
@@ -4306,18 +3828,13 @@ vdotOut self other out =
     (Result.Same out)
 
 -- |
--- > view(Tensor(a) self, SymInt[] size) -> Tensor(a)
---
--- Kernels: CPU, CUDA, MPS, MTIA, Meta, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA,
--- NestedTensorHPU, NestedTensorXPU, QuantizedCPU, QuantizedCUDA, XPU, ZeroTensor. Tags: core.
+-- > view(Tensor(a) self, int[] size) -> Tensor(a)
 view :: Tensor -> [Int] -> IO Tensor
 view self size =
   Shim.call 0xda9d1841418a41b5 [Arg.Tensor self, Arg.Ints size] Result.tensor
 
 -- |
 -- > view.dtype(Tensor(a) self, ScalarType dtype) -> Tensor(a)
---
--- Kernels: CompositeExplicitAutograd.
 viewDtype :: Tensor -> ScalarType -> IO Tensor
 viewDtype self dtype =
   Shim.call 0x6897293ce34d7eab [Arg.Tensor self, Arg.Enum dtype] Result.tensor
@@ -4330,80 +3847,60 @@ viewAs self other =
 
 -- |
 -- > view_as_complex(Tensor(a) self) -> Tensor(a)
---
--- Kernels: CPU, CUDA, MPS, Meta, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU.
 viewAsComplex :: Tensor -> IO Tensor
 viewAsComplex self =
   Shim.call 0x0ceba7e37878e0c4 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > view_as_complex_copy(Tensor self) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 viewAsComplexCopy :: Tensor -> IO Tensor
 viewAsComplexCopy self =
   Shim.call 0x1a152a6a8d6c9970 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > view_as_complex_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, view_copy.
 viewAsComplexCopyOut :: Tensor -> Tensor -> IO Tensor
 viewAsComplexCopyOut self out =
   Shim.call 0x06e30a5564222a4e [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > view_as_real(Tensor(a) self) -> Tensor(a)
---
--- Kernels: CPU, CUDA, MPS, Meta, SparseCPU, SparseCUDA, SparseMPS, SparseXPU, XPU.
 viewAsReal :: Tensor -> IO Tensor
 viewAsReal self =
   Shim.call 0xd0cd5541394cf744 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > view_as_real_copy(Tensor self) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 viewAsRealCopy :: Tensor -> IO Tensor
 viewAsRealCopy self =
   Shim.call 0x90f948f362424cf0 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > view_as_real_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, view_copy.
 viewAsRealCopyOut :: Tensor -> Tensor -> IO Tensor
 viewAsRealCopyOut self out =
   Shim.call 0xa1c014d6857b7cce [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
--- > view_copy(Tensor self, SymInt[] size) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
+-- > view_copy(Tensor self, int[] size) -> Tensor
 viewCopy :: Tensor -> [Int] -> IO Tensor
 viewCopy self size =
   Shim.call 0x12cf93091127a531 [Arg.Tensor self, Arg.Ints size] Result.tensor
 
 -- |
 -- > view_copy.dtype(Tensor self, ScalarType dtype) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
 viewCopyDtype :: Tensor -> ScalarType -> IO Tensor
 viewCopyDtype self dtype =
   Shim.call 0x0040d3b038ee3c5f [Arg.Tensor self, Arg.Enum dtype] Result.tensor
 
 -- |
 -- > view_copy.dtype_out(Tensor self, ScalarType dtype, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, view_copy.
 viewCopyDtypeOut :: Tensor -> ScalarType -> Tensor -> IO Tensor
 viewCopyDtypeOut self dtype out =
   Shim.call 0x9e2e504d07e7dd84 [Arg.Tensor self, Arg.Enum dtype, Arg.Tensor out] (Result.Same out)
 
 -- |
--- > view_copy.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, view_copy.
+-- > view_copy.out(Tensor self, int[] size, *, Tensor(a!) out) -> Tensor(a!)
 viewCopyOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 viewCopyOut self size out =
   Shim.call 0xa14dbaf9863a9e81 [Arg.Tensor self, Arg.Ints size, Arg.Tensor out] (Result.Same out)
@@ -4467,9 +3964,6 @@ whereScalarSelf condition self other =
 
 -- |
 -- > where.self(Tensor condition, Tensor self, Tensor other) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU, XPU. Tags: core, pointwise.
 where' :: Tensor -> Tensor -> Tensor -> IO Tensor
 where' condition self other =
   Shim.call
@@ -4479,9 +3973,6 @@ where' condition self other =
 
 -- |
 -- > where.self_out(Tensor condition, Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU, XPU.
 whereOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 whereOut condition self other out =
   Shim.call
@@ -4491,8 +3982,6 @@ whereOut condition self other out =
 
 -- |
 -- > xlogy.OutScalar_Other(Tensor self, Scalar other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 xlogyScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
 xlogyScalarOut self other out =
   Shim.call
@@ -4502,8 +3991,6 @@ xlogyScalarOut self other out =
 
 -- |
 -- > xlogy.OutScalar_Self(Scalar self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 xlogyScalarSelfOut :: Scalar -> Tensor -> Tensor -> IO Tensor
 xlogyScalarSelfOut self other out =
   Shim.call
@@ -4513,8 +4000,6 @@ xlogyScalarSelfOut self other out =
 
 -- |
 -- > xlogy.OutTensor(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 xlogyOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 xlogyOut self other out =
   Shim.call
@@ -4524,76 +4009,51 @@ xlogyOut self other out =
 
 -- |
 -- > xlogy.Scalar_Other(Tensor self, Scalar other) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 xlogyScalar :: Tensor -> Scalar -> IO Tensor
 xlogyScalar self other =
   Shim.call 0xbb7e6a816de2d517 [Arg.Tensor self, Arg.Scalar other] Result.tensor
 
 -- |
 -- > xlogy.Scalar_Self(Scalar self, Tensor other) -> Tensor
---
--- Kernels: CompositeExplicitAutograd. Tags: pointwise.
 xlogyScalarSelf :: Scalar -> Tensor -> IO Tensor
 xlogyScalarSelf self other =
   Shim.call 0x2256ca00ef93949b [Arg.Scalar self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > xlogy.Tensor(Tensor self, Tensor other) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 xlogy :: Tensor -> Tensor -> IO Tensor
 xlogy self other =
   Shim.call 0x0a18f1315fd138ae [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
 -- |
 -- > xlogy_.Scalar_Other(Tensor(a!) self, Scalar other) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd.
 xlogyScalarInPlace :: Tensor -> Scalar -> IO Tensor
 xlogyScalarInPlace self other =
   Shim.call 0x496adc2bcee40823 [Arg.Tensor self, Arg.Scalar other] (Result.Same self)
 
 -- |
 -- > xlogy_.Tensor(Tensor(a!) self, Tensor other) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: pointwise.
 xlogyInPlace :: Tensor -> Tensor -> IO Tensor
 xlogyInPlace self other =
   Shim.call 0xf1fa7353761737b6 [Arg.Tensor self, Arg.Tensor other] (Result.Same self)
 
 -- |
 -- > zero(Tensor self) -> Tensor
---
--- Tags: generated.
 zero :: Tensor -> IO Tensor
 zero self =
   Shim.call 0x3c3b5bfdc2999bc1 [Arg.Tensor self] Result.tensor
 
 -- |
 -- > zero.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
 zeroOut :: Tensor -> Tensor -> IO Tensor
 zeroOut self out =
   Shim.call 0x46d63730134ffe99 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
 -- |
 -- > zero_(Tensor(a!) self) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, Meta, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta, SparseCsrXPU,
--- SparseMPS, SparseMeta, SparseXPU, XPU.
 zeroInPlace :: Tensor -> IO Tensor
 zeroInPlace self =
   Shim.call 0x47bc4be023a53b73 [Arg.Tensor self] (Result.Same self)
-
--- |
--- > zeros(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-zeros :: [Int] -> IO Tensor
-zeros = zerosWith zerosOptions
 
 -- | The arguments that 'zeros' leaves at their defaults.
 data ZerosOptions = ZerosOptions
@@ -4614,8 +4074,6 @@ zerosOptions =
     }
 
 -- | 'zeros' with options.
---
--- > zeros(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 zerosWith :: ZerosOptions -> [Int] -> IO Tensor
 zerosWith (ZerosOptions dtype layout device pinMemory) size =
   Shim.call
@@ -4629,19 +4087,15 @@ zerosWith (ZerosOptions dtype layout device pinMemory) size =
     Result.tensor
 
 -- |
--- > zeros.out(SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CompositeExplicitAutograd, SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
+-- > zeros(int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
+zeros :: [Int] -> IO Tensor
+zeros = zerosWith zerosOptions
+
+-- |
+-- > zeros.out(int[] size, *, Tensor(a!) out) -> Tensor(a!)
 zerosOut :: [Int] -> Tensor -> IO Tensor
 zerosOut size out =
   Shim.call 0xa583d58d45fd7e42 [Arg.Ints size, Arg.Tensor out] (Result.Same out)
-
--- |
--- > zeros_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd, CompositeImplicitAutogradNestedTensor.
-zerosLike :: Tensor -> IO Tensor
-zerosLike = zerosLikeWith zerosLikeOptions
 
 -- | The arguments that 'zerosLike' leaves at their defaults.
 data ZerosLikeOptions = ZerosLikeOptions
@@ -4664,8 +4118,6 @@ zerosLikeOptions =
     }
 
 -- | 'zerosLike' with options.
---
--- > zeros_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 zerosLikeWith :: ZerosLikeOptions -> Tensor -> IO Tensor
 zerosLikeWith (ZerosLikeOptions dtype layout device pinMemory memoryFormat) self =
   Shim.call
@@ -4680,11 +4132,9 @@ zerosLikeWith (ZerosLikeOptions dtype layout device pinMemory memoryFormat) self
     Result.tensor
 
 -- |
--- > zeros_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-zerosLikeOut :: Tensor -> Tensor -> IO Tensor
-zerosLikeOut = zerosLikeOutWith zerosLikeOutOptions
+-- > zeros_like(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
+zerosLike :: Tensor -> IO Tensor
+zerosLike = zerosLikeWith zerosLikeOptions
 
 -- | The arguments that 'zerosLikeOut' leaves at their defaults.
 data ZerosLikeOutOptions = ZerosLikeOutOptions
@@ -4699,11 +4149,14 @@ zerosLikeOutOptions =
     }
 
 -- | 'zerosLikeOut' with options.
---
--- > zeros_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 zerosLikeOutWith :: ZerosLikeOutOptions -> Tensor -> Tensor -> IO Tensor
 zerosLikeOutWith (ZerosLikeOutOptions memoryFormat) self out =
   Shim.call
     0x94cd2621b7f77c2d
     [Arg.Tensor self, Arg.Maybe Arg.Enum memoryFormat, Arg.Tensor out]
     (Result.Same out)
+
+-- |
+-- > zeros_like.out(Tensor self, *, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
+zerosLikeOut :: Tensor -> Tensor -> IO Tensor
+zerosLikeOut = zerosLikeOutWith zerosLikeOutOptions

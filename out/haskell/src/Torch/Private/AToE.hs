@@ -326,18 +326,12 @@ import Torch.Internal.Prelude
 import qualified Torch.Internal.Result as Result
 import Prelude ()
 
--- |
--- > _adaptive_avg_pool2d(Tensor self, SymInt[2] output_size) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, XPU. Tags: core.
+-- | The operator @_adaptive_avg_pool2d@.
 adaptiveAvgPool2d :: Tensor -> [Int] -> IO Tensor
 adaptiveAvgPool2d self outputSize =
   Shim.call 0xbbb42caaef652b31 [Arg.Tensor self, Arg.Ints outputSize] Result.tensor
 
--- |
--- > _adaptive_avg_pool2d.out(Tensor self, SymInt[2] output_size, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_adaptive_avg_pool2d.out@.
 adaptiveAvgPool2dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 adaptiveAvgPool2dOut self outputSize out =
   Shim.call
@@ -345,18 +339,12 @@ adaptiveAvgPool2dOut self outputSize out =
     [Arg.Tensor self, Arg.Ints outputSize, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _adaptive_avg_pool2d_backward(Tensor grad_output, Tensor self) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU. Tags: core.
+-- | The operator @_adaptive_avg_pool2d_backward@.
 adaptiveAvgPool2dBackward :: Tensor -> Tensor -> IO Tensor
 adaptiveAvgPool2dBackward gradOutput self =
   Shim.call 0x5b0f1a6e5d2eb579 [Arg.Tensor gradOutput, Arg.Tensor self] Result.tensor
 
--- |
--- > _adaptive_avg_pool2d_backward.out(Tensor grad_output, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_adaptive_avg_pool2d_backward.out@.
 adaptiveAvgPool2dBackwardOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 adaptiveAvgPool2dBackwardOut gradOutput self out =
   Shim.call
@@ -364,18 +352,12 @@ adaptiveAvgPool2dBackwardOut gradOutput self out =
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _adaptive_avg_pool3d(Tensor self, SymInt[3] output_size) -> Tensor
---
--- Kernels: CPU, CUDA, QuantizedCPU, XPU. Tags: core.
+-- | The operator @_adaptive_avg_pool3d@.
 adaptiveAvgPool3d :: Tensor -> [Int] -> IO Tensor
 adaptiveAvgPool3d self outputSize =
   Shim.call 0x4ce473417db9baae [Arg.Tensor self, Arg.Ints outputSize] Result.tensor
 
--- |
--- > _adaptive_avg_pool3d.out(Tensor self, SymInt[3] output_size, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_adaptive_avg_pool3d.out@.
 adaptiveAvgPool3dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 adaptiveAvgPool3dOut self outputSize out =
   Shim.call
@@ -383,18 +365,12 @@ adaptiveAvgPool3dOut self outputSize out =
     [Arg.Tensor self, Arg.Ints outputSize, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _adaptive_avg_pool3d_backward(Tensor grad_output, Tensor self) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, XPU.
+-- | The operator @_adaptive_avg_pool3d_backward@.
 adaptiveAvgPool3dBackward :: Tensor -> Tensor -> IO Tensor
 adaptiveAvgPool3dBackward gradOutput self =
   Shim.call 0xd9cdd2d3d033f0ac [Arg.Tensor gradOutput, Arg.Tensor self] Result.tensor
 
--- |
--- > _adaptive_avg_pool3d_backward.out(Tensor grad_output, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_adaptive_avg_pool3d_backward.out@.
 adaptiveAvgPool3dBackwardOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 adaptiveAvgPool3dBackwardOut gradOutput self out =
   Shim.call
@@ -402,18 +378,10 @@ adaptiveAvgPool3dBackwardOut gradOutput self out =
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _add_batch_dim(Tensor self, int batch_dim, int level) -> Tensor
+-- | The operator @_add_batch_dim@.
 addBatchDim :: Tensor -> Int -> Int -> IO Tensor
 addBatchDim self batchDim level =
   Shim.call 0xce7560036b54b646 [Arg.Tensor self, Arg.Int batchDim, Arg.Int level] Result.tensor
-
--- |
--- > _add_relu.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
---
--- Kernels: CPU.
-addReluScalar :: Tensor -> Scalar -> IO Tensor
-addReluScalar = addReluScalarWith addReluScalarOptions
 
 -- | The arguments that 'addReluScalar' leaves at their defaults.
 data AddReluScalarOptions = AddReluScalarOptions
@@ -428,18 +396,13 @@ addReluScalarOptions =
     }
 
 -- | 'addReluScalar' with options.
---
--- > _add_relu.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor
 addReluScalarWith :: AddReluScalarOptions -> Tensor -> Scalar -> IO Tensor
 addReluScalarWith (AddReluScalarOptions alpha) self other =
   Shim.call 0x8b19352f9134afa6 [Arg.Tensor self, Arg.Scalar other, Arg.Scalar alpha] Result.tensor
 
--- |
--- > _add_relu.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-addReluScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
-addReluScalarOut = addReluScalarOutWith addReluScalarOutOptions
+-- | The operator @_add_relu.Scalar@.
+addReluScalar :: Tensor -> Scalar -> IO Tensor
+addReluScalar = addReluScalarWith addReluScalarOptions
 
 -- | The arguments that 'addReluScalarOut' leaves at their defaults.
 data AddReluScalarOutOptions = AddReluScalarOutOptions
@@ -454,8 +417,6 @@ addReluScalarOutOptions =
     }
 
 -- | 'addReluScalarOut' with options.
---
--- > _add_relu.Scalar_out(Tensor self, Scalar other, Scalar alpha=1, *, Tensor(a!) out) -> Tensor(a!)
 addReluScalarOutWith :: AddReluScalarOutOptions -> Tensor -> Scalar -> Tensor -> IO Tensor
 addReluScalarOutWith (AddReluScalarOutOptions alpha) self other out =
   Shim.call
@@ -463,12 +424,9 @@ addReluScalarOutWith (AddReluScalarOutOptions alpha) self other out =
     [Arg.Tensor self, Arg.Scalar other, Arg.Scalar alpha, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _add_relu.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
---
--- Kernels: CPU.
-addReluTensor :: Tensor -> Tensor -> IO Tensor
-addReluTensor = addReluTensorWith addReluTensorOptions
+-- | The operator @_add_relu.Scalar_out@.
+addReluScalarOut :: Tensor -> Scalar -> Tensor -> IO Tensor
+addReluScalarOut = addReluScalarOutWith addReluScalarOutOptions
 
 -- | The arguments that 'addReluTensor' leaves at their defaults.
 data AddReluTensorOptions = AddReluTensorOptions
@@ -483,18 +441,13 @@ addReluTensorOptions =
     }
 
 -- | 'addReluTensor' with options.
---
--- > _add_relu.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor
 addReluTensorWith :: AddReluTensorOptions -> Tensor -> Tensor -> IO Tensor
 addReluTensorWith (AddReluTensorOptions alpha) self other =
   Shim.call 0xa0890f1e763f69c4 [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha] Result.tensor
 
--- |
--- > _add_relu.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU.
-addReluOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-addReluOut = addReluOutWith addReluOutOptions
+-- | The operator @_add_relu.Tensor@.
+addReluTensor :: Tensor -> Tensor -> IO Tensor
+addReluTensor = addReluTensorWith addReluTensorOptions
 
 -- | The arguments that 'addReluOut' leaves at their defaults.
 data AddReluOutOptions = AddReluOutOptions
@@ -509,8 +462,6 @@ addReluOutOptions =
     }
 
 -- | 'addReluOut' with options.
---
--- > _add_relu.out(Tensor self, Tensor other, *, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 addReluOutWith :: AddReluOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addReluOutWith (AddReluOutOptions alpha) self other out =
   Shim.call
@@ -518,12 +469,9 @@ addReluOutWith (AddReluOutOptions alpha) self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _add_relu_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
---
--- Kernels: CPU.
-addReluScalarInPlace :: Tensor -> Scalar -> IO Tensor
-addReluScalarInPlace = addReluScalarInPlaceWith addReluScalarInPlaceOptions
+-- | The operator @_add_relu.out@.
+addReluOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+addReluOut = addReluOutWith addReluOutOptions
 
 -- | The arguments that 'addReluScalarInPlace' leaves at their defaults.
 data AddReluScalarInPlaceOptions = AddReluScalarInPlaceOptions
@@ -538,8 +486,6 @@ addReluScalarInPlaceOptions =
     }
 
 -- | 'addReluScalarInPlace' with options.
---
--- > _add_relu_.Scalar(Tensor(a!) self, Scalar other, Scalar alpha=1) -> Tensor(a!)
 addReluScalarInPlaceWith :: AddReluScalarInPlaceOptions -> Tensor -> Scalar -> IO Tensor
 addReluScalarInPlaceWith (AddReluScalarInPlaceOptions alpha) self other =
   Shim.call
@@ -547,12 +493,9 @@ addReluScalarInPlaceWith (AddReluScalarInPlaceOptions alpha) self other =
     [Arg.Tensor self, Arg.Scalar other, Arg.Scalar alpha]
     (Result.Same self)
 
--- |
--- > _add_relu_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)
---
--- Kernels: CPU.
-addReluTensorInPlace :: Tensor -> Tensor -> IO Tensor
-addReluTensorInPlace = addReluTensorInPlaceWith addReluTensorInPlaceOptions
+-- | The operator @_add_relu_.Scalar@.
+addReluScalarInPlace :: Tensor -> Scalar -> IO Tensor
+addReluScalarInPlace = addReluScalarInPlaceWith addReluScalarInPlaceOptions
 
 -- | The arguments that 'addReluTensorInPlace' leaves at their defaults.
 data AddReluTensorInPlaceOptions = AddReluTensorInPlaceOptions
@@ -567,8 +510,6 @@ addReluTensorInPlaceOptions =
     }
 
 -- | 'addReluTensorInPlace' with options.
---
--- > _add_relu_.Tensor(Tensor(a!) self, Tensor other, *, Scalar alpha=1) -> Tensor(a!)
 addReluTensorInPlaceWith :: AddReluTensorInPlaceOptions -> Tensor -> Tensor -> IO Tensor
 addReluTensorInPlaceWith (AddReluTensorInPlaceOptions alpha) self other =
   Shim.call
@@ -576,12 +517,9 @@ addReluTensorInPlaceWith (AddReluTensorInPlaceOptions alpha) self other =
     [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha]
     (Result.Same self)
 
--- |
--- > _addmm_activation(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, bool use_gelu=False) -> Tensor
---
--- Kernels: CPU, CUDA, XPU.
-addmmActivation :: Tensor -> Tensor -> Tensor -> IO Tensor
-addmmActivation = addmmActivationWith addmmActivationOptions
+-- | The operator @_add_relu_.Tensor@.
+addReluTensorInPlace :: Tensor -> Tensor -> IO Tensor
+addReluTensorInPlace = addReluTensorInPlaceWith addReluTensorInPlaceOptions
 
 -- | The arguments that 'addmmActivation' leaves at their defaults.
 data AddmmActivationOptions = AddmmActivationOptions
@@ -600,8 +538,6 @@ addmmActivationOptions =
     }
 
 -- | 'addmmActivation' with options.
---
--- > _addmm_activation(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, bool use_gelu=False) -> Tensor
 addmmActivationWith :: AddmmActivationOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 addmmActivationWith (AddmmActivationOptions beta alpha useGelu) self mat1 mat2 =
   Shim.call
@@ -615,12 +551,9 @@ addmmActivationWith (AddmmActivationOptions beta alpha useGelu) self mat1 mat2 =
     ]
     Result.tensor
 
--- |
--- > _addmm_activation.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, bool use_gelu=False, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, XPU.
-addmmActivationOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
-addmmActivationOut = addmmActivationOutWith addmmActivationOutOptions
+-- | The operator @_addmm_activation@.
+addmmActivation :: Tensor -> Tensor -> Tensor -> IO Tensor
+addmmActivation = addmmActivationWith addmmActivationOptions
 
 -- | The arguments that 'addmmActivationOut' leaves at their defaults.
 data AddmmActivationOutOptions = AddmmActivationOutOptions
@@ -639,8 +572,6 @@ addmmActivationOutOptions =
     }
 
 -- | 'addmmActivationOut' with options.
---
--- > _addmm_activation.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, bool use_gelu=False, Tensor(a!) out) -> Tensor(a!)
 addmmActivationOutWith :: AddmmActivationOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 addmmActivationOutWith (AddmmActivationOutOptions beta alpha useGelu) self mat1 mat2 out =
   Shim.call
@@ -655,20 +586,14 @@ addmmActivationOutWith (AddmmActivationOutOptions beta alpha useGelu) self mat1 
     ]
     (Result.Same out)
 
--- |
--- > _aminmax(Tensor self) -> (Tensor, Tensor)
---
--- Kernels: CPU, CUDA, XPU.
+-- | The operator @_addmm_activation.out@.
+addmmActivationOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
+addmmActivationOut = addmmActivationOutWith addmmActivationOutOptions
+
+-- | The operator @_aminmax@.
 aminmax :: Tensor -> IO (Tensor, Tensor)
 aminmax self =
   Shim.call 0x5b808869a893630a [Arg.Tensor self] ((,) <$> Result.tensor <*> Result.tensor)
-
--- |
--- > _aminmax.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor, Tensor)
---
--- Kernels: CPU, CUDA, XPU.
-aminmaxDim :: Tensor -> Int -> IO (Tensor, Tensor)
-aminmaxDim = aminmaxDimWith aminmaxDimOptions
 
 -- | The arguments that 'aminmaxDim' leaves at their defaults.
 data AminmaxDimOptions = AminmaxDimOptions
@@ -683,8 +608,6 @@ aminmaxDimOptions =
     }
 
 -- | 'aminmaxDim' with options.
---
--- > _aminmax.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor, Tensor)
 aminmaxDimWith :: AminmaxDimOptions -> Tensor -> Int -> IO (Tensor, Tensor)
 aminmaxDimWith (AminmaxDimOptions keepdim) self dim =
   Shim.call
@@ -692,12 +615,9 @@ aminmaxDimWith (AminmaxDimOptions keepdim) self dim =
     [Arg.Tensor self, Arg.Int dim, Arg.Bool keepdim]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
--- > _aminmax.dim_out(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
---
--- Tags: generated.
-aminmaxDimOut :: Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
-aminmaxDimOut = aminmaxDimOutWith aminmaxDimOutOptions
+-- | The operator @_aminmax.dim@.
+aminmaxDim :: Tensor -> Int -> IO (Tensor, Tensor)
+aminmaxDim = aminmaxDimWith aminmaxDimOptions
 
 -- | The arguments that 'aminmaxDimOut' leaves at their defaults.
 data AminmaxDimOutOptions = AminmaxDimOutOptions
@@ -712,8 +632,6 @@ aminmaxDimOutOptions =
     }
 
 -- | 'aminmaxDimOut' with options.
---
--- > _aminmax.dim_out(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 aminmaxDimOutWith :: AminmaxDimOutOptions -> Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 aminmaxDimOutWith (AminmaxDimOutOptions keepdim) self dim out0 out1 =
   Shim.call
@@ -721,10 +639,11 @@ aminmaxDimOutWith (AminmaxDimOutOptions keepdim) self dim out0 out1 =
     [Arg.Tensor self, Arg.Int dim, Arg.Bool keepdim, Arg.Tensor out0, Arg.Tensor out1]
     ((,) <$> Result.Same out0 <*> Result.Same out1)
 
--- |
--- > _aminmax.out(Tensor self, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
---
--- Tags: generated.
+-- | The operator @_aminmax.dim_out@.
+aminmaxDimOut :: Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
+aminmaxDimOut = aminmaxDimOutWith aminmaxDimOutOptions
+
+-- | The operator @_aminmax.out@.
 aminmaxOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 aminmaxOut self out0 out1 =
   Shim.call
@@ -732,10 +651,7 @@ aminmaxOut self out0 out1 =
     [Arg.Tensor self, Arg.Tensor out0, Arg.Tensor out1]
     ((,) <$> Result.Same out0 <*> Result.Same out1)
 
--- |
--- > _amp_foreach_non_finite_check_and_unscale(Tensor[] self, Tensor found_inf, Tensor inv_scale) -> (Tensor[] self_out, Tensor found_inf_out)
---
--- Tags: generated.
+-- | The operator @_amp_foreach_non_finite_check_and_unscale@.
 ampForeachNonFiniteCheckAndUnscale :: [Tensor] -> Tensor -> Tensor -> IO ([Tensor], Tensor)
 ampForeachNonFiniteCheckAndUnscale self foundInf invScale =
   Shim.call
@@ -743,10 +659,7 @@ ampForeachNonFiniteCheckAndUnscale self foundInf invScale =
     [Arg.List Arg.Tensor self, Arg.Tensor foundInf, Arg.Tensor invScale]
     ((,) <$> Result.list Result.tensor <*> Result.tensor)
 
--- |
--- > _amp_foreach_non_finite_check_and_unscale.out(Tensor[] self, Tensor(b!) found_inf, Tensor inv_scale, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_amp_foreach_non_finite_check_and_unscale.out@.
 ampForeachNonFiniteCheckAndUnscaleOut :: [Tensor] -> Tensor -> Tensor -> [Tensor] -> IO ()
 ampForeachNonFiniteCheckAndUnscaleOut self foundInf invScale out =
   Shim.call
@@ -754,10 +667,7 @@ ampForeachNonFiniteCheckAndUnscaleOut self foundInf invScale out =
     [Arg.List Arg.Tensor self, Arg.Tensor foundInf, Arg.Tensor invScale, Arg.List Arg.Tensor out]
     Result.none
 
--- |
--- > _amp_foreach_non_finite_check_and_unscale_(Tensor(a!)[] self, Tensor(b!) found_inf, Tensor inv_scale) -> ()
---
--- Kernels: CPU, CUDA, MPS, XPU.
+-- | The operator @_amp_foreach_non_finite_check_and_unscale_@.
 ampForeachNonFiniteCheckAndUnscaleInPlace :: [Tensor] -> Tensor -> Tensor -> IO ()
 ampForeachNonFiniteCheckAndUnscaleInPlace self foundInf invScale =
   Shim.call
@@ -765,10 +675,7 @@ ampForeachNonFiniteCheckAndUnscaleInPlace self foundInf invScale =
     [Arg.List Arg.Tensor self, Arg.Tensor foundInf, Arg.Tensor invScale]
     Result.none
 
--- |
--- > _amp_update_scale(Tensor self, Tensor growth_tracker, Tensor found_inf, float scale_growth_factor, float scale_backoff_factor, int growth_interval) -> (Tensor, Tensor growth_tracker_out)
---
--- Tags: generated.
+-- | The operator @_amp_update_scale@.
 ampUpdateScale :: Tensor -> Tensor -> Tensor -> Double -> Double -> Int -> IO (Tensor, Tensor)
 ampUpdateScale self growthTracker foundInf scaleGrowthFactor scaleBackoffFactor growthInterval =
   Shim.call
@@ -782,10 +689,7 @@ ampUpdateScale self growthTracker foundInf scaleGrowthFactor scaleBackoffFactor 
     ]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
--- > _amp_update_scale.out(Tensor self, Tensor(b!) growth_tracker, Tensor found_inf, float scale_growth_factor, float scale_backoff_factor, int growth_interval, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_amp_update_scale.out@.
 ampUpdateScaleOut :: Tensor -> Tensor -> Tensor -> Double -> Double -> Int -> Tensor -> IO Tensor
 ampUpdateScaleOut self growthTracker foundInf scaleGrowthFactor scaleBackoffFactor growthInterval out =
   Shim.call
@@ -800,10 +704,7 @@ ampUpdateScaleOut self growthTracker foundInf scaleGrowthFactor scaleBackoffFact
     ]
     (Result.Same out)
 
--- |
--- > _amp_update_scale_(Tensor(a!) self, Tensor(b!) growth_tracker, Tensor found_inf, float scale_growth_factor, float scale_backoff_factor, int growth_interval) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
+-- | The operator @_amp_update_scale_@.
 ampUpdateScaleInPlace :: Tensor -> Tensor -> Tensor -> Double -> Double -> Int -> IO Tensor
 ampUpdateScaleInPlace self growthTracker foundInf scaleGrowthFactor scaleBackoffFactor growthInterval =
   Shim.call
@@ -817,36 +718,20 @@ ampUpdateScaleInPlace self growthTracker foundInf scaleGrowthFactor scaleBackoff
     ]
     (Result.Same self)
 
--- |
--- > _assert_async(Tensor self) -> ()
---
--- Kernels: CPU, CUDA, MPS, XPU.
+-- | The operator @_assert_async@.
 assertAsync :: Tensor -> IO ()
 assertAsync self =
   Shim.call 0x05f8c6e2bea3b3ca [Arg.Tensor self] Result.none
 
--- |
--- > _assert_async.msg(Tensor self, str assert_msg) -> ()
---
--- Kernels: CPU, CUDA, MPS, XPU.
+-- | The operator @_assert_async.msg@.
 assertAsyncMsg :: Tensor -> String -> IO ()
 assertAsyncMsg self assertMsg =
   Shim.call 0x4d19fcd891b46716 [Arg.Tensor self, Arg.String assertMsg] Result.none
 
--- |
--- > _assert_scalar(Scalar self, str assert_msg) -> ()
---
--- Kernels: CompositeExplicitAutograd.
+-- | The operator @_assert_scalar@.
 assertScalar :: Scalar -> String -> IO ()
 assertScalar self assertMsg =
   Shim.call 0x5132a6e0e168f412 [Arg.Scalar self, Arg.String assertMsg] Result.none
-
--- |
--- > _assert_tensor_metadata(Tensor a, SymInt[]? size=None, SymInt[]? stride=None, ScalarType? dtype=None, *, Device? device=None, Layout? layout=None) -> ()
---
--- Kernels: CompositeExplicitAutograd, Meta.
-assertTensorMetadata :: Tensor -> IO ()
-assertTensorMetadata = assertTensorMetadataWith assertTensorMetadataOptions
 
 -- | The arguments that 'assertTensorMetadata' leaves at their defaults.
 data AssertTensorMetadataOptions = AssertTensorMetadataOptions
@@ -869,8 +754,6 @@ assertTensorMetadataOptions =
     }
 
 -- | 'assertTensorMetadata' with options.
---
--- > _assert_tensor_metadata(Tensor a, SymInt[]? size=None, SymInt[]? stride=None, ScalarType? dtype=None, *, Device? device=None, Layout? layout=None) -> ()
 assertTensorMetadataWith :: AssertTensorMetadataOptions -> Tensor -> IO ()
 assertTensorMetadataWith (AssertTensorMetadataOptions size stride dtype device layout) a =
   Shim.call
@@ -884,8 +767,11 @@ assertTensorMetadataWith (AssertTensorMetadataOptions size stride dtype device l
     ]
     Result.none
 
--- |
--- > _autocast_to_full_precision(Tensor(a) self, bool cuda_enabled, bool cpu_enabled) -> Tensor(a)
+-- | The operator @_assert_tensor_metadata@.
+assertTensorMetadata :: Tensor -> IO ()
+assertTensorMetadata = assertTensorMetadataWith assertTensorMetadataOptions
+
+-- | The operator @_autocast_to_full_precision@.
 autocastToFullPrecision :: Tensor -> Bool -> Bool -> IO Tensor
 autocastToFullPrecision self cudaEnabled cpuEnabled =
   Shim.call
@@ -893,8 +779,7 @@ autocastToFullPrecision self cudaEnabled cpuEnabled =
     [Arg.Tensor self, Arg.Bool cudaEnabled, Arg.Bool cpuEnabled]
     Result.tensor
 
--- |
--- > _autocast_to_reduced_precision(Tensor(a) self, bool cuda_enabled, bool cpu_enabled, ScalarType cuda_dtype, ScalarType cpu_dtype) -> Tensor(a)
+-- | The operator @_autocast_to_reduced_precision@.
 autocastToReducedPrecision :: Tensor -> Bool -> Bool -> ScalarType -> ScalarType -> IO Tensor
 autocastToReducedPrecision self cudaEnabled cpuEnabled cudaDtype cpuDtype =
   Shim.call
@@ -906,11 +791,6 @@ autocastToReducedPrecision self cudaEnabled cpuEnabled cudaDtype cpuDtype =
       Arg.Enum cpuDtype
     ]
     Result.tensor
-
--- |
--- > _backward(Tensor self, Tensor[] inputs, Tensor? gradient=None, bool? retain_graph=None, bool create_graph=False) -> ()
-backward :: Tensor -> [Tensor] -> IO ()
-backward = backwardWith backwardOptions
 
 -- | The arguments that 'backward' leaves at their defaults.
 data BackwardOptions = BackwardOptions
@@ -929,8 +809,6 @@ backwardOptions =
     }
 
 -- | 'backward' with options.
---
--- > _backward(Tensor self, Tensor[] inputs, Tensor? gradient=None, bool? retain_graph=None, bool create_graph=False) -> ()
 backwardWith :: BackwardOptions -> Tensor -> [Tensor] -> IO ()
 backwardWith (BackwardOptions gradient retainGraph createGraph) self inputs =
   Shim.call
@@ -943,10 +821,11 @@ backwardWith (BackwardOptions gradient retainGraph createGraph) self inputs =
     ]
     Result.none
 
--- |
--- > _batch_norm_impl_index(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps, bool cudnn_enabled) -> (Tensor, Tensor, Tensor, Tensor, int)
---
--- Tags: maybe_aliasing_or_mutating.
+-- | The operator @_backward@.
+backward :: Tensor -> [Tensor] -> IO ()
+backward = backwardWith backwardOptions
+
+-- | The operator @_batch_norm_impl_index@.
 batchNormImplIndex :: Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Bool -> Double -> Double -> Bool -> IO (Tensor, Tensor, Tensor, Tensor, Int)
 batchNormImplIndex input weight bias runningMean runningVar training momentum eps cudnnEnabled =
   Shim.call
@@ -963,8 +842,7 @@ batchNormImplIndex input weight bias runningMean runningVar training momentum ep
     ]
     ((,,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.int)
 
--- |
--- > _batch_norm_impl_index_backward(int impl_index, Tensor input, Tensor grad_output, Tensor? weight, Tensor? running_mean, Tensor? running_var, Tensor? save_mean, Tensor? save_var_transform, bool train, float eps, bool[3] output_mask, Tensor reservedSpace) -> (Tensor, Tensor, Tensor)
+-- | The operator @_batch_norm_impl_index_backward@.
 batchNormImplIndexBackward :: Int -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Bool -> Double -> [Bool] -> Tensor -> IO (Tensor, Tensor, Tensor)
 batchNormImplIndexBackward implIndex input gradOutput weight runningMean runningVar saveMean saveVarTransform train eps outputMask reservedSpace =
   Shim.call
@@ -984,10 +862,7 @@ batchNormImplIndexBackward implIndex input gradOutput weight runningMean running
     ]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > _batch_norm_no_update(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, float momentum, float eps) -> (Tensor, Tensor, Tensor, Tensor)
---
--- Kernels: CompositeExplicitAutograd.
+-- | The operator @_batch_norm_no_update@.
 batchNormNoUpdate :: Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Double -> Double -> IO (Tensor, Tensor, Tensor, Tensor)
 batchNormNoUpdate input weight bias runningMean runningVar momentum eps =
   Shim.call
@@ -1002,10 +877,7 @@ batchNormNoUpdate input weight bias runningMean runningVar momentum eps =
     ]
     ((,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > _batch_norm_no_update.out(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, float momentum, float eps, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))
---
--- Tags: generated.
+-- | The operator @_batch_norm_no_update.out@.
 batchNormNoUpdateOut :: Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Double -> Double -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 batchNormNoUpdateOut input weight bias runningMean runningVar momentum eps out0 out1 out2 out3 =
   Shim.call
@@ -1024,10 +896,7 @@ batchNormNoUpdateOut input weight bias runningMean runningVar momentum eps out0 
     ]
     ((,,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2 <*> Result.Same out3)
 
--- |
--- > _batch_norm_with_update(Tensor input, Tensor? weight, Tensor? bias, Tensor(a!) running_mean, Tensor(b!) running_var, float momentum, float eps) -> (Tensor, Tensor, Tensor, Tensor)
---
--- Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
+-- | The operator @_batch_norm_with_update@.
 batchNormWithUpdate :: Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor -> Tensor -> Double -> Double -> IO (Tensor, Tensor, Tensor, Tensor)
 batchNormWithUpdate input weight bias runningMean runningVar momentum eps =
   Shim.call
@@ -1042,10 +911,7 @@ batchNormWithUpdate input weight bias runningMean runningVar momentum eps =
     ]
     ((,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > _batch_norm_with_update.out(Tensor input, Tensor? weight, Tensor? bias, Tensor(a!) running_mean, Tensor(b!) running_var, float momentum, float eps, *, Tensor(d!) out, Tensor(e!) save_mean, Tensor(f!) save_invstd, Tensor(g!) reserve) -> (Tensor(d!), Tensor(e!), Tensor(f!), Tensor(g!))
---
--- Kernels: CPU, CUDA, MPS, XPU.
+-- | The operator @_batch_norm_with_update.out@.
 batchNormWithUpdateOut :: Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor -> Tensor -> Double -> Double -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 batchNormWithUpdateOut input weight bias runningMean runningVar momentum eps out saveMean saveInvstd reserve =
   Shim.call
@@ -1064,10 +930,7 @@ batchNormWithUpdateOut input weight bias runningMean runningVar momentum eps out
     ]
     ((,,,) <$> Result.Same out <*> Result.Same saveMean <*> Result.Same saveInvstd <*> Result.Same reserve)
 
--- |
--- > _batch_norm_with_update_functional(Tensor input, Tensor? weight, Tensor? bias, Tensor running_mean, Tensor running_var, float momentum, float eps) -> (Tensor, Tensor, Tensor, Tensor, Tensor running_mean_out, Tensor running_var_out)
---
--- Tags: generated.
+-- | The operator @_batch_norm_with_update_functional@.
 batchNormWithUpdateFunctional :: Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor -> Tensor -> Double -> Double -> IO (Tensor, Tensor, Tensor, Tensor, Tensor, Tensor)
 batchNormWithUpdateFunctional input weight bias runningMean runningVar momentum eps =
   Shim.call
@@ -1082,11 +945,6 @@ batchNormWithUpdateFunctional input weight bias runningMean runningVar momentum 
     ]
     ((,,,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > _cast_Byte(Tensor self, bool non_blocking=False) -> Tensor
-castByte :: Tensor -> IO Tensor
-castByte = castByteWith castByteOptions
-
 -- | The arguments that 'castByte' leaves at their defaults.
 data CastByteOptions = CastByteOptions
   { castByteNonBlocking :: Bool
@@ -1100,16 +958,13 @@ castByteOptions =
     }
 
 -- | 'castByte' with options.
---
--- > _cast_Byte(Tensor self, bool non_blocking=False) -> Tensor
 castByteWith :: CastByteOptions -> Tensor -> IO Tensor
 castByteWith (CastByteOptions nonBlocking) self =
   Shim.call 0x39e7b0865207fb75 [Arg.Tensor self, Arg.Bool nonBlocking] Result.tensor
 
--- |
--- > _cast_Char(Tensor self, bool non_blocking=False) -> Tensor
-castChar :: Tensor -> IO Tensor
-castChar = castCharWith castCharOptions
+-- | The operator @_cast_Byte@.
+castByte :: Tensor -> IO Tensor
+castByte = castByteWith castByteOptions
 
 -- | The arguments that 'castChar' leaves at their defaults.
 data CastCharOptions = CastCharOptions
@@ -1124,16 +979,13 @@ castCharOptions =
     }
 
 -- | 'castChar' with options.
---
--- > _cast_Char(Tensor self, bool non_blocking=False) -> Tensor
 castCharWith :: CastCharOptions -> Tensor -> IO Tensor
 castCharWith (CastCharOptions nonBlocking) self =
   Shim.call 0x9106b2540527ecfb [Arg.Tensor self, Arg.Bool nonBlocking] Result.tensor
 
--- |
--- > _cast_Double(Tensor self, bool non_blocking=False) -> Tensor
-castDouble :: Tensor -> IO Tensor
-castDouble = castDoubleWith castDoubleOptions
+-- | The operator @_cast_Char@.
+castChar :: Tensor -> IO Tensor
+castChar = castCharWith castCharOptions
 
 -- | The arguments that 'castDouble' leaves at their defaults.
 data CastDoubleOptions = CastDoubleOptions
@@ -1148,16 +1000,13 @@ castDoubleOptions =
     }
 
 -- | 'castDouble' with options.
---
--- > _cast_Double(Tensor self, bool non_blocking=False) -> Tensor
 castDoubleWith :: CastDoubleOptions -> Tensor -> IO Tensor
 castDoubleWith (CastDoubleOptions nonBlocking) self =
   Shim.call 0xbd6d8bf226bd6ec6 [Arg.Tensor self, Arg.Bool nonBlocking] Result.tensor
 
--- |
--- > _cast_Float(Tensor self, bool non_blocking=False) -> Tensor
-castFloat :: Tensor -> IO Tensor
-castFloat = castFloatWith castFloatOptions
+-- | The operator @_cast_Double@.
+castDouble :: Tensor -> IO Tensor
+castDouble = castDoubleWith castDoubleOptions
 
 -- | The arguments that 'castFloat' leaves at their defaults.
 data CastFloatOptions = CastFloatOptions
@@ -1172,16 +1021,13 @@ castFloatOptions =
     }
 
 -- | 'castFloat' with options.
---
--- > _cast_Float(Tensor self, bool non_blocking=False) -> Tensor
 castFloatWith :: CastFloatOptions -> Tensor -> IO Tensor
 castFloatWith (CastFloatOptions nonBlocking) self =
   Shim.call 0xfe770d2d2f2d6b95 [Arg.Tensor self, Arg.Bool nonBlocking] Result.tensor
 
--- |
--- > _cast_Half(Tensor self, bool non_blocking=False) -> Tensor
-castHalf :: Tensor -> IO Tensor
-castHalf = castHalfWith castHalfOptions
+-- | The operator @_cast_Float@.
+castFloat :: Tensor -> IO Tensor
+castFloat = castFloatWith castFloatOptions
 
 -- | The arguments that 'castHalf' leaves at their defaults.
 data CastHalfOptions = CastHalfOptions
@@ -1196,16 +1042,13 @@ castHalfOptions =
     }
 
 -- | 'castHalf' with options.
---
--- > _cast_Half(Tensor self, bool non_blocking=False) -> Tensor
 castHalfWith :: CastHalfOptions -> Tensor -> IO Tensor
 castHalfWith (CastHalfOptions nonBlocking) self =
   Shim.call 0xf3806060e43ac66e [Arg.Tensor self, Arg.Bool nonBlocking] Result.tensor
 
--- |
--- > _cast_Int(Tensor self, bool non_blocking=False) -> Tensor
-castInt :: Tensor -> IO Tensor
-castInt = castIntWith castIntOptions
+-- | The operator @_cast_Half@.
+castHalf :: Tensor -> IO Tensor
+castHalf = castHalfWith castHalfOptions
 
 -- | The arguments that 'castInt' leaves at their defaults.
 data CastIntOptions = CastIntOptions
@@ -1220,16 +1063,13 @@ castIntOptions =
     }
 
 -- | 'castInt' with options.
---
--- > _cast_Int(Tensor self, bool non_blocking=False) -> Tensor
 castIntWith :: CastIntOptions -> Tensor -> IO Tensor
 castIntWith (CastIntOptions nonBlocking) self =
   Shim.call 0x12c20ec4fb15dd8a [Arg.Tensor self, Arg.Bool nonBlocking] Result.tensor
 
--- |
--- > _cast_Long(Tensor self, bool non_blocking=False) -> Tensor
-castLong :: Tensor -> IO Tensor
-castLong = castLongWith castLongOptions
+-- | The operator @_cast_Int@.
+castInt :: Tensor -> IO Tensor
+castInt = castIntWith castIntOptions
 
 -- | The arguments that 'castLong' leaves at their defaults.
 data CastLongOptions = CastLongOptions
@@ -1244,16 +1084,13 @@ castLongOptions =
     }
 
 -- | 'castLong' with options.
---
--- > _cast_Long(Tensor self, bool non_blocking=False) -> Tensor
 castLongWith :: CastLongOptions -> Tensor -> IO Tensor
 castLongWith (CastLongOptions nonBlocking) self =
   Shim.call 0xbd158c99c6962ca1 [Arg.Tensor self, Arg.Bool nonBlocking] Result.tensor
 
--- |
--- > _cast_Short(Tensor self, bool non_blocking=False) -> Tensor
-castShort :: Tensor -> IO Tensor
-castShort = castShortWith castShortOptions
+-- | The operator @_cast_Long@.
+castLong :: Tensor -> IO Tensor
+castLong = castLongWith castLongOptions
 
 -- | The arguments that 'castShort' leaves at their defaults.
 data CastShortOptions = CastShortOptions
@@ -1268,16 +1105,15 @@ castShortOptions =
     }
 
 -- | 'castShort' with options.
---
--- > _cast_Short(Tensor self, bool non_blocking=False) -> Tensor
 castShortWith :: CastShortOptions -> Tensor -> IO Tensor
 castShortWith (CastShortOptions nonBlocking) self =
   Shim.call 0x5c06744dd18244a1 [Arg.Tensor self, Arg.Bool nonBlocking] Result.tensor
 
--- |
--- > _cdist_backward(Tensor grad_output, Tensor x1, Tensor x2, float p, Tensor cdist) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU.
+-- | The operator @_cast_Short@.
+castShort :: Tensor -> IO Tensor
+castShort = castShortWith castShortOptions
+
+-- | The operator @_cdist_backward@.
 cdistBackward :: Tensor -> Tensor -> Tensor -> Double -> Tensor -> IO Tensor
 cdistBackward gradOutput x1 x2 p cdist =
   Shim.call
@@ -1285,10 +1121,7 @@ cdistBackward gradOutput x1 x2 p cdist =
     [Arg.Tensor gradOutput, Arg.Tensor x1, Arg.Tensor x2, Arg.Double p, Arg.Tensor cdist]
     Result.tensor
 
--- |
--- > _cdist_backward.out(Tensor grad_output, Tensor x1, Tensor x2, float p, Tensor cdist, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_cdist_backward.out@.
 cdistBackwardOut :: Tensor -> Tensor -> Tensor -> Double -> Tensor -> Tensor -> IO Tensor
 cdistBackwardOut gradOutput x1 x2 p cdist out =
   Shim.call
@@ -1302,10 +1135,7 @@ cdistBackwardOut gradOutput x1 x2 p cdist out =
     ]
     (Result.Same out)
 
--- |
--- > _cdist_forward(Tensor x1, Tensor x2, float p, int? compute_mode) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core.
+-- | The operator @_cdist_forward@.
 cdistForward :: Tensor -> Tensor -> Double -> Maybe Int -> IO Tensor
 cdistForward x1 x2 p computeMode =
   Shim.call
@@ -1313,10 +1143,7 @@ cdistForward x1 x2 p computeMode =
     [Arg.Tensor x1, Arg.Tensor x2, Arg.Double p, Arg.Maybe Arg.Int computeMode]
     Result.tensor
 
--- |
--- > _cdist_forward.out(Tensor x1, Tensor x2, float p, int? compute_mode, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_cdist_forward.out@.
 cdistForwardOut :: Tensor -> Tensor -> Double -> Maybe Int -> Tensor -> IO Tensor
 cdistForwardOut x1 x2 p computeMode out =
   Shim.call
@@ -1324,29 +1151,18 @@ cdistForwardOut x1 x2 p computeMode out =
     [Arg.Tensor x1, Arg.Tensor x2, Arg.Double p, Arg.Maybe Arg.Int computeMode, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _cholesky_solve_helper(Tensor self, Tensor A, bool upper) -> Tensor
---
--- Kernels: CPU, CUDA, MPS.
+-- | The operator @_cholesky_solve_helper@.
 choleskySolveHelper :: Tensor -> Tensor -> Bool -> IO Tensor
 choleskySolveHelper self a upper =
   Shim.call 0x1a44fcd7c98542a9 [Arg.Tensor self, Arg.Tensor a, Arg.Bool upper] Result.tensor
 
--- |
--- > _cholesky_solve_helper.out(Tensor self, Tensor A, bool upper, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_cholesky_solve_helper.out@.
 choleskySolveHelperOut :: Tensor -> Tensor -> Bool -> Tensor -> IO Tensor
 choleskySolveHelperOut self a upper out =
   Shim.call
     0xd969328804cf0931
     [Arg.Tensor self, Arg.Tensor a, Arg.Bool upper, Arg.Tensor out]
     (Result.Same out)
-
--- |
--- > _choose_qparams_per_tensor(Tensor self, bool reduce_range=False) -> (float, int)
-chooseQparamsPerTensor :: Tensor -> IO (Double, Int)
-chooseQparamsPerTensor = chooseQparamsPerTensorWith chooseQparamsPerTensorOptions
 
 -- | The arguments that 'chooseQparamsPerTensor' leaves at their defaults.
 data ChooseQparamsPerTensorOptions = ChooseQparamsPerTensorOptions
@@ -1361,8 +1177,6 @@ chooseQparamsPerTensorOptions =
     }
 
 -- | 'chooseQparamsPerTensor' with options.
---
--- > _choose_qparams_per_tensor(Tensor self, bool reduce_range=False) -> (float, int)
 chooseQparamsPerTensorWith :: ChooseQparamsPerTensorOptions -> Tensor -> IO (Double, Int)
 chooseQparamsPerTensorWith (ChooseQparamsPerTensorOptions reduceRange) self =
   Shim.call
@@ -1370,10 +1184,11 @@ chooseQparamsPerTensorWith (ChooseQparamsPerTensorOptions reduceRange) self =
     [Arg.Tensor self, Arg.Bool reduceRange]
     ((,) <$> Result.double <*> Result.int)
 
--- |
--- > _chunk_cat(Tensor[] tensors, int dim, int num_chunks) -> Tensor
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_choose_qparams_per_tensor@.
+chooseQparamsPerTensor :: Tensor -> IO (Double, Int)
+chooseQparamsPerTensor = chooseQparamsPerTensorWith chooseQparamsPerTensorOptions
+
+-- | The operator @_chunk_cat@.
 chunkCat :: [Tensor] -> Int -> Int -> IO Tensor
 chunkCat tensors dim numChunks =
   Shim.call
@@ -1381,10 +1196,7 @@ chunkCat tensors dim numChunks =
     [Arg.List Arg.Tensor tensors, Arg.Int dim, Arg.Int numChunks]
     Result.tensor
 
--- |
--- > _chunk_cat.out(Tensor[] tensors, int dim, int num_chunks, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_chunk_cat.out@.
 chunkCatOut :: [Tensor] -> Int -> Int -> Tensor -> IO Tensor
 chunkCatOut tensors dim numChunks out =
   Shim.call
@@ -1392,34 +1204,22 @@ chunkCatOut tensors dim numChunks out =
     [Arg.List Arg.Tensor tensors, Arg.Int dim, Arg.Int numChunks, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _coalesce(Tensor self) -> Tensor
---
--- Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
+-- | The operator @_coalesce@.
 coalesce :: Tensor -> IO Tensor
 coalesce self =
   Shim.call 0x521957137c93e5ef [Arg.Tensor self] Result.tensor
 
--- |
--- > _coalesce.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_coalesce.out@.
 coalesceOut :: Tensor -> Tensor -> IO Tensor
 coalesceOut self out =
   Shim.call 0x081cb26ace9fbff3 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
--- > _coalesced(Tensor self, bool coalesced) -> Tensor
---
--- Tags: generated.
+-- | The operator @_coalesced@.
 coalesced :: Tensor -> Bool -> IO Tensor
 coalesced self coalesced' =
   Shim.call 0xde135d47ffe67678 [Arg.Tensor self, Arg.Bool coalesced'] Result.tensor
 
--- |
--- > _coalesced.out(Tensor self, bool coalesced, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_coalesced.out@.
 coalescedOut :: Tensor -> Bool -> Tensor -> IO Tensor
 coalescedOut self coalesced' out =
   Shim.call
@@ -1427,26 +1227,17 @@ coalescedOut self coalesced' out =
     [Arg.Tensor self, Arg.Bool coalesced', Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _coalesced_(Tensor(a!) self, bool coalesced) -> Tensor(a!)
---
--- Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
+-- | The operator @_coalesced_@.
 coalescedInPlace :: Tensor -> Bool -> IO Tensor
 coalescedInPlace self coalesced' =
   Shim.call 0xba7aa2451e70de6c [Arg.Tensor self, Arg.Bool coalesced'] (Result.Same self)
 
--- |
--- > _compute_linear_combination(Tensor input, Tensor coefficients) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU.
+-- | The operator @_compute_linear_combination@.
 computeLinearCombination :: Tensor -> Tensor -> IO Tensor
 computeLinearCombination input coefficients =
   Shim.call 0x0cc4574b94a4066a [Arg.Tensor input, Arg.Tensor coefficients] Result.tensor
 
--- |
--- > _compute_linear_combination.out(Tensor input, Tensor coefficients, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
+-- | The operator @_compute_linear_combination.out@.
 computeLinearCombinationOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 computeLinearCombinationOut input coefficients out =
   Shim.call
@@ -1454,51 +1245,32 @@ computeLinearCombinationOut input coefficients out =
     [Arg.Tensor input, Arg.Tensor coefficients, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _conj(Tensor(a) self) -> Tensor(a)
---
--- Kernels: CompositeExplicitAutograd.
+-- | The operator @_conj@.
 conj :: Tensor -> IO Tensor
 conj self =
   Shim.call 0x3227c6480989de6e [Arg.Tensor self] Result.tensor
 
--- |
--- > _conj_copy(Tensor self) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
+-- | The operator @_conj_copy@.
 conjCopy :: Tensor -> IO Tensor
 conjCopy self =
   Shim.call 0x48b073607362d2aa [Arg.Tensor self] Result.tensor
 
--- |
--- > _conj_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, view_copy.
+-- | The operator @_conj_copy.out@.
 conjCopyOut :: Tensor -> Tensor -> IO Tensor
 conjCopyOut self out =
   Shim.call 0x21f5f851ddb76ba4 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
--- > _conj_physical(Tensor self) -> Tensor
---
--- Kernels: CompositeExplicitAutograd, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta,
--- SparseCsrXPU. Tags: pointwise.
+-- | The operator @_conj_physical@.
 conjPhysical :: Tensor -> IO Tensor
 conjPhysical self =
   Shim.call 0x405381f4e65791e6 [Arg.Tensor self] Result.tensor
 
--- |
--- > _conj_physical.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_conj_physical.out@.
 conjPhysicalOut :: Tensor -> Tensor -> IO Tensor
 conjPhysicalOut self out =
   Shim.call 0x890ea2e285912660 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
--- > _conv_depthwise2d(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias, SymInt[2] stride, SymInt[2] padding, SymInt[2] dilation) -> Tensor
---
--- Module: nn. Kernels: CUDA.
+-- | The operator @_conv_depthwise2d@.
 convDepthwise2d :: Tensor -> Tensor -> [Int] -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> IO Tensor
 convDepthwise2d self weight kernelSize bias stride padding dilation =
   Shim.call
@@ -1513,10 +1285,7 @@ convDepthwise2d self weight kernelSize bias stride padding dilation =
     ]
     Result.tensor
 
--- |
--- > _conv_depthwise2d.out(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias, SymInt[2] stride, SymInt[2] padding, SymInt[2] dilation, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CUDA.
+-- | The operator @_conv_depthwise2d.out@.
 convDepthwise2dOut :: Tensor -> Tensor -> [Int] -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Tensor -> IO Tensor
 convDepthwise2dOut self weight kernelSize bias stride padding dilation out =
   Shim.call
@@ -1532,13 +1301,6 @@ convDepthwise2dOut self weight kernelSize bias stride padding dilation out =
     ]
     (Result.Same out)
 
--- |
--- > _convert_indices_from_coo_to_csr(Tensor self, int size, *, bool out_int32=False) -> Tensor
---
--- Kernels: CPU, CUDA, XPU.
-convertIndicesFromCooToCsr :: Tensor -> Int -> IO Tensor
-convertIndicesFromCooToCsr = convertIndicesFromCooToCsrWith convertIndicesFromCooToCsrOptions
-
 -- | The arguments that 'convertIndicesFromCooToCsr' leaves at their defaults.
 data ConvertIndicesFromCooToCsrOptions = ConvertIndicesFromCooToCsrOptions
   { convertIndicesFromCooToCsrOutInt32 :: Bool
@@ -1552,18 +1314,13 @@ convertIndicesFromCooToCsrOptions =
     }
 
 -- | 'convertIndicesFromCooToCsr' with options.
---
--- > _convert_indices_from_coo_to_csr(Tensor self, int size, *, bool out_int32=False) -> Tensor
 convertIndicesFromCooToCsrWith :: ConvertIndicesFromCooToCsrOptions -> Tensor -> Int -> IO Tensor
 convertIndicesFromCooToCsrWith (ConvertIndicesFromCooToCsrOptions outInt32) self size =
   Shim.call 0xc1925807eb24e7a0 [Arg.Tensor self, Arg.Int size, Arg.Bool outInt32] Result.tensor
 
--- |
--- > _convert_indices_from_coo_to_csr.out(Tensor self, int size, *, bool out_int32=False, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, XPU.
-convertIndicesFromCooToCsrOut :: Tensor -> Int -> Tensor -> IO Tensor
-convertIndicesFromCooToCsrOut = convertIndicesFromCooToCsrOutWith convertIndicesFromCooToCsrOutOptions
+-- | The operator @_convert_indices_from_coo_to_csr@.
+convertIndicesFromCooToCsr :: Tensor -> Int -> IO Tensor
+convertIndicesFromCooToCsr = convertIndicesFromCooToCsrWith convertIndicesFromCooToCsrOptions
 
 -- | The arguments that 'convertIndicesFromCooToCsrOut' leaves at their defaults.
 data ConvertIndicesFromCooToCsrOutOptions = ConvertIndicesFromCooToCsrOutOptions
@@ -1578,8 +1335,6 @@ convertIndicesFromCooToCsrOutOptions =
     }
 
 -- | 'convertIndicesFromCooToCsrOut' with options.
---
--- > _convert_indices_from_coo_to_csr.out(Tensor self, int size, *, bool out_int32=False, Tensor(a!) out) -> Tensor(a!)
 convertIndicesFromCooToCsrOutWith :: ConvertIndicesFromCooToCsrOutOptions -> Tensor -> Int -> Tensor -> IO Tensor
 convertIndicesFromCooToCsrOutWith (ConvertIndicesFromCooToCsrOutOptions outInt32) self size out =
   Shim.call
@@ -1587,12 +1342,9 @@ convertIndicesFromCooToCsrOutWith (ConvertIndicesFromCooToCsrOutOptions outInt32
     [Arg.Tensor self, Arg.Int size, Arg.Bool outInt32, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _convert_indices_from_csr_to_coo(Tensor crow_indices, Tensor col_indices, *, bool out_int32=False, bool transpose=False) -> Tensor
---
--- Kernels: CPU, CUDA, XPU.
-convertIndicesFromCsrToCoo :: Tensor -> Tensor -> IO Tensor
-convertIndicesFromCsrToCoo = convertIndicesFromCsrToCooWith convertIndicesFromCsrToCooOptions
+-- | The operator @_convert_indices_from_coo_to_csr.out@.
+convertIndicesFromCooToCsrOut :: Tensor -> Int -> Tensor -> IO Tensor
+convertIndicesFromCooToCsrOut = convertIndicesFromCooToCsrOutWith convertIndicesFromCooToCsrOutOptions
 
 -- | The arguments that 'convertIndicesFromCsrToCoo' leaves at their defaults.
 data ConvertIndicesFromCsrToCooOptions = ConvertIndicesFromCsrToCooOptions
@@ -1609,8 +1361,6 @@ convertIndicesFromCsrToCooOptions =
     }
 
 -- | 'convertIndicesFromCsrToCoo' with options.
---
--- > _convert_indices_from_csr_to_coo(Tensor crow_indices, Tensor col_indices, *, bool out_int32=False, bool transpose=False) -> Tensor
 convertIndicesFromCsrToCooWith :: ConvertIndicesFromCsrToCooOptions -> Tensor -> Tensor -> IO Tensor
 convertIndicesFromCsrToCooWith (ConvertIndicesFromCsrToCooOptions outInt32 transpose) crowIndices colIndices =
   Shim.call
@@ -1618,12 +1368,9 @@ convertIndicesFromCsrToCooWith (ConvertIndicesFromCsrToCooOptions outInt32 trans
     [Arg.Tensor crowIndices, Arg.Tensor colIndices, Arg.Bool outInt32, Arg.Bool transpose]
     Result.tensor
 
--- |
--- > _convert_indices_from_csr_to_coo.out(Tensor crow_indices, Tensor col_indices, *, bool out_int32=False, bool transpose=False, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, XPU.
-convertIndicesFromCsrToCooOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-convertIndicesFromCsrToCooOut = convertIndicesFromCsrToCooOutWith convertIndicesFromCsrToCooOutOptions
+-- | The operator @_convert_indices_from_csr_to_coo@.
+convertIndicesFromCsrToCoo :: Tensor -> Tensor -> IO Tensor
+convertIndicesFromCsrToCoo = convertIndicesFromCsrToCooWith convertIndicesFromCsrToCooOptions
 
 -- | The arguments that 'convertIndicesFromCsrToCooOut' leaves at their defaults.
 data ConvertIndicesFromCsrToCooOutOptions = ConvertIndicesFromCsrToCooOutOptions
@@ -1640,8 +1387,6 @@ convertIndicesFromCsrToCooOutOptions =
     }
 
 -- | 'convertIndicesFromCsrToCooOut' with options.
---
--- > _convert_indices_from_csr_to_coo.out(Tensor crow_indices, Tensor col_indices, *, bool out_int32=False, bool transpose=False, Tensor(a!) out) -> Tensor(a!)
 convertIndicesFromCsrToCooOutWith :: ConvertIndicesFromCsrToCooOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 convertIndicesFromCsrToCooOutWith (ConvertIndicesFromCsrToCooOutOptions outInt32 transpose) crowIndices colIndices out =
   Shim.call
@@ -1654,26 +1399,21 @@ convertIndicesFromCsrToCooOutWith (ConvertIndicesFromCsrToCooOutOptions outInt32
     ]
     (Result.Same out)
 
--- |
--- > _convert_weight_to_int4pack(Tensor self, int innerKTiles) -> Tensor
---
--- Kernels: CUDA, MPS, XPU.
+-- | The operator @_convert_indices_from_csr_to_coo.out@.
+convertIndicesFromCsrToCooOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+convertIndicesFromCsrToCooOut = convertIndicesFromCsrToCooOutWith convertIndicesFromCsrToCooOutOptions
+
+-- | The operator @_convert_weight_to_int4pack@.
 convertWeightToInt4pack :: Tensor -> Int -> IO Tensor
 convertWeightToInt4pack self innerKTiles =
   Shim.call 0x49d64e56d731cdd2 [Arg.Tensor self, Arg.Int innerKTiles] Result.tensor
 
--- |
--- > _convert_weight_to_int4pack_for_cpu(Tensor self, int innerKTiles) -> Tensor
---
--- Kernels: CPU.
+-- | The operator @_convert_weight_to_int4pack_for_cpu@.
 convertWeightToInt4packForCpu :: Tensor -> Int -> IO Tensor
 convertWeightToInt4packForCpu self innerKTiles =
   Shim.call 0x6b744ed73cd9a4a7 [Arg.Tensor self, Arg.Int innerKTiles] Result.tensor
 
--- |
--- > _convolution(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool benchmark, bool deterministic, bool cudnn_enabled, bool allow_tf32) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
+-- | The operator @_convolution@.
 convolution :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Bool -> [Int] -> Int -> Bool -> Bool -> Bool -> Bool -> IO Tensor
 convolution input weight bias stride padding dilation transposed outputPadding groups benchmark deterministic cudnnEnabled allowTf32 =
   Shim.call
@@ -1694,8 +1434,7 @@ convolution input weight bias stride padding dilation transposed outputPadding g
     ]
     Result.tensor
 
--- |
--- > _convolution.deprecated(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, int[] output_padding, SymInt groups, bool benchmark, bool deterministic, bool cudnn_enabled) -> Tensor
+-- | The operator @_convolution.deprecated@.
 convolutionDeprecated :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Bool -> [Int] -> Int -> Bool -> Bool -> Bool -> IO Tensor
 convolutionDeprecated input weight bias stride padding dilation transposed outputPadding groups benchmark deterministic cudnnEnabled =
   Shim.call
@@ -1715,10 +1454,7 @@ convolutionDeprecated input weight bias stride padding dilation transposed outpu
     ]
     Result.tensor
 
--- |
--- > _convolution.out(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool benchmark, bool deterministic, bool cudnn_enabled, bool allow_tf32, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_convolution.out@.
 convolutionOut :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Bool -> [Int] -> Int -> Bool -> Bool -> Bool -> Bool -> Tensor -> IO Tensor
 convolutionOut input weight bias stride padding dilation transposed outputPadding groups benchmark deterministic cudnnEnabled allowTf32 out =
   Shim.call
@@ -1740,8 +1476,7 @@ convolutionOut input weight bias stride padding dilation transposed outputPaddin
     ]
     (Result.Same out)
 
--- |
--- > _convolution_double_backward(Tensor? ggI, Tensor? ggW, Tensor? ggb, Tensor gO, Tensor weight, Tensor self, SymInt[] stride, SymInt[] padding, SymInt[] dilation, bool transposed, SymInt[] output_padding, SymInt groups, bool[3] output_mask) -> (Tensor, Tensor, Tensor)
+-- | The operator @_convolution_double_backward@.
 convolutionDoubleBackward :: Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor -> Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> Bool -> [Int] -> Int -> [Bool] -> IO (Tensor, Tensor, Tensor)
 convolutionDoubleBackward ggI ggW ggb gO weight self stride padding dilation transposed outputPadding groups outputMask =
   Shim.call
@@ -1762,10 +1497,7 @@ convolutionDoubleBackward ggI ggW ggb gO weight self stride padding dilation tra
     ]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > _convolution_mode(Tensor input, Tensor weight, Tensor? bias, SymInt[] stride, str padding, SymInt[] dilation, SymInt groups) -> Tensor
---
--- Kernels: CompositeImplicitAutograd.
+-- | The operator @_convolution_mode@.
 convolutionMode :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> String -> [Int] -> Int -> IO Tensor
 convolutionMode input weight bias stride padding dilation groups =
   Shim.call
@@ -1780,13 +1512,6 @@ convolutionMode input weight bias stride padding dilation groups =
     ]
     Result.tensor
 
--- |
--- > _copy_from(Tensor self, Tensor dst, bool non_blocking=False) -> Tensor
---
--- Kernels: MPS.
-copyFrom :: Tensor -> Tensor -> IO Tensor
-copyFrom = copyFromWith copyFromOptions
-
 -- | The arguments that 'copyFrom' leaves at their defaults.
 data CopyFromOptions = CopyFromOptions
   { copyFromNonBlocking :: Bool
@@ -1800,8 +1525,6 @@ copyFromOptions =
     }
 
 -- | 'copyFrom' with options.
---
--- > _copy_from(Tensor self, Tensor dst, bool non_blocking=False) -> Tensor
 copyFromWith :: CopyFromOptions -> Tensor -> Tensor -> IO Tensor
 copyFromWith (CopyFromOptions nonBlocking) self dst =
   Shim.call
@@ -1809,12 +1532,9 @@ copyFromWith (CopyFromOptions nonBlocking) self dst =
     [Arg.Tensor self, Arg.Tensor dst, Arg.Bool nonBlocking]
     Result.tensor
 
--- |
--- > _copy_from.out(Tensor self, Tensor dst, bool non_blocking=False, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-copyFromOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-copyFromOut = copyFromOutWith copyFromOutOptions
+-- | The operator @_copy_from@.
+copyFrom :: Tensor -> Tensor -> IO Tensor
+copyFrom = copyFromWith copyFromOptions
 
 -- | The arguments that 'copyFromOut' leaves at their defaults.
 data CopyFromOutOptions = CopyFromOutOptions
@@ -1829,8 +1549,6 @@ copyFromOutOptions =
     }
 
 -- | 'copyFromOut' with options.
---
--- > _copy_from.out(Tensor self, Tensor dst, bool non_blocking=False, *, Tensor(a!) out) -> Tensor(a!)
 copyFromOutWith :: CopyFromOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 copyFromOutWith (CopyFromOutOptions nonBlocking) self dst out =
   Shim.call
@@ -1838,36 +1556,24 @@ copyFromOutWith (CopyFromOutOptions nonBlocking) self dst out =
     [Arg.Tensor self, Arg.Tensor dst, Arg.Bool nonBlocking, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _copy_from_and_resize(Tensor self, Tensor dst) -> Tensor
---
--- Kernels: MPS.
+-- | The operator @_copy_from.out@.
+copyFromOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+copyFromOut = copyFromOutWith copyFromOutOptions
+
+-- | The operator @_copy_from_and_resize@.
 copyFromAndResize :: Tensor -> Tensor -> IO Tensor
 copyFromAndResize self dst =
   Shim.call 0x2ca3d38b7b5c7367 [Arg.Tensor self, Arg.Tensor dst] Result.tensor
 
--- |
--- > _copy_from_and_resize.out(Tensor self, Tensor dst, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_copy_from_and_resize.out@.
 copyFromAndResizeOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 copyFromAndResizeOut self dst out =
   Shim.call 0xcc65f819c6e60ad7 [Arg.Tensor self, Arg.Tensor dst, Arg.Tensor out] (Result.Same out)
 
--- |
--- > _cslt_compress(Tensor input) -> Tensor
---
--- Kernels: CUDA.
+-- | The operator @_cslt_compress@.
 csltCompress :: Tensor -> IO Tensor
 csltCompress input =
   Shim.call 0xcec255f5864bfbcb [Arg.Tensor input] Result.tensor
-
--- |
--- > _cslt_sparse_mm(Tensor compressed_A, Tensor dense_B, Tensor? bias=None, Tensor? alpha=None, ScalarType? out_dtype=None, bool transpose_result=False, int alg_id=0, int split_k=1, int split_k_mode=-1) -> Tensor
---
--- Kernels: CUDA. Tags: needs_fixed_stride_order.
-csltSparseMm :: Tensor -> Tensor -> IO Tensor
-csltSparseMm = csltSparseMmWith csltSparseMmOptions
 
 -- | The arguments that 'csltSparseMm' leaves at their defaults.
 data CsltSparseMmOptions = CsltSparseMmOptions
@@ -1894,8 +1600,6 @@ csltSparseMmOptions =
     }
 
 -- | 'csltSparseMm' with options.
---
--- > _cslt_sparse_mm(Tensor compressed_A, Tensor dense_B, Tensor? bias=None, Tensor? alpha=None, ScalarType? out_dtype=None, bool transpose_result=False, int alg_id=0, int split_k=1, int split_k_mode=-1) -> Tensor
 csltSparseMmWith :: CsltSparseMmOptions -> Tensor -> Tensor -> IO Tensor
 csltSparseMmWith (CsltSparseMmOptions bias alpha outDtype transposeResult algId splitK splitKMode) compressedA denseB =
   Shim.call
@@ -1912,12 +1616,9 @@ csltSparseMmWith (CsltSparseMmOptions bias alpha outDtype transposeResult algId 
     ]
     Result.tensor
 
--- |
--- > _cslt_sparse_mm_search(Tensor compressed_A, Tensor dense_B, Tensor? bias=None, Tensor? alpha=None, ScalarType? out_dtype=None, bool transpose_result=False) -> int
---
--- Kernels: CUDA.
-csltSparseMmSearch :: Tensor -> Tensor -> IO Int
-csltSparseMmSearch = csltSparseMmSearchWith csltSparseMmSearchOptions
+-- | The operator @_cslt_sparse_mm@.
+csltSparseMm :: Tensor -> Tensor -> IO Tensor
+csltSparseMm = csltSparseMmWith csltSparseMmOptions
 
 -- | The arguments that 'csltSparseMmSearch' leaves at their defaults.
 data CsltSparseMmSearchOptions = CsltSparseMmSearchOptions
@@ -1938,8 +1639,6 @@ csltSparseMmSearchOptions =
     }
 
 -- | 'csltSparseMmSearch' with options.
---
--- > _cslt_sparse_mm_search(Tensor compressed_A, Tensor dense_B, Tensor? bias=None, Tensor? alpha=None, ScalarType? out_dtype=None, bool transpose_result=False) -> int
 csltSparseMmSearchWith :: CsltSparseMmSearchOptions -> Tensor -> Tensor -> IO Int
 csltSparseMmSearchWith (CsltSparseMmSearchOptions bias alpha outDtype transposeResult) compressedA denseB =
   Shim.call
@@ -1953,12 +1652,9 @@ csltSparseMmSearchWith (CsltSparseMmSearchOptions bias alpha outDtype transposeR
     ]
     Result.int
 
--- |
--- > _ctc_loss(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank=0, bool zero_infinity=False) -> (Tensor, Tensor)
---
--- Kernels: CPU, CUDA, MPS, Meta, XPU. Tags: dynamic_output_shape.
-ctcLoss :: Tensor -> Tensor -> [Int] -> [Int] -> IO (Tensor, Tensor)
-ctcLoss = ctcLossWith ctcLossOptions
+-- | The operator @_cslt_sparse_mm_search@.
+csltSparseMmSearch :: Tensor -> Tensor -> IO Int
+csltSparseMmSearch = csltSparseMmSearchWith csltSparseMmSearchOptions
 
 -- | The arguments that 'ctcLoss' leaves at their defaults.
 data CtcLossOptions = CtcLossOptions
@@ -1975,8 +1671,6 @@ ctcLossOptions =
     }
 
 -- | 'ctcLoss' with options.
---
--- > _ctc_loss(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank=0, bool zero_infinity=False) -> (Tensor, Tensor)
 ctcLossWith :: CtcLossOptions -> Tensor -> Tensor -> [Int] -> [Int] -> IO (Tensor, Tensor)
 ctcLossWith (CtcLossOptions blank zeroInfinity) logProbs targets inputLengths targetLengths =
   Shim.call
@@ -1990,12 +1684,9 @@ ctcLossWith (CtcLossOptions blank zeroInfinity) logProbs targets inputLengths ta
     ]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
--- > _ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank=0, bool zero_infinity=False) -> (Tensor, Tensor)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
-ctcLossTensor :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
-ctcLossTensor = ctcLossTensorWith ctcLossTensorOptions
+-- | The operator @_ctc_loss@.
+ctcLoss :: Tensor -> Tensor -> [Int] -> [Int] -> IO (Tensor, Tensor)
+ctcLoss = ctcLossWith ctcLossOptions
 
 -- | The arguments that 'ctcLossTensor' leaves at their defaults.
 data CtcLossTensorOptions = CtcLossTensorOptions
@@ -2012,8 +1703,6 @@ ctcLossTensorOptions =
     }
 
 -- | 'ctcLossTensor' with options.
---
--- > _ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank=0, bool zero_infinity=False) -> (Tensor, Tensor)
 ctcLossTensorWith :: CtcLossTensorOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 ctcLossTensorWith (CtcLossTensorOptions blank zeroInfinity) logProbs targets inputLengths targetLengths =
   Shim.call
@@ -2027,12 +1716,9 @@ ctcLossTensorWith (CtcLossTensorOptions blank zeroInfinity) logProbs targets inp
     ]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
--- > _ctc_loss.Tensor_out(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank=0, bool zero_infinity=False, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
---
--- Tags: generated.
-ctcLossTensorOut :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
-ctcLossTensorOut = ctcLossTensorOutWith ctcLossTensorOutOptions
+-- | The operator @_ctc_loss.Tensor@.
+ctcLossTensor :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
+ctcLossTensor = ctcLossTensorWith ctcLossTensorOptions
 
 -- | The arguments that 'ctcLossTensorOut' leaves at their defaults.
 data CtcLossTensorOutOptions = CtcLossTensorOutOptions
@@ -2049,8 +1735,6 @@ ctcLossTensorOutOptions =
     }
 
 -- | 'ctcLossTensorOut' with options.
---
--- > _ctc_loss.Tensor_out(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank=0, bool zero_infinity=False, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 ctcLossTensorOutWith :: CtcLossTensorOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 ctcLossTensorOutWith (CtcLossTensorOutOptions blank zeroInfinity) logProbs targets inputLengths targetLengths out0 out1 =
   Shim.call
@@ -2066,12 +1750,9 @@ ctcLossTensorOutWith (CtcLossTensorOutOptions blank zeroInfinity) logProbs targe
     ]
     ((,) <$> Result.Same out0 <*> Result.Same out1)
 
--- |
--- > _ctc_loss.out(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank=0, bool zero_infinity=False, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
---
--- Tags: generated.
-ctcLossOut :: Tensor -> Tensor -> [Int] -> [Int] -> Tensor -> Tensor -> IO (Tensor, Tensor)
-ctcLossOut = ctcLossOutWith ctcLossOutOptions
+-- | The operator @_ctc_loss.Tensor_out@.
+ctcLossTensorOut :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
+ctcLossTensorOut = ctcLossTensorOutWith ctcLossTensorOutOptions
 
 -- | The arguments that 'ctcLossOut' leaves at their defaults.
 data CtcLossOutOptions = CtcLossOutOptions
@@ -2088,8 +1769,6 @@ ctcLossOutOptions =
     }
 
 -- | 'ctcLossOut' with options.
---
--- > _ctc_loss.out(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank=0, bool zero_infinity=False, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 ctcLossOutWith :: CtcLossOutOptions -> Tensor -> Tensor -> [Int] -> [Int] -> Tensor -> Tensor -> IO (Tensor, Tensor)
 ctcLossOutWith (CtcLossOutOptions blank zeroInfinity) logProbs targets inputLengths targetLengths out0 out1 =
   Shim.call
@@ -2105,12 +1784,9 @@ ctcLossOutWith (CtcLossOutOptions blank zeroInfinity) logProbs targets inputLeng
     ]
     ((,) <$> Result.Same out0 <*> Result.Same out1)
 
--- |
--- > _ctc_loss_backward(Tensor grad, Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, Tensor neg_log_likelihood, Tensor log_alpha, int blank, bool zero_infinity=False) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU.
-ctcLossBackward :: Tensor -> Tensor -> Tensor -> [Int] -> [Int] -> Tensor -> Tensor -> Int -> IO Tensor
-ctcLossBackward = ctcLossBackwardWith ctcLossBackwardOptions
+-- | The operator @_ctc_loss.out@.
+ctcLossOut :: Tensor -> Tensor -> [Int] -> [Int] -> Tensor -> Tensor -> IO (Tensor, Tensor)
+ctcLossOut = ctcLossOutWith ctcLossOutOptions
 
 -- | The arguments that 'ctcLossBackward' leaves at their defaults.
 data CtcLossBackwardOptions = CtcLossBackwardOptions
@@ -2125,8 +1801,6 @@ ctcLossBackwardOptions =
     }
 
 -- | 'ctcLossBackward' with options.
---
--- > _ctc_loss_backward(Tensor grad, Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, Tensor neg_log_likelihood, Tensor log_alpha, int blank, bool zero_infinity=False) -> Tensor
 ctcLossBackwardWith :: CtcLossBackwardOptions -> Tensor -> Tensor -> Tensor -> [Int] -> [Int] -> Tensor -> Tensor -> Int -> IO Tensor
 ctcLossBackwardWith (CtcLossBackwardOptions zeroInfinity) grad logProbs targets inputLengths targetLengths negLogLikelihood logAlpha blank =
   Shim.call
@@ -2143,12 +1817,9 @@ ctcLossBackwardWith (CtcLossBackwardOptions zeroInfinity) grad logProbs targets 
     ]
     Result.tensor
 
--- |
--- > _ctc_loss_backward.Tensor(Tensor grad, Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, Tensor neg_log_likelihood, Tensor log_alpha, int blank, bool zero_infinity=False) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU.
-ctcLossBackwardTensor :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> IO Tensor
-ctcLossBackwardTensor = ctcLossBackwardTensorWith ctcLossBackwardTensorOptions
+-- | The operator @_ctc_loss_backward@.
+ctcLossBackward :: Tensor -> Tensor -> Tensor -> [Int] -> [Int] -> Tensor -> Tensor -> Int -> IO Tensor
+ctcLossBackward = ctcLossBackwardWith ctcLossBackwardOptions
 
 -- | The arguments that 'ctcLossBackwardTensor' leaves at their defaults.
 data CtcLossBackwardTensorOptions = CtcLossBackwardTensorOptions
@@ -2163,8 +1834,6 @@ ctcLossBackwardTensorOptions =
     }
 
 -- | 'ctcLossBackwardTensor' with options.
---
--- > _ctc_loss_backward.Tensor(Tensor grad, Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, Tensor neg_log_likelihood, Tensor log_alpha, int blank, bool zero_infinity=False) -> Tensor
 ctcLossBackwardTensorWith :: CtcLossBackwardTensorOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> IO Tensor
 ctcLossBackwardTensorWith (CtcLossBackwardTensorOptions zeroInfinity) grad logProbs targets inputLengths targetLengths negLogLikelihood logAlpha blank =
   Shim.call
@@ -2181,12 +1850,9 @@ ctcLossBackwardTensorWith (CtcLossBackwardTensorOptions zeroInfinity) grad logPr
     ]
     Result.tensor
 
--- |
--- > _ctc_loss_backward.out(Tensor grad, Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, Tensor neg_log_likelihood, Tensor log_alpha, int blank, bool zero_infinity=False, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-ctcLossBackwardOut :: Tensor -> Tensor -> Tensor -> [Int] -> [Int] -> Tensor -> Tensor -> Int -> Tensor -> IO Tensor
-ctcLossBackwardOut = ctcLossBackwardOutWith ctcLossBackwardOutOptions
+-- | The operator @_ctc_loss_backward.Tensor@.
+ctcLossBackwardTensor :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> IO Tensor
+ctcLossBackwardTensor = ctcLossBackwardTensorWith ctcLossBackwardTensorOptions
 
 -- | The arguments that 'ctcLossBackwardOut' leaves at their defaults.
 data CtcLossBackwardOutOptions = CtcLossBackwardOutOptions
@@ -2201,8 +1867,6 @@ ctcLossBackwardOutOptions =
     }
 
 -- | 'ctcLossBackwardOut' with options.
---
--- > _ctc_loss_backward.out(Tensor grad, Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, Tensor neg_log_likelihood, Tensor log_alpha, int blank, bool zero_infinity=False, *, Tensor(a!) out) -> Tensor(a!)
 ctcLossBackwardOutWith :: CtcLossBackwardOutOptions -> Tensor -> Tensor -> Tensor -> [Int] -> [Int] -> Tensor -> Tensor -> Int -> Tensor -> IO Tensor
 ctcLossBackwardOutWith (CtcLossBackwardOutOptions zeroInfinity) grad logProbs targets inputLengths targetLengths negLogLikelihood logAlpha blank out =
   Shim.call
@@ -2220,12 +1884,9 @@ ctcLossBackwardOutWith (CtcLossBackwardOutOptions zeroInfinity) grad logProbs ta
     ]
     (Result.Same out)
 
--- |
--- > _cudnn_attention_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor out, Tensor logsumexp, Tensor philox_seed, Tensor philox_offset, Tensor attn_bias, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, float dropout_p, bool is_causal, *, float? scale=None) -> (Tensor, Tensor, Tensor)
---
--- Kernels: CUDA. Tags: nondeterministic_seeded.
-cudnnAttentionBackward :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Int -> Double -> Bool -> IO (Tensor, Tensor, Tensor)
-cudnnAttentionBackward = cudnnAttentionBackwardWith cudnnAttentionBackwardOptions
+-- | The operator @_ctc_loss_backward.out@.
+ctcLossBackwardOut :: Tensor -> Tensor -> Tensor -> [Int] -> [Int] -> Tensor -> Tensor -> Int -> Tensor -> IO Tensor
+ctcLossBackwardOut = ctcLossBackwardOutWith ctcLossBackwardOutOptions
 
 -- | The arguments that 'cudnnAttentionBackward' leaves at their defaults.
 data CudnnAttentionBackwardOptions = CudnnAttentionBackwardOptions
@@ -2240,8 +1901,6 @@ cudnnAttentionBackwardOptions =
     }
 
 -- | 'cudnnAttentionBackward' with options.
---
--- > _cudnn_attention_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor out, Tensor logsumexp, Tensor philox_seed, Tensor philox_offset, Tensor attn_bias, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, float dropout_p, bool is_causal, *, float? scale=None) -> (Tensor, Tensor, Tensor)
 cudnnAttentionBackwardWith :: CudnnAttentionBackwardOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Int -> Double -> Bool -> IO (Tensor, Tensor, Tensor)
 cudnnAttentionBackwardWith (CudnnAttentionBackwardOptions scale) gradOut query key value out logsumexp philoxSeed philoxOffset attnBias cumSeqQ cumSeqK maxQ maxK dropoutP isCausal =
   Shim.call
@@ -2265,12 +1924,9 @@ cudnnAttentionBackwardWith (CudnnAttentionBackwardOptions scale) gradOut query k
     ]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > _cudnn_attention_forward(Tensor query, Tensor key, Tensor value, Tensor? attn_bias, Tensor? cum_seq_q, Tensor? cum_seq_k, SymInt max_q, SymInt max_k, bool compute_log_sumexp, float dropout_p=0.0, bool is_causal=False, bool return_debug_mask=False, *, float? scale=None, Tensor? seqused_k=None, Tensor? block_table=None) -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, Tensor philox_seed, Tensor philox_offset, Tensor debug_attn_mask)
---
--- Kernels: CUDA. Tags: nondeterministic_seeded.
-cudnnAttentionForward :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Int -> Int -> Bool -> IO (Tensor, Tensor, Tensor, Tensor, Int, Int, Tensor, Tensor, Tensor)
-cudnnAttentionForward = cudnnAttentionForwardWith cudnnAttentionForwardOptions
+-- | The operator @_cudnn_attention_backward@.
+cudnnAttentionBackward :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Int -> Double -> Bool -> IO (Tensor, Tensor, Tensor)
+cudnnAttentionBackward = cudnnAttentionBackwardWith cudnnAttentionBackwardOptions
 
 -- | The arguments that 'cudnnAttentionForward' leaves at their defaults.
 data CudnnAttentionForwardOptions = CudnnAttentionForwardOptions
@@ -2295,8 +1951,6 @@ cudnnAttentionForwardOptions =
     }
 
 -- | 'cudnnAttentionForward' with options.
---
--- > _cudnn_attention_forward(Tensor query, Tensor key, Tensor value, Tensor? attn_bias, Tensor? cum_seq_q, Tensor? cum_seq_k, SymInt max_q, SymInt max_k, bool compute_log_sumexp, float dropout_p=0.0, bool is_causal=False, bool return_debug_mask=False, *, float? scale=None, Tensor? seqused_k=None, Tensor? block_table=None) -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, Tensor philox_seed, Tensor philox_offset, Tensor debug_attn_mask)
 cudnnAttentionForwardWith :: CudnnAttentionForwardOptions -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Int -> Int -> Bool -> IO (Tensor, Tensor, Tensor, Tensor, Int, Int, Tensor, Tensor, Tensor)
 cudnnAttentionForwardWith (CudnnAttentionForwardOptions dropoutP isCausal returnDebugMask scale sequsedK blockTable) query key value attnBias cumSeqQ cumSeqK maxQ maxK computeLogSumexp =
   Shim.call
@@ -2319,10 +1973,11 @@ cudnnAttentionForwardWith (CudnnAttentionForwardOptions dropoutP isCausal return
     ]
     ((,,,,,,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.int <*> Result.int <*> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > _cudnn_ctc_loss(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank, bool deterministic, bool zero_infinity) -> (Tensor, Tensor)
---
--- Kernels: CUDA.
+-- | The operator @_cudnn_attention_forward@.
+cudnnAttentionForward :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Int -> Int -> Bool -> IO (Tensor, Tensor, Tensor, Tensor, Int, Int, Tensor, Tensor, Tensor)
+cudnnAttentionForward = cudnnAttentionForwardWith cudnnAttentionForwardOptions
+
+-- | The operator @_cudnn_ctc_loss@.
 cudnnCtcLoss :: Tensor -> Tensor -> [Int] -> [Int] -> Int -> Bool -> Bool -> IO (Tensor, Tensor)
 cudnnCtcLoss logProbs targets inputLengths targetLengths blank deterministic zeroInfinity =
   Shim.call
@@ -2337,10 +1992,7 @@ cudnnCtcLoss logProbs targets inputLengths targetLengths blank deterministic zer
     ]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
--- > _cudnn_ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank, bool deterministic, bool zero_infinity) -> (Tensor, Tensor)
---
--- Kernels: CUDA.
+-- | The operator @_cudnn_ctc_loss.Tensor@.
 cudnnCtcLossTensor :: Tensor -> Tensor -> Tensor -> Tensor -> Int -> Bool -> Bool -> IO (Tensor, Tensor)
 cudnnCtcLossTensor logProbs targets inputLengths targetLengths blank deterministic zeroInfinity =
   Shim.call
@@ -2355,10 +2007,7 @@ cudnnCtcLossTensor logProbs targets inputLengths targetLengths blank determinist
     ]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
--- > _cudnn_ctc_loss.out(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank, bool deterministic, bool zero_infinity, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
---
--- Tags: generated.
+-- | The operator @_cudnn_ctc_loss.out@.
 cudnnCtcLossOut :: Tensor -> Tensor -> [Int] -> [Int] -> Int -> Bool -> Bool -> Tensor -> Tensor -> IO (Tensor, Tensor)
 cudnnCtcLossOut logProbs targets inputLengths targetLengths blank deterministic zeroInfinity out0 out1 =
   Shim.call
@@ -2374,13 +2023,6 @@ cudnnCtcLossOut logProbs targets inputLengths targetLengths blank deterministic 
       Arg.Tensor out1
     ]
     ((,) <$> Result.Same out0 <*> Result.Same out1)
-
--- |
--- > _cudnn_init_dropout_state(float dropout, bool train, int dropout_seed, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
---
--- Kernels: CUDA. Tags: nondeterministic_seeded.
-cudnnInitDropoutState :: Double -> Bool -> Int -> IO Tensor
-cudnnInitDropoutState = cudnnInitDropoutStateWith cudnnInitDropoutStateOptions
 
 -- | The arguments that 'cudnnInitDropoutState' leaves at their defaults.
 data CudnnInitDropoutStateOptions = CudnnInitDropoutStateOptions
@@ -2401,8 +2043,6 @@ cudnnInitDropoutStateOptions =
     }
 
 -- | 'cudnnInitDropoutState' with options.
---
--- > _cudnn_init_dropout_state(float dropout, bool train, int dropout_seed, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 cudnnInitDropoutStateWith :: CudnnInitDropoutStateOptions -> Double -> Bool -> Int -> IO Tensor
 cudnnInitDropoutStateWith (CudnnInitDropoutStateOptions dtype layout device pinMemory) dropout train dropoutSeed =
   Shim.call
@@ -2417,10 +2057,11 @@ cudnnInitDropoutStateWith (CudnnInitDropoutStateOptions dtype layout device pinM
     ]
     Result.tensor
 
--- |
--- > _cudnn_init_dropout_state.out(float dropout, bool train, int dropout_seed, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, nondeterministic_seeded.
+-- | The operator @_cudnn_init_dropout_state@.
+cudnnInitDropoutState :: Double -> Bool -> Int -> IO Tensor
+cudnnInitDropoutState = cudnnInitDropoutStateWith cudnnInitDropoutStateOptions
+
+-- | The operator @_cudnn_init_dropout_state.out@.
 cudnnInitDropoutStateOut :: Double -> Bool -> Int -> Tensor -> IO Tensor
 cudnnInitDropoutStateOut dropout train dropoutSeed out =
   Shim.call
@@ -2428,10 +2069,7 @@ cudnnInitDropoutStateOut dropout train dropoutSeed out =
     [Arg.Double dropout, Arg.Bool train, Arg.Int dropoutSeed, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _cudnn_rnn(Tensor input, Tensor[] weight, int weight_stride0, Tensor? weight_buf, Tensor hx, Tensor? cx, int mode, SymInt hidden_size, SymInt proj_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, SymInt[] batch_sizes, Tensor? dropout_state) -> (Tensor, Tensor, Tensor, Tensor, Tensor)
---
--- Kernels: CUDA. Tags: nondeterministic_seeded.
+-- | The operator @_cudnn_rnn@.
 cudnnRnn :: Tensor -> [Tensor] -> Int -> Maybe Tensor -> Tensor -> Maybe Tensor -> Int -> Int -> Int -> Int -> Bool -> Double -> Bool -> Bool -> [Int] -> Maybe Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Tensor)
 cudnnRnn input weight weightStride0 weightBuf hx cx mode hiddenSize projSize numLayers batchFirst dropout train bidirectional batchSizes dropoutState =
   Shim.call
@@ -2455,10 +2093,7 @@ cudnnRnn input weight weightStride0 weightBuf hx cx mode hiddenSize projSize num
     ]
     ((,,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > _cudnn_rnn.out(Tensor input, Tensor[] weight, int weight_stride0, Tensor? weight_buf, Tensor hx, Tensor? cx, int mode, SymInt hidden_size, SymInt proj_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, SymInt[] batch_sizes, Tensor? dropout_state, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3, Tensor(e!) out4) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!), Tensor(e!))
---
--- Tags: generated, nondeterministic_seeded.
+-- | The operator @_cudnn_rnn.out@.
 cudnnRnnOut :: Tensor -> [Tensor] -> Int -> Maybe Tensor -> Tensor -> Maybe Tensor -> Int -> Int -> Int -> Int -> Bool -> Double -> Bool -> Bool -> [Int] -> Maybe Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Tensor)
 cudnnRnnOut input weight weightStride0 weightBuf hx cx mode hiddenSize projSize numLayers batchFirst dropout train bidirectional batchSizes dropoutState out0 out1 out2 out3 out4 =
   Shim.call
@@ -2487,10 +2122,7 @@ cudnnRnnOut input weight weightStride0 weightBuf hx cx mode hiddenSize projSize 
     ]
     ((,,,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2 <*> Result.Same out3 <*> Result.Same out4)
 
--- |
--- > _cudnn_rnn_backward(Tensor input, Tensor[] weight, int weight_stride0, Tensor weight_buf, Tensor hx, Tensor? cx, Tensor output, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, int mode, SymInt hidden_size, SymInt proj_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, SymInt[] batch_sizes, Tensor? dropout_state, Tensor reserve, bool[4] output_mask) -> (Tensor, Tensor, Tensor, Tensor[])
---
--- Kernels: CUDA.
+-- | The operator @_cudnn_rnn_backward@.
 cudnnRnnBackward :: Tensor -> [Tensor] -> Int -> Tensor -> Tensor -> Maybe Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Int -> Int -> Int -> Int -> Bool -> Double -> Bool -> Bool -> [Int] -> Maybe Tensor -> Tensor -> [Bool] -> IO (Tensor, Tensor, Tensor, [Tensor])
 cudnnRnnBackward input weight weightStride0 weightBuf hx cx output gradOutput gradHy gradCy mode hiddenSize projSize numLayers batchFirst dropout train bidirectional batchSizes dropoutState reserve outputMask =
   Shim.call
@@ -2520,10 +2152,7 @@ cudnnRnnBackward input weight weightStride0 weightBuf hx cx output gradOutput gr
     ]
     ((,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.list Result.tensor)
 
--- |
--- > _cudnn_rnn_backward.out(Tensor input, Tensor[] weight, int weight_stride0, Tensor weight_buf, Tensor hx, Tensor? cx, Tensor output, Tensor? grad_output, Tensor? grad_hy, Tensor? grad_cy, int mode, SymInt hidden_size, SymInt proj_size, int num_layers, bool batch_first, float dropout, bool train, bool bidirectional, SymInt[] batch_sizes, Tensor? dropout_state, Tensor reserve, bool[4] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!)[] out3) -> ()
---
--- Tags: generated.
+-- | The operator @_cudnn_rnn_backward.out@.
 cudnnRnnBackwardOut :: Tensor -> [Tensor] -> Int -> Tensor -> Tensor -> Maybe Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Int -> Int -> Int -> Int -> Bool -> Double -> Bool -> Bool -> [Int] -> Maybe Tensor -> Tensor -> [Bool] -> Tensor -> Tensor -> Tensor -> [Tensor] -> IO ()
 cudnnRnnBackwardOut input weight weightStride0 weightBuf hx cx output gradOutput gradHy gradCy mode hiddenSize projSize numLayers batchFirst dropout train bidirectional batchSizes dropoutState reserve outputMask out0 out1 out2 out3 =
   Shim.call
@@ -2557,10 +2186,7 @@ cudnnRnnBackwardOut input weight weightStride0 weightBuf hx cx output gradOutput
     ]
     Result.none
 
--- |
--- > _cudnn_rnn_flatten_weight(Tensor[] weight_arr, int weight_stride0, SymInt input_size, int mode, SymInt hidden_size, SymInt proj_size, int num_layers, bool batch_first, bool bidirectional) -> Tensor
---
--- Kernels: CUDA.
+-- | The operator @_cudnn_rnn_flatten_weight@.
 cudnnRnnFlattenWeight :: [Tensor] -> Int -> Int -> Int -> Int -> Int -> Int -> Bool -> Bool -> IO Tensor
 cudnnRnnFlattenWeight weightArr weightStride0 inputSize mode hiddenSize projSize numLayers batchFirst bidirectional =
   Shim.call
@@ -2577,10 +2203,7 @@ cudnnRnnFlattenWeight weightArr weightStride0 inputSize mode hiddenSize projSize
     ]
     Result.tensor
 
--- |
--- > _cudnn_rnn_flatten_weight.out(Tensor[] weight_arr, int weight_stride0, SymInt input_size, int mode, SymInt hidden_size, SymInt proj_size, int num_layers, bool batch_first, bool bidirectional, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_cudnn_rnn_flatten_weight.out@.
 cudnnRnnFlattenWeightOut :: [Tensor] -> Int -> Int -> Int -> Int -> Int -> Int -> Bool -> Bool -> Tensor -> IO Tensor
 cudnnRnnFlattenWeightOut weightArr weightStride0 inputSize mode hiddenSize projSize numLayers batchFirst bidirectional out =
   Shim.call
@@ -2598,34 +2221,27 @@ cudnnRnnFlattenWeightOut weightArr weightStride0 inputSize mode hiddenSize projS
     ]
     (Result.Same out)
 
--- |
--- > _cufft_clear_plan_cache(DeviceIndex device_index) -> ()
+-- | The operator @_cufft_clear_plan_cache@.
 cufftClearPlanCache :: Int -> IO ()
 cufftClearPlanCache deviceIndex =
   Shim.call 0xaca3b37659f89abb [Arg.Int deviceIndex] Result.none
 
--- |
--- > _cufft_get_plan_cache_max_size(DeviceIndex device_index) -> int
+-- | The operator @_cufft_get_plan_cache_max_size@.
 cufftGetPlanCacheMaxSize :: Int -> IO Int
 cufftGetPlanCacheMaxSize deviceIndex =
   Shim.call 0x1655d6f364757d76 [Arg.Int deviceIndex] Result.int
 
--- |
--- > _cufft_get_plan_cache_size(DeviceIndex device_index) -> int
+-- | The operator @_cufft_get_plan_cache_size@.
 cufftGetPlanCacheSize :: Int -> IO Int
 cufftGetPlanCacheSize deviceIndex =
   Shim.call 0xd720c9a6e1ac8f21 [Arg.Int deviceIndex] Result.int
 
--- |
--- > _cufft_set_plan_cache_max_size(DeviceIndex device_index, int max_size) -> ()
+-- | The operator @_cufft_set_plan_cache_max_size@.
 cufftSetPlanCacheMaxSize :: Int -> Int -> IO ()
 cufftSetPlanCacheMaxSize deviceIndex maxSize =
   Shim.call 0x81bd08f4bc445b0c [Arg.Int deviceIndex, Arg.Int maxSize] Result.none
 
--- |
--- > _cummax_helper(Tensor self, Tensor(a!) values, Tensor(b!) indices, int dim) -> ()
---
--- Kernels: CPU, CUDA, MPS, XPU.
+-- | The operator @_cummax_helper@.
 cummaxHelper :: Tensor -> Tensor -> Tensor -> Int -> IO ()
 cummaxHelper self values indices dim =
   Shim.call
@@ -2633,10 +2249,7 @@ cummaxHelper self values indices dim =
     [Arg.Tensor self, Arg.Tensor values, Arg.Tensor indices, Arg.Int dim]
     Result.none
 
--- |
--- > _cummin_helper(Tensor self, Tensor(a!) values, Tensor(b!) indices, int dim) -> ()
---
--- Kernels: CPU, CUDA, MPS, XPU.
+-- | The operator @_cummin_helper@.
 cumminHelper :: Tensor -> Tensor -> Tensor -> Int -> IO ()
 cumminHelper self values indices dim =
   Shim.call
@@ -2644,46 +2257,32 @@ cumminHelper self values indices dim =
     [Arg.Tensor self, Arg.Tensor values, Arg.Tensor indices, Arg.Int dim]
     Result.none
 
--- |
--- > _debug_has_internal_overlap(Tensor self) -> int
+-- | The operator @_debug_has_internal_overlap@.
 debugHasInternalOverlap :: Tensor -> IO Int
 debugHasInternalOverlap self =
   Shim.call 0xf9f10eccc942fa46 [Arg.Tensor self] Result.int
 
--- |
--- > _dimI(Tensor self) -> int
---
--- Kernels: SparseCPU, SparseCUDA, SparseXPU.
+-- | The operator @_dimI@.
 dimI :: Tensor -> IO Int
 dimI self =
   Shim.call 0xd0c2e17132214dc9 [Arg.Tensor self] Result.int
 
--- |
--- > _dimV(Tensor self) -> int
---
--- Kernels: SparseCPU, SparseCUDA, SparseMeta, SparseXPU.
+-- | The operator @_dimV@.
 dimV :: Tensor -> IO Int
 dimV self =
   Shim.call 0x2d4923b38799046a [Arg.Tensor self] Result.int
 
--- |
--- > _dim_arange(Tensor like, int dim) -> Tensor
+-- | The operator @_dim_arange@.
 dimArange :: Tensor -> Int -> IO Tensor
 dimArange like dim =
   Shim.call 0xf419f6146bb055c9 [Arg.Tensor like, Arg.Int dim] Result.tensor
 
--- |
--- > _dirichlet_grad(Tensor x, Tensor alpha, Tensor total) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU.
+-- | The operator @_dirichlet_grad@.
 dirichletGrad :: Tensor -> Tensor -> Tensor -> IO Tensor
 dirichletGrad x alpha total =
   Shim.call 0x145da74eccd26d93 [Arg.Tensor x, Arg.Tensor alpha, Arg.Tensor total] Result.tensor
 
--- |
--- > _dirichlet_grad.out(Tensor x, Tensor alpha, Tensor total, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_dirichlet_grad.out@.
 dirichletGradOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 dirichletGradOut x alpha total out =
   Shim.call
@@ -2691,10 +2290,7 @@ dirichletGradOut x alpha total out =
     [Arg.Tensor x, Arg.Tensor alpha, Arg.Tensor total, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _dyn_quant_matmul_4bit(Tensor inp, Tensor packed_weights, int block_size, int in_features, int out_features) -> Tensor
---
--- Kernels: CPU.
+-- | The operator @_dyn_quant_matmul_4bit@.
 dynQuantMatmul4bit :: Tensor -> Tensor -> Int -> Int -> Int -> IO Tensor
 dynQuantMatmul4bit inp packedWeights blockSize inFeatures outFeatures =
   Shim.call
@@ -2707,10 +2303,7 @@ dynQuantMatmul4bit inp packedWeights blockSize inFeatures outFeatures =
     ]
     Result.tensor
 
--- |
--- > _dyn_quant_pack_4bit_weight(Tensor weights, Tensor scales_zeros, Tensor? bias, int block_size, int in_features, int out_features) -> Tensor
---
--- Kernels: CPU.
+-- | The operator @_dyn_quant_pack_4bit_weight@.
 dynQuantPack4bitWeight :: Tensor -> Tensor -> Maybe Tensor -> Int -> Int -> Int -> IO Tensor
 dynQuantPack4bitWeight weights scalesZeros bias blockSize inFeatures outFeatures =
   Shim.call
@@ -2723,13 +2316,6 @@ dynQuantPack4bitWeight weights scalesZeros bias blockSize inFeatures outFeatures
       Arg.Int outFeatures
     ]
     Result.tensor
-
--- |
--- > _efficient_attention_backward(Tensor grad_out_, Tensor query, Tensor key, Tensor value, Tensor? bias, Tensor out, Tensor? cu_seqlens_q, Tensor? cu_seqlens_k, SymInt max_seqlen_q, SymInt max_seqlen_k, Tensor logsumexp, float dropout_p, Tensor philox_seed, Tensor philox_offset, int custom_mask_type, bool bias_requires_grad, *, float? scale=None, int? num_splits_key=None, int? window_size=None, bool shared_storage_dqdkdv=False) -> (Tensor, Tensor, Tensor, Tensor)
---
--- Kernels: CUDA.
-efficientAttentionBackward :: Tensor -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Int -> Int -> Tensor -> Double -> Tensor -> Tensor -> Int -> Bool -> IO (Tensor, Tensor, Tensor, Tensor)
-efficientAttentionBackward = efficientAttentionBackwardWith efficientAttentionBackwardOptions
 
 -- | The arguments that 'efficientAttentionBackward' leaves at their defaults.
 data EfficientAttentionBackwardOptions = EfficientAttentionBackwardOptions
@@ -2750,8 +2336,6 @@ efficientAttentionBackwardOptions =
     }
 
 -- | 'efficientAttentionBackward' with options.
---
--- > _efficient_attention_backward(Tensor grad_out_, Tensor query, Tensor key, Tensor value, Tensor? bias, Tensor out, Tensor? cu_seqlens_q, Tensor? cu_seqlens_k, SymInt max_seqlen_q, SymInt max_seqlen_k, Tensor logsumexp, float dropout_p, Tensor philox_seed, Tensor philox_offset, int custom_mask_type, bool bias_requires_grad, *, float? scale=None, int? num_splits_key=None, int? window_size=None, bool shared_storage_dqdkdv=False) -> (Tensor, Tensor, Tensor, Tensor)
 efficientAttentionBackwardWith :: EfficientAttentionBackwardOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Int -> Int -> Tensor -> Double -> Tensor -> Tensor -> Int -> Bool -> IO (Tensor, Tensor, Tensor, Tensor)
 efficientAttentionBackwardWith (EfficientAttentionBackwardOptions scale numSplitsKey windowSize sharedStorageDqdkdv) gradOut query key value bias out cuSeqlensQ cuSeqlensK maxSeqlenQ maxSeqlenK logsumexp dropoutP philoxSeed philoxOffset customMaskType biasRequiresGrad =
   Shim.call
@@ -2779,12 +2363,9 @@ efficientAttentionBackwardWith (EfficientAttentionBackwardOptions scale numSplit
     ]
     ((,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > _efficient_attention_forward(Tensor query, Tensor key, Tensor value, Tensor? bias, Tensor? cu_seqlens_q, Tensor? cu_seqlens_k, SymInt? max_seqlen_q, SymInt? max_seqlen_k, float dropout_p, int custom_mask_type, bool compute_log_sumexp=False, *, float? scale=None, Tensor? seqlen_k=None, int? window_size=None) -> (Tensor output, Tensor logsumexp, Tensor philox_seed, Tensor philox_offset, SymInt max_seqlen_batch_q, SymInt max_seqlen_batch_k)
---
--- Kernels: CUDA. Tags: nondeterministic_seeded.
-efficientAttentionForward :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Int -> Maybe Int -> Double -> Int -> IO (Tensor, Tensor, Tensor, Tensor, Int, Int)
-efficientAttentionForward = efficientAttentionForwardWith efficientAttentionForwardOptions
+-- | The operator @_efficient_attention_backward@.
+efficientAttentionBackward :: Tensor -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Int -> Int -> Tensor -> Double -> Tensor -> Tensor -> Int -> Bool -> IO (Tensor, Tensor, Tensor, Tensor)
+efficientAttentionBackward = efficientAttentionBackwardWith efficientAttentionBackwardOptions
 
 -- | The arguments that 'efficientAttentionForward' leaves at their defaults.
 data EfficientAttentionForwardOptions = EfficientAttentionForwardOptions
@@ -2805,8 +2386,6 @@ efficientAttentionForwardOptions =
     }
 
 -- | 'efficientAttentionForward' with options.
---
--- > _efficient_attention_forward(Tensor query, Tensor key, Tensor value, Tensor? bias, Tensor? cu_seqlens_q, Tensor? cu_seqlens_k, SymInt? max_seqlen_q, SymInt? max_seqlen_k, float dropout_p, int custom_mask_type, bool compute_log_sumexp=False, *, float? scale=None, Tensor? seqlen_k=None, int? window_size=None) -> (Tensor output, Tensor logsumexp, Tensor philox_seed, Tensor philox_offset, SymInt max_seqlen_batch_q, SymInt max_seqlen_batch_k)
 efficientAttentionForwardWith :: EfficientAttentionForwardOptions -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Int -> Maybe Int -> Double -> Int -> IO (Tensor, Tensor, Tensor, Tensor, Int, Int)
 efficientAttentionForwardWith (EfficientAttentionForwardOptions computeLogSumexp scale seqlenK windowSize) query key value bias cuSeqlensQ cuSeqlensK maxSeqlenQ maxSeqlenK dropoutP customMaskType =
   Shim.call
@@ -2828,12 +2407,9 @@ efficientAttentionForwardWith (EfficientAttentionForwardOptions computeLogSumexp
     ]
     ((,,,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.int <*> Result.int)
 
--- |
--- > _efficientzerotensor(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, Meta, XPU.
-efficientzerotensor :: [Int] -> IO Tensor
-efficientzerotensor = efficientzerotensorWith efficientzerotensorOptions
+-- | The operator @_efficient_attention_forward@.
+efficientAttentionForward :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Int -> Maybe Int -> Double -> Int -> IO (Tensor, Tensor, Tensor, Tensor, Int, Int)
+efficientAttentionForward = efficientAttentionForwardWith efficientAttentionForwardOptions
 
 -- | The arguments that 'efficientzerotensor' leaves at their defaults.
 data EfficientzerotensorOptions = EfficientzerotensorOptions
@@ -2854,8 +2430,6 @@ efficientzerotensorOptions =
     }
 
 -- | 'efficientzerotensor' with options.
---
--- > _efficientzerotensor(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 efficientzerotensorWith :: EfficientzerotensorOptions -> [Int] -> IO Tensor
 efficientzerotensorWith (EfficientzerotensorOptions dtype layout device pinMemory) size =
   Shim.call
@@ -2868,20 +2442,14 @@ efficientzerotensorWith (EfficientzerotensorOptions dtype layout device pinMemor
     ]
     Result.tensor
 
--- |
--- > _efficientzerotensor.out(SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_efficientzerotensor@.
+efficientzerotensor :: [Int] -> IO Tensor
+efficientzerotensor = efficientzerotensorWith efficientzerotensorOptions
+
+-- | The operator @_efficientzerotensor.out@.
 efficientzerotensorOut :: [Int] -> Tensor -> IO Tensor
 efficientzerotensorOut size out =
   Shim.call 0xd249c8df2ff44c7c [Arg.Ints size, Arg.Tensor out] (Result.Same out)
-
--- |
--- > _embedding_bag(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False, int padding_idx=-1) -> (Tensor, Tensor, Tensor, Tensor)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: core.
-embeddingBag :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
-embeddingBag = embeddingBagWith embeddingBagOptions
 
 -- | The arguments that 'embeddingBag' leaves at their defaults.
 data EmbeddingBagOptions = EmbeddingBagOptions
@@ -2906,8 +2474,6 @@ embeddingBagOptions =
     }
 
 -- | 'embeddingBag' with options.
---
--- > _embedding_bag(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False, int padding_idx=-1) -> (Tensor, Tensor, Tensor, Tensor)
 embeddingBagWith :: EmbeddingBagOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 embeddingBagWith (EmbeddingBagOptions scaleGradByFreq mode sparse perSampleWeights includeLastOffset paddingIdx) weight indices offsets =
   Shim.call
@@ -2924,12 +2490,9 @@ embeddingBagWith (EmbeddingBagOptions scaleGradByFreq mode sparse perSampleWeigh
     ]
     ((,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > _embedding_bag.out(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False, int padding_idx=-1, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))
---
--- Tags: generated.
-embeddingBagOut :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
-embeddingBagOut = embeddingBagOutWith embeddingBagOutOptions
+-- | The operator @_embedding_bag@.
+embeddingBag :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
+embeddingBag = embeddingBagWith embeddingBagOptions
 
 -- | The arguments that 'embeddingBagOut' leaves at their defaults.
 data EmbeddingBagOutOptions = EmbeddingBagOutOptions
@@ -2954,8 +2517,6 @@ embeddingBagOutOptions =
     }
 
 -- | 'embeddingBagOut' with options.
---
--- > _embedding_bag.out(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False, int padding_idx=-1, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))
 embeddingBagOutWith :: EmbeddingBagOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 embeddingBagOutWith (EmbeddingBagOutOptions scaleGradByFreq mode sparse perSampleWeights includeLastOffset paddingIdx) weight indices offsets out0 out1 out2 out3 =
   Shim.call
@@ -2976,12 +2537,9 @@ embeddingBagOutWith (EmbeddingBagOutOptions scaleGradByFreq mode sparse perSampl
     ]
     ((,,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2 <*> Result.Same out3)
 
--- |
--- > _embedding_bag_backward(Tensor grad, Tensor indices, Tensor offsets, Tensor offset2bag, Tensor bag_size, Tensor maximum_indices, SymInt num_weights, bool scale_grad_by_freq, int mode, bool sparse, Tensor? per_sample_weights, int padding_idx=-1) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU.
-embeddingBagBackward :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Bool -> Int -> Bool -> Maybe Tensor -> IO Tensor
-embeddingBagBackward = embeddingBagBackwardWith embeddingBagBackwardOptions
+-- | The operator @_embedding_bag.out@.
+embeddingBagOut :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
+embeddingBagOut = embeddingBagOutWith embeddingBagOutOptions
 
 -- | The arguments that 'embeddingBagBackward' leaves at their defaults.
 data EmbeddingBagBackwardOptions = EmbeddingBagBackwardOptions
@@ -2996,8 +2554,6 @@ embeddingBagBackwardOptions =
     }
 
 -- | 'embeddingBagBackward' with options.
---
--- > _embedding_bag_backward(Tensor grad, Tensor indices, Tensor offsets, Tensor offset2bag, Tensor bag_size, Tensor maximum_indices, SymInt num_weights, bool scale_grad_by_freq, int mode, bool sparse, Tensor? per_sample_weights, int padding_idx=-1) -> Tensor
 embeddingBagBackwardWith :: EmbeddingBagBackwardOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Bool -> Int -> Bool -> Maybe Tensor -> IO Tensor
 embeddingBagBackwardWith (EmbeddingBagBackwardOptions paddingIdx) grad indices offsets offset2bag bagSize maximumIndices numWeights scaleGradByFreq mode sparse perSampleWeights =
   Shim.call
@@ -3017,12 +2573,9 @@ embeddingBagBackwardWith (EmbeddingBagBackwardOptions paddingIdx) grad indices o
     ]
     Result.tensor
 
--- |
--- > _embedding_bag_dense_backward(Tensor grad, Tensor indices, Tensor offset2bag, Tensor bag_size, Tensor maximum_indices, SymInt num_weights, bool scale_grad_by_freq, int mode, Tensor? per_sample_weights, int padding_idx=-1) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU.
-embeddingBagDenseBackward :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Bool -> Int -> Maybe Tensor -> IO Tensor
-embeddingBagDenseBackward = embeddingBagDenseBackwardWith embeddingBagDenseBackwardOptions
+-- | The operator @_embedding_bag_backward@.
+embeddingBagBackward :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Bool -> Int -> Bool -> Maybe Tensor -> IO Tensor
+embeddingBagBackward = embeddingBagBackwardWith embeddingBagBackwardOptions
 
 -- | The arguments that 'embeddingBagDenseBackward' leaves at their defaults.
 data EmbeddingBagDenseBackwardOptions = EmbeddingBagDenseBackwardOptions
@@ -3037,8 +2590,6 @@ embeddingBagDenseBackwardOptions =
     }
 
 -- | 'embeddingBagDenseBackward' with options.
---
--- > _embedding_bag_dense_backward(Tensor grad, Tensor indices, Tensor offset2bag, Tensor bag_size, Tensor maximum_indices, SymInt num_weights, bool scale_grad_by_freq, int mode, Tensor? per_sample_weights, int padding_idx=-1) -> Tensor
 embeddingBagDenseBackwardWith :: EmbeddingBagDenseBackwardOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Bool -> Int -> Maybe Tensor -> IO Tensor
 embeddingBagDenseBackwardWith (EmbeddingBagDenseBackwardOptions paddingIdx) grad indices offset2bag bagSize maximumIndices numWeights scaleGradByFreq mode perSampleWeights =
   Shim.call
@@ -3056,12 +2607,9 @@ embeddingBagDenseBackwardWith (EmbeddingBagDenseBackwardOptions paddingIdx) grad
     ]
     Result.tensor
 
--- |
--- > _embedding_bag_dense_backward.out(Tensor grad, Tensor indices, Tensor offset2bag, Tensor bag_size, Tensor maximum_indices, SymInt num_weights, bool scale_grad_by_freq, int mode, Tensor? per_sample_weights, int padding_idx=-1, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-embeddingBagDenseBackwardOut :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Bool -> Int -> Maybe Tensor -> Tensor -> IO Tensor
-embeddingBagDenseBackwardOut = embeddingBagDenseBackwardOutWith embeddingBagDenseBackwardOutOptions
+-- | The operator @_embedding_bag_dense_backward@.
+embeddingBagDenseBackward :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Bool -> Int -> Maybe Tensor -> IO Tensor
+embeddingBagDenseBackward = embeddingBagDenseBackwardWith embeddingBagDenseBackwardOptions
 
 -- | The arguments that 'embeddingBagDenseBackwardOut' leaves at their defaults.
 data EmbeddingBagDenseBackwardOutOptions = EmbeddingBagDenseBackwardOutOptions
@@ -3076,8 +2624,6 @@ embeddingBagDenseBackwardOutOptions =
     }
 
 -- | 'embeddingBagDenseBackwardOut' with options.
---
--- > _embedding_bag_dense_backward.out(Tensor grad, Tensor indices, Tensor offset2bag, Tensor bag_size, Tensor maximum_indices, SymInt num_weights, bool scale_grad_by_freq, int mode, Tensor? per_sample_weights, int padding_idx=-1, *, Tensor(a!) out) -> Tensor(a!)
 embeddingBagDenseBackwardOutWith :: EmbeddingBagDenseBackwardOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Bool -> Int -> Maybe Tensor -> Tensor -> IO Tensor
 embeddingBagDenseBackwardOutWith (EmbeddingBagDenseBackwardOutOptions paddingIdx) grad indices offset2bag bagSize maximumIndices numWeights scaleGradByFreq mode perSampleWeights out =
   Shim.call
@@ -3096,12 +2642,9 @@ embeddingBagDenseBackwardOutWith (EmbeddingBagDenseBackwardOutOptions paddingIdx
     ]
     (Result.Same out)
 
--- |
--- > _embedding_bag_forward_only(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False, int padding_idx=-1) -> (Tensor, Tensor, Tensor, Tensor)
---
--- Kernels: CPU, CUDA, MPS, XPU.
-embeddingBagForwardOnly :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
-embeddingBagForwardOnly = embeddingBagForwardOnlyWith embeddingBagForwardOnlyOptions
+-- | The operator @_embedding_bag_dense_backward.out@.
+embeddingBagDenseBackwardOut :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Bool -> Int -> Maybe Tensor -> Tensor -> IO Tensor
+embeddingBagDenseBackwardOut = embeddingBagDenseBackwardOutWith embeddingBagDenseBackwardOutOptions
 
 -- | The arguments that 'embeddingBagForwardOnly' leaves at their defaults.
 data EmbeddingBagForwardOnlyOptions = EmbeddingBagForwardOnlyOptions
@@ -3126,8 +2669,6 @@ embeddingBagForwardOnlyOptions =
     }
 
 -- | 'embeddingBagForwardOnly' with options.
---
--- > _embedding_bag_forward_only(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False, int padding_idx=-1) -> (Tensor, Tensor, Tensor, Tensor)
 embeddingBagForwardOnlyWith :: EmbeddingBagForwardOnlyOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 embeddingBagForwardOnlyWith (EmbeddingBagForwardOnlyOptions scaleGradByFreq mode sparse perSampleWeights includeLastOffset paddingIdx) weight indices offsets =
   Shim.call
@@ -3144,12 +2685,9 @@ embeddingBagForwardOnlyWith (EmbeddingBagForwardOnlyOptions scaleGradByFreq mode
     ]
     ((,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > _embedding_bag_forward_only.out(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False, int padding_idx=-1, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))
---
--- Tags: generated.
-embeddingBagForwardOnlyOut :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
-embeddingBagForwardOnlyOut = embeddingBagForwardOnlyOutWith embeddingBagForwardOnlyOutOptions
+-- | The operator @_embedding_bag_forward_only@.
+embeddingBagForwardOnly :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
+embeddingBagForwardOnly = embeddingBagForwardOnlyWith embeddingBagForwardOnlyOptions
 
 -- | The arguments that 'embeddingBagForwardOnlyOut' leaves at their defaults.
 data EmbeddingBagForwardOnlyOutOptions = EmbeddingBagForwardOnlyOutOptions
@@ -3174,8 +2712,6 @@ embeddingBagForwardOnlyOutOptions =
     }
 
 -- | 'embeddingBagForwardOnlyOut' with options.
---
--- > _embedding_bag_forward_only.out(Tensor weight, Tensor indices, Tensor offsets, bool scale_grad_by_freq=False, int mode=0, bool sparse=False, Tensor? per_sample_weights=None, bool include_last_offset=False, int padding_idx=-1, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!))
 embeddingBagForwardOnlyOutWith :: EmbeddingBagForwardOnlyOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 embeddingBagForwardOnlyOutWith (EmbeddingBagForwardOnlyOutOptions scaleGradByFreq mode sparse perSampleWeights includeLastOffset paddingIdx) weight indices offsets out0 out1 out2 out3 =
   Shim.call
@@ -3196,12 +2732,9 @@ embeddingBagForwardOnlyOutWith (EmbeddingBagForwardOnlyOutOptions scaleGradByFre
     ]
     ((,,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2 <*> Result.Same out3)
 
--- |
--- > _embedding_bag_per_sample_weights_backward(Tensor grad, Tensor weight, Tensor indices, Tensor offsets, Tensor offset2bag, int mode, int padding_idx=-1) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU.
-embeddingBagPerSampleWeightsBackward :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> IO Tensor
-embeddingBagPerSampleWeightsBackward = embeddingBagPerSampleWeightsBackwardWith embeddingBagPerSampleWeightsBackwardOptions
+-- | The operator @_embedding_bag_forward_only.out@.
+embeddingBagForwardOnlyOut :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
+embeddingBagForwardOnlyOut = embeddingBagForwardOnlyOutWith embeddingBagForwardOnlyOutOptions
 
 -- | The arguments that 'embeddingBagPerSampleWeightsBackward' leaves at their defaults.
 data EmbeddingBagPerSampleWeightsBackwardOptions = EmbeddingBagPerSampleWeightsBackwardOptions
@@ -3216,8 +2749,6 @@ embeddingBagPerSampleWeightsBackwardOptions =
     }
 
 -- | 'embeddingBagPerSampleWeightsBackward' with options.
---
--- > _embedding_bag_per_sample_weights_backward(Tensor grad, Tensor weight, Tensor indices, Tensor offsets, Tensor offset2bag, int mode, int padding_idx=-1) -> Tensor
 embeddingBagPerSampleWeightsBackwardWith :: EmbeddingBagPerSampleWeightsBackwardOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> IO Tensor
 embeddingBagPerSampleWeightsBackwardWith (EmbeddingBagPerSampleWeightsBackwardOptions paddingIdx) grad weight indices offsets offset2bag mode =
   Shim.call
@@ -3232,12 +2763,9 @@ embeddingBagPerSampleWeightsBackwardWith (EmbeddingBagPerSampleWeightsBackwardOp
     ]
     Result.tensor
 
--- |
--- > _embedding_bag_per_sample_weights_backward.out(Tensor grad, Tensor weight, Tensor indices, Tensor offsets, Tensor offset2bag, int mode, int padding_idx=-1, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-embeddingBagPerSampleWeightsBackwardOut :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Tensor -> IO Tensor
-embeddingBagPerSampleWeightsBackwardOut = embeddingBagPerSampleWeightsBackwardOutWith embeddingBagPerSampleWeightsBackwardOutOptions
+-- | The operator @_embedding_bag_per_sample_weights_backward@.
+embeddingBagPerSampleWeightsBackward :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> IO Tensor
+embeddingBagPerSampleWeightsBackward = embeddingBagPerSampleWeightsBackwardWith embeddingBagPerSampleWeightsBackwardOptions
 
 -- | The arguments that 'embeddingBagPerSampleWeightsBackwardOut' leaves at their defaults.
 data EmbeddingBagPerSampleWeightsBackwardOutOptions = EmbeddingBagPerSampleWeightsBackwardOutOptions
@@ -3252,8 +2780,6 @@ embeddingBagPerSampleWeightsBackwardOutOptions =
     }
 
 -- | 'embeddingBagPerSampleWeightsBackwardOut' with options.
---
--- > _embedding_bag_per_sample_weights_backward.out(Tensor grad, Tensor weight, Tensor indices, Tensor offsets, Tensor offset2bag, int mode, int padding_idx=-1, *, Tensor(a!) out) -> Tensor(a!)
 embeddingBagPerSampleWeightsBackwardOutWith :: EmbeddingBagPerSampleWeightsBackwardOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Tensor -> IO Tensor
 embeddingBagPerSampleWeightsBackwardOutWith (EmbeddingBagPerSampleWeightsBackwardOutOptions paddingIdx) grad weight indices offsets offset2bag mode out =
   Shim.call
@@ -3269,12 +2795,9 @@ embeddingBagPerSampleWeightsBackwardOutWith (EmbeddingBagPerSampleWeightsBackwar
     ]
     (Result.Same out)
 
--- |
--- > _embedding_bag_sparse_backward(Tensor grad, Tensor indices, Tensor offsets, Tensor offset2bag, Tensor bag_size, SymInt num_weights, bool scale_grad_by_freq, int mode, Tensor? per_sample_weights, int padding_idx=-1) -> Tensor
---
--- Kernels: CompositeImplicitAutograd.
-embeddingBagSparseBackward :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Bool -> Int -> Maybe Tensor -> IO Tensor
-embeddingBagSparseBackward = embeddingBagSparseBackwardWith embeddingBagSparseBackwardOptions
+-- | The operator @_embedding_bag_per_sample_weights_backward.out@.
+embeddingBagPerSampleWeightsBackwardOut :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Tensor -> IO Tensor
+embeddingBagPerSampleWeightsBackwardOut = embeddingBagPerSampleWeightsBackwardOutWith embeddingBagPerSampleWeightsBackwardOutOptions
 
 -- | The arguments that 'embeddingBagSparseBackward' leaves at their defaults.
 data EmbeddingBagSparseBackwardOptions = EmbeddingBagSparseBackwardOptions
@@ -3289,8 +2812,6 @@ embeddingBagSparseBackwardOptions =
     }
 
 -- | 'embeddingBagSparseBackward' with options.
---
--- > _embedding_bag_sparse_backward(Tensor grad, Tensor indices, Tensor offsets, Tensor offset2bag, Tensor bag_size, SymInt num_weights, bool scale_grad_by_freq, int mode, Tensor? per_sample_weights, int padding_idx=-1) -> Tensor
 embeddingBagSparseBackwardWith :: EmbeddingBagSparseBackwardOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Bool -> Int -> Maybe Tensor -> IO Tensor
 embeddingBagSparseBackwardWith (EmbeddingBagSparseBackwardOptions paddingIdx) grad indices offsets offset2bag bagSize numWeights scaleGradByFreq mode perSampleWeights =
   Shim.call
@@ -3308,12 +2829,9 @@ embeddingBagSparseBackwardWith (EmbeddingBagSparseBackwardOptions paddingIdx) gr
     ]
     Result.tensor
 
--- |
--- > _empty_affine_quantized(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, float scale=1, int zero_point=0, MemoryFormat? memory_format=contiguous_format) -> Tensor
---
--- Kernels: CPU, QuantizedCPU, QuantizedCUDA.
-emptyAffineQuantized :: [Int] -> IO Tensor
-emptyAffineQuantized = emptyAffineQuantizedWith emptyAffineQuantizedOptions
+-- | The operator @_embedding_bag_sparse_backward@.
+embeddingBagSparseBackward :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Bool -> Int -> Maybe Tensor -> IO Tensor
+embeddingBagSparseBackward = embeddingBagSparseBackwardWith embeddingBagSparseBackwardOptions
 
 -- | The arguments that 'emptyAffineQuantized' leaves at their defaults.
 data EmptyAffineQuantizedOptions = EmptyAffineQuantizedOptions
@@ -3340,8 +2858,6 @@ emptyAffineQuantizedOptions =
     }
 
 -- | 'emptyAffineQuantized' with options.
---
--- > _empty_affine_quantized(SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, float scale=1, int zero_point=0, MemoryFormat? memory_format=contiguous_format) -> Tensor
 emptyAffineQuantizedWith :: EmptyAffineQuantizedOptions -> [Int] -> IO Tensor
 emptyAffineQuantizedWith (EmptyAffineQuantizedOptions dtype layout device pinMemory scale zeroPoint memoryFormat) size =
   Shim.call
@@ -3357,12 +2873,9 @@ emptyAffineQuantizedWith (EmptyAffineQuantizedOptions dtype layout device pinMem
     ]
     Result.tensor
 
--- |
--- > _empty_affine_quantized.out(SymInt[] size, *, float scale=1, int zero_point=0, MemoryFormat? memory_format=contiguous_format, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-emptyAffineQuantizedOut :: [Int] -> Tensor -> IO Tensor
-emptyAffineQuantizedOut = emptyAffineQuantizedOutWith emptyAffineQuantizedOutOptions
+-- | The operator @_empty_affine_quantized@.
+emptyAffineQuantized :: [Int] -> IO Tensor
+emptyAffineQuantized = emptyAffineQuantizedWith emptyAffineQuantizedOptions
 
 -- | The arguments that 'emptyAffineQuantizedOut' leaves at their defaults.
 data EmptyAffineQuantizedOutOptions = EmptyAffineQuantizedOutOptions
@@ -3381,8 +2894,6 @@ emptyAffineQuantizedOutOptions =
     }
 
 -- | 'emptyAffineQuantizedOut' with options.
---
--- > _empty_affine_quantized.out(SymInt[] size, *, float scale=1, int zero_point=0, MemoryFormat? memory_format=contiguous_format, Tensor(a!) out) -> Tensor(a!)
 emptyAffineQuantizedOutWith :: EmptyAffineQuantizedOutOptions -> [Int] -> Tensor -> IO Tensor
 emptyAffineQuantizedOutWith (EmptyAffineQuantizedOutOptions scale zeroPoint memoryFormat) size out =
   Shim.call
@@ -3395,12 +2906,9 @@ emptyAffineQuantizedOutWith (EmptyAffineQuantizedOutOptions scale zeroPoint memo
     ]
     (Result.Same out)
 
--- |
--- > _empty_per_channel_affine_quantized(SymInt[] size, *, Tensor scales, Tensor zero_points, int axis, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=contiguous_format) -> Tensor
---
--- Kernels: CPU, QuantizedCPU, QuantizedCUDA.
-emptyPerChannelAffineQuantized :: [Int] -> Tensor -> Tensor -> Int -> IO Tensor
-emptyPerChannelAffineQuantized = emptyPerChannelAffineQuantizedWith emptyPerChannelAffineQuantizedOptions
+-- | The operator @_empty_affine_quantized.out@.
+emptyAffineQuantizedOut :: [Int] -> Tensor -> IO Tensor
+emptyAffineQuantizedOut = emptyAffineQuantizedOutWith emptyAffineQuantizedOutOptions
 
 -- | The arguments that 'emptyPerChannelAffineQuantized' leaves at their defaults.
 data EmptyPerChannelAffineQuantizedOptions = EmptyPerChannelAffineQuantizedOptions
@@ -3423,8 +2931,6 @@ emptyPerChannelAffineQuantizedOptions =
     }
 
 -- | 'emptyPerChannelAffineQuantized' with options.
---
--- > _empty_per_channel_affine_quantized(SymInt[] size, *, Tensor scales, Tensor zero_points, int axis, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=contiguous_format) -> Tensor
 emptyPerChannelAffineQuantizedWith :: EmptyPerChannelAffineQuantizedOptions -> [Int] -> Tensor -> Tensor -> Int -> IO Tensor
 emptyPerChannelAffineQuantizedWith (EmptyPerChannelAffineQuantizedOptions dtype layout device pinMemory memoryFormat) size scales zeroPoints axis =
   Shim.call
@@ -3441,12 +2947,9 @@ emptyPerChannelAffineQuantizedWith (EmptyPerChannelAffineQuantizedOptions dtype 
     ]
     Result.tensor
 
--- |
--- > _empty_per_channel_affine_quantized.out(SymInt[] size, *, Tensor scales, Tensor zero_points, int axis, MemoryFormat? memory_format=contiguous_format, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-emptyPerChannelAffineQuantizedOut :: [Int] -> Tensor -> Tensor -> Int -> Tensor -> IO Tensor
-emptyPerChannelAffineQuantizedOut = emptyPerChannelAffineQuantizedOutWith emptyPerChannelAffineQuantizedOutOptions
+-- | The operator @_empty_per_channel_affine_quantized@.
+emptyPerChannelAffineQuantized :: [Int] -> Tensor -> Tensor -> Int -> IO Tensor
+emptyPerChannelAffineQuantized = emptyPerChannelAffineQuantizedWith emptyPerChannelAffineQuantizedOptions
 
 -- | The arguments that 'emptyPerChannelAffineQuantizedOut' leaves at their defaults.
 data EmptyPerChannelAffineQuantizedOutOptions = EmptyPerChannelAffineQuantizedOutOptions
@@ -3461,8 +2964,6 @@ emptyPerChannelAffineQuantizedOutOptions =
     }
 
 -- | 'emptyPerChannelAffineQuantizedOut' with options.
---
--- > _empty_per_channel_affine_quantized.out(SymInt[] size, *, Tensor scales, Tensor zero_points, int axis, MemoryFormat? memory_format=contiguous_format, Tensor(a!) out) -> Tensor(a!)
 emptyPerChannelAffineQuantizedOutWith :: EmptyPerChannelAffineQuantizedOutOptions -> [Int] -> Tensor -> Tensor -> Int -> Tensor -> IO Tensor
 emptyPerChannelAffineQuantizedOutWith (EmptyPerChannelAffineQuantizedOutOptions memoryFormat) size scales zeroPoints axis out =
   Shim.call
@@ -3476,18 +2977,16 @@ emptyPerChannelAffineQuantizedOutWith (EmptyPerChannelAffineQuantizedOutOptions 
     ]
     (Result.Same out)
 
--- |
--- > _euclidean_dist(Tensor x1, Tensor x2) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
+-- | The operator @_empty_per_channel_affine_quantized.out@.
+emptyPerChannelAffineQuantizedOut :: [Int] -> Tensor -> Tensor -> Int -> Tensor -> IO Tensor
+emptyPerChannelAffineQuantizedOut = emptyPerChannelAffineQuantizedOutWith emptyPerChannelAffineQuantizedOutOptions
+
+-- | The operator @_euclidean_dist@.
 euclideanDist :: Tensor -> Tensor -> IO Tensor
 euclideanDist x1 x2 =
   Shim.call 0xb0176d50cf8f4763 [Arg.Tensor x1, Arg.Tensor x2] Result.tensor
 
--- |
--- > _euclidean_dist.out(Tensor x1, Tensor x2, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_euclidean_dist.out@.
 euclideanDistOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 euclideanDistOut x1 x2 out =
   Shim.call 0xc7431cca84aead37 [Arg.Tensor x1, Arg.Tensor x2, Arg.Tensor out] (Result.Same out)

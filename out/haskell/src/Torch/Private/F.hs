@@ -495,13 +495,6 @@ import Torch.Internal.Prelude
 import qualified Torch.Internal.Result as Result
 import Prelude ()
 
--- |
--- > _fake_quantize_learnable_per_channel_affine(Tensor self, Tensor scale, Tensor zero_point, int axis, int quant_min, int quant_max, float grad_factor=1.0) -> Tensor
---
--- Kernels: CPU, CUDA, XPU.
-fakeQuantizeLearnablePerChannelAffine :: Tensor -> Tensor -> Tensor -> Int -> Int -> Int -> IO Tensor
-fakeQuantizeLearnablePerChannelAffine = fakeQuantizeLearnablePerChannelAffineWith fakeQuantizeLearnablePerChannelAffineOptions
-
 -- | The arguments that 'fakeQuantizeLearnablePerChannelAffine' leaves at their defaults.
 data FakeQuantizeLearnablePerChannelAffineOptions = FakeQuantizeLearnablePerChannelAffineOptions
   { fakeQuantizeLearnablePerChannelAffineGradFactor :: Double
@@ -515,8 +508,6 @@ fakeQuantizeLearnablePerChannelAffineOptions =
     }
 
 -- | 'fakeQuantizeLearnablePerChannelAffine' with options.
---
--- > _fake_quantize_learnable_per_channel_affine(Tensor self, Tensor scale, Tensor zero_point, int axis, int quant_min, int quant_max, float grad_factor=1.0) -> Tensor
 fakeQuantizeLearnablePerChannelAffineWith :: FakeQuantizeLearnablePerChannelAffineOptions -> Tensor -> Tensor -> Tensor -> Int -> Int -> Int -> IO Tensor
 fakeQuantizeLearnablePerChannelAffineWith (FakeQuantizeLearnablePerChannelAffineOptions gradFactor) self scale zeroPoint axis quantMin quantMax =
   Shim.call
@@ -531,12 +522,9 @@ fakeQuantizeLearnablePerChannelAffineWith (FakeQuantizeLearnablePerChannelAffine
     ]
     Result.tensor
 
--- |
--- > _fake_quantize_learnable_per_channel_affine.out(Tensor self, Tensor scale, Tensor zero_point, int axis, int quant_min, int quant_max, float grad_factor=1.0, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-fakeQuantizeLearnablePerChannelAffineOut :: Tensor -> Tensor -> Tensor -> Int -> Int -> Int -> Tensor -> IO Tensor
-fakeQuantizeLearnablePerChannelAffineOut = fakeQuantizeLearnablePerChannelAffineOutWith fakeQuantizeLearnablePerChannelAffineOutOptions
+-- | The operator @_fake_quantize_learnable_per_channel_affine@.
+fakeQuantizeLearnablePerChannelAffine :: Tensor -> Tensor -> Tensor -> Int -> Int -> Int -> IO Tensor
+fakeQuantizeLearnablePerChannelAffine = fakeQuantizeLearnablePerChannelAffineWith fakeQuantizeLearnablePerChannelAffineOptions
 
 -- | The arguments that 'fakeQuantizeLearnablePerChannelAffineOut' leaves at their defaults.
 data FakeQuantizeLearnablePerChannelAffineOutOptions = FakeQuantizeLearnablePerChannelAffineOutOptions
@@ -551,8 +539,6 @@ fakeQuantizeLearnablePerChannelAffineOutOptions =
     }
 
 -- | 'fakeQuantizeLearnablePerChannelAffineOut' with options.
---
--- > _fake_quantize_learnable_per_channel_affine.out(Tensor self, Tensor scale, Tensor zero_point, int axis, int quant_min, int quant_max, float grad_factor=1.0, *, Tensor(a!) out) -> Tensor(a!)
 fakeQuantizeLearnablePerChannelAffineOutWith :: FakeQuantizeLearnablePerChannelAffineOutOptions -> Tensor -> Tensor -> Tensor -> Int -> Int -> Int -> Tensor -> IO Tensor
 fakeQuantizeLearnablePerChannelAffineOutWith (FakeQuantizeLearnablePerChannelAffineOutOptions gradFactor) self scale zeroPoint axis quantMin quantMax out =
   Shim.call
@@ -568,12 +554,9 @@ fakeQuantizeLearnablePerChannelAffineOutWith (FakeQuantizeLearnablePerChannelAff
     ]
     (Result.Same out)
 
--- |
--- > _fake_quantize_learnable_per_channel_affine_backward(Tensor grad, Tensor self, Tensor scale, Tensor zero_point, int axis, int quant_min, int quant_max, float grad_factor=1.0) -> (Tensor, Tensor, Tensor)
---
--- Kernels: CPU, CUDA, XPU.
-fakeQuantizeLearnablePerChannelAffineBackward :: Tensor -> Tensor -> Tensor -> Tensor -> Int -> Int -> Int -> IO (Tensor, Tensor, Tensor)
-fakeQuantizeLearnablePerChannelAffineBackward = fakeQuantizeLearnablePerChannelAffineBackwardWith fakeQuantizeLearnablePerChannelAffineBackwardOptions
+-- | The operator @_fake_quantize_learnable_per_channel_affine.out@.
+fakeQuantizeLearnablePerChannelAffineOut :: Tensor -> Tensor -> Tensor -> Int -> Int -> Int -> Tensor -> IO Tensor
+fakeQuantizeLearnablePerChannelAffineOut = fakeQuantizeLearnablePerChannelAffineOutWith fakeQuantizeLearnablePerChannelAffineOutOptions
 
 -- | The arguments that 'fakeQuantizeLearnablePerChannelAffineBackward' leaves at their defaults.
 data FakeQuantizeLearnablePerChannelAffineBackwardOptions = FakeQuantizeLearnablePerChannelAffineBackwardOptions
@@ -588,8 +571,6 @@ fakeQuantizeLearnablePerChannelAffineBackwardOptions =
     }
 
 -- | 'fakeQuantizeLearnablePerChannelAffineBackward' with options.
---
--- > _fake_quantize_learnable_per_channel_affine_backward(Tensor grad, Tensor self, Tensor scale, Tensor zero_point, int axis, int quant_min, int quant_max, float grad_factor=1.0) -> (Tensor, Tensor, Tensor)
 fakeQuantizeLearnablePerChannelAffineBackwardWith :: FakeQuantizeLearnablePerChannelAffineBackwardOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Int -> Int -> IO (Tensor, Tensor, Tensor)
 fakeQuantizeLearnablePerChannelAffineBackwardWith (FakeQuantizeLearnablePerChannelAffineBackwardOptions gradFactor) grad self scale zeroPoint axis quantMin quantMax =
   Shim.call
@@ -605,12 +586,9 @@ fakeQuantizeLearnablePerChannelAffineBackwardWith (FakeQuantizeLearnablePerChann
     ]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > _fake_quantize_learnable_per_tensor_affine(Tensor self, Tensor scale, Tensor zero_point, int quant_min, int quant_max, float grad_factor=1.0) -> Tensor
---
--- Kernels: CPU, CUDA, XPU.
-fakeQuantizeLearnablePerTensorAffine :: Tensor -> Tensor -> Tensor -> Int -> Int -> IO Tensor
-fakeQuantizeLearnablePerTensorAffine = fakeQuantizeLearnablePerTensorAffineWith fakeQuantizeLearnablePerTensorAffineOptions
+-- | The operator @_fake_quantize_learnable_per_channel_affine_backward@.
+fakeQuantizeLearnablePerChannelAffineBackward :: Tensor -> Tensor -> Tensor -> Tensor -> Int -> Int -> Int -> IO (Tensor, Tensor, Tensor)
+fakeQuantizeLearnablePerChannelAffineBackward = fakeQuantizeLearnablePerChannelAffineBackwardWith fakeQuantizeLearnablePerChannelAffineBackwardOptions
 
 -- | The arguments that 'fakeQuantizeLearnablePerTensorAffine' leaves at their defaults.
 data FakeQuantizeLearnablePerTensorAffineOptions = FakeQuantizeLearnablePerTensorAffineOptions
@@ -625,8 +603,6 @@ fakeQuantizeLearnablePerTensorAffineOptions =
     }
 
 -- | 'fakeQuantizeLearnablePerTensorAffine' with options.
---
--- > _fake_quantize_learnable_per_tensor_affine(Tensor self, Tensor scale, Tensor zero_point, int quant_min, int quant_max, float grad_factor=1.0) -> Tensor
 fakeQuantizeLearnablePerTensorAffineWith :: FakeQuantizeLearnablePerTensorAffineOptions -> Tensor -> Tensor -> Tensor -> Int -> Int -> IO Tensor
 fakeQuantizeLearnablePerTensorAffineWith (FakeQuantizeLearnablePerTensorAffineOptions gradFactor) self scale zeroPoint quantMin quantMax =
   Shim.call
@@ -640,12 +616,9 @@ fakeQuantizeLearnablePerTensorAffineWith (FakeQuantizeLearnablePerTensorAffineOp
     ]
     Result.tensor
 
--- |
--- > _fake_quantize_learnable_per_tensor_affine.out(Tensor self, Tensor scale, Tensor zero_point, int quant_min, int quant_max, float grad_factor=1.0, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-fakeQuantizeLearnablePerTensorAffineOut :: Tensor -> Tensor -> Tensor -> Int -> Int -> Tensor -> IO Tensor
-fakeQuantizeLearnablePerTensorAffineOut = fakeQuantizeLearnablePerTensorAffineOutWith fakeQuantizeLearnablePerTensorAffineOutOptions
+-- | The operator @_fake_quantize_learnable_per_tensor_affine@.
+fakeQuantizeLearnablePerTensorAffine :: Tensor -> Tensor -> Tensor -> Int -> Int -> IO Tensor
+fakeQuantizeLearnablePerTensorAffine = fakeQuantizeLearnablePerTensorAffineWith fakeQuantizeLearnablePerTensorAffineOptions
 
 -- | The arguments that 'fakeQuantizeLearnablePerTensorAffineOut' leaves at their defaults.
 data FakeQuantizeLearnablePerTensorAffineOutOptions = FakeQuantizeLearnablePerTensorAffineOutOptions
@@ -660,8 +633,6 @@ fakeQuantizeLearnablePerTensorAffineOutOptions =
     }
 
 -- | 'fakeQuantizeLearnablePerTensorAffineOut' with options.
---
--- > _fake_quantize_learnable_per_tensor_affine.out(Tensor self, Tensor scale, Tensor zero_point, int quant_min, int quant_max, float grad_factor=1.0, *, Tensor(a!) out) -> Tensor(a!)
 fakeQuantizeLearnablePerTensorAffineOutWith :: FakeQuantizeLearnablePerTensorAffineOutOptions -> Tensor -> Tensor -> Tensor -> Int -> Int -> Tensor -> IO Tensor
 fakeQuantizeLearnablePerTensorAffineOutWith (FakeQuantizeLearnablePerTensorAffineOutOptions gradFactor) self scale zeroPoint quantMin quantMax out =
   Shim.call
@@ -676,12 +647,9 @@ fakeQuantizeLearnablePerTensorAffineOutWith (FakeQuantizeLearnablePerTensorAffin
     ]
     (Result.Same out)
 
--- |
--- > _fake_quantize_learnable_per_tensor_affine_backward(Tensor grad, Tensor self, Tensor scale, Tensor zero_point, int quant_min, int quant_max, float grad_factor=1.0) -> (Tensor, Tensor, Tensor)
---
--- Kernels: CPU, CUDA, XPU.
-fakeQuantizeLearnablePerTensorAffineBackward :: Tensor -> Tensor -> Tensor -> Tensor -> Int -> Int -> IO (Tensor, Tensor, Tensor)
-fakeQuantizeLearnablePerTensorAffineBackward = fakeQuantizeLearnablePerTensorAffineBackwardWith fakeQuantizeLearnablePerTensorAffineBackwardOptions
+-- | The operator @_fake_quantize_learnable_per_tensor_affine.out@.
+fakeQuantizeLearnablePerTensorAffineOut :: Tensor -> Tensor -> Tensor -> Int -> Int -> Tensor -> IO Tensor
+fakeQuantizeLearnablePerTensorAffineOut = fakeQuantizeLearnablePerTensorAffineOutWith fakeQuantizeLearnablePerTensorAffineOutOptions
 
 -- | The arguments that 'fakeQuantizeLearnablePerTensorAffineBackward' leaves at their defaults.
 data FakeQuantizeLearnablePerTensorAffineBackwardOptions = FakeQuantizeLearnablePerTensorAffineBackwardOptions
@@ -696,8 +664,6 @@ fakeQuantizeLearnablePerTensorAffineBackwardOptions =
     }
 
 -- | 'fakeQuantizeLearnablePerTensorAffineBackward' with options.
---
--- > _fake_quantize_learnable_per_tensor_affine_backward(Tensor grad, Tensor self, Tensor scale, Tensor zero_point, int quant_min, int quant_max, float grad_factor=1.0) -> (Tensor, Tensor, Tensor)
 fakeQuantizeLearnablePerTensorAffineBackwardWith :: FakeQuantizeLearnablePerTensorAffineBackwardOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Int -> IO (Tensor, Tensor, Tensor)
 fakeQuantizeLearnablePerTensorAffineBackwardWith (FakeQuantizeLearnablePerTensorAffineBackwardOptions gradFactor) grad self scale zeroPoint quantMin quantMax =
   Shim.call
@@ -712,10 +678,11 @@ fakeQuantizeLearnablePerTensorAffineBackwardWith (FakeQuantizeLearnablePerTensor
     ]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > _fake_quantize_per_tensor_affine_cachemask_tensor_qparams(Tensor self, Tensor scale, Tensor zero_point, Tensor fake_quant_enabled, int quant_min, int quant_max) -> (Tensor output, Tensor mask)
---
--- Kernels: CPU, CUDA, XPU.
+-- | The operator @_fake_quantize_learnable_per_tensor_affine_backward@.
+fakeQuantizeLearnablePerTensorAffineBackward :: Tensor -> Tensor -> Tensor -> Tensor -> Int -> Int -> IO (Tensor, Tensor, Tensor)
+fakeQuantizeLearnablePerTensorAffineBackward = fakeQuantizeLearnablePerTensorAffineBackwardWith fakeQuantizeLearnablePerTensorAffineBackwardOptions
+
+-- | The operator @_fake_quantize_per_tensor_affine_cachemask_tensor_qparams@.
 fakeQuantizePerTensorAffineCachemaskTensorQparams :: Tensor -> Tensor -> Tensor -> Tensor -> Int -> Int -> IO (Tensor, Tensor)
 fakeQuantizePerTensorAffineCachemaskTensorQparams self scale zeroPoint fakeQuantEnabled quantMin quantMax =
   Shim.call
@@ -729,10 +696,7 @@ fakeQuantizePerTensorAffineCachemaskTensorQparams self scale zeroPoint fakeQuant
     ]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
--- > _fake_quantize_per_tensor_affine_cachemask_tensor_qparams.out(Tensor self, Tensor scale, Tensor zero_point, Tensor fake_quant_enabled, int quant_min, int quant_max, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
---
--- Tags: generated.
+-- | The operator @_fake_quantize_per_tensor_affine_cachemask_tensor_qparams.out@.
 fakeQuantizePerTensorAffineCachemaskTensorQparamsOut :: Tensor -> Tensor -> Tensor -> Tensor -> Int -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 fakeQuantizePerTensorAffineCachemaskTensorQparamsOut self scale zeroPoint fakeQuantEnabled quantMin quantMax out0 out1 =
   Shim.call
@@ -748,10 +712,7 @@ fakeQuantizePerTensorAffineCachemaskTensorQparamsOut self scale zeroPoint fakeQu
     ]
     ((,) <$> Result.Same out0 <*> Result.Same out1)
 
--- |
--- > _fft_c2c(Tensor self, SymInt[] dim, int normalization, bool forward) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU.
+-- | The operator @_fft_c2c@.
 fftC2c :: Tensor -> [Int] -> Int -> Bool -> IO Tensor
 fftC2c self dim normalization forward =
   Shim.call
@@ -759,10 +720,7 @@ fftC2c self dim normalization forward =
     [Arg.Tensor self, Arg.Ints dim, Arg.Int normalization, Arg.Bool forward]
     Result.tensor
 
--- |
--- > _fft_c2c.out(Tensor self, SymInt[] dim, int normalization, bool forward, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
+-- | The operator @_fft_c2c.out@.
 fftC2cOut :: Tensor -> [Int] -> Int -> Bool -> Tensor -> IO Tensor
 fftC2cOut self dim normalization forward out =
   Shim.call
@@ -770,10 +728,7 @@ fftC2cOut self dim normalization forward out =
     [Arg.Tensor self, Arg.Ints dim, Arg.Int normalization, Arg.Bool forward, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _fft_c2r(Tensor self, int[] dim, int normalization, SymInt last_dim_size) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: core.
+-- | The operator @_fft_c2r@.
 fftC2r :: Tensor -> [Int] -> Int -> Int -> IO Tensor
 fftC2r self dim normalization lastDimSize =
   Shim.call
@@ -781,10 +736,7 @@ fftC2r self dim normalization lastDimSize =
     [Arg.Tensor self, Arg.Ints dim, Arg.Int normalization, Arg.Int lastDimSize]
     Result.tensor
 
--- |
--- > _fft_c2r.out(Tensor self, int[] dim, int normalization, SymInt last_dim_size, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
+-- | The operator @_fft_c2r.out@.
 fftC2rOut :: Tensor -> [Int] -> Int -> Int -> Tensor -> IO Tensor
 fftC2rOut self dim normalization lastDimSize out =
   Shim.call
@@ -792,10 +744,7 @@ fftC2rOut self dim normalization lastDimSize out =
     [Arg.Tensor self, Arg.Ints dim, Arg.Int normalization, Arg.Int lastDimSize, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _fft_r2c(Tensor self, int[] dim, int normalization, bool onesided) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: core.
+-- | The operator @_fft_r2c@.
 fftR2c :: Tensor -> [Int] -> Int -> Bool -> IO Tensor
 fftR2c self dim normalization onesided =
   Shim.call
@@ -803,10 +752,7 @@ fftR2c self dim normalization onesided =
     [Arg.Tensor self, Arg.Ints dim, Arg.Int normalization, Arg.Bool onesided]
     Result.tensor
 
--- |
--- > _fft_r2c.out(Tensor self, int[] dim, int normalization, bool onesided, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
+-- | The operator @_fft_r2c.out@.
 fftR2cOut :: Tensor -> [Int] -> Int -> Bool -> Tensor -> IO Tensor
 fftR2cOut self dim normalization onesided out =
   Shim.call
@@ -814,23 +760,13 @@ fftR2cOut self dim normalization onesided out =
     [Arg.Tensor self, Arg.Ints dim, Arg.Int normalization, Arg.Bool onesided, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _fill_mem_eff_dropout_mask_(Tensor(a!) self, float dropout_p, int seed, int offset) -> Tensor(a!)
---
--- Kernels: CUDA, XPU. Tags: nondeterministic_seeded.
+-- | The operator @_fill_mem_eff_dropout_mask_@.
 fillMemEffDropoutMaskInPlace :: Tensor -> Double -> Int -> Int -> IO Tensor
 fillMemEffDropoutMaskInPlace self dropoutP seed offset =
   Shim.call
     0x3bd341b24660e092
     [Arg.Tensor self, Arg.Double dropoutP, Arg.Int seed, Arg.Int offset]
     (Result.Same self)
-
--- |
--- > _flash_attention_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor out, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, float dropout_p, bool is_causal, Tensor rng_state, Tensor unused, *, float? scale=None, SymInt? window_size_left=None, SymInt? window_size_right=None) -> (Tensor, Tensor, Tensor)
---
--- Kernels: CUDA.
-flashAttentionBackward :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Int -> Double -> Bool -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
-flashAttentionBackward = flashAttentionBackwardWith flashAttentionBackwardOptions
 
 -- | The arguments that 'flashAttentionBackward' leaves at their defaults.
 data FlashAttentionBackwardOptions = FlashAttentionBackwardOptions
@@ -849,8 +785,6 @@ flashAttentionBackwardOptions =
     }
 
 -- | 'flashAttentionBackward' with options.
---
--- > _flash_attention_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor out, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, float dropout_p, bool is_causal, Tensor rng_state, Tensor unused, *, float? scale=None, SymInt? window_size_left=None, SymInt? window_size_right=None) -> (Tensor, Tensor, Tensor)
 flashAttentionBackwardWith :: FlashAttentionBackwardOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Int -> Double -> Bool -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 flashAttentionBackwardWith (FlashAttentionBackwardOptions scale windowSizeLeft windowSizeRight) gradOut query key value out logsumexp cumSeqQ cumSeqK maxQ maxK dropoutP isCausal rngState unused =
   Shim.call
@@ -875,12 +809,9 @@ flashAttentionBackwardWith (FlashAttentionBackwardOptions scale windowSizeLeft w
     ]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > _flash_attention_forward(Tensor query, Tensor key, Tensor value, Tensor? cum_seq_q, Tensor? cum_seq_k, SymInt max_q, SymInt max_k, float dropout_p, bool is_causal, bool return_debug_mask, *, float? scale=None, SymInt? window_size_left=None, SymInt? window_size_right=None, Tensor? seqused_k=None, Tensor? alibi_slopes=None, Tensor? block_table=None, int? num_splits=None) -> (Tensor output, Tensor softmax_logsumexp, Tensor rng_state, Tensor unused, Tensor debug_attn_mask)
---
--- Kernels: CUDA. Tags: nondeterministic_seeded.
-flashAttentionForward :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Int -> Int -> Double -> Bool -> Bool -> IO (Tensor, Tensor, Tensor, Tensor, Tensor)
-flashAttentionForward = flashAttentionForwardWith flashAttentionForwardOptions
+-- | The operator @_flash_attention_backward@.
+flashAttentionBackward :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Int -> Double -> Bool -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
+flashAttentionBackward = flashAttentionBackwardWith flashAttentionBackwardOptions
 
 -- | The arguments that 'flashAttentionForward' leaves at their defaults.
 data FlashAttentionForwardOptions = FlashAttentionForwardOptions
@@ -907,8 +838,6 @@ flashAttentionForwardOptions =
     }
 
 -- | 'flashAttentionForward' with options.
---
--- > _flash_attention_forward(Tensor query, Tensor key, Tensor value, Tensor? cum_seq_q, Tensor? cum_seq_k, SymInt max_q, SymInt max_k, float dropout_p, bool is_causal, bool return_debug_mask, *, float? scale=None, SymInt? window_size_left=None, SymInt? window_size_right=None, Tensor? seqused_k=None, Tensor? alibi_slopes=None, Tensor? block_table=None, int? num_splits=None) -> (Tensor output, Tensor softmax_logsumexp, Tensor rng_state, Tensor unused, Tensor debug_attn_mask)
 flashAttentionForwardWith :: FlashAttentionForwardOptions -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Int -> Int -> Double -> Bool -> Bool -> IO (Tensor, Tensor, Tensor, Tensor, Tensor)
 flashAttentionForwardWith (FlashAttentionForwardOptions scale windowSizeLeft windowSizeRight sequsedK alibiSlopes blockTable numSplits) query key value cumSeqQ cumSeqK maxQ maxK dropoutP isCausal returnDebugMask =
   Shim.call
@@ -933,12 +862,9 @@ flashAttentionForwardWith (FlashAttentionForwardOptions scale windowSizeLeft win
     ]
     ((,,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > _flash_attention_forward.quantized(Tensor query, Tensor key, Tensor value, Tensor? cum_seq_q, Tensor? cum_seq_k, SymInt max_q, SymInt max_k, float dropout_p, bool is_causal, bool return_debug_mask, Tensor? q_descale, Tensor? k_descale, Tensor? v_descale, *, float? scale=None, SymInt? window_size_left=None, SymInt? window_size_right=None, Tensor? seqused_k=None, Tensor? alibi_slopes=None) -> (Tensor output, Tensor softmax_logsumexp, Tensor rng_state, Tensor unused, Tensor debug_attn_mask)
---
--- Kernels: CUDA. Tags: nondeterministic_seeded.
-flashAttentionForwardQuantized :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Int -> Int -> Double -> Bool -> Bool -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Tensor)
-flashAttentionForwardQuantized = flashAttentionForwardQuantizedWith flashAttentionForwardQuantizedOptions
+-- | The operator @_flash_attention_forward@.
+flashAttentionForward :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Int -> Int -> Double -> Bool -> Bool -> IO (Tensor, Tensor, Tensor, Tensor, Tensor)
+flashAttentionForward = flashAttentionForwardWith flashAttentionForwardOptions
 
 -- | The arguments that 'flashAttentionForwardQuantized' leaves at their defaults.
 data FlashAttentionForwardQuantizedOptions = FlashAttentionForwardQuantizedOptions
@@ -961,8 +887,6 @@ flashAttentionForwardQuantizedOptions =
     }
 
 -- | 'flashAttentionForwardQuantized' with options.
---
--- > _flash_attention_forward.quantized(Tensor query, Tensor key, Tensor value, Tensor? cum_seq_q, Tensor? cum_seq_k, SymInt max_q, SymInt max_k, float dropout_p, bool is_causal, bool return_debug_mask, Tensor? q_descale, Tensor? k_descale, Tensor? v_descale, *, float? scale=None, SymInt? window_size_left=None, SymInt? window_size_right=None, Tensor? seqused_k=None, Tensor? alibi_slopes=None) -> (Tensor output, Tensor softmax_logsumexp, Tensor rng_state, Tensor unused, Tensor debug_attn_mask)
 flashAttentionForwardQuantizedWith :: FlashAttentionForwardQuantizedOptions -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Int -> Int -> Double -> Bool -> Bool -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Tensor)
 flashAttentionForwardQuantizedWith (FlashAttentionForwardQuantizedOptions scale windowSizeLeft windowSizeRight sequsedK alibiSlopes) query key value cumSeqQ cumSeqK maxQ maxK dropoutP isCausal returnDebugMask qDescale kDescale vDescale =
   Shim.call
@@ -988,12 +912,9 @@ flashAttentionForwardQuantizedWith (FlashAttentionForwardQuantizedOptions scale 
     ]
     ((,,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > _flash_attention_forward_no_dropout_inplace(Tensor(a!) out, Tensor query, Tensor key, Tensor value, Tensor? cum_seq_q, Tensor? cum_seq_k, SymInt max_q, SymInt max_k, float dropout_p, bool is_causal, bool return_debug_mask, *, float? scale=None, SymInt? window_size_left=None, SymInt? window_size_right=None, Tensor? seqused_k=None, Tensor? alibi_slopes=None, Tensor? block_table=None, int? num_splits=None) -> Tensor softmax_logsumexp
---
--- Kernels: CUDA. Tags: nondeterministic_seeded.
-flashAttentionForwardNoDropoutInplace :: Tensor -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Int -> Int -> Double -> Bool -> Bool -> IO Tensor
-flashAttentionForwardNoDropoutInplace = flashAttentionForwardNoDropoutInplaceWith flashAttentionForwardNoDropoutInplaceOptions
+-- | The operator @_flash_attention_forward.quantized@.
+flashAttentionForwardQuantized :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Int -> Int -> Double -> Bool -> Bool -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Tensor)
+flashAttentionForwardQuantized = flashAttentionForwardQuantizedWith flashAttentionForwardQuantizedOptions
 
 -- | The arguments that 'flashAttentionForwardNoDropoutInplace' leaves at their defaults.
 data FlashAttentionForwardNoDropoutInplaceOptions = FlashAttentionForwardNoDropoutInplaceOptions
@@ -1020,8 +941,6 @@ flashAttentionForwardNoDropoutInplaceOptions =
     }
 
 -- | 'flashAttentionForwardNoDropoutInplace' with options.
---
--- > _flash_attention_forward_no_dropout_inplace(Tensor(a!) out, Tensor query, Tensor key, Tensor value, Tensor? cum_seq_q, Tensor? cum_seq_k, SymInt max_q, SymInt max_k, float dropout_p, bool is_causal, bool return_debug_mask, *, float? scale=None, SymInt? window_size_left=None, SymInt? window_size_right=None, Tensor? seqused_k=None, Tensor? alibi_slopes=None, Tensor? block_table=None, int? num_splits=None) -> Tensor softmax_logsumexp
 flashAttentionForwardNoDropoutInplaceWith :: FlashAttentionForwardNoDropoutInplaceOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Int -> Int -> Double -> Bool -> Bool -> IO Tensor
 flashAttentionForwardNoDropoutInplaceWith (FlashAttentionForwardNoDropoutInplaceOptions scale windowSizeLeft windowSizeRight sequsedK alibiSlopes blockTable numSplits) out query key value cumSeqQ cumSeqK maxQ maxK dropoutP isCausal returnDebugMask =
   Shim.call
@@ -1047,12 +966,9 @@ flashAttentionForwardNoDropoutInplaceWith (FlashAttentionForwardNoDropoutInplace
     ]
     Result.tensor
 
--- |
--- > _foobar(Tensor self, bool arg1=True, bool arg2=True, *, bool arg3=True) -> Tensor
---
--- Kernels: CPU.
-foobar :: Tensor -> IO Tensor
-foobar = foobarWith foobarOptions
+-- | The operator @_flash_attention_forward_no_dropout_inplace@.
+flashAttentionForwardNoDropoutInplace :: Tensor -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Int -> Int -> Double -> Bool -> Bool -> IO Tensor
+flashAttentionForwardNoDropoutInplace = flashAttentionForwardNoDropoutInplaceWith flashAttentionForwardNoDropoutInplaceOptions
 
 -- | The arguments that 'foobar' leaves at their defaults.
 data FoobarOptions = FoobarOptions
@@ -1071,8 +987,6 @@ foobarOptions =
     }
 
 -- | 'foobar' with options.
---
--- > _foobar(Tensor self, bool arg1=True, bool arg2=True, *, bool arg3=True) -> Tensor
 foobarWith :: FoobarOptions -> Tensor -> IO Tensor
 foobarWith (FoobarOptions arg1 arg2 arg3) self =
   Shim.call
@@ -1080,12 +994,9 @@ foobarWith (FoobarOptions arg1 arg2 arg3) self =
     [Arg.Tensor self, Arg.Bool arg1, Arg.Bool arg2, Arg.Bool arg3]
     Result.tensor
 
--- |
--- > _foobar.out(Tensor self, bool arg1=True, bool arg2=True, *, bool arg3=True, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-foobarOut :: Tensor -> Tensor -> IO Tensor
-foobarOut = foobarOutWith foobarOutOptions
+-- | The operator @_foobar@.
+foobar :: Tensor -> IO Tensor
+foobar = foobarWith foobarOptions
 
 -- | The arguments that 'foobarOut' leaves at their defaults.
 data FoobarOutOptions = FoobarOutOptions
@@ -1104,8 +1015,6 @@ foobarOutOptions =
     }
 
 -- | 'foobarOut' with options.
---
--- > _foobar.out(Tensor self, bool arg1=True, bool arg2=True, *, bool arg3=True, Tensor(a!) out) -> Tensor(a!)
 foobarOutWith :: FoobarOutOptions -> Tensor -> Tensor -> IO Tensor
 foobarOutWith (FoobarOutOptions arg1 arg2 arg3) self out =
   Shim.call
@@ -1113,60 +1022,39 @@ foobarOutWith (FoobarOutOptions arg1 arg2 arg3) self out =
     [Arg.Tensor self, Arg.Bool arg1, Arg.Bool arg2, Arg.Bool arg3, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _foreach_abs(Tensor[] self) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
+-- | The operator @_foobar.out@.
+foobarOut :: Tensor -> Tensor -> IO Tensor
+foobarOut = foobarOutWith foobarOutOptions
+
+-- | The operator @_foreach_abs@.
 foreachAbs :: [Tensor] -> IO [Tensor]
 foreachAbs self =
   Shim.call 0x4cc60ddbf0a84579 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
--- |
--- > _foreach_abs.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_abs.out@.
 foreachAbsOut :: [Tensor] -> [Tensor] -> IO ()
 foreachAbsOut self out =
   Shim.call 0x4fde66e37d6ecc71 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
--- |
--- > _foreach_abs_(Tensor(a!)[] self) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
+-- | The operator @_foreach_abs_@.
 foreachAbsInPlace :: [Tensor] -> IO ()
 foreachAbsInPlace self =
   Shim.call 0xd237a633aec0b642 [Arg.List Arg.Tensor self] Result.none
 
--- |
--- > _foreach_acos(Tensor[] self) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_acos@.
 foreachAcos :: [Tensor] -> IO [Tensor]
 foreachAcos self =
   Shim.call 0xc0edd4fa669aa9cd [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
--- |
--- > _foreach_acos.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_acos.out@.
 foreachAcosOut :: [Tensor] -> [Tensor] -> IO ()
 foreachAcosOut self out =
   Shim.call 0x033654bec4a9926d [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
--- |
--- > _foreach_acos_(Tensor(a!)[] self) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_acos_@.
 foreachAcosInPlace :: [Tensor] -> IO ()
 foreachAcosInPlace self =
   Shim.call 0x185774630508e38e [Arg.List Arg.Tensor self] Result.none
-
--- |
--- > _foreach_add.List(Tensor[] self, Tensor[] other, *, Scalar alpha=1) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
-foreachAdd :: [Tensor] -> [Tensor] -> IO [Tensor]
-foreachAdd = foreachAddWith foreachAddOptions
 
 -- | The arguments that 'foreachAdd' leaves at their defaults.
 data ForeachAddOptions = ForeachAddOptions
@@ -1181,8 +1069,6 @@ foreachAddOptions =
     }
 
 -- | 'foreachAdd' with options.
---
--- > _foreach_add.List(Tensor[] self, Tensor[] other, *, Scalar alpha=1) -> Tensor[]
 foreachAddWith :: ForeachAddOptions -> [Tensor] -> [Tensor] -> IO [Tensor]
 foreachAddWith (ForeachAddOptions alpha) self other =
   Shim.call
@@ -1190,12 +1076,9 @@ foreachAddWith (ForeachAddOptions alpha) self other =
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other, Arg.Scalar alpha]
     (Result.list Result.tensor)
 
--- |
--- > _foreach_add.List_out(Tensor[] self, Tensor[] other, *, Scalar alpha=1, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
-foreachAddOut :: [Tensor] -> [Tensor] -> [Tensor] -> IO ()
-foreachAddOut = foreachAddOutWith foreachAddOutOptions
+-- | The operator @_foreach_add.List@.
+foreachAdd :: [Tensor] -> [Tensor] -> IO [Tensor]
+foreachAdd = foreachAddWith foreachAddOptions
 
 -- | The arguments that 'foreachAddOut' leaves at their defaults.
 data ForeachAddOutOptions = ForeachAddOutOptions
@@ -1210,8 +1093,6 @@ foreachAddOutOptions =
     }
 
 -- | 'foreachAddOut' with options.
---
--- > _foreach_add.List_out(Tensor[] self, Tensor[] other, *, Scalar alpha=1, Tensor(a!)[] out) -> ()
 foreachAddOutWith :: ForeachAddOutOptions -> [Tensor] -> [Tensor] -> [Tensor] -> IO ()
 foreachAddOutWith (ForeachAddOutOptions alpha) self other out =
   Shim.call
@@ -1219,10 +1100,11 @@ foreachAddOutWith (ForeachAddOutOptions alpha) self other out =
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other, Arg.Scalar alpha, Arg.List Arg.Tensor out]
     Result.none
 
--- |
--- > _foreach_add.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_add.List_out@.
+foreachAddOut :: [Tensor] -> [Tensor] -> [Tensor] -> IO ()
+foreachAddOut = foreachAddOutWith foreachAddOutOptions
+
+-- | The operator @_foreach_add.Scalar@.
 foreachAddScalar :: [Tensor] -> Scalar -> IO [Tensor]
 foreachAddScalar self scalar =
   Shim.call
@@ -1230,10 +1112,7 @@ foreachAddScalar self scalar =
     [Arg.List Arg.Tensor self, Arg.Scalar scalar]
     (Result.list Result.tensor)
 
--- |
--- > _foreach_add.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_add.ScalarList@.
 foreachAddScalarList :: [Tensor] -> [Scalar] -> IO [Tensor]
 foreachAddScalarList self scalars =
   Shim.call
@@ -1241,10 +1120,7 @@ foreachAddScalarList self scalars =
     [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars]
     (Result.list Result.tensor)
 
--- |
--- > _foreach_add.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_add.ScalarList_out@.
 foreachAddScalarListOut :: [Tensor] -> [Scalar] -> [Tensor] -> IO ()
 foreachAddScalarListOut self scalars out =
   Shim.call
@@ -1252,23 +1128,13 @@ foreachAddScalarListOut self scalars out =
     [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars, Arg.List Arg.Tensor out]
     Result.none
 
--- |
--- > _foreach_add.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_add.Scalar_out@.
 foreachAddScalarOut :: [Tensor] -> Scalar -> [Tensor] -> IO ()
 foreachAddScalarOut self scalar out =
   Shim.call
     0xfa87c7f987960cef
     [Arg.List Arg.Tensor self, Arg.Scalar scalar, Arg.List Arg.Tensor out]
     Result.none
-
--- |
--- > _foreach_add.Tensor(Tensor[] self, Tensor other, *, Scalar alpha=1) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
-foreachAddTensor :: [Tensor] -> Tensor -> IO [Tensor]
-foreachAddTensor = foreachAddTensorWith foreachAddTensorOptions
 
 -- | The arguments that 'foreachAddTensor' leaves at their defaults.
 data ForeachAddTensorOptions = ForeachAddTensorOptions
@@ -1283,8 +1149,6 @@ foreachAddTensorOptions =
     }
 
 -- | 'foreachAddTensor' with options.
---
--- > _foreach_add.Tensor(Tensor[] self, Tensor other, *, Scalar alpha=1) -> Tensor[]
 foreachAddTensorWith :: ForeachAddTensorOptions -> [Tensor] -> Tensor -> IO [Tensor]
 foreachAddTensorWith (ForeachAddTensorOptions alpha) self other =
   Shim.call
@@ -1292,12 +1156,9 @@ foreachAddTensorWith (ForeachAddTensorOptions alpha) self other =
     [Arg.List Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha]
     (Result.list Result.tensor)
 
--- |
--- > _foreach_add.Tensor_out(Tensor[] self, Tensor other, *, Scalar alpha=1, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
-foreachAddTensorOut :: [Tensor] -> Tensor -> [Tensor] -> IO ()
-foreachAddTensorOut = foreachAddTensorOutWith foreachAddTensorOutOptions
+-- | The operator @_foreach_add.Tensor@.
+foreachAddTensor :: [Tensor] -> Tensor -> IO [Tensor]
+foreachAddTensor = foreachAddTensorWith foreachAddTensorOptions
 
 -- | The arguments that 'foreachAddTensorOut' leaves at their defaults.
 data ForeachAddTensorOutOptions = ForeachAddTensorOutOptions
@@ -1312,8 +1173,6 @@ foreachAddTensorOutOptions =
     }
 
 -- | 'foreachAddTensorOut' with options.
---
--- > _foreach_add.Tensor_out(Tensor[] self, Tensor other, *, Scalar alpha=1, Tensor(a!)[] out) -> ()
 foreachAddTensorOutWith :: ForeachAddTensorOutOptions -> [Tensor] -> Tensor -> [Tensor] -> IO ()
 foreachAddTensorOutWith (ForeachAddTensorOutOptions alpha) self other out =
   Shim.call
@@ -1321,12 +1180,9 @@ foreachAddTensorOutWith (ForeachAddTensorOutOptions alpha) self other out =
     [Arg.List Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha, Arg.List Arg.Tensor out]
     Result.none
 
--- |
--- > _foreach_add_.List(Tensor(a!)[] self, Tensor[] other, *, Scalar alpha=1) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
-foreachAddInPlace :: [Tensor] -> [Tensor] -> IO ()
-foreachAddInPlace = foreachAddInPlaceWith foreachAddInPlaceOptions
+-- | The operator @_foreach_add.Tensor_out@.
+foreachAddTensorOut :: [Tensor] -> Tensor -> [Tensor] -> IO ()
+foreachAddTensorOut = foreachAddTensorOutWith foreachAddTensorOutOptions
 
 -- | The arguments that 'foreachAddInPlace' leaves at their defaults.
 data ForeachAddInPlaceOptions = ForeachAddInPlaceOptions
@@ -1341,8 +1197,6 @@ foreachAddInPlaceOptions =
     }
 
 -- | 'foreachAddInPlace' with options.
---
--- > _foreach_add_.List(Tensor(a!)[] self, Tensor[] other, *, Scalar alpha=1) -> ()
 foreachAddInPlaceWith :: ForeachAddInPlaceOptions -> [Tensor] -> [Tensor] -> IO ()
 foreachAddInPlaceWith (ForeachAddInPlaceOptions alpha) self other =
   Shim.call
@@ -1350,28 +1204,19 @@ foreachAddInPlaceWith (ForeachAddInPlaceOptions alpha) self other =
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other, Arg.Scalar alpha]
     Result.none
 
--- |
--- > _foreach_add_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
+-- | The operator @_foreach_add_.List@.
+foreachAddInPlace :: [Tensor] -> [Tensor] -> IO ()
+foreachAddInPlace = foreachAddInPlaceWith foreachAddInPlaceOptions
+
+-- | The operator @_foreach_add_.Scalar@.
 foreachAddScalarInPlace :: [Tensor] -> Scalar -> IO ()
 foreachAddScalarInPlace self scalar =
   Shim.call 0x42871b777d6fd64b [Arg.List Arg.Tensor self, Arg.Scalar scalar] Result.none
 
--- |
--- > _foreach_add_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_add_.ScalarList@.
 foreachAddScalarListInPlace :: [Tensor] -> [Scalar] -> IO ()
 foreachAddScalarListInPlace self scalars =
   Shim.call 0x290d4c2bbae6a63b [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars] Result.none
-
--- |
--- > _foreach_add_.Tensor(Tensor(a!)[] self, Tensor other, *, Scalar alpha=1) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
-foreachAddTensorInPlace :: [Tensor] -> Tensor -> IO ()
-foreachAddTensorInPlace = foreachAddTensorInPlaceWith foreachAddTensorInPlaceOptions
 
 -- | The arguments that 'foreachAddTensorInPlace' leaves at their defaults.
 data ForeachAddTensorInPlaceOptions = ForeachAddTensorInPlaceOptions
@@ -1386,8 +1231,6 @@ foreachAddTensorInPlaceOptions =
     }
 
 -- | 'foreachAddTensorInPlace' with options.
---
--- > _foreach_add_.Tensor(Tensor(a!)[] self, Tensor other, *, Scalar alpha=1) -> ()
 foreachAddTensorInPlaceWith :: ForeachAddTensorInPlaceOptions -> [Tensor] -> Tensor -> IO ()
 foreachAddTensorInPlaceWith (ForeachAddTensorInPlaceOptions alpha) self other =
   Shim.call
@@ -1395,12 +1238,9 @@ foreachAddTensorInPlaceWith (ForeachAddTensorInPlaceOptions alpha) self other =
     [Arg.List Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha]
     Result.none
 
--- |
--- > _foreach_addcdiv.Scalar(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar value=1) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
-foreachAddcdivScalar :: [Tensor] -> [Tensor] -> [Tensor] -> IO [Tensor]
-foreachAddcdivScalar = foreachAddcdivScalarWith foreachAddcdivScalarOptions
+-- | The operator @_foreach_add_.Tensor@.
+foreachAddTensorInPlace :: [Tensor] -> Tensor -> IO ()
+foreachAddTensorInPlace = foreachAddTensorInPlaceWith foreachAddTensorInPlaceOptions
 
 -- | The arguments that 'foreachAddcdivScalar' leaves at their defaults.
 data ForeachAddcdivScalarOptions = ForeachAddcdivScalarOptions
@@ -1415,8 +1255,6 @@ foreachAddcdivScalarOptions =
     }
 
 -- | 'foreachAddcdivScalar' with options.
---
--- > _foreach_addcdiv.Scalar(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar value=1) -> Tensor[]
 foreachAddcdivScalarWith :: ForeachAddcdivScalarOptions -> [Tensor] -> [Tensor] -> [Tensor] -> IO [Tensor]
 foreachAddcdivScalarWith (ForeachAddcdivScalarOptions value) self tensor1 tensor2 =
   Shim.call
@@ -1428,10 +1266,11 @@ foreachAddcdivScalarWith (ForeachAddcdivScalarOptions value) self tensor1 tensor
     ]
     (Result.list Result.tensor)
 
--- |
--- > _foreach_addcdiv.ScalarList(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar[] scalars) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_addcdiv.Scalar@.
+foreachAddcdivScalar :: [Tensor] -> [Tensor] -> [Tensor] -> IO [Tensor]
+foreachAddcdivScalar = foreachAddcdivScalarWith foreachAddcdivScalarOptions
+
+-- | The operator @_foreach_addcdiv.ScalarList@.
 foreachAddcdivScalarList :: [Tensor] -> [Tensor] -> [Tensor] -> [Scalar] -> IO [Tensor]
 foreachAddcdivScalarList self tensor1 tensor2 scalars =
   Shim.call
@@ -1443,10 +1282,7 @@ foreachAddcdivScalarList self tensor1 tensor2 scalars =
     ]
     (Result.list Result.tensor)
 
--- |
--- > _foreach_addcdiv.ScalarList_out(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_addcdiv.ScalarList_out@.
 foreachAddcdivScalarListOut :: [Tensor] -> [Tensor] -> [Tensor] -> [Scalar] -> [Tensor] -> IO ()
 foreachAddcdivScalarListOut self tensor1 tensor2 scalars out =
   Shim.call
@@ -1458,13 +1294,6 @@ foreachAddcdivScalarListOut self tensor1 tensor2 scalars out =
       Arg.List Arg.Tensor out
     ]
     Result.none
-
--- |
--- > _foreach_addcdiv.Scalar_out(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar value=1, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
-foreachAddcdivScalarOut :: [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> IO ()
-foreachAddcdivScalarOut = foreachAddcdivScalarOutWith foreachAddcdivScalarOutOptions
 
 -- | The arguments that 'foreachAddcdivScalarOut' leaves at their defaults.
 data ForeachAddcdivScalarOutOptions = ForeachAddcdivScalarOutOptions
@@ -1479,8 +1308,6 @@ foreachAddcdivScalarOutOptions =
     }
 
 -- | 'foreachAddcdivScalarOut' with options.
---
--- > _foreach_addcdiv.Scalar_out(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar value=1, *, Tensor(a!)[] out) -> ()
 foreachAddcdivScalarOutWith :: ForeachAddcdivScalarOutOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> IO ()
 foreachAddcdivScalarOutWith (ForeachAddcdivScalarOutOptions value) self tensor1 tensor2 out =
   Shim.call
@@ -1493,10 +1320,11 @@ foreachAddcdivScalarOutWith (ForeachAddcdivScalarOutOptions value) self tensor1 
     ]
     Result.none
 
--- |
--- > _foreach_addcdiv.Tensor(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Tensor scalars) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_addcdiv.Scalar_out@.
+foreachAddcdivScalarOut :: [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> IO ()
+foreachAddcdivScalarOut = foreachAddcdivScalarOutWith foreachAddcdivScalarOutOptions
+
+-- | The operator @_foreach_addcdiv.Tensor@.
 foreachAddcdivTensor :: [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> IO [Tensor]
 foreachAddcdivTensor self tensor1 tensor2 scalars =
   Shim.call
@@ -1508,10 +1336,7 @@ foreachAddcdivTensor self tensor1 tensor2 scalars =
     ]
     (Result.list Result.tensor)
 
--- |
--- > _foreach_addcdiv.Tensor_out(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Tensor scalars, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_addcdiv.Tensor_out@.
 foreachAddcdivTensorOut :: [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> [Tensor] -> IO ()
 foreachAddcdivTensorOut self tensor1 tensor2 scalars out =
   Shim.call
@@ -1523,13 +1348,6 @@ foreachAddcdivTensorOut self tensor1 tensor2 scalars out =
       Arg.List Arg.Tensor out
     ]
     Result.none
-
--- |
--- > _foreach_addcdiv_.Scalar(Tensor(a!)[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar value=1) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
-foreachAddcdivScalarInPlace :: [Tensor] -> [Tensor] -> [Tensor] -> IO ()
-foreachAddcdivScalarInPlace = foreachAddcdivScalarInPlaceWith foreachAddcdivScalarInPlaceOptions
 
 -- | The arguments that 'foreachAddcdivScalarInPlace' leaves at their defaults.
 data ForeachAddcdivScalarInPlaceOptions = ForeachAddcdivScalarInPlaceOptions
@@ -1544,8 +1362,6 @@ foreachAddcdivScalarInPlaceOptions =
     }
 
 -- | 'foreachAddcdivScalarInPlace' with options.
---
--- > _foreach_addcdiv_.Scalar(Tensor(a!)[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar value=1) -> ()
 foreachAddcdivScalarInPlaceWith :: ForeachAddcdivScalarInPlaceOptions -> [Tensor] -> [Tensor] -> [Tensor] -> IO ()
 foreachAddcdivScalarInPlaceWith (ForeachAddcdivScalarInPlaceOptions value) self tensor1 tensor2 =
   Shim.call
@@ -1557,10 +1373,11 @@ foreachAddcdivScalarInPlaceWith (ForeachAddcdivScalarInPlaceOptions value) self 
     ]
     Result.none
 
--- |
--- > _foreach_addcdiv_.ScalarList(Tensor(a!)[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar[] scalars) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_addcdiv_.Scalar@.
+foreachAddcdivScalarInPlace :: [Tensor] -> [Tensor] -> [Tensor] -> IO ()
+foreachAddcdivScalarInPlace = foreachAddcdivScalarInPlaceWith foreachAddcdivScalarInPlaceOptions
+
+-- | The operator @_foreach_addcdiv_.ScalarList@.
 foreachAddcdivScalarListInPlace :: [Tensor] -> [Tensor] -> [Tensor] -> [Scalar] -> IO ()
 foreachAddcdivScalarListInPlace self tensor1 tensor2 scalars =
   Shim.call
@@ -1572,10 +1389,7 @@ foreachAddcdivScalarListInPlace self tensor1 tensor2 scalars =
     ]
     Result.none
 
--- |
--- > _foreach_addcdiv_.Tensor(Tensor(a!)[] self, Tensor[] tensor1, Tensor[] tensor2, Tensor scalars) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_addcdiv_.Tensor@.
 foreachAddcdivTensorInPlace :: [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> IO ()
 foreachAddcdivTensorInPlace self tensor1 tensor2 scalars =
   Shim.call
@@ -1586,13 +1400,6 @@ foreachAddcdivTensorInPlace self tensor1 tensor2 scalars =
       Arg.Tensor scalars
     ]
     Result.none
-
--- |
--- > _foreach_addcmul.Scalar(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar value=1) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
-foreachAddcmulScalar :: [Tensor] -> [Tensor] -> [Tensor] -> IO [Tensor]
-foreachAddcmulScalar = foreachAddcmulScalarWith foreachAddcmulScalarOptions
 
 -- | The arguments that 'foreachAddcmulScalar' leaves at their defaults.
 data ForeachAddcmulScalarOptions = ForeachAddcmulScalarOptions
@@ -1607,8 +1414,6 @@ foreachAddcmulScalarOptions =
     }
 
 -- | 'foreachAddcmulScalar' with options.
---
--- > _foreach_addcmul.Scalar(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar value=1) -> Tensor[]
 foreachAddcmulScalarWith :: ForeachAddcmulScalarOptions -> [Tensor] -> [Tensor] -> [Tensor] -> IO [Tensor]
 foreachAddcmulScalarWith (ForeachAddcmulScalarOptions value) self tensor1 tensor2 =
   Shim.call
@@ -1620,10 +1425,11 @@ foreachAddcmulScalarWith (ForeachAddcmulScalarOptions value) self tensor1 tensor
     ]
     (Result.list Result.tensor)
 
--- |
--- > _foreach_addcmul.ScalarList(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar[] scalars) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_addcmul.Scalar@.
+foreachAddcmulScalar :: [Tensor] -> [Tensor] -> [Tensor] -> IO [Tensor]
+foreachAddcmulScalar = foreachAddcmulScalarWith foreachAddcmulScalarOptions
+
+-- | The operator @_foreach_addcmul.ScalarList@.
 foreachAddcmulScalarList :: [Tensor] -> [Tensor] -> [Tensor] -> [Scalar] -> IO [Tensor]
 foreachAddcmulScalarList self tensor1 tensor2 scalars =
   Shim.call
@@ -1635,10 +1441,7 @@ foreachAddcmulScalarList self tensor1 tensor2 scalars =
     ]
     (Result.list Result.tensor)
 
--- |
--- > _foreach_addcmul.ScalarList_out(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_addcmul.ScalarList_out@.
 foreachAddcmulScalarListOut :: [Tensor] -> [Tensor] -> [Tensor] -> [Scalar] -> [Tensor] -> IO ()
 foreachAddcmulScalarListOut self tensor1 tensor2 scalars out =
   Shim.call
@@ -1650,13 +1453,6 @@ foreachAddcmulScalarListOut self tensor1 tensor2 scalars out =
       Arg.List Arg.Tensor out
     ]
     Result.none
-
--- |
--- > _foreach_addcmul.Scalar_out(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar value=1, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
-foreachAddcmulScalarOut :: [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> IO ()
-foreachAddcmulScalarOut = foreachAddcmulScalarOutWith foreachAddcmulScalarOutOptions
 
 -- | The arguments that 'foreachAddcmulScalarOut' leaves at their defaults.
 data ForeachAddcmulScalarOutOptions = ForeachAddcmulScalarOutOptions
@@ -1671,8 +1467,6 @@ foreachAddcmulScalarOutOptions =
     }
 
 -- | 'foreachAddcmulScalarOut' with options.
---
--- > _foreach_addcmul.Scalar_out(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar value=1, *, Tensor(a!)[] out) -> ()
 foreachAddcmulScalarOutWith :: ForeachAddcmulScalarOutOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> IO ()
 foreachAddcmulScalarOutWith (ForeachAddcmulScalarOutOptions value) self tensor1 tensor2 out =
   Shim.call
@@ -1685,10 +1479,11 @@ foreachAddcmulScalarOutWith (ForeachAddcmulScalarOutOptions value) self tensor1 
     ]
     Result.none
 
--- |
--- > _foreach_addcmul.Tensor(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Tensor scalars) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_addcmul.Scalar_out@.
+foreachAddcmulScalarOut :: [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> IO ()
+foreachAddcmulScalarOut = foreachAddcmulScalarOutWith foreachAddcmulScalarOutOptions
+
+-- | The operator @_foreach_addcmul.Tensor@.
 foreachAddcmulTensor :: [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> IO [Tensor]
 foreachAddcmulTensor self tensor1 tensor2 scalars =
   Shim.call
@@ -1700,10 +1495,7 @@ foreachAddcmulTensor self tensor1 tensor2 scalars =
     ]
     (Result.list Result.tensor)
 
--- |
--- > _foreach_addcmul.Tensor_out(Tensor[] self, Tensor[] tensor1, Tensor[] tensor2, Tensor scalars, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_addcmul.Tensor_out@.
 foreachAddcmulTensorOut :: [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> [Tensor] -> IO ()
 foreachAddcmulTensorOut self tensor1 tensor2 scalars out =
   Shim.call
@@ -1715,13 +1507,6 @@ foreachAddcmulTensorOut self tensor1 tensor2 scalars out =
       Arg.List Arg.Tensor out
     ]
     Result.none
-
--- |
--- > _foreach_addcmul_.Scalar(Tensor(a!)[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar value=1) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
-foreachAddcmulScalarInPlace :: [Tensor] -> [Tensor] -> [Tensor] -> IO ()
-foreachAddcmulScalarInPlace = foreachAddcmulScalarInPlaceWith foreachAddcmulScalarInPlaceOptions
 
 -- | The arguments that 'foreachAddcmulScalarInPlace' leaves at their defaults.
 data ForeachAddcmulScalarInPlaceOptions = ForeachAddcmulScalarInPlaceOptions
@@ -1736,8 +1521,6 @@ foreachAddcmulScalarInPlaceOptions =
     }
 
 -- | 'foreachAddcmulScalarInPlace' with options.
---
--- > _foreach_addcmul_.Scalar(Tensor(a!)[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar value=1) -> ()
 foreachAddcmulScalarInPlaceWith :: ForeachAddcmulScalarInPlaceOptions -> [Tensor] -> [Tensor] -> [Tensor] -> IO ()
 foreachAddcmulScalarInPlaceWith (ForeachAddcmulScalarInPlaceOptions value) self tensor1 tensor2 =
   Shim.call
@@ -1749,10 +1532,11 @@ foreachAddcmulScalarInPlaceWith (ForeachAddcmulScalarInPlaceOptions value) self 
     ]
     Result.none
 
--- |
--- > _foreach_addcmul_.ScalarList(Tensor(a!)[] self, Tensor[] tensor1, Tensor[] tensor2, Scalar[] scalars) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_addcmul_.Scalar@.
+foreachAddcmulScalarInPlace :: [Tensor] -> [Tensor] -> [Tensor] -> IO ()
+foreachAddcmulScalarInPlace = foreachAddcmulScalarInPlaceWith foreachAddcmulScalarInPlaceOptions
+
+-- | The operator @_foreach_addcmul_.ScalarList@.
 foreachAddcmulScalarListInPlace :: [Tensor] -> [Tensor] -> [Tensor] -> [Scalar] -> IO ()
 foreachAddcmulScalarListInPlace self tensor1 tensor2 scalars =
   Shim.call
@@ -1764,10 +1548,7 @@ foreachAddcmulScalarListInPlace self tensor1 tensor2 scalars =
     ]
     Result.none
 
--- |
--- > _foreach_addcmul_.Tensor(Tensor(a!)[] self, Tensor[] tensor1, Tensor[] tensor2, Tensor scalars) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_addcmul_.Tensor@.
 foreachAddcmulTensorInPlace :: [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> IO ()
 foreachAddcmulTensorInPlace self tensor1 tensor2 scalars =
   Shim.call
@@ -1779,82 +1560,52 @@ foreachAddcmulTensorInPlace self tensor1 tensor2 scalars =
     ]
     Result.none
 
--- |
--- > _foreach_asin(Tensor[] self) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_asin@.
 foreachAsin :: [Tensor] -> IO [Tensor]
 foreachAsin self =
   Shim.call 0x1b5864a5d02985a0 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
--- |
--- > _foreach_asin.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_asin.out@.
 foreachAsinOut :: [Tensor] -> [Tensor] -> IO ()
 foreachAsinOut self out =
   Shim.call 0x49945f63c4830b3e [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
--- |
--- > _foreach_asin_(Tensor(a!)[] self) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_asin_@.
 foreachAsinInPlace :: [Tensor] -> IO ()
 foreachAsinInPlace self =
   Shim.call 0xe6cab6ff06f4dea7 [Arg.List Arg.Tensor self] Result.none
 
--- |
--- > _foreach_atan(Tensor[] self) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_atan@.
 foreachAtan :: [Tensor] -> IO [Tensor]
 foreachAtan self =
   Shim.call 0x4857296163d794ad [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
--- |
--- > _foreach_atan.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_atan.out@.
 foreachAtanOut :: [Tensor] -> [Tensor] -> IO ()
 foreachAtanOut self out =
   Shim.call 0xfbe5c1234d01aacd [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
--- |
--- > _foreach_atan_(Tensor(a!)[] self) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_atan_@.
 foreachAtanInPlace :: [Tensor] -> IO ()
 foreachAtanInPlace self =
   Shim.call 0xba5f758684cbc7ee [Arg.List Arg.Tensor self] Result.none
 
--- |
--- > _foreach_ceil(Tensor[] self) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_ceil@.
 foreachCeil :: [Tensor] -> IO [Tensor]
 foreachCeil self =
   Shim.call 0xaa0a8d16a93a7aa2 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
--- |
--- > _foreach_ceil.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_ceil.out@.
 foreachCeilOut :: [Tensor] -> [Tensor] -> IO ()
 foreachCeilOut self out =
   Shim.call 0xef3f44a43c6252c8 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
--- |
--- > _foreach_ceil_(Tensor(a!)[] self) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_ceil_@.
 foreachCeilInPlace :: [Tensor] -> IO ()
 foreachCeilInPlace self =
   Shim.call 0xf8131f758d6b63c9 [Arg.List Arg.Tensor self] Result.none
 
--- |
--- > _foreach_clamp_max.List(Tensor[] self, Tensor[] other) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_clamp_max.List@.
 foreachClampMax :: [Tensor] -> [Tensor] -> IO [Tensor]
 foreachClampMax self other =
   Shim.call
@@ -1862,10 +1613,7 @@ foreachClampMax self other =
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other]
     (Result.list Result.tensor)
 
--- |
--- > _foreach_clamp_max.List_out(Tensor[] self, Tensor[] other, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_clamp_max.List_out@.
 foreachClampMaxOut :: [Tensor] -> [Tensor] -> [Tensor] -> IO ()
 foreachClampMaxOut self other out =
   Shim.call
@@ -1873,10 +1621,7 @@ foreachClampMaxOut self other out =
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other, Arg.List Arg.Tensor out]
     Result.none
 
--- |
--- > _foreach_clamp_max.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_clamp_max.Scalar@.
 foreachClampMaxScalar :: [Tensor] -> Scalar -> IO [Tensor]
 foreachClampMaxScalar self scalar =
   Shim.call
@@ -1884,10 +1629,7 @@ foreachClampMaxScalar self scalar =
     [Arg.List Arg.Tensor self, Arg.Scalar scalar]
     (Result.list Result.tensor)
 
--- |
--- > _foreach_clamp_max.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_clamp_max.ScalarList@.
 foreachClampMaxScalarList :: [Tensor] -> [Scalar] -> IO [Tensor]
 foreachClampMaxScalarList self scalars =
   Shim.call
@@ -1895,10 +1637,7 @@ foreachClampMaxScalarList self scalars =
     [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars]
     (Result.list Result.tensor)
 
--- |
--- > _foreach_clamp_max.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_clamp_max.ScalarList_out@.
 foreachClampMaxScalarListOut :: [Tensor] -> [Scalar] -> [Tensor] -> IO ()
 foreachClampMaxScalarListOut self scalars out =
   Shim.call
@@ -1906,10 +1645,7 @@ foreachClampMaxScalarListOut self scalars out =
     [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars, Arg.List Arg.Tensor out]
     Result.none
 
--- |
--- > _foreach_clamp_max.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_clamp_max.Scalar_out@.
 foreachClampMaxScalarOut :: [Tensor] -> Scalar -> [Tensor] -> IO ()
 foreachClampMaxScalarOut self scalar out =
   Shim.call
@@ -1917,34 +1653,22 @@ foreachClampMaxScalarOut self scalar out =
     [Arg.List Arg.Tensor self, Arg.Scalar scalar, Arg.List Arg.Tensor out]
     Result.none
 
--- |
--- > _foreach_clamp_max_.List(Tensor(a!)[] self, Tensor[] other) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_clamp_max_.List@.
 foreachClampMaxInPlace :: [Tensor] -> [Tensor] -> IO ()
 foreachClampMaxInPlace self other =
   Shim.call 0x04b38b6406f7a998 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other] Result.none
 
--- |
--- > _foreach_clamp_max_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_clamp_max_.Scalar@.
 foreachClampMaxScalarInPlace :: [Tensor] -> Scalar -> IO ()
 foreachClampMaxScalarInPlace self scalar =
   Shim.call 0x69678b5eb3c5d468 [Arg.List Arg.Tensor self, Arg.Scalar scalar] Result.none
 
--- |
--- > _foreach_clamp_max_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_clamp_max_.ScalarList@.
 foreachClampMaxScalarListInPlace :: [Tensor] -> [Scalar] -> IO ()
 foreachClampMaxScalarListInPlace self scalars =
   Shim.call 0x2e1fa1755b1a7c54 [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars] Result.none
 
--- |
--- > _foreach_clamp_min.List(Tensor[] self, Tensor[] other) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_clamp_min.List@.
 foreachClampMin :: [Tensor] -> [Tensor] -> IO [Tensor]
 foreachClampMin self other =
   Shim.call
@@ -1952,10 +1676,7 @@ foreachClampMin self other =
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other]
     (Result.list Result.tensor)
 
--- |
--- > _foreach_clamp_min.List_out(Tensor[] self, Tensor[] other, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_clamp_min.List_out@.
 foreachClampMinOut :: [Tensor] -> [Tensor] -> [Tensor] -> IO ()
 foreachClampMinOut self other out =
   Shim.call
@@ -1963,10 +1684,7 @@ foreachClampMinOut self other out =
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other, Arg.List Arg.Tensor out]
     Result.none
 
--- |
--- > _foreach_clamp_min.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_clamp_min.Scalar@.
 foreachClampMinScalar :: [Tensor] -> Scalar -> IO [Tensor]
 foreachClampMinScalar self scalar =
   Shim.call
@@ -1974,10 +1692,7 @@ foreachClampMinScalar self scalar =
     [Arg.List Arg.Tensor self, Arg.Scalar scalar]
     (Result.list Result.tensor)
 
--- |
--- > _foreach_clamp_min.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_clamp_min.ScalarList@.
 foreachClampMinScalarList :: [Tensor] -> [Scalar] -> IO [Tensor]
 foreachClampMinScalarList self scalars =
   Shim.call
@@ -1985,10 +1700,7 @@ foreachClampMinScalarList self scalars =
     [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars]
     (Result.list Result.tensor)
 
--- |
--- > _foreach_clamp_min.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_clamp_min.ScalarList_out@.
 foreachClampMinScalarListOut :: [Tensor] -> [Scalar] -> [Tensor] -> IO ()
 foreachClampMinScalarListOut self scalars out =
   Shim.call
@@ -1996,10 +1708,7 @@ foreachClampMinScalarListOut self scalars out =
     [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars, Arg.List Arg.Tensor out]
     Result.none
 
--- |
--- > _foreach_clamp_min.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_clamp_min.Scalar_out@.
 foreachClampMinScalarOut :: [Tensor] -> Scalar -> [Tensor] -> IO ()
 foreachClampMinScalarOut self scalar out =
   Shim.call
@@ -2007,36 +1716,20 @@ foreachClampMinScalarOut self scalar out =
     [Arg.List Arg.Tensor self, Arg.Scalar scalar, Arg.List Arg.Tensor out]
     Result.none
 
--- |
--- > _foreach_clamp_min_.List(Tensor(a!)[] self, Tensor[] other) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_clamp_min_.List@.
 foreachClampMinInPlace :: [Tensor] -> [Tensor] -> IO ()
 foreachClampMinInPlace self other =
   Shim.call 0xfa342fcfb1005c6e [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other] Result.none
 
--- |
--- > _foreach_clamp_min_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_clamp_min_.Scalar@.
 foreachClampMinScalarInPlace :: [Tensor] -> Scalar -> IO ()
 foreachClampMinScalarInPlace self scalar =
   Shim.call 0xd4dc03da0ddae79e [Arg.List Arg.Tensor self, Arg.Scalar scalar] Result.none
 
--- |
--- > _foreach_clamp_min_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_clamp_min_.ScalarList@.
 foreachClampMinScalarListInPlace :: [Tensor] -> [Scalar] -> IO ()
 foreachClampMinScalarListInPlace self scalars =
   Shim.call 0x89ef01a3fe310ba2 [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars] Result.none
-
--- |
--- > _foreach_clone(Tensor[] self, *, MemoryFormat? memory_format=None) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd.
-foreachClone :: [Tensor] -> IO [Tensor]
-foreachClone = foreachCloneWith foreachCloneOptions
 
 -- | The arguments that 'foreachClone' leaves at their defaults.
 data ForeachCloneOptions = ForeachCloneOptions
@@ -2051,8 +1744,6 @@ foreachCloneOptions =
     }
 
 -- | 'foreachClone' with options.
---
--- > _foreach_clone(Tensor[] self, *, MemoryFormat? memory_format=None) -> Tensor[]
 foreachCloneWith :: ForeachCloneOptions -> [Tensor] -> IO [Tensor]
 foreachCloneWith (ForeachCloneOptions memoryFormat) self =
   Shim.call
@@ -2060,12 +1751,9 @@ foreachCloneWith (ForeachCloneOptions memoryFormat) self =
     [Arg.List Arg.Tensor self, Arg.Maybe Arg.Enum memoryFormat]
     (Result.list Result.tensor)
 
--- |
--- > _foreach_clone.out(Tensor[] self, *, MemoryFormat? memory_format=None, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
-foreachCloneOut :: [Tensor] -> [Tensor] -> IO ()
-foreachCloneOut = foreachCloneOutWith foreachCloneOutOptions
+-- | The operator @_foreach_clone@.
+foreachClone :: [Tensor] -> IO [Tensor]
+foreachClone = foreachCloneWith foreachCloneOptions
 
 -- | The arguments that 'foreachCloneOut' leaves at their defaults.
 data ForeachCloneOutOptions = ForeachCloneOutOptions
@@ -2080,8 +1768,6 @@ foreachCloneOutOptions =
     }
 
 -- | 'foreachCloneOut' with options.
---
--- > _foreach_clone.out(Tensor[] self, *, MemoryFormat? memory_format=None, Tensor(a!)[] out) -> ()
 foreachCloneOutWith :: ForeachCloneOutOptions -> [Tensor] -> [Tensor] -> IO ()
 foreachCloneOutWith (ForeachCloneOutOptions memoryFormat) self out =
   Shim.call
@@ -2089,12 +1775,9 @@ foreachCloneOutWith (ForeachCloneOutOptions memoryFormat) self out =
     [Arg.List Arg.Tensor self, Arg.Maybe Arg.Enum memoryFormat, Arg.List Arg.Tensor out]
     Result.none
 
--- |
--- > _foreach_copy(Tensor[] self, Tensor[] src, bool non_blocking=False) -> Tensor[] self_out
---
--- Kernels: CompositeExplicitAutograd, MTIA.
-foreachCopy :: [Tensor] -> [Tensor] -> IO [Tensor]
-foreachCopy = foreachCopyWith foreachCopyOptions
+-- | The operator @_foreach_clone.out@.
+foreachCloneOut :: [Tensor] -> [Tensor] -> IO ()
+foreachCloneOut = foreachCloneOutWith foreachCloneOutOptions
 
 -- | The arguments that 'foreachCopy' leaves at their defaults.
 data ForeachCopyOptions = ForeachCopyOptions
@@ -2109,8 +1792,6 @@ foreachCopyOptions =
     }
 
 -- | 'foreachCopy' with options.
---
--- > _foreach_copy(Tensor[] self, Tensor[] src, bool non_blocking=False) -> Tensor[] self_out
 foreachCopyWith :: ForeachCopyOptions -> [Tensor] -> [Tensor] -> IO [Tensor]
 foreachCopyWith (ForeachCopyOptions nonBlocking) self src =
   Shim.call
@@ -2118,12 +1799,9 @@ foreachCopyWith (ForeachCopyOptions nonBlocking) self src =
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor src, Arg.Bool nonBlocking]
     (Result.list Result.tensor)
 
--- |
--- > _foreach_copy.out(Tensor[] self, Tensor[] src, bool non_blocking=False, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
-foreachCopyOut :: [Tensor] -> [Tensor] -> [Tensor] -> IO ()
-foreachCopyOut = foreachCopyOutWith foreachCopyOutOptions
+-- | The operator @_foreach_copy@.
+foreachCopy :: [Tensor] -> [Tensor] -> IO [Tensor]
+foreachCopy = foreachCopyWith foreachCopyOptions
 
 -- | The arguments that 'foreachCopyOut' leaves at their defaults.
 data ForeachCopyOutOptions = ForeachCopyOutOptions
@@ -2138,8 +1816,6 @@ foreachCopyOutOptions =
     }
 
 -- | 'foreachCopyOut' with options.
---
--- > _foreach_copy.out(Tensor[] self, Tensor[] src, bool non_blocking=False, *, Tensor(a!)[] out) -> ()
 foreachCopyOutWith :: ForeachCopyOutOptions -> [Tensor] -> [Tensor] -> [Tensor] -> IO ()
 foreachCopyOutWith (ForeachCopyOutOptions nonBlocking) self src out =
   Shim.call
@@ -2151,12 +1827,9 @@ foreachCopyOutWith (ForeachCopyOutOptions nonBlocking) self src out =
     ]
     Result.none
 
--- |
--- > _foreach_copy_(Tensor(a!)[] self, Tensor[] src, bool non_blocking=False) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
-foreachCopyInPlace :: [Tensor] -> [Tensor] -> IO ()
-foreachCopyInPlace = foreachCopyInPlaceWith foreachCopyInPlaceOptions
+-- | The operator @_foreach_copy.out@.
+foreachCopyOut :: [Tensor] -> [Tensor] -> [Tensor] -> IO ()
+foreachCopyOut = foreachCopyOutWith foreachCopyOutOptions
 
 -- | The arguments that 'foreachCopyInPlace' leaves at their defaults.
 data ForeachCopyInPlaceOptions = ForeachCopyInPlaceOptions
@@ -2171,8 +1844,6 @@ foreachCopyInPlaceOptions =
     }
 
 -- | 'foreachCopyInPlace' with options.
---
--- > _foreach_copy_(Tensor(a!)[] self, Tensor[] src, bool non_blocking=False) -> ()
 foreachCopyInPlaceWith :: ForeachCopyInPlaceOptions -> [Tensor] -> [Tensor] -> IO ()
 foreachCopyInPlaceWith (ForeachCopyInPlaceOptions nonBlocking) self src =
   Shim.call
@@ -2180,58 +1851,41 @@ foreachCopyInPlaceWith (ForeachCopyInPlaceOptions nonBlocking) self src =
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor src, Arg.Bool nonBlocking]
     Result.none
 
--- |
--- > _foreach_cos(Tensor[] self) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_copy_@.
+foreachCopyInPlace :: [Tensor] -> [Tensor] -> IO ()
+foreachCopyInPlace = foreachCopyInPlaceWith foreachCopyInPlaceOptions
+
+-- | The operator @_foreach_cos@.
 foreachCos :: [Tensor] -> IO [Tensor]
 foreachCos self =
   Shim.call 0x85b78b309048e656 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
--- |
--- > _foreach_cos.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_cos.out@.
 foreachCosOut :: [Tensor] -> [Tensor] -> IO ()
 foreachCosOut self out =
   Shim.call 0x753973678f649e64 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
--- |
--- > _foreach_cos_(Tensor(a!)[] self) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_cos_@.
 foreachCosInPlace :: [Tensor] -> IO ()
 foreachCosInPlace self =
   Shim.call 0x89dd84bc8464acd5 [Arg.List Arg.Tensor self] Result.none
 
--- |
--- > _foreach_cosh(Tensor[] self) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_cosh@.
 foreachCosh :: [Tensor] -> IO [Tensor]
 foreachCosh self =
   Shim.call 0xc6e4672524aa31b6 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
--- |
--- > _foreach_cosh.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_cosh.out@.
 foreachCoshOut :: [Tensor] -> [Tensor] -> IO ()
 foreachCoshOut self out =
   Shim.call 0xb249ed2c60b4fc44 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
--- |
--- > _foreach_cosh_(Tensor(a!)[] self) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_cosh_@.
 foreachCoshInPlace :: [Tensor] -> IO ()
 foreachCoshInPlace self =
   Shim.call 0x5ac3764759401635 [Arg.List Arg.Tensor self] Result.none
 
--- |
--- > _foreach_div.List(Tensor[] self, Tensor[] other) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
+-- | The operator @_foreach_div.List@.
 foreachDiv :: [Tensor] -> [Tensor] -> IO [Tensor]
 foreachDiv self other =
   Shim.call
@@ -2239,10 +1893,7 @@ foreachDiv self other =
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other]
     (Result.list Result.tensor)
 
--- |
--- > _foreach_div.List_out(Tensor[] self, Tensor[] other, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_div.List_out@.
 foreachDivOut :: [Tensor] -> [Tensor] -> [Tensor] -> IO ()
 foreachDivOut self other out =
   Shim.call
@@ -2250,10 +1901,7 @@ foreachDivOut self other out =
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other, Arg.List Arg.Tensor out]
     Result.none
 
--- |
--- > _foreach_div.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_div.Scalar@.
 foreachDivScalar :: [Tensor] -> Scalar -> IO [Tensor]
 foreachDivScalar self scalar =
   Shim.call
@@ -2261,10 +1909,7 @@ foreachDivScalar self scalar =
     [Arg.List Arg.Tensor self, Arg.Scalar scalar]
     (Result.list Result.tensor)
 
--- |
--- > _foreach_div.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_div.ScalarList@.
 foreachDivScalarList :: [Tensor] -> [Scalar] -> IO [Tensor]
 foreachDivScalarList self scalars =
   Shim.call
@@ -2272,10 +1917,7 @@ foreachDivScalarList self scalars =
     [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars]
     (Result.list Result.tensor)
 
--- |
--- > _foreach_div.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_div.ScalarList_out@.
 foreachDivScalarListOut :: [Tensor] -> [Scalar] -> [Tensor] -> IO ()
 foreachDivScalarListOut self scalars out =
   Shim.call
@@ -2283,10 +1925,7 @@ foreachDivScalarListOut self scalars out =
     [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars, Arg.List Arg.Tensor out]
     Result.none
 
--- |
--- > _foreach_div.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_div.Scalar_out@.
 foreachDivScalarOut :: [Tensor] -> Scalar -> [Tensor] -> IO ()
 foreachDivScalarOut self scalar out =
   Shim.call
@@ -2294,10 +1933,7 @@ foreachDivScalarOut self scalar out =
     [Arg.List Arg.Tensor self, Arg.Scalar scalar, Arg.List Arg.Tensor out]
     Result.none
 
--- |
--- > _foreach_div.Tensor(Tensor[] self, Tensor other) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
+-- | The operator @_foreach_div.Tensor@.
 foreachDivTensor :: [Tensor] -> Tensor -> IO [Tensor]
 foreachDivTensor self other =
   Shim.call
@@ -2305,10 +1941,7 @@ foreachDivTensor self other =
     [Arg.List Arg.Tensor self, Arg.Tensor other]
     (Result.list Result.tensor)
 
--- |
--- > _foreach_div.Tensor_out(Tensor[] self, Tensor other, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_div.Tensor_out@.
 foreachDivTensorOut :: [Tensor] -> Tensor -> [Tensor] -> IO ()
 foreachDivTensorOut self other out =
   Shim.call
@@ -2316,186 +1949,117 @@ foreachDivTensorOut self other out =
     [Arg.List Arg.Tensor self, Arg.Tensor other, Arg.List Arg.Tensor out]
     Result.none
 
--- |
--- > _foreach_div_.List(Tensor(a!)[] self, Tensor[] other) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
+-- | The operator @_foreach_div_.List@.
 foreachDivInPlace :: [Tensor] -> [Tensor] -> IO ()
 foreachDivInPlace self other =
   Shim.call 0x1d6476566eff7213 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other] Result.none
 
--- |
--- > _foreach_div_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_div_.Scalar@.
 foreachDivScalarInPlace :: [Tensor] -> Scalar -> IO ()
 foreachDivScalarInPlace self scalar =
   Shim.call 0x61fddf08bbef01af [Arg.List Arg.Tensor self, Arg.Scalar scalar] Result.none
 
--- |
--- > _foreach_div_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_div_.ScalarList@.
 foreachDivScalarListInPlace :: [Tensor] -> [Scalar] -> IO ()
 foreachDivScalarListInPlace self scalars =
   Shim.call 0x2ef6bbdc8795d237 [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars] Result.none
 
--- |
--- > _foreach_div_.Tensor(Tensor(a!)[] self, Tensor other) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
+-- | The operator @_foreach_div_.Tensor@.
 foreachDivTensorInPlace :: [Tensor] -> Tensor -> IO ()
 foreachDivTensorInPlace self other =
   Shim.call 0xdd9b44507e91f54f [Arg.List Arg.Tensor self, Arg.Tensor other] Result.none
 
--- |
--- > _foreach_erf(Tensor[] self) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_erf@.
 foreachErf :: [Tensor] -> IO [Tensor]
 foreachErf self =
   Shim.call 0x10c8002d91f4db3a [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
--- |
--- > _foreach_erf.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_erf.out@.
 foreachErfOut :: [Tensor] -> [Tensor] -> IO ()
 foreachErfOut self out =
   Shim.call 0x8617a8cd451f29e0 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
--- |
--- > _foreach_erf_(Tensor(a!)[] self) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_erf_@.
 foreachErfInPlace :: [Tensor] -> IO ()
 foreachErfInPlace self =
   Shim.call 0x9a8c68f8171f3a71 [Arg.List Arg.Tensor self] Result.none
 
--- |
--- > _foreach_erfc(Tensor[] self) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_erfc@.
 foreachErfc :: [Tensor] -> IO [Tensor]
 foreachErfc self =
   Shim.call 0x4fef74e2909e33f7 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
--- |
--- > _foreach_erfc.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_erfc.out@.
 foreachErfcOut :: [Tensor] -> [Tensor] -> IO ()
 foreachErfcOut self out =
   Shim.call 0xae24a7a710f5f76f [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
--- |
--- > _foreach_erfc_(Tensor(a!)[] self) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_erfc_@.
 foreachErfcInPlace :: [Tensor] -> IO ()
 foreachErfcInPlace self =
   Shim.call 0x565392561e49f070 [Arg.List Arg.Tensor self] Result.none
 
--- |
--- > _foreach_exp(Tensor[] self) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_exp@.
 foreachExp :: [Tensor] -> IO [Tensor]
 foreachExp self =
   Shim.call 0x04c7e5ff3ed17402 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
--- |
--- > _foreach_exp.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_exp.out@.
 foreachExpOut :: [Tensor] -> [Tensor] -> IO ()
 foreachExpOut self out =
   Shim.call 0x5f9f19cc41fb1c28 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
--- |
--- > _foreach_exp_(Tensor(a!)[] self) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_exp_@.
 foreachExpInPlace :: [Tensor] -> IO ()
 foreachExpInPlace self =
   Shim.call 0xfb7f198385d940a9 [Arg.List Arg.Tensor self] Result.none
 
--- |
--- > _foreach_expm1(Tensor[] self) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_expm1@.
 foreachExpm1 :: [Tensor] -> IO [Tensor]
 foreachExpm1 self =
   Shim.call 0x0c2e50b00f1d6114 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
--- |
--- > _foreach_expm1.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_expm1.out@.
 foreachExpm1Out :: [Tensor] -> [Tensor] -> IO ()
 foreachExpm1Out self out =
   Shim.call 0x882e294d2bc450ca [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
--- |
--- > _foreach_expm1_(Tensor(a!)[] self) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_expm1_@.
 foreachExpm1InPlace :: [Tensor] -> IO ()
 foreachExpm1InPlace self =
   Shim.call 0x3a2b195bafca89f3 [Arg.List Arg.Tensor self] Result.none
 
--- |
--- > _foreach_floor(Tensor[] self) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_floor@.
 foreachFloor :: [Tensor] -> IO [Tensor]
 foreachFloor self =
   Shim.call 0xe04c2988c308a94b [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
--- |
--- > _foreach_floor.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_floor.out@.
 foreachFloorOut :: [Tensor] -> [Tensor] -> IO ()
 foreachFloorOut self out =
   Shim.call 0x417fb294f0a8d9db [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
--- |
--- > _foreach_floor_(Tensor(a!)[] self) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_floor_@.
 foreachFloorInPlace :: [Tensor] -> IO ()
 foreachFloorInPlace self =
   Shim.call 0x5d315e9908f24a1c [Arg.List Arg.Tensor self] Result.none
 
--- |
--- > _foreach_frac(Tensor[] self) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_frac@.
 foreachFrac :: [Tensor] -> IO [Tensor]
 foreachFrac self =
   Shim.call 0x20ada9b4f70a5f97 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
--- |
--- > _foreach_frac.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_frac.out@.
 foreachFracOut :: [Tensor] -> [Tensor] -> IO ()
 foreachFracOut self out =
   Shim.call 0x1dc6c7c036f1e58f [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
--- |
--- > _foreach_frac_(Tensor(a!)[] self) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_frac_@.
 foreachFracInPlace :: [Tensor] -> IO ()
 foreachFracInPlace self =
   Shim.call 0x45c17e4abe9c6410 [Arg.List Arg.Tensor self] Result.none
 
--- |
--- > _foreach_lerp.List(Tensor[] self, Tensor[] tensors1, Tensor[] weights) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_lerp.List@.
 foreachLerp :: [Tensor] -> [Tensor] -> [Tensor] -> IO [Tensor]
 foreachLerp self tensors1 weights =
   Shim.call
@@ -2503,10 +2067,7 @@ foreachLerp self tensors1 weights =
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor tensors1, Arg.List Arg.Tensor weights]
     (Result.list Result.tensor)
 
--- |
--- > _foreach_lerp.List_out(Tensor[] self, Tensor[] tensors1, Tensor[] weights, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_lerp.List_out@.
 foreachLerpOut :: [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> IO ()
 foreachLerpOut self tensors1 weights out =
   Shim.call
@@ -2518,10 +2079,7 @@ foreachLerpOut self tensors1 weights out =
     ]
     Result.none
 
--- |
--- > _foreach_lerp.Scalar(Tensor[] self, Tensor[] tensors1, Scalar weight) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_lerp.Scalar@.
 foreachLerpScalar :: [Tensor] -> [Tensor] -> Scalar -> IO [Tensor]
 foreachLerpScalar self tensors1 weight =
   Shim.call
@@ -2529,10 +2087,7 @@ foreachLerpScalar self tensors1 weight =
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor tensors1, Arg.Scalar weight]
     (Result.list Result.tensor)
 
--- |
--- > _foreach_lerp.ScalarList(Tensor[] self, Tensor[] tensors1, Scalar[] weight) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_lerp.ScalarList@.
 foreachLerpScalarList :: [Tensor] -> [Tensor] -> [Scalar] -> IO [Tensor]
 foreachLerpScalarList self tensors1 weight =
   Shim.call
@@ -2540,10 +2095,7 @@ foreachLerpScalarList self tensors1 weight =
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor tensors1, Arg.List Arg.Scalar weight]
     (Result.list Result.tensor)
 
--- |
--- > _foreach_lerp.ScalarList_out(Tensor[] self, Tensor[] tensors1, Scalar[] weight, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_lerp.ScalarList_out@.
 foreachLerpScalarListOut :: [Tensor] -> [Tensor] -> [Scalar] -> [Tensor] -> IO ()
 foreachLerpScalarListOut self tensors1 weight out =
   Shim.call
@@ -2555,10 +2107,7 @@ foreachLerpScalarListOut self tensors1 weight out =
     ]
     Result.none
 
--- |
--- > _foreach_lerp.Scalar_out(Tensor[] self, Tensor[] tensors1, Scalar weight, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_lerp.Scalar_out@.
 foreachLerpScalarOut :: [Tensor] -> [Tensor] -> Scalar -> [Tensor] -> IO ()
 foreachLerpScalarOut self tensors1 weight out =
   Shim.call
@@ -2570,10 +2119,7 @@ foreachLerpScalarOut self tensors1 weight out =
     ]
     Result.none
 
--- |
--- > _foreach_lerp_.List(Tensor(a!)[] self, Tensor[] tensors1, Tensor[] weights) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_lerp_.List@.
 foreachLerpInPlace :: [Tensor] -> [Tensor] -> [Tensor] -> IO ()
 foreachLerpInPlace self tensors1 weights =
   Shim.call
@@ -2581,10 +2127,7 @@ foreachLerpInPlace self tensors1 weights =
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor tensors1, Arg.List Arg.Tensor weights]
     Result.none
 
--- |
--- > _foreach_lerp_.Scalar(Tensor(a!)[] self, Tensor[] tensors1, Scalar weight) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_lerp_.Scalar@.
 foreachLerpScalarInPlace :: [Tensor] -> [Tensor] -> Scalar -> IO ()
 foreachLerpScalarInPlace self tensors1 weight =
   Shim.call
@@ -2592,10 +2135,7 @@ foreachLerpScalarInPlace self tensors1 weight =
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor tensors1, Arg.Scalar weight]
     Result.none
 
--- |
--- > _foreach_lerp_.ScalarList(Tensor(a!)[] self, Tensor[] tensors1, Scalar[] weight) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_lerp_.ScalarList@.
 foreachLerpScalarListInPlace :: [Tensor] -> [Tensor] -> [Scalar] -> IO ()
 foreachLerpScalarListInPlace self tensors1 weight =
   Shim.call
@@ -2603,146 +2143,92 @@ foreachLerpScalarListInPlace self tensors1 weight =
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor tensors1, Arg.List Arg.Scalar weight]
     Result.none
 
--- |
--- > _foreach_lgamma(Tensor[] self) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_lgamma@.
 foreachLgamma :: [Tensor] -> IO [Tensor]
 foreachLgamma self =
   Shim.call 0x2de6685a03ef7caa [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
--- |
--- > _foreach_lgamma.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_lgamma.out@.
 foreachLgammaOut :: [Tensor] -> [Tensor] -> IO ()
 foreachLgammaOut self out =
   Shim.call 0xe9aa74d3c2c38370 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
--- |
--- > _foreach_lgamma_(Tensor(a!)[] self) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_lgamma_@.
 foreachLgammaInPlace :: [Tensor] -> IO ()
 foreachLgammaInPlace self =
   Shim.call 0x75b94b9ed42891a1 [Arg.List Arg.Tensor self] Result.none
 
--- |
--- > _foreach_log(Tensor[] self) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_log@.
 foreachLog :: [Tensor] -> IO [Tensor]
 foreachLog self =
   Shim.call 0x262c269fd2a9fd8f [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
--- |
--- > _foreach_log.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_log.out@.
 foreachLogOut :: [Tensor] -> [Tensor] -> IO ()
 foreachLogOut self out =
   Shim.call 0x1b6933a1f0ffec67 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
--- |
--- > _foreach_log10(Tensor[] self) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_log10@.
 foreachLog10 :: [Tensor] -> IO [Tensor]
 foreachLog10 self =
   Shim.call 0xef1f34fdd0ca80ba [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
--- |
--- > _foreach_log10.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_log10.out@.
 foreachLog10Out :: [Tensor] -> [Tensor] -> IO ()
 foreachLog10Out self out =
   Shim.call 0xb839c4f33026be60 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
--- |
--- > _foreach_log10_(Tensor(a!)[] self) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_log10_@.
 foreachLog10InPlace :: [Tensor] -> IO ()
 foreachLog10InPlace self =
   Shim.call 0x7ad5baaf2e9097f1 [Arg.List Arg.Tensor self] Result.none
 
--- |
--- > _foreach_log1p(Tensor[] self) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_log1p@.
 foreachLog1p :: [Tensor] -> IO [Tensor]
 foreachLog1p self =
   Shim.call 0x75b9a9f8cdccaafa [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
--- |
--- > _foreach_log1p.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_log1p.out@.
 foreachLog1pOut :: [Tensor] -> [Tensor] -> IO ()
 foreachLog1pOut self out =
   Shim.call 0xf8b8538aaff39e20 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
--- |
--- > _foreach_log1p_(Tensor(a!)[] self) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_log1p_@.
 foreachLog1pInPlace :: [Tensor] -> IO ()
 foreachLog1pInPlace self =
   Shim.call 0x899dc19ffd53f431 [Arg.List Arg.Tensor self] Result.none
 
--- |
--- > _foreach_log2(Tensor[] self) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_log2@.
 foreachLog2 :: [Tensor] -> IO [Tensor]
 foreachLog2 self =
   Shim.call 0x5cc61ba36f30b0e7 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
--- |
--- > _foreach_log2.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_log2.out@.
 foreachLog2Out :: [Tensor] -> [Tensor] -> IO ()
 foreachLog2Out self out =
   Shim.call 0x17df27c28e02bcff [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
--- |
--- > _foreach_log2_(Tensor(a!)[] self) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_log2_@.
 foreachLog2InPlace :: [Tensor] -> IO ()
 foreachLog2InPlace self =
   Shim.call 0x761cfa3588401560 [Arg.List Arg.Tensor self] Result.none
 
--- |
--- > _foreach_log_(Tensor(a!)[] self) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_log_@.
 foreachLogInPlace :: [Tensor] -> IO ()
 foreachLogInPlace self =
   Shim.call 0xc053fcc8971aa578 [Arg.List Arg.Tensor self] Result.none
 
--- |
--- > _foreach_max(Tensor[] self) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_max@.
 foreachMax :: [Tensor] -> IO [Tensor]
 foreachMax self =
   Shim.call 0x429c32b88d8af767 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
--- |
--- > _foreach_max.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_max.out@.
 foreachMaxOut :: [Tensor] -> [Tensor] -> IO ()
 foreachMaxOut self out =
   Shim.call 0xdb804f702e920c7f [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
--- |
--- > _foreach_maximum.List(Tensor[] self, Tensor[] other) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_maximum.List@.
 foreachMaximum :: [Tensor] -> [Tensor] -> IO [Tensor]
 foreachMaximum self other =
   Shim.call
@@ -2750,10 +2236,7 @@ foreachMaximum self other =
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other]
     (Result.list Result.tensor)
 
--- |
--- > _foreach_maximum.List_out(Tensor[] self, Tensor[] other, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_maximum.List_out@.
 foreachMaximumOut :: [Tensor] -> [Tensor] -> [Tensor] -> IO ()
 foreachMaximumOut self other out =
   Shim.call
@@ -2761,10 +2244,7 @@ foreachMaximumOut self other out =
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other, Arg.List Arg.Tensor out]
     Result.none
 
--- |
--- > _foreach_maximum.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_maximum.Scalar@.
 foreachMaximumScalar :: [Tensor] -> Scalar -> IO [Tensor]
 foreachMaximumScalar self scalar =
   Shim.call
@@ -2772,10 +2252,7 @@ foreachMaximumScalar self scalar =
     [Arg.List Arg.Tensor self, Arg.Scalar scalar]
     (Result.list Result.tensor)
 
--- |
--- > _foreach_maximum.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_maximum.ScalarList@.
 foreachMaximumScalarList :: [Tensor] -> [Scalar] -> IO [Tensor]
 foreachMaximumScalarList self scalars =
   Shim.call
@@ -2783,10 +2260,7 @@ foreachMaximumScalarList self scalars =
     [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars]
     (Result.list Result.tensor)
 
--- |
--- > _foreach_maximum.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_maximum.ScalarList_out@.
 foreachMaximumScalarListOut :: [Tensor] -> [Scalar] -> [Tensor] -> IO ()
 foreachMaximumScalarListOut self scalars out =
   Shim.call
@@ -2794,10 +2268,7 @@ foreachMaximumScalarListOut self scalars out =
     [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars, Arg.List Arg.Tensor out]
     Result.none
 
--- |
--- > _foreach_maximum.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_maximum.Scalar_out@.
 foreachMaximumScalarOut :: [Tensor] -> Scalar -> [Tensor] -> IO ()
 foreachMaximumScalarOut self scalar out =
   Shim.call
@@ -2805,34 +2276,22 @@ foreachMaximumScalarOut self scalar out =
     [Arg.List Arg.Tensor self, Arg.Scalar scalar, Arg.List Arg.Tensor out]
     Result.none
 
--- |
--- > _foreach_maximum_.List(Tensor(a!)[] self, Tensor[] other) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_maximum_.List@.
 foreachMaximumInPlace :: [Tensor] -> [Tensor] -> IO ()
 foreachMaximumInPlace self other =
   Shim.call 0x6a32a8a2b64e3bd4 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other] Result.none
 
--- |
--- > _foreach_maximum_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
+-- | The operator @_foreach_maximum_.Scalar@.
 foreachMaximumScalarInPlace :: [Tensor] -> Scalar -> IO ()
 foreachMaximumScalarInPlace self scalar =
   Shim.call 0x2d2df9ad2f460bdc [Arg.List Arg.Tensor self, Arg.Scalar scalar] Result.none
 
--- |
--- > _foreach_maximum_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_maximum_.ScalarList@.
 foreachMaximumScalarListInPlace :: [Tensor] -> [Scalar] -> IO ()
 foreachMaximumScalarListInPlace self scalars =
   Shim.call 0x83c85014e7880a70 [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars] Result.none
 
--- |
--- > _foreach_minimum.List(Tensor[] self, Tensor[] other) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_minimum.List@.
 foreachMinimum :: [Tensor] -> [Tensor] -> IO [Tensor]
 foreachMinimum self other =
   Shim.call
@@ -2840,10 +2299,7 @@ foreachMinimum self other =
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other]
     (Result.list Result.tensor)
 
--- |
--- > _foreach_minimum.List_out(Tensor[] self, Tensor[] other, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_minimum.List_out@.
 foreachMinimumOut :: [Tensor] -> [Tensor] -> [Tensor] -> IO ()
 foreachMinimumOut self other out =
   Shim.call
@@ -2851,10 +2307,7 @@ foreachMinimumOut self other out =
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other, Arg.List Arg.Tensor out]
     Result.none
 
--- |
--- > _foreach_minimum.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_minimum.Scalar@.
 foreachMinimumScalar :: [Tensor] -> Scalar -> IO [Tensor]
 foreachMinimumScalar self scalar =
   Shim.call
@@ -2862,10 +2315,7 @@ foreachMinimumScalar self scalar =
     [Arg.List Arg.Tensor self, Arg.Scalar scalar]
     (Result.list Result.tensor)
 
--- |
--- > _foreach_minimum.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_minimum.ScalarList@.
 foreachMinimumScalarList :: [Tensor] -> [Scalar] -> IO [Tensor]
 foreachMinimumScalarList self scalars =
   Shim.call
@@ -2873,10 +2323,7 @@ foreachMinimumScalarList self scalars =
     [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars]
     (Result.list Result.tensor)
 
--- |
--- > _foreach_minimum.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_minimum.ScalarList_out@.
 foreachMinimumScalarListOut :: [Tensor] -> [Scalar] -> [Tensor] -> IO ()
 foreachMinimumScalarListOut self scalars out =
   Shim.call
@@ -2884,10 +2331,7 @@ foreachMinimumScalarListOut self scalars out =
     [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars, Arg.List Arg.Tensor out]
     Result.none
 
--- |
--- > _foreach_minimum.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_minimum.Scalar_out@.
 foreachMinimumScalarOut :: [Tensor] -> Scalar -> [Tensor] -> IO ()
 foreachMinimumScalarOut self scalar out =
   Shim.call
@@ -2895,34 +2339,22 @@ foreachMinimumScalarOut self scalar out =
     [Arg.List Arg.Tensor self, Arg.Scalar scalar, Arg.List Arg.Tensor out]
     Result.none
 
--- |
--- > _foreach_minimum_.List(Tensor(a!)[] self, Tensor[] other) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_minimum_.List@.
 foreachMinimumInPlace :: [Tensor] -> [Tensor] -> IO ()
 foreachMinimumInPlace self other =
   Shim.call 0xb0e40a430d2d4a4a [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other] Result.none
 
--- |
--- > _foreach_minimum_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_minimum_.Scalar@.
 foreachMinimumScalarInPlace :: [Tensor] -> Scalar -> IO ()
 foreachMinimumScalarInPlace self scalar =
   Shim.call 0xa020918d510d0292 [Arg.List Arg.Tensor self, Arg.Scalar scalar] Result.none
 
--- |
--- > _foreach_minimum_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_minimum_.ScalarList@.
 foreachMinimumScalarListInPlace :: [Tensor] -> [Scalar] -> IO ()
 foreachMinimumScalarListInPlace self scalars =
   Shim.call 0x71d6d6741c32653e [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars] Result.none
 
--- |
--- > _foreach_mm(Tensor[] self, Tensor[] mat2) -> Tensor[]
---
--- Kernels: CompositeExplicitAutograd.
+-- | The operator @_foreach_mm@.
 foreachMm :: [Tensor] -> [Tensor] -> IO [Tensor]
 foreachMm self mat2 =
   Shim.call
@@ -2930,10 +2362,7 @@ foreachMm self mat2 =
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor mat2]
     (Result.list Result.tensor)
 
--- |
--- > _foreach_mul.List(Tensor[] self, Tensor[] other) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
+-- | The operator @_foreach_mul.List@.
 foreachMul :: [Tensor] -> [Tensor] -> IO [Tensor]
 foreachMul self other =
   Shim.call
@@ -2941,10 +2370,7 @@ foreachMul self other =
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other]
     (Result.list Result.tensor)
 
--- |
--- > _foreach_mul.List_out(Tensor[] self, Tensor[] other, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_mul.List_out@.
 foreachMulOut :: [Tensor] -> [Tensor] -> [Tensor] -> IO ()
 foreachMulOut self other out =
   Shim.call
@@ -2952,10 +2378,7 @@ foreachMulOut self other out =
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other, Arg.List Arg.Tensor out]
     Result.none
 
--- |
--- > _foreach_mul.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_mul.Scalar@.
 foreachMulScalar :: [Tensor] -> Scalar -> IO [Tensor]
 foreachMulScalar self scalar =
   Shim.call
@@ -2963,10 +2386,7 @@ foreachMulScalar self scalar =
     [Arg.List Arg.Tensor self, Arg.Scalar scalar]
     (Result.list Result.tensor)
 
--- |
--- > _foreach_mul.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_mul.ScalarList@.
 foreachMulScalarList :: [Tensor] -> [Scalar] -> IO [Tensor]
 foreachMulScalarList self scalars =
   Shim.call
@@ -2974,10 +2394,7 @@ foreachMulScalarList self scalars =
     [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars]
     (Result.list Result.tensor)
 
--- |
--- > _foreach_mul.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_mul.ScalarList_out@.
 foreachMulScalarListOut :: [Tensor] -> [Scalar] -> [Tensor] -> IO ()
 foreachMulScalarListOut self scalars out =
   Shim.call
@@ -2985,10 +2402,7 @@ foreachMulScalarListOut self scalars out =
     [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars, Arg.List Arg.Tensor out]
     Result.none
 
--- |
--- > _foreach_mul.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_mul.Scalar_out@.
 foreachMulScalarOut :: [Tensor] -> Scalar -> [Tensor] -> IO ()
 foreachMulScalarOut self scalar out =
   Shim.call
@@ -2996,10 +2410,7 @@ foreachMulScalarOut self scalar out =
     [Arg.List Arg.Tensor self, Arg.Scalar scalar, Arg.List Arg.Tensor out]
     Result.none
 
--- |
--- > _foreach_mul.Tensor(Tensor[] self, Tensor other) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
+-- | The operator @_foreach_mul.Tensor@.
 foreachMulTensor :: [Tensor] -> Tensor -> IO [Tensor]
 foreachMulTensor self other =
   Shim.call
@@ -3007,10 +2418,7 @@ foreachMulTensor self other =
     [Arg.List Arg.Tensor self, Arg.Tensor other]
     (Result.list Result.tensor)
 
--- |
--- > _foreach_mul.Tensor_out(Tensor[] self, Tensor other, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_mul.Tensor_out@.
 foreachMulTensorOut :: [Tensor] -> Tensor -> [Tensor] -> IO ()
 foreachMulTensorOut self other out =
   Shim.call
@@ -3018,68 +2426,40 @@ foreachMulTensorOut self other out =
     [Arg.List Arg.Tensor self, Arg.Tensor other, Arg.List Arg.Tensor out]
     Result.none
 
--- |
--- > _foreach_mul_.List(Tensor(a!)[] self, Tensor[] other) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
+-- | The operator @_foreach_mul_.List@.
 foreachMulInPlace :: [Tensor] -> [Tensor] -> IO ()
 foreachMulInPlace self other =
   Shim.call 0xa37d217fc2b94634 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other] Result.none
 
--- |
--- > _foreach_mul_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
+-- | The operator @_foreach_mul_.Scalar@.
 foreachMulScalarInPlace :: [Tensor] -> Scalar -> IO ()
 foreachMulScalarInPlace self scalar =
   Shim.call 0x6cb7ec5b627dbc7c [Arg.List Arg.Tensor self, Arg.Scalar scalar] Result.none
 
--- |
--- > _foreach_mul_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_mul_.ScalarList@.
 foreachMulScalarListInPlace :: [Tensor] -> [Scalar] -> IO ()
 foreachMulScalarListInPlace self scalars =
   Shim.call 0x8f5aac78ad825710 [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars] Result.none
 
--- |
--- > _foreach_mul_.Tensor(Tensor(a!)[] self, Tensor other) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
+-- | The operator @_foreach_mul_.Tensor@.
 foreachMulTensorInPlace :: [Tensor] -> Tensor -> IO ()
 foreachMulTensorInPlace self other =
   Shim.call 0xbb73f1e7ed802e1e [Arg.List Arg.Tensor self, Arg.Tensor other] Result.none
 
--- |
--- > _foreach_neg(Tensor[] self) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_neg@.
 foreachNeg :: [Tensor] -> IO [Tensor]
 foreachNeg self =
   Shim.call 0x80f3d84cbb82859f [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
--- |
--- > _foreach_neg.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_neg.out@.
 foreachNegOut :: [Tensor] -> [Tensor] -> IO ()
 foreachNegOut self out =
   Shim.call 0x52716f9a3ca47457 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
--- |
--- > _foreach_neg_(Tensor(a!)[] self) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_neg_@.
 foreachNegInPlace :: [Tensor] -> IO ()
 foreachNegInPlace self =
   Shim.call 0x8fe03c60054ed948 [Arg.List Arg.Tensor self] Result.none
-
--- |
--- > _foreach_norm.Scalar(Tensor[] self, Scalar ord=2, ScalarType? dtype=None) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
-foreachNormScalar :: [Tensor] -> IO [Tensor]
-foreachNormScalar = foreachNormScalarWith foreachNormScalarOptions
 
 -- | The arguments that 'foreachNormScalar' leaves at their defaults.
 data ForeachNormScalarOptions = ForeachNormScalarOptions
@@ -3096,8 +2476,6 @@ foreachNormScalarOptions =
     }
 
 -- | 'foreachNormScalar' with options.
---
--- > _foreach_norm.Scalar(Tensor[] self, Scalar ord=2, ScalarType? dtype=None) -> Tensor[]
 foreachNormScalarWith :: ForeachNormScalarOptions -> [Tensor] -> IO [Tensor]
 foreachNormScalarWith (ForeachNormScalarOptions ord dtype) self =
   Shim.call
@@ -3105,12 +2483,9 @@ foreachNormScalarWith (ForeachNormScalarOptions ord dtype) self =
     [Arg.List Arg.Tensor self, Arg.Scalar ord, Arg.Maybe Arg.Enum dtype]
     (Result.list Result.tensor)
 
--- |
--- > _foreach_norm.Scalar_out(Tensor[] self, Scalar ord=2, ScalarType? dtype=None, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
-foreachNormScalarOut :: [Tensor] -> [Tensor] -> IO ()
-foreachNormScalarOut = foreachNormScalarOutWith foreachNormScalarOutOptions
+-- | The operator @_foreach_norm.Scalar@.
+foreachNormScalar :: [Tensor] -> IO [Tensor]
+foreachNormScalar = foreachNormScalarWith foreachNormScalarOptions
 
 -- | The arguments that 'foreachNormScalarOut' leaves at their defaults.
 data ForeachNormScalarOutOptions = ForeachNormScalarOutOptions
@@ -3127,8 +2502,6 @@ foreachNormScalarOutOptions =
     }
 
 -- | 'foreachNormScalarOut' with options.
---
--- > _foreach_norm.Scalar_out(Tensor[] self, Scalar ord=2, ScalarType? dtype=None, *, Tensor(a!)[] out) -> ()
 foreachNormScalarOutWith :: ForeachNormScalarOutOptions -> [Tensor] -> [Tensor] -> IO ()
 foreachNormScalarOutWith (ForeachNormScalarOutOptions ord dtype) self out =
   Shim.call
@@ -3136,10 +2509,11 @@ foreachNormScalarOutWith (ForeachNormScalarOutOptions ord dtype) self out =
     [Arg.List Arg.Tensor self, Arg.Scalar ord, Arg.Maybe Arg.Enum dtype, Arg.List Arg.Tensor out]
     Result.none
 
--- |
--- > _foreach_pow.List(Tensor[] self, Tensor[] exponent) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_norm.Scalar_out@.
+foreachNormScalarOut :: [Tensor] -> [Tensor] -> IO ()
+foreachNormScalarOut = foreachNormScalarOutWith foreachNormScalarOutOptions
+
+-- | The operator @_foreach_pow.List@.
 foreachPow :: [Tensor] -> [Tensor] -> IO [Tensor]
 foreachPow self exponent =
   Shim.call
@@ -3147,10 +2521,7 @@ foreachPow self exponent =
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor exponent]
     (Result.list Result.tensor)
 
--- |
--- > _foreach_pow.List_out(Tensor[] self, Tensor[] exponent, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_pow.List_out@.
 foreachPowOut :: [Tensor] -> [Tensor] -> [Tensor] -> IO ()
 foreachPowOut self exponent out =
   Shim.call
@@ -3158,10 +2529,7 @@ foreachPowOut self exponent out =
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor exponent, Arg.List Arg.Tensor out]
     Result.none
 
--- |
--- > _foreach_pow.Scalar(Tensor[] self, Scalar exponent) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_pow.Scalar@.
 foreachPowScalar :: [Tensor] -> Scalar -> IO [Tensor]
 foreachPowScalar self exponent =
   Shim.call
@@ -3169,10 +2537,7 @@ foreachPowScalar self exponent =
     [Arg.List Arg.Tensor self, Arg.Scalar exponent]
     (Result.list Result.tensor)
 
--- |
--- > _foreach_pow.ScalarAndTensor(Scalar self, Tensor[] exponent) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_pow.ScalarAndTensor@.
 foreachPowScalarAndTensor :: Scalar -> [Tensor] -> IO [Tensor]
 foreachPowScalarAndTensor self exponent =
   Shim.call
@@ -3180,10 +2545,7 @@ foreachPowScalarAndTensor self exponent =
     [Arg.Scalar self, Arg.List Arg.Tensor exponent]
     (Result.list Result.tensor)
 
--- |
--- > _foreach_pow.ScalarList(Tensor[] self, Scalar[] exponent) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_pow.ScalarList@.
 foreachPowScalarList :: [Tensor] -> [Scalar] -> IO [Tensor]
 foreachPowScalarList self exponent =
   Shim.call
@@ -3191,10 +2553,7 @@ foreachPowScalarList self exponent =
     [Arg.List Arg.Tensor self, Arg.List Arg.Scalar exponent]
     (Result.list Result.tensor)
 
--- |
--- > _foreach_pow.ScalarList_out(Tensor[] self, Scalar[] exponent, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_pow.ScalarList_out@.
 foreachPowScalarListOut :: [Tensor] -> [Scalar] -> [Tensor] -> IO ()
 foreachPowScalarListOut self exponent out =
   Shim.call
@@ -3202,10 +2561,7 @@ foreachPowScalarListOut self exponent out =
     [Arg.List Arg.Tensor self, Arg.List Arg.Scalar exponent, Arg.List Arg.Tensor out]
     Result.none
 
--- |
--- > _foreach_pow.Scalar_out(Tensor[] self, Scalar exponent, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_pow.Scalar_out@.
 foreachPowScalarOut :: [Tensor] -> Scalar -> [Tensor] -> IO ()
 foreachPowScalarOut self exponent out =
   Shim.call
@@ -3213,36 +2569,20 @@ foreachPowScalarOut self exponent out =
     [Arg.List Arg.Tensor self, Arg.Scalar exponent, Arg.List Arg.Tensor out]
     Result.none
 
--- |
--- > _foreach_pow_.List(Tensor(a!)[] self, Tensor[] exponent) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_pow_.List@.
 foreachPowInPlace :: [Tensor] -> [Tensor] -> IO ()
 foreachPowInPlace self exponent =
   Shim.call 0x3880de78d5507915 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor exponent] Result.none
 
--- |
--- > _foreach_pow_.Scalar(Tensor(a!)[] self, Scalar exponent) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_pow_.Scalar@.
 foreachPowScalarInPlace :: [Tensor] -> Scalar -> IO ()
 foreachPowScalarInPlace self exponent =
   Shim.call 0x1ac85ab2a356c2a9 [Arg.List Arg.Tensor self, Arg.Scalar exponent] Result.none
 
--- |
--- > _foreach_pow_.ScalarList(Tensor(a!)[] self, Scalar[] exponent) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_pow_.ScalarList@.
 foreachPowScalarListInPlace :: [Tensor] -> [Scalar] -> IO ()
 foreachPowScalarListInPlace self exponent =
   Shim.call 0x9bdcfdb4f4621206 [Arg.List Arg.Tensor self, Arg.List Arg.Scalar exponent] Result.none
-
--- |
--- > _foreach_powsum.Scalar(Tensor[] self, Scalar ord=2, ScalarType? dtype=None) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd.
-foreachPowsumScalar :: [Tensor] -> IO [Tensor]
-foreachPowsumScalar = foreachPowsumScalarWith foreachPowsumScalarOptions
 
 -- | The arguments that 'foreachPowsumScalar' leaves at their defaults.
 data ForeachPowsumScalarOptions = ForeachPowsumScalarOptions
@@ -3259,8 +2599,6 @@ foreachPowsumScalarOptions =
     }
 
 -- | 'foreachPowsumScalar' with options.
---
--- > _foreach_powsum.Scalar(Tensor[] self, Scalar ord=2, ScalarType? dtype=None) -> Tensor[]
 foreachPowsumScalarWith :: ForeachPowsumScalarOptions -> [Tensor] -> IO [Tensor]
 foreachPowsumScalarWith (ForeachPowsumScalarOptions ord dtype) self =
   Shim.call
@@ -3268,12 +2606,9 @@ foreachPowsumScalarWith (ForeachPowsumScalarOptions ord dtype) self =
     [Arg.List Arg.Tensor self, Arg.Scalar ord, Arg.Maybe Arg.Enum dtype]
     (Result.list Result.tensor)
 
--- |
--- > _foreach_powsum.Scalar_out(Tensor[] self, Scalar ord=2, ScalarType? dtype=None, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
-foreachPowsumScalarOut :: [Tensor] -> [Tensor] -> IO ()
-foreachPowsumScalarOut = foreachPowsumScalarOutWith foreachPowsumScalarOutOptions
+-- | The operator @_foreach_powsum.Scalar@.
+foreachPowsumScalar :: [Tensor] -> IO [Tensor]
+foreachPowsumScalar = foreachPowsumScalarWith foreachPowsumScalarOptions
 
 -- | The arguments that 'foreachPowsumScalarOut' leaves at their defaults.
 data ForeachPowsumScalarOutOptions = ForeachPowsumScalarOutOptions
@@ -3290,8 +2625,6 @@ foreachPowsumScalarOutOptions =
     }
 
 -- | 'foreachPowsumScalarOut' with options.
---
--- > _foreach_powsum.Scalar_out(Tensor[] self, Scalar ord=2, ScalarType? dtype=None, *, Tensor(a!)[] out) -> ()
 foreachPowsumScalarOutWith :: ForeachPowsumScalarOutOptions -> [Tensor] -> [Tensor] -> IO ()
 foreachPowsumScalarOutWith (ForeachPowsumScalarOutOptions ord dtype) self out =
   Shim.call
@@ -3299,204 +2632,129 @@ foreachPowsumScalarOutWith (ForeachPowsumScalarOutOptions ord dtype) self out =
     [Arg.List Arg.Tensor self, Arg.Scalar ord, Arg.Maybe Arg.Enum dtype, Arg.List Arg.Tensor out]
     Result.none
 
--- |
--- > _foreach_reciprocal(Tensor[] self) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_powsum.Scalar_out@.
+foreachPowsumScalarOut :: [Tensor] -> [Tensor] -> IO ()
+foreachPowsumScalarOut = foreachPowsumScalarOutWith foreachPowsumScalarOutOptions
+
+-- | The operator @_foreach_reciprocal@.
 foreachReciprocal :: [Tensor] -> IO [Tensor]
 foreachReciprocal self =
   Shim.call 0x0ceac317d8013833 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
--- |
--- > _foreach_reciprocal.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_reciprocal.out@.
 foreachReciprocalOut :: [Tensor] -> [Tensor] -> IO ()
 foreachReciprocalOut self out =
   Shim.call 0xb2e3a7f26e878863 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
--- |
--- > _foreach_reciprocal_(Tensor(a!)[] self) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_reciprocal_@.
 foreachReciprocalInPlace :: [Tensor] -> IO ()
 foreachReciprocalInPlace self =
   Shim.call 0xd1af09d2629b0094 [Arg.List Arg.Tensor self] Result.none
 
--- |
--- > _foreach_round(Tensor[] self) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_round@.
 foreachRound :: [Tensor] -> IO [Tensor]
 foreachRound self =
   Shim.call 0x9cf73392d15050f9 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
--- |
--- > _foreach_round.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_round.out@.
 foreachRoundOut :: [Tensor] -> [Tensor] -> IO ()
 foreachRoundOut self out =
   Shim.call 0x34c6b7c4811fa2f1 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
--- |
--- > _foreach_round_(Tensor(a!)[] self) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_round_@.
 foreachRoundInPlace :: [Tensor] -> IO ()
 foreachRoundInPlace self =
   Shim.call 0x1b0520af9e2459c2 [Arg.List Arg.Tensor self] Result.none
 
--- |
--- > _foreach_rsqrt(Tensor[] self) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_rsqrt@.
 foreachRsqrt :: [Tensor] -> IO [Tensor]
 foreachRsqrt self =
   Shim.call 0x2a21d7a3be48576d [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
--- |
--- > _foreach_rsqrt.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_rsqrt.out@.
 foreachRsqrtOut :: [Tensor] -> [Tensor] -> IO ()
 foreachRsqrtOut self out =
   Shim.call 0xb1996774aef4150d [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
--- |
--- > _foreach_rsqrt_(Tensor(a!)[] self) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_rsqrt_@.
 foreachRsqrtInPlace :: [Tensor] -> IO ()
 foreachRsqrtInPlace self =
   Shim.call 0x517922b1e335e7ae [Arg.List Arg.Tensor self] Result.none
 
--- |
--- > _foreach_sigmoid(Tensor[] self) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_sigmoid@.
 foreachSigmoid :: [Tensor] -> IO [Tensor]
 foreachSigmoid self =
   Shim.call 0x77302df0670d73c9 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
--- |
--- > _foreach_sigmoid.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_sigmoid.out@.
 foreachSigmoidOut :: [Tensor] -> [Tensor] -> IO ()
 foreachSigmoidOut self out =
   Shim.call 0x32f477cf9f7755e1 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
--- |
--- > _foreach_sigmoid_(Tensor(a!)[] self) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_sigmoid_@.
 foreachSigmoidInPlace :: [Tensor] -> IO ()
 foreachSigmoidInPlace self =
   Shim.call 0x27996f2aa1bcedd2 [Arg.List Arg.Tensor self] Result.none
 
--- |
--- > _foreach_sign(Tensor[] self) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_sign@.
 foreachSign :: [Tensor] -> IO [Tensor]
 foreachSign self =
   Shim.call 0xda1cdb955235cd2e [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
--- |
--- > _foreach_sign.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_sign.out@.
 foreachSignOut :: [Tensor] -> [Tensor] -> IO ()
 foreachSignOut self out =
   Shim.call 0x3f5892978e58b07c [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
--- |
--- > _foreach_sign_(Tensor(a!)[] self) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_sign_@.
 foreachSignInPlace :: [Tensor] -> IO ()
 foreachSignInPlace self =
   Shim.call 0xae9bdddc27e6b7fd [Arg.List Arg.Tensor self] Result.none
 
--- |
--- > _foreach_sin(Tensor[] self) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_sin@.
 foreachSin :: [Tensor] -> IO [Tensor]
 foreachSin self =
   Shim.call 0x2764150a3daead5b [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
--- |
--- > _foreach_sin.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_sin.out@.
 foreachSinOut :: [Tensor] -> [Tensor] -> IO ()
 foreachSinOut self out =
   Shim.call 0x755373c18d8d704b [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
--- |
--- > _foreach_sin_(Tensor(a!)[] self) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_sin_@.
 foreachSinInPlace :: [Tensor] -> IO ()
 foreachSinInPlace self =
   Shim.call 0xae7ba98bec41e16c [Arg.List Arg.Tensor self] Result.none
 
--- |
--- > _foreach_sinh(Tensor[] self) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_sinh@.
 foreachSinh :: [Tensor] -> IO [Tensor]
 foreachSinh self =
   Shim.call 0x7a14c6005330734d [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
--- |
--- > _foreach_sinh.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_sinh.out@.
 foreachSinhOut :: [Tensor] -> [Tensor] -> IO ()
 foreachSinhOut self out =
   Shim.call 0x6c89e4199c97f2ed [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
--- |
--- > _foreach_sinh_(Tensor(a!)[] self) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_sinh_@.
 foreachSinhInPlace :: [Tensor] -> IO ()
 foreachSinhInPlace self =
   Shim.call 0xf5370931cc85a50e [Arg.List Arg.Tensor self] Result.none
 
--- |
--- > _foreach_sqrt(Tensor[] self) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_sqrt@.
 foreachSqrt :: [Tensor] -> IO [Tensor]
 foreachSqrt self =
   Shim.call 0x4ddeb188420d899d [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
--- |
--- > _foreach_sqrt.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_sqrt.out@.
 foreachSqrtOut :: [Tensor] -> [Tensor] -> IO ()
 foreachSqrtOut self out =
   Shim.call 0x696da3e0c93aaadd [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
--- |
--- > _foreach_sqrt_(Tensor(a!)[] self) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, MTIA, XPU.
+-- | The operator @_foreach_sqrt_@.
 foreachSqrtInPlace :: [Tensor] -> IO ()
 foreachSqrtInPlace self =
   Shim.call 0x3b0ee9109831e35e [Arg.List Arg.Tensor self] Result.none
-
--- |
--- > _foreach_sub.List(Tensor[] self, Tensor[] other, *, Scalar alpha=1) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
-foreachSub :: [Tensor] -> [Tensor] -> IO [Tensor]
-foreachSub = foreachSubWith foreachSubOptions
 
 -- | The arguments that 'foreachSub' leaves at their defaults.
 data ForeachSubOptions = ForeachSubOptions
@@ -3511,8 +2769,6 @@ foreachSubOptions =
     }
 
 -- | 'foreachSub' with options.
---
--- > _foreach_sub.List(Tensor[] self, Tensor[] other, *, Scalar alpha=1) -> Tensor[]
 foreachSubWith :: ForeachSubOptions -> [Tensor] -> [Tensor] -> IO [Tensor]
 foreachSubWith (ForeachSubOptions alpha) self other =
   Shim.call
@@ -3520,12 +2776,9 @@ foreachSubWith (ForeachSubOptions alpha) self other =
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other, Arg.Scalar alpha]
     (Result.list Result.tensor)
 
--- |
--- > _foreach_sub.List_out(Tensor[] self, Tensor[] other, *, Scalar alpha=1, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
-foreachSubOut :: [Tensor] -> [Tensor] -> [Tensor] -> IO ()
-foreachSubOut = foreachSubOutWith foreachSubOutOptions
+-- | The operator @_foreach_sub.List@.
+foreachSub :: [Tensor] -> [Tensor] -> IO [Tensor]
+foreachSub = foreachSubWith foreachSubOptions
 
 -- | The arguments that 'foreachSubOut' leaves at their defaults.
 data ForeachSubOutOptions = ForeachSubOutOptions
@@ -3540,8 +2793,6 @@ foreachSubOutOptions =
     }
 
 -- | 'foreachSubOut' with options.
---
--- > _foreach_sub.List_out(Tensor[] self, Tensor[] other, *, Scalar alpha=1, Tensor(a!)[] out) -> ()
 foreachSubOutWith :: ForeachSubOutOptions -> [Tensor] -> [Tensor] -> [Tensor] -> IO ()
 foreachSubOutWith (ForeachSubOutOptions alpha) self other out =
   Shim.call
@@ -3549,10 +2800,11 @@ foreachSubOutWith (ForeachSubOutOptions alpha) self other out =
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other, Arg.Scalar alpha, Arg.List Arg.Tensor out]
     Result.none
 
--- |
--- > _foreach_sub.Scalar(Tensor[] self, Scalar scalar) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_sub.List_out@.
+foreachSubOut :: [Tensor] -> [Tensor] -> [Tensor] -> IO ()
+foreachSubOut = foreachSubOutWith foreachSubOutOptions
+
+-- | The operator @_foreach_sub.Scalar@.
 foreachSubScalar :: [Tensor] -> Scalar -> IO [Tensor]
 foreachSubScalar self scalar =
   Shim.call
@@ -3560,10 +2812,7 @@ foreachSubScalar self scalar =
     [Arg.List Arg.Tensor self, Arg.Scalar scalar]
     (Result.list Result.tensor)
 
--- |
--- > _foreach_sub.ScalarList(Tensor[] self, Scalar[] scalars) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_sub.ScalarList@.
 foreachSubScalarList :: [Tensor] -> [Scalar] -> IO [Tensor]
 foreachSubScalarList self scalars =
   Shim.call
@@ -3571,10 +2820,7 @@ foreachSubScalarList self scalars =
     [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars]
     (Result.list Result.tensor)
 
--- |
--- > _foreach_sub.ScalarList_out(Tensor[] self, Scalar[] scalars, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_sub.ScalarList_out@.
 foreachSubScalarListOut :: [Tensor] -> [Scalar] -> [Tensor] -> IO ()
 foreachSubScalarListOut self scalars out =
   Shim.call
@@ -3582,23 +2828,13 @@ foreachSubScalarListOut self scalars out =
     [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars, Arg.List Arg.Tensor out]
     Result.none
 
--- |
--- > _foreach_sub.Scalar_out(Tensor[] self, Scalar scalar, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_sub.Scalar_out@.
 foreachSubScalarOut :: [Tensor] -> Scalar -> [Tensor] -> IO ()
 foreachSubScalarOut self scalar out =
   Shim.call
     0x806acd593e5d6cf2
     [Arg.List Arg.Tensor self, Arg.Scalar scalar, Arg.List Arg.Tensor out]
     Result.none
-
--- |
--- > _foreach_sub_.List(Tensor(a!)[] self, Tensor[] other, *, Scalar alpha=1) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
-foreachSubInPlace :: [Tensor] -> [Tensor] -> IO ()
-foreachSubInPlace = foreachSubInPlaceWith foreachSubInPlaceOptions
 
 -- | The arguments that 'foreachSubInPlace' leaves at their defaults.
 data ForeachSubInPlaceOptions = ForeachSubInPlaceOptions
@@ -3613,8 +2849,6 @@ foreachSubInPlaceOptions =
     }
 
 -- | 'foreachSubInPlace' with options.
---
--- > _foreach_sub_.List(Tensor(a!)[] self, Tensor[] other, *, Scalar alpha=1) -> ()
 foreachSubInPlaceWith :: ForeachSubInPlaceOptions -> [Tensor] -> [Tensor] -> IO ()
 foreachSubInPlaceWith (ForeachSubInPlaceOptions alpha) self other =
   Shim.call
@@ -3622,122 +2856,81 @@ foreachSubInPlaceWith (ForeachSubInPlaceOptions alpha) self other =
     [Arg.List Arg.Tensor self, Arg.List Arg.Tensor other, Arg.Scalar alpha]
     Result.none
 
--- |
--- > _foreach_sub_.Scalar(Tensor(a!)[] self, Scalar scalar) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_sub_.List@.
+foreachSubInPlace :: [Tensor] -> [Tensor] -> IO ()
+foreachSubInPlace = foreachSubInPlaceWith foreachSubInPlaceOptions
+
+-- | The operator @_foreach_sub_.Scalar@.
 foreachSubScalarInPlace :: [Tensor] -> Scalar -> IO ()
 foreachSubScalarInPlace self scalar =
   Shim.call 0x23b59952cdeff8b0 [Arg.List Arg.Tensor self, Arg.Scalar scalar] Result.none
 
--- |
--- > _foreach_sub_.ScalarList(Tensor(a!)[] self, Scalar[] scalars) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_sub_.ScalarList@.
 foreachSubScalarListInPlace :: [Tensor] -> [Scalar] -> IO ()
 foreachSubScalarListInPlace self scalars =
   Shim.call 0x116708ad78a3f90c [Arg.List Arg.Tensor self, Arg.List Arg.Scalar scalars] Result.none
 
--- |
--- > _foreach_tan(Tensor[] self) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_tan@.
 foreachTan :: [Tensor] -> IO [Tensor]
 foreachTan self =
   Shim.call 0x780f17d7edbb8f52 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
--- |
--- > _foreach_tan.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_tan.out@.
 foreachTanOut :: [Tensor] -> [Tensor] -> IO ()
 foreachTanOut self out =
   Shim.call 0x643ba88a378eb5d8 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
--- |
--- > _foreach_tan_(Tensor(a!)[] self) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_tan_@.
 foreachTanInPlace :: [Tensor] -> IO ()
 foreachTanInPlace self =
   Shim.call 0xeab3def634334379 [Arg.List Arg.Tensor self] Result.none
 
--- |
--- > _foreach_tanh(Tensor[] self) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_tanh@.
 foreachTanh :: [Tensor] -> IO [Tensor]
 foreachTanh self =
   Shim.call 0x24ef9c9f020dd73a [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
--- |
--- > _foreach_tanh.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_tanh.out@.
 foreachTanhOut :: [Tensor] -> [Tensor] -> IO ()
 foreachTanhOut self out =
   Shim.call 0x3ed2b0205d36bde0 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
--- |
--- > _foreach_tanh_(Tensor(a!)[] self) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_tanh_@.
 foreachTanhInPlace :: [Tensor] -> IO ()
 foreachTanhInPlace self =
   Shim.call 0x39b027d40ac6f671 [Arg.List Arg.Tensor self] Result.none
 
--- |
--- > _foreach_trunc(Tensor[] self) -> Tensor[]
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_trunc@.
 foreachTrunc :: [Tensor] -> IO [Tensor]
 foreachTrunc self =
   Shim.call 0xc536f70c613f6463 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
--- |
--- > _foreach_trunc.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_trunc.out@.
 foreachTruncOut :: [Tensor] -> [Tensor] -> IO ()
 foreachTruncOut self out =
   Shim.call 0xd8cc4564f6b109f3 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
--- |
--- > _foreach_trunc_(Tensor(a!)[] self) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_trunc_@.
 foreachTruncInPlace :: [Tensor] -> IO ()
 foreachTruncInPlace self =
   Shim.call 0xf69fa3cfb39e4d84 [Arg.List Arg.Tensor self] Result.none
 
--- |
--- > _foreach_zero(Tensor[] self) -> Tensor[] self_out
---
--- Tags: generated.
+-- | The operator @_foreach_zero@.
 foreachZero :: [Tensor] -> IO [Tensor]
 foreachZero self =
   Shim.call 0xe33d9c76a1d849b1 [Arg.List Arg.Tensor self] (Result.list Result.tensor)
 
--- |
--- > _foreach_zero.out(Tensor[] self, *, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
+-- | The operator @_foreach_zero.out@.
 foreachZeroOut :: [Tensor] -> [Tensor] -> IO ()
 foreachZeroOut self out =
   Shim.call 0xdf8b83cee36aa6a9 [Arg.List Arg.Tensor self, Arg.List Arg.Tensor out] Result.none
 
--- |
--- > _foreach_zero_(Tensor(a!)[] self) -> ()
---
--- Kernels: CUDA, CompositeExplicitAutograd, XPU.
+-- | The operator @_foreach_zero_@.
 foreachZeroInPlace :: [Tensor] -> IO ()
 foreachZeroInPlace self =
   Shim.call 0x49cb3267c013fb0a [Arg.List Arg.Tensor self] Result.none
 
--- |
--- > _functional_assert_async.msg(Tensor self, str assert_msg, Tensor dep_token) -> Tensor
---
--- Kernels: CPU.
+-- | The operator @_functional_assert_async.msg@.
 functionalAssertAsyncMsg :: Tensor -> String -> Tensor -> IO Tensor
 functionalAssertAsyncMsg self assertMsg depToken =
   Shim.call
@@ -3745,10 +2938,7 @@ functionalAssertAsyncMsg self assertMsg depToken =
     [Arg.Tensor self, Arg.String assertMsg, Arg.Tensor depToken]
     Result.tensor
 
--- |
--- > _functional_assert_scalar(Scalar self, str assert_msg, Tensor dep_token) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
+-- | The operator @_functional_assert_scalar@.
 functionalAssertScalar :: Scalar -> String -> Tensor -> IO Tensor
 functionalAssertScalar self assertMsg depToken =
   Shim.call
@@ -3756,10 +2946,7 @@ functionalAssertScalar self assertMsg depToken =
     [Arg.Scalar self, Arg.String assertMsg, Arg.Tensor depToken]
     Result.tensor
 
--- |
--- > _functional_sym_constrain_range(Scalar size, int? min, int? max, Tensor dep_token) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
+-- | The operator @_functional_sym_constrain_range@.
 functionalSymConstrainRange :: Scalar -> Maybe Int -> Maybe Int -> Tensor -> IO Tensor
 functionalSymConstrainRange size min max depToken =
   Shim.call
@@ -3767,23 +2954,13 @@ functionalSymConstrainRange size min max depToken =
     [Arg.Scalar size, Arg.Maybe Arg.Int min, Arg.Maybe Arg.Int max, Arg.Tensor depToken]
     Result.tensor
 
--- |
--- > _functional_sym_constrain_range_for_size(Scalar size, int? min, int? max, Tensor dep_token) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
+-- | The operator @_functional_sym_constrain_range_for_size@.
 functionalSymConstrainRangeForSize :: Scalar -> Maybe Int -> Maybe Int -> Tensor -> IO Tensor
 functionalSymConstrainRangeForSize size min max depToken =
   Shim.call
     0x87012df375fd6a33
     [Arg.Scalar size, Arg.Maybe Arg.Int min, Arg.Maybe Arg.Int max, Arg.Tensor depToken]
     Result.tensor
-
--- |
--- > _fused_adagrad(Tensor[] self, Tensor[] grads, Tensor[] state_sums, Tensor[] state_steps, *, float lr, float lr_decay, float weight_decay, float eps, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] state_sums_out, Tensor[] state_steps_out)
---
--- Tags: generated.
-fusedAdagrad :: [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Bool -> IO ([Tensor], [Tensor], [Tensor], [Tensor])
-fusedAdagrad = fusedAdagradWith fusedAdagradOptions
 
 -- | The arguments that 'fusedAdagrad' leaves at their defaults.
 data FusedAdagradOptions = FusedAdagradOptions
@@ -3800,8 +2977,6 @@ fusedAdagradOptions =
     }
 
 -- | 'fusedAdagrad' with options.
---
--- > _fused_adagrad(Tensor[] self, Tensor[] grads, Tensor[] state_sums, Tensor[] state_steps, *, float lr, float lr_decay, float weight_decay, float eps, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] state_sums_out, Tensor[] state_steps_out)
 fusedAdagradWith :: FusedAdagradOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Bool -> IO ([Tensor], [Tensor], [Tensor], [Tensor])
 fusedAdagradWith (FusedAdagradOptions gradScale foundInf) self grads stateSums stateSteps lr lrDecay weightDecay eps maximize =
   Shim.call
@@ -3820,12 +2995,9 @@ fusedAdagradWith (FusedAdagradOptions gradScale foundInf) self grads stateSums s
     ]
     ((,,,) <$> Result.list Result.tensor <*> Result.list Result.tensor <*> Result.list Result.tensor <*> Result.list Result.tensor)
 
--- |
--- > _fused_adagrad.out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] state_sums, Tensor(d!)[] state_steps, *, float lr, float lr_decay, float weight_decay, float eps, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
-fusedAdagradOut :: [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Bool -> [Tensor] -> IO ()
-fusedAdagradOut = fusedAdagradOutWith fusedAdagradOutOptions
+-- | The operator @_fused_adagrad@.
+fusedAdagrad :: [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Bool -> IO ([Tensor], [Tensor], [Tensor], [Tensor])
+fusedAdagrad = fusedAdagradWith fusedAdagradOptions
 
 -- | The arguments that 'fusedAdagradOut' leaves at their defaults.
 data FusedAdagradOutOptions = FusedAdagradOutOptions
@@ -3842,8 +3014,6 @@ fusedAdagradOutOptions =
     }
 
 -- | 'fusedAdagradOut' with options.
---
--- > _fused_adagrad.out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] state_sums, Tensor(d!)[] state_steps, *, float lr, float lr_decay, float weight_decay, float eps, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()
 fusedAdagradOutWith :: FusedAdagradOutOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Bool -> [Tensor] -> IO ()
 fusedAdagradOutWith (FusedAdagradOutOptions gradScale foundInf) self grads stateSums stateSteps lr lrDecay weightDecay eps maximize out =
   Shim.call
@@ -3863,12 +3033,9 @@ fusedAdagradOutWith (FusedAdagradOutOptions gradScale foundInf) self grads state
     ]
     Result.none
 
--- |
--- > _fused_adagrad.tensor_lr(Tensor[] self, Tensor[] grads, Tensor[] state_sums, Tensor[] state_steps, *, Tensor lr, float lr_decay, float weight_decay, float eps, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] state_sums_out)
---
--- Tags: generated.
-fusedAdagradTensorLr :: [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> Double -> Double -> Double -> Bool -> IO ([Tensor], [Tensor], [Tensor])
-fusedAdagradTensorLr = fusedAdagradTensorLrWith fusedAdagradTensorLrOptions
+-- | The operator @_fused_adagrad.out@.
+fusedAdagradOut :: [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Bool -> [Tensor] -> IO ()
+fusedAdagradOut = fusedAdagradOutWith fusedAdagradOutOptions
 
 -- | The arguments that 'fusedAdagradTensorLr' leaves at their defaults.
 data FusedAdagradTensorLrOptions = FusedAdagradTensorLrOptions
@@ -3885,8 +3052,6 @@ fusedAdagradTensorLrOptions =
     }
 
 -- | 'fusedAdagradTensorLr' with options.
---
--- > _fused_adagrad.tensor_lr(Tensor[] self, Tensor[] grads, Tensor[] state_sums, Tensor[] state_steps, *, Tensor lr, float lr_decay, float weight_decay, float eps, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] state_sums_out)
 fusedAdagradTensorLrWith :: FusedAdagradTensorLrOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> Double -> Double -> Double -> Bool -> IO ([Tensor], [Tensor], [Tensor])
 fusedAdagradTensorLrWith (FusedAdagradTensorLrOptions gradScale foundInf) self grads stateSums stateSteps lr lrDecay weightDecay eps maximize =
   Shim.call
@@ -3905,12 +3070,9 @@ fusedAdagradTensorLrWith (FusedAdagradTensorLrOptions gradScale foundInf) self g
     ]
     ((,,) <$> Result.list Result.tensor <*> Result.list Result.tensor <*> Result.list Result.tensor)
 
--- |
--- > _fused_adagrad.tensor_lr_out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] state_sums, Tensor[] state_steps, *, Tensor lr, float lr_decay, float weight_decay, float eps, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
-fusedAdagradTensorLrOut :: [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> Double -> Double -> Double -> Bool -> [Tensor] -> IO ()
-fusedAdagradTensorLrOut = fusedAdagradTensorLrOutWith fusedAdagradTensorLrOutOptions
+-- | The operator @_fused_adagrad.tensor_lr@.
+fusedAdagradTensorLr :: [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> Double -> Double -> Double -> Bool -> IO ([Tensor], [Tensor], [Tensor])
+fusedAdagradTensorLr = fusedAdagradTensorLrWith fusedAdagradTensorLrOptions
 
 -- | The arguments that 'fusedAdagradTensorLrOut' leaves at their defaults.
 data FusedAdagradTensorLrOutOptions = FusedAdagradTensorLrOutOptions
@@ -3927,8 +3089,6 @@ fusedAdagradTensorLrOutOptions =
     }
 
 -- | 'fusedAdagradTensorLrOut' with options.
---
--- > _fused_adagrad.tensor_lr_out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] state_sums, Tensor[] state_steps, *, Tensor lr, float lr_decay, float weight_decay, float eps, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()
 fusedAdagradTensorLrOutWith :: FusedAdagradTensorLrOutOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> Double -> Double -> Double -> Bool -> [Tensor] -> IO ()
 fusedAdagradTensorLrOutWith (FusedAdagradTensorLrOutOptions gradScale foundInf) self grads stateSums stateSteps lr lrDecay weightDecay eps maximize out =
   Shim.call
@@ -3948,12 +3108,9 @@ fusedAdagradTensorLrOutWith (FusedAdagradTensorLrOutOptions gradScale foundInf) 
     ]
     Result.none
 
--- |
--- > _fused_adagrad_(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] state_sums, Tensor(d!)[] state_steps, *, float lr, float lr_decay, float weight_decay, float eps, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()
---
--- Kernels: CPU, CUDA, XPU.
-fusedAdagradInPlace :: [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Bool -> IO ()
-fusedAdagradInPlace = fusedAdagradInPlaceWith fusedAdagradInPlaceOptions
+-- | The operator @_fused_adagrad.tensor_lr_out@.
+fusedAdagradTensorLrOut :: [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> Double -> Double -> Double -> Bool -> [Tensor] -> IO ()
+fusedAdagradTensorLrOut = fusedAdagradTensorLrOutWith fusedAdagradTensorLrOutOptions
 
 -- | The arguments that 'fusedAdagradInPlace' leaves at their defaults.
 data FusedAdagradInPlaceOptions = FusedAdagradInPlaceOptions
@@ -3970,8 +3127,6 @@ fusedAdagradInPlaceOptions =
     }
 
 -- | 'fusedAdagradInPlace' with options.
---
--- > _fused_adagrad_(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] state_sums, Tensor(d!)[] state_steps, *, float lr, float lr_decay, float weight_decay, float eps, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()
 fusedAdagradInPlaceWith :: FusedAdagradInPlaceOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Bool -> IO ()
 fusedAdagradInPlaceWith (FusedAdagradInPlaceOptions gradScale foundInf) self grads stateSums stateSteps lr lrDecay weightDecay eps maximize =
   Shim.call
@@ -3990,12 +3145,9 @@ fusedAdagradInPlaceWith (FusedAdagradInPlaceOptions gradScale foundInf) self gra
     ]
     Result.none
 
--- |
--- > _fused_adagrad_.tensor_lr(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] state_sums, Tensor[] state_steps, *, Tensor lr, float lr_decay, float weight_decay, float eps, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()
---
--- Kernels: CPU, CUDA, XPU.
-fusedAdagradTensorLrInPlace :: [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> Double -> Double -> Double -> Bool -> IO ()
-fusedAdagradTensorLrInPlace = fusedAdagradTensorLrInPlaceWith fusedAdagradTensorLrInPlaceOptions
+-- | The operator @_fused_adagrad_@.
+fusedAdagradInPlace :: [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Bool -> IO ()
+fusedAdagradInPlace = fusedAdagradInPlaceWith fusedAdagradInPlaceOptions
 
 -- | The arguments that 'fusedAdagradTensorLrInPlace' leaves at their defaults.
 data FusedAdagradTensorLrInPlaceOptions = FusedAdagradTensorLrInPlaceOptions
@@ -4012,8 +3164,6 @@ fusedAdagradTensorLrInPlaceOptions =
     }
 
 -- | 'fusedAdagradTensorLrInPlace' with options.
---
--- > _fused_adagrad_.tensor_lr(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] state_sums, Tensor[] state_steps, *, Tensor lr, float lr_decay, float weight_decay, float eps, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()
 fusedAdagradTensorLrInPlaceWith :: FusedAdagradTensorLrInPlaceOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> Double -> Double -> Double -> Bool -> IO ()
 fusedAdagradTensorLrInPlaceWith (FusedAdagradTensorLrInPlaceOptions gradScale foundInf) self grads stateSums stateSteps lr lrDecay weightDecay eps maximize =
   Shim.call
@@ -4032,12 +3182,9 @@ fusedAdagradTensorLrInPlaceWith (FusedAdagradTensorLrInPlaceOptions gradScale fo
     ]
     Result.none
 
--- |
--- > _fused_adam(Tensor[] self, Tensor[] grads, Tensor[] exp_avgs, Tensor[] exp_avg_sqs, Tensor[] max_exp_avg_sqs, Tensor[] state_steps, *, float lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] exp_avgs_out, Tensor[] exp_avg_sqs_out, Tensor[] max_exp_avg_sqs_out)
---
--- Tags: generated.
-fusedAdam :: [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Double -> Bool -> Bool -> IO ([Tensor], [Tensor], [Tensor], [Tensor], [Tensor])
-fusedAdam = fusedAdamWith fusedAdamOptions
+-- | The operator @_fused_adagrad_.tensor_lr@.
+fusedAdagradTensorLrInPlace :: [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> Double -> Double -> Double -> Bool -> IO ()
+fusedAdagradTensorLrInPlace = fusedAdagradTensorLrInPlaceWith fusedAdagradTensorLrInPlaceOptions
 
 -- | The arguments that 'fusedAdam' leaves at their defaults.
 data FusedAdamOptions = FusedAdamOptions
@@ -4054,8 +3201,6 @@ fusedAdamOptions =
     }
 
 -- | 'fusedAdam' with options.
---
--- > _fused_adam(Tensor[] self, Tensor[] grads, Tensor[] exp_avgs, Tensor[] exp_avg_sqs, Tensor[] max_exp_avg_sqs, Tensor[] state_steps, *, float lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] exp_avgs_out, Tensor[] exp_avg_sqs_out, Tensor[] max_exp_avg_sqs_out)
 fusedAdamWith :: FusedAdamOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Double -> Bool -> Bool -> IO ([Tensor], [Tensor], [Tensor], [Tensor], [Tensor])
 fusedAdamWith (FusedAdamOptions gradScale foundInf) self grads expAvgs expAvgSqs maxExpAvgSqs stateSteps lr beta1 beta2 weightDecay eps amsgrad maximize =
   Shim.call
@@ -4078,12 +3223,9 @@ fusedAdamWith (FusedAdamOptions gradScale foundInf) self grads expAvgs expAvgSqs
     ]
     ((,,,,) <$> Result.list Result.tensor <*> Result.list Result.tensor <*> Result.list Result.tensor <*> Result.list Result.tensor <*> Result.list Result.tensor)
 
--- |
--- > _fused_adam.out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, float lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
-fusedAdamOut :: [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Double -> Bool -> Bool -> [Tensor] -> IO ()
-fusedAdamOut = fusedAdamOutWith fusedAdamOutOptions
+-- | The operator @_fused_adam@.
+fusedAdam :: [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Double -> Bool -> Bool -> IO ([Tensor], [Tensor], [Tensor], [Tensor], [Tensor])
+fusedAdam = fusedAdamWith fusedAdamOptions
 
 -- | The arguments that 'fusedAdamOut' leaves at their defaults.
 data FusedAdamOutOptions = FusedAdamOutOptions
@@ -4100,8 +3242,6 @@ fusedAdamOutOptions =
     }
 
 -- | 'fusedAdamOut' with options.
---
--- > _fused_adam.out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, float lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()
 fusedAdamOutWith :: FusedAdamOutOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Double -> Bool -> Bool -> [Tensor] -> IO ()
 fusedAdamOutWith (FusedAdamOutOptions gradScale foundInf) self grads expAvgs expAvgSqs maxExpAvgSqs stateSteps lr beta1 beta2 weightDecay eps amsgrad maximize out =
   Shim.call
@@ -4125,12 +3265,9 @@ fusedAdamOutWith (FusedAdamOutOptions gradScale foundInf) self grads expAvgs exp
     ]
     Result.none
 
--- |
--- > _fused_adam.tensor_lr(Tensor[] self, Tensor[] grads, Tensor[] exp_avgs, Tensor[] exp_avg_sqs, Tensor[] max_exp_avg_sqs, Tensor[] state_steps, *, Tensor lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] exp_avgs_out, Tensor[] exp_avg_sqs_out, Tensor[] max_exp_avg_sqs_out)
---
--- Tags: generated.
-fusedAdamTensorLr :: [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> Double -> Double -> Double -> Double -> Bool -> Bool -> IO ([Tensor], [Tensor], [Tensor], [Tensor], [Tensor])
-fusedAdamTensorLr = fusedAdamTensorLrWith fusedAdamTensorLrOptions
+-- | The operator @_fused_adam.out@.
+fusedAdamOut :: [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Double -> Bool -> Bool -> [Tensor] -> IO ()
+fusedAdamOut = fusedAdamOutWith fusedAdamOutOptions
 
 -- | The arguments that 'fusedAdamTensorLr' leaves at their defaults.
 data FusedAdamTensorLrOptions = FusedAdamTensorLrOptions
@@ -4147,8 +3284,6 @@ fusedAdamTensorLrOptions =
     }
 
 -- | 'fusedAdamTensorLr' with options.
---
--- > _fused_adam.tensor_lr(Tensor[] self, Tensor[] grads, Tensor[] exp_avgs, Tensor[] exp_avg_sqs, Tensor[] max_exp_avg_sqs, Tensor[] state_steps, *, Tensor lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] exp_avgs_out, Tensor[] exp_avg_sqs_out, Tensor[] max_exp_avg_sqs_out)
 fusedAdamTensorLrWith :: FusedAdamTensorLrOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> Double -> Double -> Double -> Double -> Bool -> Bool -> IO ([Tensor], [Tensor], [Tensor], [Tensor], [Tensor])
 fusedAdamTensorLrWith (FusedAdamTensorLrOptions gradScale foundInf) self grads expAvgs expAvgSqs maxExpAvgSqs stateSteps lr beta1 beta2 weightDecay eps amsgrad maximize =
   Shim.call
@@ -4171,12 +3306,9 @@ fusedAdamTensorLrWith (FusedAdamTensorLrOptions gradScale foundInf) self grads e
     ]
     ((,,,,) <$> Result.list Result.tensor <*> Result.list Result.tensor <*> Result.list Result.tensor <*> Result.list Result.tensor <*> Result.list Result.tensor)
 
--- |
--- > _fused_adam.tensor_lr_out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, Tensor lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
-fusedAdamTensorLrOut :: [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> Double -> Double -> Double -> Double -> Bool -> Bool -> [Tensor] -> IO ()
-fusedAdamTensorLrOut = fusedAdamTensorLrOutWith fusedAdamTensorLrOutOptions
+-- | The operator @_fused_adam.tensor_lr@.
+fusedAdamTensorLr :: [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> Double -> Double -> Double -> Double -> Bool -> Bool -> IO ([Tensor], [Tensor], [Tensor], [Tensor], [Tensor])
+fusedAdamTensorLr = fusedAdamTensorLrWith fusedAdamTensorLrOptions
 
 -- | The arguments that 'fusedAdamTensorLrOut' leaves at their defaults.
 data FusedAdamTensorLrOutOptions = FusedAdamTensorLrOutOptions
@@ -4193,8 +3325,6 @@ fusedAdamTensorLrOutOptions =
     }
 
 -- | 'fusedAdamTensorLrOut' with options.
---
--- > _fused_adam.tensor_lr_out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, Tensor lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()
 fusedAdamTensorLrOutWith :: FusedAdamTensorLrOutOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> Double -> Double -> Double -> Double -> Bool -> Bool -> [Tensor] -> IO ()
 fusedAdamTensorLrOutWith (FusedAdamTensorLrOutOptions gradScale foundInf) self grads expAvgs expAvgSqs maxExpAvgSqs stateSteps lr beta1 beta2 weightDecay eps amsgrad maximize out =
   Shim.call
@@ -4218,12 +3348,9 @@ fusedAdamTensorLrOutWith (FusedAdamTensorLrOutOptions gradScale foundInf) self g
     ]
     Result.none
 
--- |
--- > _fused_adam_(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, float lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()
---
--- Kernels: CPU, CUDA, MPS, XPU.
-fusedAdamInPlace :: [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Double -> Bool -> Bool -> IO ()
-fusedAdamInPlace = fusedAdamInPlaceWith fusedAdamInPlaceOptions
+-- | The operator @_fused_adam.tensor_lr_out@.
+fusedAdamTensorLrOut :: [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> Double -> Double -> Double -> Double -> Bool -> Bool -> [Tensor] -> IO ()
+fusedAdamTensorLrOut = fusedAdamTensorLrOutWith fusedAdamTensorLrOutOptions
 
 -- | The arguments that 'fusedAdamInPlace' leaves at their defaults.
 data FusedAdamInPlaceOptions = FusedAdamInPlaceOptions
@@ -4240,8 +3367,6 @@ fusedAdamInPlaceOptions =
     }
 
 -- | 'fusedAdamInPlace' with options.
---
--- > _fused_adam_(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, float lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()
 fusedAdamInPlaceWith :: FusedAdamInPlaceOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Double -> Bool -> Bool -> IO ()
 fusedAdamInPlaceWith (FusedAdamInPlaceOptions gradScale foundInf) self grads expAvgs expAvgSqs maxExpAvgSqs stateSteps lr beta1 beta2 weightDecay eps amsgrad maximize =
   Shim.call
@@ -4264,12 +3389,9 @@ fusedAdamInPlaceWith (FusedAdamInPlaceOptions gradScale foundInf) self grads exp
     ]
     Result.none
 
--- |
--- > _fused_adam_.tensor_lr(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, Tensor lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()
---
--- Kernels: CPU, CUDA, MPS, XPU.
-fusedAdamTensorLrInPlace :: [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> Double -> Double -> Double -> Double -> Bool -> Bool -> IO ()
-fusedAdamTensorLrInPlace = fusedAdamTensorLrInPlaceWith fusedAdamTensorLrInPlaceOptions
+-- | The operator @_fused_adam_@.
+fusedAdamInPlace :: [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Double -> Bool -> Bool -> IO ()
+fusedAdamInPlace = fusedAdamInPlaceWith fusedAdamInPlaceOptions
 
 -- | The arguments that 'fusedAdamTensorLrInPlace' leaves at their defaults.
 data FusedAdamTensorLrInPlaceOptions = FusedAdamTensorLrInPlaceOptions
@@ -4286,8 +3408,6 @@ fusedAdamTensorLrInPlaceOptions =
     }
 
 -- | 'fusedAdamTensorLrInPlace' with options.
---
--- > _fused_adam_.tensor_lr(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, Tensor lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()
 fusedAdamTensorLrInPlaceWith :: FusedAdamTensorLrInPlaceOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> Double -> Double -> Double -> Double -> Bool -> Bool -> IO ()
 fusedAdamTensorLrInPlaceWith (FusedAdamTensorLrInPlaceOptions gradScale foundInf) self grads expAvgs expAvgSqs maxExpAvgSqs stateSteps lr beta1 beta2 weightDecay eps amsgrad maximize =
   Shim.call
@@ -4310,12 +3430,9 @@ fusedAdamTensorLrInPlaceWith (FusedAdamTensorLrInPlaceOptions gradScale foundInf
     ]
     Result.none
 
--- |
--- > _fused_adamw(Tensor[] self, Tensor[] grads, Tensor[] exp_avgs, Tensor[] exp_avg_sqs, Tensor[] max_exp_avg_sqs, Tensor[] state_steps, *, float lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] exp_avgs_out, Tensor[] exp_avg_sqs_out, Tensor[] max_exp_avg_sqs_out)
---
--- Tags: generated.
-fusedAdamw :: [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Double -> Bool -> Bool -> IO ([Tensor], [Tensor], [Tensor], [Tensor], [Tensor])
-fusedAdamw = fusedAdamwWith fusedAdamwOptions
+-- | The operator @_fused_adam_.tensor_lr@.
+fusedAdamTensorLrInPlace :: [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> Double -> Double -> Double -> Double -> Bool -> Bool -> IO ()
+fusedAdamTensorLrInPlace = fusedAdamTensorLrInPlaceWith fusedAdamTensorLrInPlaceOptions
 
 -- | The arguments that 'fusedAdamw' leaves at their defaults.
 data FusedAdamwOptions = FusedAdamwOptions
@@ -4332,8 +3449,6 @@ fusedAdamwOptions =
     }
 
 -- | 'fusedAdamw' with options.
---
--- > _fused_adamw(Tensor[] self, Tensor[] grads, Tensor[] exp_avgs, Tensor[] exp_avg_sqs, Tensor[] max_exp_avg_sqs, Tensor[] state_steps, *, float lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] exp_avgs_out, Tensor[] exp_avg_sqs_out, Tensor[] max_exp_avg_sqs_out)
 fusedAdamwWith :: FusedAdamwOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Double -> Bool -> Bool -> IO ([Tensor], [Tensor], [Tensor], [Tensor], [Tensor])
 fusedAdamwWith (FusedAdamwOptions gradScale foundInf) self grads expAvgs expAvgSqs maxExpAvgSqs stateSteps lr beta1 beta2 weightDecay eps amsgrad maximize =
   Shim.call
@@ -4356,12 +3471,9 @@ fusedAdamwWith (FusedAdamwOptions gradScale foundInf) self grads expAvgs expAvgS
     ]
     ((,,,,) <$> Result.list Result.tensor <*> Result.list Result.tensor <*> Result.list Result.tensor <*> Result.list Result.tensor <*> Result.list Result.tensor)
 
--- |
--- > _fused_adamw.out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, float lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
-fusedAdamwOut :: [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Double -> Bool -> Bool -> [Tensor] -> IO ()
-fusedAdamwOut = fusedAdamwOutWith fusedAdamwOutOptions
+-- | The operator @_fused_adamw@.
+fusedAdamw :: [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Double -> Bool -> Bool -> IO ([Tensor], [Tensor], [Tensor], [Tensor], [Tensor])
+fusedAdamw = fusedAdamwWith fusedAdamwOptions
 
 -- | The arguments that 'fusedAdamwOut' leaves at their defaults.
 data FusedAdamwOutOptions = FusedAdamwOutOptions
@@ -4378,8 +3490,6 @@ fusedAdamwOutOptions =
     }
 
 -- | 'fusedAdamwOut' with options.
---
--- > _fused_adamw.out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, float lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()
 fusedAdamwOutWith :: FusedAdamwOutOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Double -> Bool -> Bool -> [Tensor] -> IO ()
 fusedAdamwOutWith (FusedAdamwOutOptions gradScale foundInf) self grads expAvgs expAvgSqs maxExpAvgSqs stateSteps lr beta1 beta2 weightDecay eps amsgrad maximize out =
   Shim.call
@@ -4403,12 +3513,9 @@ fusedAdamwOutWith (FusedAdamwOutOptions gradScale foundInf) self grads expAvgs e
     ]
     Result.none
 
--- |
--- > _fused_adamw.tensor_lr(Tensor[] self, Tensor[] grads, Tensor[] exp_avgs, Tensor[] exp_avg_sqs, Tensor[] max_exp_avg_sqs, Tensor[] state_steps, *, Tensor lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] exp_avgs_out, Tensor[] exp_avg_sqs_out, Tensor[] max_exp_avg_sqs_out)
---
--- Tags: generated.
-fusedAdamwTensorLr :: [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> Double -> Double -> Double -> Double -> Bool -> Bool -> IO ([Tensor], [Tensor], [Tensor], [Tensor], [Tensor])
-fusedAdamwTensorLr = fusedAdamwTensorLrWith fusedAdamwTensorLrOptions
+-- | The operator @_fused_adamw.out@.
+fusedAdamwOut :: [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Double -> Bool -> Bool -> [Tensor] -> IO ()
+fusedAdamwOut = fusedAdamwOutWith fusedAdamwOutOptions
 
 -- | The arguments that 'fusedAdamwTensorLr' leaves at their defaults.
 data FusedAdamwTensorLrOptions = FusedAdamwTensorLrOptions
@@ -4425,8 +3532,6 @@ fusedAdamwTensorLrOptions =
     }
 
 -- | 'fusedAdamwTensorLr' with options.
---
--- > _fused_adamw.tensor_lr(Tensor[] self, Tensor[] grads, Tensor[] exp_avgs, Tensor[] exp_avg_sqs, Tensor[] max_exp_avg_sqs, Tensor[] state_steps, *, Tensor lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] exp_avgs_out, Tensor[] exp_avg_sqs_out, Tensor[] max_exp_avg_sqs_out)
 fusedAdamwTensorLrWith :: FusedAdamwTensorLrOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> Double -> Double -> Double -> Double -> Bool -> Bool -> IO ([Tensor], [Tensor], [Tensor], [Tensor], [Tensor])
 fusedAdamwTensorLrWith (FusedAdamwTensorLrOptions gradScale foundInf) self grads expAvgs expAvgSqs maxExpAvgSqs stateSteps lr beta1 beta2 weightDecay eps amsgrad maximize =
   Shim.call
@@ -4449,12 +3554,9 @@ fusedAdamwTensorLrWith (FusedAdamwTensorLrOptions gradScale foundInf) self grads
     ]
     ((,,,,) <$> Result.list Result.tensor <*> Result.list Result.tensor <*> Result.list Result.tensor <*> Result.list Result.tensor <*> Result.list Result.tensor)
 
--- |
--- > _fused_adamw.tensor_lr_out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, Tensor lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
-fusedAdamwTensorLrOut :: [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> Double -> Double -> Double -> Double -> Bool -> Bool -> [Tensor] -> IO ()
-fusedAdamwTensorLrOut = fusedAdamwTensorLrOutWith fusedAdamwTensorLrOutOptions
+-- | The operator @_fused_adamw.tensor_lr@.
+fusedAdamwTensorLr :: [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> Double -> Double -> Double -> Double -> Bool -> Bool -> IO ([Tensor], [Tensor], [Tensor], [Tensor], [Tensor])
+fusedAdamwTensorLr = fusedAdamwTensorLrWith fusedAdamwTensorLrOptions
 
 -- | The arguments that 'fusedAdamwTensorLrOut' leaves at their defaults.
 data FusedAdamwTensorLrOutOptions = FusedAdamwTensorLrOutOptions
@@ -4471,8 +3573,6 @@ fusedAdamwTensorLrOutOptions =
     }
 
 -- | 'fusedAdamwTensorLrOut' with options.
---
--- > _fused_adamw.tensor_lr_out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, Tensor lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()
 fusedAdamwTensorLrOutWith :: FusedAdamwTensorLrOutOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> Double -> Double -> Double -> Double -> Bool -> Bool -> [Tensor] -> IO ()
 fusedAdamwTensorLrOutWith (FusedAdamwTensorLrOutOptions gradScale foundInf) self grads expAvgs expAvgSqs maxExpAvgSqs stateSteps lr beta1 beta2 weightDecay eps amsgrad maximize out =
   Shim.call
@@ -4496,12 +3596,9 @@ fusedAdamwTensorLrOutWith (FusedAdamwTensorLrOutOptions gradScale foundInf) self
     ]
     Result.none
 
--- |
--- > _fused_adamw_(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, float lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()
---
--- Kernels: CPU, CUDA, MPS, XPU.
-fusedAdamwInPlace :: [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Double -> Bool -> Bool -> IO ()
-fusedAdamwInPlace = fusedAdamwInPlaceWith fusedAdamwInPlaceOptions
+-- | The operator @_fused_adamw.tensor_lr_out@.
+fusedAdamwTensorLrOut :: [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> Double -> Double -> Double -> Double -> Bool -> Bool -> [Tensor] -> IO ()
+fusedAdamwTensorLrOut = fusedAdamwTensorLrOutWith fusedAdamwTensorLrOutOptions
 
 -- | The arguments that 'fusedAdamwInPlace' leaves at their defaults.
 data FusedAdamwInPlaceOptions = FusedAdamwInPlaceOptions
@@ -4518,8 +3615,6 @@ fusedAdamwInPlaceOptions =
     }
 
 -- | 'fusedAdamwInPlace' with options.
---
--- > _fused_adamw_(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, float lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()
 fusedAdamwInPlaceWith :: FusedAdamwInPlaceOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Double -> Bool -> Bool -> IO ()
 fusedAdamwInPlaceWith (FusedAdamwInPlaceOptions gradScale foundInf) self grads expAvgs expAvgSqs maxExpAvgSqs stateSteps lr beta1 beta2 weightDecay eps amsgrad maximize =
   Shim.call
@@ -4542,12 +3637,9 @@ fusedAdamwInPlaceWith (FusedAdamwInPlaceOptions gradScale foundInf) self grads e
     ]
     Result.none
 
--- |
--- > _fused_adamw_.tensor_lr(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, Tensor lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()
---
--- Kernels: CPU, CUDA, MPS, XPU.
-fusedAdamwTensorLrInPlace :: [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> Double -> Double -> Double -> Double -> Bool -> Bool -> IO ()
-fusedAdamwTensorLrInPlace = fusedAdamwTensorLrInPlaceWith fusedAdamwTensorLrInPlaceOptions
+-- | The operator @_fused_adamw_@.
+fusedAdamwInPlace :: [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Double -> Bool -> Bool -> IO ()
+fusedAdamwInPlace = fusedAdamwInPlaceWith fusedAdamwInPlaceOptions
 
 -- | The arguments that 'fusedAdamwTensorLrInPlace' leaves at their defaults.
 data FusedAdamwTensorLrInPlaceOptions = FusedAdamwTensorLrInPlaceOptions
@@ -4564,8 +3656,6 @@ fusedAdamwTensorLrInPlaceOptions =
     }
 
 -- | 'fusedAdamwTensorLrInPlace' with options.
---
--- > _fused_adamw_.tensor_lr(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] exp_avgs, Tensor(d!)[] exp_avg_sqs, Tensor(e!)[] max_exp_avg_sqs, Tensor[] state_steps, *, Tensor lr, float beta1, float beta2, float weight_decay, float eps, bool amsgrad, bool maximize, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()
 fusedAdamwTensorLrInPlaceWith :: FusedAdamwTensorLrInPlaceOptions -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> Double -> Double -> Double -> Double -> Bool -> Bool -> IO ()
 fusedAdamwTensorLrInPlaceWith (FusedAdamwTensorLrInPlaceOptions gradScale foundInf) self grads expAvgs expAvgSqs maxExpAvgSqs stateSteps lr beta1 beta2 weightDecay eps amsgrad maximize =
   Shim.call
@@ -4588,12 +3678,9 @@ fusedAdamwTensorLrInPlaceWith (FusedAdamwTensorLrInPlaceOptions gradScale foundI
     ]
     Result.none
 
--- |
--- > _fused_dropout(Tensor self, float p, Generator? generator=None) -> (Tensor, Tensor)
---
--- Kernels: CUDA, XPU. Tags: nondeterministic_seeded.
-fusedDropout :: Tensor -> Double -> IO (Tensor, Tensor)
-fusedDropout = fusedDropoutWith fusedDropoutOptions
+-- | The operator @_fused_adamw_.tensor_lr@.
+fusedAdamwTensorLrInPlace :: [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> [Tensor] -> Tensor -> Double -> Double -> Double -> Double -> Bool -> Bool -> IO ()
+fusedAdamwTensorLrInPlace = fusedAdamwTensorLrInPlaceWith fusedAdamwTensorLrInPlaceOptions
 
 -- | The arguments that 'fusedDropout' leaves at their defaults.
 data FusedDropoutOptions = FusedDropoutOptions
@@ -4608,8 +3695,6 @@ fusedDropoutOptions =
     }
 
 -- | 'fusedDropout' with options.
---
--- > _fused_dropout(Tensor self, float p, Generator? generator=None) -> (Tensor, Tensor)
 fusedDropoutWith :: FusedDropoutOptions -> Tensor -> Double -> IO (Tensor, Tensor)
 fusedDropoutWith (FusedDropoutOptions generator) self p =
   Shim.call
@@ -4617,12 +3702,9 @@ fusedDropoutWith (FusedDropoutOptions generator) self p =
     [Arg.Tensor self, Arg.Double p, Arg.Maybe Arg.Object generator]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
--- > _fused_dropout.out(Tensor self, float p, Generator? generator=None, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
---
--- Tags: generated, nondeterministic_seeded.
-fusedDropoutOut :: Tensor -> Double -> Tensor -> Tensor -> IO (Tensor, Tensor)
-fusedDropoutOut = fusedDropoutOutWith fusedDropoutOutOptions
+-- | The operator @_fused_dropout@.
+fusedDropout :: Tensor -> Double -> IO (Tensor, Tensor)
+fusedDropout = fusedDropoutWith fusedDropoutOptions
 
 -- | The arguments that 'fusedDropoutOut' leaves at their defaults.
 data FusedDropoutOutOptions = FusedDropoutOutOptions
@@ -4637,8 +3719,6 @@ fusedDropoutOutOptions =
     }
 
 -- | 'fusedDropoutOut' with options.
---
--- > _fused_dropout.out(Tensor self, float p, Generator? generator=None, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 fusedDropoutOutWith :: FusedDropoutOutOptions -> Tensor -> Double -> Tensor -> Tensor -> IO (Tensor, Tensor)
 fusedDropoutOutWith (FusedDropoutOutOptions generator) self p out0 out1 =
   Shim.call
@@ -4651,12 +3731,9 @@ fusedDropoutOutWith (FusedDropoutOutOptions generator) self p out0 out1 =
     ]
     ((,) <$> Result.Same out0 <*> Result.Same out1)
 
--- |
--- > _fused_moving_avg_obs_fq_helper(Tensor self, Tensor observer_on, Tensor fake_quant_on, Tensor(a!) running_min, Tensor(b!) running_max, Tensor(c!) scale, Tensor(d!) zero_point, float averaging_const, int quant_min, int quant_max, int ch_axis, bool per_row_fake_quant=False, bool symmetric_quant=False) -> (Tensor output, Tensor mask)
---
--- Kernels: CPU, CUDA, XPU.
-fusedMovingAvgObsFqHelper :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Double -> Int -> Int -> Int -> IO (Tensor, Tensor)
-fusedMovingAvgObsFqHelper = fusedMovingAvgObsFqHelperWith fusedMovingAvgObsFqHelperOptions
+-- | The operator @_fused_dropout.out@.
+fusedDropoutOut :: Tensor -> Double -> Tensor -> Tensor -> IO (Tensor, Tensor)
+fusedDropoutOut = fusedDropoutOutWith fusedDropoutOutOptions
 
 -- | The arguments that 'fusedMovingAvgObsFqHelper' leaves at their defaults.
 data FusedMovingAvgObsFqHelperOptions = FusedMovingAvgObsFqHelperOptions
@@ -4673,8 +3750,6 @@ fusedMovingAvgObsFqHelperOptions =
     }
 
 -- | 'fusedMovingAvgObsFqHelper' with options.
---
--- > _fused_moving_avg_obs_fq_helper(Tensor self, Tensor observer_on, Tensor fake_quant_on, Tensor(a!) running_min, Tensor(b!) running_max, Tensor(c!) scale, Tensor(d!) zero_point, float averaging_const, int quant_min, int quant_max, int ch_axis, bool per_row_fake_quant=False, bool symmetric_quant=False) -> (Tensor output, Tensor mask)
 fusedMovingAvgObsFqHelperWith :: FusedMovingAvgObsFqHelperOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Double -> Int -> Int -> Int -> IO (Tensor, Tensor)
 fusedMovingAvgObsFqHelperWith (FusedMovingAvgObsFqHelperOptions perRowFakeQuant symmetricQuant) self observerOn fakeQuantOn runningMin runningMax scale zeroPoint averagingConst quantMin quantMax chAxis =
   Shim.call
@@ -4695,12 +3770,9 @@ fusedMovingAvgObsFqHelperWith (FusedMovingAvgObsFqHelperOptions perRowFakeQuant 
     ]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
--- > _fused_moving_avg_obs_fq_helper.out(Tensor self, Tensor observer_on, Tensor fake_quant_on, Tensor(a!) running_min, Tensor(b!) running_max, Tensor(c!) scale, Tensor(d!) zero_point, float averaging_const, int quant_min, int quant_max, int ch_axis, bool per_row_fake_quant=False, bool symmetric_quant=False, *, Tensor(e!) out0, Tensor(f!) out1) -> (Tensor(e!), Tensor(f!))
---
--- Tags: generated.
-fusedMovingAvgObsFqHelperOut :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Double -> Int -> Int -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
-fusedMovingAvgObsFqHelperOut = fusedMovingAvgObsFqHelperOutWith fusedMovingAvgObsFqHelperOutOptions
+-- | The operator @_fused_moving_avg_obs_fq_helper@.
+fusedMovingAvgObsFqHelper :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Double -> Int -> Int -> Int -> IO (Tensor, Tensor)
+fusedMovingAvgObsFqHelper = fusedMovingAvgObsFqHelperWith fusedMovingAvgObsFqHelperOptions
 
 -- | The arguments that 'fusedMovingAvgObsFqHelperOut' leaves at their defaults.
 data FusedMovingAvgObsFqHelperOutOptions = FusedMovingAvgObsFqHelperOutOptions
@@ -4717,8 +3789,6 @@ fusedMovingAvgObsFqHelperOutOptions =
     }
 
 -- | 'fusedMovingAvgObsFqHelperOut' with options.
---
--- > _fused_moving_avg_obs_fq_helper.out(Tensor self, Tensor observer_on, Tensor fake_quant_on, Tensor(a!) running_min, Tensor(b!) running_max, Tensor(c!) scale, Tensor(d!) zero_point, float averaging_const, int quant_min, int quant_max, int ch_axis, bool per_row_fake_quant=False, bool symmetric_quant=False, *, Tensor(e!) out0, Tensor(f!) out1) -> (Tensor(e!), Tensor(f!))
 fusedMovingAvgObsFqHelperOutWith :: FusedMovingAvgObsFqHelperOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Double -> Int -> Int -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 fusedMovingAvgObsFqHelperOutWith (FusedMovingAvgObsFqHelperOutOptions perRowFakeQuant symmetricQuant) self observerOn fakeQuantOn runningMin runningMax scale zeroPoint averagingConst quantMin quantMax chAxis out0 out1 =
   Shim.call
@@ -4741,12 +3811,9 @@ fusedMovingAvgObsFqHelperOutWith (FusedMovingAvgObsFqHelperOutOptions perRowFake
     ]
     ((,) <$> Result.Same out0 <*> Result.Same out1)
 
--- |
--- > _fused_moving_avg_obs_fq_helper_functional(Tensor self, Tensor observer_on, Tensor fake_quant_on, Tensor running_min, Tensor running_max, Tensor scale, Tensor zero_point, float averaging_const, int quant_min, int quant_max, int ch_axis, bool per_row_fake_quant=False, bool symmetric_quant=False) -> (Tensor output, Tensor mask, Tensor running_min_out, Tensor running_max_out, Tensor scale_out, Tensor zero_point_out)
---
--- Tags: generated.
-fusedMovingAvgObsFqHelperFunctional :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Double -> Int -> Int -> Int -> IO (Tensor, Tensor, Tensor, Tensor, Tensor, Tensor)
-fusedMovingAvgObsFqHelperFunctional = fusedMovingAvgObsFqHelperFunctionalWith fusedMovingAvgObsFqHelperFunctionalOptions
+-- | The operator @_fused_moving_avg_obs_fq_helper.out@.
+fusedMovingAvgObsFqHelperOut :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Double -> Int -> Int -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
+fusedMovingAvgObsFqHelperOut = fusedMovingAvgObsFqHelperOutWith fusedMovingAvgObsFqHelperOutOptions
 
 -- | The arguments that 'fusedMovingAvgObsFqHelperFunctional' leaves at their defaults.
 data FusedMovingAvgObsFqHelperFunctionalOptions = FusedMovingAvgObsFqHelperFunctionalOptions
@@ -4763,8 +3830,6 @@ fusedMovingAvgObsFqHelperFunctionalOptions =
     }
 
 -- | 'fusedMovingAvgObsFqHelperFunctional' with options.
---
--- > _fused_moving_avg_obs_fq_helper_functional(Tensor self, Tensor observer_on, Tensor fake_quant_on, Tensor running_min, Tensor running_max, Tensor scale, Tensor zero_point, float averaging_const, int quant_min, int quant_max, int ch_axis, bool per_row_fake_quant=False, bool symmetric_quant=False) -> (Tensor output, Tensor mask, Tensor running_min_out, Tensor running_max_out, Tensor scale_out, Tensor zero_point_out)
 fusedMovingAvgObsFqHelperFunctionalWith :: FusedMovingAvgObsFqHelperFunctionalOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Double -> Int -> Int -> Int -> IO (Tensor, Tensor, Tensor, Tensor, Tensor, Tensor)
 fusedMovingAvgObsFqHelperFunctionalWith (FusedMovingAvgObsFqHelperFunctionalOptions perRowFakeQuant symmetricQuant) self observerOn fakeQuantOn runningMin runningMax scale zeroPoint averagingConst quantMin quantMax chAxis =
   Shim.call
@@ -4785,10 +3850,11 @@ fusedMovingAvgObsFqHelperFunctionalWith (FusedMovingAvgObsFqHelperFunctionalOpti
     ]
     ((,,,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > _fused_rms_norm(Tensor input, int[] normalized_shape, Tensor? weight, float? eps) -> (Tensor, Tensor)
---
--- Kernels: CUDA, CompositeImplicitAutograd, MPS, XPU.
+-- | The operator @_fused_moving_avg_obs_fq_helper_functional@.
+fusedMovingAvgObsFqHelperFunctional :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Double -> Int -> Int -> Int -> IO (Tensor, Tensor, Tensor, Tensor, Tensor, Tensor)
+fusedMovingAvgObsFqHelperFunctional = fusedMovingAvgObsFqHelperFunctionalWith fusedMovingAvgObsFqHelperFunctionalOptions
+
+-- | The operator @_fused_rms_norm@.
 fusedRmsNorm :: Tensor -> [Int] -> Maybe Tensor -> Maybe Double -> IO (Tensor, Tensor)
 fusedRmsNorm input normalizedShape weight eps =
   Shim.call
@@ -4800,10 +3866,7 @@ fusedRmsNorm input normalizedShape weight eps =
     ]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
--- > _fused_rms_norm_backward(Tensor grad_out, Tensor input, int[] normalized_shape, Tensor rstd, Tensor? weight, bool[2] output_mask) -> (Tensor, Tensor)
---
--- Kernels: CUDA, XPU.
+-- | The operator @_fused_rms_norm_backward@.
 fusedRmsNormBackward :: Tensor -> Tensor -> [Int] -> Tensor -> Maybe Tensor -> [Bool] -> IO (Tensor, Tensor)
 fusedRmsNormBackward gradOut input normalizedShape rstd weight outputMask =
   Shim.call
@@ -4816,13 +3879,6 @@ fusedRmsNormBackward gradOut input normalizedShape rstd weight outputMask =
       Arg.List Arg.Bool outputMask
     ]
     ((,) <$> Result.tensor <*> Result.tensor)
-
--- |
--- > _fused_sdp_choice(Tensor query, Tensor key, Tensor value, Tensor? attn_mask=None, float dropout_p=0.0, bool is_causal=False, *, float? scale=None, bool enable_gqa=False) -> int
---
--- Kernels: CPU, CUDA, Meta, NestedTensorCPU, NestedTensorCUDA, XPU. Tags: nondeterministic_seeded.
-fusedSdpChoice :: Tensor -> Tensor -> Tensor -> IO Int
-fusedSdpChoice = fusedSdpChoiceWith fusedSdpChoiceOptions
 
 -- | The arguments that 'fusedSdpChoice' leaves at their defaults.
 data FusedSdpChoiceOptions = FusedSdpChoiceOptions
@@ -4845,8 +3901,6 @@ fusedSdpChoiceOptions =
     }
 
 -- | 'fusedSdpChoice' with options.
---
--- > _fused_sdp_choice(Tensor query, Tensor key, Tensor value, Tensor? attn_mask=None, float dropout_p=0.0, bool is_causal=False, *, float? scale=None, bool enable_gqa=False) -> int
 fusedSdpChoiceWith :: FusedSdpChoiceOptions -> Tensor -> Tensor -> Tensor -> IO Int
 fusedSdpChoiceWith (FusedSdpChoiceOptions attnMask dropoutP isCausal scale enableGqa) query key value =
   Shim.call
@@ -4862,12 +3916,9 @@ fusedSdpChoiceWith (FusedSdpChoiceOptions attnMask dropoutP isCausal scale enabl
     ]
     Result.int
 
--- |
--- > _fused_sgd(Tensor[] self, Tensor[] grads, Tensor[] momentum_buffer_list, *, float weight_decay, float momentum, float lr, float dampening, bool nesterov, bool maximize, bool is_first_step, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] momentum_buffer_list_out)
---
--- Tags: generated.
-fusedSgd :: [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Bool -> Bool -> Bool -> IO ([Tensor], [Tensor], [Tensor])
-fusedSgd = fusedSgdWith fusedSgdOptions
+-- | The operator @_fused_sdp_choice@.
+fusedSdpChoice :: Tensor -> Tensor -> Tensor -> IO Int
+fusedSdpChoice = fusedSdpChoiceWith fusedSdpChoiceOptions
 
 -- | The arguments that 'fusedSgd' leaves at their defaults.
 data FusedSgdOptions = FusedSgdOptions
@@ -4884,8 +3935,6 @@ fusedSgdOptions =
     }
 
 -- | 'fusedSgd' with options.
---
--- > _fused_sgd(Tensor[] self, Tensor[] grads, Tensor[] momentum_buffer_list, *, float weight_decay, float momentum, float lr, float dampening, bool nesterov, bool maximize, bool is_first_step, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] momentum_buffer_list_out)
 fusedSgdWith :: FusedSgdOptions -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Bool -> Bool -> Bool -> IO ([Tensor], [Tensor], [Tensor])
 fusedSgdWith (FusedSgdOptions gradScale foundInf) self grads momentumBufferList weightDecay momentum lr dampening nesterov maximize isFirstStep =
   Shim.call
@@ -4905,12 +3954,9 @@ fusedSgdWith (FusedSgdOptions gradScale foundInf) self grads momentumBufferList 
     ]
     ((,,) <$> Result.list Result.tensor <*> Result.list Result.tensor <*> Result.list Result.tensor)
 
--- |
--- > _fused_sgd.out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] momentum_buffer_list, *, float weight_decay, float momentum, float lr, float dampening, bool nesterov, bool maximize, bool is_first_step, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
-fusedSgdOut :: [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Bool -> Bool -> Bool -> [Tensor] -> IO ()
-fusedSgdOut = fusedSgdOutWith fusedSgdOutOptions
+-- | The operator @_fused_sgd@.
+fusedSgd :: [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Bool -> Bool -> Bool -> IO ([Tensor], [Tensor], [Tensor])
+fusedSgd = fusedSgdWith fusedSgdOptions
 
 -- | The arguments that 'fusedSgdOut' leaves at their defaults.
 data FusedSgdOutOptions = FusedSgdOutOptions
@@ -4927,8 +3973,6 @@ fusedSgdOutOptions =
     }
 
 -- | 'fusedSgdOut' with options.
---
--- > _fused_sgd.out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] momentum_buffer_list, *, float weight_decay, float momentum, float lr, float dampening, bool nesterov, bool maximize, bool is_first_step, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()
 fusedSgdOutWith :: FusedSgdOutOptions -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Bool -> Bool -> Bool -> [Tensor] -> IO ()
 fusedSgdOutWith (FusedSgdOutOptions gradScale foundInf) self grads momentumBufferList weightDecay momentum lr dampening nesterov maximize isFirstStep out =
   Shim.call
@@ -4949,12 +3993,9 @@ fusedSgdOutWith (FusedSgdOutOptions gradScale foundInf) self grads momentumBuffe
     ]
     Result.none
 
--- |
--- > _fused_sgd.tensor_lr(Tensor[] self, Tensor[] grads, Tensor[] momentum_buffer_list, *, float weight_decay, float momentum, Tensor lr, float dampening, bool nesterov, bool maximize, bool is_first_step, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] momentum_buffer_list_out)
---
--- Tags: generated.
-fusedSgdTensorLr :: [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Tensor -> Double -> Bool -> Bool -> Bool -> IO ([Tensor], [Tensor], [Tensor])
-fusedSgdTensorLr = fusedSgdTensorLrWith fusedSgdTensorLrOptions
+-- | The operator @_fused_sgd.out@.
+fusedSgdOut :: [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Bool -> Bool -> Bool -> [Tensor] -> IO ()
+fusedSgdOut = fusedSgdOutWith fusedSgdOutOptions
 
 -- | The arguments that 'fusedSgdTensorLr' leaves at their defaults.
 data FusedSgdTensorLrOptions = FusedSgdTensorLrOptions
@@ -4971,8 +4012,6 @@ fusedSgdTensorLrOptions =
     }
 
 -- | 'fusedSgdTensorLr' with options.
---
--- > _fused_sgd.tensor_lr(Tensor[] self, Tensor[] grads, Tensor[] momentum_buffer_list, *, float weight_decay, float momentum, Tensor lr, float dampening, bool nesterov, bool maximize, bool is_first_step, Tensor? grad_scale=None, Tensor? found_inf=None) -> (Tensor[] self_out, Tensor[] grads_out, Tensor[] momentum_buffer_list_out)
 fusedSgdTensorLrWith :: FusedSgdTensorLrOptions -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Tensor -> Double -> Bool -> Bool -> Bool -> IO ([Tensor], [Tensor], [Tensor])
 fusedSgdTensorLrWith (FusedSgdTensorLrOptions gradScale foundInf) self grads momentumBufferList weightDecay momentum lr dampening nesterov maximize isFirstStep =
   Shim.call
@@ -4992,12 +4031,9 @@ fusedSgdTensorLrWith (FusedSgdTensorLrOptions gradScale foundInf) self grads mom
     ]
     ((,,) <$> Result.list Result.tensor <*> Result.list Result.tensor <*> Result.list Result.tensor)
 
--- |
--- > _fused_sgd.tensor_lr_out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] momentum_buffer_list, *, float weight_decay, float momentum, Tensor lr, float dampening, bool nesterov, bool maximize, bool is_first_step, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
-fusedSgdTensorLrOut :: [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Tensor -> Double -> Bool -> Bool -> Bool -> [Tensor] -> IO ()
-fusedSgdTensorLrOut = fusedSgdTensorLrOutWith fusedSgdTensorLrOutOptions
+-- | The operator @_fused_sgd.tensor_lr@.
+fusedSgdTensorLr :: [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Tensor -> Double -> Bool -> Bool -> Bool -> IO ([Tensor], [Tensor], [Tensor])
+fusedSgdTensorLr = fusedSgdTensorLrWith fusedSgdTensorLrOptions
 
 -- | The arguments that 'fusedSgdTensorLrOut' leaves at their defaults.
 data FusedSgdTensorLrOutOptions = FusedSgdTensorLrOutOptions
@@ -5014,8 +4050,6 @@ fusedSgdTensorLrOutOptions =
     }
 
 -- | 'fusedSgdTensorLrOut' with options.
---
--- > _fused_sgd.tensor_lr_out(Tensor[] self, Tensor(b!)[] grads, Tensor(c!)[] momentum_buffer_list, *, float weight_decay, float momentum, Tensor lr, float dampening, bool nesterov, bool maximize, bool is_first_step, Tensor? grad_scale=None, Tensor? found_inf=None, Tensor(a!)[] out) -> ()
 fusedSgdTensorLrOutWith :: FusedSgdTensorLrOutOptions -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Tensor -> Double -> Bool -> Bool -> Bool -> [Tensor] -> IO ()
 fusedSgdTensorLrOutWith (FusedSgdTensorLrOutOptions gradScale foundInf) self grads momentumBufferList weightDecay momentum lr dampening nesterov maximize isFirstStep out =
   Shim.call
@@ -5036,12 +4070,9 @@ fusedSgdTensorLrOutWith (FusedSgdTensorLrOutOptions gradScale foundInf) self gra
     ]
     Result.none
 
--- |
--- > _fused_sgd_(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] momentum_buffer_list, *, float weight_decay, float momentum, float lr, float dampening, bool nesterov, bool maximize, bool is_first_step, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()
---
--- Kernels: CPU, CUDA, MPS, XPU.
-fusedSgdInPlace :: [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Bool -> Bool -> Bool -> IO ()
-fusedSgdInPlace = fusedSgdInPlaceWith fusedSgdInPlaceOptions
+-- | The operator @_fused_sgd.tensor_lr_out@.
+fusedSgdTensorLrOut :: [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Tensor -> Double -> Bool -> Bool -> Bool -> [Tensor] -> IO ()
+fusedSgdTensorLrOut = fusedSgdTensorLrOutWith fusedSgdTensorLrOutOptions
 
 -- | The arguments that 'fusedSgdInPlace' leaves at their defaults.
 data FusedSgdInPlaceOptions = FusedSgdInPlaceOptions
@@ -5058,8 +4089,6 @@ fusedSgdInPlaceOptions =
     }
 
 -- | 'fusedSgdInPlace' with options.
---
--- > _fused_sgd_(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] momentum_buffer_list, *, float weight_decay, float momentum, float lr, float dampening, bool nesterov, bool maximize, bool is_first_step, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()
 fusedSgdInPlaceWith :: FusedSgdInPlaceOptions -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Bool -> Bool -> Bool -> IO ()
 fusedSgdInPlaceWith (FusedSgdInPlaceOptions gradScale foundInf) self grads momentumBufferList weightDecay momentum lr dampening nesterov maximize isFirstStep =
   Shim.call
@@ -5079,12 +4108,9 @@ fusedSgdInPlaceWith (FusedSgdInPlaceOptions gradScale foundInf) self grads momen
     ]
     Result.none
 
--- |
--- > _fused_sgd_.tensor_lr(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] momentum_buffer_list, *, float weight_decay, float momentum, Tensor lr, float dampening, bool nesterov, bool maximize, bool is_first_step, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()
---
--- Kernels: CPU, CUDA, MPS, XPU.
-fusedSgdTensorLrInPlace :: [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Tensor -> Double -> Bool -> Bool -> Bool -> IO ()
-fusedSgdTensorLrInPlace = fusedSgdTensorLrInPlaceWith fusedSgdTensorLrInPlaceOptions
+-- | The operator @_fused_sgd_@.
+fusedSgdInPlace :: [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Double -> Double -> Bool -> Bool -> Bool -> IO ()
+fusedSgdInPlace = fusedSgdInPlaceWith fusedSgdInPlaceOptions
 
 -- | The arguments that 'fusedSgdTensorLrInPlace' leaves at their defaults.
 data FusedSgdTensorLrInPlaceOptions = FusedSgdTensorLrInPlaceOptions
@@ -5101,8 +4127,6 @@ fusedSgdTensorLrInPlaceOptions =
     }
 
 -- | 'fusedSgdTensorLrInPlace' with options.
---
--- > _fused_sgd_.tensor_lr(Tensor(a!)[] self, Tensor(b!)[] grads, Tensor(c!)[] momentum_buffer_list, *, float weight_decay, float momentum, Tensor lr, float dampening, bool nesterov, bool maximize, bool is_first_step, Tensor? grad_scale=None, Tensor? found_inf=None) -> ()
 fusedSgdTensorLrInPlaceWith :: FusedSgdTensorLrInPlaceOptions -> [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Tensor -> Double -> Bool -> Bool -> Bool -> IO ()
 fusedSgdTensorLrInPlaceWith (FusedSgdTensorLrInPlaceOptions gradScale foundInf) self grads momentumBufferList weightDecay momentum lr dampening nesterov maximize isFirstStep =
   Shim.call
@@ -5122,26 +4146,21 @@ fusedSgdTensorLrInPlaceWith (FusedSgdTensorLrInPlaceOptions gradScale foundInf) 
     ]
     Result.none
 
--- |
--- > _fw_primal(Tensor(a) self, int level) -> Tensor(a)
---
--- Kernels: CompositeExplicitAutograd.
+-- | The operator @_fused_sgd_.tensor_lr@.
+fusedSgdTensorLrInPlace :: [Tensor] -> [Tensor] -> [Tensor] -> Double -> Double -> Tensor -> Double -> Bool -> Bool -> Bool -> IO ()
+fusedSgdTensorLrInPlace = fusedSgdTensorLrInPlaceWith fusedSgdTensorLrInPlaceOptions
+
+-- | The operator @_fw_primal@.
 fwPrimal :: Tensor -> Int -> IO Tensor
 fwPrimal self level =
   Shim.call 0xe20fe7e379a255f8 [Arg.Tensor self, Arg.Int level] Result.tensor
 
--- |
--- > _fw_primal_copy(Tensor self, int level) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
+-- | The operator @_fw_primal_copy@.
 fwPrimalCopy :: Tensor -> Int -> IO Tensor
 fwPrimalCopy self level =
   Shim.call 0x5c27add7a913532a [Arg.Tensor self, Arg.Int level] Result.tensor
 
--- |
--- > _fw_primal_copy.out(Tensor self, int level, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, view_copy.
+-- | The operator @_fw_primal_copy.out@.
 fwPrimalCopyOut :: Tensor -> Int -> Tensor -> IO Tensor
 fwPrimalCopyOut self level out =
   Shim.call 0x0c9087fe240b52f8 [Arg.Tensor self, Arg.Int level, Arg.Tensor out] (Result.Same out)

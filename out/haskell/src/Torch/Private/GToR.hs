@@ -334,8 +334,7 @@ import Torch.Internal.Prelude
 import qualified Torch.Internal.Result as Result
 import Prelude ()
 
--- |
--- > _gather_sparse_backward(Tensor self, int dim, Tensor index, Tensor grad) -> Tensor
+-- | The operator @_gather_sparse_backward@.
 gatherSparseBackward :: Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 gatherSparseBackward self dim index grad =
   Shim.call
@@ -343,10 +342,7 @@ gatherSparseBackward self dim index grad =
     [Arg.Tensor self, Arg.Int dim, Arg.Tensor index, Arg.Tensor grad]
     Result.tensor
 
--- |
--- > _grid_sampler_2d_cpu_fallback(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
+-- | The operator @_grid_sampler_2d_cpu_fallback@.
 gridSampler2dCpuFallback :: Tensor -> Tensor -> Int -> Int -> Bool -> IO Tensor
 gridSampler2dCpuFallback input grid interpolationMode paddingMode alignCorners =
   Shim.call
@@ -359,10 +355,7 @@ gridSampler2dCpuFallback input grid interpolationMode paddingMode alignCorners =
     ]
     Result.tensor
 
--- |
--- > _grid_sampler_2d_cpu_fallback.out(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_grid_sampler_2d_cpu_fallback.out@.
 gridSampler2dCpuFallbackOut :: Tensor -> Tensor -> Int -> Int -> Bool -> Tensor -> IO Tensor
 gridSampler2dCpuFallbackOut input grid interpolationMode paddingMode alignCorners out =
   Shim.call
@@ -376,10 +369,7 @@ gridSampler2dCpuFallbackOut input grid interpolationMode paddingMode alignCorner
     ]
     (Result.Same out)
 
--- |
--- > _grid_sampler_2d_cpu_fallback_backward(Tensor grad_output, Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> (Tensor, Tensor)
---
--- Kernels: CompositeExplicitAutograd.
+-- | The operator @_grid_sampler_2d_cpu_fallback_backward@.
 gridSampler2dCpuFallbackBackward :: Tensor -> Tensor -> Tensor -> Int -> Int -> Bool -> IO (Tensor, Tensor)
 gridSampler2dCpuFallbackBackward gradOutput input grid interpolationMode paddingMode alignCorners =
   Shim.call
@@ -392,13 +382,6 @@ gridSampler2dCpuFallbackBackward gradOutput input grid interpolationMode padding
       Arg.Bool alignCorners
     ]
     ((,) <$> Result.tensor <*> Result.tensor)
-
--- |
--- > _grouped_mm(Tensor self, Tensor mat2, Tensor? offs=None, Tensor? bias=None, ScalarType? out_dtype=None) -> Tensor
---
--- Kernels: CUDA, CompositeExplicitAutograd.
-groupedMm :: Tensor -> Tensor -> IO Tensor
-groupedMm = groupedMmWith groupedMmOptions
 
 -- | The arguments that 'groupedMm' leaves at their defaults.
 data GroupedMmOptions = GroupedMmOptions
@@ -417,8 +400,6 @@ groupedMmOptions =
     }
 
 -- | 'groupedMm' with options.
---
--- > _grouped_mm(Tensor self, Tensor mat2, Tensor? offs=None, Tensor? bias=None, ScalarType? out_dtype=None) -> Tensor
 groupedMmWith :: GroupedMmOptions -> Tensor -> Tensor -> IO Tensor
 groupedMmWith (GroupedMmOptions offs bias outDtype) self mat2 =
   Shim.call
@@ -431,26 +412,19 @@ groupedMmWith (GroupedMmOptions offs bias outDtype) self mat2 =
     ]
     Result.tensor
 
--- |
--- > _has_compatible_shallow_copy_type(Tensor self, Tensor from) -> bool
+-- | The operator @_grouped_mm@.
+groupedMm :: Tensor -> Tensor -> IO Tensor
+groupedMm = groupedMmWith groupedMmOptions
+
+-- | The operator @_has_compatible_shallow_copy_type@.
 hasCompatibleShallowCopyType :: Tensor -> Tensor -> IO Bool
 hasCompatibleShallowCopyType self from =
   Shim.call 0x94fb5aaa9a9fda13 [Arg.Tensor self, Arg.Tensor from] Result.bool
 
--- |
--- > _has_same_storage_numel(Tensor self, Tensor other) -> bool
---
--- Kernels: CompositeExplicitAutograd.
+-- | The operator @_has_same_storage_numel@.
 hasSameStorageNumel :: Tensor -> Tensor -> IO Bool
 hasSameStorageNumel self other =
   Shim.call 0x8776b9d595e2f01b [Arg.Tensor self, Arg.Tensor other] Result.bool
-
--- |
--- > _histogramdd_bin_edges(Tensor self, int[] bins, *, float[]? range=None, Tensor? weight=None, bool density=False) -> Tensor[]
---
--- Kernels: CPU, MPS.
-histogramddBinEdges :: Tensor -> [Int] -> IO [Tensor]
-histogramddBinEdges = histogramddBinEdgesWith histogramddBinEdgesOptions
 
 -- | The arguments that 'histogramddBinEdges' leaves at their defaults.
 data HistogramddBinEdgesOptions = HistogramddBinEdgesOptions
@@ -469,8 +443,6 @@ histogramddBinEdgesOptions =
     }
 
 -- | 'histogramddBinEdges' with options.
---
--- > _histogramdd_bin_edges(Tensor self, int[] bins, *, float[]? range=None, Tensor? weight=None, bool density=False) -> Tensor[]
 histogramddBinEdgesWith :: HistogramddBinEdgesOptions -> Tensor -> [Int] -> IO [Tensor]
 histogramddBinEdgesWith (HistogramddBinEdgesOptions range weight density) self bins =
   Shim.call
@@ -483,12 +455,9 @@ histogramddBinEdgesWith (HistogramddBinEdgesOptions range weight density) self b
     ]
     (Result.list Result.tensor)
 
--- |
--- > _histogramdd_bin_edges.out(Tensor self, int[] bins, *, float[]? range=None, Tensor? weight=None, bool density=False, Tensor(a!)[] out) -> ()
---
--- Tags: generated.
-histogramddBinEdgesOut :: Tensor -> [Int] -> [Tensor] -> IO ()
-histogramddBinEdgesOut = histogramddBinEdgesOutWith histogramddBinEdgesOutOptions
+-- | The operator @_histogramdd_bin_edges@.
+histogramddBinEdges :: Tensor -> [Int] -> IO [Tensor]
+histogramddBinEdges = histogramddBinEdgesWith histogramddBinEdgesOptions
 
 -- | The arguments that 'histogramddBinEdgesOut' leaves at their defaults.
 data HistogramddBinEdgesOutOptions = HistogramddBinEdgesOutOptions
@@ -507,8 +476,6 @@ histogramddBinEdgesOutOptions =
     }
 
 -- | 'histogramddBinEdgesOut' with options.
---
--- > _histogramdd_bin_edges.out(Tensor self, int[] bins, *, float[]? range=None, Tensor? weight=None, bool density=False, Tensor(a!)[] out) -> ()
 histogramddBinEdgesOutWith :: HistogramddBinEdgesOutOptions -> Tensor -> [Int] -> [Tensor] -> IO ()
 histogramddBinEdgesOutWith (HistogramddBinEdgesOutOptions range weight density) self bins out =
   Shim.call
@@ -522,12 +489,9 @@ histogramddBinEdgesOutWith (HistogramddBinEdgesOutOptions range weight density) 
     ]
     Result.none
 
--- |
--- > _histogramdd_from_bin_cts(Tensor self, int[] bins, *, float[]? range=None, Tensor? weight=None, bool density=False) -> Tensor
---
--- Kernels: CPU, MPS.
-histogramddFromBinCts :: Tensor -> [Int] -> IO Tensor
-histogramddFromBinCts = histogramddFromBinCtsWith histogramddFromBinCtsOptions
+-- | The operator @_histogramdd_bin_edges.out@.
+histogramddBinEdgesOut :: Tensor -> [Int] -> [Tensor] -> IO ()
+histogramddBinEdgesOut = histogramddBinEdgesOutWith histogramddBinEdgesOutOptions
 
 -- | The arguments that 'histogramddFromBinCts' leaves at their defaults.
 data HistogramddFromBinCtsOptions = HistogramddFromBinCtsOptions
@@ -546,8 +510,6 @@ histogramddFromBinCtsOptions =
     }
 
 -- | 'histogramddFromBinCts' with options.
---
--- > _histogramdd_from_bin_cts(Tensor self, int[] bins, *, float[]? range=None, Tensor? weight=None, bool density=False) -> Tensor
 histogramddFromBinCtsWith :: HistogramddFromBinCtsOptions -> Tensor -> [Int] -> IO Tensor
 histogramddFromBinCtsWith (HistogramddFromBinCtsOptions range weight density) self bins =
   Shim.call
@@ -560,12 +522,9 @@ histogramddFromBinCtsWith (HistogramddFromBinCtsOptions range weight density) se
     ]
     Result.tensor
 
--- |
--- > _histogramdd_from_bin_cts.out(Tensor self, int[] bins, *, float[]? range=None, Tensor? weight=None, bool density=False, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-histogramddFromBinCtsOut :: Tensor -> [Int] -> Tensor -> IO Tensor
-histogramddFromBinCtsOut = histogramddFromBinCtsOutWith histogramddFromBinCtsOutOptions
+-- | The operator @_histogramdd_from_bin_cts@.
+histogramddFromBinCts :: Tensor -> [Int] -> IO Tensor
+histogramddFromBinCts = histogramddFromBinCtsWith histogramddFromBinCtsOptions
 
 -- | The arguments that 'histogramddFromBinCtsOut' leaves at their defaults.
 data HistogramddFromBinCtsOutOptions = HistogramddFromBinCtsOutOptions
@@ -584,8 +543,6 @@ histogramddFromBinCtsOutOptions =
     }
 
 -- | 'histogramddFromBinCtsOut' with options.
---
--- > _histogramdd_from_bin_cts.out(Tensor self, int[] bins, *, float[]? range=None, Tensor? weight=None, bool density=False, Tensor(a!) out) -> Tensor(a!)
 histogramddFromBinCtsOutWith :: HistogramddFromBinCtsOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 histogramddFromBinCtsOutWith (HistogramddFromBinCtsOutOptions range weight density) self bins out =
   Shim.call
@@ -599,12 +556,9 @@ histogramddFromBinCtsOutWith (HistogramddFromBinCtsOutOptions range weight densi
     ]
     (Result.Same out)
 
--- |
--- > _histogramdd_from_bin_tensors(Tensor self, Tensor[] bins, *, Tensor? weight=None, bool density=False) -> Tensor
---
--- Kernels: CPU, MPS.
-histogramddFromBinTensors :: Tensor -> [Tensor] -> IO Tensor
-histogramddFromBinTensors = histogramddFromBinTensorsWith histogramddFromBinTensorsOptions
+-- | The operator @_histogramdd_from_bin_cts.out@.
+histogramddFromBinCtsOut :: Tensor -> [Int] -> Tensor -> IO Tensor
+histogramddFromBinCtsOut = histogramddFromBinCtsOutWith histogramddFromBinCtsOutOptions
 
 -- | The arguments that 'histogramddFromBinTensors' leaves at their defaults.
 data HistogramddFromBinTensorsOptions = HistogramddFromBinTensorsOptions
@@ -621,8 +575,6 @@ histogramddFromBinTensorsOptions =
     }
 
 -- | 'histogramddFromBinTensors' with options.
---
--- > _histogramdd_from_bin_tensors(Tensor self, Tensor[] bins, *, Tensor? weight=None, bool density=False) -> Tensor
 histogramddFromBinTensorsWith :: HistogramddFromBinTensorsOptions -> Tensor -> [Tensor] -> IO Tensor
 histogramddFromBinTensorsWith (HistogramddFromBinTensorsOptions weight density) self bins =
   Shim.call
@@ -630,12 +582,9 @@ histogramddFromBinTensorsWith (HistogramddFromBinTensorsOptions weight density) 
     [Arg.Tensor self, Arg.List Arg.Tensor bins, Arg.Maybe Arg.Tensor weight, Arg.Bool density]
     Result.tensor
 
--- |
--- > _histogramdd_from_bin_tensors.out(Tensor self, Tensor[] bins, *, Tensor? weight=None, bool density=False, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-histogramddFromBinTensorsOut :: Tensor -> [Tensor] -> Tensor -> IO Tensor
-histogramddFromBinTensorsOut = histogramddFromBinTensorsOutWith histogramddFromBinTensorsOutOptions
+-- | The operator @_histogramdd_from_bin_tensors@.
+histogramddFromBinTensors :: Tensor -> [Tensor] -> IO Tensor
+histogramddFromBinTensors = histogramddFromBinTensorsWith histogramddFromBinTensorsOptions
 
 -- | The arguments that 'histogramddFromBinTensorsOut' leaves at their defaults.
 data HistogramddFromBinTensorsOutOptions = HistogramddFromBinTensorsOutOptions
@@ -652,8 +601,6 @@ histogramddFromBinTensorsOutOptions =
     }
 
 -- | 'histogramddFromBinTensorsOut' with options.
---
--- > _histogramdd_from_bin_tensors.out(Tensor self, Tensor[] bins, *, Tensor? weight=None, bool density=False, Tensor(a!) out) -> Tensor(a!)
 histogramddFromBinTensorsOutWith :: HistogramddFromBinTensorsOutOptions -> Tensor -> [Tensor] -> Tensor -> IO Tensor
 histogramddFromBinTensorsOutWith (HistogramddFromBinTensorsOutOptions weight density) self bins out =
   Shim.call
@@ -666,12 +613,9 @@ histogramddFromBinTensorsOutWith (HistogramddFromBinTensorsOutOptions weight den
     ]
     (Result.Same out)
 
--- |
--- > _index_put_impl(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False, bool unsafe=False) -> Tensor
---
--- Tags: generated.
-indexPutImpl :: Tensor -> [Maybe Tensor] -> Tensor -> IO Tensor
-indexPutImpl = indexPutImplWith indexPutImplOptions
+-- | The operator @_histogramdd_from_bin_tensors.out@.
+histogramddFromBinTensorsOut :: Tensor -> [Tensor] -> Tensor -> IO Tensor
+histogramddFromBinTensorsOut = histogramddFromBinTensorsOutWith histogramddFromBinTensorsOutOptions
 
 -- | The arguments that 'indexPutImpl' leaves at their defaults.
 data IndexPutImplOptions = IndexPutImplOptions
@@ -688,8 +632,6 @@ indexPutImplOptions =
     }
 
 -- | 'indexPutImpl' with options.
---
--- > _index_put_impl(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False, bool unsafe=False) -> Tensor
 indexPutImplWith :: IndexPutImplOptions -> Tensor -> [Maybe Tensor] -> Tensor -> IO Tensor
 indexPutImplWith (IndexPutImplOptions accumulate unsafe) self indices' values =
   Shim.call
@@ -702,12 +644,9 @@ indexPutImplWith (IndexPutImplOptions accumulate unsafe) self indices' values =
     ]
     Result.tensor
 
--- |
--- > _index_put_impl.out(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False, bool unsafe=False, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-indexPutImplOut :: Tensor -> [Maybe Tensor] -> Tensor -> Tensor -> IO Tensor
-indexPutImplOut = indexPutImplOutWith indexPutImplOutOptions
+-- | The operator @_index_put_impl@.
+indexPutImpl :: Tensor -> [Maybe Tensor] -> Tensor -> IO Tensor
+indexPutImpl = indexPutImplWith indexPutImplOptions
 
 -- | The arguments that 'indexPutImplOut' leaves at their defaults.
 data IndexPutImplOutOptions = IndexPutImplOutOptions
@@ -724,8 +663,6 @@ indexPutImplOutOptions =
     }
 
 -- | 'indexPutImplOut' with options.
---
--- > _index_put_impl.out(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False, bool unsafe=False, *, Tensor(a!) out) -> Tensor(a!)
 indexPutImplOutWith :: IndexPutImplOutOptions -> Tensor -> [Maybe Tensor] -> Tensor -> Tensor -> IO Tensor
 indexPutImplOutWith (IndexPutImplOutOptions accumulate unsafe) self indices' values out =
   Shim.call
@@ -739,12 +676,9 @@ indexPutImplOutWith (IndexPutImplOutOptions accumulate unsafe) self indices' val
     ]
     (Result.Same out)
 
--- |
--- > _index_put_impl_(Tensor(a!) self, Tensor?[] indices, Tensor values, bool accumulate=False, bool unsafe=False) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, QuantizedCPU, QuantizedCUDA, XPU.
-indexPutImplInPlace :: Tensor -> [Maybe Tensor] -> Tensor -> IO Tensor
-indexPutImplInPlace = indexPutImplInPlaceWith indexPutImplInPlaceOptions
+-- | The operator @_index_put_impl.out@.
+indexPutImplOut :: Tensor -> [Maybe Tensor] -> Tensor -> Tensor -> IO Tensor
+indexPutImplOut = indexPutImplOutWith indexPutImplOutOptions
 
 -- | The arguments that 'indexPutImplInPlace' leaves at their defaults.
 data IndexPutImplInPlaceOptions = IndexPutImplInPlaceOptions
@@ -761,8 +695,6 @@ indexPutImplInPlaceOptions =
     }
 
 -- | 'indexPutImplInPlace' with options.
---
--- > _index_put_impl_(Tensor(a!) self, Tensor?[] indices, Tensor values, bool accumulate=False, bool unsafe=False) -> Tensor(a!)
 indexPutImplInPlaceWith :: IndexPutImplInPlaceOptions -> Tensor -> [Maybe Tensor] -> Tensor -> IO Tensor
 indexPutImplInPlaceWith (IndexPutImplInPlaceOptions accumulate unsafe) self indices' values =
   Shim.call
@@ -775,74 +707,49 @@ indexPutImplInPlaceWith (IndexPutImplInPlaceOptions accumulate unsafe) self indi
     ]
     (Result.Same self)
 
--- |
--- > _indices(Tensor(a) self) -> Tensor(a)
---
--- Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
+-- | The operator @_index_put_impl_@.
+indexPutImplInPlace :: Tensor -> [Maybe Tensor] -> Tensor -> IO Tensor
+indexPutImplInPlace = indexPutImplInPlaceWith indexPutImplInPlaceOptions
+
+-- | The operator @_indices@.
 indices :: Tensor -> IO Tensor
 indices self =
   Shim.call 0x594d8b1f399e38b1 [Arg.Tensor self] Result.tensor
 
--- |
--- > _indices_copy(Tensor self) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
+-- | The operator @_indices_copy@.
 indicesCopy :: Tensor -> IO Tensor
 indicesCopy self =
   Shim.call 0x93ae065becc746a7 [Arg.Tensor self] Result.tensor
 
--- |
--- > _indices_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, view_copy.
+-- | The operator @_indices_copy.out@.
 indicesCopyOut :: Tensor -> Tensor -> IO Tensor
 indicesCopyOut self out =
   Shim.call 0xda194ffbc0ac661b [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
--- > _int_mm(Tensor self, Tensor mat2) -> Tensor
---
--- Kernels: CPU, CUDA, XPU.
+-- | The operator @_int_mm@.
 intMm :: Tensor -> Tensor -> IO Tensor
 intMm self mat2 =
   Shim.call 0xde90287ef5a4fb6b [Arg.Tensor self, Arg.Tensor mat2] Result.tensor
 
--- |
--- > _int_mm.out(Tensor self, Tensor mat2, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, XPU.
+-- | The operator @_int_mm.out@.
 intMmOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 intMmOut self mat2 out =
   Shim.call 0x7dec2b22dee145cf [Arg.Tensor self, Arg.Tensor mat2, Arg.Tensor out] (Result.Same out)
 
--- |
--- > _is_all_true(Tensor self) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
+-- | The operator @_is_all_true@.
 isAllTrue :: Tensor -> IO Tensor
 isAllTrue self =
   Shim.call 0xad13b8daeea06e69 [Arg.Tensor self] Result.tensor
 
--- |
--- > _is_any_true(Tensor self) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
+-- | The operator @_is_any_true@.
 isAnyTrue :: Tensor -> IO Tensor
 isAnyTrue self =
   Shim.call 0x7a4242718b3b91a6 [Arg.Tensor self] Result.tensor
 
--- |
--- > _is_zerotensor(Tensor self) -> bool
+-- | The operator @_is_zerotensor@.
 isZerotensor :: Tensor -> IO Bool
 isZerotensor self =
   Shim.call 0xf29030b3aeca0363 [Arg.Tensor self] Result.bool
-
--- |
--- > _jagged_to_padded_dense_forward(Tensor values, Tensor[] offsets, SymInt[] max_lengths, float padding_value=0.0) -> Tensor
---
--- Kernels: CPU, CUDA, XPU.
-jaggedToPaddedDenseForward :: Tensor -> [Tensor] -> [Int] -> IO Tensor
-jaggedToPaddedDenseForward = jaggedToPaddedDenseForwardWith jaggedToPaddedDenseForwardOptions
 
 -- | The arguments that 'jaggedToPaddedDenseForward' leaves at their defaults.
 data JaggedToPaddedDenseForwardOptions = JaggedToPaddedDenseForwardOptions
@@ -857,8 +764,6 @@ jaggedToPaddedDenseForwardOptions =
     }
 
 -- | 'jaggedToPaddedDenseForward' with options.
---
--- > _jagged_to_padded_dense_forward(Tensor values, Tensor[] offsets, SymInt[] max_lengths, float padding_value=0.0) -> Tensor
 jaggedToPaddedDenseForwardWith :: JaggedToPaddedDenseForwardOptions -> Tensor -> [Tensor] -> [Int] -> IO Tensor
 jaggedToPaddedDenseForwardWith (JaggedToPaddedDenseForwardOptions paddingValue) values offsets maxLengths =
   Shim.call
@@ -866,26 +771,21 @@ jaggedToPaddedDenseForwardWith (JaggedToPaddedDenseForwardOptions paddingValue) 
     [Arg.Tensor values, Arg.List Arg.Tensor offsets, Arg.Ints maxLengths, Arg.Double paddingValue]
     Result.tensor
 
--- |
--- > _lazy_clone(Tensor self) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
+-- | The operator @_jagged_to_padded_dense_forward@.
+jaggedToPaddedDenseForward :: Tensor -> [Tensor] -> [Int] -> IO Tensor
+jaggedToPaddedDenseForward = jaggedToPaddedDenseForwardWith jaggedToPaddedDenseForwardOptions
+
+-- | The operator @_lazy_clone@.
 lazyClone :: Tensor -> IO Tensor
 lazyClone self =
   Shim.call 0xb13509e26c81ebcc [Arg.Tensor self] Result.tensor
 
--- |
--- > _linalg_check_errors(Tensor info, str api_name, *, bool is_matrix) -> ()
---
--- Kernels: CompositeExplicitAutograd.
+-- | The operator @_linalg_check_errors@.
 linalgCheckErrors :: Tensor -> String -> Bool -> IO ()
 linalgCheckErrors info apiName isMatrix =
   Shim.call 0x87470f55bfdd5604 [Arg.Tensor info, Arg.String apiName, Arg.Bool isMatrix] Result.none
 
--- |
--- > _linalg_det(Tensor A) -> (Tensor result, Tensor LU, Tensor pivots)
---
--- Kernels: CPU, CUDA, MPS, XPU.
+-- | The operator @_linalg_det@.
 linalgDet :: Tensor -> IO (Tensor, Tensor, Tensor)
 linalgDet a =
   Shim.call
@@ -893,23 +793,13 @@ linalgDet a =
     [Arg.Tensor a]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > _linalg_det.result(Tensor A, *, Tensor(a!) result, Tensor(b!) LU, Tensor(c!) pivots) -> (Tensor(a!) result, Tensor(b!) LU, Tensor(c!) pivots)
---
--- Kernels: CPU, CUDA, MPS, XPU.
+-- | The operator @_linalg_det.result@.
 linalgDetResult :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 linalgDetResult a result lu pivots =
   Shim.call
     0xdc20b542b29afb5c
     [Arg.Tensor a, Arg.Tensor result, Arg.Tensor lu, Arg.Tensor pivots]
     ((,,) <$> Result.Same result <*> Result.Same lu <*> Result.Same pivots)
-
--- |
--- > _linalg_eigh(Tensor A, str UPLO="L", bool compute_v=True) -> (Tensor eigenvalues, Tensor eigenvectors)
---
--- Kernels: CPU, CUDA, MPS.
-linalgEigh :: Tensor -> IO (Tensor, Tensor)
-linalgEigh = linalgEighWith linalgEighOptions
 
 -- | The arguments that 'linalgEigh' leaves at their defaults.
 data LinalgEighOptions = LinalgEighOptions
@@ -926,8 +816,6 @@ linalgEighOptions =
     }
 
 -- | 'linalgEigh' with options.
---
--- > _linalg_eigh(Tensor A, str UPLO="L", bool compute_v=True) -> (Tensor eigenvalues, Tensor eigenvectors)
 linalgEighWith :: LinalgEighOptions -> Tensor -> IO (Tensor, Tensor)
 linalgEighWith (LinalgEighOptions uplo computeV) a =
   Shim.call
@@ -935,12 +823,9 @@ linalgEighWith (LinalgEighOptions uplo computeV) a =
     [Arg.Tensor a, Arg.String uplo, Arg.Bool computeV]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
--- > _linalg_eigh.eigenvalues(Tensor A, str UPLO="L", bool compute_v=True, *, Tensor(a!) eigenvalues, Tensor(b!) eigenvectors) -> (Tensor(a!) eigenvalues, Tensor(b!) eigenvectors)
---
--- Kernels: CPU, CUDA, MPS.
-linalgEighEigenvalues :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
-linalgEighEigenvalues = linalgEighEigenvaluesWith linalgEighEigenvaluesOptions
+-- | The operator @_linalg_eigh@.
+linalgEigh :: Tensor -> IO (Tensor, Tensor)
+linalgEigh = linalgEighWith linalgEighOptions
 
 -- | The arguments that 'linalgEighEigenvalues' leaves at their defaults.
 data LinalgEighEigenvaluesOptions = LinalgEighEigenvaluesOptions
@@ -957,8 +842,6 @@ linalgEighEigenvaluesOptions =
     }
 
 -- | 'linalgEighEigenvalues' with options.
---
--- > _linalg_eigh.eigenvalues(Tensor A, str UPLO="L", bool compute_v=True, *, Tensor(a!) eigenvalues, Tensor(b!) eigenvectors) -> (Tensor(a!) eigenvalues, Tensor(b!) eigenvectors)
 linalgEighEigenvaluesWith :: LinalgEighEigenvaluesOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 linalgEighEigenvaluesWith (LinalgEighEigenvaluesOptions uplo computeV) a eigenvalues eigenvectors =
   Shim.call
@@ -971,18 +854,16 @@ linalgEighEigenvaluesWith (LinalgEighEigenvaluesOptions uplo computeV) a eigenva
     ]
     ((,) <$> Result.Same eigenvalues <*> Result.Same eigenvectors)
 
--- |
--- > _linalg_eigvals(Tensor self) -> Tensor
---
--- Module: linalg. Kernels: CPU, CUDA.
+-- | The operator @_linalg_eigh.eigenvalues@.
+linalgEighEigenvalues :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
+linalgEighEigenvalues = linalgEighEigenvaluesWith linalgEighEigenvaluesOptions
+
+-- | The operator @_linalg_eigvals@.
 linalgEigvals :: Tensor -> IO Tensor
 linalgEigvals self =
   Shim.call 0x505a7e8b8379ac67 [Arg.Tensor self] Result.tensor
 
--- |
--- > _linalg_slogdet(Tensor A) -> (Tensor sign, Tensor logabsdet, Tensor LU, Tensor pivots)
---
--- Kernels: CPU, CUDA, MPS, XPU.
+-- | The operator @_linalg_slogdet@.
 linalgSlogdet :: Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 linalgSlogdet a =
   Shim.call
@@ -990,23 +871,13 @@ linalgSlogdet a =
     [Arg.Tensor a]
     ((,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > _linalg_slogdet.sign(Tensor A, *, Tensor(a!) sign, Tensor(b!) logabsdet, Tensor(c!) LU, Tensor(d!) pivots) -> (Tensor(a!) sign, Tensor(b!) logabsdet, Tensor(c!) LU, Tensor(d!) pivots)
---
--- Kernels: CPU, CUDA, MPS, XPU.
+-- | The operator @_linalg_slogdet.sign@.
 linalgSlogdetSign :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 linalgSlogdetSign a sign logabsdet lu pivots =
   Shim.call
     0xda037dba6ff2dfa1
     [Arg.Tensor a, Arg.Tensor sign, Arg.Tensor logabsdet, Arg.Tensor lu, Arg.Tensor pivots]
     ((,,,) <$> Result.Same sign <*> Result.Same logabsdet <*> Result.Same lu <*> Result.Same pivots)
-
--- |
--- > _linalg_solve_ex(Tensor A, Tensor B, *, bool left=True, bool check_errors=False) -> (Tensor result, Tensor LU, Tensor pivots, Tensor info)
---
--- Kernels: CPU, CUDA, MPS, XPU.
-linalgSolveEx :: Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
-linalgSolveEx = linalgSolveExWith linalgSolveExOptions
 
 -- | The arguments that 'linalgSolveEx' leaves at their defaults.
 data LinalgSolveExOptions = LinalgSolveExOptions
@@ -1023,8 +894,6 @@ linalgSolveExOptions =
     }
 
 -- | 'linalgSolveEx' with options.
---
--- > _linalg_solve_ex(Tensor A, Tensor B, *, bool left=True, bool check_errors=False) -> (Tensor result, Tensor LU, Tensor pivots, Tensor info)
 linalgSolveExWith :: LinalgSolveExOptions -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 linalgSolveExWith (LinalgSolveExOptions left checkErrors) a b =
   Shim.call
@@ -1032,12 +901,9 @@ linalgSolveExWith (LinalgSolveExOptions left checkErrors) a b =
     [Arg.Tensor a, Arg.Tensor b, Arg.Bool left, Arg.Bool checkErrors]
     ((,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > _linalg_solve_ex.result(Tensor A, Tensor B, *, bool left=True, bool check_errors=False, Tensor(a!) result, Tensor(b!) LU, Tensor(c!) pivots, Tensor(d!) info) -> (Tensor(a!) result, Tensor(b!) LU, Tensor(c!) pivots, Tensor(d!) info)
---
--- Kernels: CPU, CUDA, MPS, XPU.
-linalgSolveExResult :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
-linalgSolveExResult = linalgSolveExResultWith linalgSolveExResultOptions
+-- | The operator @_linalg_solve_ex@.
+linalgSolveEx :: Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
+linalgSolveEx = linalgSolveExWith linalgSolveExOptions
 
 -- | The arguments that 'linalgSolveExResult' leaves at their defaults.
 data LinalgSolveExResultOptions = LinalgSolveExResultOptions
@@ -1054,8 +920,6 @@ linalgSolveExResultOptions =
     }
 
 -- | 'linalgSolveExResult' with options.
---
--- > _linalg_solve_ex.result(Tensor A, Tensor B, *, bool left=True, bool check_errors=False, Tensor(a!) result, Tensor(b!) LU, Tensor(c!) pivots, Tensor(d!) info) -> (Tensor(a!) result, Tensor(b!) LU, Tensor(c!) pivots, Tensor(d!) info)
 linalgSolveExResultWith :: LinalgSolveExResultOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 linalgSolveExResultWith (LinalgSolveExResultOptions left checkErrors) a b result lu pivots info =
   Shim.call
@@ -1071,12 +935,9 @@ linalgSolveExResultWith (LinalgSolveExResultOptions left checkErrors) a b result
     ]
     ((,,,) <$> Result.Same result <*> Result.Same lu <*> Result.Same pivots <*> Result.Same info)
 
--- |
--- > _linalg_svd(Tensor A, bool full_matrices=False, bool compute_uv=True, *, str? driver=None) -> (Tensor U, Tensor S, Tensor Vh)
---
--- Kernels: CPU, CUDA, MPS.
-linalgSvd :: Tensor -> IO (Tensor, Tensor, Tensor)
-linalgSvd = linalgSvdWith linalgSvdOptions
+-- | The operator @_linalg_solve_ex.result@.
+linalgSolveExResult :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
+linalgSolveExResult = linalgSolveExResultWith linalgSolveExResultOptions
 
 -- | The arguments that 'linalgSvd' leaves at their defaults.
 data LinalgSvdOptions = LinalgSvdOptions
@@ -1095,8 +956,6 @@ linalgSvdOptions =
     }
 
 -- | 'linalgSvd' with options.
---
--- > _linalg_svd(Tensor A, bool full_matrices=False, bool compute_uv=True, *, str? driver=None) -> (Tensor U, Tensor S, Tensor Vh)
 linalgSvdWith :: LinalgSvdOptions -> Tensor -> IO (Tensor, Tensor, Tensor)
 linalgSvdWith (LinalgSvdOptions fullMatrices computeUv driver) a =
   Shim.call
@@ -1104,12 +963,9 @@ linalgSvdWith (LinalgSvdOptions fullMatrices computeUv driver) a =
     [Arg.Tensor a, Arg.Bool fullMatrices, Arg.Bool computeUv, Arg.Maybe Arg.String driver]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > _linalg_svd.U(Tensor A, bool full_matrices=False, bool compute_uv=True, *, str? driver=None, Tensor(a!) U, Tensor(b!) S, Tensor(c!) Vh) -> (Tensor(a!) U, Tensor(b!) S, Tensor(c!) Vh)
---
--- Kernels: CPU, CUDA, MPS.
-linalgSvdU :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
-linalgSvdU = linalgSvdUWith linalgSvdUOptions
+-- | The operator @_linalg_svd@.
+linalgSvd :: Tensor -> IO (Tensor, Tensor, Tensor)
+linalgSvd = linalgSvdWith linalgSvdOptions
 
 -- | The arguments that 'linalgSvdU' leaves at their defaults.
 data LinalgSvdUOptions = LinalgSvdUOptions
@@ -1128,8 +984,6 @@ linalgSvdUOptions =
     }
 
 -- | 'linalgSvdU' with options.
---
--- > _linalg_svd.U(Tensor A, bool full_matrices=False, bool compute_uv=True, *, str? driver=None, Tensor(a!) U, Tensor(b!) S, Tensor(c!) Vh) -> (Tensor(a!) U, Tensor(b!) S, Tensor(c!) Vh)
 linalgSvdUWith :: LinalgSvdUOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 linalgSvdUWith (LinalgSvdUOptions fullMatrices computeUv driver) a u s vh =
   Shim.call
@@ -1144,26 +998,21 @@ linalgSvdUWith (LinalgSvdUOptions fullMatrices computeUv driver) a u s vh =
     ]
     ((,,) <$> Result.Same u <*> Result.Same s <*> Result.Same vh)
 
--- |
--- > _local_scalar_dense(Tensor self) -> Scalar
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: core, data_dependent_output.
+-- | The operator @_linalg_svd.U@.
+linalgSvdU :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
+linalgSvdU = linalgSvdUWith linalgSvdUOptions
+
+-- | The operator @_local_scalar_dense@.
 localScalarDense :: Tensor -> IO Scalar
 localScalarDense self =
   Shim.call 0xe435b95ada649381 [Arg.Tensor self] Result.scalar
 
--- |
--- > _log_softmax(Tensor self, int dim, bool half_to_float) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU. Tags: core.
+-- | The operator @_log_softmax@.
 logSoftmax :: Tensor -> Int -> Bool -> IO Tensor
 logSoftmax self dim halfToFloat =
   Shim.call 0xa6195c07e4aa4b48 [Arg.Tensor self, Arg.Int dim, Arg.Bool halfToFloat] Result.tensor
 
--- |
--- > _log_softmax.out(Tensor self, int dim, bool half_to_float, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU.
+-- | The operator @_log_softmax.out@.
 logSoftmaxOut :: Tensor -> Int -> Bool -> Tensor -> IO Tensor
 logSoftmaxOut self dim halfToFloat out =
   Shim.call
@@ -1171,10 +1020,7 @@ logSoftmaxOut self dim halfToFloat out =
     [Arg.Tensor self, Arg.Int dim, Arg.Bool halfToFloat, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _log_softmax_backward_data(Tensor grad_output, Tensor output, int dim, ScalarType input_dtype) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU.
+-- | The operator @_log_softmax_backward_data@.
 logSoftmaxBackwardData :: Tensor -> Tensor -> Int -> ScalarType -> IO Tensor
 logSoftmaxBackwardData gradOutput output dim inputDtype =
   Shim.call
@@ -1182,10 +1028,7 @@ logSoftmaxBackwardData gradOutput output dim inputDtype =
     [Arg.Tensor gradOutput, Arg.Tensor output, Arg.Int dim, Arg.Enum inputDtype]
     Result.tensor
 
--- |
--- > _log_softmax_backward_data.out(Tensor grad_output, Tensor output, int dim, ScalarType input_dtype, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, MTIA, XPU.
+-- | The operator @_log_softmax_backward_data.out@.
 logSoftmaxBackwardDataOut :: Tensor -> Tensor -> Int -> ScalarType -> Tensor -> IO Tensor
 logSoftmaxBackwardDataOut gradOutput output dim inputDtype out =
   Shim.call
@@ -1193,26 +1036,17 @@ logSoftmaxBackwardDataOut gradOutput output dim inputDtype out =
     [Arg.Tensor gradOutput, Arg.Tensor output, Arg.Int dim, Arg.Enum inputDtype, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _logcumsumexp(Tensor self, int dim) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU.
+-- | The operator @_logcumsumexp@.
 logcumsumexp :: Tensor -> Int -> IO Tensor
 logcumsumexp self dim =
   Shim.call 0x6139d99fff989d32 [Arg.Tensor self, Arg.Int dim] Result.tensor
 
--- |
--- > _logcumsumexp.out(Tensor self, int dim, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
+-- | The operator @_logcumsumexp.out@.
 logcumsumexpOut :: Tensor -> Int -> Tensor -> IO Tensor
 logcumsumexpOut self dim out =
   Shim.call 0xd0bd1c1d6fa8aef4 [Arg.Tensor self, Arg.Int dim, Arg.Tensor out] (Result.Same out)
 
--- |
--- > _lstm_mps(Tensor input, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first) -> (Tensor, Tensor, Tensor, Tensor, Tensor, Tensor)
---
--- Kernels: MPS. Tags: nondeterministic_seeded.
+-- | The operator @_lstm_mps@.
 lstmMps :: Tensor -> [Tensor] -> [Tensor] -> Bool -> Int -> Double -> Bool -> Bool -> Bool -> IO (Tensor, Tensor, Tensor, Tensor, Tensor, Tensor)
 lstmMps input hx params hasBiases numLayers dropout train bidirectional batchFirst =
   Shim.call
@@ -1229,10 +1063,7 @@ lstmMps input hx params hasBiases numLayers dropout train bidirectional batchFir
     ]
     ((,,,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > _lstm_mps.out(Tensor input, Tensor[] hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional, bool batch_first, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3, Tensor(e!) out4, Tensor(f!) out5) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!), Tensor(e!), Tensor(f!))
---
--- Tags: generated, nondeterministic_seeded.
+-- | The operator @_lstm_mps.out@.
 lstmMpsOut :: Tensor -> [Tensor] -> [Tensor] -> Bool -> Int -> Double -> Bool -> Bool -> Bool -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Tensor, Tensor)
 lstmMpsOut input hx params hasBiases numLayers dropout train bidirectional batchFirst out0 out1 out2 out3 out4 out5 =
   Shim.call
@@ -1255,11 +1086,6 @@ lstmMpsOut input hx params hasBiases numLayers dropout train bidirectional batch
     ]
     ((,,,,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2 <*> Result.Same out3 <*> Result.Same out4 <*> Result.Same out5)
 
--- |
--- > _lu_with_info(Tensor self, bool pivot=True, bool check_errors=True) -> (Tensor LU, Tensor pivots, Tensor info)
-luWithInfo :: Tensor -> IO (Tensor, Tensor, Tensor)
-luWithInfo = luWithInfoWith luWithInfoOptions
-
 -- | The arguments that 'luWithInfo' leaves at their defaults.
 data LuWithInfoOptions = LuWithInfoOptions
   { luWithInfoPivot :: Bool,
@@ -1275,8 +1101,6 @@ luWithInfoOptions =
     }
 
 -- | 'luWithInfo' with options.
---
--- > _lu_with_info(Tensor self, bool pivot=True, bool check_errors=True) -> (Tensor LU, Tensor pivots, Tensor info)
 luWithInfoWith :: LuWithInfoOptions -> Tensor -> IO (Tensor, Tensor, Tensor)
 luWithInfoWith (LuWithInfoOptions pivot checkErrors) self =
   Shim.call
@@ -1284,12 +1108,9 @@ luWithInfoWith (LuWithInfoOptions pivot checkErrors) self =
     [Arg.Tensor self, Arg.Bool pivot, Arg.Bool checkErrors]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > _make_dep_token(*, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
---
--- Kernels: CPU.
-makeDepToken :: IO Tensor
-makeDepToken = makeDepTokenWith makeDepTokenOptions
+-- | The operator @_lu_with_info@.
+luWithInfo :: Tensor -> IO (Tensor, Tensor, Tensor)
+luWithInfo = luWithInfoWith luWithInfoOptions
 
 -- | The arguments that 'makeDepToken' leaves at their defaults.
 data MakeDepTokenOptions = MakeDepTokenOptions
@@ -1312,8 +1133,6 @@ makeDepTokenOptions =
     }
 
 -- | 'makeDepToken' with options.
---
--- > _make_dep_token(*, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, MemoryFormat? memory_format=None) -> Tensor
 makeDepTokenWith :: MakeDepTokenOptions -> IO Tensor
 makeDepTokenWith (MakeDepTokenOptions dtype layout device pinMemory' memoryFormat) =
   Shim.call
@@ -1326,26 +1145,21 @@ makeDepTokenWith (MakeDepTokenOptions dtype layout device pinMemory' memoryForma
     ]
     Result.tensor
 
--- |
--- > _make_dual(Tensor(a) primal, Tensor tangent, int level) -> Tensor(a)
---
--- Kernels: CompositeExplicitAutograd.
+-- | The operator @_make_dep_token@.
+makeDepToken :: IO Tensor
+makeDepToken = makeDepTokenWith makeDepTokenOptions
+
+-- | The operator @_make_dual@.
 makeDual :: Tensor -> Tensor -> Int -> IO Tensor
 makeDual primal tangent level =
   Shim.call 0xc35ac2be9924c763 [Arg.Tensor primal, Arg.Tensor tangent, Arg.Int level] Result.tensor
 
--- |
--- > _make_dual_copy(Tensor primal, Tensor tangent, int level) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
+-- | The operator @_make_dual_copy@.
 makeDualCopy :: Tensor -> Tensor -> Int -> IO Tensor
 makeDualCopy primal tangent level =
   Shim.call 0x8242e8f13f91dd5d [Arg.Tensor primal, Arg.Tensor tangent, Arg.Int level] Result.tensor
 
--- |
--- > _make_dual_copy.out(Tensor primal, Tensor tangent, int level, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, view_copy.
+-- | The operator @_make_dual_copy.out@.
 makeDualCopyOut :: Tensor -> Tensor -> Int -> Tensor -> IO Tensor
 makeDualCopyOut primal tangent level out =
   Shim.call
@@ -1353,10 +1167,7 @@ makeDualCopyOut primal tangent level out =
     [Arg.Tensor primal, Arg.Tensor tangent, Arg.Int level, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _make_per_channel_quantized_tensor(Tensor self, Tensor scale, Tensor zero_point, int axis) -> Tensor
---
--- Kernels: CPU, CUDA, XPU.
+-- | The operator @_make_per_channel_quantized_tensor@.
 makePerChannelQuantizedTensor :: Tensor -> Tensor -> Tensor -> Int -> IO Tensor
 makePerChannelQuantizedTensor self scale zeroPoint axis =
   Shim.call
@@ -1364,10 +1175,7 @@ makePerChannelQuantizedTensor self scale zeroPoint axis =
     [Arg.Tensor self, Arg.Tensor scale, Arg.Tensor zeroPoint, Arg.Int axis]
     Result.tensor
 
--- |
--- > _make_per_channel_quantized_tensor.out(Tensor self, Tensor scale, Tensor zero_point, int axis, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_make_per_channel_quantized_tensor.out@.
 makePerChannelQuantizedTensorOut :: Tensor -> Tensor -> Tensor -> Int -> Tensor -> IO Tensor
 makePerChannelQuantizedTensorOut self scale zeroPoint axis out =
   Shim.call
@@ -1375,18 +1183,12 @@ makePerChannelQuantizedTensorOut self scale zeroPoint axis out =
     [Arg.Tensor self, Arg.Tensor scale, Arg.Tensor zeroPoint, Arg.Int axis, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _make_per_tensor_quantized_tensor(Tensor self, float scale, int zero_point) -> Tensor
---
--- Kernels: CPU, CUDA, XPU.
+-- | The operator @_make_per_tensor_quantized_tensor@.
 makePerTensorQuantizedTensor :: Tensor -> Double -> Int -> IO Tensor
 makePerTensorQuantizedTensor self scale zeroPoint =
   Shim.call 0xe378fcbc2b978074 [Arg.Tensor self, Arg.Double scale, Arg.Int zeroPoint] Result.tensor
 
--- |
--- > _make_per_tensor_quantized_tensor.out(Tensor self, float scale, int zero_point, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_make_per_tensor_quantized_tensor.out@.
 makePerTensorQuantizedTensorOut :: Tensor -> Double -> Int -> Tensor -> IO Tensor
 makePerTensorQuantizedTensorOut self scale zeroPoint out =
   Shim.call
@@ -1394,31 +1196,18 @@ makePerTensorQuantizedTensorOut self scale zeroPoint out =
     [Arg.Tensor self, Arg.Double scale, Arg.Int zeroPoint, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _masked_scale(Tensor self, Tensor mask, float scale) -> Tensor
---
--- Kernels: CUDA, XPU.
+-- | The operator @_masked_scale@.
 maskedScale :: Tensor -> Tensor -> Double -> IO Tensor
 maskedScale self mask scale =
   Shim.call 0xc58b603985cafa39 [Arg.Tensor self, Arg.Tensor mask, Arg.Double scale] Result.tensor
 
--- |
--- > _masked_scale.out(Tensor self, Tensor mask, float scale, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_masked_scale.out@.
 maskedScaleOut :: Tensor -> Tensor -> Double -> Tensor -> IO Tensor
 maskedScaleOut self mask scale out =
   Shim.call
     0x4e661a46c354b101
     [Arg.Tensor self, Arg.Tensor mask, Arg.Double scale, Arg.Tensor out]
     (Result.Same out)
-
--- |
--- > _masked_softmax(Tensor self, Tensor mask, int? dim=None, int? mask_type=None) -> Tensor
---
--- Kernels: CPU, CUDA, XPU.
-maskedSoftmax :: Tensor -> Tensor -> IO Tensor
-maskedSoftmax = maskedSoftmaxWith maskedSoftmaxOptions
 
 -- | The arguments that 'maskedSoftmax' leaves at their defaults.
 data MaskedSoftmaxOptions = MaskedSoftmaxOptions
@@ -1435,8 +1224,6 @@ maskedSoftmaxOptions =
     }
 
 -- | 'maskedSoftmax' with options.
---
--- > _masked_softmax(Tensor self, Tensor mask, int? dim=None, int? mask_type=None) -> Tensor
 maskedSoftmaxWith :: MaskedSoftmaxOptions -> Tensor -> Tensor -> IO Tensor
 maskedSoftmaxWith (MaskedSoftmaxOptions dim maskType) self mask =
   Shim.call
@@ -1444,12 +1231,9 @@ maskedSoftmaxWith (MaskedSoftmaxOptions dim maskType) self mask =
     [Arg.Tensor self, Arg.Tensor mask, Arg.Maybe Arg.Int dim, Arg.Maybe Arg.Int maskType]
     Result.tensor
 
--- |
--- > _masked_softmax.out(Tensor self, Tensor mask, int? dim=None, int? mask_type=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-maskedSoftmaxOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-maskedSoftmaxOut = maskedSoftmaxOutWith maskedSoftmaxOutOptions
+-- | The operator @_masked_softmax@.
+maskedSoftmax :: Tensor -> Tensor -> IO Tensor
+maskedSoftmax = maskedSoftmaxWith maskedSoftmaxOptions
 
 -- | The arguments that 'maskedSoftmaxOut' leaves at their defaults.
 data MaskedSoftmaxOutOptions = MaskedSoftmaxOutOptions
@@ -1466,8 +1250,6 @@ maskedSoftmaxOutOptions =
     }
 
 -- | 'maskedSoftmaxOut' with options.
---
--- > _masked_softmax.out(Tensor self, Tensor mask, int? dim=None, int? mask_type=None, *, Tensor(a!) out) -> Tensor(a!)
 maskedSoftmaxOutWith :: MaskedSoftmaxOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 maskedSoftmaxOutWith (MaskedSoftmaxOutOptions dim maskType) self mask out =
   Shim.call
@@ -1480,12 +1262,9 @@ maskedSoftmaxOutWith (MaskedSoftmaxOutOptions dim maskType) self mask out =
     ]
     (Result.Same out)
 
--- |
--- > _masked_softmax_backward(Tensor grad_output, Tensor output, Tensor mask, int? dim=None) -> Tensor
---
--- Kernels: CPU, CUDA, XPU.
-maskedSoftmaxBackward :: Tensor -> Tensor -> Tensor -> IO Tensor
-maskedSoftmaxBackward = maskedSoftmaxBackwardWith maskedSoftmaxBackwardOptions
+-- | The operator @_masked_softmax.out@.
+maskedSoftmaxOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+maskedSoftmaxOut = maskedSoftmaxOutWith maskedSoftmaxOutOptions
 
 -- | The arguments that 'maskedSoftmaxBackward' leaves at their defaults.
 data MaskedSoftmaxBackwardOptions = MaskedSoftmaxBackwardOptions
@@ -1500,8 +1279,6 @@ maskedSoftmaxBackwardOptions =
     }
 
 -- | 'maskedSoftmaxBackward' with options.
---
--- > _masked_softmax_backward(Tensor grad_output, Tensor output, Tensor mask, int? dim=None) -> Tensor
 maskedSoftmaxBackwardWith :: MaskedSoftmaxBackwardOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 maskedSoftmaxBackwardWith (MaskedSoftmaxBackwardOptions dim) gradOutput output mask =
   Shim.call
@@ -1509,12 +1286,9 @@ maskedSoftmaxBackwardWith (MaskedSoftmaxBackwardOptions dim) gradOutput output m
     [Arg.Tensor gradOutput, Arg.Tensor output, Arg.Tensor mask, Arg.Maybe Arg.Int dim]
     Result.tensor
 
--- |
--- > _masked_softmax_backward.out(Tensor grad_output, Tensor output, Tensor mask, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-maskedSoftmaxBackwardOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
-maskedSoftmaxBackwardOut = maskedSoftmaxBackwardOutWith maskedSoftmaxBackwardOutOptions
+-- | The operator @_masked_softmax_backward@.
+maskedSoftmaxBackward :: Tensor -> Tensor -> Tensor -> IO Tensor
+maskedSoftmaxBackward = maskedSoftmaxBackwardWith maskedSoftmaxBackwardOptions
 
 -- | The arguments that 'maskedSoftmaxBackwardOut' leaves at their defaults.
 data MaskedSoftmaxBackwardOutOptions = MaskedSoftmaxBackwardOutOptions
@@ -1529,8 +1303,6 @@ maskedSoftmaxBackwardOutOptions =
     }
 
 -- | 'maskedSoftmaxBackwardOut' with options.
---
--- > _masked_softmax_backward.out(Tensor grad_output, Tensor output, Tensor mask, int? dim=None, *, Tensor(a!) out) -> Tensor(a!)
 maskedSoftmaxBackwardOutWith :: MaskedSoftmaxBackwardOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 maskedSoftmaxBackwardOutWith (MaskedSoftmaxBackwardOutOptions dim) gradOutput output mask out =
   Shim.call
@@ -1543,12 +1315,9 @@ maskedSoftmaxBackwardOutWith (MaskedSoftmaxBackwardOutOptions dim) gradOutput ou
     ]
     (Result.Same out)
 
--- |
--- > _mixed_dtypes_linear(Tensor input, Tensor weight, Tensor scale, *, Tensor? bias=None, str? activation=None) -> Tensor
---
--- Kernels: CUDA.
-mixedDtypesLinear :: Tensor -> Tensor -> Tensor -> IO Tensor
-mixedDtypesLinear = mixedDtypesLinearWith mixedDtypesLinearOptions
+-- | The operator @_masked_softmax_backward.out@.
+maskedSoftmaxBackwardOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
+maskedSoftmaxBackwardOut = maskedSoftmaxBackwardOutWith maskedSoftmaxBackwardOutOptions
 
 -- | The arguments that 'mixedDtypesLinear' leaves at their defaults.
 data MixedDtypesLinearOptions = MixedDtypesLinearOptions
@@ -1565,8 +1334,6 @@ mixedDtypesLinearOptions =
     }
 
 -- | 'mixedDtypesLinear' with options.
---
--- > _mixed_dtypes_linear(Tensor input, Tensor weight, Tensor scale, *, Tensor? bias=None, str? activation=None) -> Tensor
 mixedDtypesLinearWith :: MixedDtypesLinearOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 mixedDtypesLinearWith (MixedDtypesLinearOptions bias activation) input weight scale =
   Shim.call
@@ -1579,34 +1346,26 @@ mixedDtypesLinearWith (MixedDtypesLinearOptions bias activation) input weight sc
     ]
     Result.tensor
 
--- |
--- > _mkldnn_reshape(Tensor self, int[] shape) -> Tensor
---
--- Kernels: MkldnnCPU.
+-- | The operator @_mixed_dtypes_linear@.
+mixedDtypesLinear :: Tensor -> Tensor -> Tensor -> IO Tensor
+mixedDtypesLinear = mixedDtypesLinearWith mixedDtypesLinearOptions
+
+-- | The operator @_mkldnn_reshape@.
 mkldnnReshape :: Tensor -> [Int] -> IO Tensor
 mkldnnReshape self shape =
   Shim.call 0x90379f5b972b6172 [Arg.Tensor self, Arg.Ints shape] Result.tensor
 
--- |
--- > _mkldnn_reshape.out(Tensor self, int[] shape, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_mkldnn_reshape.out@.
 mkldnnReshapeOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 mkldnnReshapeOut self shape out =
   Shim.call 0x18f0ec7d295b2ce4 [Arg.Tensor self, Arg.Ints shape, Arg.Tensor out] (Result.Same out)
 
--- |
--- > _mkldnn_transpose(Tensor self, int dim0, int dim1) -> Tensor
---
--- Kernels: MkldnnCPU.
+-- | The operator @_mkldnn_transpose@.
 mkldnnTranspose :: Tensor -> Int -> Int -> IO Tensor
 mkldnnTranspose self dim0 dim1 =
   Shim.call 0x3df671de494c4009 [Arg.Tensor self, Arg.Int dim0, Arg.Int dim1] Result.tensor
 
--- |
--- > _mkldnn_transpose.out(Tensor self, int dim0, int dim1, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_mkldnn_transpose.out@.
 mkldnnTransposeOut :: Tensor -> Int -> Int -> Tensor -> IO Tensor
 mkldnnTransposeOut self dim0 dim1 out =
   Shim.call
@@ -1614,18 +1373,12 @@ mkldnnTransposeOut self dim0 dim1 out =
     [Arg.Tensor self, Arg.Int dim0, Arg.Int dim1, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _mkldnn_transpose_(Tensor(a!) self, int dim0, int dim1) -> Tensor(a!)
---
--- Kernels: MkldnnCPU.
+-- | The operator @_mkldnn_transpose_@.
 mkldnnTransposeInPlace :: Tensor -> Int -> Int -> IO Tensor
 mkldnnTransposeInPlace self dim0 dim1 =
   Shim.call 0x6cecfa53062e107d [Arg.Tensor self, Arg.Int dim0, Arg.Int dim1] (Result.Same self)
 
--- |
--- > _mps_convolution(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups) -> Tensor
---
--- Kernels: MPS.
+-- | The operator @_mps_convolution@.
 mpsConvolution :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Int -> IO Tensor
 mpsConvolution self weight bias padding stride dilation groups =
   Shim.call
@@ -1640,10 +1393,7 @@ mpsConvolution self weight bias padding stride dilation groups =
     ]
     Result.tensor
 
--- |
--- > _mps_convolution.out(Tensor self, Tensor weight, Tensor? bias, SymInt[] padding, SymInt[] stride, SymInt[] dilation, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_mps_convolution.out@.
 mpsConvolutionOut :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> [Int] -> [Int] -> Int -> Tensor -> IO Tensor
 mpsConvolutionOut self weight bias padding stride dilation groups out =
   Shim.call
@@ -1659,10 +1409,7 @@ mpsConvolutionOut self weight bias padding stride dilation groups out =
     ]
     (Result.Same out)
 
--- |
--- > _mps_convolution_transpose(Tensor self, Tensor weight, SymInt[] padding, SymInt[] output_padding, SymInt[] stride, SymInt[] dilation, SymInt groups) -> Tensor
---
--- Kernels: MPS.
+-- | The operator @_mps_convolution_transpose@.
 mpsConvolutionTranspose :: Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> Int -> IO Tensor
 mpsConvolutionTranspose self weight padding outputPadding stride dilation groups =
   Shim.call
@@ -1677,10 +1424,7 @@ mpsConvolutionTranspose self weight padding outputPadding stride dilation groups
     ]
     Result.tensor
 
--- |
--- > _mps_convolution_transpose.out(Tensor self, Tensor weight, SymInt[] padding, SymInt[] output_padding, SymInt[] stride, SymInt[] dilation, SymInt groups, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_mps_convolution_transpose.out@.
 mpsConvolutionTransposeOut :: Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> Int -> Tensor -> IO Tensor
 mpsConvolutionTransposeOut self weight padding outputPadding stride dilation groups out =
   Shim.call
@@ -1696,10 +1440,7 @@ mpsConvolutionTransposeOut self weight padding outputPadding stride dilation gro
     ]
     (Result.Same out)
 
--- |
--- > _native_batch_norm_legit(Tensor input, Tensor? weight, Tensor? bias, Tensor(a!) running_mean, Tensor(b!) running_var, bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor)
---
--- Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU. Tags: core.
+-- | The operator @_native_batch_norm_legit@.
 nativeBatchNormLegit :: Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor -> Tensor -> Bool -> Double -> Double -> IO (Tensor, Tensor, Tensor)
 nativeBatchNormLegit input weight bias runningMean runningVar training momentum eps =
   Shim.call
@@ -1715,10 +1456,7 @@ nativeBatchNormLegit input weight bias runningMean runningVar training momentum 
     ]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > _native_batch_norm_legit.no_stats(Tensor input, Tensor? weight, Tensor? bias, bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor)
---
--- Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU. Tags: core.
+-- | The operator @_native_batch_norm_legit.no_stats@.
 nativeBatchNormLegitNoStats :: Tensor -> Maybe Tensor -> Maybe Tensor -> Bool -> Double -> Double -> IO (Tensor, Tensor, Tensor)
 nativeBatchNormLegitNoStats input weight bias training momentum eps =
   Shim.call
@@ -1732,10 +1470,7 @@ nativeBatchNormLegitNoStats input weight bias training momentum eps =
     ]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > _native_batch_norm_legit.no_stats_out(Tensor input, Tensor? weight, Tensor? bias, bool training, float momentum, float eps, *, Tensor(a!) out, Tensor(b!) save_mean, Tensor(c!) save_invstd) -> (Tensor(a!), Tensor(b!), Tensor(c!))
---
--- Kernels: CPU, CUDA, MPS, XPU.
+-- | The operator @_native_batch_norm_legit.no_stats_out@.
 nativeBatchNormLegitNoStatsOut :: Tensor -> Maybe Tensor -> Maybe Tensor -> Bool -> Double -> Double -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 nativeBatchNormLegitNoStatsOut input weight bias training momentum eps out saveMean saveInvstd =
   Shim.call
@@ -1752,10 +1487,7 @@ nativeBatchNormLegitNoStatsOut input weight bias training momentum eps out saveM
     ]
     ((,,) <$> Result.Same out <*> Result.Same saveMean <*> Result.Same saveInvstd)
 
--- |
--- > _native_batch_norm_legit.out(Tensor input, Tensor? weight, Tensor? bias, Tensor(a!) running_mean, Tensor(b!) running_var, bool training, float momentum, float eps, *, Tensor(d!) out, Tensor(e!) save_mean, Tensor(f!) save_invstd) -> (Tensor(d!), Tensor(e!), Tensor(f!))
---
--- Kernels: CPU, CUDA, MPS, XPU.
+-- | The operator @_native_batch_norm_legit.out@.
 nativeBatchNormLegitOut :: Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor -> Tensor -> Bool -> Double -> Double -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 nativeBatchNormLegitOut input weight bias runningMean runningVar training momentum eps out saveMean saveInvstd =
   Shim.call
@@ -1774,10 +1506,7 @@ nativeBatchNormLegitOut input weight bias runningMean runningVar training moment
     ]
     ((,,) <$> Result.Same out <*> Result.Same saveMean <*> Result.Same saveInvstd)
 
--- |
--- > _native_batch_norm_legit_functional(Tensor input, Tensor? weight, Tensor? bias, Tensor running_mean, Tensor running_var, bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor, Tensor running_mean_out, Tensor running_var_out)
---
--- Tags: generated.
+-- | The operator @_native_batch_norm_legit_functional@.
 nativeBatchNormLegitFunctional :: Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor -> Tensor -> Bool -> Double -> Double -> IO (Tensor, Tensor, Tensor, Tensor, Tensor)
 nativeBatchNormLegitFunctional input weight bias runningMean runningVar training momentum eps =
   Shim.call
@@ -1793,10 +1522,7 @@ nativeBatchNormLegitFunctional input weight bias runningMean runningVar training
     ]
     ((,,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > _native_batch_norm_legit_no_training(Tensor input, Tensor? weight, Tensor? bias, Tensor running_mean, Tensor running_var, float momentum, float eps) -> (Tensor, Tensor, Tensor)
---
--- Kernels: CompositeExplicitAutograd. Tags: core.
+-- | The operator @_native_batch_norm_legit_no_training@.
 nativeBatchNormLegitNoTraining :: Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor -> Tensor -> Double -> Double -> IO (Tensor, Tensor, Tensor)
 nativeBatchNormLegitNoTraining input weight bias runningMean runningVar momentum eps =
   Shim.call
@@ -1811,10 +1537,7 @@ nativeBatchNormLegitNoTraining input weight bias runningMean runningVar momentum
     ]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > _native_batch_norm_legit_no_training.out(Tensor input, Tensor? weight, Tensor? bias, Tensor running_mean, Tensor running_var, float momentum, float eps, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
---
--- Tags: generated.
+-- | The operator @_native_batch_norm_legit_no_training.out@.
 nativeBatchNormLegitNoTrainingOut :: Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor -> Tensor -> Double -> Double -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 nativeBatchNormLegitNoTrainingOut input weight bias runningMean runningVar momentum eps out0 out1 out2 =
   Shim.call
@@ -1831,13 +1554,6 @@ nativeBatchNormLegitNoTrainingOut input weight bias runningMean runningVar momen
       Arg.Tensor out2
     ]
     ((,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2)
-
--- |
--- > _native_multi_head_attention(Tensor query, Tensor key, Tensor value, int embed_dim, int num_head, Tensor qkv_weight, Tensor qkv_bias, Tensor proj_weight, Tensor proj_bias, Tensor? mask=None, bool need_weights=True, bool average_attn_weights=True, int? mask_type=None) -> (Tensor, Tensor)
---
--- Kernels: CPU, CUDA, NestedTensorCPU, NestedTensorCUDA, NestedTensorXPU, XPU.
-nativeMultiHeadAttention :: Tensor -> Tensor -> Tensor -> Int -> Int -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
-nativeMultiHeadAttention = nativeMultiHeadAttentionWith nativeMultiHeadAttentionOptions
 
 -- | The arguments that 'nativeMultiHeadAttention' leaves at their defaults.
 data NativeMultiHeadAttentionOptions = NativeMultiHeadAttentionOptions
@@ -1858,8 +1574,6 @@ nativeMultiHeadAttentionOptions =
     }
 
 -- | 'nativeMultiHeadAttention' with options.
---
--- > _native_multi_head_attention(Tensor query, Tensor key, Tensor value, int embed_dim, int num_head, Tensor qkv_weight, Tensor qkv_bias, Tensor proj_weight, Tensor proj_bias, Tensor? mask=None, bool need_weights=True, bool average_attn_weights=True, int? mask_type=None) -> (Tensor, Tensor)
 nativeMultiHeadAttentionWith :: NativeMultiHeadAttentionOptions -> Tensor -> Tensor -> Tensor -> Int -> Int -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 nativeMultiHeadAttentionWith (NativeMultiHeadAttentionOptions mask needWeights averageAttnWeights maskType) query key value embedDim numHead qkvWeight qkvBias projWeight projBias =
   Shim.call
@@ -1880,12 +1594,9 @@ nativeMultiHeadAttentionWith (NativeMultiHeadAttentionOptions mask needWeights a
     ]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
--- > _native_multi_head_attention.out(Tensor query, Tensor key, Tensor value, int embed_dim, int num_head, Tensor qkv_weight, Tensor qkv_bias, Tensor proj_weight, Tensor proj_bias, Tensor? mask=None, bool need_weights=True, bool average_attn_weights=True, int? mask_type=None, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
---
--- Tags: generated.
-nativeMultiHeadAttentionOut :: Tensor -> Tensor -> Tensor -> Int -> Int -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
-nativeMultiHeadAttentionOut = nativeMultiHeadAttentionOutWith nativeMultiHeadAttentionOutOptions
+-- | The operator @_native_multi_head_attention@.
+nativeMultiHeadAttention :: Tensor -> Tensor -> Tensor -> Int -> Int -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
+nativeMultiHeadAttention = nativeMultiHeadAttentionWith nativeMultiHeadAttentionOptions
 
 -- | The arguments that 'nativeMultiHeadAttentionOut' leaves at their defaults.
 data NativeMultiHeadAttentionOutOptions = NativeMultiHeadAttentionOutOptions
@@ -1906,8 +1617,6 @@ nativeMultiHeadAttentionOutOptions =
     }
 
 -- | 'nativeMultiHeadAttentionOut' with options.
---
--- > _native_multi_head_attention.out(Tensor query, Tensor key, Tensor value, int embed_dim, int num_head, Tensor qkv_weight, Tensor qkv_bias, Tensor proj_weight, Tensor proj_bias, Tensor? mask=None, bool need_weights=True, bool average_attn_weights=True, int? mask_type=None, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 nativeMultiHeadAttentionOutWith :: NativeMultiHeadAttentionOutOptions -> Tensor -> Tensor -> Tensor -> Int -> Int -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 nativeMultiHeadAttentionOutWith (NativeMultiHeadAttentionOutOptions mask needWeights averageAttnWeights maskType) query key value embedDim numHead qkvWeight qkvBias projWeight projBias out0 out1 =
   Shim.call
@@ -1930,44 +1639,29 @@ nativeMultiHeadAttentionOutWith (NativeMultiHeadAttentionOutOptions mask needWei
     ]
     ((,) <$> Result.Same out0 <*> Result.Same out1)
 
--- |
--- > _neg_view(Tensor(a) self) -> Tensor(a)
---
--- Kernels: CompositeExplicitAutograd.
+-- | The operator @_native_multi_head_attention.out@.
+nativeMultiHeadAttentionOut :: Tensor -> Tensor -> Tensor -> Int -> Int -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
+nativeMultiHeadAttentionOut = nativeMultiHeadAttentionOutWith nativeMultiHeadAttentionOutOptions
+
+-- | The operator @_neg_view@.
 negView :: Tensor -> IO Tensor
 negView self =
   Shim.call 0xef0a3e714745420e [Arg.Tensor self] Result.tensor
 
--- |
--- > _neg_view_copy(Tensor self) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
+-- | The operator @_neg_view_copy@.
 negViewCopy :: Tensor -> IO Tensor
 negViewCopy self =
   Shim.call 0xf8bc80119df9e58a [Arg.Tensor self] Result.tensor
 
--- |
--- > _neg_view_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, view_copy.
+-- | The operator @_neg_view_copy.out@.
 negViewCopyOut :: Tensor -> Tensor -> IO Tensor
 negViewCopyOut self out =
   Shim.call 0x65be68d4d89e6204 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
--- > _nested_compute_contiguous_strides_offsets(Tensor nested_size) -> (Tensor, Tensor)
---
--- Kernels: CPU, CUDA, XPU.
+-- | The operator @_nested_compute_contiguous_strides_offsets@.
 nestedComputeContiguousStridesOffsets :: Tensor -> IO (Tensor, Tensor)
 nestedComputeContiguousStridesOffsets nestedSize =
   Shim.call 0x7b69737e35f8ff16 [Arg.Tensor nestedSize] ((,) <$> Result.tensor <*> Result.tensor)
-
--- |
--- > _nested_from_padded(Tensor padded, Tensor cpu_nested_shape_example, bool fuse_transform_0213=False) -> Tensor
---
--- Kernels: CPU, CUDA, XPU.
-nestedFromPadded :: Tensor -> Tensor -> IO Tensor
-nestedFromPadded = nestedFromPaddedWith nestedFromPaddedOptions
 
 -- | The arguments that 'nestedFromPadded' leaves at their defaults.
 data NestedFromPaddedOptions = NestedFromPaddedOptions
@@ -1982,8 +1676,6 @@ nestedFromPaddedOptions =
     }
 
 -- | 'nestedFromPadded' with options.
---
--- > _nested_from_padded(Tensor padded, Tensor cpu_nested_shape_example, bool fuse_transform_0213=False) -> Tensor
 nestedFromPaddedWith :: NestedFromPaddedOptions -> Tensor -> Tensor -> IO Tensor
 nestedFromPaddedWith (NestedFromPaddedOptions fuseTransform0213) padded cpuNestedShapeExample =
   Shim.call
@@ -1991,12 +1683,9 @@ nestedFromPaddedWith (NestedFromPaddedOptions fuseTransform0213) padded cpuNeste
     [Arg.Tensor padded, Arg.Tensor cpuNestedShapeExample, Arg.Bool fuseTransform0213]
     Result.tensor
 
--- |
--- > _nested_from_padded.out(Tensor padded, Tensor cpu_nested_shape_example, bool fuse_transform_0213=False, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-nestedFromPaddedOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-nestedFromPaddedOut = nestedFromPaddedOutWith nestedFromPaddedOutOptions
+-- | The operator @_nested_from_padded@.
+nestedFromPadded :: Tensor -> Tensor -> IO Tensor
+nestedFromPadded = nestedFromPaddedWith nestedFromPaddedOptions
 
 -- | The arguments that 'nestedFromPaddedOut' leaves at their defaults.
 data NestedFromPaddedOutOptions = NestedFromPaddedOutOptions
@@ -2011,8 +1700,6 @@ nestedFromPaddedOutOptions =
     }
 
 -- | 'nestedFromPaddedOut' with options.
---
--- > _nested_from_padded.out(Tensor padded, Tensor cpu_nested_shape_example, bool fuse_transform_0213=False, *, Tensor(a!) out) -> Tensor(a!)
 nestedFromPaddedOutWith :: NestedFromPaddedOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 nestedFromPaddedOutWith (NestedFromPaddedOutOptions fuseTransform0213) padded cpuNestedShapeExample out =
   Shim.call
@@ -2024,29 +1711,22 @@ nestedFromPaddedOutWith (NestedFromPaddedOutOptions fuseTransform0213) padded cp
     ]
     (Result.Same out)
 
--- |
--- > _nested_from_padded_and_nested_example(Tensor padded, Tensor nt_example) -> Tensor
---
--- Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
+-- | The operator @_nested_from_padded.out@.
+nestedFromPaddedOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+nestedFromPaddedOut = nestedFromPaddedOutWith nestedFromPaddedOutOptions
+
+-- | The operator @_nested_from_padded_and_nested_example@.
 nestedFromPaddedAndNestedExample :: Tensor -> Tensor -> IO Tensor
 nestedFromPaddedAndNestedExample padded ntExample =
   Shim.call 0x3f30c4addc8fc916 [Arg.Tensor padded, Arg.Tensor ntExample] Result.tensor
 
--- |
--- > _nested_from_padded_and_nested_example.out(Tensor padded, Tensor nt_example, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_nested_from_padded_and_nested_example.out@.
 nestedFromPaddedAndNestedExampleOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 nestedFromPaddedAndNestedExampleOut padded ntExample out =
   Shim.call
     0x3b5cefb6ece11cf4
     [Arg.Tensor padded, Arg.Tensor ntExample, Arg.Tensor out]
     (Result.Same out)
-
--- |
--- > _nested_from_padded_tensor(Tensor padded, Tensor offsets, Tensor dummy, int ragged_idx=1, Tensor? min_seqlen=None, Tensor? max_seqlen=None, SymInt? sum_S=None) -> Tensor
-nestedFromPaddedTensor :: Tensor -> Tensor -> Tensor -> IO Tensor
-nestedFromPaddedTensor = nestedFromPaddedTensorWith nestedFromPaddedTensorOptions
 
 -- | The arguments that 'nestedFromPaddedTensor' leaves at their defaults.
 data NestedFromPaddedTensorOptions = NestedFromPaddedTensorOptions
@@ -2067,8 +1747,6 @@ nestedFromPaddedTensorOptions =
     }
 
 -- | 'nestedFromPaddedTensor' with options.
---
--- > _nested_from_padded_tensor(Tensor padded, Tensor offsets, Tensor dummy, int ragged_idx=1, Tensor? min_seqlen=None, Tensor? max_seqlen=None, SymInt? sum_S=None) -> Tensor
 nestedFromPaddedTensorWith :: NestedFromPaddedTensorOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 nestedFromPaddedTensorWith (NestedFromPaddedTensorOptions raggedIdx minSeqlen maxSeqlen sumS) padded offsets dummy =
   Shim.call
@@ -2083,81 +1761,62 @@ nestedFromPaddedTensorWith (NestedFromPaddedTensorOptions raggedIdx minSeqlen ma
     ]
     Result.tensor
 
--- |
--- > _nested_get_jagged_dummy(Tensor any) -> Tensor
+-- | The operator @_nested_from_padded_tensor@.
+nestedFromPaddedTensor :: Tensor -> Tensor -> Tensor -> IO Tensor
+nestedFromPaddedTensor = nestedFromPaddedTensorWith nestedFromPaddedTensorOptions
+
+-- | The operator @_nested_get_jagged_dummy@.
 nestedGetJaggedDummy :: Tensor -> IO Tensor
 nestedGetJaggedDummy any =
   Shim.call 0x46f7d7e39a000b7c [Arg.Tensor any] Result.tensor
 
--- |
--- > _nested_get_lengths(Tensor self) -> Tensor
+-- | The operator @_nested_get_lengths@.
 nestedGetLengths :: Tensor -> IO Tensor
 nestedGetLengths self =
   Shim.call 0x44aaf87957c66c96 [Arg.Tensor self] Result.tensor
 
--- |
--- > _nested_get_max_seqlen(Tensor self) -> Tensor
+-- | The operator @_nested_get_max_seqlen@.
 nestedGetMaxSeqlen :: Tensor -> IO Tensor
 nestedGetMaxSeqlen self =
   Shim.call 0xee2811372d102160 [Arg.Tensor self] Result.tensor
 
--- |
--- > _nested_get_min_seqlen(Tensor self) -> Tensor
+-- | The operator @_nested_get_min_seqlen@.
 nestedGetMinSeqlen :: Tensor -> IO Tensor
 nestedGetMinSeqlen self =
   Shim.call 0xf6b8127d0e848d5a [Arg.Tensor self] Result.tensor
 
--- |
--- > _nested_get_offsets(Tensor self) -> Tensor
+-- | The operator @_nested_get_offsets@.
 nestedGetOffsets :: Tensor -> IO Tensor
 nestedGetOffsets self =
   Shim.call 0x59671d540818237f [Arg.Tensor self] Result.tensor
 
--- |
--- > _nested_get_ragged_idx(Tensor self) -> int
+-- | The operator @_nested_get_ragged_idx@.
 nestedGetRaggedIdx :: Tensor -> IO Int
 nestedGetRaggedIdx self =
   Shim.call 0xc10d0ac2ca50ba67 [Arg.Tensor self] Result.int
 
--- |
--- > _nested_get_values(Tensor(a) self) -> Tensor(a)
+-- | The operator @_nested_get_values@.
 nestedGetValues :: Tensor -> IO Tensor
 nestedGetValues self =
   Shim.call 0x003e96355f610d9f [Arg.Tensor self] Result.tensor
 
--- |
--- > _nested_get_values_copy(Tensor self) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
+-- | The operator @_nested_get_values_copy@.
 nestedGetValuesCopy :: Tensor -> IO Tensor
 nestedGetValuesCopy self =
   Shim.call 0x46b81b499450f895 [Arg.Tensor self] Result.tensor
 
--- |
--- > _nested_get_values_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, view_copy.
+-- | The operator @_nested_get_values_copy.out@.
 nestedGetValuesCopyOut :: Tensor -> Tensor -> IO Tensor
 nestedGetValuesCopyOut self out =
   Shim.call 0xb76400dfbc235c9d [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
--- > _nested_select_backward(Tensor grad_output, Tensor self, int dim, SymInt index) -> Tensor
---
--- Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
+-- | The operator @_nested_select_backward@.
 nestedSelectBackward :: Tensor -> Tensor -> Int -> Int -> IO Tensor
 nestedSelectBackward gradOutput self dim index =
   Shim.call
     0x192bc9319ac41ab5
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Int dim, Arg.Int index]
     Result.tensor
-
--- |
--- > _nested_sum_backward(Tensor grad, Tensor self, int[1]? dim, bool keepdim=False) -> Tensor
---
--- Kernels: NestedTensorCPU.
-nestedSumBackward :: Tensor -> Tensor -> Maybe [Int] -> IO Tensor
-nestedSumBackward = nestedSumBackwardWith nestedSumBackwardOptions
 
 -- | The arguments that 'nestedSumBackward' leaves at their defaults.
 data NestedSumBackwardOptions = NestedSumBackwardOptions
@@ -2172,8 +1831,6 @@ nestedSumBackwardOptions =
     }
 
 -- | 'nestedSumBackward' with options.
---
--- > _nested_sum_backward(Tensor grad, Tensor self, int[1]? dim, bool keepdim=False) -> Tensor
 nestedSumBackwardWith :: NestedSumBackwardOptions -> Tensor -> Tensor -> Maybe [Int] -> IO Tensor
 nestedSumBackwardWith (NestedSumBackwardOptions keepdim) grad self dim =
   Shim.call
@@ -2181,12 +1838,9 @@ nestedSumBackwardWith (NestedSumBackwardOptions keepdim) grad self dim =
     [Arg.Tensor grad, Arg.Tensor self, Arg.Maybe Arg.Ints dim, Arg.Bool keepdim]
     Result.tensor
 
--- |
--- > _nested_tensor_from_mask(Tensor t, Tensor mask, bool mask_check=True) -> Tensor
---
--- Kernels: CPU, CUDA, XPU.
-nestedTensorFromMask :: Tensor -> Tensor -> IO Tensor
-nestedTensorFromMask = nestedTensorFromMaskWith nestedTensorFromMaskOptions
+-- | The operator @_nested_sum_backward@.
+nestedSumBackward :: Tensor -> Tensor -> Maybe [Int] -> IO Tensor
+nestedSumBackward = nestedSumBackwardWith nestedSumBackwardOptions
 
 -- | The arguments that 'nestedTensorFromMask' leaves at their defaults.
 data NestedTensorFromMaskOptions = NestedTensorFromMaskOptions
@@ -2201,18 +1855,13 @@ nestedTensorFromMaskOptions =
     }
 
 -- | 'nestedTensorFromMask' with options.
---
--- > _nested_tensor_from_mask(Tensor t, Tensor mask, bool mask_check=True) -> Tensor
 nestedTensorFromMaskWith :: NestedTensorFromMaskOptions -> Tensor -> Tensor -> IO Tensor
 nestedTensorFromMaskWith (NestedTensorFromMaskOptions maskCheck) t mask =
   Shim.call 0x1f855fd3cfd71e83 [Arg.Tensor t, Arg.Tensor mask, Arg.Bool maskCheck] Result.tensor
 
--- |
--- > _nested_tensor_from_mask.out(Tensor t, Tensor mask, bool mask_check=True, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-nestedTensorFromMaskOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-nestedTensorFromMaskOut = nestedTensorFromMaskOutWith nestedTensorFromMaskOutOptions
+-- | The operator @_nested_tensor_from_mask@.
+nestedTensorFromMask :: Tensor -> Tensor -> IO Tensor
+nestedTensorFromMask = nestedTensorFromMaskWith nestedTensorFromMaskOptions
 
 -- | The arguments that 'nestedTensorFromMaskOut' leaves at their defaults.
 data NestedTensorFromMaskOutOptions = NestedTensorFromMaskOutOptions
@@ -2227,8 +1876,6 @@ nestedTensorFromMaskOutOptions =
     }
 
 -- | 'nestedTensorFromMaskOut' with options.
---
--- > _nested_tensor_from_mask.out(Tensor t, Tensor mask, bool mask_check=True, *, Tensor(a!) out) -> Tensor(a!)
 nestedTensorFromMaskOutWith :: NestedTensorFromMaskOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 nestedTensorFromMaskOutWith (NestedTensorFromMaskOutOptions maskCheck) t mask out =
   Shim.call
@@ -2236,20 +1883,14 @@ nestedTensorFromMaskOutWith (NestedTensorFromMaskOutOptions maskCheck) t mask ou
     [Arg.Tensor t, Arg.Tensor mask, Arg.Bool maskCheck, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _nested_tensor_from_mask_left_aligned(Tensor t, Tensor mask) -> bool
---
--- Kernels: CPU, CUDA, XPU.
+-- | The operator @_nested_tensor_from_mask.out@.
+nestedTensorFromMaskOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+nestedTensorFromMaskOut = nestedTensorFromMaskOutWith nestedTensorFromMaskOutOptions
+
+-- | The operator @_nested_tensor_from_mask_left_aligned@.
 nestedTensorFromMaskLeftAligned :: Tensor -> Tensor -> IO Bool
 nestedTensorFromMaskLeftAligned t mask =
   Shim.call 0x6ec8af79a9b636ca [Arg.Tensor t, Arg.Tensor mask] Result.bool
-
--- |
--- > _nested_tensor_from_tensor_list(Tensor[] list, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-nestedTensorFromTensorList :: [Tensor] -> IO Tensor
-nestedTensorFromTensorList = nestedTensorFromTensorListWith nestedTensorFromTensorListOptions
 
 -- | The arguments that 'nestedTensorFromTensorList' leaves at their defaults.
 data NestedTensorFromTensorListOptions = NestedTensorFromTensorListOptions
@@ -2270,8 +1911,6 @@ nestedTensorFromTensorListOptions =
     }
 
 -- | 'nestedTensorFromTensorList' with options.
---
--- > _nested_tensor_from_tensor_list(Tensor[] list, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 nestedTensorFromTensorListWith :: NestedTensorFromTensorListOptions -> [Tensor] -> IO Tensor
 nestedTensorFromTensorListWith (NestedTensorFromTensorListOptions dtype layout device pinMemory') list =
   Shim.call
@@ -2284,12 +1923,9 @@ nestedTensorFromTensorListWith (NestedTensorFromTensorListOptions dtype layout d
     ]
     Result.tensor
 
--- |
--- > _nested_tensor_from_tensor_list.out(Tensor[] list, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-nestedTensorFromTensorListOut :: [Tensor] -> Tensor -> IO Tensor
-nestedTensorFromTensorListOut = nestedTensorFromTensorListOutWith nestedTensorFromTensorListOutOptions
+-- | The operator @_nested_tensor_from_tensor_list@.
+nestedTensorFromTensorList :: [Tensor] -> IO Tensor
+nestedTensorFromTensorList = nestedTensorFromTensorListWith nestedTensorFromTensorListOptions
 
 -- | The arguments that 'nestedTensorFromTensorListOut' leaves at their defaults.
 data NestedTensorFromTensorListOutOptions = NestedTensorFromTensorListOutOptions
@@ -2310,8 +1946,6 @@ nestedTensorFromTensorListOutOptions =
     }
 
 -- | 'nestedTensorFromTensorListOut' with options.
---
--- > _nested_tensor_from_tensor_list.out(Tensor[] list, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, *, Tensor(a!) out) -> Tensor(a!)
 nestedTensorFromTensorListOutWith :: NestedTensorFromTensorListOutOptions -> [Tensor] -> Tensor -> IO Tensor
 nestedTensorFromTensorListOutWith (NestedTensorFromTensorListOutOptions dtype layout device pinMemory') list out =
   Shim.call
@@ -2325,66 +1959,46 @@ nestedTensorFromTensorListOutWith (NestedTensorFromTensorListOutOptions dtype la
     ]
     (Result.Same out)
 
--- |
--- > _nested_tensor_size(Tensor self) -> Tensor
---
--- Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
+-- | The operator @_nested_tensor_from_tensor_list.out@.
+nestedTensorFromTensorListOut :: [Tensor] -> Tensor -> IO Tensor
+nestedTensorFromTensorListOut = nestedTensorFromTensorListOutWith nestedTensorFromTensorListOutOptions
+
+-- | The operator @_nested_tensor_size@.
 nestedTensorSize :: Tensor -> IO Tensor
 nestedTensorSize self =
   Shim.call 0x1a23fdeaf769118b [Arg.Tensor self] Result.tensor
 
--- |
--- > _nested_tensor_size.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_nested_tensor_size.out@.
 nestedTensorSizeOut :: Tensor -> Tensor -> IO Tensor
 nestedTensorSizeOut self out =
   Shim.call 0xbd3cce858f185eff [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
--- > _nested_tensor_softmax_with_shape(Tensor self, Tensor query) -> Tensor
---
--- Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorXPU. Tags: nondeterministic_seeded.
+-- | The operator @_nested_tensor_softmax_with_shape@.
 nestedTensorSoftmaxWithShape :: Tensor -> Tensor -> IO Tensor
 nestedTensorSoftmaxWithShape self query =
   Shim.call 0x58c48e924e660cf4 [Arg.Tensor self, Arg.Tensor query] Result.tensor
 
--- |
--- > _nested_tensor_storage_offsets(Tensor self) -> Tensor
---
--- Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorMeta, NestedTensorXPU.
+-- | The operator @_nested_tensor_storage_offsets@.
 nestedTensorStorageOffsets :: Tensor -> IO Tensor
 nestedTensorStorageOffsets self =
   Shim.call 0x4b38d9df91cf5314 [Arg.Tensor self] Result.tensor
 
--- |
--- > _nested_tensor_storage_offsets.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_nested_tensor_storage_offsets.out@.
 nestedTensorStorageOffsetsOut :: Tensor -> Tensor -> IO Tensor
 nestedTensorStorageOffsetsOut self out =
   Shim.call 0x750362fb329e53a2 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
--- > _nested_tensor_strides(Tensor self) -> Tensor
---
--- Kernels: NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU.
+-- | The operator @_nested_tensor_strides@.
 nestedTensorStrides :: Tensor -> IO Tensor
 nestedTensorStrides self =
   Shim.call 0x79068a0ec92bce34 [Arg.Tensor self] Result.tensor
 
--- |
--- > _nested_tensor_strides.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_nested_tensor_strides.out@.
 nestedTensorStridesOut :: Tensor -> Tensor -> IO Tensor
 nestedTensorStridesOut self out =
   Shim.call 0xc9ad01e1dfb9c442 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
--- > _nested_view_from_buffer(Tensor(a) self, Tensor nested_size, Tensor nested_strides, Tensor offsets) -> Tensor(a)
---
--- Kernels: CPU, CUDA, XPU.
+-- | The operator @_nested_view_from_buffer@.
 nestedViewFromBuffer :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 nestedViewFromBuffer self nestedSize nestedStrides offsets =
   Shim.call
@@ -2392,10 +2006,7 @@ nestedViewFromBuffer self nestedSize nestedStrides offsets =
     [Arg.Tensor self, Arg.Tensor nestedSize, Arg.Tensor nestedStrides, Arg.Tensor offsets]
     Result.tensor
 
--- |
--- > _nested_view_from_buffer_copy(Tensor self, Tensor nested_size, Tensor nested_strides, Tensor offsets) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
+-- | The operator @_nested_view_from_buffer_copy@.
 nestedViewFromBufferCopy :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 nestedViewFromBufferCopy self nestedSize nestedStrides offsets =
   Shim.call
@@ -2403,10 +2014,7 @@ nestedViewFromBufferCopy self nestedSize nestedStrides offsets =
     [Arg.Tensor self, Arg.Tensor nestedSize, Arg.Tensor nestedStrides, Arg.Tensor offsets]
     Result.tensor
 
--- |
--- > _nested_view_from_buffer_copy.out(Tensor self, Tensor nested_size, Tensor nested_strides, Tensor offsets, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, view_copy.
+-- | The operator @_nested_view_from_buffer_copy.out@.
 nestedViewFromBufferCopyOut :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 nestedViewFromBufferCopyOut self nestedSize nestedStrides offsets out =
   Shim.call
@@ -2418,11 +2026,6 @@ nestedViewFromBufferCopyOut self nestedSize nestedStrides offsets out =
       Arg.Tensor out
     ]
     (Result.Same out)
-
--- |
--- > _nested_view_from_jagged(Tensor(a) self, Tensor offsets, Tensor dummy, Tensor? lengths=None, int ragged_idx=1, Tensor? min_seqlen=None, Tensor? max_seqlen=None) -> Tensor(a)
-nestedViewFromJagged :: Tensor -> Tensor -> Tensor -> IO Tensor
-nestedViewFromJagged = nestedViewFromJaggedWith nestedViewFromJaggedOptions
 
 -- | The arguments that 'nestedViewFromJagged' leaves at their defaults.
 data NestedViewFromJaggedOptions = NestedViewFromJaggedOptions
@@ -2443,8 +2046,6 @@ nestedViewFromJaggedOptions =
     }
 
 -- | 'nestedViewFromJagged' with options.
---
--- > _nested_view_from_jagged(Tensor(a) self, Tensor offsets, Tensor dummy, Tensor? lengths=None, int ragged_idx=1, Tensor? min_seqlen=None, Tensor? max_seqlen=None) -> Tensor(a)
 nestedViewFromJaggedWith :: NestedViewFromJaggedOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 nestedViewFromJaggedWith (NestedViewFromJaggedOptions lengths raggedIdx minSeqlen maxSeqlen) self offsets dummy =
   Shim.call
@@ -2459,12 +2060,9 @@ nestedViewFromJaggedWith (NestedViewFromJaggedOptions lengths raggedIdx minSeqle
     ]
     Result.tensor
 
--- |
--- > _nested_view_from_jagged_copy(Tensor self, Tensor offsets, Tensor dummy, Tensor? lengths=None, int ragged_idx=1, Tensor? min_seqlen=None, Tensor? max_seqlen=None) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
-nestedViewFromJaggedCopy :: Tensor -> Tensor -> Tensor -> IO Tensor
-nestedViewFromJaggedCopy = nestedViewFromJaggedCopyWith nestedViewFromJaggedCopyOptions
+-- | The operator @_nested_view_from_jagged@.
+nestedViewFromJagged :: Tensor -> Tensor -> Tensor -> IO Tensor
+nestedViewFromJagged = nestedViewFromJaggedWith nestedViewFromJaggedOptions
 
 -- | The arguments that 'nestedViewFromJaggedCopy' leaves at their defaults.
 data NestedViewFromJaggedCopyOptions = NestedViewFromJaggedCopyOptions
@@ -2485,8 +2083,6 @@ nestedViewFromJaggedCopyOptions =
     }
 
 -- | 'nestedViewFromJaggedCopy' with options.
---
--- > _nested_view_from_jagged_copy(Tensor self, Tensor offsets, Tensor dummy, Tensor? lengths=None, int ragged_idx=1, Tensor? min_seqlen=None, Tensor? max_seqlen=None) -> Tensor
 nestedViewFromJaggedCopyWith :: NestedViewFromJaggedCopyOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 nestedViewFromJaggedCopyWith (NestedViewFromJaggedCopyOptions lengths raggedIdx minSeqlen maxSeqlen) self offsets dummy =
   Shim.call
@@ -2501,12 +2097,9 @@ nestedViewFromJaggedCopyWith (NestedViewFromJaggedCopyOptions lengths raggedIdx 
     ]
     Result.tensor
 
--- |
--- > _nested_view_from_jagged_copy.out(Tensor self, Tensor offsets, Tensor dummy, Tensor? lengths=None, int ragged_idx=1, Tensor? min_seqlen=None, Tensor? max_seqlen=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, view_copy.
-nestedViewFromJaggedCopyOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
-nestedViewFromJaggedCopyOut = nestedViewFromJaggedCopyOutWith nestedViewFromJaggedCopyOutOptions
+-- | The operator @_nested_view_from_jagged_copy@.
+nestedViewFromJaggedCopy :: Tensor -> Tensor -> Tensor -> IO Tensor
+nestedViewFromJaggedCopy = nestedViewFromJaggedCopyWith nestedViewFromJaggedCopyOptions
 
 -- | The arguments that 'nestedViewFromJaggedCopyOut' leaves at their defaults.
 data NestedViewFromJaggedCopyOutOptions = NestedViewFromJaggedCopyOutOptions
@@ -2527,8 +2120,6 @@ nestedViewFromJaggedCopyOutOptions =
     }
 
 -- | 'nestedViewFromJaggedCopyOut' with options.
---
--- > _nested_view_from_jagged_copy.out(Tensor self, Tensor offsets, Tensor dummy, Tensor? lengths=None, int ragged_idx=1, Tensor? min_seqlen=None, Tensor? max_seqlen=None, *, Tensor(a!) out) -> Tensor(a!)
 nestedViewFromJaggedCopyOutWith :: NestedViewFromJaggedCopyOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 nestedViewFromJaggedCopyOutWith (NestedViewFromJaggedCopyOutOptions lengths raggedIdx minSeqlen maxSeqlen) self offsets dummy out =
   Shim.call
@@ -2544,12 +2135,9 @@ nestedViewFromJaggedCopyOutWith (NestedViewFromJaggedCopyOutOptions lengths ragg
     ]
     (Result.Same out)
 
--- |
--- > _new_zeros_with_same_feature_meta(Tensor self, Tensor other, *, int self_num_batch_dims=0) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-newZerosWithSameFeatureMeta :: Tensor -> Tensor -> IO Tensor
-newZerosWithSameFeatureMeta = newZerosWithSameFeatureMetaWith newZerosWithSameFeatureMetaOptions
+-- | The operator @_nested_view_from_jagged_copy.out@.
+nestedViewFromJaggedCopyOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
+nestedViewFromJaggedCopyOut = nestedViewFromJaggedCopyOutWith nestedViewFromJaggedCopyOutOptions
 
 -- | The arguments that 'newZerosWithSameFeatureMeta' leaves at their defaults.
 data NewZerosWithSameFeatureMetaOptions = NewZerosWithSameFeatureMetaOptions
@@ -2564,8 +2152,6 @@ newZerosWithSameFeatureMetaOptions =
     }
 
 -- | 'newZerosWithSameFeatureMeta' with options.
---
--- > _new_zeros_with_same_feature_meta(Tensor self, Tensor other, *, int self_num_batch_dims=0) -> Tensor
 newZerosWithSameFeatureMetaWith :: NewZerosWithSameFeatureMetaOptions -> Tensor -> Tensor -> IO Tensor
 newZerosWithSameFeatureMetaWith (NewZerosWithSameFeatureMetaOptions selfNumBatchDims) self other =
   Shim.call
@@ -2573,12 +2159,9 @@ newZerosWithSameFeatureMetaWith (NewZerosWithSameFeatureMetaOptions selfNumBatch
     [Arg.Tensor self, Arg.Tensor other, Arg.Int selfNumBatchDims]
     Result.tensor
 
--- |
--- > _new_zeros_with_same_feature_meta.out(Tensor self, Tensor other, *, int self_num_batch_dims=0, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-newZerosWithSameFeatureMetaOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-newZerosWithSameFeatureMetaOut = newZerosWithSameFeatureMetaOutWith newZerosWithSameFeatureMetaOutOptions
+-- | The operator @_new_zeros_with_same_feature_meta@.
+newZerosWithSameFeatureMeta :: Tensor -> Tensor -> IO Tensor
+newZerosWithSameFeatureMeta = newZerosWithSameFeatureMetaWith newZerosWithSameFeatureMetaOptions
 
 -- | The arguments that 'newZerosWithSameFeatureMetaOut' leaves at their defaults.
 data NewZerosWithSameFeatureMetaOutOptions = NewZerosWithSameFeatureMetaOutOptions
@@ -2593,8 +2176,6 @@ newZerosWithSameFeatureMetaOutOptions =
     }
 
 -- | 'newZerosWithSameFeatureMetaOut' with options.
---
--- > _new_zeros_with_same_feature_meta.out(Tensor self, Tensor other, *, int self_num_batch_dims=0, Tensor(a!) out) -> Tensor(a!)
 newZerosWithSameFeatureMetaOutWith :: NewZerosWithSameFeatureMetaOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 newZerosWithSameFeatureMetaOutWith (NewZerosWithSameFeatureMetaOutOptions selfNumBatchDims) self other out =
   Shim.call
@@ -2602,18 +2183,14 @@ newZerosWithSameFeatureMetaOutWith (NewZerosWithSameFeatureMetaOutOptions selfNu
     [Arg.Tensor self, Arg.Tensor other, Arg.Int selfNumBatchDims, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _nnpack_available() -> bool
+-- | The operator @_new_zeros_with_same_feature_meta.out@.
+newZerosWithSameFeatureMetaOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+newZerosWithSameFeatureMetaOut = newZerosWithSameFeatureMetaOutWith newZerosWithSameFeatureMetaOutOptions
+
+-- | The operator @_nnpack_available@.
 nnpackAvailable :: IO Bool
 nnpackAvailable =
   Shim.call 0x9f882cb984bd1ef1 [] Result.bool
-
--- |
--- > _nnpack_spatial_convolution(Tensor input, Tensor weight, Tensor? bias, SymInt[2] padding, SymInt[2] stride=1) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-nnpackSpatialConvolution :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> IO Tensor
-nnpackSpatialConvolution = nnpackSpatialConvolutionWith nnpackSpatialConvolutionOptions
 
 -- | The arguments that 'nnpackSpatialConvolution' leaves at their defaults.
 data NnpackSpatialConvolutionOptions = NnpackSpatialConvolutionOptions
@@ -2628,8 +2205,6 @@ nnpackSpatialConvolutionOptions =
     }
 
 -- | 'nnpackSpatialConvolution' with options.
---
--- > _nnpack_spatial_convolution(Tensor input, Tensor weight, Tensor? bias, SymInt[2] padding, SymInt[2] stride=1) -> Tensor
 nnpackSpatialConvolutionWith :: NnpackSpatialConvolutionOptions -> Tensor -> Tensor -> Maybe Tensor -> [Int] -> IO Tensor
 nnpackSpatialConvolutionWith (NnpackSpatialConvolutionOptions stride) input weight bias padding =
   Shim.call
@@ -2642,12 +2217,9 @@ nnpackSpatialConvolutionWith (NnpackSpatialConvolutionOptions stride) input weig
     ]
     Result.tensor
 
--- |
--- > _nnpack_spatial_convolution.out(Tensor input, Tensor weight, Tensor? bias, SymInt[2] padding, SymInt[2] stride=1, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-nnpackSpatialConvolutionOut :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> Tensor -> IO Tensor
-nnpackSpatialConvolutionOut = nnpackSpatialConvolutionOutWith nnpackSpatialConvolutionOutOptions
+-- | The operator @_nnpack_spatial_convolution@.
+nnpackSpatialConvolution :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> IO Tensor
+nnpackSpatialConvolution = nnpackSpatialConvolutionWith nnpackSpatialConvolutionOptions
 
 -- | The arguments that 'nnpackSpatialConvolutionOut' leaves at their defaults.
 data NnpackSpatialConvolutionOutOptions = NnpackSpatialConvolutionOutOptions
@@ -2662,8 +2234,6 @@ nnpackSpatialConvolutionOutOptions =
     }
 
 -- | 'nnpackSpatialConvolutionOut' with options.
---
--- > _nnpack_spatial_convolution.out(Tensor input, Tensor weight, Tensor? bias, SymInt[2] padding, SymInt[2] stride=1, *, Tensor(a!) out) -> Tensor(a!)
 nnpackSpatialConvolutionOutWith :: NnpackSpatialConvolutionOutOptions -> Tensor -> Tensor -> Maybe Tensor -> [Int] -> Tensor -> IO Tensor
 nnpackSpatialConvolutionOutWith (NnpackSpatialConvolutionOutOptions stride) input weight bias padding out =
   Shim.call
@@ -2677,19 +2247,16 @@ nnpackSpatialConvolutionOutWith (NnpackSpatialConvolutionOutOptions stride) inpu
     ]
     (Result.Same out)
 
--- |
--- > _nnz(Tensor self) -> int
---
--- Kernels: SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseMeta, SparseXPU.
+-- | The operator @_nnpack_spatial_convolution.out@.
+nnpackSpatialConvolutionOut :: Tensor -> Tensor -> Maybe Tensor -> [Int] -> Tensor -> IO Tensor
+nnpackSpatialConvolutionOut = nnpackSpatialConvolutionOutWith nnpackSpatialConvolutionOutOptions
+
+-- | The operator @_nnz@.
 nnz :: Tensor -> IO Int
 nnz self =
   Shim.call 0xef914d280752bcf0 [Arg.Tensor self] Result.int
 
--- |
--- > _pack_padded_sequence(Tensor input, Tensor lengths, bool batch_first) -> (Tensor, Tensor)
---
--- Kernels: CompositeExplicitAutograd.
+-- | The operator @_pack_padded_sequence@.
 packPaddedSequence :: Tensor -> Tensor -> Bool -> IO (Tensor, Tensor)
 packPaddedSequence input lengths batchFirst =
   Shim.call
@@ -2697,10 +2264,7 @@ packPaddedSequence input lengths batchFirst =
     [Arg.Tensor input, Arg.Tensor lengths, Arg.Bool batchFirst]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
--- > _pack_padded_sequence.out(Tensor input, Tensor lengths, bool batch_first, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
---
--- Tags: generated.
+-- | The operator @_pack_padded_sequence.out@.
 packPaddedSequenceOut :: Tensor -> Tensor -> Bool -> Tensor -> Tensor -> IO (Tensor, Tensor)
 packPaddedSequenceOut input lengths batchFirst out0 out1 =
   Shim.call
@@ -2708,10 +2272,7 @@ packPaddedSequenceOut input lengths batchFirst out0 out1 =
     [Arg.Tensor input, Arg.Tensor lengths, Arg.Bool batchFirst, Arg.Tensor out0, Arg.Tensor out1]
     ((,) <$> Result.Same out0 <*> Result.Same out1)
 
--- |
--- > _pack_padded_sequence_backward(Tensor grad, SymInt[] input_size, Tensor batch_sizes, bool batch_first) -> Tensor
---
--- Kernels: CompositeImplicitAutograd.
+-- | The operator @_pack_padded_sequence_backward@.
 packPaddedSequenceBackward :: Tensor -> [Int] -> Tensor -> Bool -> IO Tensor
 packPaddedSequenceBackward grad inputSize batchSizes batchFirst =
   Shim.call
@@ -2719,20 +2280,10 @@ packPaddedSequenceBackward grad inputSize batchSizes batchFirst =
     [Arg.Tensor grad, Arg.Ints inputSize, Arg.Tensor batchSizes, Arg.Bool batchFirst]
     Result.tensor
 
--- |
--- > _pad_circular(Tensor self, SymInt[] pad) -> Tensor
---
--- Module: nn. Kernels: CompositeImplicitAutograd.
+-- | The operator @_pad_circular@.
 padCircular :: Tensor -> [Int] -> IO Tensor
 padCircular self pad =
   Shim.call 0x41afaaaf54ed0cd4 [Arg.Tensor self, Arg.Ints pad] Result.tensor
-
--- |
--- > _pad_enum(Tensor self, SymInt[] pad, int mode, float? value=None) -> Tensor
---
--- Module: nn. Kernels: CompositeImplicitAutograd.
-padEnum :: Tensor -> [Int] -> Int -> IO Tensor
-padEnum = padEnumWith padEnumOptions
 
 -- | The arguments that 'padEnum' leaves at their defaults.
 data PadEnumOptions = PadEnumOptions
@@ -2747,8 +2298,6 @@ padEnumOptions =
     }
 
 -- | 'padEnum' with options.
---
--- > _pad_enum(Tensor self, SymInt[] pad, int mode, float? value=None) -> Tensor
 padEnumWith :: PadEnumOptions -> Tensor -> [Int] -> Int -> IO Tensor
 padEnumWith (PadEnumOptions value) self pad mode =
   Shim.call
@@ -2756,8 +2305,11 @@ padEnumWith (PadEnumOptions value) self pad mode =
     [Arg.Tensor self, Arg.Ints pad, Arg.Int mode, Arg.Maybe Arg.Double value]
     Result.tensor
 
--- |
--- > _pad_packed_sequence(Tensor data, Tensor batch_sizes, bool batch_first, Scalar padding_value, int total_length) -> (Tensor, Tensor)
+-- | The operator @_pad_enum@.
+padEnum :: Tensor -> [Int] -> Int -> IO Tensor
+padEnum = padEnumWith padEnumOptions
+
+-- | The operator @_pad_packed_sequence@.
 padPackedSequence :: Tensor -> Tensor -> Bool -> Scalar -> Int -> IO (Tensor, Tensor)
 padPackedSequence data' batchSizes batchFirst paddingValue totalLength =
   Shim.call
@@ -2769,13 +2321,6 @@ padPackedSequence data' batchSizes batchFirst paddingValue totalLength =
       Arg.Int totalLength
     ]
     ((,) <$> Result.tensor <*> Result.tensor)
-
--- |
--- > _padded_dense_to_jagged_forward(Tensor dense, Tensor[] offsets, SymInt? total_L=None) -> Tensor
---
--- Kernels: CPU, CUDA, XPU.
-paddedDenseToJaggedForward :: Tensor -> [Tensor] -> IO Tensor
-paddedDenseToJaggedForward = paddedDenseToJaggedForwardWith paddedDenseToJaggedForwardOptions
 
 -- | The arguments that 'paddedDenseToJaggedForward' leaves at their defaults.
 data PaddedDenseToJaggedForwardOptions = PaddedDenseToJaggedForwardOptions
@@ -2790,8 +2335,6 @@ paddedDenseToJaggedForwardOptions =
     }
 
 -- | 'paddedDenseToJaggedForward' with options.
---
--- > _padded_dense_to_jagged_forward(Tensor dense, Tensor[] offsets, SymInt? total_L=None) -> Tensor
 paddedDenseToJaggedForwardWith :: PaddedDenseToJaggedForwardOptions -> Tensor -> [Tensor] -> IO Tensor
 paddedDenseToJaggedForwardWith (PaddedDenseToJaggedForwardOptions totalL) dense offsets =
   Shim.call
@@ -2799,10 +2342,11 @@ paddedDenseToJaggedForwardWith (PaddedDenseToJaggedForwardOptions totalL) dense 
     [Arg.Tensor dense, Arg.List Arg.Tensor offsets, Arg.Maybe Arg.Int totalL]
     Result.tensor
 
--- |
--- > _pdist_backward(Tensor grad_output, Tensor self, float p, Tensor pdist) -> Tensor
---
--- Kernels: CPU, CUDA, XPU.
+-- | The operator @_padded_dense_to_jagged_forward@.
+paddedDenseToJaggedForward :: Tensor -> [Tensor] -> IO Tensor
+paddedDenseToJaggedForward = paddedDenseToJaggedForwardWith paddedDenseToJaggedForwardOptions
+
+-- | The operator @_pdist_backward@.
 pdistBackward :: Tensor -> Tensor -> Double -> Tensor -> IO Tensor
 pdistBackward gradOutput self p pdist =
   Shim.call
@@ -2810,23 +2354,13 @@ pdistBackward gradOutput self p pdist =
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Double p, Arg.Tensor pdist]
     Result.tensor
 
--- |
--- > _pdist_backward.out(Tensor grad_output, Tensor self, float p, Tensor pdist, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_pdist_backward.out@.
 pdistBackwardOut :: Tensor -> Tensor -> Double -> Tensor -> Tensor -> IO Tensor
 pdistBackwardOut gradOutput self p pdist out =
   Shim.call
     0xb69832ada3154dbe
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Double p, Arg.Tensor pdist, Arg.Tensor out]
     (Result.Same out)
-
--- |
--- > _pdist_forward(Tensor self, float p=2) -> Tensor
---
--- Kernels: CPU, CUDA, XPU. Tags: core.
-pdistForward :: Tensor -> IO Tensor
-pdistForward = pdistForwardWith pdistForwardOptions
 
 -- | The arguments that 'pdistForward' leaves at their defaults.
 data PdistForwardOptions = PdistForwardOptions
@@ -2841,18 +2375,13 @@ pdistForwardOptions =
     }
 
 -- | 'pdistForward' with options.
---
--- > _pdist_forward(Tensor self, float p=2) -> Tensor
 pdistForwardWith :: PdistForwardOptions -> Tensor -> IO Tensor
 pdistForwardWith (PdistForwardOptions p) self =
   Shim.call 0x0e087440f768dbae [Arg.Tensor self, Arg.Double p] Result.tensor
 
--- |
--- > _pdist_forward.out(Tensor self, float p=2, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-pdistForwardOut :: Tensor -> Tensor -> IO Tensor
-pdistForwardOut = pdistForwardOutWith pdistForwardOutOptions
+-- | The operator @_pdist_forward@.
+pdistForward :: Tensor -> IO Tensor
+pdistForward = pdistForwardWith pdistForwardOptions
 
 -- | The arguments that 'pdistForwardOut' leaves at their defaults.
 data PdistForwardOutOptions = PdistForwardOutOptions
@@ -2867,42 +2396,28 @@ pdistForwardOutOptions =
     }
 
 -- | 'pdistForwardOut' with options.
---
--- > _pdist_forward.out(Tensor self, float p=2, *, Tensor(a!) out) -> Tensor(a!)
 pdistForwardOutWith :: PdistForwardOutOptions -> Tensor -> Tensor -> IO Tensor
 pdistForwardOutWith (PdistForwardOutOptions p) self out =
   Shim.call 0xf8705389bd68c134 [Arg.Tensor self, Arg.Double p, Arg.Tensor out] (Result.Same out)
 
--- |
--- > _philox_key_fold_in(Tensor key, int data) -> Tensor
---
--- Kernels: CPU, CUDA.
+-- | The operator @_pdist_forward.out@.
+pdistForwardOut :: Tensor -> Tensor -> IO Tensor
+pdistForwardOut = pdistForwardOutWith pdistForwardOutOptions
+
+-- | The operator @_philox_key_fold_in@.
 philoxKeyFoldIn :: Tensor -> Int -> IO Tensor
 philoxKeyFoldIn key data' =
   Shim.call 0x11476209a9d0c9fa [Arg.Tensor key, Arg.Int data'] Result.tensor
 
--- |
--- > _philox_key_fold_in.Tensor(Tensor key, Tensor data) -> Tensor
---
--- Kernels: CPU, CUDA.
+-- | The operator @_philox_key_fold_in.Tensor@.
 philoxKeyFoldInTensor :: Tensor -> Tensor -> IO Tensor
 philoxKeyFoldInTensor key data' =
   Shim.call 0x374fd484dabe9b63 [Arg.Tensor key, Arg.Tensor data'] Result.tensor
 
--- |
--- > _philox_key_split(Tensor key, int num_splits) -> Tensor
---
--- Kernels: CPU, CUDA.
+-- | The operator @_philox_key_split@.
 philoxKeySplit :: Tensor -> Int -> IO Tensor
 philoxKeySplit key numSplits =
   Shim.call 0x9a40948c78a86565 [Arg.Tensor key, Arg.Int numSplits] Result.tensor
-
--- |
--- > _philox_normal(Tensor self, Tensor key, float mean=0, float std=1) -> Tensor
---
--- Tags: generated.
-philoxNormal :: Tensor -> Tensor -> IO Tensor
-philoxNormal = philoxNormalWith philoxNormalOptions
 
 -- | The arguments that 'philoxNormal' leaves at their defaults.
 data PhiloxNormalOptions = PhiloxNormalOptions
@@ -2919,8 +2434,6 @@ philoxNormalOptions =
     }
 
 -- | 'philoxNormal' with options.
---
--- > _philox_normal(Tensor self, Tensor key, float mean=0, float std=1) -> Tensor
 philoxNormalWith :: PhiloxNormalOptions -> Tensor -> Tensor -> IO Tensor
 philoxNormalWith (PhiloxNormalOptions mean std) self key =
   Shim.call
@@ -2928,12 +2441,9 @@ philoxNormalWith (PhiloxNormalOptions mean std) self key =
     [Arg.Tensor self, Arg.Tensor key, Arg.Double mean, Arg.Double std]
     Result.tensor
 
--- |
--- > _philox_normal.out(Tensor self, Tensor key, float mean=0, float std=1, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-philoxNormalOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-philoxNormalOut = philoxNormalOutWith philoxNormalOutOptions
+-- | The operator @_philox_normal@.
+philoxNormal :: Tensor -> Tensor -> IO Tensor
+philoxNormal = philoxNormalWith philoxNormalOptions
 
 -- | The arguments that 'philoxNormalOut' leaves at their defaults.
 data PhiloxNormalOutOptions = PhiloxNormalOutOptions
@@ -2950,8 +2460,6 @@ philoxNormalOutOptions =
     }
 
 -- | 'philoxNormalOut' with options.
---
--- > _philox_normal.out(Tensor self, Tensor key, float mean=0, float std=1, *, Tensor(a!) out) -> Tensor(a!)
 philoxNormalOutWith :: PhiloxNormalOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 philoxNormalOutWith (PhiloxNormalOutOptions mean std) self key out =
   Shim.call
@@ -2959,12 +2467,9 @@ philoxNormalOutWith (PhiloxNormalOutOptions mean std) self key out =
     [Arg.Tensor self, Arg.Tensor key, Arg.Double mean, Arg.Double std, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _philox_normal_(Tensor(a!) self, Tensor key, float mean=0, float std=1) -> Tensor(a!)
---
--- Kernels: CPU, CUDA.
-philoxNormalInPlace :: Tensor -> Tensor -> IO Tensor
-philoxNormalInPlace = philoxNormalInPlaceWith philoxNormalInPlaceOptions
+-- | The operator @_philox_normal.out@.
+philoxNormalOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+philoxNormalOut = philoxNormalOutWith philoxNormalOutOptions
 
 -- | The arguments that 'philoxNormalInPlace' leaves at their defaults.
 data PhiloxNormalInPlaceOptions = PhiloxNormalInPlaceOptions
@@ -2981,8 +2486,6 @@ philoxNormalInPlaceOptions =
     }
 
 -- | 'philoxNormalInPlace' with options.
---
--- > _philox_normal_(Tensor(a!) self, Tensor key, float mean=0, float std=1) -> Tensor(a!)
 philoxNormalInPlaceWith :: PhiloxNormalInPlaceOptions -> Tensor -> Tensor -> IO Tensor
 philoxNormalInPlaceWith (PhiloxNormalInPlaceOptions mean std) self key =
   Shim.call
@@ -2990,12 +2493,9 @@ philoxNormalInPlaceWith (PhiloxNormalInPlaceOptions mean std) self key =
     [Arg.Tensor self, Arg.Tensor key, Arg.Double mean, Arg.Double std]
     (Result.Same self)
 
--- |
--- > _philox_uniform(Tensor self, Tensor key, float low=0, float high=1) -> Tensor
---
--- Tags: generated.
-philoxUniform :: Tensor -> Tensor -> IO Tensor
-philoxUniform = philoxUniformWith philoxUniformOptions
+-- | The operator @_philox_normal_@.
+philoxNormalInPlace :: Tensor -> Tensor -> IO Tensor
+philoxNormalInPlace = philoxNormalInPlaceWith philoxNormalInPlaceOptions
 
 -- | The arguments that 'philoxUniform' leaves at their defaults.
 data PhiloxUniformOptions = PhiloxUniformOptions
@@ -3012,8 +2512,6 @@ philoxUniformOptions =
     }
 
 -- | 'philoxUniform' with options.
---
--- > _philox_uniform(Tensor self, Tensor key, float low=0, float high=1) -> Tensor
 philoxUniformWith :: PhiloxUniformOptions -> Tensor -> Tensor -> IO Tensor
 philoxUniformWith (PhiloxUniformOptions low high) self key =
   Shim.call
@@ -3021,12 +2519,9 @@ philoxUniformWith (PhiloxUniformOptions low high) self key =
     [Arg.Tensor self, Arg.Tensor key, Arg.Double low, Arg.Double high]
     Result.tensor
 
--- |
--- > _philox_uniform.out(Tensor self, Tensor key, float low=0, float high=1, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-philoxUniformOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-philoxUniformOut = philoxUniformOutWith philoxUniformOutOptions
+-- | The operator @_philox_uniform@.
+philoxUniform :: Tensor -> Tensor -> IO Tensor
+philoxUniform = philoxUniformWith philoxUniformOptions
 
 -- | The arguments that 'philoxUniformOut' leaves at their defaults.
 data PhiloxUniformOutOptions = PhiloxUniformOutOptions
@@ -3043,8 +2538,6 @@ philoxUniformOutOptions =
     }
 
 -- | 'philoxUniformOut' with options.
---
--- > _philox_uniform.out(Tensor self, Tensor key, float low=0, float high=1, *, Tensor(a!) out) -> Tensor(a!)
 philoxUniformOutWith :: PhiloxUniformOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 philoxUniformOutWith (PhiloxUniformOutOptions low high) self key out =
   Shim.call
@@ -3052,12 +2545,9 @@ philoxUniformOutWith (PhiloxUniformOutOptions low high) self key out =
     [Arg.Tensor self, Arg.Tensor key, Arg.Double low, Arg.Double high, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _philox_uniform_(Tensor(a!) self, Tensor key, float low=0, float high=1) -> Tensor(a!)
---
--- Kernels: CPU, CUDA.
-philoxUniformInPlace :: Tensor -> Tensor -> IO Tensor
-philoxUniformInPlace = philoxUniformInPlaceWith philoxUniformInPlaceOptions
+-- | The operator @_philox_uniform.out@.
+philoxUniformOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+philoxUniformOut = philoxUniformOutWith philoxUniformOutOptions
 
 -- | The arguments that 'philoxUniformInPlace' leaves at their defaults.
 data PhiloxUniformInPlaceOptions = PhiloxUniformInPlaceOptions
@@ -3074,8 +2564,6 @@ philoxUniformInPlaceOptions =
     }
 
 -- | 'philoxUniformInPlace' with options.
---
--- > _philox_uniform_(Tensor(a!) self, Tensor key, float low=0, float high=1) -> Tensor(a!)
 philoxUniformInPlaceWith :: PhiloxUniformInPlaceOptions -> Tensor -> Tensor -> IO Tensor
 philoxUniformInPlaceWith (PhiloxUniformInPlaceOptions low high) self key =
   Shim.call
@@ -3083,12 +2571,9 @@ philoxUniformInPlaceWith (PhiloxUniformInPlaceOptions low high) self key =
     [Arg.Tensor self, Arg.Tensor key, Arg.Double low, Arg.Double high]
     (Result.Same self)
 
--- |
--- > _pin_memory(Tensor self, Device? device=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd, NestedTensorCPU, SparseCPU, SparseCsrCPU.
-pinMemory :: Tensor -> IO Tensor
-pinMemory = pinMemoryWith pinMemoryOptions
+-- | The operator @_philox_uniform_@.
+philoxUniformInPlace :: Tensor -> Tensor -> IO Tensor
+philoxUniformInPlace = philoxUniformInPlaceWith philoxUniformInPlaceOptions
 
 -- | The arguments that 'pinMemory' leaves at their defaults.
 data PinMemoryOptions = PinMemoryOptions
@@ -3103,18 +2588,13 @@ pinMemoryOptions =
     }
 
 -- | 'pinMemory' with options.
---
--- > _pin_memory(Tensor self, Device? device=None) -> Tensor
 pinMemoryWith :: PinMemoryOptions -> Tensor -> IO Tensor
 pinMemoryWith (PinMemoryOptions device) self =
   Shim.call 0xf3d3b7521e2b49bc [Arg.Tensor self, Arg.Maybe Arg.Device device] Result.tensor
 
--- |
--- > _pin_memory.out(Tensor self, Device? device=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-pinMemoryOut :: Tensor -> Tensor -> IO Tensor
-pinMemoryOut = pinMemoryOutWith pinMemoryOutOptions
+-- | The operator @_pin_memory@.
+pinMemory :: Tensor -> IO Tensor
+pinMemory = pinMemoryWith pinMemoryOptions
 
 -- | The arguments that 'pinMemoryOut' leaves at their defaults.
 data PinMemoryOutOptions = PinMemoryOutOptions
@@ -3129,8 +2609,6 @@ pinMemoryOutOptions =
     }
 
 -- | 'pinMemoryOut' with options.
---
--- > _pin_memory.out(Tensor self, Device? device=None, *, Tensor(a!) out) -> Tensor(a!)
 pinMemoryOutWith :: PinMemoryOutOptions -> Tensor -> Tensor -> IO Tensor
 pinMemoryOutWith (PinMemoryOutOptions device) self out =
   Shim.call
@@ -3138,18 +2616,16 @@ pinMemoryOutWith (PinMemoryOutOptions device) self out =
     [Arg.Tensor self, Arg.Maybe Arg.Device device, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _prelu_kernel(Tensor self, Tensor weight) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MkldnnCPU, QuantizedCPU, XPU.
+-- | The operator @_pin_memory.out@.
+pinMemoryOut :: Tensor -> Tensor -> IO Tensor
+pinMemoryOut = pinMemoryOutWith pinMemoryOutOptions
+
+-- | The operator @_prelu_kernel@.
 preluKernel :: Tensor -> Tensor -> IO Tensor
 preluKernel self weight =
   Shim.call 0x84f64c245dc98ff1 [Arg.Tensor self, Arg.Tensor weight] Result.tensor
 
--- |
--- > _prelu_kernel_backward(Tensor grad_output, Tensor self, Tensor weight) -> (Tensor, Tensor)
---
--- Kernels: CPU, CUDA, MPS, MkldnnCPU, XPU.
+-- | The operator @_prelu_kernel_backward@.
 preluKernelBackward :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 preluKernelBackward gradOutput self weight =
   Shim.call
@@ -3157,22 +2633,17 @@ preluKernelBackward gradOutput self weight =
     [Arg.Tensor gradOutput, Arg.Tensor self, Arg.Tensor weight]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
--- > _print(str s) -> ()
---
--- Kernels: CompositeExplicitAutograd.
+-- | The operator @_print@.
 print :: String -> IO ()
 print s =
   Shim.call 0x42cab0149aa2d797 [Arg.String s] Result.none
 
--- |
--- > _propagate_xla_data(Tensor input, Tensor output) -> ()
+-- | The operator @_propagate_xla_data@.
 propagateXlaData :: Tensor -> Tensor -> IO ()
 propagateXlaData input output =
   Shim.call 0x469d001e2dcbcda5 [Arg.Tensor input, Arg.Tensor output] Result.none
 
--- |
--- > _remove_batch_dim(Tensor self, int level, SymInt batch_size, int out_dim) -> Tensor
+-- | The operator @_remove_batch_dim@.
 removeBatchDim :: Tensor -> Int -> Int -> Int -> IO Tensor
 removeBatchDim self level batchSize outDim =
   Shim.call
@@ -3180,26 +2651,17 @@ removeBatchDim self level batchSize outDim =
     [Arg.Tensor self, Arg.Int level, Arg.Int batchSize, Arg.Int outDim]
     Result.tensor
 
--- |
--- > _reshape_alias(Tensor(a) self, SymInt[] size, SymInt[] stride) -> Tensor(a)
---
--- Kernels: CPU, CUDA, MPS, MTIA, Meta, QuantizedCPU, QuantizedCUDA, XPU, ZeroTensor.
+-- | The operator @_reshape_alias@.
 reshapeAlias :: Tensor -> [Int] -> [Int] -> IO Tensor
 reshapeAlias self size stride =
   Shim.call 0x3c7573a2711c4be9 [Arg.Tensor self, Arg.Ints size, Arg.Ints stride] Result.tensor
 
--- |
--- > _reshape_alias_copy(Tensor self, SymInt[] size, SymInt[] stride) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
+-- | The operator @_reshape_alias_copy@.
 reshapeAliasCopy :: Tensor -> [Int] -> [Int] -> IO Tensor
 reshapeAliasCopy self size stride =
   Shim.call 0xcf8b5c3e2118ff37 [Arg.Tensor self, Arg.Ints size, Arg.Ints stride] Result.tensor
 
--- |
--- > _reshape_alias_copy.out(Tensor self, SymInt[] size, SymInt[] stride, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, view_copy.
+-- | The operator @_reshape_alias_copy.out@.
 reshapeAliasCopyOut :: Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 reshapeAliasCopyOut self size stride out =
   Shim.call
@@ -3207,32 +2669,22 @@ reshapeAliasCopyOut self size stride out =
     [Arg.Tensor self, Arg.Ints size, Arg.Ints stride, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _reshape_copy(Tensor self, SymInt[] size) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
+-- | The operator @_reshape_copy@.
 reshapeCopy :: Tensor -> [Int] -> IO Tensor
 reshapeCopy self size =
   Shim.call 0x3154147df07cbe3d [Arg.Tensor self, Arg.Ints size] Result.tensor
 
--- |
--- > _reshape_from_tensor(Tensor self, Tensor shape) -> Tensor
+-- | The operator @_reshape_from_tensor@.
 reshapeFromTensor :: Tensor -> Tensor -> IO Tensor
 reshapeFromTensor self shape =
   Shim.call 0xd2acf15948ee5541 [Arg.Tensor self, Arg.Tensor shape] Result.tensor
 
--- |
--- > _resize_output(Tensor self, SymInt[] size, Device device) -> Tensor
---
--- Tags: generated.
+-- | The operator @_resize_output@.
 resizeOutput :: Tensor -> [Int] -> Device -> IO Tensor
 resizeOutput self size device =
   Shim.call 0x55849aebff42069d [Arg.Tensor self, Arg.Ints size, Arg.Device device] Result.tensor
 
--- |
--- > _resize_output.out(Tensor self, SymInt[] size, Device device, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_resize_output.out@.
 resizeOutputOut :: Tensor -> [Int] -> Device -> Tensor -> IO Tensor
 resizeOutputOut self size device out =
   Shim.call
@@ -3240,10 +2692,7 @@ resizeOutputOut self size device out =
     [Arg.Tensor self, Arg.Ints size, Arg.Device device, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _resize_output_(Tensor(a!) self, SymInt[] size, Device device) -> Tensor(a!)
---
--- Kernels: Meta.
+-- | The operator @_resize_output_@.
 resizeOutputInPlace :: Tensor -> [Int] -> Device -> IO Tensor
 resizeOutputInPlace self size device =
   Shim.call
@@ -3251,8 +2700,7 @@ resizeOutputInPlace self size device =
     [Arg.Tensor self, Arg.Ints size, Arg.Device device]
     (Result.Same self)
 
--- |
--- > _rowwise_prune(Tensor weight, Tensor mask, ScalarType compressed_indices_dtype) -> (Tensor, Tensor)
+-- | The operator @_rowwise_prune@.
 rowwisePrune :: Tensor -> Tensor -> ScalarType -> IO (Tensor, Tensor)
 rowwisePrune weight mask compressedIndicesDtype =
   Shim.call

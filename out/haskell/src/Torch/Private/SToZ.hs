@@ -619,14 +619,6 @@ import Torch.Internal.Prelude
 import qualified Torch.Internal.Result as Result
 import Prelude ()
 
--- |
--- > _safe_softmax(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU, XPU.
-safeSoftmax :: Tensor -> Int -> IO Tensor
-safeSoftmax = safeSoftmaxWith safeSoftmaxOptions
-
 -- | The arguments that 'safeSoftmax' leaves at their defaults.
 data SafeSoftmaxOptions = SafeSoftmaxOptions
   { safeSoftmaxDtype :: Maybe ScalarType
@@ -640,8 +632,6 @@ safeSoftmaxOptions =
     }
 
 -- | 'safeSoftmax' with options.
---
--- > _safe_softmax(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
 safeSoftmaxWith :: SafeSoftmaxOptions -> Tensor -> Int -> IO Tensor
 safeSoftmaxWith (SafeSoftmaxOptions dtype) self dim =
   Shim.call
@@ -649,12 +639,9 @@ safeSoftmaxWith (SafeSoftmaxOptions dtype) self dim =
     [Arg.Tensor self, Arg.Int dim, Arg.Maybe Arg.Enum dtype]
     Result.tensor
 
--- |
--- > _sample_dirichlet(Tensor self, Generator? generator=None) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
-sampleDirichlet :: Tensor -> IO Tensor
-sampleDirichlet = sampleDirichletWith sampleDirichletOptions
+-- | The operator @_safe_softmax@.
+safeSoftmax :: Tensor -> Int -> IO Tensor
+safeSoftmax = safeSoftmaxWith safeSoftmaxOptions
 
 -- | The arguments that 'sampleDirichlet' leaves at their defaults.
 data SampleDirichletOptions = SampleDirichletOptions
@@ -669,18 +656,13 @@ sampleDirichletOptions =
     }
 
 -- | 'sampleDirichlet' with options.
---
--- > _sample_dirichlet(Tensor self, Generator? generator=None) -> Tensor
 sampleDirichletWith :: SampleDirichletOptions -> Tensor -> IO Tensor
 sampleDirichletWith (SampleDirichletOptions generator) self =
   Shim.call 0x2e8298608354edc0 [Arg.Tensor self, Arg.Maybe Arg.Object generator] Result.tensor
 
--- |
--- > _sample_dirichlet.out(Tensor self, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, nondeterministic_seeded.
-sampleDirichletOut :: Tensor -> Tensor -> IO Tensor
-sampleDirichletOut = sampleDirichletOutWith sampleDirichletOutOptions
+-- | The operator @_sample_dirichlet@.
+sampleDirichlet :: Tensor -> IO Tensor
+sampleDirichlet = sampleDirichletWith sampleDirichletOptions
 
 -- | The arguments that 'sampleDirichletOut' leaves at their defaults.
 data SampleDirichletOutOptions = SampleDirichletOutOptions
@@ -695,8 +677,6 @@ sampleDirichletOutOptions =
     }
 
 -- | 'sampleDirichletOut' with options.
---
--- > _sample_dirichlet.out(Tensor self, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
 sampleDirichletOutWith :: SampleDirichletOutOptions -> Tensor -> Tensor -> IO Tensor
 sampleDirichletOutWith (SampleDirichletOutOptions generator) self out =
   Shim.call
@@ -704,18 +684,14 @@ sampleDirichletOutWith (SampleDirichletOutOptions generator) self out =
     [Arg.Tensor self, Arg.Maybe Arg.Object generator, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _saturate_weight_to_fp16(Tensor weight) -> Tensor
+-- | The operator @_sample_dirichlet.out@.
+sampleDirichletOut :: Tensor -> Tensor -> IO Tensor
+sampleDirichletOut = sampleDirichletOutWith sampleDirichletOutOptions
+
+-- | The operator @_saturate_weight_to_fp16@.
 saturateWeightToFp16 :: Tensor -> IO Tensor
 saturateWeightToFp16 weight =
   Shim.call 0x6458bd99cd1f70cc [Arg.Tensor weight] Result.tensor
-
--- |
--- > _scaled_dot_product_attention_math(Tensor query, Tensor key, Tensor value, Tensor? attn_mask=None, float dropout_p=0.0, bool is_causal=False, Tensor? dropout_mask=None, *, float? scale=None, bool enable_gqa=False) -> (Tensor, Tensor)
---
--- Tags: nondeterministic_seeded.
-scaledDotProductAttentionMath :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
-scaledDotProductAttentionMath = scaledDotProductAttentionMathWith scaledDotProductAttentionMathOptions
 
 -- | The arguments that 'scaledDotProductAttentionMath' leaves at their defaults.
 data ScaledDotProductAttentionMathOptions = ScaledDotProductAttentionMathOptions
@@ -740,8 +716,6 @@ scaledDotProductAttentionMathOptions =
     }
 
 -- | 'scaledDotProductAttentionMath' with options.
---
--- > _scaled_dot_product_attention_math(Tensor query, Tensor key, Tensor value, Tensor? attn_mask=None, float dropout_p=0.0, bool is_causal=False, Tensor? dropout_mask=None, *, float? scale=None, bool enable_gqa=False) -> (Tensor, Tensor)
 scaledDotProductAttentionMathWith :: ScaledDotProductAttentionMathOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 scaledDotProductAttentionMathWith (ScaledDotProductAttentionMathOptions attnMask dropoutP isCausal dropoutMask scale enableGqa) query key value =
   Shim.call
@@ -758,12 +732,9 @@ scaledDotProductAttentionMathWith (ScaledDotProductAttentionMathOptions attnMask
     ]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
--- > _scaled_dot_product_attention_math_for_mps(Tensor query, Tensor key, Tensor value, Tensor? attn_mask=None, float dropout_p=0.0, bool is_causal=False, Tensor? dropout_mask=None, *, float? scale=None, bool enable_gqa=False) -> (Tensor, Tensor)
---
--- Kernels: MPS. Tags: nondeterministic_seeded.
-scaledDotProductAttentionMathForMps :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
-scaledDotProductAttentionMathForMps = scaledDotProductAttentionMathForMpsWith scaledDotProductAttentionMathForMpsOptions
+-- | The operator @_scaled_dot_product_attention_math@.
+scaledDotProductAttentionMath :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
+scaledDotProductAttentionMath = scaledDotProductAttentionMathWith scaledDotProductAttentionMathOptions
 
 -- | The arguments that 'scaledDotProductAttentionMathForMps' leaves at their defaults.
 data ScaledDotProductAttentionMathForMpsOptions = ScaledDotProductAttentionMathForMpsOptions
@@ -788,8 +759,6 @@ scaledDotProductAttentionMathForMpsOptions =
     }
 
 -- | 'scaledDotProductAttentionMathForMps' with options.
---
--- > _scaled_dot_product_attention_math_for_mps(Tensor query, Tensor key, Tensor value, Tensor? attn_mask=None, float dropout_p=0.0, bool is_causal=False, Tensor? dropout_mask=None, *, float? scale=None, bool enable_gqa=False) -> (Tensor, Tensor)
 scaledDotProductAttentionMathForMpsWith :: ScaledDotProductAttentionMathForMpsOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 scaledDotProductAttentionMathForMpsWith (ScaledDotProductAttentionMathForMpsOptions attnMask dropoutP isCausal dropoutMask scale enableGqa) query key value =
   Shim.call
@@ -806,12 +775,9 @@ scaledDotProductAttentionMathForMpsWith (ScaledDotProductAttentionMathForMpsOpti
     ]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
--- > _scaled_dot_product_cudnn_attention(Tensor query, Tensor key, Tensor value, Tensor? attn_bias, bool compute_log_sumexp, float dropout_p=0.0, bool is_causal=False, bool return_debug_mask=False, *, float? scale=None) -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, Tensor philox_seed, Tensor philox_offset, Tensor debug_attn_mask)
---
--- Kernels: CUDA, NestedTensorCUDA. Tags: nondeterministic_seeded.
-scaledDotProductCudnnAttention :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Bool -> IO (Tensor, Tensor, Tensor, Tensor, Int, Int, Tensor, Tensor, Tensor)
-scaledDotProductCudnnAttention = scaledDotProductCudnnAttentionWith scaledDotProductCudnnAttentionOptions
+-- | The operator @_scaled_dot_product_attention_math_for_mps@.
+scaledDotProductAttentionMathForMps :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
+scaledDotProductAttentionMathForMps = scaledDotProductAttentionMathForMpsWith scaledDotProductAttentionMathForMpsOptions
 
 -- | The arguments that 'scaledDotProductCudnnAttention' leaves at their defaults.
 data ScaledDotProductCudnnAttentionOptions = ScaledDotProductCudnnAttentionOptions
@@ -832,8 +798,6 @@ scaledDotProductCudnnAttentionOptions =
     }
 
 -- | 'scaledDotProductCudnnAttention' with options.
---
--- > _scaled_dot_product_cudnn_attention(Tensor query, Tensor key, Tensor value, Tensor? attn_bias, bool compute_log_sumexp, float dropout_p=0.0, bool is_causal=False, bool return_debug_mask=False, *, float? scale=None) -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, Tensor philox_seed, Tensor philox_offset, Tensor debug_attn_mask)
 scaledDotProductCudnnAttentionWith :: ScaledDotProductCudnnAttentionOptions -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Bool -> IO (Tensor, Tensor, Tensor, Tensor, Int, Int, Tensor, Tensor, Tensor)
 scaledDotProductCudnnAttentionWith (ScaledDotProductCudnnAttentionOptions dropoutP isCausal returnDebugMask scale) query key value attnBias computeLogSumexp =
   Shim.call
@@ -850,12 +814,9 @@ scaledDotProductCudnnAttentionWith (ScaledDotProductCudnnAttentionOptions dropou
     ]
     ((,,,,,,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.int <*> Result.int <*> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > _scaled_dot_product_cudnn_attention_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor out, Tensor logsumexp, Tensor philox_seed, Tensor philox_offset, Tensor attn_bias, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, float dropout_p, bool is_causal, *, float? scale=None) -> (Tensor, Tensor, Tensor)
---
--- Kernels: CUDA, NestedTensorCUDA. Tags: nondeterministic_seeded.
-scaledDotProductCudnnAttentionBackward :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Int -> Double -> Bool -> IO (Tensor, Tensor, Tensor)
-scaledDotProductCudnnAttentionBackward = scaledDotProductCudnnAttentionBackwardWith scaledDotProductCudnnAttentionBackwardOptions
+-- | The operator @_scaled_dot_product_cudnn_attention@.
+scaledDotProductCudnnAttention :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Bool -> IO (Tensor, Tensor, Tensor, Tensor, Int, Int, Tensor, Tensor, Tensor)
+scaledDotProductCudnnAttention = scaledDotProductCudnnAttentionWith scaledDotProductCudnnAttentionOptions
 
 -- | The arguments that 'scaledDotProductCudnnAttentionBackward' leaves at their defaults.
 data ScaledDotProductCudnnAttentionBackwardOptions = ScaledDotProductCudnnAttentionBackwardOptions
@@ -870,8 +831,6 @@ scaledDotProductCudnnAttentionBackwardOptions =
     }
 
 -- | 'scaledDotProductCudnnAttentionBackward' with options.
---
--- > _scaled_dot_product_cudnn_attention_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor out, Tensor logsumexp, Tensor philox_seed, Tensor philox_offset, Tensor attn_bias, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, float dropout_p, bool is_causal, *, float? scale=None) -> (Tensor, Tensor, Tensor)
 scaledDotProductCudnnAttentionBackwardWith :: ScaledDotProductCudnnAttentionBackwardOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Int -> Double -> Bool -> IO (Tensor, Tensor, Tensor)
 scaledDotProductCudnnAttentionBackwardWith (ScaledDotProductCudnnAttentionBackwardOptions scale) gradOut query key value out logsumexp philoxSeed philoxOffset attnBias cumSeqQ cumSeqK maxQ maxK dropoutP isCausal =
   Shim.call
@@ -895,12 +854,9 @@ scaledDotProductCudnnAttentionBackwardWith (ScaledDotProductCudnnAttentionBackwa
     ]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > _scaled_dot_product_efficient_attention(Tensor query, Tensor key, Tensor value, Tensor? attn_bias, bool compute_log_sumexp, float dropout_p=0.0, bool is_causal=False, *, float? scale=None) -> (Tensor output, Tensor log_sumexp, Tensor philox_seed, Tensor philox_offset)
---
--- Kernels: CUDA, NestedTensorCUDA, XPU. Tags: nondeterministic_seeded.
-scaledDotProductEfficientAttention :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Bool -> IO (Tensor, Tensor, Tensor, Tensor)
-scaledDotProductEfficientAttention = scaledDotProductEfficientAttentionWith scaledDotProductEfficientAttentionOptions
+-- | The operator @_scaled_dot_product_cudnn_attention_backward@.
+scaledDotProductCudnnAttentionBackward :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Int -> Double -> Bool -> IO (Tensor, Tensor, Tensor)
+scaledDotProductCudnnAttentionBackward = scaledDotProductCudnnAttentionBackwardWith scaledDotProductCudnnAttentionBackwardOptions
 
 -- | The arguments that 'scaledDotProductEfficientAttention' leaves at their defaults.
 data ScaledDotProductEfficientAttentionOptions = ScaledDotProductEfficientAttentionOptions
@@ -919,8 +875,6 @@ scaledDotProductEfficientAttentionOptions =
     }
 
 -- | 'scaledDotProductEfficientAttention' with options.
---
--- > _scaled_dot_product_efficient_attention(Tensor query, Tensor key, Tensor value, Tensor? attn_bias, bool compute_log_sumexp, float dropout_p=0.0, bool is_causal=False, *, float? scale=None) -> (Tensor output, Tensor log_sumexp, Tensor philox_seed, Tensor philox_offset)
 scaledDotProductEfficientAttentionWith :: ScaledDotProductEfficientAttentionOptions -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Bool -> IO (Tensor, Tensor, Tensor, Tensor)
 scaledDotProductEfficientAttentionWith (ScaledDotProductEfficientAttentionOptions dropoutP isCausal scale) query key value attnBias computeLogSumexp =
   Shim.call
@@ -936,12 +890,9 @@ scaledDotProductEfficientAttentionWith (ScaledDotProductEfficientAttentionOption
     ]
     ((,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > _scaled_dot_product_efficient_attention_backward(Tensor grad_out_, Tensor query, Tensor key, Tensor value, Tensor attn_bias, Tensor out, Tensor logsumexp, Tensor philox_seed, Tensor philox_offset, float dropout_p, bool[4] grad_input_mask, bool is_causal=False, *, float? scale=None) -> (Tensor, Tensor, Tensor, Tensor)
---
--- Kernels: CUDA, XPU. Tags: nondeterministic_seeded.
-scaledDotProductEfficientAttentionBackward :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Double -> [Bool] -> IO (Tensor, Tensor, Tensor, Tensor)
-scaledDotProductEfficientAttentionBackward = scaledDotProductEfficientAttentionBackwardWith scaledDotProductEfficientAttentionBackwardOptions
+-- | The operator @_scaled_dot_product_efficient_attention@.
+scaledDotProductEfficientAttention :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Bool -> IO (Tensor, Tensor, Tensor, Tensor)
+scaledDotProductEfficientAttention = scaledDotProductEfficientAttentionWith scaledDotProductEfficientAttentionOptions
 
 -- | The arguments that 'scaledDotProductEfficientAttentionBackward' leaves at their defaults.
 data ScaledDotProductEfficientAttentionBackwardOptions = ScaledDotProductEfficientAttentionBackwardOptions
@@ -958,8 +909,6 @@ scaledDotProductEfficientAttentionBackwardOptions =
     }
 
 -- | 'scaledDotProductEfficientAttentionBackward' with options.
---
--- > _scaled_dot_product_efficient_attention_backward(Tensor grad_out_, Tensor query, Tensor key, Tensor value, Tensor attn_bias, Tensor out, Tensor logsumexp, Tensor philox_seed, Tensor philox_offset, float dropout_p, bool[4] grad_input_mask, bool is_causal=False, *, float? scale=None) -> (Tensor, Tensor, Tensor, Tensor)
 scaledDotProductEfficientAttentionBackwardWith :: ScaledDotProductEfficientAttentionBackwardOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Double -> [Bool] -> IO (Tensor, Tensor, Tensor, Tensor)
 scaledDotProductEfficientAttentionBackwardWith (ScaledDotProductEfficientAttentionBackwardOptions isCausal scale) gradOut query key value attnBias out logsumexp philoxSeed philoxOffset dropoutP gradInputMask =
   Shim.call
@@ -980,12 +929,9 @@ scaledDotProductEfficientAttentionBackwardWith (ScaledDotProductEfficientAttenti
     ]
     ((,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > _scaled_dot_product_flash_attention(Tensor query, Tensor key, Tensor value, float dropout_p=0.0, bool is_causal=False, bool return_debug_mask=False, *, float? scale=None) -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, Tensor rng_state, Tensor unused, Tensor debug_attn_mask)
---
--- Kernels: CUDA, NestedTensorCUDA, XPU. Tags: nondeterministic_seeded.
-scaledDotProductFlashAttention :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Int, Int, Tensor, Tensor, Tensor)
-scaledDotProductFlashAttention = scaledDotProductFlashAttentionWith scaledDotProductFlashAttentionOptions
+-- | The operator @_scaled_dot_product_efficient_attention_backward@.
+scaledDotProductEfficientAttentionBackward :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Double -> [Bool] -> IO (Tensor, Tensor, Tensor, Tensor)
+scaledDotProductEfficientAttentionBackward = scaledDotProductEfficientAttentionBackwardWith scaledDotProductEfficientAttentionBackwardOptions
 
 -- | The arguments that 'scaledDotProductFlashAttention' leaves at their defaults.
 data ScaledDotProductFlashAttentionOptions = ScaledDotProductFlashAttentionOptions
@@ -1006,8 +952,6 @@ scaledDotProductFlashAttentionOptions =
     }
 
 -- | 'scaledDotProductFlashAttention' with options.
---
--- > _scaled_dot_product_flash_attention(Tensor query, Tensor key, Tensor value, float dropout_p=0.0, bool is_causal=False, bool return_debug_mask=False, *, float? scale=None) -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, Tensor rng_state, Tensor unused, Tensor debug_attn_mask)
 scaledDotProductFlashAttentionWith :: ScaledDotProductFlashAttentionOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Int, Int, Tensor, Tensor, Tensor)
 scaledDotProductFlashAttentionWith (ScaledDotProductFlashAttentionOptions dropoutP isCausal returnDebugMask scale) query key value =
   Shim.call
@@ -1022,12 +966,9 @@ scaledDotProductFlashAttentionWith (ScaledDotProductFlashAttentionOptions dropou
     ]
     ((,,,,,,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.int <*> Result.int <*> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > _scaled_dot_product_flash_attention.quantized(Tensor query, Tensor key, Tensor value, Tensor? q_descale, Tensor? k_descale, Tensor? v_descale, float dropout_p=0.0, bool is_causal=False, bool return_debug_mask=False, *, float? scale=None) -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, Tensor rng_state, Tensor unused, Tensor debug_attn_mask)
---
--- Kernels: CUDA. Tags: nondeterministic_seeded.
-scaledDotProductFlashAttentionQuantized :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Int, Int, Tensor, Tensor, Tensor)
-scaledDotProductFlashAttentionQuantized = scaledDotProductFlashAttentionQuantizedWith scaledDotProductFlashAttentionQuantizedOptions
+-- | The operator @_scaled_dot_product_flash_attention@.
+scaledDotProductFlashAttention :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Int, Int, Tensor, Tensor, Tensor)
+scaledDotProductFlashAttention = scaledDotProductFlashAttentionWith scaledDotProductFlashAttentionOptions
 
 -- | The arguments that 'scaledDotProductFlashAttentionQuantized' leaves at their defaults.
 data ScaledDotProductFlashAttentionQuantizedOptions = ScaledDotProductFlashAttentionQuantizedOptions
@@ -1048,8 +989,6 @@ scaledDotProductFlashAttentionQuantizedOptions =
     }
 
 -- | 'scaledDotProductFlashAttentionQuantized' with options.
---
--- > _scaled_dot_product_flash_attention.quantized(Tensor query, Tensor key, Tensor value, Tensor? q_descale, Tensor? k_descale, Tensor? v_descale, float dropout_p=0.0, bool is_causal=False, bool return_debug_mask=False, *, float? scale=None) -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, Tensor rng_state, Tensor unused, Tensor debug_attn_mask)
 scaledDotProductFlashAttentionQuantizedWith :: ScaledDotProductFlashAttentionQuantizedOptions -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Int, Int, Tensor, Tensor, Tensor)
 scaledDotProductFlashAttentionQuantizedWith (ScaledDotProductFlashAttentionQuantizedOptions dropoutP isCausal returnDebugMask scale) query key value qDescale kDescale vDescale =
   Shim.call
@@ -1067,12 +1006,9 @@ scaledDotProductFlashAttentionQuantizedWith (ScaledDotProductFlashAttentionQuant
     ]
     ((,,,,,,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.int <*> Result.int <*> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > _scaled_dot_product_flash_attention_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor out, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, float dropout_p, bool is_causal, Tensor philox_seed, Tensor philox_offset, *, float? scale=None) -> (Tensor grad_query, Tensor grad_key, Tensor grad_value)
---
--- Kernels: CUDA, NestedTensorCUDA, XPU.
-scaledDotProductFlashAttentionBackward :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Int -> Double -> Bool -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
-scaledDotProductFlashAttentionBackward = scaledDotProductFlashAttentionBackwardWith scaledDotProductFlashAttentionBackwardOptions
+-- | The operator @_scaled_dot_product_flash_attention.quantized@.
+scaledDotProductFlashAttentionQuantized :: Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Maybe Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Int, Int, Tensor, Tensor, Tensor)
+scaledDotProductFlashAttentionQuantized = scaledDotProductFlashAttentionQuantizedWith scaledDotProductFlashAttentionQuantizedOptions
 
 -- | The arguments that 'scaledDotProductFlashAttentionBackward' leaves at their defaults.
 data ScaledDotProductFlashAttentionBackwardOptions = ScaledDotProductFlashAttentionBackwardOptions
@@ -1087,8 +1023,6 @@ scaledDotProductFlashAttentionBackwardOptions =
     }
 
 -- | 'scaledDotProductFlashAttentionBackward' with options.
---
--- > _scaled_dot_product_flash_attention_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor out, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, float dropout_p, bool is_causal, Tensor philox_seed, Tensor philox_offset, *, float? scale=None) -> (Tensor grad_query, Tensor grad_key, Tensor grad_value)
 scaledDotProductFlashAttentionBackwardWith :: ScaledDotProductFlashAttentionBackwardOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Int -> Double -> Bool -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 scaledDotProductFlashAttentionBackwardWith (ScaledDotProductFlashAttentionBackwardOptions scale) gradOut query key value out logsumexp cumSeqQ cumSeqK maxQ maxK dropoutP isCausal philoxSeed philoxOffset =
   Shim.call
@@ -1111,12 +1045,9 @@ scaledDotProductFlashAttentionBackwardWith (ScaledDotProductFlashAttentionBackwa
     ]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > _scaled_dot_product_flash_attention_for_cpu(Tensor query, Tensor key, Tensor value, float dropout_p=0.0, bool is_causal=False, *, Tensor? attn_mask=None, float? scale=None) -> (Tensor output, Tensor logsumexp)
---
--- Kernels: CPU. Tags: nondeterministic_seeded.
-scaledDotProductFlashAttentionForCpu :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
-scaledDotProductFlashAttentionForCpu = scaledDotProductFlashAttentionForCpuWith scaledDotProductFlashAttentionForCpuOptions
+-- | The operator @_scaled_dot_product_flash_attention_backward@.
+scaledDotProductFlashAttentionBackward :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Int -> Double -> Bool -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
+scaledDotProductFlashAttentionBackward = scaledDotProductFlashAttentionBackwardWith scaledDotProductFlashAttentionBackwardOptions
 
 -- | The arguments that 'scaledDotProductFlashAttentionForCpu' leaves at their defaults.
 data ScaledDotProductFlashAttentionForCpuOptions = ScaledDotProductFlashAttentionForCpuOptions
@@ -1137,8 +1068,6 @@ scaledDotProductFlashAttentionForCpuOptions =
     }
 
 -- | 'scaledDotProductFlashAttentionForCpu' with options.
---
--- > _scaled_dot_product_flash_attention_for_cpu(Tensor query, Tensor key, Tensor value, float dropout_p=0.0, bool is_causal=False, *, Tensor? attn_mask=None, float? scale=None) -> (Tensor output, Tensor logsumexp)
 scaledDotProductFlashAttentionForCpuWith :: ScaledDotProductFlashAttentionForCpuOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 scaledDotProductFlashAttentionForCpuWith (ScaledDotProductFlashAttentionForCpuOptions dropoutP isCausal attnMask scale) query key value =
   Shim.call
@@ -1153,12 +1082,9 @@ scaledDotProductFlashAttentionForCpuWith (ScaledDotProductFlashAttentionForCpuOp
     ]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
--- > _scaled_dot_product_flash_attention_for_cpu_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor out, Tensor logsumexp, float dropout_p, bool is_causal, *, Tensor? attn_mask=None, float? scale=None) -> (Tensor grad_query, Tensor grad_key, Tensor grad_value)
---
--- Kernels: CPU.
-scaledDotProductFlashAttentionForCpuBackward :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Double -> Bool -> IO (Tensor, Tensor, Tensor)
-scaledDotProductFlashAttentionForCpuBackward = scaledDotProductFlashAttentionForCpuBackwardWith scaledDotProductFlashAttentionForCpuBackwardOptions
+-- | The operator @_scaled_dot_product_flash_attention_for_cpu@.
+scaledDotProductFlashAttentionForCpu :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
+scaledDotProductFlashAttentionForCpu = scaledDotProductFlashAttentionForCpuWith scaledDotProductFlashAttentionForCpuOptions
 
 -- | The arguments that 'scaledDotProductFlashAttentionForCpuBackward' leaves at their defaults.
 data ScaledDotProductFlashAttentionForCpuBackwardOptions = ScaledDotProductFlashAttentionForCpuBackwardOptions
@@ -1175,8 +1101,6 @@ scaledDotProductFlashAttentionForCpuBackwardOptions =
     }
 
 -- | 'scaledDotProductFlashAttentionForCpuBackward' with options.
---
--- > _scaled_dot_product_flash_attention_for_cpu_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor out, Tensor logsumexp, float dropout_p, bool is_causal, *, Tensor? attn_mask=None, float? scale=None) -> (Tensor grad_query, Tensor grad_key, Tensor grad_value)
 scaledDotProductFlashAttentionForCpuBackwardWith :: ScaledDotProductFlashAttentionForCpuBackwardOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Double -> Bool -> IO (Tensor, Tensor, Tensor)
 scaledDotProductFlashAttentionForCpuBackwardWith (ScaledDotProductFlashAttentionForCpuBackwardOptions attnMask scale) gradOut query key value out logsumexp dropoutP isCausal =
   Shim.call
@@ -1194,12 +1118,9 @@ scaledDotProductFlashAttentionForCpuBackwardWith (ScaledDotProductFlashAttention
     ]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > _scaled_dot_product_fused_attention_overrideable(Tensor query, Tensor key, Tensor value, Tensor? attn_bias=None, float dropout_p=0.0, bool is_causal=False, bool return_debug_mask=False, *, float? scale=None) -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, Tensor philox_seed, Tensor philox_offset, Tensor debug_attn_mask)
---
--- Kernels: CompositeExplicitAutograd, XPU. Tags: nondeterministic_seeded.
-scaledDotProductFusedAttentionOverrideable :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Int, Int, Tensor, Tensor, Tensor)
-scaledDotProductFusedAttentionOverrideable = scaledDotProductFusedAttentionOverrideableWith scaledDotProductFusedAttentionOverrideableOptions
+-- | The operator @_scaled_dot_product_flash_attention_for_cpu_backward@.
+scaledDotProductFlashAttentionForCpuBackward :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Double -> Bool -> IO (Tensor, Tensor, Tensor)
+scaledDotProductFlashAttentionForCpuBackward = scaledDotProductFlashAttentionForCpuBackwardWith scaledDotProductFlashAttentionForCpuBackwardOptions
 
 -- | The arguments that 'scaledDotProductFusedAttentionOverrideable' leaves at their defaults.
 data ScaledDotProductFusedAttentionOverrideableOptions = ScaledDotProductFusedAttentionOverrideableOptions
@@ -1222,8 +1143,6 @@ scaledDotProductFusedAttentionOverrideableOptions =
     }
 
 -- | 'scaledDotProductFusedAttentionOverrideable' with options.
---
--- > _scaled_dot_product_fused_attention_overrideable(Tensor query, Tensor key, Tensor value, Tensor? attn_bias=None, float dropout_p=0.0, bool is_causal=False, bool return_debug_mask=False, *, float? scale=None) -> (Tensor output, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, Tensor philox_seed, Tensor philox_offset, Tensor debug_attn_mask)
 scaledDotProductFusedAttentionOverrideableWith :: ScaledDotProductFusedAttentionOverrideableOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Int, Int, Tensor, Tensor, Tensor)
 scaledDotProductFusedAttentionOverrideableWith (ScaledDotProductFusedAttentionOverrideableOptions attnBias dropoutP isCausal returnDebugMask scale) query key value =
   Shim.call
@@ -1239,12 +1158,9 @@ scaledDotProductFusedAttentionOverrideableWith (ScaledDotProductFusedAttentionOv
     ]
     ((,,,,,,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.int <*> Result.int <*> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > _scaled_dot_product_fused_attention_overrideable_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor attn_bias, bool[4] grad_input_mask, Tensor out, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, float dropout_p, bool is_causal, Tensor philox_seed, Tensor philox_offset, *, float? scale=None) -> (Tensor grad_query, Tensor grad_key, Tensor grad_value, Tensor grad_attn_bias)
---
--- Kernels: CompositeExplicitAutograd.
-scaledDotProductFusedAttentionOverrideableBackward :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> [Bool] -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Int -> Double -> Bool -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
-scaledDotProductFusedAttentionOverrideableBackward = scaledDotProductFusedAttentionOverrideableBackwardWith scaledDotProductFusedAttentionOverrideableBackwardOptions
+-- | The operator @_scaled_dot_product_fused_attention_overrideable@.
+scaledDotProductFusedAttentionOverrideable :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Int, Int, Tensor, Tensor, Tensor)
+scaledDotProductFusedAttentionOverrideable = scaledDotProductFusedAttentionOverrideableWith scaledDotProductFusedAttentionOverrideableOptions
 
 -- | The arguments that 'scaledDotProductFusedAttentionOverrideableBackward' leaves at their defaults.
 data ScaledDotProductFusedAttentionOverrideableBackwardOptions = ScaledDotProductFusedAttentionOverrideableBackwardOptions
@@ -1259,8 +1175,6 @@ scaledDotProductFusedAttentionOverrideableBackwardOptions =
     }
 
 -- | 'scaledDotProductFusedAttentionOverrideableBackward' with options.
---
--- > _scaled_dot_product_fused_attention_overrideable_backward(Tensor grad_out, Tensor query, Tensor key, Tensor value, Tensor attn_bias, bool[4] grad_input_mask, Tensor out, Tensor logsumexp, Tensor cum_seq_q, Tensor cum_seq_k, SymInt max_q, SymInt max_k, float dropout_p, bool is_causal, Tensor philox_seed, Tensor philox_offset, *, float? scale=None) -> (Tensor grad_query, Tensor grad_key, Tensor grad_value, Tensor grad_attn_bias)
 scaledDotProductFusedAttentionOverrideableBackwardWith :: ScaledDotProductFusedAttentionOverrideableBackwardOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> [Bool] -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Int -> Double -> Bool -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
 scaledDotProductFusedAttentionOverrideableBackwardWith (ScaledDotProductFusedAttentionOverrideableBackwardOptions scale) gradOut query key value attnBias gradInputMask out logsumexp cumSeqQ cumSeqK maxQ maxK dropoutP isCausal philoxSeed philoxOffset =
   Shim.call
@@ -1285,12 +1199,9 @@ scaledDotProductFusedAttentionOverrideableBackwardWith (ScaledDotProductFusedAtt
     ]
     ((,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > _scaled_grouped_mm(Tensor self, Tensor mat2, Tensor scale_a, Tensor scale_b, Tensor? offs=None, Tensor? bias=None, Tensor? scale_result=None, ScalarType? out_dtype=None, bool use_fast_accum=False) -> Tensor
---
--- Kernels: CUDA. Tags: needs_exact_strides.
-scaledGroupedMm :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
-scaledGroupedMm = scaledGroupedMmWith scaledGroupedMmOptions
+-- | The operator @_scaled_dot_product_fused_attention_overrideable_backward@.
+scaledDotProductFusedAttentionOverrideableBackward :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> [Bool] -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> Int -> Double -> Bool -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor)
+scaledDotProductFusedAttentionOverrideableBackward = scaledDotProductFusedAttentionOverrideableBackwardWith scaledDotProductFusedAttentionOverrideableBackwardOptions
 
 -- | The arguments that 'scaledGroupedMm' leaves at their defaults.
 data ScaledGroupedMmOptions = ScaledGroupedMmOptions
@@ -1313,8 +1224,6 @@ scaledGroupedMmOptions =
     }
 
 -- | 'scaledGroupedMm' with options.
---
--- > _scaled_grouped_mm(Tensor self, Tensor mat2, Tensor scale_a, Tensor scale_b, Tensor? offs=None, Tensor? bias=None, Tensor? scale_result=None, ScalarType? out_dtype=None, bool use_fast_accum=False) -> Tensor
 scaledGroupedMmWith :: ScaledGroupedMmOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 scaledGroupedMmWith (ScaledGroupedMmOptions offs bias scaleResult outDtype useFastAccum) self mat2 scaleA scaleB =
   Shim.call
@@ -1331,12 +1240,9 @@ scaledGroupedMmWith (ScaledGroupedMmOptions offs bias scaleResult outDtype useFa
     ]
     Result.tensor
 
--- |
--- > _scaled_grouped_mm_v2(Tensor self, Tensor mat2, Tensor[] scale_a, int[] recipe_a, int[] swizzle_a, Tensor[] scale_b, int[] recipe_b, int[] swizzle_b, Tensor? offs=None, Tensor? bias=None, ScalarType? out_dtype=None, int[] contraction_dim=[], bool use_fast_accum=False) -> Tensor
---
--- Kernels: CUDA. Tags: needs_exact_strides.
-scaledGroupedMmV2 :: Tensor -> Tensor -> [Tensor] -> [Int] -> [Int] -> [Tensor] -> [Int] -> [Int] -> IO Tensor
-scaledGroupedMmV2 = scaledGroupedMmV2With scaledGroupedMmV2Options
+-- | The operator @_scaled_grouped_mm@.
+scaledGroupedMm :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
+scaledGroupedMm = scaledGroupedMmWith scaledGroupedMmOptions
 
 -- | The arguments that 'scaledGroupedMmV2' leaves at their defaults.
 data ScaledGroupedMmV2Options = ScaledGroupedMmV2Options
@@ -1359,8 +1265,6 @@ scaledGroupedMmV2Options =
     }
 
 -- | 'scaledGroupedMmV2' with options.
---
--- > _scaled_grouped_mm_v2(Tensor self, Tensor mat2, Tensor[] scale_a, int[] recipe_a, int[] swizzle_a, Tensor[] scale_b, int[] recipe_b, int[] swizzle_b, Tensor? offs=None, Tensor? bias=None, ScalarType? out_dtype=None, int[] contraction_dim=[], bool use_fast_accum=False) -> Tensor
 scaledGroupedMmV2With :: ScaledGroupedMmV2Options -> Tensor -> Tensor -> [Tensor] -> [Int] -> [Int] -> [Tensor] -> [Int] -> [Int] -> IO Tensor
 scaledGroupedMmV2With (ScaledGroupedMmV2Options offs bias outDtype contractionDim useFastAccum) self mat2 scaleA recipeA swizzleA scaleB recipeB swizzleB =
   Shim.call
@@ -1381,12 +1285,9 @@ scaledGroupedMmV2With (ScaledGroupedMmV2Options offs bias outDtype contractionDi
     ]
     Result.tensor
 
--- |
--- > _scaled_grouped_mm_v2.out(Tensor self, Tensor mat2, Tensor[] scale_a, int[] recipe_a, int[] swizzle_a, Tensor[] scale_b, int[] recipe_b, int[] swizzle_b, Tensor? offs=None, Tensor? bias=None, ScalarType? out_dtype=None, int[] contraction_dim=[], bool use_fast_accum=False, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CUDA. Tags: needs_exact_strides.
-scaledGroupedMmV2Out :: Tensor -> Tensor -> [Tensor] -> [Int] -> [Int] -> [Tensor] -> [Int] -> [Int] -> Tensor -> IO Tensor
-scaledGroupedMmV2Out = scaledGroupedMmV2OutWith scaledGroupedMmV2OutOptions
+-- | The operator @_scaled_grouped_mm_v2@.
+scaledGroupedMmV2 :: Tensor -> Tensor -> [Tensor] -> [Int] -> [Int] -> [Tensor] -> [Int] -> [Int] -> IO Tensor
+scaledGroupedMmV2 = scaledGroupedMmV2With scaledGroupedMmV2Options
 
 -- | The arguments that 'scaledGroupedMmV2Out' leaves at their defaults.
 data ScaledGroupedMmV2OutOptions = ScaledGroupedMmV2OutOptions
@@ -1409,8 +1310,6 @@ scaledGroupedMmV2OutOptions =
     }
 
 -- | 'scaledGroupedMmV2Out' with options.
---
--- > _scaled_grouped_mm_v2.out(Tensor self, Tensor mat2, Tensor[] scale_a, int[] recipe_a, int[] swizzle_a, Tensor[] scale_b, int[] recipe_b, int[] swizzle_b, Tensor? offs=None, Tensor? bias=None, ScalarType? out_dtype=None, int[] contraction_dim=[], bool use_fast_accum=False, *, Tensor(a!) out) -> Tensor(a!)
 scaledGroupedMmV2OutWith :: ScaledGroupedMmV2OutOptions -> Tensor -> Tensor -> [Tensor] -> [Int] -> [Int] -> [Tensor] -> [Int] -> [Int] -> Tensor -> IO Tensor
 scaledGroupedMmV2OutWith (ScaledGroupedMmV2OutOptions offs bias outDtype contractionDim useFastAccum) self mat2 scaleA recipeA swizzleA scaleB recipeB swizzleB out =
   Shim.call
@@ -1432,12 +1331,9 @@ scaledGroupedMmV2OutWith (ScaledGroupedMmV2OutOptions offs bias outDtype contrac
     ]
     (Result.Same out)
 
--- |
--- > _scaled_mm(Tensor self, Tensor mat2, Tensor scale_a, Tensor scale_b, Tensor? bias=None, Tensor? scale_result=None, ScalarType? out_dtype=None, bool use_fast_accum=False) -> Tensor
---
--- Kernels: CPU, CUDA, XPU. Tags: needs_exact_strides.
-scaledMm :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
-scaledMm = scaledMmWith scaledMmOptions
+-- | The operator @_scaled_grouped_mm_v2.out@.
+scaledGroupedMmV2Out :: Tensor -> Tensor -> [Tensor] -> [Int] -> [Int] -> [Tensor] -> [Int] -> [Int] -> Tensor -> IO Tensor
+scaledGroupedMmV2Out = scaledGroupedMmV2OutWith scaledGroupedMmV2OutOptions
 
 -- | The arguments that 'scaledMm' leaves at their defaults.
 data ScaledMmOptions = ScaledMmOptions
@@ -1458,8 +1354,6 @@ scaledMmOptions =
     }
 
 -- | 'scaledMm' with options.
---
--- > _scaled_mm(Tensor self, Tensor mat2, Tensor scale_a, Tensor scale_b, Tensor? bias=None, Tensor? scale_result=None, ScalarType? out_dtype=None, bool use_fast_accum=False) -> Tensor
 scaledMmWith :: ScaledMmOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 scaledMmWith (ScaledMmOptions bias scaleResult outDtype useFastAccum) self mat2 scaleA scaleB =
   Shim.call
@@ -1475,12 +1369,9 @@ scaledMmWith (ScaledMmOptions bias scaleResult outDtype useFastAccum) self mat2 
     ]
     Result.tensor
 
--- |
--- > _scaled_mm.out(Tensor self, Tensor mat2, Tensor scale_a, Tensor scale_b, Tensor? bias=None, Tensor? scale_result=None, ScalarType? out_dtype=None, bool use_fast_accum=False, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, XPU. Tags: needs_exact_strides.
-scaledMmOut :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
-scaledMmOut = scaledMmOutWith scaledMmOutOptions
+-- | The operator @_scaled_mm@.
+scaledMm :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
+scaledMm = scaledMmWith scaledMmOptions
 
 -- | The arguments that 'scaledMmOut' leaves at their defaults.
 data ScaledMmOutOptions = ScaledMmOutOptions
@@ -1501,8 +1392,6 @@ scaledMmOutOptions =
     }
 
 -- | 'scaledMmOut' with options.
---
--- > _scaled_mm.out(Tensor self, Tensor mat2, Tensor scale_a, Tensor scale_b, Tensor? bias=None, Tensor? scale_result=None, ScalarType? out_dtype=None, bool use_fast_accum=False, *, Tensor(a!) out) -> Tensor(a!)
 scaledMmOutWith :: ScaledMmOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 scaledMmOutWith (ScaledMmOutOptions bias scaleResult outDtype useFastAccum) self mat2 scaleA scaleB out =
   Shim.call
@@ -1519,12 +1408,9 @@ scaledMmOutWith (ScaledMmOutOptions bias scaleResult outDtype useFastAccum) self
     ]
     (Result.Same out)
 
--- |
--- > _scaled_mm_v2(Tensor self, Tensor mat2, Tensor[] scale_a, int[] recipe_a, int[] swizzle_a, Tensor[] scale_b, int[] recipe_b, int[] swizzle_b, Tensor? bias, ScalarType? out_dtype, int[] contraction_dim=[], bool use_fast_accum=False) -> Tensor
---
--- Kernels: CPU, CUDA, XPU. Tags: needs_exact_strides.
-scaledMmV2 :: Tensor -> Tensor -> [Tensor] -> [Int] -> [Int] -> [Tensor] -> [Int] -> [Int] -> Maybe Tensor -> Maybe ScalarType -> IO Tensor
-scaledMmV2 = scaledMmV2With scaledMmV2Options
+-- | The operator @_scaled_mm.out@.
+scaledMmOut :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
+scaledMmOut = scaledMmOutWith scaledMmOutOptions
 
 -- | The arguments that 'scaledMmV2' leaves at their defaults.
 data ScaledMmV2Options = ScaledMmV2Options
@@ -1541,8 +1427,6 @@ scaledMmV2Options =
     }
 
 -- | 'scaledMmV2' with options.
---
--- > _scaled_mm_v2(Tensor self, Tensor mat2, Tensor[] scale_a, int[] recipe_a, int[] swizzle_a, Tensor[] scale_b, int[] recipe_b, int[] swizzle_b, Tensor? bias, ScalarType? out_dtype, int[] contraction_dim=[], bool use_fast_accum=False) -> Tensor
 scaledMmV2With :: ScaledMmV2Options -> Tensor -> Tensor -> [Tensor] -> [Int] -> [Int] -> [Tensor] -> [Int] -> [Int] -> Maybe Tensor -> Maybe ScalarType -> IO Tensor
 scaledMmV2With (ScaledMmV2Options contractionDim useFastAccum) self mat2 scaleA recipeA swizzleA scaleB recipeB swizzleB bias outDtype =
   Shim.call
@@ -1562,12 +1446,9 @@ scaledMmV2With (ScaledMmV2Options contractionDim useFastAccum) self mat2 scaleA 
     ]
     Result.tensor
 
--- |
--- > _scaled_mm_v2.out(Tensor self, Tensor mat2, Tensor[] scale_a, int[] recipe_a, int[] swizzle_a, Tensor[] scale_b, int[] recipe_b, int[] swizzle_b, Tensor? bias, ScalarType? out_dtype, int[] contraction_dim=[], bool use_fast_accum=False, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, XPU. Tags: needs_exact_strides.
-scaledMmV2Out :: Tensor -> Tensor -> [Tensor] -> [Int] -> [Int] -> [Tensor] -> [Int] -> [Int] -> Maybe Tensor -> Maybe ScalarType -> Tensor -> IO Tensor
-scaledMmV2Out = scaledMmV2OutWith scaledMmV2OutOptions
+-- | The operator @_scaled_mm_v2@.
+scaledMmV2 :: Tensor -> Tensor -> [Tensor] -> [Int] -> [Int] -> [Tensor] -> [Int] -> [Int] -> Maybe Tensor -> Maybe ScalarType -> IO Tensor
+scaledMmV2 = scaledMmV2With scaledMmV2Options
 
 -- | The arguments that 'scaledMmV2Out' leaves at their defaults.
 data ScaledMmV2OutOptions = ScaledMmV2OutOptions
@@ -1584,8 +1465,6 @@ scaledMmV2OutOptions =
     }
 
 -- | 'scaledMmV2Out' with options.
---
--- > _scaled_mm_v2.out(Tensor self, Tensor mat2, Tensor[] scale_a, int[] recipe_a, int[] swizzle_a, Tensor[] scale_b, int[] recipe_b, int[] swizzle_b, Tensor? bias, ScalarType? out_dtype, int[] contraction_dim=[], bool use_fast_accum=False, *, Tensor(a!) out) -> Tensor(a!)
 scaledMmV2OutWith :: ScaledMmV2OutOptions -> Tensor -> Tensor -> [Tensor] -> [Int] -> [Int] -> [Tensor] -> [Int] -> [Int] -> Maybe Tensor -> Maybe ScalarType -> Tensor -> IO Tensor
 scaledMmV2OutWith (ScaledMmV2OutOptions contractionDim useFastAccum) self mat2 scaleA recipeA swizzleA scaleB recipeB swizzleB bias outDtype out =
   Shim.call
@@ -1606,12 +1485,9 @@ scaledMmV2OutWith (ScaledMmV2OutOptions contractionDim useFastAccum) self mat2 s
     ]
     (Result.Same out)
 
--- |
--- > _segment_reduce_backward(Tensor grad, Tensor output, Tensor data, str reduce, *, Tensor? lengths=None, Tensor? offsets=None, int axis=0, Scalar? initial=None) -> Tensor
---
--- Kernels: CPU, CUDA, XPU.
-segmentReduceBackward :: Tensor -> Tensor -> Tensor -> String -> IO Tensor
-segmentReduceBackward = segmentReduceBackwardWith segmentReduceBackwardOptions
+-- | The operator @_scaled_mm_v2.out@.
+scaledMmV2Out :: Tensor -> Tensor -> [Tensor] -> [Int] -> [Int] -> [Tensor] -> [Int] -> [Int] -> Maybe Tensor -> Maybe ScalarType -> Tensor -> IO Tensor
+scaledMmV2Out = scaledMmV2OutWith scaledMmV2OutOptions
 
 -- | The arguments that 'segmentReduceBackward' leaves at their defaults.
 data SegmentReduceBackwardOptions = SegmentReduceBackwardOptions
@@ -1632,8 +1508,6 @@ segmentReduceBackwardOptions =
     }
 
 -- | 'segmentReduceBackward' with options.
---
--- > _segment_reduce_backward(Tensor grad, Tensor output, Tensor data, str reduce, *, Tensor? lengths=None, Tensor? offsets=None, int axis=0, Scalar? initial=None) -> Tensor
 segmentReduceBackwardWith :: SegmentReduceBackwardOptions -> Tensor -> Tensor -> Tensor -> String -> IO Tensor
 segmentReduceBackwardWith (SegmentReduceBackwardOptions lengths offsets axis initial) grad output data' reduce =
   Shim.call
@@ -1649,12 +1523,9 @@ segmentReduceBackwardWith (SegmentReduceBackwardOptions lengths offsets axis ini
     ]
     Result.tensor
 
--- |
--- > _segment_reduce_backward.out(Tensor grad, Tensor output, Tensor data, str reduce, *, Tensor? lengths=None, Tensor? offsets=None, int axis=0, Scalar? initial=None, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-segmentReduceBackwardOut :: Tensor -> Tensor -> Tensor -> String -> Tensor -> IO Tensor
-segmentReduceBackwardOut = segmentReduceBackwardOutWith segmentReduceBackwardOutOptions
+-- | The operator @_segment_reduce_backward@.
+segmentReduceBackward :: Tensor -> Tensor -> Tensor -> String -> IO Tensor
+segmentReduceBackward = segmentReduceBackwardWith segmentReduceBackwardOptions
 
 -- | The arguments that 'segmentReduceBackwardOut' leaves at their defaults.
 data SegmentReduceBackwardOutOptions = SegmentReduceBackwardOutOptions
@@ -1675,8 +1546,6 @@ segmentReduceBackwardOutOptions =
     }
 
 -- | 'segmentReduceBackwardOut' with options.
---
--- > _segment_reduce_backward.out(Tensor grad, Tensor output, Tensor data, str reduce, *, Tensor? lengths=None, Tensor? offsets=None, int axis=0, Scalar? initial=None, Tensor(a!) out) -> Tensor(a!)
 segmentReduceBackwardOutWith :: SegmentReduceBackwardOutOptions -> Tensor -> Tensor -> Tensor -> String -> Tensor -> IO Tensor
 segmentReduceBackwardOutWith (SegmentReduceBackwardOutOptions lengths offsets axis initial) grad output data' reduce out =
   Shim.call
@@ -1693,16 +1562,16 @@ segmentReduceBackwardOutWith (SegmentReduceBackwardOutOptions lengths offsets ax
     ]
     (Result.Same out)
 
--- |
--- > _shape_as_tensor(Tensor self) -> Tensor
+-- | The operator @_segment_reduce_backward.out@.
+segmentReduceBackwardOut :: Tensor -> Tensor -> Tensor -> String -> Tensor -> IO Tensor
+segmentReduceBackwardOut = segmentReduceBackwardOutWith segmentReduceBackwardOutOptions
+
+-- | The operator @_shape_as_tensor@.
 shapeAsTensor :: Tensor -> IO Tensor
 shapeAsTensor self =
   Shim.call 0x02cbcb9322b2662e [Arg.Tensor self] Result.tensor
 
--- |
--- > _slow_conv2d_backward.grad_input(Tensor grad_output, Tensor self, Tensor weight, SymInt[2] kernel_size, SymInt[2] stride, SymInt[2] padding, *, Tensor(a!) grad_input, Tensor(b!) grad_weight, Tensor(c!) grad_bias) -> (Tensor(a!), Tensor(b!), Tensor(c!))
---
--- Module: nn. Kernels: CPU, CUDA.
+-- | The operator @_slow_conv2d_backward.grad_input@.
 slowConv2dBackwardOut :: Tensor -> Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 slowConv2dBackwardOut gradOutput self weight kernelSize stride padding gradInput gradWeight gradBias =
   Shim.call
@@ -1719,10 +1588,7 @@ slowConv2dBackwardOut gradOutput self weight kernelSize stride padding gradInput
     ]
     ((,,) <$> Result.Same gradInput <*> Result.Same gradWeight <*> Result.Same gradBias)
 
--- |
--- > _slow_conv2d_backward.output_mask(Tensor grad_output, Tensor self, Tensor weight, SymInt[2] kernel_size, SymInt[2] stride, SymInt[2] padding, bool[3] output_mask) -> (Tensor grad_input, Tensor grad_weight, Tensor grad_bias)
---
--- Module: nn. Kernels: CPU, CUDA.
+-- | The operator @_slow_conv2d_backward.output_mask@.
 slowConv2dBackwardOutputMask :: Tensor -> Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> [Bool] -> IO (Tensor, Tensor, Tensor)
 slowConv2dBackwardOutputMask gradOutput self weight kernelSize stride padding outputMask =
   Shim.call
@@ -1737,10 +1603,7 @@ slowConv2dBackwardOutputMask gradOutput self weight kernelSize stride padding ou
     ]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > _slow_conv2d_backward.output_mask_out(Tensor grad_output, Tensor self, Tensor weight, SymInt[2] kernel_size, SymInt[2] stride, SymInt[2] padding, bool[3] output_mask, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
---
--- Tags: generated.
+-- | The operator @_slow_conv2d_backward.output_mask_out@.
 slowConv2dBackwardOutputMaskOut :: Tensor -> Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> [Bool] -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 slowConv2dBackwardOutputMaskOut gradOutput self weight kernelSize stride padding outputMask out0 out1 out2 =
   Shim.call
@@ -1758,10 +1621,7 @@ slowConv2dBackwardOutputMaskOut gradOutput self weight kernelSize stride padding
     ]
     ((,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2)
 
--- |
--- > _slow_conv2d_forward(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias, SymInt[2] stride, SymInt[2] padding) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA.
+-- | The operator @_slow_conv2d_forward@.
 slowConv2dForward :: Tensor -> Tensor -> [Int] -> Maybe Tensor -> [Int] -> [Int] -> IO Tensor
 slowConv2dForward self weight kernelSize bias stride padding =
   Shim.call
@@ -1775,10 +1635,7 @@ slowConv2dForward self weight kernelSize bias stride padding =
     ]
     Result.tensor
 
--- |
--- > _slow_conv2d_forward.output(Tensor self, Tensor weight, SymInt[2] kernel_size, Tensor? bias, SymInt[2] stride, SymInt[2] padding, *, Tensor(a!) output) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA.
+-- | The operator @_slow_conv2d_forward.output@.
 slowConv2dForwardOut :: Tensor -> Tensor -> [Int] -> Maybe Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 slowConv2dForwardOut self weight kernelSize bias stride padding output =
   Shim.call
@@ -1793,8 +1650,7 @@ slowConv2dForwardOut self weight kernelSize bias stride padding output =
     ]
     (Result.Same output)
 
--- |
--- > _sobol_engine_draw(Tensor quasi, int n, Tensor sobolstate, int dimension, int num_generated, ScalarType? dtype) -> (Tensor, Tensor)
+-- | The operator @_sobol_engine_draw@.
 sobolEngineDraw :: Tensor -> Int -> Tensor -> Int -> Int -> Maybe ScalarType -> IO (Tensor, Tensor)
 sobolEngineDraw quasi n sobolstate dimension numGenerated dtype =
   Shim.call
@@ -1808,8 +1664,7 @@ sobolEngineDraw quasi n sobolstate dimension numGenerated dtype =
     ]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
--- > _sobol_engine_ff_(Tensor(a!) self, int n, Tensor sobolstate, int dimension, int num_generated) -> Tensor(a!)
+-- | The operator @_sobol_engine_ff_@.
 sobolEngineFfInPlace :: Tensor -> Int -> Tensor -> Int -> Int -> IO Tensor
 sobolEngineFfInPlace self n sobolstate dimension numGenerated =
   Shim.call
@@ -1817,14 +1672,12 @@ sobolEngineFfInPlace self n sobolstate dimension numGenerated =
     [Arg.Tensor self, Arg.Int n, Arg.Tensor sobolstate, Arg.Int dimension, Arg.Int numGenerated]
     (Result.Same self)
 
--- |
--- > _sobol_engine_initialize_state_(Tensor(a!) self, int dimension) -> Tensor(a!)
+-- | The operator @_sobol_engine_initialize_state_@.
 sobolEngineInitializeStateInPlace :: Tensor -> Int -> IO Tensor
 sobolEngineInitializeStateInPlace self dimension =
   Shim.call 0x429db67755549d5a [Arg.Tensor self, Arg.Int dimension] (Result.Same self)
 
--- |
--- > _sobol_engine_scramble_(Tensor(a!) self, Tensor ltm, int dimension) -> Tensor(a!)
+-- | The operator @_sobol_engine_scramble_@.
 sobolEngineScrambleInPlace :: Tensor -> Tensor -> Int -> IO Tensor
 sobolEngineScrambleInPlace self ltm dimension =
   Shim.call
@@ -1832,19 +1685,12 @@ sobolEngineScrambleInPlace self ltm dimension =
     [Arg.Tensor self, Arg.Tensor ltm, Arg.Int dimension]
     (Result.Same self)
 
--- |
--- > _softmax(Tensor self, int dim, bool half_to_float) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, MkldnnCPU, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU, XPU. Tags: core.
+-- | The operator @_softmax@.
 softmax :: Tensor -> Int -> Bool -> IO Tensor
 softmax self dim halfToFloat =
   Shim.call 0x0079e73f71d48303 [Arg.Tensor self, Arg.Int dim, Arg.Bool halfToFloat] Result.tensor
 
--- |
--- > _softmax.out(Tensor self, int dim, bool half_to_float, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
+-- | The operator @_softmax.out@.
 softmaxOut :: Tensor -> Int -> Bool -> Tensor -> IO Tensor
 softmaxOut self dim halfToFloat out =
   Shim.call
@@ -1852,11 +1698,7 @@ softmaxOut self dim halfToFloat out =
     [Arg.Tensor self, Arg.Int dim, Arg.Bool halfToFloat, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _softmax_backward_data(Tensor grad_output, Tensor output, int dim, ScalarType input_dtype) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU,
--- XPU.
+-- | The operator @_softmax_backward_data@.
 softmaxBackwardData :: Tensor -> Tensor -> Int -> ScalarType -> IO Tensor
 softmaxBackwardData gradOutput output dim inputDtype =
   Shim.call
@@ -1864,10 +1706,7 @@ softmaxBackwardData gradOutput output dim inputDtype =
     [Arg.Tensor gradOutput, Arg.Tensor output, Arg.Int dim, Arg.Enum inputDtype]
     Result.tensor
 
--- |
--- > _softmax_backward_data.out(Tensor grad_output, Tensor output, int dim, ScalarType input_dtype, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Kernels: CPU, CUDA, MPS, XPU.
+-- | The operator @_softmax_backward_data.out@.
 softmaxBackwardDataOut :: Tensor -> Tensor -> Int -> ScalarType -> Tensor -> IO Tensor
 softmaxBackwardDataOut gradOutput output dim inputDtype gradInput =
   Shim.call
@@ -1879,13 +1718,6 @@ softmaxBackwardDataOut gradOutput output dim inputDtype gradInput =
       Arg.Tensor gradInput
     ]
     (Result.Same gradInput)
-
--- |
--- > _sparse_addmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
---
--- Module: sparse. Kernels: CompositeExplicitAutograd.
-sparseAddmm :: Tensor -> Tensor -> Tensor -> IO Tensor
-sparseAddmm = sparseAddmmWith sparseAddmmOptions
 
 -- | The arguments that 'sparseAddmm' leaves at their defaults.
 data SparseAddmmOptions = SparseAddmmOptions
@@ -1902,8 +1734,6 @@ sparseAddmmOptions =
     }
 
 -- | 'sparseAddmm' with options.
---
--- > _sparse_addmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
 sparseAddmmWith :: SparseAddmmOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseAddmmWith (SparseAddmmOptions beta alpha) self mat1 mat2 =
   Shim.call
@@ -1911,12 +1741,9 @@ sparseAddmmWith (SparseAddmmOptions beta alpha) self mat1 mat2 =
     [Arg.Tensor self, Arg.Tensor mat1, Arg.Tensor mat2, Arg.Scalar beta, Arg.Scalar alpha]
     Result.tensor
 
--- |
--- > _sparse_addmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-sparseAddmmOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
-sparseAddmmOut = sparseAddmmOutWith sparseAddmmOutOptions
+-- | The operator @_sparse_addmm@.
+sparseAddmm :: Tensor -> Tensor -> Tensor -> IO Tensor
+sparseAddmm = sparseAddmmWith sparseAddmmOptions
 
 -- | The arguments that 'sparseAddmmOut' leaves at their defaults.
 data SparseAddmmOutOptions = SparseAddmmOutOptions
@@ -1933,8 +1760,6 @@ sparseAddmmOutOptions =
     }
 
 -- | 'sparseAddmmOut' with options.
---
--- > _sparse_addmm.out(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor(a!) out) -> Tensor(a!)
 sparseAddmmOutWith :: SparseAddmmOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseAddmmOutWith (SparseAddmmOutOptions beta alpha) self mat1 mat2 out =
   Shim.call
@@ -1948,34 +1773,24 @@ sparseAddmmOutWith (SparseAddmmOutOptions beta alpha) self mat1 mat2 out =
     ]
     (Result.Same out)
 
--- |
--- > _sparse_broadcast_to(Tensor(a) self, int[] size) -> Tensor(a)
---
--- Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
+-- | The operator @_sparse_addmm.out@.
+sparseAddmmOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
+sparseAddmmOut = sparseAddmmOutWith sparseAddmmOutOptions
+
+-- | The operator @_sparse_broadcast_to@.
 sparseBroadcastTo :: Tensor -> [Int] -> IO Tensor
 sparseBroadcastTo self size =
   Shim.call 0x4c217afc2f29da4b [Arg.Tensor self, Arg.Ints size] Result.tensor
 
--- |
--- > _sparse_broadcast_to_copy(Tensor self, int[] size) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
+-- | The operator @_sparse_broadcast_to_copy@.
 sparseBroadcastToCopy :: Tensor -> [Int] -> IO Tensor
 sparseBroadcastToCopy self size =
   Shim.call 0x360c4727fb954007 [Arg.Tensor self, Arg.Ints size] Result.tensor
 
--- |
--- > _sparse_broadcast_to_copy.out(Tensor self, int[] size, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, view_copy.
+-- | The operator @_sparse_broadcast_to_copy.out@.
 sparseBroadcastToCopyOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 sparseBroadcastToCopyOut self size out =
   Shim.call 0xad8b37e0186b895b [Arg.Tensor self, Arg.Ints size, Arg.Tensor out] (Result.Same out)
-
--- |
--- > _sparse_bsc_tensor_unsafe(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-sparseBscTensorUnsafe :: Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
-sparseBscTensorUnsafe = sparseBscTensorUnsafeWith sparseBscTensorUnsafeOptions
 
 -- | The arguments that 'sparseBscTensorUnsafe' leaves at their defaults.
 data SparseBscTensorUnsafeOptions = SparseBscTensorUnsafeOptions
@@ -1996,8 +1811,6 @@ sparseBscTensorUnsafeOptions =
     }
 
 -- | 'sparseBscTensorUnsafe' with options.
---
--- > _sparse_bsc_tensor_unsafe(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 sparseBscTensorUnsafeWith :: SparseBscTensorUnsafeOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseBscTensorUnsafeWith (SparseBscTensorUnsafeOptions dtype layout device pinMemory) ccolIndices rowIndices values' size =
   Shim.call
@@ -2013,10 +1826,9 @@ sparseBscTensorUnsafeWith (SparseBscTensorUnsafeOptions dtype layout device pinM
     ]
     Result.tensor
 
--- |
--- > _sparse_bsr_tensor_unsafe(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-sparseBsrTensorUnsafe :: Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
-sparseBsrTensorUnsafe = sparseBsrTensorUnsafeWith sparseBsrTensorUnsafeOptions
+-- | The operator @_sparse_bsc_tensor_unsafe@.
+sparseBscTensorUnsafe :: Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
+sparseBscTensorUnsafe = sparseBscTensorUnsafeWith sparseBscTensorUnsafeOptions
 
 -- | The arguments that 'sparseBsrTensorUnsafe' leaves at their defaults.
 data SparseBsrTensorUnsafeOptions = SparseBsrTensorUnsafeOptions
@@ -2037,8 +1849,6 @@ sparseBsrTensorUnsafeOptions =
     }
 
 -- | 'sparseBsrTensorUnsafe' with options.
---
--- > _sparse_bsr_tensor_unsafe(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 sparseBsrTensorUnsafeWith :: SparseBsrTensorUnsafeOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseBsrTensorUnsafeWith (SparseBsrTensorUnsafeOptions dtype layout device pinMemory) crowIndices colIndices values' size =
   Shim.call
@@ -2054,12 +1864,9 @@ sparseBsrTensorUnsafeWith (SparseBsrTensorUnsafeOptions dtype layout device pinM
     ]
     Result.tensor
 
--- |
--- > _sparse_compressed_tensor_unsafe(Tensor compressed_indices, Tensor plain_indices, Tensor values, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
---
--- Kernels: CompositeImplicitAutograd.
-sparseCompressedTensorUnsafe :: Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
-sparseCompressedTensorUnsafe = sparseCompressedTensorUnsafeWith sparseCompressedTensorUnsafeOptions
+-- | The operator @_sparse_bsr_tensor_unsafe@.
+sparseBsrTensorUnsafe :: Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
+sparseBsrTensorUnsafe = sparseBsrTensorUnsafeWith sparseBsrTensorUnsafeOptions
 
 -- | The arguments that 'sparseCompressedTensorUnsafe' leaves at their defaults.
 data SparseCompressedTensorUnsafeOptions = SparseCompressedTensorUnsafeOptions
@@ -2080,8 +1887,6 @@ sparseCompressedTensorUnsafeOptions =
     }
 
 -- | 'sparseCompressedTensorUnsafe' with options.
---
--- > _sparse_compressed_tensor_unsafe(Tensor compressed_indices, Tensor plain_indices, Tensor values, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 sparseCompressedTensorUnsafeWith :: SparseCompressedTensorUnsafeOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseCompressedTensorUnsafeWith (SparseCompressedTensorUnsafeOptions dtype layout device pinMemory) compressedIndices plainIndices values' size =
   Shim.call
@@ -2097,12 +1902,9 @@ sparseCompressedTensorUnsafeWith (SparseCompressedTensorUnsafeOptions dtype layo
     ]
     Result.tensor
 
--- |
--- > _sparse_compressed_tensor_with_dims(int nnz, int dense_dim, int[] size, int[] blocksize, ScalarType index_dtype, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-sparseCompressedTensorWithDims :: Int -> Int -> [Int] -> [Int] -> ScalarType -> IO Tensor
-sparseCompressedTensorWithDims = sparseCompressedTensorWithDimsWith sparseCompressedTensorWithDimsOptions
+-- | The operator @_sparse_compressed_tensor_unsafe@.
+sparseCompressedTensorUnsafe :: Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
+sparseCompressedTensorUnsafe = sparseCompressedTensorUnsafeWith sparseCompressedTensorUnsafeOptions
 
 -- | The arguments that 'sparseCompressedTensorWithDims' leaves at their defaults.
 data SparseCompressedTensorWithDimsOptions = SparseCompressedTensorWithDimsOptions
@@ -2123,8 +1925,6 @@ sparseCompressedTensorWithDimsOptions =
     }
 
 -- | 'sparseCompressedTensorWithDims' with options.
---
--- > _sparse_compressed_tensor_with_dims(int nnz, int dense_dim, int[] size, int[] blocksize, ScalarType index_dtype, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 sparseCompressedTensorWithDimsWith :: SparseCompressedTensorWithDimsOptions -> Int -> Int -> [Int] -> [Int] -> ScalarType -> IO Tensor
 sparseCompressedTensorWithDimsWith (SparseCompressedTensorWithDimsOptions dtype layout device pinMemory) nnz denseDim size blocksize indexDtype =
   Shim.call
@@ -2141,12 +1941,9 @@ sparseCompressedTensorWithDimsWith (SparseCompressedTensorWithDimsOptions dtype 
     ]
     Result.tensor
 
--- |
--- > _sparse_coo_tensor_unsafe(Tensor indices, Tensor values, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool? is_coalesced=None) -> Tensor
---
--- Kernels: CompositeImplicitAutograd.
-sparseCooTensorUnsafe :: Tensor -> Tensor -> [Int] -> IO Tensor
-sparseCooTensorUnsafe = sparseCooTensorUnsafeWith sparseCooTensorUnsafeOptions
+-- | The operator @_sparse_compressed_tensor_with_dims@.
+sparseCompressedTensorWithDims :: Int -> Int -> [Int] -> [Int] -> ScalarType -> IO Tensor
+sparseCompressedTensorWithDims = sparseCompressedTensorWithDimsWith sparseCompressedTensorWithDimsOptions
 
 -- | The arguments that 'sparseCooTensorUnsafe' leaves at their defaults.
 data SparseCooTensorUnsafeOptions = SparseCooTensorUnsafeOptions
@@ -2169,8 +1966,6 @@ sparseCooTensorUnsafeOptions =
     }
 
 -- | 'sparseCooTensorUnsafe' with options.
---
--- > _sparse_coo_tensor_unsafe(Tensor indices, Tensor values, SymInt[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool? is_coalesced=None) -> Tensor
 sparseCooTensorUnsafeWith :: SparseCooTensorUnsafeOptions -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseCooTensorUnsafeWith (SparseCooTensorUnsafeOptions dtype layout device pinMemory isCoalesced) indices values' size =
   Shim.call
@@ -2186,12 +1981,9 @@ sparseCooTensorUnsafeWith (SparseCooTensorUnsafeOptions dtype layout device pinM
     ]
     Result.tensor
 
--- |
--- > _sparse_coo_tensor_with_dims(int sparse_dim, int dense_dim, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
---
--- Kernels: Meta, SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
-sparseCooTensorWithDims :: Int -> Int -> [Int] -> IO Tensor
-sparseCooTensorWithDims = sparseCooTensorWithDimsWith sparseCooTensorWithDimsOptions
+-- | The operator @_sparse_coo_tensor_unsafe@.
+sparseCooTensorUnsafe :: Tensor -> Tensor -> [Int] -> IO Tensor
+sparseCooTensorUnsafe = sparseCooTensorUnsafeWith sparseCooTensorUnsafeOptions
 
 -- | The arguments that 'sparseCooTensorWithDims' leaves at their defaults.
 data SparseCooTensorWithDimsOptions = SparseCooTensorWithDimsOptions
@@ -2212,8 +2004,6 @@ sparseCooTensorWithDimsOptions =
     }
 
 -- | 'sparseCooTensorWithDims' with options.
---
--- > _sparse_coo_tensor_with_dims(int sparse_dim, int dense_dim, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False) -> Tensor
 sparseCooTensorWithDimsWith :: SparseCooTensorWithDimsOptions -> Int -> Int -> [Int] -> IO Tensor
 sparseCooTensorWithDimsWith (SparseCooTensorWithDimsOptions dtype layout device pinMemory) sparseDim denseDim size =
   Shim.call
@@ -2228,23 +2018,17 @@ sparseCooTensorWithDimsWith (SparseCooTensorWithDimsOptions dtype layout device 
     ]
     Result.tensor
 
--- |
--- > _sparse_coo_tensor_with_dims.out(int sparse_dim, int dense_dim, int[] size, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_sparse_coo_tensor_with_dims@.
+sparseCooTensorWithDims :: Int -> Int -> [Int] -> IO Tensor
+sparseCooTensorWithDims = sparseCooTensorWithDimsWith sparseCooTensorWithDimsOptions
+
+-- | The operator @_sparse_coo_tensor_with_dims.out@.
 sparseCooTensorWithDimsOut :: Int -> Int -> [Int] -> Tensor -> IO Tensor
 sparseCooTensorWithDimsOut sparseDim denseDim size out =
   Shim.call
     0x51e1a6cc7f788fa0
     [Arg.Int sparseDim, Arg.Int denseDim, Arg.Ints size, Arg.Tensor out]
     (Result.Same out)
-
--- |
--- > _sparse_coo_tensor_with_dims_and_tensors(int sparse_dim, int dense_dim, SymInt[] size, Tensor indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False, bool? is_coalesced=None) -> Tensor
---
--- Kernels: Meta, SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
-sparseCooTensorWithDimsAndTensors :: Int -> Int -> [Int] -> Tensor -> Tensor -> IO Tensor
-sparseCooTensorWithDimsAndTensors = sparseCooTensorWithDimsAndTensorsWith sparseCooTensorWithDimsAndTensorsOptions
 
 -- | The arguments that 'sparseCooTensorWithDimsAndTensors' leaves at their defaults.
 data SparseCooTensorWithDimsAndTensorsOptions = SparseCooTensorWithDimsAndTensorsOptions
@@ -2267,8 +2051,6 @@ sparseCooTensorWithDimsAndTensorsOptions =
     }
 
 -- | 'sparseCooTensorWithDimsAndTensors' with options.
---
--- > _sparse_coo_tensor_with_dims_and_tensors(int sparse_dim, int dense_dim, SymInt[] size, Tensor indices, Tensor values, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=False, bool? is_coalesced=None) -> Tensor
 sparseCooTensorWithDimsAndTensorsWith :: SparseCooTensorWithDimsAndTensorsOptions -> Int -> Int -> [Int] -> Tensor -> Tensor -> IO Tensor
 sparseCooTensorWithDimsAndTensorsWith (SparseCooTensorWithDimsAndTensorsOptions dtype layout device pinMemory isCoalesced) sparseDim denseDim size indices values' =
   Shim.call
@@ -2286,12 +2068,9 @@ sparseCooTensorWithDimsAndTensorsWith (SparseCooTensorWithDimsAndTensorsOptions 
     ]
     Result.tensor
 
--- |
--- > _sparse_coo_tensor_with_dims_and_tensors.out(int sparse_dim, int dense_dim, SymInt[] size, Tensor indices, Tensor values, *, bool? is_coalesced=None, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-sparseCooTensorWithDimsAndTensorsOut :: Int -> Int -> [Int] -> Tensor -> Tensor -> Tensor -> IO Tensor
-sparseCooTensorWithDimsAndTensorsOut = sparseCooTensorWithDimsAndTensorsOutWith sparseCooTensorWithDimsAndTensorsOutOptions
+-- | The operator @_sparse_coo_tensor_with_dims_and_tensors@.
+sparseCooTensorWithDimsAndTensors :: Int -> Int -> [Int] -> Tensor -> Tensor -> IO Tensor
+sparseCooTensorWithDimsAndTensors = sparseCooTensorWithDimsAndTensorsWith sparseCooTensorWithDimsAndTensorsOptions
 
 -- | The arguments that 'sparseCooTensorWithDimsAndTensorsOut' leaves at their defaults.
 data SparseCooTensorWithDimsAndTensorsOutOptions = SparseCooTensorWithDimsAndTensorsOutOptions
@@ -2306,8 +2085,6 @@ sparseCooTensorWithDimsAndTensorsOutOptions =
     }
 
 -- | 'sparseCooTensorWithDimsAndTensorsOut' with options.
---
--- > _sparse_coo_tensor_with_dims_and_tensors.out(int sparse_dim, int dense_dim, SymInt[] size, Tensor indices, Tensor values, *, bool? is_coalesced=None, Tensor(a!) out) -> Tensor(a!)
 sparseCooTensorWithDimsAndTensorsOutWith :: SparseCooTensorWithDimsAndTensorsOutOptions -> Int -> Int -> [Int] -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseCooTensorWithDimsAndTensorsOutWith (SparseCooTensorWithDimsAndTensorsOutOptions isCoalesced) sparseDim denseDim size indices values' out =
   Shim.call
@@ -2322,10 +2099,9 @@ sparseCooTensorWithDimsAndTensorsOutWith (SparseCooTensorWithDimsAndTensorsOutOp
     ]
     (Result.Same out)
 
--- |
--- > _sparse_csc_tensor_unsafe(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-sparseCscTensorUnsafe :: Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
-sparseCscTensorUnsafe = sparseCscTensorUnsafeWith sparseCscTensorUnsafeOptions
+-- | The operator @_sparse_coo_tensor_with_dims_and_tensors.out@.
+sparseCooTensorWithDimsAndTensorsOut :: Int -> Int -> [Int] -> Tensor -> Tensor -> Tensor -> IO Tensor
+sparseCooTensorWithDimsAndTensorsOut = sparseCooTensorWithDimsAndTensorsOutWith sparseCooTensorWithDimsAndTensorsOutOptions
 
 -- | The arguments that 'sparseCscTensorUnsafe' leaves at their defaults.
 data SparseCscTensorUnsafeOptions = SparseCscTensorUnsafeOptions
@@ -2346,8 +2122,6 @@ sparseCscTensorUnsafeOptions =
     }
 
 -- | 'sparseCscTensorUnsafe' with options.
---
--- > _sparse_csc_tensor_unsafe(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 sparseCscTensorUnsafeWith :: SparseCscTensorUnsafeOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseCscTensorUnsafeWith (SparseCscTensorUnsafeOptions dtype layout device pinMemory) ccolIndices rowIndices values' size =
   Shim.call
@@ -2363,12 +2137,9 @@ sparseCscTensorUnsafeWith (SparseCscTensorUnsafeOptions dtype layout device pinM
     ]
     Result.tensor
 
--- |
--- > _sparse_csr_prod.dim_dtype(Tensor self, int[1] dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
---
--- Kernels: SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU.
-sparseCsrProdDimDtype :: Tensor -> [Int] -> IO Tensor
-sparseCsrProdDimDtype = sparseCsrProdDimDtypeWith sparseCsrProdDimDtypeOptions
+-- | The operator @_sparse_csc_tensor_unsafe@.
+sparseCscTensorUnsafe :: Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
+sparseCscTensorUnsafe = sparseCscTensorUnsafeWith sparseCscTensorUnsafeOptions
 
 -- | The arguments that 'sparseCsrProdDimDtype' leaves at their defaults.
 data SparseCsrProdDimDtypeOptions = SparseCsrProdDimDtypeOptions
@@ -2385,8 +2156,6 @@ sparseCsrProdDimDtypeOptions =
     }
 
 -- | 'sparseCsrProdDimDtype' with options.
---
--- > _sparse_csr_prod.dim_dtype(Tensor self, int[1] dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
 sparseCsrProdDimDtypeWith :: SparseCsrProdDimDtypeOptions -> Tensor -> [Int] -> IO Tensor
 sparseCsrProdDimDtypeWith (SparseCsrProdDimDtypeOptions keepdim dtype) self dim =
   Shim.call
@@ -2394,12 +2163,9 @@ sparseCsrProdDimDtypeWith (SparseCsrProdDimDtypeOptions keepdim dtype) self dim 
     [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim, Arg.Maybe Arg.Enum dtype]
     Result.tensor
 
--- |
--- > _sparse_csr_prod.dim_dtype_out(Tensor self, int[1] dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-sparseCsrProdDimDtypeOut :: Tensor -> [Int] -> Tensor -> IO Tensor
-sparseCsrProdDimDtypeOut = sparseCsrProdDimDtypeOutWith sparseCsrProdDimDtypeOutOptions
+-- | The operator @_sparse_csr_prod.dim_dtype@.
+sparseCsrProdDimDtype :: Tensor -> [Int] -> IO Tensor
+sparseCsrProdDimDtype = sparseCsrProdDimDtypeWith sparseCsrProdDimDtypeOptions
 
 -- | The arguments that 'sparseCsrProdDimDtypeOut' leaves at their defaults.
 data SparseCsrProdDimDtypeOutOptions = SparseCsrProdDimDtypeOutOptions
@@ -2416,8 +2182,6 @@ sparseCsrProdDimDtypeOutOptions =
     }
 
 -- | 'sparseCsrProdDimDtypeOut' with options.
---
--- > _sparse_csr_prod.dim_dtype_out(Tensor self, int[1] dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 sparseCsrProdDimDtypeOutWith :: SparseCsrProdDimDtypeOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 sparseCsrProdDimDtypeOutWith (SparseCsrProdDimDtypeOutOptions keepdim dtype) self dim out =
   Shim.call
@@ -2425,12 +2189,9 @@ sparseCsrProdDimDtypeOutWith (SparseCsrProdDimDtypeOutOptions keepdim dtype) sel
     [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim, Arg.Maybe Arg.Enum dtype, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _sparse_csr_sum.dim_dtype(Tensor self, int[1] dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
---
--- Kernels: SparseCsrCPU, SparseCsrCUDA, SparseCsrXPU.
-sparseCsrSumDimDtype :: Tensor -> [Int] -> IO Tensor
-sparseCsrSumDimDtype = sparseCsrSumDimDtypeWith sparseCsrSumDimDtypeOptions
+-- | The operator @_sparse_csr_prod.dim_dtype_out@.
+sparseCsrProdDimDtypeOut :: Tensor -> [Int] -> Tensor -> IO Tensor
+sparseCsrProdDimDtypeOut = sparseCsrProdDimDtypeOutWith sparseCsrProdDimDtypeOutOptions
 
 -- | The arguments that 'sparseCsrSumDimDtype' leaves at their defaults.
 data SparseCsrSumDimDtypeOptions = SparseCsrSumDimDtypeOptions
@@ -2447,8 +2208,6 @@ sparseCsrSumDimDtypeOptions =
     }
 
 -- | 'sparseCsrSumDimDtype' with options.
---
--- > _sparse_csr_sum.dim_dtype(Tensor self, int[1] dim, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
 sparseCsrSumDimDtypeWith :: SparseCsrSumDimDtypeOptions -> Tensor -> [Int] -> IO Tensor
 sparseCsrSumDimDtypeWith (SparseCsrSumDimDtypeOptions keepdim dtype) self dim =
   Shim.call
@@ -2456,12 +2215,9 @@ sparseCsrSumDimDtypeWith (SparseCsrSumDimDtypeOptions keepdim dtype) self dim =
     [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim, Arg.Maybe Arg.Enum dtype]
     Result.tensor
 
--- |
--- > _sparse_csr_sum.dim_dtype_out(Tensor self, int[1] dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-sparseCsrSumDimDtypeOut :: Tensor -> [Int] -> Tensor -> IO Tensor
-sparseCsrSumDimDtypeOut = sparseCsrSumDimDtypeOutWith sparseCsrSumDimDtypeOutOptions
+-- | The operator @_sparse_csr_sum.dim_dtype@.
+sparseCsrSumDimDtype :: Tensor -> [Int] -> IO Tensor
+sparseCsrSumDimDtype = sparseCsrSumDimDtypeWith sparseCsrSumDimDtypeOptions
 
 -- | The arguments that 'sparseCsrSumDimDtypeOut' leaves at their defaults.
 data SparseCsrSumDimDtypeOutOptions = SparseCsrSumDimDtypeOutOptions
@@ -2478,8 +2234,6 @@ sparseCsrSumDimDtypeOutOptions =
     }
 
 -- | 'sparseCsrSumDimDtypeOut' with options.
---
--- > _sparse_csr_sum.dim_dtype_out(Tensor self, int[1] dim, bool keepdim=False, *, ScalarType? dtype=None, Tensor(a!) out) -> Tensor(a!)
 sparseCsrSumDimDtypeOutWith :: SparseCsrSumDimDtypeOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 sparseCsrSumDimDtypeOutWith (SparseCsrSumDimDtypeOutOptions keepdim dtype) self dim out =
   Shim.call
@@ -2487,10 +2241,9 @@ sparseCsrSumDimDtypeOutWith (SparseCsrSumDimDtypeOutOptions keepdim dtype) self 
     [Arg.Tensor self, Arg.Ints dim, Arg.Bool keepdim, Arg.Maybe Arg.Enum dtype, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _sparse_csr_tensor_unsafe(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
-sparseCsrTensorUnsafe :: Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
-sparseCsrTensorUnsafe = sparseCsrTensorUnsafeWith sparseCsrTensorUnsafeOptions
+-- | The operator @_sparse_csr_sum.dim_dtype_out@.
+sparseCsrSumDimDtypeOut :: Tensor -> [Int] -> Tensor -> IO Tensor
+sparseCsrSumDimDtypeOut = sparseCsrSumDimDtypeOutWith sparseCsrSumDimDtypeOutOptions
 
 -- | The arguments that 'sparseCsrTensorUnsafe' leaves at their defaults.
 data SparseCsrTensorUnsafeOptions = SparseCsrTensorUnsafeOptions
@@ -2511,8 +2264,6 @@ sparseCsrTensorUnsafeOptions =
     }
 
 -- | 'sparseCsrTensorUnsafe' with options.
---
--- > _sparse_csr_tensor_unsafe(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None) -> Tensor
 sparseCsrTensorUnsafeWith :: SparseCsrTensorUnsafeOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
 sparseCsrTensorUnsafeWith (SparseCsrTensorUnsafeOptions dtype layout device pinMemory) crowIndices colIndices values' size =
   Shim.call
@@ -2528,20 +2279,14 @@ sparseCsrTensorUnsafeWith (SparseCsrTensorUnsafeOptions dtype layout device pinM
     ]
     Result.tensor
 
--- |
--- > _sparse_log_softmax(Tensor self, int dim, bool half_to_float) -> Tensor
---
--- Module: sparse. Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
+-- | The operator @_sparse_csr_tensor_unsafe@.
+sparseCsrTensorUnsafe :: Tensor -> Tensor -> Tensor -> [Int] -> IO Tensor
+sparseCsrTensorUnsafe = sparseCsrTensorUnsafeWith sparseCsrTensorUnsafeOptions
+
+-- | The operator @_sparse_log_softmax@.
 sparseLogSoftmax :: Tensor -> Int -> Bool -> IO Tensor
 sparseLogSoftmax self dim halfToFloat =
   Shim.call 0x95d52ca90ecb0c31 [Arg.Tensor self, Arg.Int dim, Arg.Bool halfToFloat] Result.tensor
-
--- |
--- > _sparse_log_softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
---
--- Module: sparse.
-sparseLogSoftmaxInt :: Tensor -> Int -> IO Tensor
-sparseLogSoftmaxInt = sparseLogSoftmaxIntWith sparseLogSoftmaxIntOptions
 
 -- | The arguments that 'sparseLogSoftmaxInt' leaves at their defaults.
 data SparseLogSoftmaxIntOptions = SparseLogSoftmaxIntOptions
@@ -2556,8 +2301,6 @@ sparseLogSoftmaxIntOptions =
     }
 
 -- | 'sparseLogSoftmaxInt' with options.
---
--- > _sparse_log_softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
 sparseLogSoftmaxIntWith :: SparseLogSoftmaxIntOptions -> Tensor -> Int -> IO Tensor
 sparseLogSoftmaxIntWith (SparseLogSoftmaxIntOptions dtype) self dim =
   Shim.call
@@ -2565,10 +2308,11 @@ sparseLogSoftmaxIntWith (SparseLogSoftmaxIntOptions dtype) self dim =
     [Arg.Tensor self, Arg.Int dim, Arg.Maybe Arg.Enum dtype]
     Result.tensor
 
--- |
--- > _sparse_log_softmax.out(Tensor self, int dim, bool half_to_float, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_sparse_log_softmax.int@.
+sparseLogSoftmaxInt :: Tensor -> Int -> IO Tensor
+sparseLogSoftmaxInt = sparseLogSoftmaxIntWith sparseLogSoftmaxIntOptions
+
+-- | The operator @_sparse_log_softmax.out@.
 sparseLogSoftmaxOut :: Tensor -> Int -> Bool -> Tensor -> IO Tensor
 sparseLogSoftmaxOut self dim halfToFloat out =
   Shim.call
@@ -2576,10 +2320,7 @@ sparseLogSoftmaxOut self dim halfToFloat out =
     [Arg.Tensor self, Arg.Int dim, Arg.Bool halfToFloat, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _sparse_log_softmax_backward_data(Tensor grad_output, Tensor output, int dim, Tensor self) -> Tensor
---
--- Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
+-- | The operator @_sparse_log_softmax_backward_data@.
 sparseLogSoftmaxBackwardData :: Tensor -> Tensor -> Int -> Tensor -> IO Tensor
 sparseLogSoftmaxBackwardData gradOutput output dim self =
   Shim.call
@@ -2587,23 +2328,13 @@ sparseLogSoftmaxBackwardData gradOutput output dim self =
     [Arg.Tensor gradOutput, Arg.Tensor output, Arg.Int dim, Arg.Tensor self]
     Result.tensor
 
--- |
--- > _sparse_log_softmax_backward_data.out(Tensor grad_output, Tensor output, int dim, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_sparse_log_softmax_backward_data.out@.
 sparseLogSoftmaxBackwardDataOut :: Tensor -> Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 sparseLogSoftmaxBackwardDataOut gradOutput output dim self out =
   Shim.call
     0xf3081a4e13d97bbd
     [Arg.Tensor gradOutput, Arg.Tensor output, Arg.Int dim, Arg.Tensor self, Arg.Tensor out]
     (Result.Same out)
-
--- |
--- > _sparse_mask_projection(Tensor self, Tensor mask, bool accumulate_matches=False) -> Tensor
---
--- Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
-sparseMaskProjection :: Tensor -> Tensor -> IO Tensor
-sparseMaskProjection = sparseMaskProjectionWith sparseMaskProjectionOptions
 
 -- | The arguments that 'sparseMaskProjection' leaves at their defaults.
 data SparseMaskProjectionOptions = SparseMaskProjectionOptions
@@ -2618,8 +2349,6 @@ sparseMaskProjectionOptions =
     }
 
 -- | 'sparseMaskProjection' with options.
---
--- > _sparse_mask_projection(Tensor self, Tensor mask, bool accumulate_matches=False) -> Tensor
 sparseMaskProjectionWith :: SparseMaskProjectionOptions -> Tensor -> Tensor -> IO Tensor
 sparseMaskProjectionWith (SparseMaskProjectionOptions accumulateMatches) self mask =
   Shim.call
@@ -2627,12 +2356,9 @@ sparseMaskProjectionWith (SparseMaskProjectionOptions accumulateMatches) self ma
     [Arg.Tensor self, Arg.Tensor mask, Arg.Bool accumulateMatches]
     Result.tensor
 
--- |
--- > _sparse_mask_projection.out(Tensor self, Tensor mask, bool accumulate_matches=False, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-sparseMaskProjectionOut :: Tensor -> Tensor -> Tensor -> IO Tensor
-sparseMaskProjectionOut = sparseMaskProjectionOutWith sparseMaskProjectionOutOptions
+-- | The operator @_sparse_mask_projection@.
+sparseMaskProjection :: Tensor -> Tensor -> IO Tensor
+sparseMaskProjection = sparseMaskProjectionWith sparseMaskProjectionOptions
 
 -- | The arguments that 'sparseMaskProjectionOut' leaves at their defaults.
 data SparseMaskProjectionOutOptions = SparseMaskProjectionOutOptions
@@ -2647,8 +2373,6 @@ sparseMaskProjectionOutOptions =
     }
 
 -- | 'sparseMaskProjectionOut' with options.
---
--- > _sparse_mask_projection.out(Tensor self, Tensor mask, bool accumulate_matches=False, *, Tensor(a!) out) -> Tensor(a!)
 sparseMaskProjectionOutWith :: SparseMaskProjectionOutOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseMaskProjectionOutWith (SparseMaskProjectionOutOptions accumulateMatches) self mask out =
   Shim.call
@@ -2656,18 +2380,16 @@ sparseMaskProjectionOutWith (SparseMaskProjectionOutOptions accumulateMatches) s
     [Arg.Tensor self, Arg.Tensor mask, Arg.Bool accumulateMatches, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _sparse_mm(Tensor sparse, Tensor dense) -> Tensor
---
--- Module: sparse.
+-- | The operator @_sparse_mask_projection.out@.
+sparseMaskProjectionOut :: Tensor -> Tensor -> Tensor -> IO Tensor
+sparseMaskProjectionOut = sparseMaskProjectionOutWith sparseMaskProjectionOutOptions
+
+-- | The operator @_sparse_mm@.
 sparseMm :: Tensor -> Tensor -> IO Tensor
 sparseMm sparse dense =
   Shim.call 0xec62bb4bd096e59b [Arg.Tensor sparse, Arg.Tensor dense] Result.tensor
 
--- |
--- > _sparse_mm.reduce(Tensor sparse, Tensor dense, str reduce) -> Tensor
---
--- Module: sparse.
+-- | The operator @_sparse_mm.reduce@.
 sparseMmReduce :: Tensor -> Tensor -> String -> IO Tensor
 sparseMmReduce sparse dense reduce =
   Shim.call
@@ -2675,10 +2397,7 @@ sparseMmReduce sparse dense reduce =
     [Arg.Tensor sparse, Arg.Tensor dense, Arg.String reduce]
     Result.tensor
 
--- |
--- > _sparse_mm_reduce_impl(Tensor self, Tensor other, str reduce) -> (Tensor, Tensor)
---
--- Module: sparse. Kernels: SparseCsrCPU.
+-- | The operator @_sparse_mm_reduce_impl@.
 sparseMmReduceImpl :: Tensor -> Tensor -> String -> IO (Tensor, Tensor)
 sparseMmReduceImpl self other reduce =
   Shim.call
@@ -2686,10 +2405,7 @@ sparseMmReduceImpl self other reduce =
     [Arg.Tensor self, Arg.Tensor other, Arg.String reduce]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
--- > _sparse_mm_reduce_impl_backward(Tensor self, Tensor grad_out, Tensor weight, str reduce, Tensor arg_out, bool[2] output_mask) -> (Tensor, Tensor)
---
--- Module: sparse. Kernels: SparseCsrCPU.
+-- | The operator @_sparse_mm_reduce_impl_backward@.
 sparseMmReduceImplBackward :: Tensor -> Tensor -> Tensor -> String -> Tensor -> [Bool] -> IO (Tensor, Tensor)
 sparseMmReduceImplBackward self gradOut weight reduce argOut outputMask =
   Shim.call
@@ -2702,13 +2418,6 @@ sparseMmReduceImplBackward self gradOut weight reduce argOut outputMask =
       Arg.List Arg.Bool outputMask
     ]
     ((,) <$> Result.tensor <*> Result.tensor)
-
--- |
--- > _sparse_semi_structured_addmm(Tensor input, Tensor mat1, Tensor mat1_meta, Tensor mat2, *, Scalar alpha=1, Scalar beta=1, ScalarType? out_dtype=None) -> Tensor
---
--- Kernels: CUDA.
-sparseSemiStructuredAddmm :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
-sparseSemiStructuredAddmm = sparseSemiStructuredAddmmWith sparseSemiStructuredAddmmOptions
 
 -- | The arguments that 'sparseSemiStructuredAddmm' leaves at their defaults.
 data SparseSemiStructuredAddmmOptions = SparseSemiStructuredAddmmOptions
@@ -2727,8 +2436,6 @@ sparseSemiStructuredAddmmOptions =
     }
 
 -- | 'sparseSemiStructuredAddmm' with options.
---
--- > _sparse_semi_structured_addmm(Tensor input, Tensor mat1, Tensor mat1_meta, Tensor mat2, *, Scalar alpha=1, Scalar beta=1, ScalarType? out_dtype=None) -> Tensor
 sparseSemiStructuredAddmmWith :: SparseSemiStructuredAddmmOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseSemiStructuredAddmmWith (SparseSemiStructuredAddmmOptions alpha beta outDtype) input mat1 mat1Meta mat2 =
   Shim.call
@@ -2743,10 +2450,11 @@ sparseSemiStructuredAddmmWith (SparseSemiStructuredAddmmOptions alpha beta outDt
     ]
     Result.tensor
 
--- |
--- > _sparse_semi_structured_apply(Tensor input, Tensor thread_masks) -> (Tensor, Tensor)
---
--- Kernels: CUDA.
+-- | The operator @_sparse_semi_structured_addmm@.
+sparseSemiStructuredAddmm :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
+sparseSemiStructuredAddmm = sparseSemiStructuredAddmmWith sparseSemiStructuredAddmmOptions
+
+-- | The operator @_sparse_semi_structured_apply@.
 sparseSemiStructuredApply :: Tensor -> Tensor -> IO (Tensor, Tensor)
 sparseSemiStructuredApply input threadMasks =
   Shim.call
@@ -2754,20 +2462,10 @@ sparseSemiStructuredApply input threadMasks =
     [Arg.Tensor input, Arg.Tensor threadMasks]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
--- > _sparse_semi_structured_apply_dense(Tensor input, Tensor thread_masks) -> Tensor
---
--- Kernels: CUDA.
+-- | The operator @_sparse_semi_structured_apply_dense@.
 sparseSemiStructuredApplyDense :: Tensor -> Tensor -> IO Tensor
 sparseSemiStructuredApplyDense input threadMasks =
   Shim.call 0x9c2712b2b07e8c9f [Arg.Tensor input, Arg.Tensor threadMasks] Result.tensor
-
--- |
--- > _sparse_semi_structured_linear(Tensor input, Tensor weight, Tensor meta, *, Tensor? bias=None, str? activation=None, ScalarType? out_dtype=None) -> Tensor
---
--- Kernels: CUDA.
-sparseSemiStructuredLinear :: Tensor -> Tensor -> Tensor -> IO Tensor
-sparseSemiStructuredLinear = sparseSemiStructuredLinearWith sparseSemiStructuredLinearOptions
 
 -- | The arguments that 'sparseSemiStructuredLinear' leaves at their defaults.
 data SparseSemiStructuredLinearOptions = SparseSemiStructuredLinearOptions
@@ -2786,8 +2484,6 @@ sparseSemiStructuredLinearOptions =
     }
 
 -- | 'sparseSemiStructuredLinear' with options.
---
--- > _sparse_semi_structured_linear(Tensor input, Tensor weight, Tensor meta, *, Tensor? bias=None, str? activation=None, ScalarType? out_dtype=None) -> Tensor
 sparseSemiStructuredLinearWith :: SparseSemiStructuredLinearOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseSemiStructuredLinearWith (SparseSemiStructuredLinearOptions bias activation outDtype) input weight meta =
   Shim.call
@@ -2801,12 +2497,9 @@ sparseSemiStructuredLinearWith (SparseSemiStructuredLinearOptions bias activatio
     ]
     Result.tensor
 
--- |
--- > _sparse_semi_structured_mm(Tensor mat1, Tensor mat1_meta, Tensor mat2, *, ScalarType? out_dtype=None) -> Tensor
---
--- Kernels: CUDA.
-sparseSemiStructuredMm :: Tensor -> Tensor -> Tensor -> IO Tensor
-sparseSemiStructuredMm = sparseSemiStructuredMmWith sparseSemiStructuredMmOptions
+-- | The operator @_sparse_semi_structured_linear@.
+sparseSemiStructuredLinear :: Tensor -> Tensor -> Tensor -> IO Tensor
+sparseSemiStructuredLinear = sparseSemiStructuredLinearWith sparseSemiStructuredLinearOptions
 
 -- | The arguments that 'sparseSemiStructuredMm' leaves at their defaults.
 data SparseSemiStructuredMmOptions = SparseSemiStructuredMmOptions
@@ -2821,8 +2514,6 @@ sparseSemiStructuredMmOptions =
     }
 
 -- | 'sparseSemiStructuredMm' with options.
---
--- > _sparse_semi_structured_mm(Tensor mat1, Tensor mat1_meta, Tensor mat2, *, ScalarType? out_dtype=None) -> Tensor
 sparseSemiStructuredMmWith :: SparseSemiStructuredMmOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 sparseSemiStructuredMmWith (SparseSemiStructuredMmOptions outDtype) mat1 mat1Meta mat2 =
   Shim.call
@@ -2830,12 +2521,9 @@ sparseSemiStructuredMmWith (SparseSemiStructuredMmOptions outDtype) mat1 mat1Met
     [Arg.Tensor mat1, Arg.Tensor mat1Meta, Arg.Tensor mat2, Arg.Maybe Arg.Enum outDtype]
     Result.tensor
 
--- |
--- > _sparse_semi_structured_tile(Tensor input, str algorithm="", bool use_cutlass=True) -> (Tensor, Tensor, Tensor, Tensor, Tensor)
---
--- Kernels: CUDA.
-sparseSemiStructuredTile :: Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Tensor)
-sparseSemiStructuredTile = sparseSemiStructuredTileWith sparseSemiStructuredTileOptions
+-- | The operator @_sparse_semi_structured_mm@.
+sparseSemiStructuredMm :: Tensor -> Tensor -> Tensor -> IO Tensor
+sparseSemiStructuredMm = sparseSemiStructuredMmWith sparseSemiStructuredMmOptions
 
 -- | The arguments that 'sparseSemiStructuredTile' leaves at their defaults.
 data SparseSemiStructuredTileOptions = SparseSemiStructuredTileOptions
@@ -2852,8 +2540,6 @@ sparseSemiStructuredTileOptions =
     }
 
 -- | 'sparseSemiStructuredTile' with options.
---
--- > _sparse_semi_structured_tile(Tensor input, str algorithm="", bool use_cutlass=True) -> (Tensor, Tensor, Tensor, Tensor, Tensor)
 sparseSemiStructuredTileWith :: SparseSemiStructuredTileOptions -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Tensor)
 sparseSemiStructuredTileWith (SparseSemiStructuredTileOptions algorithm useCutlass) input =
   Shim.call
@@ -2861,20 +2547,14 @@ sparseSemiStructuredTileWith (SparseSemiStructuredTileOptions algorithm useCutla
     [Arg.Tensor input, Arg.String algorithm, Arg.Bool useCutlass]
     ((,,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > _sparse_softmax(Tensor self, int dim, bool half_to_float) -> Tensor
---
--- Module: sparse. Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
+-- | The operator @_sparse_semi_structured_tile@.
+sparseSemiStructuredTile :: Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Tensor)
+sparseSemiStructuredTile = sparseSemiStructuredTileWith sparseSemiStructuredTileOptions
+
+-- | The operator @_sparse_softmax@.
 sparseSoftmax :: Tensor -> Int -> Bool -> IO Tensor
 sparseSoftmax self dim halfToFloat =
   Shim.call 0x19c5d3e61722ab32 [Arg.Tensor self, Arg.Int dim, Arg.Bool halfToFloat] Result.tensor
-
--- |
--- > _sparse_softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
---
--- Module: sparse.
-sparseSoftmaxInt :: Tensor -> Int -> IO Tensor
-sparseSoftmaxInt = sparseSoftmaxIntWith sparseSoftmaxIntOptions
 
 -- | The arguments that 'sparseSoftmaxInt' leaves at their defaults.
 data SparseSoftmaxIntOptions = SparseSoftmaxIntOptions
@@ -2889,8 +2569,6 @@ sparseSoftmaxIntOptions =
     }
 
 -- | 'sparseSoftmaxInt' with options.
---
--- > _sparse_softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
 sparseSoftmaxIntWith :: SparseSoftmaxIntOptions -> Tensor -> Int -> IO Tensor
 sparseSoftmaxIntWith (SparseSoftmaxIntOptions dtype) self dim =
   Shim.call
@@ -2898,10 +2576,11 @@ sparseSoftmaxIntWith (SparseSoftmaxIntOptions dtype) self dim =
     [Arg.Tensor self, Arg.Int dim, Arg.Maybe Arg.Enum dtype]
     Result.tensor
 
--- |
--- > _sparse_softmax.out(Tensor self, int dim, bool half_to_float, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_sparse_softmax.int@.
+sparseSoftmaxInt :: Tensor -> Int -> IO Tensor
+sparseSoftmaxInt = sparseSoftmaxIntWith sparseSoftmaxIntOptions
+
+-- | The operator @_sparse_softmax.out@.
 sparseSoftmaxOut :: Tensor -> Int -> Bool -> Tensor -> IO Tensor
 sparseSoftmaxOut self dim halfToFloat out =
   Shim.call
@@ -2909,10 +2588,7 @@ sparseSoftmaxOut self dim halfToFloat out =
     [Arg.Tensor self, Arg.Int dim, Arg.Bool halfToFloat, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _sparse_softmax_backward_data(Tensor grad_output, Tensor output, int dim, Tensor self) -> Tensor
---
--- Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
+-- | The operator @_sparse_softmax_backward_data@.
 sparseSoftmaxBackwardData :: Tensor -> Tensor -> Int -> Tensor -> IO Tensor
 sparseSoftmaxBackwardData gradOutput output dim self =
   Shim.call
@@ -2920,10 +2596,7 @@ sparseSoftmaxBackwardData gradOutput output dim self =
     [Arg.Tensor gradOutput, Arg.Tensor output, Arg.Int dim, Arg.Tensor self]
     Result.tensor
 
--- |
--- > _sparse_softmax_backward_data.out(Tensor grad_output, Tensor output, int dim, Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_sparse_softmax_backward_data.out@.
 sparseSoftmaxBackwardDataOut :: Tensor -> Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 sparseSoftmaxBackwardDataOut gradOutput output dim self out =
   Shim.call
@@ -2931,18 +2604,12 @@ sparseSoftmaxBackwardDataOut gradOutput output dim self out =
     [Arg.Tensor gradOutput, Arg.Tensor output, Arg.Int dim, Arg.Tensor self, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _sparse_sparse_matmul(Tensor self, Tensor other) -> Tensor
---
--- Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
+-- | The operator @_sparse_sparse_matmul@.
 sparseSparseMatmul :: Tensor -> Tensor -> IO Tensor
 sparseSparseMatmul self other =
   Shim.call 0x6d70b6be42eb0d6d [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
--- > _sparse_sparse_matmul.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_sparse_sparse_matmul.out@.
 sparseSparseMatmulOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 sparseSparseMatmulOut self other out =
   Shim.call
@@ -2950,65 +2617,43 @@ sparseSparseMatmulOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _sparse_sum(Tensor self) -> Tensor
+-- | The operator @_sparse_sum@.
 sparseSum :: Tensor -> IO Tensor
 sparseSum self =
   Shim.call 0x8ed4e2f1dfbf5ab8 [Arg.Tensor self] Result.tensor
 
--- |
--- > _sparse_sum.dim(Tensor self, int[1] dim) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
+-- | The operator @_sparse_sum.dim@.
 sparseSumDim :: Tensor -> [Int] -> IO Tensor
 sparseSumDim self dim =
   Shim.call 0xc4eecbf919e98b78 [Arg.Tensor self, Arg.Ints dim] Result.tensor
 
--- |
--- > _sparse_sum.dim_dtype(Tensor self, int[1] dim, *, ScalarType dtype) -> Tensor
+-- | The operator @_sparse_sum.dim_dtype@.
 sparseSumDimDtype :: Tensor -> [Int] -> ScalarType -> IO Tensor
 sparseSumDimDtype self dim dtype =
   Shim.call 0xe78430337d44defe [Arg.Tensor self, Arg.Ints dim, Arg.Enum dtype] Result.tensor
 
--- |
--- > _sparse_sum.dim_out(Tensor self, int[1] dim, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_sparse_sum.dim_out@.
 sparseSumDimOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 sparseSumDimOut self dim out =
   Shim.call 0x260ab06d1c0ed0db [Arg.Tensor self, Arg.Ints dim, Arg.Tensor out] (Result.Same out)
 
--- |
--- > _sparse_sum.dtype(Tensor self, *, ScalarType dtype) -> Tensor
+-- | The operator @_sparse_sum.dtype@.
 sparseSumDtype :: Tensor -> ScalarType -> IO Tensor
 sparseSumDtype self dtype =
   Shim.call 0x6baebf94ab6ab125 [Arg.Tensor self, Arg.Enum dtype] Result.tensor
 
--- |
--- > _sparse_sum_backward(Tensor grad, Tensor self, int[] dim) -> Tensor
---
--- Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseXPU.
+-- | The operator @_sparse_sum_backward@.
 sparseSumBackward :: Tensor -> Tensor -> [Int] -> IO Tensor
 sparseSumBackward grad self dim =
   Shim.call 0x9d6c6948f8a76749 [Arg.Tensor grad, Arg.Tensor self, Arg.Ints dim] Result.tensor
 
--- |
--- > _sparse_sum_backward.out(Tensor grad, Tensor self, int[] dim, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_sparse_sum_backward.out@.
 sparseSumBackwardOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 sparseSumBackwardOut grad self dim out =
   Shim.call
     0xde679cd59dcf0451
     [Arg.Tensor grad, Arg.Tensor self, Arg.Ints dim, Arg.Tensor out]
     (Result.Same out)
-
--- |
--- > _spdiags(Tensor diagonals, Tensor offsets, int[] shape, Layout? layout=None) -> Tensor
---
--- Module: sparse. Kernels: CPU.
-spdiags :: Tensor -> Tensor -> [Int] -> IO Tensor
-spdiags = spdiagsWith spdiagsOptions
 
 -- | The arguments that 'spdiags' leaves at their defaults.
 data SpdiagsOptions = SpdiagsOptions
@@ -3023,8 +2668,6 @@ spdiagsOptions =
     }
 
 -- | 'spdiags' with options.
---
--- > _spdiags(Tensor diagonals, Tensor offsets, int[] shape, Layout? layout=None) -> Tensor
 spdiagsWith :: SpdiagsOptions -> Tensor -> Tensor -> [Int] -> IO Tensor
 spdiagsWith (SpdiagsOptions layout) diagonals offsets shape =
   Shim.call
@@ -3032,12 +2675,9 @@ spdiagsWith (SpdiagsOptions layout) diagonals offsets shape =
     [Arg.Tensor diagonals, Arg.Tensor offsets, Arg.Ints shape, Arg.Maybe Arg.Enum layout]
     Result.tensor
 
--- |
--- > _spdiags.out(Tensor diagonals, Tensor offsets, int[] shape, Layout? layout=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-spdiagsOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
-spdiagsOut = spdiagsOutWith spdiagsOutOptions
+-- | The operator @_spdiags@.
+spdiags :: Tensor -> Tensor -> [Int] -> IO Tensor
+spdiags = spdiagsWith spdiagsOptions
 
 -- | The arguments that 'spdiagsOut' leaves at their defaults.
 data SpdiagsOutOptions = SpdiagsOutOptions
@@ -3052,8 +2692,6 @@ spdiagsOutOptions =
     }
 
 -- | 'spdiagsOut' with options.
---
--- > _spdiags.out(Tensor diagonals, Tensor offsets, int[] shape, Layout? layout=None, *, Tensor(a!) out) -> Tensor(a!)
 spdiagsOutWith :: SpdiagsOutOptions -> Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
 spdiagsOutWith (SpdiagsOutOptions layout) diagonals offsets shape out =
   Shim.call
@@ -3066,12 +2704,9 @@ spdiagsOutWith (SpdiagsOutOptions layout) diagonals offsets shape out =
     ]
     (Result.Same out)
 
--- |
--- > _spsolve(Tensor A, Tensor B, *, bool left=True) -> Tensor
---
--- Module: sparse. Kernels: SparseCsrCUDA.
-spsolve :: Tensor -> Tensor -> IO Tensor
-spsolve = spsolveWith spsolveOptions
+-- | The operator @_spdiags.out@.
+spdiagsOut :: Tensor -> Tensor -> [Int] -> Tensor -> IO Tensor
+spdiagsOut = spdiagsOutWith spdiagsOutOptions
 
 -- | The arguments that 'spsolve' leaves at their defaults.
 data SpsolveOptions = SpsolveOptions
@@ -3086,18 +2721,13 @@ spsolveOptions =
     }
 
 -- | 'spsolve' with options.
---
--- > _spsolve(Tensor A, Tensor B, *, bool left=True) -> Tensor
 spsolveWith :: SpsolveOptions -> Tensor -> Tensor -> IO Tensor
 spsolveWith (SpsolveOptions left) a b =
   Shim.call 0xdb7db9264a479795 [Arg.Tensor a, Arg.Tensor b, Arg.Bool left] Result.tensor
 
--- |
--- > _stack(Tensor[] tensors, int dim=0) -> Tensor
---
--- Kernels: CPU, CompositeExplicitAutograd.
-stack :: [Tensor] -> IO Tensor
-stack = stackWith stackOptions
+-- | The operator @_spsolve@.
+spsolve :: Tensor -> Tensor -> IO Tensor
+spsolve = spsolveWith spsolveOptions
 
 -- | The arguments that 'stack' leaves at their defaults.
 data StackOptions = StackOptions
@@ -3112,18 +2742,13 @@ stackOptions =
     }
 
 -- | 'stack' with options.
---
--- > _stack(Tensor[] tensors, int dim=0) -> Tensor
 stackWith :: StackOptions -> [Tensor] -> IO Tensor
 stackWith (StackOptions dim) tensors =
   Shim.call 0xd3052e8a30a30fc2 [Arg.List Arg.Tensor tensors, Arg.Int dim] Result.tensor
 
--- |
--- > _stack.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
---
--- Kernels: CPU, CompositeExplicitAutograd.
-stackOut :: [Tensor] -> Tensor -> IO Tensor
-stackOut = stackOutWith stackOutOptions
+-- | The operator @_stack@.
+stack :: [Tensor] -> IO Tensor
+stack = stackWith stackOptions
 
 -- | The arguments that 'stackOut' leaves at their defaults.
 data StackOutOptions = StackOutOptions
@@ -3138,8 +2763,6 @@ stackOutOptions =
     }
 
 -- | 'stackOut' with options.
---
--- > _stack.out(Tensor[] tensors, int dim=0, *, Tensor(a!) out) -> Tensor(a!)
 stackOutWith :: StackOutOptions -> [Tensor] -> Tensor -> IO Tensor
 stackOutWith (StackOutOptions dim) tensors out =
   Shim.call
@@ -3147,12 +2770,9 @@ stackOutWith (StackOutOptions dim) tensors out =
     [Arg.List Arg.Tensor tensors, Arg.Int dim, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _standard_gamma(Tensor self, Generator? generator=None) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: nondeterministic_seeded.
-standardGamma :: Tensor -> IO Tensor
-standardGamma = standardGammaWith standardGammaOptions
+-- | The operator @_stack.out@.
+stackOut :: [Tensor] -> Tensor -> IO Tensor
+stackOut = stackOutWith stackOutOptions
 
 -- | The arguments that 'standardGamma' leaves at their defaults.
 data StandardGammaOptions = StandardGammaOptions
@@ -3167,18 +2787,13 @@ standardGammaOptions =
     }
 
 -- | 'standardGamma' with options.
---
--- > _standard_gamma(Tensor self, Generator? generator=None) -> Tensor
 standardGammaWith :: StandardGammaOptions -> Tensor -> IO Tensor
 standardGammaWith (StandardGammaOptions generator) self =
   Shim.call 0x8f3ff67ddf20acac [Arg.Tensor self, Arg.Maybe Arg.Object generator] Result.tensor
 
--- |
--- > _standard_gamma.out(Tensor self, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, nondeterministic_seeded.
-standardGammaOut :: Tensor -> Tensor -> IO Tensor
-standardGammaOut = standardGammaOutWith standardGammaOutOptions
+-- | The operator @_standard_gamma@.
+standardGamma :: Tensor -> IO Tensor
+standardGamma = standardGammaWith standardGammaOptions
 
 -- | The arguments that 'standardGammaOut' leaves at their defaults.
 data StandardGammaOutOptions = StandardGammaOutOptions
@@ -3193,8 +2808,6 @@ standardGammaOutOptions =
     }
 
 -- | 'standardGammaOut' with options.
---
--- > _standard_gamma.out(Tensor self, Generator? generator=None, *, Tensor(a!) out) -> Tensor(a!)
 standardGammaOutWith :: StandardGammaOutOptions -> Tensor -> Tensor -> IO Tensor
 standardGammaOutWith (StandardGammaOutOptions generator) self out =
   Shim.call
@@ -3202,31 +2815,22 @@ standardGammaOutWith (StandardGammaOutOptions generator) self out =
     [Arg.Tensor self, Arg.Maybe Arg.Object generator, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _standard_gamma_grad(Tensor self, Tensor output) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU.
+-- | The operator @_standard_gamma.out@.
+standardGammaOut :: Tensor -> Tensor -> IO Tensor
+standardGammaOut = standardGammaOutWith standardGammaOutOptions
+
+-- | The operator @_standard_gamma_grad@.
 standardGammaGrad :: Tensor -> Tensor -> IO Tensor
 standardGammaGrad self output =
   Shim.call 0x5ea1056581c707bc [Arg.Tensor self, Arg.Tensor output] Result.tensor
 
--- |
--- > _standard_gamma_grad.out(Tensor self, Tensor output, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_standard_gamma_grad.out@.
 standardGammaGradOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 standardGammaGradOut self output out =
   Shim.call
     0x183b426776900d82
     [Arg.Tensor self, Arg.Tensor output, Arg.Tensor out]
     (Result.Same out)
-
--- |
--- > _test_ambiguous_defaults.a(Tensor dummy, int a=1, int b=1) -> Tensor
---
--- Module: nn.
-testAmbiguousDefaultsA :: Tensor -> IO Tensor
-testAmbiguousDefaultsA = testAmbiguousDefaultsAWith testAmbiguousDefaultsAOptions
 
 -- | The arguments that 'testAmbiguousDefaultsA' leaves at their defaults.
 data TestAmbiguousDefaultsAOptions = TestAmbiguousDefaultsAOptions
@@ -3243,18 +2847,13 @@ testAmbiguousDefaultsAOptions =
     }
 
 -- | 'testAmbiguousDefaultsA' with options.
---
--- > _test_ambiguous_defaults.a(Tensor dummy, int a=1, int b=1) -> Tensor
 testAmbiguousDefaultsAWith :: TestAmbiguousDefaultsAOptions -> Tensor -> IO Tensor
 testAmbiguousDefaultsAWith (TestAmbiguousDefaultsAOptions a b) dummy =
   Shim.call 0x24d1dfccf94310fe [Arg.Tensor dummy, Arg.Int a, Arg.Int b] Result.tensor
 
--- |
--- > _test_ambiguous_defaults.b(Tensor dummy, int a=2, str b="2") -> Tensor
---
--- Module: nn.
-testAmbiguousDefaultsB :: Tensor -> IO Tensor
-testAmbiguousDefaultsB = testAmbiguousDefaultsBWith testAmbiguousDefaultsBOptions
+-- | The operator @_test_ambiguous_defaults.a@.
+testAmbiguousDefaultsA :: Tensor -> IO Tensor
+testAmbiguousDefaultsA = testAmbiguousDefaultsAWith testAmbiguousDefaultsAOptions
 
 -- | The arguments that 'testAmbiguousDefaultsB' leaves at their defaults.
 data TestAmbiguousDefaultsBOptions = TestAmbiguousDefaultsBOptions
@@ -3271,80 +2870,55 @@ testAmbiguousDefaultsBOptions =
     }
 
 -- | 'testAmbiguousDefaultsB' with options.
---
--- > _test_ambiguous_defaults.b(Tensor dummy, int a=2, str b="2") -> Tensor
 testAmbiguousDefaultsBWith :: TestAmbiguousDefaultsBOptions -> Tensor -> IO Tensor
 testAmbiguousDefaultsBWith (TestAmbiguousDefaultsBOptions a b) dummy =
   Shim.call 0x6e6f1ab1899cffff [Arg.Tensor dummy, Arg.Int a, Arg.String b] Result.tensor
 
--- |
--- > _test_autograd_multiple_dispatch.fullcoverage(Tensor self) -> Tensor
---
--- Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU.
+-- | The operator @_test_ambiguous_defaults.b@.
+testAmbiguousDefaultsB :: Tensor -> IO Tensor
+testAmbiguousDefaultsB = testAmbiguousDefaultsBWith testAmbiguousDefaultsBOptions
+
+-- | The operator @_test_autograd_multiple_dispatch.fullcoverage@.
 testAutogradMultipleDispatchFullcoverage :: Tensor -> IO Tensor
 testAutogradMultipleDispatchFullcoverage self =
   Shim.call 0xfc07f6eedd2d129f [Arg.Tensor self] Result.tensor
 
--- |
--- > _test_autograd_multiple_dispatch.fullcoverage_out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_test_autograd_multiple_dispatch.fullcoverage_out@.
 testAutogradMultipleDispatchFullcoverageOut :: Tensor -> Tensor -> IO Tensor
 testAutogradMultipleDispatchFullcoverageOut self out =
   Shim.call 0x510a57bc5851c9d0 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
--- > _test_autograd_multiple_dispatch.ntonly(Tensor self, bool b) -> Tensor
---
--- Kernels: CompositeImplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU.
+-- | The operator @_test_autograd_multiple_dispatch.ntonly@.
 testAutogradMultipleDispatchNtonly :: Tensor -> Bool -> IO Tensor
 testAutogradMultipleDispatchNtonly self b =
   Shim.call 0xfbc978b59ac59d8e [Arg.Tensor self, Arg.Bool b] Result.tensor
 
--- |
--- > _test_autograd_multiple_dispatch_view(Tensor(a) self) -> Tensor(a)
---
--- Kernels: CompositeExplicitAutograd.
+-- | The operator @_test_autograd_multiple_dispatch_view@.
 testAutogradMultipleDispatchView :: Tensor -> IO Tensor
 testAutogradMultipleDispatchView self =
   Shim.call 0xaae7e25e3e249c22 [Arg.Tensor self] Result.tensor
 
--- |
--- > _test_autograd_multiple_dispatch_view_copy(Tensor self) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
+-- | The operator @_test_autograd_multiple_dispatch_view_copy@.
 testAutogradMultipleDispatchViewCopy :: Tensor -> IO Tensor
 testAutogradMultipleDispatchViewCopy self =
   Shim.call 0x98182e87e7bd8f16 [Arg.Tensor self] Result.tensor
 
--- |
--- > _test_autograd_multiple_dispatch_view_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, view_copy.
+-- | The operator @_test_autograd_multiple_dispatch_view_copy.out@.
 testAutogradMultipleDispatchViewCopyOut :: Tensor -> Tensor -> IO Tensor
 testAutogradMultipleDispatchViewCopyOut self out =
   Shim.call 0x52e954284dcf4510 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
--- > _test_check_tensor(Tensor self) -> Tensor
+-- | The operator @_test_check_tensor@.
 testCheckTensor :: Tensor -> IO Tensor
 testCheckTensor self =
   Shim.call 0x893ed65e158dc12d [Arg.Tensor self] Result.tensor
 
--- |
--- > _test_functorch_fallback(Tensor self, Tensor other) -> Tensor
---
--- Kernels: CPU.
+-- | The operator @_test_functorch_fallback@.
 testFunctorchFallback :: Tensor -> Tensor -> IO Tensor
 testFunctorchFallback self other =
   Shim.call 0xa03086c2e455e5c9 [Arg.Tensor self, Arg.Tensor other] Result.tensor
 
--- |
--- > _test_functorch_fallback.out(Tensor self, Tensor other, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_test_functorch_fallback.out@.
 testFunctorchFallbackOut :: Tensor -> Tensor -> Tensor -> IO Tensor
 testFunctorchFallbackOut self other out =
   Shim.call
@@ -3352,18 +2926,12 @@ testFunctorchFallbackOut self other out =
     [Arg.Tensor self, Arg.Tensor other, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _test_optional_filled_intlist(Tensor values, int[2]? addends) -> Tensor
---
--- Module: nn. Kernels: CPU.
+-- | The operator @_test_optional_filled_intlist@.
 testOptionalFilledIntlist :: Tensor -> Maybe [Int] -> IO Tensor
 testOptionalFilledIntlist values' addends =
   Shim.call 0x78e2aec2dd56cc1c [Arg.Tensor values', Arg.Maybe Arg.Ints addends] Result.tensor
 
--- |
--- > _test_optional_filled_intlist.out(Tensor values, int[2]? addends, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_test_optional_filled_intlist.out@.
 testOptionalFilledIntlistOut :: Tensor -> Maybe [Int] -> Tensor -> IO Tensor
 testOptionalFilledIntlistOut values' addends out =
   Shim.call
@@ -3371,10 +2939,7 @@ testOptionalFilledIntlistOut values' addends out =
     [Arg.Tensor values', Arg.Maybe Arg.Ints addends, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _test_optional_floatlist(Tensor values, float[]? addends) -> Tensor
---
--- Module: nn. Kernels: CPU.
+-- | The operator @_test_optional_floatlist@.
 testOptionalFloatlist :: Tensor -> Maybe [Double] -> IO Tensor
 testOptionalFloatlist values' addends =
   Shim.call
@@ -3382,10 +2947,7 @@ testOptionalFloatlist values' addends =
     [Arg.Tensor values', Arg.Maybe (Arg.List Arg.Double) addends]
     Result.tensor
 
--- |
--- > _test_optional_floatlist.out(Tensor values, float[]? addends, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_test_optional_floatlist.out@.
 testOptionalFloatlistOut :: Tensor -> Maybe [Double] -> Tensor -> IO Tensor
 testOptionalFloatlistOut values' addends out =
   Shim.call
@@ -3393,31 +2955,18 @@ testOptionalFloatlistOut values' addends out =
     [Arg.Tensor values', Arg.Maybe (Arg.List Arg.Double) addends, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _test_optional_intlist(Tensor values, int[]? addends) -> Tensor
---
--- Module: nn. Kernels: CPU.
+-- | The operator @_test_optional_intlist@.
 testOptionalIntlist :: Tensor -> Maybe [Int] -> IO Tensor
 testOptionalIntlist values' addends =
   Shim.call 0x56a20a88d8ac40f3 [Arg.Tensor values', Arg.Maybe Arg.Ints addends] Result.tensor
 
--- |
--- > _test_optional_intlist.out(Tensor values, int[]? addends, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_test_optional_intlist.out@.
 testOptionalIntlistOut :: Tensor -> Maybe [Int] -> Tensor -> IO Tensor
 testOptionalIntlistOut values' addends out =
   Shim.call
     0x6de7600d4f25b177
     [Arg.Tensor values', Arg.Maybe Arg.Ints addends, Arg.Tensor out]
     (Result.Same out)
-
--- |
--- > _test_parallel_materialize(Tensor self, int num_parallel, bool skip_first=False) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-testParallelMaterialize :: Tensor -> Int -> IO Tensor
-testParallelMaterialize = testParallelMaterializeWith testParallelMaterializeOptions
 
 -- | The arguments that 'testParallelMaterialize' leaves at their defaults.
 data TestParallelMaterializeOptions = TestParallelMaterializeOptions
@@ -3432,8 +2981,6 @@ testParallelMaterializeOptions =
     }
 
 -- | 'testParallelMaterialize' with options.
---
--- > _test_parallel_materialize(Tensor self, int num_parallel, bool skip_first=False) -> Tensor
 testParallelMaterializeWith :: TestParallelMaterializeOptions -> Tensor -> Int -> IO Tensor
 testParallelMaterializeWith (TestParallelMaterializeOptions skipFirst) self numParallel =
   Shim.call
@@ -3441,10 +2988,9 @@ testParallelMaterializeWith (TestParallelMaterializeOptions skipFirst) self numP
     [Arg.Tensor self, Arg.Int numParallel, Arg.Bool skipFirst]
     Result.tensor
 
--- |
--- > _test_serialization_subcmul(Tensor self, Tensor other, Scalar alpha=1) -> Tensor
-testSerializationSubcmul :: Tensor -> Tensor -> IO Tensor
-testSerializationSubcmul = testSerializationSubcmulWith testSerializationSubcmulOptions
+-- | The operator @_test_parallel_materialize@.
+testParallelMaterialize :: Tensor -> Int -> IO Tensor
+testParallelMaterialize = testParallelMaterializeWith testParallelMaterializeOptions
 
 -- | The arguments that 'testSerializationSubcmul' leaves at their defaults.
 data TestSerializationSubcmulOptions = TestSerializationSubcmulOptions
@@ -3459,18 +3005,13 @@ testSerializationSubcmulOptions =
     }
 
 -- | 'testSerializationSubcmul' with options.
---
--- > _test_serialization_subcmul(Tensor self, Tensor other, Scalar alpha=1) -> Tensor
 testSerializationSubcmulWith :: TestSerializationSubcmulOptions -> Tensor -> Tensor -> IO Tensor
 testSerializationSubcmulWith (TestSerializationSubcmulOptions alpha) self other =
   Shim.call 0x778a7026373f6616 [Arg.Tensor self, Arg.Tensor other, Arg.Scalar alpha] Result.tensor
 
--- |
--- > _test_string_default(Tensor dummy, str a="\"'\\", str b='"\'\\') -> Tensor
---
--- Module: nn.
-testStringDefault :: Tensor -> IO Tensor
-testStringDefault = testStringDefaultWith testStringDefaultOptions
+-- | The operator @_test_serialization_subcmul@.
+testSerializationSubcmul :: Tensor -> Tensor -> IO Tensor
+testSerializationSubcmul = testSerializationSubcmulWith testSerializationSubcmulOptions
 
 -- | The arguments that 'testStringDefault' leaves at their defaults.
 data TestStringDefaultOptions = TestStringDefaultOptions
@@ -3487,30 +3028,25 @@ testStringDefaultOptions =
     }
 
 -- | 'testStringDefault' with options.
---
--- > _test_string_default(Tensor dummy, str a="\"'\\", str b='"\'\\') -> Tensor
 testStringDefaultWith :: TestStringDefaultOptions -> Tensor -> IO Tensor
 testStringDefaultWith (TestStringDefaultOptions a b) dummy =
   Shim.call 0x558455fa82d0994f [Arg.Tensor dummy, Arg.String a, Arg.String b] Result.tensor
 
--- |
--- > _test_warn_in_autograd(Tensor self) -> Tensor
---
--- Module: nn. Kernels: CompositeExplicitAutograd.
+-- | The operator @_test_string_default@.
+testStringDefault :: Tensor -> IO Tensor
+testStringDefault = testStringDefaultWith testStringDefaultOptions
+
+-- | The operator @_test_warn_in_autograd@.
 testWarnInAutograd :: Tensor -> IO Tensor
 testWarnInAutograd self =
   Shim.call 0x324b8b5b197582cd [Arg.Tensor self] Result.tensor
 
--- |
--- > _test_warn_in_autograd.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_test_warn_in_autograd.out@.
 testWarnInAutogradOut :: Tensor -> Tensor -> IO Tensor
 testWarnInAutogradOut self out =
   Shim.call 0xd7eb7a4d258d09a5 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
--- > _thnn_differentiable_gru_cell_backward(Tensor grad_hy, Tensor input_gates, Tensor hidden_gates, Tensor hx, Tensor? input_bias, Tensor? hidden_bias) -> (Tensor, Tensor, Tensor, Tensor, Tensor)
+-- | The operator @_thnn_differentiable_gru_cell_backward@.
 thnnDifferentiableGruCellBackward :: Tensor -> Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Tensor)
 thnnDifferentiableGruCellBackward gradHy inputGates hiddenGates hx inputBias hiddenBias =
   Shim.call
@@ -3524,8 +3060,7 @@ thnnDifferentiableGruCellBackward gradHy inputGates hiddenGates hx inputBias hid
     ]
     ((,,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > _thnn_differentiable_lstm_cell_backward(Tensor? grad_hy, Tensor? grad_cy, Tensor input_gates, Tensor hidden_gates, Tensor? input_bias, Tensor? hidden_bias, Tensor cx, Tensor cy) -> (Tensor, Tensor, Tensor, Tensor, Tensor)
+-- | The operator @_thnn_differentiable_lstm_cell_backward@.
 thnnDifferentiableLstmCellBackward :: Maybe Tensor -> Maybe Tensor -> Tensor -> Tensor -> Maybe Tensor -> Maybe Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Tensor)
 thnnDifferentiableLstmCellBackward gradHy gradCy inputGates hiddenGates inputBias hiddenBias cx cy =
   Shim.call
@@ -3540,13 +3075,6 @@ thnnDifferentiableLstmCellBackward gradHy gradCy inputGates hiddenGates inputBia
       Arg.Tensor cy
     ]
     ((,,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor)
-
--- |
--- > _thnn_fused_gru_cell(Tensor input_gates, Tensor hidden_gates, Tensor hx, Tensor? input_bias=None, Tensor? hidden_bias=None) -> (Tensor, Tensor)
---
--- Kernels: CUDA, XPU.
-thnnFusedGruCell :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
-thnnFusedGruCell = thnnFusedGruCellWith thnnFusedGruCellOptions
 
 -- | The arguments that 'thnnFusedGruCell' leaves at their defaults.
 data ThnnFusedGruCellOptions = ThnnFusedGruCellOptions
@@ -3563,8 +3091,6 @@ thnnFusedGruCellOptions =
     }
 
 -- | 'thnnFusedGruCell' with options.
---
--- > _thnn_fused_gru_cell(Tensor input_gates, Tensor hidden_gates, Tensor hx, Tensor? input_bias=None, Tensor? hidden_bias=None) -> (Tensor, Tensor)
 thnnFusedGruCellWith :: ThnnFusedGruCellOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 thnnFusedGruCellWith (ThnnFusedGruCellOptions inputBias hiddenBias) inputGates hiddenGates hx =
   Shim.call
@@ -3577,12 +3103,9 @@ thnnFusedGruCellWith (ThnnFusedGruCellOptions inputBias hiddenBias) inputGates h
     ]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
--- > _thnn_fused_gru_cell.out(Tensor input_gates, Tensor hidden_gates, Tensor hx, Tensor? input_bias=None, Tensor? hidden_bias=None, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
---
--- Tags: generated.
-thnnFusedGruCellOut :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
-thnnFusedGruCellOut = thnnFusedGruCellOutWith thnnFusedGruCellOutOptions
+-- | The operator @_thnn_fused_gru_cell@.
+thnnFusedGruCell :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
+thnnFusedGruCell = thnnFusedGruCellWith thnnFusedGruCellOptions
 
 -- | The arguments that 'thnnFusedGruCellOut' leaves at their defaults.
 data ThnnFusedGruCellOutOptions = ThnnFusedGruCellOutOptions
@@ -3599,8 +3122,6 @@ thnnFusedGruCellOutOptions =
     }
 
 -- | 'thnnFusedGruCellOut' with options.
---
--- > _thnn_fused_gru_cell.out(Tensor input_gates, Tensor hidden_gates, Tensor hx, Tensor? input_bias=None, Tensor? hidden_bias=None, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 thnnFusedGruCellOutWith :: ThnnFusedGruCellOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 thnnFusedGruCellOutWith (ThnnFusedGruCellOutOptions inputBias hiddenBias) inputGates hiddenGates hx out0 out1 =
   Shim.call
@@ -3615,10 +3136,11 @@ thnnFusedGruCellOutWith (ThnnFusedGruCellOutOptions inputBias hiddenBias) inputG
     ]
     ((,) <$> Result.Same out0 <*> Result.Same out1)
 
--- |
--- > _thnn_fused_gru_cell_backward(Tensor grad_hy, Tensor workspace, bool has_bias) -> (Tensor, Tensor, Tensor, Tensor, Tensor)
---
--- Kernels: CUDA, XPU.
+-- | The operator @_thnn_fused_gru_cell.out@.
+thnnFusedGruCellOut :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
+thnnFusedGruCellOut = thnnFusedGruCellOutWith thnnFusedGruCellOutOptions
+
+-- | The operator @_thnn_fused_gru_cell_backward@.
 thnnFusedGruCellBackward :: Tensor -> Tensor -> Bool -> IO (Tensor, Tensor, Tensor, Tensor, Tensor)
 thnnFusedGruCellBackward gradHy workspace hasBias =
   Shim.call
@@ -3626,10 +3148,7 @@ thnnFusedGruCellBackward gradHy workspace hasBias =
     [Arg.Tensor gradHy, Arg.Tensor workspace, Arg.Bool hasBias]
     ((,,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > _thnn_fused_gru_cell_backward.out(Tensor grad_hy, Tensor workspace, bool has_bias, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2, Tensor(d!) out3, Tensor(e!) out4) -> (Tensor(a!), Tensor(b!), Tensor(c!), Tensor(d!), Tensor(e!))
---
--- Tags: generated.
+-- | The operator @_thnn_fused_gru_cell_backward.out@.
 thnnFusedGruCellBackwardOut :: Tensor -> Tensor -> Bool -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor, Tensor, Tensor)
 thnnFusedGruCellBackwardOut gradHy workspace hasBias out0 out1 out2 out3 out4 =
   Shim.call
@@ -3644,13 +3163,6 @@ thnnFusedGruCellBackwardOut gradHy workspace hasBias out0 out1 out2 out3 out4 =
       Arg.Tensor out4
     ]
     ((,,,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2 <*> Result.Same out3 <*> Result.Same out4)
-
--- |
--- > _thnn_fused_lstm_cell(Tensor input_gates, Tensor hidden_gates, Tensor cx, Tensor? input_bias=None, Tensor? hidden_bias=None) -> (Tensor, Tensor, Tensor)
---
--- Kernels: CUDA, XPU.
-thnnFusedLstmCell :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
-thnnFusedLstmCell = thnnFusedLstmCellWith thnnFusedLstmCellOptions
 
 -- | The arguments that 'thnnFusedLstmCell' leaves at their defaults.
 data ThnnFusedLstmCellOptions = ThnnFusedLstmCellOptions
@@ -3667,8 +3179,6 @@ thnnFusedLstmCellOptions =
     }
 
 -- | 'thnnFusedLstmCell' with options.
---
--- > _thnn_fused_lstm_cell(Tensor input_gates, Tensor hidden_gates, Tensor cx, Tensor? input_bias=None, Tensor? hidden_bias=None) -> (Tensor, Tensor, Tensor)
 thnnFusedLstmCellWith :: ThnnFusedLstmCellOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 thnnFusedLstmCellWith (ThnnFusedLstmCellOptions inputBias hiddenBias) inputGates hiddenGates cx =
   Shim.call
@@ -3681,12 +3191,9 @@ thnnFusedLstmCellWith (ThnnFusedLstmCellOptions inputBias hiddenBias) inputGates
     ]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > _thnn_fused_lstm_cell.out(Tensor input_gates, Tensor hidden_gates, Tensor cx, Tensor? input_bias=None, Tensor? hidden_bias=None, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
---
--- Tags: generated.
-thnnFusedLstmCellOut :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
-thnnFusedLstmCellOut = thnnFusedLstmCellOutWith thnnFusedLstmCellOutOptions
+-- | The operator @_thnn_fused_lstm_cell@.
+thnnFusedLstmCell :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
+thnnFusedLstmCell = thnnFusedLstmCellWith thnnFusedLstmCellOptions
 
 -- | The arguments that 'thnnFusedLstmCellOut' leaves at their defaults.
 data ThnnFusedLstmCellOutOptions = ThnnFusedLstmCellOutOptions
@@ -3703,8 +3210,6 @@ thnnFusedLstmCellOutOptions =
     }
 
 -- | 'thnnFusedLstmCellOut' with options.
---
--- > _thnn_fused_lstm_cell.out(Tensor input_gates, Tensor hidden_gates, Tensor cx, Tensor? input_bias=None, Tensor? hidden_bias=None, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 thnnFusedLstmCellOutWith :: ThnnFusedLstmCellOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 thnnFusedLstmCellOutWith (ThnnFusedLstmCellOutOptions inputBias hiddenBias) inputGates hiddenGates cx out0 out1 out2 =
   Shim.call
@@ -3720,8 +3225,11 @@ thnnFusedLstmCellOutWith (ThnnFusedLstmCellOutOptions inputBias hiddenBias) inpu
     ]
     ((,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2)
 
--- |
--- > _thnn_fused_lstm_cell_backward(Tensor? grad_hy, Tensor? grad_cy, Tensor cx, Tensor cy, Tensor workspace, bool has_bias) -> (Tensor, Tensor, Tensor, Tensor, Tensor)
+-- | The operator @_thnn_fused_lstm_cell.out@.
+thnnFusedLstmCellOut :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
+thnnFusedLstmCellOut = thnnFusedLstmCellOutWith thnnFusedLstmCellOutOptions
+
+-- | The operator @_thnn_fused_lstm_cell_backward@.
 thnnFusedLstmCellBackward :: Maybe Tensor -> Maybe Tensor -> Tensor -> Tensor -> Tensor -> Bool -> IO (Tensor, Tensor, Tensor, Tensor, Tensor)
 thnnFusedLstmCellBackward gradHy gradCy cx cy workspace hasBias =
   Shim.call
@@ -3735,10 +3243,7 @@ thnnFusedLstmCellBackward gradHy gradCy cx cy workspace hasBias =
     ]
     ((,,,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > _thnn_fused_lstm_cell_backward_impl(Tensor? grad_hy, Tensor? grad_cy, Tensor cx, Tensor cy, Tensor workspace, bool has_bias) -> (Tensor, Tensor, Tensor)
---
--- Kernels: CUDA, XPU.
+-- | The operator @_thnn_fused_lstm_cell_backward_impl@.
 thnnFusedLstmCellBackwardImpl :: Maybe Tensor -> Maybe Tensor -> Tensor -> Tensor -> Tensor -> Bool -> IO (Tensor, Tensor, Tensor)
 thnnFusedLstmCellBackwardImpl gradHy gradCy cx cy workspace hasBias =
   Shim.call
@@ -3752,10 +3257,7 @@ thnnFusedLstmCellBackwardImpl gradHy gradCy cx cy workspace hasBias =
     ]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > _thnn_fused_lstm_cell_backward_impl.out(Tensor? grad_hy, Tensor? grad_cy, Tensor cx, Tensor cy, Tensor workspace, bool has_bias, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
---
--- Tags: generated.
+-- | The operator @_thnn_fused_lstm_cell_backward_impl.out@.
 thnnFusedLstmCellBackwardImplOut :: Maybe Tensor -> Maybe Tensor -> Tensor -> Tensor -> Tensor -> Bool -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 thnnFusedLstmCellBackwardImplOut gradHy gradCy cx cy workspace hasBias out0 out1 out2 =
   Shim.call
@@ -3771,14 +3273,6 @@ thnnFusedLstmCellBackwardImplOut gradHy gradCy cx cy workspace hasBias out0 out1
       Arg.Tensor out2
     ]
     ((,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2)
-
--- |
--- > _to_copy(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool non_blocking=False, MemoryFormat? memory_format=None) -> Tensor
---
--- Kernels: CompositeExplicitAutograd, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU,
--- NestedTensorXPU. Tags: core.
-toCopy :: Tensor -> IO Tensor
-toCopy = toCopyWith toCopyOptions
 
 -- | The arguments that 'toCopy' leaves at their defaults.
 data ToCopyOptions = ToCopyOptions
@@ -3803,8 +3297,6 @@ toCopyOptions =
     }
 
 -- | 'toCopy' with options.
---
--- > _to_copy(Tensor self, *, ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None, bool non_blocking=False, MemoryFormat? memory_format=None) -> Tensor
 toCopyWith :: ToCopyOptions -> Tensor -> IO Tensor
 toCopyWith (ToCopyOptions dtype layout device pinMemory nonBlocking memoryFormat) self =
   Shim.call
@@ -3819,12 +3311,9 @@ toCopyWith (ToCopyOptions dtype layout device pinMemory nonBlocking memoryFormat
     ]
     Result.tensor
 
--- |
--- > _to_copy.out(Tensor self, *, bool non_blocking=False, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-toCopyOut :: Tensor -> Tensor -> IO Tensor
-toCopyOut = toCopyOutWith toCopyOutOptions
+-- | The operator @_to_copy@.
+toCopy :: Tensor -> IO Tensor
+toCopy = toCopyWith toCopyOptions
 
 -- | The arguments that 'toCopyOut' leaves at their defaults.
 data ToCopyOutOptions = ToCopyOutOptions
@@ -3841,8 +3330,6 @@ toCopyOutOptions =
     }
 
 -- | 'toCopyOut' with options.
---
--- > _to_copy.out(Tensor self, *, bool non_blocking=False, MemoryFormat? memory_format=None, Tensor(a!) out) -> Tensor(a!)
 toCopyOutWith :: ToCopyOutOptions -> Tensor -> Tensor -> IO Tensor
 toCopyOutWith (ToCopyOutOptions nonBlocking memoryFormat) self out =
   Shim.call
@@ -3850,19 +3337,14 @@ toCopyOutWith (ToCopyOutOptions nonBlocking memoryFormat) self out =
     [Arg.Tensor self, Arg.Bool nonBlocking, Arg.Maybe Arg.Enum memoryFormat, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _to_cpu(Tensor[] tensors) -> Tensor[]
+-- | The operator @_to_copy.out@.
+toCopyOut :: Tensor -> Tensor -> IO Tensor
+toCopyOut = toCopyOutWith toCopyOutOptions
+
+-- | The operator @_to_cpu@.
 toCpu :: [Tensor] -> IO [Tensor]
 toCpu tensors =
   Shim.call 0x65f4fb94b6b0e06c [Arg.List Arg.Tensor tensors] (Result.list Result.tensor)
-
--- |
--- > _to_dense(Tensor self, ScalarType? dtype=None, bool? masked_grad=None) -> Tensor
---
--- Kernels: MkldnnCPU, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS,
--- SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU.
-toDense :: Tensor -> IO Tensor
-toDense = toDenseWith toDenseOptions
 
 -- | The arguments that 'toDense' leaves at their defaults.
 data ToDenseOptions = ToDenseOptions
@@ -3879,8 +3361,6 @@ toDenseOptions =
     }
 
 -- | 'toDense' with options.
---
--- > _to_dense(Tensor self, ScalarType? dtype=None, bool? masked_grad=None) -> Tensor
 toDenseWith :: ToDenseOptions -> Tensor -> IO Tensor
 toDenseWith (ToDenseOptions dtype maskedGrad) self =
   Shim.call
@@ -3888,12 +3368,9 @@ toDenseWith (ToDenseOptions dtype maskedGrad) self =
     [Arg.Tensor self, Arg.Maybe Arg.Enum dtype, Arg.Maybe Arg.Bool maskedGrad]
     Result.tensor
 
--- |
--- > _to_dense.out(Tensor self, ScalarType? dtype=None, bool? masked_grad=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-toDenseOut :: Tensor -> Tensor -> IO Tensor
-toDenseOut = toDenseOutWith toDenseOutOptions
+-- | The operator @_to_dense@.
+toDense :: Tensor -> IO Tensor
+toDense = toDenseWith toDenseOptions
 
 -- | The arguments that 'toDenseOut' leaves at their defaults.
 data ToDenseOutOptions = ToDenseOutOptions
@@ -3910,8 +3387,6 @@ toDenseOutOptions =
     }
 
 -- | 'toDenseOut' with options.
---
--- > _to_dense.out(Tensor self, ScalarType? dtype=None, bool? masked_grad=None, *, Tensor(a!) out) -> Tensor(a!)
 toDenseOutWith :: ToDenseOutOptions -> Tensor -> Tensor -> IO Tensor
 toDenseOutWith (ToDenseOutOptions dtype maskedGrad) self out =
   Shim.call
@@ -3919,13 +3394,9 @@ toDenseOutWith (ToDenseOutOptions dtype maskedGrad) self out =
     [Arg.Tensor self, Arg.Maybe Arg.Enum dtype, Arg.Maybe Arg.Bool maskedGrad, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _to_sparse(Tensor self, *, Layout? layout=None, int[2]? blocksize=None, int? dense_dim=None) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseMPS, SparseXPU, XPU.
-toSparse :: Tensor -> IO Tensor
-toSparse = toSparseWith toSparseOptions
+-- | The operator @_to_dense.out@.
+toDenseOut :: Tensor -> Tensor -> IO Tensor
+toDenseOut = toDenseOutWith toDenseOutOptions
 
 -- | The arguments that 'toSparse' leaves at their defaults.
 data ToSparseOptions = ToSparseOptions
@@ -3944,8 +3415,6 @@ toSparseOptions =
     }
 
 -- | 'toSparse' with options.
---
--- > _to_sparse(Tensor self, *, Layout? layout=None, int[2]? blocksize=None, int? dense_dim=None) -> Tensor
 toSparseWith :: ToSparseOptions -> Tensor -> IO Tensor
 toSparseWith (ToSparseOptions layout blocksize denseDim) self =
   Shim.call
@@ -3957,12 +3426,9 @@ toSparseWith (ToSparseOptions layout blocksize denseDim) self =
     ]
     Result.tensor
 
--- |
--- > _to_sparse.out(Tensor self, *, Layout? layout=None, int[2]? blocksize=None, int? dense_dim=None, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-toSparseOut :: Tensor -> Tensor -> IO Tensor
-toSparseOut = toSparseOutWith toSparseOutOptions
+-- | The operator @_to_sparse@.
+toSparse :: Tensor -> IO Tensor
+toSparse = toSparseWith toSparseOptions
 
 -- | The arguments that 'toSparseOut' leaves at their defaults.
 data ToSparseOutOptions = ToSparseOutOptions
@@ -3981,8 +3447,6 @@ toSparseOutOptions =
     }
 
 -- | 'toSparseOut' with options.
---
--- > _to_sparse.out(Tensor self, *, Layout? layout=None, int[2]? blocksize=None, int? dense_dim=None, Tensor(a!) out) -> Tensor(a!)
 toSparseOutWith :: ToSparseOutOptions -> Tensor -> Tensor -> IO Tensor
 toSparseOutWith (ToSparseOutOptions layout blocksize denseDim) self out =
   Shim.call
@@ -3995,33 +3459,22 @@ toSparseOutWith (ToSparseOutOptions layout blocksize denseDim) self out =
     ]
     (Result.Same out)
 
--- |
--- > _to_sparse.sparse_dim(Tensor self, int sparse_dim) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMPS,
--- SparseCsrMeta, SparseCsrXPU, SparseMPS, SparseXPU, XPU.
+-- | The operator @_to_sparse.out@.
+toSparseOut :: Tensor -> Tensor -> IO Tensor
+toSparseOut = toSparseOutWith toSparseOutOptions
+
+-- | The operator @_to_sparse.sparse_dim@.
 toSparseSparseDim :: Tensor -> Int -> IO Tensor
 toSparseSparseDim self sparseDim =
   Shim.call 0x76d2fac5b5fd04e7 [Arg.Tensor self, Arg.Int sparseDim] Result.tensor
 
--- |
--- > _to_sparse.sparse_dim_out(Tensor self, int sparse_dim, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_to_sparse.sparse_dim_out@.
 toSparseSparseDimOut :: Tensor -> Int -> Tensor -> IO Tensor
 toSparseSparseDimOut self sparseDim out =
   Shim.call
     0xed4b9e0eeb541bbe
     [Arg.Tensor self, Arg.Int sparseDim, Arg.Tensor out]
     (Result.Same out)
-
--- |
--- > _to_sparse_bsc(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor
---
--- Kernels: CPU, CUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseXPU, XPU.
-toSparseBsc :: Tensor -> [Int] -> IO Tensor
-toSparseBsc = toSparseBscWith toSparseBscOptions
 
 -- | The arguments that 'toSparseBsc' leaves at their defaults.
 data ToSparseBscOptions = ToSparseBscOptions
@@ -4036,8 +3489,6 @@ toSparseBscOptions =
     }
 
 -- | 'toSparseBsc' with options.
---
--- > _to_sparse_bsc(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor
 toSparseBscWith :: ToSparseBscOptions -> Tensor -> [Int] -> IO Tensor
 toSparseBscWith (ToSparseBscOptions denseDim) self blocksize =
   Shim.call
@@ -4045,12 +3496,9 @@ toSparseBscWith (ToSparseBscOptions denseDim) self blocksize =
     [Arg.Tensor self, Arg.Ints blocksize, Arg.Maybe Arg.Int denseDim]
     Result.tensor
 
--- |
--- > _to_sparse_bsc.out(Tensor self, int[2] blocksize, int? dense_dim=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-toSparseBscOut :: Tensor -> [Int] -> Tensor -> IO Tensor
-toSparseBscOut = toSparseBscOutWith toSparseBscOutOptions
+-- | The operator @_to_sparse_bsc@.
+toSparseBsc :: Tensor -> [Int] -> IO Tensor
+toSparseBsc = toSparseBscWith toSparseBscOptions
 
 -- | The arguments that 'toSparseBscOut' leaves at their defaults.
 data ToSparseBscOutOptions = ToSparseBscOutOptions
@@ -4065,8 +3513,6 @@ toSparseBscOutOptions =
     }
 
 -- | 'toSparseBscOut' with options.
---
--- > _to_sparse_bsc.out(Tensor self, int[2] blocksize, int? dense_dim=None, *, Tensor(a!) out) -> Tensor(a!)
 toSparseBscOutWith :: ToSparseBscOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 toSparseBscOutWith (ToSparseBscOutOptions denseDim) self blocksize out =
   Shim.call
@@ -4074,13 +3520,9 @@ toSparseBscOutWith (ToSparseBscOutOptions denseDim) self blocksize out =
     [Arg.Tensor self, Arg.Ints blocksize, Arg.Maybe Arg.Int denseDim, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _to_sparse_bsr(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor
---
--- Kernels: CPU, CUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseXPU, XPU.
-toSparseBsr :: Tensor -> [Int] -> IO Tensor
-toSparseBsr = toSparseBsrWith toSparseBsrOptions
+-- | The operator @_to_sparse_bsc.out@.
+toSparseBscOut :: Tensor -> [Int] -> Tensor -> IO Tensor
+toSparseBscOut = toSparseBscOutWith toSparseBscOutOptions
 
 -- | The arguments that 'toSparseBsr' leaves at their defaults.
 data ToSparseBsrOptions = ToSparseBsrOptions
@@ -4095,8 +3537,6 @@ toSparseBsrOptions =
     }
 
 -- | 'toSparseBsr' with options.
---
--- > _to_sparse_bsr(Tensor self, int[2] blocksize, int? dense_dim=None) -> Tensor
 toSparseBsrWith :: ToSparseBsrOptions -> Tensor -> [Int] -> IO Tensor
 toSparseBsrWith (ToSparseBsrOptions denseDim) self blocksize =
   Shim.call
@@ -4104,12 +3544,9 @@ toSparseBsrWith (ToSparseBsrOptions denseDim) self blocksize =
     [Arg.Tensor self, Arg.Ints blocksize, Arg.Maybe Arg.Int denseDim]
     Result.tensor
 
--- |
--- > _to_sparse_bsr.out(Tensor self, int[2] blocksize, int? dense_dim=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-toSparseBsrOut :: Tensor -> [Int] -> Tensor -> IO Tensor
-toSparseBsrOut = toSparseBsrOutWith toSparseBsrOutOptions
+-- | The operator @_to_sparse_bsr@.
+toSparseBsr :: Tensor -> [Int] -> IO Tensor
+toSparseBsr = toSparseBsrWith toSparseBsrOptions
 
 -- | The arguments that 'toSparseBsrOut' leaves at their defaults.
 data ToSparseBsrOutOptions = ToSparseBsrOutOptions
@@ -4124,8 +3561,6 @@ toSparseBsrOutOptions =
     }
 
 -- | 'toSparseBsrOut' with options.
---
--- > _to_sparse_bsr.out(Tensor self, int[2] blocksize, int? dense_dim=None, *, Tensor(a!) out) -> Tensor(a!)
 toSparseBsrOutWith :: ToSparseBsrOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 toSparseBsrOutWith (ToSparseBsrOutOptions denseDim) self blocksize out =
   Shim.call
@@ -4133,13 +3568,9 @@ toSparseBsrOutWith (ToSparseBsrOutOptions denseDim) self blocksize out =
     [Arg.Tensor self, Arg.Ints blocksize, Arg.Maybe Arg.Int denseDim, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _to_sparse_csc(Tensor self, int? dense_dim=None) -> Tensor
---
--- Kernels: CPU, CUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseXPU, XPU.
-toSparseCsc :: Tensor -> IO Tensor
-toSparseCsc = toSparseCscWith toSparseCscOptions
+-- | The operator @_to_sparse_bsr.out@.
+toSparseBsrOut :: Tensor -> [Int] -> Tensor -> IO Tensor
+toSparseBsrOut = toSparseBsrOutWith toSparseBsrOutOptions
 
 -- | The arguments that 'toSparseCsc' leaves at their defaults.
 data ToSparseCscOptions = ToSparseCscOptions
@@ -4154,18 +3585,13 @@ toSparseCscOptions =
     }
 
 -- | 'toSparseCsc' with options.
---
--- > _to_sparse_csc(Tensor self, int? dense_dim=None) -> Tensor
 toSparseCscWith :: ToSparseCscOptions -> Tensor -> IO Tensor
 toSparseCscWith (ToSparseCscOptions denseDim) self =
   Shim.call 0x08678aba185a22ca [Arg.Tensor self, Arg.Maybe Arg.Int denseDim] Result.tensor
 
--- |
--- > _to_sparse_csc.out(Tensor self, int? dense_dim=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-toSparseCscOut :: Tensor -> Tensor -> IO Tensor
-toSparseCscOut = toSparseCscOutWith toSparseCscOutOptions
+-- | The operator @_to_sparse_csc@.
+toSparseCsc :: Tensor -> IO Tensor
+toSparseCsc = toSparseCscWith toSparseCscOptions
 
 -- | The arguments that 'toSparseCscOut' leaves at their defaults.
 data ToSparseCscOutOptions = ToSparseCscOutOptions
@@ -4180,8 +3606,6 @@ toSparseCscOutOptions =
     }
 
 -- | 'toSparseCscOut' with options.
---
--- > _to_sparse_csc.out(Tensor self, int? dense_dim=None, *, Tensor(a!) out) -> Tensor(a!)
 toSparseCscOutWith :: ToSparseCscOutOptions -> Tensor -> Tensor -> IO Tensor
 toSparseCscOutWith (ToSparseCscOutOptions denseDim) self out =
   Shim.call
@@ -4189,13 +3613,9 @@ toSparseCscOutWith (ToSparseCscOutOptions denseDim) self out =
     [Arg.Tensor self, Arg.Maybe Arg.Int denseDim, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _to_sparse_csr(Tensor self, int? dense_dim=None) -> Tensor
---
--- Kernels: CPU, CUDA, SparseCPU, SparseCUDA, SparseCsrCPU, SparseCsrCUDA, SparseCsrMeta,
--- SparseCsrXPU, SparseXPU, XPU.
-toSparseCsr :: Tensor -> IO Tensor
-toSparseCsr = toSparseCsrWith toSparseCsrOptions
+-- | The operator @_to_sparse_csc.out@.
+toSparseCscOut :: Tensor -> Tensor -> IO Tensor
+toSparseCscOut = toSparseCscOutWith toSparseCscOutOptions
 
 -- | The arguments that 'toSparseCsr' leaves at their defaults.
 data ToSparseCsrOptions = ToSparseCsrOptions
@@ -4210,18 +3630,13 @@ toSparseCsrOptions =
     }
 
 -- | 'toSparseCsr' with options.
---
--- > _to_sparse_csr(Tensor self, int? dense_dim=None) -> Tensor
 toSparseCsrWith :: ToSparseCsrOptions -> Tensor -> IO Tensor
 toSparseCsrWith (ToSparseCsrOptions denseDim) self =
   Shim.call 0xd66ce59535b0036b [Arg.Tensor self, Arg.Maybe Arg.Int denseDim] Result.tensor
 
--- |
--- > _to_sparse_csr.out(Tensor self, int? dense_dim=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-toSparseCsrOut :: Tensor -> Tensor -> IO Tensor
-toSparseCsrOut = toSparseCsrOutWith toSparseCsrOutOptions
+-- | The operator @_to_sparse_csr@.
+toSparseCsr :: Tensor -> IO Tensor
+toSparseCsr = toSparseCsrWith toSparseCsrOptions
 
 -- | The arguments that 'toSparseCsrOut' leaves at their defaults.
 data ToSparseCsrOutOptions = ToSparseCsrOutOptions
@@ -4236,8 +3651,6 @@ toSparseCsrOutOptions =
     }
 
 -- | 'toSparseCsrOut' with options.
---
--- > _to_sparse_csr.out(Tensor self, int? dense_dim=None, *, Tensor(a!) out) -> Tensor(a!)
 toSparseCsrOutWith :: ToSparseCsrOutOptions -> Tensor -> Tensor -> IO Tensor
 toSparseCsrOutWith (ToSparseCsrOutOptions denseDim) self out =
   Shim.call
@@ -4245,18 +3658,16 @@ toSparseCsrOutWith (ToSparseCsrOutOptions denseDim) self out =
     [Arg.Tensor self, Arg.Maybe Arg.Int denseDim, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _to_sparse_semi_structured(Tensor dense) -> (Tensor, Tensor)
---
--- Kernels: CUDA.
+-- | The operator @_to_sparse_csr.out@.
+toSparseCsrOut :: Tensor -> Tensor -> IO Tensor
+toSparseCsrOut = toSparseCsrOutWith toSparseCsrOutOptions
+
+-- | The operator @_to_sparse_semi_structured@.
 toSparseSemiStructured :: Tensor -> IO (Tensor, Tensor)
 toSparseSemiStructured dense =
   Shim.call 0x78f480ca8fcc96cf [Arg.Tensor dense] ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
--- > _transform_bias_rescale_qkv(Tensor qkv, Tensor qkv_bias, int num_heads) -> (Tensor, Tensor, Tensor)
---
--- Kernels: CPU, CUDA, NestedTensorCPU, NestedTensorCUDA, NestedTensorXPU, XPU.
+-- | The operator @_transform_bias_rescale_qkv@.
 transformBiasRescaleQkv :: Tensor -> Tensor -> Int -> IO (Tensor, Tensor, Tensor)
 transformBiasRescaleQkv qkv qkvBias numHeads =
   Shim.call
@@ -4264,10 +3675,7 @@ transformBiasRescaleQkv qkv qkvBias numHeads =
     [Arg.Tensor qkv, Arg.Tensor qkvBias, Arg.Int numHeads]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > _transform_bias_rescale_qkv.out(Tensor qkv, Tensor qkv_bias, int num_heads, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
---
--- Tags: generated.
+-- | The operator @_transform_bias_rescale_qkv.out@.
 transformBiasRescaleQkvOut :: Tensor -> Tensor -> Int -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 transformBiasRescaleQkvOut qkv qkvBias numHeads out0 out1 out2 =
   Shim.call
@@ -4280,13 +3688,6 @@ transformBiasRescaleQkvOut qkv qkvBias numHeads out0 out1 out2 =
       Arg.Tensor out2
     ]
     ((,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2)
-
--- |
--- > _transformer_encoder_layer_fwd(Tensor src, int embed_dim, int num_heads, Tensor qkv_weight, Tensor qkv_bias, Tensor proj_weight, Tensor proj_bias, bool use_gelu, bool norm_first, float eps, Tensor norm_weight_1, Tensor norm_bias_1, Tensor norm_weight_2, Tensor norm_bias_2, Tensor ffn_weight_1, Tensor ffn_bias_1, Tensor ffn_weight_2, Tensor ffn_bias_2, Tensor? mask=None, int? mask_type=None) -> Tensor
---
--- Kernels: CPU, CUDA, NestedTensorCPU, NestedTensorCUDA, NestedTensorHPU, NestedTensorXPU, XPU.
-transformerEncoderLayerFwd :: Tensor -> Int -> Int -> Tensor -> Tensor -> Tensor -> Tensor -> Bool -> Bool -> Double -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
-transformerEncoderLayerFwd = transformerEncoderLayerFwdWith transformerEncoderLayerFwdOptions
 
 -- | The arguments that 'transformerEncoderLayerFwd' leaves at their defaults.
 data TransformerEncoderLayerFwdOptions = TransformerEncoderLayerFwdOptions
@@ -4303,8 +3704,6 @@ transformerEncoderLayerFwdOptions =
     }
 
 -- | 'transformerEncoderLayerFwd' with options.
---
--- > _transformer_encoder_layer_fwd(Tensor src, int embed_dim, int num_heads, Tensor qkv_weight, Tensor qkv_bias, Tensor proj_weight, Tensor proj_bias, bool use_gelu, bool norm_first, float eps, Tensor norm_weight_1, Tensor norm_bias_1, Tensor norm_weight_2, Tensor norm_bias_2, Tensor ffn_weight_1, Tensor ffn_bias_1, Tensor ffn_weight_2, Tensor ffn_bias_2, Tensor? mask=None, int? mask_type=None) -> Tensor
 transformerEncoderLayerFwdWith :: TransformerEncoderLayerFwdOptions -> Tensor -> Int -> Int -> Tensor -> Tensor -> Tensor -> Tensor -> Bool -> Bool -> Double -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 transformerEncoderLayerFwdWith (TransformerEncoderLayerFwdOptions mask maskType) src embedDim numHeads qkvWeight qkvBias projWeight projBias useGelu normFirst eps normWeight1 normBias1 normWeight2 normBias2 ffnWeight1 ffnBias1 ffnWeight2 ffnBias2 =
   Shim.call
@@ -4332,12 +3731,9 @@ transformerEncoderLayerFwdWith (TransformerEncoderLayerFwdOptions mask maskType)
     ]
     Result.tensor
 
--- |
--- > _transformer_encoder_layer_fwd.out(Tensor src, int embed_dim, int num_heads, Tensor qkv_weight, Tensor qkv_bias, Tensor proj_weight, Tensor proj_bias, bool use_gelu, bool norm_first, float eps, Tensor norm_weight_1, Tensor norm_bias_1, Tensor norm_weight_2, Tensor norm_bias_2, Tensor ffn_weight_1, Tensor ffn_bias_1, Tensor ffn_weight_2, Tensor ffn_bias_2, Tensor? mask=None, int? mask_type=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-transformerEncoderLayerFwdOut :: Tensor -> Int -> Int -> Tensor -> Tensor -> Tensor -> Tensor -> Bool -> Bool -> Double -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
-transformerEncoderLayerFwdOut = transformerEncoderLayerFwdOutWith transformerEncoderLayerFwdOutOptions
+-- | The operator @_transformer_encoder_layer_fwd@.
+transformerEncoderLayerFwd :: Tensor -> Int -> Int -> Tensor -> Tensor -> Tensor -> Tensor -> Bool -> Bool -> Double -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
+transformerEncoderLayerFwd = transformerEncoderLayerFwdWith transformerEncoderLayerFwdOptions
 
 -- | The arguments that 'transformerEncoderLayerFwdOut' leaves at their defaults.
 data TransformerEncoderLayerFwdOutOptions = TransformerEncoderLayerFwdOutOptions
@@ -4354,8 +3750,6 @@ transformerEncoderLayerFwdOutOptions =
     }
 
 -- | 'transformerEncoderLayerFwdOut' with options.
---
--- > _transformer_encoder_layer_fwd.out(Tensor src, int embed_dim, int num_heads, Tensor qkv_weight, Tensor qkv_bias, Tensor proj_weight, Tensor proj_bias, bool use_gelu, bool norm_first, float eps, Tensor norm_weight_1, Tensor norm_bias_1, Tensor norm_weight_2, Tensor norm_bias_2, Tensor ffn_weight_1, Tensor ffn_bias_1, Tensor ffn_weight_2, Tensor ffn_bias_2, Tensor? mask=None, int? mask_type=None, *, Tensor(a!) out) -> Tensor(a!)
 transformerEncoderLayerFwdOutWith :: TransformerEncoderLayerFwdOutOptions -> Tensor -> Int -> Int -> Tensor -> Tensor -> Tensor -> Tensor -> Bool -> Bool -> Double -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 transformerEncoderLayerFwdOutWith (TransformerEncoderLayerFwdOutOptions mask maskType) src embedDim numHeads qkvWeight qkvBias projWeight projBias useGelu normFirst eps normWeight1 normBias1 normWeight2 normBias2 ffnWeight1 ffnBias1 ffnWeight2 ffnBias2 out =
   Shim.call
@@ -4384,12 +3778,9 @@ transformerEncoderLayerFwdOutWith (TransformerEncoderLayerFwdOutOptions mask mas
     ]
     (Result.Same out)
 
--- |
--- > _trilinear(Tensor i1, Tensor i2, Tensor i3, int[] expand1, int[] expand2, int[] expand3, int[] sumdim, int unroll_dim=1) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional.
-trilinear :: Tensor -> Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> IO Tensor
-trilinear = trilinearWith trilinearOptions
+-- | The operator @_transformer_encoder_layer_fwd.out@.
+transformerEncoderLayerFwdOut :: Tensor -> Int -> Int -> Tensor -> Tensor -> Tensor -> Tensor -> Bool -> Bool -> Double -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
+transformerEncoderLayerFwdOut = transformerEncoderLayerFwdOutWith transformerEncoderLayerFwdOutOptions
 
 -- | The arguments that 'trilinear' leaves at their defaults.
 data TrilinearOptions = TrilinearOptions
@@ -4404,8 +3795,6 @@ trilinearOptions =
     }
 
 -- | 'trilinear' with options.
---
--- > _trilinear(Tensor i1, Tensor i2, Tensor i3, int[] expand1, int[] expand2, int[] expand3, int[] sumdim, int unroll_dim=1) -> Tensor
 trilinearWith :: TrilinearOptions -> Tensor -> Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> IO Tensor
 trilinearWith (TrilinearOptions unrollDim) i1 i2 i3 expand1 expand2 expand3 sumdim =
   Shim.call
@@ -4421,12 +3810,9 @@ trilinearWith (TrilinearOptions unrollDim) i1 i2 i3 expand1 expand2 expand3 sumd
     ]
     Result.tensor
 
--- |
--- > _trilinear.out(Tensor i1, Tensor i2, Tensor i3, int[] expand1, int[] expand2, int[] expand3, int[] sumdim, int unroll_dim=1, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-trilinearOut :: Tensor -> Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> Tensor -> IO Tensor
-trilinearOut = trilinearOutWith trilinearOutOptions
+-- | The operator @_trilinear@.
+trilinear :: Tensor -> Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> IO Tensor
+trilinear = trilinearWith trilinearOptions
 
 -- | The arguments that 'trilinearOut' leaves at their defaults.
 data TrilinearOutOptions = TrilinearOutOptions
@@ -4441,8 +3827,6 @@ trilinearOutOptions =
     }
 
 -- | 'trilinearOut' with options.
---
--- > _trilinear.out(Tensor i1, Tensor i2, Tensor i3, int[] expand1, int[] expand2, int[] expand3, int[] sumdim, int unroll_dim=1, *, Tensor(a!) out) -> Tensor(a!)
 trilinearOutWith :: TrilinearOutOptions -> Tensor -> Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> Tensor -> IO Tensor
 trilinearOutWith (TrilinearOutOptions unrollDim) i1 i2 i3 expand1 expand2 expand3 sumdim out =
   Shim.call
@@ -4459,12 +3843,9 @@ trilinearOutWith (TrilinearOutOptions unrollDim) i1 i2 i3 expand1 expand2 expand
     ]
     (Result.Same out)
 
--- |
--- > _triton_multi_head_attention(Tensor query, Tensor key, Tensor value, int embed_dim, int num_head, Tensor qkv_weight, Tensor qkv_bias, Tensor proj_weight, Tensor proj_bias, Tensor? mask=None) -> Tensor
---
--- Kernels: CUDA.
-tritonMultiHeadAttention :: Tensor -> Tensor -> Tensor -> Int -> Int -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
-tritonMultiHeadAttention = tritonMultiHeadAttentionWith tritonMultiHeadAttentionOptions
+-- | The operator @_trilinear.out@.
+trilinearOut :: Tensor -> Tensor -> Tensor -> [Int] -> [Int] -> [Int] -> [Int] -> Tensor -> IO Tensor
+trilinearOut = trilinearOutWith trilinearOutOptions
 
 -- | The arguments that 'tritonMultiHeadAttention' leaves at their defaults.
 data TritonMultiHeadAttentionOptions = TritonMultiHeadAttentionOptions
@@ -4479,8 +3860,6 @@ tritonMultiHeadAttentionOptions =
     }
 
 -- | 'tritonMultiHeadAttention' with options.
---
--- > _triton_multi_head_attention(Tensor query, Tensor key, Tensor value, int embed_dim, int num_head, Tensor qkv_weight, Tensor qkv_bias, Tensor proj_weight, Tensor proj_bias, Tensor? mask=None) -> Tensor
 tritonMultiHeadAttentionWith :: TritonMultiHeadAttentionOptions -> Tensor -> Tensor -> Tensor -> Int -> Int -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 tritonMultiHeadAttentionWith (TritonMultiHeadAttentionOptions mask) query key value embedDim numHead qkvWeight qkvBias projWeight projBias =
   Shim.call
@@ -4498,12 +3877,9 @@ tritonMultiHeadAttentionWith (TritonMultiHeadAttentionOptions mask) query key va
     ]
     Result.tensor
 
--- |
--- > _triton_multi_head_attention.out(Tensor query, Tensor key, Tensor value, int embed_dim, int num_head, Tensor qkv_weight, Tensor qkv_bias, Tensor proj_weight, Tensor proj_bias, Tensor? mask=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
-tritonMultiHeadAttentionOut :: Tensor -> Tensor -> Tensor -> Int -> Int -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
-tritonMultiHeadAttentionOut = tritonMultiHeadAttentionOutWith tritonMultiHeadAttentionOutOptions
+-- | The operator @_triton_multi_head_attention@.
+tritonMultiHeadAttention :: Tensor -> Tensor -> Tensor -> Int -> Int -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
+tritonMultiHeadAttention = tritonMultiHeadAttentionWith tritonMultiHeadAttentionOptions
 
 -- | The arguments that 'tritonMultiHeadAttentionOut' leaves at their defaults.
 data TritonMultiHeadAttentionOutOptions = TritonMultiHeadAttentionOutOptions
@@ -4518,8 +3894,6 @@ tritonMultiHeadAttentionOutOptions =
     }
 
 -- | 'tritonMultiHeadAttentionOut' with options.
---
--- > _triton_multi_head_attention.out(Tensor query, Tensor key, Tensor value, int embed_dim, int num_head, Tensor qkv_weight, Tensor qkv_bias, Tensor proj_weight, Tensor proj_bias, Tensor? mask=None, *, Tensor(a!) out) -> Tensor(a!)
 tritonMultiHeadAttentionOutWith :: TritonMultiHeadAttentionOutOptions -> Tensor -> Tensor -> Tensor -> Int -> Int -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 tritonMultiHeadAttentionOutWith (TritonMultiHeadAttentionOutOptions mask) query key value embedDim numHead qkvWeight qkvBias projWeight projBias out =
   Shim.call
@@ -4538,12 +3912,9 @@ tritonMultiHeadAttentionOutWith (TritonMultiHeadAttentionOutOptions mask) query 
     ]
     (Result.Same out)
 
--- |
--- > _triton_scaled_dot_attention(Tensor q, Tensor k, Tensor v, float dropout_p=0.0) -> Tensor
---
--- Kernels: CUDA. Tags: nondeterministic_seeded.
-tritonScaledDotAttention :: Tensor -> Tensor -> Tensor -> IO Tensor
-tritonScaledDotAttention = tritonScaledDotAttentionWith tritonScaledDotAttentionOptions
+-- | The operator @_triton_multi_head_attention.out@.
+tritonMultiHeadAttentionOut :: Tensor -> Tensor -> Tensor -> Int -> Int -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
+tritonMultiHeadAttentionOut = tritonMultiHeadAttentionOutWith tritonMultiHeadAttentionOutOptions
 
 -- | The arguments that 'tritonScaledDotAttention' leaves at their defaults.
 data TritonScaledDotAttentionOptions = TritonScaledDotAttentionOptions
@@ -4558,8 +3929,6 @@ tritonScaledDotAttentionOptions =
     }
 
 -- | 'tritonScaledDotAttention' with options.
---
--- > _triton_scaled_dot_attention(Tensor q, Tensor k, Tensor v, float dropout_p=0.0) -> Tensor
 tritonScaledDotAttentionWith :: TritonScaledDotAttentionOptions -> Tensor -> Tensor -> Tensor -> IO Tensor
 tritonScaledDotAttentionWith (TritonScaledDotAttentionOptions dropoutP) q k v =
   Shim.call
@@ -4567,12 +3936,9 @@ tritonScaledDotAttentionWith (TritonScaledDotAttentionOptions dropoutP) q k v =
     [Arg.Tensor q, Arg.Tensor k, Arg.Tensor v, Arg.Double dropoutP]
     Result.tensor
 
--- |
--- > _triton_scaled_dot_attention.out(Tensor q, Tensor k, Tensor v, float dropout_p=0.0, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, nondeterministic_seeded.
-tritonScaledDotAttentionOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
-tritonScaledDotAttentionOut = tritonScaledDotAttentionOutWith tritonScaledDotAttentionOutOptions
+-- | The operator @_triton_scaled_dot_attention@.
+tritonScaledDotAttention :: Tensor -> Tensor -> Tensor -> IO Tensor
+tritonScaledDotAttention = tritonScaledDotAttentionWith tritonScaledDotAttentionOptions
 
 -- | The arguments that 'tritonScaledDotAttentionOut' leaves at their defaults.
 data TritonScaledDotAttentionOutOptions = TritonScaledDotAttentionOutOptions
@@ -4587,8 +3953,6 @@ tritonScaledDotAttentionOutOptions =
     }
 
 -- | 'tritonScaledDotAttentionOut' with options.
---
--- > _triton_scaled_dot_attention.out(Tensor q, Tensor k, Tensor v, float dropout_p=0.0, *, Tensor(a!) out) -> Tensor(a!)
 tritonScaledDotAttentionOutWith :: TritonScaledDotAttentionOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 tritonScaledDotAttentionOutWith (TritonScaledDotAttentionOutOptions dropoutP) q k v out =
   Shim.call
@@ -4596,12 +3960,9 @@ tritonScaledDotAttentionOutWith (TritonScaledDotAttentionOutOptions dropoutP) q 
     [Arg.Tensor q, Arg.Tensor k, Arg.Tensor v, Arg.Double dropoutP, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _unique(Tensor self, bool sorted=True, bool return_inverse=False) -> (Tensor, Tensor)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
-unique :: Tensor -> IO (Tensor, Tensor)
-unique = uniqueWith uniqueOptions
+-- | The operator @_triton_scaled_dot_attention.out@.
+tritonScaledDotAttentionOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
+tritonScaledDotAttentionOut = tritonScaledDotAttentionOutWith tritonScaledDotAttentionOutOptions
 
 -- | The arguments that 'unique' leaves at their defaults.
 data UniqueOptions = UniqueOptions
@@ -4618,8 +3979,6 @@ uniqueOptions =
     }
 
 -- | 'unique' with options.
---
--- > _unique(Tensor self, bool sorted=True, bool return_inverse=False) -> (Tensor, Tensor)
 uniqueWith :: UniqueOptions -> Tensor -> IO (Tensor, Tensor)
 uniqueWith (UniqueOptions sorted returnInverse) self =
   Shim.call
@@ -4627,12 +3986,9 @@ uniqueWith (UniqueOptions sorted returnInverse) self =
     [Arg.Tensor self, Arg.Bool sorted, Arg.Bool returnInverse]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
--- > _unique.out(Tensor self, bool sorted=True, bool return_inverse=False, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
---
--- Tags: generated.
-uniqueOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
-uniqueOut = uniqueOutWith uniqueOutOptions
+-- | The operator @_unique@.
+unique :: Tensor -> IO (Tensor, Tensor)
+unique = uniqueWith uniqueOptions
 
 -- | The arguments that 'uniqueOut' leaves at their defaults.
 data UniqueOutOptions = UniqueOutOptions
@@ -4649,8 +4005,6 @@ uniqueOutOptions =
     }
 
 -- | 'uniqueOut' with options.
---
--- > _unique.out(Tensor self, bool sorted=True, bool return_inverse=False, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 uniqueOutWith :: UniqueOutOptions -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 uniqueOutWith (UniqueOutOptions sorted returnInverse) self out0 out1 =
   Shim.call
@@ -4658,12 +4012,9 @@ uniqueOutWith (UniqueOutOptions sorted returnInverse) self out0 out1 =
     [Arg.Tensor self, Arg.Bool sorted, Arg.Bool returnInverse, Arg.Tensor out0, Arg.Tensor out1]
     ((,) <$> Result.Same out0 <*> Result.Same out1)
 
--- |
--- > _unique2(Tensor self, bool sorted=True, bool return_inverse=False, bool return_counts=False) -> (Tensor, Tensor, Tensor)
---
--- Kernels: CPU, CUDA, MPS, XPU. Tags: dynamic_output_shape.
-unique2 :: Tensor -> IO (Tensor, Tensor, Tensor)
-unique2 = unique2With unique2Options
+-- | The operator @_unique.out@.
+uniqueOut :: Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
+uniqueOut = uniqueOutWith uniqueOutOptions
 
 -- | The arguments that 'unique2' leaves at their defaults.
 data Unique2Options = Unique2Options
@@ -4682,8 +4033,6 @@ unique2Options =
     }
 
 -- | 'unique2' with options.
---
--- > _unique2(Tensor self, bool sorted=True, bool return_inverse=False, bool return_counts=False) -> (Tensor, Tensor, Tensor)
 unique2With :: Unique2Options -> Tensor -> IO (Tensor, Tensor, Tensor)
 unique2With (Unique2Options sorted returnInverse returnCounts) self =
   Shim.call
@@ -4691,12 +4040,9 @@ unique2With (Unique2Options sorted returnInverse returnCounts) self =
     [Arg.Tensor self, Arg.Bool sorted, Arg.Bool returnInverse, Arg.Bool returnCounts]
     ((,,) <$> Result.tensor <*> Result.tensor <*> Result.tensor)
 
--- |
--- > _unique2.out(Tensor self, bool sorted=True, bool return_inverse=False, bool return_counts=False, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
---
--- Tags: generated.
-unique2Out :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
-unique2Out = unique2OutWith unique2OutOptions
+-- | The operator @_unique2@.
+unique2 :: Tensor -> IO (Tensor, Tensor, Tensor)
+unique2 = unique2With unique2Options
 
 -- | The arguments that 'unique2Out' leaves at their defaults.
 data Unique2OutOptions = Unique2OutOptions
@@ -4715,8 +4061,6 @@ unique2OutOptions =
     }
 
 -- | 'unique2Out' with options.
---
--- > _unique2.out(Tensor self, bool sorted=True, bool return_inverse=False, bool return_counts=False, *, Tensor(a!) out0, Tensor(b!) out1, Tensor(c!) out2) -> (Tensor(a!), Tensor(b!), Tensor(c!))
 unique2OutWith :: Unique2OutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
 unique2OutWith (Unique2OutOptions sorted returnInverse returnCounts) self out0 out1 out2 =
   Shim.call
@@ -4731,8 +4075,11 @@ unique2OutWith (Unique2OutOptions sorted returnInverse returnCounts) self out0 o
     ]
     ((,,) <$> Result.Same out0 <*> Result.Same out1 <*> Result.Same out2)
 
--- |
--- > _unpack_dual(Tensor(a) dual, int level) -> (Tensor(a) primal, Tensor tangent)
+-- | The operator @_unique2.out@.
+unique2Out :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor, Tensor)
+unique2Out = unique2OutWith unique2OutOptions
+
+-- | The operator @_unpack_dual@.
 unpackDual :: Tensor -> Int -> IO (Tensor, Tensor)
 unpackDual dual level =
   Shim.call
@@ -4740,23 +4087,13 @@ unpackDual dual level =
     [Arg.Tensor dual, Arg.Int level]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
--- > _unsafe_index.Tensor(Tensor self, Tensor?[] indices) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
+-- | The operator @_unsafe_index.Tensor@.
 unsafeIndexTensor :: Tensor -> [Maybe Tensor] -> IO Tensor
 unsafeIndexTensor self indices =
   Shim.call
     0xceec4d62f05b1b44
     [Arg.Tensor self, Arg.List (Arg.Maybe Arg.Tensor) indices]
     Result.tensor
-
--- |
--- > _unsafe_index_put(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
-unsafeIndexPut :: Tensor -> [Maybe Tensor] -> Tensor -> IO Tensor
-unsafeIndexPut = unsafeIndexPutWith unsafeIndexPutOptions
 
 -- | The arguments that 'unsafeIndexPut' leaves at their defaults.
 data UnsafeIndexPutOptions = UnsafeIndexPutOptions
@@ -4771,8 +4108,6 @@ unsafeIndexPutOptions =
     }
 
 -- | 'unsafeIndexPut' with options.
---
--- > _unsafe_index_put(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor
 unsafeIndexPutWith :: UnsafeIndexPutOptions -> Tensor -> [Maybe Tensor] -> Tensor -> IO Tensor
 unsafeIndexPutWith (UnsafeIndexPutOptions accumulate) self indices values' =
   Shim.call
@@ -4784,10 +4119,11 @@ unsafeIndexPutWith (UnsafeIndexPutOptions accumulate) self indices values' =
     ]
     Result.tensor
 
--- |
--- > _unsafe_masked_index(Tensor self, Tensor mask, Tensor?[] indices, Scalar fill) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
+-- | The operator @_unsafe_index_put@.
+unsafeIndexPut :: Tensor -> [Maybe Tensor] -> Tensor -> IO Tensor
+unsafeIndexPut = unsafeIndexPutWith unsafeIndexPutOptions
+
+-- | The operator @_unsafe_masked_index@.
 unsafeMaskedIndex :: Tensor -> Tensor -> [Maybe Tensor] -> Scalar -> IO Tensor
 unsafeMaskedIndex self mask indices fill =
   Shim.call
@@ -4795,10 +4131,7 @@ unsafeMaskedIndex self mask indices fill =
     [Arg.Tensor self, Arg.Tensor mask, Arg.List (Arg.Maybe Arg.Tensor) indices, Arg.Scalar fill]
     Result.tensor
 
--- |
--- > _unsafe_masked_index_put_accumulate(Tensor self, Tensor mask, Tensor?[] indices, Tensor values) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
+-- | The operator @_unsafe_masked_index_put_accumulate@.
 unsafeMaskedIndexPutAccumulate :: Tensor -> Tensor -> [Maybe Tensor] -> Tensor -> IO Tensor
 unsafeMaskedIndexPutAccumulate self mask indices values' =
   Shim.call
@@ -4806,28 +4139,15 @@ unsafeMaskedIndexPutAccumulate self mask indices values' =
     [Arg.Tensor self, Arg.Tensor mask, Arg.List (Arg.Maybe Arg.Tensor) indices, Arg.Tensor values']
     Result.tensor
 
--- |
--- > _unsafe_view(Tensor self, SymInt[] size) -> Tensor
---
--- Kernels: CompositeExplicitAutograd.
+-- | The operator @_unsafe_view@.
 unsafeView :: Tensor -> [Int] -> IO Tensor
 unsafeView self size =
   Shim.call 0x39c30d43e362d20d [Arg.Tensor self, Arg.Ints size] Result.tensor
 
--- |
--- > _unsafe_view.out(Tensor self, SymInt[] size, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated.
+-- | The operator @_unsafe_view.out@.
 unsafeViewOut :: Tensor -> [Int] -> Tensor -> IO Tensor
 unsafeViewOut self size out =
   Shim.call 0x13829da245b9e69d [Arg.Tensor self, Arg.Ints size, Arg.Tensor out] (Result.Same out)
-
--- |
--- > _upsample_bicubic2d_aa(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-upsampleBicubic2dAa :: Tensor -> [Int] -> Bool -> IO Tensor
-upsampleBicubic2dAa = upsampleBicubic2dAaWith upsampleBicubic2dAaOptions
 
 -- | The arguments that 'upsampleBicubic2dAa' leaves at their defaults.
 data UpsampleBicubic2dAaOptions = UpsampleBicubic2dAaOptions
@@ -4844,8 +4164,6 @@ upsampleBicubic2dAaOptions =
     }
 
 -- | 'upsampleBicubic2dAa' with options.
---
--- > _upsample_bicubic2d_aa(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 upsampleBicubic2dAaWith :: UpsampleBicubic2dAaOptions -> Tensor -> [Int] -> Bool -> IO Tensor
 upsampleBicubic2dAaWith (UpsampleBicubic2dAaOptions scalesH scalesW) self outputSize alignCorners =
   Shim.call
@@ -4858,12 +4176,9 @@ upsampleBicubic2dAaWith (UpsampleBicubic2dAaOptions scalesH scalesW) self output
     ]
     Result.tensor
 
--- |
--- > _upsample_bicubic2d_aa.out(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-upsampleBicubic2dAaOut :: Tensor -> [Int] -> Bool -> Tensor -> IO Tensor
-upsampleBicubic2dAaOut = upsampleBicubic2dAaOutWith upsampleBicubic2dAaOutOptions
+-- | The operator @_upsample_bicubic2d_aa@.
+upsampleBicubic2dAa :: Tensor -> [Int] -> Bool -> IO Tensor
+upsampleBicubic2dAa = upsampleBicubic2dAaWith upsampleBicubic2dAaOptions
 
 -- | The arguments that 'upsampleBicubic2dAaOut' leaves at their defaults.
 data UpsampleBicubic2dAaOutOptions = UpsampleBicubic2dAaOutOptions
@@ -4880,8 +4195,6 @@ upsampleBicubic2dAaOutOptions =
     }
 
 -- | 'upsampleBicubic2dAaOut' with options.
---
--- > _upsample_bicubic2d_aa.out(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 upsampleBicubic2dAaOutWith :: UpsampleBicubic2dAaOutOptions -> Tensor -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleBicubic2dAaOutWith (UpsampleBicubic2dAaOutOptions scalesH scalesW) self outputSize alignCorners out =
   Shim.call
@@ -4895,10 +4208,11 @@ upsampleBicubic2dAaOutWith (UpsampleBicubic2dAaOutOptions scalesH scalesW) self 
     ]
     (Result.Same out)
 
--- |
--- > _upsample_bicubic2d_aa.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
---
--- Module: nn.
+-- | The operator @_upsample_bicubic2d_aa.out@.
+upsampleBicubic2dAaOut :: Tensor -> [Int] -> Bool -> Tensor -> IO Tensor
+upsampleBicubic2dAaOut = upsampleBicubic2dAaOutWith upsampleBicubic2dAaOutOptions
+
+-- | The operator @_upsample_bicubic2d_aa.vec@.
 upsampleBicubic2dAaVec :: Tensor -> Maybe [Int] -> Bool -> Maybe [Double] -> IO Tensor
 upsampleBicubic2dAaVec input outputSize alignCorners scaleFactors =
   Shim.call
@@ -4909,13 +4223,6 @@ upsampleBicubic2dAaVec input outputSize alignCorners scaleFactors =
       Arg.Maybe (Arg.List Arg.Double) scaleFactors
     ]
     Result.tensor
-
--- |
--- > _upsample_bicubic2d_aa_backward(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-upsampleBicubic2dAaBackward :: Tensor -> [Int] -> [Int] -> Bool -> IO Tensor
-upsampleBicubic2dAaBackward = upsampleBicubic2dAaBackwardWith upsampleBicubic2dAaBackwardOptions
 
 -- | The arguments that 'upsampleBicubic2dAaBackward' leaves at their defaults.
 data UpsampleBicubic2dAaBackwardOptions = UpsampleBicubic2dAaBackwardOptions
@@ -4932,8 +4239,6 @@ upsampleBicubic2dAaBackwardOptions =
     }
 
 -- | 'upsampleBicubic2dAaBackward' with options.
---
--- > _upsample_bicubic2d_aa_backward(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 upsampleBicubic2dAaBackwardWith :: UpsampleBicubic2dAaBackwardOptions -> Tensor -> [Int] -> [Int] -> Bool -> IO Tensor
 upsampleBicubic2dAaBackwardWith (UpsampleBicubic2dAaBackwardOptions scalesH scalesW) gradOutput outputSize inputSize alignCorners =
   Shim.call
@@ -4947,12 +4252,9 @@ upsampleBicubic2dAaBackwardWith (UpsampleBicubic2dAaBackwardOptions scalesH scal
     ]
     Result.tensor
 
--- |
--- > _upsample_bicubic2d_aa_backward.grad_input(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-upsampleBicubic2dAaBackwardOut :: Tensor -> [Int] -> [Int] -> Bool -> Tensor -> IO Tensor
-upsampleBicubic2dAaBackwardOut = upsampleBicubic2dAaBackwardOutWith upsampleBicubic2dAaBackwardOutOptions
+-- | The operator @_upsample_bicubic2d_aa_backward@.
+upsampleBicubic2dAaBackward :: Tensor -> [Int] -> [Int] -> Bool -> IO Tensor
+upsampleBicubic2dAaBackward = upsampleBicubic2dAaBackwardWith upsampleBicubic2dAaBackwardOptions
 
 -- | The arguments that 'upsampleBicubic2dAaBackwardOut' leaves at their defaults.
 data UpsampleBicubic2dAaBackwardOutOptions = UpsampleBicubic2dAaBackwardOutOptions
@@ -4969,8 +4271,6 @@ upsampleBicubic2dAaBackwardOutOptions =
     }
 
 -- | 'upsampleBicubic2dAaBackwardOut' with options.
---
--- > _upsample_bicubic2d_aa_backward.grad_input(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 upsampleBicubic2dAaBackwardOutWith :: UpsampleBicubic2dAaBackwardOutOptions -> Tensor -> [Int] -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleBicubic2dAaBackwardOutWith (UpsampleBicubic2dAaBackwardOutOptions scalesH scalesW) gradOutput outputSize inputSize alignCorners gradInput =
   Shim.call
@@ -4985,12 +4285,9 @@ upsampleBicubic2dAaBackwardOutWith (UpsampleBicubic2dAaBackwardOutOptions scales
     ]
     (Result.Same gradInput)
 
--- |
--- > _upsample_bilinear2d_aa(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-upsampleBilinear2dAa :: Tensor -> [Int] -> Bool -> IO Tensor
-upsampleBilinear2dAa = upsampleBilinear2dAaWith upsampleBilinear2dAaOptions
+-- | The operator @_upsample_bicubic2d_aa_backward.grad_input@.
+upsampleBicubic2dAaBackwardOut :: Tensor -> [Int] -> [Int] -> Bool -> Tensor -> IO Tensor
+upsampleBicubic2dAaBackwardOut = upsampleBicubic2dAaBackwardOutWith upsampleBicubic2dAaBackwardOutOptions
 
 -- | The arguments that 'upsampleBilinear2dAa' leaves at their defaults.
 data UpsampleBilinear2dAaOptions = UpsampleBilinear2dAaOptions
@@ -5007,8 +4304,6 @@ upsampleBilinear2dAaOptions =
     }
 
 -- | 'upsampleBilinear2dAa' with options.
---
--- > _upsample_bilinear2d_aa(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 upsampleBilinear2dAaWith :: UpsampleBilinear2dAaOptions -> Tensor -> [Int] -> Bool -> IO Tensor
 upsampleBilinear2dAaWith (UpsampleBilinear2dAaOptions scalesH scalesW) self outputSize alignCorners =
   Shim.call
@@ -5021,12 +4316,9 @@ upsampleBilinear2dAaWith (UpsampleBilinear2dAaOptions scalesH scalesW) self outp
     ]
     Result.tensor
 
--- |
--- > _upsample_bilinear2d_aa.out(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-upsampleBilinear2dAaOut :: Tensor -> [Int] -> Bool -> Tensor -> IO Tensor
-upsampleBilinear2dAaOut = upsampleBilinear2dAaOutWith upsampleBilinear2dAaOutOptions
+-- | The operator @_upsample_bilinear2d_aa@.
+upsampleBilinear2dAa :: Tensor -> [Int] -> Bool -> IO Tensor
+upsampleBilinear2dAa = upsampleBilinear2dAaWith upsampleBilinear2dAaOptions
 
 -- | The arguments that 'upsampleBilinear2dAaOut' leaves at their defaults.
 data UpsampleBilinear2dAaOutOptions = UpsampleBilinear2dAaOutOptions
@@ -5043,8 +4335,6 @@ upsampleBilinear2dAaOutOptions =
     }
 
 -- | 'upsampleBilinear2dAaOut' with options.
---
--- > _upsample_bilinear2d_aa.out(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 upsampleBilinear2dAaOutWith :: UpsampleBilinear2dAaOutOptions -> Tensor -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleBilinear2dAaOutWith (UpsampleBilinear2dAaOutOptions scalesH scalesW) self outputSize alignCorners out =
   Shim.call
@@ -5058,10 +4348,11 @@ upsampleBilinear2dAaOutWith (UpsampleBilinear2dAaOutOptions scalesH scalesW) sel
     ]
     (Result.Same out)
 
--- |
--- > _upsample_bilinear2d_aa.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
---
--- Module: nn.
+-- | The operator @_upsample_bilinear2d_aa.out@.
+upsampleBilinear2dAaOut :: Tensor -> [Int] -> Bool -> Tensor -> IO Tensor
+upsampleBilinear2dAaOut = upsampleBilinear2dAaOutWith upsampleBilinear2dAaOutOptions
+
+-- | The operator @_upsample_bilinear2d_aa.vec@.
 upsampleBilinear2dAaVec :: Tensor -> Maybe [Int] -> Bool -> Maybe [Double] -> IO Tensor
 upsampleBilinear2dAaVec input outputSize alignCorners scaleFactors =
   Shim.call
@@ -5072,13 +4363,6 @@ upsampleBilinear2dAaVec input outputSize alignCorners scaleFactors =
       Arg.Maybe (Arg.List Arg.Double) scaleFactors
     ]
     Result.tensor
-
--- |
--- > _upsample_bilinear2d_aa_backward(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-upsampleBilinear2dAaBackward :: Tensor -> [Int] -> [Int] -> Bool -> IO Tensor
-upsampleBilinear2dAaBackward = upsampleBilinear2dAaBackwardWith upsampleBilinear2dAaBackwardOptions
 
 -- | The arguments that 'upsampleBilinear2dAaBackward' leaves at their defaults.
 data UpsampleBilinear2dAaBackwardOptions = UpsampleBilinear2dAaBackwardOptions
@@ -5095,8 +4379,6 @@ upsampleBilinear2dAaBackwardOptions =
     }
 
 -- | 'upsampleBilinear2dAaBackward' with options.
---
--- > _upsample_bilinear2d_aa_backward(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 upsampleBilinear2dAaBackwardWith :: UpsampleBilinear2dAaBackwardOptions -> Tensor -> [Int] -> [Int] -> Bool -> IO Tensor
 upsampleBilinear2dAaBackwardWith (UpsampleBilinear2dAaBackwardOptions scalesH scalesW) gradOutput outputSize inputSize alignCorners =
   Shim.call
@@ -5110,12 +4392,9 @@ upsampleBilinear2dAaBackwardWith (UpsampleBilinear2dAaBackwardOptions scalesH sc
     ]
     Result.tensor
 
--- |
--- > _upsample_bilinear2d_aa_backward.grad_input(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-upsampleBilinear2dAaBackwardOut :: Tensor -> [Int] -> [Int] -> Bool -> Tensor -> IO Tensor
-upsampleBilinear2dAaBackwardOut = upsampleBilinear2dAaBackwardOutWith upsampleBilinear2dAaBackwardOutOptions
+-- | The operator @_upsample_bilinear2d_aa_backward@.
+upsampleBilinear2dAaBackward :: Tensor -> [Int] -> [Int] -> Bool -> IO Tensor
+upsampleBilinear2dAaBackward = upsampleBilinear2dAaBackwardWith upsampleBilinear2dAaBackwardOptions
 
 -- | The arguments that 'upsampleBilinear2dAaBackwardOut' leaves at their defaults.
 data UpsampleBilinear2dAaBackwardOutOptions = UpsampleBilinear2dAaBackwardOutOptions
@@ -5132,8 +4411,6 @@ upsampleBilinear2dAaBackwardOutOptions =
     }
 
 -- | 'upsampleBilinear2dAaBackwardOut' with options.
---
--- > _upsample_bilinear2d_aa_backward.grad_input(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 upsampleBilinear2dAaBackwardOutWith :: UpsampleBilinear2dAaBackwardOutOptions -> Tensor -> [Int] -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleBilinear2dAaBackwardOutWith (UpsampleBilinear2dAaBackwardOutOptions scalesH scalesW) gradOutput outputSize inputSize alignCorners gradInput =
   Shim.call
@@ -5148,12 +4425,9 @@ upsampleBilinear2dAaBackwardOutWith (UpsampleBilinear2dAaBackwardOutOptions scal
     ]
     (Result.Same gradInput)
 
--- |
--- > _upsample_lanczos2d_aa(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
---
--- Module: nn. Kernels: CPU.
-upsampleLanczos2dAa :: Tensor -> [Int] -> Bool -> IO Tensor
-upsampleLanczos2dAa = upsampleLanczos2dAaWith upsampleLanczos2dAaOptions
+-- | The operator @_upsample_bilinear2d_aa_backward.grad_input@.
+upsampleBilinear2dAaBackwardOut :: Tensor -> [Int] -> [Int] -> Bool -> Tensor -> IO Tensor
+upsampleBilinear2dAaBackwardOut = upsampleBilinear2dAaBackwardOutWith upsampleBilinear2dAaBackwardOutOptions
 
 -- | The arguments that 'upsampleLanczos2dAa' leaves at their defaults.
 data UpsampleLanczos2dAaOptions = UpsampleLanczos2dAaOptions
@@ -5170,8 +4444,6 @@ upsampleLanczos2dAaOptions =
     }
 
 -- | 'upsampleLanczos2dAa' with options.
---
--- > _upsample_lanczos2d_aa(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 upsampleLanczos2dAaWith :: UpsampleLanczos2dAaOptions -> Tensor -> [Int] -> Bool -> IO Tensor
 upsampleLanczos2dAaWith (UpsampleLanczos2dAaOptions scalesH scalesW) self outputSize alignCorners =
   Shim.call
@@ -5184,12 +4456,9 @@ upsampleLanczos2dAaWith (UpsampleLanczos2dAaOptions scalesH scalesW) self output
     ]
     Result.tensor
 
--- |
--- > _upsample_lanczos2d_aa.out(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU.
-upsampleLanczos2dAaOut :: Tensor -> [Int] -> Bool -> Tensor -> IO Tensor
-upsampleLanczos2dAaOut = upsampleLanczos2dAaOutWith upsampleLanczos2dAaOutOptions
+-- | The operator @_upsample_lanczos2d_aa@.
+upsampleLanczos2dAa :: Tensor -> [Int] -> Bool -> IO Tensor
+upsampleLanczos2dAa = upsampleLanczos2dAaWith upsampleLanczos2dAaOptions
 
 -- | The arguments that 'upsampleLanczos2dAaOut' leaves at their defaults.
 data UpsampleLanczos2dAaOutOptions = UpsampleLanczos2dAaOutOptions
@@ -5206,8 +4475,6 @@ upsampleLanczos2dAaOutOptions =
     }
 
 -- | 'upsampleLanczos2dAaOut' with options.
---
--- > _upsample_lanczos2d_aa.out(Tensor self, SymInt[2] output_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 upsampleLanczos2dAaOutWith :: UpsampleLanczos2dAaOutOptions -> Tensor -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleLanczos2dAaOutWith (UpsampleLanczos2dAaOutOptions scalesH scalesW) self outputSize alignCorners out =
   Shim.call
@@ -5221,10 +4488,11 @@ upsampleLanczos2dAaOutWith (UpsampleLanczos2dAaOutOptions scalesH scalesW) self 
     ]
     (Result.Same out)
 
--- |
--- > _upsample_lanczos2d_aa.vec(Tensor input, SymInt[]? output_size, bool align_corners, float[]? scale_factors) -> Tensor
---
--- Module: nn.
+-- | The operator @_upsample_lanczos2d_aa.out@.
+upsampleLanczos2dAaOut :: Tensor -> [Int] -> Bool -> Tensor -> IO Tensor
+upsampleLanczos2dAaOut = upsampleLanczos2dAaOutWith upsampleLanczos2dAaOutOptions
+
+-- | The operator @_upsample_lanczos2d_aa.vec@.
 upsampleLanczos2dAaVec :: Tensor -> Maybe [Int] -> Bool -> Maybe [Double] -> IO Tensor
 upsampleLanczos2dAaVec input outputSize alignCorners scaleFactors =
   Shim.call
@@ -5235,13 +4503,6 @@ upsampleLanczos2dAaVec input outputSize alignCorners scaleFactors =
       Arg.Maybe (Arg.List Arg.Double) scaleFactors
     ]
     Result.tensor
-
--- |
--- > _upsample_lanczos2d_aa_backward(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
---
--- Module: nn. Kernels: CPU.
-upsampleLanczos2dAaBackward :: Tensor -> [Int] -> [Int] -> Bool -> IO Tensor
-upsampleLanczos2dAaBackward = upsampleLanczos2dAaBackwardWith upsampleLanczos2dAaBackwardOptions
 
 -- | The arguments that 'upsampleLanczos2dAaBackward' leaves at their defaults.
 data UpsampleLanczos2dAaBackwardOptions = UpsampleLanczos2dAaBackwardOptions
@@ -5258,8 +4519,6 @@ upsampleLanczos2dAaBackwardOptions =
     }
 
 -- | 'upsampleLanczos2dAaBackward' with options.
---
--- > _upsample_lanczos2d_aa_backward(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None) -> Tensor
 upsampleLanczos2dAaBackwardWith :: UpsampleLanczos2dAaBackwardOptions -> Tensor -> [Int] -> [Int] -> Bool -> IO Tensor
 upsampleLanczos2dAaBackwardWith (UpsampleLanczos2dAaBackwardOptions scalesH scalesW) gradOutput outputSize inputSize alignCorners =
   Shim.call
@@ -5273,12 +4532,9 @@ upsampleLanczos2dAaBackwardWith (UpsampleLanczos2dAaBackwardOptions scalesH scal
     ]
     Result.tensor
 
--- |
--- > _upsample_lanczos2d_aa_backward.grad_input(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU.
-upsampleLanczos2dAaBackwardOut :: Tensor -> [Int] -> [Int] -> Bool -> Tensor -> IO Tensor
-upsampleLanczos2dAaBackwardOut = upsampleLanczos2dAaBackwardOutWith upsampleLanczos2dAaBackwardOutOptions
+-- | The operator @_upsample_lanczos2d_aa_backward@.
+upsampleLanczos2dAaBackward :: Tensor -> [Int] -> [Int] -> Bool -> IO Tensor
+upsampleLanczos2dAaBackward = upsampleLanczos2dAaBackwardWith upsampleLanczos2dAaBackwardOptions
 
 -- | The arguments that 'upsampleLanczos2dAaBackwardOut' leaves at their defaults.
 data UpsampleLanczos2dAaBackwardOutOptions = UpsampleLanczos2dAaBackwardOutOptions
@@ -5295,8 +4551,6 @@ upsampleLanczos2dAaBackwardOutOptions =
     }
 
 -- | 'upsampleLanczos2dAaBackwardOut' with options.
---
--- > _upsample_lanczos2d_aa_backward.grad_input(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, bool align_corners, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 upsampleLanczos2dAaBackwardOutWith :: UpsampleLanczos2dAaBackwardOutOptions -> Tensor -> [Int] -> [Int] -> Bool -> Tensor -> IO Tensor
 upsampleLanczos2dAaBackwardOutWith (UpsampleLanczos2dAaBackwardOutOptions scalesH scalesW) gradOutput outputSize inputSize alignCorners gradInput =
   Shim.call
@@ -5311,12 +4565,9 @@ upsampleLanczos2dAaBackwardOutWith (UpsampleLanczos2dAaBackwardOutOptions scales
     ]
     (Result.Same gradInput)
 
--- |
--- > _upsample_nearest_exact1d(Tensor self, SymInt[1] output_size, float? scales=None) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-upsampleNearestExact1d :: Tensor -> [Int] -> IO Tensor
-upsampleNearestExact1d = upsampleNearestExact1dWith upsampleNearestExact1dOptions
+-- | The operator @_upsample_lanczos2d_aa_backward.grad_input@.
+upsampleLanczos2dAaBackwardOut :: Tensor -> [Int] -> [Int] -> Bool -> Tensor -> IO Tensor
+upsampleLanczos2dAaBackwardOut = upsampleLanczos2dAaBackwardOutWith upsampleLanczos2dAaBackwardOutOptions
 
 -- | The arguments that 'upsampleNearestExact1d' leaves at their defaults.
 data UpsampleNearestExact1dOptions = UpsampleNearestExact1dOptions
@@ -5331,8 +4582,6 @@ upsampleNearestExact1dOptions =
     }
 
 -- | 'upsampleNearestExact1d' with options.
---
--- > _upsample_nearest_exact1d(Tensor self, SymInt[1] output_size, float? scales=None) -> Tensor
 upsampleNearestExact1dWith :: UpsampleNearestExact1dOptions -> Tensor -> [Int] -> IO Tensor
 upsampleNearestExact1dWith (UpsampleNearestExact1dOptions scales) self outputSize =
   Shim.call
@@ -5340,12 +4589,9 @@ upsampleNearestExact1dWith (UpsampleNearestExact1dOptions scales) self outputSiz
     [Arg.Tensor self, Arg.Ints outputSize, Arg.Maybe Arg.Double scales]
     Result.tensor
 
--- |
--- > _upsample_nearest_exact1d.out(Tensor self, SymInt[1] output_size, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-upsampleNearestExact1dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
-upsampleNearestExact1dOut = upsampleNearestExact1dOutWith upsampleNearestExact1dOutOptions
+-- | The operator @_upsample_nearest_exact1d@.
+upsampleNearestExact1d :: Tensor -> [Int] -> IO Tensor
+upsampleNearestExact1d = upsampleNearestExact1dWith upsampleNearestExact1dOptions
 
 -- | The arguments that 'upsampleNearestExact1dOut' leaves at their defaults.
 data UpsampleNearestExact1dOutOptions = UpsampleNearestExact1dOutOptions
@@ -5360,8 +4606,6 @@ upsampleNearestExact1dOutOptions =
     }
 
 -- | 'upsampleNearestExact1dOut' with options.
---
--- > _upsample_nearest_exact1d.out(Tensor self, SymInt[1] output_size, float? scales=None, *, Tensor(a!) out) -> Tensor(a!)
 upsampleNearestExact1dOutWith :: UpsampleNearestExact1dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 upsampleNearestExact1dOutWith (UpsampleNearestExact1dOutOptions scales) self outputSize out =
   Shim.call
@@ -5369,23 +4613,17 @@ upsampleNearestExact1dOutWith (UpsampleNearestExact1dOutOptions scales) self out
     [Arg.Tensor self, Arg.Ints outputSize, Arg.Maybe Arg.Double scales, Arg.Tensor out]
     (Result.Same out)
 
--- |
--- > _upsample_nearest_exact1d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
---
--- Module: nn.
+-- | The operator @_upsample_nearest_exact1d.out@.
+upsampleNearestExact1dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
+upsampleNearestExact1dOut = upsampleNearestExact1dOutWith upsampleNearestExact1dOutOptions
+
+-- | The operator @_upsample_nearest_exact1d.vec@.
 upsampleNearestExact1dVec :: Tensor -> Maybe [Int] -> Maybe [Double] -> IO Tensor
 upsampleNearestExact1dVec input outputSize scaleFactors =
   Shim.call
     0x4818816b34cd84d8
     [Arg.Tensor input, Arg.Maybe Arg.Ints outputSize, Arg.Maybe (Arg.List Arg.Double) scaleFactors]
     Result.tensor
-
--- |
--- > _upsample_nearest_exact1d_backward(Tensor grad_output, SymInt[1] output_size, SymInt[3] input_size, float? scales=None) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-upsampleNearestExact1dBackward :: Tensor -> [Int] -> [Int] -> IO Tensor
-upsampleNearestExact1dBackward = upsampleNearestExact1dBackwardWith upsampleNearestExact1dBackwardOptions
 
 -- | The arguments that 'upsampleNearestExact1dBackward' leaves at their defaults.
 data UpsampleNearestExact1dBackwardOptions = UpsampleNearestExact1dBackwardOptions
@@ -5400,8 +4638,6 @@ upsampleNearestExact1dBackwardOptions =
     }
 
 -- | 'upsampleNearestExact1dBackward' with options.
---
--- > _upsample_nearest_exact1d_backward(Tensor grad_output, SymInt[1] output_size, SymInt[3] input_size, float? scales=None) -> Tensor
 upsampleNearestExact1dBackwardWith :: UpsampleNearestExact1dBackwardOptions -> Tensor -> [Int] -> [Int] -> IO Tensor
 upsampleNearestExact1dBackwardWith (UpsampleNearestExact1dBackwardOptions scales) gradOutput outputSize inputSize =
   Shim.call
@@ -5409,12 +4645,9 @@ upsampleNearestExact1dBackwardWith (UpsampleNearestExact1dBackwardOptions scales
     [Arg.Tensor gradOutput, Arg.Ints outputSize, Arg.Ints inputSize, Arg.Maybe Arg.Double scales]
     Result.tensor
 
--- |
--- > _upsample_nearest_exact1d_backward.grad_input(Tensor grad_output, SymInt[1] output_size, SymInt[3] input_size, float? scales=None, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-upsampleNearestExact1dBackwardOut :: Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
-upsampleNearestExact1dBackwardOut = upsampleNearestExact1dBackwardOutWith upsampleNearestExact1dBackwardOutOptions
+-- | The operator @_upsample_nearest_exact1d_backward@.
+upsampleNearestExact1dBackward :: Tensor -> [Int] -> [Int] -> IO Tensor
+upsampleNearestExact1dBackward = upsampleNearestExact1dBackwardWith upsampleNearestExact1dBackwardOptions
 
 -- | The arguments that 'upsampleNearestExact1dBackwardOut' leaves at their defaults.
 data UpsampleNearestExact1dBackwardOutOptions = UpsampleNearestExact1dBackwardOutOptions
@@ -5429,8 +4662,6 @@ upsampleNearestExact1dBackwardOutOptions =
     }
 
 -- | 'upsampleNearestExact1dBackwardOut' with options.
---
--- > _upsample_nearest_exact1d_backward.grad_input(Tensor grad_output, SymInt[1] output_size, SymInt[3] input_size, float? scales=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 upsampleNearestExact1dBackwardOutWith :: UpsampleNearestExact1dBackwardOutOptions -> Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 upsampleNearestExact1dBackwardOutWith (UpsampleNearestExact1dBackwardOutOptions scales) gradOutput outputSize inputSize gradInput =
   Shim.call
@@ -5443,12 +4674,9 @@ upsampleNearestExact1dBackwardOutWith (UpsampleNearestExact1dBackwardOutOptions 
     ]
     (Result.Same gradInput)
 
--- |
--- > _upsample_nearest_exact2d(Tensor self, SymInt[2] output_size, float? scales_h=None, float? scales_w=None) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
-upsampleNearestExact2d :: Tensor -> [Int] -> IO Tensor
-upsampleNearestExact2d = upsampleNearestExact2dWith upsampleNearestExact2dOptions
+-- | The operator @_upsample_nearest_exact1d_backward.grad_input@.
+upsampleNearestExact1dBackwardOut :: Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
+upsampleNearestExact1dBackwardOut = upsampleNearestExact1dBackwardOutWith upsampleNearestExact1dBackwardOutOptions
 
 -- | The arguments that 'upsampleNearestExact2d' leaves at their defaults.
 data UpsampleNearestExact2dOptions = UpsampleNearestExact2dOptions
@@ -5465,8 +4693,6 @@ upsampleNearestExact2dOptions =
     }
 
 -- | 'upsampleNearestExact2d' with options.
---
--- > _upsample_nearest_exact2d(Tensor self, SymInt[2] output_size, float? scales_h=None, float? scales_w=None) -> Tensor
 upsampleNearestExact2dWith :: UpsampleNearestExact2dOptions -> Tensor -> [Int] -> IO Tensor
 upsampleNearestExact2dWith (UpsampleNearestExact2dOptions scalesH scalesW) self outputSize =
   Shim.call
@@ -5478,12 +4704,9 @@ upsampleNearestExact2dWith (UpsampleNearestExact2dOptions scalesH scalesW) self 
     ]
     Result.tensor
 
--- |
--- > _upsample_nearest_exact2d.out(Tensor self, SymInt[2] output_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-upsampleNearestExact2dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
-upsampleNearestExact2dOut = upsampleNearestExact2dOutWith upsampleNearestExact2dOutOptions
+-- | The operator @_upsample_nearest_exact2d@.
+upsampleNearestExact2d :: Tensor -> [Int] -> IO Tensor
+upsampleNearestExact2d = upsampleNearestExact2dWith upsampleNearestExact2dOptions
 
 -- | The arguments that 'upsampleNearestExact2dOut' leaves at their defaults.
 data UpsampleNearestExact2dOutOptions = UpsampleNearestExact2dOutOptions
@@ -5500,8 +4723,6 @@ upsampleNearestExact2dOutOptions =
     }
 
 -- | 'upsampleNearestExact2dOut' with options.
---
--- > _upsample_nearest_exact2d.out(Tensor self, SymInt[2] output_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 upsampleNearestExact2dOutWith :: UpsampleNearestExact2dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 upsampleNearestExact2dOutWith (UpsampleNearestExact2dOutOptions scalesH scalesW) self outputSize out =
   Shim.call
@@ -5514,23 +4735,17 @@ upsampleNearestExact2dOutWith (UpsampleNearestExact2dOutOptions scalesH scalesW)
     ]
     (Result.Same out)
 
--- |
--- > _upsample_nearest_exact2d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
---
--- Module: nn.
+-- | The operator @_upsample_nearest_exact2d.out@.
+upsampleNearestExact2dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
+upsampleNearestExact2dOut = upsampleNearestExact2dOutWith upsampleNearestExact2dOutOptions
+
+-- | The operator @_upsample_nearest_exact2d.vec@.
 upsampleNearestExact2dVec :: Tensor -> Maybe [Int] -> Maybe [Double] -> IO Tensor
 upsampleNearestExact2dVec input outputSize scaleFactors =
   Shim.call
     0xe8780f9dd08d72dd
     [Arg.Tensor input, Arg.Maybe Arg.Ints outputSize, Arg.Maybe (Arg.List Arg.Double) scaleFactors]
     Result.tensor
-
--- |
--- > _upsample_nearest_exact2d_backward(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, float? scales_h=None, float? scales_w=None) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-upsampleNearestExact2dBackward :: Tensor -> [Int] -> [Int] -> IO Tensor
-upsampleNearestExact2dBackward = upsampleNearestExact2dBackwardWith upsampleNearestExact2dBackwardOptions
 
 -- | The arguments that 'upsampleNearestExact2dBackward' leaves at their defaults.
 data UpsampleNearestExact2dBackwardOptions = UpsampleNearestExact2dBackwardOptions
@@ -5547,8 +4762,6 @@ upsampleNearestExact2dBackwardOptions =
     }
 
 -- | 'upsampleNearestExact2dBackward' with options.
---
--- > _upsample_nearest_exact2d_backward(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, float? scales_h=None, float? scales_w=None) -> Tensor
 upsampleNearestExact2dBackwardWith :: UpsampleNearestExact2dBackwardOptions -> Tensor -> [Int] -> [Int] -> IO Tensor
 upsampleNearestExact2dBackwardWith (UpsampleNearestExact2dBackwardOptions scalesH scalesW) gradOutput outputSize inputSize =
   Shim.call
@@ -5561,12 +4774,9 @@ upsampleNearestExact2dBackwardWith (UpsampleNearestExact2dBackwardOptions scales
     ]
     Result.tensor
 
--- |
--- > _upsample_nearest_exact2d_backward.grad_input(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-upsampleNearestExact2dBackwardOut :: Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
-upsampleNearestExact2dBackwardOut = upsampleNearestExact2dBackwardOutWith upsampleNearestExact2dBackwardOutOptions
+-- | The operator @_upsample_nearest_exact2d_backward@.
+upsampleNearestExact2dBackward :: Tensor -> [Int] -> [Int] -> IO Tensor
+upsampleNearestExact2dBackward = upsampleNearestExact2dBackwardWith upsampleNearestExact2dBackwardOptions
 
 -- | The arguments that 'upsampleNearestExact2dBackwardOut' leaves at their defaults.
 data UpsampleNearestExact2dBackwardOutOptions = UpsampleNearestExact2dBackwardOutOptions
@@ -5583,8 +4793,6 @@ upsampleNearestExact2dBackwardOutOptions =
     }
 
 -- | 'upsampleNearestExact2dBackwardOut' with options.
---
--- > _upsample_nearest_exact2d_backward.grad_input(Tensor grad_output, SymInt[2] output_size, SymInt[4] input_size, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 upsampleNearestExact2dBackwardOutWith :: UpsampleNearestExact2dBackwardOutOptions -> Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 upsampleNearestExact2dBackwardOutWith (UpsampleNearestExact2dBackwardOutOptions scalesH scalesW) gradOutput outputSize inputSize gradInput =
   Shim.call
@@ -5598,12 +4806,9 @@ upsampleNearestExact2dBackwardOutWith (UpsampleNearestExact2dBackwardOutOptions 
     ]
     (Result.Same gradInput)
 
--- |
--- > _upsample_nearest_exact3d(Tensor self, SymInt[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, QuantizedCPU, XPU.
-upsampleNearestExact3d :: Tensor -> [Int] -> IO Tensor
-upsampleNearestExact3d = upsampleNearestExact3dWith upsampleNearestExact3dOptions
+-- | The operator @_upsample_nearest_exact2d_backward.grad_input@.
+upsampleNearestExact2dBackwardOut :: Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
+upsampleNearestExact2dBackwardOut = upsampleNearestExact2dBackwardOutWith upsampleNearestExact2dBackwardOutOptions
 
 -- | The arguments that 'upsampleNearestExact3d' leaves at their defaults.
 data UpsampleNearestExact3dOptions = UpsampleNearestExact3dOptions
@@ -5622,8 +4827,6 @@ upsampleNearestExact3dOptions =
     }
 
 -- | 'upsampleNearestExact3d' with options.
---
--- > _upsample_nearest_exact3d(Tensor self, SymInt[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
 upsampleNearestExact3dWith :: UpsampleNearestExact3dOptions -> Tensor -> [Int] -> IO Tensor
 upsampleNearestExact3dWith (UpsampleNearestExact3dOptions scalesD scalesH scalesW) self outputSize =
   Shim.call
@@ -5636,12 +4839,9 @@ upsampleNearestExact3dWith (UpsampleNearestExact3dOptions scalesD scalesH scales
     ]
     Result.tensor
 
--- |
--- > _upsample_nearest_exact3d.out(Tensor self, SymInt[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-upsampleNearestExact3dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
-upsampleNearestExact3dOut = upsampleNearestExact3dOutWith upsampleNearestExact3dOutOptions
+-- | The operator @_upsample_nearest_exact3d@.
+upsampleNearestExact3d :: Tensor -> [Int] -> IO Tensor
+upsampleNearestExact3d = upsampleNearestExact3dWith upsampleNearestExact3dOptions
 
 -- | The arguments that 'upsampleNearestExact3dOut' leaves at their defaults.
 data UpsampleNearestExact3dOutOptions = UpsampleNearestExact3dOutOptions
@@ -5660,8 +4860,6 @@ upsampleNearestExact3dOutOptions =
     }
 
 -- | 'upsampleNearestExact3dOut' with options.
---
--- > _upsample_nearest_exact3d.out(Tensor self, SymInt[3] output_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) out) -> Tensor(a!)
 upsampleNearestExact3dOutWith :: UpsampleNearestExact3dOutOptions -> Tensor -> [Int] -> Tensor -> IO Tensor
 upsampleNearestExact3dOutWith (UpsampleNearestExact3dOutOptions scalesD scalesH scalesW) self outputSize out =
   Shim.call
@@ -5675,23 +4873,17 @@ upsampleNearestExact3dOutWith (UpsampleNearestExact3dOutOptions scalesD scalesH 
     ]
     (Result.Same out)
 
--- |
--- > _upsample_nearest_exact3d.vec(Tensor input, SymInt[]? output_size, float[]? scale_factors) -> Tensor
---
--- Module: nn.
+-- | The operator @_upsample_nearest_exact3d.out@.
+upsampleNearestExact3dOut :: Tensor -> [Int] -> Tensor -> IO Tensor
+upsampleNearestExact3dOut = upsampleNearestExact3dOutWith upsampleNearestExact3dOutOptions
+
+-- | The operator @_upsample_nearest_exact3d.vec@.
 upsampleNearestExact3dVec :: Tensor -> Maybe [Int] -> Maybe [Double] -> IO Tensor
 upsampleNearestExact3dVec input outputSize scaleFactors =
   Shim.call
     0x431d8c330a986512
     [Arg.Tensor input, Arg.Maybe Arg.Ints outputSize, Arg.Maybe (Arg.List Arg.Double) scaleFactors]
     Result.tensor
-
--- |
--- > _upsample_nearest_exact3d_backward(Tensor grad_output, SymInt[3] output_size, SymInt[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-upsampleNearestExact3dBackward :: Tensor -> [Int] -> [Int] -> IO Tensor
-upsampleNearestExact3dBackward = upsampleNearestExact3dBackwardWith upsampleNearestExact3dBackwardOptions
 
 -- | The arguments that 'upsampleNearestExact3dBackward' leaves at their defaults.
 data UpsampleNearestExact3dBackwardOptions = UpsampleNearestExact3dBackwardOptions
@@ -5710,8 +4902,6 @@ upsampleNearestExact3dBackwardOptions =
     }
 
 -- | 'upsampleNearestExact3dBackward' with options.
---
--- > _upsample_nearest_exact3d_backward(Tensor grad_output, SymInt[3] output_size, SymInt[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None) -> Tensor
 upsampleNearestExact3dBackwardWith :: UpsampleNearestExact3dBackwardOptions -> Tensor -> [Int] -> [Int] -> IO Tensor
 upsampleNearestExact3dBackwardWith (UpsampleNearestExact3dBackwardOptions scalesD scalesH scalesW) gradOutput outputSize inputSize =
   Shim.call
@@ -5725,12 +4915,9 @@ upsampleNearestExact3dBackwardWith (UpsampleNearestExact3dBackwardOptions scales
     ]
     Result.tensor
 
--- |
--- > _upsample_nearest_exact3d_backward.grad_input(Tensor grad_output, SymInt[3] output_size, SymInt[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
---
--- Module: nn. Kernels: CPU, CUDA, MPS, XPU.
-upsampleNearestExact3dBackwardOut :: Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
-upsampleNearestExact3dBackwardOut = upsampleNearestExact3dBackwardOutWith upsampleNearestExact3dBackwardOutOptions
+-- | The operator @_upsample_nearest_exact3d_backward@.
+upsampleNearestExact3dBackward :: Tensor -> [Int] -> [Int] -> IO Tensor
+upsampleNearestExact3dBackward = upsampleNearestExact3dBackwardWith upsampleNearestExact3dBackwardOptions
 
 -- | The arguments that 'upsampleNearestExact3dBackwardOut' leaves at their defaults.
 data UpsampleNearestExact3dBackwardOutOptions = UpsampleNearestExact3dBackwardOutOptions
@@ -5749,8 +4936,6 @@ upsampleNearestExact3dBackwardOutOptions =
     }
 
 -- | 'upsampleNearestExact3dBackwardOut' with options.
---
--- > _upsample_nearest_exact3d_backward.grad_input(Tensor grad_output, SymInt[3] output_size, SymInt[5] input_size, float? scales_d=None, float? scales_h=None, float? scales_w=None, *, Tensor(a!) grad_input) -> Tensor(a!)
 upsampleNearestExact3dBackwardOutWith :: UpsampleNearestExact3dBackwardOutOptions -> Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
 upsampleNearestExact3dBackwardOutWith (UpsampleNearestExact3dBackwardOutOptions scalesD scalesH scalesW) gradOutput outputSize inputSize gradInput =
   Shim.call
@@ -5765,10 +4950,11 @@ upsampleNearestExact3dBackwardOutWith (UpsampleNearestExact3dBackwardOutOptions 
     ]
     (Result.Same gradInput)
 
--- |
--- > _use_cudnn_ctc_loss(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank) -> bool
---
--- Kernels: CUDA.
+-- | The operator @_upsample_nearest_exact3d_backward.grad_input@.
+upsampleNearestExact3dBackwardOut :: Tensor -> [Int] -> [Int] -> Tensor -> IO Tensor
+upsampleNearestExact3dBackwardOut = upsampleNearestExact3dBackwardOutWith upsampleNearestExact3dBackwardOutOptions
+
+-- | The operator @_use_cudnn_ctc_loss@.
 useCudnnCtcLoss :: Tensor -> Tensor -> [Int] -> [Int] -> Int -> IO Bool
 useCudnnCtcLoss logProbs targets inputLengths targetLengths blank =
   Shim.call
@@ -5781,10 +4967,7 @@ useCudnnCtcLoss logProbs targets inputLengths targetLengths blank =
     ]
     Result.bool
 
--- |
--- > _use_cudnn_ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank) -> bool
---
--- Kernels: CUDA.
+-- | The operator @_use_cudnn_ctc_loss.Tensor@.
 useCudnnCtcLossTensor :: Tensor -> Tensor -> Tensor -> Tensor -> Int -> IO Bool
 useCudnnCtcLossTensor logProbs targets inputLengths targetLengths blank =
   Shim.call
@@ -5797,16 +4980,12 @@ useCudnnCtcLossTensor logProbs targets inputLengths targetLengths blank =
     ]
     Result.bool
 
--- |
--- > _use_cudnn_rnn_flatten_weight() -> bool
+-- | The operator @_use_cudnn_rnn_flatten_weight@.
 useCudnnRnnFlattenWeight :: IO Bool
 useCudnnRnnFlattenWeight =
   Shim.call 0x6a47d8e62a63e735 [] Result.bool
 
--- |
--- > _use_miopen_ctc_loss(Tensor log_probs, Tensor targets, int[] input_lengths, int[] target_lengths, int blank) -> bool
---
--- Kernels: CUDA.
+-- | The operator @_use_miopen_ctc_loss@.
 useMiopenCtcLoss :: Tensor -> Tensor -> [Int] -> [Int] -> Int -> IO Bool
 useMiopenCtcLoss logProbs targets inputLengths targetLengths blank =
   Shim.call
@@ -5819,10 +4998,7 @@ useMiopenCtcLoss logProbs targets inputLengths targetLengths blank =
     ]
     Result.bool
 
--- |
--- > _use_miopen_ctc_loss.Tensor(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank) -> bool
---
--- Kernels: CUDA.
+-- | The operator @_use_miopen_ctc_loss.Tensor@.
 useMiopenCtcLossTensor :: Tensor -> Tensor -> Tensor -> Tensor -> Int -> IO Bool
 useMiopenCtcLossTensor logProbs targets inputLengths targetLengths blank =
   Shim.call
@@ -5835,10 +5011,7 @@ useMiopenCtcLossTensor logProbs targets inputLengths targetLengths blank =
     ]
     Result.bool
 
--- |
--- > _validate_compressed_sparse_indices(bool is_crow, Tensor compressed_idx, Tensor plain_idx, int cdim, int dim, int nnz) -> ()
---
--- Kernels: CPU, CUDA.
+-- | The operator @_validate_compressed_sparse_indices@.
 validateCompressedSparseIndices :: Bool -> Tensor -> Tensor -> Int -> Int -> Int -> IO ()
 validateCompressedSparseIndices isCrow compressedIdx plainIdx cdim dim nnz =
   Shim.call
@@ -5851,11 +5024,6 @@ validateCompressedSparseIndices isCrow compressedIdx plainIdx cdim dim nnz =
       Arg.Int nnz
     ]
     Result.none
-
--- |
--- > _validate_sparse_bsc_tensor_args(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, bool? check_pinning=None) -> ()
-validateSparseBscTensorArgs :: Tensor -> Tensor -> Tensor -> [Int] -> IO ()
-validateSparseBscTensorArgs = validateSparseBscTensorArgsWith validateSparseBscTensorArgsOptions
 
 -- | The arguments that 'validateSparseBscTensorArgs' leaves at their defaults.
 data ValidateSparseBscTensorArgsOptions = ValidateSparseBscTensorArgsOptions
@@ -5870,8 +5038,6 @@ validateSparseBscTensorArgsOptions =
     }
 
 -- | 'validateSparseBscTensorArgs' with options.
---
--- > _validate_sparse_bsc_tensor_args(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, bool? check_pinning=None) -> ()
 validateSparseBscTensorArgsWith :: ValidateSparseBscTensorArgsOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO ()
 validateSparseBscTensorArgsWith (ValidateSparseBscTensorArgsOptions checkPinning) ccolIndices rowIndices values' size =
   Shim.call
@@ -5884,10 +5050,9 @@ validateSparseBscTensorArgsWith (ValidateSparseBscTensorArgsOptions checkPinning
     ]
     Result.none
 
--- |
--- > _validate_sparse_bsr_tensor_args(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size, bool? check_pinning=None) -> ()
-validateSparseBsrTensorArgs :: Tensor -> Tensor -> Tensor -> [Int] -> IO ()
-validateSparseBsrTensorArgs = validateSparseBsrTensorArgsWith validateSparseBsrTensorArgsOptions
+-- | The operator @_validate_sparse_bsc_tensor_args@.
+validateSparseBscTensorArgs :: Tensor -> Tensor -> Tensor -> [Int] -> IO ()
+validateSparseBscTensorArgs = validateSparseBscTensorArgsWith validateSparseBscTensorArgsOptions
 
 -- | The arguments that 'validateSparseBsrTensorArgs' leaves at their defaults.
 data ValidateSparseBsrTensorArgsOptions = ValidateSparseBsrTensorArgsOptions
@@ -5902,8 +5067,6 @@ validateSparseBsrTensorArgsOptions =
     }
 
 -- | 'validateSparseBsrTensorArgs' with options.
---
--- > _validate_sparse_bsr_tensor_args(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size, bool? check_pinning=None) -> ()
 validateSparseBsrTensorArgsWith :: ValidateSparseBsrTensorArgsOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO ()
 validateSparseBsrTensorArgsWith (ValidateSparseBsrTensorArgsOptions checkPinning) crowIndices colIndices values' size =
   Shim.call
@@ -5916,10 +5079,9 @@ validateSparseBsrTensorArgsWith (ValidateSparseBsrTensorArgsOptions checkPinning
     ]
     Result.none
 
--- |
--- > _validate_sparse_compressed_tensor_args(Tensor compressed_indices, Tensor plain_indices, Tensor values, int[] size, Layout layout, bool? check_pinning=None) -> ()
-validateSparseCompressedTensorArgs :: Tensor -> Tensor -> Tensor -> [Int] -> Layout -> IO ()
-validateSparseCompressedTensorArgs = validateSparseCompressedTensorArgsWith validateSparseCompressedTensorArgsOptions
+-- | The operator @_validate_sparse_bsr_tensor_args@.
+validateSparseBsrTensorArgs :: Tensor -> Tensor -> Tensor -> [Int] -> IO ()
+validateSparseBsrTensorArgs = validateSparseBsrTensorArgsWith validateSparseBsrTensorArgsOptions
 
 -- | The arguments that 'validateSparseCompressedTensorArgs' leaves at their defaults.
 data ValidateSparseCompressedTensorArgsOptions = ValidateSparseCompressedTensorArgsOptions
@@ -5934,8 +5096,6 @@ validateSparseCompressedTensorArgsOptions =
     }
 
 -- | 'validateSparseCompressedTensorArgs' with options.
---
--- > _validate_sparse_compressed_tensor_args(Tensor compressed_indices, Tensor plain_indices, Tensor values, int[] size, Layout layout, bool? check_pinning=None) -> ()
 validateSparseCompressedTensorArgsWith :: ValidateSparseCompressedTensorArgsOptions -> Tensor -> Tensor -> Tensor -> [Int] -> Layout -> IO ()
 validateSparseCompressedTensorArgsWith (ValidateSparseCompressedTensorArgsOptions checkPinning) compressedIndices plainIndices values' size layout =
   Shim.call
@@ -5949,10 +5109,9 @@ validateSparseCompressedTensorArgsWith (ValidateSparseCompressedTensorArgsOption
     ]
     Result.none
 
--- |
--- > _validate_sparse_coo_tensor_args(Tensor indices, Tensor values, int[] size, bool? is_coalesced=None, bool? check_pinning=None) -> ()
-validateSparseCooTensorArgs :: Tensor -> Tensor -> [Int] -> IO ()
-validateSparseCooTensorArgs = validateSparseCooTensorArgsWith validateSparseCooTensorArgsOptions
+-- | The operator @_validate_sparse_compressed_tensor_args@.
+validateSparseCompressedTensorArgs :: Tensor -> Tensor -> Tensor -> [Int] -> Layout -> IO ()
+validateSparseCompressedTensorArgs = validateSparseCompressedTensorArgsWith validateSparseCompressedTensorArgsOptions
 
 -- | The arguments that 'validateSparseCooTensorArgs' leaves at their defaults.
 data ValidateSparseCooTensorArgsOptions = ValidateSparseCooTensorArgsOptions
@@ -5969,8 +5128,6 @@ validateSparseCooTensorArgsOptions =
     }
 
 -- | 'validateSparseCooTensorArgs' with options.
---
--- > _validate_sparse_coo_tensor_args(Tensor indices, Tensor values, int[] size, bool? is_coalesced=None, bool? check_pinning=None) -> ()
 validateSparseCooTensorArgsWith :: ValidateSparseCooTensorArgsOptions -> Tensor -> Tensor -> [Int] -> IO ()
 validateSparseCooTensorArgsWith (ValidateSparseCooTensorArgsOptions isCoalesced checkPinning) indices values' size =
   Shim.call
@@ -5983,10 +5140,9 @@ validateSparseCooTensorArgsWith (ValidateSparseCooTensorArgsOptions isCoalesced 
     ]
     Result.none
 
--- |
--- > _validate_sparse_csc_tensor_args(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, bool? check_pinning=None) -> ()
-validateSparseCscTensorArgs :: Tensor -> Tensor -> Tensor -> [Int] -> IO ()
-validateSparseCscTensorArgs = validateSparseCscTensorArgsWith validateSparseCscTensorArgsOptions
+-- | The operator @_validate_sparse_coo_tensor_args@.
+validateSparseCooTensorArgs :: Tensor -> Tensor -> [Int] -> IO ()
+validateSparseCooTensorArgs = validateSparseCooTensorArgsWith validateSparseCooTensorArgsOptions
 
 -- | The arguments that 'validateSparseCscTensorArgs' leaves at their defaults.
 data ValidateSparseCscTensorArgsOptions = ValidateSparseCscTensorArgsOptions
@@ -6001,8 +5157,6 @@ validateSparseCscTensorArgsOptions =
     }
 
 -- | 'validateSparseCscTensorArgs' with options.
---
--- > _validate_sparse_csc_tensor_args(Tensor ccol_indices, Tensor row_indices, Tensor values, int[] size, bool? check_pinning=None) -> ()
 validateSparseCscTensorArgsWith :: ValidateSparseCscTensorArgsOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO ()
 validateSparseCscTensorArgsWith (ValidateSparseCscTensorArgsOptions checkPinning) ccolIndices rowIndices values' size =
   Shim.call
@@ -6015,10 +5169,9 @@ validateSparseCscTensorArgsWith (ValidateSparseCscTensorArgsOptions checkPinning
     ]
     Result.none
 
--- |
--- > _validate_sparse_csr_tensor_args(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size, bool? check_pinning=None) -> ()
-validateSparseCsrTensorArgs :: Tensor -> Tensor -> Tensor -> [Int] -> IO ()
-validateSparseCsrTensorArgs = validateSparseCsrTensorArgsWith validateSparseCsrTensorArgsOptions
+-- | The operator @_validate_sparse_csc_tensor_args@.
+validateSparseCscTensorArgs :: Tensor -> Tensor -> Tensor -> [Int] -> IO ()
+validateSparseCscTensorArgs = validateSparseCscTensorArgsWith validateSparseCscTensorArgsOptions
 
 -- | The arguments that 'validateSparseCsrTensorArgs' leaves at their defaults.
 data ValidateSparseCsrTensorArgsOptions = ValidateSparseCsrTensorArgsOptions
@@ -6033,8 +5186,6 @@ validateSparseCsrTensorArgsOptions =
     }
 
 -- | 'validateSparseCsrTensorArgs' with options.
---
--- > _validate_sparse_csr_tensor_args(Tensor crow_indices, Tensor col_indices, Tensor values, int[] size, bool? check_pinning=None) -> ()
 validateSparseCsrTensorArgsWith :: ValidateSparseCsrTensorArgsOptions -> Tensor -> Tensor -> Tensor -> [Int] -> IO ()
 validateSparseCsrTensorArgsWith (ValidateSparseCsrTensorArgsOptions checkPinning) crowIndices colIndices values' size =
   Shim.call
@@ -6047,40 +5198,31 @@ validateSparseCsrTensorArgsWith (ValidateSparseCsrTensorArgsOptions checkPinning
     ]
     Result.none
 
--- |
--- > _values(Tensor(a) self) -> Tensor(a)
---
--- Kernels: SparseCPU, SparseCUDA, SparseMPS, SparseMeta, SparseXPU.
+-- | The operator @_validate_sparse_csr_tensor_args@.
+validateSparseCsrTensorArgs :: Tensor -> Tensor -> Tensor -> [Int] -> IO ()
+validateSparseCsrTensorArgs = validateSparseCsrTensorArgsWith validateSparseCsrTensorArgsOptions
+
+-- | The operator @_values@.
 values :: Tensor -> IO Tensor
 values self =
   Shim.call 0x972573975f8bfd2a [Arg.Tensor self] Result.tensor
 
--- |
--- > _values_copy(Tensor self) -> Tensor
---
--- Kernels: CompositeExplicitAutogradNonFunctional. Tags: view_copy.
+-- | The operator @_values_copy@.
 valuesCopy :: Tensor -> IO Tensor
 valuesCopy self =
   Shim.call 0x839540d34485207e [Arg.Tensor self] Result.tensor
 
--- |
--- > _values_copy.out(Tensor self, *, Tensor(a!) out) -> Tensor(a!)
---
--- Tags: generated, view_copy.
+-- | The operator @_values_copy.out@.
 valuesCopyOut :: Tensor -> Tensor -> IO Tensor
 valuesCopyOut self out =
   Shim.call 0x9a7879a63e365808 [Arg.Tensor self, Arg.Tensor out] (Result.Same out)
 
--- |
--- > _version(Tensor self) -> int
+-- | The operator @_version@.
 version :: Tensor -> IO Int
 version self =
   Shim.call 0x69b0282a42efc1c2 [Arg.Tensor self] Result.int
 
--- |
--- > _weight_int4pack_mm(Tensor self, Tensor mat2, int qGroupSize, Tensor qScaleAndZeros) -> Tensor
---
--- Kernels: CUDA, MPS, XPU.
+-- | The operator @_weight_int4pack_mm@.
 weightInt4packMm :: Tensor -> Tensor -> Int -> Tensor -> IO Tensor
 weightInt4packMm self mat2 qGroupSize qScaleAndZeros =
   Shim.call
@@ -6088,10 +5230,7 @@ weightInt4packMm self mat2 qGroupSize qScaleAndZeros =
     [Arg.Tensor self, Arg.Tensor mat2, Arg.Int qGroupSize, Arg.Tensor qScaleAndZeros]
     Result.tensor
 
--- |
--- > _weight_int4pack_mm_for_cpu(Tensor self, Tensor mat2, int qGroupSize, Tensor qScaleAndZeros) -> Tensor
---
--- Kernels: CPU.
+-- | The operator @_weight_int4pack_mm_for_cpu@.
 weightInt4packMmForCpu :: Tensor -> Tensor -> Int -> Tensor -> IO Tensor
 weightInt4packMmForCpu self mat2 qGroupSize qScaleAndZeros =
   Shim.call
@@ -6099,10 +5238,7 @@ weightInt4packMmForCpu self mat2 qGroupSize qScaleAndZeros =
     [Arg.Tensor self, Arg.Tensor mat2, Arg.Int qGroupSize, Arg.Tensor qScaleAndZeros]
     Result.tensor
 
--- |
--- > _weight_int4pack_mm_with_scales_and_zeros(Tensor self, Tensor mat2, int qGroupSize, Tensor qScale, Tensor qZeros) -> Tensor
---
--- Kernels: XPU.
+-- | The operator @_weight_int4pack_mm_with_scales_and_zeros@.
 weightInt4packMmWithScalesAndZeros :: Tensor -> Tensor -> Int -> Tensor -> Tensor -> IO Tensor
 weightInt4packMmWithScalesAndZeros self mat2 qGroupSize qScale qZeros =
   Shim.call
@@ -6110,18 +5246,10 @@ weightInt4packMmWithScalesAndZeros self mat2 qGroupSize qScale qZeros =
     [Arg.Tensor self, Arg.Tensor mat2, Arg.Int qGroupSize, Arg.Tensor qScale, Arg.Tensor qZeros]
     Result.tensor
 
--- |
--- > _weight_int8pack_mm(Tensor self, Tensor mat2, Tensor scales) -> Tensor
---
--- Kernels: CPU, CUDA, MPS, XPU.
+-- | The operator @_weight_int8pack_mm@.
 weightInt8packMm :: Tensor -> Tensor -> Tensor -> IO Tensor
 weightInt8packMm self mat2 scales =
   Shim.call 0x54fb223475d4f49f [Arg.Tensor self, Arg.Tensor mat2, Arg.Tensor scales] Result.tensor
-
--- |
--- > _weight_norm(Tensor v, Tensor g, int dim=0) -> Tensor
-weightNorm :: Tensor -> Tensor -> IO Tensor
-weightNorm = weightNormWith weightNormOptions
 
 -- | The arguments that 'weightNorm' leaves at their defaults.
 data WeightNormOptions = WeightNormOptions
@@ -6136,27 +5264,21 @@ weightNormOptions =
     }
 
 -- | 'weightNorm' with options.
---
--- > _weight_norm(Tensor v, Tensor g, int dim=0) -> Tensor
 weightNormWith :: WeightNormOptions -> Tensor -> Tensor -> IO Tensor
 weightNormWith (WeightNormOptions dim) v g =
   Shim.call 0x63bf115189e8efb4 [Arg.Tensor v, Arg.Tensor g, Arg.Int dim] Result.tensor
 
--- |
--- > _weight_norm_differentiable_backward(Tensor grad_w, Tensor saved_v, Tensor saved_g, Tensor saved_norms, int dim) -> (Tensor, Tensor)
+-- | The operator @_weight_norm@.
+weightNorm :: Tensor -> Tensor -> IO Tensor
+weightNorm = weightNormWith weightNormOptions
+
+-- | The operator @_weight_norm_differentiable_backward@.
 weightNormDifferentiableBackward :: Tensor -> Tensor -> Tensor -> Tensor -> Int -> IO (Tensor, Tensor)
 weightNormDifferentiableBackward gradW savedV savedG savedNorms dim =
   Shim.call
     0x925b4de9ea284c87
     [Arg.Tensor gradW, Arg.Tensor savedV, Arg.Tensor savedG, Arg.Tensor savedNorms, Arg.Int dim]
     ((,) <$> Result.tensor <*> Result.tensor)
-
--- |
--- > _weight_norm_interface(Tensor v, Tensor g, int dim=0) -> (Tensor, Tensor)
---
--- Kernels: CPU, CUDA, MPS, XPU.
-weightNormInterface :: Tensor -> Tensor -> IO (Tensor, Tensor)
-weightNormInterface = weightNormInterfaceWith weightNormInterfaceOptions
 
 -- | The arguments that 'weightNormInterface' leaves at their defaults.
 data WeightNormInterfaceOptions = WeightNormInterfaceOptions
@@ -6171,8 +5293,6 @@ weightNormInterfaceOptions =
     }
 
 -- | 'weightNormInterface' with options.
---
--- > _weight_norm_interface(Tensor v, Tensor g, int dim=0) -> (Tensor, Tensor)
 weightNormInterfaceWith :: WeightNormInterfaceOptions -> Tensor -> Tensor -> IO (Tensor, Tensor)
 weightNormInterfaceWith (WeightNormInterfaceOptions dim) v g =
   Shim.call
@@ -6180,12 +5300,9 @@ weightNormInterfaceWith (WeightNormInterfaceOptions dim) v g =
     [Arg.Tensor v, Arg.Tensor g, Arg.Int dim]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
--- > _weight_norm_interface.out(Tensor v, Tensor g, int dim=0, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
---
--- Tags: generated.
-weightNormInterfaceOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
-weightNormInterfaceOut = weightNormInterfaceOutWith weightNormInterfaceOutOptions
+-- | The operator @_weight_norm_interface@.
+weightNormInterface :: Tensor -> Tensor -> IO (Tensor, Tensor)
+weightNormInterface = weightNormInterfaceWith weightNormInterfaceOptions
 
 -- | The arguments that 'weightNormInterfaceOut' leaves at their defaults.
 data WeightNormInterfaceOutOptions = WeightNormInterfaceOutOptions
@@ -6200,8 +5317,6 @@ weightNormInterfaceOutOptions =
     }
 
 -- | 'weightNormInterfaceOut' with options.
---
--- > _weight_norm_interface.out(Tensor v, Tensor g, int dim=0, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
 weightNormInterfaceOutWith :: WeightNormInterfaceOutOptions -> Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
 weightNormInterfaceOutWith (WeightNormInterfaceOutOptions dim) v g out0 out1 =
   Shim.call
@@ -6209,10 +5324,11 @@ weightNormInterfaceOutWith (WeightNormInterfaceOutOptions dim) v g out0 out1 =
     [Arg.Tensor v, Arg.Tensor g, Arg.Int dim, Arg.Tensor out0, Arg.Tensor out1]
     ((,) <$> Result.Same out0 <*> Result.Same out1)
 
--- |
--- > _weight_norm_interface_backward(Tensor grad_w, Tensor saved_v, Tensor saved_g, Tensor saved_norms, int dim) -> (Tensor, Tensor)
---
--- Kernels: CPU, CUDA, MPS, XPU.
+-- | The operator @_weight_norm_interface.out@.
+weightNormInterfaceOut :: Tensor -> Tensor -> Tensor -> Tensor -> IO (Tensor, Tensor)
+weightNormInterfaceOut = weightNormInterfaceOutWith weightNormInterfaceOutOptions
+
+-- | The operator @_weight_norm_interface_backward@.
 weightNormInterfaceBackward :: Tensor -> Tensor -> Tensor -> Tensor -> Int -> IO (Tensor, Tensor)
 weightNormInterfaceBackward gradW savedV savedG savedNorms dim =
   Shim.call
@@ -6220,10 +5336,7 @@ weightNormInterfaceBackward gradW savedV savedG savedNorms dim =
     [Arg.Tensor gradW, Arg.Tensor savedV, Arg.Tensor savedG, Arg.Tensor savedNorms, Arg.Int dim]
     ((,) <$> Result.tensor <*> Result.tensor)
 
--- |
--- > _weight_norm_interface_backward.out(Tensor grad_w, Tensor saved_v, Tensor saved_g, Tensor saved_norms, int dim, *, Tensor(a!) out0, Tensor(b!) out1) -> (Tensor(a!), Tensor(b!))
---
--- Tags: generated.
+-- | The operator @_weight_norm_interface_backward.out@.
 weightNormInterfaceBackwardOut :: Tensor -> Tensor -> Tensor -> Tensor -> Int -> Tensor -> Tensor -> IO (Tensor, Tensor)
 weightNormInterfaceBackwardOut gradW savedV savedG savedNorms dim out0 out1 =
   Shim.call
@@ -6238,8 +5351,7 @@ weightNormInterfaceBackwardOut gradW savedV savedG savedNorms dim out0 out1 =
     ]
     ((,) <$> Result.Same out0 <*> Result.Same out1)
 
--- |
--- > _wrapped_linear_prepack(Tensor weight, Tensor weight_scale, Tensor weight_zero_point, Tensor bias) -> Tensor
+-- | The operator @_wrapped_linear_prepack@.
 wrappedLinearPrepack :: Tensor -> Tensor -> Tensor -> Tensor -> IO Tensor
 wrappedLinearPrepack weight weightScale weightZeroPoint bias =
   Shim.call
@@ -6247,8 +5359,7 @@ wrappedLinearPrepack weight weightScale weightZeroPoint bias =
     [Arg.Tensor weight, Arg.Tensor weightScale, Arg.Tensor weightZeroPoint, Arg.Tensor bias]
     Result.tensor
 
--- |
--- > _wrapped_quantized_linear_prepacked(Tensor input, Tensor input_scale, Tensor input_zero_point, Tensor packed_weight, Tensor output_scale, Tensor output_zero_point, int out_channel) -> Tensor
+-- | The operator @_wrapped_quantized_linear_prepacked@.
 wrappedQuantizedLinearPrepacked :: Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Tensor -> Int -> IO Tensor
 wrappedQuantizedLinearPrepacked input inputScale inputZeroPoint packedWeight outputScale outputZeroPoint outChannel =
   Shim.call
