@@ -41,11 +41,19 @@ availability_is_told() {
   sed -n '/^REFUSED/p' "$PACKAGE_WORK/adapted.log" | diff - "$FOLDER/unavailable.txt"
 }
 
+# These cases need none of the probes, so any library will do for those.
+allocator_works() {
+  local name
+  [ "$SO" = so ] || skip "this reads /proc"
+  for name in counts gives_back budget; do run_program "$HERE/memory" memory libm.so.6 $name; done
+}
+
 test_c() {
   PACKAGE=$ROOT/out/c PACKAGE_WORK=$FOLDER/c NATIVE=$FOLDER/native
   mkdir -p "$PACKAGE_WORK"
   check "$VERSION: every operator has the right arguments and results, or is refused" release_conforms
   check "$VERSION: a program can tell which, and what is missing is an error" availability_is_told
+  check "$VERSION: the allocator counts, and gives memory back" allocator_works
 }
 
 only() { printf -- '--only=%s\n' "$@"; }
