@@ -45,6 +45,7 @@ void many_threads() {
   for (std::thread &thread : threads)
     thread = std::thread([] {
       std::vector<at::Tensor> results;
+      results.reserve(100);
       for (int round = 0; round < 100; round++)
         results.push_back(at::ones({1 << 20}).sum());
     });
