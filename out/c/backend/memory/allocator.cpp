@@ -19,7 +19,7 @@ namespace {
 constexpr size_t kLeastPaged = size_t{128} << 10;
 
 // Just before the data. oneDNN frees by address alone, so the context cannot hold this.
-struct Header {
+struct Label {
   size_t size;
   uint32_t offset; // of the data in its block
   enum Source : uint32_t { kMalloc, kPages, kLibtorch } source;
@@ -34,28 +34,28 @@ size_t in_pages(size_t size) {
   return (size + c10::gAlignment + kPageBytes - 1) & ~(kPageBytes - 1);
 }
 
-void *place(void *block, size_t size, Header::Source source) {
+void *place(void *block, size_t size, Label::Source source) {
   auto address = reinterpret_cast<uintptr_t>(block);
   auto offset = static_cast<uint32_t>(
-      ((address + sizeof(Header) + c10::gAlignment - 1) & ~(c10::gAlignment - 1)) - address);
+      ((address + sizeof(Label) + c10::gAlignment - 1) & ~(c10::gAlignment - 1)) - address);
   void *data = static_cast<char *>(block) + offset;
-  static_cast<Header *>(data)[-1] = {size, offset, source, seal_of(data)};
+  static_cast<Label *>(data)[-1] = {size, offset, source, seal_of(data)};
   add_tensor_bytes(static_cast<int64_t>(size));
   return data;
 }
 
 [[gnu::noinline]] void *allocate_large(size_t size) {
   if (void *pages = size < PTRDIFF_MAX ? take_pages(in_pages(size)) : nullptr)
-    return place(pages, size, Header::kPages);
+    return place(pages, size, Label::kPages);
   // This nearly always fails as well, with libtorch's usual error.
   return place(c10::alloc_cpu(size < PTRDIFF_MAX ? size + c10::gAlignment : size), size,
-               Header::kLibtorch);
+               Label::kLibtorch);
 }
 
 // malloc has a cache for each thread, which posix_memalign passes by.
 void *allocate_data(size_t size) {
-  void *block = size < kLeastPaged ? malloc(size + sizeof(Header) + c10::gAlignment - 1) : nullptr;
-  return C10_LIKELY(block) ? place(block, size, Header::kMalloc) : allocate_large(size);
+  void *block = size < kLeastPaged ? malloc(size + sizeof(Label) + c10::gAlignment - 1) : nullptr;
+  return C10_LIKELY(block) ? place(block, size, Label::kMalloc) : allocate_large(size);
 }
 
 struct TensorAllocator final : c10::Allocator {
@@ -102,17 +102,17 @@ bool has_allocator() noexcept {
 void free_tensor_memory(void *data) noexcept {
   if (!data)
     return;
-  Header &header = static_cast<Header *>(data)[-1];
+  Label &label = static_cast<Label *>(data)[-1];
   // oneDNN gives the current allocator even what it took before the shim was loaded.
-  if (C10_UNLIKELY(header.seal != seal_of(data)))
+  if (C10_UNLIKELY(label.seal != seal_of(data)))
     return c10::free_cpu(data);
-  header.seal = 0;
-  add_tensor_bytes(-static_cast<int64_t>(header.size));
-  void *block = static_cast<char *>(data) - header.offset;
-  if (header.source == Header::kMalloc)
+  label.seal = 0;
+  add_tensor_bytes(-static_cast<int64_t>(label.size));
+  void *block = static_cast<char *>(data) - label.offset;
+  if (label.source == Label::kMalloc)
     free(block);
-  else if (header.source == Header::kPages)
-    give_back_pages(block, in_pages(header.size));
+  else if (label.source == Label::kPages)
+    give_back_pages(block, in_pages(label.size));
   else
     c10::free_cpu(block);
 }
