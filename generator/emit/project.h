@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-#include <lua.h>
+struct lua_State; // the command line needs this header, and not Lua's
 
 typedef struct {
   bool portable;
@@ -13,6 +13,6 @@ typedef struct {
   Strings authors;
 } Project;
 
-void push_project(lua_State *lua, Arena *arena, const Project *project);
+void push_project(struct lua_State *lua, Arena *arena, const Project *project);
 
 #endif

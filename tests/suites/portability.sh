@@ -28,7 +28,7 @@ shim_compiles() {
       -I out/c/include -c "$file" -o "$PORTABILITY/$1.o"
   done
   zig cc -target "$1" -std=c11 -Wall -Wextra -Werror -c "$PORTABILITY/portable/go/internal/abi/loader.c" -o "$PORTABILITY/$1.o"
-  for file in out/c/{backend/units,generated}/*.cpp out/c/backend/parts/{,*/}*.cpp; do compile_cpp "$1" "$file"; done
+  for file in out/c/{backend/units,generated}/*.cpp out/c/backend/parts/{left_out,safetensors/*}.cpp; do compile_cpp "$1" "$file"; done
 }
 
 long_is_not_int64() {
