@@ -5,8 +5,10 @@
 
 #include "emit/output.h"
 #include "emit/project.h"
+
 #include "ir/ir.h"
 #include "read/yaml.h"
+#include <lua.h>
 
 enum { TARGET_INTERFACE = 1 };
 
