@@ -5,9 +5,9 @@
 
 #include "emit/output.h"
 #include "emit/project.h"
-
 #include "ir/ir.h"
 #include "read/yaml.h"
+
 #include <lua.h>
 
 enum { TARGET_INTERFACE = 1 };
