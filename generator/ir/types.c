@@ -128,15 +128,16 @@ const Type *resolve_type(TypeSet *types, const Argument *argument, bool is_resul
   if (!type) {
     *problem = format(arena,
                       "unknown type '%s'%s\n  If it is new, add it under 'types' in %s, and add "
-                      "its conversion to the shim's backend/convert.h",
+                      "its conversion to the shim's backend/core/convert.h",
                       written.base, near_miss(arena, written.base, types->tables->type_names),
                       types->tables->types_path);
     return NULL;
   }
   if (!(type = apply_suffix(types, type, written.suffix, is_result)))
-    *problem = format(arena,
-                      "unknown type '%s': the C ABI has no such %s\n  Add it to "
-                      "generator/ir/types.c, to the shim's backend/convert.h and to each runtime",
-                      print_type(arena, written), is_result ? "result" : "argument");
+    *problem =
+        format(arena,
+               "unknown type '%s': the C ABI has no such %s\n  Add it to "
+               "generator/ir/types.c, to the shim's backend/core/convert.h and to each runtime",
+               print_type(arena, written), is_result ? "result" : "argument");
   return type;
 }
