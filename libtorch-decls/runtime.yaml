@@ -1,15 +1,48 @@
 # What the bindings offer besides libtorch's operators. Each function is implemented once, in the
-# shim's backend/, and reaches every language as an operator does.
+# shim's backend/, and reaches every language as an operator does. This file has the first ones, and
+# runtime/ has a file for each later subject. A file may have these keys:
 #
-#   func      its schema
-#   doc       completes a sentence that starts with the function's name
-#   method    its name as a method, if that is not its own
-#   property  it only reads its receiver, so a language may spell it as a property
-#   internal  a language's own runtime wraps it in something more idiomatic
-#   fallback  it is left out when libtorch has an operator of that name
-#   feature   only a target that lists this feature sees it; every new function has one
-#   tags      `repeatable`: it may be called again after running out of memory
-#             `heavy`: it may run for long, whatever its arguments; `sized`: it does if they are large
+#   feature    only a target that lists it sees the file's declarations; all new ones have one
+#   namespace  of the declarations; their C++ is in atb::NAMESPACE, or else in atb::runtime
+#   part       the optional part of the shim that implements them
+#   header     under backend/, which declares their C++
+#   enums      each with its members
+#   callbacks  the types of functions that the host passes in
+#   objects    the types of handles, each with a doc, constructors and methods. The C++ of a
+#              method `add` of `Module` is `module_add`.
+#   classes    constructors that are named after Python's classes
+#   functions  the rest
+#
+# A function may have its own feature, part and header, and:
+#
+#   func        its schema
+#   doc         completes a sentence that starts with the function's name
+#   method      its name as a method, if that is not its own
+#   short_name  its name in lower-case words, where the rule goes wrong: ReLU is not re_lu
+#   kernel      its name in C++, if that is not its short name
+#   property    it only reads its receiver, so a language may spell it as a property
+#   internal    a language's own runtime wraps it in something more idiomatic
+#   fallback    it is left out when libtorch has an operator of that name
+#   tags        `repeatable`: it may be called again after running out of memory
+#               `heavy`: it may run for long, whatever its arguments; `sized`: if they are large
+#               `fallible`: it can fail with no mistake in the program, as a file or a network can
+
+header: functions/functions.h
+
+# Each comes after those whose types it uses.
+namespaces:
+  nn: {doc: "has layers, losses and the modules that hold them."}
+  optim: {doc: has optimisers and the gradient scaler.}
+  lr_scheduler: {doc: has the schedules of an optimiser's learning rate.}
+  dist: {doc: has process groups and data-parallel training.}
+
+# Each is an option of the shim's build, and a folder of backend/parts/.
+parts:
+  safetensors: {doc: Read and write safetensors; needs nlohmann-json}
+  models: {doc: Load TorchScript and AOTInductor models}
+  weights: {doc: "Read torch.save, NumPy and sharded files, and write checkpoints"}
+  nn: {doc: "Layers, optimisers and schedulers"}
+  dist: {doc: Process groups and data-parallel training, needs: nn}
 
 enums:
   ErrorKind:
@@ -23,6 +56,15 @@ enums:
     - MissingBackend
     - Handle
     - Load
+
+objects:
+  ExportedModel: {doc: is a model that AOTInductor compiled.}
+  Generator: {doc: is a source of random numbers.}
+  ScriptModule: {doc: is a TorchScript module.}
+  ScriptObject: {doc: "is an instance of a script's class or of a C++ class, or a member of a script's enum."}
+  Storage: {doc: is the memory that a tensor and its views share.}
+  Stream: {doc: is a queue of work on a device.}
+  Tensor: {doc: is an array of any number of dimensions.}
 
 functions:
   # Tensors
@@ -204,27 +246,34 @@ functions:
   # Files and models
   - func: read_safetensors(str path) -> (str[] names, Tensor[] tensors)
     doc: reads the tensors of a safetensors file onto the CPU.
+    part: safetensors
     internal: true
     tags: [repeatable, heavy]
   - func: read_safetensors_metadata(str path) -> (str[] keys, str[] values)
     doc: reads the metadata of a safetensors file.
+    part: safetensors
     internal: true
   - func: write_safetensors(str path, str[] names, Tensor[] tensors, str[] keys, str[] values) -> ()
     doc: writes tensors and metadata to a safetensors file, replacing it only once that is done.
+    part: safetensors
     internal: true
     tags: heavy
   - func: load_script_module(str path, Device? device=None) -> ScriptModule
     doc: loads a TorchScript file. The file is a program, so load only one that you trust.
+    part: models
     tags: heavy
   - func: script_module_run(ScriptModule self, Any[] inputs, str method="forward") -> Any
     doc: calls a method of a TorchScript module. With forward, the module's hooks run too.
+    part: models
     method: run
     tags: heavy
   - func: script_module_set_training(ScriptModule self, bool training) -> ()
     doc: switches a TorchScript module between training and evaluation.
+    part: models
     method: set_training
   - func: script_module_parameters(ScriptModule self) -> (str[] names, Tensor[] tensors)
     doc: returns the parameters of a TorchScript module, with a tied one under its first name only.
+    part: models
     method: parameters
   - func: script_object_type_name(ScriptObject self) -> str
     doc: returns the name of the class or enum that a script's value belongs to.
@@ -245,9 +294,11 @@ functions:
     tags: heavy
   - func: load_exported_model(str path, str name="model", int runners=1) -> ExportedModel
     doc: loads an AOTInductor .pt2 file, to serve up to runners calls at once. The file holds machine code, so load only one that you trust.
+    part: models
     tags: heavy
   - func: exported_model_run(ExportedModel self, Tensor[] inputs) -> Tensor[]
     doc: runs an exported model on its flattened inputs.
+    part: models
     method: run
     tags: heavy
   - func: load_library(str path) -> ()

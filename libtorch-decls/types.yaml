@@ -10,6 +10,7 @@ types:
   Dimname: string
   ExportedModel: object
   Generator: object
+  Loan: loan
   Scalar: scalar
   ScriptModule: object
   ScriptObject: object
@@ -20,6 +21,7 @@ types:
   SymInt: int
   Tensor: object
   bool: bool
+  complex: scalar
   float: float
   int: int
   str: string

@@ -33,6 +33,9 @@ const char *format_list(Arena *arena, const char *pattern, va_list arguments);
 static inline bool same(const char *a, const char *b) {
   return strcmp(a, b) == 0;
 }
+static inline bool same_or_absent(const char *a, const char *b) {
+  return a && b ? same(a, b) : a == b;
+}
 bool starts_with(const char *string, const char *prefix);
 bool ends_with(const char *string, const char *suffix);
 const char *without_suffix(Arena *arena, const char *string, const char *suffix);

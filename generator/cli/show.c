@@ -1,25 +1,12 @@
-// atenbind ir and atenbind show: the IR for a program, and for a person.
+// atenbind show: a function as each language spells it.
 #include "cli/commands.h"
 #include "cli/source.h"
 #include "cli/targets.h"
-#include "ir/export.h"
-
-int run_ir(Context *context, const Options *options) {
-  Context quiet = *context; // a fault in the targets is none of this command's
-  quiet.err = NULL;
-  Options pinned = *options;
-  pinned.pins = remembered_pins(&quiet, options, choose_targets(&quiet, options));
-  const Api *api = load_api(context, &pinned, options->source);
-  if (!api)
-    return EXIT_BAD_INPUT;
-  export_json(context->arena, api, context->out);
-  return EXIT_OK;
-}
 
 // PyTorch's name comes first. Failing that, `name` may be the short name in any spelling.
 static Functions find_functions(Context *context, const Api *api, const char *name) {
   Arena *arena = context->arena;
-  Functions exact = {0}, respelled = {0}, lists[] = {api->operators, api->runtime};
+  Functions exact = {0}, respelled = {0}, lists[] = {api->operators, api->runtime, api->namespaced};
   Strings known = {0};
   const char *wanted = letters_of(arena, name);
   for (size_t i = 0; i < COUNT(lists); i++)
@@ -44,9 +31,11 @@ static void add_signature(Text *text, const char *target, const char *signature)
 }
 
 static bool sees(const Api *view, const Function *function) {
-  EACH (seen, view->runtime)
-    if (*seen == function)
-      return true;
+  const Functions lists[] = {view->operators, view->runtime, view->namespaced};
+  for (size_t i = 0; i < COUNT(lists); i++)
+    EACH (seen, lists[i])
+      if (*seen == function)
+        return true;
   return false;
 }
 
@@ -68,7 +57,7 @@ int run_show(Context *context, const Options *options) {
   EACH (choice, chosen) {
     Target *target = context->errors ? NULL : open_target(context, &choice->spec, api);
     for (size_t i = 0; target && i < found.count; i++) {
-      if (found.items[i]->feature && !sees(target_view(target), found.items[i]))
+      if (found.items[i]->needs.count && !sees(target_view(target), found.items[i]))
         continue;
       const char *signature = spell_function(target, "signature", found.items[i]);
       add_signature(&texts[i], choice->spec.name, signature ? signature : "");

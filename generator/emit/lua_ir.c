@@ -4,7 +4,7 @@
 
 #include <lauxlib.h>
 
-enum { DEEPEST_RECORD = 16 };
+enum { DEEPEST_RECORD = 16 + 2 * DEEPEST_TYPE };
 
 typedef struct {
   Sink sink;
@@ -50,16 +50,28 @@ static void store(LuaSink *self, const char *key) {
     lua_rawseti(self->lua, -2, ++self->open[self->depth - 1].length);
 }
 
-static void open_table(Sink *sink, const char *key, const char *record) {
+// A record's table is made when it is first named, so records may refer to each other.
+static void push_table(lua_State *lua, const void *identity, int fields) {
+  if (identity && lua_rawgetp(lua, LUA_REGISTRYINDEX, identity) != LUA_TNIL)
+    return;
+  lua_pop(lua, identity != NULL);
+  lua_createtable(lua, 0, fields);
+  if (identity) {
+    lua_pushvalue(lua, -1);
+    lua_rawsetp(lua, LUA_REGISTRYINDEX, identity);
+  }
+}
+
+static void open_table(Sink *sink, const char *key, const char *record, const void *identity) {
   LuaSink *self = (LuaSink *)sink;
-  lua_createtable(self->lua, 0, !record ? 0 : same(record, "function") ? 32 : 8);
+  push_table(self->lua, identity, !record ? 0 : same(record, "function") ? 64 : 8);
   self->open[self->depth].key = key;
   self->open[self->depth].record = record;
   self->open[self->depth++].length = 0;
 }
 
 static void open_array(Sink *sink, const char *key) {
-  open_table(sink, key, NULL);
+  open_table(sink, key, NULL, NULL);
 }
 
 static void close_array(Sink *sink) {
@@ -67,7 +79,7 @@ static void close_array(Sink *sink) {
   store(self, self->open[--self->depth].key);
 }
 
-static void close_record(Sink *sink, const void *identity) {
+static void close_record(Sink *sink) {
   LuaSink *self = (LuaSink *)sink;
   lua_State *lua = self->lua;
   const char *record = self->open[self->depth - 1].record;
@@ -78,10 +90,6 @@ static void close_record(Sink *sink, const void *identity) {
     lua_setfield(lua, LUA_REGISTRYINDEX, record);
   }
   lua_setmetatable(lua, -2);
-  if (identity) {
-    lua_pushvalue(lua, -1);
-    lua_rawsetp(lua, LUA_REGISTRYINDEX, identity);
-  }
   close_array(sink);
 }
 
@@ -105,7 +113,7 @@ static void integer(Sink *sink, const char *key, int value) {
 
 static void refer(Sink *sink, const char *key, const void *identity, const char *name) {
   (void)name;
-  push_record(((LuaSink *)sink)->lua, identity);
+  push_table(((LuaSink *)sink)->lua, identity, 0);
   store((LuaSink *)sink, key);
 }
 
@@ -138,23 +146,10 @@ void push_strings(lua_State *lua, Strings strings) {
   }
 }
 
-void narrow_api(lua_State *lua, const Api *view) {
-  lua_getglobal(lua, "api");
-  push_strings(lua, view->objects);
-  lua_setfield(lua, -2, "objects");
-  lua_newtable(lua);
-  EACH (type, view->types) {
-    push_record(lua, *type);
-    append(lua);
-  }
-  lua_setfield(lua, -2, "types");
-  lua_newtable(lua);
-  EACH (function, view->runtime) {
-    push_record(lua, *function);
-    append(lua);
-  }
-  lua_setfield(lua, -2, "runtime");
-  lua_pop(lua, 1);
+void narrow_api(lua_State *lua, Arena *arena, const Api *view) {
+  LuaSink sink = open_sink(lua, arena);
+  export_view(arena, view, &sink.sink);
+  lua_setglobal(lua, "api");
 }
 
 void push_record(lua_State *lua, const void *record) {

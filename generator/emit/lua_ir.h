@@ -12,7 +12,7 @@ void push_api(lua_State *lua, Arena *arena, const Api *api);
 void push_function(lua_State *lua, Arena *arena, const Function *function);
 
 // Makes the global `api` list only the runtime functions, types and objects of `view`.
-void narrow_api(lua_State *lua, const Api *view);
+void narrow_api(lua_State *lua, Arena *arena, const Api *view);
 
 void push_strings(lua_State *lua, Strings strings);
 

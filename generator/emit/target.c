@@ -1,7 +1,6 @@
 #include "emit/target.h"
 
 #include "emit/host.h"
-#include "emit/lua_heap.h"
 #include "emit/lua_ir.h"
 #include "ir/features.h"
 
@@ -11,7 +10,6 @@ enum { USUAL_BYTES_PER_OPERATOR = 32 * 1024 };
 
 struct Target {
   lua_State *lua;
-  LuaHeap heap;
   Host host;
   const Api *api;
   Api view;
@@ -150,7 +148,7 @@ static Strings read_features(lua_State *lua, const Target *target, int table) {
 static int run_with(lua_State *lua, Target *target, Strings features) {
   Arena *arena = target->host.context->arena;
   target->view = with_features(arena, target->api, features);
-  narrow_api(lua, &target->view);
+  narrow_api(lua, arena, &target->view);
   run_lua_file(lua, &target->host, path_join(arena, target->host.spec->folder, "target.lua"));
   check_interface(lua, arena, lua_gettop(lua));
   return lua_gettop(lua);
@@ -204,11 +202,7 @@ Target *open_target(Context *context, const TargetSpec *spec, const Api *api) {
                         .rendered.arena = context->arena,
                         .helpers = path_join(context->arena, context->data, "targets/helpers.lua")},
                .api = api};
-#if LUA_VERSION_NUM >= 505
-  target->lua = lua_newstate(lua_heap_resize, &target->heap, luaL_makeseed(NULL));
-#else
-  target->lua = lua_newstate(lua_heap_resize, &target->heap);
-#endif
+  target->lua = luaL_newstate();
   if (call_protected(target->lua, &target->host, load, target))
     return target;
   close_target(target);
@@ -230,7 +224,25 @@ static int generate(lua_State *lua) {
   return 0;
 }
 
+static void tell_of_hidden_operators(const Target *target) {
+  Context *context = target->host.context;
+  Strings hidden = {0};
+  Function **seen = target->view.operators.items;
+  size_t next = 0;
+  EACH (function, target->api->operators)
+    if (next < target->view.operators.count && seen[next] == *function)
+      next++;
+    else
+      PUSH(context->arena, hidden, (*function)->schema->name);
+  if (hidden.count)
+    warning_at(context, NOWHERE,
+               "the target %s leaves out the operators that need features which it does not list "
+               "(their 'needs' in atenbind ir): %s",
+               target->host.spec->name, join(context->arena, hidden, ", "));
+}
+
 bool run_target(Target *target, Output *output) {
+  tell_of_hidden_operators(target);
   target->host.output = output;
   bool ok = call_protected(target->lua, &target->host, generate, target);
   target->host.output = NULL;
@@ -289,5 +301,4 @@ void close_target(Target *target) {
   if (!target)
     return;
   lua_close(target->lua);
-  arena_free(&target->heap.small);
 }

@@ -45,14 +45,14 @@ static bool decode(TypeSet *types, const Type *type, int size, const Literal *li
                    Default *value);
 
 // `int[2] stride=1` stands for `[1, 1]`.
-static bool decode_list(TypeSet *types, const Type *type, int size, const Literal *literal,
+static bool decode_list(TypeSet *types, const Type *element, int size, const Literal *literal,
                         Default *value) {
   bool repeated = literal->kind != LITERAL_LIST;
   size_t count = repeated ? (size_t)size : literal->items.count;
   value->kind = DEFAULT_LIST;
   for (size_t i = 0; i < count; i++) {
     Default item = {0};
-    if (!decode(types, type->element, 0, repeated ? literal : &literal->items.items[i], &item))
+    if (!decode(types, element, 0, repeated ? literal : &literal->items.items[i], &item))
       return false;
     PUSH(types->arena, value->items, item);
   }
@@ -61,23 +61,35 @@ static bool decode_list(TypeSet *types, const Type *type, int size, const Litera
 
 static bool decode(TypeSet *types, const Type *type, int size, const Literal *literal,
                    Default *value) {
-  if (type->optional && same(literal->text, "None")) {
+  bool is_any = type->kind == KIND_ANY && !type->list;
+  if ((type->optional || is_any) && same(literal->text, "None")) {
     value->kind = DEFAULT_NONE;
     return true;
   }
   if (type->list)
-    return decode_list(types, type, size, literal, value);
+    return decode_list(types, type->element, size, literal, value);
+  if (is_any && literal->kind == LITERAL_LIST)
+    return decode_list(types, type, 0, literal, value);
   if (type->kind == KIND_ENUM)
     return decode_member(types, type->enumeration, literal, value);
   if (literal->kind == LITERAL_INT || literal->kind == LITERAL_FLOAT)
-    return decode_number(types->arena, type->kind, literal, value);
+    return decode_number(types->arena, is_any ? KIND_SCALAR : type->kind, literal, value);
   if (literal->kind == LITERAL_STRING) {
     *value = (Default){DEFAULT_STRING, .text = literal->string};
-    return type->kind == KIND_STRING;
+    return type->kind == KIND_STRING || is_any;
   }
   *value = (Default){DEFAULT_BOOL, .text = lower_case(types->arena, literal->text)};
   return (same(literal->text, "True") || same(literal->text, "False")) &&
-         (type->kind == KIND_BOOL || type->kind == KIND_SCALAR);
+         (type->kind == KIND_BOOL || type->kind == KIND_SCALAR || is_any);
+}
+
+// A right value that has no literal in every language: an infinity, NaN, or a device.
+static bool has_no_spelling(Arena *arena, const Type *type, const Literal *literal) {
+  if (type->kind == KIND_DEVICE)
+    return literal->kind == LITERAL_STRING || same(literal->text, "cpu") ||
+           same(literal->text, "cuda");
+  return (type->kind == KIND_FLOAT || type->kind == KIND_SCALAR) &&
+         strstr(" inf -inf nan ", format(arena, " %s ", literal->text));
 }
 
 const Default *decode_default(TypeSet *types, const Parameter *parameter, const Literal *literal,
@@ -85,6 +97,8 @@ const Default *decode_default(TypeSet *types, const Parameter *parameter, const 
   Default *value = NEW(types->arena, Default);
   if (decode(types, parameter->type, parameter->size, literal, value))
     return value;
+  if (has_no_spelling(types->arena, parameter->type, literal))
+    return NULL;
   bool may_be_new = parameter->type->kind == KIND_ENUM && literal->kind == LITERAL_WORD;
   *problem =
       format(types->arena, "the default %s of '%s' is no value of its type%s", literal->text,

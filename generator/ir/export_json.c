@@ -11,8 +11,9 @@ static Json *json_of(Sink *sink) {
   return &((JsonSink *)sink)->json;
 }
 
-static void open_record(Sink *sink, const char *key, const char *record) {
+static void open_record(Sink *sink, const char *key, const char *record, const void *identity) {
   (void)record;
+  (void)identity;
   json_open(json_of(sink), key, '{');
 }
 
@@ -20,8 +21,7 @@ static void open_array(Sink *sink, const char *key) {
   json_open(json_of(sink), key, '[');
 }
 
-static void close_record(Sink *sink, const void *identity) {
-  (void)identity;
+static void close_record(Sink *sink) {
   json_close(json_of(sink), '}');
 }
 

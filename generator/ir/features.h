@@ -1,14 +1,13 @@
-// What a target sees of the runtime. A function that a later release adds has a feature, and only
-// a target that lists the feature sees it, so that no new kind of type breaks an older target.
+// What a target sees of the IR. One that lists no features sees what interface 1 began with.
 #ifndef ATENBIND_IR_FEATURES_H
 #define ATENBIND_IR_FEATURES_H
 
 #include "ir/ir.h"
 
-// Those that some function has, sorted.
-Strings features_of(Arena *arena, const Api *api);
+// Sets the features that a function needs, and notes them on the types that it uses.
+void note_needs(Arena *arena, Function *function);
 
-// The API without the functions of other features, and without the types that only they use.
+Strings features_of(Arena *arena, const Api *api);
 Api with_features(Arena *arena, const Api *api, Strings features);
 
 #endif

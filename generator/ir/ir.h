@@ -13,13 +13,17 @@ typedef enum {
   KIND_ANY,
   KIND_BOOL,
   KIND_BYTES,
+  KIND_CALLBACK,
   KIND_DEVICE,
+  KIND_DICT,
   KIND_ENUM,
   KIND_FLOAT,
   KIND_INT,
+  KIND_LOAN,
   KIND_OBJECT,
   KIND_SCALAR,
   KIND_STRING,
+  KIND_TUPLE,
   KIND_COUNT,
 } Kind;
 
@@ -32,23 +36,47 @@ typedef struct {
   int value;
 } Member;
 
+// Where a declaration of the runtime belongs. Any of these may be NULL.
+typedef struct {
+  const char *feature; // that a target must list to see it
+  const char *space;
+  const char *part;   // of the shim, which a build may leave out
+  const char *header; // that declares its C++
+} Home;
+
 typedef struct {
   const char *name, *short_name;
   VECTOR(Member) members;
+  Home home;
 } Enum;
+
+typedef struct {
+  const char *name, *doc;
+  Home home;
+} Object;
+
+// A function of the host. The two internal functions fetch its arguments and deliver its results.
+typedef struct {
+  const char *name, *doc;
+  const struct Function *signature, *receive, *reply;
+} Callback;
 
 // There is one record for each key, so types compare by address.
 typedef struct Type {
   const char *key;  // `optional_int_list`
-  const char *name; // of the object or enum, else of the kind
-  Kind kind;
+  const char *name; // of the object, enum or callback, else of the kind
+  Kind kind;        // of a list, that of its innermost elements
   bool list, optional;
-  const struct Type *element; // of a list
-  const struct Type *plain;   // this type without `optional`
+  const struct Type *element;        // of a list
+  VECTOR(const struct Type *) items; // of a tuple; of a dict, its key and its value
+  const struct Type *plain;          // this type without `optional`
   const Enum *enumeration;
+  const Callback *callback;
+  const char *space;
+  int depth; // more than that of any type that it refers to
   const char *c_type;
   const char *c_optional_type; // the C type that can also be None or left out
-  Strings features;            // of the functions that use it; "" for those that have none
+  Strings needs;               // those of each function that uses it, joined by spaces
 } Type;
 
 typedef enum {
@@ -95,6 +123,8 @@ typedef enum {
 
 typedef enum { VISIBILITY_PUBLIC, VISIBILITY_PRIVATE, VISIBILITY_INTERNAL } Visibility;
 
+typedef enum { ROLE_FUNCTION, ROLE_METHOD, ROLE_CONSTRUCTOR } Role;
+
 typedef struct Function {
   const Operator *declaration;
   const Schema *schema;
@@ -103,7 +133,11 @@ typedef struct Function {
   Variant variant;
   const char *doc;
   const char *plain_schema; // for doc comments: it does not change when an int becomes a SymInt
-  const char *feature;      // that a target must list to see it, or NULL
+  Home home;
+  Strings needs; // the features that a target must list to see it
+  Role role;
+  const char *owner;      // the object that it is a method or a constructor of
+  const char *class_name; // `ReLU`, if it stands for a class of Python's
   const char *short_name, *method_name;
   const char *family;
   bool overloadable, property;
@@ -116,17 +150,45 @@ typedef struct Function {
   Strings overloads;
   uint64_t id;
   const char *symbol, *c_signature;
+  Strings c_types;    // of its typed function's parameters
   const char *kernel; // its name in C++, or NULL if the shim asks libtorch's dispatcher for it
 } Function;
 
 typedef VECTOR(Function *) Functions;
 
+static inline bool is_operator(const Function *function) {
+  return function->origin == ORIGIN_OPERATOR || function->origin == ORIGIN_EXTENSION;
+}
+
+// A language can add methods only to the types of the namespace that the function is in.
+static inline bool has_method(const Function *function) {
+  return function->visibility == VISIBILITY_PUBLIC && function->receiver &&
+         same_or_absent(function->receiver->type->space, function->home.space);
+}
+
+// A namespace, or an optional part of the shim.
+typedef struct {
+  const char *name, *doc;
+  Strings needs; // the parts that a part is built on
+} Group;
+
+typedef VECTOR(Group) Groups;
+typedef VECTOR(Enumerator) Constants;
+
+typedef struct {
+  int version;
+  Constants tags, flags, object_kinds;
+} Abi;
+
 typedef struct {
   const char *version; // of libtorch, or NULL
-  Functions operators, runtime;
+  Functions operators;
+  Functions runtime, namespaced; // what is no operator, without and with a namespace
   VECTOR(Enum *) enums;
   VECTOR(Type *) types;
-  Strings objects;
+  VECTOR(Object *) objects;
+  Groups namespaces, parts;
+  Abi abi;
 } Api;
 
 #endif

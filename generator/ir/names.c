@@ -87,8 +87,33 @@ const char *short_name(const Namer *namer, const Schema *schema) {
   return given_away ? yielded_name(namer, schema) : name;
 }
 
-static bool is_operator(const Function *function) {
-  return function->origin == ORIGIN_OPERATOR || function->origin == ORIGIN_EXTENSION;
+static const char *second_name(const Namer *namer, const Function *function) {
+  const Schema *schema = function->schema;
+  const char *name = map_get(&namer->tables->second_names, schema->name);
+  if (name || !schema->space || !(name = map_get(&namer->tables->second_names, schema->space)))
+    return name;
+  Schema moved = *schema;
+  moved.space = name;
+  return ruled_name(namer->arena, &moved, "");
+}
+
+void give_second_names(const Namer *namer, Functions operators) {
+  Arena *arena = namer->arena;
+  Functions yielding = {0};
+  EACH (function, operators)
+    if (second_name(namer, *function) && !table_name(namer, (*function)->schema))
+      PUSH(arena, yielding, *function);
+  EACH (function, yielding) {
+    const char *key = name_key(arena, is_private((*function)->schema), (*function)->short_name);
+    bool is_taken = false;
+    EACH (other, operators)
+      is_taken = is_taken ||
+                 (*other != *function && (*other)->short_name[0] == (*function)->short_name[0] &&
+                  same(key, name_key(arena, is_private((*other)->schema), (*other)->short_name)));
+    if (is_taken)
+      (*function)->family = (*function)->short_name = (*function)->method_name =
+          second_name(namer, *function);
+  }
 }
 
 static int seniority(const Decls *established, const Function *function) {

@@ -31,4 +31,7 @@ const Function *junior(const Decls *established, const Function *a, const Functi
 // it drops the junior one.
 void check_collisions(Context *context, Api *api, bool keep_going, const Decls *established);
 
+// Renames the operators of second_names.yaml whose names another operator has too.
+void give_second_names(const Namer *namer, Functions operators);
+
 #endif

@@ -2,7 +2,7 @@
 
 #include "base/files.h"
 
-static const char *table_path(Context *context, const char *name) {
+const char *table_path(Context *context, const char *name) {
   return path_join(context->arena, context->data,
                    format(context->arena, "libtorch-decls/%s", name));
 }
@@ -40,46 +40,6 @@ static void load_names(Context *context, Tables *tables, const Node *root) {
   }
 }
 
-static void load_function(Context *context, Tables *tables, const Node *node) {
-  refuse_unknown_keys(context, node, "func doc method property internal fallback tags feature");
-  const char *source = node_text(context, node_get(node, "func"), "'func'");
-  const Schema *schema = parse_schema(context, source ? source : "",
-                                      source ? node_get(node, "func")->where : node->where);
-  if (!schema)
-    return;
-  RuntimeEntry entry = {
-      .declaration.schema = schema,
-      .origin = ORIGIN_RUNTIME,
-      .kernel = schema->base,
-      .doc = node_text(context, node_get(node, "doc"), "'doc'"),
-      .method = node_text(context, node_get(node, "method"), "'method'"),
-      .feature = node_text(context, node_get(node, "feature"), "'feature'"),
-      .property = node_flag(context, node_get(node, "property"), "'property'"),
-      .internal = node_flag(context, node_get(node, "internal"), "'internal'"),
-      .fallback = node_flag(context, node_get(node, "fallback"), "'fallback'"),
-  };
-  Nodes tags = node_texts(context, node_get(node, "tags"), "'tags'");
-  EACH (tag, tags)
-    PUSH(context->arena, entry.declaration.tags, (*tag)->text);
-  PUSH(context->arena, tables->runtime, entry);
-}
-
-static void load_runtime(Context *context, Tables *tables) {
-  const Node *root = read_yaml(context, table_path(context, "runtime.yaml"));
-  Pairs enums = node_pairs(context, node_get(root, "enums"), "'enums'");
-  EACH (row, enums) {
-    Enumeration enumeration = {.name = row->key->text};
-    Nodes members = node_texts(context, row->value, "an enum");
-    for (size_t i = 0; i < members.count; i++)
-      PUSH(context->arena, enumeration.members, ((Enumerator){members.items[i]->text, (int)i}));
-    PUSH(context->arena, tables->enums, enumeration);
-  }
-  const Node *functions = node_get(root, "functions");
-  if (functions)
-    EACH (node, functions->items)
-      load_function(context, tables, *node);
-}
-
 Tables *load_tables(Context *context, const Node *extra_names) {
   Tables *tables = NEW(context->arena, Tables);
   load_types(context, tables);
@@ -89,14 +49,18 @@ Tables *load_tables(Context *context, const Node *extra_names) {
                             "the shared names");
   EACH (name, shared)
     map_put(context->arena, &tables->shared_names, (*name)->text, *name);
+  fill(context, &tables->second_names, read_yaml(context, table_path(context, "second_names.yaml")),
+       "the second names");
   load_runtime(context, tables);
   return tables;
 }
 
 static void add_question(Context *context, Tables *tables, const char *source, RuntimeEntry entry) {
   entry.fallback = true;
-  if ((entry.declaration.schema = parse_schema(context, source, NOWHERE)))
-    PUSH(context->arena, tables->runtime, entry);
+  if (!(entry.declaration.schema = parse_schema(context, source, NOWHERE)))
+    return;
+  entry.short_name = entry.declaration.schema->name;
+  PUSH(context->arena, tables->runtime, entry);
 }
 
 void add_header_functions(Context *context, Tables *tables, const Decls *decls) {

@@ -8,9 +8,18 @@
 typedef struct {
   Operator declaration;
   Origin origin;
-  const char *doc, *method, *kernel, *feature;
+  Home home;
+  Role role;
+  const char *doc, *method, *kernel, *short_name, *owner, *class_name;
   bool property, internal, fallback;
 } RuntimeEntry;
+
+typedef VECTOR(RuntimeEntry) RuntimeEntries;
+
+typedef struct {
+  Enumeration members;
+  Home home;
+} RuntimeEnum;
 
 typedef struct {
   const char *types_path;
@@ -20,12 +29,21 @@ typedef struct {
   Map short_names;
   Pairs short_name_rows;
   Map shared_names; // the operators that have their family's name
-  VECTOR(Enumeration) enums;
-  VECTOR(RuntimeEntry) runtime;
+  Map second_names; // of an operator or a namespace, for when the first is taken
+  VECTOR(RuntimeEnum) enums;
+  VECTOR(Object *) objects;
+  RuntimeEntries runtime, callbacks;
+  Groups namespaces, parts;
+  Abi abi;
 } Tables;
 
 // `extra_names` is a project's own map of short names, or NULL. Its rows win.
 Tables *load_tables(Context *context, const Node *extra_names);
+
+// The part of load_tables that reads runtime.yaml, runtime/ and abi.yaml.
+void load_runtime(Context *context, Tables *tables);
+
+const char *table_path(Context *context, const char *name);
 
 // Adds the has*() queries and is_*() predicates of a libtorch to the runtime's functions.
 void add_header_functions(Context *context, Tables *tables, const Decls *decls);

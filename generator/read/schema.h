@@ -7,6 +7,7 @@
 #include "base/context.h"
 
 enum { LONGEST_SCHEMA = 8192, LONGEST_NAME = 128, MOST_ARGUMENTS = 64, MOST_RESULTS = 32 };
+enum { DEEPEST_TYPE = 6 }; // of tuples and dicts, of lists, and of a default's lists
 
 typedef enum {
   LITERAL_WORD, // None, True, contiguous_format
@@ -24,11 +25,12 @@ typedef struct Literal {
 } Literal;
 
 // `Tensor(a!)?[3]?` is base, annotation and suffix.
-typedef struct {
-  const char *base;
+typedef struct SchemaType {
+  const char *base;       // with its items, if it has any: `Dict(str, Tensor)`, `(int, int)`
   const char *annotation; // between the parentheses, or NULL
   const char *suffix;
-  bool annotates_list; // the annotation stands after the suffix
+  size_t annotation_at; // how much of the suffix stands before the annotation
+  VECTOR(struct SchemaType) items;
 } SchemaType;
 
 typedef struct {

@@ -4,7 +4,8 @@
 //   item      = "*" | type word ["=" literal]
 //   results   = result | "(" [result {"," result}] ")"
 //   result    = type [word]
-//   type      = word {"." word} [annotation] {"?" | "[" [digits] "]"} [annotation]
+//   type      = (word {"." word} | [word] "(" type {"," type} ")") {"?" | "[" [digits] "]"}
+//               with one annotation at most, anywhere after the first of those parts
 //   literal   = word | number | string | "[" [literal {"," literal}] "]"
 #include "read/schema.h"
 
@@ -81,8 +82,12 @@ static const char *name(Parser *parser, const char *what) {
   return word(parser, what);
 }
 
-// Alias sets, as in `(a!)` and `(a -> *)`. This also takes the `(str, int)` of a Dict, so that
-// such a type is unknown, which --keep-going can skip, rather than malformed.
+// libtorch calls the arguments and results that were given no names `_0`, `_1` and so on.
+static const char *place_name(Parser *parser, const char *what) {
+  return peek(parser) == '_' && is_digit(parser->at[1]) ? word(parser, what) : name(parser, what);
+}
+
+// Alias sets, as in `(a!)` and `(a -> *)`.
 static const char *annotation(Parser *parser) {
   if (accept(parser, "!"))
     return "!";
@@ -92,9 +97,7 @@ static const char *annotation(Parser *parser) {
   while (!parser->failed && !accept(parser, ")")) {
     if (accept(parser, "->"))
       text_add(&text, " -> ");
-    else if (accept(parser, ","))
-      text_add(&text, ", ");
-    else if (*parser->at && (is_word(*parser->at) || strchr("!|*?[]", *parser->at)))
+    else if (*parser->at && (is_word(*parser->at) || strchr("!|*", *parser->at)))
       text_add_bytes(&text, parser->at++, 1);
     else
       expected(parser, "an alias annotation such as (a!)");
@@ -107,16 +110,44 @@ static void digits(Parser *parser) {
     parser->at++;
 }
 
-static SchemaType type(Parser *parser) {
-  SchemaType result = {.base = word(parser, "a type")};
+static void check_depth(Parser *parser, int depth) {
+  if (depth > DEEPEST_TYPE)
+    fail(parser, format(parser->arena, "it is nested over the limit of %d deep", DEEPEST_TYPE));
+}
+
+static SchemaType type(Parser *parser, int depth);
+
+static SchemaType type_with_items(Parser *parser, const char *base, int depth) {
+  SchemaType result = {0};
+  Strings texts = {0};
+  check_depth(parser, depth);
+  expect(parser, "(");
+  while (!parser->failed && (!texts.count || accept(parser, ","))) {
+    SchemaType item = type(parser, depth + 1);
+    PUSH(parser->arena, result.items, item);
+    PUSH(parser->arena, texts, print_type(parser->arena, item));
+  }
+  expect(parser, ")");
+  result.base = format(parser->arena, "%s(%s)", base, join(parser->arena, texts, ", "));
+  return result;
+}
+
+static SchemaType type(Parser *parser, int depth) {
+  if (peek(parser) == '.' && starts_with(parser->at, "..."))
+    fail(parser, "'...' stands for any number of values, which no typed binding can spell");
+  SchemaType result = {.base = peek(parser) == '(' ? "" : word(parser, "a type")};
   while (accept(parser, "."))
     result.base = format(parser->arena, "%s.%s", result.base, word(parser, "a type"));
-  result.annotation = annotation(parser);
+  if (strstr("  Await Dict Future RRef Union ", format(parser->arena, " %s ", result.base)))
+    result = type_with_items(parser, result.base, depth);
   Text suffix = {.arena = parser->arena};
   for (;;) {
+    if (!result.annotation && (result.annotation = annotation(parser)))
+      result.annotation_at = suffix.length;
     if (accept(parser, "?")) {
       text_add(&suffix, "?");
     } else if (accept(parser, "[")) {
+      check_depth(parser, depth++);
       peek(parser);
       const char *start = parser->at;
       digits(parser);
@@ -127,8 +158,6 @@ static SchemaType type(Parser *parser) {
     }
   }
   result.suffix = text_string(&suffix);
-  if (!result.annotation && suffix.length && (result.annotation = annotation(parser)))
-    result.annotates_list = true;
   return result;
 }
 
@@ -193,15 +222,16 @@ static LiteralKind number(Parser *parser) {
   return kind;
 }
 
-static Literal literal(Parser *parser, bool in_list) {
+static Literal literal(Parser *parser, int depth) {
   Literal result = {.kind = LITERAL_WORD};
   char first = peek(parser);
   const char *start = parser->at;
-  if (!in_list && accept(parser, "[")) {
+  if (accept(parser, "[")) {
+    check_depth(parser, depth);
     Strings texts = {0};
     if (peek(parser) != ']')
       do {
-        Literal item = literal(parser, true);
+        Literal item = literal(parser, depth + 1);
         PUSH(parser->arena, result.items, item);
         PUSH(parser->arena, texts, item.text);
       } while (accept(parser, ","));
@@ -213,7 +243,8 @@ static Literal literal(Parser *parser, bool in_list) {
   if (first == '"' || first == '\'') {
     result.kind = LITERAL_STRING;
     result.string = string(parser);
-  } else if (is_word(first) && !is_digit(first)) {
+  } else if ((is_word(first) && !is_digit(first)) || starts_with(start, "-inf")) {
+    parser->at += first == '-';
     word(parser, "a default value");
   } else {
     result.kind = number(parser);
@@ -225,7 +256,7 @@ static Literal literal(Parser *parser, bool in_list) {
 static Argument typed(Parser *parser) {
   peek(parser);
   int offset = (int)(parser->at - parser->source);
-  return (Argument){.type = type(parser), .offset = offset};
+  return (Argument){.type = type(parser, 1), .offset = offset};
 }
 
 static void add(Parser *parser, Arguments *list, Argument argument, size_t most) {
@@ -242,14 +273,14 @@ static void items(Parser *parser) {
       expect(parser, ",");
     }
     Argument argument = typed(parser);
-    argument.name = name(parser, "an argument's name");
+    argument.name = place_name(parser, "an argument's name");
     argument.keyword_only = keyword_only;
     EACH (earlier, parser->schema->arguments)
       if (same(earlier->name, argument.name))
         fail(parser, format(parser->arena, "two arguments are named '%s'", argument.name));
     if (accept(parser, "=")) {
       Literal *value = NEW(parser->arena, Literal);
-      *value = literal(parser, false);
+      *value = literal(parser, 1);
       argument.default_value = value;
     }
     add(parser, &parser->schema->arguments, argument, MOST_ARGUMENTS);
@@ -259,20 +290,24 @@ static void items(Parser *parser) {
 static void result(Parser *parser) {
   Argument argument = typed(parser);
   if (is_word(peek(parser)))
-    argument.name = name(parser, "a result's name");
+    argument.name = place_name(parser, "a result's name");
   add(parser, &parser->schema->results, argument, MOST_RESULTS);
 }
 
 static void results(Parser *parser) {
-  if (!accept(parser, "(")) {
-    result(parser);
-    return;
+  const char *start = parser->at;
+  if (accept(parser, "(")) {
+    if (peek(parser) != ')')
+      do
+        result(parser);
+      while (accept(parser, ","));
+    expect(parser, ")");
+    if (peek(parser) != '[' && *parser->at != '?')
+      return;
+    parser->at = start; // they were the items of a tuple
+    parser->schema->results.count = 0;
   }
-  if (peek(parser) != ')')
-    do
-      result(parser);
-    while (accept(parser, ","));
-  expect(parser, ")");
+  result(parser);
 }
 
 Schema *parse_schema(Context *context, const char *source, Location where) {

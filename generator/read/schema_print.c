@@ -10,9 +10,9 @@ static void add_annotation(Text *text, const char *annotation) {
 
 static void add_type(Text *text, SchemaType type) {
   text_add(text, type.base);
-  add_annotation(text, type.annotates_list ? NULL : type.annotation);
-  text_add(text, type.suffix);
-  add_annotation(text, type.annotates_list ? type.annotation : NULL);
+  text_add_bytes(text, type.suffix, type.annotation_at);
+  add_annotation(text, type.annotation);
+  text_add(text, type.suffix + type.annotation_at);
 }
 
 const char *print_type(Arena *arena, SchemaType type) {
@@ -47,9 +47,10 @@ void print_schema(Arena *arena, Schema *schema) {
   text_add(&text, schema->name);
   text_add(&text, "(");
   add_arguments(&text, schema->arguments);
-  text_add(&text, schema->results.count == 1 ? ") -> " : ") -> (");
+  bool is_bare = schema->results.count == 1 && schema->results.items[0].type.base[0] != '(';
+  text_add(&text, is_bare ? ") -> " : ") -> (");
   add_arguments(&text, schema->results);
-  text_add(&text, schema->results.count == 1 ? "" : ")");
+  text_add(&text, is_bare ? "" : ")");
   schema->text = text_string(&text);
 }
 
