@@ -24,12 +24,6 @@ function c.declare(type, name)
   return type .. (type:sub(-1) == "*" and "" or " ") .. name
 end
 
-function c.outputs(fn)
-  return filter(fn.results, function(result)
-    return not result.is_argument
-  end)
-end
-
 -- A result's place is named after it, with underscores until no parameter has that name.
 function c.output_name(fn, result)
   local name = c.name(result)
@@ -42,16 +36,20 @@ function c.output_name(fn, result)
 end
 
 function c.prototype(fn)
-  local list = map(c.outputs(fn), function(result)
-    return c.declare(result.type.c_type, "*" .. c.output_name(fn, result))
+  local names = concat(map(fn.outputs, function(result)
+    return c.output_name(fn, result)
+  end), map(fn.required, c.name), { "options" })
+  local list = join(fn.c_types, ", ", function(type, index)
+    return c.declare(type, names[index])
   end)
-  for _, parameter in ipairs(fn.required) do
-    list[#list + 1] = c.declare(parameter.type.c_type, c.name(parameter))
-  end
-  if #fn.defaulted > 0 then
-    list[#list + 1] = "const " .. fn.symbol .. "_options *options"
-  end
-  return "atb_error *" .. fn.symbol .. "(" .. (#list > 0 and join(list, ", ") or "void") .. ")"
+  return "atb_error *" .. fn.symbol .. "(" .. (list ~= "" and list or "void") .. ")"
+end
+
+-- The parameters of a function that a callback points to.
+function c.callback_parameters(callback)
+  return join(concat({ "void *data" }, map(callback.receive.outputs, function(result)
+    return c.declare(result.type.c_type, c.name(result))
+  end)), ", ")
 end
 
 -- Octal, because a hexadecimal escape would swallow the digits after it.
@@ -67,20 +65,35 @@ local tags = {
   bool = "ATB_BOOL", int = "ATB_INT", enum = "ATB_INT", float = "ATB_FLOAT", object = "ATB_HANDLE",
   device = "ATB_DEVICE", string = "ATB_STRING", bytes = "ATB_BYTES",
   bool_list = "ATB_BOOLS", int_list = "ATB_INTS", float_list = "ATB_FLOATS",
-  string_list = "ATB_STRINGS", tensor_list = "ATB_HANDLES", tensor_or_none_list = "ATB_HANDLES",
-  scalar_list = "ATB_LIST", any_list = "ATB_LIST",
+  string_list = "ATB_STRINGS",
 }
+
+local function is_tagged(type)
+  return type.bare.c_type == "atb_value" or type.bare.c_type == "atb_scalar"
+end
+
+local function tag_of(type)
+  if type.element and type.kind == "object" then
+    return "ATB_HANDLES"
+  end
+  return type.element and is_tagged(type.element) and "ATB_LIST" or lookup(tags, type)
+end
 
 local packers = { float = "REAL", device = "DEVICE", string = "STRING" }
 
 -- An initializer for the atb_value of an argument.
 function c.pack(parameter)
-  local type = parameter.type.plain or parameter.type
+  local type = parameter.type.bare
   local value = (parameter.default and "options->" or "") .. c.name(parameter)
-  if type.key == "scalar" or type.key == "any" then
+  if is_tagged(type) then
     return value
+  elseif type.kind == "loan" then
+    return "atb_lend(NULL, NULL, " .. value .. ")"
+  elseif type.callback then
+    return ("atb_lend(atb_adapt_%s, (atb_any_function)%s.function, (atb_loan){%s.data, %s.release})"):format(
+      type.key, value, value, value)
   end
-  local tag = lookup(tags, type)
+  local tag = tag_of(type)
   if tag == "ATB_HANDLE" then
     tag = parameter.default and "IF_NONZERO(" .. value .. ")" or tag
   elseif parameter.default or parameter.type.optional then
@@ -112,15 +125,31 @@ function c.default(value)
   return ("%s(%s, %s)"):format(packers[value.kind] or "INTEGER", tags[value.kind], text)
 end
 
-local letters = {
-  any = "v", scalar = "v", object = "h", bool = "b", int = "i", enum = "e", float = "f",
-  device = "d", string = "s",
-}
+local letters = { object = "h", bool = "b", int = "i", enum = "e", float = "f", device = "d", string = "s" }
 
--- The letter that tells atb_invoke how to store a result.
+local function letter_of(type)
+  if is_tagged(type) then
+    return "v"
+  end
+  return type.element and letter_of(type.element.bare):upper() or lookup(letters, type)
+end
+
+-- What tells atb_invoke how to store a result.
 function c.output_letter(result)
-  local type = result.type.plain or result.type
-  return type.element and lookup(letters, type.element):upper() or lookup(letters, type)
+  local type = result.type
+  return (type.c_type ~= type.bare.c_type and "?" or "") .. letter_of(type.bare)
+end
+
+-- The statement that frees the memory of a value which a callback was given, or false.
+function c.release(result)
+  local type, name = result.type.bare, c.name(result)
+  name = result.type.c_type ~= type.c_type and name .. ".value" or name
+  if is_tagged(type) then
+    return "atb_value_free(&" .. name .. ");"
+  elseif type.element and type.kind == "string" then
+    return ("atb_free_strings(%s.items, %s.count);"):format(name, name)
+  end
+  return (type.element or type.kind == "string") and "atb_memory_free(" .. name .. (type.element and ".items" or "") .. ");"
 end
 
 return c

@@ -16,10 +16,8 @@ local function part_of(fn)
 end
 
 local function claim_names(parts)
-  for _, path in ipairs(files("runtime/include")) do
-    for name in read(path):gsub("//[^\n]*", ""):gmatch("atb_[%w_]+") do
-      claim("C", name, "the shim")
-    end
+  for _, name in ipairs(require("runtime")) do
+    claim("C", name, "the shim")
   end
   for _, type in ipairs(api.types) do
     claim("C", type.c_type, "the shim")
@@ -50,16 +48,37 @@ local function emit_package()
   publishing.emit_documents(name, summary)
 end
 
-local function generate()
-  local parts = concat({ { key = "runtime", items = api.runtime } }, group(api.operators, part_of))
-  claim_names(parts)
-  local declared = filter(api.operators, function(fn)
-    return fn.kernel
+-- The runtime's functions by the optional part that has them, those of none first.
+local function by_shim_part(functions)
+  return group(functions, function(fn)
+    return fn.part or ""
   end)
-  local kernels = concat({ { key = "runtime", items = api.runtime } }, group(declared, function(fn)
+end
+
+local function generate()
+  local spaces = map(api.namespaces, function(space)
+    return { key = space.name, items = space.functions }
+  end)
+  local parts = concat({ { key = "runtime", items = api.runtime } }, spaces, group(api.operators, part_of))
+  claim_names(parts)
+  local runtime = concat(api.runtime, table.unpack(map(api.namespaces, function(space)
+    return space.functions
+  end)))
+  local enums = concat(api.enums, table.unpack(map(api.namespaces, function(space)
+    return space.enums
+  end)))
+  local kernels = group(filter(api.operators, function(fn)
+    return fn.kernel
+  end), function(fn)
     return "operators_" .. letter_range(fn, KERNEL_RANGES)
-  end))
-  local whole = { c = c, parts = parts, kernels = kernels, version = api.libtorch_version or "unknown" }
+  end)
+  local whole = {
+    c = c, parts = parts, enums = enums, version = api.libtorch_version or "unknown",
+    kernels = concat({ { key = "runtime" } }, kernels), shim_parts = by_shim_part(runtime),
+    callbacks = filter(api.types, function(type)
+      return type.callback and not type.optional
+    end),
+  }
 
   copy("runtime", "")
   emit_package()
@@ -67,6 +86,10 @@ local function generate()
   emit("include/atenbind/enums.h", render("enums.h", whole))
   emit("include/atenbind/types.h", render("types.h", whole))
   emit("generated/meson.build", render("meson.build", whole))
+  emit("meson_options.txt", render("meson_options.txt", whole))
+  emit("generated/adapters.h", render("adapters.h", whole))
+  emit("generated/adapters.c", render("adapters.c", whole))
+  emit("generated/runtime_kernels.cpp", render("runtime_kernels.cpp", whole))
   emit("generated/tables.c", render("tables.c", whole))
   emit("generated/kernel_tables.cpp", render("kernel_tables.cpp", whole))
   for _, part in ipairs(parts) do

@@ -14,7 +14,7 @@ local function argument(parameter)
   local type = parameter.type
   local spelling = parameter.default and type.c_optional_type or type.c_type
   local is_number = not type.element and (type.kind == "object" or spelling ~= type.c_optional_type)
-    and type.kind ~= "string" and type.kind ~= "device" and type.kind ~= "bytes"
+    and set("bool int float enum object")[type.kind]
   return {
     parameter = parameter,
     type = spelling,
@@ -31,7 +31,7 @@ local function calls(fn)
     name = fn.symbol,
     also = { fn.symbol .. "_options" },
     arguments = concat(map(fn.required, argument), options, map(fn.defaulted, argument)),
-    results = map(c.outputs(fn), function(result)
+    results = map(fn.outputs, function(result)
       return { result = result, type = result.type.c_type }
     end),
   } }

@@ -99,7 +99,7 @@ end
 
 return {
   interface = 1,
-  features = "all",
+  features = { "availability", "memory", "script_objects" },
   settings = packaging.settings,
   name = function(fn)
     return "torch." .. fs.name(fn)

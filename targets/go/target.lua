@@ -71,7 +71,7 @@ end
 
 return {
   interface = 1,
-  features = "all",
+  features = { "availability", "memory", "script_objects" },
   settings = packaging.settings,
   name = function(fn)
     return (fn.visibility == "private" and "private." or "") .. go.name(fn)

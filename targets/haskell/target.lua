@@ -90,7 +90,7 @@ end
 
 return {
   interface = 1,
-  features = "all",
+  features = { "availability", "memory", "script_objects" },
   settings = packaging.settings,
   name = function(fn)
     return settings.module .. (fn.visibility == "private" and ".Private." or ".") .. hs.name(fn)

@@ -75,7 +75,7 @@ end
 
 return {
   interface = 1,
-  features = "all",
+  features = { "availability", "memory", "script_objects" },
   settings = packaging.settings,
   name = function(fn)
     return (fn.visibility == "private" and "Private." or "") .. swift.word(fn.short_name)

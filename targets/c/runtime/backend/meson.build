@@ -1,30 +1,21 @@
-# Sets backend_sources, backend_arguments and backend_dependencies. Only an option leaves a part out.
+# Sets backend_sources, backend_arguments and backend_dependencies. Only an option leaves a part out:
+# its own, or that of a part which it needs.
 backend_sources = files('units/core.cpp', 'units/functions.cpp')
 backend_arguments = []
 backend_dependencies = []
 
-if get_option('safetensors').allowed()
-  json = dependency('nlohmann_json', required: false, include_type: 'system')
-  if not json.found()
-    error(
-      'Reading safetensors needs nlohmann-json. Install it (Debian: nlohmann-json3-dev; Homebrew:',
-      'nlohmann-json; conda-forge: nlohmann_json), or leave that part out with -Dsafetensors=disabled.',
-    )
+built_parts = {}
+foreach part : generated_parts
+  wanted = get_option(part['name'])
+  foreach needed : part['needs']
+    wanted = wanted.require(built_parts[needed], error_message: 'it needs the part ' + needed)
+  endforeach
+  built_parts += {part['name']: wanted.allowed()}
+  if wanted.allowed()
+    subdir('parts' / part['name'])
+  else
+    backend_arguments += '-DATB_WITHOUT_' + part['name'].to_upper()
   endif
-  backend_dependencies += json
-  backend_sources += files('parts/safetensors/safetensors.cpp', 'parts/safetensors/header.cpp')
-else
-  backend_arguments += '-DATB_WITHOUT_SAFETENSORS'
-endif
+endforeach
 
-if get_option('models').allowed()
-  backend_sources += files('units/models.cpp')
-else
-  backend_arguments += '-DATB_WITHOUT_MODELS'
-endif
-
-if backend_arguments != []
-  backend_sources += files('parts/left_out.cpp')
-endif
-
-summary({'safetensors': get_option('safetensors').allowed(), 'models': get_option('models').allowed()})
+summary(built_parts)

@@ -113,6 +113,15 @@ void atb_prepare_exit(void) {
     backend->prepare_exit();
 }
 
+int64_t atb_take_returned(atb_trampoline lender, uint64_t *tokens, int64_t room) {
+  const atb_backend *backend = atb_get_backend();
+  return backend ? backend->take_returned(lender, tokens, room) : 0;
+}
+
+uint64_t atb_error_cause(const atb_error *error, atb_trampoline lender) {
+  return error && error->internal ? atb_get_backend()->error_cause(error, lender) : 0;
+}
+
 #ifdef __GLIBC__
 // NOLINTBEGIN(bugprone-reserved-identifier)
 extern void *__dso_handle;

@@ -1,0 +1,58 @@
+#include "lending.h"
+
+#include "call.h"
+
+#include <atenbind/runtime.h>
+
+#include <stdlib.h>
+
+typedef struct {
+  atb_adapter adapter;
+  atb_any_function function;
+  atb_loan loan;
+} Record;
+
+static Record *record_of(uint64_t token) {
+  return (Record *)(uintptr_t)token; // NOLINT(performance-no-int-to-ptr)
+}
+
+static void free_error(void *error) {
+  atb_error_free(error);
+}
+
+static void trampoline(uint64_t token, atb_scope scope, atb_modes modes) {
+  const Record *record = record_of(token);
+  atb_context outer = atb_thread;
+  atb_thread = (atb_context){scope, modes};
+  atb_error *error = record->adapter(record->function, record->loan.data);
+  if (error)
+    atb_error_free(atb_callback_fail((atb_loan){error, free_error}, error->message));
+  atb_thread = outer;
+}
+
+atb_value atb_lend(atb_adapter adapter, atb_any_function function, atb_loan loan) {
+  if (adapter && !function)
+    return atb_none_value();
+  Record *record = malloc(sizeof *record);
+  if (record)
+    *record = (Record){adapter, function, loan};
+  atb_value value = atb_make_value(ATB_LOAN, (int64_t)(uintptr_t)record, 0); // 0 is refused
+  value.lender = trampoline;
+  return value;
+}
+
+atb_error *atb_settle_loans(atb_error *error) {
+  Record *cause = record_of(atb_error_cause(error, trampoline));
+  atb_error *own = cause ? __atomic_exchange_n(&cause->loan.data, NULL, __ATOMIC_ACQ_REL) : NULL;
+  if (own) {
+    atb_error_free(error);
+    error = own;
+  }
+  for (uint64_t token; atb_take_returned(trampoline, &token, 1);) {
+    Record *record = record_of(token);
+    if (record->loan.release)
+      record->loan.release(record->loan.data);
+    free(record);
+  }
+  return error;
+}
