@@ -1,4 +1,6 @@
--- How Go spells the IR. `prefix` is "" in the main package, and its name and a dot elsewhere.
+-- How Go spells the IR's functions. types.lua spells its types, and explains `place`.
+local types = require("types")
+
 local go = {}
 
 -- Go's words, and the names that generated functions use.
@@ -6,66 +8,98 @@ local reserved = set([[
   break case chan const continue default defer else fallthrough for func go goto if import
   interface map package range return select struct switch type var
   any bool byte error float64 int len nil string
-  begin c check err o options t
+  c call check err given o options t
 ]])
+
+local function is_package(name)
+  for _, namespace in ipairs(api.namespaces) do
+    if name == types.package(namespace.name) then
+      return true
+    end
+  end
+  return name == settings.package
+end
 
 function go.variable(record)
   local name = camel(record.short_name)
-  return (reserved[name] or name == settings.package or name:find("^r%d+$")) and name .. "_" or name
+  return (reserved[name] or is_package(name) or name:find("^r%d+$")) and name .. "_" or name
 end
 
+-- Types and functions share a package's names, so one that is named after its result gains `New`.
 function go.name(fn)
-  return (fn.visibility == "internal" and camel or pascal)(fn.short_name)
-end
-
-local builtin = { any = "any", bool = "bool", bytes = "[]byte", float = "float64", int = "int", string = "string" }
-local own = { device = "%sDevice", scalar = "%sScalar", enum = "%s%s", object = "*%s%s" }
-
--- The type without its `optional`.
-function go.type(type, prefix)
-  type = type.plain or type
-  if type.element then
-    return "[]" .. go.type(type.element, prefix)
+  if fn.visibility == "internal" then
+    return camel(fn.short_name)
   end
-  return builtin[type.kind] or lookup(own, type):format(prefix, type.name)
+  local name, made = fn.class_name or pascal(fn.short_name), fn.results[1] and fn.results[1].type
+  local is_taken = made and made.kind == "object" and made.name == name and made.namespace == fn.namespace
+  return is_taken and fn.visibility == "public" and "New" .. name or name
 end
 
-function go.can_be_nil(type)
-  return type.element or type.kind == "object" or type.kind == "scalar" or type.kind == "any"
+-- The package that has it: a namespace, "private", or false for the main one.
+function go.home(fn)
+  return fn.visibility == "private" and "private" or fn.namespace
 end
 
--- How an argument can be absent: not at all (""), by being nil, or as an Opt. A slice needs an
--- Opt only where None and the default differ.
+function go.has_function(fn)
+  return fn.role ~= "method" or not fn.has_method
+end
+
+-- In a namespace, only a call whose failure is an ordinary event returns an error.
+function go.panics(fn)
+  return fn.namespace and not set(join(fn.tags, " ")).fallible
+end
+
+-- A tensor's methods panic so that they chain.
+function go.method_panics(fn)
+  return fn.receiver.type.key == "tensor" or go.panics(fn)
+end
+
+function go.receiver(object_name)
+  return object_name == "Tensor" and "t" or "o"
+end
+
+-- How an argument can be absent: not at all (""), by being nil, or as an Opt. A slice or a map
+-- needs an Opt only where None and the default differ.
 local function absence(parameter)
   local type, default = parameter.type, parameter.default
-  if not (type.optional or default) or (type.kind == "object" and not type.element) then
+  if not (type.optional or default) or types.is_object(type.bare) then
     return ""
   end
-  local three_ways = type.element and type.optional and default and default.kind ~= "none"
-  return go.can_be_nil(type) and not three_ways and "OrNil" or "Opt"
+  local three_ways = types.is_collection(type.bare) and type.optional and default and default.kind ~= "none"
+  return types.can_be_nil(type.bare) and not three_ways and "OrNil" or "Opt"
 end
 
-function go.parameter_type(parameter, prefix)
-  local type = go.type(parameter.type, prefix)
-  return absence(parameter) == "Opt" and prefix .. "Opt[" .. type .. "]" or type
+function go.parameter_type(parameter, place)
+  return (absence(parameter) == "Opt" and types.opt or types.spell)(parameter.type.bare, place)
 end
 
-function go.put(parameter)
-  local value = parameter.default and "o." .. pascal(parameter.short_name) or go.variable(parameter)
-  local type = parameter.type.plain or parameter.type
-  return "c.put" .. pascal(type.key) .. absence(parameter) .. "(" .. value .. ")"
+-- The name of the options inside the function, and of a required argument.
+function go.options_variable(fn)
+  return go.has_function(fn) and "o" or "given"
 end
 
-function go.take(result)
-  local type = result.type.plain or result.type
-  return result.is_argument and go.variable(result.aliases) or "c.take" .. pascal(type.key) .. "()"
+local function argument(fn, parameter)
+  return parameter == fn.receiver and not go.has_function(fn) and go.receiver(parameter.type.name)
+    or go.variable(parameter)
 end
 
-function go.parameters(fn, prefix, left_out)
+function go.put(fn, parameter)
+  local value = parameter.default and go.options_variable(fn) .. "." .. pascal(parameter.short_name)
+    or argument(fn, parameter)
+  return ("call.%s(c, %s)"):format(types.writer(parameter.type.bare, absence(parameter)), value)
+end
+
+function go.takes(fn, place)
+  return map(fn.results, function(result)
+    return result.is_argument and argument(fn, result.aliases) or "call." .. types.reader(result.type, place) .. "(c)"
+  end)
+end
+
+local function parameters(fn, place, left_out)
   local list = {}
   for _, parameter in ipairs(fn.required) do
     if parameter ~= left_out then
-      list[#list + 1] = go.variable(parameter) .. " " .. go.parameter_type(parameter, prefix)
+      list[#list + 1] = go.variable(parameter) .. " " .. go.parameter_type(parameter, place)
     end
   end
   if #fn.defaulted > 0 then
@@ -77,8 +111,8 @@ end
 -- Several results are named, if the schema names them and no parameter has taken a name.
 local function names_results(fn)
   for _, result in ipairs(fn.results) do
-    for _, parameter in ipairs(fn.required) do
-      if go.variable(parameter) == go.variable(result) then
+    for _, parameter in ipairs(fn.parameters) do
+      if not parameter.default and go.variable(parameter) == go.variable(result) then
         return false
       end
     end
@@ -89,45 +123,59 @@ local function names_results(fn)
   return #fn.results > 1
 end
 
-function go.results(fn, prefix, with_error)
+local function after_parameters(list)
+  return #list > 1 and " (" .. join(list, ", ") .. ")" or #list == 1 and " " .. list[1] or ""
+end
+
+local function results(fn, place, with_error)
   local named = names_results(fn)
   local list = map(fn.results, function(result)
-    return (named and go.variable(result) .. " " or "") .. go.type(result.type, prefix)
+    return (named and go.variable(result) .. " " or "") .. types.result(result.type, place)
   end)
   if with_error then
     list[#list + 1] = named and "err error" or "error"
   end
-  return #list > 1 and " (" .. join(list, ", ") .. ")" or #list == 1 and " " .. list[1] or "", named
+  return after_parameters(list)
 end
 
-function go.signature(fn, prefix)
-  return "func " .. go.name(fn) .. go.parameters(fn, prefix) .. go.results(fn, prefix, true)
+function go.signature(fn, place)
+  return "func " .. go.name(fn) .. parameters(fn, place) .. results(fn, place, not go.panics(fn))
 end
 
--- Go cannot add methods to a type of another package, so private operators have none.
-function go.has_method(fn)
-  return fn.receiver and fn.visibility == "public"
-end
-
--- A tensor's methods panic so that they chain. Those of other objects return an error.
-function go.method_panics(fn)
-  return fn.receiver.type.key == "tensor"
-end
-
-function go.method_signature(fn)
-  local panics = go.method_panics(fn)
-  return ("func (%s %s) %s%s%s"):format(panics and "t" or "o", go.type(fn.receiver.type, ""),
-    pascal(fn.method_name), go.parameters(fn, "", fn.receiver), (go.results(fn, "", not panics)))
+function go.method_signature(fn, place)
+  local type = fn.receiver.type.bare
+  return ("func (%s %s) %s%s%s"):format(go.receiver(type.name), types.spell(type, place), pascal(fn.method_name),
+    parameters(fn, place, fn.receiver), results(fn, place, not go.method_panics(fn)))
 end
 
 function go.forward(fn)
   local list = map(fn.required, function(parameter)
-    return parameter == fn.receiver and (go.method_panics(fn) and "t" or "o") or go.variable(parameter)
+    return parameter == fn.receiver and go.receiver(parameter.type.name) or go.variable(parameter)
   end)
   if #fn.defaulted > 0 then
     list[#list + 1] = "options..."
   end
   return go.name(fn) .. "(" .. join(list, ", ") .. ")"
+end
+
+-- A callback takes what `receive` returns, and returns what `reply` takes.
+function go.callback_type(callback, place)
+  local inputs = join(callback.parameters, ", ", function(parameter)
+    return go.variable(parameter) .. " " .. types.result(parameter.type, place)
+  end)
+  local outputs = map(callback.reply.parameters, function(parameter)
+    return go.parameter_type(parameter, place)
+  end)
+  return "func(" .. inputs .. ")" .. after_parameters(outputs)
+end
+
+-- Whether it is the method by which its object prints. Tensor's is in the runtime.
+function go.prints(fn)
+  return fn.has_method and fn.method_name == "to_text" and #fn.required == 1 and fn.receiver.type.key ~= "tensor"
+end
+
+function go.doc(name, text)
+  return "// " .. join(wrap(comment(name .. " " .. text), 96), "\n// ")
 end
 
 return go

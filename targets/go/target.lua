@@ -1,83 +1,119 @@
--- A Go module: one package for the public operators, and one for the private ones.
+-- A Go module: one package for the public operators, one for the private ones, and one for each namespace.
 local go = require("spelling")
 local packaging = require("package")
+local types = require("types")
 
-local function claim_runtime_names()
-  for _, path in ipairs(files("runtime")) do
-    local text = path:find("internal") and "" or read(path)
-    for name in text:gmatch("\nfunc %(%w+ %*Tensor%) (%w+)") do
-      claim("Tensor", name, "the runtime")
-    end
-    for _, pattern in ipairs({ "\nfunc (%w+)", "\ntype (%w+)", "\nvar (%w+)" }) do
-      for name in text:gmatch(pattern) do
-        claim("package", name, "the runtime")
-      end
-    end
-    for name in (text:match("\nvar %((.-)\n%)") or ""):gmatch("\n\t(%w+)") do
-      claim("package", name, "the runtime")
-    end
-  end
-  for _, object in ipairs(api.objects) do
-    claim("package", object, "the runtime")
-    claim(object, "Free", "the runtime")
-    claim(object, "Unscope", "the runtime")
-  end
-  for _, enum in ipairs(api.enums) do
-    claim("package", enum.name, "an enum")
-    for _, member in ipairs(enum.members) do
-      claim("package", pascal(member.qualified_name), "a member of " .. enum.name)
-    end
-  end
+-- The scope, for `claim`, of a package's names or of the methods of one of its types.
+local function scope(home, object_name)
+  return object_name and (home and home .. "." or "") .. object_name or "package" .. (home and " " .. home or "")
 end
 
 local function claim_names(fn)
-  local scope = fn.visibility == "private" and "package private" or "package"
-  claim(scope, go.name(fn), fn.name)
+  local home = go.home(fn)
+  if go.has_function(fn) then
+    claim(scope(home), go.name(fn), fn.name)
+  end
   if #fn.defaulted > 0 then
-    claim(scope, go.name(fn) .. "Options", fn.name)
+    claim(scope(home), go.name(fn) .. "Options", fn.name)
   end
-  if go.has_method(fn) then
-    claim(fn.receiver.type.name, pascal(fn.method_name), fn.name)
+  if fn.has_method then
+    claim(scope(home, fn.receiver.type.name), pascal(fn.method_name), fn.name)
+  end
+  if go.prints(fn) then
+    claim(scope(home, fn.receiver.type.name), "String", fn.name)
   end
 end
 
-local function file_of(fn)
-  return (fn.visibility == "private" and "private/" or "") .. "operators_" .. fn.short_name:sub(1, 1) .. ".go"
+-- `write(place)` returns the declarations, and `internal` lists the runtime's packages that they use.
+local function emit_file(home, name, internal, write, doc)
+  local place = types.place(home)
+  local body = write(place)
+  for _, package in ipairs(internal) do
+    place.imports[settings.module .. "/internal/" .. package] = package
+  end
+  local header = render("functions.go", { go = go, package = types.package(home), imports = place.imports, doc = doc or false })
+  emit((home and types.package(home) .. "/" or "") .. name, header .. body)
 end
 
-local function emit_functions(path, functions)
-  local private = path:find("^private/") ~= nil
-  local prefix = private and settings.package .. "." or ""
-  local body = join(functions, "", function(fn)
-    claim_names(fn)
-    return render("function.go", { go = go, fn = fn, prefix = prefix })
+local function emit_functions(name, functions)
+  if #functions > 0 then
+    emit_file(go.home(functions[1]), name, { "call" }, function(place)
+      return join(functions, "", function(fn)
+        claim_names(fn)
+        return render("function.go", { go = go, fn = fn, place = place })
+      end)
+    end)
+  end
+end
+
+local function emit_types(home, enums, doc)
+  local objects = filter(api.object_types, function(object) return object.namespace == home end)
+  for _, object in ipairs(objects) do
+    claim(scope(home), object.name, "an object type")
+    claim(scope(home, object.name), "Free", "the runtime")
+    claim(scope(home, object.name), "Unscope", "the runtime")
+  end
+  for _, enum in ipairs(enums) do
+    claim(scope(home), enum.name, "an enum")
+    for _, member in ipairs(enum.members) do
+      claim(scope(home), pascal(member.qualified_name), "a member of " .. enum.name)
+    end
+  end
+  emit_file(home, "types.go", concat({ objects[1] and "abi" }, { enums[1] and "call" }), function()
+    return render("types.go", { go = go, objects = objects, enums = enums, is_main = not home })
+  end, doc)
+end
+
+-- The types that signatures call for. They are all in the main package.
+local function emit_structural_types()
+  local sizes, callbacks = {}, {}
+  for _, type in ipairs(api.types) do
+    if types.is_struct(type) then
+      sizes[#type.items] = claim(scope(false), "Tuple" .. #type.items, "the tuples")
+    elseif type.kind == "callback" and not type.optional then
+      callbacks[claim(scope(false), type.callback.name, "a callback")] = type.callback
+    end
+  end
+  emit_file(false, "signatures.go", {}, function(place)
+    return render("signatures.go", { go = go, sizes = sizes, callbacks = callbacks, place = place })
   end)
-  -- An unused import is an error in Go.
-  local imports = private and body:gsub("//[^\n]*", ""):find("%f[%w]" .. settings.package .. "%.") ~= nil
-  emit(path, render("functions.go", { private = private, imports = imports }) .. body)
 end
 
 local function generate()
-  claim_runtime_names()
+  for owner, names in pairs(require("runtime")) do
+    for name in pairs(set(names)) do
+      claim(owner, name, "the runtime")
+    end
+  end
   packaging.generate()
-  emit("types.go", render("types.go"))
-  emit("call.go", render("call.go", { go = go, prefix = "" }))
-  emit("private/call.go", render("call.go", { go = go, prefix = settings.package .. "." }))
+  emit_types(false, api.enums)
+  emit_structural_types()
   emit_functions("runtime.go", api.runtime)
-  for _, file in ipairs(group(api.operators, file_of)) do
-    emit_functions(file.key, file.items)
+  for _, namespace in ipairs(api.namespaces) do
+    emit_types(namespace.name, namespace.enums, namespace.doc or "is a namespace of libtorch's bindings.")
+    for _, file in ipairs(group(namespace.functions, function(fn) return fn.class_name and "classes.go" or "functions.go" end)) do
+      emit_functions(file.key, file.items)
+    end
+  end
+  emit_file("private", "doc.go", {}, function() return "" end,
+    "has the operators whose names start with an underscore. PyTorch changes and removes these without notice.")
+  for _, package in ipairs(group(api.operators, function(fn) return go.home(fn) or "" end)) do
+    for _, file in ipairs(group(package.items, function(fn) return fn.short_name:sub(1, 1) end)) do
+      emit_functions("operators_" .. file.key .. ".go", file.items)
+    end
   end
 end
 
 return {
   interface = 1,
-  features = { "availability", "memory", "script_objects" },
+  features = "all",
   settings = packaging.settings,
   name = function(fn)
-    return (fn.visibility == "private" and "private." or "") .. go.name(fn)
+    local name = go.has_function(fn) and go.name(fn) or fn.receiver.type.name .. "." .. pascal(fn.method_name)
+    return (go.home(fn) and types.package(go.home(fn)) .. "." or "") .. name
   end,
   signature = function(fn)
-    return go.signature(fn, "") .. (go.has_method(fn) and "\n" .. go.method_signature(fn) or "")
+    return join(concat(go.has_function(fn) and { go.signature(fn) } or {}, fn.has_method and { go.method_signature(fn) } or {}), "\n")
   end,
   usage = require("usage"),
   generate = generate,

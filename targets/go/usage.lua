@@ -1,8 +1,9 @@
 -- How Go programs call the binding, for `atenbind diff`.
 local go = require("spelling")
+local types = require("types")
 
 local function argument(parameter)
-  local type = go.parameter_type(parameter, "")
+  local type = go.parameter_type(parameter)
   local is_any = type == "Scalar" or type == "any"
   return {
     parameter = parameter,
@@ -24,7 +25,7 @@ local function call(fn, name, receiver)
     is_method = receiver ~= nil,
     arguments = map(concat({ receiver }, others), argument),
     results = map(fn.results, function(result)
-      return { result = result, type = go.type(result.type, "") }
+      return { result = result, type = types.result(result.type) }
     end),
   }
 end
@@ -32,9 +33,9 @@ end
 return {
   sources = ".go",
   calls = function(fn)
-    local calls = { call(fn, (fn.visibility == "private" and "private" or settings.package) .. "." .. go.name(fn)) }
-    if go.has_method(fn) then
-      calls[2] = call(fn, fn.receiver.type.name .. "." .. pascal(fn.method_name), fn.receiver)
+    local calls = go.has_function(fn) and { call(fn, types.package(go.home(fn)) .. "." .. go.name(fn)) } or {}
+    if fn.has_method then
+      calls[#calls + 1] = call(fn, fn.receiver.type.name .. "." .. pascal(fn.method_name), fn.receiver)
     end
     return calls
   end,
