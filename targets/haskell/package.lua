@@ -22,9 +22,9 @@ local function metadata()
   }
 end
 
--- `generated` lists the generated modules that the package does not expose.
-local function generate(generated)
-  local root, hidden = settings.module, concat(generated)
+-- `modules` lists those that are `exposed`, and the generated ones that are `hidden`.
+local function generate(modules)
+  local root, exposed, hidden = settings.module, concat(modules.exposed), concat(modules.hidden)
   local folder = "src/" .. root:gsub("%.", "/")
   copy("runtime", folder, function(path, text)
     local name = path:sub(#folder + 2):match("^(Internal/.*)%.hs$")
@@ -33,8 +33,10 @@ local function generate(generated)
   end)
   emit(folder .. "/Internal/Release.hs", render("Release.hs", { hs = require("spelling") }))
   hidden[#hidden + 1] = root .. ".Internal.Release"
+  table.sort(exposed)
   table.sort(hidden)
-  emit(settings.package .. ".cabal", render("package.cabal", { hidden = hidden, metadata = metadata() }))
+  local description = render("package.cabal", { exposed = exposed, hidden = hidden, metadata = metadata() })
+  emit(settings.package .. ".cabal", description)
   if project.portable then
     publishing.emit_loader("cbits", "abi.h")
   end

@@ -1,4 +1,5 @@
--- How Haskell spells the IR's names, types and values.
+-- How Haskell spells the IR's names, types and values. A function that takes `nested` returns
+-- something that can be another's argument.
 local hs = {}
 
 local KEYWORDS = set([[
@@ -21,24 +22,67 @@ local function variable(words, taken)
   return primed((camel(words):gsub("^%u", string.lower):gsub("^%d", "n%0")), taken)
 end
 
+-- A word of two letters is an initialism: `NN`, `LRScheduler`.
+function hs.namespace(name)
+  return (name:gsub("([^_]+)_?", function(word)
+    return #word <= 2 and word:upper() or pascal(word)
+  end))
+end
+
+-- Each object of a namespace has a module for its methods, so two may use one name. The root's
+-- objects share the root module, and their methods start with the object's name.
+local function is_in_object_module(fn)
+  return fn.namespace and fn.role == "method"
+end
+
+function hs.module_in_namespace(fn)
+  return hs.namespace(fn.namespace) .. (is_in_object_module(fn) and "." .. fn.owner or "")
+end
+
+-- The module that a program imports a function from.
+function hs.home(fn)
+  if fn.namespace then
+    return settings.module .. "." .. hs.module_in_namespace(fn)
+  end
+  return settings.module .. (fn.visibility == "private" and ".Private" or "")
+end
+
+local function stem(fn)
+  return is_in_object_module(fn) and fn.method_name or fn.short_name
+end
+
 function hs.name(fn)
-  return variable(fn.short_name)
+  return variable(stem(fn))
 end
 
 function hs.name_with(fn)
-  return variable(fn.short_name .. "_with")
+  return variable(stem(fn) .. "_with")
 end
 
 function hs.options(fn)
-  return variable(fn.short_name .. "_options")
+  return variable(stem(fn) .. "_options")
 end
 
 function hs.options_type(fn)
-  return (hs.options(fn):gsub("^_*%l?", string.upper):gsub("^_", "X_"))
+  return fn.class_name and fn.class_name .. "Options"
+    or (hs.options(fn):gsub("^_*%l?", string.upper):gsub("^_", "X_"))
+end
+
+-- What is no field in each module of a namespace. No subset changes these.
+local functions_of = {}
+for _, namespace in ipairs(api.namespaces) do
+  for _, fn in ipairs(namespace.functions) do
+    local module = hs.module_in_namespace(fn)
+    functions_of[module] = functions_of[module] or {}
+    for _, name in ipairs(#fn.defaulted > 0 and { hs.name(fn), hs.name_with(fn), hs.options(fn) } or { hs.name(fn) }) do
+      functions_of[module][name] = true
+    end
+  end
 end
 
 function hs.field(fn, parameter)
-  return variable(fn.short_name .. "_" .. parameter.short_name, NOT_FOR_FIELDS)
+  local taken = fn.namespace and functions_of[hs.module_in_namespace(fn)] or NOT_FOR_FIELDS
+  return variable(stem(fn) .. "_" .. parameter.short_name, taken)
 end
 
 function hs.member(member)
@@ -55,56 +99,125 @@ function hs.locals(fn, taken)
   return names
 end
 
-local function atom(text)
-  return (text:find("^%-") or text:find("^%u[%w.]* ")) and "(" .. text .. ")" or text
+local function bracketed(nested, text)
+  return nested and "(" .. text .. ")" or text
 end
+
+local function applied(nested, ...)
+  return bracketed(nested, join({ ... }, " "))
+end
+
+hs.applied = applied
+
+local function tuple(items)
+  return #items == 1 and items[1] or "(" .. join(items, ", ") .. ")"
+end
+
+hs.tuple = tuple
 
 -- For each kind: its type, its constructor in the Arg module, and its reader in the Result module.
 local KINDS = {
   any = { type = "Value", argument = "Value", result = "value" },
   bool = { type = "Bool", argument = "Bool", result = "bool" },
-  bytes = { type = "Arg.Buffer", argument = "Bytes" },
+  bytes = { type = "ByteString", argument = "Bytes", result = "bytes" },
+  callback = {},
   device = { type = "Device", argument = "Device", result = "device" },
   enum = { argument = "Enum", result = "enum" },
   float = { type = "Double", argument = "Double", result = "double" },
   int = { type = "Int", argument = "Int", result = "int" },
+  loan = { type = "Shim.Loan", argument = "Loan" },
   object = { argument = "Object", result = "object" },
   scalar = { type = "Scalar", argument = "Scalar", result = "scalar" },
   string = { type = "String", argument = "String", result = "string" },
   tensor = { type = "Tensor", argument = "Tensor", result = "tensor" },
 }
 
-function hs.type(type)
-  if type.optional then
-    return "Maybe " .. hs.type(type.plain)
-  end
-  return type.element and "[" .. hs.type(type.element) .. "]" or lookup(KINDS, type).type or type.name
+local function tuple_type(types, nested)
+  return tuple(map(types, function(type)
+    return hs.type(type, nested and #types == 1)
+  end))
 end
 
-function hs.argument(type)
+-- A dict is a list of pairs, which keeps its order.
+function hs.type(type, nested)
   if type.optional then
-    return "Arg.Maybe " .. atom(hs.argument(type.plain))
+    return applied(nested, "Maybe", hs.type(type.bare, true))
   elseif type.element then
-    return type.element.key == "int" and "Arg.Ints" or "Arg.List " .. atom(hs.argument(type.element))
+    return "[" .. hs.type(type.element) .. "]"
+  elseif type.kind == "dict" then
+    return "[" .. tuple_type(type.items) .. "]"
+  elseif type.kind == "tuple" then
+    return tuple_type(type.items, nested)
+  end
+  return lookup(KINDS, type).type or type.name
+end
+
+function hs.callback_argument(callback)
+  return (callback.name:gsub("^%u", string.lower))
+end
+
+-- A function from the type to an Arg. No other variable has an underscore before a digit.
+local function writer(type, nested, variable_name)
+  if type.optional then
+    return applied(nested, "Arg.Maybe", writer(type.bare, true, variable_name))
+  elseif type.element then
+    return type.element.key == "int" and "Arg.Ints"
+      or applied(nested, "Arg.List", writer(type.element, true, variable_name))
+  elseif type.kind == "dict" then
+    local key, value = type.items[1], type.items[2]
+    return applied(nested, "Arg.Dict", writer(key, true, variable_name), writer(value, true, variable_name))
+  elseif type.kind == "tuple" then
+    local names = map(type.items, function(_, index)
+      return variable_name .. "_" .. index
+    end)
+    return ("(\\%s -> Arg.Tuple [%s])"):format(tuple(names), join(type.items, ", ", function(item, index)
+      return writer(item, false, names[index]) .. " " .. names[index]
+    end))
+  elseif type.kind == "callback" then
+    return "Callbacks." .. hs.callback_argument(type.callback)
   end
   return "Arg." .. lookup(KINDS, type).argument
 end
 
-local function reader(type)
-  if type.optional then
-    return "Result.maybe " .. atom(reader(type.plain))
+function hs.argument(type)
+  return writer(type, false, "item")
+end
+
+-- `read(item, nested)` spells the reader of each item.
+local function readers(items, read)
+  if #items <= 1 then
+    return items[1] and read(items[1], true) or "Result.none"
   end
-  return type.element and "Result.list " .. atom(reader(type.element)) or "Result." .. lookup(KINDS, type).result
+  return ("((%s) <$> %s)"):format((","):rep(#items - 1), join(items, " <*> ", function(item)
+    return read(item, false)
+  end))
+end
+
+local function reader(type, nested)
+  if type.optional then
+    return applied(nested, "Result.maybe", reader(type.bare, true))
+  elseif type.element then
+    return applied(nested, "Result.list", reader(type.element, true))
+  elseif type.kind == "dict" then
+    return applied(nested, "Result.dict", reader(type.items[1], true), reader(type.items[2], true))
+  elseif type.kind == "tuple" then
+    return applied(nested, "Result.tuple", readers(type.items, reader))
+  end
+  return "Result." .. lookup(KINDS, type).result
 end
 
 function hs.results(fn, locals)
-  local readers = map(fn.results, function(result)
-    return result.is_argument and "Result.Same " .. locals[result.aliases] or reader(result.type)
+  return readers(fn.results, function(result, nested)
+    return result.is_argument and applied(nested, "Result.Same", locals[result.aliases]) or reader(result.type, nested)
   end)
-  if #readers <= 1 then
-    return atom(readers[1] or "Result.none")
-  end
-  return ("((%s) <$> %s)"):format((","):rep(#readers - 1), join(readers, " <*> "))
+end
+
+-- Only a call that lends something pays for looking after it.
+function hs.entry(fn)
+  local loans = filter(fn.parameters, function(parameter)
+    return parameter.type.kind == "callback" or parameter.type.kind == "loan"
+  end)
+  return #loans > 0 and "Shim.callLending" or "Shim.call"
 end
 
 -- `\&` ends a numeric escape, in case a digit follows.
@@ -117,40 +230,61 @@ function hs.string(text)
   end)
 end
 
-local SCALARS = { bool = "BoolScalar", int = "IntScalar", float = "FloatScalar" }
+-- The constructors of a number or a value of no fixed type, by the kind of the default.
+local WRAPPERS = {
+  scalar = { bool = "BoolScalar", int = "IntScalar", float = "FloatScalar" },
+  any = { bool = "BoolValue", int = "IntValue", float = "FloatValue", string = "StringValue", list = "ListValue" },
+}
 
-function hs.default(value, type)
-  if value.kind == "none" then
-    return "Nothing"
-  elseif type.optional then
-    return "Just " .. atom(hs.default(value, type.plain))
-  elseif value.kind == "list" then
+local function literal(value, type, nested)
+  if value.kind == "list" then
     return "[" .. join(value.items, ", ", function(item)
-      return hs.default(item, type.element)
+      return hs.default(item, type.element or type)
     end) .. "]"
   elseif value.kind == "enum" then
     return hs.member(value.member)
   elseif value.kind == "string" then
     return hs.string(value.text)
+  elseif value.kind == "bool" then
+    return pascal(value.text)
   end
-  local literal = value.kind == "bool" and pascal(value.text) or value.text
-  return type.kind == "scalar" and SCALARS[value.kind] .. " " .. atom(literal) or literal
+  return bracketed(nested and value.text:sub(1, 1) == "-", value.text)
+end
+
+function hs.default(value, type, nested)
+  if value.kind == "none" then
+    return type.optional and "Nothing" or "NoneValue"
+  elseif type.optional then
+    return applied(nested, "Just", hs.default(value, type.bare, true))
+  end
+  local wrappers = not type.element and WRAPPERS[type.kind]
+  return wrappers and applied(nested, wrappers[value.kind], literal(value, type, true)) or literal(value, type, nested)
+end
+
+local function type_of(record)
+  return record.type
+end
+
+function hs.arrows(parameters, results)
+  local parts = map(parameters, function(parameter)
+    return hs.type(parameter.type)
+  end)
+  parts[#parts + 1] = "IO " .. tuple_type(map(results, type_of), true)
+  return join(parts, " -> ")
 end
 
 -- The type of a function after its options.
 function hs.function_type(fn)
-  local results = join(fn.results, ", ", function(result)
-    return hs.type(result.type)
-  end)
-  local parts = map(fn.required, function(parameter)
-    return hs.type(parameter.type)
-  end)
-  parts[#parts + 1] = "IO " .. (#fn.results == 1 and atom(results) or "(" .. results .. ")")
-  return join(parts, " -> ")
+  return hs.arrows(fn.required, fn.results)
 end
 
 function hs.haddock(text)
   return (comment(text):gsub("[\\/'`\"@<$#]", "\\%0"))
+end
+
+-- The lines of a doc comment, for a sentence that starts with a name.
+function hs.about(name, doc)
+  return wrap(("@%s@ %s"):format(name, hs.haddock(doc)), 95)
 end
 
 return hs

@@ -1,47 +1,46 @@
 -- A cabal package. Every function lists its arguments for one entry point in the runtime.
 local hs = require("spelling")
+local layout = require("layout")
 local packaging = require("package")
+local runtime = require("runtime")
 
--- GHC's time and memory grow faster than a module does.
-local PUBLIC_RANGES = "a b c d-e f g-k l m n-q r s t-z"
-local PRIVATE_RANGES = "a-e f g-r s-z"
-
-local function module_of(fn)
-  if fn.visibility == "private" then
-    return "Private." .. pascal(letter_range(fn, PRIVATE_RANGES))
-  elseif fn.origin == "operator" or fn.origin == "extension" then
-    return "Operators." .. pascal(letter_range(fn, PUBLIC_RANGES))
-  end
-  return fn.visibility == "internal" and "Internal.Primitives" or "Runtime"
-end
-
-local function path_of(module)
-  return "src/" .. module:gsub("%.", "/") .. ".hs"
+local function qualified(module)
+  return settings.module .. "." .. module
 end
 
 -- Types and constructors have a namespace each, but no generated name needs to be in both.
-local function claim_runtime_names(facade)
-  local exports = facade:match("\nmodule(.-)\nwhere"):gsub("%-%-[^\n]*", ""):gsub("module %S+", "")
-  for name in exports:gmatch("[%a][%w']*") do
-    claim(settings.module, name, "the runtime")
+local function claim_types(scope, objects, enums)
+  for _, object in ipairs(objects) do
+    claim(scope, object.name, "the object " .. object.name)
+  end
+  for _, enum in ipairs(enums) do
+    claim(scope, enum.name, "the enum " .. enum.name)
+    for _, member in ipairs(enum.members) do
+      claim(scope, hs.member(member), enum.name .. "." .. member.name)
+    end
   end
 end
 
-local function claim_enums()
-  for _, enum in ipairs(api.enums) do
-    for _, member in ipairs(enum.members) do
-      claim(settings.module, hs.member(member), enum.name .. "." .. member.name)
+local function claim_root()
+  for _, section in ipairs(runtime.sections) do
+    for _, name in ipairs(section.names) do
+      for _, taken in ipairs(concat({ name }, runtime.members[name] or {})) do
+        claim(settings.module, taken, "the runtime")
+      end
     end
+  end
+  for _, callback in ipairs(layout.callbacks()) do
+    claim(settings.module, callback.name, "the callback " .. callback.name)
   end
 end
 
 -- Returns the names that a module defines.
 local function claim_functions(part)
-  local scope = part.key:match("^Private") or part.key:match("^Internal")
   local defined = {}
   for _, fn in ipairs(part.items) do
+    local scope = fn.visibility == "internal" and qualified(part.key) or hs.home(fn)
     local function take(name, owner)
-      defined[claim(settings.module .. (scope and "." .. scope or ""), name, owner)] = true
+      defined[claim(scope, name, owner)] = true
     end
     take(hs.name(fn), fn.name)
     if #fn.defaulted > 0 then
@@ -57,43 +56,52 @@ local function claim_functions(part)
 end
 
 local function generate()
-  local root = settings.module
-  local parts = group(concat(api.runtime, api.operators), module_of)
-  local function modules_in(folder)
-    return map(filter(parts, function(part)
-      return part.key:find("^" .. folder)
-    end), function(part)
-      return root .. "." .. part.key
-    end)
+  local modules = { exposed = map(runtime.modules, qualified), hidden = {} }
+  local function emit_module(name, template, variables, is_exposed)
+    variables.hs, variables.layout, variables.module = hs, layout, qualified(name)
+    emit("src/" .. variables.module:gsub("%.", "/") .. ".hs", render(template .. ".hs", variables))
+    table.insert(is_exposed and modules.exposed or modules.hidden, variables.module)
   end
-  local hidden = modules_in("")
-  local function emit_module(name, text)
-    emit(path_of(root .. "." .. name), text)
-    hidden[#hidden + 1] = name:find("^Internal") and root .. "." .. name or nil
+  local function emit_types(namespace, enums)
+    local objects = layout.objects(namespace)
+    claim_types(namespace and qualified(hs.namespace(namespace)) or settings.module, objects, enums)
+    for name, types in pairs({ Enums = enums, ObjectTypes = objects, Instances = objects }) do
+      if #types > 0 then
+        emit_module(layout.internal(namespace, name), name, { namespace = namespace, objects = objects, enums = enums })
+      end
+    end
   end
 
-  for _, name in ipairs({ "Element", "Enums", "Ids", "ObjectTypes" }) do
-    emit_module("Internal." .. name, render(name .. ".hs", { hs = hs }))
+  claim_root()
+  for _, name in ipairs({ "Callbacks", "CallbackTypes", "Constants", "Element", "Ids" }) do
+    emit_module("Internal." .. name, name, {})
   end
-  emit_module("Private", render("Private.hs", { modules = modules_in("Private") }))
+  emit_types(false, api.enums)
+  for _, namespace in ipairs(api.namespaces) do
+    emit_types(namespace.name, namespace.enums)
+  end
 
-  local facade = render("Main.hs", { modules = modules_in("Operators") })
-  emit(path_of(root), facade)
-  claim_runtime_names(facade)
-  claim_enums()
-  for _, part in ipairs(parts) do
-    local text = render("Functions.hs", { hs = hs, part = part, defined = claim_functions(part) })
-    emit(path_of(root .. "." .. part.key), text)
+  local heading_of, operators, private = layout.headings(), {}, {}
+  for _, part in ipairs(layout.parts()) do
+    local heading, first = heading_of[part.key] or false, part.items[1]
+    emit_module(part.key, "Functions", { part = part, heading = heading, defined = claim_functions(part) }, heading)
+    if first.is_operator then
+      table.insert(first.visibility == "private" and private or operators, qualified(part.key))
+    end
   end
-  packaging.generate(hidden)
+  emit_module("Private", "Private", { modules = private }, true)
+  local facade = render("Main.hs", { layout = layout, runtime = runtime, modules = operators })
+  emit("src/" .. settings.module:gsub("%.", "/") .. ".hs", facade)
+  table.insert(modules.exposed, settings.module)
+  packaging.generate(modules)
 end
 
 return {
   interface = 1,
-  features = { "availability", "memory", "script_objects" },
+  features = "all",
   settings = packaging.settings,
   name = function(fn)
-    return settings.module .. (fn.visibility == "private" and ".Private." or ".") .. hs.name(fn)
+    return hs.home(fn) .. "." .. hs.name(fn)
   end,
   signature = function(fn)
     return hs.name(fn) .. " :: " .. hs.function_type(fn)

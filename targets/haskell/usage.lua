@@ -6,7 +6,7 @@ local function calls(fn)
     return hs.field(fn, parameter)
   end)
   return { {
-    name = settings.module .. (fn.visibility == "private" and ".Private." or ".") .. hs.name(fn),
+    name = hs.home(fn) .. "." .. hs.name(fn),
     also = #fields > 0 and concat({ hs.name_with(fn), hs.options(fn), hs.options_type(fn) }, fields),
     arguments = map(fn.parameters, function(parameter)
       return {

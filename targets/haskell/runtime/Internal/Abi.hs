@@ -1,17 +1,21 @@
-{-# LANGUAGE PatternSynonyms #-}
-
 -- | The shim's @abi.h@. An import is @unsafe@ only if it is surely short, because it holds up every
 -- garbage collection while it runs.
-module Torch.Internal.Abi where
+module Torch.Internal.Abi (module Torch.Internal.Abi, module Torch.Internal.Constants) where
 
 import Foreign
 import Foreign.C
+import Torch.Internal.Constants
 
 type Handle = Word64
 
 type Scope = Word64
 
 type Modes = Word64
+
+-- | Names something that Haskell has lent to the shim.
+type Token = Word64
+
+type Trampoline = Token -> Scope -> Modes -> IO ()
 
 -- | An @atb_value@: three words.
 data Slot
@@ -36,42 +40,6 @@ peekWord pointer index = peekByteOff pointer (8 * index)
 pokeWord :: Storable a => Ptr b -> Int -> a -> IO ()
 pokeWord pointer index = pokeByteOff pointer (8 * index)
 
-abiVersion :: Int64
-abiVersion = 1
-
-pattern TagNone, TagBool, TagInt, TagFloat, TagComplex, TagHandle, TagDevice :: Int64
-pattern TagNone = 1
-pattern TagBool = 2
-pattern TagInt = 3
-pattern TagFloat = 4
-pattern TagComplex = 5
-pattern TagHandle = 6
-pattern TagDevice = 7
-
-pattern TagString, TagBytes, TagList, TagTuple, TagDict, TagInts, TagUnsigned, TagObject :: Int64
-pattern TagString = 8
-pattern TagBytes = 9
-pattern TagList = 10
-pattern TagTuple = 11
-pattern TagDict = 12
-pattern TagInts = 14
-pattern TagUnsigned = 18
-pattern TagObject = 19
-
-pattern ObjectGenerator, ObjectStorage, ObjectStream :: Int64
-pattern ObjectGenerator = 1
-pattern ObjectStorage = 2
-pattern ObjectStream = 3
-
-flagScoped, flagCollect, flagRetry, flagAllTags, flagWait, flagMayDecline, flagDeclined :: Word64
-flagScoped = 2
-flagCollect = 4
-flagRetry = 8
-flagAllTags = 16
-flagWait = 32
-flagMayDecline = 64
-flagDeclined = 128
-
 foreign import ccall safe "atb_init" atbInit :: Int64 -> CString -> IO (Ptr Failure)
 
 foreign import ccall "&atb_prepare_exit" exitFinalizer :: FinalizerPtr ()
@@ -95,6 +63,10 @@ foreign import ccall safe "atb_error_backtrace" atbErrorBacktrace :: Ptr Failure
 foreign import ccall unsafe "atb_error_free" atbErrorFree :: Ptr Failure -> IO ()
 
 foreign import ccall "&atb_error_free" failureFinalizer :: FinalizerPtr Failure
+
+foreign import ccall unsafe "atb_error_cause" atbErrorCause :: Ptr Failure -> FunPtr Trampoline -> IO Token
+
+foreign import ccall unsafe "atb_take_returned" atbTakeReturned :: FunPtr Trampoline -> Ptr Token -> Int64 -> IO Int64
 
 foreign import ccall unsafe "atb_scope_open" atbScopeOpen :: Scope -> IO Scope
 

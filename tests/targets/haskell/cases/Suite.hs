@@ -1,0 +1,58 @@
+-- | The cases that other bindings got wrong, and all that a program needs besides operators.
+--
+-- The environment names two folders: FIXTURES, and SCRATCH, where @written.safetensors@ is left for
+-- PyTorch to read. The arguments are hspec's: @--match /callbacks/@ runs one group.
+module Suite (main) where
+
+import qualified Alone
+import qualified Callbacks
+import Check (Case)
+import qualified Checkpoints
+import Control.Concurrent (rtsSupportsBoundThreads)
+import Control.Monad (forM_)
+import qualified Cuda
+import qualified Errors
+import qualified Files
+import qualified Layers
+import qualified Lifetimes
+import qualified Runtime
+import qualified Scripts
+import qualified Sharing
+import System.Environment (getArgs, getEnv)
+import System.IO (hSetEncoding, stdout, utf8)
+import Test.Hspec (describe, hspec, it)
+import qualified Threads
+import qualified Torch as T
+import qualified Values
+
+main :: IO ()
+main = do
+  arguments <- getArgs
+  case arguments of
+    ["--alone", fixtures, name] -> Alone.runChild fixtures name
+    _ -> do
+      hSetEncoding stdout utf8
+      T.setNumThreads 1
+      chosen <- groups <$> getEnv "FIXTURES" <*> getEnv "SCRATCH"
+      hspec . forM_ chosen $ \(name, cases) -> describe name (mapM_ (uncurry it) cases)
+
+-- | Without @-threaded@, only the groups that it could change.
+groups :: FilePath -> FilePath -> [(String, [Case])]
+groups fixtures scratch =
+  [("threads", Threads.cases), ("lifetimes", Lifetimes.cases), ("sharing", Sharing.cases)]
+    ++ if not rtsSupportsBoundThreads
+      then [("callbacks", Callbacks.unthreadedCases)]
+      else
+        [ ("values", Values.cases),
+          ("errors", Errors.cases),
+          ("runtime", Runtime.cases fixtures),
+          ("files", Files.cases fixtures scratch),
+          ("checkpoints", Checkpoints.cases scratch),
+          ("scripts", Scripts.cases fixtures),
+          ("callbacks", Callbacks.cases),
+          ("layers", Layers.cases),
+          ("cuda", Cuda.cases),
+          ("memory", Lifetimes.memoryCases fixtures),
+          ("bounds", Alone.boundCases fixtures),
+          ("exit", Alone.exitCases fixtures)
+        ]
