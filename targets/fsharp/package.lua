@@ -15,7 +15,6 @@ local function generate(sources)
   copy("runtime", "", function(path, text)
     return path, (text:gsub("%f[%w]Atenbind%f[%W]", settings.namespace))
   end)
-  emit("Generated/Shim.fs", render("Shim.fs", { fs = require("spelling"), wheel = publishing.wheel() }))
   emit(".gitignore", "bin/\nobj/\n")
   emit(settings.package .. ".fsproj", render("project.fsproj", {
     sources = sources, publishing = publishing, property = property, summary = SUMMARY,
@@ -28,5 +27,6 @@ return {
     namespace = { default = "Atenbind", pattern = "^%u[%w.]*%w$" },
     package = { default = "Atenbind", pattern = "^%a[%w.]*%w$" },
   },
+  wheel = publishing.wheel,
   generate = generate,
 }

@@ -1,17 +1,40 @@
 -- What the generated code must know of the hand-written runtime.
 
--- F# compiles files in order. Generated/Objects and Generated/Slices build on the runtime's types.
-local FILES = [[
-  Generated/Enums Generated/Shim Runtime/Native Runtime/TorchException Runtime/Loader Runtime/Arguments
-  Runtime/Collector Runtime/Handle Generated/ObjectTypes Runtime/Blocks Runtime/Call Runtime/Slots Runtime/Tensor
-  Runtime/Value Generated/Objects Runtime/HostData Runtime/Indexing Generated/Slices Runtime/Safetensors
-]]
+local function written(name)
+  return { path = "Runtime/" .. name }
+end
 
--- The hand-written members, by the type that has them.
-local NAMES = {
-  torch = "scope unscope no_grad enable_grad inference_mode autocast no_autocast tensor "
-    .. "load_safetensors load_safetensors_metadata save_safetensors",
-  Tensor = "is_absent copy_to to_array to_item",
+local function generated(name)
+  return { path = "Generated/" .. name, template = name .. ".fs" }
+end
+
+return {
+  -- F# compiles files in order.
+  files = {
+    generated("Enums"), generated("Shim"), generated("Abi"), written("Native"), written("TorchException"),
+    written("Loader"), written("Arguments"), written("Loans"), written("Collector"), written("Handle"),
+    written("Blocks"), written("Call"), written("Slots"), written("Tensor"), generated("ObjectTypes"),
+    written("Value"), written("Callbacks"), generated("Objects"), written("HostData"),
+    written("Indexing"), generated("Slices"), written("Safetensors"),
+  },
+
+  -- Its types, and its members of the two types that operators extend. tests/targets/fsharp/names checks them.
+  names = {
+    ["the F# namespace"] = set([[
+      BFloat16 Backstop Block Call Callback Claim Collector Complex64 DataReader Device ErrorFields Frame Handle
+      HostFunction Ints Loans NativeError Optional Pin Scalar Scope Slot Tensor TensorIndex TensorOrNumber
+      TorchException Trampoline Value torch
+    ]]),
+    torch = set([[
+      autocast enable_grad from_buffer from_dlpack inference_mode load_safetensors load_safetensors_metadata
+      no_autocast no_grad save_safetensors scope tensor unscope
+    ]]),
+    Tensor = set("borrow_data copy_to is_absent to_array to_dlpack to_item"),
+  },
+
+  -- The types that Call passes and reads by hand, since the runtime needs them or their speed matters.
+  carried = set([[
+    any any_list bool bool_list bytes device float float_list int int_list loan scalar scalar_list string string_list
+    tensor tensor_list tensor_or_none_list
+  ]]),
 }
-
-return { files = FILES, names = NAMES }

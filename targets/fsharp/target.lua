@@ -9,19 +9,26 @@ local PRIVATE_RANGES = "a-e f g-z"
 
 local function claim_names()
   for owner, names in pairs(runtime.names) do
-    for name in names:gmatch("%S+") do
+    for name in pairs(names) do
       claim(owner, name, "the F# runtime")
     end
   end
-  for _, path in ipairs(files("runtime/Runtime")) do
-    for name in read(path):gsub("\ntype internal ", "\ntype "):gmatch("\ntype (%w+)") do
-      claim("the F# namespace", name, "the F# runtime")
+  local function claim_enums(scope, enums)
+    for _, enum in ipairs(enums) do
+      claim(scope, enum.name, "the enum " .. enum.name)
+      for _, member in ipairs(enum.members) do
+        claim(enum.name, fs.enum_member(member), member.name)
+      end
     end
   end
-  for _, enum in ipairs(api.enums) do
-    claim("the F# namespace", enum.name, "the enum " .. enum.name)
-    for _, member in ipairs(enum.members) do
-      claim(enum.name, fs.enum_member(member), member.name)
+  claim_enums("the F# namespace", api.enums)
+  for _, namespace in ipairs(api.namespaces) do
+    claim("the F# namespace", namespace.name, "the namespace " .. namespace.name)
+    claim_enums(namespace.name, namespace.enums)
+  end
+  for _, object in ipairs(api.object_types) do
+    if object.name ~= "Tensor" then
+      claim(object.namespace or "the F# namespace", object.name, "the object " .. object.name)
     end
   end
 end
@@ -40,15 +47,21 @@ local function members_of(functions, as_overloads, twin)
     members[#members + 1] = { fn = fn, owner = owner, header = header(fn, name, twin), body = fs.body(fn, twin) }
   end
   for _, fn in ipairs(functions) do
-    local shared = as_overloads and fs.overload_name(fn)
-    add(fn, "torch", shared or fs.name(fn), fs.static_header)
-    if fs.has_method(fn) then
-      add(fn, fn.receiver.type.name, shared or fs.name(fn, fn.method_name), fs.method_header)
+    local shared, home, object = as_overloads and fs.overload_name(fn), fs.owners(fn)
+    if home then
+      add(fn, home, shared or fs.name(fn), fs.static_header)
+    end
+    if object then
+      add(fn, object, shared or fs.name(fn, fn.method_name), fs.method_header)
     end
   end
   return group(members, function(member)
     return member.owner
   end)
+end
+
+local function is_offered(fn)
+  return fn.visibility ~= "internal"
 end
 
 local function module_of(fn)
@@ -61,10 +74,10 @@ end
 local function generate()
   claim_names()
   local sources = {}
-  for name in runtime.files:gmatch("%S+") do
-    sources[#sources + 1] = name
-    if name:find("^Generated/") and name ~= "Generated/Shim" then
-      emit(name .. ".fs", render(name:match("%w+$") .. ".fs", { fs = fs }))
+  for _, file in ipairs(runtime.files) do
+    sources[#sources + 1] = file.path
+    if file.template then
+      emit(file.path .. ".fs", render(file.template, { fs = fs, runtime = runtime, wheel = packaging.wheel() }))
     end
   end
   -- Where a call fits two overloads equally, F# takes the one from the later module.
@@ -73,7 +86,7 @@ local function generate()
       sources[#sources + 1] = "Generated/" .. name
       emit("Generated/" .. name .. ".fs", render("Members.fs", {
         fs = fs,
-        namespace = settings.namespace .. (name:find("^Private") and ".Private" or ""),
+        namespace = settings.namespace .. (functions[1].visibility == "private" and ".Private" or ""),
         modules = {
           { name = name, types = members_of(functions, as_overloads) },
           { name = name .. "ForLists", types = members_of(filter(functions, has_twin), as_overloads, true) },
@@ -90,23 +103,23 @@ local function generate()
     emit_module(part.key, part.items)
   end
   -- Last, or the getter of the property `device` would hide the operator get_device.
-  emit_module("Functions", filter(api.runtime, function(fn)
-    return fn.visibility ~= "internal"
-  end))
+  emit_module("Functions", filter(api.runtime, is_offered))
+  for _, namespace in ipairs(api.namespaces) do
+    emit_module(pascal(namespace.name) .. "Functions", filter(namespace.functions, is_offered))
+  end
 
   packaging.generate(sources)
 end
 
 return {
   interface = 1,
-  features = { "availability", "memory", "script_objects" },
+  features = "all",
   settings = packaging.settings,
   name = function(fn)
-    return "torch." .. fs.name(fn)
+    local home, object = fs.owners(fn)
+    return home and home .. "." .. fs.name(fn) or object .. "." .. fs.name(fn, fn.method_name)
   end,
-  signature = function(fn)
-    return (fs.static_header(fn, fs.name(fn)):gsub("%s*\n%s*([()])%s*", "%1"):gsub("\n%s*", " "):gsub("%):", ") :"))
-  end,
+  signature = fs.signature,
   usage = require("usage"),
   generate = generate,
 }

@@ -19,17 +19,15 @@ local function argument(parameter)
     type = type,
     label = parameter.short_name,
     positional = true,
-    accepts = CONVERTED[type] or { type:match("^Optional<(.*)>$") },
+    accepts = CONVERTED[type] or { fs.needs_none(parameter) and fs.types.argument(parameter.type) or nil },
   }
 end
 
-local function call(fn, name, receiver)
-  local arguments = map(filter(concat(fn.required, fn.defaulted), function(parameter)
-    return parameter ~= receiver
-  end), argument)
-  local object = receiver and { parameter = receiver, type = receiver.type.name, positional = true }
+local function call(fn, owner, name, receiver)
+  local arguments = map(fs.parameters(fn, receiver), argument)
+  local object = receiver and { parameter = receiver, type = owner, positional = true }
   return {
-    name = (receiver and receiver.type.name or "torch") .. "." .. name,
+    name = owner .. "." .. name,
     is_method = receiver ~= nil,
     inline_labels = true,
     arguments = concat({ object }, arguments),
@@ -40,10 +38,10 @@ local function call(fn, name, receiver)
 end
 
 local function calls(fn)
-  local all = {}
+  local all, home, object = {}, fs.owners(fn)
   local function add(name, method_name)
-    all[#all + 1] = call(fn, name)
-    all[#all + 1] = fs.has_method(fn) and call(fn, method_name, fn.receiver) or nil
+    all[#all + 1] = home and call(fn, home, name) or nil
+    all[#all + 1] = object and call(fn, object, method_name, fn.receiver) or nil
   end
   add(fs.name(fn), fs.name(fn, fn.method_name))
   if fn.overloadable then

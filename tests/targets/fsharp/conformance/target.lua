@@ -1,5 +1,5 @@
 -- F#'s conformance driver. tests/conformance/README.md has the protocol.
-local fs = require("../../../../targets/fsharp/spelling")
+local fs = require("../../../../targets/fsharp/names")
 
 return {
   interface = 1,

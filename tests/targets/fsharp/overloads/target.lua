@@ -1,6 +1,6 @@
 -- A program that asks the compiler which overload it picks for plain literals. The conformance
 -- driver cannot tell, because it calls by reflection.
-local fs = require("../../../../targets/fsharp/spelling")
+local fs = require("../../../../targets/fsharp/names")
 
 local samples = {
   bool = "true", bool_list = "[ true ]", device = "Device.CPU", float = "0.5", float_list = "[ 0.5 ]", int = "1",
@@ -9,7 +9,7 @@ local samples = {
 }
 
 local function sample(parameter)
-  local type = parameter.type.plain or parameter.type
+  local type = parameter.type.bare
   return samples[type.key] or "Unchecked.defaultof<" .. type.name .. ">"
 end
 

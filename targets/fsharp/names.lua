@@ -1,0 +1,56 @@
+-- What F# calls the IR's functions and members, and the order of their parameters.
+local names = {}
+
+local keywords = set([[
+  abstract and as asr assert base begin break checked class component const constraint continue
+  default delegate do done downcast downto elif else end exception extern false finally fixed for
+  fun function global if in include inherit inline interface internal land lazy let lor lsl lsr
+  lxor match member mixin mod module mutable namespace new null of open or override parallel params
+  private process protected public pure rec return sig static struct tailcall then to trait true
+  try type upcast use val virtual void when while with yield
+]])
+
+function names.identifier(name)
+  return (keywords[name] or not name:find("^_*%a")) and "``" .. name .. "``" or name
+end
+
+-- As in PyTorch, an underscore in front means private, and one behind means in place.
+function names.name(fn, name)
+  name = (name or fn.class_name or fn.short_name):gsub("_in_place$", "_")
+  return names.identifier((fn.visibility == "private" and "_" or "") .. name)
+end
+
+function names.overload_name(fn)
+  return names.name(fn, fn.family_name)
+end
+
+-- The header's own capitals, as in CUDA and BFloat16, unless users know the member by another name.
+function names.enum_member(member)
+  local same = member.name:lower():gsub("_", "") == member.short_name:gsub("_", "")
+  if same and not member.name:find("^%u+_%u") then
+    return names.identifier(member.name)
+  end
+  return names.identifier((pascal(member.short_name):gsub("^Uint", "UInt")))
+end
+
+-- F# would not convert a lambda to an Optional, so a callback that may be None may be left out instead.
+function names.is_optional_callback(parameter)
+  return parameter.type.optional and parameter.type.kind == "callback"
+end
+
+function names.may_be_left_out(parameter)
+  return parameter.default or names.is_optional_callback(parameter)
+end
+
+-- In F#'s order, and without the receiver of a method.
+function names.parameters(fn, receiver)
+  local first, last = {}, {}
+  for _, parameter in ipairs(fn.parameters) do
+    if parameter ~= receiver then
+      table.insert(names.may_be_left_out(parameter) and last or first, parameter)
+    end
+  end
+  return concat(first, last)
+end
+
+return names
