@@ -1,5 +1,7 @@
-// What the loaders and writers share: telling what a file is, and replacing one.
+// What the loaders and writers share: opening a file, telling what it is, and replacing one.
 #pragma once
+
+#include "source.h"
 
 #include <atenbind/enums.h>
 
@@ -15,12 +17,37 @@ const char *checked_path(const std::string &path);
 // With the reason that errno gives.
 [[noreturn]] void fail_on_file(const std::string &path);
 
-enum class FileKind { Other, Safetensors, TorchScript, CompiledModel, Library };
+// A mapped file that is cut short kills the process at its next read, and Python's torch.save
+// starts by doing that. So unless the caller vouches for a file, it is mapped only if its mode lets
+// nobody write to it.
+enum class MapFile { IfReadOnly, Always, Never };
+
+Source open_source(const std::string &path, MapFile map = MapFile::IfReadOnly);
+
+// Whatever expects Weights also takes Safetensors and TorchScript.
+enum class FileKind { Other, Weights, Safetensors, TorchScript, CompiledModel, Library };
+
+// Only the kinds that their first bytes tell.
+bool is_safetensors(const std::string &head);
+bool is_json_object(const std::string &head);
+bool is_tar(const std::string &head);
 
 // Fails if the file is plainly something other than `expected`, and says what it is and what reads
 // it. A loader calls this before it calls a file damaged.
 void refuse_other_kinds(const std::string &path, FileKind expected,
                         atb_error_kind kind = ATB_KIND_RUNTIME);
+void refuse_other_kinds(const Source &source, FileKind expected,
+                        atb_error_kind kind = ATB_KIND_RUNTIME);
+
+// Turns what `read` finds wrong with the content into an error that names the source.
+template <class Read> auto reading(const Source &source, FileKind expected, Read read) {
+  try {
+    return read();
+  } catch (const std::invalid_argument &problem) {
+    refuse_other_kinds(source, expected);
+    throw std::runtime_error(source.name() + ": " + problem.what());
+  }
+}
 
 // The end of a file, where a zip archive lists its names.
 std::string tail_of(const std::string &path);

@@ -1,19 +1,19 @@
 // Tensors to and from safetensors files. The format is little-endian, as every supported host is.
+#include "safetensors.h"
+
 #include "../../functions/files.h"
 #include "../../functions/helpers.h"
+#include "../../functions/stored_tensors.h"
 #include "header.h"
 
-#include <ATen/ops/empty.h>
 #include <c10/core/GradMode.h>
 
 #include <numeric>
-#include <sys/stat.h>
 
 namespace atb::runtime {
 namespace {
 
 using namespace safetensors;
-using File = std::unique_ptr<FILE, int (*)(FILE *)>;
 
 at::ScalarType dtype_of(const Entry &entry) {
   const char *name = find_dtype(entry.dtype)->in_libtorch;
@@ -33,7 +33,8 @@ const Dtype &dtype_in_file(const std::string &name, const Tensor &tensor) {
 }
 
 // A file counts 4-bit numbers, where libtorch counts pairs of them along the last dimension.
-Tensor make_tensor(const Entry &entry) {
+Tensor load_entry(const Source &source, uint64_t data_start, const Entry &entry,
+                  c10::Device device) {
   at::ScalarType dtype = dtype_of(entry);
   std::vector<int64_t> shape = entry.shape;
   if (find_dtype(entry.dtype)->bits == 4) {
@@ -41,7 +42,9 @@ Tensor make_tensor(const Entry &entry) {
       throw std::invalid_argument("tensor '" + entry.name + "' needs an even last dimension");
     shape.back() /= 2;
   }
-  return at::empty(shape, at::TensorOptions(dtype));
+  return dense_view(
+      load_storage(source, data_start + entry.begin, entry.end - entry.begin, {dtype, device}),
+      dtype, shape);
 }
 
 Entry make_entry(const std::string &name, const Tensor &tensor, uint64_t begin) {
@@ -59,28 +62,16 @@ Entry make_entry(const std::string &name, const Tensor &tensor, uint64_t begin) 
   return {name, dtype.name, shape, begin, begin + tensor.nbytes()};
 }
 
-void read_exactly(FILE *file, void *into, size_t size) {
-  if (size && fread(into, 1, size, file) != size)
-    throw std::invalid_argument("the file is truncated, or cannot be read");
+// The header, and where the data starts.
+std::pair<Header, uint64_t> read_header(const Source &source) {
+  unsigned char bytes[kLengthBytes] = {};
+  source.read(0, bytes, std::min(source.size(), kLengthBytes));
+  uint64_t length = parse_length(bytes, source.size()), start = kLengthBytes + length;
+  return {parse_header(source.text(kLengthBytes, length), source.size() - start), start};
 }
 
-// Calls `use` with the header, and the file at the start of its data.
-template <class Use> auto with_file(const std::string &path, Use use) {
-  File file(fopen(checked_path(path), "rbe"), fclose);
-  struct stat status {};
-  if (!file || fstat(fileno(file.get()), &status) != 0)
-    fail_on_file(path);
-  try {
-    auto size = static_cast<uint64_t>(status.st_size);
-    unsigned char length[kLengthBytes] = {};
-    read_exactly(file.get(), length, std::min(size, kLengthBytes));
-    std::string text(parse_length(length, size), '\0');
-    read_exactly(file.get(), text.data(), text.size());
-    return use(parse_header(text, size - kLengthBytes - text.size()), file.get());
-  } catch (const std::invalid_argument &problem) {
-    refuse_other_kinds(path, FileKind::Safetensors);
-    fail(ATB_KIND_RUNTIME, path + ": " + problem.what());
-  }
+std::map<std::string, std::string> metadata_in(const Source &source) {
+  return reading(source, FileKind::Safetensors, [&] { return read_header(source).first.metadata; });
 }
 
 bool write_contents(FILE *file, const std::string &header, const std::vector<Tensor> &tensors) {
@@ -95,32 +86,41 @@ bool write_contents(FILE *file, const std::string &header, const std::vector<Ten
 
 } // namespace
 
-NamedTensors read_safetensors(const std::string &path) {
-  return with_file(path, [](const Header &header, FILE *file) {
-    NamedTensors found;
-    for (const Entry &entry : header.entries) {
-      Tensor tensor = make_tensor(entry);
-      auto *bytes = static_cast<uint8_t *>(tensor.data_ptr());
-      read_exactly(file, bytes, tensor.nbytes());
-      if (tensor.scalar_type() == at::kBool)
-        std::transform(bytes, bytes + tensor.nbytes(), bytes,
-                       [](uint8_t byte) { return byte != 0; });
-      std::get<0>(found).push_back(entry.name);
-      std::get<1>(found).push_back(std::move(tensor));
-    }
+Dict<std::string, Tensor> safetensors_in(const Source &source, c10::Device device) {
+  return reading(source, FileKind::Safetensors, [&] {
+    auto [header, start] = read_header(source);
+    Dict<std::string, Tensor> found;
+    for (const Entry &entry : header.entries)
+      found.emplace_back(entry.name, load_entry(source, start, entry, device));
     return found;
   });
 }
 
+NamedTensors read_safetensors(const std::string &path) {
+  NamedTensors found;
+  for (auto &[name, tensor] : safetensors_in(open_source(path), at::kCPU)) {
+    std::get<0>(found).push_back(name);
+    std::get<1>(found).push_back(std::move(tensor));
+  }
+  return found;
+}
+
+Dict<std::string, Tensor> load_safetensors_from_bytes(Bytes data, Optional<c10::Device> device) {
+  return safetensors_in(Source(data.data, data.size), target_device(device));
+}
+
 std::tuple<Strings, Strings> read_safetensors_metadata(const std::string &path) {
-  return with_file(path, [](const Header &header, FILE *) {
-    std::tuple<Strings, Strings> found;
-    for (const auto &[key, value] : header.metadata) {
-      std::get<0>(found).push_back(key);
-      std::get<1>(found).push_back(value);
-    }
-    return found;
-  });
+  std::tuple<Strings, Strings> found;
+  for (const auto &[key, value] : metadata_in(open_source(path, MapFile::Never))) {
+    std::get<0>(found).push_back(key);
+    std::get<1>(found).push_back(value);
+  }
+  return found;
+}
+
+Dict<std::string, std::string> safetensors_metadata_from_bytes(Bytes data) {
+  auto metadata = metadata_in(Source(data.data, data.size));
+  return {metadata.begin(), metadata.end()};
 }
 
 void write_safetensors(const std::string &path, StringList names, at::TensorList tensors,

@@ -1,0 +1,108 @@
+#include "source.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <system_error>
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+namespace atb {
+
+Source::Source(const void *data, size_t size)
+    : data_(static_cast<const char *>(data)), size_(size), name_("the data") {}
+
+// A file system that cannot map is read as usual.
+Source::Source(int descriptor, uint64_t size, std::string path, bool map)
+    : descriptor_(descriptor), size_(size), name_(std::move(path)) {
+  void *start =
+      map ? mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, descriptor, 0)
+          : MAP_FAILED;
+  if (start != MAP_FAILED)
+    mapping_.reset(static_cast<char *>(start), [size](char *mapped) { munmap(mapped, size); });
+}
+
+Source::~Source() {
+  if (descriptor_ >= 0)
+    close(descriptor_);
+}
+
+void Source::require(uint64_t offset, uint64_t size) const {
+  if (offset > size_ || size > size_ - offset)
+    refuse_content("it is truncated: ", size, " bytes are needed at byte ", offset, " of ", size_);
+}
+
+void Source::read(uint64_t offset, void *into, uint64_t size) const {
+  constexpr uint64_t kLongestRead = 1 << 30; // macOS refuses 2 GB
+  require(offset, size);
+  if (descriptor_ < 0) {
+    std::copy_n(data_ + offset, size, static_cast<char *>(into));
+    return;
+  }
+  for (uint64_t done = 0; done < size;) {
+    ssize_t count = pread(descriptor_, static_cast<char *>(into) + done,
+                          std::min(size - done, kLongestRead), static_cast<off_t>(offset + done));
+    if (count > 0)
+      done += static_cast<uint64_t>(count);
+    else if (count == 0)
+      refuse_content("it was truncated while it was being read");
+    else if (errno != EINTR)
+      throw std::runtime_error(name_ + ": " + std::generic_category().message(errno));
+  }
+}
+
+std::string Source::text(uint64_t offset, uint64_t size) const {
+  require(offset, size);
+  std::string text(size, '\0');
+  read(offset, text.data(), size);
+  return text;
+}
+
+std::string Source::tail(uint64_t size) const {
+  size = std::min(size, size_);
+  return text(size_ - size, size);
+}
+
+Cursor::Cursor(const Source &source, uint64_t offset, uint64_t size)
+    : source_(source), position_(offset), end_(offset + size) {
+  source.require(offset, size);
+}
+
+void Cursor::fill() {
+  constexpr uint64_t kStep = 16 << 10;
+  if (!left())
+    refuse_content("it is truncated at byte ", end_);
+  buffer_ = source_.text(position_, std::min(left(), kStep));
+  buffered_from_ = position_;
+}
+
+uint64_t Cursor::number(int bytes) {
+  uint64_t value = 0;
+  for (int i = 0; i < bytes; i++)
+    value |= uint64_t{byte()} << 8 * i;
+  return value;
+}
+
+std::string Cursor::take(uint64_t size) {
+  uint64_t start = position_;
+  skip(size);
+  return position_ - buffered_from_ <= buffer_.size() ? buffer_.substr(start - buffered_from_, size)
+                                                      : source_.text(start, size);
+}
+
+std::string Cursor::line() {
+  std::string text;
+  for (uint8_t next = byte(); next != '\n'; next = byte())
+    text += static_cast<char>(next);
+  return text;
+}
+
+void Cursor::skip(uint64_t size) {
+  if (size > left())
+    refuse_content("it is truncated: ", size, " bytes are needed at byte ", position_, " of ",
+                   end_);
+  position_ += size;
+}
+
+} // namespace atb

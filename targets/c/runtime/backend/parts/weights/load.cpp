@@ -1,0 +1,178 @@
+// The loaders, which choose a reader by a file's content.
+#include "../../functions/files.h"
+#include "../safetensors/index.h"
+#include "../safetensors/safetensors.h"
+#include "formats.h"
+#include "npy.h"
+#include "weights.h"
+
+#include <filesystem>
+
+namespace atb::weights {
+namespace {
+
+using Named = Dict<std::string, Tensor>;
+
+IValue as_value(const Named &tensors) {
+  auto dict = new_dict();
+  for (const auto &[name, tensor] : tensors)
+    dict.insert(name, tensor);
+  return dict;
+}
+
+#ifdef ATB_WITHOUT_SAFETENSORS
+[[noreturn]] void refuse_without_json(const Source &source) {
+  fail(ATB_KIND_NOT_IMPLEMENTED, source.name() + " needs a shim built with -Dsafetensors=enabled");
+}
+
+Named read_safetensors(const Source &source, c10::Device) {
+  refuse_without_json(source);
+}
+
+safetensors::Index read_index(const Source &source) {
+  refuse_without_json(source);
+}
+#else
+Named read_safetensors(const Source &source, c10::Device device) {
+  return runtime::safetensors_in(source, device);
+}
+
+safetensors::Index read_index(const Source &source) {
+  constexpr uint64_t kLongestIndex = 100000000;
+  try {
+    if (source.size() > kLongestIndex)
+      refuse_content("it is JSON, and longer than the ", kLongestIndex,
+                     " bytes that an index may have");
+    return safetensors::parse_index(source.head(kLongestIndex));
+  } catch (const std::invalid_argument &problem) {
+    fail(ATB_KIND_RUNTIME, source.name() + ": " + problem.what());
+  }
+}
+#endif
+
+IValue load_zip(const Source &source, Loading &loading) {
+  Archive archive = read_zip(source);
+  const auto &names = archive.names();
+  if (std::all_of(names.begin(), names.end(), [](auto &name) { return has_ending(name, ".npy"); }))
+    return load_npz(source, archive, loading);
+  std::string root = names[0].substr(0, names[0].find('/'));
+  if (!archive.has(root + "/data.pkl"))
+    refuse_content("it is a zip archive that neither torch.save nor NumPy wrote");
+  for (const std::string &name : names)
+    loading.bytes_to_walk += archive[name].size;
+  IValue value = load_torch_zip(source, archive, root + "/data", loading);
+  // Freezing turns a TorchScript module's weights into constants.
+  if (archive.has(root + "/constants/0") && !archive.has(root + "/data/0")) {
+    auto constants = new_dict();
+    constants.insert("constants", load_torch_zip(source, archive, root + "/constants", loading));
+    return constants;
+  }
+  return value;
+}
+
+IValue load_value(const Source &source, Loading &loading) {
+  loading.bytes_to_walk = (64 << 20) + 8 * source.size();
+  std::string head = source.head(512);
+  auto starts_with = [&](std::string_view sign) { return head.compare(0, sign.size(), sign) == 0; };
+  if (is_safetensors(head))
+    return as_value(read_safetensors(source, loading.device));
+  if (starts_with("PK\x03\x04") || starts_with("PK\x05\x06"))
+    return load_zip(source, loading);
+  if (starts_with(kNpySign))
+    return load_npy(source, loading);
+  // Before protocol 2, a pickle has no sign, and starts with its first value.
+  if (starts_with("\x80"))
+    return load_pickle(source, loading);
+  if (is_tar(head))
+    return load_torch_tar(source, loading);
+  if (starts_with("L1195") || head.find_first_of("(}]") == 0 || starts_with("ccollections\n"))
+    return load_pickle(source, loading);
+  refuse_content("it is not a file of weights: not safetensors, nor from torch.save or NumPy");
+}
+
+IValue checkpoint_in(const Source &source, c10::Device device) {
+  Loading loading{device};
+  return reading(source, FileKind::Weights, [&] { return load_value(source, loading); });
+}
+
+Named tensors_in(const Source &source, c10::Device device) {
+  Loading loading{device};
+  return reading(source, FileKind::Weights,
+                 [&] { return name_tensors(load_value(source, loading), loading); });
+}
+
+// A shard may be a link to anywhere, as in the hub's cache, but a folder on the way may not.
+std::string path_of_shard(const std::string &index, const std::filesystem::path &shard) {
+  std::filesystem::path path = std::filesystem::path(index).parent_path();
+  for (const auto &folder : shard.parent_path())
+    if (std::error_code error; std::filesystem::is_symlink(path /= folder, error))
+      fail(ATB_KIND_RUNTIME, c10::str(index, ": the shard '", shard.string(),
+                                      "' is behind a link, and may be outside the index's folder"));
+  return path / shard.filename();
+}
+
+Named load_shards(const Source &index, c10::Device device, MapFile map) {
+  Named all;
+  for (auto &[shard, wanted] : read_index(index)) {
+    std::string path = path_of_shard(index.name(), shard);
+    for (auto &entry : tensors_in(open_source(path, map), device))
+      if (wanted.erase(entry.first))
+        all.push_back(std::move(entry));
+    if (!wanted.empty())
+      fail(ATB_KIND_RUNTIME,
+           c10::str(path, " lacks '", *wanted.begin(), "', which ", index.name(), " puts there"));
+  }
+  return all;
+}
+
+Source open_weights(const std::string &path, MapFile map) {
+  std::error_code error;
+  bool is_folder = std::filesystem::is_directory(checked_path(path), error);
+  return open_source(is_folder ? weights_in_folder(path) : path, map);
+}
+
+bool is_index(const Source &source) {
+  return is_json_object(source.head(512));
+}
+
+Named tensors_at(const std::string &path, c10::Device device, MapFile map) {
+  Source source = open_weights(path, map);
+  return is_index(source) ? load_shards(source, device, map) : tensors_in(source, device);
+}
+
+IValue checkpoint_at(const std::string &path, c10::Device device, MapFile map) {
+  Source source = open_weights(path, map);
+  return is_index(source) ? as_value(load_shards(source, device, map))
+                          : checkpoint_in(source, device);
+}
+
+} // namespace
+} // namespace atb::weights
+
+namespace atb::runtime {
+
+Dict<std::string, Tensor> load_tensors(const std::string &path, Optional<c10::Device> device) {
+  return weights::tensors_at(path, target_device(device), MapFile::IfReadOnly);
+}
+
+Dict<std::string, Tensor> load_tensors_from_bytes(Bytes data, Optional<c10::Device> device) {
+  return weights::tensors_in(Source(data.data, data.size), target_device(device));
+}
+
+Dict<std::string, Tensor> map_tensors(const std::string &path) {
+  return weights::tensors_at(path, at::kCPU, MapFile::Always);
+}
+
+c10::IValue load_checkpoint(const std::string &path, Optional<c10::Device> device) {
+  return weights::checkpoint_at(path, target_device(device), MapFile::IfReadOnly);
+}
+
+c10::IValue load_checkpoint_from_bytes(Bytes data, Optional<c10::Device> device) {
+  return weights::checkpoint_in(Source(data.data, data.size), target_device(device));
+}
+
+c10::IValue map_checkpoint(const std::string &path) {
+  return weights::checkpoint_at(path, at::kCPU, MapFile::Always);
+}
+
+} // namespace atb::runtime
