@@ -68,6 +68,7 @@ generator_sources = files(
   'cli/commands.c',
   'cli/config.c',
   'cli/config_package.c',
+  'cli/conform.c',
   'cli/diff.c',
   'cli/doctor.c',
   'cli/dropped.c',

@@ -39,6 +39,13 @@ const Command COMMANDS[] = {
      "-o", 1,
      "  atenbind new-target zig\n"
      "  atenbind generate --target zig\n"},
+    {"conform", run_conform,
+     "[--libtorch DIR] [--only GLOB]... [--no-samples] [-o DIR] [-- DRIVER...]",
+     "check every operator of a binding, through its driver", "--libtorch --only --no-samples -o",
+     0,
+     "  atenbind conform --libtorch .venv -- ./driver\n"
+     "  atenbind conform --only 'add*' -- lua driver.lua\n"
+     "  atenbind conform    # only builds the kit, for later runs\n"},
     {"doctor", run_doctor, "[--libtorch DIR] [--portable]",
      "say what was found, what is wrong, and the fix", "--libtorch --portable" CONFIG_FLAGS, 0,
      "  atenbind doctor\n"

@@ -14,6 +14,7 @@ int run_diff(Context *context, const Options *options);
 int run_ir(Context *context, const Options *options);
 int run_show(Context *context, const Options *options);
 int run_new_target(Context *context, const Options *options);
+int run_conform(Context *context, const Options *options);
 int run_doctor(Context *context, const Options *options);
 
 #endif

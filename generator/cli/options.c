@@ -12,6 +12,7 @@ const Flag FLAGS[] = {
     {"--format", "FORMAT", "text or json; also markdown for diff, and github for check"},
     {"--used-in", "DIR", "keep the changes that the sources in DIR name, with file and line"},
     {"--fail-on-break", NULL, "exit with 1 if the report has a change that breaks callers"},
+    {"--no-samples", NULL, "check arguments and results, and do not replay PyTorch's samples"},
     {"-o", "DIR", "the folder of the output (also --output)"},
     {"--config", "FILE", "read this in place of the nearest " CONFIG_FILE},
     {"--no-config", NULL, "ignore any " CONFIG_FILE},
@@ -47,6 +48,8 @@ static void store(Context *context, Options *options, const char *flag, const ch
     set_once(context, flag, &options->used_in, value);
   else if (same(flag, "--fail-on-break"))
     options->fail_on_break = true;
+  else if (same(flag, "--no-samples"))
+    options->no_samples = true;
   else if (same(flag, "--portable"))
     options->project.portable = true;
   else if (same(flag, "--keep-going"))
@@ -101,7 +104,10 @@ bool parse_options(Context *context, const Command *command, int count, char **w
     used = 1;
     if (same(words[i], "--help") || same(words[i], "-h"))
       return options->help = true;
-    if (words[i][0] == '-')
+    if (same(words[i], "--") && strstr(command->usage, "[-- "))
+      while (++i < count)
+        PUSH(context->arena, options->program, words[i]);
+    else if (words[i][0] == '-')
       used = parse_flag(context, command, count - i, words + i, options);
     else
       PUSH(context->arena, options->operands, words[i]);

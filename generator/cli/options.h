@@ -18,11 +18,12 @@ typedef struct {
 
 typedef struct {
   Strings operands;
-  Strings flags; // as given, but for --format, for repeating them in a hint
+  Strings program; // the words after `--`
+  Strings flags;   // as given, but for --format, for repeating them in a hint
   Source source;
   Strings extensions, targets, only;
   const char *output, *templates, *format, *config, *used_in;
-  bool keep_going, no_config, help, fail_on_break;
+  bool keep_going, no_config, help, fail_on_break, no_samples;
   bool output_from_flag, targets_from_config;
   Pins pins;
   const char *config_folder; // that the file's paths are relative to

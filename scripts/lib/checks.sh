@@ -1,64 +1,76 @@
 # shellcheck shell=bash
-# Running checks, counting them, and doing that for each target. Needs common.sh.
-
-for name in ${TARGETS:-}; do
-  [ -f "$ROOT/targets/$name/target.lua" ] || die "TARGETS names '$name', which is not in targets/"
-done
+# What the bodies of tests and benchmarks share: folders, locks and toolchains. Needs common.sh.
 
 WORK=$BUILD/test
-mkdir -p "$WORK"
-TALLY=$(mktemp "$WORK/tally.XXXXXX")
+# Tells this run from earlier ones. Meson's tests are given one that they all share.
+RUN=${RUN:-$$ $(date)}
 
-# check NAME COMMAND...: runs the command in a subshell under `set -e`, and prints the verdict.
-# Status 77 means skipped, for the reason on its last line.
-# Lines of its output that start with "# " are shown even if it passes.
-# CHECK_STATUS is left as its status, so that a caller can drop what depends on it.
-check() {
-  local name=$1 log start=$SECONDS errexit=+e
-  shift
-  log=$(mktemp "$WORK/log.XXXXXX")
-  [[ $- != *e* ]] || errexit=-e
+# locked NAME COMMAND...: runs the command while no other process holds the lock NAME.
+locked() {
+  mkdir -p "$WORK/locks"
+  (
+    flock 9 || exit
+    # A server that a compiler leaves behind must not keep the lock.
+    "${@:2}" 9>&-
+  ) 9>"$WORK/locks/$1"
+}
+
+record_outcome() {
+  [ "$(cat "$1.run" 2>/dev/null)" != "$RUN" ] || return 0
   set +e
-  # Inside a condition bash ignores `set -e`, and a check could then pass over a failed step.
   (
     set -e
-    false
-    exit 0
+    "${@:2}"
+  ) >"$1.log" 2>&1
+  echo $? >"$1.status"
+  echo "$RUN" >"$1.run"
+}
+
+# once NAME COMMAND...: a step that tests share. The first to need it runs it, in a subshell, and
+# the others wait. If it fails or is skipped, each of them ends the same way, with its output.
+once() {
+  local record=$WORK/once/$1 status
+  mkdir -p "$WORK/once"
+  locked "once-$1" record_outcome "$record" "${@:2}"
+  status=$(cat "$record.status") || exit
+  [ "$status" -ne 0 ] || return 0
+  cat "$record.log" >&2
+  [ "$status" -eq 77 ] || echo "error: the shared step '$1' failed" >&2
+  exit "$status"
+}
+
+# check NAME COMMAND...: one step of a test, in a subshell. A step that is skipped lets the rest go on.
+# Like any function, it must not be called in a condition, where bash ignores `set -e`.
+check() (
+  set +e
+  (
+    set -e
+    "${@:2}"
   )
-  [ $? -eq 1 ] || set -- report_setup "check was called inside a condition" 1
-  (
-    set -e
-    "$@"
-  ) >"$log" 2>&1 </dev/null
-  CHECK_STATUS=$?
-  set "$errexit"
-  if [ $CHECK_STATUS -eq 77 ] && [ -z "$(tail -n 1 "$log")" ]; then
-    echo "a skip must say why" >>"$log"
-    CHECK_STATUS=1
-  fi
-  case $CHECK_STATUS in
-    0) echo passed >>"$TALLY" && printf 'ok       %s (%ss)\n%s' "$name" $((SECONDS - start)) "$(sed -n 's/^\(# \|==> \)/         /p' "$log")" | awk 1 ;;
-    77) echo skipped >>"$TALLY" && printf 'skipped  %s: %s\n' "$name" "$(tail -n 1 "$log")" ;;
-    *) echo failed >>"$TALLY" && printf 'FAILED   %s (status %s)\n%s\n' "$name" "$CHECK_STATUS" "$(tail -n "${LOG_LINES:-60}" "$log" | sed 's/^/    /')" ;;
+  status=$?
+  case $status in
+    0 | 77) ;;
+    *) echo "error: this step failed: $1" >&2 && exit $status ;;
   esac
-  rm -f "$log"
+)
+
+remove_outside() {
+  local folder
+  folder=$(readlink "$WORK/outside") || return 0
+  [ ! -d "$folder" ] || { chmod -R u+w "$folder" && rm -rf "$folder"; }
+  rm "$WORK/outside"
 }
 
-passed() { [ "$CHECK_STATUS" -eq 0 ]; }
-
-# check_in FOLDER NAME COMMAND...: a check that is skipped where the target has no such folder.
-check_in() {
-  if [ -d "$1" ]; then check "${@:2}"; else check "$2" skip "there is no ${1#"$ROOT"/}"; fi
+make_outside() {
+  remove_outside
+  ln -s "$(cd "$(mktemp -d)" && pwd -P)" "$WORK/outside"
 }
 
-# Prints the closing line. Fails if any check did or none ran, and gives 77 if all were skipped.
-summarise() {
-  local passes failures skips
-  passes=$(grep -c passed "$TALLY") failures=$(grep -c failed "$TALLY") skips=$(grep -c skipped "$TALLY")
-  rm -f "$TALLY"
-  echo "$passes passed, $failures failed, $skips skipped"
-  [ "$failures" -eq 0 ] && [ $((passes + skips)) -gt 0 ] || return 1
-  [ "$passes" -gt 0 ] || return 77
+# Sets OUTSIDE to the run's folder outside the checkout, where no tool finds the checkout's files.
+use_outside() {
+  once outside make_outside
+  # shellcheck disable=SC2034 # the tests read it
+  OUTSIDE=$(readlink "$WORK/outside")
 }
 
 # The targets that exist, or those that TARGETS names.
@@ -70,49 +82,35 @@ all_targets() {
   done
 }
 
-# with_toolchain TARGET COMMAND...: runs the command in a subshell that has the target's
-# toolchain.sh, TARGET and HERE. A toolchain that is missing counts as one skipped check.
-with_toolchain() (
+# use_toolchain TARGET: sets TARGET and HERE, and reads that language's toolchain.sh.
+use_toolchain() {
   export TARGET=$1 HERE=$ROOT/tests/targets/$1
-  shift
-  local reason status
-  # shellcheck source=/dev/null
-  reason=$(source "$HERE/toolchain.sh" && set -e && toolchain_setup)
-  status=$?
-  if [ $status -ne 0 ]; then
-    check "$TARGET: everything that needs its compiler" report_setup "$reason" $status
-    return
-  fi
   # shellcheck source=/dev/null
   source "$HERE/toolchain.sh"
+  once "toolchain-$TARGET" toolchain_setup # this one installs, and the next one exports
   toolchain_setup
-  "$@"
-)
-
-report_setup() {
-  echo "$1"
-  return "$2"
 }
 
-# A step that dies outside any check must still fail the run.
-guarded() {
-  (
-    "$@"
-    exit 0
-  )
-  local status=$?
-  [ $status -eq 0 ] || check "$*" report_setup "it stopped early" $status
+with_toolchain() {
+  use_toolchain "$1"
+  "${@:2}"
 }
 
-# each_target COMMAND...: with_toolchain for every target, JOBS at a time.
+# each_target COMMAND...: for each language in turn, but for those whose compiler is missing.
 each_target() {
   local target
   for target in $(all_targets); do
-    while [ "$(jobs -rp | wc -l)" -ge "${JOBS:-2}" ]; do sleep 0.5; done
-    guarded with_toolchain "$target" "$@" &
+    check "$1, for $target" with_toolchain "$target" "$@"
+    # shellcheck disable=SC2181 # a condition would turn `set -e` off
+    [ $? -eq 0 ] || return 1
   done
-  wait
 }
+
+# needs_folder FOLDER: skips the test for a language that has no such program.
+needs_folder() { [ -d "$1" ] || skip "there is no ${1#"$ROOT"/}"; }
+
+# says PATTERN COMMAND...
+says() { "${@:2}" 2>&1 | grep "$1"; }
 
 # doc_blocks PAGE HEADING LANGUAGE: the fenced blocks of that language in one section of a page.
 doc_blocks() {

@@ -19,9 +19,9 @@ die() {
 
 has() { command -v "$1" >/dev/null 2>&1; }
 
-# Ends a check, or a toolchain's set-up, as skipped and says why.
+# Ends a test, a step or a toolchain's set-up as skipped, and says why.
 skip() {
-  printf '%s\n' "$*"
+  printf '# skipped: %s\n' "$*" >&2
   exit 77
 }
 
@@ -65,6 +65,7 @@ brew_name() {
     libcmocka-dev) echo cmocka ;;
     nlohmann-json3-dev) echo nlohmann-json ;;
     lua-check) echo luacheck ;;
+    util-linux) echo flock ;;
     meson | cmake | ghc | cabal-install | clang-format | shellcheck) echo "$1" ;;
   esac
 }
@@ -128,7 +129,7 @@ is_fresh() {
 GENERATOR_PACKAGES=(gcc g++ meson ninja-build pkg-config libyaml-dev libclang-dev liblua5.4-dev libcmocka-dev)
 # What a whole shim needs besides a libtorch.
 # shellcheck disable=SC2034 # the scripts that source this read it
-SHIM_PACKAGES=(gcc g++ meson ninja-build pkg-config nlohmann-json3-dev)
+SHIM_PACKAGES=(gcc g++ meson ninja-build pkg-config nlohmann-json3-dev zlib1g-dev)
 
 build_generator() {
   apt_install "${GENERATOR_PACKAGES[@]}"

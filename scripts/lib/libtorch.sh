@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Getting a libtorch, and building against it. Needs common.sh.
+# Getting a libtorch, and building against it. Needs common.sh and checks.sh.
 
 RELEASE=2.14.1
 
@@ -8,16 +8,18 @@ python_fits() {
 }
 
 # Sets LIBTORCH and PYTHON to a prefix with the bundled release of PyTorch: the user's, if it fits.
-# With ONLY_LIBTORCH set, no other may stand in for LIBTORCH, and the run ends as skipped.
+# With ONLY_LIBTORCH set, no other may stand in for LIBTORCH, and the test ends as skipped.
 use_libtorch() {
   local prefix variant=cpu_mkl need="a Python with PyTorch $RELEASE and safetensors"
+  [ -z "${HAS_LIBTORCH:-}" ] || return 0
+  HAS_LIBTORCH=yes
   [ "$(uname -m)" = x86_64 ] || variant=cpu_generic
   [ -z "${ONLY_LIBTORCH:-}" ] || [ -d "${LIBTORCH:-}" ] || die "there is no folder '${LIBTORCH:-}'"
   for prefix in "${LIBTORCH:-}" "${CONDA_PREFIX:-}" "${VIRTUAL_ENV:-}" ""; do
     [ -n "$prefix" ] || continue
     prefix=${prefix%/lib/python3*/site-packages/torch*}
     python_fits "$prefix/bin/python" && break
-    [ -z "${ONLY_LIBTORCH:-}" ] || skip "skipped: nothing was tested against $LIBTORCH, since this suite needs $need"
+    [ -z "${ONLY_LIBTORCH:-}" ] || skip "nothing was tested against $LIBTORCH, since this suite needs $need"
     say "not using $prefix: the tests need $need"
   done
   if [ -z "$prefix" ]; then
@@ -32,25 +34,46 @@ use_libtorch() {
   unset LD_LIBRARY_PATH DYLD_LIBRARY_PATH
 }
 
-# install_shim PACKAGE PREFIX [OPTION]...: builds a generated shim against LIBTORCH.
+# install_shim PACKAGE PREFIX [OPTION]...: builds a generated shim against LIBTORCH. One such build
+# keeps every core busy, and several would run out of memory.
 install_shim() {
-  local package=$1 prefix=$2
-  shift 2
   apt_install "${SHIM_PACKAGES[@]}"
-  quietly sh "$package/install.sh" "$LIBTORCH" "$prefix" -Dwerror=true "$@"
+  locked shim quietly sh "$1/install.sh" "$LIBTORCH" "$2" -Dwerror=true "${@:3}"
+}
+
+# without_parts PACKAGE [PART]...: prints the options that leave out every other part of the shim.
+without_parts() {
+  local part
+  sed -n "s/^option('\([a-z_]*\)', type: 'feature'.*/\1/p" "$1/meson_options.txt" | while read -r part; do
+    [[ " ${*:2} " == *" $part "* ]] || echo "-D$part=disabled"
+  done
+}
+
+# install_small_shim PACKAGE PREFIX [PART]...: with no optimisation, and only those parts.
+install_small_shim() {
+  # shellcheck disable=SC2046 # the options are words
+  install_shim "$1" "$2" -Doptimization=0 $(without_parts "$1" "${@:3}")
+}
+
+# outside_units BACKEND: prints the backend's sources that none of its units includes.
+outside_units() {
+  local file
+  find "$1" -name '*.cpp' ! -path '*/units/*' | sort | while read -r file; do
+    grep -qF "${file#"$1"/}\"" "$1"/units/*.cpp || echo "$file"
+  done
+}
+
+compile_native() {
+  if [ "$(cat "$1/.libtorch" 2>/dev/null)" != "$LIBTORCH" ]; then
+    rm -rf "$1"
+    quietly meson setup "$1" "$ROOT/tests/native" "-Dlibtorch=$LIBTORCH"
+    printf '%s\n' "$LIBTORCH" >"$1/.libtorch"
+  fi
+  quietly ninja -C "$@"
 }
 
 # build_native FOLDER TARGET...: builds the tests' own C++ against LIBTORCH.
-build_native() {
-  local folder=$1
-  shift
-  if [ "$(cat "$folder/.libtorch" 2>/dev/null)" != "$LIBTORCH" ]; then
-    rm -rf "$folder"
-    quietly meson setup "$folder" "$ROOT/tests/native" "-Dlibtorch=$LIBTORCH"
-    printf '%s\n' "$LIBTORCH" >"$folder/.libtorch"
-  fi
-  quietly ninja -C "$folder" "$@"
-}
+build_native() { locked native compile_native "$@"; }
 
 # unless_done STAMP INPUTS COMMAND...: runs it unless it has succeeded with this libtorch, since
 # anything in the folder INPUTS changed.
@@ -68,23 +91,56 @@ list_operators() {
   [ -s "$1" ]
 }
 
-# Builds the shim of out/, and points PKG_CONFIG_PATH at it. `passed` then tells if it built.
+write_ir() { "$ATENBIND" ir --config "$ROOT/atenbind.yaml" >"$ATB_IR"; }
+
+# Builds the shim of out/, unless ATB_SHIM is the prefix of one, and lets programs and Python find it.
 use_shim() {
   use_libtorch
-  export PKG_CONFIG_PATH=$WORK/shim/lib/pkgconfig
-  # shellcheck disable=SC2034 # `passed` reads it
-  CHECK_STATUS=0
-  [ -z "${SHIM_IS_BUILT:-}" ] || return 0
-  say "building the shim against $LIBTORCH"
-  check "the shim builds with warnings as errors" install_shim "$ROOT/out/c" "$WORK/shim" -Dsafetensors=enabled
-  passed && SHIM_IS_BUILT=yes
+  if [ -z "${ATB_SHIM:-}" ]; then
+    ATB_SHIM=$WORK/shim
+    once shim install_shim "$ROOT/out/c" "$ATB_SHIM"
+  fi
+  ATB_SHIM=$(cd "$ATB_SHIM" && pwd) || exit
+  export ATB_SHIM ATB_IR=$WORK/ir.json PKG_CONFIG_PATH=$ATB_SHIM/lib/pkgconfig PYTHONPATH=$ROOT/tests/shim
+  once ir write_ir
 }
 
-# Sets PACKAGE and PACKAGE_WORK for the current target, and builds its package from out/.
+# with_shim_python FILE ARGUMENT...
+with_shim_python() {
+  use_shim
+  "$PYTHON" "$@"
+}
+
+make_fixtures() {
+  TORCHINDUCTOR_CACHE_DIR=$WORK/inductor unless_done "$FIXTURES/done" "$ROOT/tests/reference" \
+    "$PYTHON" "$ROOT/tests/reference/make_fixtures.py" "$FIXTURES"
+}
+
+make_extension() {
+  build_native "$WORK/native" "libmyops.$SO"
+  mkdir -p "$FIXTURES"
+  cp "$WORK/native/libmyops.$SO" "$FIXTURES/libmyops.so"
+}
+
+# Sets FIXTURES to a folder with what PyTorch wrote, and the extension's library.
+use_fixtures() {
+  use_libtorch
+  export FIXTURES=$WORK/fixtures
+  once fixtures make_fixtures
+  once myops make_extension
+}
+
+# Sets PACKAGE and PACKAGE_WORK for the current target, and builds its package from out/. Build tools
+# do not share a folder, so a language's tests take turns from here on: ask for all else first.
 use_package() {
+  use_shim
+  [ "${PACKAGE_WORK:-}" != "$WORK/$TARGET" ] || return 0
   PACKAGE=$ROOT/out/$TARGET PACKAGE_WORK=$WORK/$TARGET
   mkdir -p "$PACKAGE_WORK"
-  check "$TARGET: the package builds" build_package "$PACKAGE" "$PACKAGE_WORK"
+  exec 8>"$WORK/locks/package-$TARGET"
+  flock 8
+  trap 'flock -u 8' EXIT # also where a server that a compiler left behind has the file open
+  once "package-$TARGET" build_package "$PACKAGE" "$PACKAGE_WORK"
 }
 
 # run_program SOURCE NAME ARGUMENT...: builds a program against PACKAGE, and runs it.

@@ -1,10 +1,5 @@
 # shellcheck shell=bash
-# generate and check in a project's repository. tests/suites/cli.sh runs each in an empty folder.
-
-# shellcheck disable=SC2034 # the suite reads it
-PROJECT_CHECKS=(the_configuration_is_found_upwards a_clone_with_autocrlf_is_up_to_date every_file_is_marked
-  own_files_are_spared a_dropped_target_is_noticed two_runs_at_once_succeed check_has_formats versions_are_explained
-  keep_going_skips_what_cannot_be_bound a_shared_name_stays_put package_settings_reach_targets features_hide_functions)
+# generate and check in a project's repository. Each test starts in an empty folder.
 
 small_project() {
   git init -q .

@@ -1,8 +1,5 @@
 # shellcheck shell=bash
-# The form of diff's report. tests/suites/upgrade.sh proves its verdicts.
-
-# shellcheck disable=SC2034 # the suite reads it
-REPORT_CHECKS=(a_cause_is_one_entry markdown_fits_a_pull_request diff_follows_the_configuration sources_choose_the_changes)
+# The form of diff's report. tests/upgrade/checks.sh proves its verdicts.
 
 a_cause_is_one_entry() {
   schemas op{1..40}'(Tensor self) -> Tensor' 'pair(Tensor self) -> (Tensor a, Tensor b)' >old.yaml

@@ -34,6 +34,8 @@ ERRORS = {
     ValueError: "Value",
     RuntimeError: "Runtime",
 }
+# Later features have tests of their own, in tests/shim and tests/plans.
+FEATURES = (None, "availability", "memory", "script_objects")
 NO_COUNTERPART = {"is_uniquely_owned": "Python's own reference would always count"}
 
 # Where the shim differs on purpose: a function, a test of the case and both outcomes, and why.
@@ -164,6 +166,7 @@ def main(library, ir, fixtures, scratch, seed="0"):
     # Python replaces some of libtorch's kernels for meta tensors, which a binding's user lacks.
     torch._meta_registrations._meta_lib_dont_use_me_use_register_meta._destroy()
     runtime = json.loads(Path(ir).read_text())["runtime"]
+    runtime = [fn for fn in runtime if fn["feature"] in FEATURES]
     predicates = {fn["name"] for fn in runtime if fn["origin"] == "predicate"} - set(NO_COUNTERPART)
     pairs = list(all_pairs(sorted(predicates), Path(fixtures), Path(scratch)))
     takers = {

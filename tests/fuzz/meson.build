@@ -1,3 +1,11 @@
+# libFuzzer on each reader of outside data, FUZZ_SECONDS (180) each
+foreach name : ['schema', 'snapshot', 'template', 'safetensors']
+  checks += {'run': ['fuzz', name]}
+endforeach
+if not get_option('fuzz')
+  subdir_done()
+endif
+
 add_languages('cpp', native: false)
 fuzzing = ['-fsanitize=fuzzer,address,undefined', '-fno-sanitize-recover=all']
 

@@ -8,16 +8,6 @@ project(
 subdir('libtorch')
 
 shared_library(
-  'conformance',
-  '../conformance/arguments.cpp',
-  '../conformance/protocol.cpp',
-  '../conformance/samples.cpp',
-  '../conformance/replay.cpp',
-  dependencies: libtorch,
-  override_options: libtorch_options + ['unity=on'],
-)
-
-shared_library(
   'myops',
   '../extension/myops.cpp',
   '../extension/probes.cpp',

@@ -5,12 +5,11 @@ commit() { git add -A && git -c user.name=test -c user.email=test@example.org co
 
 # A repository of what the hook and the Action need, and a small project that uses them.
 make_repositories() {
-  mkdir -p "$UPGRADE"/{atenbind/{docs,scripts,tests},user/src}
-  cp -R .pre-commit-hooks.yaml action.yml LICENSE meson.build meson_options.txt generator libtorch-decls packaging \
-    starter targets templates "$UPGRADE/atenbind"
+  rm -rf "$UPGRADE"/{atenbind,user,pre-commit}
+  mkdir -p "$UPGRADE"/{atenbind/docs,user/src}
+  cp -RP .pre-commit-hooks.yaml action.yml LICENSE meson.build meson_options.txt conformance generator libtorch-decls \
+    packaging scripts starter targets templates tests "$UPGRADE/atenbind"
   cp docs/atenbind.1 "$UPGRADE/atenbind/docs"
-  cp -R scripts/{lib,test} "$UPGRADE/atenbind/scripts"
-  cp -R tests/{meson.build,benchmarks,golden,suites,unit} "$UPGRADE/atenbind/tests"
   cd "$UPGRADE/atenbind" || return
   git init -q
   commit atenbind
@@ -24,7 +23,7 @@ make_repositories() {
   commit project
 }
 
-the_hook_guards_a_commit() {
+commit_with_the_hook() {
   has pre-commit || apt_install pre-commit
   export PRE_COMMIT_HOME=$UPGRADE/pre-commit CFLAGS=-O0
   cd "$UPGRADE/user" || return
@@ -36,10 +35,17 @@ the_hook_guards_a_commit() {
   grep 'To mend that, run: atenbind generate' ../hook.log
 }
 
+the_hook_guards_a_commit() {
+  once repositories make_repositories
+  once hook commit_with_the_hook
+}
+
 # actionlint reads an action only through a workflow that uses it.
 the_action_is_valid() {
   conda_install actionlint actionlint
-  cd "$UPGRADE/atenbind" || return
+  git init -q "$SCRATCH/action"
+  cp action.yml "$SCRATCH/action"
+  cd "$SCRATCH/action" || return
   mkdir -p .github/workflows
   doc_blocks docs/upgrading.md "The GitHub Action" yaml | sed 's#uses: .*/atenbind@.*#uses: ./#' >.github/workflows/check.yml
   "$CACHE/actionlint/bin/actionlint"
@@ -50,6 +56,7 @@ the_action_is_valid() {
 
 # Its one step, as a runner would start it. The hook's clone has the generator built already.
 the_action_annotates() {
+  the_hook_guards_a_commit
   local clone=("$UPGRADE"/pre-commit/repo*) status=0
   sed -n '/^      run: |/,$s/^        //p' action.yml >"$UPGRADE/step.sh"
   ARGS=$(sed -n 's/^    default: \(check.*\)/\1/p' action.yml)
@@ -60,21 +67,12 @@ the_action_annotates() {
 }
 
 lua_5_5_writes_the_same() {
-  local folder=$UPGRADE/lua-5.5 prefix=$CACHE/lua-5.5
+  local folder=$SCRATCH/build prefix=$CACHE/lua-5.5
   conda_install lua-5.5 lua=5.5
   quietly meson setup "$folder" "$ROOT" -Doptimization=0 -Ddebug=false -Dlua="$prefix"
   quietly meson test -C "$folder" emit compare
   quietly ninja -C "$folder" atenbind
   grep -aq 'liblua.so.5.5\|liblua.5.5' "$folder/atenbind"
-  "$folder/atenbind" check --no-config --decls 2.14.1 -o "$UPGRADE/side2"
-}
-
-shipping_checks() {
-  check "a repository of atenbind, and a project that uses it" make_repositories
-  if passed; then
-    check "action.yml and the guide's workflow pass actionlint" the_action_is_valid
-    check "the pre-commit hook, from a git URL, stops a stale commit" the_hook_guards_a_commit
-    check "the Action's step annotates, from a subfolder" the_action_annotates
-  fi
-  check "with Lua 5.5, the generator passes its tests and writes the same" lua_5_5_writes_the_same
+  "$ATENBIND" generate --no-config --decls 2.14.1 -o "$SCRATCH/out"
+  "$folder/atenbind" check --no-config --decls 2.14.1 -o "$SCRATCH/out"
 }

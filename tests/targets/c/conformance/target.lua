@@ -1,4 +1,4 @@
--- C's conformance driver. tests/conformance/README.md has the protocol.
+-- C's conformance driver. conformance/README.md has the protocol.
 local c = require("../../../../targets/c/spelling")
 
 return {

@@ -1,4 +1,4 @@
--- F#'s conformance driver. tests/conformance/README.md has the protocol.
+-- F#'s conformance driver. conformance/README.md has the protocol.
 local fs = require("../../../../targets/fsharp/names")
 
 return {

@@ -1,4 +1,4 @@
--- Go's conformance driver. tests/conformance/README.md has the protocol.
+-- Go's conformance driver. conformance/README.md has the protocol.
 local go = require("../../../../targets/go/spelling")
 
 return {

@@ -1,4 +1,4 @@
--- Haskell's conformance driver. tests/conformance/README.md has the protocol.
+-- Haskell's conformance driver. conformance/README.md has the protocol.
 local hs = require("../../../../targets/haskell/spelling")
 
 return {

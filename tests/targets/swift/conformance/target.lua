@@ -1,4 +1,4 @@
--- Swift's conformance driver. tests/conformance/README.md has the protocol.
+-- Swift's conformance driver. conformance/README.md has the protocol.
 local swift = require("../../../../targets/swift/spelling")
 
 local function name(fn)

@@ -1,0 +1,25 @@
+# shellcheck shell=bash
+
+FUZZ=$WORK/fuzz
+
+build_fuzzers() {
+  apt_install clang libclang-rt-dev nlohmann-json3-dev zlib1g-dev
+  [ -f "$FUZZ/build.ninja" ] || CC=clang CXX=clang++ meson setup "$FUZZ" -Dfuzz=true -Dtests=disabled -Doptimization=1 -Db_lundef=false
+  meson compile -C "$FUZZ"
+  plant_seeds
+}
+
+plant_seeds() {
+  local header='{"__metadata__":{"a":"b"},"x":{"dtype":"F16","shape":[1,2],"data_offsets":[0,4]}}'
+  mkdir -p "$FUZZ"/corpus/{schema,snapshot,template,safetensors}
+  sed -n 's/^operator //p' "libtorch-decls/$RELEASE/snapshot.txt" | awk -v to="$FUZZ/corpus/schema/" 'NR % 30 == 0 { print > (to NR); close(to NR) }'
+  { grep -v -e '^ ' -e '^operator' -e '^end' "libtorch-decls/$RELEASE/snapshot.txt" && sed -n 's/^- func: \([a-z]\)/operator \1/p' tests/golden/fixtures/{types,defaults}.yaml && echo end; } >"$FUZZ/corpus/snapshot/seed"
+  cp starter/templates/* "$FUZZ/corpus/template"
+  printf "\\x$(printf %x ${#header})\\0\\0\\0\\0\\0\\0\\0%sdata" "$header" >"$FUZZ/corpus/safetensors/seed"
+}
+
+fuzz() {
+  once fuzzers build_fuzzers
+  "$FUZZ/tests/fuzz/fuzz_$1" "$FUZZ/corpus/$1" "-max_total_time=${FUZZ_SECONDS:-180}" -timeout=10 "-artifact_prefix=$FUZZ/$1-" 2>&1 |
+    sed 's/^Done /# /'
+}
