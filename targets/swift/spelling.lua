@@ -1,4 +1,5 @@
--- How Swift spells the IR.
+-- How Swift spells the IR's names, types and defaults, and the ways to call a function. The tests'
+-- drivers use this too, so it requires nothing.
 local swift = {}
 
 local keywords = set([[
@@ -26,6 +27,17 @@ function swift.escaped(name)
   return keywords[name] and "`" .. name .. "`" or name
 end
 
+-- A word with no vowel is taken for initials: NN, LRScheduler.
+function swift.namespace(name)
+  return (name:gsub("([^_]+)_?", function(part)
+    return part:find("[aeiouy]") and pascal(part) or part:upper()
+  end))
+end
+
+function swift.qualified(namespace, name)
+  return namespace and swift.namespace(namespace) .. "." .. name or name
+end
+
 local function parameter_name(fn, parameter)
   local function is_input(other)
     return other.short_name == "input"
@@ -36,64 +48,109 @@ local function parameter_name(fn, parameter)
   return label_word(parameter.short_name)
 end
 
-local function variable(fn, parameter)
+function swift.variable(fn, parameter)
   local name = parameter_name(fn, parameter)
   return (keywords[name] or name == "call") and name .. "_" or name
 end
 
-local types = {
-  any = "Value", bool = "Bool", bytes = "UnsafeRawBufferPointer", device = "Device", enum = "%s",
-  float = "Double", int = "Int", object = "%s", scalar = "Scalar", string = "String",
+-- Types ------------------------------------------------------------------------------------------
+
+local simple = {
+  any = "Value", bool = "Bool", bytes = "[UInt8]", device = "Device", float = "Double", int = "Int",
+  loan = "Loan", scalar = "Scalar", string = "String",
 }
 
 -- A Scalar argument is any number, so that a variable needs no more wrapping than a literal.
-function swift.type(type, is_argument)
-  if type.optional then
-    return swift.type(type.plain, is_argument):gsub("^any .*", "(%0)") .. "?"
-  elseif type.element then
-    return "[" .. swift.type(type.element, is_argument) .. "]"
-  elseif is_argument and type.kind == "scalar" then
-    return "any ScalarConvertible"
-  end
-  return lookup(types, type):format(type.name)
+local as_argument = { bytes = "UnsafeRawBufferPointer", scalar = "any ScalarConvertible" }
+
+local hashable = set("bool device enum float int string")
+
+-- A dictionary with any other key, such as a tensor, is an array of its entries.
+function swift.has_hashable_keys(dict)
+  local key = dict.items[1]
+  return hashable[key.kind] and not key.element
 end
+
+function swift.is_callback(type)
+  return type.kind == "callback"
+end
+
+-- What a function returns for these types: nothing, one of them, or a tuple.
+function swift.returned(types)
+  return #types == 0 and "Void" or #types == 1 and types[1] or "(" .. join(types, ", ") .. ")"
+end
+
+-- The shim's results are the callback's arguments, and the reverse.
+function swift.function_type(callback)
+  local parameters = join(callback.parameters, ", ", function(parameter)
+    return "_ " .. swift.variable(callback, parameter) .. ": " .. swift.type(parameter.type)
+  end)
+  return "(" .. parameters .. ") throws -> " .. swift.returned(map(callback.results, function(result)
+    return swift.type(result.type, true)
+  end))
+end
+
+function swift.type(type, is_argument)
+  local function inner(item)
+    return swift.type(item, is_argument)
+  end
+  if type.optional then
+    local is_compound = swift.is_callback(type) or is_argument and type.bare.key == "scalar"
+    return (is_compound and "(%s)?" or "%s?"):format(inner(type.bare))
+  elseif type.element then
+    return "[" .. inner(type.element) .. "]"
+  elseif type.kind == "tuple" then
+    return swift.returned(map(type.items, inner))
+  elseif type.kind == "dict" then
+    local spelling = swift.has_hashable_keys(type) and "Dict<%s, %s>" or "[(key: %s, value: %s)]"
+    return spelling:format(inner(type.items[1]), inner(type.items[2]))
+  elseif swift.is_callback(type) then
+    return "@Sendable " .. swift.function_type(type.callback)
+  elseif type.kind == "object" or type.kind == "enum" then
+    return swift.qualified(type.namespace, type.name)
+  end
+  return is_argument and as_argument[type.kind] or lookup(simple, type)
+end
+
+-- Defaults ---------------------------------------------------------------------------------------
 
 local function escape(codepoint, character)
   return character:find('^["\\]') and "\\" .. character or ("\\u{%x}"):format(codepoint)
 end
 
-function swift.text(text)
-  return quote(text, escape)
-end
-
 function swift.default(value, type)
-  if value.kind == "list" then
+  if value.kind == "none" then
+    return type.key == "any" and "Value.none" or "nil"
+  elseif value.kind == "list" then
     return "[" .. join(value.items, ", ", function(item)
-      return swift.default(item, type)
+      return swift.default(item, type.bare.element or type.bare)
     end) .. "]"
   elseif value.kind == "enum" then
     -- A bare `.none` could be Optional's.
-    return (value.text == "none" and type.name or "") .. "." .. word(value.text)
+    return (value.text == "none" and swift.type(type.bare) or "") .. "." .. word(value.text)
   end
-  return value.kind == "none" and "nil" or value.kind == "string" and swift.text(value.text) or value.text
+  return value.kind == "string" and quote(value.text, escape) or value.text
 end
+
+-- Calls ------------------------------------------------------------------------------------------
 
 local operands, shapes = set("any object scalar"), set("shape size")
 
 -- Operands go without a label: x.add(y). So do a leading shape, x.view([2, 3]), and all that a
--- plain function requires if that is one thing, manualSeed(0).
-local function label(fn, parameter)
+-- plain function requires if that is one thing, manualSeed(0). In a namespace so does a method's
+-- only argument, or its leading name: model.add("head", head).
+function swift.label(fn, parameter)
   local type = parameter.type
   local first = fn.required[fn.required[1] == fn.receiver and 2 or 1]
+  local is_subject = #fn.required == 1 or fn.namespace and fn.role == "method" and (#fn.required == 2 or type.key == "string")
   local bare = operands[type.kind] and not type.optional
-    or parameter == first and (type.key == "int_list" and shapes[parameter.name] or #fn.required == 1)
-  return (parameter.default or parameter.keyword_only or not bare) and parameter_name(fn, parameter)
+    or parameter == first and (type.key == "int_list" and shapes[parameter.name] or is_subject)
+  local follows_defaults = swift.is_callback(type) and #fn.defaulted > 0
+  return (parameter.default or parameter.keyword_only or follows_defaults or not bare) and parameter_name(fn, parameter)
 end
 
-swift.label = label
-
-local function family_name(fn)
-  return fn.family .. (fn.variant == "in_place" and "_in_place" or "")
+function swift.result_label(fn, result)
+  return #fn.results > 1 and result.name and swift.escaped(label_word(result.short_name))
 end
 
 local operators
@@ -110,132 +167,94 @@ local function fits_a_rival(fn)
   local function has_all(list, wanted)
     return #filter(wanted, function(a)
       return #filter(list, function(b)
-        return a.name == b.name and (a.type.plain or a.type).key == (b.type.plain or b.type).key
+        return a.name == b.name and a.type.bare.key == b.type.bare.key
       end) == 0
     end) == 0
   end
   return #filter(fn.overloads, function(name)
     local rival = operators[name]
     return rival and #rival.required < #fn.required and has_all(rival.parameters, fn.required)
-      and has_all(fn.required, rival.required) and (rival.overloadable or rival.short_name == family_name(fn))
+      and has_all(fn.required, rival.required) and (rival.overloadable or rival.short_name == fn.family_name)
   end) > 0
 end
 
--- A form is one way to call a function: { fn, name, owner, receiver, is_first, yields }. The first
--- calls the shim, and the others call the first. One that yields lets a rival have a call that fits both.
+-- An object's own constructor, new_module or the class GradScaler, is its initialiser.
+local function is_initialiser(fn)
+  local made = fn.role == "constructor" and fn.results[1].type
+  return made and (fn.class_name == made.name or pascal(fn.short_name) == "New" .. made.name)
+end
+
+-- A form is one way to call a function: { fn, name, owner, receiver, first, yields }. One calls the
+-- shim, and the others call that `first`. One that yields lets a rival have a call that fits both.
 function swift.forms(fn)
-  local owner = fn.visibility ~= "public" and pascal(fn.visibility)
-  local forms = { { fn = fn, name = word(fn.short_name), owner = owner, is_first = true } }
-  local function add(name, receiver, yields)
-    forms[#forms + 1] = {
-      fn = fn, name = word(name), owner = receiver and receiver.type.name, receiver = receiver, yields = yields,
-    }
+  local forms = {}
+  local function add(name, owner, yields)
+    forms[#forms + 1] = { fn = fn, name = name, owner = owner, first = forms[1], yields = yields }
   end
-  if fn.receiver and not owner then
-    add(fn.method_name, fn.receiver)
+  local function add_method(name, yields)
+    add(name, swift.type(fn.receiver.type.bare), yields)
+    forms[#forms].receiver = fn.receiver
+  end
+  if fn.visibility ~= "public" then
+    add(word((fn.namespace and fn.namespace .. "_" or "") .. fn.short_name), pascal(fn.visibility))
+  elseif is_initialiser(fn) then
+    add("init", swift.type(fn.results[1].type))
+  elseif fn.role ~= "method" then
+    add(fn.class_name or word(fn.short_name), fn.namespace and swift.namespace(fn.namespace))
+  end
+  if fn.has_method then
+    add_method(word(fn.method_name))
+    if fn.role == "method" and fn.method_name == "forward" then
+      add_method("callAsFunction")
+    end
   end
   if fn.overloadable then
     local yields = fits_a_rival(fn)
-    add(family_name(fn), false, yields)
+    add(word(fn.family_name), false, yields)
     if fn.receiver then
-      add(family_name(fn), fn.receiver, yields)
+      add_method(word(fn.family_name), yields)
     end
   end
   return forms
-end
-
--- The required ones come first, so that an unlabelled one never follows a default.
-local function parameters(form)
-  return filter(concat(form.fn.required, form.fn.defaulted), function(parameter)
-    return parameter ~= form.receiver
-  end)
 end
 
 function swift.is_property(form)
   return form.receiver and form.fn.property
 end
 
--- What two declarations of one type may not share.
-function swift.selector(form)
-  return form.name .. "(" .. join(parameters(form), ", ", function(parameter)
-    return (label(form.fn, parameter) or "_") .. ": " .. swift.type(parameter.type, true)
-  end) .. ")"
+-- The required ones come first, so that an unlabelled one never follows a default. Callbacks come
+-- last, so that they can be trailing closures.
+function swift.parameters(form)
+  local values, callbacks = {}, {}
+  for _, parameter in ipairs(concat(form.fn.required, form.fn.defaulted)) do
+    if parameter ~= form.receiver then
+      table.insert(swift.is_callback(parameter.type) and callbacks or values, parameter)
+    end
+  end
+  return concat(values, callbacks)
 end
 
-function swift.result_label(fn, result)
-  return #fn.results > 1 and result.name and swift.escaped(label_word(result.short_name))
-end
-
-local function results(fn)
-  local list = join(fn.results, ", ", function(result)
-    local name = swift.result_label(fn, result)
-    return (name and name .. ": " or "") .. swift.type(result.type)
-  end)
-  return #fn.results > 1 and "(" .. list .. ")" or list
-end
-
--- One line if it fits, and else one for each item.
-local function fitted(indent, before, items, after)
+-- One line if it fits or there is no indent to go by, and else one for each item.
+function swift.fitted(indent, before, items, after)
   local line = before .. join(items, ", ") .. after
-  if #indent + #line <= 98 or #items == 0 then
+  if not indent or #indent + #line <= 98 or #items == 0 then
     return line
   end
   local gap = "\n" .. indent .. "  "
   return before .. gap .. join(items, "," .. gap) .. "\n" .. indent .. after
 end
 
-function swift.signature(form, indent)
-  local fn, name = form.fn, swift.escaped(form.name)
-  if swift.is_property(form) then
-    return "public var " .. name .. ": " .. results(fn)
-  end
-  local declared = map(parameters(form), function(parameter)
-    local outer, inner = label(fn, parameter) or "_", variable(fn, parameter)
-    return (outer == inner and "" or outer .. " ") .. inner .. ": " .. swift.type(parameter.type, true)
-      .. (parameter.default and " = " .. swift.default(parameter.default, parameter.type) or "")
-  end)
-  local modifiers = (fn.visibility == "internal" and "" or "public ")
-    .. (form.owner and not form.receiver and "static " or "")
-  return fitted(indent, modifiers .. "func " .. name .. "(", declared,
-    ") throws" .. (#fn.results > 0 and " -> " .. results(fn) or ""))
-end
-
--- A call of a form. `value_of` spells each argument, or gives false to leave it out.
-function swift.call(form, indent, value_of)
+-- A call of a form. `value_of` spells each argument, or gives false to leave it out. `module` is
+-- needed for a plain function, unless the form has one.
+function swift.call(form, indent, value_of, module)
   local arguments = {}
-  for _, parameter in ipairs(parameters(form)) do
-    local name, value = label(form.fn, parameter), value_of(parameter)
+  for _, parameter in ipairs(swift.parameters(form)) do
+    local name, value = swift.label(form.fn, parameter), value_of(parameter)
     arguments[#arguments + 1] = value and (name and name .. ": " or "") .. value or nil
   end
-  local callee = "try " .. (form.receiver and value_of(form.receiver) or form.owner or form.module) .. "." .. form.name
-  return swift.is_property(form) and callee or fitted(indent, callee .. "(", arguments, ")")
-end
-
-function swift.forward(form, indent)
-  local fn = form.fn
-  return swift.call({ fn = fn, name = word(fn.short_name), module = settings.module }, indent, function(parameter)
-    return parameter == form.receiver and "self" or variable(fn, parameter)
-  end)
-end
-
--- The statements that call the shim.
-function swift.body(fn, indent)
-  local count = 0
-  local values = map(fn.results, function(result)
-    count = count + (result.is_argument and 0 or 1)
-    return result.is_argument and variable(fn, result.aliases) or "call.take" .. pascal(result.type.key) .. "()"
-  end)
-  local steps = { ("try Call(%s, arguments: %d, results: %d)"):format(fn.id, #fn.parameters, count) }
-  for _, parameter in ipairs(fn.parameters) do
-    steps[#steps + 1] = ".put" .. pascal(parameter.type.key) .. "(" .. variable(fn, parameter) .. ")"
-  end
-  local is_chain = count == #values and count <= 1
-  steps[#steps + 1] = ".run()" .. (is_chain and count == 1 and values[1]:sub(5) or "")
-  local text = (count > 0 and not is_chain and "let call = " or "") .. join(steps, "\n" .. indent .. "  ")
-  if is_chain then
-    return text
-  end
-  return text .. "\n" .. indent .. (#values == 1 and "return " .. values[1] or fitted(indent, "return (", values, ")"))
+  local callee = "try " .. (form.receiver and value_of(form.receiver) or form.owner or module or form.module)
+    .. (form.name == "init" and "" or "." .. form.name)
+  return swift.is_property(form) and callee or swift.fitted(indent, callee .. "(", arguments, ")")
 end
 
 return swift

@@ -1,50 +1,53 @@
--- A SwiftPM package: one module for the public operators, and one for the private ones.
+-- A SwiftPM package: one module for all that is public, and one for the private operators. Each
+-- namespace is an enum with no cases.
 local swift = require("spelling")
+local declarations = require("declarations")
+local encoding = require("encoding")
 local packaging = require("package")
+local runtime = require("runtime")
 
--- The hand-written functions and properties, by the type that has them.
-local function runtime_names()
-  local names = {}
-  for _, path in ipairs(files("runtime")) do
-    local owner
-    for line in read(path):gmatch("[^\n]+") do
-      local declared = line:match("^[%l ]*class (%w+)") or line:match("^[%l ]*struct (%w+)")
-        or line:match("^[%l ]*enum (%w+)") or line:match("^[%l ]*protocol (%w+)")
-      if declared then
-        claim("the types", declared, "the runtime")
-      end
-      owner = declared or line:match("^extension (%w+)") or line:find("^%S") and "the module" or owner
-      local member = line:match("^ ? ?%l+ func (%w+)") or line:match("^ ? ?%l+ var (%w+)")
-        or line:match("^ ? ?%l+ let (%w+)")
-      if member then
-        names[owner .. "." .. member] = true
-      end
-    end
-  end
-  return names
+local function source(name, variables)
+  variables.swift, variables.declarations, variables.encoding = swift, declarations, encoding
+  return render(name .. ".swift", variables)
 end
 
-local function claim_names(form, taken)
+local function claim_names(form)
   local owner = form.owner or "the module"
-  if taken[owner .. "." .. form.name] or form.receiver and taken["Handle." .. form.name] then
+  if (runtime.members[owner] or {})[form.name] or form.receiver and runtime.members.Handle[form.name] then
     claim(owner, form.name, "the runtime")
     claim(owner, form.name, form.fn.name)
   end
-  claim(owner, swift.selector(form), form.fn.name)
+  claim(owner, declarations.selector(form), form.fn.name)
 end
 
-local function emit_functions(path, functions, taken)
+local function claim_types()
+  for name in pairs(runtime.types) do
+    claim("the types", name, "the runtime")
+  end
+  -- A type with the module's name would hide it.
+  claim("the types", settings.module, "the setting 'module'")
+  for _, name in ipairs(concat(api.objects, { "Internal", "Private" })) do
+    claim("the types", name, "the runtime")
+  end
+  for _, enum in ipairs(api.enums) do
+    claim("the types", enum.name, "an enum")
+  end
+  for _, namespace in ipairs(api.namespaces) do
+    claim("the types", swift.namespace(namespace.name), "the namespace " .. namespace.name)
+  end
+end
+
+local function emit_functions(path, functions)
   local forms = {}
   for _, fn in ipairs(functions) do
     for _, form in ipairs(swift.forms(fn)) do
-      claim_names(form, taken)
+      claim_names(form)
       forms[#forms + 1] = form
     end
   end
-  local owners = group(forms, function(form)
+  emit(path, source("Functions", { owners = group(forms, function(form)
     return form.owner or ""
-  end)
-  emit(path, render("Functions.swift", { swift = swift, owners = owners }))
+  end) }))
 end
 
 local function file_of(fn)
@@ -54,35 +57,33 @@ local function file_of(fn)
 end
 
 local function generate()
-  local module, taken = settings.module, runtime_names()
-  -- A type with the module's name would hide it.
-  claim("the types", module, "the setting 'module'")
-  for _, name in ipairs(concat(api.objects, { "Internal", "Private" })) do
-    claim("the types", name, "the runtime")
-  end
-  for _, enum in ipairs(api.enums) do
-    claim("the types", enum.name, "an enum")
-  end
+  local folder, functions = "Sources/" .. settings.module, concat(api.runtime, api.operators)
+  claim_types()
   packaging.generate()
-  emit("Sources/" .. module .. "/Types.swift", render("Types.swift", { swift = swift }))
-  emit("Sources/" .. module .. "/CallTypes.swift", render("CallTypes.swift", { swift = swift }))
-  emit("Sources/" .. module .. "Private/Private.swift", render("Private.swift"))
-  emit_functions("Sources/" .. module .. "/Runtime.swift", api.runtime, taken)
-  for _, file in ipairs(group(api.operators, file_of)) do
-    emit_functions(file.key, file.items, taken)
+  emit_functions(folder .. "/Runtime.swift", api.runtime)
+  for _, namespace in ipairs(api.namespaces) do
+    emit_functions(folder .. "/" .. swift.namespace(namespace.name) .. ".swift", namespace.functions)
+    functions = concat(functions, namespace.functions)
   end
+  for _, file in ipairs(group(api.operators, file_of)) do
+    emit_functions(file.key, file.items)
+  end
+  emit(folder .. "/Types.swift", source("Types", {}))
+  emit(folder .. "/CallTypes.swift", source("CallTypes", { functions = functions }))
+  emit(folder .. "Private/Private.swift", source("Private", {}))
 end
 
 return {
   interface = 1,
-  features = { "availability", "memory", "script_objects" },
+  features = "all",
   settings = packaging.settings,
   name = function(fn)
-    return (fn.visibility == "private" and "Private." or "") .. swift.word(fn.short_name)
+    local form = swift.forms(fn)[1]
+    return (form.owner and fn.visibility ~= "internal" and form.owner .. "." or "") .. form.name
   end,
   signature = function(fn)
     return join(swift.forms(fn), "\n", function(form)
-      local text = swift.signature(form, ""):gsub(",\n *", ", "):gsub("\n *", ""):gsub("^public ", "")
+      local text = declarations.signature(form)
       return form.owner and ("extension %s { %s }"):format(form.owner, text) or text
     end)
   end,

@@ -5,7 +5,7 @@ local swift = require("spelling")
 local function convertible(type)
   local own = { swift.type(type, true) }
   if type.optional then
-    local plain = convertible(type.plain)
+    local plain = convertible(type.bare)
     return concat(own, plain, map(plain, function(name)
       return name .. "?"
     end))
@@ -19,16 +19,13 @@ end
 
 local function call(form)
   local fn, receiver = form.fn, form.receiver or nil
-  local others = filter(concat(fn.required, fn.defaulted), function(parameter)
-    return parameter ~= receiver
-  end)
   return {
     name = (form.owner or settings.module) .. "." .. form.name,
     is_method = receiver ~= nil,
     inline_labels = true,
     ordered_labels = true,
     yields = form.yields,
-    arguments = map(concat({ receiver }, others), function(parameter)
+    arguments = map(concat({ receiver }, swift.parameters(form)), function(parameter)
       local label = parameter ~= receiver and swift.label(fn, parameter)
       return {
         parameter = parameter,

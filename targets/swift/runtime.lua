@@ -1,0 +1,31 @@
+-- What the generated code must know of the hand-written runtime. tests/targets/swift/names checks
+-- the names against the sources.
+
+local TYPES = [[
+  Arena BFloat16 Call Callback Complex128 Complex64 Deallocator Device Dict GeneralIndex Handle IndexListItem LentBlock Loan
+  ModeBlock Scalar ScalarConvertible SpecialIndex TensorElement TensorIndex TorchError Value ValueConvertible
+  WideInteger
+]]
+
+-- The functions and properties that stand where generated ones do.
+local MEMBERS = {
+  ["the module"] = [[
+    apply canAllocate dictionary isLoaded lending loadFailure loadSafetensors loadSafetensorsMetadata naming
+    requireLibtorch saveSafetensors sliceValue stop trampoline withAutocast withGrad withInferenceMode withNoGrad
+  ]],
+  Handle = "disown free handle isAbsent",
+  Tensor = [[
+    assign borrow copyElements description elements indexValue read toArray toDLPack toValue torchValue
+    withUnsafeBufferPointer withUnsafeMutableBufferPointer write
+  ]],
+}
+
+-- The callbacks that take nothing, and run only on the caller's thread before its call returns.
+local BLOCKS = "Block LossClosure"
+
+local members = {}
+for owner, names in pairs(MEMBERS) do
+  members[owner] = set(names)
+end
+
+return { types = set(TYPES), members = members, blocks = set(BLOCKS) }

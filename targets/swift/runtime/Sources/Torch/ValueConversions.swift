@@ -1,0 +1,174 @@
+// Building a Value, such as a checkpoint, from typed parts, and taking one apart.
+
+/// A type that a Value can hold.
+public protocol ValueConvertible {
+  var torchValue: Value { get }
+
+  /// Fails if the Value holds something else.
+  init?(torchValue: Value)
+}
+
+extension Value {
+  public init(_ tensor: Tensor) { self = .tensor(tensor) }
+  public init(_ text: String) { self = .string(text) }
+  public init(_ items: [some ValueConvertible]) { self = items.torchValue }
+
+  public init(_ entries: Dict<some ValueConvertible, some ValueConvertible>) {
+    self = entries.torchValue
+  }
+
+  /// Follows keys of dictionaries and indices of lists, and returns what is there as a `T`:
+  /// `let rate: Double = try checkpoint.get("optimizer", "param_groups", 0, "lr")`.
+  public func get<T: ValueConvertible>(_ path: Value..., as _: T.Type = T.self) throws -> T {
+    var (value, place) = (self, "value")
+    for step in path {
+      guard let next = value[step] ?? value.item(at: step) else {
+        throw TorchError(.index, "\(place) has no \(step.asKey)")
+      }
+      (value, place) = (next, "\(place)[\(step.asKey)]")
+    }
+    guard let result = T(torchValue: value) else {
+      throw TorchError(.type, "\(place) is \(value.kind), which cannot be read as \(T.self)")
+    }
+    return result
+  }
+
+  private func item(at index: Value) -> Value? {
+    guard case .int(let index) = index, let items, items.indices.contains(index) else { return nil }
+    return items[index]
+  }
+
+  private var asKey: String {
+    switch self {
+    case .string(let text): text.debugDescription
+    case .int(let number): "\(number)"
+    default: "\(self)"
+    }
+  }
+
+  private var kind: String {
+    switch self {
+    case .none: "None"
+    case .bool: "a Bool"
+    case .int: "an integer"
+    case .float: "a float"
+    case .complex: "a complex number"
+    case .string: "a string"
+    case .device: "a device"
+    case .tensor: "a tensor"
+    case .object: "an object"
+    case .list: "a list"
+    case .tuple: "a tuple"
+    case .dictionary: "a dictionary"
+    }
+  }
+}
+
+extension Value: ValueConvertible {
+  public var torchValue: Value { self }
+
+  public init?(torchValue: Value) { self = torchValue }
+}
+
+extension Bool: ValueConvertible {
+  public var torchValue: Value { .bool(self) }
+
+  public init?(torchValue: Value) {
+    guard case .bool(let value) = torchValue else { return nil }
+    self = value
+  }
+}
+
+extension Int: ValueConvertible {
+  public var torchValue: Value { .int(self) }
+
+  public init?(torchValue: Value) {
+    guard case .int(let value) = torchValue else { return nil }
+    self = value
+  }
+}
+
+extension Double: ValueConvertible {
+  public var torchValue: Value { .float(self) }
+
+  /// Python writes `0` as readily as `0.0`.
+  public init?(torchValue: Value) {
+    switch torchValue {
+    case .float(let value): self = value
+    case .int(let value): self = Double(value)
+    default: return nil
+    }
+  }
+}
+
+extension String: ValueConvertible {
+  public var torchValue: Value { .string(self) }
+
+  public init?(torchValue: Value) {
+    guard case .string(let value) = torchValue else { return nil }
+    self = value
+  }
+}
+
+extension Device: ValueConvertible {
+  public var torchValue: Value { .device(self) }
+
+  public init?(torchValue: Value) {
+    guard case .device(let value) = torchValue else { return nil }
+    self = value
+  }
+}
+
+extension Tensor: ValueConvertible {
+  public var torchValue: Value { .tensor(self) }
+}
+
+// Only a protocol's initialiser can return an object that exists already.
+extension ValueConvertible where Self: Tensor {
+  public init?(torchValue: Value) {
+    guard let tensor = torchValue.tensor as? Self else { return nil }
+    self = tensor
+  }
+}
+
+extension Optional: ValueConvertible where Wrapped: ValueConvertible {
+  public var torchValue: Value { self?.torchValue ?? Value.none }
+
+  public init?(torchValue: Value) {
+    if case .none = torchValue {
+      self = .none
+    } else {
+      guard let value = Wrapped(torchValue: torchValue) else { return nil }
+      self = .some(value)
+    }
+  }
+}
+
+extension Array: ValueConvertible where Element: ValueConvertible {
+  public var torchValue: Value { .list(map(\.torchValue)) }
+
+  public init?(torchValue: Value) {
+    guard let items = torchValue.items else { return nil }
+    self = items.compactMap { Element(torchValue: $0) }
+    guard count == items.count else { return nil }
+  }
+}
+
+// Inside Dict, a bare `Value` is its literal's type of item.
+extension Dict: ValueConvertible where Key: ValueConvertible, Item: ValueConvertible {
+  public var torchValue: Torch.Value {
+    .dictionary(map { ($0.key.torchValue, $0.value.torchValue) })
+  }
+
+  public init?(torchValue: Torch.Value) {
+    guard case .dictionary(let pairs) = torchValue else { return nil }
+    var entries: [Element] = []
+    for pair in pairs {
+      guard let key = Key(torchValue: pair.key), let item = Item(torchValue: pair.value) else {
+        return nil
+      }
+      entries.append((key, item))
+    }
+    self.init(returned: entries)
+  }
+}
