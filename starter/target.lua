@@ -1,5 +1,6 @@
 -- The STARTER target. As it stands it writes a made-up language: change the spellings here and the
 -- text in templates/ until the output is yours. `atenbind ir --only add.Tensor` shows the data.
+-- Once it runs, `atenbind conform` proves every operator: atenbind's docs/adding-a-target.md says how.
 
 -- A type is looked up by its key (`int_list`), and then by its kind (`enum`). "%s" is its name.
 local types = {
