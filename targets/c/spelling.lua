@@ -149,7 +149,8 @@ function c.release(result)
   elseif type.element and type.kind == "string" then
     return ("atb_free_strings(%s.items, %s.count);"):format(name, name)
   end
-  return (type.element or type.kind == "string") and "atb_memory_free(" .. name .. (type.element and ".items" or "") .. ");"
+  local memory = type.element and name .. ".items" or type.kind == "string" and name
+  return memory and "atb_memory_free(" .. memory .. ");"
 end
 
 return c

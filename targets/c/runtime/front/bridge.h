@@ -53,6 +53,7 @@ typedef struct {
   void (*error_free)(atb_error *error);
   void (*collected)(void);
   void (*prepare_exit)(void);
+  void (*stop_callbacks)(void);
   int64_t (*take_returned)(atb_trampoline lender, uint64_t *tokens, int64_t room);
   uint64_t (*error_cause)(const atb_error *error, atb_trampoline lender);
 } atb_backend;

@@ -16,7 +16,7 @@ std::string word_at(const char *words, int index) {
   return {words, strcspn(words, " ")};
 }
 
-int index_of(std::string_view words, std::string_view wanted) {
+int place_of_word(std::string_view words, std::string_view wanted) {
   for (int index = 0; !words.empty(); index++) {
     size_t end = std::min(words.find(' '), words.size());
     if (words.substr(0, end) == wanted)
@@ -93,11 +93,11 @@ void Call::refuse(atb_error_kind kind, const std::string &problem) const {
 }
 
 bool Call::has(std::string_view parameter) const {
-  return index_of(function_.parameters, parameter) >= 0;
+  return place_of_word(function_.parameters, parameter) >= 0;
 }
 
 Any Call::named(std::string_view parameter) {
-  int index = index_of(function_.parameters, parameter);
+  int index = place_of_word(function_.parameters, parameter);
   if (index < 0)
     fail(ATB_KIND_LOAD, "its declaration has no parameter '" + std::string(parameter) + "'");
   return {this, argument(index)};

@@ -4,6 +4,8 @@
 #include "modes.h"
 #include "scopes.h"
 
+#include <thread>
+
 namespace atb {
 namespace {
 
@@ -26,16 +28,32 @@ void require_same_count(int given, int expected) {
     fail(ATB_KIND_TYPE, "the callback that is running is of another type");
 }
 
+std::atomic<const Thread *> stopping_thread{nullptr};
+
+[[noreturn]] void wait_for_the_end() {
+  for (;;)
+    std::this_thread::sleep_for(std::chrono::hours(1));
+}
+
 } // namespace
+
+void stop_callbacks() noexcept {
+  stopping_thread = &this_thread();
+}
 
 void call_host(const Loan &function, const Optional<atb_scope> &scope, const Exchange &exchange) {
   Running callback{exchange};
   atb_modes modes = current_modes();
   atb_scope its_scope = scope ? *scope : open_scope(0);
   Running *outer = std::exchange(running_callback, &callback);
-  {
+  if (const Thread *stopping = stopping_thread.load(); stopping && stopping != &this_thread())
+    wait_for_the_end();
+  try {
     Denormals hosts_own(false);
     function.lender()(function.token(), its_scope, modes);
+  } catch (
+      ...) { // GHC's runtime ends such a thread with pthread_exit, which libtorch cannot unwind
+    wait_for_the_end();
   }
   running_callback = outer;
   if (!scope)

@@ -17,6 +17,9 @@ struct Exchange {
 // Runs the host's function in `scope`, or in a new one if there is none. Throws its error.
 void call_host(const Loan &function, const Optional<atb_scope> &scope, const Exchange &exchange);
 
+// The host is shutting down, so any other thread that would call it waits for the end instead.
+void stop_callbacks() noexcept;
+
 template <class Signature> class Callback;
 
 // `R` is void or one value that owns its data.

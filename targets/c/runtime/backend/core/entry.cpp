@@ -124,6 +124,7 @@ const atb_backend *atb_open_backend(const atb_function *const *tables) {
                                         free_error,
                                         collected,
                                         prepare_exit,
+                                        stop_callbacks,
                                         take_returned,
                                         error_cause};
     if (*loaded != TORCH_VERSION) // the front refuses it, and nothing else is safe to call

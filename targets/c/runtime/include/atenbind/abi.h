@@ -183,7 +183,8 @@ ATB_API atb_error *atb_call(atb_frame *frame);
 ATB_API void atb_collected(void);
 
 // For a host to call just before exit(), if its main thread may never have called the shim. It
-// lets the shim stop the other threads' calls before libtorch is torn down.
+// lets the shim stop the other threads' calls before libtorch is torn down. From then on, no other
+// thread runs a callback.
 ATB_API void atb_prepare_exit(void);
 
 // Loans ------------------------------------------------------------------------------------------
