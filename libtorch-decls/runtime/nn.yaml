@@ -1,0 +1,167 @@
+# The one type of every layer and model. Its classes are in nn_layers.yaml and the files beside it.
+feature: nn
+part: nn
+namespace: nn
+header: parts/nn/nn.h
+
+objects:
+  Module:
+    doc: holds named parameters, buffers and children, each in the order of their adding. Every layer is one, and so is a model.
+    constructors:
+      - func: new_module(str name="Module") -> Module
+        doc: returns an empty module, to which a model adds its layers. The name is what it prints as.
+    methods:
+      # Building
+      - func: add(Module self, str name, Module child) -> Module
+        doc: adds a child under a new name, and returns the child.
+      - func: append(Module self, Module child) -> Module
+        doc: adds a child whose name is its index, as in a Sequential or a ModuleList, and returns the child.
+      - func: add_parameter(Module self, str name, Tensor tensor, bool requires_grad=True) -> Tensor
+        doc: adds a parameter that shares the memory of a tensor, and returns it. A tensor that is a parameter already is tied.
+      - func: add_buffer(Module self, str name, Tensor tensor, bool persistent=True) -> Tensor
+        doc: adds a tensor that moves with the module and is not trained, and returns it. Only a persistent one is saved.
+      - func: set_child(Module self, str name, Module child) -> Module
+        doc: replaces the child at a dotted name, and returns the new one.
+      - func: set_parameter(Module self, str name, Tensor tensor, bool requires_grad=True) -> Tensor
+        doc: replaces the parameter at a dotted name, as add_parameter would make it, and returns the new one.
+      - func: set_buffer(Module self, str name, Tensor tensor) -> ()
+        doc: replaces the buffer at a dotted name.
+      - func: tie(Module self, str name, str source) -> ()
+        doc: makes the parameter at a dotted name the very same as the one at source.
+      - func: deep_copy(Module self) -> Module
+        doc: returns a copy with tensors of its own. What was tied or shared is so in the copy.
+        tags: heavy
+
+      # Looking inside
+      - func: class_name(Module self) -> str
+        doc: returns the name of the module's class, such as Linear.
+        property: true
+      - func: to_text(Module self) -> str
+        doc: prints a module and its children as Python does.
+      - func: child(Module self, str name) -> Module
+        doc: returns the module at a dotted name, such as layer1.0.conv1.
+      - func: child_at(Module self, int index) -> Module
+        doc: returns a child by its place. A negative index counts from the end.
+      - func: child_count(Module self) -> int
+        doc: counts the module's own children.
+        property: true
+      - func: parameter(Module self, str name) -> Tensor
+        doc: returns the parameter at a dotted name, such as head.weight.
+      - func: buffer(Module self, str name) -> Tensor
+        doc: returns the buffer at a dotted name, such as bn1.running_mean.
+      - func: parameters(Module self, bool recurse=True) -> Tensor[]
+        doc: lists the parameters in order, a tied one once.
+      - func: named_parameters(Module self, bool recurse=True) -> (str, Tensor)[]
+        doc: lists the parameters with their dotted names, a tied one under its first name only.
+      - func: buffers(Module self, bool recurse=True) -> Tensor[]
+        doc: lists the buffers in order, a shared one once.
+      - func: named_buffers(Module self, bool recurse=True) -> (str, Tensor)[]
+        doc: lists the buffers with their dotted names, a shared one under its first name only.
+      - func: children(Module self) -> Module[]
+        doc: lists the module's own children in order, a shared one once.
+      - func: named_children(Module self) -> (str, Module)[]
+        doc: lists the module's own children with their names, a shared one under its first name only.
+      - func: named_modules(Module self) -> (str, Module)[]
+        doc: lists the module, whose name is empty, and all below it with their dotted names, each once.
+
+      # Training
+      - func: training(Module self) -> bool
+        doc: tells whether the module is in training, as it is at first, and not in evaluation.
+        property: true
+      - func: train(Module self, bool mode=True) -> ()
+        doc: puts the module and all below it in training, or with mode off in evaluation.
+      - func: eval(Module self) -> ()
+        doc: puts the module and all below it in evaluation, where dropout is off and running statistics are used.
+      - func: freeze(Module self) -> ()
+        doc: stops autograd from computing gradients for the parameters.
+      - func: unfreeze(Module self) -> ()
+        doc: has autograd compute gradients for the parameters again.
+      - func: zero_grad(Module self, bool set_to_none=True) -> ()
+        doc: drops the gradients of the parameters, or with set_to_none off fills them with zeros.
+      - func: to_device(Module self, Device device) -> ()
+        doc: moves the parameters, their gradients and the buffers. Parameters stay the same tensors, so ties and optimisers hold.
+        tags: heavy
+      - func: to_dtype(Module self, ScalarType dtype) -> ()
+        doc: converts the floating-point parameters, their gradients and the buffers. Parameters stay the same tensors.
+        tags: heavy
+
+      # State
+      - func: state_dict(Module self) -> Dict(str, Tensor)
+        doc: returns the parameters and persistent buffers under Python's keys. They share the module's memory.
+      - func: load_state_dict(Module self, Dict(str, Tensor) state, bool strict=True) -> (str[] missing_keys, str[] unexpected_keys)
+        doc: copies a state into the module, or fails and changes nothing. With strict off, keys may be missing or unexpected.
+        tags: [heavy, fallible]
+      - func: load(Module self, str path) -> ()
+        doc: copies the state in any file that load_tensors reads into the module, strictly, or fails and changes nothing.
+        tags: [heavy, fallible]
+      - func: save(Module self, str path) -> ()
+        doc: writes the state as torch.save does, or as safetensors if the path ends in .safetensors.
+        tags: [heavy, fallible]
+
+      # Running. Each is heavy, since a small input says nothing about the size of the weights.
+      - func: forward(Module self, Tensor input) -> Tensor
+        doc: applies a layer of one input and one output, or a Sequential of them.
+        tags: heavy
+      - func: forward_pair(Module self, Tensor input1, Tensor input2) -> Tensor
+        doc: applies Bilinear, CosineSimilarity or PairwiseDistance.
+        tags: heavy
+      - func: forward_loss(Module self, Tensor input, Tensor target) -> Tensor
+        doc: applies a loss of an input and a target, such as CrossEntropyLoss or MSELoss.
+        tags: heavy
+      - func: forward_pair_loss(Module self, Tensor input1, Tensor input2, Tensor target) -> Tensor
+        doc: applies CosineEmbeddingLoss or MarginRankingLoss.
+        tags: heavy
+      - func: forward_triplet(Module self, Tensor anchor, Tensor positive, Tensor negative) -> Tensor
+        doc: applies TripletMarginLoss or TripletMarginWithDistanceLoss.
+        tags: heavy
+      - func: forward_gaussian(Module self, Tensor input, Tensor target, Tensor variance) -> Tensor
+        doc: applies GaussianNLLLoss.
+        tags: heavy
+      - func: forward_ctc(Module self, Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths) -> Tensor
+        doc: applies CTCLoss.
+        tags: heavy
+      - func: forward_rnn(Module self, Tensor input, Tensor? hidden=None, int[]? lengths=None) -> (Tensor output, Tensor last_hidden)
+        doc: runs an RNN or a GRU over sequences, from zeros if there is no state. With lengths, each sequence stops at its own.
+        tags: heavy
+      - func: forward_lstm(Module self, Tensor input, Tensor? hidden=None, Tensor? cell=None, int[]? lengths=None) -> (Tensor output, Tensor last_hidden, Tensor last_cell)
+        doc: runs an LSTM over sequences, from zeros if there is no state. With lengths, each sequence stops at its own.
+        tags: heavy
+      - func: forward_cell(Module self, Tensor input, Tensor? hidden=None) -> Tensor
+        doc: takes one step of an RNNCell or a GRUCell, and returns the next state.
+        tags: heavy
+      - func: forward_lstm_cell(Module self, Tensor input, Tensor? hidden=None, Tensor? cell=None) -> (Tensor next_hidden, Tensor next_cell)
+        doc: takes one step of an LSTMCell.
+        tags: heavy
+      - func: forward_attention(Module self, Tensor query, Tensor key, Tensor value, Tensor? key_padding_mask=None, bool need_weights=True, Tensor? attn_mask=None, bool average_attn_weights=True, bool is_causal=False) -> (Tensor output, Tensor? weights)
+        doc: applies MultiheadAttention. It is faster with need_weights off.
+        tags: heavy
+      - func: forward_encoder(Module self, Tensor src, Tensor? mask=None, Tensor? src_key_padding_mask=None, bool? is_causal=None) -> Tensor
+        doc: applies a TransformerEncoder or a TransformerEncoderLayer, with masks.
+        tags: heavy
+      - func: forward_decoder(Module self, Tensor tgt, Tensor memory, Tensor? tgt_mask=None, Tensor? memory_mask=None, Tensor? tgt_key_padding_mask=None, Tensor? memory_key_padding_mask=None, bool? tgt_is_causal=None, bool memory_is_causal=False) -> Tensor
+        doc: applies a TransformerDecoder or a TransformerDecoderLayer.
+        tags: heavy
+      - func: forward_transformer(Module self, Tensor src, Tensor tgt, Tensor? src_mask=None, Tensor? tgt_mask=None, Tensor? memory_mask=None, Tensor? src_key_padding_mask=None, Tensor? tgt_key_padding_mask=None, Tensor? memory_key_padding_mask=None, bool? src_is_causal=None, bool? tgt_is_causal=None, bool memory_is_causal=False) -> Tensor
+        doc: applies a Transformer.
+        tags: heavy
+      - func: forward_bags(Module self, Tensor input, Tensor? offsets=None, Tensor? per_sample_weights=None) -> Tensor
+        doc: applies EmbeddingBag to rows of indices, or to one list of them and the offsets at which its bags start.
+        tags: heavy
+      - func: forward_with_indices(Module self, Tensor input) -> (Tensor output, Tensor indices)
+        doc: applies a max-pooling layer, and also returns where each maximum was.
+        tags: heavy
+      - func: forward_unpool(Module self, Tensor input, Tensor indices, int[]? output_size=None) -> Tensor
+        doc: applies MaxUnpool1d, MaxUnpool2d or MaxUnpool3d.
+        tags: heavy
+      - func: forward_to_size(Module self, Tensor input, int[] output_size) -> Tensor
+        doc: applies a transposed convolution, with the output padding that gives a size.
+        tags: heavy
+      - func: forward_adaptive(Module self, Tensor input, Tensor target) -> (Tensor output, Tensor loss)
+        doc: applies AdaptiveLogSoftmaxWithLoss, and returns the log-probability of each target and the mean loss.
+        tags: heavy
+      - func: log_prob(Module self, Tensor input) -> Tensor
+        doc: returns the log-probability that an AdaptiveLogSoftmaxWithLoss gives every class.
+        tags: heavy
+      - func: predict(Module self, Tensor input) -> Tensor
+        doc: returns the class that an AdaptiveLogSoftmaxWithLoss finds likeliest.
+        tags: heavy

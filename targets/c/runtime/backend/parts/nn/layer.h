@@ -1,0 +1,140 @@
+// What a Module is: a row of a table of classes, its settings, and its named members.
+#pragma once
+
+#include "nn.h"
+#include "settings.h"
+
+#include <atomic>
+#include <mutex>
+#include <shared_mutex>
+
+namespace atb::nn {
+
+using at::Tensor;
+
+// The arguments of a constructor that are no settings. A layer's own children have no call.
+struct Given {
+  at::TensorOptions options;
+  Call *call = nullptr;
+
+  // Undefined and null stand for None.
+  Tensor tensor(const char *name) const;
+  Module module(const char *name) const;
+};
+
+using Self = const Layer &;
+using Input = Tensor &; // not the caller's own variable, so that an in-place operator can take it
+
+struct Class {
+  // A # stands for each of 1, 2 and 3, as the number of dimensions.
+  const char *name;
+  // The settings that it prints: `name` as name=value, `$name` as the value, `'name` with quotes,
+  // and `name?x` unless the value is x, or a list of x.
+  const char *printed = "";
+  Tensor (*forward)(Self, Input) = nullptr;
+  // Checks the settings, and makes the members.
+  void (*build)(Layer &, const Given &) = nullptr;
+  // The method that runs it, besides forward if it has that.
+  const char *method = "";
+  // For the methods that take only tensors and give one.
+  Tensor (*combine)(Self, at::TensorList) = nullptr;
+};
+
+using Classes = at::ArrayRef<Class>;
+
+// layers/
+Classes activation_classes();
+Classes adaptive_classes();
+Classes attention_classes();
+Classes container_classes();
+Classes convolution_classes();
+Classes dropout_classes();
+Classes embedding_classes();
+Classes linear_classes();
+Classes loss_classes();
+Classes norm_classes();
+Classes pooling_classes();
+Classes recurrent_classes();
+Classes shape_classes();
+Classes transformer_classes();
+Classes upsampling_classes();
+
+struct Member {
+  std::string name;
+  Tensor tensor;
+  bool persistent = true;
+};
+
+struct Child {
+  std::string name;
+  Module module;
+};
+
+// Running or walking a layer holds its mutex shared, parents before children. Changing its members
+// holds it alone. Whatever changes children, or holds many layers alone, first takes
+// structure_mutex.
+class Layer : public Settings {
+public:
+  Layer(const Class &kind, std::string_view name) : kind(kind), name(name) {}
+
+  // These are for a layer that is held, or is being built.
+  const Tensor &tensor(std::string_view member) const; // undefined if there is none
+  MaybeTensor maybe(std::string_view member) const;
+  const Child *find_child(std::string_view member) const;
+  const Module &child(std::string_view member) const;
+  void require_free(const std::string &member) const;
+  Tensor new_parameter(std::string_view member, at::IntArrayRef shape, const Given &given);
+  void keep_parameter(std::string_view member, const Tensor &parameter);
+  void keep_buffer(std::string_view member, const Tensor &buffer); // unless it is undefined
+
+  // These fail with the class's name, since a model has many layers.
+  [[noreturn]] void refuse(Words problem) const;
+  void require_dims(const Tensor &input, int64_t least, int64_t most,
+                    const char *what = "the input") const;
+  void require_shape(const Tensor &given, at::IntArrayRef shape, const char *what) const;
+
+  const Class &kind;
+  std::string name;    // of the class, as it prints
+  std::string summary; // the settings, as they print
+  int64_t dims = 0;
+  std::atomic<bool> training{true};
+  std::vector<Member> parameters, buffers;
+  std::vector<Child> children;
+  int depth = 0; // more than that of every parent, under structure_mutex
+  mutable std::shared_mutex mutex;
+};
+
+using Reading = std::shared_lock<std::shared_mutex>;
+using Writing = std::unique_lock<std::shared_mutex>;
+std::mutex &structure_mutex();
+
+// Holds a layer for a run, or fails with the name of the method that it needs.
+[[nodiscard]] Reading start(Self layer, std::string_view method);
+Tensor combine(const Module &module, std::string_view method, at::TensorList inputs);
+
+// construct.cpp
+Module make_layer(std::string_view name, const Settings &settings, const Given &given = {});
+Module make_linear(int64_t in, int64_t out, bool bias, const Given &given);
+
+// members.cpp. An empty name stands for the next index.
+void adopt(Layer &parent, const std::string &name, const Module &child);
+Tensor as_parameter(const Tensor &tensor, bool requires_grad);
+
+// text.cpp
+std::string summarise(Self layer);
+
+// init.cpp: as Linear and the convolutions start.
+void init_weight_and_bias(Self layer);
+
+// layers/recurrent.cpp: lays a recurrent layer's weights out as cuDNN wants them. Others are left.
+void pack_recurrent_weights(Self layer);
+
+// layers/attention.cpp: a mask of bools as one to add to the scores.
+MaybeTensor additive_mask(Self layer, const MaybeTensor &mask, const Tensor &like);
+void warn_of_mixed_masks(const MaybeTensor &mask, const MaybeTensor &padding_mask);
+
+inline bool is_given(const MaybeTensor &tensor) {
+  return tensor && tensor->defined();
+}
+
+} // namespace atb::nn

@@ -1,0 +1,140 @@
+// A module's state under Python's keys, and its files.
+#include "../weights/weights.h"
+#include "layer.h"
+
+#include <ATen/MemoryOverlap.h>
+#include <c10/core/GradMode.h>
+#include <c10/core/InferenceMode.h>
+
+#include <unordered_map>
+
+namespace atb::nn {
+namespace {
+
+using State = Dict<std::string, Tensor>;
+
+// A tied tensor is there under each of its names.
+void list_state(Self layer, const std::string &prefix, State &state) {
+  Reading held(layer.mutex);
+  for (const auto *members : {&layer.parameters, &layer.buffers})
+    for (const Member &member : *members)
+      if (member.persistent)
+        state.emplace_back(prefix + member.name, member.tensor.detach());
+  for (const Child &child : layer.children)
+    list_state(*child.module, say({prefix, child.name, "."}), state);
+}
+
+bool has_suffix(std::string_view text, std::string_view suffix) {
+  return text.size() >= suffix.size() && text.substr(text.size() - suffix.size()) == suffix;
+}
+
+// Published weights may be older than this counter, so Python does without it too.
+bool may_be_missing(const std::string &key) {
+  return has_suffix("." + key, ".num_batches_tracked");
+}
+
+// Whatever would make the copy fail, which must be known before the first is made.
+std::string obstacle(const Tensor &own, const Tensor &given) {
+  if (!given.defined() || (given.is_meta() && !own.is_meta()))
+    return "has no data";
+  if (given.is_nested() || given.is_quantized() != own.is_quantized() ||
+      given.layout() != own.layout())
+    return "is laid out in another way than the module's";
+  bool is_old_scalar = own.dim() == 0 && given.dim() == 1 && given.numel() == 1;
+  if (given.sizes() != own.sizes() && !is_old_scalar)
+    return say({"has the shape ", given.sizes(), ", but the module's has ", own.sizes()});
+  if (own.is_inference() && !c10::InferenceMode::is_enabled())
+    return "was made in inference mode, and can be loaded only there";
+  if (own.layout() == at::kStrided && at::has_internal_overlap(own) == at::MemOverlap::Yes)
+    return "is an expanded tensor in the module, which cannot be written to";
+  return "";
+}
+
+std::string line_of_keys(const char *label, const Keys &keys) {
+  std::string line;
+  for (const std::string &key : keys)
+    line += say({line.empty() ? label : ", ", key});
+  return line;
+}
+
+// Converting may fail too, for a dtype that is only stored. One element tells.
+void try_conversion(const Tensor &own, const Tensor &given) {
+  if (given.scalar_type() != own.scalar_type() && given.layout() == at::kStrided && given.numel())
+    own.new_empty({}).copy_(given.as_strided({}, {}));
+}
+
+} // namespace
+
+State module_state_dict(const Module &self) {
+  State state;
+  list_state(*self, "", state);
+  return state;
+}
+
+std::tuple<Keys, Keys> module_load_state_dict(const Module &self, const State &state, bool strict) {
+  std::unordered_map<std::string_view, const Tensor *> unused;
+  for (const auto &[key, tensor] : state)
+    unused[key] = &tensor;
+
+  Keys missing, unexpected;
+  std::string problems;
+  std::vector<std::pair<Tensor, Tensor>> copies;
+  for (const auto &[key, own] : module_state_dict(self)) {
+    auto found = unused.find(key);
+    if (found == unused.end()) {
+      if (!may_be_missing(key))
+        missing.push_back(key);
+      continue;
+    }
+    std::string problem = obstacle(own, *found->second);
+    if (!problem.empty())
+      problems += say({"\n  ", key, " ", problem});
+    copies.emplace_back(own, *found->second);
+    unused.erase(found);
+  }
+  for (const auto &entry : state)
+    if (unused.erase(entry.first))
+      unexpected.push_back(entry.first);
+  if (strict)
+    problems = say({line_of_keys("\n  missing keys: ", missing),
+                    line_of_keys("\n  unexpected keys: ", unexpected), problems});
+  if (!problems.empty())
+    reject({"the state does not fit ", self->name, ", which is unchanged:", problems});
+
+  c10::AutoGradMode no_grad(false);
+  for (const auto &[own, given] : copies)
+    try_conversion(own, given);
+  for (auto &[own, given] : copies) {
+    if (own.dim() != given.dim())
+      given = given.select(0, 0);
+    // A view of the module's own memory could be overwritten before it is read.
+    if (given.is_alias_of(own))
+      given = given.clone();
+  }
+  for (const auto &[own, given] : copies)
+    own.copy_(given);
+  return {std::move(missing), std::move(unexpected)};
+}
+
+void module_load(const Module &self, const std::string &path) {
+  module_load_state_dict(self, runtime::load_tensors(path, {}), true);
+}
+
+void module_save(const Module &self, const std::string &path) {
+  State state = module_state_dict(self);
+  if (has_suffix(path, ".safetensors")) {
+    Keys names;
+    std::vector<Tensor> tensors;
+    for (const auto &[key, tensor] : state) {
+      names.push_back(key);
+      tensors.push_back(tensor);
+    }
+    return runtime::write_safetensors(path, names, tensors, Keys{"format"}, Keys{"pt"});
+  }
+  c10::impl::GenericDict dict(c10::AnyType::get(), c10::AnyType::get());
+  for (const auto &[key, tensor] : state)
+    dict.insert(key, tensor);
+  runtime::save_checkpoint(path, dict);
+}
+
+} // namespace atb::nn
