@@ -130,9 +130,9 @@ use_fixtures() {
   once myops make_extension
 }
 
-# Sets PACKAGE and PACKAGE_WORK for the current target, and builds its package from out/. Build tools
-# do not share a folder, so a language's tests take turns from here on: ask for all else first.
-use_package() {
+# Sets PACKAGE and PACKAGE_WORK for the current target. Build tools do not share a folder, so a
+# language's tests take turns from here on: ask for all else first.
+take_package() {
   use_shim
   [ "${PACKAGE_WORK:-}" != "$WORK/$TARGET" ] || return 0
   PACKAGE=$ROOT/out/$TARGET PACKAGE_WORK=$WORK/$TARGET
@@ -140,6 +140,11 @@ use_package() {
   exec 8>"$WORK/locks/package-$TARGET"
   flock 8
   trap 'flock -u 8' EXIT # also where a server that a compiler left behind has the file open
+}
+
+# Also builds the package, from out/.
+use_package() {
+  take_package
   once "package-$TARGET" build_package "$PACKAGE" "$PACKAGE_WORK"
 }
 

@@ -72,6 +72,6 @@ tidy_tests() {
 }
 
 lint_language() {
-  use_package
+  take_package
   lint_sources "$PACKAGE_WORK"
 }

@@ -107,7 +107,7 @@ one_program_runs_on_both() {
   release_builds "$1"
   LD_LIBRARY_PATH=$FOLDER/shim/lib LD_DEBUG=libs LD_DEBUG_OUTPUT=$SCRATCH/loaded "$PACKAGE_WORK/smoke" |
     diff - tests/reference/smoke.txt
-  grep -h "calling init: $LIBTORCH/lib/libtorch_cpu" "$SCRATCH"/loaded.*
+  grep -h "calling init: $LIBTORCH/.*/libtorch_cpu" "$SCRATCH"/loaded.*
 }
 
 own_shim_runs() {

@@ -8,7 +8,7 @@ refused_by_c() {
 }
 
 refused_by_go() {
-  use_cache "$WORK/upgrade-go"
+  use_cache "$WORK/go"
   printf 'module project\n\ngo 1.25\n\nrequire atenbind/torch v0.0.0\n\nreplace atenbind/torch => ./out/go\n' >go.mod
   mkdir -p go/app go/kinds # a Go package cannot share its folder with C
   cp app/app.go go/app
