@@ -44,7 +44,7 @@ fixtures_compile() {
   local folder=$EXTENSION/fixtures/$TARGET
   use_subset
   mkdir -p "$folder/work"
-  cat tests/golden/fixtures/{keywords,near_collisions,types,defaults,strings}.yaml >"$folder/all.yaml"
+  cat tests/golden/fixtures/{keywords,near_collisions,types,defaults,strings,trees}.yaml >"$folder/all.yaml"
   "$ATENBIND" generate --no-config --yaml "$folder/all.yaml" --target "$TARGET" -o "$folder"
   build_package "$folder/$TARGET" "$folder/work"
   # The shim's C++ needs operators that exist, but its C does not.

@@ -11,18 +11,18 @@ write_plans() {
 }
 
 plans_replay() {
-  local plan name failed=()
+  local plan name results=()
   needs_folder "$HERE/plans"
   use_shim
   once plans write_plans
   use_package
-  # The driver's sources are named `plans`, after its target.
   "$ATENBIND" generate --no-config --target "$HERE/plans" -o "$PACKAGE_WORK"
   build_program "$PACKAGE_WORK/plans" "$PACKAGE" "$PACKAGE_WORK" "$PACKAGE_WORK/plans-driver"
   for plan in "$PLANS"/*.plan; do
     name=$(basename "$plan" .plan)
-    "$PACKAGE_WORK/plans-driver" "$plan" "$SCRATCH/$name.pt" && plans judge "$PLANS" "$name" "$SCRATCH/$name.pt" ||
-      failed+=("$name")
+    mkdir "$SCRATCH/$name"
+    (cd "$SCRATCH/$name" && "$PACKAGE_WORK/plans-driver" "$plan" "$PWD/results.pt") || die "the driver stopped in the plan $name"
+    results+=("$name" "$SCRATCH/$name/results.pt")
   done
-  [ ${#failed[@]} -eq 0 ] || die "these plans failed: ${failed[*]}"
+  plans judge "$PLANS" "${results[@]}"
 }

@@ -3,7 +3,7 @@
 A plan is `build(plan)` in a file of tests/plans/. It is run through the ABI, and replayed by each
 language's driver. tests/plans/README.md has the format.
 
-usage: plans.py run NAME... | write FOLDER [NAME]... | judge FOLDER NAME RESULT_FILE
+usage: plans.py run NAME... | write FOLDER [NAME]... | judge FOLDER (NAME RESULT_FILE)...
 """
 
 import contextlib
@@ -270,11 +270,12 @@ def main(command, *words):
             plan.steps = [(None, None, step[2]) for step in plan.steps]
             torch.save(vars(plan), folder / f"{name}.checks")
     else:
-        folder, name, results = words
-        build(name, None)  # for the functions that its checks name
-        plan = Plan(None)
-        vars(plan).update(torch.load(Path(folder, f"{name}.checks"), weights_only=False))
-        judge(name, plan, torch.load(results), Path(results).parent)
+        folder = words[0]
+        for name, results in zip(words[1::2], words[2::2], strict=True):
+            build(name, None)  # for the functions that its checks name
+            plan = Plan(None)
+            vars(plan).update(torch.load(Path(folder, f"{name}.checks"), weights_only=False))
+            judge(name, plan, torch.load(results), Path(results).parent)
 
 
 if __name__ == "__main__":
