@@ -57,6 +57,7 @@ fault_is_caught() {
   cp -R targets/c "$copy/targets"
   cp -R templates/c "$copy/templates"
   [ $# -eq 0 ] || sed -i.bak "$3" "$copy/$2"
+  [ $# -eq 0 ] || ! cmp -s "$copy/$2"{,.bak} || die "the edit no longer applies to $2"
   "$ATENBIND" generate --no-config --target "$copy/targets/c" -o "$copy/out" "${only[@]}"
   "$ATENBIND" generate --no-config --target tests/targets/c/conformance -o "$copy" "${only[@]}"
   ln -s "$ATB_SHIM/lib/libatenbind_backend.$SO" "$copy/lib"
@@ -85,7 +86,7 @@ seeded_fault() {
     none_as_empty) fault_is_caught 'any.dims: argument dim is \[\], not None' targets/c/runtime/front/typed.h \
       's/== ATB_GIVEN ?/!= ATB_OMITTED ?/' ;;
     results_swapped) fault_is_caught "max.dim: result 0" $functions \
-      's/^% local outputs = c.outputs(fn)/&; if fn.name == "max.dim" then outputs = { outputs[2], outputs[1] } end/' ;;
+      's/^% local outputs = fn.outputs/&; if fn.name == "max.dim" then outputs = { outputs[2], outputs[1] } end/' ;;
     *) die "there is no fault '$1'" ;;
   esac
 }
