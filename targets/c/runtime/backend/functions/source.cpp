@@ -10,6 +10,27 @@
 
 namespace atb {
 
+bool is_utf8(const std::string &text) {
+  constexpr uint32_t kLeast[] = {0, 0x80, 0x800, 0x10000};
+  for (size_t i = 0; i < text.size();) {
+    auto first = static_cast<uint8_t>(text[i++]);
+    if (first < 0x80)
+      continue;
+    if (first < 0xc0 || first > 0xf4)
+      return false;
+    int more = first >= 0xf0 ? 3 : first >= 0xe0 ? 2 : 1;
+    uint32_t code_point = first & (0x3f >> more);
+    for (int j = 0; j < more; j++, i++) {
+      if (static_cast<uint8_t>(text[i]) >> 6 != 2) // also at the end, where a string has a NUL
+        return false;
+      code_point = code_point << 6 | (text[i] & 0x3f);
+    }
+    if (code_point < kLeast[more] || code_point > 0x10ffff || code_point >> 11 == 0xd800 >> 11)
+      return false;
+  }
+  return true;
+}
+
 Source::Source(const void *data, size_t size)
     : data_(static_cast<const char *>(data)), size_(size), name_("the data") {}
 

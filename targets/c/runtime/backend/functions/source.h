@@ -18,6 +18,9 @@ template <class... Words> [[noreturn]] void refuse_content(const Words &...words
   throw std::invalid_argument(text.str());
 }
 
+// Only such text may reach a host as a string.
+bool is_utf8(const std::string &text);
+
 class Source {
 public:
   // The memory must outlive this, and nothing that is loaded refers to it.

@@ -83,6 +83,12 @@ at::Storage load_storage(const Source &source, uint64_t offset, uint64_t size,
                       [&](char *into) { read_with_threads(source, offset, into, size); });
 }
 
+Tensor byte_tensor(const std::string &bytes) {
+  Tensor tensor = at::empty({static_cast<int64_t>(bytes.size())}, at::kByte);
+  std::copy(bytes.begin(), bytes.end(), static_cast<char *>(tensor.data_ptr()));
+  return tensor;
+}
+
 uint64_t bytes_of_shape(at::IntArrayRef shape, at::ScalarType dtype) {
   constexpr size_t kMostDimensions = 64;
   if (shape.size() > kMostDimensions)

@@ -29,6 +29,9 @@ at::Storage fill_storage(uint64_t size, const Elements &elements,
 at::Storage load_storage(const Source &source, uint64_t offset, uint64_t size,
                          const Elements &elements);
 
+// How bytes reach a host.
+Tensor byte_tensor(const std::string &bytes);
+
 // These refuse a shape that is negative or overflows, and a view that leaves its storage.
 uint64_t bytes_of_shape(at::IntArrayRef shape, at::ScalarType dtype);
 Tensor checked_view(const at::Storage &storage, at::ScalarType dtype, int64_t offset,

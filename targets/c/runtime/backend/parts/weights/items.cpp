@@ -10,10 +10,7 @@ const Tensor &Loading::walk(const Tensor &tensor) {
 }
 
 Tensor Loading::bytes(const std::string &text) {
-  Source source(text.data(), text.size());
-  Tensor tensor =
-      runtime::dense_view(runtime::load_storage(source, 0, text.size(), {at::kByte, at::kCPU}),
-                          at::kByte, {static_cast<int64_t>(text.size())});
+  Tensor tensor = runtime::byte_tensor(text);
   byte_strings.emplace(tensor.unsafeGetTensorImpl(), tensor);
   return tensor;
 }

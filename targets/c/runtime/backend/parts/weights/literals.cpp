@@ -27,27 +27,6 @@ bool is_character(uint32_t code_point) {
 
 } // namespace
 
-bool is_utf8(const std::string &text) {
-  constexpr uint32_t kLeast[] = {0, 0x80, 0x800, 0x10000};
-  for (size_t i = 0; i < text.size();) {
-    uint8_t first = byte_at(text, i++);
-    if (first < 0x80)
-      continue;
-    if (first < 0xc0 || first > 0xf4)
-      return false;
-    int more = first >= 0xf0 ? 3 : first >= 0xe0 ? 2 : 1;
-    uint32_t code_point = first & (0x3f >> more);
-    for (int j = 0; j < more; j++, i++) {
-      if (byte_at(text, i) >> 6 != 2)
-        return false;
-      code_point = code_point << 6 | (byte_at(text, i) & 0x3f);
-    }
-    if (code_point < kLeast[more] || !is_character(code_point))
-      return false;
-  }
-  return true;
-}
-
 void append_utf8(std::string &text, uint32_t code_point) {
   constexpr uint32_t kMarks[] = {0, 0xc0, 0xe0, 0xf0};
   code_point = is_character(code_point) ? code_point : 0xfffd;

@@ -6,7 +6,6 @@
 
 namespace atb::weights {
 
-bool is_utf8(const std::string &text);
 void append_utf8(std::string &text, uint32_t code_point);
 
 // Hosts take UTF-8 only, so anything else is read as Latin-1.

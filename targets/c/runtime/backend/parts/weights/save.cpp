@@ -2,7 +2,6 @@
 // default.
 #include "../../functions/files.h"
 #include "../../functions/helpers.h"
-#include "literals.h"
 #include "opcodes.h"
 #include "storage_ids.h"
 #include "values.h"
