@@ -35,6 +35,7 @@ flags:
   may_decline: 64
   declined: 128
   returned: 256
+  waits: 512
 
 object_kinds:
   script: 0

@@ -25,6 +25,7 @@
 #   fallback    it is left out when libtorch has an operator of that name
 #   tags        `repeatable`: it may be called again after running out of memory
 #               `heavy`: it may run for long, whatever its arguments; `sized`: if they are large
+#               `waits`: it may wait for another process, and uses no processor meanwhile
 #               `fallible`: it can fail with no mistake in the program, as a file or a network can
 
 header: functions/functions.h

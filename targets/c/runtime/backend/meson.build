@@ -1,6 +1,6 @@
 # Sets backend_sources, backend_arguments and backend_dependencies. Only an option leaves a part out:
 # its own, or that of a part which it needs.
-backend_sources = files('units/core.cpp', 'units/functions.cpp')
+backend_sources = files('units/core.cpp', 'units/features.cpp', 'units/functions.cpp')
 backend_arguments = []
 backend_dependencies = []
 

@@ -25,7 +25,8 @@ enum {
   ATB_IS_REPEATABLE = 2,
   ATB_IS_HEAVY = 4,
   ATB_IS_SIZED = 8,
-  ATB_IS_BORROWER = 16
+  ATB_IS_BORROWER = 16,
+  ATB_IS_WAITING = 32
 };
 
 typedef struct {

@@ -54,7 +54,7 @@ std::atomic<uint8_t> first_calls[16384]; // by id, which is a hash
   Thread &thread = this_thread();
   Inside inside(thread);
   if (frame->flags & ATB_MAY_DECLINE && is_heavy(*route.function, frame->arguments)) {
-    frame->flags |= ATB_DECLINED;
+    frame->flags |= ATB_DECLINED | (route.function->flags & ATB_IS_WAITING ? ATB_WAITS : 0);
     return nullptr;
   }
   release_deferred();

@@ -163,7 +163,8 @@ enum {
   ATB_WAIT = 32, // over the budget, and another caller got ATB_COLLECT: wait for its collection
   ATB_MAY_DECLINE = 64, // set by the caller: it wants to know before a heavy call is run
   ATB_DECLINED = 128,   // nothing was run, and there is no error: repeat it without ATB_MAY_DECLINE
-  ATB_RETURNED = 256    // loans wait for atb_take_returned
+  ATB_RETURNED = 256,   // loans wait for atb_take_returned
+  ATB_WAITS = 512 // with ATB_DECLINED: the call waits for a peer, so it must not queue for its turn
 };
 
 typedef struct atb_frame {

@@ -1,0 +1,103 @@
+// The CPU has no queue: its work has ended when a call returns. So one program runs on both.
+#include "streams.h"
+
+#include "helpers.h"
+
+#include <c10/core/Event.h>
+#include <c10/core/StreamGuard.h>
+
+#include <chrono>
+#include <thread>
+
+namespace atb {
+
+// It is recorded once, so threads may share it.
+struct RecordedEvent {
+  Optional<c10::Event> event; // none on the CPU
+  bool timing;
+  std::chrono::steady_clock::time_point time = std::chrono::steady_clock::now();
+};
+
+namespace runtime {
+
+static bool has_queue(c10::Device device) {
+  return !device.is_cpu() && !device.is_meta();
+}
+
+c10::Stream new_stream(c10::Device device, bool high_priority) {
+  device = resolve_device(device);
+  if (!has_queue(device))
+    return current_stream(device);
+  return c10::impl::getDeviceGuardImpl(device.type())
+      ->getStreamFromGlobalPool(device, high_priority);
+}
+
+void stream_synchronize(const c10::Stream &self) {
+  if (has_queue(self.device()))
+    self.synchronize();
+}
+
+bool stream_is_done(const c10::Stream &self) {
+  return !has_queue(self.device()) || self.query();
+}
+
+void stream_wait_event(const c10::Stream &self, const DeviceEvent &event) {
+  if (event->event && has_queue(self.device()))
+    event->event->block(self);
+  else
+    device_event_synchronize(event);
+}
+
+void stream_wait_stream(const c10::Stream &self, const c10::Stream &other) {
+  stream_wait_event(self, stream_record_event(other, false));
+}
+
+DeviceEvent stream_record_event(const c10::Stream &self, bool timing) {
+  auto recorded = std::make_shared<RecordedEvent>();
+  recorded->timing = timing;
+  if (has_queue(self.device())) {
+    recorded->event.emplace(self.device_type(), timing ? c10::EventFlag::BACKEND_DEFAULT
+                                                       : c10::EventFlag::PYTORCH_DEFAULT);
+    recorded->event->record(self);
+  }
+  return recorded;
+}
+
+bool device_event_is_done(const DeviceEvent &self) {
+  return !self->event || self->event->query();
+}
+
+void device_event_synchronize(const DeviceEvent &self) {
+#if ATB_LIBTORCH_AT_LEAST(2, 4)
+  if (self->event)
+    self->event->synchronize();
+#else
+  while (!device_event_is_done(self))
+    std::this_thread::yield();
+#endif
+}
+
+double device_event_milliseconds_to(const DeviceEvent &self, const DeviceEvent &later) {
+  if (!self->timing || !later->timing || self->event.has_value() != later->event.has_value())
+    fail(ATB_KIND_VALUE, "both events must be recorded with timing, on one kind of device");
+  if (!self->event)
+    return std::chrono::duration<double, std::milli>(later->time - self->time).count();
+#if ATB_LIBTORCH_AT_LEAST(2, 4)
+  device_event_synchronize(self);
+  device_event_synchronize(later);
+  return self->event->elapsedTime(*later->event);
+#else
+  fail(ATB_KIND_NOT_IMPLEMENTED, "libtorch " TORCH_VERSION " cannot time events");
+#endif
+}
+
+// The current stream belongs to a thread, and a callback stays on its caller's.
+void with_stream(const c10::Stream &stream, const Callback<void()> &body) {
+  c10::OptionalStreamGuard guard;
+  if (has_queue(stream.device()))
+    guard.reset_stream(stream);
+  body.in_callers_scope();
+}
+
+} // namespace runtime
+} // namespace atb
