@@ -18,6 +18,7 @@ struct TimedEvent {
   int64_t lane;            // a thread, or a kernel's stream
   int64_t start, duration; // in nanoseconds
   int64_t own;
+  bool is_repeat = false; // its caller is another overload of the same operator
 };
 
 namespace runtime {
@@ -54,8 +55,10 @@ void subtract_callees(std::vector<TimedEvent> &events) {
            (event.is_kernel || callers.back()->lane != event.lane ||
             callers.back()->start + callers.back()->duration < event.start + event.duration))
       callers.pop_back();
-    if (!callers.empty())
+    if (!callers.empty()) {
       callers.back()->own -= event.duration;
+      event.is_repeat = callers.back()->name == event.name;
+    }
     callers.push_back(&event);
   }
 }
@@ -71,9 +74,13 @@ std::vector<Total> totals_of(const std::vector<TimedEvent> &events) {
   std::map<std::string, Total> by_name;
   for (const TimedEvent &event : events) {
     Total &total = by_name[event.name];
-    total = {event.name, event.is_kernel, total.calls + 1,
-             total.own + 1e-9 * static_cast<double>(event.own),
-             total.whole + 1e-9 * static_cast<double>(event.duration)};
+    total.name = event.name;
+    total.is_kernel = event.is_kernel;
+    total.own += 1e-9 * static_cast<double>(event.own);
+    if (!event.is_repeat) {
+      total.calls++;
+      total.whole += 1e-9 * static_cast<double>(event.duration);
+    }
   }
   std::vector<Total> totals;
   totals.reserve(by_name.size());
