@@ -8,7 +8,7 @@ import types
 import unittest
 
 import torch
-from encoding import Unsupported, duplicate
+from encoding import DEVICE, Unsupported, duplicate
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves
 
@@ -72,22 +72,24 @@ def backward(output):
 
 
 def run_operator(collector, op):
-    for dtype in (dtype for dtype in DTYPES if dtype in op.supported_dtypes("cpu")):
+    for dtype in (dtype for dtype in DTYPES if dtype in op.supported_dtypes(DEVICE)):
         # Inference mode shows a composite operator itself, where autograd shows its parts.
         with torch.inference_mode():
-            for sample in some(op.sample_inputs, "cpu", dtype):
+            for sample in some(op.sample_inputs, DEVICE, dtype):
                 for variant in filter(None, (op.op, op.inplace_variant)):
                     attempt(collector, variant, sample.input, *sample.args, **sample.kwargs)
-    if op.supports_autograd and torch.float32 in op.supported_dtypes("cpu"):
-        for sample in some(op.sample_inputs, "cpu", torch.float32, requires_grad=True):
+    if op.supports_autograd and torch.float32 in op.supported_dtypes(DEVICE):
+        for sample in some(op.sample_inputs, DEVICE, torch.float32, requires_grad=True):
             attempt(
                 collector,
                 backward,
                 attempt(collector, op.op, sample.input, *sample.args, **sample.kwargs),
             )
+    if DEVICE != "cpu":  # a failed assertion in a kernel ends the device's context
+        return
     collector.expect_error = True
     with torch.inference_mode():
-        for error in some(op.error_inputs, "cpu") if op.error_inputs_func else []:
+        for error in some(op.error_inputs, DEVICE) if op.error_inputs_func else []:
             sample = error.sample_input
             attempt(collector, op.op, sample.input, *sample.args, **sample.kwargs)
     collector.expect_error = False
@@ -95,7 +97,7 @@ def run_operator(collector, op):
 
 def run_foreach(collector, op):
     for dtype in (torch.float32, torch.int64):
-        for sample in some(op.sample_inputs, "cpu", dtype, num_input_tensors=[2]):
+        for sample in some(op.sample_inputs, DEVICE, dtype, num_input_tensors=[2]):
             keywords = {
                 key: value
                 for key, value in sample.kwargs.items()
@@ -106,7 +108,7 @@ def run_foreach(collector, op):
 
 
 def run_module(collector, info):
-    arguments = {"device": "cpu", "dtype": torch.float32, "requires_grad": True, "training": True}
+    arguments = {"device": DEVICE, "dtype": torch.float32, "requires_grad": True, "training": True}
     for sample in some(info.module_inputs_func, info, **arguments):
         if call := sample.forward_input:
             module = attempt(

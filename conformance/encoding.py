@@ -6,6 +6,7 @@ strides, offsets and sharing survive. Within one record, each storage is written
 
 import ctypes
 import functools
+import os
 import struct
 
 import torch
@@ -18,6 +19,7 @@ MEMORY_FORMATS = [
     torch.channels_last,
     torch.channels_last_3d,
 ]
+DEVICE = os.environ.get("ATB_DEVICE", "cpu")
 LARGEST_STORAGE = 1 << 16
 
 
@@ -43,7 +45,7 @@ def check_plain(tensor):
     plain = type(tensor) in (torch.Tensor, torch.nn.Parameter) and tensor.layout == torch.strided
     if (
         not plain
-        or not tensor.is_cpu
+        or tensor.device.type not in ("cpu", DEVICE)
         or tensor.is_quantized
         or tensor.is_nested
         or tensor._is_zerotensor()
@@ -57,13 +59,12 @@ def encode_tensor(tensor, storages):
     check_plain(tensor)
     storage = tensor.untyped_storage()
     is_new = storage._cdata not in storages
-    head = struct.pack(
+    head = text(str(tensor.device)) + struct.pack(
         "<qq", dtype_number(tensor.dtype), storages.setdefault(storage._cdata, len(storages))
     )
     if is_new:
-        head += struct.pack("<q", storage.nbytes()) + ctypes.string_at(
-            storage.data_ptr(), storage.nbytes()
-        )
+        host = storage.cpu()
+        head += struct.pack("<q", host.nbytes()) + ctypes.string_at(host.data_ptr(), host.nbytes())
     place = [tensor.storage_offset(), tensor.is_conj(), tensor.is_neg()]
     return b"t" + head + integers(tensor.shape) + integers(tensor.stride()) + integers(place)
 
@@ -83,8 +84,8 @@ def encode(value, storages=None):
             return b"c" + struct.pack("<dd", value.real, value.imag)
         case str():
             return b"s" + text(value)
-        case torch.device() if value.type == "cpu":
-            return b"d" + text(value.type)
+        case torch.device() if value.type in ("cpu", DEVICE):
+            return b"d" + text(str(value))
         case torch.dtype():
             return encode(dtype_number(value))
         case torch.layout() if value in LAYOUTS:
@@ -112,7 +113,7 @@ def duplicate(value, storages):
     source = value.untyped_storage()
     if source._cdata not in storages:
         storages[source._cdata] = source.clone()
-    copy = torch.empty(0, dtype=value.dtype)
+    copy = torch.empty(0, dtype=value.dtype, device=value.device)
     copy.set_(storages[source._cdata], value.storage_offset(), value.shape, value.stride())
     torch._C._set_conj(copy, value.is_conj())
     torch._C._set_neg(copy, value.is_neg())

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import torch
 from collect import collect
-from encoding import Unsupported, duplicate, encode
+from encoding import DEVICE, Unsupported, duplicate, encode
 from torch.utils._pytree import tree_map_only
 
 # By atenbind's ErrorKind, the most specific first.
@@ -53,7 +53,7 @@ def as_declared(func, given):
 
 def run(func, given):
     """Returns the error's kind and first line, and the results."""
-    torch.default_generator.manual_seed(0)
+    (torch.default_generator if DEVICE == "cpu" else torch).manual_seed(0)
     try:
         returned = func(**given)
     except Exception as error:
@@ -95,6 +95,17 @@ def out_variants(func, given, results):
                 )
 
 
+def is_repeatable(func, given):
+    """Some kernels add with atomics, in an order that changes from run to run."""
+
+    def outcome():
+        values = duplicate(list(given.values()), {})
+        results = run(func, dict(zip(given, values)))[2]
+        return encode(tree_map_only(torch.Tensor, torch.clone, [results, values]))
+
+    return len({outcome() for _ in range(4)}) == 1
+
+
 class Recorder:
     def __init__(self, operators, file):
         self.operators, self.file = operators, file
@@ -112,6 +123,8 @@ class Recorder:
             call = encode([name, list(given), values])
             kind, message, results = run(func, dict(zip(given, values)))
             with_values = not any(fnmatch.fnmatchcase(name, pattern) for pattern in self.exceptions)
+            if DEVICE != "cpu":
+                with_values = with_values and is_repeatable(func, given)
             self.file.write(
                 call + encode([kind, message, results, values if kind < 0 else [], with_values])
             )

@@ -45,13 +45,14 @@ private:
   }
 
   at::Tensor tensor() {
+    c10::Device device(text());
     at::Tensor read =
-        at::empty({0}, at::TensorOptions(static_cast<at::ScalarType>(number<int64_t>())));
+        at::empty({0}, at::device(device).dtype(static_cast<at::ScalarType>(number<int64_t>())));
     auto storage = static_cast<size_t>(number<int64_t>());
     if (storage == storages_.size()) {
       at::Tensor bytes = at::empty({number<int64_t>()}, at::kByte);
       file_.read(static_cast<char *>(bytes.data_ptr()), bytes.numel());
-      storages_.push_back(bytes.storage());
+      storages_.push_back(bytes.to(device).storage());
     }
     std::vector<int64_t> sizes = integers(), strides = integers(), rest = integers();
     read.set_(storages_.at(storage), rest.at(0), sizes, strides);
@@ -91,7 +92,7 @@ private:
 };
 
 std::string bytes_of(const at::Tensor &tensor) {
-  at::Tensor plain = at::empty(tensor.sizes(), tensor.options()).copy_(tensor);
+  at::Tensor plain = at::empty(tensor.sizes(), tensor.options().device(c10::kCPU)).copy_(tensor);
   return {plain.numel() ? static_cast<const char *>(plain.data_ptr()) : "", plain.nbytes()};
 }
 
@@ -108,6 +109,8 @@ std::string differ(const c10::IValue &got, const c10::IValue &want, bool with_va
   if (!got.isTensor())
     return c10::str(got) == c10::str(want) ? "" : c10::str("is ", got, ", not ", want);
   const at::Tensor &a = got.toTensor(), &b = want.toTensor();
+  if (a.device() != b.device())
+    return c10::str("is on ", a.device(), ", not ", b.device());
   if (a.scalar_type() != b.scalar_type() || a.sizes() != b.sizes() || a.strides() != b.strides())
     return c10::str("is ", a.scalar_type(), a.sizes(), a.strides(), ", not ", b.scalar_type(),
                     b.sizes(), b.strides());

@@ -101,6 +101,7 @@ class Shim:
         (kinds,) = (enum for enum in ir["enums"] if enum["name"] == "ErrorKind")
         self.kinds = [member["name"] for member in kinds["members"]]
         self.loans, self.tokens = {}, itertools.count(1)
+        self.flags_seen = 0  # of every frame since a test last cleared it
         self.trampoline = TRAMPOLINE(self.run_callback)
 
     @contextlib.contextmanager
@@ -252,6 +253,7 @@ class Shim:
                 message = error[0].message.decode(errors="backslashreplace")
                 failure = ShimError(self.kinds[error[0].kind], message)
             self.c.atb_error_free(error)
+        self.flags_seen |= frame.flags
         if failure or frame.flags & self.flag.RETURNED:
             self.take_returned()
         if failure:

@@ -1,0 +1,217 @@
+"""Custom gradients, hooks, checkpoints and warnings, against what PyTorch does."""
+
+import concurrent.futures
+import os
+import subprocess
+import sys
+import unittest
+from pathlib import Path
+
+import torch
+import torch.utils.checkpoint
+from support import ShimError, shim
+
+DEVICE = os.environ.get("ATB_DEVICE", "cpu")
+call = shim.call
+
+
+def op(name, *arguments):
+    """Through the shim, so that it runs in the modes that the callback was given."""
+    return call("call_operator", name, list(arguments))[0]
+
+
+def leaf(*values):
+    return torch.tensor(values, device=DEVICE, requires_grad=True)
+
+
+def cube(x):
+    def forward(context, inputs):
+        call("function_context_save_for_backward", context, inputs)
+        return [op("pow.Tensor_Scalar", inputs[0], 3)]
+
+    def backward(context, gradients):
+        (saved,) = call("function_context_saved_tensors", context)
+        slope = op("mul.Scalar", op("mul.Tensor", saved, saved), 3)
+        return [op("mul.Tensor", gradients[0], slope)]
+
+    return call("apply_function", forward, backward, [x])[0]
+
+
+def copy(context, tensors):
+    return [op("clone", tensor) for tensor in tensors]
+
+
+class Case(unittest.TestCase):
+    def tearDown(self):
+        call("live_handles")
+        self.assertEqual(shim.loans, {}, "closures were not given back")
+
+
+class CustomFunctions(Case):
+    def test_first_and_second_derivatives(self):
+        x = leaf(1.0, -2.0)
+        (slope,) = call("autograd_grad", [cube(x).sum()], [x], create_graph=True)
+        self.assertEqual(slope.tolist(), [3, 12])
+        (curve,) = call("autograd_grad", [slope.sum()], [x])
+        self.assertEqual(curve.tolist(), [6, -12])
+
+    def test_pytorch_checks_the_gradient(self):
+        x = torch.randn(4, dtype=torch.float64, device=DEVICE, requires_grad=True)
+        self.assertTrue(torch.autograd.gradgradcheck(cube, x))
+
+    def test_an_error_comes_back_as_itself(self):
+        error = KeyError("mine")
+
+        def throw(*_):
+            raise error
+
+        for forward, backward in ((throw, copy), (copy, throw)):
+            with self.assertRaises(KeyError) as caught:
+                call("backward", call("apply_function", forward, backward, [leaf(1.0)])[0])
+            self.assertIs(caught.exception, error)
+        error.__traceback__ = None
+
+    def test_wrong_gradients_are_refused(self):
+        wrong = {"2 gradients for 1": [None, None], "invalid gradient": [leaf(1.0, 2.0, 3.0)]}
+        for words, gradients in wrong.items():
+            (y,) = call("apply_function", copy, lambda *_, g=gradients: g, [leaf(1.0, 2.0)])
+            with self.assertRaisesRegex(ShimError, words):
+                call("backward", y.sum())
+
+    def test_a_saved_tensor_that_was_changed_is_refused(self):
+        x = leaf(1.0) * 1
+        y = cube(x)
+        x.add_(1)
+        with self.assertRaisesRegex(ShimError, "modified by an inplace"):
+            call("backward", y)
+
+    def test_marks_and_needs(self):
+        seen = []
+
+        def forward(context, inputs):
+            seen.append(
+                (call("is_grad_enabled"), call("function_context_needs_input_grad", context))
+            )
+            other = op("clone", inputs[1])
+            call("function_context_mark_dirty", context, [op("mul_.Scalar", inputs[0], 2)])
+            call("function_context_mark_non_differentiable", context, [other])
+            return [inputs[0], other]
+
+        def backward(context, gradients):
+            seen.append(
+                (call("is_grad_enabled"), call("function_context_needs_input_grad", context))
+            )
+            with self.assertRaisesRegex(ShimError, "only while forward"):
+                call("function_context_save_for_backward", context, [])
+            return [gradients[0] * 2, None]
+
+        x = leaf(3.0)
+        doubled, other = call("apply_function", forward, backward, [x * 1, x.detach()])
+        self.assertFalse(other.requires_grad)
+        call("backward", doubled)
+        self.assertEqual((doubled.item(), x.grad.item()), (6, 2))
+        self.assertEqual(seen, [(False, [True, False])] * 2)
+
+    def test_a_failed_call_gives_its_tokens_back(self):
+        with self.assertRaisesRegex(ShimError, "needs a function"):
+            call("apply_function", None, copy, [leaf(1.0)])
+
+    def test_many_threads(self):
+        def work(number):
+            x = leaf(float(number))
+            call("backward", cube(x))
+            return x.grad.item()
+
+        with concurrent.futures.ThreadPoolExecutor(8) as pool:
+            self.assertEqual([*pool.map(work, range(64))], [3 * n * n for n in range(64)])
+
+
+class Hooks(Case):
+    def test_a_hook_replaces_watches_and_goes(self):
+        x, seen = leaf(1.0, 2.0), []
+        doubling = call("register_hook", x, lambda gradient: gradient * 2)
+        watching = call("register_hook", x, lambda gradient: seen.append(gradient.tolist()))
+        call("backward", x.sum())
+        call("hook_remove", doubling)
+        call("backward", x.sum())
+        call("hook_remove", watching)
+        self.assertEqual((seen, x.grad.tolist()), ([[2, 2], [1, 1]], [3, 3]))
+
+    def test_a_tensor_with_no_gradient_is_refused(self):
+        with self.assertRaisesRegex(ShimError, "cannot have a hook"):
+            call("register_hook", torch.ones(1), print)
+
+
+class Checkpoints(Case):
+    def gradients(self, wrap, wants_input_gradient):
+        torch.manual_seed(1)
+        weight = torch.randn(8, 8, device=DEVICE, requires_grad=True)
+        x = torch.randn(4, 8, device=DEVICE, requires_grad=wants_input_gradient)
+
+        def segment(inputs):
+            return [op("dropout", op("mm", inputs[0], weight), 0.5, True)]
+
+        with shim.modes(autocast=(DEVICE, torch.bfloat16)):
+            (y,) = wrap(segment, [x])
+        between = torch.rand(1, device=DEVICE)
+        call("backward", y.float().square().sum())
+        return y.detach(), weight.grad, x.grad, between, torch.rand(1, device=DEVICE)
+
+    def test_it_changes_no_bit(self):
+        for wanted in (True, False):
+            plain = self.gradients(lambda segment, inputs: segment(inputs), wanted)
+            again = self.gradients(lambda *words: call("checkpoint", *words), wanted)
+            torch.testing.assert_close(again, plain, rtol=0, atol=0)
+
+    def test_it_keeps_no_activation(self):
+        def segment(inputs):
+            for _ in range(8):
+                inputs = [op("tanh", inputs[0])]
+            return inputs
+
+        x = torch.ones(1 << 18, device=DEVICE, requires_grad=True)
+        before = call("memory_stats", DEVICE)[0]
+        (y,) = call("checkpoint", segment, [x])
+        self.assertEqual(round((call("memory_stats", DEVICE)[0] - before) / y.nbytes), 1)
+
+    def test_what_it_cannot_do_is_refused(self):
+        x = leaf(1.0)
+        (y,) = call("checkpoint", lambda inputs: [op("exp", inputs[0])], [x])
+        with self.assertRaisesRegex(ShimError, "plain backward"):
+            call("autograd_grad", [y], [x])
+
+
+def warn():
+    return op("std", torch.ones(1))
+
+
+class Warnings(Case):
+    def test_a_handler_gets_each(self):
+        seen = []
+        call("set_warning_handler", seen.append)
+        warn()
+        warn()
+        call("set_warning_handler", None)
+        self.assertEqual(["degrees of freedom" in message for message in seen], [True, True])
+
+    def test_a_handler_may_fail_the_call_or_warn_itself(self):
+        def throw(message):
+            warn()
+            raise UserWarning(message)
+
+        call("set_warning_handler", throw)
+        with self.assertRaisesRegex(UserWarning, "degrees of freedom"):
+            warn()
+        call("set_warning_handler", None)
+
+    def test_by_default_each_is_printed_once(self):
+        program = "from test_callbacks import warn; warn(); warn()"
+        paths = {"PYTHONPATH": str(Path(__file__).parent)}
+        ran = subprocess.run(
+            [sys.executable, "-c", program], env=os.environ | paths, capture_output=True, check=True
+        )
+        self.assertEqual(ran.stderr.count(b"degrees of freedom"), 1, ran.stderr)
+
+
+if __name__ == "__main__":
+    unittest.main()
