@@ -25,14 +25,8 @@ function go.variable(record)
   return (reserved[name] or is_package(name) or name:find("^r%d+$")) and name .. "_" or name
 end
 
--- Types and functions share a package's names, so one that is named after its result gains `New`.
 function go.name(fn)
-  if fn.visibility == "internal" then
-    return camel(fn.short_name)
-  end
-  local name, made = fn.class_name or pascal(fn.short_name), fn.results[1] and fn.results[1].type
-  local is_taken = made and made.kind == "object" and made.name == name and made.namespace == fn.namespace
-  return is_taken and fn.visibility == "public" and "New" .. name or name
+  return fn.class_name or (fn.visibility == "internal" and camel or pascal)(fn.short_name)
 end
 
 -- The package that has it: a namespace, "private", or false for the main one.

@@ -63,6 +63,7 @@ const (
 	flagMayDecline = C.ATB_MAY_DECLINE
 	flagDeclined   = C.ATB_DECLINED
 	flagReturned   = C.ATB_RETURNED
+	flagWaits      = C.ATB_WAITS
 )
 
 // An int is passed as an int64_t, so this fails to compile where it is narrower.

@@ -149,7 +149,8 @@ func (f *Frame) Run() {
 		around := currentSettings()
 		f.memory.scope, f.memory.modes = around.scope, around.modes
 		if invoke(f.memory, flagMayDecline); f.memory.flags&flagDeclined != 0 {
-			if f.hasPlace = !around.inCallback && !isCleaner(); f.hasPlace {
+			// A call that waits for a peer would keep its place from the call that the peer waits for.
+			if f.hasPlace = f.memory.flags&flagWaits == 0 && !around.inCallback && !isCleaner(); f.hasPlace {
 				takePlace()
 			}
 			invoke(f.memory, 0)
