@@ -29,14 +29,33 @@ build_package() {
 # build_program SOURCE PACKAGE WORK OUTPUT: makes OUTPUT an executable from the sources that lie
 # in the folder SOURCE. It may count on build_package having run.
 build_program() {
-  local module=$3/programs/${4##*/} path
+  make_module "$1" "$2" "$3" "${4##*/}"
+  go build -C "$3/programs/${4##*/}" -o "$4" .
+}
+
+# make_module SOURCE PACKAGE WORK NAME: copies the sources to the module WORK/programs/NAME.
+make_module() {
+  local module=$3/programs/$4 path
   use_cache "$3"
   rm -rf "$module"
   mkdir -p "$module"
   cp "$1"/*.go "$module"
   path=$(sed -n 's/^module //p' "$2/go.mod")
   printf 'module program\n\ngo 1.25\n\nrequire %s v0.0.0\n\nreplace %s => "%s"\n' "$path" "$path" "$2" >"$module/go.mod"
-  go build -C "$module" "${@:5}" -o "$4" .
+}
+
+# build_cases PACKAGE WORK OUTPUT [FLAG]...: the cases as one executable, which takes the flags of
+# `go test`, such as -test.run. cases/main_test.go lists the variables that it reads.
+build_cases() {
+  make_module "$HERE/cases" "$1" "$2" "${3##*/}"
+  go test -C "$2/programs/${3##*/}" -c -vet=off "${@:4}" -o "$3" .
+}
+
+# run_cases PACKAGE WORK FIXTURES: runs them all, and leaves WORK/written.safetensors.
+run_cases() {
+  build_cases "$1" "$2" "$2/cases"
+  ATB_FIXTURES=$3 ATB_OUTPUT=$2 "$2/cases" -test.v | tee "$2/cases.txt"
+  echo "# $(grep -c '^  *--- PASS' "$2/cases.txt") cases, and $(grep -c -- '--- SKIP' "$2/cases.txt" || true) skipped"
 }
 
 is_formatted() {
@@ -45,9 +64,9 @@ is_formatted() {
   [ -z "$files" ] || die "gofmt would change: $files"
 }
 
-isolated_cases_pass() {
-  [ "$SO" = so ] || skip "this reads /proc"
-  run_program "$HERE/isolated" isolated "$FIXTURES"
+runtime_names_are_declared() {
+  build_program "$HERE/names" "$1" "$2" "$2/names"
+  "$2/names" "$ROOT/targets/go"
 }
 
 # The package that tells goroutines apart has no cgo, so it can be checked for any processor.
@@ -59,8 +78,8 @@ other_processors_compile() {
 }
 
 race_detector_is_silent() {
-  build_program "$HERE/cases" "$1" "$2" "$2/cases-race" -race -gcflags='atenbind/torch=-N -l'
-  "$2/cases-race" "$FIXTURES" "$2" threads
+  build_cases "$1" "$2" "$2/cases-race" -race -gcflags='atenbind/torch=-N -l'
+  "$2/cases-race" -test.run 'TestThreads|TestCallback|TestSharing'
 }
 
 # extra_checks PACKAGE WORK: what only this language has. Each is `check NAME COMMAND...`.
@@ -69,9 +88,9 @@ extra_checks() {
   use_cache "$2"
   check "go: the package is gofmt-clean" is_formatted "$1"
   check "go: the package passes go vet" go vet -C "$1" ./...
-  check "go: the cases that need a process each" isolated_cases_pass
+  check "go: runtime.lua lists what the runtime exports" runtime_names_are_declared "$1" "$2"
   check "go: goroutines are told apart on arm64 and riscv64 too, as far as go vet sees" other_processors_compile "$1"
-  check "go: the cases with threads, under -race" race_detector_is_silent "$1" "$2"
+  check "go: the cases with threads and callbacks, under -race" race_detector_is_silent "$1" "$2"
 }
 
 fresh_module_runs() {
@@ -95,12 +114,12 @@ consumer_checks() {
 lint_sources() {
   local program
   check "gofmt" is_formatted "$ROOT/targets/go" "$HERE" "$ROOT/examples/go"
-  for program in "$HERE"/{cases,isolated,smoke,bench,conversions,memory-bench} "$ROOT/tests/compat/listers/go" "$ROOT"/examples/go/*/; do
+  for program in "$HERE"/{cases,names,smoke,bench,conversions,memory-bench,train-bench} "$ROOT/tests/compat/listers/go" "$ROOT"/examples/go/*/; do
     check "go vet ${program#"$ROOT"/}" vet_program "$program" "$1"
   done
 }
 
 vet_program() {
-  build_program "$1" "$ROOT/out/go" "$2" "$2/vetted"
+  make_module "$1" "$ROOT/out/go" "$2" vetted
   go vet -C "$2/programs/vetted" .
 }

@@ -1,7 +1,4 @@
-// Cases about the memory and the threads of a whole process, which each need one of their own.
-//
-// usage: isolated FIXTURES [CASE]. With no case, it runs each in a child.
-package main
+package cases
 
 import (
 	"fmt"
@@ -10,13 +7,13 @@ import (
 	"math"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"runtime"
 	"runtime/debug"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"syscall"
+	"testing"
 	"time"
 
 	"atenbind/torch"
@@ -24,18 +21,10 @@ import (
 
 const mb = 1 << 20
 
-func require(holds bool, format string, arguments ...any) {
-	if !holds {
-		log.Fatalf(format, arguments...)
-	}
-}
-
-func check(err error) { require(err == nil, "%v", err) }
-
-func megabytes(count int) *torch.Tensor { return torch.Must(torch.Ones([]int{count * mb / 4})) }
+func megabytes(count int) *torch.Tensor { return must(torch.Ones([]int{count * mb / 4})) }
 
 func usage() (mapped, resident int) {
-	torch.Must(fmt.Sscan(string(torch.Must(os.ReadFile("/proc/self/statm"))), &mapped, &resident))
+	must(fmt.Sscan(string(must(os.ReadFile("/proc/self/statm"))), &mapped, &resident))
 	return mapped * os.Getpagesize(), resident * os.Getpagesize()
 }
 
@@ -63,7 +52,8 @@ func forcedCollections() uint32 {
 	return stats.NumForcedGC
 }
 
-var cases = map[string]func(){
+// These are about the memory and the threads of a whole process, so each has one of its own.
+var isolatedCases = map[string]func(){
 	"bytes that only graphs hold": func() {
 		x := megabytes(8).SetRequiresGrad()
 		peakWithin(350, 1, 150, func() {
@@ -71,11 +61,11 @@ var cases = map[string]func(){
 		})
 	},
 	"a model's small results": func() {
-		model := torch.Must(torch.LoadScriptModule(filepath.Join(os.Args[1], "cnn.pt")))
-		image, results := torch.Must(torch.Ones([]int{1, 3, 224, 224})), []any{}
-		torch.NoGrad(func() { results = append(results, torch.Must(model.Run([]any{image}))) })
+		model := must(torch.LoadScriptModule(fixture("cnn.pt")))
+		image, results := must(torch.Ones([]int{1, 3, 224, 224})), []any{}
+		torch.NoGrad(func() { results = append(results, must(model.Run([]any{image}))) })
 		peakWithin(100, 1, 150, func() {
-			torch.NoGrad(func() { results = append(results, torch.Must(model.Run([]any{image}))) })
+			torch.NoGrad(func() { results = append(results, must(model.Run([]any{image}))) })
 		})
 	},
 	"many workers": func() {
@@ -142,12 +132,12 @@ var cases = map[string]func(){
 	},
 	"heavy calls wait with no thread": func() {
 		debug.SetMaxThreads(30 + 3*runtime.NumCPU())
-		x := torch.Must(torch.Ones([]int{400, 400}))
+		x := must(torch.Ones([]int{400, 400}))
 		peakWithin(400, 200, 3, func() { x.Mm(x) })
 	},
 	"a small call passes long ones": func() {
 		check(torch.SetHeavyCallLimit(1))
-		endless := torch.Must(torch.Ones([]int{1})).Expand([]int{1 << 48})
+		endless := must(torch.Ones([]int{1})).Expand([]int{1 << 48})
 		for range 3 {
 			go endless.Sum()
 		}
@@ -156,15 +146,33 @@ var cases = map[string]func(){
 	},
 }
 
-func main() {
-	log.SetFlags(0)
-	if len(os.Args) == 3 {
-		time.AfterFunc(5*time.Minute, func() { log.Fatal("it hangs") })
-		cases[os.Args[2]]()
-		return
+const isolatedVariable, skipStatus = "ATB_ISOLATED_CASE", 77
+
+func runIsolated(name string) {
+	time.AfterFunc(5*time.Minute, func() { log.Fatal("it hangs") })
+	defer func() {
+		if problem := recover(); problem == noFixtures {
+			os.Exit(skipStatus)
+		} else if problem != nil {
+			panic(problem)
+		}
+	}()
+	isolatedCases[name]()
+}
+
+func TestIsolated(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("these read /proc")
 	}
-	for _, name := range slices.Sorted(maps.Keys(cases)) {
-		output, err := exec.Command(os.Args[0], os.Args[1], name).CombinedOutput()
-		require(err == nil, "%s: %v\n%s", name, err, output)
+	for _, name := range slices.Sorted(maps.Keys(isolatedCases)) {
+		test(t, name, func() {
+			child := exec.Command(must(os.Executable()))
+			child.Env = append(os.Environ(), isolatedVariable+"="+name)
+			output, err := child.CombinedOutput()
+			if child.ProcessState.ExitCode() == skipStatus {
+				panic(noFixtures)
+			}
+			require(err == nil, "%v\n%s", err, output)
+		})
 	}
 }

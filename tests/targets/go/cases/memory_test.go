@@ -1,4 +1,4 @@
-package main
+package cases
 
 import (
 	"os"
@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
+	"testing"
 
 	"atenbind/torch"
 )
@@ -23,15 +24,15 @@ func settled() int {
 	return live()
 }
 
-func memory() {
-	test("in-place, then free", func() {
+func TestMemory(t *testing.T) {
+	test(t, "in-place, then free", func() {
 		before := settled()
 		x := ones(3)
 		require(x.AddScalarInPlace(1) == x, "an in-place operator made a new handle")
 		x.Free()
 		equal(live(), before)
 	})
-	test("scopes", func() {
+	test(t, "scopes", func() {
 		before := settled()
 		var kept, dropped, unscoped *torch.Tensor
 		torch.WithScope(func(outer torch.Scope) {
@@ -45,7 +46,7 @@ func memory() {
 		kept, unscoped = nil, nil
 		equal(settled(), before)
 	})
-	test("views are not copies", func() {
+	test(t, "views are not copies", func() {
 		settled()
 		before := must(torch.LiveBytes())
 		torch.WithScope(func(torch.Scope) {
@@ -55,7 +56,7 @@ func memory() {
 		})
 		equal(must(torch.LiveBytes()), before)
 	})
-	test("out of memory collects, whether or not the call can be repeated", func() {
+	test(t, "out of memory collects, whether or not the call can be repeated", func() {
 		before := settled()
 		for _, call := range []func(){
 			func() { must(torch.Empty([]int{1 << 45})) },
@@ -67,7 +68,7 @@ func memory() {
 			equal(live(), before)
 		}
 	})
-	test("state that a loop replaces", func() {
+	test(t, "state that a loop replaces", func() {
 		before := settled()
 		torch.WithScope(func(torch.Scope) {
 			state := zeros(1)
@@ -82,8 +83,8 @@ func memory() {
 		})
 		equal(live(), before)
 	})
-	test("1,000 training steps", training)
-	test("a million calls, half of them failing", func() {
+	test(t, "1,000 training steps", training)
+	test(t, "a million calls, half of them failing", func() {
 		x, freed := ones(2), ones(2)
 		freed.Free()
 		wrong, start := ones(3), 0
@@ -97,7 +98,7 @@ func memory() {
 		}
 		require(residentMB()-start < 16, "grew from %d to %d MB", start, residentMB())
 	})
-	test("4 MB tensors never freed", func() {
+	test(t, "4 MB tensors never freed", func() {
 		heap := make([]byte, 100<<20)
 		start := residentMB()
 		for round := range 20_000 {

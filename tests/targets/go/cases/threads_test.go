@@ -1,4 +1,4 @@
-package main
+package cases
 
 import (
 	"fmt"
@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+	"testing"
 	"time"
 
 	"atenbind/torch"
@@ -32,8 +33,8 @@ func records(x *torch.Tensor) bool {
 	return x.MulScalar(2).RequiresGrad()
 }
 
-func threads() {
-	test("each worker gets its own errors", func() {
+func TestThreads(t *testing.T) {
+	test(t, "each worker gets its own errors", func() {
 		x := tensor(10, 20)
 		workers(64, func(worker int) {
 			for range 50 {
@@ -43,7 +44,7 @@ func threads() {
 			}
 		})
 	})
-	test("modes do not leak between workers", func() {
+	test(t, "modes do not leak between workers", func() {
 		x := ones(2, 2).SetRequiresGrad()
 		workers(16, func(worker int) {
 			plain := func(body func()) { body() }
@@ -58,7 +59,7 @@ func threads() {
 			})
 		})
 	})
-	test("modes nest, and end on any exit", func() {
+	test(t, "modes nest, and end on any exit", func() {
 		x := ones(1).SetRequiresGrad()
 		torch.NoGrad(func() {
 			torch.NoGrad(func() {})
@@ -74,7 +75,7 @@ func threads() {
 			equal(must(torch.IsAutocastEnabled(torch.DeviceCpu)), true)
 		})
 	})
-	test("blocks mix with iterators and coroutines", func() {
+	test(t, "blocks mix with iterators and coroutines", func() {
 		x := ones(1).SetRequiresGrad()
 		next, stop := iter.Pull(func(yield func(bool) bool) {
 			yield(records(x))
@@ -92,7 +93,7 @@ func threads() {
 		torch.WithScope(func(torch.Scope) { equal([]bool{pulled(), records(x)}, []bool{false, true}) })
 		equal([]bool{pulled(), records(x)}, []bool{false, true})
 	})
-	test("a goroutine that ends in a block leaves nothing to the next", func() {
+	test(t, "a goroutine that ends in a block leaves nothing to the next", func() {
 		x := ones(1).SetRequiresGrad()
 		for range 100 {
 			workers(8, func(int) {
@@ -101,7 +102,7 @@ func threads() {
 			})
 		}
 	})
-	test("a free races with uses", func() {
+	test(t, "a free races with uses", func() {
 		for range 200 {
 			x := ones(1000)
 			workers(4, func(worker int) {
@@ -120,7 +121,7 @@ func threads() {
 			})
 		}
 	})
-	test("a long call does not stall the others", func() {
+	test(t, "a long call does not stall the others", func() {
 		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 		big := ones(2000, 2000)
 		var done atomic.Bool
@@ -138,7 +139,7 @@ func threads() {
 		})
 		require(rounds > 2, "only %d rounds ran during the call", rounds)
 	})
-	test("the thread count reaches every worker", func() {
+	test(t, "the thread count reaches every worker", func() {
 		for _, count := range []int{2, 1} {
 			check(torch.SetNumThreads(count))
 			workers(8, func(int) { equal(must(torch.NumThreads()), count) })
