@@ -33,7 +33,7 @@ const Class &class_called(std::string_view name, int64_t &dims) {
 
 } // namespace
 
-[[gnu::noinline]] Tensor Given::tensor(const char *name) const {
+Tensor Given::tensor(const char *name) const {
   if (!call || !call->has(name))
     return {};
   Any given = call->named(name);
@@ -41,15 +41,14 @@ const Class &class_called(std::string_view name, int64_t &dims) {
   return is_none(given.value) ? Tensor() : as<Tensor>(given).detach();
 }
 
-[[gnu::noinline]] Module Given::module(const char *name) const {
+Module Given::module(const char *name) const {
   if (!call)
     return {};
   Any given = call->named(name);
   return is_none(given.value) ? Module() : as<Module>(given);
 }
 
-[[gnu::noinline]] Module make_layer(std::string_view name, const Settings &settings,
-                                    const Given &given) {
+Module make_layer(std::string_view name, const Settings &settings, const Given &given) {
   int64_t dims = 0;
   const Class &kind = class_called(name, dims);
   auto layer = std::make_shared<Layer>(kind, name);

@@ -107,14 +107,12 @@ double init_calculate_gain(const std::string &nonlinearity, Optional<double> par
   return std::sqrt(2 / (1 + square));
 }
 
-[[gnu::noinline]] void init_uniform(const Tensor &tensor, double a, double b,
-                                    const MaybeGenerator &generator) {
+void init_uniform(const Tensor &tensor, double a, double b, const MaybeGenerator &generator) {
   c10::AutoGradMode no_grad(false);
   tensor.uniform_(a, b, generator);
 }
 
-[[gnu::noinline]] void init_normal(const Tensor &tensor, double mean, double std,
-                                   const MaybeGenerator &generator) {
+void init_normal(const Tensor &tensor, double mean, double std, const MaybeGenerator &generator) {
   c10::AutoGradMode no_grad(false);
   tensor.normal_(mean, std, generator);
 }
@@ -135,7 +133,7 @@ void init_trunc_normal(const Tensor &tensor, double mean, double std, double a, 
   tensor.copy_(draw(tensor, mean, std, a, b, generator));
 }
 
-[[gnu::noinline]] void init_constant(const Tensor &tensor, double val) {
+void init_constant(const Tensor &tensor, double val) {
   c10::AutoGradMode no_grad(false);
   tensor.fill_(val);
 }

@@ -107,8 +107,8 @@ std::tuple<Keys, Keys> module_load_state_dict(const Module &self, const State &s
   for (auto &[own, given] : copies) {
     if (own.dim() != given.dim())
       given = given.select(0, 0);
-    // A view of the module's own memory could be overwritten before it is read.
-    if (given.is_alias_of(own))
+    // libtorch refuses a copy between views that partly overlap.
+    if (given.has_storage() && given.is_alias_of(own))
       given = given.clone();
   }
   for (const auto &[own, given] : copies)
