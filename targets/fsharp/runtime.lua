@@ -14,7 +14,7 @@ return {
     generated("Enums"), generated("Shim"), generated("Abi"), written("Native"), written("TorchException"),
     written("Loader"), written("Arguments"), written("Loans"), written("Collector"), written("Handle"),
     written("Blocks"), written("Call"), written("Slots"), written("Tensor"), generated("ObjectTypes"),
-    written("Value"), written("Callbacks"), generated("Objects"), written("HostData"),
+    written("Value"), written("Callbacks"), generated("Objects"), written("HostData"), written("SharedData"),
     written("Indexing"), generated("Slices"), written("Safetensors"),
   },
 

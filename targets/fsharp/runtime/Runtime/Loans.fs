@@ -34,10 +34,13 @@ type internal Trampoline = delegate of token: nativeint * scope: uint64 * modes:
 
 [<AbstractClass; Sealed>]
 type internal Loans private () =
-    static let trampoline =
-        Trampoline(fun token scope modes -> (GCHandle.FromIntPtr(token).Target :?> Callback).Enter(scope, modes))
+    static let enter (token: nativeint) scope modes =
+        (GCHandle.FromIntPtr(token).Target :?> Callback).Enter(scope, modes)
 
-    static let lender = Marshal.GetFunctionPointerForDelegate trampoline
+    static let lender =
+        let trampoline = Trampoline enter
+        GCHandle.Alloc trampoline |> ignore // for ever, since the pointer does not keep it alive
+        Marshal.GetFunctionPointerForDelegate trampoline
 
     /// An argument that keeps the value alive until the shim returns its token.
     static member Lend(value: obj) : Slot =
