@@ -22,6 +22,7 @@ return {
       Element StorableElement Float16Bits Bfloat16Bits fromList vector toList itemAs fromByteString toByteString
       fromPtr copyToPtr
     ]]),
+    section("Shared memory", "shareForeignPtr withData DLManagedTensor toDLPack fromDLPack"),
     section("Indexing", "Index getItem setItem setItemScalar"),
     section("Safetensors", "loadSafetensors loadSafetensorsMetadata saveSafetensors"),
   },

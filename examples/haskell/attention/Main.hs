@@ -1,36 +1,41 @@
--- | Runs a causal attention block whose weights, and input, PyTorch saved as safetensors.
+-- | Runs a causal attention block whose weights, and input, PyTorch saved.
 --
 -- > cabal run attention attention.safetensors
 module Main (main) where
 
-import Data.Map (Map, (!))
+import Data.List (partition)
 import System.Environment (getArgs)
 import System.Exit (die)
 import qualified Torch as T
+import qualified Torch.NN as NN
+import qualified Torch.NN.Module as Module
 
-heads :: Int
-heads = 4
+width, heads :: Int
+(width, heads) = (16, 4)
 
-block :: Map String T.Tensor -> T.Tensor -> IO T.Tensor
-block weights x = do
-  [batch, time, width] <- T.shape x
-  normed <- T.layerNormWith norm x [width]
-  qkv <- linear "qkv" normed >>= (`T.view` [batch, time, 3, heads, width `div` heads])
-  [q, k, v] <- T.permute qkv [2, 0, 3, 1, 4] >>= T.unbind
-  mixed <- T.scaledDotProductAttentionWith causal q k v
-  T.transpose mixed 1 2 >>= (`T.reshapeAs` x) >>= linear "out" >>= T.add x
-  where
-    weight layer = weights ! (layer ++ ".weight")
-    bias layer = Just (weights ! (layer ++ ".bias"))
-    linear layer input = T.linearWith T.linearOptions {T.linearBias = bias layer} input (weight layer)
-    norm = T.layerNormOptions {T.layerNormWeight = Just (weight "norm"), T.layerNormBias = bias "norm"}
-    causal = T.scaledDotProductAttentionOptions {T.scaledDotProductAttentionIsCausal = True}
+-- | Adds the layers to a module, and returns the function that applies them.
+attention :: NN.Module -> IO (T.Tensor -> IO T.Tensor)
+attention model = do
+  norm <- NN.layerNorm [width] >>= Module.add model "norm"
+  qkv <- NN.linear width (3 * width) >>= Module.add model "qkv"
+  out <- NN.linear width width >>= Module.add model "out"
+  let causal = T.scaledDotProductAttentionOptions {T.scaledDotProductAttentionIsCausal = True}
+  pure $ \x -> do
+    [batch, time, _] <- T.shape x
+    packed <- Module.forward norm x >>= Module.forward qkv >>= (`T.view` [batch, time, 3, heads, -1])
+    [q, k, v] <- T.permute packed [2, 0, 3, 1, 4] >>= T.unbind
+    mixed <- T.scaledDotProductAttentionWith causal q k v
+    T.transpose mixed 1 2 >>= (`T.reshapeAs` x) >>= Module.forward out >>= T.add x
 
 main :: IO ()
 main = do
   arguments <- getArgs
-  weights <- case arguments of
-    [path] -> T.loadSafetensors path
+  ([(_, input)], weights) <- case arguments of
+    [path] -> partition ((== "input") . fst) <$> T.loadTensors path
     _ -> die "usage: attention WEIGHTS"
-  output <- T.inferenceMode (block weights (weights ! "input"))
+  model <- NN.newModule
+  forward <- attention model
+  _ <- Module.loadStateDict model weights
+  Module.eval model
+  output <- T.inferenceMode (forward input)
   T.toTextWith T.toTextOptions {T.toTextPrecision = 8} output >>= putStrLn

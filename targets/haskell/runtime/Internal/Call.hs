@@ -82,8 +82,10 @@ attempt :: Entry -> Word64 -> Entry
 attempt enter wishes frame = do
   failure <- callWith wishes
   flags <- peekWord frame 5
-  if flags `has` flagDeclined then inPlace heavyCallLimit (callWith flagAllTags) else pure failure
+  if flags `has` flagDeclined then admit flags (callWith flagAllTags) else pure failure
   where
+    -- A call that waits for a peer takes no place, since the call that ends its wait may need one.
+    admit flags = if flags `has` flagWaits then id else inPlace heavyCallLimit
     callWith flags = pokeWord frame 5 flags >> enter frame
 {-# INLINE attempt #-}
 
