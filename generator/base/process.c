@@ -1,5 +1,6 @@
 #include "base/process.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/wait.h>
@@ -7,15 +8,20 @@
 
 extern char **environ;
 
-const char *first_line_of(Arena *arena, const char *const *arguments) {
+static const char *run(Arena *arena, const char *const *arguments, bool with_errors,
+                       bool *succeeded) {
   int ends[2];
+  *succeeded = false;
   if (pipe(ends) != 0)
-    return NULL;
+    return strerror(errno);
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+  if (with_errors)
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
+  else
+    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
   pid_t child;
   int failure =
       posix_spawnp(&child, arguments[0], &actions, NULL, (char *const *)arguments, environ);
@@ -28,7 +34,17 @@ const char *first_line_of(Arena *arena, const char *const *arguments) {
     text_add_bytes(&output, chunk, (size_t)count);
   close(ends[0]);
   int status;
-  if (failure || waitpid(child, &status, 0) < 0 || !WIFEXITED(status) || WEXITSTATUS(status))
-    return NULL;
-  return copy_bytes(arena, text_string(&output), strcspn(text_string(&output), "\r\n"));
+  *succeeded =
+      !failure && waitpid(child, &status, 0) >= 0 && WIFEXITED(status) && !WEXITSTATUS(status);
+  return failure ? format(arena, "%s: %s", arguments[0], strerror(failure)) : text_string(&output);
+}
+
+const char *first_line_of(Arena *arena, const char *const *arguments) {
+  bool succeeded;
+  const char *output = run(arena, arguments, false, &succeeded);
+  return succeeded ? copy_bytes(arena, output, strcspn(output, "\r\n")) : NULL;
+}
+
+const char *output_of(Arena *arena, const char *const *arguments, bool *succeeded) {
+  return run(arena, arguments, true, succeeded);
 }

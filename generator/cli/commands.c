@@ -12,6 +12,11 @@ const Command COMMANDS[] = {
      "write a snapshot of a libtorch's declarations", "--libtorch --yaml --keep-going -o", 0,
      "  atenbind import --libtorch .venv -o decls\n"
      "  atenbind import -o decls    # from LIBTORCH, CONDA_PREFIX or the current Python\n"},
+    {"schemas", run_schemas, "[--libtorch DIR] [--library FILE]... [NAMESPACE]...",
+     "print an extension's YAML, from what a libtorch has registered", "--libtorch --library",
+     ANY_NUMBER,
+     "  atenbind schemas quantized > quantized.yaml\n"
+     "  atenbind schemas --libtorch .venv --library build/libmyops.so > myops.yaml\n"},
     {"generate", run_generate, "[SOURCE] [--target NAME|DIR]... [--only GLOB]... [-o DIR]",
      "write the C shim and the bindings", GENERATE_FLAGS, 0,
      "  atenbind generate\n"

@@ -8,6 +8,7 @@
 int run_atenbind(Context *context, int count, char **words);
 
 int run_import(Context *context, const Options *options);
+int run_schemas(Context *context, const Options *options);
 int run_generate(Context *context, const Options *options);
 int run_check(Context *context, const Options *options);
 int run_diff(Context *context, const Options *options);

@@ -4,6 +4,7 @@ const Flag FLAGS[] = {
     {"--decls", "DIR", "read a snapshot: a folder, or a bundled release such as 2.10.0"},
     {"--libtorch", "DIR", "read a libtorch: a conda prefix, virtualenv, torch folder or archive"},
     {"--yaml", "FILE", "read a native_functions.yaml, or an extension's schemas; repeatable"},
+    {"--library", "FILE", "load a shared library that registers operators; repeatable"},
     {"--target", "NAME|DIR", "a bundled target, or a folder with a target.lua; repeatable"},
     {"--only", "GLOB", "keep only the operators that match; repeatable"},
     {"--templates", "DIR", "let DIR/TARGET/*.tmpl replace those templates of a target"},
@@ -32,6 +33,8 @@ static void store(Context *context, Options *options, const char *flag, const ch
     set_once(context, flag, &options->source.libtorch, value);
   else if (same(flag, "--yaml"))
     PUSH(context->arena, options->source.yamls, value);
+  else if (same(flag, "--library"))
+    PUSH(context->arena, options->libraries, value);
   else if (same(flag, "--target"))
     PUSH(context->arena, options->targets, value);
   else if (same(flag, "--only"))
@@ -118,7 +121,7 @@ bool parse_options(Context *context, const Command *command, int count, char **w
   if (options->operands.count > command->operands)
     error_at(context, NOWHERE, "unexpected argument '%s'",
              options->operands.items[command->operands]);
-  else if (options->operands.count < command->operands)
+  else if (options->operands.count < command->operands && command->operands != ANY_NUMBER)
     error_at(context, NOWHERE, "'%s' needs %zu argument%s", command->name, command->operands,
              command->operands == 1 ? "" : "s");
   if (options->source.decls && options->source.libtorch)

@@ -11,6 +11,8 @@ enum { EXIT_OK = 0, EXIT_DIFFERENT = 1, EXIT_BAD_INPUT = 2 };
 #define CONFIG_FILE "atenbind.yaml"
 enum { CONFIG_FORMAT = 1 };
 
+#define ANY_NUMBER SIZE_MAX
+
 typedef struct {
   const char *decls, *libtorch;
   Strings yamls;
@@ -21,7 +23,7 @@ typedef struct {
   Strings program; // the words after `--`
   Strings flags;   // as given, but for --format, for repeating them in a hint
   Source source;
-  Strings extensions, targets, only;
+  Strings extensions, targets, only, libraries;
   const char *output, *templates, *format, *config, *used_in;
   bool keep_going, no_config, help, fail_on_break, no_samples;
   bool output_from_flag, targets_from_config;
@@ -36,7 +38,7 @@ typedef struct {
   int (*run)(Context *context, const Options *options);
   const char *usage, *summary;
   const char *flags; // the ones it takes, separated by spaces
-  size_t operands;
+  size_t operands;   // or ANY_NUMBER
   const char *examples;
 } Command;
 

@@ -21,8 +21,13 @@ build_program() {
   local level=-O2
   [ ! -f "$1/adapters.c" ] || level=-O0
   is_fresh "$4" "$1" "$2/include" && [ "$(cat "$4.shim")" = "$PKG_CONFIG_PATH" ] && return
-  with_shim cc -std=gnu11 "$level" -Wall -Wextra -Werror -pthread "${@:5}" "$1"/*.c -o "$4"
+  with_shim cc -std=gnu11 "$level" -Wall -Wextra -Werror -pthread "$1"/*.c "${@:5}" -o "$4"
   printf '%s\n' "$PKG_CONFIG_PATH" >"$4.shim"
+}
+
+run_cases() {
+  build_program "$HERE/cases" "$1" "$2" "$2/cases" -lcmocka
+  "$2/cases" "$3" "$2"
 }
 
 # The backend may need only what libtorch and the system have, and the front must export each function.
@@ -42,7 +47,7 @@ under_sanitizers() {
   install_shim "$1" "$2/sanitized" -Db_sanitize=address,undefined -Doptimization=0 -Db_lundef=false
   [ ! -f "$LIBTORCH/lib/libstdc++.so.6" ] || first=("-Wl,--no-as-needed" "$LIBTORCH/lib/libstdc++.so.6" "-Wl,--allow-shlib-undefined,-rpath,$LIBTORCH/lib")
   export PKG_CONFIG_PATH=$2/sanitized/lib/pkgconfig
-  build_program "$HERE/cases" "$1" "$2" "$2/cases-sanitized" -g -fsanitize=address,undefined ${first[@]+"${first[@]}"}
+  build_program "$HERE/cases" "$1" "$2" "$2/cases-sanitized" -g -fsanitize=address,undefined ${first[@]+"${first[@]}"} -lcmocka
   ATENBIND_ALLOCATOR=off ASAN_OPTIONS=allocator_may_return_null=1 UBSAN_OPTIONS=halt_on_error=1 LSAN_OPTIONS=suppressions=$HERE/leaks.txt \
     "$2/cases-sanitized" "$FIXTURES" "$2"
 }

@@ -1,11 +1,16 @@
 // The cases that other bindings got wrong, against the shim itself. C has no garbage collector, so
 // where the other languages collect, these check that the shim asks for it.
 //
-// usage: cases FIXTURES SCRATCH. It leaves SCRATCH/written.safetensors for PyTorch to read.
+// usage: cases FIXTURES SCRATCH [PATTERN]. It leaves SCRATCH/written.safetensors for PyTorch to
+// read.
 #include "cases.h"
 
+#include <setjmp.h>
+#include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
+
+#include <cmocka.h>
 
 static atomic_int right, wrong;
 static char **folders;
@@ -86,21 +91,67 @@ const char *scratch(const char *name) {
   return path_in(folders[2], name);
 }
 
-int main(int argc, char **argv) {
-  if (argc != 3)
-    return 2;
-  folders = argv;
+void require_cuda(void) {
+  bool available;
+  OK(atb_device_available(&available, ATB_DEVICE_CUDA));
+  if (!available) {
+    puts("there is no CUDA device");
+    skip();
+  }
+}
+
+static void another_release_is_refused(void) {
   FAILS(atb_init(ATB_ABI_VERSION, "1.2.3"), LOAD,
         "libtorch 1.2.3 (ABI 1), but the shim for libtorch " ATB_LIBTORCH_VERSION);
-  OK(atb_init(ATB_ABI_VERSION, ATB_LIBTORCH_VERSION));
-  OK(atb_set_num_threads(1));
-  void (*const groups[])(void) = {values, failures, checks, files, scripts, threads, lifetimes};
-  for (size_t i = 0; i < sizeof groups / sizeof *groups; i++) {
-    atb_scope scope = atb_scope_begin();
-    groups[i]();
-    atb_scope_end(scope);
-    REQUIRE(live_handles() == 0);
+}
+
+typedef struct {
+  void (*body)(void);
+} Case;
+
+// cmocka's assertions jump, which only the main thread may do, so the checks are counted instead.
+static void run_case(void **state) {
+  wrong = 0;
+  atb_set_thread_scope(0); // a skipped case leaves its own open
+  atb_scope scope = atb_scope_begin();
+  ((const Case *)*state)->body();
+  atb_scope_end(scope);
+  assert_int_equal(live_handles(), 0);
+  assert_int_equal(wrong, 0);
+}
+
+#define CASE(body)                                                                                 \
+  {                                                                                                \
+#body, run_case, NULL, NULL, &(Case) {                                                         \
+      body                                                                                         \
+    }                                                                                              \
   }
-  printf("cases: %d ok, %d wrong\n", right, wrong);
-  return wrong != 0;
+
+int main(int argc, char **argv) {
+  if (argc < 3)
+    return 2;
+  folders = argv;
+  if (argc > 3)
+    cmocka_set_test_filter(argv[3]);
+  if (!fails_with(atb_init(ATB_ABI_VERSION, ATB_LIBTORCH_VERSION), -1, "") ||
+      !fails_with(atb_set_num_threads(1), -1, ""))
+    return 1;
+  const struct CMUnitTest cases[] = {
+      CASE(another_release_is_refused),
+      CASE(values),
+      CASE(failures),
+      CASE(checks),
+      CASE(files),
+      CASE(scripts),
+      CASE(threads),
+      CASE(lifetimes),
+      CASE(custom_functions),
+      CASE(custom_functions_on_cuda),
+      CASE(errors_of_callbacks),
+      CASE(blocks_and_warnings),
+      CASE(shared_memory),
+  };
+  int failed = cmocka_run_group_tests(cases, NULL, NULL);
+  printf("# %d checks\n", right);
+  return failed != 0;
 }
