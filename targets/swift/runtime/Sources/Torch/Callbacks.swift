@@ -84,6 +84,7 @@ private final class LentBlock<Result>: @unchecked Sendable {
 
 /// Lets a call have a block that must not escape. The token may come back later than the call does,
 /// so it names only a box, which is emptied in time.
+@discardableResult
 func lending<Result, Returned>(
   _ body: () throws -> Result,
   to call: (@escaping @Sendable () throws -> Result) throws -> Returned
