@@ -1,1 +1,4 @@
-backend_sources += files('../../units/nn.cpp')
+backend_sources += files('../../units/nn.cpp', '../../units/optim.cpp')
+
+# Python never fuses a product with a sum, and the rates and bounds computed here must have its bits.
+backend_arguments += cpp.get_supported_arguments('-ffp-contract=off')
