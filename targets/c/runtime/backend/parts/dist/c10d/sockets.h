@@ -1,0 +1,47 @@
+// The sockets that come before the store. Left to itself, TCPStore listens on every interface, and
+// tries to connect for about twice its timeout.
+#pragma once
+
+#include "../transport.h"
+
+#include <csignal>
+
+namespace atb::dist {
+
+class Socket {
+public:
+  explicit Socket(int descriptor) : descriptor_(descriptor) {}
+  Socket(Socket &&other) noexcept : descriptor_(other.release()) {}
+  ~Socket();
+
+  int descriptor() const { return descriptor_; }
+  int release() { return std::exchange(descriptor_, -1); }
+  // As digits.
+  std::string own_address() const;
+  std::string peer_address() const;
+
+private:
+  int descriptor_;
+};
+
+// Such as "host:29500".
+std::string store_address(const Settings &settings);
+
+Socket listen_for_ranks(const Settings &settings);
+// Tries until something listens there.
+Socket reach_store(const Settings &settings, Clock::time_point deadline);
+
+// Gloo writes to its sockets with writev, and a peer that has died would end the process with
+// SIGPIPE. This holds the signal off, here and in any thread that is started meanwhile.
+class NoBrokenPipe {
+public:
+  NoBrokenPipe();
+  ~NoBrokenPipe();
+  NoBrokenPipe(const NoBrokenPipe &) = delete;
+  NoBrokenPipe &operator=(const NoBrokenPipe &) = delete;
+
+private:
+  sigset_t pipe_{}, before_{};
+};
+
+} // namespace atb::dist

@@ -1,0 +1,146 @@
+#include "group.h"
+
+#include <ATen/CPUGeneratorImpl.h>
+#include <ATen/ops/arange.h>
+#include <ATen/ops/randperm.h>
+
+namespace atb::dist {
+namespace {
+
+bool mentions(const std::string &message, std::initializer_list<const char *> signs) {
+  for (const char *sign : signs)
+    if (message.find(sign) != std::string::npos)
+      return true;
+  return false;
+}
+
+} // namespace
+
+std::string seconds_text(Duration duration) {
+  return c10::str(std::chrono::duration<double>(duration).count(), " s");
+}
+
+std::string current_message() {
+  try {
+    throw;
+  } catch (const c10::Error &error) {
+    return error.what_without_backtrace();
+  } catch (const std::exception &error) {
+    return error.what();
+  }
+}
+
+std::shared_ptr<Transport> Membership::transport() {
+  std::lock_guard lock(mutex_);
+  if (!transport_)
+    fail(ATB_KIND_RUNTIME, "this process has left the group");
+  return transport_;
+}
+
+void Membership::leave() {
+  std::unique_lock lock(mutex_);
+  std::shared_ptr<Transport> last = std::move(transport_);
+  lock.unlock(); // closing waits for the work that is under way
+}
+
+void Membership::explain_failure() const {
+  std::string message = current_message(), meaning;
+  if (mentions(message, {"Timed out", "timed out", "timeout"}))
+    meaning = "another rank did not answer within " + seconds_text(settings_.timeout) +
+              ". It has stalled, or is making other calls than this one";
+  else if (mentions(message, {"onnection closed", "onnection reset", "Read error", "Broken pipe",
+                              "Socket closed", "writev", "unexpectedly closed"}))
+    meaning = "another rank has closed its connection. It has probably failed or been killed";
+  else
+    throw;
+  fail(ATB_KIND_RUNTIME, c10::str("rank ", settings_.rank, ": ", meaning, " (", message, ")"));
+}
+
+Operation::Operation(ProcessGroup group, Request request, std::vector<Tensor> results,
+                     Finish finish)
+    : group_(std::move(group)), transport_(group_->transport()), results_(std::move(results)),
+      finish_(std::move(finish)),
+      is_from_anyone_(request.kind == Kind::Receive && request.peer < 0) {
+  try {
+    transfer_ = transport_->start(std::move(request));
+  } catch (const std::exception &) {
+    group_->explain_failure();
+  }
+}
+
+std::vector<Tensor> Operation::wait() {
+  std::lock_guard lock(mutex_);
+  if (transfer_) {
+    try {
+      try {
+        transfer_->wait();
+      } catch (const std::exception &) {
+        group_->explain_failure();
+      }
+      source_ = is_from_anyone_ ? transfer_->source() : -1;
+      if (finish_)
+        finish_();
+    } catch (...) {
+      failure_ = std::current_exception();
+    }
+    finish_ = nullptr;
+    transfer_.reset();
+    transport_.reset();
+  }
+  if (failure_)
+    std::rethrow_exception(failure_);
+  return results_;
+}
+
+bool Operation::is_completed() {
+  std::unique_lock lock(mutex_, std::try_to_lock);
+  return lock && (!transfer_ || transfer_->is_completed());
+}
+
+int64_t process_group_rank(const ProcessGroup &self) {
+  return self->settings().rank;
+}
+
+int64_t process_group_world_size(const ProcessGroup &self) {
+  return self->settings().world_size;
+}
+
+std::string process_group_backend(const ProcessGroup &self) {
+  return self->settings().backend;
+}
+
+c10::Device process_group_device(const ProcessGroup &self) {
+  return self->settings().device;
+}
+
+// The ranks take turns at one shuffled order, which starts over if they are to end together.
+Tensor process_group_sample_indices(const ProcessGroup &self, int64_t size, int64_t epoch,
+                                    bool shuffle, int64_t seed, bool drop_last) {
+  if (size < 0)
+    fail(ATB_KIND_VALUE, c10::str("size must be at least 0, but is ", size));
+  int64_t ranks = self->settings().world_size;
+  int64_t share = size / ranks + (!drop_last && size % ranks != 0);
+  Tensor places = at::arange(share, at::kLong).mul_(ranks).add_(self->settings().rank);
+  if (share == 0)
+    return places;
+  places.remainder_(size);
+  if (!shuffle)
+    return places;
+  at::Generator generator =
+      at::detail::createCPUGenerator(static_cast<uint64_t>(seed) + static_cast<uint64_t>(epoch));
+  return at::randperm(size, generator, at::kLong).index_select(0, places);
+}
+
+void process_group_leave(const ProcessGroup &self) {
+  self->leave();
+}
+
+std::vector<Tensor> work_wait(const Work &self) {
+  return self->wait();
+}
+
+bool work_is_completed(const Work &self) {
+  return self->is_completed();
+}
+
+} // namespace atb::dist

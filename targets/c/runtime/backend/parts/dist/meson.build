@@ -1,0 +1,21 @@
+backend_sources += files('../../units/dist.cpp')
+
+# A libtorch has c10d's headers whether or not it has the code, so look for the classes' vtables.
+has_class = {}
+foreach name, symbol : {'TCPStore': '_ZTVN4c10d8TCPStoreE', 'ProcessGroupGloo': '_ZTVN4c10d16ProcessGroupGlooE'}
+  has_class += {
+    name: cpp.links(
+      'extern "C" char @0@[];\nint main() { return *@0@; }'.format(symbol),
+      args: [libtorch_files[1], is_apple ? [] : '-Wl,--allow-shlib-undefined'],
+      name: 'libtorch with c10d::' + name,
+    ),
+  }
+endforeach
+
+if not has_class['TCPStore']
+  backend_arguments += '-DATB_WITHOUT_C10D'
+elif has_class['ProcessGroupGloo']
+  backend_arguments += '-DUSE_C10D_GLOO'
+  backend_dependencies += declare_dependency(include_directories: include_directories('stand_ins'))
+endif
+summary({'gloo': has_class['ProcessGroupGloo']})

@@ -1,0 +1,2 @@
+// A stand-in: see gloo/context.h.
+#pragma once

@@ -1,0 +1,20 @@
+// The optional part dist, as one unit.
+// NOLINTBEGIN(bugprone-suspicious-include)
+#include "../parts/dist/blocking.cpp"
+#include "../parts/dist/buckets.cpp"
+#include "../parts/dist/collectives.cpp"
+#include "../parts/dist/data_parallel.cpp"
+#include "../parts/dist/group.cpp"
+#include "../parts/dist/join.cpp"
+#include "../parts/dist/reducer.cpp"
+
+#ifdef ATB_WITHOUT_C10D
+#include "../parts/dist/no_c10d.cpp"
+#else
+#include "../parts/dist/c10d/gloo.cpp"
+#include "../parts/dist/c10d/meeting.cpp"
+#include "../parts/dist/c10d/nccl.cpp"
+#include "../parts/dist/c10d/sockets.cpp"
+#include "../parts/dist/c10d/transport.cpp"
+#endif
+// NOLINTEND(bugprone-suspicious-include)
