@@ -193,6 +193,14 @@ class Limits(Case):
         self.refused_value("two tensors would have the name 'a.b'", {"a.b": x, "a": {"b": x}})
         self.refused_value("names have more than 256 MB", {"k" * 2**20: [x] * 300})
 
+    def test_keys_that_collide(self):
+        inverse = pow(11400714819323198485, -1, 2**64)  # of the multiplier in Fibonacci hashing
+        keys = [(i * inverse + 2**63) % 2**64 - 2**63 for i in range(24)]
+        self.refused("chosen to collide", pickle.dumps(dict.fromkeys(keys)))
+        for step in 1, 1000, 2**32, 6765:
+            spaced = dict.fromkeys(range(0, 3000 * step, step))
+            self.assertEqual(shim.call("load_checkpoint_from_bytes", pickle.dumps(spaced)), spaced)
+
     def test_an_endless_integer(self):
         self.refused("the limit is 1024", pickle.dumps([2**9000]))
 

@@ -14,6 +14,7 @@ import unittest
 from pathlib import Path
 
 import numpy
+import safetensors.torch
 import torch
 from support import ShimError, shim
 
@@ -211,6 +212,31 @@ class Mapping(Case):
         shim.call("save_checkpoint", str(self.path), got[:2].clone())
         self.assertEqual(torch.load(self.path).tolist(), [-1, 1])
         self.assertTrue(torch.equal(got.resize_(20000)[1:9000], torch.arange(1, 9000)))
+
+
+@unittest.skipUnless(sys.platform == "linux", "it reads /proc")
+class Memory(Case):
+    def test_a_load_needs_its_size_once(self):
+        def megabytes(field):
+            return int(Path("/proc/self/status").read_text().split(field)[1].split()[0]) / 1024
+
+        x, kept = torch.ones(12 * 2**20), []
+        for name, write in {
+            "zip": lambda file: torch.save(x, file),
+            "legacy": lambda file: torch.save(x, file, _use_new_zipfile_serialization=False),
+            "safetensors": lambda file: file.write(safetensors.torch.save({"x": x})),
+            "npy": lambda file: numpy.save(file, x.numpy().astype(">f4")),
+            "npz": lambda file: numpy.savez_compressed(file, x.numpy()),
+        }.items():
+            with self.path.open("wb") as file:
+                write(file)
+            try:
+                Path("/proc/self/clear_refs").write_text("5")
+            except OSError:
+                self.skipTest("this system cannot reset a process's peak memory")
+            before = megabytes("VmRSS:")
+            kept.append(shim.call("load_tensors", str(self.path)))
+            self.assertAlmostEqual(megabytes("VmHWM:") - before, 48, delta=12, msg=name)
 
 
 class Saving(Case):

@@ -88,6 +88,14 @@ def torchscript(path):
 
 
 @form
+def libtorch_pickle(path):
+    """What torch::pickle_save writes in C++."""
+    value = {name: sample(name) for name in CLASSIC}
+    path.write_bytes(torch._C._pickle_save(value))
+    return value
+
+
+@form
 def safetensors_file(path):
     value = {name: sample(name) for name in CLASSIC if "complex" not in name}
     safetensors.torch.save_file(value, path)

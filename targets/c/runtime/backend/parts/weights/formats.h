@@ -17,7 +17,7 @@ IValue load_torch_zip(const Source &source, const Archive &archive, const std::s
 
 // numpy.cpp
 IValue load_npy(const Source &source, const Loading &loading);
-IValue load_npz(const Source &source, const Archive &archive, const Loading &loading);
+IValue load_npz(const Source &source, const Archive &archive, Loading &loading);
 
 // folders.cpp. The one file that holds a model's weights or their index.
 std::string weights_in_folder(const std::string &folder);

@@ -2,6 +2,19 @@
 
 namespace atb::weights {
 
+void Loading::insert(const c10::impl::GenericDict &dict, const IValue &key, const IValue &value) {
+  const auto &table =
+      static_cast<const c10::detail::DictImpl *>(IValue(dict).internalToPointer())->dict;
+  uint64_t before = table.bucket_count();
+  dict.insert_or_assign(key, value);
+  uint64_t added = table.bucket_count() - before;
+  if (added <= 8 * table.size())
+    return;
+  if (added > slots_to_waste)
+    refuse_content("a dict's keys are chosen to collide");
+  slots_to_waste -= added;
+}
+
 const Tensor &Loading::walk(const Tensor &tensor) {
   if (tensor.nbytes() > bytes_to_walk)
     refuse_content("its sparse, quantized or converted tensors are far larger than the file");

@@ -14,9 +14,10 @@ namespace {
 using Named = Dict<std::string, Tensor>;
 
 IValue as_value(const Named &tensors) {
+  Loading loading;
   auto dict = new_dict();
   for (const auto &[name, tensor] : tensors)
-    dict.insert(name, tensor);
+    loading.insert(dict, name, tensor);
   return dict;
 }
 
@@ -142,8 +143,10 @@ Named tensors_at(const std::string &path, c10::Device device, MapFile map) {
 
 IValue checkpoint_at(const std::string &path, c10::Device device, MapFile map) {
   Source source = open_weights(path, map);
-  return is_index(source) ? as_value(load_shards(source, device, map))
-                          : checkpoint_in(source, device);
+  if (!is_index(source))
+    return checkpoint_in(source, device);
+  return reading(source, FileKind::Weights,
+                 [&] { return as_value(load_shards(source, device, map)); });
 }
 
 } // namespace

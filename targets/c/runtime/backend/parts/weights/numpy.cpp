@@ -127,7 +127,7 @@ IValue load_npy(const Source &source, const Loading &loading) {
 }
 
 // Labels and the like often lie beside the numbers, and must not lose them.
-IValue load_npz(const Source &source, const Archive &archive, const Loading &loading) {
+IValue load_npz(const Source &source, const Archive &archive, Loading &loading) {
   auto arrays = new_dict();
   for (const std::string &member : archive.names()) {
     std::string name = member.substr(0, member.size() - strlen(".npy")), type;
@@ -136,7 +136,7 @@ IValue load_npz(const Source &source, const Archive &archive, const Loading &loa
       Tensor array = read_array(reader, loading.device, type);
       if (!array.defined() && !dtype_of_numpy(type).empty())
         refuse_content("libtorch " TORCH_VERSION " has no dtype ", dtype_of_numpy(type));
-      arrays.insert(name, array.defined() ? IValue(array) : IValue());
+      loading.insert(arrays, name, array.defined() ? IValue(array) : IValue());
     } catch (const std::invalid_argument &problem) {
       refuse_content("at '", name, "': ", problem.what());
     }

@@ -21,7 +21,13 @@ struct Loading {
   // A few tensors are copied or checked as they are made, and many may name one large storage.
   uint64_t bytes_to_walk = 0;
 
-  const Tensor &walk(const Tensor &tensor); // refuses it if that is spent
+  // A dict's table doubles with each key that collides, and a file can choose its keys.
+  uint64_t slots_to_waste = 1 << 20;
+
+  // These two refuse the file once that is spent.
+  void insert(const c10::impl::GenericDict &dict, const IValue &key, const IValue &value);
+  const Tensor &walk(const Tensor &tensor);
+
   Tensor bytes(const std::string &text);
 };
 

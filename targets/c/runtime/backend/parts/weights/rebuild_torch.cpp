@@ -88,7 +88,8 @@ IValue quantized_tensor(const Recipe &recipe) {
   return at::_make_per_channel_quantized_tensor(integers, scheme.plain(1), scheme.plain(2), axis);
 }
 
-// Sparse kernels trust their indices.
+// Sparse kernels trust their indices. They are checked on the CPU, since a failed check on a GPU
+// leaves it unusable.
 IValue sparse_tensor(const Recipe &recipe) {
   const std::string &name = recipe.arguments.text(0);
   Items parts(recipe.arguments[1]);
@@ -98,7 +99,7 @@ IValue sparse_tensor(const Recipe &recipe) {
     std::vector<int64_t> shape = parts.sizes(2);
     runtime::bytes_of_shape(shape, at::kByte);
     if (!indices.is_meta())
-      at::_validate_sparse_coo_tensor_args(indices, second, shape, parts.flag(3));
+      at::_validate_sparse_coo_tensor_args(indices.cpu(), second.cpu(), shape, parts.flag(3));
     return at::_sparse_coo_tensor_unsafe(indices, second, shape,
                                          second.options().layout(at::kSparse), parts.flag(3));
   }
@@ -112,7 +113,8 @@ IValue sparse_tensor(const Recipe &recipe) {
       std::vector<int64_t> shape = parts.sizes(3);
       runtime::bytes_of_shape(shape, at::kByte);
       if (!indices.is_meta())
-        at::_validate_sparse_compressed_tensor_args(indices, second, values, shape, layout);
+        at::_validate_sparse_compressed_tensor_args(indices.cpu(), second.cpu(), values.cpu(),
+                                                    shape, layout);
       return at::_sparse_compressed_tensor_unsafe(indices, second, values, shape,
                                                   values.options().layout(layout));
     }
@@ -137,7 +139,10 @@ IValue embedded_storage(const Recipe &recipe) {
     refuse_content("a storage holds another");
   std::string_view bytes = recipe.arguments.bytes(0, recipe.loading);
   Loading inner{recipe.loading.device, false, true};
-  return load_pickle(Source(bytes.data(), bytes.size()), inner);
+  IValue storage = load_pickle(Source(bytes.data(), bytes.size()), inner);
+  if (!storage.isTensor())
+    refuse_content("it holds no storage");
+  return storage;
 }
 
 } // namespace

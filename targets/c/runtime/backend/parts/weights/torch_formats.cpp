@@ -6,6 +6,13 @@
 namespace atb::weights {
 namespace {
 
+// The older formats also give a module's class by a persistent id, to keep its source code there.
+std::string class_in(const Node &id, size_t index) {
+  constexpr size_t kLongestName = 256;
+  const Node *name = index < id.items.size() ? id.items[index] : nullptr;
+  return name && name->kind == Node::kName && name->text.size() <= kLongestName ? name->text : "?";
+}
+
 // Reads each storage once, when it is first named, so that tensors share what they shared.
 class Storages {
 public:
@@ -16,10 +23,8 @@ public:
 
   IValue resolve(const Node &node) {
     auto id = parse_storage_id(node);
-    if (!id) // the legacy format also names a module's class this way, to keep its source code
-      return node.items.size() > 1 && node.items[1]->kind == Node::kName
-                 ? node.items[1]->text.substr(0, 256)
-                 : "?";
+    if (!id)
+      return class_in(node, 1);
     Tensor whole = load(*id);
     if (id->view_count < 0)
       return whole;
@@ -124,7 +129,7 @@ private:
       Items entry(next(cursor)); // its key, its device and its class
       at::ScalarType dtype = dtype_of_class(entry.text(2));
       Member data = skip_storage(cursor, dtype);
-      tensors_[spell_key(entry[0])] = runtime::dense_view(
+      tensors_[std::to_string(entry.integer(0))] = runtime::dense_view(
           runtime::load_storage(source_, data.offset, data.size, {dtype, loading_.device}), dtype,
           {static_cast<int64_t>(data.size / c10::elementSize(dtype))});
     }
@@ -154,8 +159,9 @@ private:
   // The entry starts with its own key and its storage's.
   void add_view(const Items &entry, int64_t offset, at::IntArrayRef shape,
                 at::IntArrayRef strides) {
-    Tensor base = (*this)[spell_key(entry[1])];
-    tensors_[spell_key(entry[0])] = view_inside(base, base.scalar_type(), offset, shape, strides);
+    Tensor base = (*this)[std::to_string(entry.integer(1))];
+    tensors_[std::to_string(entry.integer(0))] =
+        view_inside(base, base.scalar_type(), offset, shape, strides);
   }
 
   const Source &source_;
@@ -199,10 +205,8 @@ IValue load_torch_tar(const Source &source, Loading &loading) {
   TarTensors tensors(source, archive, loading);
   Pickle pickle = read_member(source, archive["pickle"]);
   return value_of(pickle, loading, [&](const Node &id) -> IValue {
-    if (id.kind == Node::kTuple) // a module's class, and its source code
-      return id.items.empty() || id.items[0]->kind != Node::kName
-                 ? "?"
-                 : id.items[0]->text.substr(0, 256);
+    if (id.kind == Node::kTuple)
+      return class_in(id, 0);
     return tensors[id.kind == Node::kInteger ? std::to_string(id.integer) : id.text];
   });
 }

@@ -28,10 +28,10 @@ IValue as_key(const IValue &key) {
   return is_usable ? key : spell_key(key);
 }
 
-void merge(GenericDict &into, const IValue &more) {
+void merge(Loading &loading, const GenericDict &into, const IValue &more) {
   if (more.isGenericDict())
     for (const auto &entry : more.toGenericDict())
-      into.insert_or_assign(entry.key(), entry.value());
+      loading.insert(into, entry.key(), entry.value());
 }
 
 struct Parts {
@@ -39,16 +39,16 @@ struct Parts {
 };
 
 // They start from another dict, or in Python 2 from a list of pairs.
-IValue rebuild_dict(const Items &arguments, const IValue &entries) {
+IValue rebuild_dict(Loading &loading, const Items &arguments, const IValue &entries) {
   if (!arguments.size() && entries.isGenericDict())
     return entries;
   GenericDict dict = new_dict();
   if (arguments.size() && arguments[0].isList())
     for (const IValue &pair : arguments[0].toListRef())
-      dict.insert_or_assign(as_key(Items(pair)[0]), Items(pair)[1]);
+      loading.insert(dict, as_key(Items(pair)[0]), Items(pair)[1]);
   else if (arguments.size())
-    merge(dict, arguments[0]);
-  merge(dict, entries);
+    merge(loading, dict, arguments[0]);
+  merge(loading, dict, entries);
   return dict;
 }
 
@@ -57,7 +57,7 @@ Optional<IValue> rebuild_builtin(const Recipe &recipe, const Parts &parts) {
   const Items &given = recipe.arguments;
   if (is_one_of(maker,
                 {"collections.OrderedDict", "collections.defaultdict", "collections.Counter"}))
-    return rebuild_dict(given, parts.entries);
+    return rebuild_dict(recipe.loading, given, parts.entries);
   if (is_one_of(maker, {"builtins.bytes", "builtins.bytearray"}))
     return !given.size()         ? recipe.loading.bytes("")
            : given[0].isString() ? recipe.loading.bytes(to_latin1(given.text(0)))
@@ -92,11 +92,11 @@ IValue describe_object(const Recipe &recipe, const IValue &arguments, const Part
     object.insert("__items__", parts.appended);
   if (is_slot_state(recipe.state))
     for (const IValue &half : recipe.state.toTupleRef().elements())
-      merge(object, half);
+      merge(recipe.loading, object, half);
   else if (!recipe.state.isNone() && !recipe.state.isGenericDict())
     object.insert("__state__", recipe.state);
-  merge(object, recipe.state);
-  merge(object, parts.entries);
+  merge(recipe.loading, object, recipe.state);
+  merge(recipe.loading, object, parts.entries);
   return object;
 }
 
@@ -201,7 +201,7 @@ private:
     for (size_t i = 0; i < node.items.size(); i += 2) {
       IValue key = convert(node.items[i], depth + 1);
       key = key.isTensor() || key.isGenericDict() ? "#" + std::to_string(i / 2) : as_key(key);
-      dict.insert_or_assign(key, convert_at(key, node.items[i + 1], depth));
+      loading_.insert(dict, key, convert_at(key, node.items[i + 1], depth));
     }
     return dict;
   }
