@@ -18,8 +18,28 @@ plant_seeds() {
   printf "\\x$(printf %x ${#header})\\0\\0\\0\\0\\0\\0\\0%sdata" "$header" >"$FUZZ/corpus/safetensors/seed"
 }
 
+plant_weights() { "$PYTHON" tests/fuzz/seeds.py "$FUZZ/corpus"; }
+
+# One unit, since libtorch's headers take most of the time. The loader's readers come built already.
+build_loader_fuzzer() {
+  local file backend=$ROOT/targets/c/runtime/backend
+  for file in "$ROOT"/tests/fuzz/{entry,weights}.cpp "$backend"/functions/{file_kinds,files,stored_tensors}.cpp \
+    "$backend"/parts/weights/{folders,items,load,names,numpy,rebuild_torch,storage_ids,torch_formats,values}.cpp; do
+    echo "#include \"$file\""
+  done >"$FUZZ/loader.cpp"
+  clang++ -std=c++20 -gline-tables-only -fsanitize=fuzzer,address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all \
+    -DHARNESS=read_weights -DATB_WITHOUT_SAFETENSORS -Itargets/c/runtime/include -Iout/c/include -isystem "$LIBTORCH/include" \
+    -isystem "$LIBTORCH/include/torch/csrc/api/include" "$FUZZ/loader.cpp" "$FUZZ/tests/fuzz/libreaders.a" -lz \
+    "$LIBTORCH"/lib/lib{c10,torch_cpu}."$SO" "-Wl,-rpath,$LIBTORCH/lib" -Wl,--allow-shlib-undefined -o "$FUZZ/tests/fuzz/fuzz_weights"
+}
+
 fuzz() {
   once fuzzers build_fuzzers
+  case $1 in
+    schema | snapshot | template) ;;
+    *) use_libtorch && once fuzz-seeds plant_weights ;;
+  esac
+  [ "$1" != weights ] || build_loader_fuzzer
   "$FUZZ/tests/fuzz/fuzz_$1" "$FUZZ/corpus/$1" "-max_total_time=${FUZZ_SECONDS:-180}" -timeout=10 "-artifact_prefix=$FUZZ/$1-" 2>&1 |
     sed 's/^Done /# /'
 }

@@ -1,5 +1,5 @@
 # libFuzzer on each reader of outside data, FUZZ_SECONDS (180) each
-foreach name : ['schema', 'snapshot', 'template', 'safetensors']
+foreach name : ['schema', 'snapshot', 'template', 'safetensors', 'index', 'pickle', 'archive', 'npy', 'weights']
   checks += {'run': ['fuzz', name]}
 endforeach
 if not get_option('fuzz')
@@ -27,12 +27,33 @@ foreach name : ['schema', 'snapshot', 'template']
   )
 endforeach
 
-executable(
-  'fuzz_safetensors',
+# checks.sh builds the fuzzer of the whole loader, which needs libtorch.
+backend = '../../targets/c/runtime/backend'
+reader_settings = [dependency('nlohmann_json', include_type: 'system'), dependency('zlib')]
+readers = static_library(
+  'readers',
+  'containers.cpp',
   'safetensors.cpp',
-  '../../targets/c/runtime/backend/parts/safetensors/header.cpp',
+  backend / 'functions/source.cpp',
+  backend / 'parts/safetensors/header.cpp',
+  backend / 'parts/safetensors/index.cpp',
+  backend / 'parts/weights/archives.cpp',
+  backend / 'parts/weights/literals.cpp',
+  backend / 'parts/weights/npy.cpp',
+  backend / 'parts/weights/pickle.cpp',
   cpp_args: fuzzing,
-  link_args: fuzzing,
-  dependencies: dependency('nlohmann_json', include_type: 'system'),
+  dependencies: reader_settings,
   override_options: 'cpp_std=c++17',
 )
+
+foreach name : ['safetensors', 'index', 'pickle', 'archive', 'npy']
+  executable(
+    'fuzz_' + name,
+    'entry.cpp',
+    cpp_args: fuzzing + ('-DHARNESS=read_' + name),
+    link_args: fuzzing,
+    link_with: readers,
+    dependencies: reader_settings,
+    override_options: 'cpp_std=c++17',
+  )
+endforeach

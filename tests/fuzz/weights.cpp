@@ -1,0 +1,51 @@
+// The whole loader, with libtorch: from any bytes to tensors.
+#include "../../targets/c/runtime/backend/parts/weights/weights.h"
+#include "../../targets/c/runtime/backend/functions/helpers.h"
+#include "readers.h"
+
+namespace atb {
+
+// What the loader needs of the rest of the shim, which is not linked.
+void fail(atb_error_kind, const std::string &message) {
+  throw std::runtime_error(message);
+}
+
+std::string runtime::dtype_name(at::ScalarType dtype) {
+  try {
+    return std::string(c10::getDtypeNames(dtype).first);
+  } catch (const std::exception &) {
+    return "";
+  }
+}
+
+c10::Device runtime::resolve_device(c10::Device device) {
+  return device;
+}
+
+// The last element of each view is read, so that the sanitiser sees one that leaves its storage.
+void fuzz::read_weights(const Source &source) {
+  std::string bytes = source.head(source.size());
+  Dict<std::string, at::Tensor> tensors;
+  try {
+    tensors = runtime::load_tensors_from_bytes({bytes.data(), bytes.size()}, {});
+  } catch (const std::runtime_error &) {
+    return;
+  }
+  for (const auto &[name, tensor] : tensors) {
+    require(is_utf8(name));
+    if (tensor.layout() != at::kStrided || !tensor.is_cpu() || !tensor.numel())
+      continue;
+    int64_t last = tensor.storage_offset();
+    for (int64_t i = 0; i < tensor.dim(); i++)
+      last += (tensor.size(i) - 1) * tensor.stride(i);
+    static_cast<void>(static_cast<const volatile char *>(
+        tensor.storage().data())[(last + 1) * tensor.element_size() - 1]);
+  }
+}
+
+} // namespace atb
+
+// OpenMP keeps a little until the process ends.
+extern "C" const char *__lsan_default_suppressions() { // NOLINT(bugprone-reserved-identifier)
+  return "leak:___kmp_allocate";
+}
