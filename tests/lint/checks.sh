@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 
+BACKEND=targets/c/runtime/backend
 C_FILES='\.(c|h|cpp)$'
 
 # on_sources PATTERN COMMAND...: the command gets the hand-written files that match.
@@ -43,33 +44,28 @@ tidy_c_programs() {
     -D_GNU_SOURCE '-DATB_BUILT_FOR="0"' '-DATB_LIBTORCH_ROOT=""'
 }
 
-# Parsing libtorch's headers takes most of the time, so the files named on the input are read as one.
-tidy_together() {
+tidy_cpp() {
   use_linters
   use_libtorch
   apt_install "${SHIM_PACKAGES[@]}"
-  # Each program's main gets a name of its own.
-  awk '{ printf "#undef main\n#define main main%d\n#include \"%s\" // NOLINT\n", NR, $0 }' >"$SCRATCH/unit.cpp"
-  clang-tidy --quiet --config-file=.clang-tidy "$SCRATCH/unit.cpp" -- -std=c++20 -I. -Itargets/c/runtime -Iout/c/include \
+  clang-tidy --quiet --config-file=.clang-tidy "$1" -- -std=c++20 -I. -Itargets/c/runtime -Iout/c/include \
+    -DUSE_C10D_GLOO "-I$BACKEND/parts/dist/stand_ins" -DHARNESS=read_weights \
     -isystem "$LIBTORCH/include" -isystem "$LIBTORCH/include/torch/csrc/api/include"
 }
 
-# tidy_unit NAME: the files that units/NAME.cpp includes, or for `rest` those that no unit does.
-tidy_unit() {
-  local backend=targets/c/runtime/backend
-  if [ "$1" = rest ]; then
-    outside_units $backend
-  else
-    sed -n "s|^#include \"\.\./\(.*\.cpp\)\".*|$backend/\1|p" "$backend/units/$1.cpp"
-  fi >"$SCRATCH/files"
-  [ -s "$SCRATCH/files" ] || die "the unit $1 includes no source"
-  tidy_together <"$SCRATCH/files"
+# Parsing libtorch's headers takes most of the time, so the files named on the input are read as one.
+tidy_together() {
+  # Each program's main gets a name of its own.
+  awk '{ printf "#undef main\n#define main main%d\n#include \"%s\" // NOLINT\n", NR, $0 }' >"$SCRATCH/unit.cpp"
+  [ -s "$SCRATCH/unit.cpp" ] || die "there is no file to lint"
+  tidy_cpp "$SCRATCH/unit.cpp"
 }
 
-tidy_tests() {
-  on_sources '^(conformance|tests)/.*\.cpp$' printf '%s\n' >"$SCRATCH/files"
-  tidy_together <"$SCRATCH/files"
-}
+tidy_unit() { tidy_cpp "$BACKEND/units/$1.cpp"; }
+
+tidy_outside_units() { outside_units $BACKEND | tidy_together; }
+
+tidy_tests() { on_sources '^(conformance|tests)/.*\.cpp$' printf '%s\n' | tidy_together; }
 
 lint_language() {
   take_package

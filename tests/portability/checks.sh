@@ -16,7 +16,7 @@ zig() { ZIG_GLOBAL_CACHE_DIR=$PORTABILITY/cache ZIG_LOCAL_CACHE_DIR=$PORTABILITY
 # compile_cpp PLATFORM FILE
 compile_cpp() {
   zig c++ -target "$1" -std=c++20 -O0 -g0 -Wall -Wextra -Werror -Wno-nullability-completeness -I out/c/include -isystem "$PORTABILITY/include" \
-    -isystem "$LIBTORCH/include/torch/csrc/api/include" -c "$2" -o "$SCRATCH/out.o"
+    -DUSE_C10D_GLOO -I out/c/backend/parts/dist/stand_ins -isystem "$LIBTORCH/include/torch/csrc/api/include" -c "$2" -o "$SCRATCH/out.o"
 }
 
 # Only these folders: the prefix's other headers are for this machine.
@@ -24,7 +24,7 @@ gather_headers() {
   local folder
   apt_install "${SHIM_PACKAGES[@]}"
   mkdir -p "$PORTABILITY/include"
-  for folder in "$LIBTORCH"/include/{ATen,c10,caffe2,fmt,gloo,kineto,torch} {/usr,/usr/local,/opt/homebrew}/include/{nlohmann,zlib.h,zconf.h}; do
+  for folder in "$LIBTORCH"/include/{ATen,c10,caffe2,fmt,kineto,torch} {/usr,/usr/local,/opt/homebrew}/include/{nlohmann,zlib.h,zconf.h}; do
     [ ! -e "$folder" ] || ln -sfn "$folder" "$PORTABILITY/include/"
   done
 }
