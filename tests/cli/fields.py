@@ -12,6 +12,8 @@ from pathlib import Path
 RECORDS = {
     "operators": "function",
     "runtime": "function",
+    "functions": "function",
+    "classes": "function",
     "enums": "enum",
     "members": "member",
     "types": "type",

@@ -5,9 +5,15 @@ LEAST_BOUND=488
 
 reference() { "$PYTHON" tests/registered/reference.py "$@"; }
 
-# Python's list is the longer one: it has what Python code registers.
+# Python's list is the longer one: it has what Python code registers. To share the builds, these
+# bindings also have the object type of tally.yaml.
 bind_all() {
-  mkdir -p "$REGISTERED"
+  rm -rf "$REGISTERED/data"
+  mkdir -p "$REGISTERED/data"
+  cp -Rp libtorch-decls targets templates "$REGISTERED/data"
+  cp tests/registered/tally.yaml "$REGISTERED/data/libtorch-decls/runtime"
+  cp tests/registered/tally.h "$REGISTERED/data/targets/c/runtime/backend/functions"
+  export ATENBIND_DATA=$REGISTERED/data
   reference schemas >"$REGISTERED/all.yaml"
   "$ATENBIND" generate --no-config --keep-going --yaml "$REGISTERED/all.yaml" --only '*::*' -o "$REGISTERED/out" \
     >"$REGISTERED/generate.log" 2>&1 || { cat "$REGISTERED/generate.log" && return 1; }
@@ -33,6 +39,20 @@ all_compile_and_a_quantized_layer_runs() {
   run_program "$HERE/registered" registered "$REGISTERED/layer.pt" "$SCRATCH/results.pt"
   reference judge-layer "$REGISTERED/layer.pt" "$SCRATCH/results.pt"
   echo "# $bound of $total registered schemas compile"
+}
+
+# The test above compiles it in each language.
+a_new_object_type_needs_no_line_in_a_target() {
+  local target
+  use_libtorch
+  once registered bind_all
+  for target in $(all_targets); do
+    grep -rqiE 'raise_?by' "$REGISTERED/out/$target" --exclude-dir=backend || die "$target lacks the method"
+  done
+  ATENBIND_DATA=$REGISTERED/data "$ATENBIND" ir --no-config >"$SCRATCH/ir.json"
+  ATB_SHIM=$REGISTERED/shim ATB_IR=$SCRATCH/ir.json PYTHONPATH=tests/shim "$PYTHON" -c 'from support import shim
+tally = shim.call("new_tally", 4)
+assert [shim.call("tally_raise_by", tally, *step) for step in ([], [10])] == [5, 15]'
 }
 
 schemas_lists_what_is_registered() {

@@ -1,5 +1,7 @@
 #include "support.h"
 
+#include "ir/features.h"
+
 static const BuildOptions PLAIN = {0};
 
 static const Function *build(const char *schema) {
@@ -31,6 +33,11 @@ TEST(types_and_defaults_are_decoded) {
       {"bool? x=False", "optional_bool", "bool:false"},
       {"ScalarType? x=long", "optional_scalar_type", "enum:int64"},
       {"MemoryFormat x=contiguous_format", "memory_format", "enum:contiguous"},
+      {"int?[] x=[1]", "int_or_none_list", "list:1,"},
+      {"Any x=0.5", "any", "float:0.5"},
+      {"Dict(str, int[]?)? x=None", "optional_string_int_list_or_none_dict", "none:"},
+      {"(int, Tensor)[] x=[]", "int_tensor_tuple2_list", "list:"},
+      {"(int, Tensor[])? x=None", "optional_int_tensor_list_tuple2", "none:"},
       {"int reduction=Mean", "reduction", "enum:mean"},
   };
   for (size_t i = 0; i < COUNT(rows); i++) {
@@ -44,8 +51,11 @@ TEST(what_cannot_be_expressed_is_located) {
   static const char *const rows[][2] = {
       {"f(int a, Tenser b) -> ()",
        "test:3:19: error: operator 'f': unknown type 'Tenser'; did you mean 'Tensor'?"},
-      {"f(int[][] a) -> ()", "the C ABI has no such argument"},
-      {"f() -> int?", "the C ABI has no such result"},
+      {"f(Bytes[] a) -> ()", "the C ABI cannot carry it there"},
+      {"f() -> Loan", "the C ABI cannot carry it there"},
+      {"f(Dict(Tensor, int) a) -> ()", "unknown type 'Dict(Tensor, int)'"},
+      {"f(Future(int) a) -> ()", "unknown type 'Future(int)'"},
+      {"f((int, Tenser) a) -> ()", "did you mean 'Tensor'?"},
       {"f(int a=None) -> ()", "the default None of 'a' is no value of its type"},
       {"f(int a=1.5) -> ()", "no value of its type"},
       {"f(int a=99999999999999999999) -> ()", "no value of its type"},
@@ -60,8 +70,7 @@ TEST(what_cannot_be_expressed_is_located) {
 }
 
 TEST(keep_going_lists_what_it_skips) {
-  const Api *api =
-      api_of("f(Dict(str, int) a) -> ()\ng() -> ()", (BuildOptions){.keep_going = true});
+  const Api *api = api_of("f(RRef(int) a) -> ()\ng() -> ()", (BuildOptions){.keep_going = true});
   assert_int_equal(api->operators.count, 1);
   assert_non_null(strstr(take_messages(), "operators skipped (1): f"));
 }
@@ -180,7 +189,33 @@ TEST(an_id_follows_the_signature_alone) {
   assert_true(id != build("f(int a=1) -> Tensor[]")->id);
 }
 
-RUN(CASE(a_newcomer_takes_no_shared_name), CASE(types_and_defaults_are_decoded),
+TEST(a_target_sees_only_what_it_lists) {
+  const Api *api = api_of("x::flat(int[] a) -> Tensor?\nx::nested(int[][] a) -> ()\n"
+                          "x::absent() -> int?\nx::packed(__torch__.torch.classes.x.Y a) -> ()",
+                          PLAIN);
+  Api plain = with_features(arena, api, (Strings){0});
+  assert_int_equal(plain.operators.count, 1);
+  assert_int_equal(plain.namespaced.count + plain.namespaces.count, 0);
+  EACH (type, plain.types)
+    assert_false((*type)->items.count || (*type)->callback || same((*type)->key, "int_list_list"));
+  EACH (object, plain.objects)
+    assert_null((*object)->home.feature);
+  assert_int_equal(with_features(arena, api, split(arena, "type_trees", " ")).operators.count, 3);
+  Api whole = with_features(arena, api, features_of(arena, api));
+  assert_int_equal(whole.operators.count, 4);
+  assert_int_equal(whole.namespaced.count, api->namespaced.count);
+}
+
+TEST(a_second_name_is_used_only_where_the_first_is_taken) {
+  assert_string_equal(build("_quantized::add() -> ()")->short_name, "quantized_add");
+  const Api *api = api_of("_quantized::add() -> ()\nquantized::add() -> ()", PLAIN);
+  assert_string_equal(function_named(api, "_quantized::add")->short_name, "quantized_internal_add");
+  assert_string_equal(function_named(api, "quantized::add")->short_name, "quantized_add");
+}
+
+RUN(CASE(a_target_sees_only_what_it_lists),
+    CASE(a_second_name_is_used_only_where_the_first_is_taken),
+    CASE(a_newcomer_takes_no_shared_name), CASE(types_and_defaults_are_decoded),
     CASE(what_cannot_be_expressed_is_located), CASE(keep_going_lists_what_it_skips),
     CASE(names_follow_the_rule_and_the_table), CASE(collisions_name_both_sides),
     CASE(an_operator_replaces_a_fallback), CASE(receivers_and_results),

@@ -11,6 +11,8 @@ TEST(canonical_schemas_print_back) {
       "f() -> ()",
       "f.out(Tensor self, *, int[2]? size=None, Tensor(a!) out) -> Tensor(a!)",
       "f(Tensor(a -> *) self, Tensor?[] at, Tensor(b!)[] rest) -> (Tensor(a)[] parts, int)",
+      "f(Dict(str, (int, Tensor?)[])? _0, Tensor[](a!)? b, int[][] c=[[1],[]]) -> ((int, str))",
+      "f(float limit=-inf) -> ((str, Tensor)[] named)",
       "ns::f_(Tensor! x, float eps=1e-05, int[] dim=[-2,-1], str s='\\'\"é') -> Tensor x",
   };
   for (size_t i = 0; i < COUNT(schemas); i++)
@@ -23,6 +25,7 @@ TEST(spacing_and_the_aten_namespace_do_not_matter) {
           "\xC2\xA0 aten::f . g ( Tensor ( a ! ) x ,*,\n int [ 2 ] ? n = [ 1 , 2 ] )->( Tensor ) ")
           ->text,
       "f.g(Tensor(a!) x, *, int[2]? n=[1,2]) -> Tensor");
+  assert_string_equal(parse("f() -> (str,Tensor)[]")->text, "f() -> ((str, Tensor)[])");
 }
 
 TEST(strings_are_decoded) {
@@ -40,7 +43,12 @@ TEST(errors_have_the_place_and_the_operator) {
       {"f(str s=\"\xC0\x80\") -> ()", "invalid UTF-8"},
       {"f(str s=\"a\nb\") -> ()", "control character"},
       {"f(int a=) -> ()", "expected a default value"},
-      {"f(int _1) -> ()", "needs a letter"},
+      {"f(int __1) -> ()", "needs a letter"},
+      {"f(...) -> ()", "any number of values"},
+      {"f(Dict(str) a, (int, ) b) -> ()", "expected a type"},
+      {"f(int[][][][][][][] a) -> ()", "nested over the limit"},
+      {"f((((((((int))))))) a) -> ()", "nested over the limit"},
+      {"f(Any a=[[[[[[[1]]]]]]]) -> ()", "nested over the limit"},
       {"f() -> () x", "unexpected text"},
       {"../f() -> ()", "expected an operator's name"},
   };

@@ -26,7 +26,7 @@ static atb_error *slope(void *data, atb_function_context context, atb_tensor_lis
 }
 
 static atb_tensor leaf(atb_tensor tensor) {
-  OK(atb_requires_grad_in_place(tensor, NULL));
+  OK(atb_set_requires_grad(tensor, NULL));
   return tensor;
 }
 
