@@ -102,9 +102,7 @@ double init_calculate_gain(const std::string &nonlinearity, Optional<double> par
     return 0.75;
   if (nonlinearity != "leaky_relu")
     reject({"no gain is known for the nonlinearity \"", nonlinearity, "\""});
-  // Rounded by itself, as in Python, and not fused with the addition.
-  volatile double square = std::pow(param.value_or(0.01), 2);
-  return std::sqrt(2 / (1 + square));
+  return std::sqrt(2 / (1 + std::pow(param.value_or(0.01), 2)));
 }
 
 void init_uniform(const Tensor &tensor, double a, double b, const MaybeGenerator &generator) {

@@ -63,6 +63,48 @@ void try_conversion(const Tensor &own, const Tensor &given) {
     own.new_empty({}).copy_(given.as_strided({}, {}));
 }
 
+// The files belong to other parts, which a build may leave out.
+[[maybe_unused, noreturn]] void fail_for_lack_of(const char *part, const std::string &path) {
+  fail(ATB_KIND_NOT_IMPLEMENTED, say({path, " needs a shim built with -D", part, "=enabled"}));
+}
+
+#ifdef ATB_WITHOUT_WEIGHTS
+State read_state(const std::string &path) {
+  fail_for_lack_of("weights", path);
+}
+
+void save_as_checkpoint(const std::string &path, const State &) {
+  fail_for_lack_of("weights", path);
+}
+#else
+State read_state(const std::string &path) {
+  return runtime::load_tensors(path, {});
+}
+
+void save_as_checkpoint(const std::string &path, const State &state) {
+  c10::impl::GenericDict dict(c10::AnyType::get(), c10::AnyType::get());
+  for (const auto &[key, tensor] : state)
+    dict.insert(key, tensor);
+  runtime::save_checkpoint(path, dict);
+}
+#endif
+
+#ifdef ATB_WITHOUT_SAFETENSORS
+void save_as_safetensors(const std::string &path, const State &) {
+  fail_for_lack_of("safetensors", path);
+}
+#else
+void save_as_safetensors(const std::string &path, const State &state) {
+  Keys names;
+  std::vector<Tensor> tensors;
+  for (const auto &[key, tensor] : state) {
+    names.push_back(key);
+    tensors.push_back(tensor);
+  }
+  runtime::write_safetensors(path, names, tensors, Keys{"format"}, Keys{"pt"});
+}
+#endif
+
 } // namespace
 
 State module_state_dict(const Module &self) {
@@ -117,24 +159,12 @@ std::tuple<Keys, Keys> module_load_state_dict(const Module &self, const State &s
 }
 
 void module_load(const Module &self, const std::string &path) {
-  module_load_state_dict(self, runtime::load_tensors(path, {}), true);
+  module_load_state_dict(self, read_state(path), true);
 }
 
 void module_save(const Module &self, const std::string &path) {
-  State state = module_state_dict(self);
-  if (has_suffix(path, ".safetensors")) {
-    Keys names;
-    std::vector<Tensor> tensors;
-    for (const auto &[key, tensor] : state) {
-      names.push_back(key);
-      tensors.push_back(tensor);
-    }
-    return runtime::write_safetensors(path, names, tensors, Keys{"format"}, Keys{"pt"});
-  }
-  c10::impl::GenericDict dict(c10::AnyType::get(), c10::AnyType::get());
-  for (const auto &[key, tensor] : state)
-    dict.insert(key, tensor);
-  runtime::save_checkpoint(path, dict);
+  auto *save = has_suffix(path, ".safetensors") ? save_as_safetensors : save_as_checkpoint;
+  save(path, module_state_dict(self));
 }
 
 } // namespace atb::nn
