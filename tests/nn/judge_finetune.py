@@ -4,6 +4,7 @@ usage: python judge_finetune.py prepare FOLDER CACHED_WEIGHTS | judge FOLDER CHE
 """
 
 import contextlib
+import http.client
 import os
 import shutil
 import sys
@@ -28,7 +29,7 @@ def provide_weights(path, cached):
             shutil.move(part, cached)
         shutil.copy(cached, path)
         return f"the published weights of {MODEL}"
-    except OSError as error:
+    except (OSError, http.client.HTTPException) as error:
         save_file(finetune.ResNet18().state_dict(), path)
         return f"random weights; the published ones were skipped: {error}"
 
