@@ -49,7 +49,7 @@ tidy_cpp() {
   use_libtorch
   apt_install "${SHIM_PACKAGES[@]}"
   clang-tidy --quiet --config-file=.clang-tidy "$1" -- -std=c++20 -I. -Itargets/c/runtime -Iout/c/include \
-    -DUSE_C10D_GLOO "-I$BACKEND/parts/dist/stand_ins" -DHARNESS=read_weights \
+    -DUSE_C10D_GLOO "-I$BACKEND/parts/dist/stand_ins" \
     -isystem "$LIBTORCH/include" -isystem "$LIBTORCH/include/torch/csrc/api/include"
 }
 
