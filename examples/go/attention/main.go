@@ -1,4 +1,4 @@
-// Runs a causal attention block whose weights, and input, PyTorch saved as safetensors.
+// Runs a causal attention block whose weights, and input, PyTorch saved.
 //
 //	go run ./attention attention.safetensors
 package main
@@ -9,29 +9,50 @@ import (
 	"os"
 
 	"atenbind/torch"
+	"atenbind/torch/nn"
 )
 
-const heads = 4
+const width, heads = 16, 4
 
-func block(x *torch.Tensor, w map[string]*torch.Tensor) *torch.Tensor {
-	batch, time, width := x.Size(0), x.Size(1), x.Size(2)
-	normed := x.LayerNorm([]int{width}, torch.LayerNormOptions{Weight: w["norm.weight"], Bias: w["norm.bias"]})
-	qkv := normed.Linear(w["qkv.weight"], torch.LinearOptions{Bias: w["qkv.bias"]}).
-		View([]int{batch, time, 3, heads, width / heads}).Permute([]int{2, 0, 3, 1, 4})
+type block struct {
+	*nn.Module
+	norm, qkv, out *nn.Module
+}
+
+func newBlock() block {
+	m := nn.NewModule()
+	return block{
+		Module: m,
+		norm:   m.Add("norm", nn.LayerNorm([]int{width})),
+		qkv:    m.Add("qkv", nn.Linear(width, 3*width)),
+		out:    m.Add("out", nn.Linear(width, width)),
+	}
+}
+
+func (b block) Forward(x *torch.Tensor) *torch.Tensor {
+	qkv := b.qkv.Forward(b.norm.Forward(x)).Unflatten(2, []int{3, heads, width / heads}).Permute([]int{2, 0, 3, 1, 4})
 	mixed := qkv.At(0).ScaledDotProductAttention(qkv.At(1), qkv.At(2),
 		torch.ScaledDotProductAttentionOptions{IsCausal: torch.Some(true)})
-	return x.Add(mixed.Transpose(1, 2).ReshapeAs(x).Linear(w["out.weight"], torch.LinearOptions{Bias: w["out.bias"]}))
+	return x.Add(b.out.Forward(mixed.Transpose(1, 2).ReshapeAs(x)))
 }
 
 func main() {
 	if len(os.Args) != 2 {
 		log.Fatal("usage: attention WEIGHTS")
 	}
-	weights, err := torch.LoadSafetensors(os.Args[1])
+	weights, err := torch.LoadTensors(os.Args[1])
 	if err != nil {
 		log.Fatal(err)
 	}
+	input := weights["input"]
+	delete(weights, "input")
+
+	model := newBlock()
+	if _, _, err := model.LoadStateDict(weights); err != nil {
+		log.Fatal(err)
+	}
+	model.Eval()
 	torch.InferenceMode(func() {
-		fmt.Println(block(weights["input"], weights).ToText(torch.ToTextOptions{Precision: torch.Some(8)}))
+		fmt.Println(model.Forward(input).ToText(torch.ToTextOptions{Precision: torch.Some(8)}))
 	})
 }

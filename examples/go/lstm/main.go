@@ -6,62 +6,49 @@ package main
 import (
 	"fmt"
 	"log"
-	"math"
 	"os"
 	"slices"
 	"strconv"
 
 	"atenbind/torch"
+	"atenbind/torch/nn"
+	"atenbind/torch/optim"
 )
 
-const (
-	hidden, window, batch = 64, 32, 16
-	rate, beta1, beta2    = 0.01, 0.9, 0.999
-)
+const hidden, window, batch = 64, 32, 16
 
-// A parameter is a tensor, and the two running averages that Adam keeps for it.
-type parameter struct{ value, mean, square *torch.Tensor }
-
-func newParameter(shape ...int) parameter {
-	value := torch.Must(torch.Randn(shape)).MulScalar(0.1)
-	return parameter{mean: value.ZerosLike(), square: value.ZerosLike(), value: value.SetRequiresGrad()}
+type model struct {
+	*nn.Module
+	embed, lstm, head *nn.Module
 }
 
-func (p parameter) update(step int) {
-	grad := p.value.Grad()
-	p.mean.LerpInPlace(grad, 1-beta1)
-	p.square.LerpInPlace(grad.Square(), 1-beta2)
-	mean := p.mean.DivScalar(1 - math.Pow(beta1, float64(step)))
-	square := p.square.DivScalar(1 - math.Pow(beta2, float64(step)))
-	p.value.SubInPlace(mean.MulScalar(rate).Div(square.Sqrt().AddScalar(1e-8))).ClearGrad()
+func newModel(alphabet int) model {
+	m := nn.NewModule()
+	return model{
+		Module: m,
+		embed:  m.Add("embed", nn.Embedding(alphabet, hidden)),
+		lstm:   m.Add("lstm", nn.LSTM(hidden, hidden, nn.LSTMOptions{BatchFirst: torch.Some(true)})),
+		head:   m.Add("head", nn.Linear(hidden, alphabet)),
+	}
 }
-
-type model struct{ embedding, input, recurrent, output parameter }
 
 // forward maps [batch, time] characters to [batch, time, alphabet] scores, and the next state.
-func (m model) forward(characters *torch.Tensor, state []*torch.Tensor) (*torch.Tensor, []*torch.Tensor) {
-	if state == nil {
-		zeros := torch.Must(torch.Zeros([]int{1, characters.Size(0), hidden}))
-		state = []*torch.Tensor{zeros, zeros}
-	}
-	weights := []*torch.Tensor{m.input.value, m.recurrent.value}
-	y, h, c := m.embedding.value.Embedding(characters).Lstm(state, weights, false, 1, 0, true, false, true)
-	return y.Linear(m.output.value), []*torch.Tensor{h, c}
+func (m model) forward(characters, h, c *torch.Tensor) (scores, nextH, nextC *torch.Tensor) {
+	y, h, c := m.lstm.ForwardLstm(m.embed.Forward(characters), nn.ModuleForwardLstmOptions{Hidden: h, Cell: c})
+	return m.head.Forward(y), h, c
 }
 
 func (m model) train(text *torch.Tensor, steps int) {
+	adam := optim.Adam(m.Parameters(), optim.AdamOptions{Lr: torch.Some(0.01)})
 	windows := text.Unfold(0, window+1, 1)
 	for step := 1; step <= steps; step++ {
 		torch.WithScope(func(torch.Scope) {
 			rows := windows.At(torch.Must(torch.Randint(windows.Size(0), []int{batch})))
-			scores, _ := m.forward(rows.At(torch.Whole, torch.Until(-1)), nil)
+			scores, _, _ := m.forward(rows.At(torch.Whole, torch.Until(-1)), nil, nil)
 			loss := scores.Transpose(1, 2).CrossEntropyLoss(rows.At(torch.Whole, torch.From(1)))
+			adam.ZeroGrad()
 			loss.Backward()
-			torch.NoGrad(func() {
-				for _, p := range []parameter{m.embedding, m.input, m.recurrent, m.output} {
-					p.update(step)
-				}
-			})
+			adam.Step()
 			if step == 1 || step%50 == 0 {
 				fmt.Printf("step %d loss %.4f\n", step, loss.Item())
 			}
@@ -71,16 +58,15 @@ func (m model) train(text *torch.Tensor, steps int) {
 
 func (m model) sample(first *torch.Tensor, alphabet []rune) (text []rune) {
 	character := first.View([]int{1, 1})
-	h := torch.Must(torch.Zeros([]int{1, 1, hidden}))
-	c := h.Clone()
+	var h, c *torch.Tensor
 	torch.NoGrad(func() {
 		for range 200 {
 			text = append(text, alphabet[character.Item().(int)])
 			torch.WithScope(func(scope torch.Scope) {
-				scores, state := m.forward(character, []*torch.Tensor{h, c})
+				scores, nextH, nextC := m.forward(character, h, c)
 				scope.Replace(&character, scores.At(0).MulScalar(2).Softmax(-1).Multinomial(1))
-				scope.Replace(&h, state[0])
-				scope.Replace(&c, state[1])
+				scope.Replace(&h, nextH)
+				scope.Replace(&c, nextC)
 			})
 		}
 	})
@@ -105,12 +91,7 @@ func main() {
 		log.Fatal(err)
 	}
 
-	m := model{
-		embedding: newParameter(len(alphabet), hidden),
-		input:     newParameter(4*hidden, hidden),
-		recurrent: newParameter(4*hidden, hidden),
-		output:    newParameter(len(alphabet), hidden),
-	}
+	m := newModel(len(alphabet))
 	text := torch.Must(torch.FromSlice(codes))
 	m.train(text, steps)
 	fmt.Printf("sample:\n%s\n", string(m.sample(text.At(0), alphabet)))

@@ -1,0 +1,90 @@
+package cases
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"atenbind/torch"
+	"atenbind/torch/lrscheduler"
+	"atenbind/torch/nn"
+	"atenbind/torch/optim"
+)
+
+// learns trains a small model on the device, each step in a scope.
+func learns() {
+	check(torch.ManualSeed(0))
+	model := nn.Sequential([]*nn.Module{nn.Linear(4, 16), nn.Tanh(), nn.Linear(16, 1)})
+	model.ToDevice(device)
+	x := placed(must(torch.Randn([]int{32, 4})))
+	y := x.SumDim([]int{1}, torch.SumDimOptions{Keepdim: torch.Some(true)})
+	adam := optim.AdamW(model.Parameters(), optim.AdamWOptions{Lr: torch.Some(0.03), Betas: []float64{0.9, 0.99}})
+	var losses []float64
+	for range 100 {
+		torch.WithScope(func(torch.Scope) {
+			adam.ZeroGrad()
+			loss := model.Forward(x).MseLoss(y)
+			loss.Backward()
+			adam.Step()
+			losses = append(losses, loss.Item().(float64))
+		})
+	}
+	require(losses[99] < losses[0]/20, "the loss went from %v to %v", losses[0], losses[99])
+	equal(model.Parameter("0.weight").Device(), device)
+}
+
+func TestLayers(t *testing.T) {
+	useDevice(t)
+	test(t, "a model learns", learns)
+	test(t, "a model's names, printing and files", func() {
+		model := nn.NewModule()
+		embed := model.Add("embed", nn.Embedding(50, 16))
+		head := model.Add("head", nn.Linear(16, 50, nn.LinearOptions{Bias: torch.Some(false)}))
+		equal(fmt.Sprint(head), "Linear(in_features=16, out_features=50, bias=False)")
+		named := model.NamedParameters()
+		equal([]string{named[0].First, named[1].First}, []string{"embed.weight", "head.weight"})
+		path, saved := filepath.Join(t.TempDir(), "model.pth"), named[0].Second.Clone()
+		check(model.Save(path))
+		nn.InitZeros(embed.Parameter("weight"))
+		check(model.Load(path))
+		require(model.StateDict()["embed.weight"].Equal(saved), "other weights")
+	})
+	test(t, "only what is fallible returns an error", func() {
+		layer := nn.Linear(2, 2)
+		require(layer.Load(filepath.Join(t.TempDir(), "missing.pth")) != nil, "no error")
+		missing, unexpected, err := layer.LoadStateDict(map[string]*torch.Tensor{"other": ones(1)}, nn.ModuleLoadStateDictOptions{Strict: torch.Some(false)})
+		check(err)
+		equal([][]string{missing, unexpected}, [][]string{{"weight", "bias"}, {"other"}})
+		require(torch.Try(func() { layer.Child("none") }) != nil, "no panic")
+		layer.Free()
+		fails(torch.KindHandle, "freed", func() { layer.Forward(ones(2)) })
+		fails(torch.KindHandle, "", func() { nn.Sequential([]*nn.Module{nil}) })
+		require(strings.HasPrefix(layer.String(), "invalid: "), "got %v", layer)
+	})
+	test(t, "nested arguments", func() {
+		entries := []torch.Tuple2[string, *nn.Module]{{First: "z", Second: nn.ReLU()}, {First: "a", Second: nn.Tanh()}}
+		children := nn.ModuleDict(nn.ModuleDictOptions{Modules: entries}).NamedChildren()
+		equal([]string{children[0].First, children[1].Second.ClassName()}, []string{"z", "Tanh"})
+		eps := []torch.Opt[float64]{torch.None[float64](), torch.Some(0.5)}
+		factored := optim.Adafactor(tensors{leaf(1)}, optim.AdafactorOptions{Eps: eps})
+		equal(must(torch.Lookup[[]torch.Opt[float64]](factored.Option("eps"))), eps)
+		factored.AddParamGroup(tensors{leaf(1)}, optim.OptimizerAddParamGroupOptions{Options: map[string]any{"lr": 0.25}})
+		equal(factored.Lr(optim.OptimizerLrOptions{Group: torch.Some(1)}), 0.25)
+	})
+	test(t, "a schedule keeps its function", func() {
+		sgd := optim.SGD(tensors{leaf(1)}, optim.SGDOptions{Lr: torch.Some(1.0)})
+		schedule := lrscheduler.LambdaLR(sgd, func(epoch int) float64 {
+			if epoch == 2 {
+				panic(io.EOF)
+			}
+			return 1 / float64(epoch+1)
+		})
+		torch.Collect()
+		sgd.Step()
+		schedule.Step()
+		equal(schedule.LastLr(), []float64{0.5})
+		require(panicOf(schedule.Step) == io.EOF, "another panic")
+	})
+}
