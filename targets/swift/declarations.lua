@@ -30,21 +30,14 @@ function declarations.documentation(form)
   return lines
 end
 
-local function is_forward(fn)
-  return fn.role == "method" and fn.method_name:find("^forward")
-end
+-- A function that starts with one of these verbs is called for its effect: model.add, work.wait.
+local commands = set("add append clip recv register set step wait")
 
-local changeable = set("dict object")
-
--- It is called for its effect if it hands an argument back, takes a callback, or in a namespace is
--- given something to take in or to change: model.add, clipGradNorm.
 local function is_discardable(fn)
-  if #fn.results == 0 or fn.role == "constructor" or is_forward(fn) then
-    return false
-  end
-  return #fn.outputs < #fn.results or #callbacks(fn) > 0 or fn.namespace and #filter(fn.required, function(parameter)
-    return parameter ~= fn.receiver and changeable[parameter.type.kind]
-  end) > 0
+  local name = fn.role == "method" and fn.method_name or fn.short_name
+  local verb = not fn.is_operator and name:match("^%l*")
+  local is_command = commands[verb] or verb == "load" and fn.role == "method"
+  return #fn.outputs < #fn.results or #fn.results > 0 and is_command
 end
 
 function declarations.attributes(form)
