@@ -13,27 +13,47 @@ build_package() {
   swift build -c release --package-path "$1" --scratch-path "$2/build" -Xswiftc -warnings-as-errors
 }
 
-# SwiftPM would compile the package again for each program, so this links the objects of
+# use_built_package PACKAGE WORK: sets COMPILE and LINK, the flags of the compiler and the linker.
+# SwiftPM would compile the package again for each program, so these link the objects of
 # build_package as Package.swift does. consumer_checks tests SwiftPM's own way.
-build_program() {
-  local built=$3/build/release libdir libtorch file sources=() flags=(-Onone)
-  ! is_fresh "$4" "$1" "$built"/Modules/*.swiftmodule "$built"/*.build/*.o || return 0
-  for file in "$1"/*.swift; do
-    [ "${file##*/}" = Package.swift ] || sources+=("$file")
-  done
-  [ "${1##*/}" != bench ] || flags=(-O)
+use_built_package() {
+  local built=$2/build/release libdir libtorch
   libdir=$(pkg-config --variable=libdir atenbind)
   libtorch=$(pkg-config --variable=libtorch atenbind)/lib
-  if [ -f "$libtorch/libstdc++.so.6" ]; then
-    flags+=(-Xlinker -rpath -Xlinker "$libtorch" -Xlinker --no-as-needed -Xlinker "$libtorch/libstdc++.so.6")
-  fi
-  swiftc -swift-version 6 -warnings-as-errors -wmo -module-name Program -module-cache-path "$3/modules" \
-    -I "$built/Modules" -I "$2"/Sources/C*/ -I "$(pkg-config --variable=includedir atenbind)" \
-    -L "$libdir" -latenbind -Xlinker -rpath -Xlinker "$libdir" "${flags[@]}" \
-    "${sources[@]}" "$built"/*.build/*.o -o "$4"
+  COMPILE=(-warnings-as-errors -I "$built/Modules" -I "$1"/Sources/C*/ -I "$(pkg-config --variable=includedir atenbind)")
+  LINK=("$built"/*.build/*.o -L "$libdir" -latenbind -rpath "$libdir")
+  [ ! -f "$libtorch/libstdc++.so.6" ] || LINK+=(-rpath "$libtorch" --no-as-needed "$libtorch/libstdc++.so.6")
 }
 
-extra_checks() { :; }
+build_program() {
+  local built=$3/build/release item flags=(-Onone)
+  ! is_fresh "$4" "$1" "$built"/Modules/*.swiftmodule "$built"/*.build/*.o || return 0
+  [[ ${1##*/} != @(bench|train-bench) ]] || flags=(-O)
+  use_built_package "$2" "$3"
+  for item in "${LINK[@]}"; do flags+=(-Xlinker "$item"); done
+  for item in "$1"/*.swift; do
+    [ "${item##*/}" = Package.swift ] || flags+=("$item")
+  done
+  swiftc -swift-version 6 -wmo -module-name Program -module-cache-path "$3/modules" "${COMPILE[@]}" "${flags[@]}" -o "$4"
+}
+
+# Further arguments go to `swift test`.
+run_cases() {
+  local item flags=()
+  use_built_package "$1" "$2"
+  for item in "${COMPILE[@]}"; do flags+=(-Xswiftc "$item"); done
+  for item in "${LINK[@]}"; do flags+=(-Xlinker "$item"); done
+  # SwiftPM sees that a flag has changed, but not that the binding has.
+  flags+=(-Xswiftc "-DBINDING_$(cat "$2"/build/release/*.build/*.o | cksum | cut -d ' ' -f 1)")
+  TORCH_IS_BUILT=1 FIXTURES=$3 SCRATCH=$2 swift test --package-path "$HERE/cases" --scratch-path "$2/cases-build" \
+    --disable-swift-testing "${flags[@]}" "${@:4}" | tee "$2/cases.txt"
+  sed -n 's/.*Executed \([1-9][0-9]*\) tests\?\(, with [0-9]* tests\? skipped\)\?.*/# \1 cases\2/p' "$2/cases.txt" | tail -n 1 | grep .
+}
+
+extra_checks() {
+  check "swift: runtime.lua lists the runtime's names" \
+    "${ATENBIND:-}" generate --no-config --yaml "$ROOT/tests/golden/fixtures/base.yaml" --target "$HERE/names" -o "$2"
+}
 
 # The example is a user's package as it stands, but for where it finds the generated one.
 example_package_runs() {

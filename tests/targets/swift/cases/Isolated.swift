@@ -1,9 +1,9 @@
 // Cases that need a process to themselves: bounds on memory, and the way that it ends.
 
-import Foundation
 import Torch
+import XCTest
 
-let ownStatus: Int32 = 7
+private let ownStatus: Int32 = 7
 
 private func statusKB(_ key: String) throws -> Int {
   let lines = try String(contentsOfFile: "/proc/self/status", encoding: .utf8).split(
@@ -41,78 +41,110 @@ private func leaveDuring(_ prepare: @escaping @Sendable () throws -> () throws -
   usleep(50_000)
 }
 
-@Cases private func bounds() -> [Case] {
-  Case("a model's results") {
-    let (model, image) = try (loadScriptModule(fixture("cnn.pt")), ones([1, 3, 224, 224]))
-    try grows(by: 500) {
-      _ = try withNoGrad { try (0..<200).map { _ in try model.run([.tensor(image)]) } }
+/// Only a child runs a body, and its main thread does not call the shim before that.
+final class IsolatedTests: XCTestCase {
+  private let variable = "CASE_IS_ALONE"
+
+  /// Runs the calling case again in processes of its own, two at a time.
+  private func alone(times: Int = 1, function: String = #function, _ body: () throws -> Void) throws
+  {
+    if ProcessInfo.processInfo.environment[variable] != nil {
+      try body()
+      exit(ownStatus)
+    }
+    let name = "\(String(reflecting: Self.self))/\(function.dropLast(2))"
+    for done in stride(from: 0, to: times, by: 2) { try runChildren(min(2, times - done), name) }
+  }
+
+  /// The time limit only turns a hang into a failure.
+  private func runChildren(_ count: Int, _ name: String) throws {
+    let ended = DispatchSemaphore(value: 0)
+    let children = try (0..<count).map { _ in
+      let child = Process()
+      child.executableURL = Bundle.main.executableURL
+      child.arguments = [name]
+      child.environment = ProcessInfo.processInfo.environment.merging([variable: "1"]) { $1 }
+      child.standardOutput = Pipe()
+      child.terminationHandler = { _ in ended.signal() }
+      try child.run()
+      return child
+    }
+    for _ in children where ended.wait(timeout: .now() + 180) == .timedOut {
+      for child in children where child.isRunning { kill(child.processIdentifier, SIGKILL) }
+      try require(false, "it hangs")
+    }
+    for child in children
+    where child.terminationReason != .exit || child.terminationStatus != ownStatus {
+      let output = (child.standardOutput as! Pipe).fileHandleForReading.availableData
+      try require(
+        false, "status \(child.terminationStatus): \(String(decoding: output, as: UTF8.self))")
     }
   }
-  Case("many workers") {
-    try grows(by: 500) {
-      threads(32) { finished in
-        for _ in 0..<100 { _ = try ones([1 << 20]) }
-        finished()
+
+  override func setUpWithError() throws {
+    #if !os(Linux)
+      throw XCTSkip("these read /proc, and run the test bundle as a program")
+    #endif
+  }
+
+  func testAModelsResults() throws {
+    let path = try fixture("cnn.pt")
+    try alone {
+      let (model, image) = try (loadScriptModule(path), ones([1, 3, 224, 224]))
+      try grows(by: 500) {
+        _ = try withNoGrad { try (0..<200).map { _ in try model.run([.tensor(image)]) } }
       }
     }
   }
-}
 
-@Cases private func exits() -> [Case] {
-  Case("exit during short operators") {
-    leaveDuring {
-      let x = try ones([64, 64])
-      return { try x.mm(x) }
+  func testManyWorkers() throws {
+    try alone {
+      try grows(by: 500) {
+        threads(32) { finished in
+          for _ in 0..<100 { _ = try ones([1 << 20]) }
+          finished()
+        }
+      }
     }
   }
-  Case("exit during a model") {
-    leaveDuring {
-      let model = try loadScriptModule(fixture("mlp.pt"))
-      let step = { try model.run([.tensor(ones([1, 8]))]) }
-      _ = try step()
-      return step
+
+  func testExitDuringShortOperators() throws {
+    try alone(times: 10) {
+      leaveDuring {
+        let x = try ones([64, 64])
+        return { try x.mm(x) }
+      }
     }
   }
+
+  func testExitDuringAModel() throws {
+    let path = try fixture("mlp.pt")
+    try alone(times: 10) {
+      leaveDuring {
+        let model = try loadScriptModule(path)
+        let step = { try model.run([.tensor(ones([1, 8]))]) }
+        _ = try step()
+        return step
+      }
+    }
+  }
+
   // It takes hours, and no memory.
-  Case("exit during a long operator") {
-    leaveDuring {
-      let x = try ones([1]).expand([1 << 48])
-      return { try x.sum() }
+  func testExitDuringALongOperator() throws {
+    try alone(times: 10) {
+      leaveDuring {
+        let x = try ones([1]).expand([1 << 48])
+        return { try x.sum() }
+      }
     }
   }
-}
 
-func childCase(_ name: String) -> Case? { (bounds() + exits()).first { $0.name == name } }
-
-/// The time limit only turns a hang into a failure.
-private func runChildren(_ count: Int, _ name: String) throws {
-  let ended = DispatchSemaphore(value: 0)
-  let children = try (0..<count).map { _ in
-    let child = Process()
-    child.executableURL = Bundle.main.executableURL
-    child.arguments = [CommandLine.arguments[1], "--alone", name]
-    child.terminationHandler = { _ in ended.signal() }
-    try child.run()
-    return child
+  func testExitDuringCallbacks() throws {
+    try alone(times: 4) {
+      leaveDuring {
+        let x = try leaf(3)
+        return { try customSquare(x) { usleep(1000) }.backward() }
+      }
+    }
   }
-  for _ in children where ended.wait(timeout: .now() + 180) == .timedOut {
-    for child in children where child.isRunning { kill(child.processIdentifier, SIGKILL) }
-    try require(false, "it hangs")
-  }
-  for child in children {
-    try equal(child.terminationReason, .exit)
-    try equal(child.terminationStatus, ownStatus)
-  }
-}
-
-func isolated() -> [Case] {
-  let exiting = exits().map { test in
-    Case("\(test.name), ten times") { for _ in 0..<5 { try runChildren(2, test.name) } }
-  }
-  #if os(Linux)
-    return exiting + bounds().map { test in Case(test.name) { try runChildren(1, test.name) } }
-  #else
-    print("# skipped the bounds on memory: they read Linux's /proc")
-    return exiting
-  #endif
 }

@@ -1,5 +1,5 @@
-import Foundation
 import Torch
+import XCTest
 
 private func residentMB() throws -> Int {
   let (process, output) = (Process(), Pipe())
@@ -16,15 +16,16 @@ private func requireGrowth(from start: Int, under limit: Int, line: Int = #line)
   try require(now - start < limit, "grew from \(start) to \(now) MB", line: line)
 }
 
-@Cases func memory() -> [Case] {
-  Case("in-place, then free") {
+final class MemoryTests: Cases {
+  func testInPlaceThenFree() throws {
     let before = try liveHandles()
     let x = try ones([3])
     try require(x.addInPlace(1) === x, "an in-place operator made a new handle")
     x.free()
     try equal(liveHandles(), before)
   }
-  Case("the last reference releases") {
+
+  func testTheLastReferenceReleases() throws {
     let before = try liveHandles()
     var parts = try (ones([4]) + 1).unbind()
     try equal(liveHandles(), before + 4)
@@ -34,15 +35,17 @@ private func requireGrowth(from start: Int, under limit: Int, line: Int = #line)
     try equal(parts.removeLast().item(), 2.0)
     try equal(liveHandles(), before)
   }
-  Case("views are not copies") {
+
+  func testViewsAreNotCopies() throws {
     let before = try liveBytes()
     let x = try zeros([1000])
     try withExtendedLifetime([x, x.view([10, 100]), x.detach()]) {
       try equal(liveBytes(), before + 4000)
     }
   }
+
   // This follows tests/reference/make_fixtures.py.
-  Case("1,000 training steps") {
+  func testAThousandTrainingSteps() throws {
     try manualSeed(0)
     let (x, y) = try (randn([64, 8]), randn([64, 1]))
     let weights = try [randn([8, 16]).mul(0.1), zeros([16]), randn([16, 1]).mul(0.1), zeros([1])]
@@ -64,7 +67,8 @@ private func requireGrowth(from start: Int, under limit: Int, line: Int = #line)
     try withExtendedLifetime((x, y, weights)) { try equal([liveHandles(), liveBytes()], before) }
     try requireGrowth(from: resident, under: 8)
   }
-  Case("a million calls, half of them failing") {
+
+  func testAMillionCallsHalfOfThemFailing() throws {
     let (x, wrong, freed) = try (ones([2]), ones([3]), ones([2]))
     freed.free()
     var start = 0
@@ -76,7 +80,8 @@ private func requireGrowth(from start: Int, under limit: Int, line: Int = #line)
     }
     try requireGrowth(from: start, under: 16)
   }
-  Case("4 MB tensors never freed") {
+
+  func testLargeTensorsNeverFreed() throws {
     let heap = [UInt8](repeating: 1, count: 100 << 20)
     let (start, bytes) = try (residentMB(), liveBytes())
     for round in 0..<20_000 {

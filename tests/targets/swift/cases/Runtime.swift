@@ -1,15 +1,16 @@
-import Foundation
 import Torch
+import XCTest
 
-@Cases func runtimeFunctions() -> [Case] {
-  Case("printing") {
+final class RuntimeTests: Cases {
+  func testPrinting() throws {
     try equal("\(grid())", "tensor([[0, 1, 2],\n        [3, 4, 5]])")
     try equal("\(Tensor([0.5, -2]))", "tensor([ 0.5000, -2.0000], dtype=float64)")
     try equal("\(arange(2000))", "tensor([   0,    1,    2, ..., 1997, 1998, 1999], shape=[2000])")
     try equal("\(Device.cuda(1)) \(ScalarType.float32)", "cuda:1 float32")
     try require("\(Tensor([7.5]).toSparse())".contains("7.5"), "a sparse tensor shows no values")
   }
-  Case("autograd") {
+
+  func testAutograd() throws {
     let x = try Tensor([3.0]).setRequiresGrad()
     try require(x.grad() == nil, "a gradient before backward")
     try (x * x).backward(gradient: Tensor([10.0]))
@@ -19,7 +20,8 @@ import Torch
     let first = try autogradGrad([x.pow(3)], [x], createGraph: true)
     try holds(autogradGrad(first, [x])[0], [1], [18.0])
   }
-  Case("generators") {
+
+  func testGenerators() throws {
     let generator = try newGenerator(5)
     let state = try generator.state()
     let first = try rand([4], generator: generator)
@@ -29,7 +31,8 @@ import Torch
     try manualSeed(5)
     try require(first.equal(rand([4])), "the same seed gave other numbers")
   }
-  Case("devices and version") {
+
+  func testDevicesAndVersion() throws {
     try equal(ones([1]).device, .cpu)
     try equal(parseDevice("cuda:1"), .cuda(1))
     try equal(deviceCount(.cpu), 1)
@@ -38,7 +41,8 @@ import Torch
     try emptyCache(.cpu)
     try require(libtorchConfig().contains("=" + libtorchVersion()), "another version")
   }
-  Case("call by name") {
+
+  func testCallByName() throws {
     let arguments: [Value] = try [.tensor(Tensor([1])), .tensor(Tensor([2])), 10]
     let sums = try callOperator(name: "aten::add.Tensor", arguments, keywords: ["alpha"])
     try holds(sums[0].tensor, [1], [21])
@@ -48,8 +52,8 @@ import Torch
   }
 }
 
-@Cases func files() -> [Case] {
-  Case("safetensors") {
+final class FileTests: Cases {
+  func testSafetensors() throws {
     var tensors = try loadSafetensors(fixture("good.safetensors"))
     let metadata = try loadSafetensorsMetadata(fixture("good.safetensors"))
     try equal(metadata, ["format": "pt"])
@@ -57,17 +61,19 @@ import Torch
     try holds(tensors["int16"], [2, 3], [0, 1, 2, 3, 4, 5] as [Int16])
     // The same values, not in row-major order.
     tensors["float32"] = try tensors["float32"]?.t().contiguous().t()
-    let path = "\(CommandLine.arguments[2])/written.safetensors"
+    let path = scratch("written.safetensors")
     try saveSafetensors(tensors, to: path, metadata: metadata)
   }
-  Case("bad safetensors") {
+
+  func testBadSafetensors() throws {
     let names = try FileManager.default.contentsOfDirectory(atPath: fixture("bad"))
     try require(names.count > 10, "the fixtures are missing")
-    for path in (names + ["missing.safetensors"]).map({ fixture("bad/\($0)") }) {
+    for path in try (names + ["missing.safetensors"]).map({ try fixture("bad/\($0)") }) {
       try fails(.runtime, path) { try loadSafetensors(path) }
     }
   }
-  Case("TorchScript") {
+
+  func testTorchScript() throws {
     let module = try loadScriptModule(fixture("nested.pt"))
     let pair = try Value.tuple([.tensor(Tensor([1, 2] as [Float])), 10])
     let one = try Value.tensor(ones([2]))
@@ -77,7 +83,8 @@ import Torch
     try equal(result?[2], .tuple(["eval", .none]))
     try fails(.type, "") { try module.run([1, 2]) }
   }
-  Case("exported model") {
+
+  func testExportedModel() throws {
     let model = try loadExportedModel(fixture("model.pt2"))
     try fails(.runtime, "") { try model.run([ones([1, 3])]) }
     try fails(.runtime, "") { try model.run([]) }
@@ -85,7 +92,8 @@ import Torch
     model.free()
     try fails(.handle, "freed") { try model.run([ones([1, 8])]) }
   }
-  Case("truncated models") {
+
+  func testTruncatedModels() throws {
     try fails(.runtime, "truncated.pt") { try loadScriptModule(fixture("truncated.pt")) }
     try fails(.runtime, "truncated.pt2") { try loadExportedModel(fixture("truncated.pt2")) }
   }

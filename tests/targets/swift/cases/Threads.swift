@@ -1,24 +1,14 @@
-import Foundation
 import Synchronization
 import Torch
-
-/// Runs them all at once, and passes on an error of any.
-private func workers(_ count: Int, _ work: @escaping @Sendable (Int) async throws -> Void)
-  async throws
-{
-  try await withThrowingTaskGroup(of: Void.self) { group in
-    for worker in 0..<count { group.addTask { try await work(worker) } }
-    try await group.waitForAll()
-  }
-}
+import XCTest
 
 private func records(_ x: Tensor) async throws -> Bool {
   await Task.yield()  // invites a move to another thread
   return try (x * 2).requiresGrad
 }
 
-@Cases func threads() -> [Case] {
-  Case("each worker gets its own errors") {
+final class ThreadTests: Cases {
+  func testEachWorkerGetsItsOwnErrors() async throws {
     let x = try Tensor([10, 20])
     try await workers(64) { worker in
       for _ in 0..<50 {
@@ -28,7 +18,8 @@ private func records(_ x: Tensor) async throws -> Bool {
       }
     }
   }
-  Case("modes do not leak between workers") {
+
+  func testModesDoNotLeakBetweenWorkers() async throws {
     let x = try ones([2, 2]).setRequiresGrad()
     try await workers(16) { worker in
       let role = worker % 4
@@ -48,7 +39,8 @@ private func records(_ x: Tensor) async throws -> Bool {
       }
     }
   }
-  Case("modes nest, and end on any exit") {
+
+  func testModesNestAndEndOnAnyExit() throws {
     let x = try ones([1])
     try withNoGrad {
       withNoGrad {}
@@ -64,7 +56,8 @@ private func records(_ x: Tensor) async throws -> Bool {
       try equal(isAutocastEnabled(.cpu), true)
     }
   }
-  Case("a task has a mode only until its block ends") {
+
+  func testATaskHasAModeOnlyUntilItsBlockEnds() async throws {
     let x = try ones([1]).setRequiresGrad()
     let (ended, end) = AsyncStream.makeStream(of: Void.self)
     let (entered, enter) = AsyncStream.makeStream(of: Void.self)
@@ -83,7 +76,8 @@ private func records(_ x: Tensor) async throws -> Bool {
     end.finish()
     try await equal(child.value, [true, true])
   }
-  Case("a free races with uses") {
+
+  func testAFreeRacesWithUses() async throws {
     for _ in 0..<200 {
       let x = try ones([1000])
       try await workers(4) { worker in
@@ -99,7 +93,8 @@ private func records(_ x: Tensor) async throws -> Bool {
       }
     }
   }
-  Case("a long call does not stall the others") {
+
+  func testALongCallDoesNotStallTheOthers() async throws {
     let big = try ones([2000, 2000])
     let started = Atomic(false)
     let done = Atomic(false)
@@ -117,7 +112,8 @@ private func records(_ x: Tensor) async throws -> Bool {
     big.free()  // the thread may let go of it only during a later case
     try require(rounds > 5, "only \(rounds) rounds ran during the call")
   }
-  Case("the thread count reaches every worker") {
+
+  func testTheThreadCountReachesEveryWorker() async throws {
     for count in [2, 1] {
       try setNumThreads(count)
       try await workers(8) { _ in try equal(numThreads(), count) }

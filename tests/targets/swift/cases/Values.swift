@@ -1,37 +1,57 @@
 import Torch
 import TorchPrivate
+import XCTest
 
-@Cases func values() -> [Case] {
-  Case("defaulted Scalar") { try holds(Tensor([-1.0]).leakyRelu(negativeSlope: 0.2), [1], [-0.2]) }
-  Case("no operator excluded") {
+final class ValueTests: Cases {
+  func testDefaultedScalar() throws {
+    try holds(Tensor([-1.0]).leakyRelu(negativeSlope: 0.2), [1], [-0.2])
+  }
+
+  func testNoOperatorExcluded() throws {
     try holds(Tensor([3.0, 4.0]).linalgVectorNorm(ord: 1), [], [7.0])
   }
-  Case("zero is not unset") { try holds(Tensor([1.0]).add(Tensor([1.0]), alpha: 0), [1], [1.0]) }
-  Case("empty-list default") {
+
+  func testZeroIsNotUnset() throws {
+    try holds(Tensor([1.0]).add(Tensor([1.0]), alpha: 0), [1], [1.0])
+  }
+
+  func testEmptyListDefault() throws {
     try equal(zeros([1, 1, 28, 28]).maxPool2d(kernelSize: [2, 2]).shape, [1, 1, 14, 14])
   }
-  Case("omitted is not None") {
+
+  func testOmittedIsNotNone() throws {
     try equal(randint(high: 5, size: [2]).dtype, .int64)
     try equal(randint(high: 5, size: [2], dtype: nil).dtype, .float32)
   }
-  Case("None is not empty") {
+
+  func testNoneIsNotEmpty() throws {
     try equal(grid().anyDims(dim: nil).shape, [])
     try equal(grid().anyDims(dim: []).shape, [2, 3])
   }
-  Case("optional Scalar") { try holds(Tensor([-1, 5]).clamp(max: 2), [2], [-1, 2]) }
-  Case("empty list") {
+
+  func testOptionalScalar() throws { try holds(Tensor([-1, 5]).clamp(max: 2), [2], [-1, 2]) }
+
+  func testEmptyList() throws {
     try equal(zeros([]).shape, [])
     try holds(grid().roll(shifts: [1]), [2, 3], [5, 0, 1, 2, 3, 4])
   }
-  Case("list of optionals") { try holds(grid().index([nil, Tensor([2])]), [2, 1], [2, 5]) }
-  Case("Scalar width") { try equal(Tensor([0]).add(1 << 53 + 1).item(), 9_007_199_254_740_993) }
-  Case("Scalar kind") {
+
+  func testListOfOptionals() throws {
+    try holds(grid().index([nil, Tensor([2])]), [2, 1], [2, 5])
+  }
+
+  func testScalarWidth() throws {
+    try equal(Tensor([0]).add(1 << 53 + 1).item(), 9_007_199_254_740_993)
+  }
+
+  func testScalarKind() throws {
     try equal(full([1], 1).dtype, .int64)
     try equal(full([1], 1.0).dtype, .float32)
     try equal(full([1], true).dtype, .bool)
     try equal(full([1], Complex128(real: 0, imaginary: 1)).dtype, .complex64)
   }
-  Case("integers above the signed range") {
+
+  func testIntegersAboveTheSignedRange() throws {
     let x = try full([1], UInt64.max, dtype: .uint64)
     try holds(x, [1], [UInt64.max])
     try equal(callOperator(name: "aten::item", [.tensor(x)])[0].wideInteger, .max)
@@ -42,7 +62,8 @@ import TorchPrivate
     try equal(Value(UInt64.max), Value(UInt.max))
     try require((try? x.item()) == nil, "a Scalar holds an integer that it has no case for")
   }
-  Case("undefined results") {
+
+  func testUndefinedResults() throws {
     let (input, weight, bias) = try ones([1, 1, 2, 2]).convolutionBackward(
       ones([1, 1, 3, 3]), ones([1, 1, 2, 2]), biasSizes: nil, stride: [1, 1], padding: [0, 0],
       dilation: [1, 1], transposed: false, outputPadding: [0, 0], groups: 1,
@@ -53,26 +74,31 @@ import TorchPrivate
     try fails(.handle, "absent") { try input[weight] }
     try holds(ones([1, 2]).linear(ones([1, 2]), bias: bias), [1, 1], [2] as [Float])
   }
-  Case("receiver is not first") {
+
+  func testReceiverIsNotFirst() throws {
     try holds(Tensor([1, 2]).where(Tensor([true, false]), Tensor([8, 9])), [2], [1, 9])
   }
-  Case("escapes in a default") {
+
+  func testEscapesInADefault() throws {
     _ = try Private.testStringDefault(ones([1]))  // the kernel checks both
     try fails(.runtime, "Default B failed") { try Private.testStringDefault(ones([1]), b: "x") }
   }
-  Case("many results") {
+
+  func testManyResults() throws {
     let (output, h, c) = try ones([5, 2, 3]).lstm(
       [zeros([1, 2, 4]), zeros([1, 2, 4])], [ones([16, 3]), ones([16, 4])], hasBiases: false,
       numLayers: 1, dropout: 0, train: false, bidirectional: false, batchFirst: false)
     try equal([output.shape, h.shape, c.shape], [[5, 2, 4], [1, 2, 4], [1, 2, 4]])
   }
-  Case("long lists, and a call inside a call") {
+
+  func testLongListsAndACallInsideACall() throws {
     struct Total: ScalarConvertible {
       var scalar: Scalar { (try? cat((0..<500).map { try Tensor([$0]) }).sum().item()) ?? 0 }
     }
     try holds(Tensor([1]).add(Total(), alpha: 2), [1], [249_501])
   }
-  Case("overloads") {
+
+  func testOverloads() throws {
     try holds(grid().sum(), [], [15])
     try holds(grid().sum(dim: [1], keepdim: true), [2, 1], [3, 12])
     try holds(max(grid(), dim: 1).indices, [2], [2, 2])
@@ -82,19 +108,22 @@ import TorchPrivate
     try holds(x.var(dim: [0], unbiased: false), [], [1.0])
     try equal(max(1, 2), 2)  // Swift's own is not hidden
   }
-  Case("slices") {
+
+  func testSlices() throws {
     try holds(arange(5)[.slice(from: 0, by: 4)], [2], [0, 4])
     try holds(grid()[.ellipsis, .newAxis, .slice(from: 1, to: -1)], [2, 1, 1], [1, 4])
     try holds(grid()[-1, [2, 0]], [2], [5, 3])
   }
-  Case("ranges") {
+
+  func testRanges() throws {
     let x = try arange(5)
     let parts = try [x[1..<3], x[1...3], x[3...], x[..<2], x[...1], x[-2 ... -1], x[3...Int.max]]
     try equal(
       parts.map { try $0.toArray() },
       [[1, 2], [1, 2, 3], [3, 4], [0, 1], [0, 1], [3, 4], [3, 4]])
   }
-  Case("lists as indices") {
+
+  func testListsAsIndices() throws {
     let x = try grid()
     try holds(x[.all, [true, false, true]], [2, 2], [0, 2, 3, 5])
     try holds(x[.newAxis, 1..<2, [[2, 0], [1, 1]]], [1, 1, 2, 2], [5, 3, 4, 4])
@@ -103,18 +132,21 @@ import TorchPrivate
     try x.assign(Tensor(7), at: [false, true], .slice(to: 1))
     try holds(x, [2, 3], [9, 1, 2, 7, 4, 9])
   }
-  Case("mixed indices") {
+
+  func testMixedIndices() throws {
     let i = try Tensor([0, 1, 2])
     try equal(zeros([2, 3, 4, 5])[0, 1, i, i].shape, [3])
   }
-  Case("assignment") {
+
+  func testAssignment() throws {
     let x = try grid()
     try x.assign(9, at: .all, 0)
     try x.assign(Tensor([7, 8]), at: 1, 1...)
     try x.assign(0, at: x.eq(2))
     try holds(x, [2, 3], [9, 1, 0, 9, 7, 8])
   }
-  Case("arithmetic") {
+
+  func testArithmetic() throws {
     let (x, y) = try (Tensor(8.0), Tensor(5.0))
     let results: [[Tensor]] = try [
       [x + y, x - y, x * y, x / y, x % y], [x + 5, x - 5, x * 5, x / 5, x % 5],
@@ -125,7 +157,8 @@ import TorchPrivate
     try equal((grid() * 2).dtype, .int64)
     try equal((grid() * 2.0).dtype, .float32)
   }
-  Case("host copy") {
+
+  func testHostCopy() throws {
     try holds(grid().t(), [3, 2], [0, 3, 1, 4, 2, 5])
     try holds(Tensor([7]).expand([3]), [3], [7, 7, 7])
     try holds(Tensor(2.5), [], [2.5])
@@ -137,7 +170,8 @@ import TorchPrivate
     try Tensor([1, 2]).copyElements(into: &buffer)
     try equal(buffer, [1, 2, 9])
   }
-  Case("host types") {
+
+  func testHostTypes() throws {
     try holds(Tensor([true, false]).to(dtype: .int8), [2], [1, 0] as [Int8])
     try holds(Tensor([200] as [UInt8]).to(dtype: .int16), [1], [200] as [Int16])
     try holds(
@@ -147,33 +181,41 @@ import TorchPrivate
   }
 }
 
-@Cases func failures() -> [Case] {
-  Case("not implemented") {
+final class FailureTests: Cases {
+  func testNotImplemented() throws {
     let flags = try grid().to(dtype: .bool)
     let error = try fails(.notImplemented, "Bool") { try flags.mm(flags.t()) }
     try equal(error.operatorName, "mm")
     try require(error.backtrace.count > error.message.count, "no backtrace")
     try require(error.description.count < 200, "the message holds the backtrace")
   }
-  Case("linear algebra") {
+
+  func testLinearAlgebra() throws {
     try fails(.linearAlgebra, "singular") { try zeros([2, 2]).linalgInv() }
   }
-  Case("index") { try fails(.index, "index 9") { try zeros([2]).select(dim: 0, index: 9) } }
-  Case("out of memory") {
+
+  func testIndex() throws {
+    try fails(.index, "index 9") { try zeros([2]).select(dim: 0, index: 9) }
+  }
+
+  func testOutOfMemory() throws {
     try fails(.outOfMemory, "allocate") { try empty([1 << 45]) }
     try fails(.outOfMemory, "") { try ones([1]).expand([1 << 50]).toArray(of: Float.self) }
   }
-  Case("missing backend") {
+
+  func testMissingBackend() throws {
     for device in [Device.cuda(0), .mps] where try !deviceAvailable(device.type) {
       try fails(.missingBackend, "built without") { try zeros([1], device: device) }
     }
   }
-  Case("second backward") {
+
+  func testSecondBackward() throws {
     let y = try ones([1]).setRequiresGrad().exp()
     try y.backward()
     try fails(.runtime, "second time") { try y.backward() }
   }
-  Case("bad host copies") {
+
+  func testBadHostCopies() throws {
     var short: [Float] = [0, 0]
     try fails(.value, "room for 2") { try ones([3]).copyElements(into: &short) }
     try fails(.value, "float32") { try ones([3]).toArray(of: Int32.self) }
@@ -181,7 +223,8 @@ import TorchPrivate
     try fails(.value, "not one") { try ones([3]).toValue(of: Float.self) }
     try fails(.value, "shape") { try Tensor([1, 2, 3], shape: [2, 2]) }
   }
-  Case("an error names what the caller called") {
+
+  func testAnErrorNamesWhatTheCallerCalled() throws {
     func fails(in name: String, line: Int = #line, _ body: () throws -> Any) throws {
       do { _ = try body() } catch let error as TorchError {
         return try equal(error.operatorName, name, line: line)
@@ -205,7 +248,8 @@ import TorchPrivate
       try ones([3, 1]).setRequiresGrad().neg().backward(gradient: ones([3, 3]))
     }
   }
-  Case("bad arguments") {
+
+  func testBadArguments() throws {
     let x = try ones([1])
     try fails(.value, "99") { try x.to(dtype: ScalarType(rawValue: 99)) }
     try fails(.value, "") { try withAutocast(DeviceType(rawValue: 99), dtype: .bfloat16) {} }
@@ -216,7 +260,8 @@ import TorchPrivate
         x, normalizedShape: [1], x, x, weight: nil, bias: nil, outputMask: [true])
     }
   }
-  Case("freed handles") {
+
+  func testFreedHandles() throws {
     let freed = try ones([1])
     freed.free()
     try fails(.handle, "'self'") { try freed.relu() }
