@@ -5,55 +5,38 @@
 import Foundation
 import Torch
 
-let (hidden, window, batch) = (64, 32, 16)
-let (rate, beta1, beta2) = (0.01, 0.9, 0.999)
-
-/// A tensor, and the two running averages that Adam keeps for it.
-struct Parameter {
-  let value, mean, square: Tensor
-
-  init(_ shape: Int...) throws {
-    value = try (randn(shape) * 0.1).setRequiresGrad()
-    (mean, square) = try (zeros(shape), zeros(shape))
-  }
-
-  func update(step: Int) throws {
-    guard let grad = try value.grad() else { return }
-    try mean.lerpInPlace(grad, 1 - beta1)
-    try square.lerpInPlace(grad.square(), 1 - beta2)
-    let mean = try mean / (1 - pow(beta1, Double(step)))
-    let square = try square / (1 - pow(beta2, Double(step)))
-    try value.subInPlace(rate * mean / (square.sqrt() + 1e-8)).clearGrad()
-  }
-}
+let (width, window, batch) = (64, 32, 16)
 
 struct Model {
-  let embedding, input, recurrent, output: Parameter
+  typealias State = (hidden: Tensor?, cell: Tensor?)
 
-  /// Maps [batch, time] characters to [batch, time, alphabet] scores, and moves the state on.
-  func scores(_ characters: Tensor, state: inout [Tensor]) throws -> Tensor {
-    let (y, h, c) = try embedding.value[characters].lstm(
-      state, [input.value, recurrent.value], hasBiases: false, numLayers: 1, dropout: 0,
-      train: true, bidirectional: false, batchFirst: true)
-    state = [h, c]
-    return try y.linear(output.value)
+  let module, embed, lstm, head: NN.Module
+
+  init(symbols: Int) throws {
+    module = try NN.Module()
+    embed = try module.add("embed", NN.Embedding(numEmbeddings: symbols, embeddingDim: width))
+    lstm = try module.add("lstm", NN.LSTM(inputSize: width, hiddenSize: width, batchFirst: true))
+    head = try module.add("head", NN.Linear(inFeatures: width, outFeatures: symbols))
   }
 
-  func firstState(batch: Int) throws -> [Tensor] {
-    Array(repeating: try zeros([1, batch, hidden]), count: 2)
+  /// Maps [batch, time] characters to [batch, time, alphabet] scores, and moves the state on.
+  func scores(_ characters: Tensor, state: inout State) throws -> Tensor {
+    let (y, h, c) = try lstm.forwardLstm(embed(characters), hidden: state.hidden, cell: state.cell)
+    state = (h, c)
+    return try head(y)
   }
 
   func train(on text: Tensor, steps: Int) throws {
+    let adam = try Optim.Adam(module.parameters(), lr: 0.01)
     let windows = try text.unfold(dimension: 0, size: window + 1, step: 1)
     for step in stride(from: 1, through: steps, by: 1) {
       let rows = try windows[randint(high: windows.shape[0], size: [batch])]
-      var state = try firstState(batch: batch)
+      var state: State = (nil, nil)
       let scores = try scores(rows[.all, ..<window], state: &state)
       let loss = try scores.transpose(dim0: 1, dim1: 2).crossEntropyLoss(rows[.all, 1...])
+      try adam.zeroGrad()
       try loss.backward()
-      try withNoGrad {
-        for parameter in [embedding, input, recurrent, output] { try parameter.update(step: step) }
-      }
+      try adam.step()
       if step == 1 || step % 50 == 0 {
         print("step \(step) loss", String(format: "%.4f", try loss.toValue(of: Float.self)))
       }
@@ -62,7 +45,8 @@ struct Model {
 
   func sample(from first: Tensor, alphabet: [Character]) throws -> String {
     try withNoGrad {
-      var (text, character, state) = try ("", first.view([1, 1]), firstState(batch: 1))
+      var (text, character) = try ("", first.view([1, 1]))
+      var state: State = (nil, nil)
       for _ in 0..<200 {
         text.append(alphabet[try character.toValue(of: Int.self)])
         let scores = try scores(character, state: &state)[0]
@@ -83,8 +67,6 @@ let alphabet = Set(characters).sorted()
 let text = try Tensor(characters.compactMap { alphabet.firstIndex(of: $0) })
 
 try manualSeed(0)
-let model = try Model(
-  embedding: Parameter(alphabet.count, hidden), input: Parameter(4 * hidden, hidden),
-  recurrent: Parameter(4 * hidden, hidden), output: Parameter(alphabet.count, hidden))
+let model = try Model(symbols: alphabet.count)
 try model.train(on: text, steps: steps)
 print("sample:\n\(try model.sample(from: text[0], alphabet: alphabet))")
