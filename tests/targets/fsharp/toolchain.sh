@@ -22,9 +22,12 @@ assembly_of() {
   echo "$2/artifacts/bin/$name/release/$name.dll"
 }
 
+# The suites that build a subset time nothing.
 build_package() {
+  local optimise=true
   is_fresh "$2/built" "$1" && return
-  msbuild build "$1" "$2/artifacts" && touch "$2/built"
+  case $2 in */test/extension/* | */test/releases/* | */test/registered/*) optimise=false ;; esac
+  msbuild build "$1" "$2/artifacts" -p:Optimize=$optimise && touch "$2/built"
 }
 
 # The sources compile in alphabetical order, with Program.fs last. Calling the compiler itself takes
@@ -44,6 +47,18 @@ build_program() {
     >"$folder/program.runtimeconfig.json"
   printf '#!/usr/bin/env bash\nexec %q %q "$@"\n' "$DOTNET_ROOT/dotnet" "$folder/program.dll" >"$4"
   chmod +x "$4"
+}
+
+# The report has one element for each case. The runner's status does not tell that there were none.
+run_cases() {
+  local report=$2/cases/report.trx
+  rm -f "$report"
+  ATB_FIXTURES=$3 ATB_SCRATCH=$2 dotnet test "$HERE/cases" -c Release --disable-build-servers \
+    --artifacts-path "$2/cases" -p:Binding="$(assembly_of "$1" "$2")" -p:Optimize=false \
+    --logger 'console;verbosity=normal' --logger "trx;LogFileName=$report" || return
+  grep -q 'outcome="Passed"' "$report" || return
+  echo "# $(grep -c '<UnitTestResult .*outcome="Passed"' "$report") cases," \
+    "and $(grep -c '<UnitTestResult .*outcome="NotExecuted"' "$report") skipped"
 }
 
 fsi_prints_a_tensor() {
@@ -74,7 +89,10 @@ overloads_resolve() {
   "$2/resolver"
 }
 
+runtime_names_are_declared() { "$ATENBIND" generate --no-config --only add --target "$HERE/names" -o "$1"; }
+
 extra_checks() {
+  check "fsharp: runtime.lua declares the runtime's names" runtime_names_are_declared "$2"
   check "fsharp: plain literals choose the right overload" overloads_resolve "$1" "$2"
   check "fsharp: dotnet fsi prints a tensor" fsi_prints_a_tensor "$1" "$2"
   check "fsharp: the shim is found, or the error says what was tried" shim_is_found_or_explained "$1" "$2"

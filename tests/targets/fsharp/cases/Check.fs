@@ -4,23 +4,35 @@ module Check
 
 open System
 open System.IO
+open System.Runtime.CompilerServices
 open Atenbind
 
-let mutable passed = 0
-let mutable failed = 0
+/// Ends a case that cannot run here.
+exception Skipped of reason: string
 
-/// Runs one case, which fails by raising.
-let test name (body: unit -> unit) =
-    try
-        body ()
-        passed <- passed + 1
-        printfn $"ok {name}"
-    with problem ->
-        failed <- failed + 1
-        printfn $"FAILED {name}: {problem}"
+let mutable private declared: (string * (unit -> unit)) list = []
 
-let fixture name = Path.Combine(Environment.GetCommandLineArgs()[1], name)
-let scratch name = Path.Combine(Environment.GetCommandLineArgs()[2], name)
+/// Declares one case, which fails by raising.
+let test name (body: unit -> unit) = declared <- (name, body) :: declared
+
+/// The cases that a group declares. None of them is run.
+let casesOf (group: unit -> unit) =
+    declared <- []
+    group ()
+    List.rev declared
+
+let skipUnless condition reason = if not condition then raise (Skipped reason)
+
+let fixture name =
+    let folder = Environment.GetEnvironmentVariable "ATB_FIXTURES"
+    skipUnless (not (isNull folder)) "ATB_FIXTURES does not name what tests/reference/make_fixtures.py wrote"
+    Path.Combine(folder, name)
+
+let scratch name =
+    match Environment.GetEnvironmentVariable "ATB_SCRATCH" with
+    | null -> Path.Combine(AppContext.BaseDirectory, name)
+    | folder -> Path.Combine(folder, name)
+
 let numbersIn name = File.ReadAllLines(fixture name) |> Array.map float
 
 let require condition (problem: string) = if not condition then failwith problem
@@ -47,3 +59,13 @@ let grid () = torch.arange(6).view [ 2; 3 ]
 
 type Finalizable(work: unit -> unit) =
     override _.Finalize() = work ()
+
+/// The live count, once earlier cases' garbage has gone.
+let settled () =
+    GC.Collect()
+    GC.WaitForPendingFinalizers()
+    torch.live_handles ()
+
+/// Code that the JIT has not optimised keeps its temporaries alive until it returns.
+[<MethodImpl(MethodImplOptions.NoInlining)>]
+let inOwnFrame (body: unit -> unit) = body ()

@@ -100,7 +100,7 @@ let private finalizersThatCall () =
         GC.Collect()
         left.Wait()
 
-let private bounds =
+let private bounds () =
     [ "graphs", graphs
       "a model's results", modelResults
       "many workers", (fun () -> growsBy 1000L (fun () -> workers 16 (fun () -> repeat 30 (fun () -> drop 16))))
@@ -139,7 +139,7 @@ let private endlessOperator () =
     let x = torch.ones([ 1 ]).expand [ 1L <<< 48 ]
     fun () -> x.sum () |> ignore
 
-let private exits =
+let private exits () =
     [ "exit during short operators", leaveDuring shortOperators
       "exit during a model", leaveDuring model
       "exit during a long operator", leaveDuring endlessOperator ]
@@ -148,12 +148,13 @@ let private exits =
 let private OwnStatus = 7
 
 let runChild name =
-    (Map(bounds @ exits))[name] ()
+    (Map(bounds () @ exits ()))[name] ()
     OwnStatus
 
 /// The time limit only turns a hang into a failure.
 let private inChild name =
-    let arguments = [ Environment.GetCommandLineArgs()[0]; fixture ""; "--alone"; name ]
+    fixture "" |> ignore // the child could not skip
+    let arguments = [ Reflection.Assembly.GetExecutingAssembly().Location; name ]
     use child = Process.Start(Environment.ProcessPath, arguments)
 
     if not (child.WaitForExit(TimeSpan.FromMinutes 3.0)) then
@@ -163,12 +164,11 @@ let private inChild name =
     child.ExitCode |> equal OwnStatus
 
 let runBounds () =
-    for name, _ in bounds do
-        if OperatingSystem.IsLinux() then
-            test name (fun () -> inChild name)
-        else
-            printfn $"# skipped {name}: it reads Linux's /proc"
+    for name, _ in bounds () do
+        test name <| fun () ->
+            skipUnless (OperatingSystem.IsLinux()) "it reads Linux's /proc"
+            inChild name
 
 let runExits () =
-    for name, _ in exits do
+    for name, _ in exits () do
         test $"{name}, ten times" (fun () -> repeat 5 (fun () -> Array.Parallel.iter inChild [| name; name |]))

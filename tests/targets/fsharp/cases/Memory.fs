@@ -1,23 +1,12 @@
 module Memory
 
 open System
-open System.Runtime.CompilerServices
 open Atenbind
 
 let private residentMB () = Environment.WorkingSet >>> 20
 
 let private grewLessThan limit start =
     require (residentMB () - start < limit) $"grew from {start} to {residentMB ()} MB"
-
-/// The live count, once earlier cases' garbage has gone.
-let private settled () =
-    GC.Collect()
-    GC.WaitForPendingFinalizers()
-    torch.live_handles ()
-
-/// Code that the JIT has not optimised keeps its temporaries alive until it returns.
-[<MethodImpl(MethodImplOptions.NoInlining)>]
-let private inOwnFrame (body: unit -> unit) = body ()
 
 let private scopes before =
     let kept, unscoped =

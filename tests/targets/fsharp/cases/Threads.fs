@@ -13,7 +13,7 @@ let private workers count (work: int -> Task) =
 let private records (x: Tensor) = (x * 2).requires_grad
 
 let private modes () =
-    let x = torch.ones([ 2; 2 ]).set_requires_grad ()
+    let leaf () = torch.ones([ 2; 2 ]).set_requires_grad ()
 
     let enter worker : IDisposable =
         match worker % 4 with
@@ -22,35 +22,40 @@ let private modes () =
         | 2 -> torch.no_grad ()
         | _ -> torch.inference_mode ()
 
-    let hasModesOf worker =
+    let hasModesOf (x: Tensor) worker =
         let y = x.mm x
         equal (worker % 4 < 2, worker % 4 = 1) (records x, y.dtype = ScalarType.BFloat16)
         equal (worker % 4 = 3) (y.is_inference ())
 
     test "modes follow tasks, and do not leak between them" <| fun () ->
+        let x = leaf ()
+
         workers 16 <| fun worker ->
             task {
                 use _ = enter worker
 
                 for _ in 1..200 do
                     do! Task.Yield()
-                    hasModesOf worker
+                    hasModesOf x worker
             }
 
     test "modes follow async workflows" <| fun () ->
+        let x = leaf ()
+
         let work worker =
             async {
                 use _ = enter worker
 
                 for _ in 1..20 do
                     do! Async.Sleep 1
-                    hasModesOf worker
+                    hasModesOf x worker
             }
 
         List.init 16 work |> Async.Parallel |> Async.Ignore |> Async.RunSynchronously
-        hasModesOf 0
+        hasModesOf x 0
 
     test "a waiting task's modes do not reach its caller" <| fun () ->
+        let x = leaf ()
         let gate = TaskCompletionSource()
 
         let waiting =
@@ -65,6 +70,7 @@ let private modes () =
         wait waiting
 
     test "a child that outlives a block loses its modes and its scope" <| fun () ->
+        let x = leaf ()
         let entered, gate = TaskCompletionSource(), TaskCompletionSource()
 
         let child () =
@@ -73,7 +79,7 @@ let private modes () =
                 records x |> equal false
                 entered.SetResult()
                 do! gate.Task
-                hasModesOf 1
+                hasModesOf x 1
                 return torch.ones [ 1 ]
             }
 
@@ -88,6 +94,8 @@ let private modes () =
         started.Result |> holds [ 1 ] [ 1f ]
 
     test "modes nest, and end on any exit" <| fun () ->
+        let x = leaf ()
+
         let failInside (enter: unit -> IDisposable) =
             fails ErrorKind.Index "" <| fun () ->
                 use _ = enter ()
