@@ -3,27 +3,30 @@
 //     dotnet run --project attention attention.safetensors
 open Atenbind
 
-let heads = 4L
+let width, heads = 16L, 4L
 
-let block (w: Map<string, Tensor>) (x: Tensor) =
-    let batch, time, width = x.size 0, x.size 1, x.size 2
+let model = nn.new_module ()
+let norm = model.add ("norm", nn.LayerNorm [ width ])
+let qkv = model.add ("qkv", nn.Linear(width, 3L * width))
+let out = model.add ("out", nn.Linear(width, width))
 
-    let qkv =
-        x.layer_norm([ width ], w["norm.weight"], w["norm.bias"])
-            .linear(w["qkv.weight"], w["qkv.bias"])
-            .view([ batch; time; 3L; heads; width / heads ])
-            .permute ([ 2; 0; 3; 1; 4 ])
-
-    let mixed = torch.scaled_dot_product_attention (qkv[0], qkv[1], qkv[2], is_causal = true)
-    x + mixed.transpose(1, 2).reshape_as(x).linear (w["out.weight"], w["out.bias"])
+let forward (x: Tensor) =
+    let shape = [ x.size 0; x.size 1; 3L; heads; width / heads ]
+    let parts = qkv.forward(norm.forward x).view(shape).permute [ 2; 0; 3; 1; 4 ]
+    let mixed = torch.scaled_dot_product_attention (parts[0], parts[1], parts[2], is_causal = true)
+    x + out.forward (mixed.transpose(1, 2).reshape_as x)
 
 [<EntryPoint>]
 let main arguments =
     match arguments with
     | [| path |] ->
-        let weights = torch.load_safetensors path
+        let weights = torch.load_tensors path
+        let input = weights["input"]
+        weights.Remove "input" |> ignore
+        model.load_state_dict weights |> ignore
+        model.eval ()
         use _ = torch.inference_mode ()
-        let output = block weights weights["input"]
+        let output = forward input
         printfn $"{output.to_text (precision = 8)}"
         0
     | _ ->

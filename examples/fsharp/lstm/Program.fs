@@ -5,50 +5,33 @@ open System.IO
 open Atenbind
 
 let hidden, window, batch = 64, 32, 16
-let rate, beta1, beta2 = 0.01, 0.9, 0.999
-
-/// A tensor, and the two running averages that Adam keeps for it.
-type Parameter(shape: int list) =
-    let value = (torch.randn shape * 0.1).set_requires_grad ()
-    let mean, square = torch.zeros shape, torch.zeros shape
-
-    member _.Value = value
-
-    member _.Update(step: int) =
-        let grad = value.grad().Value
-        let mean = mean.lerp_ (grad, 1.0 - beta1) / (1.0 - pown beta1 step)
-        let square = square.lerp_ (grad.square (), 1.0 - beta2) / (1.0 - pown beta2 step)
-        value.sub_(mean * rate / (square.sqrt () + 1e-8)).clear_grad ()
 
 type Model(alphabetSize: int) =
-    let embedding = Parameter [ alphabetSize; hidden ]
-    let input = Parameter [ 4 * hidden; hidden ]
-    let recurrent = Parameter [ 4 * hidden; hidden ]
-    let output = Parameter [ alphabetSize; hidden ]
+    let layers = nn.new_module ()
+    let embed = layers.add ("embed", nn.Embedding(alphabetSize, hidden))
+    let lstm = layers.add ("lstm", nn.LSTM(hidden, hidden, batch_first = true))
+    let head = layers.add ("head", nn.Linear(hidden, alphabetSize))
 
-    member _.Parameters = [ embedding; input; recurrent; output ]
+    member _.Parameters = layers.parameters ()
 
-    /// Maps [batch, time] characters to [batch, time, alphabet] scores, and the next state.
+    /// Maps [batch, time] characters to [batch, time, alphabet] scores, and the next state. The first state is [].
     member _.Forward(characters: Tensor, state: Tensor list) =
-        let x = torch.embedding (embedding.Value, characters)
-        let y, h, c = x.lstm (state, [ input.Value; recurrent.Value ], false, 1, 0.0, true, false, true)
-        y.linear output.Value, [ h; c ]
-
-let emptyState batch = List.replicate 2 (torch.zeros [ 1; batch; hidden ])
+        let x = embed.forward characters
+        let y, h, c = lstm.forward_lstm (x, ?hidden = List.tryItem 0 state, ?cell = List.tryItem 1 state)
+        head.forward y, [ h; c ]
 
 let train (model: Model) (text: Tensor) steps =
     let windows = text.unfold (0, int64 window + 1L, 1)
+    let adam = optim.Adam(model.Parameters, lr = 0.01)
 
     for step in 1..steps do
         use _ = torch.scope ()
         let rows = windows[torch.randint (windows.size 0, [ batch ])]
-        let scores, _ = model.Forward(rows[*, TensorIndex.First window], emptyState batch)
+        let scores, _ = model.Forward(rows[*, TensorIndex.First window], [])
         let loss = scores.transpose(1, 2).cross_entropy_loss rows[*, 1..]
+        adam.zero_grad ()
         loss.backward ()
-        use _ = torch.no_grad ()
-
-        for parameter in model.Parameters do
-            parameter.Update step
+        adam.step ()
 
         if step = 1 || step % 50 = 0 then
             printfn $"step {step} loss %.4f{float loss}"
@@ -56,7 +39,7 @@ let train (model: Model) (text: Tensor) steps =
 let sample (model: Model) (first: int) =
     use _ = torch.no_grad ()
     let codes = ResizeArray [ first ]
-    let mutable state = emptyState 1
+    let mutable state = []
 
     while codes.Count < 200 do
         use scope = torch.scope ()
