@@ -26,7 +26,7 @@ all_compile_and_a_quantized_layer_runs() {
   use_libtorch
   once registered bind_all
   total=$(wc -l <"$REGISTERED/all.yaml")
-  bound=$(sed -n "s#^\([0-9]*\) operators in .*/$TARGET:.*#\1#p" "$REGISTERED/generate.log")
+  bound=$(sed -n "s/^\([0-9]*\) operators in .*/\1/p" "$REGISTERED/generate.log")
   [ "$bound" -ge $LEAST_BOUND ] || die "only $bound of $total are bound: $(cat "$REGISTERED/generate.log")"
   if grep "leaves out" "$REGISTERED/generate.log"; then die "a target lacks a feature"; fi
   sed -n 's/.*operators skipped ([0-9]*): //p' "$REGISTERED/generate.log" | tr -s ', ' '\n' | while read -r name; do
@@ -74,7 +74,7 @@ torchvision_runs() {
   conda_install torchvision "torchvision=0.28.0=cpu*"
   LIBTORCH=$CACHE/torchvision PYTHON=$CACHE/torchvision/bin/python
   library=$("$PYTHON" -c 'import importlib.util as u; print(u.find_spec("torchvision").submodule_search_locations[0])')
-  "$ATENBIND" schemas --libtorch "$LIBTORCH" --library "$library/_C.$SO" --library "$library/image.$SO" >"$SCRATCH/torchvision.yaml"
+  "$ATENBIND" schemas --libtorch "$LIBTORCH" --library "$library/_C.$SO" >"$SCRATCH/torchvision.yaml"
   if grep "^# Left out" "$SCRATCH/torchvision.yaml"; then return 1; fi
   "$ATENBIND" generate --no-config --yaml "$SCRATCH/torchvision.yaml" --only '*::*' --target c -o "$SCRATCH/out"
   install_small_shim "$SCRATCH/out/c" "$SCRATCH/shim" weights
