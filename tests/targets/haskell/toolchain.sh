@@ -5,6 +5,7 @@ toolchain_setup() {
   if ! has ghc || ! has cabal || ! version_at_least "$(ghc --numeric-version)" 9.0; then
     apt_install ghc cabal-install
   fi
+  ghc-pkg latest hspec >/dev/null 2>&1 || apt_install libghc-hspec-dev
 }
 
 # in_project FOLDER ARGUMENT...: runs cabal there with a home of its own, and no Hackage.
@@ -21,6 +22,8 @@ build_package() {
   local project
   mkdir -p "$2"
   project=$(printf 'packages: "%s"\n\npackage %s\n  ghc-options: -Werror\n' "$1" "$(package_name "$1")")
+  # These only show that a package compiles and gives the right answers.
+  case $2 in "$WORK"/extension/* | "$WORK"/releases/* | "$WORK"/registered/*) project+=$'\n  optimization: False' ;; esac
   [ "$(cat "$2/cabal.project" 2>/dev/null)" = "$project" ] || printf '%s\n' "$project" >"$2/cabal.project"
   quietly in_project "$2" build --offline all
 }
@@ -37,9 +40,13 @@ compile() {
 # The parallel collector spins while it waits, which is slow on a busy machine.
 build_program() { compile "$@" -threaded -rtsopts "-with-rtsopts=-N2 -qg"; }
 
-cases_pass_without_threaded() {
-  compile "$HERE/cases" "$1" "$2" "$2/cases-unthreaded"
-  "$2/cases-unthreaded" "$FIXTURES" "$2" threads lifetimes
+# The cases join the project of build_package. A flag given to cabal would apply to the package too,
+# and build it again. HSPEC_OPTIONS=--match=/callbacks/ runs only some.
+run_cases() {
+  printf '%s\n' "$(cat "$2/cabal.project")" "packages: \"$HERE/cases\"" 'package cases' '  tests: True' \
+    '  optimization: False' '  test-show-details: direct' >"$2/cases.project"
+  FIXTURES=$3 SCRATCH=$2 in_project "$2" test --project-file=cases.project --offline -j1 cases |
+    sed -E 's/^([0-9]+) examples?,/# \1 cases,/'
 }
 
 ghci_prints_a_tensor() {
@@ -71,13 +78,12 @@ current_ghc_runs() {
 extra_checks() {
   check "haskell: GHC 9.10 builds a subset, and the smoke program" current_ghc_runs "$2/ghc-9.10"
   check "haskell: ghci prints a tensor" ghci_prints_a_tensor "$1" "$2"
-  check "haskell: the cases with threads, without -threaded" cases_pass_without_threaded "$1" "$2"
 }
 
 fresh_project_runs() {
   mkdir -p "$2/app"
   cp "$HERE/smoke/Main.hs" "$2/app"
-  printf 'packages: . "%s"\n' "$1" >"$2/app/cabal.project"
+  printf 'packages: . "%s"\noptimization: False\n' "$1" >"$2/app/cabal.project"
   cat >"$2/app/app.cabal" <<'END'
 cabal-version: 2.4
 name: app
@@ -106,12 +112,13 @@ consumer_checks() {
   check "haskell: the examples build as they stand" examples_build "$1" "$2"
 }
 
-has_no_warnings() { compile "$1" "$ROOT/out/haskell" "$2" "$2/linted" -fno-code; }
+has_no_warnings() { compile "$1" "$ROOT/out/haskell" "$2" "$2/linted" -fno-code -i"$HERE/cases"; }
 
 lint_sources() {
   local program
   check "ghc -Wall out/haskell" build_package "$ROOT/out/haskell" "$1"
-  for program in "$HERE"/{cases,smoke,bench,conversions,memory-bench} "$ROOT"/examples/haskell/{attention,lstm,serve}; do
+  for program in "$HERE"/{cases/main,smoke,bench,train-bench,conversions,memory-bench} "$ROOT"/examples/haskell/*/Main.hs; do
+    program=${program%/Main.hs}
     check "ghc -Wall ${program#"$ROOT"/}" has_no_warnings "$program" "$1"
   done
 }

@@ -159,9 +159,12 @@ exits :: FilePath -> [Case]
 exits fixtures =
   [ ("exit during short operators", exitDuring (pure (T.ones [64, 64] >>= \x -> void (T.mm x x))) forever),
     ("exit during a model", exitDuring loadModel forever),
+    ("exit during short callbacks", exitDuring (pure (inCallback (pure ()))) forever),
+    ("exit during a long callback", exitDuring (pure (dropped 0)) (const (inCallback (forever (threadDelay 1000))))),
     ("exit during a long operator", exitDuring (pure (dropped 0)) (const endlessOperator))
   ]
   where
+    inCallback action = T.scope (variable [1] >>= \x -> void (T.checkpoint (<$ action) [x]))
     loadModel = do
       model <- T.loadScriptModule (fixtures </> "mlp.pt")
       pure (T.ones [1, 8] >>= \x -> void (T.scriptModuleRun model [T.TensorValue x]))

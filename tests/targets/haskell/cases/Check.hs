@@ -1,7 +1,6 @@
 -- | What every case is written with.
 module Check
   ( Case,
-    Skipped (..),
     skip,
     is,
     holds,
@@ -24,32 +23,27 @@ module Check
 where
 
 import Control.Concurrent (forkFinally, newEmptyMVar, putMVar, takeMVar)
-import Control.Exception (Exception, throwIO, try)
+import Control.Exception (throwIO, try)
 import Control.Monad (forM, unless)
 import Data.List (isInfixOf)
 import GHC.Stack (HasCallStack)
 import System.IO (readFile')
 import System.Process (getCurrentPid, readProcess)
+import Test.Hspec (expectationFailure, pendingWith, shouldReturn)
 import qualified Torch as T
 
 type Case = (String, IO ())
 
-newtype Skipped = Skipped String deriving (Show)
-
-instance Exception Skipped
-
-skip :: String -> IO ()
-skip = throwIO . Skipped
+skip :: HasCallStack => String -> IO ()
+skip = pendingWith
 
 infix 0 `is`, `hasShape`, `hasElements`
 
 holds :: HasCallStack => String -> Bool -> IO ()
-holds complaint condition = unless condition (error complaint)
+holds complaint condition = unless condition (expectationFailure complaint)
 
 is :: (HasCallStack, Eq a, Show a) => IO a -> a -> IO ()
-action `is` expected = do
-  actual <- action
-  holds ("got " ++ show actual ++ ", not " ++ show expected) (actual == expected)
+is = shouldReturn
 
 near :: HasCallStack => Double -> [Double] -> [Double] -> IO ()
 near tolerance actual expected =
@@ -66,7 +60,7 @@ fails :: HasCallStack => T.ErrorKind -> IO a -> IO ()
 fails kind = failsSaying kind ""
 
 failsSaying :: HasCallStack => T.ErrorKind -> String -> IO a -> IO ()
-failsSaying kind text action = try action >>= either check (const (error ("no error of " ++ show kind)))
+failsSaying kind text action = try action >>= either check (const (expectationFailure ("no error of " ++ show kind)))
   where
     check problem =
       holds ("got " ++ show (T.errorKind problem) ++ ", " ++ show problem) $
