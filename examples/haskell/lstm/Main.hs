@@ -11,70 +11,54 @@ import System.Exit (die)
 import System.IO (hFlush, stdout)
 import Text.Printf (printf)
 import qualified Torch as T
-import Torch.Infix
+import qualified Torch.NN as NN
+import qualified Torch.NN.Module as Module
+import qualified Torch.Optim as Optim
+import qualified Torch.Optim.Optimizer as Optimizer
 
 hidden, window, batch :: Int
 (hidden, window, batch) = (64, 32, 16)
 
-rate, beta1, beta2, epsilon :: Double
-(rate, beta1, beta2, epsilon) = (0.01, 0.9, 0.999, 1e-8)
+-- | Maps a state and [batch, time] characters to [batch, time, alphabet] scores and the next state.
+-- The first state is the empty list.
+type Forward = [T.Tensor] -> T.Tensor -> IO (T.Tensor, [T.Tensor])
 
--- | A tensor, and the two running averages that Adam keeps for it.
-data Parameter = Parameter {value, mean, square :: T.Tensor}
+-- | Adds the layers to a module, and returns the function that applies them.
+network :: NN.Module -> Int -> IO Forward
+network model letters = do
+  embed <- NN.embedding letters hidden >>= Module.add model "embed"
+  lstm <- NN.lstmWith NN.lstmOptions {NN.lstmBatchFirst = True} hidden hidden >>= Module.add model "lstm"
+  output <- NN.linear hidden letters >>= Module.add model "head"
+  let from [h, c] = Module.forwardLstmOptions {Module.forwardLstmHidden = Just h, Module.forwardLstmCell' = Just c}
+      from _ = Module.forwardLstmOptions
+  pure $ \state characters -> do
+    (y, h, c) <- Module.forward embed characters >>= Module.forwardLstmWith (from state) lstm
+    scores <- Module.forward output y
+    pure (scores, [h, c])
 
-newParameter :: [Int] -> IO Parameter
-newParameter shape = do
-  initial <- T.randn shape >>= (`T.mulScalar` 0.1) >>= T.setRequiresGrad
-  Parameter initial <$> T.zeros shape <*> T.zeros shape
-
-update :: Int -> Parameter -> IO ()
-update step p = do
-  Just grad <- T.grad (value p)
-  m <- average (mean p) beta1 grad
-  v <- T.square grad >>= average (square p) beta2
-  change <- m .* rate ./ (T.sqrt v .+ epsilon)
-  T.subInPlace (value p) change >>= T.clearGrad
-  where
-    average running beta new = T.lerpInPlace running new (T.FloatScalar (1 - beta)) ./ (1 - beta ^ step)
-
-data Model = Model {embedding, input, recurrent, output :: Parameter}
-
--- | Maps [batch, time] characters and a state to [batch, time, alphabet] scores and the next state.
-forward :: Model -> T.Tensor -> [T.Tensor] -> IO (T.Tensor, [T.Tensor])
-forward model characters state = do
-  x <- T.embedding (value (embedding model)) characters
-  (y, h, c) <- T.lstm x state (map value [input model, recurrent model]) False 1 0 True False True
-  scores <- T.linear y (value (output model))
-  pure (scores, [h, c])
-
-emptyState :: Int -> IO [T.Tensor]
-emptyState rows = replicate 2 <$> T.zeros [1, rows, hidden]
-
-train :: Model -> T.Tensor -> Int -> IO ()
-train model text steps = do
+train :: Forward -> Optim.Optimizer -> Int -> T.Tensor -> IO ()
+train forward optimizer steps text = do
   windows <- T.unfold text 0 (window + 1) 1
   count <- T.size windows 0
   forM_ [1 .. steps] $ \step -> T.scope $ do
     starts <- T.randint count [batch]
     let columns from to = T.getItem windows [T.ByTensor starts, T.Slice from to 1]
-    (characters, following) <- (,) <$> columns Nothing (Just (-1)) <*> columns (Just 1) Nothing
-    (scores, _) <- emptyState batch >>= forward model characters
+    (scores, _) <- columns Nothing (Just (-1)) >>= forward []
+    following <- columns (Just 1) Nothing
     loss <- T.transpose scores 1 2 >>= (`T.crossEntropyLoss` following)
-    T.backward loss
-    T.noGrad (mapM_ (update step . ($ model)) [embedding, input, recurrent, output])
+    Optimizer.zeroGrad optimizer >> T.backward loss >> Optimizer.step optimizer
     when (step == 1 || step `mod` 50 == 0) $ do
       number <- T.itemAs loss
       printf "step %d loss %.4f\n" step (number :: Float) >> hFlush stdout
 
-sample :: Model -> Int -> Int -> [T.Tensor] -> IO [Int]
+sample :: Forward -> Int -> [T.Tensor] -> Int -> IO [Int]
 sample _ 0 _ _ = pure []
-sample model count code state = do
+sample forward count state code = do
   (next, nextState) <- T.scope $ do
-    character <- T.fromList [1, 1] [code]
-    (scores, moved) <- forward model character state
+    (scores, moved) <- T.fromList [1, 1] [code] >>= forward state
     chances <- T.getItem scores [T.At 0] >>= (`T.mulScalar` 2) >>= (`T.softmax` (-1))
     (,) <$> (T.multinomial chances 1 >>= T.itemAs) <*> T.replaceAll state moved
-  (code :) <$> sample model (count - 1) next nextState
+  (code :) <$> sample forward (count - 1) nextState next
 
 main :: IO ()
 main = do
@@ -86,10 +70,11 @@ main = do
     _ -> die "usage: lstm TEXT_FILE [STEPS]"
   let alphabet = Set.fromList text
       codes = map (`Set.findIndex` alphabet) text
-      rows count = newParameter [count, hidden]
   T.manualSeed 0
-  model <- Model <$> rows (length alphabet) <*> rows (4 * hidden) <*> rows (4 * hidden) <*> rows (length alphabet)
-  T.vector codes >>= \tensor -> train model tensor steps
+  model <- NN.newModule
+  forward <- network model (length alphabet)
+  adam <- Module.parameters model >>= Optim.adamWith Optim.adamOptions {Optim.adamLr = 0.01}
+  T.vector codes >>= train forward adam steps
   first : _ <- pure codes
-  sampled <- T.noGrad (emptyState 1 >>= sample model 200 first)
+  sampled <- T.noGrad (sample forward 200 [] first)
   putStrLn ("sample:\n" ++ map (`Set.elemAt` alphabet) sampled)
