@@ -38,6 +38,7 @@ generator_dependencies = [
   libclang,
   dependency('yaml-0.1', include_type: 'system'),
   lua,
+  dependency('threads'),
   cc.find_library('dl', required: false),
   cc.find_library('m', required: false),
 ]
@@ -78,6 +79,7 @@ generator_sources = files(
   'cli/options.c',
   'cli/print_ir.c',
   'cli/render.c',
+  'cli/render_parallel.c',
   'cli/schemas.c',
   'cli/show.c',
   'cli/source.c',

@@ -51,6 +51,15 @@ void arena_free(Arena *arena) {
   *arena = (Arena){0};
 }
 
+void arena_adopt(Arena *arena, Arena *other) {
+  struct ArenaBlock **end = &other->blocks;
+  while (*end)
+    end = &(*end)->previous;
+  *end = arena->blocks;
+  arena->blocks = other->blocks;
+  *other = (Arena){0};
+}
+
 void *arena_grow(Arena *arena, void *items, size_t count, size_t *capacity, size_t item_size) {
   if (count < *capacity)
     return items;

@@ -14,6 +14,9 @@ typedef struct {
 void *arena_alloc(Arena *arena, size_t size);
 void arena_free(Arena *arena);
 
+// What was made in `other` then lasts as long as `arena`.
+void arena_adopt(Arena *arena, Arena *other);
+
 // Returns `items`, or a larger copy if it has no room for one more.
 void *arena_grow(Arena *arena, void *items, size_t count, size_t *capacity, size_t item_size);
 

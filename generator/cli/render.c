@@ -1,6 +1,7 @@
 #include "cli/render.h"
 
 #include "cli/dropped.h"
+#include "cli/render_parallel.h"
 #include "cli/source.h"
 #include "emit/marks.h"
 #include "ir/links.h"
@@ -72,8 +73,12 @@ static Output *try_target(Context *context, const ChosenTarget *choice, Api *api
 }
 
 Outputs render_targets(Context *context, const Options *options, ChosenTargets chosen, Api *api) {
+  Outputs outputs = render_in_parallel(context, chosen, api);
+  if (outputs.count) {
+    list_skipped(context);
+    return outputs;
+  }
   const Decls *established = established_operators(context, options);
-  Outputs outputs;
   size_t count;
   do { // until every target has the same operators
     outputs = (Outputs){0};

@@ -1,0 +1,11 @@
+// The usual case of rendering, in which no target fails: a thread for each processor.
+#ifndef ATENBIND_CLI_RENDER_PARALLEL_H
+#define ATENBIND_CLI_RENDER_PARALLEL_H
+
+#include "cli/targets.h"
+
+// Returns no outputs, and says nothing, if any target failed. Running them in turn then gives the
+// messages, and skips operators, in an order that never changes.
+Outputs render_in_parallel(Context *context, ChosenTargets chosen, const Api *api);
+
+#endif
