@@ -41,7 +41,8 @@ local function is_discardable(fn)
 end
 
 function declarations.attributes(form)
-  return concat({ is_discardable(form.fn) and "@discardableResult" or nil }, { form.yields and "@_disfavoredOverload" or nil })
+  local discardable = is_discardable(form.fn) and { "@discardableResult" } or {}
+  return concat(discardable, form.yields and { "@_disfavoredOverload" } or {})
 end
 
 -- Such a callback need be neither escaping nor Sendable.
@@ -86,8 +87,9 @@ function declarations.signature(form, indent)
   if form.name == "init" then
     return swift.fitted(indent, access .. "convenience init(", declared, ") throws")
   end
-  return swift.fitted(indent, access .. (form.owner and not form.receiver and "static " or "") .. "func " .. name .. "(",
-    declared, ") throws" .. (#fn.results > 0 and " -> " .. results(fn) or ""))
+  local modifiers = access .. (form.owner and not form.receiver and "static " or "")
+  return swift.fitted(indent, modifiers .. "func " .. name .. "(", declared,
+    ") throws" .. (#fn.results > 0 and " -> " .. results(fn) or ""))
 end
 
 local function variable(form, parameter)
@@ -123,7 +125,8 @@ local function lend_blocks(form, indent, blocks, index)
     return call_shim(form, indent)
   end
   local name, inside = variable(form, blocks[index]), indent .. "  "
-  return ("try lending(%s) { %s in\n%s%s\n%s}"):format(name, name, inside, lend_blocks(form, inside, blocks, index + 1), indent)
+  local call = lend_blocks(form, inside, blocks, index + 1)
+  return ("try lending(%s) { %s in\n%s%s\n%s}"):format(name, name, inside, call, indent)
 end
 
 function declarations.body(form, indent)

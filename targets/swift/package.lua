@@ -15,7 +15,8 @@ local function generate()
     if project.portable and path:find("^Sources/C" .. MODULE .. "/") then
       path, text = path:gsub("/([^/]*)$", "/include/%1"), text:gsub(' *link "atenbind"\n', "")
     end
-    return path:gsub("(/C?)" .. MODULE .. "/", "%1" .. module .. "/"), (text:gsub("%f[%w](C?)" .. MODULE .. "%f[%W]", "%1" .. module))
+    text = text:gsub("%f[%w](C?)" .. MODULE .. "%f[%W]", "%1" .. module)
+    return path:gsub("(/C?)" .. MODULE .. "/", "%1" .. module .. "/"), text
   end)
   if project.portable then
     publishing.emit_loader("Sources/C" .. module, "include/atenbind/abi.h")

@@ -2,9 +2,9 @@
 -- the names against the sources.
 
 local TYPES = [[
-  Arena BFloat16 Call Callback Complex128 Complex64 Deallocator Device Dict GeneralIndex Handle IndexListItem LentBlock Loan
-  ModeBlock Scalar ScalarConvertible SpecialIndex TensorElement TensorIndex TorchError Value ValueConvertible
-  WideInteger
+  Arena BFloat16 Call Callback Complex128 Complex64 Deallocator Device Dict GeneralIndex Handle IndexListItem
+  LentBlock Loan ModeBlock Scalar ScalarConvertible SpecialIndex TensorElement TensorIndex TorchError Value
+  ValueConvertible WideInteger
 ]]
 
 -- The functions and properties that stand where generated ones do.

@@ -142,7 +142,8 @@ local operands, shapes = set("any object scalar"), set("shape size")
 function swift.label(fn, parameter)
   local type = parameter.type
   local first = fn.required[fn.required[1] == fn.receiver and 2 or 1]
-  local is_subject = #fn.required == 1 or fn.namespace and fn.role == "method" and (#fn.required == 2 or type.key == "string")
+  local is_subject = #fn.required == 1
+    or fn.namespace and fn.role == "method" and (#fn.required == 2 or type.key == "string")
   local bare = operands[type.kind] and not type.optional
     or parameter == first and (type.key == "int_list" and shapes[parameter.name] or is_subject)
   local follows_defaults = swift.is_callback(type) and #fn.defaulted > 0
