@@ -134,6 +134,10 @@ let private model () =
     step ()
     step
 
+let private callbacks () =
+    let x = torch.ones([ 1 ]).set_requires_grad ()
+    fun () -> (Callbacks.cube x).backward ()
+
 /// Takes hours, and no memory.
 let private endlessOperator () =
     let x = torch.ones([ 1 ]).expand [ 1L <<< 48 ]
@@ -142,6 +146,7 @@ let private endlessOperator () =
 let private exits () =
     [ "exit during short operators", leaveDuring shortOperators
       "exit during a model", leaveDuring model
+      "exit during callbacks", leaveDuring callbacks
       "exit during a long operator", leaveDuring endlessOperator ]
 
 [<Literal>]
