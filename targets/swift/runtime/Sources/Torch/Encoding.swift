@@ -50,7 +50,7 @@ extension atb_value {
     }
   }
 
-  var object: atb_handle { tag == ATB_HANDLE ? handle : 0 }
+  var object: atb_handle { tag == ATB_HANDLE || tag == ATB_OBJECT ? handle : 0 }
 
   var device: Device {
     Device(DeviceType(rawValue: Int(integer)), index: count < 0 ? nil : Int(count))
@@ -80,6 +80,8 @@ extension atb_value {
     case ATB_BOOL: .bool(integer != 0)
     case ATB_INT: .int(Int(integer))
     case ATB_FLOAT: .float(real)
+    // Only an operator that also returns a Value or a script's object gets this.
+    case ATB_UNSIGNED: .float(Double(UInt64(bitPattern: integer)))
     default: .complex(Complex128(real: real, imaginary: imaginary))
     }
   }
