@@ -22,8 +22,9 @@ def write_layer(path):
 def judge_layer(inputs, results):
     given, got = torch.load(inputs), torch.load(results)
     packed = torch.ops.quantized.linear_prepack(given["weight"], given["bias"])
-    x = given.pop("x")
-    wanted = given | {"y": torch.ops.quantized.linear(x, packed, 0.05, 64)}
+    weight, bias = torch.ops.quantized.linear_unpack(packed)
+    y = torch.ops.quantized.linear(given["x"], packed, 0.05, 64)
+    wanted = {"y": y, "weight": weight, "bias": bias}
     assert wanted["y"].int_repr().unique().numel() > 5, "the layer is saturated"
     assert got.keys() == wanted.keys(), got
     for name, tensor in wanted.items():

@@ -93,7 +93,8 @@ atb_error *atb_invoke(uint64_t id, const atb_value *arguments, const char *outpu
 
 atb_error *atb_invoke_for_handle(uint64_t id, const atb_value *arguments, atb_handle *place) {
   atb_value result = {0};
-  atb_frame frame = {id, .arguments = arguments, .results = &result, .flags = ATB_USE_THREAD};
+  atb_frame frame = {id, .arguments = arguments, .results = &result,
+                     .flags = ATB_USE_THREAD | ATB_ALL_TAGS};
   atb_error *error = atb_call_inline(&frame);
   atb_handle handle = error ? 0 : result.handle;
   if (place)
