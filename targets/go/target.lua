@@ -31,7 +31,9 @@ local function emit_file(home, name, internal, write, doc)
   for _, package in ipairs(internal) do
     place.imports[settings.module .. "/internal/" .. package] = package
   end
-  local header = render("functions.go", { go = go, package = types.package(home), imports = place.imports, doc = doc or false })
+  local header = render("functions.go", {
+    go = go, package = types.package(home), imports = place.imports, doc = doc or false,
+  })
   emit((home and types.package(home) .. "/" or "") .. name, header .. body)
 end
 
@@ -91,9 +93,8 @@ local function generate()
   emit_functions("runtime.go", api.runtime)
   for _, namespace in ipairs(api.namespaces) do
     emit_types(namespace.name, namespace.enums, namespace.doc or "is a namespace of libtorch's bindings.")
-    for _, file in ipairs(group(namespace.functions, function(fn) return fn.class_name and "classes.go" or "functions.go" end)) do
-      emit_functions(file.key, file.items)
-    end
+    emit_functions("classes.go", filter(namespace.functions, function(fn) return fn.class_name end))
+    emit_functions("functions.go", filter(namespace.functions, function(fn) return not fn.class_name end))
   end
   emit_file("private", "doc.go", {}, function() return "" end,
     "has the operators whose names start with an underscore. PyTorch changes and removes these without notice.")
@@ -113,7 +114,9 @@ return {
     return (go.home(fn) and types.package(go.home(fn)) .. "." or "") .. name
   end,
   signature = function(fn)
-    return join(concat(go.has_function(fn) and { go.signature(fn) } or {}, fn.has_method and { go.method_signature(fn) } or {}), "\n")
+    local forms = go.has_function(fn) and { go.signature(fn) } or {}
+    forms[#forms + 1] = fn.has_method and go.method_signature(fn) or nil
+    return join(forms, "\n")
   end,
   usage = require("usage"),
   generate = generate,
