@@ -3,8 +3,8 @@ max_line_length = 120
 
 -- What the generator and targets/helpers.lua give every target.
 local helpers = {
-  "camel", "claim", "comment", "concat", "copy", "filter", "group", "join", "letter_range", "lookup",
-  "map", "notes", "pad", "pascal", "quote", "set", "widest", "wrap",
+  "about", "camel", "claim", "comment", "concat", "copy", "default_text", "defaults_text", "filter", "group",
+  "join", "letter_range", "lookup", "map", "notes", "pad", "pascal", "quote", "set", "widest", "wrap",
 }
 read_globals = { "api", "emit", "files", "project", "read", "render", "settings" }
 local replaced = { "pairs", "next", "math" }

@@ -119,6 +119,31 @@ function comment(text)
   end))
 end
 
+local VARIANT_NOTES = { in_place = " It works in place.", out = " It writes into given tensors." }
+
+function about(fn)
+  if not fn.summary then
+    return fn.is_operator and "is the operator " .. fn.name .. "." or "is the runtime's " .. fn.name .. "."
+  end
+  return fn.summary .. (fn.is_operator and VARIANT_NOTES[fn.variant] or "")
+end
+
+function default_text(value)
+  if value.kind == "list" then
+    return "[" .. join(value.items, ", ", default_text) .. "]"
+  end
+  return value.kind == "string" and '"' .. value.text .. '"' or value.kind == "none" and "None" or value.text
+end
+
+function defaults_text(fn)
+  local given = filter(fn.defaulted, function(parameter)
+    return parameter.default.kind ~= "none"
+  end)
+  return #given > 0 and "By default " .. join(given, ", ", function(parameter)
+    return parameter.short_name .. " = " .. default_text(parameter.default)
+  end) .. "."
+end
+
 function notes(fn)
   local facts = {}
   if fn.python_module then

@@ -36,9 +36,12 @@ const Command COMMANDS[] = {
     {"ir", run_ir, "[SOURCE]", "print the IR as JSON", SOURCE_FLAGS "--only" CONFIG_FLAGS, 0,
      "  atenbind ir --only add.Tensor\n"
      "  atenbind ir | jq -r '.operators[].schema'\n"},
-    {"show", run_show, "NAME [SOURCE]", "show an operator's overloads in every language",
+    {"show", run_show, "NAME [SOURCE]",
+     "show what a function does, and how each language spells it",
      SOURCE_FLAGS "--target" CONFIG_FLAGS, 1,
      "  atenbind show softmax\n"
+     "  atenbind show F.cross_entropy\n"
+     "  atenbind show 'running total'    # searches the sentences\n"
      "  atenbind show sum.dim_IntList --decls 2.10.0\n"},
     {"new-target", run_new_target, "NAME [-o DIR]", "write a small working target to DIR/NAME",
      "-o", 1,

@@ -1,33 +1,57 @@
 // atenbind show: a function as each language spells it.
 #include "cli/commands.h"
+#include "cli/show_find.h"
 #include "cli/source.h"
 #include "cli/targets.h"
-
-// PyTorch's name comes first. Failing that, `name` may be the short name in any spelling.
-static Functions find_functions(Context *context, const Api *api, const char *name) {
-  Arena *arena = context->arena;
-  Functions exact = {0}, respelled = {0}, lists[] = {api->operators, api->runtime, api->namespaced};
-  Strings known = {0};
-  const char *wanted = letters_of(arena, name);
-  for (size_t i = 0; i < COUNT(lists); i++)
-    EACH (function, lists[i]) {
-      const char *full = (*function)->schema->name;
-      const char *family = copy_bytes(arena, full, strcspn(full, "."));
-      if (same(name, full) || same(name, family))
-        PUSH(arena, exact, *function);
-      else if (same(wanted, letters_of(arena, (*function)->short_name)))
-        PUSH(arena, respelled, *function);
-      PUSH(arena, known, strchr(name, '.') ? full : family);
-    }
-  if (!exact.count && !respelled.count)
-    error_at(context, NOWHERE, "there is no operator '%s'%s", name, near_miss(arena, name, known));
-  return exact.count ? exact : respelled;
-}
 
 static void add_signature(Text *text, const char *target, const char *signature) {
   Strings lines = split_lines(text->arena, signature);
   EACH (line, lines)
     text_printf(text, "  %-9s %s\n", line == lines.items ? target : "", *line);
+}
+
+static const char *spell_default(Arena *arena, const Default *value) {
+  if (value->kind == DEFAULT_NONE)
+    return "None";
+  if (value->kind == DEFAULT_STRING)
+    return format(arena, "\"%s\"", value->text);
+  if (value->kind != DEFAULT_LIST)
+    return value->text;
+  Strings items = {0};
+  EACH (item, value->items)
+    PUSH(arena, items, spell_default(arena, item));
+  return format(arena, "[%s]", join(arena, items, ", "));
+}
+
+// Overloads share a sentence, so it is left out if the function before has shown it.
+static void add_about(Text *text, const Function *function, const Function *before) {
+  Arena *arena = text->arena;
+  if (!before || before->summary != function->summary) {
+    add_signature(text, "summary", function->summary ? function->summary : "");
+    add_signature(text, "python", join(arena, function->python_names, ", "));
+    add_signature(text, "link", function->link ? function->link : "");
+  }
+  Strings options = {0};
+  EACH (parameter, function->parameters)
+    if (parameter->default_value)
+      PUSH(arena, options,
+           format(arena, "%s = %s", parameter->short_name,
+                  spell_default(arena, parameter->default_value)));
+  add_signature(text, "options", join(arena, options, "\n"));
+}
+
+static int show_search(Context *context, const Api *api, const char *words) {
+  Arena *arena = context->arena;
+  Functions found = search_summaries(arena, api, words);
+  if (!found.count) {
+    error_at(context, NOWHERE, "there is no operator '%s'%s", words,
+             near_function(arena, api, words));
+    return EXIT_BAD_INPUT;
+  }
+  fprintf(context->out, "Nothing is named '%s'. These mention it:\n", words);
+  EACH (function, found)
+    fprintf(context->out, "  %s %s\n", family_of(arena, *function), (*function)->summary);
+  return EXIT_OK;
 }
 
 static bool sees(const Api *view, const Function *function) {
@@ -48,11 +72,15 @@ int run_show(Context *context, const Options *options) {
   if (!api)
     return EXIT_BAD_INPUT;
   const char *name = options->operands.items[0];
-  Functions found = find_functions(context, api, name + (starts_with(name, "aten::") ? 6 : 0));
+  name += starts_with(name, "aten::") ? strlen("aten::") : 0;
+  Functions found = find_functions(context->arena, api, name);
+  if (!found.count)
+    return show_search(context, api, name);
   Text *texts = arena_alloc(context->arena, found.count * sizeof *texts);
   for (size_t i = 0; i < found.count; i++) {
     texts[i].arena = context->arena;
     text_printf(&texts[i], "%s%s\n", i ? "\n" : "", found.items[i]->schema->text);
+    add_about(&texts[i], found.items[i], i ? found.items[i - 1] : NULL);
   }
   EACH (choice, chosen) {
     Target *target = context->errors ? NULL : open_target(context, &choice->spec, api);

@@ -5,6 +5,7 @@
 #include "ir/names.h"
 #include "ir/runtime.h"
 #include "ir/signature.h"
+#include "ir/summaries.h"
 
 #include <fnmatch.h>
 
@@ -126,6 +127,7 @@ Api *build_api(Context *context, const Decls *decls, BuildOptions options) {
       PUSH(context->arena, api->operators, *function);
   link_operators(context->arena, api->operators);
   build_runtime(context, &builder.types, api);
+  add_summaries(context, api);
   SORT(api->types, compare_types);
   if (!options.types_only)
     check_collisions(context, api, options.keep_going, options.established);

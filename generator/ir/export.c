@@ -151,6 +151,9 @@ void export_function(Arena *arena, Sink *sink, const Function *function) {
   sink->text(sink, "schema", function->schema->text);
   sink->text(sink, "plain_schema", function->plain_schema);
   sink->text(sink, "doc", function->doc);
+  sink->text(sink, "summary", function->summary);
+  sink->text(sink, "link", function->link);
+  export_strings(sink, "python_names", function->python_names);
   export_place(sink, function);
   sink->text(sink, "visibility", VISIBILITY_NAMES[function->visibility]);
   sink->text(sink, "short_name", function->short_name);

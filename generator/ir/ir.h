@@ -132,6 +132,9 @@ typedef struct Function {
   Visibility visibility;
   Variant variant;
   const char *doc;
+  const char *summary; // `doc`, or the sentence of an operator's family
+  const char *link;    // to PyTorch's page
+  Strings python_names;
   const char *plain_schema; // for doc comments: it does not change when an int becomes a SymInt
   Home home;
   Strings needs; // the features that a target must list to see it

@@ -174,6 +174,60 @@ the_reference_lists_every_field() {
   "$ATENBIND" ir --only max.dim --only mse_loss | python3 "$ROOT/tests/cli/fields.py" "$ROOT/docs/targets-reference.md"
 }
 
+# The names of the functions that `show $1` gives are the other arguments.
+shows() {
+  "$ATENBIND" show "$1" --target c | sed -n 's/^\([^ (]*\)(.*/\1/p' >names
+  printf '%s\n' "${@:2}" | diff - names
+}
+
+show_takes_pythons_names() {
+  shows torch.nn.functional.cross_entropy cross_entropy_loss
+  shows cross_entropy cross_entropy_loss
+  shows F.relu relu relu.out
+  shows Tensor.relu relu
+  shows Tensor.relu_ relu_
+  shows Tensor.view view view.dtype
+  shows F.unfold im2col im2col.out
+  shows torch.linalg.norm linalg_norm linalg_norm.ord_str linalg_norm.ord_str_out linalg_norm.out
+  shows torch.nn.Linear nn.Linear
+  shows AdamW optim.AdamW
+  shows nn.init.xavier_uniform_ nn.init_xavier_uniform
+  shows torch.save save_checkpoint
+  shows Module.zeroGrad nn.module_zero_grad
+  gives 0 "  options   bias = true" show nn.Linear
+  gives 0 "generated/torch.optim.lr_scheduler.StepLR.html" show lr_scheduler.StepLR
+  gives 0 "special.html#torch.special.erfcx" show special.erfcx
+  gives 2 "did you mean 'F.gelu'?" show F.gellu
+}
+
+show_searches_the_sentences() {
+  gives 0 "  cumsum finds the running total along a dimension." show "Running total"
+  gives 0 "  linalg_eigh " show eigenvec
+  gives 2 "there is no operator 'running giraffe'" show "running giraffe"
+  gives 2 "there is no operator" show " "
+}
+
+completes() {
+  COMP_WORDS=(atenbind "${@:2}") COMP_CWORD=$(($# - 1))
+  _atenbind "$ATENBIND"
+  [[ " ${COMPREPLY[*]} " == *" $1 "* ]] || die "'${*:2}' does not complete to '$1'"
+}
+
+every_command_and_flag_completes() {
+  local command flag
+  # shellcheck source=packaging/completion.bash
+  source "$ROOT/packaging/completion.bash"
+  for command in import schemas generate check diff ir show new-target conform doctor; do
+    completes "$command" "${command:0:2}"
+    for flag in $("$ATENBIND" help "$command" | sed -n '/^Flags:/,/^$/p' | awk '$1 ~ /^-/ { print $1 }'); do
+      completes "$flag" "$command" -
+    done
+  done
+  completes --no-samples conform --no
+  completes --library schemas --lib
+  completes haskell show relu --target h
+}
+
 the_readme_shows_real_output() {
   # shellcheck disable=SC2016 # the README's own text
   sed -n '/^\$ build\/atenbind show /,/^```/p' "$ROOT/README.md" | sed '1d;$d' >shown

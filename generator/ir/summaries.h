@@ -1,0 +1,10 @@
+// What a hover shows of a function: a sentence, its names in Python, and PyTorch's page on it.
+#ifndef ATENBIND_IR_SUMMARIES_H
+#define ATENBIND_IR_SUMMARIES_H
+
+#include "ir/ir.h"
+
+// Sets `summary`, `python_names` and `link` of every function, from libtorch-decls/summaries.yaml.
+void add_summaries(Context *context, Api *api);
+
+#endif
