@@ -38,9 +38,20 @@ Backend new_gloo(const Settings &settings, const Meeting &meeting) {
   c10::intrusive_ptr<Gloo::Options> options = Gloo::Options::create(settings.timeout);
   choose_devices(settings, meeting.address, *options);
   options->threads = 2 * static_cast<int>(options->devices.size());
-  auto gloo =
-      c10::make_intrusive<Gloo>(meeting.backends, settings.rank, settings.world_size, options);
-  return {gloo.get(), [owner = gloo](c10d::Backend *) mutable { owner.reset(); }};
+  try {
+    auto gloo =
+        c10::make_intrusive<Gloo>(meeting.backends, settings.rank, settings.world_size, options);
+    return {gloo.get(), [owner = gloo](c10d::Backend *) mutable { owner.reset(); }};
+  } catch (const std::exception &) {
+    std::string refusal = refusal_of(meeting); // which Gloo has wrapped in words of its own
+    fail(ATB_KIND_RUNTIME,
+         !refusal.empty() ? refusal
+                          : c10::str("rank ", settings.rank,
+                                     " could not connect to the others. One has ended, cannot be "
+                                     "reached at its address, or is on another release of libtorch "
+                                     "than this (" TORCH_VERSION "): ",
+                                     current_message()));
+  }
 }
 
 } // namespace atb::dist

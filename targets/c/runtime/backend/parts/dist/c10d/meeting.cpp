@@ -1,5 +1,6 @@
 #include "meeting.h"
 
+#include "../../../core/exit.h"
 #include "sockets.h"
 
 #include <torch/csrc/distributed/c10d/FileStore.hpp>
@@ -68,20 +69,26 @@ public:
   void wait(const Keys &keys, const Duration &) override { wait(keys); }
 
   void wait(const Keys &keys) override {
-    bool has_come = poll_until(std::min(deadline_.load(), Clock::now() + settings_.timeout), [&] {
+    bool has_come = poll_until(std::min(deadline_, Clock::now() + settings_.timeout), [&] {
       if (check(keys))
         return true;
       if (ours_->check({"refusal"}))
-        refuse_job(settings_, *ours_, ours_->get_to_str("refusal"));
+        refuse(ours_->get_to_str("refusal"));
       return false;
     });
     if (!has_come)
-      refuse_job(settings_, *ours_, describe_absence());
+      refuse(describe_absence());
   }
 
   void set_deadline(Clock::time_point deadline) { deadline_ = deadline; }
 
+  const std::string &refusal() const { return refusal_; }
+
 private:
+  [[noreturn]] void refuse(const std::string &why) {
+    refuse_job(settings_, *ours_, refusal_ = why);
+  }
+
   // A rank in Python does not sign in.
   std::string describe_absence() {
     constexpr int kMostNamed = 8;
@@ -96,7 +103,8 @@ private:
 
   SharedStore ours_;
   Settings settings_;
-  std::atomic<Clock::time_point> deadline_{Clock::time_point::max()};
+  Clock::time_point deadline_ = Clock::time_point::max();
+  std::string refusal_;
 };
 
 SharedStore open_tcp_store(const Settings &settings, Clock::time_point deadline,
@@ -184,8 +192,15 @@ Meeting meet(const Settings &settings, Clock::time_point deadline) {
   return meeting;
 }
 
+std::string refusal_of(const Meeting &meeting) {
+  return static_cast<const WatchfulStore &>(*meeting.backends).refusal();
+}
+
 void run_until(const Settings &settings, Clock::time_point deadline, std::function<void()> work) {
   std::packaged_task<void()> task([work = std::move(work)] {
+#ifdef __GLIBC__ // where exit() can leave libtorch whole for a thread that was left behind
+    Inside inside(this_thread());
+#endif
     NoBrokenPipe guard;
     work();
   });

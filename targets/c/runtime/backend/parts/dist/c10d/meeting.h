@@ -17,6 +17,9 @@ struct Meeting {
 
 Meeting meet(const Settings &settings, Clock::time_point deadline);
 
+// Why the backend's wait on the store was cut short, if it was. For the thread that waited.
+std::string refusal_of(const Meeting &meeting);
+
 // Some of a store's calls wait for ever on a server that has stalled, or that is not a store. So
 // `work` runs on a thread of its own, which is left behind if it has not ended soon after
 // `deadline`.
