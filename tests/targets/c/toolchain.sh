@@ -74,6 +74,7 @@ memory_cases_pass() {
 # A folder of our own stands in for the control groups, in a mount namespace.
 budget_follows_the_container() {
   unshare --map-root-user --mount true || skip "no mount namespace can be made here"
+  build_program "$HERE/memory" "$PACKAGE" "$1" "$1/memory"
   mkdir -p "$1/cgroup/memory"
   echo $((512 << 20)) | tee "$1/cgroup/memory.max" >"$1/cgroup/memory/memory.limit_in_bytes"
   # shellcheck disable=SC2016 # the inner shell expands them
