@@ -114,42 +114,38 @@ function fs.signature(fn)
   return header("static member " .. fs.name(fn), fn, nil, nil, math.huge)
 end
 
-local function default_text(value)
-  if value.kind == "list" then
-    return "[" .. join(value.items, ", ", default_text) .. "]"
-  end
-  return value.kind == "string" and '"' .. value.text .. '"' or value.kind == "none" and "None" or value.text
-end
-
--- What the member's header does not say: the operator, and the defaults that are not None.
-local function summary(fn)
-  local unusual = filter(fn.defaulted, function(parameter)
-    return parameter.default.kind ~= "none"
-  end)
-  return fn.name .. (#unusual > 0 and ", where by default " or "") .. join(unusual, ", ", function(parameter)
-    return parameter.short_name .. " = " .. default_text(parameter.default)
-  end) .. "."
-end
-
 local function sentences(doc, indent)
   return wrap(comment((doc:gsub("^%l", string.upper))), WIDTH - #indent - #"/// ")
 end
 
--- The compiler escapes a comment for XML unless it starts with `<`, which none of these can.
+-- The compiler escapes a comment for XML unless it starts with `<`, which no type's can.
 function fs.type_doc(doc, indent)
   return "/// " .. join(sentences(doc, indent), "\n" .. indent .. "/// ")
 end
 
+local function xml(text)
+  return (text:gsub("&", "&amp;"):gsub("<", "&lt;"):gsub("%]>", "]&gt;"))
+end
+
+-- A brief one leaves the schema out, and gives only the defaults, which no header shows.
 function fs.doc(fn, brief)
-  local lines = fn.doc and sentences(fn.doc, INDENT) or {}
+  local defaults = brief and defaults_text(fn)
+  local text = fn.summary and about(fn) or "The operator " .. fn.name .. "."
+  local lines = sentences(text .. (defaults and " " .. defaults or ""), INDENT .. "<summary>")
   for _, parameter in ipairs(fn.parameters) do
     local callback = parameter.type.bare.callback
     if callback and callback.doc then
       lines = concat(lines, sentences("`" .. parameter.short_name .. "` " .. callback.doc, INDENT))
     end
   end
-  lines[#lines + 1] = comment(brief and not fn.doc and "The operator " .. summary(fn) or fn.plain_schema)
-  return "/// " .. join(lines, "\n" .. INDENT .. "/// ")
+  lines = map(lines, xml)
+  if not brief then
+    lines[#lines + 1] = "<c>" .. xml(comment(fn.plain_schema)) .. "</c>"
+  end
+  if fn.link then
+    lines[#lines + 1] = '<see href="' .. fn.link .. '">PyTorch</see>'
+  end
+  return "/// <summary>" .. join(lines, "\n" .. INDENT .. "/// ") .. "</summary>"
 end
 
 return fs

@@ -17,7 +17,10 @@ end
 
 function declarations.documentation(form)
   local fn = form.fn
-  local lines = fn.doc and declarations.sentence(fn.doc) or { "The operator `" .. fn.name .. "`." }
+  local lines = fn.summary and declarations.sentence(about(fn)) or { "The operator `" .. fn.name .. "`." }
+  if fn.link then
+    lines = concat(lines, { "", "See <" .. fn.link .. ">." })
+  end
   -- The signature says nearly all that the schema does, and private schemas change often.
   if form.first or fn.visibility == "private" then
     return lines
